@@ -1,0 +1,34 @@
+/* Slow work, such as compiling, done on background threads. They start on first need and sleep when idle. One thread
+ * at a time calls these functions. */
+#ifndef PAWL_UTIL_JOBS_H
+#define PAWL_UTIL_JOBS_H
+
+#include "util/memory.h"
+
+#include <stdatomic.h>
+
+/* Embedded in whatever it works on. Set `run` and zero the rest. */
+struct job {
+    void (*run)(struct job *job);
+    struct job *previous, *next;
+    atomic_int state;
+};
+
+enum { JOB_IDLE, JOB_QUEUED, JOB_RUNNING, JOB_DONE };
+
+struct jobs;
+struct jobs *jobs_create(const pawl_allocator *heap, uint32_t max_threads);
+void jobs_destroy(struct jobs *jobs); /* may be NULL; every job is done or cancelled */
+
+/* Jobs start oldest first. Where no thread can be had, this runs the job. */
+void job_start(struct jobs *jobs, struct job *job);
+/* Whether it was done by `deadline` on clock_ns. With UINT64_MAX, a job still in the queue runs on the caller. */
+bool job_wait(struct jobs *jobs, struct job *job, uint64_t deadline);
+/* Afterwards no thread touches the job: it is idle or done. */
+void job_cancel(struct jobs *jobs, struct job *job);
+
+static inline bool job_done(struct job *job) {
+    return atomic_load_explicit(&job->state, memory_order_acquire) == JOB_DONE;
+}
+
+#endif
