@@ -1,0 +1,53 @@
+/* Rewrites a pair of shaders so that one multi-draw can stand for many draws. Whatever differs between them comes
+ * from a record per draw, which the vertex shader finds by DrawIndex. All other built-ins keep their values.
+ *
+ * The record's address is `records + DrawIndex * record_size`, where `records` is an 8-byte push constant at offset 0
+ * of the vertex stage. Addresses are device addresses, held as two words, and records are aligned to 4. */
+#ifndef PAWL_SPIRV_MERGE_H
+#define PAWL_SPIRV_MERGE_H
+
+#include "spirv/spirv.h"
+
+/* A uniform block of the vertex stage. The record holds its address, a multiple of 16, at `at`. Indices into it are
+ * clamped, since nothing else bounds them. */
+struct spirv_merged_block {
+    uint32_t set, binding, at;
+};
+
+enum spirv_encoding { SPIRV_WORD, SPIRV_HALF, SPIRV_UNORM8, SPIRV_UNORM16 };
+
+/* A vertex input that the shader fetches itself. The record holds its buffer's address, a multiple of 4, at `at`, and
+ * the buffer's size, in one word, at `at + 8`. An attribute that ends past that size reads as zeros. Components that
+ * the attribute lacks are 0, or 1 for the fourth. `offset`, `stride` and the attribute's size are multiples of 4. */
+struct spirv_merged_input {
+    uint32_t location, at, offset, stride, components;
+    enum spirv_encoding encoding;
+    bool per_instance;
+};
+
+/* A texture or combined sampler of the fragment stage. The record holds one word at `at`: an index into the array of
+ * all sampled images in the bits below SPIRV_SAMPLER_SHIFT, and for a combined one, an index into the array of all
+ * samplers in the bits from there. The vertex shader passes the word on, flat, at `location`, which is free in both
+ * stages. */
+enum { SPIRV_SAMPLER_SHIFT = 20 };
+struct spirv_merged_texture {
+    uint32_t set, binding, at, location;
+};
+
+struct spirv_merging {
+    uint32_t record_size;
+    const struct spirv_merged_block *blocks;
+    const struct spirv_merged_input *inputs; /* none, or every input of the vertex shader */
+    const struct spirv_merged_texture *textures;
+    size_t block_count, input_count, texture_count;
+    uint32_t table_set; /* has the array of images at binding 0 and the array of samplers at binding 1 */
+};
+
+/* These take the output of spirv_flatten. SPIRV_UNSUPPORTED means that the shader does something that has no merged
+ * form, such as reading DrawIndex itself, so its draws must stay apart. */
+bool spirv_merge_vertex(const pawl_allocator *heap, struct spirv_code code, const struct spirv_merging *how,
+                        struct spirv_code *out, struct spirv_error *error);
+bool spirv_merge_fragment(const pawl_allocator *heap, struct spirv_code code, const struct spirv_merging *how,
+                          struct spirv_code *out, struct spirv_error *error);
+
+#endif
