@@ -31,7 +31,9 @@ static inline uint32_t lowest_bit(uint64_t mask) { return (uint32_t)__builtin_ct
 static inline uint32_t highest_bit(uint64_t mask) { return 63 - (uint32_t)__builtin_clzll(mask); }
 
 /* `alignment` is a power of two. */
-static inline uint64_t align_up(uint64_t value, uint64_t alignment) { return (value + alignment - 1) & ~(alignment - 1); }
+static inline uint64_t align_up(uint64_t value, uint64_t alignment) {
+    return (value + alignment - 1) & ~(alignment - 1);
+}
 static inline uint32_t divide_up(uint32_t value, uint32_t unit) { return value / unit + (value % unit != 0); }
 
 /* Sizes from callers saturate, so a result that overflowed fails every comparison with a limit. */

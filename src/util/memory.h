@@ -29,7 +29,8 @@ bool vec_grow(const pawl_allocator *heap, void *items, size_t *capacity, size_t 
      vec_grow(heap, (void *)&(vec)->items, &(vec)->capacity, (vec)->count, more, sizeof *(vec)->items))
 /* A new, uninitialised last item, or NULL. */
 #define vec_push(heap, vec) (vec_reserve(heap, vec, 1) ? &(vec)->items[(vec)->count++] : NULL)
-#define vec_free(heap, vec) (mem_free(heap, (void *)(vec)->items), (vec)->items = NULL, (vec)->count = (vec)->capacity = 0)
+#define vec_free(heap, vec) \
+    (mem_free(heap, (void *)(vec)->items), (vec)->items = NULL, (vec)->count = (vec)->capacity = 0)
 
 /* Allocations that keep their addresses and end together. Empty when zeroed. */
 struct arena {

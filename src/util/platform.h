@@ -4,8 +4,8 @@
 
 #include "util/memory.h"
 
-uint64_t clock_ns(void); /* monotonic */
-void cpu_relax(void);    /* one step of a spin */
+uint64_t clock_ns(void);  /* monotonic */
+void cpu_relax(void);     /* one step of a spin */
 uint32_t cpu_count(void); /* that this process may run on */
 
 /* A lock with a condition. */

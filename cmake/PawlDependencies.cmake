@@ -1,0 +1,52 @@
+# Finds what the library links, and lists it in PAWL_LINKED_TARGETS and, for pkg-config, in PAWL_LINKED_FLAGS.
+# An installed static library includes this file too, with PAWL_VULKAN, PAWL_WEBGPU and PAWL_SDL as it was built.
+
+# Makes the target pawl::<name> for a dependency that has no usable CMake package.
+function(pawl_import name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADER" "LIBRARY;FOLDERS")
+    if(TARGET pawl::${name})
+        return()
+    endif()
+    string(TOUPPER "PAWL_${name}" prefix)
+    add_library(pawl::${name} INTERFACE IMPORTED)
+    find_path(${prefix}_INCLUDE_DIR ${arg_HEADER} PATH_SUFFIXES ${arg_FOLDERS} REQUIRED)
+    target_include_directories(pawl::${name} INTERFACE "${${prefix}_INCLUDE_DIR}")
+    if(arg_LIBRARY)
+        find_library(${prefix}_LIBRARY NAMES ${arg_LIBRARY} REQUIRED)
+        target_link_libraries(pawl::${name} INTERFACE "${${prefix}_LIBRARY}")
+    endif()
+endfunction()
+
+# `library` is a name or a path.
+macro(pawl_links target library)
+    get_filename_component(pawl_name "${library}" NAME_WE)
+    string(REGEX REPLACE "^lib" "" pawl_name "${pawl_name}")
+    list(APPEND PAWL_LINKED_TARGETS ${target})
+    list(APPEND PAWL_LINKED_FLAGS -l${pawl_name})
+endmacro()
+
+set(PAWL_LINKED_TARGETS "")
+set(PAWL_LINKED_FLAGS "")
+if(EMSCRIPTEN)
+    return()
+endif()
+
+find_package(Threads REQUIRED)
+pawl_links(Threads::Threads pthread)
+
+# Distributions ship it either shared or static.
+pawl_import(spirv_tools HEADER spirv-tools/libspirv.h LIBRARY SPIRV-Tools-shared SPIRV-Tools)
+pawl_links(pawl::spirv_tools "${PAWL_SPIRV_TOOLS_LIBRARY}")
+
+if(PAWL_VULKAN)
+    find_package(Vulkan 1.3 REQUIRED)
+    pawl_links(Vulkan::Vulkan "${Vulkan_LIBRARY}")
+endif()
+if(PAWL_WEBGPU)
+    pawl_import(wgpu HEADER wgpu.h FOLDERS webgpu LIBRARY wgpu_native)
+    pawl_links(pawl::wgpu wgpu_native)
+endif()
+if(PAWL_SDL)
+    find_package(SDL3 REQUIRED CONFIG)
+    pawl_links(SDL3::SDL3 SDL3)
+endif()

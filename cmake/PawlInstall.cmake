@@ -1,0 +1,24 @@
+# Installs the library, its headers, the CMake package and pawl.pc. The whole tree can be moved afterwards.
+include(CMakePackageConfigHelpers)
+
+set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/pawl")
+install(TARGETS pawl EXPORT pawl)
+install(EXPORT pawl NAMESPACE pawl:: FILE pawlTargets.cmake DESTINATION "${package_dir}")
+install(DIRECTORY include/pawl TYPE INCLUDE)
+install(FILES LICENSE TYPE DOC)
+
+configure_file(cmake/pawlConfig.cmake.in pawlConfig.cmake @ONLY)
+write_basic_package_version_file(pawlConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES "${PROJECT_BINARY_DIR}/pawlConfig.cmake" "${PROJECT_BINARY_DIR}/pawlConfigVersion.cmake"
+              cmake/PawlDependencies.cmake DESTINATION "${package_dir}")
+install(FILES cmake/PawlShaders.cmake DESTINATION "${package_dir}" OPTIONAL)
+
+file(RELATIVE_PATH pc_include "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+set(pc_libraries -lpawl)
+if(NOT BUILD_SHARED_LIBS)
+    list(TRANSFORM PAWL_CXX_RUNTIME PREPEND -l OUTPUT_VARIABLE runtime_flags)
+    list(APPEND pc_libraries ${PAWL_LINKED_FLAGS} ${runtime_flags})
+endif()
+list(JOIN pc_libraries " " pc_libraries)
+configure_file(cmake/pawl.pc.in pawl.pc @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/pawl.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")

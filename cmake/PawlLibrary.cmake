@@ -1,0 +1,91 @@
+# Builds the library out of layers, so that only its pawl_* names can be seen from outside.
+
+if(PAWL_VULKAN)
+    pawl_import(vma HEADER vk_mem_alloc.h FOLDERS vma)
+endif()
+
+# Hiding names needs ELF. In a static library, link-time optimisation must also end in machine code, as gcc's can.
+string(COMPARE EQUAL "${CMAKE_EXECUTABLE_FORMAT}" ELF PAWL_ELF)
+set(PAWL_USE_LTO OFF)
+if(PAWL_LTO AND (BUILD_SHARED_LIBS OR (PAWL_ELF AND CMAKE_C_COMPILER_ID STREQUAL GNU)))
+    include(CheckIPOSupported)
+    check_ipo_supported(RESULT PAWL_USE_LTO LANGUAGES C)
+endif()
+
+# The warnings for all of the project's code.
+function(pawl_set_warnings target)
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion $<$<BOOL:${PAWL_WERROR}>:-Werror>)
+endfunction()
+
+# pawl_add_layer(name sources...) makes the object library pawl_<name>, which becomes part of pawl. A test or tool of
+# the inner parts links each layer that it needs, since objects are not passed on from one layer to the next.
+function(pawl_add_layer name)
+    set(layer pawl_${name})
+    add_library(${layer} OBJECT ${ARGN})
+    set_target_properties(${layer} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden
+                                              CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
+                                              INTERPROCEDURAL_OPTIMIZATION ${PAWL_USE_LTO})
+    target_include_directories(${layer} PUBLIC "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/include")
+    pawl_set_warnings(${layer})
+
+    list(TRANSFORM PAWL_BACKENDS TOUPPER OUTPUT_VARIABLE backends)
+    list(TRANSFORM backends PREPEND PAWL_HAS_)
+    target_compile_definitions(${layer} PRIVATE ${backends} $<$<BOOL:${BUILD_SHARED_LIBS}>:PAWL_EXPORTS>)
+    if(PAWL_ELF)
+        # objcopy cannot hide the "unique" symbols that gcc makes for C++.
+        target_compile_options(${layer} PRIVATE -fno-plt -fno-semantic-interposition
+                                                $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-gnu-unique>)
+    endif()
+    set_property(TARGET pawl APPEND PROPERTY PAWL_LAYERS ${layer})
+endfunction()
+
+# Joins the layers in one object file, in which every name but the API's is local.
+function(pawl_seal_layers layers)
+    set(sealed "${CMAKE_CURRENT_BINARY_DIR}/$<CONFIG>/pawl.o")
+    list(TRANSFORM layers REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
+    separate_arguments(flags NATIVE_COMMAND "${CMAKE_C_FLAGS}")
+    if(PAWL_USE_LTO)
+        list(APPEND flags -flto=auto -flinker-output=nolto-rel)
+    endif()
+    add_custom_command(
+        OUTPUT "${sealed}"
+        COMMAND "${CMAKE_COMMAND}" -E make_directory "${CMAKE_CURRENT_BINARY_DIR}/$<CONFIG>"
+        COMMAND "${CMAKE_C_COMPILER}" ${flags} -r -nostdlib -Wl,--force-group-allocation ${objects} -o "${sealed}"
+        COMMAND "${CMAKE_OBJCOPY}" --localize-hidden --wildcard --keep-global-symbol=pawl_* "${sealed}"
+        DEPENDS ${layers} ${objects}
+        COMMENT "Hiding pawl's inner names"
+        COMMAND_EXPAND_LISTS VERBATIM)
+    target_sources(pawl PRIVATE "${sealed}")
+    set_target_properties(pawl PROPERTIES LINKER_LANGUAGE C)
+    list(TRANSFORM layers REPLACE ".+" "$<BUILD_INTERFACE:$<LINK_ONLY:\\0>>")
+    target_link_libraries(pawl INTERFACE ${layers})
+endfunction()
+
+# The allocator and a static SPIRV-Tools are C++, which a C program's link does not bring along.
+set(PAWL_CXX_RUNTIME ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+list(FILTER PAWL_CXX_RUNTIME INCLUDE REGEX "^(stdc\\+\\+|c\\+\\+|m)$")
+
+# Called once, after the last layer.
+function(pawl_link_layers)
+    get_target_property(layers pawl PAWL_LAYERS)
+    if(PAWL_ELF AND NOT BUILD_SHARED_LIBS)
+        pawl_seal_layers("${layers}")
+    else()
+        list(TRANSFORM layers REPLACE ".+" "$<BUILD_INTERFACE:\\0>")
+        target_link_libraries(pawl PRIVATE ${layers})
+    endif()
+    if(NOT BUILD_SHARED_LIBS)
+        target_link_libraries(pawl PRIVATE ${PAWL_LINKED_TARGETS} ${PAWL_CXX_RUNTIME})
+        return()
+    endif()
+
+    set_target_properties(pawl PROPERTIES VERSION ${PROJECT_VERSION} INTERPROCEDURAL_OPTIMIZATION ${PAWL_USE_LTO}
+                                          SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+    if(PAWL_ELF)
+        # The library stays loaded, since threads that have used it call into it as they exit.
+        set(exports "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map")
+        target_link_options(pawl PRIVATE "LINKER:--version-script=${exports}" LINKER:-z,nodelete LINKER:--as-needed
+                                         LINKER:-Bsymbolic-functions)
+        set_property(TARGET pawl APPEND PROPERTY LINK_DEPENDS "${exports}")
+    endif()
+endfunction()

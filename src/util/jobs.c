@@ -1,0 +1,111 @@
+#include "util/jobs.h"
+
+#include "util/platform.h"
+
+struct jobs {
+    pawl_allocator heap;
+    struct monitor *monitor; /* guards the fields up to `stopping`, and each change of a job's state */
+    struct job *oldest, *newest;
+    uint32_t unfinished; /* queued or running */
+    bool stopping;
+    uint32_t thread_count, max_threads;
+    struct thread *threads[];
+};
+
+/* Once a job is done its owner may free it, so this is the last touch. */
+static void set_state(struct job *job, int state) { atomic_store_explicit(&job->state, state, memory_order_release); }
+
+static void enqueue(struct jobs *jobs, struct job *job) {
+    job->previous = jobs->newest;
+    job->next = NULL;
+    *(jobs->newest ? &jobs->newest->next : &jobs->oldest) = job;
+    jobs->newest = job;
+    set_state(job, JOB_QUEUED);
+}
+
+static void dequeue(struct jobs *jobs, struct job *job) {
+    *(job->previous ? &job->previous->next : &jobs->oldest) = job->next;
+    *(job->next ? &job->next->previous : &jobs->newest) = job->previous;
+}
+
+static void drop_queued(struct jobs *jobs, struct job *job) {
+    dequeue(jobs, job);
+    jobs->unfinished--;
+    set_state(job, JOB_IDLE);
+}
+
+/* Called, and returns, inside the monitor. */
+static void run_queued(struct jobs *jobs, struct job *job) {
+    dequeue(jobs, job);
+    set_state(job, JOB_RUNNING);
+    monitor_leave(jobs->monitor);
+    job->run(job);
+    monitor_enter(jobs->monitor);
+    jobs->unfinished--;
+    set_state(job, JOB_DONE);
+    monitor_wake_all(jobs->monitor);
+}
+
+static void serve(void *user) {
+    struct jobs *jobs = user;
+    monitor_enter(jobs->monitor);
+    while (!jobs->stopping) {
+        if (jobs->oldest) run_queued(jobs, jobs->oldest);
+        else monitor_wait(jobs->monitor, UINT64_MAX);
+    }
+    monitor_leave(jobs->monitor);
+}
+
+struct jobs *jobs_create(const pawl_allocator *heap, uint32_t max_threads) {
+    max_threads = MIN(max_threads, cpu_count());
+    struct jobs *jobs = mem_alloc(heap, 1, sizeof *jobs + max_threads * sizeof(struct thread *));
+    if (!jobs) return NULL;
+    jobs->heap = *heap;
+    jobs->max_threads = max_threads;
+    jobs->monitor = monitor_create(heap);
+    if (jobs->monitor) return jobs;
+    mem_free(heap, jobs);
+    return NULL;
+}
+
+void jobs_destroy(struct jobs *jobs) {
+    if (!jobs) return;
+    const pawl_allocator heap = jobs->heap;
+    monitor_enter(jobs->monitor);
+    jobs->stopping = true;
+    while (jobs->oldest) drop_queued(jobs, jobs->oldest);
+    monitor_leave(jobs->monitor);
+    monitor_wake_all(jobs->monitor);
+    for (uint32_t i = 0; i < jobs->thread_count; i++) thread_join(&heap, jobs->threads[i]);
+    monitor_destroy(&heap, jobs->monitor);
+    mem_free(&heap, jobs);
+}
+
+void job_start(struct jobs *jobs, struct job *job) {
+    monitor_enter(jobs->monitor);
+    enqueue(jobs, job);
+    if (++jobs->unfinished > jobs->thread_count && jobs->thread_count < jobs->max_threads) {
+        struct thread *thread = thread_start(&jobs->heap, "pawl-job", serve, jobs);
+        if (thread) jobs->threads[jobs->thread_count++] = thread;
+    }
+    if (!jobs->thread_count) run_queued(jobs, job);
+    monitor_leave(jobs->monitor);
+    monitor_wake_all(jobs->monitor);
+}
+
+bool job_wait(struct jobs *jobs, struct job *job, uint64_t deadline) {
+    if (job_done(job)) return true;
+    monitor_enter(jobs->monitor);
+    if (deadline == UINT64_MAX && job->state == JOB_QUEUED) run_queued(jobs, job);
+    while ((job->state == JOB_QUEUED || job->state == JOB_RUNNING) && clock_ns() < deadline)
+        monitor_wait(jobs->monitor, deadline);
+    monitor_leave(jobs->monitor);
+    return job_done(job);
+}
+
+void job_cancel(struct jobs *jobs, struct job *job) {
+    monitor_enter(jobs->monitor);
+    if (job->state == JOB_QUEUED) drop_queued(jobs, job);
+    while (job->state == JOB_RUNNING) monitor_wait(jobs->monitor, UINT64_MAX);
+    monitor_leave(jobs->monitor);
+}
