@@ -1,0 +1,226 @@
+/** @file
+ * Adapters and devices. */
+#ifndef PAWL_DEVICE_H
+#define PAWL_DEVICE_H
+
+#include <pawl/error.h>
+
+/** The library beneath pawl. */
+typedef enum pawl_backend {
+    PAWL_BACKEND_AUTO,   /**< The PAWL_BACKEND variable (vulkan, webgpu, sdl), else the first that works. */
+    PAWL_BACKEND_VULKAN, /**< Vulkan 1.3: the fastest. */
+    PAWL_BACKEND_WEBGPU, /**< wgpu-native, or a browser. */
+    PAWL_BACKEND_SDL,    /**< SDL_GPU. */
+    PAWL_32_BITS(PAWL_BACKEND)
+} pawl_backend;
+
+/** A mask of `PAWL_FEATURE_*`. */
+typedef uint64_t pawl_features;
+/** What only some devices can do. */
+enum {
+    PAWL_FEATURE_TIMINGS = 1 << 0,                 /**< pawl_read_timings. */
+    PAWL_FEATURE_BC = 1 << 1,                      /**< The BC formats. */
+    PAWL_FEATURE_ETC2 = 1 << 2,                    /**< The ETC2 and EAC formats. */
+    PAWL_FEATURE_ASTC = 1 << 3,                    /**< The ASTC formats. */
+    PAWL_FEATURE_OCCLUSION = 1 << 4,               /**< Occlusion queries. */
+    PAWL_FEATURE_CUBE_ARRAYS = 1 << 5,             /**< PAWL_TEXTURE_CUBE_ARRAY. */
+    PAWL_FEATURE_DEPTH_CLAMP = 1 << 6,             /**< pawl_depth_state's `clamp`. */
+    PAWL_FEATURE_HOST_IMPORT = 1 << 7,             /**< The GPU reaches `host` memory with no copy by the CPU. */
+    PAWL_FEATURE_INDIRECT_FIRST_INSTANCE = 1 << 8, /**< Indirect draws may have a first instance other than 0. */
+    PAWL_FEATURE_VERTEX_WRITES = 1 << 9,           /**< Vertex shaders may write storage. */
+    PAWL_FEATURE_FRAGMENT_WRITES = 1 << 10,        /**< Fragment shaders may write storage. */
+    PAWL_FEATURE_FLOAT16 = 1 << 11,                /**< 16-bit floats in shaders. */
+    PAWL_FEATURE_FLOAT64 = 1 << 12,                /**< 64-bit floats in shaders. */
+    PAWL_FEATURE_INT16 = 1 << 13,                  /**< 16-bit integers in shaders. */
+    PAWL_FEATURE_INT64 = 1 << 14,                  /**< 64-bit integers in shaders. */
+    PAWL_FEATURE_SUBGROUPS = 1 << 15,              /**< Subgroup operations in compute and fragment shaders. */
+    PAWL_FEATURE_CLIP_DISTANCES = 1 << 16,         /**< Clip and cull distances. */
+    PAWL_FEATURE_SAMPLE_SHADING = 1 << 17,         /**< Fragment shaders that run for each sample. */
+    PAWL_FEATURE_DRAW_PARAMETERS = 1 << 18,        /**< gl_DrawID, gl_BaseVertex and gl_BaseInstance. */
+    PAWL_FEATURE_BINDING_ARRAYS = 1 << 19,         /**< Arrays of textures, samplers or buffers at one slot. */
+    PAWL_FEATURE_UNFORMATTED_STORAGE = 1 << 20,    /**< Storage images that declare no format. */
+};
+
+/** The bounds of a device. Those on bindings count array elements, and hold for each stage unless they say otherwise.
+ */
+typedef enum pawl_limit {
+    PAWL_LIMIT_MAX_TEXTURE_2D,            /**< Width and height of all textures but 3D ones. */
+    PAWL_LIMIT_MAX_BUFFER_SIZE,           /**< Bytes of one buffer, write or ticket. */
+    PAWL_LIMIT_MAX_UNIFORM_SIZE,          /**< Bytes of a uniform or push-constant block. */
+    PAWL_LIMIT_MIN_STORAGE_ALIGNMENT,     /**< Of the offset of a bound storage buffer. */
+    PAWL_LIMIT_MIN_UNIFORM_ALIGNMENT,     /**< Of the offset of a bound uniform buffer. */
+    PAWL_LIMIT_MAX_STORAGE_SIZE,          /**< Bytes of a bound storage buffer. */
+    PAWL_LIMIT_MAX_TEXTURE_3D,            /**< Each side of a 3D texture. */
+    PAWL_LIMIT_MAX_TEXTURE_LAYERS,        /**< Layers of an array. */
+    PAWL_LIMIT_MAX_BINDINGS,              /**< Bindings of all kinds in a whole pipeline: at most 64. */
+    PAWL_LIMIT_MAX_TEXTURES,              /**< Sampled textures. */
+    PAWL_LIMIT_MAX_SAMPLERS,              /**< Samplers, combined ones included. */
+    PAWL_LIMIT_MAX_STORAGE_BUFFERS,       /**< Storage buffers. */
+    PAWL_LIMIT_MAX_STORAGE_TEXTURES,      /**< Storage textures. */
+    PAWL_LIMIT_MAX_UNIFORM_BUFFERS,       /**< Uniform blocks, the push-constant one included. */
+    PAWL_LIMIT_MAX_VERTEX_BUFFERS,        /**< Vertex buffers of a pipeline. */
+    PAWL_LIMIT_MAX_ATTRIBUTES,            /**< Vertex inputs. */
+    PAWL_LIMIT_MAX_VERTEX_STRIDE,         /**< Bytes from one vertex to the next. */
+    PAWL_LIMIT_MAX_VARYINGS,              /**< Locations between the vertex and the fragment stage. */
+    PAWL_LIMIT_MAX_COLOR_TARGETS,         /**< Colour targets of a pass. */
+    PAWL_LIMIT_MAX_COLOR_BYTES,           /**< Bytes of one sample in all colour targets, as WebGPU counts them. */
+    PAWL_LIMIT_MAX_WORKGROUP_BYTES,       /**< Shared memory of a workgroup. */
+    PAWL_LIMIT_MAX_WORKGROUP_INVOCATIONS, /**< The product of a workgroup's sides. */
+    PAWL_LIMIT_MAX_WORKGROUP_X,           /**< A workgroup's first side. */
+    PAWL_LIMIT_MAX_WORKGROUP_Y,           /**< Its second. */
+    PAWL_LIMIT_MAX_WORKGROUP_Z,           /**< Its third. */
+    PAWL_LIMIT_MAX_WORKGROUPS,            /**< Workgroups along each side of a dispatch. */
+    PAWL_LIMIT_MAX_INDIRECT_DRAWS,        /**< Draws in one indirect call. */
+    PAWL_LIMIT_MAX_DISTINCT_SAMPLERS,     /**< Live samplers that differ in more than their labels. */
+    PAWL_LIMIT_COUNT,                     /**< One past the last limit. */
+    PAWL_32_BITS(PAWL_LIMIT)
+} pawl_limit;
+
+#define PAWL_LIMIT_ABSENT UINT64_MAX /**< The value of a limit that the adapter does not have. */
+
+/** Bounds of pawl's own, the same on every device. */
+enum {
+    PAWL_MAX_COLOR_TARGETS = 8,     /**< The length of the arrays of colour targets. */
+    PAWL_MAX_VERTEX_BUFFERS = 8,    /**< The length of the array of vertex buffers. */
+    PAWL_MAX_ATTRIBUTES = 16,       /**< The length of the array of attributes. */
+    PAWL_MAX_DEVICES = 1024,        /**< Live devices in a process. */
+    PAWL_MAX_OBJECTS = 1 << 21,     /**< Objects of one type on a device, those that work still uses included. */
+    PAWL_MAX_PASSES = 1 << 20,      /**< Passes in a frame. */
+    PAWL_MAX_QUERIES = 2048,        /**< Occlusion queries in a frame, and passes in a frame that is timed. */
+    PAWL_MAX_GROUP_DEPTH = 64,      /**< Debug groups open at once. */
+    PAWL_MAX_PASS_SLOTS = 256,      /**< Different slots that one pass gives buffers or uniforms. */
+    PAWL_MAX_FRAMES_IN_FLIGHT = 64, /**< The most that pawl_device_desc may ask for. */
+    PAWL_MAX_RING_SLOTS = 1024,     /**< Slots of a ring. */
+    PAWL_MAX_LABEL = 255,           /**< Bytes kept of a label; a longer one is cut between two characters. */
+};
+
+/** The name of one feature bit, such as "timings". NULL for anything else. */
+PAWL_API const char *pawl_feature_name(pawl_features feature);
+/** The name of a limit, such as "max_texture_2d". NULL for anything else. */
+PAWL_API const char *pawl_limit_name(pawl_limit limit);
+/** The name of a back end, as PAWL_BACKEND spells it. NULL for anything else. */
+PAWL_API const char *pawl_backend_name(pawl_backend backend);
+
+/** Kinds of adapter, from the least preferred to the most. */
+typedef enum pawl_adapter_kind {
+    PAWL_ADAPTER_SOFTWARE,   /**< Runs on the CPU. */
+    PAWL_ADAPTER_OTHER,      /**< Virtual, or not known. */
+    PAWL_ADAPTER_INTEGRATED, /**< Shares the CPU's memory. */
+    PAWL_ADAPTER_DISCRETE,   /**< Has memory of its own. */
+    PAWL_32_BITS(PAWL_ADAPTER_KIND)
+} pawl_adapter_kind;
+
+/** A GPU as one back end sees it. */
+typedef struct pawl_adapter {
+    char name[256];         /**< Such as "NVIDIA H100 80GB HBM3". */
+    char driver[256];       /**< The driver's name and version, where known. */
+    pawl_backend backend;   /**< Never AUTO. */
+    pawl_adapter_kind kind; /**< What kind of hardware it is. */
+    pawl_features features; /**< All that it has. */
+    bool presents;          /**< It can present to this process's display. */
+} pawl_adapter;
+
+/** Lists adapters, each back end's in the order that pawl_device_create prefers them. `count` gets how many there
+ * are, and `adapters` the first `capacity`. With none, this fails, and the message says what to install. */
+PAWL_API pawl_status pawl_adapter_list(pawl_backend backend, pawl_adapter *adapters, uint32_t capacity,
+                                       uint32_t *count);
+
+/** A limit that is not listed is unconstrained. A listed 0 is a value like any other. The adapter must reach a MAX and
+ * must not exceed a MIN, or creation fails as unsupported. */
+typedef struct pawl_limit_request {
+    pawl_limit limit; /**< Which one. */
+    uint64_t value;   /**< What the program needs. */
+} pawl_limit_request;
+
+/** When pawl merges draws, scatters copies and shares buffers. The results are the same in every mode. */
+typedef enum pawl_fast_paths {
+    PAWL_FAST_PATHS_AUTO,   /**< The PAWL_FAST_PATHS variable (off, forced), else wherever they pay. */
+    PAWL_FAST_PATHS_OFF,    /**< Never, and no optional driver extension is used: for ruling out a driver's fault. */
+    PAWL_FAST_PATHS_FORCED, /**< Wherever they are right, however small the work: for tests. */
+    PAWL_32_BITS(PAWL_FAST_PATHS)
+} pawl_fast_paths;
+
+/** What to ask of a new device. Zeros are the defaults. */
+typedef struct pawl_device_desc {
+    const char *label;      /**< For messages. */
+    pawl_backend backend;   /**< Which one to use. */
+    const char *adapter;    /**< Part of its name, in any case. NULL: the PAWL_ADAPTER variable, else the fastest. */
+    pawl_features features; /**< Required; the device has every feature and limit that its adapter has. */
+    const pawl_limit_request *limits; /**< Required too. */
+    uint32_t limit_count;             /**< The length of `limits`. */
+    uint32_t frames_in_flight;        /**< Submit waits while this many are on the GPU. 0: eight. */
+    uint32_t copy_threads;            /**< That share a large copy, with the caller's; so 1 starts none. 0: a few. */
+    pawl_fast_paths fast_paths;       /**< When to take them. */
+    const char *cache_folder;         /**< Where compiled pipelines are kept between runs. NULL: nowhere. */
+    pawl_allocator allocator;         /**< For all of pawl's own heap memory; drivers use theirs. */
+} pawl_device_desc;
+
+/** Makes a device. It belongs to the calling thread, which may own several. `desc` may be NULL. */
+PAWL_API pawl_device pawl_device_create(const pawl_device_desc *desc);
+/** Destroys all that the device still owns, after failing its tickets and waiters and telling its observers. */
+PAWL_API pawl_status pawl_device_destroy(pawl_device device);
+/** The same device, for a plug-in or a widget: this handle cannot destroy, detach or lose it. */
+PAWL_API pawl_device pawl_device_borrow(pawl_device device);
+/** Hand-over between threads: the owner detaches (or exits), then one other thread attaches. */
+PAWL_API pawl_status pawl_device_detach(pawl_device device);
+/** Takes a device that no thread owns. */
+PAWL_API pawl_status pawl_device_attach(pawl_device device);
+
+/** The adapter that the device runs on. */
+PAWL_API pawl_adapter pawl_device_adapter(pawl_device device);
+/** All that the device has. */
+PAWL_API pawl_features pawl_device_features(pawl_device device);
+/** A limit's value, or PAWL_LIMIT_ABSENT. */
+PAWL_API uint64_t pawl_device_limit(pawl_device device, pawl_limit limit);
+
+/** Runs the callbacks that were due on entry, oldest first. */
+PAWL_API pawl_status pawl_device_poll(pawl_device device);
+/** Frees the memory that is kept for reuse. Staging that lies idle for two seconds goes at a poll or submit anyway. */
+PAWL_API pawl_status pawl_device_trim(pawl_device device);
+/** Writes the pipeline cache into `cache_folder` now. Destroying the device does so too, and keeps quiet if it cannot.
+ */
+PAWL_API pawl_status pawl_device_save_cache(pawl_device device);
+
+/** Why a device was lost. */
+typedef enum pawl_lost_reason {
+    PAWL_LOST_DRIVER,    /**< The driver said so, or failed a submit. */
+    PAWL_LOST_DESTROYED, /**< pawl_device_destroy. */
+    PAWL_LOST_SIMULATED, /**< pawl_device_lose. */
+    PAWL_32_BITS(PAWL_LOST_REASON)
+} pawl_lost_reason;
+
+/** Observes a loss. */
+typedef void pawl_lost_fn(pawl_lost_reason reason, const char *message, void *user);
+
+/** Each observer is called once. If the device is already lost, that is before this returns, with an ended handle. */
+PAWL_API pawl_watch pawl_device_on_lost(pawl_device device, pawl_lost_fn *call, void *user);
+/** Loses the device on purpose, to test a program's recovery. Work that is on the GPU finishes first. */
+PAWL_API pawl_status pawl_device_lose(pawl_device device);
+/** The callback will not run, and its user pointer is not touched again. */
+PAWL_API pawl_status pawl_watch_cancel(pawl_watch watch);
+
+/** What a device holds now, and what it has asked of the driver so far. */
+typedef struct pawl_stats {
+    uint32_t buffers;          /**< Live handles. */
+    uint32_t textures;         /**< Live handles, views included. */
+    uint32_t samplers;         /**< Live handles. */
+    uint32_t shaders;          /**< Live handles. */
+    uint32_t pipelines;        /**< Live handles. */
+    uint32_t bundles;          /**< Live handles. */
+    uint32_t tickets;          /**< Live handles. */
+    uint32_t rings;            /**< Live handles. */
+    uint32_t frames_open;      /**< Begun, and neither submitted nor discarded. */
+    uint32_t frames_in_flight; /**< Submitted and not finished. */
+    uint64_t buffer_bytes;     /**< In buffers and tickets, ended ones that work still uses included. */
+    uint64_t texture_bytes;    /**< Likewise in textures, counted as packed texels. */
+    uint64_t staging_bytes;    /**< In the pool that carries writes and uniforms. */
+    uint64_t reserved_bytes;   /**< Taken from the driver for all of these; 0 where it does not say. */
+    uint64_t draw_calls;       /**< Made to the driver: fewer than the program's when draws merge. */
+    uint64_t copy_calls;       /**< Regions that the driver copied, and dispatches that stood for many. */
+    uint64_t barriers;         /**< Placed by pawl; 0 where the library beneath places them. */
+} pawl_stats;
+
+/** The device's statistics. */
+PAWL_API pawl_stats pawl_device_stats(pawl_device device);
+
+#endif

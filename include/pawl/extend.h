@@ -1,0 +1,48 @@
+/** @file
+ * For layers built on pawl, such as its own graph and framebuffer: handles and errors that behave like pawl's. */
+#ifndef PAWL_EXTEND_H
+#define PAWL_EXTEND_H
+
+#include <pawl/error.h>
+
+/** A type of object. Its address is its identity, so it must outlive every object of the type. */
+typedef struct pawl_class {
+    const char *name; /**< For messages, such as "graph". */
+    size_t size;      /**< Of each object's state. */
+    /** Releases what the state refers to, when the object or its device is destroyed. It may call pawl. */
+    void (*finish)(void *state);
+} pawl_class;
+
+/** Makes an object that belongs to the device and its thread, and returns its zeroed state; `id` gets its handle.
+ * NULL after an error, which is reported in the name of `call`. */
+PAWL_API void *pawl_object_create(const char *call, pawl_device device, const pawl_class *type, uint64_t *id);
+/** Checks a handle as pawl's own calls do, and gives its state. An error spoils `frame`, which may be none; if it is
+ * not, it must be open, unspoiled and of the same device. */
+PAWL_API pawl_status pawl_object_find(const char *call, pawl_frame frame, const pawl_class *type, uint64_t id,
+                                      void **state);
+/** Ends the handle, finishes the state and frees it. Like every destroy, it passes over none and ended handles. */
+PAWL_API pawl_status pawl_object_destroy(const char *call, const pawl_class *type, uint64_t id);
+
+/** The device of a live handle of any type, borrowed. None, and no error, for anything else. */
+PAWL_API pawl_device pawl_handle_device(uint64_t id);
+/** The allocator that the device was made with. */
+PAWL_API pawl_allocator pawl_device_allocator(pawl_device device);
+
+/** Reports that `call` broke a rule, given by its name, and returns the rule's status. The message is the call, then
+ * `detail`, then the rule's advice. It spoils `frame`, which may be none; if that was spoiled already, nothing is
+ * reported and its status is returned. */
+PAWL_API pawl_status pawl_report(const char *call, pawl_frame frame, const char *rule, const char *detail);
+
+/** Hears of one buffer (`is_texture` false) or texture that a frame's commands use. It may not record into the frame
+ * or end it. `id` is that of the handle that the command was given. */
+typedef void pawl_use_fn(uint64_t id, bool is_texture, bool writes, void *user);
+/** Calls `call` for what the frame has used since `*cursor`, which starts at 0 and is moved to the present; with no
+ * `call`, only moves it. A pass that used a handle more than once may list it once, and a handle that has since ended
+ * is listed as 0. Only between passes. */
+PAWL_API pawl_status pawl_frame_uses(pawl_frame frame, uint64_t *cursor, pawl_use_fn *call, void *user);
+/** How many passes the frame has begun, which is the index of the next one's pawl_timing. */
+PAWL_API uint32_t pawl_frame_pass_count(pawl_frame frame);
+/** The texture that a view is part of, or the texture itself. None if that handle has ended. */
+PAWL_API pawl_texture pawl_texture_origin(pawl_texture texture);
+
+#endif

@@ -1,0 +1,57 @@
+/** @file
+ * Samplers. */
+#ifndef PAWL_SAMPLER_H
+#define PAWL_SAMPLER_H
+
+#include <pawl/error.h>
+
+/** How to read between texels. */
+typedef enum pawl_filter {
+    PAWL_FILTER_LINEAR,  /**< Mix the neighbours. */
+    PAWL_FILTER_NEAREST, /**< Take the nearest. */
+    PAWL_32_BITS(PAWL_FILTER)
+} pawl_filter;
+
+/** What lies past an edge. */
+typedef enum pawl_wrap {
+    PAWL_WRAP_CLAMP,  /**< The edge's texel. */
+    PAWL_WRAP_REPEAT, /**< The texture again. */
+    PAWL_WRAP_MIRROR, /**< The texture, mirrored. */
+    PAWL_32_BITS(PAWL_WRAP)
+} pawl_wrap;
+
+/** When a new value passes against a stored one. */
+typedef enum pawl_compare {
+    PAWL_COMPARE_NONE,          /**< There is no comparison. */
+    PAWL_COMPARE_NEVER,         /**< Never. */
+    PAWL_COMPARE_LESS,          /**< new < stored */
+    PAWL_COMPARE_LESS_EQUAL,    /**< new <= stored */
+    PAWL_COMPARE_EQUAL,         /**< new == stored */
+    PAWL_COMPARE_GREATER_EQUAL, /**< new >= stored */
+    PAWL_COMPARE_GREATER,       /**< new > stored */
+    PAWL_COMPARE_NOT_EQUAL,     /**< new != stored */
+    PAWL_COMPARE_ALWAYS,        /**< Always. */
+    PAWL_32_BITS(PAWL_COMPARE)
+} pawl_compare;
+
+/** A sampler. Zeroed, it is linear and clamps. */
+typedef struct pawl_sampler_desc {
+    const char *label;    /**< For messages and debuggers. */
+    pawl_filter min;      /**< When texels are smaller than pixels. */
+    pawl_filter mag;      /**< When they are larger. */
+    pawl_filter mip;      /**< Between levels. */
+    pawl_wrap wrap_u;     /**< Across. */
+    pawl_wrap wrap_v;     /**< Down. */
+    pawl_wrap wrap_w;     /**< Through the slices. */
+    pawl_compare compare; /**< For a shadow sampler. */
+    uint32_t anisotropy;  /**< Up to 16, or the most that the device has. Above 1, every filter must be linear. */
+    float min_level;      /**< The finest level to use. */
+    float max_level;      /**< The coarsest. 0: no bound; for level 0 alone, use a view. */
+} pawl_sampler_desc;
+
+/** Makes a sampler. `desc` may be NULL. */
+PAWL_API pawl_sampler pawl_sampler_create(pawl_device device, const pawl_sampler_desc *desc);
+/** Ends the handle. */
+PAWL_API pawl_status pawl_sampler_destroy(pawl_sampler sampler);
+
+#endif

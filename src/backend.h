@@ -1,0 +1,165 @@
+/* The seam between the core and a back end. A back end checks no argument and knows no handle.
+ *
+ * All calls on a device come from one thread at a time, but for pipeline_create. The core destroys an object only once
+ * no submission that uses it is running, and all of them before their device. A function that fails returns
+ * PAWL_ERROR_MEMORY, _UNSUPPORTED, _DRIVER or _LOST, leaves nothing behind, and says why in `failure`. */
+#ifndef PAWL_BACKEND_H
+#define PAWL_BACKEND_H
+
+#include "stream.h"
+#include "util/jobs.h"
+
+#include <pawl/buffer.h>
+#include <pawl/texture.h>
+
+struct backend_instance;
+struct backend_device;
+
+struct failure {
+    char text[400]; /* one or more sentences, without the last full stop */
+};
+
+/* Fills in `failure` and returns `status`. */
+COLD PRINTF(3, 4) pawl_status backend_fail(struct failure *failure, pawl_status status, const char *format, ...);
+
+struct adapter {
+    pawl_adapter is;
+    uint64_t limits[PAWL_LIMIT_COUNT]; /* both alignments are powers of two, and never absent */
+};
+
+struct instance_info {
+    const pawl_allocator *heap; /* lasts as long as the instance */
+    pawl_fast_paths fast_paths;
+};
+
+struct device_info {
+    const char *label;
+    uint32_t frames_in_flight; /* submit is never called while this many are running */
+    struct jobs *jobs;         /* the core's background threads, to share */
+    const void *cache;         /* what cache_save gave on the same adapter and driver, or NULL */
+    size_t cache_size;
+};
+
+struct device_caps {
+    pawl_format_caps formats[PAWL_FORMAT_COUNT];
+    uint64_t vertex_formats;  /* bit n: pawl_vertex_format n works */
+    double tick_ns;           /* of timestamps */
+    uint64_t tick_mask;       /* their valid bits */
+    bool spins;               /* polling in a loop sees completion sooner than a wait does */
+    bool compiles_on_threads; /* pipeline_create may run on any thread, beside any other call */
+};
+
+enum memory {
+    MEMORY_DEVICE,   /* out of the CPU's reach */
+    MEMORY_UPLOAD,   /* the CPU writes it and copies read it */
+    MEMORY_STREAM,   /* the CPU writes it, never reading, and draws read it: uniforms, vertices and indices */
+    MEMORY_READBACK, /* copies write it and the CPU reads it */
+};
+
+/* Contents start undefined: zeroing is the core's job. No shader or draw may reach past a bound range into another
+ * buffer, nor see bytes past `size` that another buffer left. */
+struct buffer_info {
+    const char *label; /* or NULL, here and in all that follow */
+    uint64_t size;
+    pawl_buffer_usage usage;
+    enum memory memory;
+    /* With PAWL_FEATURE_HOST_IMPORT: the caller's memory, to be the buffer. If that fails the core asks again without.
+     */
+    void *host;
+};
+
+struct view_info {
+    const char *label;
+    pawl_texture_kind kind;
+    pawl_format format;       /* the texture's or its twin */
+    pawl_texture_usage usage; /* TARGET alone, or what shaders may do */
+    uint32_t aspects, level, levels, layer, layers;
+};
+
+/* One of a pipeline's bindings, as all of its stages together use it. */
+struct binding {
+    struct spirv_binding is; /* but for `samplers`, whose bits are `first` values here */
+    uint32_t first;          /* elements are numbered through all bindings, in order */
+    uint32_t stages;         /* a bit for each spirv_stage */
+    enum access access;      /* 0 for a sampler */
+    pawl_format format;      /* a storage texture's, if it declares one */
+};
+
+struct stage {
+    const char *label;
+    struct spirv_code code; /* validated, and specialised; no words: the pipeline lacks this stage */
+    const struct spirv_interface *interface;
+    const char *wgsl;
+};
+
+/* It lasts, with all that it points to, until pipeline_destroy returns. */
+struct pipeline_info {
+    struct stage stages[3];         /* by spirv_stage */
+    const struct binding *bindings; /* the used ones, by rising slot */
+    uint32_t binding_count, element_count;
+    uint32_t vertex_buffers; /* a bit for each that an attribute reads */
+    /* With no handles and no defaults left: attributes that the shader does not read are empty, strides and samples are
+     * set, and a blend is NONE or CUSTOM, with ONE for both factors of MIN and MAX. */
+    pawl_pipeline_desc desc;
+};
+
+struct backend {
+    pawl_backend id;
+
+    /* Gives at least one adapter, in an array that lasts as long as the instance. Without a driver, the failure is
+     * UNSUPPORTED and says what to install. */
+    pawl_status (*instance_create)(const struct instance_info *info, struct backend_instance **instance,
+                                   const struct adapter **adapters, uint32_t *count, struct failure *failure);
+    void (*instance_destroy)(struct backend_instance *instance);
+
+    /* An instance has at most one device. */
+    pawl_status (*device_create)(struct backend_instance *instance, uint32_t adapter, const struct device_info *info,
+                                 struct backend_device **device, struct device_caps *caps, struct failure *failure);
+    void (*device_destroy)(struct backend_device *device);
+    /* Sets `reserved_bytes` and the counts of what the driver was asked. */
+    void (*device_stats)(struct backend_device *device, pawl_stats *stats);
+    /* Optional. Frees what is kept only for reuse. */
+    void (*device_trim)(struct backend_device *device);
+    /* Optional. The compiled pipelines, in memory from the instance's heap. */
+    pawl_status (*cache_save)(struct backend_device *device, void **bytes, size_t *size, struct failure *failure);
+
+    pawl_status (*buffer_create)(struct backend_device *device, const struct buffer_info *info,
+                                 struct backend_buffer **buffer, struct failure *failure);
+    void (*buffer_destroy)(struct backend_device *device, struct backend_buffer *buffer);
+    /* The bytes of a buffer within the CPU's reach, aligned to 16 unless they are `host`, with all that the GPU wrote.
+     * Called only while no running submission uses it. The address holds until the next submit that does. */
+    void *(*buffer_bytes)(struct backend_device *device, struct backend_buffer *buffer);
+    /* The CPU has written this range of them, for the submissions that follow. */
+    void (*buffer_written)(struct backend_device *device, struct backend_buffer *buffer, uint64_t offset,
+                           uint64_t size);
+
+    /* `desc` has no defaults left and no data. Whatever its usage, a texture can be copied and blitted to and from, and
+     * viewed in its twin format. One that is depth, stencil or multisampled always has TARGET. */
+    pawl_status (*texture_create)(struct backend_device *device, const pawl_texture_desc *desc,
+                                  struct backend_texture **texture, struct failure *failure);
+    void (*texture_destroy)(struct backend_device *device, struct backend_texture *texture); /* after its views */
+    pawl_status (*view_create)(struct backend_device *device, struct backend_texture *texture,
+                               const struct view_info *info, struct backend_view **view, struct failure *failure);
+    void (*view_destroy)(struct backend_device *device, struct backend_view *view);
+
+    /* `desc` has no defaults left: `anisotropy` is 1 to 16, and `max_level` is the bound itself. */
+    pawl_status (*sampler_create)(struct backend_device *device, const pawl_sampler_desc *desc,
+                                  struct backend_sampler **sampler, struct failure *failure);
+    void (*sampler_destroy)(struct backend_device *device, struct backend_sampler *sampler);
+
+    pawl_status (*pipeline_create)(struct backend_device *device, const struct pipeline_info *info,
+                                   struct backend_pipeline **pipeline, struct failure *failure);
+    void (*pipeline_destroy)(struct backend_device *device, struct backend_pipeline *pipeline);
+
+    /* Never waits for the GPU. After a failure the core takes the device as lost: it waits for the earlier submissions,
+     * and then only destroys. */
+    pawl_status (*submit)(struct backend_device *device, const struct submission *submission, struct failure *failure);
+    /* Waits up to `timeout` for submission `serial`, and raises `completed` to the last one that is complete. A timeout
+     * that passes is PAWL_OK too. With a timeout of 0 it must be cheap. */
+    pawl_status (*wait)(struct backend_device *device, uint64_t serial, uint64_t timeout, uint64_t *completed,
+                        struct failure *failure);
+};
+
+extern const struct backend vulkan_backend, webgpu_backend, sdl_backend;
+
+#endif

@@ -1,0 +1,211 @@
+/* The command stream: what the core records and a back end replays. Everything in it has been checked, nothing in it
+ * is empty, and all that it points to lives until its submission completes, but for the stream's own arrays and texts,
+ * which last only until submit returns. */
+#ifndef PAWL_STREAM_H
+#define PAWL_STREAM_H
+
+#include "format.h"
+
+#include <pawl/copy.h>
+
+/* Each back end defines these as it likes. */
+struct backend_buffer;
+struct backend_texture;
+struct backend_view;
+struct backend_sampler;
+struct backend_pipeline;
+
+enum access {
+    ACCESS_VERTEX = 1 << 0,
+    ACCESS_INDEX = 1 << 1,
+    ACCESS_INDIRECT = 1 << 2,
+    ACCESS_UNIFORM = 1 << 3,
+    ACCESS_SAMPLED = 1 << 4,
+    ACCESS_STORAGE_READ = 1 << 5,
+    ACCESS_STORAGE_WRITE = 1 << 6, /* which may read too */
+    ACCESS_COLOR_TARGET = 1 << 7,  /* drawn or resolved into */
+    ACCESS_DEPTH_READ = 1 << 8,
+    ACCESS_DEPTH_WRITE = 1 << 9,
+    ACCESS_COPY_READ = 1 << 10,
+    ACCESS_COPY_WRITE = 1 << 11,
+    ACCESS_WRITES = ACCESS_STORAGE_WRITE | ACCESS_COLOR_TARGET | ACCESS_DEPTH_WRITE | ACCESS_COPY_WRITE,
+};
+
+/* Something that a pass uses. It may be listed more than once. Staging is not listed: only the CPU writes it. */
+struct use {
+    struct object *object; /* the core's own */
+    union {
+        struct backend_buffer *buffer;
+        struct backend_texture *texture;
+    };
+    uint16_t access; /* one bit; 0 for what is neither buffer nor texture */
+    bool is_texture;
+    /* The rest serves the core's zeroing. */
+    bool overwrites, discards;
+    uint8_t aspects, level, levels;
+    uint32_t layer, layers;
+};
+
+struct buffer_range {
+    struct backend_buffer *buffer;
+    uint64_t offset, size;
+};
+
+/* Bytes to copy or, with no `from`, a word to repeat. A fill's offset and size are multiples of 4. So are a copy's,
+ * except where it ends at the end of either buffer, or is the only span and goes to MEMORY_READBACK. */
+struct span {
+    struct backend_buffer *to, *from;
+    uint64_t to_offset, size;
+    union {
+        uint64_t from_offset;
+        uint32_t word;
+    };
+};
+
+/* In texels. z and depth count slices in a 3D texture, and layers in the others. In a compressed texture the edges lie
+ * on blocks or on the level's edge, and in a depth or stencil one the box covers whole layers. */
+struct box {
+    uint32_t level, x, y, z, width, height, depth;
+};
+
+/* The offset and pitches are multiples of the block's size, the offset of 4 too for depth and stencil, and of nothing
+ * else. The row pitch is below 2 GiB. The buffer may end with the last texel. */
+struct placement {
+    struct box box;
+    uint64_t offset, row_pitch, slice_pitch;
+};
+
+/* The destinations do not overlap. */
+struct transfer {
+    struct backend_buffer *buffer;
+    struct backend_texture *texture;
+    const struct placement *placements;
+    uint32_t count, aspect;
+};
+
+/* For a copy, the boxes have one size and do not overlap, and every aspect goes. For a blit, they share no level and
+ * layer, and a linear filter reads past the box up to the level's edge. */
+struct texture_pair {
+    struct backend_texture *to, *from;
+    struct box to_box, from_box;
+    pawl_filter filter;
+    bool flip_x, flip_y;
+};
+
+enum query_kind { QUERY_TIMESTAMP, QUERY_OCCLUSION };
+
+enum cmd_kind {
+    /* Render and compute passes. A pipeline starts with nothing bound but indices, and gets all that it uses before
+     * its first draw or dispatch; bindings then last until the next pipeline. `index` is binding.first + element. */
+    CMD_BIND_PIPELINE, /* pipeline */
+    CMD_BIND_BUFFER,   /* index, range. A uniform range is its block's size rounded up to 16, or reaches the end */
+    CMD_BIND_TEXTURE,  /* index, texture: a view, a sampler or both, as the binding needs */
+    /* Render passes, which start with the whole target as viewport and scissor, and zeros for the other two. */
+    CMD_BIND_VERTICES,         /* index, range, which may be empty */
+    CMD_BIND_INDICES,          /* index (a pawl_index_type), range, which may be empty */
+    CMD_SET_VIEWPORT,          /* viewport */
+    CMD_SET_SCISSOR,           /* scissor, inside the target and maybe empty */
+    CMD_SET_STENCIL_REFERENCE, /* index */
+    CMD_SET_BLEND_CONSTANT,    /* blend_constant */
+    CMD_DRAW,                  /* draw, whose vertices and instances all lie in their buffers */
+    CMD_DRAW_INDEXED,          /* draw_indexed, whose indices and instances do */
+    CMD_DRAW_INDIRECT,         /* indirect */
+    CMD_DRAW_INDEXED_INDIRECT, /* indirect */
+    CMD_BEGIN_OCCLUSION,       /* index */
+    CMD_END_OCCLUSION,         /* index */
+    CMD_DRAW_BUNDLE,           /* bundle: binds and draws, which find nothing bound and leave nothing bound */
+    /* Compute passes. */
+    CMD_DISPATCH,          /* dispatch */
+    CMD_DISPATCH_INDIRECT, /* indirect */
+    /* Copy passes. Each command sees what the ones before it wrote. */
+    CMD_COPY_SPANS,      /* spans: none writes what another reads or writes; one within a buffer comes alone */
+    CMD_COPY_TO_TEXTURE, /* transfer */
+    CMD_COPY_TO_BUFFER,  /* transfer */
+    CMD_COPY_TEXTURE,    /* pair */
+    CMD_BLIT,            /* pair */
+    CMD_RESOLVE_QUERIES, /* index (a query_kind), range: all of the submission's, as a uint64_t each, at offset 0 */
+    /* Anywhere. Groups balance within a pass, and those in PASS_MARKERS within the submission. */
+    CMD_PUSH_GROUP, /* text */
+    CMD_POP_GROUP,
+    CMD_MARK, /* text */
+};
+
+struct cmd {
+    enum cmd_kind kind;
+    uint32_t index;
+    union {
+        struct backend_pipeline *pipeline;
+        struct buffer_range range;
+        struct {
+            struct backend_view *view;
+            struct backend_sampler *sampler;
+        } texture;
+        pawl_viewport viewport;
+        pawl_rect scissor;
+        float blend_constant[4];
+        pawl_draw_args draw;
+        pawl_draw_indexed_args draw_indexed;
+        struct {
+            struct backend_buffer *buffer;
+            uint64_t offset;
+            uint32_t draws;
+        } indirect;
+        struct {
+            const struct cmd *cmds; /* these last as long as the bundle */
+            size_t count;
+        } bundle;
+        uint32_t dispatch[3];
+        struct {
+            const struct span *items;
+            size_t count;
+        } spans;
+        const struct transfer *transfer;
+        const struct texture_pair *pair;
+        const char *text;
+    };
+};
+
+/* Views of one level and layer, with all aspects. */
+struct color_target {
+    struct backend_view *view, *resolve; /* no view: an empty slot */
+    pawl_load load;
+    pawl_store store;
+    union {
+        float floats[4];
+        int32_t ints[4];
+        uint32_t uints[4];
+    } clear; /* by the format's scalar */
+};
+
+struct targets {
+    pawl_pass_layout layout;
+    uint32_t width, height;
+    uint32_t color_count; /* up to the last slot that is not empty */
+    struct color_target colors[PAWL_MAX_COLOR_TARGETS];
+    struct backend_view *depth_view;
+    pawl_depth_target depth; /* without its handle; read-only comes with KEEP throughout */
+};
+
+enum pass_kind { PASS_MARKERS, PASS_RENDER, PASS_COMPUTE, PASS_COPY };
+
+enum { NO_TIMESTAMP = -1 };
+
+struct pass {
+    enum pass_kind kind;
+    int32_t timestamp; /* the query to write as the pass starts; the next one is for its end */
+    const char *label; /* or NULL */
+    const struct targets *targets;
+    const struct cmd *cmds;
+    const struct use *uses;
+    size_t cmd_count, use_count;
+};
+
+/* Each pass sees all that was written before it, in this submission or an earlier one. */
+struct submission {
+    uint64_t serial; /* 1 for a device's first, and one more each time */
+    const struct pass *passes;
+    size_t pass_count;
+    uint32_t query_counts[2]; /* by query_kind; each query below the count is written once */
+};
+
+#endif
