@@ -93,7 +93,8 @@ static bool operate(struct module *m, const struct inst *inst, uint32_t i, uint6
     const uint64_t *b = inst->count > 2 ? module_id(m, inst->args[2])->value : a;
     if (!a || !b) return false;
     if (op == SpvOpSelect) {
-        const uint64_t *chosen = a[first_type->op == SpvOpTypeVector ? i : 0] ? b : module_id(m, inst_arg(inst, 3))->value;
+        const uint64_t *chosen =
+            a[first_type->op == SpvOpTypeVector ? i : 0] ? b : module_id(m, inst_arg(inst, 3))->value;
         if (chosen) *out = chosen[i];
         return chosen;
     }

@@ -231,14 +231,15 @@ bool module_read(struct module *m, const pawl_allocator *heap, struct spirv_code
     memset(m->ids.items, 0, bound * sizeof *m->ids.items);
     m->ids.count = bound;
 
-    bool in_function = false, has_functions = false;
+    bool in_function = false, has_types = false, has_functions = false;
     for (size_t at = SPIRV_HEADER_WORDS; at < code.count; at += code.words[at] >> SpvWordCountShift) {
         struct inst inst;
         if (!decode(m, code.words + at, code.count - at, &inst)) return false;
         if (inst.op == SpvOpFunction) in_function = has_functions = true;
         enum section section = in_function ? SECTION_FUNCTIONS : global_section(inst.op);
         if (section == SECTION_DEBUG_INFO && has_functions) section = SECTION_FUNCTIONS;
-        if (is_note(inst.op) && has_functions) return module_fail(m, SPIRV_INVALID, "a decoration is out of place");
+        if (section >= SECTION_TYPES && section != SECTION_COUNT) has_types = true;
+        if (is_note(inst.op) && has_types) return module_fail(m, SPIRV_INVALID, "a decoration is out of place");
         if (section != SECTION_COUNT) module_insert(m, &m->sections[section], inst);
         if (inst.op == SpvOpFunctionEnd) in_function = false;
     }

@@ -63,7 +63,7 @@ struct module {
     size_t shared_count, shared_capacity;
 };
 
-#define EACH_INST(inst_, module, section)                                                                      \
+#define EACH_INST(inst_, module, section)                                                              \
     for (struct inst *inst_ = (module)->sections[section].next; inst_ != &(module)->sections[section]; \
          inst_ = inst_->next)
 
