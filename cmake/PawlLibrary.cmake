@@ -17,11 +17,12 @@ function(pawl_set_warnings target)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion $<$<BOOL:${PAWL_WERROR}>:-Werror>)
 endfunction()
 
-# pawl_add_layer(name sources...) makes the object library pawl_<name>, which becomes part of pawl. A test or tool of
-# the inner parts links each layer that it needs, since objects are not passed on from one layer to the next.
+# pawl_add_layer(name sources... [ALONE]) makes the object library pawl_<name>, which becomes part of pawl unless it is
+# ALONE. A test or tool links each layer that it needs, since objects are not passed on from one layer to the next.
 function(pawl_add_layer name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "ALONE" "" "")
     set(layer pawl_${name})
-    add_library(${layer} OBJECT ${ARGN})
+    add_library(${layer} OBJECT ${arg_UNPARSED_ARGUMENTS})
     set_target_properties(${layer} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden
                                               CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
                                               INTERPROCEDURAL_OPTIMIZATION ${PAWL_USE_LTO})
@@ -36,12 +37,14 @@ function(pawl_add_layer name)
         target_compile_options(${layer} PRIVATE -fno-plt -fno-semantic-interposition
                                                 $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-gnu-unique>)
     endif()
-    set_property(TARGET pawl APPEND PROPERTY PAWL_LAYERS ${layer})
+    if(NOT arg_ALONE)
+        set_property(TARGET pawl APPEND PROPERTY PAWL_LAYERS ${layer})
+    endif()
 endfunction()
 
 # Joins the layers in one object file, in which every name but the API's is local.
-function(pawl_seal_layers layers)
-    set(sealed "${CMAKE_CURRENT_BINARY_DIR}/$<CONFIG>/pawl.o")
+function(pawl_seal_layers library layers)
+    set(sealed "${CMAKE_CURRENT_BINARY_DIR}/$<CONFIG>/${library}.o")
     list(TRANSFORM layers REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
     separate_arguments(flags NATIVE_COMMAND "${CMAKE_C_FLAGS}")
     if(PAWL_USE_LTO)
@@ -53,39 +56,42 @@ function(pawl_seal_layers layers)
         COMMAND "${CMAKE_C_COMPILER}" ${flags} -r -nostdlib -Wl,--force-group-allocation ${objects} -o "${sealed}"
         COMMAND "${CMAKE_OBJCOPY}" --localize-hidden --wildcard --keep-global-symbol=pawl_* "${sealed}"
         DEPENDS ${layers} ${objects}
-        COMMENT "Hiding pawl's inner names"
+        COMMENT "Hiding the inner names of ${library}"
         COMMAND_EXPAND_LISTS VERBATIM)
-    target_sources(pawl PRIVATE "${sealed}")
-    set_target_properties(pawl PROPERTIES LINKER_LANGUAGE C)
+    target_sources(${library} PRIVATE "${sealed}")
+    set_target_properties(${library} PROPERTIES LINKER_LANGUAGE C)
     list(TRANSFORM layers REPLACE ".+" "$<BUILD_INTERFACE:$<LINK_ONLY:\\0>>")
-    target_link_libraries(pawl INTERFACE ${layers})
+    target_link_libraries(${library} INTERFACE ${layers})
 endfunction()
 
 # The allocator and a static SPIRV-Tools are C++, which a C program's link does not bring along.
 set(PAWL_CXX_RUNTIME ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
 list(FILTER PAWL_CXX_RUNTIME INCLUDE REGEX "^(stdc\\+\\+|c\\+\\+|m)$")
 
-# Called once, after the last layer.
-function(pawl_link_layers)
-    get_target_property(layers pawl PAWL_LAYERS)
+# pawl_link_layers(library LAYERS layers... [LIBRARIES targets...]) fills a library that has no sources of its own.
+# LIBRARIES are what the layers link, which the user of an installed static library must link too.
+function(pawl_link_layers library)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LAYERS;LIBRARIES")
+    set(layers ${arg_LAYERS})
     if(PAWL_ELF AND NOT BUILD_SHARED_LIBS)
-        pawl_seal_layers("${layers}")
+        pawl_seal_layers(${library} "${layers}")
     else()
         list(TRANSFORM layers REPLACE ".+" "$<BUILD_INTERFACE:\\0>")
-        target_link_libraries(pawl PRIVATE ${layers})
+        target_link_libraries(${library} PRIVATE ${layers})
     endif()
     if(NOT BUILD_SHARED_LIBS)
-        target_link_libraries(pawl PRIVATE ${PAWL_LINKED_TARGETS} ${PAWL_CXX_RUNTIME})
+        target_link_libraries(${library} PRIVATE ${arg_LIBRARIES} ${PAWL_CXX_RUNTIME})
         return()
     endif()
 
-    set_target_properties(pawl PROPERTIES VERSION ${PROJECT_VERSION} INTERPROCEDURAL_OPTIMIZATION ${PAWL_USE_LTO}
-                                          SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+    set_target_properties(${library} PROPERTIES VERSION ${PROJECT_VERSION}
+                                                SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+                                                INTERPROCEDURAL_OPTIMIZATION ${PAWL_USE_LTO})
     if(PAWL_ELF)
         # The library stays loaded, since threads that have used it call into it as they exit.
         set(exports "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map")
-        target_link_options(pawl PRIVATE "LINKER:--version-script=${exports}" LINKER:-z,nodelete LINKER:--as-needed
-                                         LINKER:-Bsymbolic-functions)
-        set_property(TARGET pawl APPEND PROPERTY LINK_DEPENDS "${exports}")
+        target_link_options(${library} PRIVATE "LINKER:--version-script=${exports}" LINKER:-z,nodelete
+                                               LINKER:--as-needed LINKER:-Bsymbolic-functions)
+        set_property(TARGET ${library} APPEND PROPERTY LINK_DEPENDS "${exports}")
     endif()
 endfunction()

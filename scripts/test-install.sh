@@ -16,12 +16,12 @@ for shared in ON OFF; do
     work=$PWD/build-install/shared-$shared
     rm -rf "$work/installed" "$work/moved" "$work/consumer"
     cmake -S . -B "$work/pawl" -G Ninja --log-level=WARNING -DBUILD_SHARED_LIBS=$shared -DBUILD_TESTING=OFF \
-        -DCMAKE_DISABLE_FIND_PACKAGE_cmocka=ON --no-warn-unused-cli -DCMAKE_INSTALL_LIBDIR=lib
+        -DCMAKE_INSTALL_LIBDIR=lib
     cmake --build "$work/pawl" --parallel "$jobs"
     cmake --install "$work/pawl" --prefix "$work/installed" >/dev/null
     mv "$work/installed" "$work/moved"
     lib=$work/moved/lib
-    if [ $shared = ON ]; then check_names --dynamic "$lib/libpawl.so"; else check_names "$lib/libpawl.a"; fi
+    if [ $shared = ON ]; then check_names --dynamic "$lib"/*.so; else check_names "$lib"/*.a; fi
 
     cmake -S tests/install/consumer -B "$work/consumer" -G Ninja --log-level=WARNING -DCMAKE_PREFIX_PATH="$work/moved"
     cmake --build "$work/consumer"

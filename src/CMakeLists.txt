@@ -11,4 +11,5 @@ foreach(folder IN ITEMS core kit ${PAWL_BACKENDS} glsl)
     pawl_add_folder(${folder})
 endforeach()
 
-pawl_link_layers()
+get_target_property(layers pawl PAWL_LAYERS)
+pawl_link_layers(pawl LAYERS ${layers} LIBRARIES ${PAWL_LINKED_TARGETS})

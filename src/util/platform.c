@@ -18,6 +18,7 @@ static void (*_Atomic exit_call)(void);
 #ifdef _WIN32
 
 #define WIN32_LEAN_AND_MEAN
+#include <direct.h>
 #include <io.h>
 #include <process.h>
 #include <windows.h>
@@ -321,13 +322,37 @@ void thread_on_exit(void (*call)(void)) {
     watch_this_thread();
 }
 
-static bool read_all(int file, char *bytes, size_t size) {
+/* Returns 0 or the errno of what failed, as does the next. */
+static int read_all(int file, char *bytes, size_t size) {
     for (size_t done = 0; done < size;) {
         ssize_t count = read(file, bytes + done, (unsigned)MIN(size - done, MAX_TRANSFER));
         if (count > 0) done += (size_t)count;
-        else if (count == 0 || errno != EINTR) return false;
+        else if (count == 0) return EIO; /* it shrank meanwhile */
+        else if (errno != EINTR) return errno;
     }
-    return true;
+    return 0;
+}
+
+static int read_open_file(const pawl_allocator *heap, int file, size_t limit, char **bytes, size_t *size) {
+    file_status status;
+    if (read_status(file, &status) != 0) return errno;
+    if (!S_ISREG(status.st_mode)) return S_ISDIR(status.st_mode) ? EISDIR : EINVAL;
+    if ((uint64_t)status.st_size > limit) return EFBIG;
+    *size = (size_t)status.st_size;
+    *bytes = mem_alloc(heap, *size, 1);
+    return *bytes ? read_all(file, *bytes, *size) : ENOMEM;
+}
+
+void *file_read(const pawl_allocator *heap, const char *path, size_t limit, size_t *size) {
+    int file = open_file(path, O_RDONLY);
+    if (file < 0) return NULL;
+    char *bytes = NULL;
+    int error = read_open_file(heap, file, limit, &bytes, size);
+    close(file);
+    if (!error) return bytes;
+    mem_free(heap, bytes);
+    errno = error;
+    return NULL;
 }
 
 static bool write_all(int file, const char *bytes, size_t size) {
@@ -337,26 +362,6 @@ static bool write_all(int file, const char *bytes, size_t size) {
         else if (errno != EINTR) return false;
     }
     return true;
-}
-
-static void *read_open_file(const pawl_allocator *heap, int file, size_t limit, size_t *size) {
-    file_status status;
-    if (read_status(file, &status) != 0 || !S_ISREG(status.st_mode) || (uint64_t)status.st_size > limit) return NULL;
-    char *bytes = mem_alloc(heap, (size_t)status.st_size, 1);
-    if (bytes && read_all(file, bytes, (size_t)status.st_size)) {
-        *size = (size_t)status.st_size;
-        return bytes;
-    }
-    mem_free(heap, bytes);
-    return NULL;
-}
-
-void *file_read(const pawl_allocator *heap, const char *path, size_t limit, size_t *size) {
-    int file = open_file(path, O_RDONLY);
-    if (file < 0) return NULL;
-    void *bytes = read_open_file(heap, file, limit, size);
-    close(file);
-    return bytes;
 }
 
 /* Returns the file, or -1. A folder that cannot be made shows in the errno of the last attempt. */

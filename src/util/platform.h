@@ -25,7 +25,7 @@ void thread_join(const pawl_allocator *heap, struct thread *thread);
 /* Runs `call` on the calling thread as it exits. Every caller in the process passes the same function. */
 void thread_on_exit(void (*call)(void));
 
-/* Paths are UTF-8. NULL when the file cannot be read or is longer than `limit`. */
+/* Paths are UTF-8. NULL when it is no plain file, cannot be read or is longer than `limit`; errno has the cause. */
 void *file_read(const pawl_allocator *heap, const char *path, size_t limit, size_t *size);
 /* Readers see the old file or the whole new one, whoever else writes it. Makes the folders that are missing. On
  * failure errno has the cause. */

@@ -87,9 +87,13 @@ static void only_plain_files_within_the_limit_are_read(void **state) {
     assert_int_equal(mkfifo("pipe", 0600), 0);
     size_t size;
     assert_null(file_read(heap, "long", 4, &size));
+    assert_int_equal(errno, EFBIG);
     assert_null(file_read(heap, "pipe", SIZE_MAX, &size));
+    assert_int_equal(errno, EINVAL);
     assert_null(file_read(heap, "missing", SIZE_MAX, &size));
+    assert_int_equal(errno, ENOENT);
     assert_null(file_read(heap, ".", SIZE_MAX, &size));
+    assert_int_equal(errno, EISDIR);
     assert_int_equal(remove("long") | remove("pipe"), 0);
 }
 
