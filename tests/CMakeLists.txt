@@ -12,24 +12,43 @@ if(PAWL_SANITIZE)
          ASAN_OPTIONS=fast_unwind_on_malloc=0 "LSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp'")
 endif()
 
-# pawl_add_test(name sources... [LIBRARIES libraries...] [GPU]) makes the cmocka program test_<name>.
-# A GPU test runs once on each back end, as <backend>.<name>, and fails on any message from the validation layer.
+set(PAWL_RULE_LOGS "${CMAKE_CURRENT_BINARY_DIR}/rules")
+file(MAKE_DIRECTORY "${PAWL_RULE_LOGS}")
+
+# One run of a program. It logs the rules that it asserts, for the test that no rule is left out.
+function(pawl_add_run name program)
+    set(log "${PAWL_RULE_LOGS}/${name}.log")
+    set_property(GLOBAL APPEND PROPERTY PAWL_RULE_LOG_FILES "${log}")
+    add_test(NAME ${name} COMMAND ${program})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 300 FIXTURES_SETUP rule_logs
+                         ENVIRONMENT "PAWL_RULE_LOG=${log};${ARGN}"
+                         FAIL_REGULAR_EXPRESSION "Validation (Error|Warning);VUID-;SYNC-HAZARD")
+endfunction()
+
+# pawl_add_test(name sources... [LIBRARIES libraries...] [GPU [BACKENDS backends...] [ONCE]]) makes the cmocka program
+# test_<name>. A GPU test links support/ and runs on each back end, or on those listed, as <backend>.<name>. Unless it
+# runs ONCE, it also does as vulkan-forced.<name> and vulkan-off.<name>, with those values of PAWL_FAST_PATHS.
 function(pawl_add_test name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "GPU" "" "LIBRARIES")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "GPU;ONCE" "" "LIBRARIES;BACKENDS")
     add_executable(test_${name} ${arg_UNPARSED_ARGUMENTS})
     pawl_set_warnings(test_${name})
     target_link_libraries(test_${name} PRIVATE cmocka::cmocka ${arg_LIBRARIES})
     if(NOT arg_GPU)
-        add_test(NAME ${name} COMMAND test_${name})
-        set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+        pawl_add_run(${name} test_${name})
         return()
     endif()
-    target_link_libraries(test_${name} PRIVATE pawl pawl_test_support)
+    target_link_libraries(test_${name} PRIVATE pawl_test_support)
     foreach(backend IN LISTS PAWL_BACKENDS)
-        add_test(NAME ${backend}.${name} COMMAND test_${name})
-        set_tests_properties(${backend}.${name} PROPERTIES TIMEOUT 300
-                             ENVIRONMENT "PAWL_BACKEND=${backend};${PAWL_GPU_TEST_ENVIRONMENT}"
-                             FAIL_REGULAR_EXPRESSION "Validation (Error|Warning);VUID-;SYNC-HAZARD")
+        if(arg_BACKENDS AND NOT backend IN_LIST arg_BACKENDS)
+            continue()
+        endif()
+        set(environment PAWL_BACKEND=${backend} ${PAWL_GPU_TEST_ENVIRONMENT})
+        pawl_add_run(${backend}.${name} test_${name} ${environment})
+        if(backend STREQUAL vulkan AND NOT arg_ONCE)
+            foreach(mode IN ITEMS forced off)
+                pawl_add_run(vulkan-${mode}.${name} test_${name} PAWL_FAST_PATHS=${mode} ${environment})
+            endforeach()
+        endif()
     endforeach()
 endfunction()
 

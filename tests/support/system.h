@@ -1,0 +1,12 @@
+/* What tests need from the operating system. */
+#ifndef PAWL_TESTS_SUPPORT_SYSTEM_H
+#define PAWL_TESTS_SUPPORT_SYSTEM_H
+
+/* NULL unsets it. */
+void set_variable(const char *name, const char *value);
+/* Has Vulkan's validation layer, where it is loaded, check synchronisation and tell this process of each message. */
+void watch_validation(void);
+/* How many messages it has printed since the last call. */
+unsigned take_validation_messages(void);
+
+#endif
