@@ -1,0 +1,147 @@
+/* The first look at bytes that nothing has checked. */
+#include "spirv/module.h"
+
+#include <string.h>
+
+enum {
+    SPARE_IDS = 1 << 18,         /* optimisers leave gaps between ids, but every id costs memory */
+    MAX_GROUP_COPIES = 1 << 20,  /* decorations made by applying groups */
+    ELEMENTS_CHECKED = 4,        /* how many of an array's structs SPIRV-Tools may visit */
+};
+
+struct id_size {
+    uint32_t parts; /* of a type; a constant's value */
+    uint8_t depth;  /* of a type, from 1 */
+    bool has_struct;
+    bool ends_construct;
+};
+
+struct survey {
+    struct spirv_error *error;
+    struct id_size *ids;
+    uint32_t bound;
+    uint32_t functions, blocks, open_constructs;
+    uint64_t parts, decorations, group_copies;
+};
+
+static struct id_size *size_of(const struct survey *s, uint32_t id) { return &s->ids[id < s->bound ? id : 0]; }
+
+static bool within(const struct survey *s, uint64_t value, int limit, const char *what) {
+    return value <= (uint64_t)limit || spirv_fail(s->error, SPIRV_PAST_LIMIT, "it has more than %d %s", limit, what);
+}
+
+static bool add_parts(struct survey *s, uint64_t parts) {
+    s->parts += parts;
+    return within(s, s->parts, SPIRV_MAX_TYPE_PARTS, "parts in its types and variables");
+}
+
+/* A type made of `count` others, each there `copies` times. */
+static bool survey_type(struct survey *s, const uint32_t *words, const uint32_t *inner, uint32_t count, uint32_t copies) {
+    SpvOp op = (SpvOp)(words[0] & SpvOpCodeMask);
+    uint64_t parts = 1;
+    struct id_size type = {.has_struct = op == SpvOpTypeStruct};
+    for (uint32_t i = 0; i < count; i++) {
+        const struct id_size *part = size_of(s, inner[i]);
+        if (!part->depth) return spirv_fail(s->error, SPIRV_INVALID, "%" PRIu32 " is used as a type before it is one", inner[i]);
+        type.depth = MAX(type.depth, part->depth);
+        type.has_struct |= part->has_struct;
+        parts += (uint64_t)part->parts * (part->has_struct ? copies : 1);
+    }
+    if (size_of(s, words[1])->depth) return spirv_fail(s->error, SPIRV_INVALID, "type %" PRIu32 " is defined twice", words[1]);
+    if (!within(s, type.depth, SPIRV_MAX_NESTING + (op == SpvOpTypePointer), "levels of nested types")) return false;
+    type.depth++;
+    type.parts = (uint32_t)parts;
+    *size_of(s, words[1]) = type;
+    return add_parts(s, parts);
+}
+
+static bool survey_declaration(struct survey *s, const uint32_t *words, uint32_t length) {
+    SpvOp op = (SpvOp)(words[0] & SpvOpCodeMask);
+    if (op == SpvOpTypeStruct) return survey_type(s, words, words + 2, length - 2, 1);
+    if (op == SpvOpTypePointer && length == 4) return survey_type(s, words, words + 3, 1, 1);
+    if (op == SpvOpTypeArray && length == 4) {
+        uint32_t elements = size_of(s, words[3])->parts;
+        return survey_type(s, words, words + 2, 1, elements ? MIN(elements, ELEMENTS_CHECKED) : ELEMENTS_CHECKED);
+    }
+    bool wraps = op == SpvOpTypeRuntimeArray || op == SpvOpTypeVector || op == SpvOpTypeMatrix;
+    if (wraps && length > 2) return survey_type(s, words, words + 2, 1, 1);
+    if (op >= SpvOpTypeVoid && op <= SpvOpTypeFunction) return survey_type(s, words, NULL, 0, 1);
+    if (op == SpvOpConstant && length > 3 && !size_of(s, words[2])->depth) size_of(s, words[2])->parts = words[3];
+    return op != SpvOpVariable || add_parts(s, size_of(s, words[1])->parts);
+}
+
+static bool survey_instruction(struct survey *s, const uint32_t *words, uint32_t length) {
+    if (length < 2) return true;
+    struct id_size *first = size_of(s, words[1]);
+    switch ((SpvOp)(words[0] & SpvOpCodeMask)) {
+    case SpvOpTypeForwardPointer:
+        return spirv_fail(s->error, SPIRV_UNSUPPORTED, "it uses physical pointers (buffer references)");
+    case SpvOpDecorate:
+    case SpvOpDecorateId:
+    case SpvOpDecorateString: s->decorations++; return true;
+    case SpvOpGroupDecorate:
+    case SpvOpGroupMemberDecorate:
+        s->group_copies += s->decorations * (length - 2);
+        return within(s, s->group_copies, MAX_GROUP_COPIES, "pairs of a decoration and a group's target");
+    case SpvOpFunction:
+        s->blocks = s->open_constructs = 0;
+        return within(s, ++s->functions, SPIRV_MAX_FUNCTIONS, "functions");
+    case SpvOpSelectionMerge:
+    case SpvOpLoopMerge:
+        first->ends_construct = true;
+        return within(s, ++s->open_constructs, SPIRV_MAX_NESTING, "levels of nested control flow");
+    case SpvOpLabel:
+        if (first->ends_construct && s->open_constructs) s->open_constructs--;
+        return within(s, ++s->blocks, SPIRV_MAX_BLOCKS, "blocks of code in one function");
+    default: return survey_declaration(s, words, length);
+    }
+}
+
+static bool check_limits(const pawl_allocator *heap, struct spirv_code code, struct spirv_error *error) {
+    struct survey s = {.error = error, .bound = code.words[3]};
+    if (!s.bound) return spirv_fail(error, SPIRV_INVALID, "its header leaves room for no ids");
+    if (!within(&s, s.bound, (int)code.count + SPARE_IDS, "ids")) return false;
+    s.ids = mem_alloc(heap, s.bound, sizeof *s.ids);
+    if (!s.ids) return spirv_fail(error, SPIRV_NO_MEMORY, "there is no memory to read it");
+    bool ok = true;
+    for (size_t at = SPIRV_HEADER_WORDS; ok && at < code.count; at += code.words[at] >> SpvWordCountShift) {
+        uint32_t length = code.words[at] >> SpvWordCountShift;
+        if (length && length <= code.count - at) ok = survey_instruction(&s, code.words + at, length);
+        else ok = spirv_fail(error, SPIRV_INVALID, "the instruction at word %zu is cut short", at);
+    }
+    mem_free(heap, s.ids);
+    return ok;
+}
+
+static bool check_header(const void *bytes, size_t size, struct spirv_error *error) {
+    uint32_t header[SPIRV_HEADER_WORDS];
+    if (size > SPIRV_MAX_BYTES)
+        return spirv_fail(error, SPIRV_PAST_LIMIT, "it has %zu bytes, and the limit is %d", size, SPIRV_MAX_BYTES);
+    if (!bytes || size < sizeof header)
+        return spirv_fail(error, SPIRV_INVALID, "%zu bytes are too few for SPIR-V", bytes ? size : 0);
+    memcpy(header, bytes, sizeof header);
+    if (header[0] == __builtin_bswap32(SpvMagicNumber))
+        return spirv_fail(error, SPIRV_INVALID, "its SPIR-V has the wrong byte order");
+    if (header[0] != SpvMagicNumber)
+        return spirv_fail(error, SPIRV_INVALID, "it is not SPIR-V, since it lacks the magic number");
+    if (size % sizeof *header)
+        return spirv_fail(error, SPIRV_INVALID, "its size, %zu bytes, is not a multiple of 4", size);
+    if (header[1] >> 16 != 1 || header[1] > SPIRV_1_6 || header[1] & 0xff)
+        return spirv_fail(error, SPIRV_UNSUPPORTED, "it is SPIR-V %" PRIu32 ".%" PRIu32 ", and not 1.0 to 1.6",
+                          header[1] >> 16, header[1] >> 8 & 0xff);
+    return true;
+}
+
+bool spirv_load(const pawl_allocator *heap, const void *bytes, size_t size, struct spirv_code *out,
+                struct spirv_error *error) {
+    *out = (struct spirv_code){0};
+    if (!check_header(bytes, size, error)) return false;
+    struct spirv_code code = {.words = mem_copy(heap, bytes, size), .count = size / sizeof *code.words};
+    if (!code.words) return spirv_fail(error, SPIRV_NO_MEMORY, "there is no memory to read it");
+    if (!check_limits(heap, code, error)) {
+        mem_free(heap, code.words);
+        return false;
+    }
+    *out = code;
+    return true;
+}

@@ -1,0 +1,83 @@
+#include "spirv/reflect.h"
+
+#include "spirv/support.h"
+#include "spirv/usage.h"
+
+#include <string.h>
+
+void *reflection_alloc(const struct reflection *r, size_t size) {
+    void *memory = arena_alloc(r->m->heap, &r->out->memory, MAX(size, 1));
+    if (!memory) module_out_of_memory(r->m);
+    return memory;
+}
+
+const char *reflection_keep(const struct reflection *r, const char *name) {
+    size_t size = strlen(name) + 1;
+    char *copy = size > 1 ? reflection_alloc(r, size) : NULL;
+    return copy ? memcpy(copy, name, size) : "";
+}
+
+/* Compilers may give one id to several constants, of which only one has a name. */
+static void add_constant(const struct reflection *r, const struct inst *inst, uint32_t id) {
+    struct spirv_interface *out = r->out;
+    const struct inst *type = module_def(r->m, inst->type);
+    const char *name = module_name(r->m, inst->id, NO_MEMBER);
+    uint32_t i = 0;
+    while (i < out->constant_count && out->constants[i].id != id) i++;
+    if (i == out->constant_count) out->constant_count++;
+    else if (*out->constants[i].name || !*name) return;
+    out->constants[i] = (struct spirv_constant){
+        .name = reflection_keep(r, name), .id = id, .bits = scalar_bits(type), .scalar = scalar_kind(type)};
+}
+
+static bool reflect_constants(const struct reflection *r) {
+    size_t count = 0;
+    EACH_INST(inst, r->m, SECTION_TYPES) count += module_decoration(r->m, inst->id, NO_MEMBER, SpvDecorationSpecId) != NULL;
+    if (count > SPIRV_MAX_CONSTANTS)
+        return module_fail(r->m, SPIRV_PAST_LIMIT, "it has more than %d specialisation constants", SPIRV_MAX_CONSTANTS);
+    r->out->constants = reflection_alloc(r, count * sizeof *r->out->constants);
+    if (!r->out->constants) return false;
+    EACH_INST(inst, r->m, SECTION_TYPES) {
+        const struct inst *note = module_decoration(r->m, inst->id, NO_MEMBER, SpvDecorationSpecId);
+        if (note) add_constant(r, inst, inst_arg(note, 2));
+    }
+    return !r->m->failed;
+}
+
+static bool reflect_workgroup(const struct reflection *r) {
+    uint64_t *bytes = &r->out->workgroup_bytes;
+    EACH_INST(variable, r->m, SECTION_VARIABLES) {
+        if (storage_of(variable) != SpvStorageClassWorkgroup || !module_id(r->m, variable->id)->used) continue;
+        const struct type_size *size = &r->sizes[module_pointee(r->m, variable->id)->id];
+        uint64_t padding = (0 - *bytes) % MAX(size->alignment, 1);
+        *bytes = add_saturating(add_saturating(*bytes, padding), size->bytes);
+    }
+    return entry_workgroup(r->m, &r->entry, r->out->workgroup);
+}
+
+static bool reflect(struct reflection *r, const char *entry) {
+    struct module *m = r->m;
+    if (!entry_find(m, entry, &r->entry) || !support_check_module(m, &r->out->needs) ||
+        !support_check_handles(m, &r->entry))
+        return false;
+    r->out->entry = reflection_keep(r, inst_string(r->entry.declaration, 2));
+    r->out->stage = r->entry.stage;
+    r->sizes = sizes_measure(m);
+    return r->sizes && reflect_bindings(r) && usage_trace(m, &r->entry, r->out) && reflect_constants(r) &&
+           reflect_locations(r) && (r->entry.stage != SPIRV_COMPUTE || reflect_workgroup(r));
+}
+
+bool spirv_reflect(const pawl_allocator *heap, struct spirv_code code, const char *entry, struct spirv_interface *out,
+                   struct spirv_error *error) {
+    *out = (struct spirv_interface){0};
+    struct module m;
+    bool ok = module_read(&m, heap, code, error) && reflect(&(struct reflection){.m = &m, .out = out}, entry);
+    module_free(&m);
+    if (!ok) spirv_interface_free(heap, out);
+    return ok;
+}
+
+void spirv_interface_free(const pawl_allocator *heap, struct spirv_interface *interface) {
+    arena_free(heap, &interface->memory);
+    *interface = (struct spirv_interface){0};
+}

@@ -1,0 +1,67 @@
+#include "spirv/reflect.h"
+
+struct placement {
+    const struct reflection *r;
+    struct spirv_location *locations;
+    const char *name;
+    uint32_t location, component;
+};
+
+static void place_vector(struct placement *p, struct inst *type) {
+    struct module *m = p->r->m;
+    const struct inst *scalar = module_scalar(m, type);
+    if (p->location >= SPIRV_MAX_LOCATIONS) {
+        module_fail(m, SPIRV_PAST_LIMIT, "\"%s\" reaches past location %d", p->name, SPIRV_MAX_LOCATIONS - 1);
+    } else if (scalar_bits(scalar) != 32) {
+        module_fail(m, SPIRV_UNSUPPORTED, "\"%s\" (location %" PRIu32 ") has components of %" PRIu32 " bits, and not 32",
+                    p->name, p->location, scalar_bits(scalar));
+    } else {
+        struct spirv_location *location = &p->locations[p->location++];
+        uint32_t end = p->component + (uint32_t)MAX(module_length(m, type), 1);
+        if (!location->components) location->name = reflection_keep(p->r, p->name);
+        location->scalar = scalar_kind(scalar);
+        location->components = MAX(location->components, end);
+    }
+}
+
+static void apply_decorations(struct placement *p, uint32_t id, uint32_t member) {
+    const struct module *m = p->r->m;
+    const char *name = module_name(m, id, member);
+    if (*name) p->name = name;
+    p->location = module_decoration_value(m, id, member, SpvDecorationLocation, p->location);
+    p->component = module_decoration_value(m, id, member, SpvDecorationComponent, 0);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): types nest at most SPIRV_MAX_NESTING deep
+static void place(struct placement *p, struct inst *type) {
+    struct module *m = p->r->m;
+    bool is_struct = type->op == SpvOpTypeStruct;
+    if (!is_struct && type->op != SpvOpTypeArray && type->op != SpvOpTypeMatrix) {
+        place_vector(p, type);
+        return;
+    }
+    for (uint64_t i = 0; i < module_length(m, type) && !m->failed; i++) {
+        uint32_t before = p->location;
+        if (is_struct && module_decoration(m, type->id, (uint32_t)i, SpvDecorationBuiltIn)) continue;
+        if (is_struct) apply_decorations(p, type->id, (uint32_t)i);
+        place(p, module_part(m, type, i));
+        if (!is_struct && p->location == before) break; /* the other elements would add nothing either */
+    }
+}
+
+bool reflect_locations(const struct reflection *r) {
+    struct module *m = r->m;
+    for (uint32_t i = 0; i < SPIRV_MAX_LOCATIONS; i++) r->out->inputs[i].name = r->out->outputs[i].name = "";
+    for (uint32_t i = r->entry.first_variable; i < r->entry.declaration->count; i++) {
+        const struct inst *variable = module_def(m, r->entry.declaration->args[i]);
+        bool input = storage_of(variable) == SpvStorageClassInput;
+        if (!input && storage_of(variable) != SpvStorageClassOutput) continue;
+        if (module_decoration(m, variable->id, NO_MEMBER, SpvDecorationBuiltIn)) continue;
+        struct placement p = {.r = r, .locations = input ? r->out->inputs : r->out->outputs, .name = ""};
+        apply_decorations(&p, variable->id, NO_MEMBER);
+        if (module_decoration_value(m, variable->id, NO_MEMBER, SpvDecorationIndex, 0))
+            return module_fail(m, SPIRV_UNSUPPORTED, "\"%s\" is a second source for blending", p.name);
+        place(&p, module_pointee(m, variable->id));
+    }
+    return !m->failed;
+}

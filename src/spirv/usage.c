@@ -1,0 +1,131 @@
+#include "spirv/usage.h"
+
+/* Where a pointer, an image or a sampler may have come from. Bit i stands for bindings[i]. */
+struct origin {
+    uint64_t bindings;
+    uint64_t samplers; /* that OpSampledImage joined to `bindings` */
+    bool depth, point_size;
+};
+
+struct trace {
+    struct module *m;
+    struct spirv_interface *interface;
+    struct origin *origins;
+    uint64_t written, read, atomic, sampled, compared;
+};
+
+static struct origin *origin_of(const struct trace *t, uint32_t id) { return &t->origins[id < t->m->ids.count ? id : 0]; }
+
+static void add_builtins(const struct trace *t, struct origin *origin, uint32_t id, uint32_t member) {
+    origin->depth |= is_builtin(t->m, id, member, SpvBuiltInFragDepth);
+    origin->point_size |= is_builtin(t->m, id, member, SpvBuiltInPointSize);
+}
+
+static void start_variable(const struct trace *t, const struct inst *variable) {
+    struct origin *origin = origin_of(t, variable->id);
+    if (storage_of(variable) == SpvStorageClassOutput) {
+        const struct inst *type = module_pointee(t->m, variable->id);
+        add_builtins(t, origin, variable->id, NO_MEMBER);
+        for (uint32_t i = 0; type->op == SpvOpTypeStruct && i < type->count; i++) add_builtins(t, origin, type->id, i);
+    }
+    if (!is_resource(storage_of(variable))) return;
+    uint32_t slot = variable_slot(t->m, variable);
+    for (uint32_t i = 0; i < t->interface->binding_count; i++)
+        if (t->interface->bindings[i].slot == slot) origin->bindings = bit(i);
+}
+
+/* Of a block of built-ins, an access chain reaches one. */
+static void narrow_to_member(const struct trace *t, const struct inst *chain) {
+    struct origin *origin = origin_of(t, chain->id);
+    const struct inst *type = module_pointee(t->m, inst_arg(chain, 0));
+    uint64_t member;
+    if (!origin->depth && !origin->point_size) return;
+    if (type->op != SpvOpTypeStruct || !module_constant(t->m, inst_arg(chain, 1), &member)) return;
+    origin->depth = origin->point_size = false;
+    add_builtins(t, origin, type->id, (uint32_t)member);
+}
+
+static void pass_arguments(const struct trace *t, const struct inst *call) {
+    struct inst *parameter = module_def(t->m, inst_arg(call, 0));
+    for (uint32_t i = 1; i < call->count && (parameter = next_parameter(parameter)); i++) {
+        struct origin *to = origin_of(t, parameter->id);
+        const struct origin *from = origin_of(t, call->args[i]);
+        to->bindings |= from->bindings;
+        to->samplers |= from->samplers;
+        to->depth |= from->depth;
+        to->point_size |= from->point_size;
+    }
+}
+
+static void note_write(struct trace *t, const struct origin *target) {
+    t->written |= target->bindings;
+    t->interface->writes_depth |= target->depth;
+    t->interface->writes_point_size |= target->point_size;
+}
+
+static void note_sampling(struct trace *t, const struct origin *image, bool compares) {
+    t->sampled |= image->bindings;
+    if (compares) t->compared |= image->bindings | image->samplers;
+    for (uint64_t rest = image->bindings; rest; rest &= rest - 1) {
+        struct spirv_binding *texture = &t->interface->bindings[lowest_bit(rest)];
+        texture->samplers |= image->samplers & ~bit(lowest_bit(rest));
+    }
+}
+
+static void note_use(struct trace *t, const struct inst *inst) {
+    const struct origin *first = origin_of(t, inst_arg(inst, 0));
+    switch (inst->op) {
+    case SpvOpStore:
+    case SpvOpCopyMemory:
+    case SpvOpImageWrite: note_write(t, first); break;
+    case SpvOpImageRead: t->read |= first->bindings; break;
+    case SpvOpImageSampleImplicitLod:
+    case SpvOpImageSampleExplicitLod:
+    case SpvOpImageSampleProjImplicitLod:
+    case SpvOpImageSampleProjExplicitLod:
+    case SpvOpImageGather:
+    case SpvOpImageQueryLod: note_sampling(t, first, false); break;
+    case SpvOpImageSampleDrefImplicitLod:
+    case SpvOpImageSampleDrefExplicitLod:
+    case SpvOpImageSampleProjDrefImplicitLod:
+    case SpvOpImageSampleProjDrefExplicitLod:
+    case SpvOpImageDrefGather: note_sampling(t, first, true); break;
+    case SpvOpFunctionCall: pass_arguments(t, inst); break;
+    case SpvOpExtInst: /* Modf and Frexp store through a last operand; any other pointer there is to an input */
+        if (inst->count > 3 && !module_is_non_semantic(t->m, inst)) note_write(t, origin_of(t, inst->args[3]));
+        break;
+    default:
+        if (!is_atomic(inst->op)) break;
+        t->atomic |= first->bindings;
+        t->read |= first->bindings;
+        if (inst->op != SpvOpAtomicLoad) note_write(t, first);
+    }
+}
+
+static void follow(const struct trace *t, const struct inst *inst) {
+    if (!module_id(t->m, inst->type)->handle || inst->op == SpvOpVariable || inst->op == SpvOpFunctionParameter) return;
+    struct origin *origin = origin_of(t, inst->id);
+    *origin = *origin_of(t, inst_arg(inst, 0));
+    if (inst->op == SpvOpSampledImage) origin->samplers = origin_of(t, inst_arg(inst, 1))->bindings;
+    if (is_access_chain(inst->op)) narrow_to_member(t, inst);
+}
+
+bool usage_trace(struct module *m, const struct entry *entry, struct spirv_interface *interface) {
+    struct trace t = {.m = m, .interface = interface, .origins = module_alloc(m, m->ids.count, sizeof *t.origins)};
+    if (!t.origins) return false;
+    EACH_INST(variable, m, SECTION_VARIABLES) start_variable(&t, variable);
+    EACH_CODE(inst, entry) {
+        follow(&t, inst);
+        note_use(&t, inst);
+    }
+    for (uint32_t i = 0; i < interface->binding_count; i++) {
+        struct spirv_binding *binding = &interface->bindings[i];
+        bool image = binding->resource == SPIRV_STORAGE_TEXTURE;
+        binding->writes = (image || binding->resource == SPIRV_STORAGE_BUFFER) && t.written & bit(i);
+        binding->reads = image && t.read & bit(i);
+        binding->atomics = image && t.atomic & bit(i);
+        binding->sampled = t.sampled & bit(i);
+        binding->compares = t.compared & bit(i);
+    }
+    return true;
+}
