@@ -52,7 +52,8 @@ static COLD void explain_choice(struct module *m, const char *name, uint32_t mat
     size_t length = 0;
     EACH_INST(inst, m, SECTION_ENTRIES) {
         if (length >= sizeof names) break;
-        length += (size_t)snprintf(names + length, sizeof names - length, "%s\"%s\"", length ? ", " : "", inst_string(inst, 2));
+        length += (size_t)snprintf(names + length, sizeof names - length, "%s\"%s\"", length ? ", " : "",
+                                   inst_string(inst, 2));
     }
     if (!length) module_fail(m, SPIRV_NO_ENTRY, "it has no entry point");
     else if (!name) module_fail(m, SPIRV_NO_ENTRY, "no entry point was named, and it has several: %s", names);
@@ -141,7 +142,8 @@ bool entry_workgroup(struct module *m, const struct entry *entry, uint32_t size[
     const struct inst *ids = entry_mode(m, entry, SpvExecutionModeLocalSizeId);
     const struct module_id *builtin = NULL; /* overrides both modes */
     EACH_INST(inst, m, SECTION_TYPES) {
-        if (inst->op != SpvOpNop && is_builtin(m, inst->id, NO_MEMBER, SpvBuiltInWorkgroupSize)) builtin = module_id(m, inst->id);
+        if (inst->op != SpvOpNop && is_builtin(m, inst->id, NO_MEMBER, SpvBuiltInWorkgroupSize))
+            builtin = module_id(m, inst->id);
     }
     for (uint32_t i = 0; i < 3; i++) {
         uint64_t value = 0;

@@ -13,10 +13,9 @@ struct entry {
 };
 
 /* Visits the instructions of those functions, each operand before its uses. A `break` leaves only one function. */
-#define EACH_CODE(inst_, entry)                                                                       \
-    for (uint32_t inst_##_index = 0; inst_##_index < (entry)->function_count; inst_##_index++)        \
-        for (struct inst *inst_ = (entry)->functions[inst_##_index]; inst_->op != SpvOpFunctionEnd; \
-             inst_ = inst_->next)
+#define EACH_CODE(inst_, entry)                                                                \
+    for (uint32_t inst_##_index = 0; inst_##_index < (entry)->function_count; inst_##_index++) \
+        for (struct inst *inst_ = (entry)->functions[inst_##_index]; inst_->op != SpvOpFunctionEnd; inst_ = inst_->next)
 
 /* `name` may be NULL for the only one. Marks as `used` the functions and variables that it reaches. */
 bool entry_find(struct module *m, const char *name, struct entry *out);

@@ -4,9 +4,9 @@
 #include <string.h>
 
 enum {
-    SPARE_IDS = 1 << 18,         /* optimisers leave gaps between ids, but every id costs memory */
-    MAX_GROUP_COPIES = 1 << 20,  /* decorations made by applying groups */
-    ELEMENTS_CHECKED = 4,        /* how many of an array's structs SPIRV-Tools may visit */
+    SPARE_IDS = 1 << 18,        /* optimisers leave gaps between ids, but every id costs memory */
+    MAX_GROUP_COPIES = 1 << 20, /* decorations made by applying groups */
+    ELEMENTS_CHECKED = 4,       /* how many of an array's structs SPIRV-Tools may visit */
 };
 
 struct id_size {
@@ -36,18 +36,21 @@ static bool add_parts(struct survey *s, uint64_t parts) {
 }
 
 /* A type made of `count` others, each there `copies` times. */
-static bool survey_type(struct survey *s, const uint32_t *words, const uint32_t *inner, uint32_t count, uint32_t copies) {
+static bool survey_type(struct survey *s, const uint32_t *words, const uint32_t *inner, uint32_t count,
+                        uint32_t copies) {
     SpvOp op = (SpvOp)(words[0] & SpvOpCodeMask);
     uint64_t parts = 1;
     struct id_size type = {.has_struct = op == SpvOpTypeStruct};
     for (uint32_t i = 0; i < count; i++) {
         const struct id_size *part = size_of(s, inner[i]);
-        if (!part->depth) return spirv_fail(s->error, SPIRV_INVALID, "%" PRIu32 " is used as a type before it is one", inner[i]);
+        if (!part->depth)
+            return spirv_fail(s->error, SPIRV_INVALID, "%" PRIu32 " is used as a type before it is one", inner[i]);
         type.depth = MAX(type.depth, part->depth);
         type.has_struct |= part->has_struct;
         parts += (uint64_t)part->parts * (part->has_struct ? copies : 1);
     }
-    if (size_of(s, words[1])->depth) return spirv_fail(s->error, SPIRV_INVALID, "type %" PRIu32 " is defined twice", words[1]);
+    if (size_of(s, words[1])->depth)
+        return spirv_fail(s->error, SPIRV_INVALID, "type %" PRIu32 " is defined twice", words[1]);
     if (!within(s, type.depth, SPIRV_MAX_NESTING + (op == SpvOpTypePointer), "levels of nested types")) return false;
     type.depth++;
     type.parts = (uint32_t)parts;

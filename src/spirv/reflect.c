@@ -32,7 +32,8 @@ static void add_constant(const struct reflection *r, const struct inst *inst, ui
 
 static bool reflect_constants(const struct reflection *r) {
     size_t count = 0;
-    EACH_INST(inst, r->m, SECTION_TYPES) count += module_decoration(r->m, inst->id, NO_MEMBER, SpvDecorationSpecId) != NULL;
+    EACH_INST(inst, r->m, SECTION_TYPES)
+        count += module_decoration(r->m, inst->id, NO_MEMBER, SpvDecorationSpecId) != NULL;
     if (count > SPIRV_MAX_CONSTANTS)
         return module_fail(r->m, SPIRV_PAST_LIMIT, "it has more than %d specialisation constants", SPIRV_MAX_CONSTANTS);
     r->out->constants = reflection_alloc(r, count * sizeof *r->out->constants);

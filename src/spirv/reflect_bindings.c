@@ -19,7 +19,8 @@ static struct refusal describe_buffer(const struct reflection *r, const struct i
                    module_decoration(m, block->id, NO_MEMBER, SpvDecorationBufferBlock);
     if (size->block_bytes > UINT32_MAX) return (struct refusal){SPIRV_PAST_LIMIT, "takes 4 GiB or more"};
     if (size->overlaps)
-        return (struct refusal){SPIRV_INVALID, "has an array that, at its specialised length, overlaps what follows it"};
+        return (struct refusal){SPIRV_INVALID,
+                                "has an array that, at its specialised length, overlaps what follows it"};
     out->resource = storage ? SPIRV_STORAGE_BUFFER : SPIRV_UNIFORM_BUFFER;
     out->size = (uint32_t)size->block_bytes;
     const struct inst *last = module_part(m, block, block->count - 1);
@@ -66,7 +67,8 @@ static struct refusal describe(const struct reflection *r, const struct inst *va
     if (whole->op == SpvOpTypeRuntimeArray) return unsupported("is an array of bindings without a size");
     if (whole != type) {
         if (module_part(m, whole, 0) != type) return unsupported("is an array of arrays of bindings");
-        if (module_length(m, whole) > UINT16_MAX) return (struct refusal){SPIRV_PAST_LIMIT, "has more than 65535 elements"};
+        if (module_length(m, whole) > UINT16_MAX)
+            return (struct refusal){SPIRV_PAST_LIMIT, "has more than 65535 elements"};
         out->count = (uint32_t)module_length(m, whole);
     }
     if (type->op == SpvOpTypeStruct && storage_of(variable) != SpvStorageClassUniformConstant)

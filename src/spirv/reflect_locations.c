@@ -13,8 +13,9 @@ static void place_vector(struct placement *p, struct inst *type) {
     if (p->location >= SPIRV_MAX_LOCATIONS) {
         module_fail(m, SPIRV_PAST_LIMIT, "\"%s\" reaches past location %d", p->name, SPIRV_MAX_LOCATIONS - 1);
     } else if (scalar_bits(scalar) != 32) {
-        module_fail(m, SPIRV_UNSUPPORTED, "\"%s\" (location %" PRIu32 ") has components of %" PRIu32 " bits, and not 32",
-                    p->name, p->location, scalar_bits(scalar));
+        module_fail(m, SPIRV_UNSUPPORTED,
+                    "\"%s\" (location %" PRIu32 ") has components of %" PRIu32 " bits, and not 32", p->name,
+                    p->location, scalar_bits(scalar));
     } else {
         struct spirv_location *location = &p->locations[p->location++];
         uint32_t end = p->component + (uint32_t)MAX(module_length(m, type), 1);
@@ -32,7 +33,6 @@ static void apply_decorations(struct placement *p, uint32_t id, uint32_t member)
     p->component = module_decoration_value(m, id, member, SpvDecorationComponent, 0);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): types nest at most SPIRV_MAX_NESTING deep
 static void place(struct placement *p, struct inst *type) {
     struct module *m = p->r->m;
     bool is_struct = type->op == SpvOpTypeStruct;

@@ -6,14 +6,14 @@
 
 enum {
     SPIRV_MAX_BYTES = 16 << 20,
-    SPIRV_MAX_NESTING = 64,  /* of types, and of control flow */
-    SPIRV_MAX_SETS = 255,    /* a slot is set << 8 | binding */
+    SPIRV_MAX_NESTING = 64, /* of types, and of control flow */
+    SPIRV_MAX_SETS = 255,   /* a slot is set << 8 | binding */
     SPIRV_MAX_BINDING = 255,
     SPIRV_MAX_BINDINGS = 64, /* that one entry point uses */
     SPIRV_MAX_LOCATIONS = 32,
     SPIRV_MAX_CONSTANTS = 1024, /* specialisation constants */
     SPIRV_MAX_FUNCTIONS = 2048,
-    SPIRV_MAX_BLOCKS = 8192,         /* of one function */
+    SPIRV_MAX_BLOCKS = 8192,        /* of one function */
     SPIRV_MAX_TYPE_PARTS = 1 << 20, /* of all types and variables, counting a nested type wherever it stands */
     SPIRV_SLOT_PUSH = 0xffff,
 };
@@ -63,13 +63,13 @@ struct spirv_binding {
     const char *block_name; /* a buffer's block type, else "" */
     uint32_t slot;
     uint32_t variable; /* its id in the module */
-    uint32_t count; /* elements of a fixed array, else 1 */
+    uint32_t count;    /* elements of a fixed array, else 1 */
     enum spirv_resource resource;
     bool used;   /* by the entry point or a function that it calls */
     bool writes; /* storage that the code may write, whatever it is declared as */
 
-    uint32_t size;   /* a block's bytes, up to the end of its last member of fixed size */
-    uint32_t stride; /* of the run-time array that ends the block, else 0 */
+    uint32_t size;         /* a block's bytes, up to the end of its last member of fixed size */
+    uint32_t stride;       /* of the run-time array that ends the block, else 0 */
     uint32_t array_offset; /* where that array starts */
 
     enum spirv_shape shape;
@@ -114,7 +114,8 @@ struct spirv_interface {
 
 /* Copies bytes at any address into words, once their size and header are those of SPIR-V 1.0 to 1.6 and the
  * module is within the limits above, which keep spirv_validate quick. */
-bool spirv_load(const pawl_allocator *heap, const void *bytes, size_t size, struct spirv_code *out, struct spirv_error *error);
+bool spirv_load(const pawl_allocator *heap, const void *bytes, size_t size, struct spirv_code *out,
+                struct spirv_error *error);
 /* Checks a loaded module against Vulkan 1.3's rules, with SPIRV-Tools. The functions below take validated modules. */
 bool spirv_validate(struct spirv_code code, struct spirv_error *error);
 

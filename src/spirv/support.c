@@ -46,8 +46,8 @@ static const struct {
 
 /* Vulkan 1.3 has all of these without being asked. */
 static const char *const extensions[] = {
-    "SPV_EXT_demote_to_helper_invocation", "SPV_EXT_descriptor_indexing",        "SPV_KHR_16bit_storage",
-    "SPV_KHR_no_integer_wrap_decoration",  "SPV_KHR_non_semantic_info",          "SPV_KHR_shader_draw_parameters",
+    "SPV_EXT_demote_to_helper_invocation",  "SPV_EXT_descriptor_indexing",  "SPV_KHR_16bit_storage",
+    "SPV_KHR_no_integer_wrap_decoration",   "SPV_KHR_non_semantic_info",    "SPV_KHR_shader_draw_parameters",
     "SPV_KHR_storage_buffer_storage_class", "SPV_KHR_terminate_invocation",
 };
 
@@ -93,7 +93,8 @@ static bool is_handle(struct module *m, uint32_t value) { return module_id(m, mo
 static bool is_followed(struct module *m, const struct inst *inst) {
     switch (inst->op) {
     case SpvOpVariable:
-        return storage_of(inst) == SpvStorageClassUniformConstant || !module_id(m, module_pointee(m, inst->id)->id)->handle;
+        return storage_of(inst) == SpvStorageClassUniformConstant ||
+               !module_id(m, module_pointee(m, inst->id)->id)->handle;
     case SpvOpBitcast: return !is_handle(m, inst->id) && !is_handle(m, inst_arg(inst, 0));
     case SpvOpFunctionParameter:
     case SpvOpLoad:

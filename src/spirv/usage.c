@@ -14,7 +14,9 @@ struct trace {
     uint64_t written, read, atomic, sampled, compared;
 };
 
-static struct origin *origin_of(const struct trace *t, uint32_t id) { return &t->origins[id < t->m->ids.count ? id : 0]; }
+static struct origin *origin_of(const struct trace *t, uint32_t id) {
+    return &t->origins[id < t->m->ids.count ? id : 0];
+}
 
 static void add_builtins(const struct trace *t, struct origin *origin, uint32_t id, uint32_t member) {
     origin->depth |= is_builtin(t->m, id, member, SpvBuiltInFragDepth);

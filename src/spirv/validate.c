@@ -38,7 +38,8 @@ bool spirv_validate(struct spirv_code code, struct spirv_error *error) {
     if (result != SPV_SUCCESS) {
         spvValidatorOptionsSetFriendlyNames(options, true);
         spvValidateWithOptions(context, options, &binary, &diagnostic);
-        spirv_fail(error, SPIRV_INVALID, "its SPIR-V is not valid: %s", diagnostic ? diagnostic->error : "no reason given");
+        spirv_fail(error, SPIRV_INVALID, "its SPIR-V is not valid: %s",
+                   diagnostic ? diagnostic->error : "no reason given");
         make_clause(error->text);
     }
     spvDiagnosticDestroy(diagnostic);
