@@ -1,20 +1,34 @@
 # Finds what the library links, and lists it in PAWL_LINKED_TARGETS and, for pkg-config, in PAWL_LINKED_FLAGS.
 # An installed static library includes this file too, with PAWL_VULKAN, PAWL_WEBGPU and PAWL_SDL as it was built.
 
-# Makes the target pawl::<name> for a dependency that has no usable CMake package.
+# Makes the target pawl::<name> for a dependency that has no usable CMake package. An OPTIONAL one that is missing
+# fails only the targets that link it.
 function(pawl_import name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADER" "LIBRARY;FOLDERS")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "OPTIONAL" "HEADER" "LIBRARY;FOLDERS")
     if(TARGET pawl::${name})
         return()
     endif()
     string(TOUPPER "PAWL_${name}" prefix)
+    set(required REQUIRED)
+    if(arg_OPTIONAL)
+        set(required "")
+    endif()
+    find_path(${prefix}_INCLUDE_DIR ${arg_HEADER} PATH_SUFFIXES ${arg_FOLDERS} ${required})
+    if(NOT ${prefix}_INCLUDE_DIR)
+        return()
+    endif()
     add_library(pawl::${name} INTERFACE IMPORTED)
-    find_path(${prefix}_INCLUDE_DIR ${arg_HEADER} PATH_SUFFIXES ${arg_FOLDERS} REQUIRED)
     target_include_directories(pawl::${name} INTERFACE "${${prefix}_INCLUDE_DIR}")
     if(arg_LIBRARY)
-        find_library(${prefix}_LIBRARY NAMES ${arg_LIBRARY} REQUIRED)
+        find_library(${prefix}_LIBRARY NAMES ${arg_LIBRARY} ${required})
         target_link_libraries(pawl::${name} INTERFACE "${${prefix}_LIBRARY}")
     endif()
+endfunction()
+
+# What pawl-shader and pawl::glsl link, and pawl itself does not. It takes OPTIONAL.
+function(pawl_import_compiler)
+    pawl_import(shaderc ${ARGN} HEADER shaderc/shaderc.h LIBRARY shaderc_shared shaderc_combined shaderc)
+    pawl_import(spirv_opt ${ARGN} HEADER spirv-tools/libspirv.h LIBRARY SPIRV-Tools-opt)
 endfunction()
 
 # `library` is a name or a path.

@@ -1,0 +1,136 @@
+#include "glsl/compile.h"
+
+#include "glsl/frontend.h"
+
+#include <spirv-tools/libspirv.h>
+#include <stdio.h>
+#include <string.h>
+
+static const char *const stage_names[] = {
+    [PAWL_GLSL_VERTEX] = "vert", [PAWL_GLSL_FRAGMENT] = "frag", [PAWL_GLSL_COMPUTE] = "comp"};
+
+bool compile_fail(struct compilation *compilation, enum compile_outcome outcome, const char *path, const char *format,
+                  ...) {
+    compilation->outcome = outcome;
+    text_add(&compilation->messages, "%s: error: ", path);
+    va_list arguments;
+    va_start(arguments, format);
+    text_add_list(&compilation->messages, format, arguments);
+    va_end(arguments);
+    text_add(&compilation->messages, "\n");
+    return false;
+}
+
+bool compile_no_memory(struct compilation *compilation, const char *path) {
+    return compile_fail(compilation, COMPILE_NO_MEMORY, path, "there is not enough memory");
+}
+
+bool compile_refuse(struct compilation *compilation, const char *path, const struct spirv_error *error) {
+    if (error->kind == SPIRV_NO_MEMORY) return compile_no_memory(compilation, path);
+    const bool unsupported = error->kind == SPIRV_UNSUPPORTED || error->kind == SPIRV_PAST_LIMIT;
+    return compile_fail(compilation, unsupported ? COMPILE_UNSUPPORTED : COMPILE_REJECTED, path, "%s", error->text);
+}
+
+pawl_glsl_stage stage_named(const char *name) {
+    for (pawl_glsl_stage stage = PAWL_GLSL_VERTEX; stage <= PAWL_GLSL_COMPUTE; stage++)
+        if (strcmp(name, stage_names[stage]) == 0) return stage;
+    return PAWL_GLSL_AUTO;
+}
+
+static pawl_glsl_stage stage_of_path(const char *path) {
+    static const char *const languages[] = {"", ".glsl", ".hlsl"};
+    for (pawl_glsl_stage stage = PAWL_GLSL_VERTEX; stage <= PAWL_GLSL_COMPUTE; stage++) {
+        for (size_t i = 0; i < COUNT(languages); i++) {
+            char ending[16];
+            (void)snprintf(ending, sizeof ending, ".%s%s", stage_names[stage], languages[i]);
+            if (ends_with(path, ending)) return stage;
+        }
+    }
+    return PAWL_GLSL_AUTO;
+}
+
+static enum language language_of_path(const char *path) {
+    if (ends_with(path, ".spv")) return LANGUAGE_SPIRV;
+    return ends_with(path, ".hlsl") ? LANGUAGE_HLSL : LANGUAGE_GLSL;
+}
+
+static bool load(const struct compile_options *options, struct compilation *out) {
+    const char *path = options->desc.path, *bytes = options->desc.source;
+    size_t size = bytes ? strlen(bytes) : 0;
+    if (size > SOURCE_MAX_BYTES) return compile_fail(out, COMPILE_UNREADABLE, path, "the source is larger than 16 MiB");
+    if (!bytes) {
+        const struct source *file = sources_read(&out->sources, path);
+        if (!file) return compile_no_memory(out, path);
+        if (!file->bytes)
+            return compile_fail(out, COMPILE_UNREADABLE, path, "cannot read the file: %s", source_problem(file));
+        bytes = file->bytes;
+        size = file->size;
+    }
+    if (options->language != LANGUAGE_SPIRV) return frontend_translate(options, bytes, size, out);
+    struct spirv_error error;
+    return spirv_load(out->heap, bytes, size, &out->declared, &error) || compile_refuse(out, path, &error);
+}
+
+/* Applies the checks of pawl_shader_create that need no device, so that they fail the build and not the program. */
+static bool check(const struct compile_options *options, struct compilation *out) {
+    static const pawl_glsl_stage stages[] = {
+        [SPIRV_VERTEX] = PAWL_GLSL_VERTEX, [SPIRV_FRAGMENT] = PAWL_GLSL_FRAGMENT, [SPIRV_COMPUTE] = PAWL_GLSL_COMPUTE};
+    struct spirv_error error;
+    if (!spirv_validate(out->declared, &error) ||
+        !spirv_reflect(out->heap, out->declared, options->entry, &out->interface, &error))
+        return compile_refuse(out, options->desc.path, &error);
+    const pawl_glsl_stage stage = stages[out->interface.stage];
+    if (options->desc.stage == PAWL_GLSL_AUTO || options->desc.stage == stage) return true;
+    return compile_fail(out, COMPILE_REJECTED, options->desc.path, "the module's stage is %s, not %s",
+                        stage_names[stage], stage_names[options->desc.stage]);
+}
+
+static bool keep_code(const uint32_t *words, size_t count, const char *path, struct compilation *out) {
+    out->code = (struct spirv_code){.words = mem_copy(out->heap, words, count * sizeof *words), .count = count};
+    return out->code.words || compile_no_memory(out, path);
+}
+
+/* shaderc's own optimising drops names, which errors quote, and unused inputs, which moves the packed vertex
+ * attributes after them. So the passes are run here, told to keep the interface. */
+static bool run_passes(const char **passes, size_t count, const char *path, struct compilation *out) {
+    spv_optimizer_t *optimizer = spvOptimizerCreate(SPV_ENV_VULKAN_1_3);
+    spv_optimizer_options settings = spvOptimizerOptionsCreate();
+    spvOptimizerOptionsSetRunValidator(settings, false);
+    spvOptimizerOptionsSetPreserveBindings(settings, true);
+    spvOptimizerOptionsSetPreserveSpecConstants(settings, true);
+    spv_binary binary = NULL;
+    bool ok = spvOptimizerRegisterPassesFromFlagsWhilePreservingTheInterface(optimizer, passes, count) &&
+              spvOptimizerRun(optimizer, out->declared.words, out->declared.count, &binary, settings) == SPV_SUCCESS;
+    if (ok) ok = keep_code(binary->code, binary->wordCount, path, out);
+    else compile_fail(out, COMPILE_UNSUPPORTED, path, "the optimiser failed on this shader; compile it unoptimised");
+    spvBinaryDestroy(binary);
+    spvOptimizerOptionsDestroy(settings);
+    spvOptimizerDestroy(optimizer);
+    return ok;
+}
+
+static bool finish(const struct compile_options *options, struct compilation *out) {
+    const char *passes[2];
+    size_t count = 0;
+    if (options->language != LANGUAGE_SPIRV && !options->desc.unoptimized) passes[count++] = "-O";
+    if (options->strip) passes[count++] = "--strip-debug";
+    if (count) return run_passes(passes, count, options->desc.path, out);
+    return keep_code(out->declared.words, out->declared.count, options->desc.path, out);
+}
+
+bool compile(const pawl_allocator *heap, const struct compile_options *options, struct compilation *out) {
+    *out = (struct compilation){.heap = heap, .messages.heap = heap, .sources.heap = heap};
+    struct compile_options settled = *options;
+    if (settled.language == LANGUAGE_FROM_NAME) settled.language = language_of_path(settled.desc.path);
+    if (settled.desc.stage == PAWL_GLSL_AUTO) settled.desc.stage = stage_of_path(settled.desc.path);
+    const bool ok = load(&settled, out) && check(&settled, out) && finish(&settled, out);
+    return out->messages.failed ? compile_no_memory(out, settled.desc.path) : ok;
+}
+
+void compilation_free(struct compilation *compilation) {
+    mem_free(compilation->heap, compilation->code.words);
+    mem_free(compilation->heap, compilation->declared.words);
+    spirv_interface_free(compilation->heap, &compilation->interface);
+    text_free(&compilation->messages);
+    sources_free(&compilation->sources);
+}

@@ -1,0 +1,49 @@
+/* From GLSL, HLSL or SPIR-V to a module that pawl accepts. pawl-shader and pawl/glsl.h both compile through here. */
+#ifndef PAWL_GLSL_COMPILE_H
+#define PAWL_GLSL_COMPILE_H
+
+#include "glsl/sources.h"
+#include "spirv/spirv.h"
+
+#include <pawl/glsl.h>
+
+enum { COMPILE_DEFAULT_MINOR = 3, COMPILE_MAX_MINOR = 6 };
+
+enum language { LANGUAGE_FROM_NAME, LANGUAGE_GLSL, LANGUAGE_HLSL, LANGUAGE_SPIRV };
+
+struct compile_options {
+    pawl_glsl_desc desc; /* `path` is not NULL; the label and the allocator are not read */
+    enum language language;
+    const char *entry; /* NULL: main, or a SPIR-V module's only entry point */
+    uint32_t minor;    /* targets SPIR-V 1.minor */
+    bool strip;
+};
+
+enum compile_outcome { COMPILED, COMPILE_UNREADABLE, COMPILE_REJECTED, COMPILE_UNSUPPORTED, COMPILE_NO_MEMORY };
+
+struct compilation {
+    const pawl_allocator *heap;
+    enum compile_outcome outcome;
+    struct spirv_code code;
+    /* The module before it was optimised or stripped, with all that the source declares. */
+    struct spirv_code declared;
+    struct spirv_interface interface; /* of `declared` */
+    struct text messages;             /* errors and warnings, a line each: "file:line: error: ..." */
+    struct sources sources;
+};
+
+/* `out` must be freed, whatever the result. */
+bool compile(const pawl_allocator *heap, const struct compile_options *options, struct compilation *out);
+void compilation_free(struct compilation *compilation);
+
+/* These record a failure, and return false. */
+PRINTF(4, 5)
+bool compile_fail(struct compilation *compilation, enum compile_outcome outcome, const char *path, const char *format,
+                  ...);
+bool compile_no_memory(struct compilation *compilation, const char *path);
+bool compile_refuse(struct compilation *compilation, const char *path, const struct spirv_error *error);
+
+/* PAWL_GLSL_AUTO when `name` is none of vert, frag and comp. */
+pawl_glsl_stage stage_named(const char *name);
+
+#endif

@@ -1,0 +1,163 @@
+#include "glsl/frontend.h"
+
+#include <errno.h>
+#include <shaderc/shaderc.h>
+#include <string.h>
+
+enum { MAX_INCLUDE_DEPTH = 64, MAX_INCLUDES = 16384 };
+
+struct includer {
+    const pawl_glsl_desc *desc;
+    struct compilation *out;
+    size_t served;
+    /* The first failure answers every later request. Otherwise glslang would try a failed "name" again as <name>, and
+     * lose the reason or take another file. */
+    struct text problem;
+    shaderc_include_result failure;
+};
+
+struct inclusion {
+    shaderc_include_result result;
+    struct text content;
+};
+
+static void close_include(void *user, shaderc_include_result *result) {
+    const struct includer *includer = user;
+    struct inclusion *inclusion = result->user_data;
+    if (inclusion) text_free(&inclusion->content);
+    mem_free(includer->out->heap, inclusion);
+}
+
+/* NULL after noting a problem, or when memory ran out. glslang goes on with " for header name: ...". */
+static shaderc_include_result *include_file(struct includer *includer, const struct source *file) {
+    const pawl_allocator *heap = includer->out->heap;
+    struct text content = {.heap = heap};
+    const char *problem = file->bytes ? source_text(file->bytes, file->size, &content) : source_problem(file);
+    if (problem && !content.failed) text_add(&includer->problem, "cannot read %s: %s,", file->path, problem);
+    struct inclusion *inclusion = problem ? NULL : mem_alloc(heap, 1, sizeof *inclusion);
+    if (!inclusion) {
+        text_free(&content);
+        return NULL;
+    }
+    inclusion->content = content;
+    inclusion->result = (shaderc_include_result){.source_name = file->path,
+                                                 .source_name_length = strlen(file->path),
+                                                 .content = text_string(&content),
+                                                 .content_length = content.chars.count,
+                                                 .user_data = inclusion};
+    return &inclusion->result;
+}
+
+static shaderc_include_result *find_include(struct includer *includer, const char *name, const char *neighbour,
+                                            size_t depth) {
+    struct text *problem = &includer->problem;
+    if (depth > MAX_INCLUDE_DEPTH) {
+        text_add(problem, "includes nest more than %d deep (a file that includes itself needs an #ifndef guard),",
+                 MAX_INCLUDE_DEPTH);
+    } else if (++includer->served > MAX_INCLUDES) {
+        text_add(problem, "there are more than %d includes,", MAX_INCLUDES);
+    } else {
+        const struct source *file = sources_find(&includer->out->sources, name, neighbour, includer->desc->includes,
+                                                 includer->desc->include_count);
+        if (file && file->error != ENOENT) return include_file(includer, file);
+        if (file)
+            text_add(problem, "there is no such file %sin an include folder,", neighbour ? "beside this one or " : "");
+    }
+    return NULL;
+}
+
+static shaderc_include_result *open_include(void *user, const char *name, int type, const char *from, size_t depth) {
+    struct includer *includer = user;
+    if (includer->failure.source_name) return &includer->failure;
+    shaderc_include_result *result =
+        find_include(includer, name, type == shaderc_include_type_relative ? from : NULL, depth);
+    if (result) return result;
+    if (!includer->problem.chars.count) includer->out->outcome = COMPILE_NO_MEMORY;
+    /* An empty name means failure, with the content as its message. */
+    includer->failure = (shaderc_include_result){
+        .source_name = "", .content = text_string(&includer->problem), .content_length = includer->problem.chars.count};
+    return &includer->failure;
+}
+
+static void add_define(shaderc_compile_options_t settings, const char *define) {
+    const size_t length = strcspn(define, "=");
+    const char *value = define[length] ? define + length + 1 : "1";
+    shaderc_compile_options_add_macro_definition(settings, define, length, value, strlen(value));
+}
+
+static void configure(shaderc_compile_options_t settings, const struct compile_options *options) {
+    static const shaderc_env_version oldest_vulkan[COMPILE_MAX_MINOR + 1] = {
+        shaderc_env_version_vulkan_1_0, shaderc_env_version_vulkan_1_1, shaderc_env_version_vulkan_1_1,
+        shaderc_env_version_vulkan_1_1, shaderc_env_version_vulkan_1_2, shaderc_env_version_vulkan_1_2,
+        shaderc_env_version_vulkan_1_3};
+    shaderc_compile_options_set_target_env(settings, shaderc_target_env_vulkan, oldest_vulkan[options->minor]);
+    shaderc_compile_options_set_target_spirv(settings, (shaderc_spirv_version)(1U << 16 | options->minor << 8));
+    shaderc_compile_options_set_preserve_bindings(settings, true);
+    for (uint32_t i = 0; i < options->desc.define_count; i++) add_define(settings, options->desc.defines[i]);
+    if (options->language != LANGUAGE_HLSL) return;
+    shaderc_compile_options_set_source_language(settings, shaderc_source_language_hlsl);
+    shaderc_compile_options_set_hlsl_io_mapping(settings, true);
+    shaderc_compile_options_set_auto_map_locations(settings, true);
+}
+
+static bool take_result(const struct compile_options *options, shaderc_compilation_result_t result,
+                        struct compilation *out) {
+    const char *path = options->desc.path;
+    if (!result || out->outcome == COMPILE_NO_MEMORY) return compile_no_memory(out, path);
+    const shaderc_compilation_status status = shaderc_result_get_compilation_status(result);
+    const char *messages = shaderc_result_get_error_message(result);
+    if (status == shaderc_compilation_status_invalid_stage && !strstr(messages, "'#pragma'"))
+        return compile_fail(out, COMPILE_REJECTED, path,
+                            "the stage is unknown: end the name in .vert, .frag or .comp, give the stage as an option, "
+                            "or write #pragma shader_stage(...)");
+    /* For HLSL this is only a warning, and the result an empty shader. */
+    if (strstr(messages, "stage: Entry point not found"))
+        return compile_fail(out, COMPILE_REJECTED, path, "there is no entry point named \"%s\"",
+                            options->entry ? options->entry : "main");
+    text_add(&out->messages, "%s%s", messages, !*messages || ends_with(messages, "\n") ? "" : "\n");
+    if (status != shaderc_compilation_status_success) {
+        out->outcome = COMPILE_REJECTED;
+        return false;
+    }
+    struct spirv_error error;
+    return spirv_load(out->heap, shaderc_result_get_bytes(result), shaderc_result_get_length(result), &out->declared,
+                      &error) ||
+           compile_refuse(out, path, &error);
+}
+
+static bool translate_text(const struct compile_options *options, const struct text *text, struct compilation *out) {
+    static const shaderc_shader_kind kinds[] = {[PAWL_GLSL_AUTO] = shaderc_glsl_infer_from_source,
+                                                [PAWL_GLSL_VERTEX] = shaderc_vertex_shader,
+                                                [PAWL_GLSL_FRAGMENT] = shaderc_fragment_shader,
+                                                [PAWL_GLSL_COMPUTE] = shaderc_compute_shader};
+    struct includer includer = {.desc = &options->desc, .out = out, .problem.heap = out->heap};
+    shaderc_compiler_t compiler = shaderc_compiler_initialize();
+    shaderc_compile_options_t settings = shaderc_compile_options_initialize();
+    shaderc_compilation_result_t result = NULL;
+    if (compiler && settings) {
+        configure(settings, options);
+        shaderc_compile_options_set_include_callbacks(settings, open_include, close_include, &includer);
+        const char *entry = options->language == LANGUAGE_HLSL && options->entry ? options->entry : "main";
+        result = shaderc_compile_into_spv(compiler, text_string(text), text->chars.count, kinds[options->desc.stage],
+                                          options->desc.path, entry, settings);
+    }
+    const bool ok = take_result(options, result, out);
+    shaderc_result_release(result);
+    shaderc_compile_options_release(settings);
+    shaderc_compiler_release(compiler);
+    text_free(&includer.problem);
+    return ok;
+}
+
+bool frontend_translate(const struct compile_options *options, const char *bytes, size_t size,
+                        struct compilation *out) {
+    const char *path = options->desc.path;
+    struct text text = {.heap = out->heap};
+    const char *problem = source_text(bytes, size, &text);
+    bool ok;
+    if (text.failed) ok = compile_no_memory(out, path);
+    else if (problem) ok = compile_fail(out, COMPILE_UNREADABLE, path, "cannot read the file: %s", problem);
+    else ok = translate_text(options, &text, out);
+    text_free(&text);
+    return ok;
+}

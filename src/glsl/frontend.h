@@ -1,0 +1,10 @@
+/* GLSL and HLSL to unoptimised SPIR-V, with shaderc. */
+#ifndef PAWL_GLSL_FRONTEND_H
+#define PAWL_GLSL_FRONTEND_H
+
+#include "glsl/compile.h"
+
+/* Fills in `out->declared`. The language in `options` is settled, and so is the stage unless the source gives it. */
+bool frontend_translate(const struct compile_options *options, const char *bytes, size_t size, struct compilation *out);
+
+#endif

@@ -1,0 +1,44 @@
+#include "glsl/text.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+void text_add_list(struct text *text, const char *format, va_list arguments) {
+    va_list again;
+    va_copy(again, arguments);
+    const int length = vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    if (length < 0 || !vec_reserve(text->heap, &text->chars, (size_t)length + 1)) {
+        text->failed = true;
+        return;
+    }
+    text->chars.count +=
+        (size_t)vsnprintf(text->chars.items + text->chars.count, (size_t)length + 1, format, arguments);
+}
+
+void text_add(struct text *text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    text_add_list(text, format, arguments);
+    va_end(arguments);
+}
+
+const char *text_string(const struct text *text) { return text->chars.items ? text->chars.items : ""; }
+
+void text_free(struct text *text) { vec_free(text->heap, &text->chars); }
+
+bool ends_with(const char *string, const char *ending) {
+    const size_t length = strlen(string), tail = strlen(ending);
+    return length >= tail && strcasecmp(string + length - tail, ending) == 0;
+}
+
+const char *path_file_name(const char *path) {
+#ifdef _WIN32
+    const char *const separators = "/\\:";
+#else
+    const char *const separators = "/";
+#endif
+    for (const char *next; (next = strpbrk(path, separators));) path = next + 1;
+    return path;
+}

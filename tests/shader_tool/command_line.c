@@ -1,0 +1,291 @@
+/* pawl-shader, run as a user runs it. */
+#include "scratch.h"
+
+#include <fcntl.h>
+#include <pawl/base.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+
+extern char **environ;
+
+struct run {
+    int status;
+    const char *out, *errors;
+};
+
+static struct run run_tool(const char *const *arguments) {
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, 1, ".out", O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    posix_spawn_file_actions_addopen(&actions, 2, ".errors", O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    pid_t child;
+    assert_int_equal(posix_spawn(&child, arguments[0], &actions, NULL, (char *const *)arguments, environ), 0);
+    posix_spawn_file_actions_destroy(&actions);
+    int status;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_true(WIFEXITED(status));
+    return (struct run){WEXITSTATUS(status), get(".out", NULL), get(".errors", NULL)};
+}
+#define tool(...) run_tool((const char *[]){PAWL_SHADER, __VA_ARGS__, NULL})
+
+/* Returns what it printed. */
+static const char *succeeds(struct run run) {
+    assert_string_equal(run.errors, "");
+    assert_int_equal(run.status, 0);
+    return run.out;
+}
+
+static void fails(struct run run, int status, const char *message) {
+    assert_contains(run.errors, message);
+    assert_int_equal(run.status, status);
+}
+
+static bool file_holds(const char *path, const char *part) {
+    size_t size;
+    const char *bytes = get(path, &size);
+    for (size_t at = 0; at + strlen(part) <= size; at++)
+        if (memcmp(bytes + at, part, strlen(part)) == 0) return true;
+    return false;
+}
+
+#define EMPTY "#version 450\nvoid main() {}\n"
+#define INCLUDING(name) "#version 450\n#include " name "\nvoid main() {}\n"
+#define SHADE                                                                 \
+    "#version 450\n"                                                          \
+    "layout(location = 0) in vec2 unread;\n"                                  \
+    "layout(location = 1) in vec2 uv;\n"                                      \
+    "layout(location = 0) out vec4 color;\n"                                  \
+    "layout(set = 1, binding = 2) uniform sampler2D albedo;\n"                \
+    "layout(binding = 0) uniform Look { mat3 spin; float gains[2]; } look;\n" \
+    "layout(binding = 1) uniform samplerCube sky;\n"                          \
+    "vec4 fetch() { return texture(albedo, uv); } // a remark\n"              \
+    "void main() { color = fetch() * look.gains[1]; }\n"
+
+static void writes_a_header_named_after_the_file(void **state) {
+    (void)state;
+    put("shaders/step.comp", EMPTY);
+    succeeds(tool("shaders/step.comp"));
+    assert_contains(get("step.comp.h", NULL), "static const pawl_shader_desc step_comp = {\n    \"step.comp\",");
+    assert_int_equal(count_files(), 2);
+}
+
+static void reflect_prints_the_interface_and_writes_nothing(void **state) {
+    (void)state;
+    put("a.frag", SHADE);
+    const char *report = succeeds(tool("--reflect", "a.frag"));
+    assert_contains(report, "fragment shader, entry \"main\", SPIR-V 1.3, ");
+    assert_string_equal(strchr(report, '\n') + 1, "input 0 \"unread\": 2 x float\n"
+                                                  "input 1 \"uv\": 2 x float\n"
+                                                  "output 0 \"color\": 4 x float\n"
+                                                  "slot 0 \"look\": uniform block, 80 bytes\n"
+                                                  "    offset 0 \"spin\": 3 columns (stride 16) of 3 x float\n"
+                                                  "    offset 48 \"gains\": 2 elements (stride 16) of float\n"
+                                                  "slot 1 \"sky\": texture and sampler, cube, float, unused\n"
+                                                  "slot (1, 2) \"albedo\": texture and sampler, 2D, float\n");
+    assert_int_equal(count_files(), 1);
+}
+
+static void optimising_keeps_the_interface_and_its_names(void **state) {
+    (void)state;
+    put("private/a.frag", SHADE);
+    succeeds(tool("private/a.frag", "-o", "fast.spv"));
+    succeeds(tool("private/a.frag", "-o", "plain.spv", "-O0"));
+    assert_string_equal(strchr(succeeds(tool("--reflect", "fast.spv")), '\n'),
+                        strchr(succeeds(tool("--reflect", "plain.spv")), '\n'));
+    assert_true(file_holds("fast.spv", "albedo"));
+    assert_true(file_holds("plain.spv", "fetch("));
+    assert_false(file_holds("fast.spv", "fetch("));
+    assert_false(file_holds("fast.spv", "remark") || file_holds("plain.spv", "remark"));
+    assert_false(file_holds("fast.spv", "private") || file_holds("plain.spv", "private"));
+}
+
+static void module_without_names_gets_numbers(void **state) {
+    (void)state;
+    put("a.frag", SHADE);
+    succeeds(tool("a.frag", "--strip", "-o", "a.spv"));
+    assert_false(file_holds("a.spv", "albedo"));
+    const char *header = succeeds(tool("a.spv", "-o", "-"));
+    assert_contains(header, "#define A_SPV_SLOT_1 PAWL_SLOT(0, 1)\n");
+    assert_contains(header, "typedef struct a_spv_block0 {\n    float member0[3][4];\n    float member1[2][4];\n}");
+}
+
+static void targets_each_version_of_spirv(void **state) {
+    (void)state;
+    put("a.frag", SHADE);
+    for (char version[] = "1.0"; version[2] <= '6'; version[2]++) {
+        succeeds(tool("a.frag", "--spirv", version, "-o", "a.spv"));
+        assert_contains(succeeds(tool("a.spv", "--reflect")), version);
+    }
+}
+
+static void stage_comes_from_option_name_or_source(void **state) {
+    (void)state;
+    put("a.glsl", EMPTY);
+    put("A.VERT.GLSL", EMPTY);
+    put("b.glsl", "#version 450\n#pragma shader_stage(compute)\nvoid main() {}\n");
+    assert_contains(succeeds(tool("--reflect", "a.glsl", "--stage", "frag")), "fragment shader");
+    assert_contains(succeeds(tool("--reflect", "A.VERT.GLSL")), "vertex shader");
+    assert_contains(succeeds(tool("--reflect", "b.glsl")), "compute shader");
+    fails(tool("a.glsl"), 1, "a.glsl: error: the stage is unknown");
+    succeeds(tool("b.glsl", "-o", "b.spv"));
+    fails(tool("b.spv", "--stage", "vert"), 1, "b.spv: error: the module's stage is comp, not vert");
+}
+
+static void macros_and_include_folders_apply_in_order(void **state) {
+    (void)state;
+    put("src/a.comp", "#version 450\n#include \"x.glsl\"\n#include <y.glsl>\n"
+                      "layout(local_size_x = X, local_size_y = Y, local_size_z = Z + ONE) in;\nvoid main() {}\n");
+    put("src/x.glsl", "#define X 2");
+    put("src/y.glsl", "#error angle brackets look only in include folders");
+    put("first/x.glsl", "#error quotes look beside the file first");
+    put("first/y.glsl", "#include \"deep/y.glsl\" // no final newline");
+    put("first/deep/y.glsl", "#define Y 3");
+    put("second/y.glsl", "#error folders are tried in order");
+    assert_contains(
+        succeeds(tool("--reflect", "-Inone", "-I", "first/", "-Isecond", "-DZ=4", "-D", "ONE", "src/a.comp")),
+        "workgroup 2 x 3 x 5");
+}
+
+static void depfile_lists_what_was_read_with_escapes(void **state) {
+    (void)state;
+    put("my shaders/a.comp", INCLUDING("<#1 $.glsl>"));
+    put("lib/#1 $.glsl", "\n");
+    succeeds(tool("my shaders/a.comp", "-Inone", "-Ilib", "-o", "new folder/a.h", "--depfile", "a.d"));
+    assert_string_equal(get("a.d", NULL), "new\\ folder/a.h: \\\n  my\\ shaders/a.comp \\\n  lib/\\#1\\ $$.glsl\n");
+}
+
+static void files_as_people_save_them_give_one_header(void **state) {
+    (void)state;
+    static const char *const forms[][2] = {
+        {"#version 450\n#include \"n.glsl\"\nlayout(local_size_x = N) in;\nvoid main() {}\n", "#define N \\\n 4\n"},
+        {"#version 450\r\n#include \"n.glsl\"\r\nlayout(local_size_x = N) in;\r\nvoid main() {}\r\n",
+         "#define N \\\r\n 4\r\n"},
+        {"#version 450\r#include \"n.glsl\"\rlayout(local_size_x = N) in;\rvoid main() {}\r", "#define N \\\r 4\r"},
+        {"\xef\xbb\xbf#version 450\n#include \"n.glsl\"\nlayout(local_size_x = N) in;\nvoid main() {}",
+         "\xef\xbb\xbf#define N 4"},
+        {"// \xe6\xa8\xa1\xe7\xb3\x8a\n#version 450\n#include \"n.glsl\"\nlayout(local_size_x = N) in;\nvoid main() {} "
+         "// \xff",
+         "/* caf\xe9 */\n#define N 4 // \xe2\x80\x94"},
+    };
+    const char *first = NULL;
+    for (size_t i = 0; i < sizeof forms / sizeof *forms; i++) {
+        put("d\xc3\xa9j\xc3\xa0 vu/a.comp", forms[i][0]);
+        put("d\xc3\xa9j\xc3\xa0 vu/n.glsl", forms[i][1]);
+        const char *header = succeeds(tool("d\xc3\xa9j\xc3\xa0 vu/a.comp", "-o", "-"));
+        if (!first) first = header;
+        assert_contains(header, "#define A_COMP_WORKGROUP_X 4\n");
+        assert_string_equal(header, first);
+    }
+}
+
+static void file_name_stays_text(void **state) {
+    (void)state;
+    put("\xc3\xa9 \"a\"\\?\?!*.comp", EMPTY);
+    assert_contains(succeeds(tool("\xc3\xa9 \"a\"\\?\?!*.comp", "-o", "-")),
+                    "pawl_shader_desc a_comp = {\n    \"\\303\\251 \\\"a\\\"\\\\\\?\\?!*.comp\",\n");
+    put("class", EMPTY);
+    assert_contains(succeeds(tool("class", "--stage", "comp", "-o", "-")), "pawl_shader_desc shader_class =");
+}
+
+static void messages_give_file_and_line(void **state) {
+    (void)state;
+    put("a.comp", "\xef\xbb\xbf#version 450\r\n#include \"my lib/b.glsl\"\r\n\r\nvoid main() { missing = 1; }\r\n");
+    put("my lib/b.glsl", "\n\n");
+    fails(tool("a.comp"), 1, "a.comp:4: error: 'missing' : undeclared identifier\n");
+    put("my lib/b.glsl", "\n\nint f() { return gone; }\n");
+    fails(tool("a.comp"), 1, "my lib/b.glsl:3: error: 'gone'");
+    put("a.comp", "#version 450\n#extension GL_NONE_such : enable\nvoid main() {}\n");
+    fails(tool("a.comp"), 0, "a.comp:2: warning: ");
+}
+
+static void unreadable_input_names_the_cause(void **state) {
+    (void)state;
+    fails(tool("none.comp"), 1, "none.comp: error: cannot read the file: No such file");
+    assert_int_equal(mkdir("folder.comp", 0700), 0);
+    fails(tool("folder.comp"), 1, "folder.comp: error: cannot read the file: Is a directory");
+    put_bytes("wide.comp", "\xff\xfe#\0v\0", 6);
+    fails(tool("wide.comp"), 1, "save it as UTF-8");
+    put("a.comp", INCLUDING("\"wide.comp\""));
+    fails(tool("a.comp"), 1, "a.comp:2: error: '#include' : cannot read wide.comp: it has zero bytes");
+    put("a.comp", INCLUDING("\"none.glsl\""));
+    fails(tool("a.comp"), 1, "a.comp:2: error: '#include' : there is no such file");
+    put("a.comp", INCLUDING("\"loop.glsl\""));
+    put("loop.glsl", "#include \"loop.glsl\"\n#include \"loop.glsl\"\n");
+    fails(tool("a.comp"), 1, "needs an #ifndef guard");
+    put("text.spv", EMPTY "   ");
+    fails(tool("text.spv"), 1, "text.spv: error: ");
+}
+
+static void shader_that_pawl_would_refuse_fails_the_build(void **state) {
+    (void)state;
+    put("a.frag", "#version 450\nlayout(binding = 0) uniform sampler1D ramp;\nlayout(location = 0) out vec4 color;\n"
+                  "void main() { color = texture(ramp, 0.5); }\n");
+    fails(tool("a.frag"), 1, "a.frag: error: ");
+    put("a.frag.hlsl", "float4 shade() : SV_Target { return 1; }\n");
+    fails(tool("a.frag.hlsl"), 1, "a.frag.hlsl: error: there is no entry point named \"main\"");
+    assert_contains(succeeds(tool("a.frag.hlsl", "--entry", "shade", "--reflect")), "fragment shader, entry \"shade\"");
+}
+
+static void failed_run_leaves_every_file_as_it_was(void **state) {
+    (void)state;
+    put("a.comp", INCLUDING("\"b.glsl\""));
+    put("b.glsl", "wrong\n");
+    put("a.comp.h", "before");
+    assert_int_equal(tool("a.comp", "--depfile", "a.d").status, 1);
+    put("b.glsl", "\n");
+    fails(tool("a.comp", "--depfile", "b.glsl/a.d"), 1, "b.glsl/a.d: error: cannot write the file: ");
+    fails(tool("a.comp", "-o", "./b.glsl"), 1, "it is one of the shader's sources");
+    fails(tool("a.comp", "--depfile", "a.comp"), 1, "it is one of the shader's sources");
+    fails(tool("a.comp", "-o", "."), 1, "not a plain file");
+    assert_string_equal(get("a.comp.h", NULL), "before");
+    assert_string_equal(get("b.glsl", NULL), "\n");
+    assert_int_equal(count_files(), 3);
+}
+
+static void command_line_mistakes_exit_with_2(void **state) {
+    (void)state;
+    fails(tool("-O0"), 2, "no file was given");
+    fails(tool("a.comp", "b.comp"), 2, "one file at a time");
+    fails(tool("a.comp", "--fast"), 2, "--fast");
+    fails(tool("a.comp", "-O3"), 2, "not -O3");
+    fails(tool("a.comp", "--stage", "geom"), 2, "not \"geom\"");
+    fails(tool("a.comp", "--language", "msl"), 2, "not \"msl\"");
+    fails(tool("a.comp", "--spirv", "1.7"), 2, "not \"1.7\"");
+    fails(tool("a.comp", "--name", "2d"), 2, "not \"2d\"");
+    fails(tool("a.comp", "--name", "new"), 2, "not \"new\"");
+    fails(tool("a.comp", "--reflect", "--depfile", "a.d"), 2, "needs an output file");
+}
+
+static void help_and_version_need_no_file(void **state) {
+    (void)state;
+    assert_contains(succeeds(tool("--help")), "--depfile <file>");
+    char version[40];
+    snprintf(version, sizeof version, "pawl-shader %d.%d.%d\n", PAWL_VERSION_MAJOR, PAWL_VERSION_MINOR,
+             PAWL_VERSION_PATCH);
+    assert_string_equal(succeeds(tool("--version")), version);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        scratch_test(writes_a_header_named_after_the_file),
+        scratch_test(reflect_prints_the_interface_and_writes_nothing),
+        scratch_test(optimising_keeps_the_interface_and_its_names),
+        scratch_test(module_without_names_gets_numbers),
+        scratch_test(targets_each_version_of_spirv),
+        scratch_test(stage_comes_from_option_name_or_source),
+        scratch_test(macros_and_include_folders_apply_in_order),
+        scratch_test(depfile_lists_what_was_read_with_escapes),
+        scratch_test(files_as_people_save_them_give_one_header),
+        scratch_test(file_name_stays_text),
+        scratch_test(messages_give_file_and_line),
+        scratch_test(unreadable_input_names_the_cause),
+        scratch_test(shader_that_pawl_would_refuse_fails_the_build),
+        scratch_test(failed_run_leaves_every_file_as_it_was),
+        scratch_test(command_line_mistakes_exit_with_2),
+        scratch_test(help_and_version_need_no_file),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,16 @@
+if(PAWL_SHADER_EXECUTABLE)
+    return()
+elseif(CMAKE_CROSSCOMPILING)
+    message(FATAL_ERROR "pawl compiles its own shaders while it builds. Build pawl for this machine first, "
+                        "and set PAWL_SHADER_EXECUTABLE to its pawl-shader.")
+endif()
+include(../../src/glsl/compiler.cmake)
+
+add_executable(pawl-shader header.c main.c names.c options.c report.c structs.c ../../src/spirv/layout.c)
+add_executable(pawl::shader ALIAS pawl-shader)
+set_target_properties(pawl-shader PROPERTIES EXPORT_NAME shader)
+pawl_set_warnings(pawl-shader)
+target_link_libraries(pawl-shader PRIVATE pawl_compiler pawl_spirv pawl_util ${PAWL_CXX_RUNTIME})
+if(PAWL_INSTALL)
+    install(TARGETS pawl-shader EXPORT pawl)
+endif()

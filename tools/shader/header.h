@@ -1,0 +1,19 @@
+/* The C header for one compiled shader. */
+#ifndef PAWL_SHADER_HEADER_H
+#define PAWL_SHADER_HEADER_H
+
+#include "glsl/compile.h"
+#include "spirv/layout.h"
+
+/* All that the tool knows about a shader. Each form of output is written from one of these. */
+struct shader {
+    const char *label;
+    const char *name; /* the C identifier, or NULL to make one from the label */
+    struct spirv_code code;
+    const struct spirv_interface *interface;
+    const struct spirv_layout *layout;
+};
+
+void write_header(const struct shader *shader, struct text *out);
+
+#endif

@@ -1,0 +1,120 @@
+/* pawl-shader: compiles one shader, and writes what the command line asks for. */
+#include "header.h"
+#include "options.h"
+#include "report.h"
+#include "util/platform.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static const pawl_allocator heap;
+
+static bool cannot_write(struct compilation *c, const char *path, const char *reason) {
+    return compile_fail(c, COMPILE_REJECTED, path, "cannot write the file: %s", reason);
+}
+
+/* Saving replaces whatever has the name, so a slip such as `-o step.comp` must not get that far. */
+static bool may_replace(struct compilation *c, const char *path) {
+    struct stat old;
+    if (!path || stat(path, &old) != 0) return true;
+    if (!S_ISREG(old.st_mode)) return cannot_write(c, path, "something that is not a plain file has that name");
+    VEC_EACH(file, c->sources.files) {
+        struct stat source;
+        const bool same = old.st_ino
+                              ? !stat(file->path, &source) && source.st_dev == old.st_dev && source.st_ino == old.st_ino
+                              : !strcmp(file->path, path); /* Windows has no inode numbers */
+        if (same) return cannot_write(c, path, "it is one of the shader's sources");
+    }
+    return true;
+}
+
+static bool save(struct compilation *c, const char *path, const void *bytes, size_t size) {
+    const bool ok = strcmp(path, "-") == 0 ? fwrite(bytes, 1, size, stdout) == size && fflush(stdout) == 0
+                                           : file_replace(&heap, path, bytes, size);
+    return ok || cannot_write(c, path, strerror(errno));
+}
+
+/* Frees the text. */
+static bool save_text(struct compilation *c, const char *path, struct text *text) {
+    const bool ok = text->failed ? compile_no_memory(c, path) : save(c, path, text_string(text), text->chars.count);
+    text_free(text);
+    return ok;
+}
+
+static bool save_as(struct compilation *c, const char *path, void (*write)(const struct shader *, struct text *),
+                    const struct shader *shader) {
+    struct text text = {.heap = &heap};
+    write(shader, &text);
+    return save_text(c, path, &text);
+}
+
+static void add_make_path(struct text *rule, const char *path) {
+    for (; *path; path++) {
+        if (strchr(" \t#", *path)) text_add(rule, "\\");
+        text_add(rule, "%s%c", *path == '$' ? "$" : "", *path);
+    }
+}
+
+static bool save_depfile(struct compilation *c, const char *path, const char *output) {
+    struct text rule = {.heap = &heap};
+    add_make_path(&rule, output);
+    text_add(&rule, ":");
+    VEC_EACH(file, c->sources.files) {
+        if (!file->bytes) continue;
+        text_add(&rule, " \\\n  ");
+        add_make_path(&rule, file->path);
+    }
+    text_add(&rule, "\n");
+    return save_text(c, path, &rule);
+}
+
+/* The output goes last: once it is newer than the sources, a build takes the whole run to have succeeded. */
+static bool save_files(struct compilation *c, const char *output, const char *depfile, const struct shader *shader) {
+    if (!may_replace(c, output) || !may_replace(c, depfile)) return false;
+    if (depfile && !save_depfile(c, depfile, output)) return false;
+    if (ends_with(output, ".spv")) return save(c, output, c->code.words, c->code.count * sizeof(uint32_t));
+    return save_as(c, output, write_header, shader);
+}
+
+static bool save_all(struct compilation *c, const struct options *options, const struct shader *shader) {
+    if (options->reflect && !save_as(c, "-", write_report, shader)) return false;
+    if (options->output) return save_files(c, options->output, options->depfile, shader);
+    if (options->reflect) return true;
+    struct text output = {.heap = &heap};
+    text_add(&output, "%s.h", shader->label);
+    const bool ok = output.failed ? compile_no_memory(c, shader->label)
+                                  : save_files(c, text_string(&output), options->depfile, shader);
+    text_free(&output);
+    return ok;
+}
+
+static bool run(const struct options *options) {
+    const char *path = options->compile.desc.path;
+    struct compilation c;
+    struct spirv_layout layout = {0};
+    struct spirv_error error;
+    const bool ok =
+        compile(&heap, &options->compile, &c) &&
+        (spirv_layout(&heap, c.declared, &c.interface, &layout, &error) || compile_refuse(&c, path, &error)) &&
+        save_all(&c, options,
+                 &(struct shader){.label = path_file_name(path),
+                                  .name = options->name,
+                                  .code = c.code,
+                                  .interface = &c.interface,
+                                  .layout = &layout});
+    (void)fputs(c.messages.failed ? "pawl-shader: there is not enough memory\n" : text_string(&c.messages), stderr);
+    spirv_layout_free(&heap, &layout);
+    compilation_free(&c);
+    return ok;
+}
+
+int main(int count, char **arguments) {
+    struct options options;
+    int status;
+    if (options_parse(&heap, count, arguments, &options, &status)) status = run(&options) ? EXIT_SUCCESS : EXIT_FAILURE;
+    options_free(&heap, &options);
+    return status;
+}
