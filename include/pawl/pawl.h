@@ -12,12 +12,16 @@
 #include <pawl/extend.h>
 #include <pawl/format.h>
 #include <pawl/frame.h>
+#include <pawl/framebuffer.h>
+#include <pawl/graph.h>
 #include <pawl/pass.h>
+#include <pawl/pick.h>
 #include <pawl/pipeline.h>
 #include <pawl/readback.h>
 #include <pawl/sampler.h>
 #include <pawl/scope.h>
 #include <pawl/shader.h>
 #include <pawl/texture.h>
+#include <pawl/trace.h>
 
 #endif
