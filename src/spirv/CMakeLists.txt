@@ -1,7 +1,13 @@
 pawl_add_layer(spirv
+    clamp.c
     constants.c
+    edit.c
     entry.c
+    flatten.c
+    freeze.c
     load.c
+    merge_fragment.c
+    merge_vertex.c
     module.c
     opcodes.c
     reflect.c
@@ -11,5 +17,6 @@ pawl_add_layer(spirv
     specialize.c
     support.c
     usage.c
-    validate.c)
+    validate.c
+    zero.c)
 target_link_libraries(pawl_spirv PRIVATE pawl::spirv_tools)

@@ -43,8 +43,28 @@ uint32_t variable_slot(const struct module *m, const struct inst *variable) {
     return set < SPIRV_MAX_SETS && binding <= SPIRV_MAX_BINDING ? set << 8 | binding : UINT32_MAX;
 }
 
+bool is_bound_at(const struct module *m, const struct inst *variable, uint32_t set, uint32_t binding) {
+    return module_decoration_value(m, variable->id, NO_MEMBER, SpvDecorationDescriptorSet, ~set) == set &&
+           module_decoration_value(m, variable->id, NO_MEMBER, SpvDecorationBinding, ~binding) == binding;
+}
+
 bool is_builtin(const struct module *m, uint32_t id, uint32_t member, SpvBuiltIn builtin) {
     return module_decoration_value(m, id, member, SpvDecorationBuiltIn, UINT32_MAX) == (uint32_t)builtin;
+}
+
+uint32_t builtin_variable(struct module *m, SpvStorageClass storage, SpvBuiltIn builtin, uint32_t *member) {
+    *member = NO_MEMBER;
+    EACH_INST(variable, m, SECTION_VARIABLES) {
+        if (variable->op == SpvOpNop || storage_of(variable) != storage) continue;
+        if (is_builtin(m, variable->id, NO_MEMBER, builtin)) return variable->id;
+        const struct inst *type = module_pointee(m, variable->id);
+        for (uint32_t i = 0; type->op == SpvOpTypeStruct && i < type->count; i++) {
+            if (!is_builtin(m, type->id, i, builtin)) continue;
+            *member = i;
+            return variable->id;
+        }
+    }
+    return 0;
 }
 
 static COLD void explain_choice(struct module *m, const char *name, uint32_t matches) {

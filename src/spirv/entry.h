@@ -43,9 +43,15 @@ static inline bool is_resource(SpvStorageClass storage) {
     return storage == SpvStorageClassUniformConstant || storage == SpvStorageClassUniform ||
            storage == SpvStorageClassStorageBuffer || storage == SpvStorageClassPushConstant;
 }
+static inline bool is_stage_io(SpvStorageClass storage) {
+    return storage == SpvStorageClassInput || storage == SpvStorageClassOutput;
+}
 /* Where a resource is bound. UINT32_MAX when it has no set or binding, or one past the limits. */
 uint32_t variable_slot(const struct module *m, const struct inst *variable);
+bool is_bound_at(const struct module *m, const struct inst *variable, uint32_t set, uint32_t binding);
 /* Whether `id`, or that member of it, is the built-in. */
 bool is_builtin(const struct module *m, uint32_t id, uint32_t member, SpvBuiltIn builtin);
+/* The variable that is the built-in or has it as its `member`; else 0. For a module with one entry point. */
+uint32_t builtin_variable(struct module *m, SpvStorageClass storage, SpvBuiltIn builtin, uint32_t *member);
 
 #endif

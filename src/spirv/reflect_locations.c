@@ -55,7 +55,7 @@ bool reflect_locations(const struct reflection *r) {
     for (uint32_t i = r->entry.first_variable; i < r->entry.declaration->count; i++) {
         const struct inst *variable = module_def(m, r->entry.declaration->args[i]);
         bool input = storage_of(variable) == SpvStorageClassInput;
-        if (!input && storage_of(variable) != SpvStorageClassOutput) continue;
+        if (!is_stage_io(storage_of(variable))) continue;
         if (module_decoration(m, variable->id, NO_MEMBER, SpvDecorationBuiltIn)) continue;
         struct placement p = {.r = r, .locations = input ? r->out->inputs : r->out->outputs, .name = ""};
         apply_decorations(&p, variable->id, NO_MEMBER);

@@ -1,0 +1,293 @@
+#include "spirv/edit.h"
+
+#include <string.h>
+
+enum { MAX_BOUND = 0x3fffff }; /* that every driver takes */
+
+uint32_t edit_new_id(struct module *m) {
+    if (m->ids.count >= MAX_BOUND) return module_fail(m, SPIRV_PAST_LIMIT, "it needs more than %d ids", MAX_BOUND);
+    struct module_id *id = vec_push(m->heap, &m->ids);
+    if (!id) return module_out_of_memory(m);
+    *id = (struct module_id){0};
+    return (uint32_t)m->ids.count - 1;
+}
+
+static struct inst *insert(struct module *m, struct inst *place, SpvOp op, uint32_t type, struct words args) {
+    bool has_id = false, has_type = false;
+    opcode_results(op, &has_id, &has_type);
+    uint32_t id = has_id ? edit_new_id(m) : 0;
+    return module_insert(m, place, (struct inst){.op = op, .type = type, .id = id, .args = args.items, .count = args.count});
+}
+
+uint32_t edit_append(struct module *m, enum section section, SpvOp op, uint32_t type, struct words args) {
+    return insert(m, &m->sections[section], op, type, args)->id;
+}
+
+struct words edit_string(struct module *m, uint32_t head, const char *text) {
+    size_t length = strlen(text);
+    uint32_t count = head + 1 + (uint32_t)(length / sizeof(uint32_t));
+    uint32_t *items = module_alloc(m, count, sizeof *items);
+    if (!items) return NO_WORDS;
+    memcpy(items + head, text, length + 1);
+    return (struct words){items, count};
+}
+
+void edit_capability(struct module *m, SpvCapability capability) {
+    EACH_INST(inst, m, SECTION_CAPABILITIES) {
+        if (inst->op != SpvOpNop && inst_arg(inst, 0) == (uint32_t)capability) return;
+    }
+    edit_append(m, SECTION_CAPABILITIES, SpvOpCapability, 0, WORDS(capability));
+}
+
+static uint32_t find_or_append_named(struct module *m, enum section section, SpvOp op, const char *name) {
+    EACH_INST(inst, m, section) {
+        if (inst->op == op && strcmp(inst_string(inst, 0), name) == 0) return inst->id;
+    }
+    return edit_append(m, section, op, 0, edit_string(m, 0, name));
+}
+
+void edit_extension(struct module *m, const char *name, uint32_t core_version) {
+    if (m->version < core_version) find_or_append_named(m, SECTION_EXTENSIONS, SpvOpExtension, name);
+}
+
+/* ---- Types and constants ---- */
+
+/* The place in the hash table that holds an instruction like this, or is free for one. */
+static struct inst **shared_place(const struct module *m, const struct inst *like) {
+    const uint64_t mixer = UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t hash = ((uint64_t)like->op << 32 | like->type) * mixer;
+    for (uint32_t i = 0; i < like->count; i++) hash = (hash ^ hash >> 32 ^ like->args[i]) * mixer;
+    for (size_t at = (size_t)(hash >> 32);; at++) {
+        struct inst **place = &m->shared[at & (m->shared_capacity - 1)], *inst = *place;
+        if (!inst) return place;
+        if (inst->op == like->op && inst->type == like->type && inst->count == like->count &&
+            (!like->count || memcmp(inst->args, like->args, like->count * sizeof *like->args) == 0))
+            return place;
+    }
+}
+
+static bool rebuild_shared(struct module *m) {
+    size_t count = 0;
+    EACH_INST(inst, m, SECTION_TYPES) count++;
+    m->shared_capacity = (size_t)bit(highest_bit(count + 16) + 3);
+    m->shared_count = count;
+    m->shared = (struct inst **)module_alloc(m, m->shared_capacity, sizeof(struct inst *));
+    if (!m->shared) return false;
+    EACH_INST(inst, m, SECTION_TYPES) {
+        if (inst->type && module_id(m, inst->id)->notes) continue; /* such as a constant of low precision */
+        struct inst **place = shared_place(m, inst);
+        if (!*place) *place = inst;
+    }
+    return true;
+}
+
+uint32_t edit_shared(struct module *m, SpvOp op, uint32_t type, struct words args) {
+    if (m->failed || (m->shared_count >= m->shared_capacity / 2 && !rebuild_shared(m))) return 0;
+    struct inst **place = shared_place(m, &(struct inst){.op = op, .type = type, .args = args.items, .count = args.count});
+    if (!*place) {
+        *place = insert(m, &m->sections[SECTION_TYPES], op, type, args);
+        m->shared_count++;
+    }
+    return (*place)->id;
+}
+
+uint32_t edit_bool_type(struct module *m) { return edit_shared(m, SpvOpTypeBool, 0, NO_WORDS); }
+uint32_t edit_uint_type(struct module *m) { return edit_shared(m, SpvOpTypeInt, 0, WORDS(32, 0)); }
+uint32_t edit_float_type(struct module *m) { return edit_shared(m, SpvOpTypeFloat, 0, WORDS(32)); }
+uint32_t edit_uint(struct module *m, uint32_t value) { return edit_constant(m, edit_uint_type(m), value); }
+uint32_t edit_null(struct module *m, uint32_t type) { return edit_shared(m, SpvOpConstantNull, type, NO_WORDS); }
+
+uint32_t edit_vector_type(struct module *m, uint32_t scalar, uint32_t count) {
+    return edit_shared(m, SpvOpTypeVector, 0, WORDS(scalar, count));
+}
+
+uint32_t edit_pointer_type(struct module *m, SpvStorageClass storage, uint32_t pointee) {
+    return edit_shared(m, SpvOpTypePointer, 0, WORDS(storage, pointee));
+}
+
+struct inst constant_inst(struct module *m, uint32_t type, uint64_t bits, uint32_t storage[2]) {
+    const struct inst *scalar = module_def(m, type);
+    if (scalar->op == SpvOpTypeBool) return (struct inst){.op = bits ? SpvOpConstantTrue : SpvOpConstantFalse, .type = type};
+    uint64_t sign = scalar_kind(scalar) == SPIRV_SINT ? bit(scalar_bits(scalar) - 1) : 0;
+    storage[0] = (uint32_t)((bits ^ sign) - sign);
+    storage[1] = (uint32_t)(bits >> 32);
+    return (struct inst){.op = SpvOpConstant, .type = type, .args = storage, .count = divide_up(scalar_bits(scalar), 32)};
+}
+
+uint32_t edit_constant(struct module *m, uint32_t type, uint64_t bits) {
+    uint32_t storage[2];
+    struct inst constant = constant_inst(m, type, bits, storage);
+    return edit_shared(m, constant.op, type, (struct words){constant.args, constant.count});
+}
+
+uint32_t edit_variable(struct module *m, SpvStorageClass storage, uint32_t pointee) {
+    return edit_append(m, SECTION_VARIABLES, SpvOpVariable, edit_pointer_type(m, storage, pointee), WORDS(storage));
+}
+
+void edit_bind(struct module *m, uint32_t variable, uint32_t set, uint32_t binding) {
+    edit_undecorate(m, variable, SpvDecorationDescriptorSet);
+    edit_undecorate(m, variable, SpvDecorationBinding);
+    edit_decorate(m, variable, SpvDecorationDescriptorSet, set);
+    edit_decorate(m, variable, SpvDecorationBinding, binding);
+}
+
+/* ---- Changing and removing ---- */
+
+void edit_replace(struct module *m, struct inst *inst, SpvOp op, struct words args) {
+    uint32_t *items = args.count > inst->count ? module_alloc(m, args.count, sizeof *items) : inst->args;
+    if (m->failed) return;
+    if (args.count) memmove(items, args.items, args.count * sizeof *items);
+    inst->op = op;
+    inst->args = items;
+    inst->count = args.count;
+}
+
+static void remove_list(struct inst **notes) {
+    for (struct inst *note = *notes; note; note = note->next_note) note->op = SpvOpNop;
+    *notes = NULL;
+}
+
+void edit_remove_notes(struct module *m, uint32_t id) {
+    struct module_id *target = module_id(m, id);
+    remove_list(&target->notes);
+    for (uint32_t i = 0; target->member_notes && i < target->definition->count; i++) remove_list(&target->member_notes[i]);
+}
+
+void edit_remove(struct module *m, struct inst *inst) {
+    edit_remove_notes(m, inst->id);
+    inst->op = SpvOpNop;
+}
+
+void edit_undecorate(struct module *m, uint32_t id, SpvDecoration kind) {
+    for (struct inst *note = module_id(m, id)->notes; note; note = note->next_note)
+        if (note->op == SpvOpDecorate && inst_arg(note, 1) == (uint32_t)kind) note->op = SpvOpNop;
+}
+
+void edit_follow_base(struct module *m, struct inst *pointer) {
+    const struct inst *base = module_type_of(m, inst_arg(pointer, 0));
+    if (pointer->op == SpvOpCopyObject) pointer->type = base->id;
+    else pointer->type = edit_pointer_type(m, storage_of(base), module_pointee(m, pointer->id)->id);
+}
+
+/* ---- Code ---- */
+
+uint32_t emit(struct module *m, SpvOp op, uint32_t type, struct words args) {
+    return insert(m, m->cursor, op, type, args)->id;
+}
+
+void emit_as(struct module *m, uint32_t id, SpvOp op, uint32_t type, struct words args) {
+    module_insert(m, m->cursor, (struct inst){.op = op, .type = type, .id = id, .args = args.items, .count = args.count});
+}
+
+uint32_t emit_load(struct module *m, uint32_t pointer) {
+    return emit(m, SpvOpLoad, module_pointee(m, pointer)->id, WORDS(pointer));
+}
+
+uint32_t emit_access(struct module *m, uint32_t pointee, struct words args) {
+    SpvStorageClass storage = storage_of(module_type_of(m, args.items[0]));
+    return emit(m, SpvOpAccessChain, edit_pointer_type(m, storage, pointee), args);
+}
+
+uint32_t emit_glsl(struct module *m, uint32_t instruction, uint32_t type, struct words args) {
+    uint32_t words[5] = {find_or_append_named(m, SECTION_IMPORTS, SpvOpExtInstImport, "GLSL.std.450"), instruction};
+    memcpy(words + 2, args.items, args.count * sizeof *words);
+    return emit(m, SpvOpExtInst, type, (struct words){words, 2 + args.count});
+}
+
+uint32_t emit_builtin(struct module *m, SpvBuiltIn builtin) {
+    uint32_t type = edit_uint_type(m), member = NO_MEMBER;
+    uint32_t pointer = builtin_variable(m, SpvStorageClassInput, builtin, &member);
+    if (!pointer) {
+        pointer = edit_variable(m, SpvStorageClassInput, type);
+        edit_decorate(m, pointer, SpvDecorationBuiltIn, builtin);
+    }
+    if (member != NO_MEMBER)
+        pointer = emit_access(m, module_part(m, module_pointee(m, pointer), member)->id, WORDS(pointer, edit_uint(m, member)));
+    uint32_t value = emit_load(m, pointer);
+    return module_def(m, value)->type == type ? value : emit(m, SpvOpBitcast, type, WORDS(value));
+}
+
+uint32_t emit_prologue_begin(struct module *m, const struct entry *entry) {
+    struct inst *function = entry->functions[0];
+    struct inst *last = function; /* of the first label and the variables, which come before all code */
+    for (struct inst *inst = function; inst->op != SpvOpFunctionEnd; inst = inst->next)
+        if (inst->op == SpvOpVariable || (inst->op == SpvOpLabel && last == function)) last = inst;
+    m->cursor = &m->sections[SECTION_FUNCTIONS];
+    uint32_t prologue = emit(m, SpvOpFunction, function->type, WORDS(SpvFunctionControlMaskNone, inst_arg(function, 1)));
+    insert(m, last->next, SpvOpFunctionCall, function->type, WORDS(prologue));
+    return emit(m, SpvOpLabel, 0, NO_WORDS);
+}
+
+void emit_prologue_end(struct module *m) {
+    emit(m, SpvOpReturn, 0, NO_WORDS);
+    emit(m, SpvOpFunctionEnd, 0, NO_WORDS);
+}
+
+/* ---- Writing ---- */
+
+static void drop_orphaned_debug_info(struct module *m, enum section section) {
+    EACH_INST(inst, m, section) {
+        if (!module_is_non_semantic(m, inst)) continue;
+        for (uint32_t i = 2; i < inst->count; i++) /* all are ids */
+            if (module_def(m, inst->args[i])->op == SpvOpNop) edit_remove(m, inst);
+    }
+}
+
+static void list_variables(struct module *m, const struct entry *entry) {
+    uint32_t count = entry->first_variable;
+    size_t room = count;
+    EACH_INST(variable, m, SECTION_VARIABLES) room++;
+    uint32_t *args = module_alloc(m, room, sizeof *args);
+    if (!args || m->failed) return;
+    for (uint32_t i = 0; i < count; i++) args[i] = inst_arg(entry->declaration, i);
+    EACH_INST(variable, m, SECTION_VARIABLES) {
+        if (variable->op != SpvOpNop && (m->version >= SPIRV_1_4 || is_stage_io(storage_of(variable))))
+            args[count++] = variable->id;
+    }
+    if (count >= UINT16_MAX) module_fail(m, SPIRV_PAST_LIMIT, "it has more variables than an entry point can list");
+    edit_replace(m, entry->declaration, SpvOpEntryPoint, (struct words){args, count});
+}
+
+static uint32_t length_of(const struct inst *inst) {
+    return inst->op == SpvOpNop ? 0 : 1U + (inst->type != 0) + (inst->id != 0) + inst->count;
+}
+
+static bool write_words(struct module *m, struct spirv_code *out) {
+    size_t count = SPIRV_HEADER_WORDS;
+    for (int section = 0; section < SECTION_COUNT; section++) {
+        EACH_INST(inst, m, section) count += length_of(inst);
+    }
+    uint32_t *to = mem_alloc(m->heap, count, sizeof *to);
+    if (!to) return module_out_of_memory(m);
+    *out = (struct spirv_code){to, count};
+    const uint32_t header[SPIRV_HEADER_WORDS] = {SpvMagicNumber, m->version, m->generator, (uint32_t)m->ids.count};
+    memcpy(to, header, sizeof header);
+    to += SPIRV_HEADER_WORDS;
+    for (int section = 0; section < SECTION_COUNT; section++) {
+        EACH_INST(inst, m, section) {
+            if (inst->op == SpvOpNop) continue;
+            *to++ = length_of(inst) << SpvWordCountShift | (uint32_t)inst->op;
+            if (inst->type) *to++ = inst->type;
+            if (inst->id) *to++ = inst->id;
+            memcpy(to, inst->args, inst->count * sizeof *to);
+            to += inst->count;
+        }
+    }
+    return true;
+}
+
+bool edit_module(const pawl_allocator *heap, struct spirv_code code, const char *entry, edit_change *change,
+                 const void *how, struct spirv_code *out, struct spirv_error *error) {
+    *out = (struct spirv_code){0};
+    struct module m;
+    struct entry found;
+    if (module_read(&m, heap, code, error) && entry_find(&m, entry, &found)) {
+        change(&m, &found, how);
+        drop_orphaned_debug_info(&m, SECTION_DEBUG_INFO);
+        drop_orphaned_debug_info(&m, SECTION_FUNCTIONS);
+        list_variables(&m, &found);
+    }
+    bool ok = !m.failed && write_words(&m, out);
+    module_free(&m);
+    return ok;
+}

@@ -1,0 +1,105 @@
+#include "spirv/passes.h"
+#include "spirv/support.h"
+
+static void remove_other_entries(struct module *m, const struct entry *entry) {
+    EACH_INST(inst, m, SECTION_ENTRIES) {
+        if (inst != entry->declaration) edit_remove(m, inst);
+    }
+    EACH_INST(mode, m, SECTION_MODES) {
+        if (inst_arg(mode, 0) != entry->functions[0]->id) edit_remove(m, mode);
+    }
+}
+
+static void remove_unused(struct module *m, const struct entry *entry) {
+    for (uint32_t i = entry->first_variable; i < entry->declaration->count; i++) {
+        uint32_t variable = entry->declaration->args[i];
+        if (is_stage_io(storage_of(module_def(m, variable)))) module_id(m, variable)->used = true;
+    }
+    EACH_INST(variable, m, SECTION_VARIABLES) {
+        if (!module_id(m, variable->id)->used) edit_remove(m, variable);
+    }
+    bool unused = false;
+    EACH_INST(inst, m, SECTION_FUNCTIONS) {
+        SpvOp op = inst->op;
+        if (op == SpvOpFunction) unused = !module_id(m, inst->id)->used;
+        if (unused) edit_remove(m, inst);
+        if (op == SpvOpFunctionEnd) unused = false;
+    }
+}
+
+static void rename_entry(struct module *m, struct entry *entry) {
+    struct words args = edit_string(m, 2, "main");
+    for (uint32_t i = 0; i < MIN(args.count, 2); i++) args.items[i] = inst_arg(entry->declaration, i);
+    edit_replace(m, entry->declaration, SpvOpEntryPoint, args);
+    entry->first_variable = args.count;
+}
+
+/* A driver would need extensions for the semantics and counters that HLSL compilers record. */
+static void remove_tool_notes(struct module *m) {
+    EACH_INST(inst, m, SECTION_EXTENSIONS) {
+        if (is_tool_extension(inst_string(inst, 0))) edit_remove(m, inst);
+    }
+    EACH_INST(note, m, SECTION_DECORATIONS) {
+        uint32_t kind = inst_arg(note, note->op == SpvOpMemberDecorate || note->op == SpvOpMemberDecorateString ? 2 : 1);
+        if (kind == SpvDecorationCounterBuffer || kind == SpvDecorationUserSemantic || kind == SpvDecorationUserTypeGOOGLE)
+            edit_remove(m, note);
+    }
+}
+
+static void move_binding(struct module *m, const struct inst *variable, const struct spirv_flattening *how) {
+    uint32_t slot = variable_slot(m, variable);
+    for (size_t i = 0; i < how->move_count; i++) {
+        if (how->moves[i].slot != slot) continue;
+        edit_bind(m, variable->id, how->moves[i].set, how->moves[i].binding);
+        return;
+    }
+    module_fail(m, SPIRV_INVALID, "no place was given for its binding at slot %" PRIu32, slot);
+}
+
+static void turn_push_to_uniform(struct module *m) {
+    for (int section = SECTION_TYPES; section <= SECTION_VARIABLES; section++) {
+        EACH_INST(inst, m, section) {
+            if ((inst->op == SpvOpTypePointer || inst->op == SpvOpVariable) && storage_of(inst) == SpvStorageClassPushConstant)
+                inst->args[0] = SpvStorageClassUniform;
+        }
+    }
+    EACH_INST(inst, m, SECTION_CAPABILITIES) {
+        if (inst_arg(inst, 0) == SpvCapabilityStoragePushConstant16) inst->args[0] = SpvCapabilityUniformAndStorageBuffer16BitAccess;
+    }
+}
+
+/* Written first, so that the shader's own writes win. */
+static void write_point_size(struct module *m, const struct entry *entry) {
+    const uint32_t one = 0x3f800000;
+    uint32_t type = edit_float_type(m), member = NO_MEMBER;
+    uint32_t pointer = builtin_variable(m, SpvStorageClassOutput, SpvBuiltInPointSize, &member);
+    if (!pointer) {
+        pointer = edit_variable(m, SpvStorageClassOutput, type);
+        edit_decorate(m, pointer, SpvDecorationBuiltIn, SpvBuiltInPointSize);
+    }
+    emit_prologue_begin(m, entry);
+    if (member != NO_MEMBER) pointer = emit_access(m, type, WORDS(pointer, edit_uint(m, member)));
+    emit(m, SpvOpStore, 0, WORDS(pointer, edit_constant(m, type, one)));
+    emit_prologue_end(m);
+}
+
+static void flatten(struct module *m, struct entry *entry, const void *flattening) {
+    const struct spirv_flattening *how = flattening;
+    remove_other_entries(m, entry);
+    remove_unused(m, entry);
+    rename_entry(m, entry);
+    remove_tool_notes(m);
+    EACH_INST(variable, m, SECTION_VARIABLES) {
+        if (variable->op != SpvOpNop && is_resource(storage_of(variable))) move_binding(m, variable, how);
+    }
+    turn_push_to_uniform(m);
+    freeze_constants(m, entry);
+    clamp_indices(m, entry);
+    zero_variables(m, entry);
+    if (how->point_size && entry->stage == SPIRV_VERTEX) write_point_size(m, entry);
+}
+
+bool spirv_flatten(const pawl_allocator *heap, struct spirv_code code, const struct spirv_flattening *how,
+                   struct spirv_code *out, struct spirv_error *error) {
+    return edit_module(heap, code, how->entry, flatten, how, out, error);
+}

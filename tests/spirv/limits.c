@@ -1,0 +1,164 @@
+#include "shaders.h"
+
+static const char empty[] = "OpCapability Shader " ASM_HEAD ASM_TYPES ASM_MAIN("");
+
+static bool loads(struct spirv_code code) {
+    struct spirv_code loaded;
+    bool ok = spirv_load(&heap, code.words, code.count * sizeof *code.words, &loaded, &error);
+    own(loaded);
+    return ok;
+}
+
+static bool loads_with(size_t word, uint32_t value) {
+    struct spirv_code code = assemble(empty);
+    code.words[word] = value;
+    return loads(code);
+}
+
+static void bytes_that_are_not_spirv_are_refused(void **state) {
+    (void)state;
+    struct spirv_code code = assemble(empty), out;
+    assert_refused(spirv_load(&heap, NULL, 100, &out, &error), SPIRV_INVALID, "too few");
+    assert_refused(spirv_load(&heap, code.words, 19, &out, &error), SPIRV_INVALID, "too few");
+    assert_refused(spirv_load(&heap, code.words, 21, &out, &error), SPIRV_INVALID, "multiple of 4");
+    assert_refused(spirv_load(&heap, code.words, 24, &out, &error), SPIRV_INVALID, "cut short");
+    assert_refused(spirv_load(&heap, code.words, SPIRV_MAX_BYTES + 4, &out, &error), SPIRV_PAST_LIMIT, "bytes");
+    assert_null(out.words);
+    assert_refused(loads_with(0, 0x72657623), SPIRV_INVALID, "not SPIR-V");
+    assert_refused(loads_with(0, 0x03022307), SPIRV_INVALID, "byte order");
+    assert_refused(loads_with(1, 0x10700), SPIRV_UNSUPPORTED, "1.7");
+    assert_refused(loads_with(3, 0), SPIRV_INVALID, "ids");
+    assert_refused(loads_with(3, 4000000), SPIRV_PAST_LIMIT, "ids");
+    assert_refused(loads_with(5, 0), SPIRV_INVALID, "cut short");
+}
+
+static void bytes_may_be_at_any_address(void **state) {
+    (void)state;
+    struct spirv_code code = assemble(empty), out;
+    size_t size = code.count * sizeof *code.words;
+    _Alignas(4) char bytes[512];
+    memcpy(bytes + 1, code.words, size);
+    assert_true(spirv_load(&heap, bytes + 1, size, &out, &error));
+    assert_memory_equal(own(out).words, code.words, size);
+}
+
+static void invalid_module_gets_one_clause(void **state) {
+    (void)state;
+    struct spirv_code code = assemble_unchecked("OpCapability Shader " ASM_HEAD ASM_TYPES ASM_MAIN("%x = OpFAdd %float %u0 %u1"));
+    assert_true(loads(code));
+    assert_refused(spirv_validate(code, &error), SPIRV_INVALID, "OpFAdd");
+    assert_null(strchr(error.text, '\n'));
+}
+
+static void physical_pointers_are_refused(void **state) {
+    (void)state;
+    assert_refused(loads(assemble_unchecked("OpTypeForwardPointer %p PhysicalStorageBuffer")), SPIRV_UNSUPPORTED, "pointers");
+}
+
+/* Assembly in which `middle` is repeated counting up from 1, and `closing` counting down. @ stands for the number, and
+ * ^ for the one before it; in the other parts they stand for the count. */
+struct repetition {
+    const char *head, *middle, *between, *closing, *tail;
+};
+
+static char *append(char *to, const char *pattern, int number) {
+    for (; pattern && *pattern; pattern++) {
+        if (*pattern == '@' || *pattern == '^') to += sprintf(to, "%d", number - (*pattern == '^'));
+        else *to++ = *pattern;
+    }
+    *to++ = ' ';
+    *to = '\0';
+    return to;
+}
+
+static struct spirv_code repeat(struct repetition parts, int count) {
+    static char text[1 << 20];
+    char *end = append(text, parts.head, count);
+    for (int i = 1; i <= count; i++) end = append(end, parts.middle, i);
+    end = append(end, parts.between, count);
+    for (int i = count; i > 0; i--) end = append(end, parts.closing, i);
+    append(end, parts.tail, count);
+    return assemble_unchecked(text);
+}
+
+#define PREAMBLE "OpCapability Shader " ASM_HEAD ASM_TYPES "%yes = OpConstantTrue %bool "
+#define OPEN_MAIN "%main = OpFunction %void None %fn %start = OpLabel"
+
+static void limit_is_exact(struct repetition parts, int limit, const char *mention) {
+    flatten(valid(repeat(parts, limit)), NULL, false);
+    assert_refused(loads(repeat(parts, limit + 1)), SPIRV_PAST_LIMIT, mention);
+}
+
+static void types_nest_to_a_limit(void **state) {
+    (void)state;
+    struct repetition nested = {.head = PREAMBLE "%t0 = OpTypeStruct",
+                                .middle = "%t@ = OpTypeStruct %t^ %uint",
+                                .tail = "%p = OpTypePointer Workgroup %t@ %v = OpVariable %p Workgroup" ASM_MAIN("%x = OpLoad %t@ %v")};
+    limit_is_exact(nested, SPIRV_MAX_NESTING, "nested types");
+    nested.middle = "%t@ = OpTypeStruct %t^ %t^";
+    assert_refused(loads(repeat(nested, 40)), SPIRV_PAST_LIMIT, "parts");
+}
+
+static void control_flow_nests_to_a_limit(void **state) {
+    (void)state;
+    limit_is_exact((struct repetition){.head = PREAMBLE OPEN_MAIN,
+                                       .middle = "OpSelectionMerge %end@ None OpBranchConditional %yes %then@ %end@ %then@ = OpLabel",
+                                       .closing = "OpBranch %end@ %end@ = OpLabel",
+                                       .tail = "OpReturn OpFunctionEnd"},
+                   SPIRV_MAX_NESTING, "control flow");
+}
+
+static void blocks_and_functions_are_limited(void **state) {
+    (void)state;
+    struct repetition blocks = {.head = PREAMBLE OPEN_MAIN, .middle = "OpBranch %b@ %b@ = OpLabel", .tail = "OpReturn OpFunctionEnd"};
+    assert_true(loads(repeat(blocks, SPIRV_MAX_BLOCKS - 1)));
+    assert_refused(loads(repeat(blocks, SPIRV_MAX_BLOCKS)), SPIRV_PAST_LIMIT, "blocks");
+    limit_is_exact((struct repetition){.head = PREAMBLE ASM_MAIN(""),
+                                       .middle = "%f@ = OpFunction %void None %fn %l@ = OpLabel OpReturn OpFunctionEnd"},
+                   SPIRV_MAX_FUNCTIONS - 1, "functions");
+}
+
+static void bindings_and_constants_are_limited(void **state) {
+    (void)state;
+    for (int count = SPIRV_MAX_BINDINGS; count <= SPIRV_MAX_BINDINGS + 1; count++) {
+        char source[8192], *end = append(source, "layout(location = 0) out vec4 o;", 0);
+        for (int i = 1; i <= count; i++) end = append(end, "layout(binding = @) uniform sampler2D t@;", i);
+        end = append(end, "layout(binding = 0) uniform sampler2D idle; void main() {", 0);
+        for (int i = 1; i <= count; i++) end = append(end, "o += texture(t@, o.xy);", i);
+        append(end, "}", 0);
+        struct spirv_code code = glsl(SPIRV_FRAGMENT, VULKAN_1_1, source);
+        if (count > SPIRV_MAX_BINDINGS) assert_reflection_refused(code, NULL, SPIRV_PAST_LIMIT, "64 bindings");
+        else assert_true(binding_at(reflect(code, NULL), SPIRV_MAX_BINDINGS)->sampled);
+    }
+    struct repetition constants = {.head = "OpCapability Shader " ASM_HEAD, .middle = "OpDecorate %c@ SpecId @",
+                                   .between = ASM_TYPES, .closing = "%c@ = OpSpecConstant %uint 1", .tail = ASM_MAIN("")};
+    assert_int_equal(reflect(valid(repeat(constants, SPIRV_MAX_CONSTANTS)), NULL)->constant_count, SPIRV_MAX_CONSTANTS);
+    assert_reflection_refused(repeat(constants, SPIRV_MAX_CONSTANTS + 1), NULL, SPIRV_PAST_LIMIT, "constants");
+}
+
+static void sizes_saturate(void **state) {
+    (void)state;
+    struct spirv_code code = valid(repeat(
+        (struct repetition){.head = PREAMBLE "%many = OpConstant %uint 65536 %t0 = OpTypeVector %uint 4",
+                            .middle = "%t@ = OpTypeArray %t^ %many",
+                            .tail = "%p = OpTypePointer Workgroup %t@ %v = OpVariable %p Workgroup" ASM_MAIN("%x = OpLoad %t@ %v")},
+        4));
+    assert_true(reflect(code, NULL)->workgroup_bytes >= UINT64_MAX - 16);
+    struct spirv_code flat;
+    assert_refused(spirv_flatten(&heap, code, &(struct spirv_flattening){0}, &flat, &error), SPIRV_PAST_LIMIT, "workgroup");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        SHADER_TEST(bytes_that_are_not_spirv_are_refused),
+        SHADER_TEST(bytes_may_be_at_any_address),
+        SHADER_TEST(invalid_module_gets_one_clause),
+        SHADER_TEST(physical_pointers_are_refused),
+        SHADER_TEST(types_nest_to_a_limit),
+        SHADER_TEST(control_flow_nests_to_a_limit),
+        SHADER_TEST(blocks_and_functions_are_limited),
+        SHADER_TEST(bindings_and_constants_are_limited),
+        SHADER_TEST(sizes_saturate),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

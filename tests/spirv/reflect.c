@@ -1,0 +1,328 @@
+#include "shaders.h"
+
+static const char buffers[] =
+    "layout(local_size_x = 8, local_size_y = 4) in;"
+    "struct Light { vec3 place; float power[2]; };"
+    "layout(set = 2, binding = 7) uniform Scene { layout(row_major) mat2x3 turn; Light lights[3]; vec3 tail; } scene;"
+    "layout(binding = 1) buffer Source { uint count; vec4 items[]; };"
+    "layout(binding = 2) buffer Target { float sums[]; } target;"
+    "layout(binding = 3) buffer Counter { uint counter; };"
+    "layout(binding = 4) buffer Whole { float whole; };"
+    "layout(push_constant) uniform Push { layout(offset = 16) float gain[3]; };"
+    "shared vec3 tile[10]; shared float extra;"
+    "void add(float x) { target.sums[gl_LocalInvocationIndex] = x; }"
+    "void main() { tile[count] = scene.tail; extra = gain[1]; barrier();"
+    "  add(items[items.length() - 1].x + tile[1].x + extra + modf(gain[0], whole)); atomicAdd(counter, 1); }";
+
+static void buffers_have_their_sizes_and_access(void **state) {
+    (void)state;
+    EACH_VARIANT(v) {
+        const struct spirv_interface *shader = reflect(glsl(SPIRV_COMPUTE, v, buffers), NULL);
+        static const struct spirv_binding expected[] = {
+            {.slot = 1, .resource = SPIRV_STORAGE_BUFFER, .size = 4, .stride = 16, .array_offset = 16},
+            {.slot = 2, .resource = SPIRV_STORAGE_BUFFER, .writes = true, .stride = 4},
+            {.slot = 3, .resource = SPIRV_STORAGE_BUFFER, .writes = true, .size = 4},
+            {.slot = 4, .resource = SPIRV_STORAGE_BUFFER, .writes = true, .size = 4},
+            {.slot = 0x207, .resource = SPIRV_UNIFORM_BUFFER, .size = 48 + 3 * 48 + 12},
+            {.slot = SPIRV_SLOT_PUSH, .resource = SPIRV_UNIFORM_BUFFER, .size = 28}};
+        assert_int_equal(shader->binding_count, COUNT(expected));
+        for (size_t i = 0; i < COUNT(expected); i++) {
+            const struct spirv_binding *got = &shader->bindings[i];
+            assert_true(got->used);
+            assert_int_equal(got->slot, expected[i].slot);
+            assert_int_equal(got->resource, expected[i].resource);
+            assert_int_equal(got->writes, expected[i].writes);
+            assert_int_equal(got->size, expected[i].size);
+            assert_int_equal(got->stride, expected[i].stride);
+            assert_int_equal(got->array_offset, expected[i].array_offset);
+        }
+        assert_memory_equal(shader->workgroup, ((uint32_t[]){8, 4, 1}), sizeof shader->workgroup);
+        assert_int_equal(shader->workgroup_bytes, 164);
+        assert_int_equal(shader->needs, 0);
+        bool named = variant_at(v).style != OPTIMISED;
+        assert_string_equal(binding_at(shader, 1)->name, named ? "Source" : "");
+        assert_string_equal(binding_at(shader, 2)->name, named ? "target" : "");
+        assert_string_equal(binding_at(shader, 2)->block_name, named ? "Target" : "");
+    }
+}
+
+static const char textures[] =
+    "#extension GL_EXT_samplerless_texture_functions : require\n"
+    "layout(binding = 0) uniform texture2DArray layers; layout(binding = 1) uniform sampler linear;"
+    "layout(binding = 2) uniform texture2D depth; layout(binding = 3) uniform samplerShadow closer;"
+    "layout(binding = 4) uniform isampler2DMS ids; layout(binding = 5) uniform samplerCube skies[3];"
+    "layout(binding = 6, r32ui) uniform uimage3D counts; layout(binding = 7, rgba8) uniform image2D canvas;"
+    "layout(binding = 8) uniform texture2D table;"
+    "layout(location = 0) out vec4 color;"
+    "vec4 inner(texture2DArray t, sampler s) { return texture(sampler2DArray(t, s), vec3(0)); }"
+    "vec4 outer(texture2DArray t) { return inner(t, linear); }"
+    "vec4 sky(samplerCube all[3]) { return texture(all[1], vec3(1)); }"
+    "void main() { color = outer(layers) + texture(sampler2DShadow(depth, closer), vec3(0)) + sky(skies)"
+    "  + vec4(texelFetch(ids, ivec2(0), 1)) + texelFetch(table, ivec2(0), 0);"
+    "  imageAtomicAdd(counts, ivec3(0), 1u); imageStore(canvas, ivec2(0), color); gl_FragDepth = 0.5; }";
+
+static void textures_are_followed_into_functions(void **state) {
+    (void)state;
+    EACH_VARIANT(v) {
+        const struct spirv_interface *shader = reflect(glsl(SPIRV_FRAGMENT, v, textures), "main");
+        const struct spirv_binding *b = shader->bindings;
+        assert_int_equal(shader->binding_count, 9);
+        assert_true(b[0].resource == SPIRV_TEXTURE && b[0].shape == SPIRV_2D_ARRAY && b[0].sampled && !b[0].compares);
+        assert_int_equal(b[0].samplers, bit(1));
+        assert_true(b[1].resource == SPIRV_SAMPLER && b[1].used && !b[1].compares);
+        assert_true(b[2].compares && b[3].compares);
+        assert_int_equal(b[2].samplers, bit(3));
+        assert_true(b[4].resource == SPIRV_TEXTURE_SAMPLER && b[4].multisampled && b[4].scalar == SPIRV_SINT && !b[4].sampled);
+        assert_true(b[5].shape == SPIRV_CUBE && b[5].count == 3 && b[5].sampled);
+        assert_true(b[6].resource == SPIRV_STORAGE_TEXTURE && b[6].shape == SPIRV_3D && b[6].scalar == SPIRV_UINT);
+        assert_true(b[6].atomics && b[6].reads && b[6].writes && b[6].format == SpvImageFormatR32ui);
+        assert_true(b[7].writes && !b[7].reads && !b[7].atomics && b[7].format == SpvImageFormatRgba8);
+        assert_true(b[8].used && !b[8].sampled && !b[8].samplers);
+        assert_true(shader->writes_depth);
+        assert_int_equal(shader->needs, SPIRV_NEEDS_BINDING_ARRAYS);
+    }
+}
+
+static void locations_cover_matrices_arrays_and_blocks(void **state) {
+    (void)state;
+    EACH_VARIANT(v) {
+        const struct spirv_interface *shader = reflect(
+            glsl(SPIRV_VERTEX, v,
+                 "layout(location = 1) in mat2x3 turn; layout(location = 4) in uvec2 ids[2];"
+                 "layout(location = 7) in float low; layout(location = 7, component = 2) in float high;"
+                 "layout(location = 2) out Block { vec2 uv; layout(location = 9) flat int id; flat vec4 after; } o;"
+                 "void main() { gl_Position = vec4(turn[1], low + high); o.id = int(ids[1].x); }"),
+            NULL);
+        static const uint32_t inputs[SPIRV_MAX_LOCATIONS] = {[1] = 3, 3, [4] = 2, 2, [7] = 3};
+        static const uint32_t outputs[SPIRV_MAX_LOCATIONS] = {[2] = 2, [9] = 1, 4};
+        for (size_t i = 0; i < SPIRV_MAX_LOCATIONS; i++) {
+            assert_int_equal(shader->inputs[i].components, inputs[i]);
+            assert_int_equal(shader->outputs[i].components, outputs[i]);
+        }
+        assert_int_equal(shader->inputs[5].scalar, SPIRV_UINT);
+        assert_int_equal(shader->outputs[9].scalar, SPIRV_SINT);
+        assert_string_equal(shader->outputs[9].name, variant_at(v).style == OPTIMISED ? "" : "id");
+        assert_string_equal(shader->inputs[0].name, "");
+        assert_false(shader->writes_point_size);
+    }
+    assert_true(reflect(glsl(SPIRV_VERTEX, VULKAN_1_1, "void main() { gl_PointSize = 2; }"), NULL)->writes_point_size);
+}
+
+static void hlsl_texture_and_sampler_at_one_slot_are_one_binding(void **state) {
+    (void)state;
+    EACH_VARIANT(v) {
+        const struct spirv_interface *shader = reflect(
+            hlsl(SPIRV_FRAGMENT, v,
+                 "[[vk::binding(1)]] SamplerState linear_; [[vk::binding(1)]] Texture2D albedo;"
+                 "[[vk::binding(2)]] cbuffer Material { float4 tint; float gain; };"
+                 "[[vk::binding(3)]] StructuredBuffer<float4> colors;"
+                 "float4 main(float2 uv : TEXCOORD0) : SV_Target { return albedo.Sample(linear_, uv) * tint + colors[1]; }"),
+            NULL);
+        assert_int_equal(shader->binding_count, 3);
+        const struct spirv_binding *albedo = binding_at(shader, 1);
+        assert_true(albedo->resource == SPIRV_TEXTURE_SAMPLER && albedo->sampled && !albedo->samplers);
+        assert_string_equal(albedo->name, variant_at(v).style == OPTIMISED ? "" : "albedo");
+        assert_int_equal(binding_at(shader, 2)->size, 20);
+        assert_true(binding_at(shader, 3)->resource == SPIRV_STORAGE_BUFFER && !binding_at(shader, 3)->writes);
+    }
+}
+
+static void unused_bindings_give_way(void **state) {
+    (void)state;
+    const struct spirv_interface *shader = reflect(
+        glsl(SPIRV_COMPUTE, VULKAN_1_1,
+             "layout(binding = 0) uniform sampler2D shadowed; layout(binding = 0) buffer B { uint word; };"
+             "layout(binding = 1) uniform sampler2D idle; layout(binding = 900) uniform sampler2D far;"
+             "void main() { word = 1; }"),
+        NULL);
+    assert_int_equal(shader->binding_count, 2);
+    assert_true(shader->bindings[0].resource == SPIRV_STORAGE_BUFFER && shader->bindings[0].used);
+    assert_string_equal(shader->bindings[1].name, "idle");
+    assert_false(shader->bindings[1].used);
+}
+
+static void specialisation_changes_sizes(void **state) {
+    (void)state;
+    EACH_VARIANT(v) {
+        struct spirv_code code = glsl(
+            SPIRV_COMPUTE, v,
+            "layout(local_size_x_id = 0, local_size_y = 2) in; layout(constant_id = 5) const int extra = 1;"
+            "layout(constant_id = 6) const bool twice = false; layout(constant_id = 7) const double scale = 1;"
+            "layout(binding = 0) buffer B { float head; float values[extra * 3 - 1]; };"
+            "shared uint tile[(twice ? 2 : 1) * (extra + 1)];"
+            "void main() { tile[1] = 1; barrier(); values[tile[0]] = float(scale); }");
+        const struct spirv_interface *before = reflect(code, NULL);
+        assert_int_equal(before->constant_count, 4);
+        for (uint32_t i = 0; i < before->constant_count; i++) {
+            const struct spirv_constant *c = &before->constants[i];
+            assert_int_equal(c->bits, c->id == 7 ? 64 : 32);
+            assert_int_equal(c->scalar, c->id == 0 ? SPIRV_UINT : c->id == 5 ? SPIRV_SINT : c->id == 6 ? SPIRV_BOOL : SPIRV_FLOAT);
+        }
+        assert_true(before->workgroup[0] == 1 && before->workgroup_bytes == 8 && binding_at(before, 0)->size == 12);
+
+        spirv_specialize(code, (struct spirv_value[]){{0, 32}, {5, 4}, {6, 1}, {7, 0x4004000000000000}, {99, 1}}, 5);
+        const struct spirv_interface *after = reflect(valid(code), NULL);
+        assert_memory_equal(after->workgroup, ((uint32_t[]){32, 2, 1}), sizeof after->workgroup);
+        assert_int_equal(after->workgroup_bytes, 40);
+        assert_int_equal(binding_at(after, 0)->size, 48);
+        assert_int_equal(after->needs, SPIRV_NEEDS_FLOAT64);
+        assert_int_equal(count_lines(code, "OpSpecConstant %double 2.5"), 1);
+
+        spirv_specialize(code, &(struct spirv_value){5, (uint32_t)-3}, 1);
+        assert_reflection_refused(code, NULL, SPIRV_INVALID, "length");
+        spirv_specialize(code, (struct spirv_value[]){{5, 1}, {0, 0}}, 2);
+        assert_reflection_refused(code, NULL, SPIRV_INVALID, "workgroup");
+    }
+}
+
+static void specialised_array_may_not_overlap(void **state) {
+    (void)state;
+    static const char *const members[] = {"float a[n]; float b;", "float a[2][n];", "S s; float b;", "S s[];"};
+    for (size_t i = 0; i < COUNT(members); i++) {
+        char source[300];
+        snprintf(source, sizeof source,
+                 "layout(constant_id = 0) const int n = 2; struct S { float a[n]; };"
+                 "layout(binding = 0) buffer B { uint word; %s }; void main() { word = 1; }", members[i]);
+        struct spirv_code code = glsl(SPIRV_COMPUTE, VULKAN_1_1, source);
+        assert_true(binding_at(reflect(code, NULL), 0)->writes);
+        spirv_specialize(code, &(struct spirv_value){0, 3}, 1);
+        assert_reflection_refused(code, NULL, SPIRV_INVALID, "overlaps");
+    }
+}
+
+static void constant_expressions_are_worked_out(void **state) {
+    (void)state;
+    enum { UNKNOWN = 12345 };
+    static const struct {
+        const char *expression;
+        int32_t value;
+    } cases[] = {
+        {"%int SNegate %a", 7},
+        {"%int Not %a", 6},
+        {"%int SDiv %a %b", -3},
+        {"%int SRem %a %b", -1},
+        {"%int SMod %a %b", 1},
+        {"%int UDiv %a %b", INT32_MAX - 3},
+        {"%int UMod %a %b", 1},
+        {"%int SDiv %a %u0", UNKNOWN},
+        {"%int ShiftRightArithmetic %a %b", -2},
+        {"%int ShiftRightLogical %a %b", 0x3ffffffe},
+        {"%int ShiftLeftLogical %a %b", -28},
+        {"%int ShiftLeftLogical %b %a", UNKNOWN},
+        {"%int BitwiseOr %a %b", -5},
+        {"%int BitwiseAnd %a %u1", 1},
+        {"%int BitwiseXor %a %u1", -8},
+        {"%int SConvert %short_a", -9},
+        {"%int UConvert %short_a", 0xfff7},
+        {"%bool SLessThan %a %b", 1},
+        {"%bool SLessThanEqual %b %a", 0},
+        {"%bool SGreaterThan %a %b", 0},
+        {"%bool SGreaterThanEqual %a %a", 1},
+        {"%bool ULessThan %a %b", 0},
+        {"%bool ULessThanEqual %b %a", 1},
+        {"%bool UGreaterThan %a %b", 1},
+        {"%bool UGreaterThanEqual %b %a", 0},
+        {"%bool IEqual %a %b", 0},
+        {"%bool INotEqual %a %b", 1},
+        {"%bool LogicalNot %yes", 0},
+        {"%int Select %yes %a %b", -7},
+        {"%int CompositeExtract %pair 1", 2},
+        {"%int CompositeExtract %nested 0 0", -7},
+        {"%v2 VectorShuffle %pair %pair 3 0 %y = OpSpecConstantOp %int CompositeExtract %x 0", 2},
+        {"%v2 CompositeInsert %a %pair 1 %y = OpSpecConstantOp %int CompositeExtract %x 1", -7},
+        {"%v2 IMul %pair %pair %y = OpSpecConstantOp %int CompositeExtract %x 1", 4},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        char text[1200];
+        snprintf(text, sizeof text, "%s %%x = OpSpecConstantOp %s",
+                 "OpCapability Shader OpCapability Int16 " ASM_HEAD "OpDecorate %short_a SpecId 0" ASM_TYPES
+                 "%short = OpTypeInt 16 1 %v2 = OpTypeVector %int 2 %struct = OpTypeStruct %v2 "
+                 "%a = OpSpecConstant %int -7 %b = OpSpecConstant %int 2 %short_a = OpSpecConstant %short 1 "
+                 "%yes = OpSpecConstantTrue %bool %pair = OpSpecConstantComposite %v2 %a %b "
+                 "%nested = OpSpecConstantComposite %struct %pair",
+                 cases[i].expression);
+        struct spirv_code code = assemble_unchecked(text);
+        spirv_specialize(code, &(struct spirv_value){0, 0xfff7}, 1);
+        assert_int_equal(count_lines(code, "OpSpecConstant %short -9"), 1);
+        struct module *m = read_module(code);
+        uint64_t value;
+        bool known = module_constant(m, m->sections[SECTION_TYPES].previous->id, &value);
+        if ((known ? (int32_t)value : UNKNOWN) != cases[i].value) fail_msg("%s gives %" PRIu64, cases[i].expression, value);
+    }
+}
+
+static void decoration_groups_count(void **state) {
+    (void)state;
+    struct spirv_code code = assemble(
+        "OpCapability Shader " ASM_HEAD
+        "OpDecorate %place DescriptorSet 3 OpDecorate %place Binding 4 %place = OpDecorationGroup "
+        "OpDecorate %offset Offset 32 %offset = OpDecorationGroup OpDecorate %block BufferBlock "
+        "OpGroupDecorate %place %buffer OpGroupMemberDecorate %offset %block 0" ASM_TYPES
+        "%block = OpTypeStruct %uint %p = OpTypePointer Uniform %block %pu = OpTypePointer Uniform %uint "
+        "%buffer = OpVariable %p Uniform" ASM_MAIN("%at = OpAccessChain %pu %buffer %u0 OpStore %at %u1"));
+    assert_int_equal(binding_at(reflect(code, NULL), 0x304)->size, 36);
+    assert_int_equal(binding_at(reflect(flatten(code, NULL, false), NULL), 0)->size, 36);
+}
+
+static void what_no_back_end_runs_is_refused_by_name(void **state) {
+    (void)state;
+    static const struct {
+        const char *source, *mention;
+        int kind;
+    } cases[] = {
+        {"layout(binding = 0) uniform sampler1D t; void main() { o = texture(t, 0); }", "Sampled1D", SPIRV_UNSUPPORTED},
+        {"layout(binding = 0) uniform samplerBuffer t; void main() { o = texelFetch(t, 0); }", "SampledBuffer", SPIRV_UNSUPPORTED},
+        {"layout(binding = 0) uniform sampler2D t[]; void main() { o = texture(t[int(o.x)], vec2(0)); }",
+         "RuntimeDescriptorArray", SPIRV_UNSUPPORTED},
+        {"layout(binding = 0) uniform sampler2D a; layout(binding = 0) uniform sampler2D b;"
+         "void main() { o = texture(a, vec2(0)) + texture(b, vec2(0)); }", "\"a\" and \"b\"", SPIRV_UNSUPPORTED},
+        {"layout(binding = 256) uniform sampler2D t; void main() { o = texture(t, vec2(0)); }", "binding 256", SPIRV_PAST_LIMIT},
+        {"layout(binding = 0) uniform sampler2D t[70000]; void main() { o = texture(t[0], vec2(0)); }", "elements", SPIRV_PAST_LIMIT},
+        {"layout(binding = 0) buffer B { vec4 big[0x10000000]; }; void main() { o = big[0]; }", "4 GiB", SPIRV_PAST_LIMIT},
+        {"layout(location = 30) in mat3 wide; void main() { o.xyz = wide[0]; }", "\"wide\"", SPIRV_PAST_LIMIT},
+        {"layout(location = 0) flat in double d; void main() { o.x = float(d); }", "64 bits", SPIRV_UNSUPPORTED},
+        {"layout(location = 0, index = 1) out vec4 second; void main() { second = o; }", "\"second\"", SPIRV_UNSUPPORTED},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        char source[400];
+        snprintf(source, sizeof source, "#extension GL_EXT_nonuniform_qualifier : require\nlayout(location = 0) out vec4 o; %s",
+                 cases[i].source);
+        assert_reflection_refused(glsl(SPIRV_FRAGMENT, VULKAN_1_1, source), NULL, cases[i].kind, cases[i].mention);
+    }
+    assert_reflection_refused(assemble("OpCapability Shader OpExtension \"SPV_KHR_multiview\" " ASM_HEAD ASM_TYPES ASM_MAIN("")),
+                              NULL, SPIRV_UNSUPPORTED, "SPV_KHR_multiview");
+    assert_reflection_refused(assemble("OpCapability Shader " ASM_HEAD ASM_TYPES "%s = OpTypeSampler" ASM_MAIN("%x = OpUndef %s")),
+                              NULL, SPIRV_UNSUPPORTED, "OpUndef");
+}
+
+static bool load_and_reflect(const pawl_allocator *failing, struct spirv_code code) {
+    struct spirv_code loaded;
+    struct spirv_interface interface = {0};
+    bool ok = spirv_load(failing, code.words, code.count * sizeof *code.words, &loaded, &error) &&
+              spirv_reflect(failing, loaded, NULL, &interface, &error);
+    spirv_interface_free(failing, &interface);
+    mem_free(failing, loaded.words);
+    return ok;
+}
+
+static void running_out_of_memory_is_an_error(void **state) {
+    (void)state;
+    fail_each_allocation(load_and_reflect, glsl(SPIRV_FRAGMENT, VULKAN_1_1, textures));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        SHADER_TEST(buffers_have_their_sizes_and_access),
+        SHADER_TEST(textures_are_followed_into_functions),
+        SHADER_TEST(locations_cover_matrices_arrays_and_blocks),
+        SHADER_TEST(hlsl_texture_and_sampler_at_one_slot_are_one_binding),
+        SHADER_TEST(unused_bindings_give_way),
+        SHADER_TEST(specialisation_changes_sizes),
+        SHADER_TEST(specialised_array_may_not_overlap),
+        SHADER_TEST(constant_expressions_are_worked_out),
+        SHADER_TEST(decoration_groups_count),
+        SHADER_TEST(what_no_back_end_runs_is_refused_by_name),
+        SHADER_TEST(running_out_of_memory_is_an_error),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
