@@ -10,7 +10,8 @@ static void clamp_operand(struct module *m, struct inst *inst, uint32_t operand,
     if (operand >= inst->count || (module_constant(m, index, &value) && value <= last)) return;
     m->cursor = inst;
     uint32_t clamped = emit_glsl(m, GLSLstd450UMin, type->id, WORDS(index, edit_constant(m, type->id, last)));
-    if (module_decoration(m, index, NO_MEMBER, SpvDecorationNonUniform)) edit_decorate(m, clamped, SpvDecorationNonUniform);
+    if (module_decoration(m, index, NO_MEMBER, SpvDecorationNonUniform))
+        edit_decorate(m, clamped, SpvDecorationNonUniform);
     inst->args[operand] = clamped;
 }
 

@@ -16,7 +16,8 @@ static struct inst *insert(struct module *m, struct inst *place, SpvOp op, uint3
     bool has_id = false, has_type = false;
     opcode_results(op, &has_id, &has_type);
     uint32_t id = has_id ? edit_new_id(m) : 0;
-    return module_insert(m, place, (struct inst){.op = op, .type = type, .id = id, .args = args.items, .count = args.count});
+    return module_insert(m, place,
+                         (struct inst){.op = op, .type = type, .id = id, .args = args.items, .count = args.count});
 }
 
 uint32_t edit_append(struct module *m, enum section section, SpvOp op, uint32_t type, struct words args) {
@@ -83,7 +84,8 @@ static bool rebuild_shared(struct module *m) {
 
 uint32_t edit_shared(struct module *m, SpvOp op, uint32_t type, struct words args) {
     if (m->failed || (m->shared_count >= m->shared_capacity / 2 && !rebuild_shared(m))) return 0;
-    struct inst **place = shared_place(m, &(struct inst){.op = op, .type = type, .args = args.items, .count = args.count});
+    struct inst **place =
+        shared_place(m, &(struct inst){.op = op, .type = type, .args = args.items, .count = args.count});
     if (!*place) {
         *place = insert(m, &m->sections[SECTION_TYPES], op, type, args);
         m->shared_count++;
@@ -107,11 +109,13 @@ uint32_t edit_pointer_type(struct module *m, SpvStorageClass storage, uint32_t p
 
 struct inst constant_inst(struct module *m, uint32_t type, uint64_t bits, uint32_t storage[2]) {
     const struct inst *scalar = module_def(m, type);
-    if (scalar->op == SpvOpTypeBool) return (struct inst){.op = bits ? SpvOpConstantTrue : SpvOpConstantFalse, .type = type};
+    if (scalar->op == SpvOpTypeBool)
+        return (struct inst){.op = bits ? SpvOpConstantTrue : SpvOpConstantFalse, .type = type};
     uint64_t sign = scalar_kind(scalar) == SPIRV_SINT ? bit(scalar_bits(scalar) - 1) : 0;
     storage[0] = (uint32_t)((bits ^ sign) - sign);
     storage[1] = (uint32_t)(bits >> 32);
-    return (struct inst){.op = SpvOpConstant, .type = type, .args = storage, .count = divide_up(scalar_bits(scalar), 32)};
+    return (struct inst){
+        .op = SpvOpConstant, .type = type, .args = storage, .count = divide_up(scalar_bits(scalar), 32)};
 }
 
 uint32_t edit_constant(struct module *m, uint32_t type, uint64_t bits) {
@@ -150,7 +154,8 @@ static void remove_list(struct inst **notes) {
 void edit_remove_notes(struct module *m, uint32_t id) {
     struct module_id *target = module_id(m, id);
     remove_list(&target->notes);
-    for (uint32_t i = 0; target->member_notes && i < target->definition->count; i++) remove_list(&target->member_notes[i]);
+    for (uint32_t i = 0; target->member_notes && i < target->definition->count; i++)
+        remove_list(&target->member_notes[i]);
 }
 
 void edit_remove(struct module *m, struct inst *inst) {
@@ -176,7 +181,8 @@ uint32_t emit(struct module *m, SpvOp op, uint32_t type, struct words args) {
 }
 
 void emit_as(struct module *m, uint32_t id, SpvOp op, uint32_t type, struct words args) {
-    module_insert(m, m->cursor, (struct inst){.op = op, .type = type, .id = id, .args = args.items, .count = args.count});
+    module_insert(m, m->cursor,
+                  (struct inst){.op = op, .type = type, .id = id, .args = args.items, .count = args.count});
 }
 
 uint32_t emit_load(struct module *m, uint32_t pointer) {
@@ -202,7 +208,8 @@ uint32_t emit_builtin(struct module *m, SpvBuiltIn builtin) {
         edit_decorate(m, pointer, SpvDecorationBuiltIn, builtin);
     }
     if (member != NO_MEMBER)
-        pointer = emit_access(m, module_part(m, module_pointee(m, pointer), member)->id, WORDS(pointer, edit_uint(m, member)));
+        pointer = emit_access(m, module_part(m, module_pointee(m, pointer), member)->id,
+                              WORDS(pointer, edit_uint(m, member)));
     uint32_t value = emit_load(m, pointer);
     return module_def(m, value)->type == type ? value : emit(m, SpvOpBitcast, type, WORDS(value));
 }
@@ -213,7 +220,8 @@ uint32_t emit_prologue_begin(struct module *m, const struct entry *entry) {
     for (struct inst *inst = function; inst->op != SpvOpFunctionEnd; inst = inst->next)
         if (inst->op == SpvOpVariable || (inst->op == SpvOpLabel && last == function)) last = inst;
     m->cursor = &m->sections[SECTION_FUNCTIONS];
-    uint32_t prologue = emit(m, SpvOpFunction, function->type, WORDS(SpvFunctionControlMaskNone, inst_arg(function, 1)));
+    uint32_t prologue =
+        emit(m, SpvOpFunction, function->type, WORDS(SpvFunctionControlMaskNone, inst_arg(function, 1)));
     insert(m, last->next, SpvOpFunctionCall, function->type, WORDS(prologue));
     return emit(m, SpvOpLabel, 0, NO_WORDS);
 }

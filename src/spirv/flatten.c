@@ -40,8 +40,10 @@ static void remove_tool_notes(struct module *m) {
         if (is_tool_extension(inst_string(inst, 0))) edit_remove(m, inst);
     }
     EACH_INST(note, m, SECTION_DECORATIONS) {
-        uint32_t kind = inst_arg(note, note->op == SpvOpMemberDecorate || note->op == SpvOpMemberDecorateString ? 2 : 1);
-        if (kind == SpvDecorationCounterBuffer || kind == SpvDecorationUserSemantic || kind == SpvDecorationUserTypeGOOGLE)
+        uint32_t kind =
+            inst_arg(note, note->op == SpvOpMemberDecorate || note->op == SpvOpMemberDecorateString ? 2 : 1);
+        if (kind == SpvDecorationCounterBuffer || kind == SpvDecorationUserSemantic ||
+            kind == SpvDecorationUserTypeGOOGLE)
             edit_remove(m, note);
     }
 }
@@ -59,12 +61,14 @@ static void move_binding(struct module *m, const struct inst *variable, const st
 static void turn_push_to_uniform(struct module *m) {
     for (int section = SECTION_TYPES; section <= SECTION_VARIABLES; section++) {
         EACH_INST(inst, m, section) {
-            if ((inst->op == SpvOpTypePointer || inst->op == SpvOpVariable) && storage_of(inst) == SpvStorageClassPushConstant)
+            if ((inst->op == SpvOpTypePointer || inst->op == SpvOpVariable) &&
+                storage_of(inst) == SpvStorageClassPushConstant)
                 inst->args[0] = SpvStorageClassUniform;
         }
     }
     EACH_INST(inst, m, SECTION_CAPABILITIES) {
-        if (inst_arg(inst, 0) == SpvCapabilityStoragePushConstant16) inst->args[0] = SpvCapabilityUniformAndStorageBuffer16BitAccess;
+        if (inst_arg(inst, 0) == SpvCapabilityStoragePushConstant16)
+            inst->args[0] = SpvCapabilityUniformAndStorageBuffer16BitAccess;
     }
 }
 

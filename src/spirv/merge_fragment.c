@@ -47,9 +47,10 @@ static uint32_t table_of(const struct merger *g, const struct inst *type) {
 
 static uint32_t look_up(const struct merger *g, const struct inst *type, uint32_t word) {
     struct module *m = g->m;
-    uint32_t index = type->op == SpvOpTypeSampler
-                         ? emit(m, SpvOpShiftRightLogical, g->word, WORDS(word, edit_uint(m, SPIRV_SAMPLER_SHIFT)))
-                         : emit(m, SpvOpBitwiseAnd, g->word, WORDS(word, edit_uint(m, (1U << SPIRV_SAMPLER_SHIFT) - 1)));
+    uint32_t index =
+        type->op == SpvOpTypeSampler
+            ? emit(m, SpvOpShiftRightLogical, g->word, WORDS(word, edit_uint(m, SPIRV_SAMPLER_SHIFT)))
+            : emit(m, SpvOpBitwiseAnd, g->word, WORDS(word, edit_uint(m, (1U << SPIRV_SAMPLER_SHIFT) - 1)));
     uint32_t pointer = emit_access(m, type->id, WORDS(table_of(g, type), non_uniform(m, index)));
     return non_uniform(m, emit_load(m, non_uniform(m, pointer)));
 }
@@ -94,7 +95,8 @@ static void retype_function(struct module *m, struct inst *function) {
     const struct inst *old = module_def(m, inst_arg(function, 1));
     uint32_t *types = module_alloc(m, old->count + 1, sizeof *types), count = 0;
     if (!types) return;
-    for (struct inst *inst = function; inst && count < old->count; inst = next_parameter(inst)) types[count++] = inst->type;
+    for (struct inst *inst = function; inst && count < old->count; inst = next_parameter(inst))
+        types[count++] = inst->type;
     uint32_t type = edit_shared(m, SpvOpTypeFunction, 0, (struct words){types, count});
     edit_replace(m, function, SpvOpFunction, WORDS(inst_arg(function, 0), type));
 }

@@ -18,7 +18,8 @@ struct merger {
     struct merged_id *ids; /* for those that the module came with */
     size_t id_count;
     uint32_t word, address_type, words_pointer_type;
-    uint32_t records[2], record_words, first_word; /* the halves of `records`, a pointer there, and this record's index */
+    uint32_t records[2], record_words,
+        first_word; /* the halves of `records`, a pointer there, and this record's index */
 };
 
 static struct merged_id *merged(const struct merger *g, uint32_t id) { return &g->ids[id < g->id_count ? id : 0]; }
@@ -92,16 +93,19 @@ static uint32_t attribute_is_inside(const struct merger *g, const struct spirv_m
     uint32_t first_fits = emit(m, SpvOpUGreaterThanEqual, boolean, WORDS(size, edit_uint(m, input->offset + bytes)));
     if (!input->stride) return first_fits;
     uint32_t last = calculate(g, SpvOpUDiv, calculate(g, SpvOpISub, size, input->offset + bytes), input->stride);
-    return emit(m, SpvOpLogicalAnd, boolean, WORDS(first_fits, emit(m, SpvOpULessThanEqual, boolean, WORDS(index, last))));
+    return emit(m, SpvOpLogicalAnd, boolean,
+                WORDS(first_fits, emit(m, SpvOpULessThanEqual, boolean, WORDS(index, last))));
 }
 
 /* An attribute past the end loads the first word of the records, which is always there, and then ignores it. */
-static void fetch_words(const struct merger *g, const struct spirv_merged_input *input, uint32_t count, uint32_t *words) {
+static void fetch_words(const struct merger *g, const struct spirv_merged_input *input, uint32_t count,
+                        uint32_t *words) {
     struct module *m = g->m;
     uint32_t index = emit_builtin(m, input->per_instance ? SpvBuiltInInstanceIndex : SpvBuiltInVertexIndex);
     uint32_t inside = attribute_is_inside(g, input, index, count * WORD_BYTES), zero = edit_uint(m, 0), halves[2];
     for (uint32_t i = 0; i < 2; i++)
-        halves[i] = emit(m, SpvOpSelect, g->word, WORDS(inside, record_word(g, input->at + i * WORD_BYTES), g->records[i]));
+        halves[i] =
+            emit(m, SpvOpSelect, g->word, WORDS(inside, record_word(g, input->at + i * WORD_BYTES), g->records[i]));
     uint32_t address = emit(m, SpvOpCompositeConstruct, g->address_type, (struct words){halves, 2});
     uint32_t buffer = emit(m, SpvOpBitcast, g->words_pointer_type, WORDS(address));
     uint32_t start = calculate(g, SpvOpIMul, index, input->stride / WORD_BYTES);
@@ -121,13 +125,17 @@ static uint32_t decode_component(const struct merger *g, const struct spirv_merg
     uint32_t one = scalar->op == SpvOpTypeFloat ? FLOAT_ONE : 1, per_word = components_per_word(input->encoding);
     if (component >= input->components) return edit_constant(m, scalar->id, component == 3 ? one : 0);
     uint32_t word = words[component / per_word];
-    if (input->encoding == SPIRV_WORD) return scalar->id == g->word ? word : emit(m, SpvOpBitcast, scalar->id, WORDS(word));
-    uint32_t unpacked = emit_glsl(m, unpackers[input->encoding], edit_vector_type(m, scalar->id, per_word), WORDS(word));
+    if (input->encoding == SPIRV_WORD)
+        return scalar->id == g->word ? word : emit(m, SpvOpBitcast, scalar->id, WORDS(word));
+    uint32_t unpacked =
+        emit_glsl(m, unpackers[input->encoding], edit_vector_type(m, scalar->id, per_word), WORDS(word));
     return emit(m, SpvOpCompositeExtract, scalar->id, WORDS(unpacked, component % per_word));
 }
 
-static const struct spirv_merged_input *find_input(const struct merger *g, uint32_t location, const struct inst *scalar) {
-    for (const struct spirv_merged_input *input = g->how->inputs; input != g->how->inputs + g->how->input_count; input++) {
+static const struct spirv_merged_input *find_input(const struct merger *g, uint32_t location,
+                                                   const struct inst *scalar) {
+    for (const struct spirv_merged_input *input = g->how->inputs; input != g->how->inputs + g->how->input_count;
+         input++) {
         if (input->location != location) continue;
         bool in_words = input->components % components_per_word(input->encoding) == 0 &&
                         (input->offset | input->stride) % WORD_BYTES == 0;
@@ -152,9 +160,11 @@ static uint32_t fetch_vector(const struct merger *g, struct inst *type, uint32_t
 
 static uint32_t fetch_value(const struct merger *g, struct inst *type, uint32_t *location, uint32_t component) {
     struct module *m = g->m;
-    if (type->op != SpvOpTypeArray && type->op != SpvOpTypeMatrix) return fetch_vector(g, type, (*location)++, component);
+    if (type->op != SpvOpTypeArray && type->op != SpvOpTypeMatrix)
+        return fetch_vector(g, type, (*location)++, component);
     uint32_t parts[SPIRV_MAX_LOCATIONS], count = (uint32_t)MIN(module_length(m, type), SPIRV_MAX_LOCATIONS);
-    for (uint32_t i = 0; i < count && !m->failed; i++) parts[i] = fetch_value(g, module_part(m, type, 0), location, component);
+    for (uint32_t i = 0; i < count && !m->failed; i++)
+        parts[i] = fetch_value(g, module_part(m, type, 0), location, component);
     return m->failed ? 0 : emit(m, SpvOpCompositeConstruct, type->id, (struct words){parts, count});
 }
 
@@ -200,7 +210,8 @@ static uint32_t chain_alignment(struct module *m, const struct inst *chain, uint
         } else if (type->op == SpvOpTypeArray) {
             steps |= module_decoration_value(m, type->id, NO_MEMBER, SpvDecorationArrayStride, 0);
         } else {
-            steps |= type->op == SpvOpTypeMatrix && column_stride ? column_stride : scalar_bits(module_scalar(m, type)) / 8;
+            steps |=
+                type->op == SpvOpTypeMatrix && column_stride ? column_stride : scalar_bits(module_scalar(m, type)) / 8;
         }
         type = module_part(m, type, index);
     }
@@ -231,7 +242,8 @@ static void redirect(const struct merger *g, struct inst *inst, uint32_t operand
     if (inst->op == SpvOpLoad) {
         edit_replace(m, inst, SpvOpLoad, load);
     } else if (inst->op == SpvOpCopyMemory && operand == 1) {
-        edit_replace(m, inst, SpvOpStore, WORDS(inst->args[0], emit(m, SpvOpLoad, module_pointee(m, pointer)->id, load)));
+        edit_replace(m, inst, SpvOpStore,
+                     WORDS(inst->args[0], emit(m, SpvOpLoad, module_pointee(m, pointer)->id, load)));
     } else if (is_access_chain(inst->op) || inst->op == SpvOpCopyObject) {
         edit_follow_base(m, inst);
         if (!alignment) merged(g, inst->id)->stand_in = inst->id;
@@ -271,7 +283,8 @@ static void read_record(struct merger *g, const struct entry *entry) {
 }
 
 static void merge_vertex(struct module *m, struct entry *entry, const void *how) {
-    struct merger g = {.m = m, .how = how, .ids = module_alloc(m, m->ids.count, sizeof *g.ids), .id_count = m->ids.count};
+    struct merger g = {
+        .m = m, .how = how, .ids = module_alloc(m, m->ids.count, sizeof *g.ids), .id_count = m->ids.count};
     if (!g.ids || !can_merge(m, entry)) return;
     declare_addressing(&g);
     read_record(&g, entry);

@@ -29,7 +29,9 @@ bool module_fail(struct module *m, int kind, const char *format, ...) {
     return false;
 }
 
-bool module_out_of_memory(struct module *m) { return module_fail(m, SPIRV_NO_MEMORY, "there is no memory to work on it"); }
+bool module_out_of_memory(struct module *m) {
+    return module_fail(m, SPIRV_NO_MEMORY, "there is no memory to work on it");
+}
 
 void *module_alloc(struct module *m, size_t count, size_t size) {
     uint64_t bytes = MAX(multiply_saturating(count, size), 1);

@@ -95,7 +95,8 @@ static void clear_workgroup(struct module *m, const struct entry *entry) {
 static bool wants_initialiser(struct module *m, const struct inst *variable) {
     SpvStorageClass storage = storage_of(variable);
     if (variable->op != SpvOpVariable || variable->count > 1) return false;
-    if (storage != SpvStorageClassOutput) return storage == SpvStorageClassPrivate || storage == SpvStorageClassFunction;
+    if (storage != SpvStorageClassOutput)
+        return storage == SpvStorageClassPrivate || storage == SpvStorageClassFunction;
     return !module_decoration(m, variable->id, NO_MEMBER, SpvDecorationBuiltIn) &&
            !module_decoration(m, module_pointee(m, variable->id)->id, 0, SpvDecorationBuiltIn);
 }
@@ -110,7 +111,8 @@ static void initialise(struct module *m, struct inst *variable) {
 static void define_undefined(struct module *m, struct inst *inst) {
     if (inst->op == SpvOpUndef) {
         inst->op = SpvOpNop;
-        module_insert(m, &m->sections[SECTION_TYPES], (struct inst){.op = SpvOpConstantNull, .type = inst->type, .id = inst->id});
+        module_insert(m, &m->sections[SECTION_TYPES],
+                      (struct inst){.op = SpvOpConstantNull, .type = inst->type, .id = inst->id});
     }
     for (uint32_t i = 2; inst->op == SpvOpVectorShuffle && i < inst->count; i++)
         if (inst->args[i] == UINT32_MAX) inst->args[i] = 0;

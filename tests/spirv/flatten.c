@@ -41,7 +41,8 @@ static uint64_t clamps_of(struct spirv_code code) {
         bool indexes = is_access_chain(inst->op) || inst->op == SpvOpVectorExtractDynamic;
         for (uint32_t i = 1; indexes && i < inst->count; i++) {
             const struct inst *index = module_def(m, inst->args[i]);
-            if (index->op == SpvOpExtInst && index->args[1] == GLSLstd450UMin && module_constant(m, index->args[3], &last))
+            if (index->op == SpvOpExtInst && index->args[1] == GLSLstd450UMin &&
+                module_constant(m, index->args[3], &last))
                 clamps |= bit((uint32_t)last);
         }
     }
@@ -96,9 +97,9 @@ static void variables_start_as_zero(void **state) {
 static void only_outputs_at_locations_start_as_zero(void **state) {
     (void)state;
     EACH_VARIANT(v) {
-        struct spirv_code flat = flatten(glsl(SPIRV_FRAGMENT, v,
-                                              "layout(location = 0) out vec4 o; void main() { o.x = 1; gl_FragDepth = 1; }"),
-                                         NULL, true);
+        struct spirv_code flat = flatten(
+            glsl(SPIRV_FRAGMENT, v, "layout(location = 0) out vec4 o; void main() { o.x = 1; gl_FragDepth = 1; }"),
+            NULL, true);
         assert_int_equal(count_lines(flat, "= OpVariable %_ptr_Output_v4float Output %"), 1);
         assert_int_equal(count_lines(flat, "= OpVariable %_ptr_Output_float Output\n"), 1);
     }
@@ -113,8 +114,9 @@ static void point_size_is_written_on_request(void **state) {
     };
     EACH_VARIANT(v) {
         for (size_t i = 0; i <= COUNT(sources); i++) {
-            struct spirv_code code = i < COUNT(sources) ? glsl(SPIRV_VERTEX, v, sources[i])
-                                                        : hlsl(SPIRV_VERTEX, v, "float4 main() : SV_Position { return 1; }");
+            struct spirv_code code = i < COUNT(sources)
+                                         ? glsl(SPIRV_VERTEX, v, sources[i])
+                                         : hlsl(SPIRV_VERTEX, v, "float4 main() : SV_Position { return 1; }");
             assert_false(reflect(flatten(code, NULL, false), NULL)->writes_point_size);
             struct spirv_code flat = flatten(code, NULL, true);
             assert_true(reflect(flat, NULL)->writes_point_size);
@@ -128,12 +130,13 @@ static void one_entry_point_is_kept(void **state) {
     struct spirv_code code = assemble(
         "OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint GLCompute %main \"count_things\" "
         "OpEntryPoint Fragment %paint \"paint\" %color OpExecutionMode %main LocalSize 2 1 1 "
-        "OpExecutionMode %paint OriginUpperLeft OpName %at \"at\" OpDecorate %color Location 0 OpDecorate %block BufferBlock "
+        "OpExecutionMode %paint OriginUpperLeft OpName %at \"at\" OpDecorate %color Location 0 OpDecorate %block "
+        "BufferBlock "
         "OpMemberDecorate %block 0 Offset 0 OpDecorate %buffer DescriptorSet 0 OpDecorate %buffer Binding 5" ASM_TYPES
         "%block = OpTypeStruct %uint %p = OpTypePointer Uniform %block %pu = OpTypePointer Uniform %uint "
         "%po = OpTypePointer Output %uint %buffer = OpVariable %p Uniform %color = OpVariable %po Output "
-        "%paint = OpFunction %void None %fn %first = OpLabel OpStore %color %u1 OpReturn OpFunctionEnd"
-        ASM_MAIN("%at = OpAccessChain %pu %buffer %u0 OpStore %at %u1"));
+        "%paint = OpFunction %void None %fn %first = OpLabel OpStore %color %u1 OpReturn OpFunctionEnd" ASM_MAIN(
+            "%at = OpAccessChain %pu %buffer %u0 OpStore %at %u1"));
     assert_reflection_refused(code, NULL, SPIRV_NO_ENTRY, "\"count_things\", \"paint\"");
     assert_reflection_refused(code, "main", SPIRV_NO_ENTRY, "\"main\"");
     assert_false(binding_at(reflect(code, "paint"), 5)->used);
@@ -153,10 +156,11 @@ static void notes_for_tools_go_and_debug_information_stays(void **state) {
     (void)state;
     struct spirv_code code = assemble(
         "OpCapability Shader OpExtension \"SPV_KHR_non_semantic_info\" OpExtension \"SPV_GOOGLE_hlsl_functionality1\" "
-        "%debug = OpExtInstImport \"NonSemantic.Test\" " ASM_HEAD "OpDecorateString %kept UserSemantic \"KEPT\"" ASM_TYPES
+        "%debug = OpExtInstImport \"NonSemantic.Test\" " ASM_HEAD
+        "OpDecorateString %kept UserSemantic \"KEPT\"" ASM_TYPES
         "%p = OpTypePointer Private %uint %kept = OpVariable %p Private %idle = OpVariable %p Private "
-        "%about_kept = OpExtInst %void %debug 1 %kept %about_idle = OpExtInst %void %debug 2 %idle"
-        ASM_MAIN("OpStore %kept %u1 %again = OpExtInst %void %debug 3 %about_idle"));
+        "%about_kept = OpExtInst %void %debug 1 %kept %about_idle = OpExtInst %void %debug 2 %idle" ASM_MAIN(
+            "OpStore %kept %u1 %again = OpExtInst %void %debug 3 %about_idle"));
     struct spirv_code flat = flatten(code, NULL, false);
     assert_int_equal(count_lines(flat, "GOOGLE") + count_lines(flat, "KEPT"), 0);
     assert_int_equal(count_lines(flat, "OpVariable"), 1);
@@ -166,7 +170,8 @@ static void notes_for_tools_go_and_debug_information_stays(void **state) {
 static bool flatten_busy(const pawl_allocator *failing, struct spirv_code code) {
     const struct spirv_move moves[] = {{0x109, 0, 0}, {0x300, 0, 1}, {SPIRV_SLOT_PUSH, 0, 2}};
     struct spirv_code flat;
-    bool ok = spirv_flatten(failing, code, &(struct spirv_flattening){.moves = moves, .move_count = COUNT(moves)}, &flat, &error);
+    bool ok = spirv_flatten(failing, code, &(struct spirv_flattening){.moves = moves, .move_count = COUNT(moves)},
+                            &flat, &error);
     mem_free(failing, flat.words);
     return ok;
 }

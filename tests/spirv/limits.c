@@ -44,7 +44,8 @@ static void bytes_may_be_at_any_address(void **state) {
 
 static void invalid_module_gets_one_clause(void **state) {
     (void)state;
-    struct spirv_code code = assemble_unchecked("OpCapability Shader " ASM_HEAD ASM_TYPES ASM_MAIN("%x = OpFAdd %float %u0 %u1"));
+    struct spirv_code code =
+        assemble_unchecked("OpCapability Shader " ASM_HEAD ASM_TYPES ASM_MAIN("%x = OpFAdd %float %u0 %u1"));
     assert_true(loads(code));
     assert_refused(spirv_validate(code, &error), SPIRV_INVALID, "OpFAdd");
     assert_null(strchr(error.text, '\n'));
@@ -52,7 +53,8 @@ static void invalid_module_gets_one_clause(void **state) {
 
 static void physical_pointers_are_refused(void **state) {
     (void)state;
-    assert_refused(loads(assemble_unchecked("OpTypeForwardPointer %p PhysicalStorageBuffer")), SPIRV_UNSUPPORTED, "pointers");
+    assert_refused(loads(assemble_unchecked("OpTypeForwardPointer %p PhysicalStorageBuffer")), SPIRV_UNSUPPORTED,
+                   "pointers");
 }
 
 /* Assembly in which `middle` is repeated counting up from 1, and `closing` counting down. @ stands for the number, and
@@ -91,9 +93,10 @@ static void limit_is_exact(struct repetition parts, int limit, const char *menti
 
 static void types_nest_to_a_limit(void **state) {
     (void)state;
-    struct repetition nested = {.head = PREAMBLE "%t0 = OpTypeStruct",
-                                .middle = "%t@ = OpTypeStruct %t^ %uint",
-                                .tail = "%p = OpTypePointer Workgroup %t@ %v = OpVariable %p Workgroup" ASM_MAIN("%x = OpLoad %t@ %v")};
+    struct repetition nested = {
+        .head = PREAMBLE "%t0 = OpTypeStruct",
+        .middle = "%t@ = OpTypeStruct %t^ %uint",
+        .tail = "%p = OpTypePointer Workgroup %t@ %v = OpVariable %p Workgroup" ASM_MAIN("%x = OpLoad %t@ %v")};
     limit_is_exact(nested, SPIRV_MAX_NESTING, "nested types");
     nested.middle = "%t@ = OpTypeStruct %t^ %t^";
     assert_refused(loads(repeat(nested, 40)), SPIRV_PAST_LIMIT, "parts");
@@ -101,21 +104,25 @@ static void types_nest_to_a_limit(void **state) {
 
 static void control_flow_nests_to_a_limit(void **state) {
     (void)state;
-    limit_is_exact((struct repetition){.head = PREAMBLE OPEN_MAIN,
-                                       .middle = "OpSelectionMerge %end@ None OpBranchConditional %yes %then@ %end@ %then@ = OpLabel",
-                                       .closing = "OpBranch %end@ %end@ = OpLabel",
-                                       .tail = "OpReturn OpFunctionEnd"},
-                   SPIRV_MAX_NESTING, "control flow");
+    limit_is_exact(
+        (struct repetition){.head = PREAMBLE OPEN_MAIN,
+                            .middle =
+                                "OpSelectionMerge %end@ None OpBranchConditional %yes %then@ %end@ %then@ = OpLabel",
+                            .closing = "OpBranch %end@ %end@ = OpLabel",
+                            .tail = "OpReturn OpFunctionEnd"},
+        SPIRV_MAX_NESTING, "control flow");
 }
 
 static void blocks_and_functions_are_limited(void **state) {
     (void)state;
-    struct repetition blocks = {.head = PREAMBLE OPEN_MAIN, .middle = "OpBranch %b@ %b@ = OpLabel", .tail = "OpReturn OpFunctionEnd"};
+    struct repetition blocks = {
+        .head = PREAMBLE OPEN_MAIN, .middle = "OpBranch %b@ %b@ = OpLabel", .tail = "OpReturn OpFunctionEnd"};
     assert_true(loads(repeat(blocks, SPIRV_MAX_BLOCKS - 1)));
     assert_refused(loads(repeat(blocks, SPIRV_MAX_BLOCKS)), SPIRV_PAST_LIMIT, "blocks");
-    limit_is_exact((struct repetition){.head = PREAMBLE ASM_MAIN(""),
-                                       .middle = "%f@ = OpFunction %void None %fn %l@ = OpLabel OpReturn OpFunctionEnd"},
-                   SPIRV_MAX_FUNCTIONS - 1, "functions");
+    limit_is_exact(
+        (struct repetition){.head = PREAMBLE ASM_MAIN(""),
+                            .middle = "%f@ = OpFunction %void None %fn %l@ = OpLabel OpReturn OpFunctionEnd"},
+        SPIRV_MAX_FUNCTIONS - 1, "functions");
 }
 
 static void bindings_and_constants_are_limited(void **state) {
@@ -130,22 +137,27 @@ static void bindings_and_constants_are_limited(void **state) {
         if (count > SPIRV_MAX_BINDINGS) assert_reflection_refused(code, NULL, SPIRV_PAST_LIMIT, "64 bindings");
         else assert_true(binding_at(reflect(code, NULL), SPIRV_MAX_BINDINGS)->sampled);
     }
-    struct repetition constants = {.head = "OpCapability Shader " ASM_HEAD, .middle = "OpDecorate %c@ SpecId @",
-                                   .between = ASM_TYPES, .closing = "%c@ = OpSpecConstant %uint 1", .tail = ASM_MAIN("")};
+    struct repetition constants = {.head = "OpCapability Shader " ASM_HEAD,
+                                   .middle = "OpDecorate %c@ SpecId @",
+                                   .between = ASM_TYPES,
+                                   .closing = "%c@ = OpSpecConstant %uint 1",
+                                   .tail = ASM_MAIN("")};
     assert_int_equal(reflect(valid(repeat(constants, SPIRV_MAX_CONSTANTS)), NULL)->constant_count, SPIRV_MAX_CONSTANTS);
     assert_reflection_refused(repeat(constants, SPIRV_MAX_CONSTANTS + 1), NULL, SPIRV_PAST_LIMIT, "constants");
 }
 
 static void sizes_saturate(void **state) {
     (void)state;
-    struct spirv_code code = valid(repeat(
-        (struct repetition){.head = PREAMBLE "%many = OpConstant %uint 65536 %t0 = OpTypeVector %uint 4",
-                            .middle = "%t@ = OpTypeArray %t^ %many",
-                            .tail = "%p = OpTypePointer Workgroup %t@ %v = OpVariable %p Workgroup" ASM_MAIN("%x = OpLoad %t@ %v")},
-        4));
+    struct spirv_code code = valid(
+        repeat((struct repetition){.head = PREAMBLE "%many = OpConstant %uint 65536 %t0 = OpTypeVector %uint 4",
+                                   .middle = "%t@ = OpTypeArray %t^ %many",
+                                   .tail = "%p = OpTypePointer Workgroup %t@ %v = OpVariable %p Workgroup" ASM_MAIN(
+                                       "%x = OpLoad %t@ %v")},
+               4));
     assert_true(reflect(code, NULL)->workgroup_bytes >= UINT64_MAX - 16);
     struct spirv_code flat;
-    assert_refused(spirv_flatten(&heap, code, &(struct spirv_flattening){0}, &flat, &error), SPIRV_PAST_LIMIT, "workgroup");
+    assert_refused(spirv_flatten(&heap, code, &(struct spirv_flattening){0}, &flat, &error), SPIRV_PAST_LIMIT,
+                   "workgroup");
 }
 
 int main(void) {

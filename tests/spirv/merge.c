@@ -28,7 +28,8 @@ static const char vertex[] =
     "layout(location = 0) out vec4 shade;"
     "float weigh(Part part) { return part.weights[other] * gain; }"
     "void main() { shade = color * weigh(object.parts[bone]); if (gl_InstanceIndex == 3) return;"
-    "  gl_Position = view * vec4(object.model * vec4(place, 1) + object.model[bone], turn[bone][other] + bias[bone].y); }";
+    "  gl_Position = view * vec4(object.model * vec4(place, 1) + object.model[bone], turn[bone][other] + "
+    "bias[bone].y); }";
 
 static const struct spirv_merged_block blocks[] = {{.binding = 1, .at = 0}, {.binding = 2, .at = 8}};
 static const struct spirv_merged_input inputs[] = {
@@ -48,7 +49,8 @@ static const struct spirv_merging everything = {.record_size = 48,
                                                 .textures = textures,
                                                 .texture_count = COUNT(textures),
                                                 .table_set = 1};
-static const struct spirv_merging first_block = {.record_size = 8, .blocks = &(struct spirv_merged_block){0}, .block_count = 1};
+static const struct spirv_merging first_block = {
+    .record_size = 8, .blocks = &(struct spirv_merged_block){0}, .block_count = 1};
 
 static void vertex_shader_reads_all_from_its_record(void **state) {
     (void)state;
@@ -72,7 +74,8 @@ static void inputs_stay_when_none_are_merged(void **state) {
         merged = merge(spirv_merge_vertex,
                        hlsl(SPIRV_VERTEX, v,
                             "cbuffer Object { float4x4 model; float4 tints[4]; };"
-                            "float4 main(float4 p : POSITION, uint i : SV_VertexID) : SV_Position { return mul(model, p) + tints[i]; }"),
+                            "float4 main(float4 p : POSITION, uint i : SV_VertexID) : SV_Position { return mul(model, "
+                            "p) + tints[i]; }"),
                        &first_block);
         assert_int_equal(count_lines(merged, " Binding "), 0);
         assert_int_equal(count_lines(merged, "UMin"), 1);
@@ -96,7 +99,8 @@ static void loads_claim_only_the_alignment_that_they_have(void **state) {
         char source[400];
         snprintf(source, sizeof source,
                  "layout(push_constant) uniform P { vec4 whole; vec2 pad; vec2 pair; mat4 columns;"
-                 "  layout(row_major) mat4 rows; vec2 pairs[4]; }; void main() { gl_Position = %s; }", cases[i].value);
+                 "  layout(row_major) mat4 rows; vec2 pairs[4]; }; void main() { gl_Position = %s; }",
+                 cases[i].value);
         struct spirv_code merged = merge(spirv_merge_vertex, glsl(SPIRV_VERTEX, VULKAN_1_1, source), &first_block);
         size_t address_words = 2;
         assert_int_equal(count_lines(merged, "Aligned 4"), address_words + !cases[i].alignment);
@@ -113,9 +117,9 @@ static void copies_of_memory_and_of_pointers_are_followed(void **state) {
         "OpMemberDecorate %block 0 Offset 4 OpDecorate %buffer DescriptorSet 0 OpDecorate %buffer Binding 0" ASM_TYPES
         "%block = OpTypeStruct %uint %p = OpTypePointer Uniform %block %pu = OpTypePointer Uniform %uint "
         "%pi = OpTypePointer Input %uint %po = OpTypePointer Output %uint %buffer = OpVariable %p Uniform "
-        "%in = OpVariable %pi Input %out = OpVariable %po Output %second = OpVariable %po Output"
-        ASM_MAIN("%whole = OpLoad %block %buffer %copy = OpCopyObject %p %buffer %at = OpAccessChain %pu %copy %u0 "
-                 "OpCopyMemory %out %at %alias = OpCopyObject %pi %in OpCopyMemory %second %alias"));
+        "%in = OpVariable %pi Input %out = OpVariable %po Output %second = OpVariable %po Output" ASM_MAIN(
+            "%whole = OpLoad %block %buffer %copy = OpCopyObject %p %buffer %at = OpAccessChain %pu %copy %u0 "
+            "OpCopyMemory %out %at %alias = OpCopyObject %pi %in OpCopyMemory %second %alias"));
     struct spirv_merging how = first_block;
     how.inputs = inputs;
     how.input_count = 1;
@@ -133,22 +137,27 @@ static void vertex_shaders_without_a_merged_form_stay_apart(void **state) {
         {"layout(location = 9) in vec4 p; void main() { gl_Position = p; }", "location 9"},
         {"layout(location = 1) in ivec4 p; void main() { gl_Position = vec4(p); }", "location 1"},
         {"layout(binding = 0) uniform A { vec4 a; }; layout(binding = 1) uniform B { vec4 b; } all[2];"
-         "void main() { gl_Position = a + all[1].b; }", "binding 1"},
+         "void main() { gl_Position = a + all[1].b; }",
+         "binding 1"},
         {"layout(binding = 0) uniform A { vec4 a; }; layout(binding = 1) readonly buffer B { vec4 b; };"
-         "void main() { gl_Position = a + b; }", "binding 1"},
+         "void main() { gl_Position = a + b; }",
+         "binding 1"},
     };
     for (size_t i = 0; i < COUNT(cases); i++)
-        assert_stays_apart(spirv_merge_vertex, glsl(SPIRV_VERTEX, VULKAN_1_1, cases[i].source), &everything, cases[i].mention);
+        assert_stays_apart(spirv_merge_vertex, glsl(SPIRV_VERTEX, VULKAN_1_1, cases[i].source), &everything,
+                           cases[i].mention);
 }
 
 static const char fragment[] =
     "layout(binding = 0) uniform mediump sampler2D albedo; layout(binding = 1) uniform texture2DArray layers;"
     "layout(binding = 2) uniform sampler linear; layout(binding = 3) uniform sampler2D kept;"
     "layout(location = 0) out vec4 o;"
-    "vec4 inner(mediump sampler2D t) { if (o.x > 0) return texelFetch(t, textureSize(t, 0) - 1, 0); return texture(t, o.xy); }"
+    "vec4 inner(mediump sampler2D t) { if (o.x > 0) return texelFetch(t, textureSize(t, 0) - 1, 0); return texture(t, "
+    "o.xy); }"
     "vec4 outer(float gain, mediump sampler2D t) { return gain * inner(t); }"
     "vec4 layer(texture2DArray t, sampler s) { return texture(sampler2DArray(t, s), o.xyz); }"
-    "void main() { o = texture(kept, vec2(0)); o += outer(2, albedo) + layer(layers, linear) + textureGather(albedo, o.xy); }";
+    "void main() { o = texture(kept, vec2(0)); o += outer(2, albedo) + layer(layers, linear) + textureGather(albedo, "
+    "o.xy); }";
 
 /* Every read but those of `plain` textures must be marked, and no word may have a low precision. */
 static void assert_reads_are_non_uniform(struct spirv_code code, size_t plain) {
@@ -201,10 +210,12 @@ static void fragment_shaders_without_a_merged_form_stay_apart(void **state) {
         {"layout(binding = 0, r32f) uniform readonly image2D t; void main() { imageLoad(t, ivec2(0)); }", "binding 0"},
         {"layout(binding = 0) uniform sampler2D a; layout(binding = 1) uniform sampler2D b;"
          "layout(binding = 2) uniform sampler2D c; void f(sampler2D t) { texture(t, vec2(0)); }"
-         "void main() { f(c); f(a); f(b); }", "parameter"},
+         "void main() { f(c); f(a); f(b); }",
+         "parameter"},
     };
     for (size_t i = 0; i < COUNT(cases); i++)
-        assert_stays_apart(spirv_merge_fragment, glsl(SPIRV_FRAGMENT, VULKAN_1_1, cases[i].source), &everything, cases[i].mention);
+        assert_stays_apart(spirv_merge_fragment, glsl(SPIRV_FRAGMENT, VULKAN_1_1, cases[i].source), &everything,
+                           cases[i].mention);
 }
 
 static bool merge_either(const pawl_allocator *failing, struct spirv_code code) {

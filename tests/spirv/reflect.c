@@ -72,7 +72,8 @@ static void textures_are_followed_into_functions(void **state) {
         assert_true(b[1].resource == SPIRV_SAMPLER && b[1].used && !b[1].compares);
         assert_true(b[2].compares && b[3].compares);
         assert_int_equal(b[2].samplers, bit(3));
-        assert_true(b[4].resource == SPIRV_TEXTURE_SAMPLER && b[4].multisampled && b[4].scalar == SPIRV_SINT && !b[4].sampled);
+        assert_true(b[4].resource == SPIRV_TEXTURE_SAMPLER && b[4].multisampled && b[4].scalar == SPIRV_SINT &&
+                    !b[4].sampled);
         assert_true(b[5].shape == SPIRV_CUBE && b[5].count == 3 && b[5].sampled);
         assert_true(b[6].resource == SPIRV_STORAGE_TEXTURE && b[6].shape == SPIRV_3D && b[6].scalar == SPIRV_UINT);
         assert_true(b[6].atomics && b[6].reads && b[6].writes && b[6].format == SpvImageFormatR32ui);
@@ -111,13 +112,14 @@ static void locations_cover_matrices_arrays_and_blocks(void **state) {
 static void hlsl_texture_and_sampler_at_one_slot_are_one_binding(void **state) {
     (void)state;
     EACH_VARIANT(v) {
-        const struct spirv_interface *shader = reflect(
-            hlsl(SPIRV_FRAGMENT, v,
-                 "[[vk::binding(1)]] SamplerState linear_; [[vk::binding(1)]] Texture2D albedo;"
-                 "[[vk::binding(2)]] cbuffer Material { float4 tint; float gain; };"
-                 "[[vk::binding(3)]] StructuredBuffer<float4> colors;"
-                 "float4 main(float2 uv : TEXCOORD0) : SV_Target { return albedo.Sample(linear_, uv) * tint + colors[1]; }"),
-            NULL);
+        const struct spirv_interface *shader =
+            reflect(hlsl(SPIRV_FRAGMENT, v,
+                         "[[vk::binding(1)]] SamplerState linear_; [[vk::binding(1)]] Texture2D albedo;"
+                         "[[vk::binding(2)]] cbuffer Material { float4 tint; float gain; };"
+                         "[[vk::binding(3)]] StructuredBuffer<float4> colors;"
+                         "float4 main(float2 uv : TEXCOORD0) : SV_Target { return albedo.Sample(linear_, uv) * tint + "
+                         "colors[1]; }"),
+                    NULL);
         assert_int_equal(shader->binding_count, 3);
         const struct spirv_binding *albedo = binding_at(shader, 1);
         assert_true(albedo->resource == SPIRV_TEXTURE_SAMPLER && albedo->sampled && !albedo->samplers);
@@ -129,12 +131,12 @@ static void hlsl_texture_and_sampler_at_one_slot_are_one_binding(void **state) {
 
 static void unused_bindings_give_way(void **state) {
     (void)state;
-    const struct spirv_interface *shader = reflect(
-        glsl(SPIRV_COMPUTE, VULKAN_1_1,
-             "layout(binding = 0) uniform sampler2D shadowed; layout(binding = 0) buffer B { uint word; };"
-             "layout(binding = 1) uniform sampler2D idle; layout(binding = 900) uniform sampler2D far;"
-             "void main() { word = 1; }"),
-        NULL);
+    const struct spirv_interface *shader =
+        reflect(glsl(SPIRV_COMPUTE, VULKAN_1_1,
+                     "layout(binding = 0) uniform sampler2D shadowed; layout(binding = 0) buffer B { uint word; };"
+                     "layout(binding = 1) uniform sampler2D idle; layout(binding = 900) uniform sampler2D far;"
+                     "void main() { word = 1; }"),
+                NULL);
     assert_int_equal(shader->binding_count, 2);
     assert_true(shader->bindings[0].resource == SPIRV_STORAGE_BUFFER && shader->bindings[0].used);
     assert_string_equal(shader->bindings[1].name, "idle");
@@ -144,19 +146,22 @@ static void unused_bindings_give_way(void **state) {
 static void specialisation_changes_sizes(void **state) {
     (void)state;
     EACH_VARIANT(v) {
-        struct spirv_code code = glsl(
-            SPIRV_COMPUTE, v,
-            "layout(local_size_x_id = 0, local_size_y = 2) in; layout(constant_id = 5) const int extra = 1;"
-            "layout(constant_id = 6) const bool twice = false; layout(constant_id = 7) const double scale = 1;"
-            "layout(binding = 0) buffer B { float head; float values[extra * 3 - 1]; };"
-            "shared uint tile[(twice ? 2 : 1) * (extra + 1)];"
-            "void main() { tile[1] = 1; barrier(); values[tile[0]] = float(scale); }");
+        struct spirv_code code =
+            glsl(SPIRV_COMPUTE, v,
+                 "layout(local_size_x_id = 0, local_size_y = 2) in; layout(constant_id = 5) const int extra = 1;"
+                 "layout(constant_id = 6) const bool twice = false; layout(constant_id = 7) const double scale = 1;"
+                 "layout(binding = 0) buffer B { float head; float values[extra * 3 - 1]; };"
+                 "shared uint tile[(twice ? 2 : 1) * (extra + 1)];"
+                 "void main() { tile[1] = 1; barrier(); values[tile[0]] = float(scale); }");
         const struct spirv_interface *before = reflect(code, NULL);
         assert_int_equal(before->constant_count, 4);
         for (uint32_t i = 0; i < before->constant_count; i++) {
             const struct spirv_constant *c = &before->constants[i];
             assert_int_equal(c->bits, c->id == 7 ? 64 : 32);
-            assert_int_equal(c->scalar, c->id == 0 ? SPIRV_UINT : c->id == 5 ? SPIRV_SINT : c->id == 6 ? SPIRV_BOOL : SPIRV_FLOAT);
+            assert_int_equal(c->scalar, c->id == 0   ? SPIRV_UINT
+                                        : c->id == 5 ? SPIRV_SINT
+                                        : c->id == 6 ? SPIRV_BOOL
+                                                     : SPIRV_FLOAT);
         }
         assert_true(before->workgroup[0] == 1 && before->workgroup_bytes == 8 && binding_at(before, 0)->size == 12);
 
@@ -177,12 +182,13 @@ static void specialisation_changes_sizes(void **state) {
 
 static void specialised_array_may_not_overlap(void **state) {
     (void)state;
-    static const char *const members[] = {"float a[n]; float b;", "float a[2][n];", "S s; float b;", "S s[];"};
+    static const char *const members[] = {"float a[n]; float b;", "S s[2];", "S s; float b;", "S s[];"};
     for (size_t i = 0; i < COUNT(members); i++) {
         char source[300];
         snprintf(source, sizeof source,
                  "layout(constant_id = 0) const int n = 2; struct S { float a[n]; };"
-                 "layout(binding = 0) buffer B { uint word; %s }; void main() { word = 1; }", members[i]);
+                 "layout(binding = 0) buffer B { uint word; %s }; void main() { word = 1; }",
+                 members[i]);
         struct spirv_code code = glsl(SPIRV_COMPUTE, VULKAN_1_1, source);
         assert_true(binding_at(reflect(code, NULL), 0)->writes);
         spirv_specialize(code, &(struct spirv_value){0, 3}, 1);
@@ -247,19 +253,20 @@ static void constant_expressions_are_worked_out(void **state) {
         struct module *m = read_module(code);
         uint64_t value;
         bool known = module_constant(m, m->sections[SECTION_TYPES].previous->id, &value);
-        if ((known ? (int32_t)value : UNKNOWN) != cases[i].value) fail_msg("%s gives %" PRIu64, cases[i].expression, value);
+        if ((known ? (int32_t)value : UNKNOWN) != cases[i].value)
+            fail_msg("%s gives %" PRIu64, cases[i].expression, value);
     }
 }
 
 static void decoration_groups_count(void **state) {
     (void)state;
-    struct spirv_code code = assemble(
-        "OpCapability Shader " ASM_HEAD
-        "OpDecorate %place DescriptorSet 3 OpDecorate %place Binding 4 %place = OpDecorationGroup "
-        "OpDecorate %offset Offset 32 %offset = OpDecorationGroup OpDecorate %block BufferBlock "
-        "OpGroupDecorate %place %buffer OpGroupMemberDecorate %offset %block 0" ASM_TYPES
-        "%block = OpTypeStruct %uint %p = OpTypePointer Uniform %block %pu = OpTypePointer Uniform %uint "
-        "%buffer = OpVariable %p Uniform" ASM_MAIN("%at = OpAccessChain %pu %buffer %u0 OpStore %at %u1"));
+    struct spirv_code code =
+        assemble("OpCapability Shader " ASM_HEAD
+                 "OpDecorate %place DescriptorSet 3 OpDecorate %place Binding 4 %place = OpDecorationGroup "
+                 "OpDecorate %offset Offset 32 %offset = OpDecorationGroup OpDecorate %block BufferBlock "
+                 "OpGroupDecorate %place %buffer OpGroupMemberDecorate %offset %block 0" ASM_TYPES
+                 "%block = OpTypeStruct %uint %p = OpTypePointer Uniform %block %pu = OpTypePointer Uniform %uint "
+                 "%buffer = OpVariable %p Uniform" ASM_MAIN("%at = OpAccessChain %pu %buffer %u0 OpStore %at %u1"));
     assert_int_equal(binding_at(reflect(code, NULL), 0x304)->size, 36);
     assert_int_equal(binding_at(reflect(flatten(code, NULL, false), NULL), 0)->size, 36);
 }
@@ -271,28 +278,37 @@ static void what_no_back_end_runs_is_refused_by_name(void **state) {
         int kind;
     } cases[] = {
         {"layout(binding = 0) uniform sampler1D t; void main() { o = texture(t, 0); }", "Sampled1D", SPIRV_UNSUPPORTED},
-        {"layout(binding = 0) uniform samplerBuffer t; void main() { o = texelFetch(t, 0); }", "SampledBuffer", SPIRV_UNSUPPORTED},
+        {"layout(binding = 0) uniform samplerBuffer t; void main() { o = texelFetch(t, 0); }", "SampledBuffer",
+         SPIRV_UNSUPPORTED},
         {"layout(binding = 0) uniform sampler2D t[]; void main() { o = texture(t[int(o.x)], vec2(0)); }",
          "RuntimeDescriptorArray", SPIRV_UNSUPPORTED},
         {"layout(binding = 0) uniform sampler2D a; layout(binding = 0) uniform sampler2D b;"
-         "void main() { o = texture(a, vec2(0)) + texture(b, vec2(0)); }", "\"a\" and \"b\"", SPIRV_UNSUPPORTED},
-        {"layout(binding = 256) uniform sampler2D t; void main() { o = texture(t, vec2(0)); }", "binding 256", SPIRV_PAST_LIMIT},
-        {"layout(binding = 0) uniform sampler2D t[70000]; void main() { o = texture(t[0], vec2(0)); }", "elements", SPIRV_PAST_LIMIT},
-        {"layout(binding = 0) buffer B { vec4 big[0x10000000]; }; void main() { o = big[0]; }", "4 GiB", SPIRV_PAST_LIMIT},
+         "void main() { o = texture(a, vec2(0)) + texture(b, vec2(0)); }",
+         "\"a\" and \"b\"", SPIRV_UNSUPPORTED},
+        {"layout(binding = 256) uniform sampler2D t; void main() { o = texture(t, vec2(0)); }", "binding 256",
+         SPIRV_PAST_LIMIT},
+        {"layout(binding = 0) uniform sampler2D t[70000]; void main() { o = texture(t[0], vec2(0)); }", "elements",
+         SPIRV_PAST_LIMIT},
+        {"layout(binding = 0) buffer B { vec4 big[0x10000000]; }; void main() { o = big[0]; }", "4 GiB",
+         SPIRV_PAST_LIMIT},
         {"layout(location = 30) in mat3 wide; void main() { o.xyz = wide[0]; }", "\"wide\"", SPIRV_PAST_LIMIT},
         {"layout(location = 0) flat in double d; void main() { o.x = float(d); }", "64 bits", SPIRV_UNSUPPORTED},
-        {"layout(location = 0, index = 1) out vec4 second; void main() { second = o; }", "\"second\"", SPIRV_UNSUPPORTED},
+        {"layout(location = 0, index = 1) out vec4 second; void main() { second = o; }", "\"second\"",
+         SPIRV_UNSUPPORTED},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
         char source[400];
-        snprintf(source, sizeof source, "#extension GL_EXT_nonuniform_qualifier : require\nlayout(location = 0) out vec4 o; %s",
+        snprintf(source, sizeof source,
+                 "#extension GL_EXT_nonuniform_qualifier : require\nlayout(location = 0) out vec4 o; %s",
                  cases[i].source);
         assert_reflection_refused(glsl(SPIRV_FRAGMENT, VULKAN_1_1, source), NULL, cases[i].kind, cases[i].mention);
     }
-    assert_reflection_refused(assemble("OpCapability Shader OpExtension \"SPV_KHR_multiview\" " ASM_HEAD ASM_TYPES ASM_MAIN("")),
-                              NULL, SPIRV_UNSUPPORTED, "SPV_KHR_multiview");
-    assert_reflection_refused(assemble("OpCapability Shader " ASM_HEAD ASM_TYPES "%s = OpTypeSampler" ASM_MAIN("%x = OpUndef %s")),
-                              NULL, SPIRV_UNSUPPORTED, "OpUndef");
+    assert_reflection_refused(
+        assemble("OpCapability Shader OpExtension \"SPV_KHR_multiview\" " ASM_HEAD ASM_TYPES ASM_MAIN("")), NULL,
+        SPIRV_UNSUPPORTED, "SPV_KHR_multiview");
+    assert_reflection_refused(
+        assemble("OpCapability Shader " ASM_HEAD ASM_TYPES "%s = OpTypeSampler" ASM_MAIN("%x = OpUndef %s")), NULL,
+        SPIRV_UNSUPPORTED, "OpUndef");
 }
 
 static bool load_and_reflect(const pawl_allocator *failing, struct spirv_code code) {

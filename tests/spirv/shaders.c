@@ -45,7 +45,9 @@ static struct spirv_code load_and_validate(const void *bytes, size_t size) {
     return code;
 }
 
-struct spirv_code valid(struct spirv_code code) { return load_and_validate(code.words, code.count * sizeof *code.words); }
+struct spirv_code valid(struct spirv_code code) {
+    return load_and_validate(code.words, code.count * sizeof *code.words);
+}
 
 struct variant variant_at(int index) {
     return (struct variant){.minor = (uint32_t)index / STYLE_COUNT, .style = (uint32_t)index % STYLE_COUNT};
@@ -54,17 +56,18 @@ struct variant variant_at(int index) {
 static struct spirv_code compile(shaderc_source_language language, enum spirv_stage stage, struct variant variant,
                                  const char *source) {
     static const shaderc_shader_kind kinds[] = {shaderc_vertex_shader, shaderc_fragment_shader, shaderc_compute_shader};
-    static const shaderc_env_version vulkans[] = {
-        shaderc_env_version_vulkan_1_0, shaderc_env_version_vulkan_1_1, shaderc_env_version_vulkan_1_1,
-        shaderc_env_version_vulkan_1_1, shaderc_env_version_vulkan_1_2, shaderc_env_version_vulkan_1_2,
-        shaderc_env_version_vulkan_1_3};
+    static const shaderc_env_version vulkans[] = {shaderc_env_version_vulkan_1_0, shaderc_env_version_vulkan_1_1,
+                                                  shaderc_env_version_vulkan_1_1, shaderc_env_version_vulkan_1_1,
+                                                  shaderc_env_version_vulkan_1_2, shaderc_env_version_vulkan_1_2,
+                                                  shaderc_env_version_vulkan_1_3};
     static shaderc_compiler_t compiler; /* kept, since its first use is slow */
     if (!compiler) compiler = shaderc_compiler_initialize();
     shaderc_compile_options_t options = shaderc_compile_options_initialize();
     shaderc_compile_options_set_source_language(options, language);
     shaderc_compile_options_set_target_env(options, shaderc_target_env_vulkan, vulkans[variant.minor]);
     shaderc_compile_options_set_target_spirv(options, (shaderc_spirv_version)(0x10000 | variant.minor << 8));
-    if (variant.style == OPTIMISED) shaderc_compile_options_set_optimization_level(options, shaderc_optimization_level_performance);
+    if (variant.style == OPTIMISED)
+        shaderc_compile_options_set_optimization_level(options, shaderc_optimization_level_performance);
     if (variant.style == WITH_DEBUG_INFO) shaderc_compile_options_set_generate_debug_info(options);
     shaderc_compilation_result_t result =
         shaderc_compile_into_spv(compiler, source, strlen(source), kinds[stage], "test", "main", options);
@@ -90,7 +93,8 @@ struct spirv_code assemble_unchecked(const char *text) {
     spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_3);
     spv_binary binary = NULL;
     spv_diagnostic diagnostic = NULL;
-    if (spvTextToBinary(context, text, strlen(text), &binary, &diagnostic) != SPV_SUCCESS) fail_msg("%s", diagnostic->error);
+    if (spvTextToBinary(context, text, strlen(text), &binary, &diagnostic) != SPV_SUCCESS)
+        fail_msg("%s", diagnostic->error);
     struct spirv_code code = {mem_copy(&heap, binary->code, binary->wordCount * sizeof(uint32_t)), binary->wordCount};
     spvBinaryDestroy(binary);
     spvContextDestroy(context);
@@ -157,7 +161,8 @@ size_t count_lines(struct spirv_code code, const char *text) {
     return count;
 }
 
-void fail_each_allocation(bool (*attempt)(const pawl_allocator *failing, struct spirv_code code), struct spirv_code code) {
+void fail_each_allocation(bool (*attempt)(const pawl_allocator *failing, struct spirv_code code),
+                          struct spirv_code code) {
     for (size_t allowed = 0;; allowed++) {
         struct counted_heap counted = {.heap = {counted_resize, &counted}, .allowed = allowed};
         bool done = attempt(&counted.heap, code);

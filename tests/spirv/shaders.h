@@ -31,7 +31,7 @@ struct spirv_code own(struct spirv_code code);          /* ends it with the test
 struct spirv_code valid(struct spirv_code code);        /* loads and validates a copy */
 
 /* The start of a compute shader in assembly, and its function, with some common types declared between them. */
-#define ASM_HEAD                                                                              \
+#define ASM_HEAD                                                                                 \
     "OpMemoryModel Logical GLSL450 OpEntryPoint GLCompute %main \"main\" OpExecutionMode %main " \
     "LocalSize 1 1 1 "
 #define ASM_TYPES                                                                                  \
@@ -53,6 +53,7 @@ struct module *read_module(struct spirv_code code);
 size_t count_lines(struct spirv_code code, const char *text);
 
 /* Calls `attempt` with a heap that fails its nth request, for every n, and checks that nothing leaks. */
-void fail_each_allocation(bool (*attempt)(const pawl_allocator *failing, struct spirv_code code), struct spirv_code code);
+void fail_each_allocation(bool (*attempt)(const pawl_allocator *failing, struct spirv_code code),
+                          struct spirv_code code);
 
 #endif
