@@ -14,12 +14,23 @@ struct includer {
      * lose the reason or take another file. */
     struct text problem;
     shaderc_include_result failure;
+    struct text notes; /* shown if the compilation fails */
 };
 
 struct inclusion {
     shaderc_include_result result;
     struct text content;
 };
+
+/* glslang calls these "unexpected token", and an editor may not show them at all. */
+static void note_stray(struct includer *includer, const char *path, const struct text *text) {
+    const size_t line = includer->notes.chars.count ? 0 : source_stray_line(text_string(text));
+    if (line)
+        text_add(&includer->notes,
+                 "%s:%zu: note: this line has a character that is not plain ASCII, such as a no-break space; "
+                 "only comments may\n",
+                 path, line);
+}
 
 static void close_include(void *user, shaderc_include_result *result) {
     const struct includer *includer = user;
@@ -28,17 +39,23 @@ static void close_include(void *user, shaderc_include_result *result) {
     mem_free(includer->out->heap, inclusion);
 }
 
+/* glslang puts the paths on both sides of an include into #line directives, and escapes nothing. */
+static bool is_quotable(const char *path) { return !strpbrk(path, "\"\r\n"); }
+
 /* NULL after noting a problem, or when memory ran out. glslang goes on with " for header name: ...". */
 static shaderc_include_result *include_file(struct includer *includer, const struct source *file) {
     const pawl_allocator *heap = includer->out->heap;
     struct text content = {.heap = heap};
     const char *problem = file->bytes ? source_text(file->bytes, file->size, &content) : source_problem(file);
+    if (!problem && !(is_quotable(file->path) && is_quotable(includer->desc->path)))
+        problem = "its path, or the shader's, has a quotation mark or a line break";
     if (problem && !content.failed) text_add(&includer->problem, "cannot read %s: %s,", file->path, problem);
     struct inclusion *inclusion = problem ? NULL : mem_alloc(heap, 1, sizeof *inclusion);
     if (!inclusion) {
         text_free(&content);
         return NULL;
     }
+    note_stray(includer, file->path, &content);
     inclusion->content = content;
     inclusion->result = (shaderc_include_result){.source_name = file->path,
                                                  .source_name_length = strlen(file->path),
@@ -100,6 +117,17 @@ static void configure(shaderc_compile_options_t settings, const struct compile_o
     shaderc_compile_options_set_auto_map_locations(settings, true);
 }
 
+/* Leaves out the line with which the HLSL parser repeats its last error in another form. */
+static void add_messages(struct text *to, const char *messages) {
+    static const char repeat[] = "HLSL parsing failed.";
+    const size_t tail = sizeof repeat - 1;
+    for (size_t length; *messages; messages += length + (messages[length] == '\n')) {
+        length = strcspn(messages, "\n");
+        const bool repeats = to->chars.count && length >= tail && memcmp(messages + length - tail, repeat, tail) == 0;
+        if (!repeats) text_add(to, "%.*s\n", (int)length, messages);
+    }
+}
+
 static bool take_result(const struct compile_options *options, shaderc_compilation_result_t result,
                         struct compilation *out) {
     const char *path = options->desc.path;
@@ -114,7 +142,7 @@ static bool take_result(const struct compile_options *options, shaderc_compilati
     if (strstr(messages, "stage: Entry point not found"))
         return compile_fail(out, COMPILE_REJECTED, path, "there is no entry point named \"%s\"",
                             options->entry ? options->entry : "main");
-    text_add(&out->messages, "%s%s", messages, !*messages || ends_with(messages, "\n") ? "" : "\n");
+    add_messages(&out->messages, messages);
     if (status != shaderc_compilation_status_success) {
         out->outcome = COMPILE_REJECTED;
         return false;
@@ -130,7 +158,8 @@ static bool translate_text(const struct compile_options *options, const struct t
                                                 [PAWL_GLSL_VERTEX] = shaderc_vertex_shader,
                                                 [PAWL_GLSL_FRAGMENT] = shaderc_fragment_shader,
                                                 [PAWL_GLSL_COMPUTE] = shaderc_compute_shader};
-    struct includer includer = {.desc = &options->desc, .out = out, .problem.heap = out->heap};
+    struct includer includer = {.desc = &options->desc, .out = out, .problem.heap = out->heap, .notes.heap = out->heap};
+    note_stray(&includer, options->desc.path, text);
     shaderc_compiler_t compiler = shaderc_compiler_initialize();
     shaderc_compile_options_t settings = shaderc_compile_options_initialize();
     shaderc_compilation_result_t result = NULL;
@@ -142,6 +171,9 @@ static bool translate_text(const struct compile_options *options, const struct t
                                           options->desc.path, entry, settings);
     }
     const bool ok = take_result(options, result, out);
+    if (!ok) text_add(&out->messages, "%s", text_string(&includer.notes));
+    out->messages.failed |= includer.notes.failed;
+    text_free(&includer.notes);
     shaderc_result_release(result);
     shaderc_compile_options_release(settings);
     shaderc_compiler_release(compiler);
@@ -157,6 +189,8 @@ bool frontend_translate(const struct compile_options *options, const char *bytes
     bool ok;
     if (text.failed) ok = compile_no_memory(out, path);
     else if (problem) ok = compile_fail(out, COMPILE_UNREADABLE, path, "cannot read the file: %s", problem);
+    else if (strspn(text_string(&text), " \t\n") == text.chars.count)
+        ok = compile_fail(out, COMPILE_REJECTED, path, "the source is empty");
     else ok = translate_text(options, &text, out);
     text_free(&text);
     return ok;

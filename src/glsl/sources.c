@@ -91,3 +91,23 @@ const char *source_text(const char *bytes, size_t size, struct text *out) {
     out->chars.count = (size_t)(to - out->chars.items);
     return NULL;
 }
+
+/* The end of the comment or quotation that starts at `text`, or else `text`. */
+static const char *skip_prose(const char *text) {
+    if (text[0] == '"') return text + 1 + strcspn(text + 1, "\"\n");
+    if (text[0] != '/') return text;
+    if (text[1] == '/') return text + strcspn(text, "\n");
+    const char *end = text[1] == '*' ? strstr(text + 2, "*/") : text;
+    return end ? end + (end != text) : text + strlen(text);
+}
+
+size_t source_stray_line(const char *text) {
+    const char *at = text;
+    for (; *(at = skip_prose(at)); at++) {
+        const unsigned char byte = (unsigned char)*at;
+        if (byte > '~' || (byte < ' ' && !strchr("\t\n\v\f", byte))) break;
+    }
+    size_t line = *at != '\0';
+    for (; line && text != at; text++) line += *text == '\n';
+    return line;
+}

@@ -33,5 +33,7 @@ const char *source_problem(const struct source *source);
 /* Adds the bytes to `out` with no byte-order mark and with every line ended by LF. Returns NULL, or a clause that
  * says why they are not text. */
 const char *source_text(const char *bytes, size_t size, struct text *out);
+/* The number of the first line with a character that only a comment may hold, else 0. `text` is from source_text. */
+size_t source_stray_line(const char *text);
 
 #endif

@@ -10,7 +10,7 @@ if(NOT TARGET pawl-shader OR NOT UNIX)
     return()
 endif()
 
-pawl_add_test(shader_command_line command_line.c scratch.c LIBRARIES pawl_util)
+pawl_add_test(shader_command_line command_line.c folder.c LIBRARIES pawl_util)
 target_compile_definitions(test_shader_command_line PRIVATE PAWL_SHADER="$<TARGET_FILE:pawl-shader>")
 add_dependencies(test_shader_command_line pawl-shader)
 

@@ -1,5 +1,5 @@
 /* pawl-shader, run as a user runs it. */
-#include "scratch.h"
+#include "folder.h"
 
 #include <fcntl.h>
 #include <pawl/base.h>
@@ -186,6 +186,11 @@ static void file_name_stays_text(void **state) {
     put("\xc3\xa9 \"a\"\\?\?!*.comp", EMPTY);
     assert_contains(succeeds(tool("\xc3\xa9 \"a\"\\?\?!*.comp", "-o", "-")),
                     "pawl_shader_desc a_comp = {\n    \"\\303\\251 \\\"a\\\"\\\\\\?\\?!*.comp\",\n");
+    put("b.glsl", "\n");
+    put("back\\slash\\n.comp", INCLUDING("\"b.glsl\""));
+    succeeds(tool("back\\slash\\n.comp"));
+    put("\"a\".comp", INCLUDING("\"b.glsl\""));
+    fails(tool("\"a\".comp"), 1, "has a quotation mark");
     put("class", EMPTY);
     assert_contains(succeeds(tool("class", "--stage", "comp", "-o", "-")), "pawl_shader_desc shader_class =");
 }
@@ -199,6 +204,17 @@ static void messages_give_file_and_line(void **state) {
     fails(tool("a.comp"), 1, "my lib/b.glsl:3: error: 'gone'");
     put("a.comp", "#version 450\n#extension GL_NONE_such : enable\nvoid main() {}\n");
     fails(tool("a.comp"), 0, "a.comp:2: warning: ");
+    put("a.comp.hlsl", "\nwrong\n");
+    assert_string_equal(tool("a.comp.hlsl").errors, "a.comp.hlsl:2: error: 'declaration' : Expected\n");
+}
+
+static void stray_character_is_pointed_out(void **state) {
+    (void)state;
+    put("a.comp", INCLUDING("\"\xc3\xa9.glsl\""));
+    put("\xc3\xa9.glsl", "/* \xc3\xa9\n */ // \xc3\xa9\nconst int\xc2\xa0n = 4 / 2;\n");
+    fails(tool("a.comp"), 1, "\xc3\xa9.glsl:3: note: this line has a character that is not plain ASCII");
+    put("\xc3\xa9.glsl", "/*/ \xc3\xa9 */ wrong\n");
+    assert_null(strstr(tool("a.comp").errors, "note:"));
 }
 
 static void unreadable_input_names_the_cause(void **state) {
@@ -206,6 +222,8 @@ static void unreadable_input_names_the_cause(void **state) {
     fails(tool("none.comp"), 1, "none.comp: error: cannot read the file: No such file");
     assert_int_equal(mkdir("folder.comp", 0700), 0);
     fails(tool("folder.comp"), 1, "folder.comp: error: cannot read the file: Is a directory");
+    put("empty.comp", "\xef\xbb\xbf\r\n");
+    fails(tool("empty.comp"), 1, "empty.comp: error: the source is empty");
     put_bytes("wide.comp", "\xff\xfe#\0v\0", 6);
     fails(tool("wide.comp"), 1, "save it as UTF-8");
     put("a.comp", INCLUDING("\"wide.comp\""));
@@ -224,6 +242,9 @@ static void shader_that_pawl_would_refuse_fails_the_build(void **state) {
     put("a.frag", "#version 450\nlayout(binding = 0) uniform sampler1D ramp;\nlayout(location = 0) out vec4 color;\n"
                   "void main() { color = texture(ramp, 0.5); }\n");
     fails(tool("a.frag"), 1, "a.frag: error: ");
+    put("b.frag.hlsl",
+        "cbuffer Tight : register(b0) { float a[2]; float after; };\nfloat4 main() : SV_Target { return after; }\n");
+    fails(tool("b.frag.hlsl"), 1, "b.frag.hlsl: note: HLSL packs");
     put("a.frag.hlsl", "float4 shade() : SV_Target { return 1; }\n");
     fails(tool("a.frag.hlsl"), 1, "a.frag.hlsl: error: there is no entry point named \"main\"");
     assert_contains(succeeds(tool("a.frag.hlsl", "--entry", "shade", "--reflect")), "fragment shader, entry \"shade\"");
@@ -270,22 +291,23 @@ static void help_and_version_need_no_file(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        scratch_test(writes_a_header_named_after_the_file),
-        scratch_test(reflect_prints_the_interface_and_writes_nothing),
-        scratch_test(optimising_keeps_the_interface_and_its_names),
-        scratch_test(module_without_names_gets_numbers),
-        scratch_test(targets_each_version_of_spirv),
-        scratch_test(stage_comes_from_option_name_or_source),
-        scratch_test(macros_and_include_folders_apply_in_order),
-        scratch_test(depfile_lists_what_was_read_with_escapes),
-        scratch_test(files_as_people_save_them_give_one_header),
-        scratch_test(file_name_stays_text),
-        scratch_test(messages_give_file_and_line),
-        scratch_test(unreadable_input_names_the_cause),
-        scratch_test(shader_that_pawl_would_refuse_fails_the_build),
-        scratch_test(failed_run_leaves_every_file_as_it_was),
-        scratch_test(command_line_mistakes_exit_with_2),
-        scratch_test(help_and_version_need_no_file),
+        folder_test(writes_a_header_named_after_the_file),
+        folder_test(reflect_prints_the_interface_and_writes_nothing),
+        folder_test(optimising_keeps_the_interface_and_its_names),
+        folder_test(module_without_names_gets_numbers),
+        folder_test(targets_each_version_of_spirv),
+        folder_test(stage_comes_from_option_name_or_source),
+        folder_test(macros_and_include_folders_apply_in_order),
+        folder_test(depfile_lists_what_was_read_with_escapes),
+        folder_test(files_as_people_save_them_give_one_header),
+        folder_test(file_name_stays_text),
+        folder_test(messages_give_file_and_line),
+        folder_test(stray_character_is_pointed_out),
+        folder_test(unreadable_input_names_the_cause),
+        folder_test(shader_that_pawl_would_refuse_fails_the_build),
+        folder_test(failed_run_leaves_every_file_as_it_was),
+        folder_test(command_line_mistakes_exit_with_2),
+        folder_test(help_and_version_need_no_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

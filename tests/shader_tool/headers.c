@@ -74,6 +74,8 @@ static void uniform_struct_has_a_size_that_set_uniforms_takes(void **state) {
     (void)state;
     assert_int_equal(sizeof(sizes_comp_uneven), 32); /* the block has 20 bytes, which C alone would make 24 */
     assert_int_equal(sizeof(sizes_comp_unread), 4);
+    assert_member(sizes_comp_cut_short, last, 64, 36); /* as bytes: the C struct has the array's stride, 64 */
+    assert_int_equal(sizeof(sizes_comp_cut_short), 112);
 }
 
 static void constants_give_slots_inputs_and_sizes(void **state) {
@@ -115,6 +117,8 @@ static void hlsl_has_registers_as_slots_and_its_own_packing(void **state) {
     assert_int_equal(TINT_HLSL_SLOT_BONES, PAWL_SLOT(1, 1));
     assert_int_equal(TINT_HLSL_INPUT_COLOR, 1);
     assert_member(tint_hlsl_camera, shift, 68, 12);
+    assert_member(tint_hlsl_camera, spin[10], 80 + 40, 4);
+    assert_member(tint_hlsl_camera, after, 80 + 44, 4);
     assert_member(tint_hlsl_bones_data, weight, 12, 4);
 }
 

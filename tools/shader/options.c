@@ -63,12 +63,11 @@ static bool take_version(const char *value, struct compile_options *out) {
     return true;
 }
 
-/* The lists have room for every argument. */
 static bool take(int option, const char *value, struct options *out) {
     switch (option) {
     case 'o': out->output = value; return true;
-    case 'D': out->defines.items[out->defines.count++] = value; return true;
-    case 'I': out->includes.items[out->includes.count++] = value; return true;
+    case 'D': out->defines[out->compile.desc.define_count++] = value; return true;
+    case 'I': out->includes[out->compile.desc.include_count++] = value; return true;
     case 'O':
         out->compile.desc.unoptimized = value != NULL;
         return !value || strcmp(value, "0") == 0 || misuse("the levels are -O0 and -O, not -O%s", value);
@@ -95,20 +94,16 @@ static bool take_file(char **files, struct options *out) {
     if (files[1]) return misuse("one file at a time: \"%s\" follows \"%s\"", files[1], files[0]);
     if (out->depfile && (out->output ? strcmp(out->output, "-") == 0 : out->reflect))
         return misuse("--depfile needs an output file to name");
-    pawl_glsl_desc *desc = &out->compile.desc;
-    desc->path = files[0];
-    desc->defines = out->defines.items;
-    desc->define_count = (uint32_t)out->defines.count;
-    desc->includes = out->includes.items;
-    desc->include_count = (uint32_t)out->includes.count;
+    out->compile.desc.path = files[0];
     return true;
 }
 
 bool options_parse(const pawl_allocator *heap, int count, char **arguments, struct options *out, int *status) {
     *out = (struct options){.compile.minor = COMPILE_DEFAULT_MINOR};
     *status = EXIT_FAILURE;
-    if (!vec_reserve(heap, &out->defines, (size_t)count) || !vec_reserve(heap, &out->includes, (size_t)count))
-        return misuse("there is not enough memory");
+    out->compile.desc.defines = out->defines = mem_alloc(heap, (size_t)count, sizeof *out->defines);
+    out->compile.desc.includes = out->includes = mem_alloc(heap, (size_t)count, sizeof *out->includes);
+    if (!out->defines || !out->includes) return misuse("there is not enough memory");
     *status = EXIT_SUCCESS;
     bool ok = true;
     for (int option; ok && (option = getopt_long(count, arguments, "ho:D:I:O::", long_options, NULL)) != -1;) {
@@ -125,6 +120,6 @@ bool options_parse(const pawl_allocator *heap, int count, char **arguments, stru
 }
 
 void options_free(const pawl_allocator *heap, struct options *options) {
-    vec_free(heap, &options->defines);
-    vec_free(heap, &options->includes);
+    mem_free(heap, options->defines);
+    mem_free(heap, options->includes);
 }

@@ -10,7 +10,7 @@ struct options {
     struct compile_options compile;
     const char *output, *depfile, *name; /* NULL when not given */
     bool reflect;
-    VEC(const char *) defines, includes;
+    const char **defines, **includes; /* with room for every argument */
 };
 
 /* False when there is nothing more to do, as after --help or a mistake; then the program exits with `*status`. */

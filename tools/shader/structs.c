@@ -55,7 +55,6 @@ static struct c_type array_of(struct structs *s, struct c_type element, uint64_t
     return element;
 }
 
-/* For padding, and for what C cannot lay out, such as a struct whose padding holds the next member. */
 static struct c_type bytes(struct structs *s, uint64_t size) {
     return array_of(s, (struct c_type){.base = "uint8_t", .dimensions = "", .size = 1, .alignment = 1}, size);
 }
@@ -84,6 +83,15 @@ static struct c_type c_type_of(struct structs *s, const struct spirv_type *type)
     if (type->kind == SPIRV_TYPE_SCALAR) return scalar_type(s, type);
     if (type->kind == SPIRV_TYPE_STRUCT) return struct_type(s, type);
     return array_of(s, element_type(s, type), type->count);
+}
+
+/* For a member whose last padding holds something else, as HLSL arranges: all its scalars in a row, or its bytes. */
+static struct c_type flat_type(struct structs *s, const struct spirv_member *member) {
+    const struct spirv_type *leaf = member->type;
+    while (leaf->element) leaf = leaf->element;
+    if (leaf->kind != SPIRV_TYPE_SCALAR || (member->offset | member->type->size) % leaf->size)
+        return bytes(s, member->type->size);
+    return array_of(s, scalar_type(s, leaf), member->type->size / leaf->size);
 }
 
 /* ---- Structs ---- */
@@ -123,7 +131,7 @@ static uint64_t type_fields(struct structs *s, const struct spirv_member *member
     for (uint32_t i = 0; i < count; i++) {
         const uint64_t offset = members[i].offset, next = i + 1 < count ? members[i + 1].offset : limit;
         struct c_type type = c_type_of(s, members[i].type);
-        if (offset % type.alignment || !range_fits(offset, type.size, next)) type = bytes(s, members[i].type->size);
+        if (offset % type.alignment || !range_fits(offset, type.size, next)) type = flat_type(s, &members[i]);
         fields[i] = (struct c_field){.offset = offset, .type = type};
         alignment = MAX(alignment, type.alignment);
     }

@@ -19,6 +19,11 @@ layout(binding = 1) uniform Uneven {
     float c;
 } uneven;
 layout(std430, binding = 2) buffer Points { vec3 at[]; } points;
+struct Long {
+    dvec4 head;
+    float tail;
+};
+layout(binding = 3) uniform CutShort { Long first[1], last; };
 layout(push_constant) uniform Unread { float step; };
 
 void main() { points.at[0].x = float(mixed.precise_float + uneven.a) + mixed.taps[1]; }

@@ -2,6 +2,8 @@ cbuffer Camera : register(b0) {
     float4x4 view;
     float scale;
     float3 shift;
+    float3x3 spin;
+    float after;
 };
 struct Bone {
     float3 position;

@@ -1,5 +1,5 @@
 #define _XOPEN_SOURCE 700
-#include "scratch.h"
+#include "folder.h"
 
 #include "util/platform.h"
 
@@ -14,7 +14,7 @@ static const pawl_allocator heap;
 static struct arena contents;
 static char folder[32];
 
-int scratch_enter(void **state) {
+int folder_enter(void **state) {
     (void)state;
     strcpy(folder, "scratch caf\xc3\xa9 XXXXXX");
     return mkdtemp(folder) ? chdir(folder) : -1;
@@ -25,7 +25,7 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
     return remove(path);
 }
 
-int scratch_leave(void **state) {
+int folder_leave(void **state) {
     (void)state;
     arena_free(&heap, &contents);
     return chdir("..") == 0 ? nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS) : -1;

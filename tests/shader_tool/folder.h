@@ -1,6 +1,6 @@
 /* Files for tests, in a new folder that becomes the working one. */
-#ifndef PAWL_TESTS_SCRATCH_H
-#define PAWL_TESTS_SCRATCH_H
+#ifndef PAWL_TESTS_FOLDER_H
+#define PAWL_TESTS_FOLDER_H
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -11,9 +11,9 @@
 #include <cmocka.h>
 
 /* A set-up and a tear-down for cmocka. The folder's name has a space and an accent. */
-int scratch_enter(void **state);
-int scratch_leave(void **state);
-#define scratch_test(test) cmocka_unit_test_setup_teardown(test, scratch_enter, scratch_leave)
+int folder_enter(void **state);
+int folder_leave(void **state);
+#define folder_test(test) cmocka_unit_test_setup_teardown(test, folder_enter, folder_leave)
 
 void put_bytes(const char *path, const void *bytes, size_t size); /* makes the folders that are missing */
 void put(const char *path, const char *text);
