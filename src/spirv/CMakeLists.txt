@@ -19,4 +19,7 @@ pawl_add_layer(spirv
     usage.c
     validate.c
     zero.c)
-target_link_libraries(pawl_spirv PRIVATE pawl::spirv_tools)
+if(NOT EMSCRIPTEN)
+    pawl_import(spirv_headers HEADER spirv/unified1/spirv.h)
+    target_link_libraries(pawl_spirv PRIVATE pawl::spirv_headers pawl::spirv_tools)
+endif()

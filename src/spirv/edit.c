@@ -165,7 +165,7 @@ void edit_remove(struct module *m, struct inst *inst) {
 
 void edit_undecorate(struct module *m, uint32_t id, SpvDecoration kind) {
     for (struct inst *note = module_id(m, id)->notes; note; note = note->next_note)
-        if (note->op == SpvOpDecorate && inst_arg(note, 1) == (uint32_t)kind) note->op = SpvOpNop;
+        if (decoration_kind(note) == kind) note->op = SpvOpNop;
 }
 
 void edit_follow_base(struct module *m, struct inst *pointer) {

@@ -40,8 +40,7 @@ static void remove_tool_notes(struct module *m) {
         if (is_tool_extension(inst_string(inst, 0))) edit_remove(m, inst);
     }
     EACH_INST(note, m, SECTION_DECORATIONS) {
-        uint32_t kind =
-            inst_arg(note, note->op == SpvOpMemberDecorate || note->op == SpvOpMemberDecorateString ? 2 : 1);
+        SpvDecoration kind = decoration_kind(note);
         if (kind == SpvDecorationCounterBuffer || kind == SpvDecorationUserSemantic ||
             kind == SpvDecorationUserTypeGOOGLE)
             edit_remove(m, note);

@@ -14,6 +14,8 @@ struct spirv_merged_block {
     uint32_t set, binding, at;
 };
 
+/* Normalised values may differ in their last bit from those that the device fetches, so a shader with an invariant
+ * output does not fetch them. */
 enum spirv_encoding { SPIRV_WORD, SPIRV_HALF, SPIRV_UNORM8, SPIRV_UNORM16 };
 
 /* A vertex input that the shader fetches itself. The record holds its buffer's address, a multiple of 4, at `at`, and

@@ -150,7 +150,7 @@ static uint32_t fetch_vector(const struct merger *g, struct inst *type, uint32_t
     struct module *m = g->m;
     const struct inst *scalar = module_scalar(m, type);
     const struct spirv_merged_input *input = find_input(g, location, scalar);
-    uint32_t count = (uint32_t)MAX(module_length(m, type), 1), words[COMPONENTS] = {0}, values[COMPONENTS];
+    uint32_t count = (uint32_t)MAX(module_length(m, type), 1), words[COMPONENTS] = {0}, values[COMPONENTS] = {0};
     if (!input || count > COMPONENTS || scalar->op == SpvOpTypeStruct)
         return module_fail(m, SPIRV_UNSUPPORTED, "it cannot fetch its input at location %" PRIu32 " itself", location);
     fetch_words(g, input, input->components / components_per_word(input->encoding), words);
@@ -254,10 +254,26 @@ static void redirect(const struct merger *g, struct inst *inst, uint32_t operand
     }
 }
 
-static bool can_merge(struct module *m, const struct entry *entry) {
+static bool has_invariant_output(const struct module *m) {
+    EACH_INST(note, m, SECTION_DECORATIONS) {
+        if (decoration_kind(note) == SpvDecorationInvariant) return true;
+    }
+    return false;
+}
+
+/* A driver may round these in a shader one way and in its own vertex fetch another. */
+static bool has_normalised_input(const struct spirv_merging *how) {
+    for (size_t i = 0; i < how->input_count; i++)
+        if (how->inputs[i].encoding == SPIRV_UNORM8 || how->inputs[i].encoding == SPIRV_UNORM16) return true;
+    return false;
+}
+
+static bool can_merge(struct module *m, const struct entry *entry, const struct spirv_merging *how) {
     uint32_t member = NO_MEMBER, draw_index = builtin_variable(m, SpvStorageClassInput, SpvBuiltInDrawIndex, &member);
     if (entry->stage != SPIRV_VERTEX) return module_fail(m, SPIRV_UNSUPPORTED, "it is not a vertex shader");
     if (module_id(m, draw_index)->used) return module_fail(m, SPIRV_UNSUPPORTED, "it reads DrawIndex");
+    if (has_normalised_input(how) && has_invariant_output(m))
+        return module_fail(m, SPIRV_UNSUPPORTED, "it has an invariant output and a normalised input");
     EACH_INST(variable, m, SECTION_VARIABLES) {
         if (storage_of(variable) == SpvStorageClassPushConstant)
             return module_fail(m, SPIRV_UNSUPPORTED, "it has push constants");
@@ -285,7 +301,7 @@ static void read_record(struct merger *g, const struct entry *entry) {
 static void merge_vertex(struct module *m, struct entry *entry, const void *how) {
     struct merger g = {
         .m = m, .how = how, .ids = module_alloc(m, m->ids.count, sizeof *g.ids), .id_count = m->ids.count};
-    if (!g.ids || !can_merge(m, entry)) return;
+    if (!g.ids || !can_merge(m, entry, how)) return;
     declare_addressing(&g);
     read_record(&g, entry);
     EACH_CODE(inst, entry) {

@@ -75,11 +75,15 @@ const char *module_name(const struct module *m, uint32_t id, uint32_t member) {
     return "";
 }
 
+SpvDecoration decoration_kind(const struct inst *note) {
+    if (!is_note(note->op) || is_name(note->op)) return SpvDecorationMax;
+    return (SpvDecoration)inst_arg(note, describes_member(note->op) ? 2 : 1);
+}
+
 struct inst *module_decoration(const struct module *m, uint32_t id, uint32_t member, SpvDecoration kind) {
     struct inst **notes = notes_of(m, id, member);
     for (struct inst *note = notes ? *notes : NULL; note; note = note->next_note)
-        if (is_note(note->op) && !is_name(note->op) && inst_arg(note, member == NO_MEMBER ? 1 : 2) == (uint32_t)kind)
-            return note;
+        if (decoration_kind(note) == kind) return note;
     return NULL;
 }
 

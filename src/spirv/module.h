@@ -108,6 +108,7 @@ static inline struct inst *module_pointee(struct module *m, uint32_t pointer) {
 /* `member` may be NO_MEMBER in these. */
 const char *module_name(const struct module *m, uint32_t id, uint32_t member); /* "" without one */
 struct inst *module_decoration(const struct module *m, uint32_t id, uint32_t member, SpvDecoration kind); /* or NULL */
+SpvDecoration decoration_kind(const struct inst *note); /* SpvDecorationMax for any other instruction */
 /* The decoration's first operand, such as an Offset's bytes, or `absent`. */
 uint32_t module_decoration_value(const struct module *m, uint32_t id, uint32_t member, SpvDecoration kind,
                                  uint32_t absent);

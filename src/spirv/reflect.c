@@ -56,6 +56,21 @@ static bool reflect_workgroup(const struct reflection *r) {
     return entry_workgroup(r->m, &r->entry, r->out->workgroup);
 }
 
+static uint64_t own_bytes(const struct reflection *r, const struct inst *inst) {
+    bool own = inst->op == SpvOpVariable && module_id(r->m, inst->id)->used &&
+               (storage_of(inst) == SpvStorageClassPrivate || storage_of(inst) == SpvStorageClassFunction);
+    return own ? r->sizes[module_pointee(r->m, inst->id)->id].bytes : 0;
+}
+
+/* Devices state no limit for these, and their compilers run out of stack or memory instead. */
+static bool check_variables(const struct reflection *r) {
+    uint64_t bytes = 0;
+    EACH_INST(inst, r->m, SECTION_VARIABLES) bytes = add_saturating(bytes, own_bytes(r, inst));
+    EACH_CODE(inst, &r->entry) bytes = add_saturating(bytes, own_bytes(r, inst));
+    return bytes <= SPIRV_MAX_VARIABLE_BYTES ||
+           module_fail(r->m, SPIRV_PAST_LIMIT, "its variables take more than %d bytes", SPIRV_MAX_VARIABLE_BYTES);
+}
+
 static bool reflect(struct reflection *r, const char *entry) {
     struct module *m = r->m;
     if (!entry_find(m, entry, &r->entry) || !support_check_module(m, &r->out->needs) ||
@@ -64,8 +79,8 @@ static bool reflect(struct reflection *r, const char *entry) {
     r->out->entry = reflection_keep(r, inst_string(r->entry.declaration, 2));
     r->out->stage = r->entry.stage;
     r->sizes = sizes_measure(m);
-    return r->sizes && reflect_bindings(r) && usage_trace(m, &r->entry, r->out) && reflect_constants(r) &&
-           reflect_locations(r) && (r->entry.stage != SPIRV_COMPUTE || reflect_workgroup(r));
+    return r->sizes && check_variables(r) && reflect_bindings(r) && usage_trace(m, &r->entry, r->out) &&
+           reflect_constants(r) && reflect_locations(r) && (r->entry.stage != SPIRV_COMPUTE || reflect_workgroup(r));
 }
 
 bool spirv_reflect(const pawl_allocator *heap, struct spirv_code code, const char *entry, struct spirv_interface *out,

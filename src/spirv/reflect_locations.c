@@ -25,6 +25,15 @@ static void place_vector(struct placement *p, struct inst *type) {
     }
 }
 
+/* A built-in takes no location, but distances have a limit of their own. */
+static bool check_builtin(struct module *m, uint32_t id, uint32_t member, const struct inst *type) {
+    bool distances =
+        is_builtin(m, id, member, SpvBuiltInClipDistance) || is_builtin(m, id, member, SpvBuiltInCullDistance);
+    if (distances && module_length(m, type) > SPIRV_MAX_DISTANCES)
+        module_fail(m, SPIRV_PAST_LIMIT, "it has more than %d clip or cull distances", SPIRV_MAX_DISTANCES);
+    return module_decoration(m, id, member, SpvDecorationBuiltIn);
+}
+
 static void apply_decorations(struct placement *p, uint32_t id, uint32_t member) {
     const struct module *m = p->r->m;
     const char *name = module_name(m, id, member);
@@ -42,7 +51,7 @@ static void place(struct placement *p, struct inst *type) {
     }
     for (uint64_t i = 0; i < module_length(m, type) && !m->failed; i++) {
         uint32_t before = p->location;
-        if (is_struct && module_decoration(m, type->id, (uint32_t)i, SpvDecorationBuiltIn)) continue;
+        if (is_struct && check_builtin(m, type->id, (uint32_t)i, module_part(m, type, i))) continue;
         if (is_struct) apply_decorations(p, type->id, (uint32_t)i);
         place(p, module_part(m, type, i));
         if (!is_struct && p->location == before) break; /* the other elements would add nothing either */
@@ -56,7 +65,7 @@ bool reflect_locations(const struct reflection *r) {
         const struct inst *variable = module_def(m, r->entry.declaration->args[i]);
         bool input = storage_of(variable) == SpvStorageClassInput;
         if (!is_stage_io(storage_of(variable))) continue;
-        if (module_decoration(m, variable->id, NO_MEMBER, SpvDecorationBuiltIn)) continue;
+        if (check_builtin(m, variable->id, NO_MEMBER, module_pointee(m, variable->id))) continue;
         struct placement p = {.r = r, .locations = input ? r->out->inputs : r->out->outputs, .name = ""};
         apply_decorations(&p, variable->id, NO_MEMBER);
         if (module_decoration_value(m, variable->id, NO_MEMBER, SpvDecorationIndex, 0))

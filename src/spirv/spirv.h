@@ -11,7 +11,9 @@ enum {
     SPIRV_MAX_BINDING = 255,
     SPIRV_MAX_BINDINGS = 64, /* that one entry point uses */
     SPIRV_MAX_LOCATIONS = 32,
-    SPIRV_MAX_CONSTANTS = 1024, /* specialisation constants */
+    SPIRV_MAX_DISTANCES = 8,              /* clip distances, or cull distances */
+    SPIRV_MAX_VARIABLE_BYTES = 512 << 10, /* that one invocation has to itself */
+    SPIRV_MAX_CONSTANTS = 1024,           /* specialisation constants */
     SPIRV_MAX_FUNCTIONS = 2048,
     SPIRV_MAX_BLOCKS = 8192,        /* of one function */
     SPIRV_MAX_TYPE_PARTS = 1 << 20, /* of all types and variables, counting a nested type wherever it stands */
@@ -113,7 +115,7 @@ struct spirv_interface {
 };
 
 /* Copies bytes at any address into words, once their size and header are those of SPIR-V 1.0 to 1.6 and the
- * module is within the limits above, which keep spirv_validate quick. */
+ * module is within the limits on size and nesting, which keep spirv_validate quick. */
 bool spirv_load(const pawl_allocator *heap, const void *bytes, size_t size, struct spirv_code *out,
                 struct spirv_error *error);
 /* Checks a loaded module against Vulkan 1.3's rules, with SPIRV-Tools. The functions below take validated modules. */

@@ -94,6 +94,23 @@ static void variables_start_as_zero(void **state) {
     }
 }
 
+static void undefined_values_and_components_are_pinned_down(void **state) {
+    (void)state;
+    struct spirv_code code =
+        assemble("OpCapability Shader " ASM_HEAD
+                 "OpDecorate %group SpecId 3 %group = OpDecorationGroup OpGroupDecorate %group %flag" ASM_TYPES
+                 "%v3 = OpTypeVector %uint 3 %flag = OpSpecConstantFalse %bool" ASM_MAIN(
+                     "%v = OpUndef %v3 %i = OpUndef %int %w = OpVectorShuffle %v3 %v %v 1 0xffffffff 2 "
+                     "%x = OpVectorExtractDynamic %uint %w %i %y = OpVectorInsertDynamic %v3 %w %x %x"));
+    spirv_specialize(code, &(struct spirv_value){3, 1}, 1);
+    struct spirv_code flat = flatten(code, NULL, false);
+    assert_int_equal(count_lines(flat, "OpConstantTrue"), 1);
+    assert_int_equal(count_lines(flat, "OpUndef") + count_lines(flat, "4294967295"), 0);
+    assert_int_equal(count_lines(flat, "OpConstantNull"), 2);
+    assert_int_equal(count_lines(flat, "UMin"), 2);
+    assert_int_equal(clamps_of(flat), bit(2));
+}
+
 static void only_outputs_at_locations_start_as_zero(void **state) {
     (void)state;
     EACH_VARIANT(v) {
@@ -122,6 +139,27 @@ static void point_size_is_written_on_request(void **state) {
             assert_true(reflect(flat, NULL)->writes_point_size);
             assert_int_equal(count_lines(flat, "BuiltIn PointSize"), 1);
         }
+    }
+}
+
+static void narrow_and_wide_types_survive(void **state) {
+    (void)state;
+    for (int v = VULKAN_1_1; v < VARIANT_COUNT; v++) {
+        struct spirv_code code =
+            glsl(SPIRV_COMPUTE, v,
+                 "#extension GL_EXT_shader_explicit_arithmetic_types : require\n#extension GL_EXT_null_initializer : "
+                 "require\n"
+                 "layout(push_constant) uniform P { float16_t h; int16_t i; int64_t wide; };"
+                 "layout(binding = 0) buffer B { f16vec2 o; ivec2 pair; }; shared float16_t s[4] = {};"
+                 "layout(constant_id = 0) const int16_t c = -3s; layout(constant_id = 1) const int n = 3;"
+                 "const ivec2 twice = ivec2(n, 1) * 2;"
+                 "void main() { float16_t a[3]; a[i] = h; o.x = a[uint(wide)] + s[i * c]; pair = twice; }");
+        struct spirv_code flat = flatten(code, NULL, false);
+        assert_int_equal(reflect(flat, NULL)->needs, SPIRV_NEEDS_FLOAT16 | SPIRV_NEEDS_INT16 | SPIRV_NEEDS_INT64);
+        assert_int_equal(count_lines(flat, "PushConstant") + count_lines(flat, "OpSpecConstant"), 0);
+        assert_int_equal(count_lines(flat, "OpConstant %short -3"), 1);
+        assert_int_equal(count_lines(flat, "OpConstantComposite %v2int %int_6 %int_2"), 1);
+        assert_int_equal(count_lines(flat, " Workgroup\n"), 1);
     }
 }
 
@@ -188,8 +226,10 @@ int main(void) {
         SHADER_TEST(constant_index_past_a_specialised_length_is_clamped),
         SHADER_TEST(clamped_index_stays_non_uniform),
         SHADER_TEST(variables_start_as_zero),
+        SHADER_TEST(undefined_values_and_components_are_pinned_down),
         SHADER_TEST(only_outputs_at_locations_start_as_zero),
         SHADER_TEST(point_size_is_written_on_request),
+        SHADER_TEST(narrow_and_wide_types_survive),
         SHADER_TEST(one_entry_point_is_kept),
         SHADER_TEST(notes_for_tools_go_and_debug_information_stays),
         SHADER_TEST(running_out_of_memory_is_an_error),

@@ -146,6 +146,17 @@ static void bindings_and_constants_are_limited(void **state) {
     assert_reflection_refused(repeat(constants, SPIRV_MAX_CONSTANTS + 1), NULL, SPIRV_PAST_LIMIT, "constants");
 }
 
+static void distances_are_limited(void **state) {
+    (void)state;
+    struct repetition distances = {
+        .head = "OpCapability Shader OpCapability ClipDistance OpMemoryModel Logical GLSL450 "
+                "OpEntryPoint Vertex %main \"main\" %v OpDecorate %v BuiltIn ClipDistance" ASM_TYPES
+                "%n = OpConstant %uint @ %t = OpTypeArray %float %n %p = OpTypePointer Output %t "
+                "%v = OpVariable %p Output" ASM_MAIN("")};
+    assert_int_equal(reflect(valid(repeat(distances, SPIRV_MAX_DISTANCES)), NULL)->needs, SPIRV_NEEDS_CLIP_DISTANCES);
+    assert_reflection_refused(valid(repeat(distances, SPIRV_MAX_DISTANCES + 1)), NULL, SPIRV_PAST_LIMIT, "distances");
+}
+
 static void sizes_saturate(void **state) {
     (void)state;
     struct spirv_code code = valid(
@@ -170,6 +181,7 @@ int main(void) {
         SHADER_TEST(control_flow_nests_to_a_limit),
         SHADER_TEST(blocks_and_functions_are_limited),
         SHADER_TEST(bindings_and_constants_are_limited),
+        SHADER_TEST(distances_are_limited),
         SHADER_TEST(sizes_saturate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

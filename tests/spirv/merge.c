@@ -134,6 +134,7 @@ static void vertex_shaders_without_a_merged_form_stay_apart(void **state) {
         const char *source, *mention;
     } cases[] = {
         {"void main() { gl_Position = vec4(gl_DrawID); }", "DrawIndex"},
+        {"invariant gl_Position; layout(location = 1) in vec4 p; void main() { gl_Position = p; }", "invariant"},
         {"layout(location = 9) in vec4 p; void main() { gl_Position = p; }", "location 9"},
         {"layout(location = 1) in ivec4 p; void main() { gl_Position = vec4(p); }", "location 1"},
         {"layout(binding = 0) uniform A { vec4 a; }; layout(binding = 1) uniform B { vec4 b; } all[2];"

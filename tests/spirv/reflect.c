@@ -291,6 +291,8 @@ static void what_no_back_end_runs_is_refused_by_name(void **state) {
          SPIRV_PAST_LIMIT},
         {"layout(binding = 0) buffer B { vec4 big[0x10000000]; }; void main() { o = big[0]; }", "4 GiB",
          SPIRV_PAST_LIMIT},
+        {"vec4 a[0x4000]; void main() { vec4 b[0x4001]; o = a[int(o.x)] + b[int(o.y)]; }", "variables",
+         SPIRV_PAST_LIMIT},
         {"layout(location = 30) in mat3 wide; void main() { o.xyz = wide[0]; }", "\"wide\"", SPIRV_PAST_LIMIT},
         {"layout(location = 0) flat in double d; void main() { o.x = float(d); }", "64 bits", SPIRV_UNSUPPORTED},
         {"layout(location = 0, index = 1) out vec4 second; void main() { second = o; }", "\"second\"",
@@ -309,6 +311,27 @@ static void what_no_back_end_runs_is_refused_by_name(void **state) {
     assert_reflection_refused(
         assemble("OpCapability Shader " ASM_HEAD ASM_TYPES "%s = OpTypeSampler" ASM_MAIN("%x = OpUndef %s")), NULL,
         SPIRV_UNSUPPORTED, "OpUndef");
+}
+
+static void odd_bindings_are_refused_without_a_capability_to_show_them(void **state) {
+    (void)state;
+    static const struct {
+        const char *type, *mention;
+    } cases[] = {
+        {"%t = OpTypeImage %float 3D 0 1 0 1 Unknown", "not a 2D, cube or 3D"},
+        {"%t = OpTypeImage %float Cube 0 0 1 1 Unknown", "multisampled"},
+        {"%s = OpTypeSampler %a = OpTypeArray %s %u1 %t = OpTypeArray %a %u1", "arrays"},
+        {"%s = OpTypeSampler %t = OpTypeRuntimeArray %s", "without a size"},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        char text[1000];
+        snprintf(text, sizeof text, "%s %s %s",
+                 "OpCapability Shader " ASM_HEAD "OpDecorate %v DescriptorSet 0 OpDecorate %v Binding 0" ASM_TYPES,
+                 cases[i].type,
+                 "%p = OpTypePointer UniformConstant %t %v = OpVariable %p UniformConstant" ASM_MAIN(
+                     "%x = OpCopyObject %p %v"));
+        assert_reflection_refused(assemble_unchecked(text), NULL, SPIRV_UNSUPPORTED, cases[i].mention);
+    }
 }
 
 static bool load_and_reflect(const pawl_allocator *failing, struct spirv_code code) {
@@ -338,6 +361,7 @@ int main(void) {
         SHADER_TEST(constant_expressions_are_worked_out),
         SHADER_TEST(decoration_groups_count),
         SHADER_TEST(what_no_back_end_runs_is_refused_by_name),
+        SHADER_TEST(odd_bindings_are_refused_without_a_capability_to_show_them),
         SHADER_TEST(running_out_of_memory_is_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
