@@ -1,0 +1,63 @@
+/* Sets up Vulkan Memory Allocator on the caller's heap. */
+#include "vulkan/device.h"
+
+/* Lies just before each allocation. */
+struct origin {
+    const pawl_allocator *heap;
+    void *start;
+};
+
+/* VMA does not survive being refused, so what the caller's heap will not give comes from the C library's. */
+static VKAPI_ATTR void *VKAPI_CALL allocate(void *user, size_t size, size_t alignment, VkSystemAllocationScope scope) {
+    static const pawl_allocator c_library;
+    (void)scope;
+    alignment = MAX(alignment, _Alignof(struct origin));
+    const size_t padded = sizeof(struct origin) + alignment + size;
+    const pawl_allocator *heap = ((const struct backend_device *)user)->heap;
+    char *start = mem_alloc(heap, 1, padded);
+    if (!start) start = mem_alloc(heap = &c_library, 1, padded);
+    if (!start) return NULL;
+    char *memory = start + (align_up((uintptr_t)start + sizeof(struct origin), alignment) - (uintptr_t)start);
+    ((struct origin *)memory)[-1] = (struct origin){heap, start};
+    return memory;
+}
+
+static VKAPI_ATTR void VKAPI_CALL release(void *user, void *memory) {
+    (void)user;
+    if (!memory) return;
+    const struct origin origin = ((struct origin *)memory)[-1];
+    mem_free(origin.heap, origin.start);
+}
+
+/* VMA would hand its callbacks on, but drivers keep to their own heap. */
+static VKAPI_ATTR VkResult VKAPI_CALL allocate_memory(VkDevice device, const VkMemoryAllocateInfo *info,
+                                                      const VkAllocationCallbacks *callbacks, VkDeviceMemory *memory) {
+    (void)callbacks;
+    return vkAllocateMemory(device, info, NULL, memory);
+}
+
+static VKAPI_ATTR void VKAPI_CALL free_memory(VkDevice device, VkDeviceMemory memory,
+                                              const VkAllocationCallbacks *callbacks) {
+    (void)callbacks;
+    vkFreeMemory(device, memory, NULL);
+}
+
+VkResult vk_allocator_create(struct backend_device *d, VkInstance instance) {
+    const VkAllocationCallbacks callbacks = {.pUserData = d, .pfnAllocation = allocate, .pfnFree = release};
+    const VmaVulkanFunctions functions = {.vkGetInstanceProcAddr = vkGetInstanceProcAddr,
+                                          .vkGetDeviceProcAddr = vkGetDeviceProcAddr,
+                                          .vkAllocateMemory = allocate_memory,
+                                          .vkFreeMemory = free_memory};
+    VmaAllocatorCreateInfo info = {
+        .flags = VMA_ALLOCATOR_CREATE_EXTERNALLY_SYNCHRONIZED_BIT,
+        .physicalDevice = d->physical->handle,
+        .device = d->handle,
+        .preferredLargeHeapBlockSize = 32 * MIB, /* the first block of each kind of memory is an eighth of this */
+        .pAllocationCallbacks = &callbacks,
+        .pVulkanFunctions = &functions,
+        .instance = instance,
+        .vulkanApiVersion = VK_API_VERSION_1_3,
+    };
+    if (d->paths.addresses) info.flags |= VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT;
+    return vmaCreateAllocator(&info, &d->allocator);
+}

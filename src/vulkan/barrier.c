@@ -1,0 +1,165 @@
+#include "vulkan/replay.h"
+
+#define STAGE(name) VK_PIPELINE_STAGE_2_##name##_BIT
+#define ACCESS(name) VK_ACCESS_2_##name##_BIT
+
+struct scope {
+    VkPipelineStageFlags2 stages;
+    VkAccessFlags2 reads, writes;
+};
+
+/* The vertex shader of a merged draw reads vertices and uniforms through their addresses, as storage. */
+static struct scope scope_of_kind(uint32_t kind) {
+    const VkPipelineStageFlags2 draw = STAGE(VERTEX_SHADER) | STAGE(FRAGMENT_SHADER), compute = STAGE(COMPUTE_SHADER);
+    const VkPipelineStageFlags2 tests = STAGE(EARLY_FRAGMENT_TESTS) | STAGE(LATE_FRAGMENT_TESTS);
+    const VkAccessFlags2 storage = ACCESS(SHADER_STORAGE_READ), depth = ACCESS(DEPTH_STENCIL_ATTACHMENT_READ);
+    switch (kind) {
+    case ACCESS_VERTEX:
+        return (struct scope){STAGE(VERTEX_ATTRIBUTE_INPUT) | STAGE(VERTEX_SHADER),
+                              ACCESS(VERTEX_ATTRIBUTE_READ) | storage, 0};
+    case ACCESS_INDEX: return (struct scope){STAGE(INDEX_INPUT), ACCESS(INDEX_READ), 0};
+    case ACCESS_INDIRECT: return (struct scope){STAGE(DRAW_INDIRECT), ACCESS(INDIRECT_COMMAND_READ), 0};
+    case ACCESS_UNIFORM: return (struct scope){draw, ACCESS(UNIFORM_READ) | storage, 0};
+    case ACCESS_SAMPLED: return (struct scope){draw, ACCESS(SHADER_SAMPLED_READ), 0};
+    case ACCESS_STORAGE_READ: return (struct scope){draw, storage, 0};
+    case ACCESS_STORAGE_WRITE: return (struct scope){draw, storage, ACCESS(SHADER_STORAGE_WRITE)};
+    case ACCESS_COLOR_TARGET:
+        return (struct scope){STAGE(COLOR_ATTACHMENT_OUTPUT), ACCESS(COLOR_ATTACHMENT_READ),
+                              ACCESS(COLOR_ATTACHMENT_WRITE)};
+    case ACCESS_DEPTH_READ: return (struct scope){tests, depth, 0};
+    case ACCESS_DEPTH_WRITE: return (struct scope){tests, depth, ACCESS(DEPTH_STENCIL_ATTACHMENT_WRITE)};
+    case ACCESS_COPY_READ: return (struct scope){STAGE(ALL_TRANSFER), ACCESS(TRANSFER_READ), 0};
+    case ACCESS_COPY_WRITE: return (struct scope){STAGE(ALL_TRANSFER), 0, ACCESS(TRANSFER_WRITE)};
+    case COMPUTE_UNIFORM: return (struct scope){compute, ACCESS(UNIFORM_READ), 0};
+    case COMPUTE_SAMPLED: return (struct scope){compute, ACCESS(SHADER_SAMPLED_READ), 0};
+    case COMPUTE_READ: return (struct scope){compute, storage, 0};
+    default: return (struct scope){compute, storage, ACCESS(SHADER_STORAGE_WRITE)};
+    }
+}
+
+static struct scope scope_of(uint32_t kinds) {
+    struct scope all = {0};
+    for (; kinds; kinds &= kinds - 1) {
+        const struct scope one = scope_of_kind(kinds & -kinds);
+        all = (struct scope){all.stages | one.stages, all.reads | one.reads, all.writes | one.writes};
+    }
+    return all;
+}
+
+static void place(struct replay *r, struct scope earlier, struct scope later) {
+    const VkMemoryBarrier2 barrier = {TYPE(MEMORY_BARRIER_2), .srcStageMask = earlier.stages,
+                                      .srcAccessMask = earlier.writes, .dstStageMask = later.stages,
+                                      .dstAccessMask = later.reads | later.writes};
+    const VkDependencyInfo info = {TYPE(DEPENDENCY_INFO), .memoryBarrierCount = 1, .pMemoryBarriers = &barrier};
+    r->vk->CmdPipelineBarrier2(r->commands, &info);
+    r->device->barriers++;
+}
+
+/* A write follows all that came before it, so whatever follows the write need not know of that. */
+static void file_latest(struct history *h) {
+    if (h->latest & WRITING_KINDS) {
+        h->writes = h->latest & WRITING_KINDS;
+        h->write_step = h->latest_step;
+        h->reads = 0;
+    }
+    if (h->latest & ~WRITING_KINDS) {
+        h->reads |= h->latest & (uint16_t)~WRITING_KINDS;
+        h->read_step = h->latest_step;
+    }
+    h->latest = 0;
+}
+
+static void follow(struct replay *r, uint32_t kinds, uint64_t step, uint32_t kind) {
+    const struct ordering *o = &r->device->ordering;
+    if (step <= o->settled) return;
+    const uint64_t *ordered = o->ordered[lowest_bit(kind)];
+    for (; kinds; kinds &= kinds - 1) {
+        if (step < ordered[lowest_bit(kinds)]) continue;
+        r->pending.earlier |= kinds & -kinds;
+        r->pending.later |= kind;
+    }
+}
+
+void vk_access(struct replay *r, struct history *h, uint32_t kind) {
+    const uint64_t step = r->device->ordering.step;
+    if (h->latest_step != step) {
+        file_latest(h);
+        h->latest_step = step;
+    }
+    if (h->latest & kind) return;
+    h->latest |= (uint16_t)kind;
+    follow(r, h->writes, h->write_step, kind);
+    if (kind & WRITING_KINDS) follow(r, h->reads, h->read_step, kind);
+}
+
+void vk_access_buffer(struct replay *r, struct backend_buffer *buffer, uint32_t kind) {
+    if (buffer->bytes) r->pending.for_host |= kind & WRITING_KINDS;
+    vk_access(r, &buffer->history, kind);
+}
+
+void vk_order(struct replay *r) {
+    struct ordering *o = &r->device->ordering;
+    struct pending *p = &r->pending;
+    if (p->earlier) {
+        place(r, scope_of(p->earlier), scope_of(p->later));
+        for (uint32_t later = p->later; later; later &= later - 1)
+            for (uint32_t earlier = p->earlier; earlier; earlier &= earlier - 1)
+                o->ordered[lowest_bit(later)][lowest_bit(earlier)] = o->step;
+        p->earlier = p->later = 0;
+    }
+    o->step++;
+}
+
+void vk_order_host(struct replay *r) {
+    if (r->pending.for_host) place(r, scope_of(r->pending.for_host), (struct scope){STAGE(HOST), ACCESS(HOST_READ), 0});
+}
+
+static VkImageMemoryBarrier2 first_layout(const struct backend_texture *texture) {
+    return (VkImageMemoryBarrier2){
+        TYPE(IMAGE_MEMORY_BARRIER_2),
+        .dstStageMask = STAGE(ALL_COMMANDS),
+        .dstAccessMask = ACCESS(MEMORY_READ) | ACCESS(MEMORY_WRITE),
+        .oldLayout = VK_IMAGE_LAYOUT_UNDEFINED,
+        .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+        .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .image = texture->handle,
+        .subresourceRange = {formats[texture->format].aspects, 0, VK_REMAINING_MIP_LEVELS, 0,
+                             VK_REMAINING_ARRAY_LAYERS},
+    };
+}
+
+static void change_layouts(struct replay *r, const VkImageMemoryBarrier2 *images, uint32_t count) {
+    const VkDependencyInfo info = {TYPE(DEPENDENCY_INFO), .imageMemoryBarrierCount = count,
+                                   .pImageMemoryBarriers = images};
+    r->vk->CmdPipelineBarrier2(r->commands, &info);
+    r->device->barriers++;
+}
+
+/* Nothing has written the buffer yet, so this needs no barrier, and may start in the middle of its last word. */
+static void zero_padding(struct replay *r, struct backend_buffer *buffer) {
+    const uint64_t start = buffer->size & ~UINT64_C(3);
+    vk_access_buffer(r, buffer, ACCESS_COPY_WRITE);
+    r->vk->CmdFillBuffer(r->commands, buffer->handle, buffer->offset + start, buffer->size + buffer->padding - start,
+                         0);
+    buffer->padding = 0;
+}
+
+void vk_prepare(struct replay *r, const struct use *uses, size_t count) {
+    VkImageMemoryBarrier2 images[128];
+    uint32_t image_count = 0;
+    for (const struct use *use = uses; count--; use++) {
+        if (!use->access) continue;
+        if (!use->is_texture) {
+            if (UNLIKELY(use->buffer->padding)) zero_padding(r, use->buffer);
+        } else if (UNLIKELY(!use->texture->has_layout)) {
+            use->texture->has_layout = true;
+            images[image_count++] = first_layout(use->texture);
+            if (image_count < COUNT(images)) continue;
+            change_layouts(r, images, image_count);
+            image_count = 0;
+        }
+    }
+    if (image_count) change_layouts(r, images, image_count);
+    vk_order(r);
+}

@@ -1,0 +1,273 @@
+#include "util/platform.h"
+#include "vulkan/device.h"
+#include "vulkan/texture.h"
+
+#include <string.h>
+
+enum { KEPT_SUBMISSIONS = 8, MIN_POOL_SETS = 32, MAX_POOL_SETS = 1024, MAX_KEY_WORDS = 3 * MAX_ELEMENTS };
+
+struct entry {
+    struct entry *next; /* in its bucket */
+    uint64_t serial;    /* of the last submission that used it */
+    VkDescriptorSet set;
+    struct entry *older, *newer;
+    uint64_t key[];
+};
+
+struct cache {
+    struct entry **buckets, *recent;
+    size_t bucket_count, count;
+    struct entry *oldest, *newest;
+    struct arena entries;
+    VEC(VkDescriptorPool) pools;
+    uint32_t pool_room;
+};
+
+struct set_layout {
+    struct cache cache;
+    uint32_t key_words;
+    uint8_t types[MAX_ELEMENTS]; /* a VkDescriptorType for each descriptor */
+    struct set_layout *next;
+    VkDescriptorSetLayout handle;
+    uint32_t binding_count;
+    VkDescriptorSetLayoutBinding bindings[];
+};
+
+static bool is_buffer(VkDescriptorType type) { return type >= VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER; }
+
+static bool has_bindings(const struct set_layout *layout, const VkDescriptorSetLayoutBinding *bindings,
+                         uint32_t count) {
+    if (layout->binding_count != count) return false;
+    for (const VkDescriptorSetLayoutBinding *a = layout->bindings, *b = bindings; count--; a++, b++)
+        if (a->descriptorType != b->descriptorType || a->descriptorCount != b->descriptorCount ||
+            a->stageFlags != b->stageFlags)
+            return false;
+    return true;
+}
+
+static VkResult add_layout(struct backend_device *d, const VkDescriptorSetLayoutBinding *bindings, uint32_t count,
+                           struct set_layout **out) {
+    struct set_layout *layout = mem_alloc(d->heap, 1, sizeof *layout + count * sizeof *bindings);
+    if (!layout) return VK_ERROR_OUT_OF_HOST_MEMORY;
+    const VkDescriptorSetLayoutCreateInfo info = {TYPE(DESCRIPTOR_SET_LAYOUT_CREATE_INFO), .bindingCount = count,
+                                                  .pBindings = bindings};
+    VkResult result = vkCreateDescriptorSetLayout(d->handle, &info, NULL, &layout->handle);
+    if (result < 0) {
+        mem_free(d->heap, layout);
+        return result;
+    }
+    for (uint32_t i = 0, descriptors = 0; i < count; descriptors += bindings[i++].descriptorCount) {
+        layout->bindings[i] = bindings[i];
+        memset(layout->types + descriptors, (int)bindings[i].descriptorType, bindings[i].descriptorCount);
+        layout->key_words += bindings[i].descriptorCount * (is_buffer(bindings[i].descriptorType) ? 3 : 2);
+    }
+    layout->binding_count = count;
+    layout->next = d->layouts.first;
+    *out = d->layouts.first = layout;
+    return VK_SUCCESS;
+}
+
+VkResult vk_layout_find(struct backend_device *d, const VkDescriptorSetLayoutBinding *bindings, uint32_t count,
+                        struct set_plan *plan) {
+    monitor_enter(d->layouts.monitor);
+    struct set_layout *layout = d->layouts.first;
+    while (layout && !has_bindings(layout, bindings, count)) layout = layout->next;
+    VkResult result = layout ? VK_SUCCESS : add_layout(d, bindings, count, &layout);
+    monitor_leave(d->layouts.monitor);
+    plan->layout = layout;
+    if (layout) plan->handle = layout->handle;
+    return result;
+}
+
+static void empty_cache(struct backend_device *d, struct cache *cache) {
+    VEC_EACH(pool, cache->pools) vkDestroyDescriptorPool(d->handle, *pool, NULL);
+    vec_free(d->heap, &cache->pools);
+    arena_free(d->heap, &cache->entries);
+    mem_free(d->heap, (void *)cache->buckets);
+    *cache = (struct cache){0};
+}
+
+void vk_sets_sweep(struct backend_device *d, uint64_t serial) {
+    monitor_enter(d->layouts.monitor);
+    for (struct set_layout *layout = d->layouts.first; layout; layout = layout->next)
+        if (!layout->cache.newest || layout->cache.newest->serial <= serial) empty_cache(d, &layout->cache);
+    monitor_leave(d->layouts.monitor);
+}
+
+void vk_layouts_destroy(struct backend_device *d) {
+    for (struct set_layout *layout; (layout = d->layouts.first);) {
+        d->layouts.first = layout->next;
+        empty_cache(d, &layout->cache);
+        vkDestroyDescriptorSetLayout(d->handle, layout->handle, NULL);
+        mem_free(d->heap, layout);
+    }
+}
+
+static struct entry **bucket_of(const struct cache *cache, const uint64_t *key, uint32_t words) {
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < words; i++) hash = (hash + key[i]) * UINT64_C(0x9e3779b97f4a7c15);
+    return &cache->buckets[(hash >> 32) * cache->bucket_count >> 32];
+}
+
+static void add_to_bucket(struct set_layout *layout, struct entry *entry) {
+    struct entry **bucket = bucket_of(&layout->cache, entry->key, layout->key_words);
+    entry->next = *bucket;
+    *bucket = entry;
+}
+
+static void unlist(struct cache *cache, const struct entry *entry) {
+    *(entry->older ? &entry->older->newer : &cache->oldest) = entry->newer;
+    *(entry->newer ? &entry->newer->older : &cache->newest) = entry->older;
+}
+
+static void list_as_newest(struct cache *cache, struct entry *entry, uint64_t serial) {
+    entry->serial = serial;
+    entry->older = cache->newest;
+    entry->newer = NULL;
+    *(cache->newest ? &cache->newest->newer : &cache->oldest) = entry;
+    cache->newest = entry;
+}
+
+static VkResult add_buckets(struct backend_device *d, struct set_layout *layout) {
+    struct cache *cache = &layout->cache;
+    const size_t count = MAX(2 * cache->bucket_count, 2 * MIN_POOL_SETS);
+    struct entry **buckets = (struct entry **)mem_alloc(d->heap, count, sizeof *buckets);
+    if (!buckets) return VK_ERROR_OUT_OF_HOST_MEMORY;
+    mem_free(d->heap, (void *)cache->buckets);
+    cache->buckets = buckets;
+    cache->bucket_count = count;
+    for (struct entry *entry = cache->oldest; entry; entry = entry->newer) add_to_bucket(layout, entry);
+    return VK_SUCCESS;
+}
+
+static VkResult add_pool(struct backend_device *d, struct set_layout *layout) {
+    struct cache *cache = &layout->cache;
+    if (!vec_reserve(d->heap, &cache->pools, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
+    const uint32_t sets = (uint32_t)MIN(MAX(cache->count, MIN_POOL_SETS), MAX_POOL_SETS);
+    VkDescriptorPoolSize sizes[MAX_ELEMENTS];
+    for (uint32_t i = 0; i < layout->binding_count; i++)
+        sizes[i] =
+            (VkDescriptorPoolSize){layout->bindings[i].descriptorType, layout->bindings[i].descriptorCount * sets};
+    const VkDescriptorPoolCreateInfo info = {TYPE(DESCRIPTOR_POOL_CREATE_INFO), .maxSets = sets,
+                                             .poolSizeCount = layout->binding_count, .pPoolSizes = sizes};
+    TRY(vkCreateDescriptorPool(d->handle, &info, NULL, &cache->pools.items[cache->pools.count]));
+    cache->pools.count++;
+    cache->pool_room = sets;
+    return VK_SUCCESS;
+}
+
+/* An entry that is in no list. */
+static VkResult spare_entry(struct backend_device *d, struct set_layout *layout, struct entry **out) {
+    struct cache *cache = &layout->cache;
+    struct entry *entry = cache->oldest;
+    if (entry && entry->serial <= d->completed && entry->serial + KEPT_SUBMISSIONS < d->serial) {
+        struct entry **link = bucket_of(cache, entry->key, layout->key_words);
+        while (*link != entry) link = &(*link)->next;
+        *link = entry->next;
+        unlist(cache, entry);
+        *out = entry;
+        return VK_SUCCESS;
+    }
+    if (2 * cache->count >= cache->bucket_count) TRY(add_buckets(d, layout));
+    if (!cache->pool_room) TRY(add_pool(d, layout));
+    *out = entry = arena_alloc(d->heap, &cache->entries, sizeof *entry + layout->key_words * sizeof *entry->key);
+    if (!entry) return VK_ERROR_OUT_OF_HOST_MEMORY;
+    const VkDescriptorSetAllocateInfo info = {TYPE(DESCRIPTOR_SET_ALLOCATE_INFO),
+                                              .descriptorPool = cache->pools.items[cache->pools.count - 1],
+                                              .descriptorSetCount = 1, .pSetLayouts = &layout->handle};
+    TRY(vkAllocateDescriptorSets(d->handle, &info, &entry->set));
+    cache->pool_room--;
+    cache->count++;
+    return VK_SUCCESS;
+}
+
+static void write_set(struct backend_device *d, const struct set_plan *plan, const struct cmd *const *bound,
+                      const struct entry *entry) {
+    const struct set_layout *layout = plan->layout;
+    VkDescriptorBufferInfo buffers[MAX_ELEMENTS];
+    VkDescriptorImageInfo images[MAX_ELEMENTS];
+    VkWriteDescriptorSet writes[MAX_ELEMENTS];
+    const uint64_t *key = entry->key;
+    for (uint32_t i = 0; i < plan->count; i++) {
+        const struct cmd *cmd = bound[plan->elements[i]];
+        if (is_buffer(layout->types[i])) {
+            buffers[i] = (VkDescriptorBufferInfo){cmd->range.buffer->handle, key[1], key[2]};
+            key += 3;
+        } else {
+            images[i] = (VkDescriptorImageInfo){.imageLayout = VK_IMAGE_LAYOUT_GENERAL};
+            if (cmd->texture.view) images[i].imageView = cmd->texture.view->handle;
+            if (cmd->texture.sampler) images[i].sampler = cmd->texture.sampler->handle;
+            key += 2;
+        }
+    }
+    for (uint32_t i = 0, first = 0; i < layout->binding_count; first += layout->bindings[i++].descriptorCount)
+        writes[i] = (VkWriteDescriptorSet){TYPE(WRITE_DESCRIPTOR_SET),
+                                           .dstSet = entry->set,
+                                           .dstBinding = i,
+                                           .descriptorCount = layout->bindings[i].descriptorCount,
+                                           .descriptorType = layout->bindings[i].descriptorType,
+                                           .pImageInfo = &images[first],
+                                           .pBufferInfo = &buffers[first]};
+    d->vk.UpdateDescriptorSets(d->handle, layout->binding_count, writes, 0, NULL);
+}
+
+static NOINLINE VkResult add_set(struct backend_device *d, const struct set_plan *plan, const struct cmd *const *bound,
+                                 const uint64_t *key, VkDescriptorSet *set) {
+    struct set_layout *layout = plan->layout;
+    struct entry *entry;
+    TRY(spare_entry(d, layout, &entry));
+    memcpy(entry->key, key, layout->key_words * sizeof *key);
+    write_set(d, plan, bound, entry);
+    add_to_bucket(layout, entry);
+    list_as_newest(&layout->cache, entry, d->serial);
+    layout->cache.recent = entry;
+    *set = entry->set;
+    return VK_SUCCESS;
+}
+
+/* Returns the key's length. A dynamic offset has 32 bits, so what lies above them stays in the descriptor. */
+static uint32_t make_key(const struct set_plan *plan, const struct cmd *const *bound, uint64_t *key,
+                         uint32_t *offsets) {
+    uint32_t words = 0;
+    for (uint32_t i = 0; i < plan->count; i++) {
+        const struct cmd *cmd = bound[plan->elements[i]];
+        const VkDescriptorType type = plan->layout->types[i];
+        if (is_buffer(type)) {
+            uint64_t offset = cmd->range.buffer->offset + cmd->range.offset;
+            if (type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC) offset -= offsets[i] = offset & INT32_MAX;
+            key[words++] = cmd->range.buffer->id;
+            key[words++] = offset;
+            key[words++] = cmd->range.size;
+        } else {
+            key[words++] = cmd->texture.view ? cmd->texture.view->id : 0;
+            key[words++] = cmd->texture.sampler ? cmd->texture.sampler->id : 0;
+        }
+    }
+    return words;
+}
+
+static bool has_key(const struct entry *entry, const uint64_t *key, uint32_t words) {
+    for (uint32_t i = 0; i < words; i++)
+        if (entry->key[i] != key[i]) return false;
+    return true;
+}
+
+VkResult vk_set_find(struct backend_device *d, const struct set_plan *plan, const struct cmd *const *bound,
+                     VkDescriptorSet *set, uint32_t *offsets) {
+    struct cache *cache = &plan->layout->cache;
+    uint64_t key[MAX_KEY_WORDS];
+    const uint32_t words = make_key(plan, bound, key, offsets);
+    struct entry *entry = cache->recent;
+    if (entry && !has_key(entry, key, words)) {
+        entry = *bucket_of(cache, key, words);
+        while (entry && !has_key(entry, key, words)) entry = entry->next;
+    }
+    if (UNLIKELY(!entry)) return add_set(d, plan, bound, key, set);
+    if (entry->serial != d->serial) {
+        unlist(cache, entry);
+        list_as_newest(cache, entry, d->serial);
+    }
+    cache->recent = entry;
+    *set = entry->set;
+    return VK_SUCCESS;
+}

@@ -1,0 +1,40 @@
+/* Descriptor sets, cached by their contents.
+ *
+ * Pipelines that bind alike share a layout, and a layout keeps its sets. A set is named by ids, which are never reused,
+ * so one that holds something destroyed is just never found again. Sets that have gone unused for a few submissions are
+ * rewritten, oldest first, so a layout has about as many as a few frames use. */
+#ifndef PAWL_VULKAN_DESCRIPTORS_H
+#define PAWL_VULKAN_DESCRIPTORS_H
+
+#include "vulkan/adapter.h"
+
+enum { MAX_ELEMENTS = 64 };
+
+struct set_layout;
+
+struct set_layouts {
+    struct monitor *monitor; /* guards the list, since pipelines are made on any thread */
+    struct set_layout *first;
+};
+
+/* One set of a pipeline. */
+struct set_plan {
+    struct set_layout *layout;
+    VkDescriptorSetLayout handle;
+    uint32_t count;
+    uint8_t elements[MAX_ELEMENTS]; /* the pipeline's element for each of its descriptors */
+};
+
+/* Fills in `layout` and `handle`, which last as long as the device. Binding i has the number i. */
+VkResult vk_layout_find(struct backend_device *device, const VkDescriptorSetLayoutBinding *bindings, uint32_t count,
+                        struct set_plan *plan);
+void vk_layouts_destroy(struct backend_device *device);
+
+/* The set that holds what `bound` has for the plan's elements. A set of dynamic uniform buffers also fills `offsets`.
+ */
+VkResult vk_set_find(struct backend_device *device, const struct set_plan *plan, const struct cmd *const *bound,
+                     VkDescriptorSet *set, uint32_t *offsets);
+/* Frees the sets of each layout that no submission after `serial` has used. */
+void vk_sets_sweep(struct backend_device *device, uint64_t serial);
+
+#endif

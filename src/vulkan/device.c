@@ -1,0 +1,150 @@
+/* The life of a device, and the back end's table of functions. */
+#include "vulkan/device.h"
+
+#include "util/platform.h"
+#include "vulkan/pipeline.h"
+#include "vulkan/texture.h"
+
+void vk_name(const struct backend_device *d, VkObjectType type, uint64_t handle, const char *label) {
+    if (LIKELY(!d->paths.names) || !label || !*label || !handle) return;
+    const VkDebugUtilsObjectNameInfoEXT info = {TYPE(DEBUG_UTILS_OBJECT_NAME_INFO_EXT), .objectType = type,
+                                                .objectHandle = handle, .pObjectName = label};
+    d->vk.SetDebugUtilsObjectNameEXT(d->handle, &info);
+}
+
+bool vk_built(struct backend_device *d, struct job *job) {
+    if (job_done(job)) return true;
+    if (job->state == JOB_IDLE) job_start(d->jobs, job);
+    return d->paths.forced && job_wait(d->jobs, job, UINT64_MAX);
+}
+
+void vk_sweep(struct backend_device *d, bool all) {
+    for (uint32_t i = 0; i < d->flight_count; i++)
+        if (d->flights[i].serial <= d->completed) vk_flight_sweep(d, &d->flights[i], all);
+    for (uint32_t i = 0; i < POOL_COUNT; i++) vk_pool_sweep(d, &d->pools[i], all);
+    vk_sets_sweep(d, all ? d->completed : MIN(d->completed, d->swept_serial));
+    d->swept_at = clock_ns();
+    d->swept_serial = d->serial;
+}
+
+static void trim(struct backend_device *d) { vk_sweep(d, true); }
+
+static void destroy(struct backend_device *d) {
+    if (d->handle) {
+        vkDeviceWaitIdle(d->handle);
+        d->completed = d->serial;
+        trim(d);
+        vk_kernels_destroy(d);
+        vk_table_destroy(d);
+        vk_layouts_destroy(d);
+        vmaDestroyAllocator(d->allocator);
+        vkDestroyPipelineCache(d->handle, d->cache, NULL);
+        vkDestroySemaphore(d->handle, d->timeline, NULL);
+        vkDestroyDevice(d->handle, NULL);
+    }
+    monitor_destroy(d->heap, d->layouts.monitor);
+    mem_free(d->heap, d->flights);
+    mem_free(d->heap, d);
+}
+
+static VkResult start(struct backend_device *d, VkInstance instance, const struct device_info *info) {
+    d->layouts.monitor = monitor_create(d->heap);
+    d->flights = mem_alloc(d->heap, info->frames_in_flight, sizeof *d->flights);
+    if (!d->layouts.monitor || !d->flights) return VK_ERROR_OUT_OF_HOST_MEMORY;
+    d->flight_count = info->frames_in_flight;
+
+    TRY(vk_open(d->physical, &d->paths, &d->handle));
+#define LOAD_CALL(name) d->vk.name = (PFN_vk##name)vkGetDeviceProcAddr(d->handle, "vk" #name);
+    DEVICE_CALLS(LOAD_CALL)
+    vkGetDeviceQueue(d->handle, d->physical->family, 0, &d->queue);
+    NAME(d, QUEUE, (uintptr_t)d->queue, info->label);
+
+    const VkSemaphoreTypeCreateInfo timeline = {TYPE(SEMAPHORE_TYPE_CREATE_INFO),
+                                                .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
+    const VkSemaphoreCreateInfo semaphore = {TYPE(SEMAPHORE_CREATE_INFO), .pNext = &timeline};
+    TRY(vkCreateSemaphore(d->handle, &semaphore, NULL, &d->timeline));
+    const VkPipelineCacheCreateInfo cache = {TYPE(PIPELINE_CACHE_CREATE_INFO), .initialDataSize = info->cache_size,
+                                             .pInitialData = info->cache};
+    TRY(vkCreatePipelineCache(d->handle, &cache, NULL, &d->cache));
+    return vk_allocator_create(d, instance);
+}
+
+static pawl_status create(struct backend_instance *instance, uint32_t adapter, const struct device_info *info,
+                          struct backend_device **device, struct device_caps *caps, struct failure *failure) {
+    struct backend_device *d = mem_alloc(instance->heap, 1, sizeof *d);
+    if (!d) return vk_fail(failure, VK_ERROR_OUT_OF_HOST_MEMORY, "make a device");
+    const struct physical *physical = &instance->physicals[adapter];
+    const pawl_adapter *is = &instance->adapters[adapter].is;
+    d->heap = instance->heap;
+    d->physical = physical;
+    d->limits = instance->adapters[adapter].limits;
+    d->paths = vk_choose_paths(instance, physical);
+    d->jobs = info->jobs;
+    d->ordering.step = 1;
+    d->swept_at = clock_ns();
+    VkResult result = start(d, instance->handle, info);
+    if (result < 0) {
+        destroy(d);
+        return vk_fail(failure, result, "make a device");
+    }
+    *caps = (struct device_caps){
+        .tick_ns = physical->v10.properties.limits.timestampPeriod,
+        .tick_mask = physical->timestamp_bits < 64 ? bit(physical->timestamp_bits) - 1 : UINT64_MAX,
+        .spins = is->kind != PAWL_ADAPTER_SOFTWARE, /* which needs the CPU for itself */
+        .compiles_on_threads = true,
+    };
+    vk_find_formats(d, is->features, caps);
+    *device = d;
+    return PAWL_OK;
+}
+
+static void fill_stats(struct backend_device *d, pawl_stats *stats) {
+    VmaBudget heaps[VK_MAX_MEMORY_HEAPS] = {0};
+    vmaGetHeapBudgets(d->allocator, heaps);
+    stats->reserved_bytes = 0;
+    for (size_t i = 0; i < COUNT(heaps); i++) stats->reserved_bytes += heaps[i].statistics.blockBytes;
+    stats->draw_calls = d->draw_calls;
+    stats->copy_calls = d->copy_calls;
+    stats->barriers = d->barriers;
+}
+
+/* If another thread adds to the cache meanwhile, the driver writes as much as fits, which is a valid cache too. */
+static pawl_status save_cache(struct backend_device *d, void **bytes, size_t *size, struct failure *failure) {
+    void *data = NULL;
+    VkResult result = vkGetPipelineCacheData(d->handle, d->cache, size, NULL);
+    if (result >= 0) {
+        data = mem_alloc(d->heap, *size, 1);
+        result = data ? vkGetPipelineCacheData(d->handle, d->cache, size, data) : VK_ERROR_OUT_OF_HOST_MEMORY;
+    }
+    if (result < 0) {
+        mem_free(d->heap, data);
+        return vk_fail(failure, result, "read its pipeline cache");
+    }
+    *bytes = data;
+    return PAWL_OK;
+}
+
+const struct backend vulkan_backend = {
+    .id = PAWL_BACKEND_VULKAN,
+    .instance_create = vk_instance_create,
+    .instance_destroy = vk_instance_destroy,
+    .device_create = create,
+    .device_destroy = destroy,
+    .device_stats = fill_stats,
+    .device_trim = trim,
+    .cache_save = save_cache,
+    .buffer_create = vk_buffer_create,
+    .buffer_destroy = vk_buffer_destroy,
+    .buffer_bytes = vk_buffer_bytes,
+    .buffer_written = vk_buffer_written,
+    .texture_create = vk_texture_create,
+    .texture_destroy = vk_texture_destroy,
+    .view_create = vk_view_create,
+    .view_destroy = vk_view_destroy,
+    .sampler_create = vk_sampler_create,
+    .sampler_destroy = vk_sampler_destroy,
+    .pipeline_create = vk_pipeline_create,
+    .pipeline_destroy = vk_pipeline_destroy,
+    .submit = vk_submit,
+    .wait = vk_wait,
+};

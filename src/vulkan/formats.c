@@ -1,0 +1,70 @@
+/* What a device can do with each format. */
+#include "vulkan/device.h"
+
+VkImageUsageFlags vk_image_usage(pawl_format format, pawl_texture_usage usage) {
+    VkImageUsageFlags flags = 0;
+    if (usage & PAWL_TEXTURE_SAMPLED) flags |= VK_IMAGE_USAGE_SAMPLED_BIT;
+    if (usage & PAWL_TEXTURE_STORAGE) flags |= VK_IMAGE_USAGE_STORAGE_BIT;
+    if (usage & PAWL_TEXTURE_TARGET)
+        flags |= is_color(format) ? VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT : VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
+    return flags;
+}
+
+static VkFormatProperties properties_of(const struct backend_device *d, VkFormat format) {
+    VkFormatProperties properties;
+    vkGetPhysicalDeviceFormatProperties(d->physical->handle, format, &properties);
+    return properties;
+}
+
+static uint32_t sample_counts(const struct backend_device *d, pawl_format format) {
+    const VkImageUsageFlags usage = vk_image_usage(format, PAWL_TEXTURE_SAMPLED | PAWL_TEXTURE_TARGET) |
+                                    VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+    VkImageFormatProperties image;
+    VkResult result = vkGetPhysicalDeviceImageFormatProperties(
+        d->physical->handle, d->formats[format], VK_IMAGE_TYPE_2D, VK_IMAGE_TILING_OPTIMAL, usage, 0, &image);
+    return result == VK_SUCCESS ? image.sampleCounts : 1;
+}
+
+/* Every texture can be sampled and copied. Colours are blitted from, and to if they are targets, and the core zeroes
+ * depth and stencil by clearing them. */
+static pawl_format_caps find_caps(const struct backend_device *d, pawl_format format) {
+    const VkFormatFeatureFlags has = properties_of(d, d->formats[format]).optimalTilingFeatures;
+    const VkFormatFeatureFlags needed =
+        VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT | VK_FORMAT_FEATURE_TRANSFER_SRC_BIT | VK_FORMAT_FEATURE_TRANSFER_DST_BIT |
+        (is_color(format) ? VK_FORMAT_FEATURE_BLIT_SRC_BIT : VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT);
+    if (!has_all(has, needed)) return (pawl_format_caps){0};
+
+    pawl_format_caps caps = {.usage = PAWL_TEXTURE_SAMPLED, .samples = 1};
+    const bool floats = formats[format].scalar == SPIRV_FLOAT;
+    const bool srgb = format == PAWL_FORMAT_RGBA8_SRGB || format == PAWL_FORMAT_BGRA8_SRGB;
+    caps.filters = floats && (has & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT);
+    if (is_color(format) && !srgb && (has & VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT)) caps.usage |= PAWL_TEXTURE_STORAGE;
+    if (!is_color(format) || has_all(has, VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT | VK_FORMAT_FEATURE_BLIT_DST_BIT)) {
+        caps.usage |= PAWL_TEXTURE_TARGET;
+        caps.samples = sample_counts(d, format);
+        caps.blends = floats && (has & VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT);
+    }
+    return caps;
+}
+
+static pawl_features feature_for(pawl_format format) {
+    if (format >= PAWL_FORMAT_ASTC_4X4_UNORM) return PAWL_FEATURE_ASTC;
+    if (format >= PAWL_FORMAT_ETC2_RGB8_UNORM) return PAWL_FEATURE_ETC2;
+    return format >= PAWL_FORMAT_BC1_UNORM ? PAWL_FEATURE_BC : 0;
+}
+
+void vk_find_formats(struct backend_device *d, pawl_features features, struct device_caps *caps) {
+    for (pawl_format format = PAWL_FORMAT_NONE + 1; format < PAWL_FORMAT_COUNT; format++) {
+        if (!has_all(features, feature_for(format))) continue;
+        d->formats[format] = vk_formats[format];
+        pawl_format_caps found = find_caps(d, format);
+        if (!found.usage && (format == PAWL_FORMAT_D24_PLUS || format == PAWL_FORMAT_D24_PLUS_S8)) {
+            d->formats[format] = format == PAWL_FORMAT_D24_PLUS ? VK_FORMAT_D32_SFLOAT : VK_FORMAT_D32_SFLOAT_S8_UINT;
+            found = find_caps(d, format);
+        }
+        caps->formats[format] = d->format_caps[format] = found;
+    }
+    for (pawl_vertex_format format = PAWL_VERTEX_NONE + 1; format < PAWL_VERTEX_FORMAT_COUNT; format++)
+        if (properties_of(d, vk_vertex_formats[format]).bufferFeatures & VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT)
+            caps->vertex_formats |= bit(format);
+}

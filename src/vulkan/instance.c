@@ -1,0 +1,92 @@
+/* The instance and its list of adapters. */
+#include "vulkan/adapter.h"
+
+static const struct {
+    VkResult result;
+    pawl_status status;
+    const char *cause;
+} causes[] = {
+    {VK_ERROR_OUT_OF_HOST_MEMORY, PAWL_ERROR_MEMORY, "the process is out of memory"},
+    {VK_ERROR_OUT_OF_DEVICE_MEMORY, PAWL_ERROR_MEMORY, "the GPU is out of memory"},
+    {VK_ERROR_OUT_OF_POOL_MEMORY, PAWL_ERROR_MEMORY, "the driver is out of descriptors"},
+    {VK_ERROR_FRAGMENTATION, PAWL_ERROR_MEMORY, "the driver's descriptors are fragmented"},
+    {VK_ERROR_MEMORY_MAP_FAILED, PAWL_ERROR_MEMORY, "the memory could not be mapped"},
+    {VK_ERROR_TOO_MANY_OBJECTS, PAWL_ERROR_MEMORY, "the driver has too many objects"},
+    {VK_ERROR_DEVICE_LOST, PAWL_ERROR_LOST, "the device is lost"},
+    {VK_ERROR_FORMAT_NOT_SUPPORTED, PAWL_ERROR_UNSUPPORTED, "the driver lacks this format in this shape and size"},
+    {VK_ERROR_FEATURE_NOT_PRESENT, PAWL_ERROR_UNSUPPORTED, "the driver lacks a feature"},
+    {VK_ERROR_EXTENSION_NOT_PRESENT, PAWL_ERROR_UNSUPPORTED, "the driver lacks an extension"},
+    {VK_ERROR_INVALID_EXTERNAL_HANDLE, PAWL_ERROR_UNSUPPORTED, "the driver cannot import this memory"},
+    {VK_ERROR_LAYER_NOT_PRESENT, PAWL_ERROR_DRIVER, "a layer that the environment names is missing"},
+    {VK_ERROR_INITIALIZATION_FAILED, PAWL_ERROR_DRIVER, "the driver failed to start"},
+};
+
+pawl_status vk_fail(struct failure *failure, VkResult result, const char *what) {
+    for (size_t i = 0; i < COUNT(causes); i++)
+        if (causes[i].result == result)
+            return backend_fail(failure, causes[i].status, "Vulkan could not %s: %s", what, causes[i].cause);
+    return backend_fail(failure, PAWL_ERROR_DRIVER, "Vulkan could not %s: VkResult %d", what, result);
+}
+
+/* Listing the instance's extensions would load every driver one more time, so this asks and is maybe refused. */
+static VkResult open_instance(struct backend_instance *instance) {
+    const char *extensions[] = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME};
+    const VkApplicationInfo application = {TYPE(APPLICATION_INFO), .pEngineName = "pawl", .engineVersion = PAWL_VERSION,
+                                           .apiVersion = VK_API_VERSION_1_3};
+    VkInstanceCreateInfo info = {TYPE(INSTANCE_CREATE_INFO), .pApplicationInfo = &application,
+                                 .enabledExtensionCount = COUNT(extensions), .ppEnabledExtensionNames = extensions};
+    VkInstance handle;
+    VkResult result = vkCreateInstance(&info, NULL, &handle);
+    instance->debug_utils = result == VK_SUCCESS;
+    if (result == VK_ERROR_EXTENSION_NOT_PRESENT) {
+        info.enabledExtensionCount = 0;
+        result = vkCreateInstance(&info, NULL, &handle);
+    }
+    if (result == VK_SUCCESS) instance->handle = handle;
+    return result;
+}
+
+static VkResult list_adapters(struct backend_instance *instance) {
+    VkPhysicalDevice handles[64];
+    uint32_t count = COUNT(handles);
+    TRY(vkEnumeratePhysicalDevices(instance->handle, &count, handles));
+    instance->physicals = mem_alloc(instance->heap, count, sizeof *instance->physicals);
+    instance->adapters = mem_alloc(instance->heap, count, sizeof *instance->adapters);
+    if (!instance->physicals || !instance->adapters) return VK_ERROR_OUT_OF_HOST_MEMORY;
+    for (uint32_t i = 0; i < count; i++) {
+        struct physical *physical = &instance->physicals[instance->count];
+        VkResult result = vk_inspect(instance, handles[i], physical);
+        if (result == VK_ERROR_OUT_OF_HOST_MEMORY) return result;
+        if (result == VK_SUCCESS) vk_describe(physical, &instance->adapters[instance->count++]);
+    }
+    return instance->count ? VK_SUCCESS : VK_ERROR_INCOMPATIBLE_DRIVER;
+}
+
+pawl_status vk_instance_create(const struct instance_info *info, struct backend_instance **instance,
+                               const struct adapter **adapters, uint32_t *count, struct failure *failure) {
+    struct backend_instance *made = mem_alloc(info->heap, 1, sizeof *made);
+    if (!made) return vk_fail(failure, VK_ERROR_OUT_OF_HOST_MEMORY, "start");
+    made->heap = info->heap;
+    made->fast_paths = info->fast_paths;
+    VkResult result = open_instance(made);
+    if (result == VK_SUCCESS) result = list_adapters(made);
+    if (result == VK_SUCCESS) {
+        *instance = made;
+        *adapters = made->adapters;
+        *count = made->count;
+        return PAWL_OK;
+    }
+    vk_instance_destroy(made);
+    if (result != VK_ERROR_INCOMPATIBLE_DRIVER && result != VK_ERROR_INITIALIZATION_FAILED)
+        return vk_fail(failure, result, "start");
+    return backend_fail(failure, PAWL_ERROR_UNSUPPORTED,
+                        "No Vulkan 1.3 driver was found. Install or update your GPU's driver, or install Mesa's "
+                        "lavapipe to run without a GPU (on Debian and Ubuntu, the package mesa-vulkan-drivers)");
+}
+
+void vk_instance_destroy(struct backend_instance *instance) {
+    if (instance->handle) vkDestroyInstance(instance->handle, NULL);
+    mem_free(instance->heap, instance->physicals);
+    mem_free(instance->heap, instance->adapters);
+    mem_free(instance->heap, instance);
+}

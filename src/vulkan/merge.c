@@ -1,0 +1,207 @@
+/* Merges a run of light draws into one multi-draw-indirect.
+ *
+ * A survey looks a few draws ahead to learn what differs between them, which picks the variant. Then each draw becomes
+ * a record, for as long as nothing else changes. */
+#include "spirv/merge.h"
+#include "vulkan/replay.h"
+#include "vulkan/variant.h"
+
+#include <string.h>
+
+enum {
+    MIN_DRAWS = 8, /* fewer save less than the call and the change of pipeline cost */
+    SURVEY_DRAWS = 12,
+    MAX_VERTICES = 16384, /* a heavier draw keeps the GPU busy for longer than the CPU takes to issue it */
+    MAX_FIRST_INDEX_BYTES = INT32_MAX,
+};
+
+struct survey {
+    uint32_t draws;
+    uint64_t elements; /* that differ between them */
+    bool fetches;
+    const struct cmd *end;
+};
+
+/* Both kinds of draw start with these two counts. */
+static bool is_light(const struct cmd *draw, uint64_t most) {
+    return (uint64_t)draw->draw.vertices * draw->draw.instances <= most;
+}
+
+static uint64_t most_vertices(const struct replay *r) { return r->device->paths.forced ? UINT64_MAX : MAX_VERTICES; }
+
+/* Merged draws reach their indices from the start of one VkBuffer. */
+static bool shares_indices(const struct cmd *first, const struct cmd *other) {
+    return other->range.buffer->handle == first->range.buffer->handle && other->index == first->index &&
+           vk_offset(&other->range) + other->range.size <= MAX_FIRST_INDEX_BYTES;
+}
+
+static bool is_skipped(const struct replay *r, const struct cmd *cmd) {
+    return is_marker(cmd) && !r->device->paths.names;
+}
+
+static struct survey survey_run(const struct replay *r, const struct cmd *cmd, const struct cmd *end) {
+    const struct backend_pipeline *p = r->pipeline;
+    const enum cmd_kind kind = cmd->kind;
+    const uint64_t most = most_vertices(r);
+    struct survey s = {0};
+    uint64_t elements = 0;
+    bool fetches = false;
+    for (; cmd != end && s.draws < SURVEY_DRAWS; cmd++) {
+        if (cmd->kind == kind) {
+            if (!is_light(cmd, most)) break;
+            s = (struct survey){s.draws + 1, elements, fetches, NULL};
+        } else if (cmd->kind == CMD_BIND_BUFFER || cmd->kind == CMD_BIND_TEXTURE) {
+            if (!(p->mergeable & bit(cmd->index))) break;
+            elements |= bit(cmd->index);
+        } else if (cmd->kind == CMD_BIND_VERTICES) {
+            if (!p->can_fetch) break;
+            fetches = true;
+        } else if (cmd->kind == CMD_BIND_INDICES) {
+            if (kind != CMD_DRAW_INDEXED || !shares_indices(r->indices, cmd)) break;
+        } else if (!is_skipped(r, cmd)) {
+            break;
+        }
+    }
+    s.end = cmd;
+    return s;
+}
+
+/* The record of the next draw, as the binds so far leave it. Each put is false for a bind that it cannot stand for. */
+struct record {
+    uint32_t first_index;
+    uint32_t words[MAX_RECORD_WORDS];
+};
+
+static ALWAYS_INLINE bool put_address(struct record *record, uint32_t at, const struct buffer_range *range) {
+    const VkDeviceAddress address = range->buffer->address + range->offset;
+    memcpy(&record->words[at], &address, sizeof address);
+    return at;
+}
+
+static ALWAYS_INLINE bool put_vertices(struct record *record, uint32_t at, const struct buffer_range *range) {
+    record->words[at + 2] = (uint32_t)range->size;
+    return put_address(record, at, range) && range->size <= UINT32_MAX;
+}
+
+static ALWAYS_INLINE bool put_texture(struct backend_device *d, struct record *record, uint32_t at,
+                                      const struct cmd *cmd) {
+    struct backend_view *view = cmd->texture.view;
+    struct backend_sampler *sampler = cmd->texture.sampler;
+    if (UNLIKELY(!at)) return false;
+    if (UNLIKELY(!view->slot || (sampler && !sampler->slot)) && !vk_table_add(d, view, sampler)) return false;
+    record->words[at] = view->slot | (sampler ? sampler->slot << SPIRV_SAMPLER_SHIFT : 0);
+    return true;
+}
+
+static ALWAYS_INLINE bool put_indices(struct record *record, const struct cmd *first, const struct cmd *cmd) {
+    record->first_index = (uint32_t)(vk_offset(&cmd->range) >> (cmd->index == PAWL_INDEX_16 ? 1 : 2));
+    return shares_indices(first, cmd);
+}
+
+static bool start_record(struct replay *r, const struct variant *v, bool indexed, struct record *record) {
+    bool fits = !indexed || put_indices(record, r->indices, r->indices);
+    for (uint64_t left = v->elements; left; left &= left - 1) {
+        const struct cmd *cmd = r->bound[lowest_bit(left)];
+        const uint32_t at = v->element_at[cmd->index];
+        fits &= cmd->kind == CMD_BIND_BUFFER ? put_address(record, at, &cmd->range)
+                                             : put_texture(r->device, record, at, cmd);
+    }
+    for (uint32_t left = v->fetches ? r->pipeline->vertex_buffers : 0; left; left &= left - 1)
+        fits &= put_vertices(record, v->vertices_at[lowest_bit(left)], &r->vertices[lowest_bit(left)]->range);
+    return fits;
+}
+
+/* The memory is write-combined, so every word is written, once and in order. Single words also let the CPU forward
+ * what the binds have just stored, which a wider load would have to wait for. */
+static ALWAYS_INLINE void write_record(uint32_t *out, const struct cmd *draw, bool indexed, const struct record *record,
+                                       uint32_t words) {
+    pawl_draw_indexed_args arguments = {0};
+    memcpy(&arguments, &draw->draw, indexed ? sizeof draw->draw_indexed : sizeof draw->draw);
+    if (indexed) arguments.first_index += record->first_index;
+    memcpy(out, &arguments, sizeof arguments);
+    volatile uint32_t *rest = out;
+    for (uint32_t i = ARGUMENT_WORDS; i < words; i++) rest[i] = record->words[i];
+}
+
+/* Writes records from `*cursor` until they would pass `limit`, and returns the first command that it did not take. */
+static ALWAYS_INLINE const struct cmd *write_run(struct replay *r, const struct variant *v, bool indexed,
+                                                 struct record *record, const struct cmd *cmd, const struct cmd *end,
+                                                 uint32_t **cursor, const uint32_t *limit) {
+    const uint64_t most = most_vertices(r);
+    const uint32_t words = v->words;
+    uint32_t *out = *cursor;
+    for (; cmd != end; cmd++) {
+        if (cmd->kind == (indexed ? CMD_DRAW_INDEXED : CMD_DRAW)) {
+            if (UNLIKELY(out == limit || !is_light(cmd, most))) break;
+            write_record(out, cmd, indexed, record, words);
+            out += words;
+        } else if (cmd->kind == CMD_BIND_BUFFER) {
+            if (UNLIKELY(!put_address(record, v->element_at[cmd->index], &cmd->range))) break;
+            r->bound[cmd->index] = cmd;
+        } else if (cmd->kind == CMD_BIND_VERTICES) {
+            if (UNLIKELY(!put_vertices(record, v->vertices_at[cmd->index], &cmd->range))) break;
+            r->vertices[cmd->index] = cmd;
+        } else if (cmd->kind == CMD_BIND_TEXTURE) {
+            if (UNLIKELY(!put_texture(r->device, record, v->element_at[cmd->index], cmd))) break;
+            r->bound[cmd->index] = cmd;
+        } else if (indexed && cmd->kind == CMD_BIND_INDICES) {
+            if (UNLIKELY(!put_indices(record, r->indices, cmd))) break;
+            r->indices = cmd;
+        } else if (!is_skipped(r, cmd)) {
+            break;
+        }
+    }
+    *cursor = out;
+    return cmd;
+}
+
+/* Leaves the variant bound, and so all that a plain draw needs stale. */
+static void draw_records(struct replay *r, const struct variant *v, bool indexed, const struct buffer_range *records,
+                         uint32_t count) {
+    const struct backend_pipeline *p = r->pipeline;
+    const VkDeviceAddress address = records->buffer->address + records->offset;
+    r->vk->CmdBindPipeline(r->commands, p->point, v->handle);
+    if (p->used_sets && !vk_bind_sets(r, p, v->layout, r->bound, p->used_sets)) return;
+    if (v->uses_table)
+        r->vk->CmdBindDescriptorSets(r->commands, p->point, v->layout, SET_TABLE, 1, &r->device->table.set, 0, NULL);
+    r->vk->CmdPushConstants(r->commands, v->layout, VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof address, &address);
+    if (!v->fetches) vk_bind_vertices(r, p->vertex_buffers);
+    if (indexed)
+        r->vk->CmdBindIndexBuffer(r->commands, r->indices->range.buffer->handle, 0, vk_index_types[r->indices->index]);
+    (indexed ? r->vk->CmdDrawIndexedIndirect : r->vk->CmdDrawIndirect)(r->commands, records->buffer->handle,
+                                                                       vk_offset(records), count, 4 * v->words);
+    r->device->draw_calls++;
+    r->stale |=
+        STALE_PIPELINE | p->used_sets | p->vertex_buffers << STALE_VERTICES_SHIFT | (indexed ? STALE_INDICES : 0);
+}
+
+static const struct cmd *merge_run(struct replay *r, const struct variant *v, const struct cmd *draw,
+                                   const struct cmd *end) {
+    const bool indexed = draw->kind == CMD_DRAW_INDEXED;
+    const uint64_t record_bytes = 4 * (uint64_t)v->words;
+    struct record record;
+    struct buffer_range room;
+    if (!start_record(r, v, indexed, &record) ||
+        vk_scratch_find(r, &r->flight->written, SURVEY_DRAWS * record_bytes, &room) < 0)
+        return NULL;
+    const uint64_t most = MIN(room.size / record_bytes, r->device->limits[PAWL_LIMIT_MAX_INDIRECT_DRAWS]);
+    uint32_t *const first = (uint32_t *)(room.buffer->bytes + room.offset), *const limit = first + most * v->words;
+    uint32_t *cursor = first;
+    const struct cmd *after = indexed ? write_run(r, v, true, &record, draw, end, &cursor, limit)
+                                      : write_run(r, v, false, &record, draw, end, &cursor, limit);
+    const uint64_t words = (uint64_t)(cursor - first);
+    vk_scratch_take(&r->flight->written, 4 * words);
+    draw_records(r, v, indexed, &room, (uint32_t)(words / v->words));
+    return after;
+}
+
+const struct cmd *vk_merge_draws(struct replay *r, const struct cmd *draw, const struct cmd *end,
+                                 const struct cmd **retry) {
+    const struct survey s = survey_run(r, draw, end);
+    const struct variant *v = NULL;
+    if (s.draws >= (r->device->paths.forced ? 1 : MIN_DRAWS))
+        v = vk_variant_find(r->device, r->pipeline, s.elements, s.fetches);
+    const struct cmd *after = v ? merge_run(r, v, draw, end) : NULL;
+    if (!after) *retry = s.end;
+    return after;
+}

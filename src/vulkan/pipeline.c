@@ -1,0 +1,150 @@
+#include "vulkan/pipeline.h"
+
+#include "vulkan/device.h"
+#include "vulkan/variant.h"
+
+enum { STAGE_COUNT = SPIRV_COMPUTE + 1 };
+
+static const VkShaderStageFlagBits stage_bits[STAGE_COUNT] = {[SPIRV_VERTEX] = VK_SHADER_STAGE_VERTEX_BIT,
+                                                              [SPIRV_FRAGMENT] = VK_SHADER_STAGE_FRAGMENT_BIT,
+                                                              [SPIRV_COMPUTE] = VK_SHADER_STAGE_COMPUTE_BIT};
+
+static const VkDescriptorType descriptor_types[] = {
+    [SPIRV_UNIFORM_BUFFER] = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
+    [SPIRV_STORAGE_BUFFER] = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+    [SPIRV_TEXTURE_SAMPLER] = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+    [SPIRV_TEXTURE] = VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
+    [SPIRV_SAMPLER] = VK_DESCRIPTOR_TYPE_SAMPLER,
+    [SPIRV_STORAGE_TEXTURE] = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,
+};
+
+static VkShaderStageFlags stage_flags(uint32_t stages) {
+    VkShaderStageFlags flags = 0;
+    for (; stages; stages &= stages - 1) flags |= stage_bits[lowest_bit(stages)];
+    return flags;
+}
+
+VkResult vk_pipeline_layout(struct backend_device *d, const struct backend_pipeline *p, VkDescriptorSetLayout table,
+                            uint32_t push_bytes, VkPipelineLayout *layout) {
+    const VkDescriptorSetLayout sets[] = {p->sets[SET_UNIFORMS].handle, p->sets[SET_OTHERS].handle, table};
+    const VkPushConstantRange push = {
+        stage_bits[p->point == VK_PIPELINE_BIND_POINT_COMPUTE ? SPIRV_COMPUTE : SPIRV_VERTEX], 0, push_bytes};
+    const VkPipelineLayoutCreateInfo info = {TYPE(PIPELINE_LAYOUT_CREATE_INFO),
+                                             .setLayoutCount = table ? COUNT(sets) : SET_COUNT, .pSetLayouts = sets,
+                                             .pushConstantRangeCount = push_bytes > 0, .pPushConstantRanges = &push};
+    return vkCreatePipelineLayout(d->handle, &info, NULL, layout);
+}
+
+/* Uniform blocks past the limit on dynamic ones go with the others. */
+VkResult vk_pipeline_plan(struct backend_device *d, const struct binding *bindings, uint32_t count, uint32_t push_bytes,
+                          struct backend_pipeline *p) {
+    const uint32_t max_dynamic = d->physical->v10.properties.limits.maxDescriptorSetUniformBuffersDynamic;
+    VkDescriptorSetLayoutBinding layouts[SET_COUNT][MAX_ELEMENTS];
+    uint32_t counts[SET_COUNT] = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        const struct binding *b = &bindings[i];
+        const bool is_uniform = b->is.resource == SPIRV_UNIFORM_BUFFER;
+        const bool is_dynamic = is_uniform && p->sets[SET_UNIFORMS].count + b->is.count <= max_dynamic;
+        const uint8_t set = is_dynamic ? SET_UNIFORMS : SET_OTHERS;
+        const uint32_t number = counts[set]++;
+        p->moves[i] = (struct spirv_move){b->is.slot, set, number};
+        layouts[set][number] = (VkDescriptorSetLayoutBinding){
+            number, is_dynamic ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC : descriptor_types[b->is.resource],
+            b->is.count, stage_flags(b->stages), NULL};
+        for (uint32_t element = b->first; element < b->first + b->is.count; element++) {
+            p->sets[set].elements[p->sets[set].count++] = (uint8_t)element;
+            p->elements[element] = (struct element){set, !is_uniform && b->is.resource != SPIRV_STORAGE_BUFFER,
+                                                    (uint16_t)(b->access << COMPUTE_SHIFT)};
+        }
+        p->element_count += b->is.count;
+        p->used_sets |= 1u << set;
+    }
+    for (uint32_t set = 0; set < SET_COUNT; set++) TRY(vk_layout_find(d, layouts[set], counts[set], &p->sets[set]));
+    return vk_pipeline_layout(d, p, VK_NULL_HANDLE, push_bytes, &p->layout);
+}
+
+bool vk_pipeline_flatten(const struct backend_device *d, const struct backend_pipeline *p, struct spirv_code *code,
+                         struct spirv_error *error) {
+    const struct pipeline_info *info = p->info;
+    for (uint32_t stage = 0; stage < STAGE_COUNT; stage++) {
+        if (!info->stages[stage].code.words) continue;
+        struct spirv_move moves[MAX_ELEMENTS];
+        struct spirv_flattening how = {.entry = info->stages[stage].interface->entry,
+                                       .moves = moves,
+                                       .point_size = stage == SPIRV_VERTEX && info->desc.topology == PAWL_POINTS};
+        for (uint32_t i = 0; i < info->binding_count; i++)
+            if (info->bindings[i].stages & bit(stage)) moves[how.move_count++] = p->moves[i];
+        if (!spirv_flatten(d->heap, info->stages[stage].code, &how, &code[stage], error)) return false;
+    }
+    return true;
+}
+
+void vk_pipeline_free_code(const struct backend_device *d, struct spirv_code *code) {
+    for (uint32_t stage = 0; stage < STAGE_COUNT; stage++) mem_free(d->heap, code[stage].words);
+}
+
+VkResult vk_pipeline_compile(struct backend_device *d, const struct spirv_code *code, const pawl_pipeline_desc *desc,
+                             uint32_t vertex_buffers, VkPipelineLayout layout, VkPipeline *handle) {
+    VkPipelineShaderStageCreateInfo stages[STAGE_COUNT];
+    uint32_t count = 0;
+    VkResult result = VK_SUCCESS;
+    for (uint32_t stage = 0; stage < STAGE_COUNT && result >= 0; stage++) {
+        if (!code[stage].words) continue;
+        const VkShaderModuleCreateInfo module = {TYPE(SHADER_MODULE_CREATE_INFO), .codeSize = code[stage].count * 4,
+                                                 .pCode = code[stage].words};
+        stages[count] = (VkPipelineShaderStageCreateInfo){TYPE(PIPELINE_SHADER_STAGE_CREATE_INFO),
+                                                          .stage = stage_bits[stage], .pName = "main"};
+        result = vkCreateShaderModule(d->handle, &module, NULL, &stages[count].module);
+        count += result >= 0;
+    }
+    if (result >= 0 && desc) {
+        const VkGraphicsPipelineCreateInfo base = {TYPE(GRAPHICS_PIPELINE_CREATE_INFO), .stageCount = count,
+                                                   .pStages = stages, .layout = layout};
+        result = vk_graphics_create(d, desc, vertex_buffers, base, handle);
+    } else if (result >= 0) {
+        const VkComputePipelineCreateInfo info = {TYPE(COMPUTE_PIPELINE_CREATE_INFO), .stage = stages[0],
+                                                  .layout = layout};
+        result = vkCreateComputePipelines(d->handle, d->cache, 1, &info, NULL, handle);
+    }
+    while (count--) vkDestroyShaderModule(d->handle, stages[count].module, NULL);
+    return result;
+}
+
+static pawl_status build(struct backend_device *d, struct backend_pipeline *p, struct spirv_code *code,
+                         struct failure *failure) {
+    const struct pipeline_info *info = p->info;
+    const bool computes = info->stages[SPIRV_COMPUTE].code.words;
+    p->point = computes ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS;
+    p->vertex_buffers = info->vertex_buffers;
+    VkResult result = vk_pipeline_plan(d, info->bindings, info->binding_count, 0, p);
+    if (result < 0) return vk_fail(failure, result, "lay out a pipeline");
+    struct spirv_error error;
+    if (!vk_pipeline_flatten(d, p, code, &error))
+        return backend_fail(failure, error.kind == SPIRV_NO_MEMORY ? PAWL_ERROR_MEMORY : PAWL_ERROR_UNSUPPORTED,
+                            "A shader could not be prepared for Vulkan: %.340s", error.text);
+    result = vk_pipeline_compile(d, code, computes ? NULL : &info->desc, p->vertex_buffers, p->layout, &p->handle);
+    if (result < 0) return vk_fail(failure, result, "compile a pipeline");
+    NAME(d, PIPELINE, p->handle, info->desc.label);
+    if (!computes && d->paths.merges) vk_variants_plan(d, p);
+    return PAWL_OK;
+}
+
+pawl_status vk_pipeline_create(struct backend_device *d, const struct pipeline_info *info,
+                               struct backend_pipeline **pipeline, struct failure *failure) {
+    struct backend_pipeline *p = mem_alloc(d->heap, 1, sizeof *p);
+    if (!p) return vk_fail(failure, VK_ERROR_OUT_OF_HOST_MEMORY, "make a pipeline");
+    p->info = info;
+    struct spirv_code code[STAGE_COUNT] = {0};
+    pawl_status status = build(d, p, code, failure);
+    vk_pipeline_free_code(d, code);
+    if (status == PAWL_OK) *pipeline = p;
+    else vk_pipeline_destroy(d, p);
+    return status;
+}
+
+void vk_pipeline_destroy(struct backend_device *d, struct backend_pipeline *p) {
+    vk_variants_destroy(d, p);
+    vkDestroyPipeline(d->handle, p->handle, NULL);
+    vkDestroyPipelineLayout(d->handle, p->layout, NULL);
+    mem_free(d->heap, p);
+}

@@ -1,0 +1,58 @@
+/* Pipelines. Whatever sets the shaders declare, uniform blocks move to one set, where a change of offset needs no new
+ * descriptor, and all other bindings to a second. */
+#ifndef PAWL_VULKAN_PIPELINE_H
+#define PAWL_VULKAN_PIPELINE_H
+
+#include "vulkan/descriptors.h"
+
+enum { SET_UNIFORMS, SET_OTHERS, SET_COUNT, SET_TABLE = SET_COUNT };
+
+struct element {
+    uint8_t set;
+    bool is_texture;
+    uint16_t kind; /* of its access in a dispatch; 0 for a sampler */
+};
+
+struct backend_pipeline {
+    VkPipeline handle;
+    VkPipelineLayout layout;
+    VkPipelineBindPoint point;
+    uint32_t used_sets, vertex_buffers; /* masks */
+    uint32_t element_count;
+    struct element elements[MAX_ELEMENTS];
+    struct set_plan sets[SET_COUNT];
+
+    uint64_t mergeable; /* the elements in which merged draws may differ */
+    bool can_fetch;     /* and they may differ in their vertex buffers */
+    struct variant *variants;
+
+    const struct pipeline_info *info;
+    struct spirv_move moves[MAX_ELEMENTS]; /* by binding */
+};
+
+pawl_status vk_pipeline_create(struct backend_device *device, const struct pipeline_info *info,
+                               struct backend_pipeline **pipeline, struct failure *failure);
+void vk_pipeline_destroy(struct backend_device *device, struct backend_pipeline *pipeline);
+
+/* The steps of making one, which variants and kernels share. They are safe on any thread. */
+
+/* Fills in all that follows from the bindings, and makes the layout. */
+VkResult vk_pipeline_plan(struct backend_device *device, const struct binding *bindings, uint32_t count,
+                          uint32_t push_bytes, struct backend_pipeline *pipeline);
+/* `table` is a third set's layout, or none. The push constants are for the first stage. */
+VkResult vk_pipeline_layout(struct backend_device *device, const struct backend_pipeline *pipeline,
+                            VkDescriptorSetLayout table, uint32_t push_bytes, VkPipelineLayout *layout);
+/* `code` has a zeroed item for each spirv_stage, and is to be freed whatever the result. */
+bool vk_pipeline_flatten(const struct backend_device *device, const struct backend_pipeline *pipeline,
+                         struct spirv_code *code, struct spirv_error *error);
+void vk_pipeline_free_code(const struct backend_device *device, struct spirv_code *code);
+/* With no `desc`, a compute pipeline. `vertex_buffers` is the mask of those that are read as attributes. */
+VkResult vk_pipeline_compile(struct backend_device *device, const struct spirv_code *code,
+                             const pawl_pipeline_desc *desc, uint32_t vertex_buffers, VkPipelineLayout layout,
+                             VkPipeline *handle);
+
+/* graphics.c: fills in the fixed state, given the stages and layout in `base`. */
+VkResult vk_graphics_create(struct backend_device *device, const pawl_pipeline_desc *desc, uint32_t vertex_buffers,
+                            VkGraphicsPipelineCreateInfo base, VkPipeline *handle);
+
+#endif

@@ -1,0 +1,178 @@
+/* Replays a render pass. */
+#include "vulkan/replay.h"
+
+#include <string.h>
+
+static VkRenderingAttachmentInfo attachment(const struct backend_view *view, pawl_load load, pawl_store store) {
+    return (VkRenderingAttachmentInfo){
+        TYPE(RENDERING_ATTACHMENT_INFO), .imageView = view ? view->handle : VK_NULL_HANDLE,
+        .imageLayout = VK_IMAGE_LAYOUT_GENERAL, .loadOp = vk_loads[load], .storeOp = vk_stores[store]};
+}
+
+static VkRenderingAttachmentInfo color_attachment(const struct color_target *target, pawl_format format) {
+    VkRenderingAttachmentInfo info = attachment(target->view, target->load, target->store);
+    memcpy(&info.clearValue.color, &target->clear, sizeof target->clear);
+    if (target->resolve) {
+        const bool floats = formats[format].scalar == SPIRV_FLOAT;
+        info.resolveMode = floats ? VK_RESOLVE_MODE_AVERAGE_BIT : VK_RESOLVE_MODE_SAMPLE_ZERO_BIT;
+        info.resolveImageView = target->resolve->handle;
+        info.resolveImageLayout = VK_IMAGE_LAYOUT_GENERAL;
+    }
+    return info;
+}
+
+static void begin_rendering(struct replay *r, const struct targets *t) {
+    VkRenderingAttachmentInfo colors[PAWL_MAX_COLOR_TARGETS], depth, stencil;
+    VkRenderingInfo info = {TYPE(RENDERING_INFO), .renderArea.extent = {t->width, t->height}, .layerCount = 1,
+                            .colorAttachmentCount = t->color_count, .pColorAttachments = colors};
+    for (uint32_t i = 0; i < t->color_count; i++) colors[i] = color_attachment(&t->colors[i], t->layout.colors[i]);
+    if (t->depth_view) {
+        depth = attachment(t->depth_view, t->depth.load, t->depth.store);
+        stencil = attachment(t->depth_view, t->depth.stencil_load, t->depth.stencil_store);
+        depth.clearValue.depthStencil = (VkClearDepthStencilValue){t->depth.clear, t->depth.stencil_clear};
+        stencil.clearValue = depth.clearValue;
+        /* Even storing what was loaded would count as a write. */
+        if (t->depth.read_only) depth.storeOp = stencil.storeOp = VK_ATTACHMENT_STORE_OP_NONE;
+        if (formats[t->layout.depth].aspects & ASPECT_DEPTH) info.pDepthAttachment = &depth;
+        if (formats[t->layout.depth].aspects & ASPECT_STENCIL) info.pStencilAttachment = &stencil;
+    }
+    r->vk->CmdBeginRendering(r->commands, &info);
+}
+
+/* A negative height turns y up. */
+static void set_viewport(struct replay *r, const pawl_viewport *v) {
+    const VkViewport viewport = {v->x, v->y + v->height, v->width, -v->height, v->min_depth, v->max_depth};
+    r->vk->CmdSetViewport(r->commands, 0, 1, &viewport);
+}
+
+static void set_scissor(struct replay *r, const pawl_rect *s) {
+    r->vk->CmdSetScissor(r->commands, 0, 1, &(VkRect2D){{s->x, s->y}, {(uint32_t)s->width, (uint32_t)s->height}});
+}
+
+static void reset_state(struct replay *r, const struct targets *t) {
+    set_viewport(r, &(pawl_viewport){0, 0, (float)t->width, (float)t->height, 0, 1});
+    set_scissor(r, &(pawl_rect){0, 0, (int32_t)t->width, (int32_t)t->height});
+    r->vk->CmdSetStencilReference(r->commands, VK_STENCIL_FACE_FRONT_AND_BACK, 0);
+    r->vk->CmdSetBlendConstants(r->commands, (float[4]){0});
+}
+
+/* An empty range may lie at the buffer's end, where Vulkan lets none start. */
+static uint64_t bound_offset(const struct buffer_range *range) {
+    return range->size ? vk_offset(range) : range->buffer->offset;
+}
+
+static ALWAYS_INLINE void bind_vertices(struct replay *r, uint32_t mask) {
+    for (; mask; mask &= mask - 1) {
+        const struct cmd *cmd = r->vertices[lowest_bit(mask)];
+        r->vk->CmdBindVertexBuffers2(r->commands, cmd->index, 1, &cmd->range.buffer->handle,
+                                     &(VkDeviceSize){bound_offset(&cmd->range)}, &cmd->range.size, NULL);
+    }
+}
+
+void vk_bind_vertices(struct replay *r, uint32_t mask) { bind_vertices(r, mask); }
+
+static void bind_indices(struct replay *r) {
+    const struct buffer_range *range = &r->indices->range;
+    const VkIndexType type = vk_index_types[r->indices->index];
+    const uint64_t whole_indices = range->size & ~(uint64_t)(type == VK_INDEX_TYPE_UINT16 ? 1 : 3);
+    if (r->device->paths.tight)
+        r->vk->CmdBindIndexBuffer2KHR(r->commands, range->buffer->handle, bound_offset(range), whole_indices, type);
+    else r->vk->CmdBindIndexBuffer(r->commands, range->buffer->handle, bound_offset(range), type);
+}
+
+static ALWAYS_INLINE bool bind_stale(struct replay *r) {
+    const uint32_t stale = r->stale;
+    if (!stale) return true;
+    const struct backend_pipeline *p = r->pipeline;
+    r->stale = 0;
+    if (stale & STALE_PIPELINE) r->vk->CmdBindPipeline(r->commands, p->point, p->handle);
+    if (stale & STALE_INDICES) bind_indices(r);
+    bind_vertices(r, stale >> STALE_VERTICES_SHIFT);
+    return !(stale & STALE_SETS) || vk_bind_sets(r, p, p->layout, r->bound, stale & STALE_SETS);
+}
+
+static void draw_directly(struct replay *r, const struct cmd *cmd) {
+    const pawl_draw_args *a = &cmd->draw;
+    const pawl_draw_indexed_args *b = &cmd->draw_indexed;
+    if (cmd->kind == CMD_DRAW)
+        r->vk->CmdDraw(r->commands, a->vertices, a->instances, a->first_vertex, a->first_instance);
+    else
+        r->vk->CmdDrawIndexed(r->commands, b->indices, b->instances, b->first_index, b->base_vertex, b->first_instance);
+    r->device->draw_calls++;
+}
+
+static NOINLINE bool draw_indirectly(struct replay *r, const struct cmd *cmd) {
+    if (!bind_stale(r)) return false;
+    const uint32_t stride = vk_argument_bytes(cmd), draws = cmd->indirect.draws;
+    struct buffer_range from = {.buffer = cmd->indirect.buffer, .offset = cmd->indirect.offset};
+    if (vk_guards(r->device, cmd)) {
+        from = r->guarded;
+        r->guarded.offset += align_up((uint64_t)stride * draws, BUFFER_ALIGNMENT);
+    }
+    (cmd->kind == CMD_DRAW_INDIRECT ? r->vk->CmdDrawIndirect : r->vk->CmdDrawIndexedIndirect)(
+        r->commands, from.buffer->handle, vk_offset(&from), draws, stride);
+    r->device->draw_calls++;
+    return true;
+}
+
+static void replay_draws(struct replay *r, const struct cmd *cmd, size_t count) {
+    const struct cmd *const end = cmd + count;
+    const struct cmd *merge_from = r->device->paths.merges ? cmd : end;
+    for (; cmd != end; cmd++) {
+        switch (cmd->kind) {
+        case CMD_BIND_PIPELINE: vk_bind_pipeline(r, cmd->pipeline); break;
+        case CMD_BIND_BUFFER:
+        case CMD_BIND_TEXTURE: vk_bind_element(r, cmd); break;
+        case CMD_BIND_VERTICES:
+            r->vertices[cmd->index] = cmd;
+            r->stale |= 1u << STALE_VERTICES_SHIFT << cmd->index;
+            break;
+        case CMD_BIND_INDICES:
+            r->indices = cmd;
+            r->stale |= STALE_INDICES;
+            break;
+        case CMD_SET_VIEWPORT: set_viewport(r, &cmd->viewport); break;
+        case CMD_SET_SCISSOR: set_scissor(r, &cmd->scissor); break;
+        case CMD_SET_STENCIL_REFERENCE:
+            r->vk->CmdSetStencilReference(r->commands, VK_STENCIL_FACE_FRONT_AND_BACK, cmd->index);
+            break;
+        case CMD_SET_BLEND_CONSTANT: r->vk->CmdSetBlendConstants(r->commands, cmd->blend_constant); break;
+        case CMD_DRAW:
+        case CMD_DRAW_INDEXED: {
+            const struct cmd *after = cmd >= merge_from ? vk_merge_draws(r, cmd, end, &merge_from) : NULL;
+            if (after) cmd = after - 1;
+            else if (LIKELY(bind_stale(r))) draw_directly(r, cmd);
+            else return;
+            break;
+        }
+        case CMD_DRAW_INDIRECT:
+        case CMD_DRAW_INDEXED_INDIRECT:
+            if (!draw_indirectly(r, cmd)) return;
+            break;
+        case CMD_BEGIN_OCCLUSION:
+            r->vk->CmdBeginQuery(r->commands, r->flight->queries[QUERY_OCCLUSION], cmd->index, 0);
+            break;
+        case CMD_END_OCCLUSION: r->vk->CmdEndQuery(r->commands, r->flight->queries[QUERY_OCCLUSION], cmd->index); break;
+        case CMD_DRAW_BUNDLE:
+            replay_draws(r, cmd->bundle.cmds, cmd->bundle.count);
+            if (r->result < 0) return;
+            break;
+        default: vk_replay_marker(r, cmd);
+        }
+    }
+}
+
+void vk_replay_render(struct replay *r, const struct pass *pass) {
+    vk_guard_draws(r, pass);
+    if (r->result < 0) return;
+    for (const struct use *use = pass->uses; use != pass->uses + pass->use_count; use++)
+        if (use->access) vk_access(r, use->is_texture ? &use->texture->history : &use->buffer->history, use->access);
+    vk_order(r);
+    begin_rendering(r, pass->targets);
+    if (pass->cmd_count) {
+        r->stale = 0;
+        reset_state(r, pass->targets);
+        replay_draws(r, pass->cmds, pass->cmd_count);
+    }
+    r->vk->CmdEndRendering(r->commands);
+}

@@ -1,0 +1,97 @@
+/* The state of one submission while its commands are turned into Vulkan's. */
+#ifndef PAWL_VULKAN_REPLAY_H
+#define PAWL_VULKAN_REPLAY_H
+
+#include "vulkan/device.h"
+#include "vulkan/pipeline.h"
+#include "vulkan/texture.h"
+
+/* What has yet to reach the driver: a bit for each set, then these. */
+enum {
+    STALE_SETS = (1 << SET_COUNT) - 1,
+    STALE_PIPELINE = 1 << SET_COUNT,
+    STALE_INDICES = STALE_PIPELINE << 1,
+    STALE_VERTICES_SHIFT = 8,
+};
+
+struct replay {
+    struct backend_device *device;
+    const struct calls *vk;
+    VkCommandBuffer commands;
+    struct flight *flight;
+    VkResult result; /* a failure, after which nothing is submitted */
+    struct pending pending;
+
+    /* A bind only leaves its command here, for the next draw or dispatch. */
+    struct backend_pipeline *pipeline;
+    uint32_t stale;
+    const struct cmd *indices, *vertices[PAWL_MAX_VERTEX_BUFFERS], *bound[MAX_ELEMENTS];
+
+    struct buffer_range guarded; /* the safe arguments of the pass's indirect draws that are still to come */
+};
+
+static inline bool vk_succeeds(struct replay *r, VkResult result) {
+    if (UNLIKELY(result < 0)) r->result = result;
+    return result >= 0;
+}
+
+static inline uint64_t vk_offset(const struct buffer_range *range) { return range->buffer->offset + range->offset; }
+
+static inline void vk_bind_pipeline(struct replay *r, struct backend_pipeline *pipeline) {
+    r->pipeline = pipeline;
+    r->stale = (r->stale & STALE_INDICES) | STALE_PIPELINE | pipeline->used_sets;
+}
+
+static inline void vk_bind_element(struct replay *r, const struct cmd *cmd) {
+    r->bound[cmd->index] = cmd;
+    r->stale |= 1u << r->pipeline->elements[cmd->index].set;
+}
+
+/* Binds the sets in the mask, which is not 0, with one call. */
+static ALWAYS_INLINE bool vk_bind_sets(struct replay *r, const struct backend_pipeline *p, VkPipelineLayout layout,
+                                       const struct cmd *const *bound, uint32_t mask) {
+    VkDescriptorSet sets[SET_COUNT];
+    uint32_t offsets[MAX_ELEMENTS], count = 0;
+    for (uint32_t set = 0; set < SET_COUNT; set++)
+        if ((mask & bit(set)) && !vk_succeeds(r, vk_set_find(r->device, &p->sets[set], bound, &sets[count++], offsets)))
+            return false;
+    const uint32_t offset_count = mask & bit(SET_UNIFORMS) ? p->sets[SET_UNIFORMS].count : 0;
+    r->vk->CmdBindDescriptorSets(r->commands, p->point, layout, lowest_bit(mask), count, sets, offset_count, offsets);
+    return true;
+}
+
+static inline bool is_marker(const struct cmd *cmd) { return cmd->kind >= CMD_PUSH_GROUP; }
+void vk_replay_marker(struct replay *r, const struct cmd *cmd); /* submit.c */
+
+void vk_replay_render(struct replay *r, const struct pass *pass);
+void vk_replay_compute(struct replay *r, const struct pass *pass);
+void vk_replay_copy(struct replay *r, const struct pass *pass);
+
+/* render.c: binds the vertex buffers in the mask. */
+void vk_bind_vertices(struct replay *r, uint32_t mask);
+
+/* merge.c: merges the run of draws that starts at `draw`, and returns the command after it. If they should stay apart,
+ * it returns NULL, and `retry` gets the first command at which to try again. */
+const struct cmd *vk_merge_draws(struct replay *r, const struct cmd *draw, const struct cmd *end,
+                                 const struct cmd **retry);
+
+/* transfer.c */
+void vk_copy_texels(struct replay *r, const struct transfer *transfer, bool to_texture);
+void vk_copy_texture(struct replay *r, const struct texture_pair *pair);
+void vk_blit(struct replay *r, const struct texture_pair *pair);
+
+/* scatter.c: one dispatch for many copies, where that pays. The first returns how many it did: none, or all the
+ * spans for which vk_is_scattered holds. */
+size_t vk_scatter_spans(struct replay *r, const struct span *spans, size_t count);
+bool vk_is_scattered(const struct span *span);
+bool vk_scatter_texels(struct replay *r, const struct transfer *transfer);
+
+/* guard.c: indirect arguments, made safe in scratch memory. */
+bool vk_guards(const struct backend_device *device, const struct cmd *indirect);
+uint32_t vk_argument_bytes(const struct cmd *indirect); /* of each draw or dispatch */
+void vk_guard_draws(struct replay *r, const struct pass *pass);
+/* Leaves another pipeline bound. The range is ready to be named as ACCESS_INDIRECT, with this history. */
+bool vk_guard_dispatch(struct replay *r, const struct cmd *indirect, struct buffer_range *safe,
+                       struct history *history);
+
+#endif

@@ -1,0 +1,152 @@
+/* Submitting and waiting. Submission n raises the timeline to n. */
+#include "util/platform.h"
+#include "vulkan/replay.h"
+
+#define SWEEP_INTERVAL_NS UINT64_C(1000000000)
+
+static void end_old(struct backend_device *d, struct flight *flight) {
+    for (struct backend_buffer *buffer; (buffer = flight->old_buffers); vk_buffer_destroy(d, buffer))
+        flight->old_buffers = buffer->next;
+    for (struct backend_texture *texture; (texture = flight->old_textures); vk_texture_destroy(d, texture))
+        flight->old_textures = texture->next;
+}
+
+void vk_flight_sweep(struct backend_device *d, struct flight *flight, bool all) {
+    end_old(d, flight);
+    vk_scratch_sweep(d, &flight->written, all);
+    vk_scratch_sweep(d, &flight->worked, all);
+    if (!all) return;
+    for (size_t i = 0; i < COUNT(flight->queries); i++) vkDestroyQueryPool(d->handle, flight->queries[i], NULL);
+    vkDestroyCommandPool(d->handle, flight->pool, NULL);
+    *flight = (struct flight){0};
+}
+
+/* The first free one, so that only as many are built as are ever in flight. */
+static struct flight *take_flight(struct backend_device *d) {
+    struct flight *flight = d->flights;
+    while (flight->serial > d->completed) flight++;
+    end_old(d, flight);
+    flight->written.used = flight->worked.used = 0;
+    return flight;
+}
+
+static VkResult begin_commands(struct backend_device *d, struct flight *flight) {
+    if (flight->pool) {
+        TRY(d->vk.ResetCommandPool(d->handle, flight->pool, 0));
+    } else {
+        const VkCommandPoolCreateInfo pool = {TYPE(COMMAND_POOL_CREATE_INFO), .queueFamilyIndex = d->physical->family};
+        TRY(vkCreateCommandPool(d->handle, &pool, NULL, &flight->pool));
+        const VkCommandBufferAllocateInfo commands = {TYPE(COMMAND_BUFFER_ALLOCATE_INFO), .commandPool = flight->pool,
+                                                      .commandBufferCount = 1};
+        TRY(vkAllocateCommandBuffers(d->handle, &commands, &flight->commands));
+    }
+    const VkCommandBufferBeginInfo begin = {TYPE(COMMAND_BUFFER_BEGIN_INFO),
+                                            .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+    return d->vk.BeginCommandBuffer(flight->commands, &begin);
+}
+
+static VkResult reset_queries(struct replay *r, enum query_kind kind, uint32_t count) {
+    VkQueryPool *pool = &r->flight->queries[kind];
+    if (!*pool) {
+        const bool timestamps = kind == QUERY_TIMESTAMP;
+        const VkQueryPoolCreateInfo info = {TYPE(QUERY_POOL_CREATE_INFO),
+                                            .queryType = timestamps ? VK_QUERY_TYPE_TIMESTAMP : VK_QUERY_TYPE_OCCLUSION,
+                                            .queryCount = timestamps ? 2 * PAWL_MAX_QUERIES : PAWL_MAX_QUERIES};
+        TRY(vkCreateQueryPool(r->device->handle, &info, NULL, pool));
+    }
+    r->vk->CmdResetQueryPool(r->commands, *pool, 0, count);
+    return VK_SUCCESS;
+}
+
+void vk_replay_marker(struct replay *r, const struct cmd *cmd) {
+    if (!r->device->paths.names) return;
+    if (cmd->kind == CMD_POP_GROUP) {
+        r->vk->CmdEndDebugUtilsLabelEXT(r->commands);
+        return;
+    }
+    const VkDebugUtilsLabelEXT label = {TYPE(DEBUG_UTILS_LABEL_EXT), .pLabelName = cmd->text};
+    if (cmd->kind == CMD_MARK) r->vk->CmdInsertDebugUtilsLabelEXT(r->commands, &label);
+    else r->vk->CmdBeginDebugUtilsLabelEXT(r->commands, &label);
+}
+
+static void write_timestamp(struct replay *r, const struct pass *pass, uint32_t which) {
+    if (pass->timestamp == NO_TIMESTAMP) return;
+    r->vk->CmdWriteTimestamp2(r->commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, r->flight->queries[QUERY_TIMESTAMP],
+                              (uint32_t)pass->timestamp + which);
+}
+
+static void replay_pass(struct replay *r, const struct pass *pass) {
+    const bool labelled = r->device->paths.names && pass->kind != PASS_MARKERS && pass->label && *pass->label;
+    if (labelled) vk_replay_marker(r, &(struct cmd){.kind = CMD_PUSH_GROUP, .text = pass->label});
+    write_timestamp(r, pass, 0);
+    vk_prepare(r, pass->uses, pass->use_count);
+    switch (pass->kind) {
+    case PASS_MARKERS:
+        for (size_t i = 0; i < pass->cmd_count; i++) vk_replay_marker(r, &pass->cmds[i]);
+        break;
+    case PASS_RENDER: vk_replay_render(r, pass); break;
+    case PASS_COMPUTE: vk_replay_compute(r, pass); break;
+    case PASS_COPY: vk_replay_copy(r, pass); break;
+    }
+    write_timestamp(r, pass, 1);
+    if (labelled) vk_replay_marker(r, &(struct cmd){.kind = CMD_POP_GROUP});
+}
+
+static VkResult record(struct backend_device *d, struct flight *flight, const struct submission *submission) {
+    TRY(begin_commands(d, flight));
+    struct replay r = {.device = d, .vk = &d->vk, .commands = flight->commands, .flight = flight};
+    for (enum query_kind kind = QUERY_TIMESTAMP; kind <= QUERY_OCCLUSION; kind++)
+        if (submission->query_counts[kind]) TRY(reset_queries(&r, kind, submission->query_counts[kind]));
+    for (size_t i = 0; i < submission->pass_count; i++) {
+        replay_pass(&r, &submission->passes[i]);
+        TRY(r.result);
+    }
+    vk_order_host(&r);
+    return d->vk.EndCommandBuffer(flight->commands);
+}
+
+static VkResult enqueue(struct backend_device *d, VkCommandBuffer commands) {
+    const VkCommandBufferSubmitInfo work = {TYPE(COMMAND_BUFFER_SUBMIT_INFO), .commandBuffer = commands};
+    const VkSemaphoreSubmitInfo signal = {TYPE(SEMAPHORE_SUBMIT_INFO), .semaphore = d->timeline, .value = d->serial,
+                                          .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT};
+    const VkSubmitInfo2 info = {TYPE(SUBMIT_INFO_2), .commandBufferInfoCount = commands != NULL,
+                                .pCommandBufferInfos = &work, .signalSemaphoreInfoCount = 1,
+                                .pSignalSemaphoreInfos = &signal};
+    return d->vk.QueueSubmit2(d->queue, 1, &info, VK_NULL_HANDLE);
+}
+
+pawl_status vk_submit(struct backend_device *d, const struct submission *submission, struct failure *failure) {
+    struct flight *flight = take_flight(d);
+    flight->serial = d->serial = submission->serial;
+    VkResult result = submission->pass_count ? record(d, flight, submission) : VK_SUCCESS;
+    flight->last_step = d->ordering.step - 1;
+    if (result >= 0) result = enqueue(d, submission->pass_count ? flight->commands : NULL);
+    if (result < 0) return vk_fail(failure, result, "submit a frame");
+    if (clock_ns() - d->swept_at > SWEEP_INTERVAL_NS) vk_sweep(d, false);
+    return PAWL_OK;
+}
+
+/* Signalling the timeline makes all writes available, and the next submit makes them visible. */
+static void settle(struct backend_device *d, uint64_t completed) {
+    d->completed = completed;
+    for (const struct flight *flight = d->flights; flight != d->flights + d->flight_count; flight++)
+        if (flight->serial <= completed) d->ordering.settled = MAX(d->ordering.settled, flight->last_step);
+}
+
+pawl_status vk_wait(struct backend_device *d, uint64_t serial, uint64_t timeout, uint64_t *completed,
+                    struct failure *failure) {
+    VkResult result = VK_SUCCESS;
+    if (timeout) {
+        const VkSemaphoreWaitInfo info = {TYPE(SEMAPHORE_WAIT_INFO), .semaphoreCount = 1, .pSemaphores = &d->timeline,
+                                          .pValues = &serial};
+        result = d->vk.WaitSemaphores(d->handle, &info, timeout);
+    }
+    uint64_t reached = 0;
+    if (result >= 0) result = d->vk.GetSemaphoreCounterValue(d->handle, d->timeline, &reached);
+    /* Some drivers release a lost device's waiters by raising its timelines to the top. */
+    if (result >= 0 && reached > d->serial) result = VK_ERROR_DEVICE_LOST;
+    if (result < 0) return vk_fail(failure, result, "wait for a frame");
+    if (reached > d->completed) settle(d, reached);
+    *completed = MAX(*completed, reached);
+    return PAWL_OK;
+}

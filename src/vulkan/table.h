@@ -1,0 +1,28 @@
+/* The one descriptor set in which merged draws find their textures and samplers by index. It is made on first need. A
+ * view or sampler gets its slot when it is first merged, and keeps it until it is destroyed. */
+#ifndef PAWL_VULKAN_TABLE_H
+#define PAWL_VULKAN_TABLE_H
+
+#include "vulkan/texture.h"
+
+/* Slot 0 stands for none. */
+struct slots {
+    uint32_t used, capacity;
+    VEC(uint32_t) free; /* has room for all that were ever given out */
+};
+
+struct table {
+    VkDescriptorSetLayout layout;
+    VkDescriptorPool pool;
+    VkDescriptorSet set;
+    struct slots images, samplers;
+};
+
+/* Whether the table is there. If it cannot be made, the device does without. */
+bool vk_table_ready(struct backend_device *device);
+/* Gives slots to the view and to the sampler, if any, where they have none. False when the table is full. */
+bool vk_table_add(struct backend_device *device, struct backend_view *view, struct backend_sampler *sampler);
+void vk_table_remove(struct slots *slots, uint32_t slot);
+void vk_table_destroy(struct backend_device *device);
+
+#endif

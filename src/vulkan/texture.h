@@ -1,0 +1,50 @@
+/* Textures, their views, and samplers. */
+#ifndef PAWL_VULKAN_TEXTURE_H
+#define PAWL_VULKAN_TEXTURE_H
+
+#include "vulkan/barrier.h"
+#include "vulkan/vma.h"
+
+struct backend_texture {
+    VkImage handle;
+    struct history history;
+    bool has_layout;
+    bool is_3d;
+    pawl_format format;
+    pawl_format alias_format; /* an integer one of the same size, in which it can be stored to; or NONE */
+    uint32_t width, height, layers;
+    struct backend_view *alias; /* of its first level, made on first need */
+    VmaAllocation allocation;
+    struct backend_texture *next; /* in a flight's list of old textures */
+};
+
+struct backend_view {
+    uint64_t id;
+    uint32_t slot; /* in the table, or 0 */
+    VkImageView handle;
+    struct backend_texture *texture;
+};
+
+struct backend_sampler {
+    uint64_t id;
+    uint32_t slot; /* in the table, or 0 */
+    VkSampler handle;
+};
+
+pawl_status vk_texture_create(struct backend_device *device, const pawl_texture_desc *desc,
+                              struct backend_texture **texture, struct failure *failure);
+void vk_texture_destroy(struct backend_device *device, struct backend_texture *texture);
+pawl_status vk_view_create(struct backend_device *device, struct backend_texture *texture, const struct view_info *info,
+                           struct backend_view **view, struct failure *failure);
+void vk_view_destroy(struct backend_device *device, struct backend_view *view);
+pawl_status vk_sampler_create(struct backend_device *device, const pawl_sampler_desc *desc,
+                              struct backend_sampler **sampler, struct failure *failure);
+void vk_sampler_destroy(struct backend_device *device, struct backend_sampler *sampler);
+
+/* vk_texture_create, for the back end's own textures. */
+VkResult vk_texture_make(struct backend_device *device, const pawl_texture_desc *desc,
+                         struct backend_texture **texture);
+/* NULL if the texture has no alias format, or memory ran out. */
+struct backend_view *vk_texture_alias(struct backend_device *device, struct backend_texture *texture);
+
+#endif
