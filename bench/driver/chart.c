@@ -4,16 +4,8 @@
 
 #include <math.h>
 
-enum {
-    WIDTH = 860,
-    MARGIN = 24,
-    LEFT = 200,
-    RIGHT = WIDTH - 64,
-    TOP = 104,
-    BOTTOM = 40,
-    ROW_HEIGHT = 22,
-    BAR_HEIGHT = 14
-};
+static const int WIDTH = 860, MARGIN = 24, LEFT = 200, RIGHT = 796, TOP = 104, BOTTOM = 40;
+static const int ROW_HEIGHT = 22, BAR_HEIGHT = 14;
 
 #define AHEAD "#1f77b4"
 #define BEHIND "#d95f02"
@@ -96,7 +88,7 @@ void draw_chart(FILE *out, const struct row *rows, size_t count) {
     int bottom = TOP;
     bool has_tuned = false;
     for (const struct row *row = rows; row < rows + count; row++) {
-        if (!pawl_ratio(row)) continue;
+        if (pawl_ratio(row) == 0) continue;
         widen(&axis, pawl_ratio(row));
         widen(&axis, tuned_ratio(row));
         has_tuned |= tuned_ratio(row) > 0;
@@ -107,6 +99,6 @@ void draw_chart(FILE *out, const struct row *rows, size_t count) {
     draw_grid(out, axis, bottom);
     int drawn = 0;
     for (const struct row *row = rows; row < rows + count; row++)
-        if (pawl_ratio(row)) draw_row(out, axis, row, TOP + (drawn++ + 0.5) * ROW_HEIGHT);
+        if (pawl_ratio(row) > 0) draw_row(out, axis, row, TOP + (drawn++ + 0.5) * ROW_HEIGHT);
     fputs("</svg>\n", out);
 }

@@ -10,7 +10,7 @@
 
 static const char usage[] =
     "usage: bench [OPTION...] [WORKLOAD...]\n"
-    "       bench --calls [--most COUNT] [CALL...]\n"
+    "       bench --calls [--seconds S] [PART_OF_A_NAME...]\n"
     "  --quick          only pawl and the plain peers, with shorter repeats\n"
     "  --scale F        shrink the counts in a frame (default 1, or 0.02 on a software driver)\n"
     "  --peers A,B      of pawl, sdl_gpu, wgpu_native and vulkan (default all)\n"

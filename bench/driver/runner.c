@@ -30,7 +30,7 @@ unsigned failure_count(void) { return failures; }
 static struct output run_peer(enum peer peer, const char *command, bool quick) {
     struct path path = sibling_path(programs[peer].file);
     char scale[32];
-    snprintf(scale, sizeof scale, "%.17g", options.scale ? options.scale : 1);
+    snprintf(scale, sizeof scale, "%.17g", options.scale > 0 ? options.scale : 1);
     if (programs[peer].backend) setenv("PAWL_BACKEND", programs[peer].backend, true);
     return run_program(
         (const char *[]){path.text, "--scale", scale, quick ? "--quick" : command, quick ? command : NULL, NULL},
@@ -60,7 +60,7 @@ static void learn_methods(enum peer peer) {
 
 void meet_peers(void) {
     struct output driver = run_peer(VULKAN, "--info", false);
-    if (!options.scale) options.scale = strstr(driver.text, SOFTWARE_MARK) ? software_scale : 1;
+    if (options.scale == 0) options.scale = strstr(driver.text, SOFTWARE_MARK) ? software_scale : 1;
     for (enum peer peer = 0; peer < PEERS; peer++) {
         if (!options.peers[peer] && peer != VULKAN) continue;
         struct output info = peer == VULKAN ? driver : run_peer(peer, "--info", false);

@@ -76,10 +76,11 @@ static struct figure cell_text(const struct row *row, const struct heading *head
     if (heading->content == RATIO) {
         double ratio =
             row_ratio(row, heading->column, heading->against == YARDSTICK ? row->yardstick : heading->against);
-        return ratio ? format_number(ratio, "×") : words[ABSENT];
+        return ratio > 0 ? format_number(ratio, "×") : words[ABSENT];
     }
     double seconds = cell->times.seconds[row->measure];
-    return moves_an_image(row->workload) ? format_number(IMAGE_BYTES / seconds / 1e9, " GB/s") : format_time(seconds);
+    return moves_an_image(row->workload) ? format_number((double)IMAGE_BYTES / seconds / 1e9, " GB/s")
+                                         : format_time(seconds);
 }
 
 void print_table_row(const struct row *row) {

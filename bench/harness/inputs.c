@@ -12,7 +12,7 @@ static void *make_noise(size_t size, uint32_t seed) {
 
 /* Draw i colours pixel i. */
 static struct uniform *make_uniforms(uint32_t n) {
-    const float step = 2.0F / TARGET, gain = unorm(1);
+    const float step = 2 / (float)TARGET, gain = unorm(1);
     struct uniform *uniforms = allocate(bench.count * sizeof *uniforms);
     for (uint32_t i = 0; i < bench.count; i++) {
         struct pixel c = draw_color(n, i);

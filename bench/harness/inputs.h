@@ -86,6 +86,7 @@ static inline const uint8_t *tile_data(uint32_t n, uint32_t i) { return bench.so
 /* Where a level starts in the packed chain. */
 static inline uint32_t mip_offset(uint32_t level) { return (MIP_BYTES - ((uint32_t)MIP_BYTES >> 2 * level)) / 3 * 4; }
 
+static inline uint32_t last_buffer(void) { return (bench.count - 1) % BUFFERS; }
 static inline uint32_t dispatch_input(uint32_t n, uint32_t i) { return (n + i) % DISPATCH_INPUTS; }
 static inline const uint8_t *dispatch_data(uint32_t input) { return bench.source[0] + (size_t)input * CHAIN_BYTES; }
 

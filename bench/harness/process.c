@@ -31,19 +31,20 @@ static void read_to_end(int from, char *text, size_t capacity) {
     }
 }
 
-static enum ending ending_of(const char *program, int status) {
+enum ending await_child(pid_t child, const char *name) {
+    int status;
+    if (child < 0 || waitpid(child, &status, 0) < 0) fail("cannot run %s", name);
     if (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_UNSUPPORTED) return ENDED_UNSUPPORTED;
     if (!WIFSIGNALED(status)) return status ? ENDED_BADLY : ENDED_WELL;
     if (WTERMSIG(status) == SIGALRM) return ENDED_LATE;
-    fprintf(stderr, "%s: %s\n", program, strsignal(WTERMSIG(status)));
+    fprintf(stderr, "%s: %s\n", name, strsignal(WTERMSIG(status)));
     return ENDED_BADLY;
 }
 
 struct output run_program(const char *const *argv, unsigned limit) {
-    int ends[2], status;
+    int ends[2];
     if (pipe(ends)) fail("cannot make a pipe");
     pid_t child = fork();
-    if (child < 0) fail("cannot start a process");
     if (child == 0) {
         dup2(ends[1], STDOUT_FILENO);
         close(ends[0]);
@@ -56,7 +57,6 @@ struct output run_program(const char *const *argv, unsigned limit) {
     close(ends[1]);
     read_to_end(ends[0], output.text, sizeof output.text - 1);
     close(ends[0]);
-    if (waitpid(child, &status, 0) < 0) fail("cannot wait for %s", argv[0]);
-    output.ending = ending_of(argv[0], status);
+    output.ending = await_child(child, argv[0]);
     return output;
 }

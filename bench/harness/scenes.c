@@ -129,7 +129,7 @@ size_t expect_layers(struct pixel *out, uint32_t n) {
 
 enum { WIDGET_H = 4, WIDGET_COLUMNS = TARGET / GLYPHS };
 
-const float ui_projection[4] = {2.0F / TARGET, -2.0F / TARGET, -1, 1};
+const float ui_projection[4] = {2 / (float)TARGET, -2 / (float)TARGET, -1, 1};
 
 static struct point widget_origin(uint32_t i) {
     return (struct point){i % WIDGET_COLUMNS * GLYPHS, i / WIDGET_COLUMNS * WIDGET_H};

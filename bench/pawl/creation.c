@@ -10,7 +10,7 @@ static void create_frame(uint32_t n) {
 static void create_result(void *out) {
     for (uint32_t i = 0; i < bench.count; i++)
         buffers[i] = new_buffer(PAWL_BUFFER_VERTEX, BUFFER_BYTES, bench.source[0]);
-    fetch(buffers[bench.count - 1], out);
+    fetch(buffers[last_buffer()], out);
 }
 
 static void draw_pixel(pawl_pass pass, pawl_buffer mesh, uint32_t n, uint32_t i) {

@@ -27,6 +27,3 @@ void peer_describe(void) {
 void peer_wait(uint32_t n) { pawl_fence_wait(fences[n % IN_FLIGHT], PAWL_FOREVER); }
 bool peer_poll(uint32_t n) { return pawl_fence_wait(fences[n % IN_FLIGHT], PAWL_NOW) == PAWL_OK; }
 void submit(pawl_frame frame, uint32_t n) { pawl_frame_submit(frame, &fences[n % IN_FLIGHT]); }
-
-const struct method *const peer_methods[] = {draws_methods,    compute_methods, uploads_methods, readbacks_methods,
-                                             creation_methods, scenes_methods,  ui_methods,      NULL};

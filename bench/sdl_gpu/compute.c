@@ -1,22 +1,7 @@
 /* dispatch_chain, readback_latency and independent_dispatches. */
 #include "sdl_gpu/shared.h"
 
-enum { STORAGE = SDL_GPU_BUFFERUSAGE_COMPUTE_STORAGE_READ | SDL_GPU_BUFFERUSAGE_COMPUTE_STORAGE_WRITE };
-
 static SDL_GPUComputePipeline *kernel;
-
-static void new_kernel(const uint32_t *code, size_t size, uint32_t inputs, uint32_t threads) {
-    kernel = need(
-        SDL_CreateGPUComputePipeline(device, &(SDL_GPUComputePipelineCreateInfo){.code = (const Uint8 *)code,
-                                                                                 .code_size = size,
-                                                                                 .entrypoint = "main",
-                                                                                 .format = SDL_GPU_SHADERFORMAT_SPIRV,
-                                                                                 .num_readonly_storage_buffers = inputs,
-                                                                                 .num_readwrite_storage_buffers = 1,
-                                                                                 .threadcount_x = threads,
-                                                                                 .threadcount_y = 1,
-                                                                                 .threadcount_z = 1}));
-}
 
 /* SDL orders dispatches only from one pass to the next, so each has its own. */
 static void dispatch(SDL_GPUCommandBuffer *commands, SDL_GPUBuffer *in, SDL_GPUBuffer *out, uint32_t groups) {
@@ -29,7 +14,7 @@ static void dispatch(SDL_GPUCommandBuffer *commands, SDL_GPUBuffer *in, SDL_GPUB
 }
 
 static void chain_setup(void) {
-    new_kernel(comp_chain, sizeof comp_chain, 1, 64);
+    kernel = new_kernel(comp_chain, sizeof comp_chain, 1, 64);
     for (int i = 0; i < 2; i++) buffers[i] = new_buffer(STORAGE, CHAIN_BYTES);
     fill(buffers[0], NULL, 0, bench.source[0], CHAIN_BYTES);
 }
@@ -43,7 +28,7 @@ static void chain_frame(uint32_t n) {
 static void chain_result(void *out) { fetch(buffers[0], out, CHAIN_BYTES); }
 
 static void latency_setup(void) {
-    new_kernel(comp_counter, sizeof comp_counter, 0, 1);
+    kernel = new_kernel(comp_counter, sizeof comp_counter, 0, 1);
     buffers[0] = new_buffer(STORAGE, 8);
     fill(buffers[0], NULL, 0, NULL, 8);
     downloads[0] = new_transfer(SDL_GPU_TRANSFERBUFFERUSAGE_DOWNLOAD, 8);
@@ -64,7 +49,7 @@ static void latency_retire(uint32_t n) {
 static SDL_GPUBuffer *inputs[DISPATCH_INPUTS];
 
 static void independent_setup(void) {
-    new_kernel(comp_chain, sizeof comp_chain, 1, 64);
+    kernel = new_kernel(comp_chain, sizeof comp_chain, 1, 64);
     for (uint32_t i = 0; i < DISPATCH_INPUTS; i++)
         inputs[i] = new_filled_buffer(STORAGE, dispatch_data(i), CHAIN_BYTES);
     for (uint32_t i = 0; i < bench.count; i++) buffers[i] = new_buffer(STORAGE, CHAIN_BYTES);

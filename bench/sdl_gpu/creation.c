@@ -13,8 +13,8 @@ static void create_frame(uint32_t n) {
 
 static void create_result(void *out) {
     create_all();
-    fill(buffers[bench.count - 1], NULL, 0, bench.source[0], BUFFER_BYTES);
-    fetch(buffers[bench.count - 1], out, BUFFER_BYTES);
+    fill(buffers[last_buffer()], NULL, 0, bench.source[0], BUFFER_BYTES);
+    fetch(buffers[last_buffer()], out, BUFFER_BYTES);
 }
 
 static SDL_GPUGraphicsPipeline *pipeline;

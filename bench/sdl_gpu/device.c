@@ -39,6 +39,3 @@ bool peer_poll(uint32_t n) {
     peer_wait(n);
     return true;
 }
-
-const struct method *const peer_methods[] = {draws_methods,    compute_methods, uploads_methods, readbacks_methods,
-                                             creation_methods, scenes_methods,  ui_methods,      NULL};

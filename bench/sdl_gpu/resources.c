@@ -71,7 +71,7 @@ void fill(SDL_GPUBuffer *buffer, SDL_GPUTexture *texture, uint32_t w, const void
     SDL_GPUCommandBuffer *commands = begin();
     SDL_GPUCopyPass *pass = SDL_BeginGPUCopyPass(commands);
     if (buffer) copy_to_buffer(pass, transfer, 0, buffer, 0, size, false);
-    else copy_to_texture(pass, transfer, 0, texture, (struct point){0, 0}, w, size / 4 / w, false);
+    if (w) copy_to_texture(pass, transfer, 0, texture, (struct point){0, 0}, w, size / 4 / w, false);
     SDL_EndGPUCopyPass(pass);
     if (!SDL_SubmitGPUCommandBuffer(commands)) need(NULL);
     SDL_ReleaseGPUTransferBuffer(device, transfer);
@@ -155,4 +155,17 @@ SDL_GPUGraphicsPipelineCreateInfo mesh_pipeline(SDL_GPUShader *vertex, SDL_GPUSh
 
 SDL_GPUGraphicsPipeline *new_pipeline(SDL_GPUGraphicsPipelineCreateInfo info) {
     return need(SDL_CreateGPUGraphicsPipeline(device, &info));
+}
+
+SDL_GPUComputePipeline *new_kernel(const uint32_t *code, size_t size, uint32_t inputs, uint32_t threads) {
+    return need(
+        SDL_CreateGPUComputePipeline(device, &(SDL_GPUComputePipelineCreateInfo){.code = (const Uint8 *)code,
+                                                                                 .code_size = size,
+                                                                                 .entrypoint = "main",
+                                                                                 .format = SDL_GPU_SHADERFORMAT_SPIRV,
+                                                                                 .num_readonly_storage_buffers = inputs,
+                                                                                 .num_readwrite_storage_buffers = 1,
+                                                                                 .threadcount_x = threads,
+                                                                                 .threadcount_y = 1,
+                                                                                 .threadcount_z = 1}));
 }

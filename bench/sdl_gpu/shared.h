@@ -14,6 +14,8 @@
 #define FRAGMENT_SHADER(words, ...) \
     new_shader(words, sizeof words, (SDL_GPUShaderCreateInfo){.stage = SDL_GPU_SHADERSTAGE_FRAGMENT, __VA_ARGS__})
 
+enum { STORAGE = SDL_GPU_BUFFERUSAGE_COMPUTE_STORAGE_READ | SDL_GPU_BUFFERUSAGE_COMPUTE_STORAGE_WRITE };
+
 extern SDL_GPUDevice *device;
 extern SDL_GPUTransferBuffer *upload, *downloads[IN_FLIGHT];
 extern SDL_GPUTexture *image;
@@ -54,6 +56,7 @@ SDL_GPUShader *new_shader(const uint32_t *code, size_t size, SDL_GPUShaderCreate
 /* Describes a pipeline that draws triangles of struct vertex into one colour target. */
 SDL_GPUGraphicsPipelineCreateInfo mesh_pipeline(SDL_GPUShader *vertex, SDL_GPUShader *fragment);
 SDL_GPUGraphicsPipeline *new_pipeline(SDL_GPUGraphicsPipelineCreateInfo info);
+SDL_GPUComputePipeline *new_kernel(const uint32_t *code, size_t size, uint32_t inputs, uint32_t threads);
 
 extern const struct method draws_methods[], compute_methods[], uploads_methods[], readbacks_methods[],
     creation_methods[], scenes_methods[], ui_methods[];

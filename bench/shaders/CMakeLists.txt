@@ -19,6 +19,7 @@ bench_spirv(vert_push draw.vert -DPUSH)
 bench_spirv(vert_indexed draw.vert -DINDEXED)
 bench_spirv(vert_bindless draw.vert -DINDEXED ${bindless})
 bench_spirv(frag_plain draw.frag)
+bench_spirv(frag_separate separate.frag -O0) # keeps its names, to be looked up
 foreach(number IN ITEMS 0 1)
     bench_spirv(frag_material${number} draw.frag -DMATERIAL=${number})
     bench_spirv(frag_bindless${number} draw.frag -DMATERIAL=${number} ${bindless})

@@ -34,7 +34,7 @@ static void create_frame(uint32_t n) {
 
 static void create_result(void *out) {
     create_all();
-    uint32_t last = bench.count - 1, offset = has(RANGES) ? made[last].offset : 0;
+    uint32_t last = last_buffer(), offset = has(RANGES) ? made[last].offset : 0;
     fill(made[last].handle, offset, bench.source[0], BUFFER_BYTES);
     fetch(made[last].handle, offset, out, BUFFER_BYTES);
 }

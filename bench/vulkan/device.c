@@ -187,6 +187,3 @@ void finish(VkCommandBuffer commands) {
     submit(commands, 0);
     peer_wait(0);
 }
-
-const struct method *const peer_methods[] = {
-    draws_methods, compute_methods, uploads_methods, readbacks_methods, creation_methods, scenes_methods, NULL};

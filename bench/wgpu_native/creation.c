@@ -13,8 +13,8 @@ static void create_frame(uint32_t n) {
 
 static void create_result(void *out) {
     create_all();
-    wgpuQueueWriteBuffer(queue, buffers[bench.count - 1], 0, bench.source[0], BUFFER_BYTES);
-    fetch(buffers[bench.count - 1], out, BUFFER_BYTES);
+    wgpuQueueWriteBuffer(queue, buffers[last_buffer()], 0, bench.source[0], BUFFER_BYTES);
+    fetch(buffers[last_buffer()], out, BUFFER_BYTES);
 }
 
 const struct method creation_methods[] = {

@@ -82,6 +82,3 @@ bool peer_poll(uint32_t n) {
     if (frames_done <= n) wgpuDevicePoll(device, false, NULL);
     return frames_done > n;
 }
-
-const struct method *const peer_methods[] = {draws_methods,     compute_methods,  uploads_methods,
-                                             readbacks_methods, creation_methods, NULL};
