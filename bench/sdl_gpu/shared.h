@@ -37,7 +37,7 @@ void copy_to_texture(SDL_GPUCopyPass *pass, SDL_GPUTransferBuffer *from, uint32_
                      struct point at, uint32_t w, uint32_t h, bool cycle);
 void download_buffer(SDL_GPUCommandBuffer *commands, SDL_GPUBuffer *from, uint32_t size, SDL_GPUTransferBuffer *to);
 void download_image(SDL_GPUCommandBuffer *commands, SDL_GPUTransferBuffer *to);
-/* Setup: fills a buffer or, if that is NULL, a w by h texture. */
+/* Setup: fills a buffer, with a `w` of 0, or else a texture that is `w` wide. No data means zeros. */
 void fill(SDL_GPUBuffer *buffer, SDL_GPUTexture *texture, uint32_t w, const void *data, uint32_t size);
 /* Checks: submits the commands, waits, and copies out what they downloaded. */
 void finish_download(SDL_GPUCommandBuffer *commands, SDL_GPUTransferBuffer *transfer, void *out, uint32_t size);
