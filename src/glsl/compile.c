@@ -77,7 +77,7 @@ static bool check(const struct compile_options *options, struct compilation *out
         [SPIRV_VERTEX] = PAWL_GLSL_VERTEX, [SPIRV_FRAGMENT] = PAWL_GLSL_FRAGMENT, [SPIRV_COMPUTE] = PAWL_GLSL_COMPUTE};
     struct spirv_error error;
     if (!spirv_validate(out->declared, &error) ||
-        !spirv_reflect(out->heap, out->declared, options->entry, &out->interface, &error)) {
+        !(options->unchecked || spirv_reflect(out->heap, out->declared, options->entry, &out->interface, &error))) {
         compile_refuse(out, options->desc.path, &error);
         if (options->language == LANGUAGE_HLSL && strstr(error.text, "overlaps"))
             text_add(&out->messages,
@@ -87,7 +87,7 @@ static bool check(const struct compile_options *options, struct compilation *out
         return false;
     }
     const pawl_glsl_stage stage = stages[out->interface.stage];
-    if (options->desc.stage == PAWL_GLSL_AUTO || options->desc.stage == stage) return true;
+    if (options->unchecked || options->desc.stage == PAWL_GLSL_AUTO || options->desc.stage == stage) return true;
     return compile_fail(out, COMPILE_REJECTED, options->desc.path, "the module's stage is %s, not %s",
                         stage_names[stage], stage_names[options->desc.stage]);
 }

@@ -17,6 +17,7 @@ struct compile_options {
     const char *entry; /* NULL: main, or a SPIR-V module's only entry point */
     uint32_t minor;    /* targets SPIR-V 1.minor */
     bool strip;
+    bool unchecked; /* any valid module will do, and `interface` stays zeroed */
 };
 
 enum compile_outcome { COMPILED, COMPILE_UNREADABLE, COMPILE_REJECTED, COMPILE_UNSUPPORTED, COMPILE_NO_MEMORY };

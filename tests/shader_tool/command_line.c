@@ -242,6 +242,8 @@ static void shader_that_pawl_would_refuse_fails_the_build(void **state) {
     put("a.frag", "#version 450\nlayout(binding = 0) uniform sampler1D ramp;\nlayout(location = 0) out vec4 color;\n"
                   "void main() { color = texture(ramp, 0.5); }\n");
     fails(tool("a.frag"), 1, "a.frag: error: ");
+    assert_contains(succeeds(tool("a.frag", "--unchecked", "-o", "-")), "pawl_shader_desc a_frag");
+    fails(tool("a.frag", "--unchecked", "--reflect"), 2, "--unchecked skips");
     put("b.frag.hlsl",
         "cbuffer Tight : register(b0) { float a[2]; float after; };\nfloat4 main() : SV_Target { return after; }\n");
     fails(tool("b.frag.hlsl"), 1, "b.frag.hlsl: note: HLSL packs");

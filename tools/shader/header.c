@@ -65,7 +65,7 @@ static void write_description(struct writer *w, const struct shader *shader, con
     text_add(w->out, "static const pawl_shader_desc %s = {\n", w->prefix);
     text_add(w->out, "    %s,\n", quote(w->strings, shader->label));
     text_add(w->out, "    %s,\n    sizeof %s,\n", words, words);
-    text_add(w->out, "    %s,\n", quote(w->strings, shader->interface->entry));
+    text_add(w->out, "    %s,\n", shader->entry ? quote(w->strings, shader->entry) : "NULL");
     text_add(w->out, "    NULL,\n};\n");
 }
 
@@ -78,8 +78,10 @@ void write_header(const struct shader *shader, struct text *out) {
     /* A guard made from the name would hide the second of two headers that share one. */
     text_add(out, "/* Written by pawl-shader. Change the shader, not this file. */\n");
     text_add(out, "#pragma once\n\n#include <pawl/shader.h>\n\n");
-    write_constants(&w, shader->interface);
-    write_structs(&w, shader->interface, shader->layout);
+    if (shader->interface) {
+        write_constants(&w, shader->interface);
+        write_structs(&w, shader->interface, shader->layout);
+    }
     write_words(out, words, shader->code);
     write_description(&w, shader, words);
 

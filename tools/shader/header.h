@@ -8,9 +8,10 @@
 /* All that the tool knows about a shader. Each form of output is written from one of these. */
 struct shader {
     const char *label;
-    const char *name; /* the C identifier, or NULL to make one from the label */
+    const char *name;  /* the C identifier, or NULL to make one from the label */
+    const char *entry; /* NULL: the module's only one */
     struct spirv_code code;
-    const struct spirv_interface *interface;
+    const struct spirv_interface *interface; /* NULL for an unchecked shader */
     const struct spirv_layout *layout;
 };
 

@@ -91,22 +91,26 @@ static bool save_all(struct compilation *c, const struct options *options, const
     return ok;
 }
 
-static bool run(const struct options *options) {
+static bool describe_and_save(struct compilation *c, const struct options *options) {
     const char *path = options->compile.desc.path;
-    struct compilation c;
-    struct spirv_layout layout = {0};
+    struct shader shader = {
+        .label = path_file_name(path), .name = options->name, .entry = options->compile.entry, .code = c->code};
+    if (options->compile.unchecked) return save_all(c, options, &shader);
+    struct spirv_layout layout;
     struct spirv_error error;
-    const bool ok =
-        compile(&heap, &options->compile, &c) &&
-        (spirv_layout(&heap, c.declared, &c.interface, &layout, &error) || compile_refuse(&c, path, &error)) &&
-        save_all(&c, options,
-                 &(struct shader){.label = path_file_name(path),
-                                  .name = options->name,
-                                  .code = c.code,
-                                  .interface = &c.interface,
-                                  .layout = &layout});
-    (void)fputs(c.messages.failed ? "pawl-shader: there is not enough memory\n" : text_string(&c.messages), stderr);
+    shader.entry = c->interface.entry;
+    shader.interface = &c->interface;
+    shader.layout = &layout;
+    const bool ok = spirv_layout(&heap, c->declared, &c->interface, &layout, &error) ? save_all(c, options, &shader)
+                                                                                     : compile_refuse(c, path, &error);
     spirv_layout_free(&heap, &layout);
+    return ok;
+}
+
+static bool run(const struct options *options) {
+    struct compilation c;
+    const bool ok = compile(&heap, &options->compile, &c) && describe_and_save(&c, options);
+    (void)fputs(c.messages.failed ? "pawl-shader: there is not enough memory\n" : text_string(&c.messages), stderr);
     compilation_free(&c);
     return ok;
 }

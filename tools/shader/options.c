@@ -23,20 +23,29 @@ static const char help[] = "Usage: pawl-shader [option]... <file>\n"
                            "      --entry <name>     the entry point of an HLSL or SPIR-V file\n"
                            "      --spirv <version>  the SPIR-V version to compile to, 1.0 to 1.6 (default: 1.3)\n"
                            "      --strip            leave names out of the module\n"
+                           "      --unchecked        take any valid module, even one that pawl would refuse;\n"
+                           "                         the header then has only the code\n"
                            "      --depfile <file>   also write a Make rule that lists the files that were read\n"
                            "      --reflect          print the shader's interface; write a file only with -o\n"
                            "  -h, --help             print this text\n"
                            "      --version          print the version\n";
 
-enum { NAME = 256, STAGE, LANGUAGE, ENTRY, SPIRV, STRIP, DEPFILE, REFLECT, VERSION };
+enum { NAME = 256, STAGE, LANGUAGE, ENTRY, SPIRV, STRIP, UNCHECKED, DEPFILE, REFLECT, VERSION };
 
 static const struct option long_options[] = {
-    {"output", required_argument, NULL, 'o'},  {"name", required_argument, NULL, NAME},
-    {"stage", required_argument, NULL, STAGE}, {"language", required_argument, NULL, LANGUAGE},
-    {"entry", required_argument, NULL, ENTRY}, {"spirv", required_argument, NULL, SPIRV},
-    {"strip", no_argument, NULL, STRIP},       {"depfile", required_argument, NULL, DEPFILE},
-    {"reflect", no_argument, NULL, REFLECT},   {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, VERSION},   {0},
+    {"output", required_argument, NULL, 'o'},
+    {"name", required_argument, NULL, NAME},
+    {"stage", required_argument, NULL, STAGE},
+    {"language", required_argument, NULL, LANGUAGE},
+    {"entry", required_argument, NULL, ENTRY},
+    {"spirv", required_argument, NULL, SPIRV},
+    {"strip", no_argument, NULL, STRIP},
+    {"unchecked", no_argument, NULL, UNCHECKED},
+    {"depfile", required_argument, NULL, DEPFILE},
+    {"reflect", no_argument, NULL, REFLECT},
+    {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, VERSION},
+    {0},
 };
 
 static PRINTF(1, 2) bool misuse(const char *format, ...) {
@@ -83,6 +92,7 @@ static bool take(int option, const char *value, struct options *out) {
     case ENTRY: out->compile.entry = value; return true;
     case SPIRV: return take_version(value, &out->compile);
     case STRIP: out->compile.strip = true; return true;
+    case UNCHECKED: out->compile.unchecked = true; return true;
     case DEPFILE: out->depfile = value; return true;
     case REFLECT: out->reflect = true; return true;
     default: return false; /* getopt has said why */
@@ -92,6 +102,7 @@ static bool take(int option, const char *value, struct options *out) {
 static bool take_file(char **files, struct options *out) {
     if (!files[0]) return misuse("no file was given");
     if (files[1]) return misuse("one file at a time: \"%s\" follows \"%s\"", files[1], files[0]);
+    if (out->reflect && out->compile.unchecked) return misuse("--reflect needs the checks that --unchecked skips");
     if (out->depfile && (out->output ? strcmp(out->output, "-") == 0 : out->reflect))
         return misuse("--depfile needs an output file to name");
     out->compile.desc.path = files[0];
