@@ -3,7 +3,8 @@
 struct block {
     struct block *next;
     struct backend_buffer *buffer;
-    uint64_t all_pages, free_pages;
+    uint32_t pages, free_count;
+    uint8_t free_pages[256];
 };
 
 struct page {
@@ -12,13 +13,14 @@ struct page {
     uint32_t taken;
     bool idle; /* no slot was taken since the last sweep */
     struct block *block;
-    uint32_t index;
+    uint8_t index;
     struct backend_buffer slots[];
 };
 
+/* Blocks double in size three times, so that a few buffers take little and many lie in few VkBuffers. */
 static VkResult add_block(struct backend_device *d, struct pool *pool) {
     const bool readback = pool == &d->pools[POOL_READBACK];
-    const uint32_t first_pages = readback ? 8 : 32, pages = pool->block_count ? 64 : first_pages;
+    const uint32_t pages = (readback ? 8u : 32u) << MIN(pool->block_count, 3);
     const struct buffer_info info = {.label = "pawl: small buffers",
                                      .size = (uint64_t)pages * PAGE_BYTES,
                                      .usage = readback ? 0 : EVERY_BUFFER_USAGE,
@@ -30,7 +32,8 @@ static VkResult add_block(struct backend_device *d, struct pool *pool) {
         mem_free(d->heap, block);
         return result;
     }
-    block->all_pages = block->free_pages = UINT64_MAX >> (64 - pages);
+    block->pages = block->free_count = pages;
+    for (uint32_t i = 0; i < pages; i++) block->free_pages[i] = (uint8_t)(pages - 1 - i);
     pool->open_blocks = block;
     pool->block_count++;
     return VK_SUCCESS;
@@ -42,9 +45,8 @@ static COLD VkResult add_page(struct backend_device *d, struct pool *pool, uint3
     struct page *page = mem_alloc(d->heap, 1, sizeof *page + count * sizeof *page->slots);
     if (!page) return VK_ERROR_OUT_OF_HOST_MEMORY;
     struct block *block = page->block = pool->open_blocks;
-    page->index = lowest_bit(block->free_pages);
-    block->free_pages &= ~bit(page->index);
-    if (!block->free_pages) pool->open_blocks = block->next;
+    page->index = block->free_pages[--block->free_count];
+    if (!block->free_count) pool->open_blocks = block->next;
 
     for (uint32_t i = count; i--;) {
         struct backend_buffer *slot = &page->slots[i];
@@ -88,11 +90,11 @@ void vk_slot_give(struct backend_buffer *slot) {
 
 static void free_page(struct backend_device *d, struct pool *pool, struct page *page) {
     struct block *block = page->block;
-    if (!block->free_pages) {
+    if (!block->free_count) {
         block->next = pool->open_blocks;
         pool->open_blocks = block;
     }
-    block->free_pages |= bit(page->index);
+    block->free_pages[block->free_count++] = page->index;
     mem_free(d->heap, page);
 }
 
@@ -109,7 +111,7 @@ void vk_pool_sweep(struct backend_device *d, struct pool *pool, bool all) {
         }
     }
     for (struct block **link = &pool->open_blocks, *block; (block = *link);) {
-        if (block->free_pages == block->all_pages) {
+        if (block->free_count == block->pages) {
             *link = block->next;
             pool->block_count--;
             vk_buffer_destroy(d, block->buffer);

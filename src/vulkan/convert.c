@@ -1,5 +1,16 @@
 #include "vulkan/convert.h"
 
+#include "format.h"
+
+#define SAME_BIT(ours, theirs) _Static_assert((int)(ours) == (int)(theirs), #ours " is passed on as it is")
+SAME_BIT(ASPECT_COLOR, VK_IMAGE_ASPECT_COLOR_BIT);
+SAME_BIT(ASPECT_DEPTH, VK_IMAGE_ASPECT_DEPTH_BIT);
+SAME_BIT(ASPECT_STENCIL, VK_IMAGE_ASPECT_STENCIL_BIT);
+SAME_BIT(PAWL_CHANNEL_R, VK_COLOR_COMPONENT_R_BIT);
+SAME_BIT(PAWL_CHANNEL_G, VK_COLOR_COMPONENT_G_BIT);
+SAME_BIT(PAWL_CHANNEL_B, VK_COLOR_COMPONENT_B_BIT);
+SAME_BIT(PAWL_CHANNEL_A, VK_COLOR_COMPONENT_A_BIT);
+
 // clang-format off
 #define FORMAT(ours, theirs) [PAWL_FORMAT_##ours] = VK_FORMAT_##theirs
 const VkFormat vk_formats[] = {

@@ -2,7 +2,8 @@
 #ifndef PAWL_VULKAN_CONVERT_H
 #define PAWL_VULKAN_CONVERT_H
 
-#include "vulkan/adapter.h"
+#include <pawl/pawl.h>
+#include <vulkan/vulkan.h>
 
 /* A device may have others in place of the two D24_PLUS formats. */
 extern const VkFormat vk_formats[PAWL_FORMAT_COUNT];
@@ -20,14 +21,5 @@ extern const VkStencilOp vk_stencil_ops[PAWL_STENCIL_DECREMENT_WRAP + 1];
 extern const VkAttachmentLoadOp vk_loads[PAWL_LOAD_KEEP + 1];
 extern const VkAttachmentStoreOp vk_stores[PAWL_STORE_DISCARD + 1];
 extern const VkIndexType vk_index_types[PAWL_INDEX_32 + 1];
-
-#define SAME_BIT(ours, theirs) _Static_assert((int)(ours) == (int)(theirs), #ours " is passed on as it is")
-SAME_BIT(ASPECT_COLOR, VK_IMAGE_ASPECT_COLOR_BIT);
-SAME_BIT(ASPECT_DEPTH, VK_IMAGE_ASPECT_DEPTH_BIT);
-SAME_BIT(ASPECT_STENCIL, VK_IMAGE_ASPECT_STENCIL_BIT);
-SAME_BIT(PAWL_CHANNEL_R, VK_COLOR_COMPONENT_R_BIT);
-SAME_BIT(PAWL_CHANNEL_G, VK_COLOR_COMPONENT_G_BIT);
-SAME_BIT(PAWL_CHANNEL_B, VK_COLOR_COMPONENT_B_BIT);
-SAME_BIT(PAWL_CHANNEL_A, VK_COLOR_COMPONENT_A_BIT);
 
 #endif

@@ -5,16 +5,11 @@
 
 enum { MAX_VARIANTS = 8 }; /* of one pipeline */
 
-/* False for a format that a shader cannot decode exactly as the hardware does. */
-static bool find_encoding(pawl_vertex_format format, enum spirv_encoding *encoding) {
-    switch (format) {
-    case PAWL_VERTEX_HALF2:
-    case PAWL_VERTEX_HALF4: *encoding = SPIRV_HALF; return true;
-    case PAWL_VERTEX_UNORM8X4: *encoding = SPIRV_UNORM8; return true;
-    case PAWL_VERTEX_UNORM16X2:
-    case PAWL_VERTEX_UNORM16X4: *encoding = SPIRV_UNORM16; return true;
-    default: *encoding = SPIRV_WORD; return vertex_formats[format].size == 4 * vertex_formats[format].components;
-    }
+static bool is_halves(pawl_vertex_format format) { return format == PAWL_VERTEX_HALF2 || format == PAWL_VERTEX_HALF4; }
+
+/* A shader cannot be relied on to round normalised formats just as the hardware does. */
+static bool can_fetch(pawl_vertex_format format) {
+    return is_halves(format) || vertex_formats[format].size == 4 * vertex_formats[format].components;
 }
 
 /* The mask of the locations that neither stage uses between them. */
@@ -40,10 +35,7 @@ void vk_variants_plan(const struct backend_device *d, struct backend_pipeline *p
         }
     }
     p->can_fetch = true;
-    for (const pawl_attribute *a = info->desc.attributes; a != info->desc.attributes + PAWL_MAX_ATTRIBUTES; a++) {
-        enum spirv_encoding encoding;
-        if (a->format && !find_encoding(a->format, &encoding)) p->can_fetch = false;
-    }
+    for (uint32_t i = 0; i < PAWL_MAX_ATTRIBUTES; i++) p->can_fetch &= can_fetch(info->desc.attributes[i].format);
 }
 
 struct rewrite {
@@ -78,14 +70,13 @@ static void describe_rewrite(const struct variant *v, struct rewrite *w) {
     for (uint32_t location = 0; v->fetches && location < PAWL_MAX_ATTRIBUTES; location++) {
         const pawl_attribute *a = &info->desc.attributes[location];
         if (!a->format) continue;
-        struct spirv_merged_input *input = &w->inputs[how->input_count++];
-        *input = (struct spirv_merged_input){.location = location,
+        w->inputs[how->input_count++] = (struct spirv_merged_input){.location = location,
                                              .at = 4u * v->vertices_at[a->buffer],
                                              .offset = a->offset,
                                              .stride = info->desc.buffers[a->buffer].stride,
                                              .components = vertex_formats[a->format].components,
-                                             .per_instance = info->desc.buffers[a->buffer].per_instance};
-        find_encoding(a->format, &input->encoding);
+                                             .encoding = is_halves(a->format) ? SPIRV_HALF : SPIRV_WORD,
+.per_instance = info->desc.buffers[a->buffer].per_instance};
     }
 }
 

@@ -1,0 +1,11 @@
+if(NOT "vulkan" IN_LIST PAWL_BACKENDS)
+    return()
+endif()
+
+pawl_add_test(vulkan_enums enums.cpp ../../src/vulkan/convert.c ../../src/format.c LIBRARIES Vulkan::Headers)
+target_include_directories(test_vulkan_enums PRIVATE ../../src ../../include)
+
+# These make their own devices, one for each way of taking the fast paths.
+pawl_add_test(vulkan_paths barriers.c buffers.c copies.c guards.c merging.c modes.c GPU BACKENDS vulkan ONCE)
+file(GLOB shaders CONFIGURE_DEPENDS shaders/*)
+pawl_add_shaders(test_vulkan_paths ${shaders})
