@@ -16,7 +16,8 @@ struct spirv_merged_block {
 
 /* Normalised values may differ in their last bit from those that the device fetches, so a shader with an invariant
  * output does not fetch them. */
-enum spirv_encoding { SPIRV_WORD, SPIRV_HALF, SPIRV_UNORM8, SPIRV_UNORM16 };
+/* None is normalised, since a shader may round those otherwise than the hardware that fetches vertices. */
+enum spirv_encoding { SPIRV_WORD, SPIRV_HALF };
 
 /* A vertex input that the shader fetches itself. The record holds its buffer's address, a multiple of 4, at `at`, and
  * the buffer's size, in one word, at `at + 8`. An attribute that ends past that size reads as zeros. Components that

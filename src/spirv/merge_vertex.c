@@ -81,10 +81,7 @@ static uint32_t keep(const struct merger *g, SpvStorageClass storage, uint32_t v
 
 /* ---- Inputs ---- */
 
-static uint32_t components_per_word(enum spirv_encoding encoding) {
-    if (encoding == SPIRV_WORD) return 1;
-    return encoding == SPIRV_UNORM8 ? 4 : 2;
-}
+static uint32_t components_per_word(enum spirv_encoding encoding) { return encoding == SPIRV_HALF ? 2 : 1; }
 
 static uint32_t attribute_is_inside(const struct merger *g, const struct spirv_merged_input *input, uint32_t index,
                                     uint32_t bytes) {
@@ -118,17 +115,13 @@ static void fetch_words(const struct merger *g, const struct spirv_merged_input 
 
 static uint32_t decode_component(const struct merger *g, const struct spirv_merged_input *input, const uint32_t *words,
                                  const struct inst *scalar, uint32_t component) {
-    static const uint32_t unpackers[] = {[SPIRV_HALF] = GLSLstd450UnpackHalf2x16,
-                                         [SPIRV_UNORM8] = GLSLstd450UnpackUnorm4x8,
-                                         [SPIRV_UNORM16] = GLSLstd450UnpackUnorm2x16};
     struct module *m = g->m;
     uint32_t one = scalar->op == SpvOpTypeFloat ? FLOAT_ONE : 1, per_word = components_per_word(input->encoding);
     if (component >= input->components) return edit_constant(m, scalar->id, component == 3 ? one : 0);
     uint32_t word = words[component / per_word];
     if (input->encoding == SPIRV_WORD)
         return scalar->id == g->word ? word : emit(m, SpvOpBitcast, scalar->id, WORDS(word));
-    uint32_t unpacked =
-        emit_glsl(m, unpackers[input->encoding], edit_vector_type(m, scalar->id, per_word), WORDS(word));
+    uint32_t unpacked = emit_glsl(m, GLSLstd450UnpackHalf2x16, edit_vector_type(m, scalar->id, per_word), WORDS(word));
     return emit(m, SpvOpCompositeExtract, scalar->id, WORDS(unpacked, component % per_word));
 }
 
@@ -254,26 +247,10 @@ static void redirect(const struct merger *g, struct inst *inst, uint32_t operand
     }
 }
 
-static bool has_invariant_output(const struct module *m) {
-    EACH_INST(note, m, SECTION_DECORATIONS) {
-        if (decoration_kind(note) == SpvDecorationInvariant) return true;
-    }
-    return false;
-}
-
-/* A driver may round these in a shader one way and in its own vertex fetch another. */
-static bool has_normalised_input(const struct spirv_merging *how) {
-    for (size_t i = 0; i < how->input_count; i++)
-        if (how->inputs[i].encoding == SPIRV_UNORM8 || how->inputs[i].encoding == SPIRV_UNORM16) return true;
-    return false;
-}
-
-static bool can_merge(struct module *m, const struct entry *entry, const struct spirv_merging *how) {
+static bool can_merge(struct module *m, const struct entry *entry) {
     uint32_t member = NO_MEMBER, draw_index = builtin_variable(m, SpvStorageClassInput, SpvBuiltInDrawIndex, &member);
     if (entry->stage != SPIRV_VERTEX) return module_fail(m, SPIRV_UNSUPPORTED, "it is not a vertex shader");
     if (module_id(m, draw_index)->used) return module_fail(m, SPIRV_UNSUPPORTED, "it reads DrawIndex");
-    if (has_normalised_input(how) && has_invariant_output(m))
-        return module_fail(m, SPIRV_UNSUPPORTED, "it has an invariant output and a normalised input");
     EACH_INST(variable, m, SECTION_VARIABLES) {
         if (storage_of(variable) == SpvStorageClassPushConstant)
             return module_fail(m, SPIRV_UNSUPPORTED, "it has push constants");
@@ -301,7 +278,7 @@ static void read_record(struct merger *g, const struct entry *entry) {
 static void merge_vertex(struct module *m, struct entry *entry, const void *how) {
     struct merger g = {
         .m = m, .how = how, .ids = module_alloc(m, m->ids.count, sizeof *g.ids), .id_count = m->ids.count};
-    if (!g.ids || !can_merge(m, entry, how)) return;
+    if (!g.ids || !can_merge(m, entry)) return;
     declare_addressing(&g);
     read_record(&g, entry);
     EACH_CODE(inst, entry) {

@@ -7,7 +7,6 @@ enum { MAX_VARIANTS = 8 }; /* of one pipeline */
 
 static bool is_halves(pawl_vertex_format format) { return format == PAWL_VERTEX_HALF2 || format == PAWL_VERTEX_HALF4; }
 
-/* A shader cannot be relied on to round normalised formats just as the hardware does. */
 static bool can_fetch(pawl_vertex_format format) {
     return is_halves(format) || vertex_formats[format].size == 4 * vertex_formats[format].components;
 }
@@ -70,13 +69,14 @@ static void describe_rewrite(const struct variant *v, struct rewrite *w) {
     for (uint32_t location = 0; v->fetches && location < PAWL_MAX_ATTRIBUTES; location++) {
         const pawl_attribute *a = &info->desc.attributes[location];
         if (!a->format) continue;
-        w->inputs[how->input_count++] = (struct spirv_merged_input){.location = location,
-                                             .at = 4u * v->vertices_at[a->buffer],
-                                             .offset = a->offset,
-                                             .stride = info->desc.buffers[a->buffer].stride,
-                                             .components = vertex_formats[a->format].components,
-                                             .encoding = is_halves(a->format) ? SPIRV_HALF : SPIRV_WORD,
-.per_instance = info->desc.buffers[a->buffer].per_instance};
+        w->inputs[how->input_count++] =
+            (struct spirv_merged_input){.location = location,
+                                        .at = 4u * v->vertices_at[a->buffer],
+                                        .offset = a->offset,
+                                        .stride = info->desc.buffers[a->buffer].stride,
+                                        .components = vertex_formats[a->format].components,
+                                        .encoding = is_halves(a->format) ? SPIRV_HALF : SPIRV_WORD,
+                                        .per_instance = info->desc.buffers[a->buffer].per_instance};
     }
 }
 

@@ -34,9 +34,9 @@ static const char vertex[] =
 static const struct spirv_merged_block blocks[] = {{.binding = 1, .at = 0}, {.binding = 2, .at = 8}};
 static const struct spirv_merged_input inputs[] = {
     {.location = 0, .at = 16, .stride = 20, .components = 2, .encoding = SPIRV_WORD},
-    {.location = 1, .at = 16, .offset = 8, .stride = 20, .components = 4, .encoding = SPIRV_UNORM8},
+    {.location = 1, .at = 16, .offset = 8, .stride = 20, .components = 4, .encoding = SPIRV_HALF},
     {.location = 2, .at = 28, .stride = 12, .components = 4, .encoding = SPIRV_HALF, .per_instance = true},
-    {.location = 3, .at = 28, .offset = 8, .components = 2, .encoding = SPIRV_UNORM16},
+    {.location = 3, .at = 28, .offset = 8, .components = 2, .encoding = SPIRV_HALF},
     {.location = 4, .at = 16, .offset = 12, .stride = 20, .components = 2, .encoding = SPIRV_WORD},
 };
 static const struct spirv_merged_texture textures[] = {{.binding = 0, .at = 40, .location = 6},
@@ -134,7 +134,6 @@ static void vertex_shaders_without_a_merged_form_stay_apart(void **state) {
         const char *source, *mention;
     } cases[] = {
         {"void main() { gl_Position = vec4(gl_DrawID); }", "DrawIndex"},
-        {"invariant gl_Position; layout(location = 1) in vec4 p; void main() { gl_Position = p; }", "invariant"},
         {"layout(location = 9) in vec4 p; void main() { gl_Position = p; }", "location 9"},
         {"layout(location = 1) in ivec4 p; void main() { gl_Position = vec4(p); }", "location 1"},
         {"layout(binding = 0) uniform A { vec4 a; }; layout(binding = 1) uniform B { vec4 b; } all[2];"

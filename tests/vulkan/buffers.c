@@ -67,7 +67,8 @@ PLAIN_TEST(descriptor_sets_are_reused_when_every_frame_binds_new_buffers) {
     const uint64_t step = pawl_device_limit(gpu, PAWL_LIMIT_MIN_STORAGE_ALIGNMENT);
     enum { FRAMES = 60, DISPATCHES = 20 };
     pawl_buffer words[2];
-    for (size_t i = 0; i < 2; i++) words[i] = make_buffer(gpu, PAWL_BUFFER_STORAGE, NULL, step * (FRAMES * DISPATCHES + 1));
+    for (size_t i = 0; i < 2; i++)
+        words[i] = make_buffer(gpu, PAWL_BUFFER_STORAGE, NULL, step * (FRAMES * DISPATCHES + 1));
     size_t requests = 0;
     for (uint64_t n = 0, i = 0; n < FRAMES; n++) {
         if (n == 20) requests = heap_requests();

@@ -77,7 +77,8 @@ static uint64_t scatter_rects(pawl_device gpu, pawl_format format, bool from_hos
         const size_t offset = to.y * pitch + to.x * texel;
         if (from_host) pawl_copy_to_texture(pass, to, (pawl_buffer_pixels){host, offset, pitch, 0});
         else pawl_write_texture(pass, to, (pawl_pixels){image + offset, size - offset, pitch, 0});
-        for (size_t y = 0; y < to.height; y++) memcpy(model + offset + y * pitch, image + offset + y * pitch, to.width * texel);
+        for (size_t y = 0; y < to.height; y++)
+            memcpy(model + offset + y * pitch, image + offset + y * pitch, to.width * texel);
     }
     pawl_pass_end(pass);
     const uint64_t calls = finish_counted(gpu, frame).copy_calls;
@@ -107,13 +108,15 @@ static void check_host_round_trip(pawl_device gpu, pawl_format format, size_t sh
     const pawl_format_info info = pawl_format_describe(format);
     const size_t row = (size_t)SIDE * info.block_size, row_pitch = row + (size_t)2 * info.block_size;
     const size_t slice_pitch = SIDE * row_pitch + (size_t)2 * info.block_size;
-    uint8_t *from = random_bytes(1, SIZE + 32), *to = random_bytes(2, SIZE + 32), *expected = random_bytes(2, SIZE + 32);
+    uint8_t *from = random_bytes(1, SIZE + 32), *to = random_bytes(2, SIZE + 32),
+            *expected = random_bytes(2, SIZE + 32);
     pawl_buffer_desc desc = {.size = SIZE, .usage = PAWL_BUFFER_MAP_WRITE, .host = from + shift};
     pawl_buffer source = pawl_buffer_create(gpu, &desc);
     desc = (pawl_buffer_desc){.size = SIZE, .usage = PAWL_BUFFER_MAP_READ, .host = to + shift};
     pawl_buffer sink = pawl_buffer_create(gpu, &desc);
     pawl_texture texture = pawl_texture_create(
-        gpu, &(pawl_texture_desc){.kind = PAWL_TEXTURE_2D_ARRAY, .format = format, .width = SIDE, .height = SIDE, .depth = SIDE});
+        gpu, &(pawl_texture_desc){
+                 .kind = PAWL_TEXTURE_2D_ARRAY, .format = format, .width = SIDE, .height = SIDE, .depth = SIDE});
     pawl_frame frame = pawl_frame_begin(gpu);
     pawl_pass pass = pawl_copy_begin(frame, NULL);
     pawl_copy_to_texture(pass, pawl_whole(texture, 0), (pawl_buffer_pixels){source, 16, row_pitch, slice_pitch});
@@ -144,7 +147,8 @@ TEST_IN_EACH_MODE(host_memory_at_any_address_is_copied_exactly) {
 
 TEST_IN_EACH_MODE(blits_go_between_slices_and_layers) {
     const uint32_t *texels = random_bytes(1, 3 * sizeof(uint32_t[4]));
-    pawl_texture_desc desc = {.kind = PAWL_TEXTURE_3D, .width = 2, .height = 2, .depth = 3, .data = texels, .data_size = 48};
+    pawl_texture_desc desc = {
+        .kind = PAWL_TEXTURE_3D, .width = 2, .height = 2, .depth = 3, .data = texels, .data_size = 48};
     pawl_texture volume = pawl_texture_create(gpu, &desc);
     desc.kind = PAWL_TEXTURE_2D_ARRAY;
     pawl_texture layers = pawl_texture_create(gpu, &desc);

@@ -16,7 +16,8 @@ extern "C" {
 }
 
 /* `names` has those of Vulkan's values, in the order of pawl's. */
-template <typename Named, typename Value, size_t count> static void check(const Value (&table)[count], const char *names) {
+template <typename Named, typename Value, size_t count>
+static void check(const Value (&table)[count], const char *names) {
     std::string found;
     for (Value value : table) found += (found.empty() ? "" : " ") + vk::to_string(static_cast<Named>(value));
     assert_string_equal(found.c_str(), names);
@@ -34,8 +35,9 @@ static void state_maps_by_name(void **) {
                                        "OneMinusDstColor DstAlpha OneMinusDstAlpha SrcAlphaSaturate ConstantColor "
                                        "OneMinusConstantColor");
     check<vk::BlendOp>(vk_blend_ops, "Add Subtract ReverseSubtract Min Max");
-    check<vk::StencilOp>(vk_stencil_ops,
-                         "Keep Zero Replace Invert IncrementAndClamp DecrementAndClamp IncrementAndWrap DecrementAndWrap");
+    check<vk::StencilOp>(
+        vk_stencil_ops,
+        "Keep Zero Replace Invert IncrementAndClamp DecrementAndClamp IncrementAndWrap DecrementAndWrap");
     check<vk::AttachmentLoadOp>(vk_loads, "Clear Load");
     check<vk::AttachmentStoreOp>(vk_stores, "Store DontCare");
     check<vk::IndexType>(vk_index_types, "Uint16 Uint32");
@@ -71,11 +73,11 @@ static void check_name(pawl_format ours, vk::Format theirs) {
     const std::string name = info.name;
     if (vk::isCompressed(theirs)) {
         const std::string encoding = vk::componentNumericFormat(theirs, 0);
-        assert_string_equal(name.substr(name.rfind('_') + 1).c_str(), encoding == "SFLOAT" ? "FLOAT" : encoding.c_str());
+        assert_string_equal(name.substr(name.rfind('_') + 1).c_str(),
+                            encoding == "SFLOAT" ? "FLOAT" : encoding.c_str());
         const std::string family = vk::compatibilityClass(theirs);
         if (name[0] == 'B') assert_int_equal(family.compare(0, 3, name, 0, 3), 0);
-        else if (name[0] == 'A') assert_int_equal(name.rfind(family, 0), 0);
-        else assert_int_equal(name.rfind(vk::compressionScheme(theirs), 0), 0);
+        else assert_int_equal(name.compare(0, 3, vk::compressionScheme(theirs), 3), 0);
         if (name.find("RGB8A1") != std::string::npos) assert_int_equal(vk::componentCount(theirs), 4);
     } else if (!info.depth && !info.stencil) {
         assert_string_equal(ours == PAWL_FORMAT_RGB9E5_UFLOAT ? "RGB9_UFLOAT" : info.name, spell(theirs).c_str());

@@ -30,7 +30,8 @@ TEST_IN_EACH_MODE(indirect_draws_read_no_other_indices) {
     make_buffer(gpu, PAWL_BUFFER_INDEX, others, sizeof others);
     pawl_buffer indices = make_buffer(gpu, PAWL_BUFFER_INDEX, own, sizeof own);
     make_buffer(gpu, PAWL_BUFFER_INDEX, others, sizeof others);
-    const pawl_draw_indexed_args draws[] = {{1, 1, 0, 0, 0}, {1, 1, 0, 1, 1}, {1, 1, 2, 0, 2}, {1, 1, 64, 0, 3}, {100, 1, 2, 0, 4}};
+    const pawl_draw_indexed_args draws[] = {
+        {1, 1, 0, 0, 0}, {1, 1, 0, 1, 1}, {1, 1, 2, 0, 2}, {1, 1, 64, 0, 3}, {100, 1, 2, 0, 4}};
     pawl_buffer arguments = make_buffer(gpu, PAWL_BUFFER_INDIRECT, draws, sizeof draws);
     pawl_texture target = words_target(gpu);
     pawl_frame frame = pawl_frame_begin(gpu);

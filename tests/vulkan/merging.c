@@ -67,7 +67,8 @@ static void make_choice(pawl_device gpu, struct scene *s, uint32_t i) {
     s->objects[i] = make_buffer(gpu, PAWL_BUFFER_UNIFORM, &object, sizeof object);
     s->textures[i] = make_texture(gpu, PAWL_FORMAT_RGBA8_UNORM, 4, 4, random_bytes(seed, 64));
     s->samplers[i] = pawl_sampler_create(
-        gpu, &(pawl_sampler_desc){.min = PAWL_FILTER_NEAREST, .mag = PAWL_FILTER_NEAREST, .wrap_u = i % 3, .wrap_v = i / 2});
+        gpu,
+        &(pawl_sampler_desc){.min = PAWL_FILTER_NEAREST, .mag = PAWL_FILTER_NEAREST, .wrap_u = i % 3, .wrap_v = i / 2});
 }
 
 static struct scene make_scene(pawl_device gpu) {
@@ -173,7 +174,8 @@ PLAIN_TEST(runs_that_start_and_stop_keep_their_order) {
 }
 
 /* Draw i shows the first word of the buffer, in column i % 16. */
-static uint64_t draw_columns(pawl_device gpu, pawl_pipeline pipeline, uint32_t draws, uint32_t vertices, bool scissors) {
+static uint64_t draw_columns(pawl_device gpu, pawl_pipeline pipeline, uint32_t draws, uint32_t vertices,
+                             bool scissors) {
     uint32_t *words = scratch(vertices * sizeof *words);
     for (uint32_t i = 0; i < vertices; i++) words[i] = 7;
     pawl_buffer buffer = make_buffer(gpu, PAWL_BUFFER_VERTEX, words, vertices * sizeof *words);
@@ -216,7 +218,9 @@ PLAIN_TEST(by_default_only_light_runs_merge_and_nothing_waits_for_the_compiler) 
 
 /* The buffers on either side of each mesh hold other words. */
 TEST_IN_EACH_MODE(indices_past_the_vertices_reach_no_other_buffer) {
-    const uint32_t own[] = {7, 7, 7}, indices[] = {0, 2, 3, 4, 63, 64, 65, 128, 4096, 1 << 20, 1 << 30, 0x7fffffff, 0x80000000, 0xffffffc0, 0xfffffffe, 0xffffffff};
+    const uint32_t own[] = {7, 7, 7},
+                   indices[] = {0,    2,       3,       4,          63,         64,         65,         128,
+                                4096, 1 << 20, 1 << 30, 0x7fffffff, 0x80000000, 0xffffffc0, 0xfffffffe, 0xffffffff};
     pawl_buffer meshes[2], index_buffer = make_buffer(gpu, PAWL_BUFFER_INDEX, indices, sizeof indices);
     for (size_t i = 0; i < 5; i++) {
         if (i % 2) meshes[i / 2] = make_buffer(gpu, PAWL_BUFFER_VERTEX, own, sizeof own);

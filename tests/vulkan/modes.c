@@ -21,7 +21,8 @@ pawl_stats finish_counted(pawl_device gpu, pawl_frame frame) {
 }
 
 pawl_pipeline words_pipeline(pawl_device gpu, const pawl_shader_desc *vertex) {
-    return make_pipeline(gpu, vertex, &word_frag, &(pawl_pipeline_desc){.colors[0].format = PAWL_FORMAT_R32_UINT, .topology = PAWL_POINTS});
+    return make_pipeline(gpu, vertex, &word_frag,
+                         &(pawl_pipeline_desc){.colors[0].format = PAWL_FORMAT_R32_UINT, .topology = PAWL_POINTS});
 }
 
 pawl_texture words_target(pawl_device gpu) { return make_target(gpu, PAWL_FORMAT_R32_UINT, 16, 1); }

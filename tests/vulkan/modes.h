@@ -8,12 +8,11 @@
 pawl_device device_in(pawl_fast_paths mode);
 
 /* Runs its body on the device of each mode. */
-#define TEST_IN_EACH_MODE(name)                                               \
-    static void name##_on(pawl_device gpu);                                   \
-    PLAIN_TEST(name) {                                                        \
-        for (int mode = 0; mode <= PAWL_FAST_PATHS_FORCED; mode++)            \
-            name##_on(device_in((pawl_fast_paths)mode));                      \
-    }                                                                         \
+#define TEST_IN_EACH_MODE(name)                                                                                 \
+    static void name##_on(pawl_device gpu);                                                                     \
+    PLAIN_TEST(name) {                                                                                          \
+        for (int mode = 0; mode <= PAWL_FAST_PATHS_FORCED; mode++) name##_on(device_in((pawl_fast_paths)mode)); \
+    }                                                                                                           \
     static void name##_on(pawl_device gpu)
 
 /* Submits the frame and waits. The three counts of what the driver was asked are those of this frame alone. */
