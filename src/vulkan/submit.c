@@ -145,7 +145,10 @@ pawl_status vk_wait(struct backend_device *d, uint64_t serial, uint64_t timeout,
     if (result >= 0) result = d->vk.GetSemaphoreCounterValue(d->handle, d->timeline, &reached);
     /* Some drivers release a lost device's waiters by raising its timelines to the top. */
     if (result >= 0 && reached > d->serial) result = VK_ERROR_DEVICE_LOST;
-    if (result < 0) return vk_fail(failure, result, "wait for a frame");
+    if (UNLIKELY(result < 0)) {
+        vkQueueWaitIdle(d->queue); /* the core goes on to destroy what running work may use */
+        return vk_fail(failure, result, "wait for a frame");
+    }
     if (reached > d->completed) settle(d, reached);
     *completed = MAX(*completed, reached);
     return PAWL_OK;

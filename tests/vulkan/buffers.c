@@ -54,7 +54,7 @@ FRESH_TEST(an_idle_device_holds_no_memory_and_empty_blocks_go_back) {
     pawl_buffer *buffers = scratch(MANY * sizeof *buffers);
     for (size_t i = 0; i < MANY; i++) buffers[i] = make_buffer(gpu, PAWL_BUFFER_VERTEX, NULL, BYTES);
     const uint64_t full = pawl_device_stats(gpu).reserved_bytes;
-    assert_uint_in_range(full, (uint64_t)MANY * BYTES, (uint64_t)2 * MANY * BYTES);
+    assert_between(full, (uint64_t)MANY * BYTES, (uint64_t)2 * MANY * BYTES);
     for (size_t i = 0; i < MANY; i++) pawl_buffer_destroy(buffers[i]);
     assert_int_equal(pawl_device_stats(gpu).reserved_bytes, full);
     pawl_device_trim(gpu);
