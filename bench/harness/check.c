@@ -97,14 +97,8 @@ static size_t expect_damage(uint8_t *bytes, uint32_t frames) {
 
 static size_t expect(void *out, uint32_t frames) {
     uint32_t last = frames - 1;
+    if (draws_pixels()) return expect_draws(out, last, bench.count);
     switch (bench.workload) {
-    case STARTUP:
-    case DRAW_UNIFORM:
-    case DRAW_MATERIAL:
-    case CREATE_USE_DESTROY:
-    case PIPELINES_COLD:
-    case PIPELINES_WARM:
-    case BUNDLE: return expect_draws(out, last, bench.count);
     case SUBMIT_EMPTY: return expect_draws(out, last, 0);
     case DISPATCH_CHAIN: return expect_chain(out, bench.source[0], (uint64_t)frames * bench.count);
     case INDEPENDENT_DISPATCHES: return expect_independent(out, last);
@@ -120,10 +114,9 @@ static size_t expect(void *out, uint32_t frames) {
     case UI: return expect_widgets(out, last);
     case SMALL_PASS_CHAIN: return expect_small_passes(out, last);
     case READBACK_LATENCY:
-    case READBACK_4K_MAPPED: /* checked as each frame arrives */
-    case WORKLOADS: break;
+    case READBACK_4K_MAPPED: return 0; /* checked as each frame arrives */
+    default: fail("%s has no expected result", workloads[bench.workload].name);
     }
-    return 0;
 }
 
 /* A first frame is timed until its result is in hand, so the room for that is kept small. */

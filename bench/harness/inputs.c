@@ -35,18 +35,16 @@ static size_t source_bytes(void) {
     }
 }
 
+bool draws_pixels(void) {
+    const enum workload w = bench.workload;
+    return w == STARTUP || w == DRAW_UNIFORM || w == DRAW_MATERIAL || w == CREATE_USE_DESTROY || w == PIPELINES_COLD ||
+           w == PIPELINES_WARM || w == BUNDLE;
+}
+
 void make_inputs(void) {
     for (uint32_t n = 0; n < 2; n++) bench.source[n] = make_noise(source_bytes(), n);
+    for (uint32_t n = 0; n < 2 && draws_pixels(); n++) bench.uniforms[n] = make_uniforms(n);
     switch (bench.workload) {
-    case STARTUP:
-    case DRAW_UNIFORM:
-    case DRAW_MATERIAL:
-    case CREATE_USE_DESTROY:
-    case PIPELINES_COLD:
-    case PIPELINES_WARM:
-    case BUNDLE:
-        for (uint32_t n = 0; n < 2; n++) bench.uniforms[n] = make_uniforms(n);
-        break;
     case READBACK_4K:
         for (int i = 0; i < IN_FLIGHT; i++) bench.frames[i] = allocate(IMAGE_BYTES);
         break;

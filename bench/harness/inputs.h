@@ -38,6 +38,8 @@ extern struct bench {
     uint8_t *frames[IN_FLIGHT];  /* where readback_4k puts frame n % IN_FLIGHT */
 } bench;
 
+/* Whether each draw of the workload colours one pixel, from bench.uniforms. */
+bool draws_pixels(void);
 /* Fills in the arrays that bench.workload needs. */
 void make_inputs(void);
 void make_texture(uint32_t index, struct pixel *out);
