@@ -18,7 +18,7 @@ void mem_free(const pawl_allocator *heap, void *memory);
         size_t count, capacity; \
     }
 #define VEC_EACH(item, vec) \
-    for (__typeof__((vec).items) item = (vec).items; item && item != (vec).items + (vec).count; item++)
+    for (__typeof__(&*(vec).items) item = (vec).items; item && item != (vec).items + (vec).count; item++)
 
 /* `items` is the address of the array's pointer. The capacity at least doubles. */
 bool vec_grow(const pawl_allocator *heap, void *items, size_t *capacity, size_t count, size_t more, size_t item_size);

@@ -1,0 +1,43 @@
+pawl_add_layer(core
+    ../format.c
+    adapter.c
+    batch.c
+    bind.c
+    bindings.c
+    blit.c
+    buffer.c
+    bundle.c
+    cache.c
+    copy_buffer.c
+    copy_texture.c
+    device.c
+    draw.c
+    encode.c
+    extend.c
+    frame.c
+    names.c
+    object.c
+    pass.c
+    pipeline.c
+    queries.c
+    region.c
+    render_state.c
+    ring.c
+    rule.c
+    sampler.c
+    shader.c
+    staging.c
+    submit.c
+    targets.c
+    texture.c
+    thread.c
+    ticket.c
+    timeline.c
+    uses.c
+    view.c
+    viewport.c
+    watch.c
+    zeroing.c)
+if(TARGET pawl::spirv_headers)
+    target_link_libraries(pawl_core PRIVATE pawl::spirv_headers)
+endif()

@@ -1,0 +1,69 @@
+/* Blits, and mipmaps, which are chains of them. */
+#include "core/copy.h"
+
+/* What a back end that blits by drawing needs, asked of all of them so that a program works on each. */
+static pawl_status check_blit_formats(const char *call, struct frame *f, const struct texture *to,
+                                      const struct texture *from, bool linear) {
+    const struct device *d = to->object.device;
+    const struct format *a = &formats[from->desc.format], *b = &formats[to->desc.format];
+    CHECK(call, f, a->aspects == ASPECT_COLOR && b->aspects == ASPECT_COLOR && a->scalar == b->scalar, COPY_MISMATCH,
+          "texture \"%s\" is %s, which cannot be blitted to \"%s\", which is %s.", label_of(from), a->name,
+          label_of(to), b->name);
+    TRY(check_format(call, f, d, from->desc.format, PAWL_TEXTURE_SAMPLED, 1, "a blit from texture",
+                     from->object.label));
+    TRY(check_format(call, f, d, to->desc.format, PAWL_TEXTURE_TARGET, 1, "a blit or mipmap in texture",
+                     to->object.label));
+    CHECK(call, f, !linear || d->caps.formats[from->desc.format].filters, TEXTURE_FORMAT,
+          "texture \"%s\" is %s, which the device cannot filter.", label_of(from), a->name);
+    CHECK(call, f, to->desc.format == to->root->desc.format && from->desc.format == from->root->desc.format,
+          DRIVER_UNSUPPORTED, "a blit between \"%s\" and \"%s\" cannot go through a view in another format.",
+          label_of(from), label_of(to));
+    return PAWL_OK;
+}
+
+pawl_status pawl_blit(pawl_pass pass, const pawl_blit_desc *desc) {
+    RECORDING(f, pass, IN_COPY);
+    CHECK_POINTER(__func__, f, desc);
+    CHECK_ENUM(__func__, f, desc->filter, PAWL_FILTER_NEAREST);
+    struct region to, from;
+    TRY(find_region(__func__, f, &desc->to, &to));
+    TRY(find_region(__func__, f, &desc->from, &from));
+    const bool scales =
+        to.box.width != from.box.width || to.box.height != from.box.height || to.box.depth != from.box.depth;
+    const pawl_filter filter = scales ? desc->filter : PAWL_FILTER_NEAREST;
+    TRY(check_blit_formats(__func__, f, to.texture, from.texture, filter == PAWL_FILTER_LINEAR));
+
+    const bool to_3d = to.texture->desc.kind == PAWL_TEXTURE_3D, from_3d = from.texture->desc.kind == PAWL_TEXTURE_3D;
+    CHECK(__func__, f,
+          to_3d == from_3d ? to_3d || to.box.depth == from.box.depth : to.box.depth == 1 && from.box.depth == 1,
+          COPY_MISMATCH,
+          "the region of \"%s\" has a depth of %" PRIu32 " and that of \"%s\" %" PRIu32
+          "; layers go one to one, and only one at a time to or from a 3D texture.",
+          label_of(from.texture), from.box.depth, label_of(to.texture), to.box.depth);
+    const bool share_layers = to_3d || (to.box.z < from.box.z + from.box.depth && from.box.z < to.box.z + to.box.depth);
+    CHECK(__func__, f, to.texture->root != from.texture->root || to.box.level != from.box.level || !share_layers,
+          COPY_OVERLAP, "both regions are in one level and layer of texture \"%s\".", label_of(to.texture->root));
+    return record_pair(__func__, f, CMD_BLIT, &to, &from,
+                       (struct texture_pair){.filter = filter, .flip_x = desc->flip_x, .flip_y = desc->flip_y});
+}
+
+pawl_status check_mipmaps(const char *call, struct frame *f, const struct texture *t) {
+    return t->desc.levels > 1 ? check_blit_formats(call, f, t, t, true) : PAWL_OK;
+}
+
+pawl_status record_mipmaps(const char *call, struct frame *f, struct texture *t) {
+    for (uint32_t level = 1; level < t->desc.levels; level++) {
+        const struct region to = make_region(t, level_box(t, level), ASPECT_COLOR),
+                            from = make_region(t, level_box(t, level - 1), ASPECT_COLOR);
+        TRY(record_pair(call, f, CMD_BLIT, &to, &from, (struct texture_pair){.filter = PAWL_FILTER_LINEAR}));
+    }
+    return PAWL_OK;
+}
+
+pawl_status pawl_generate_mipmaps(pawl_pass pass, pawl_texture texture) {
+    RECORDING(f, pass, IN_COPY);
+    struct texture *t = find_texture(device_of(f), texture);
+    if (!t) return BAD_HANDLE(__func__, f, device_of(f), TEXTURE, texture);
+    TRY(check_mipmaps(__func__, f, t));
+    return record_mipmaps(__func__, f, t);
+}

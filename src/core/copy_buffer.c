@@ -1,0 +1,116 @@
+/* Writes, fills and copies among buffers. */
+#include "core/copy.h"
+#include "core/readback.h"
+
+pawl_status find_destination(const char *call, struct frame *f, pawl_buffer buffer, struct buffer **b,
+                             struct ticket **ticket) {
+    *b = find_buffer(device_of(f), buffer);
+    *ticket = NULL;
+    if (LIKELY(*b)) {
+        CHECK(call, f, (*b)->usage != PAWL_BUFFER_MAP_WRITE, BUFFER_USAGE,
+              "buffer \"%s\" is MAP_WRITE, so it is only a source of copies.", label_of(*b));
+        return PAWL_OK;
+    }
+    *ticket = find_buffers_ticket(buffer);
+    if (!*ticket || (*ticket)->object.device != device_of(f)) return BAD_HANDLE(call, f, device_of(f), BUFFER, buffer);
+    *b = (*ticket)->slot;
+    return ticket_claim(call, f, *ticket);
+}
+
+pawl_status find_source(const char *call, struct frame *f, pawl_buffer buffer, struct buffer **b) {
+    if (!(*b = find_buffer(device_of(f), buffer)))
+        return failed(explain_buffer(call, f, device_of(f), buffer, PAWL_BUFFER_MAP_WRITE));
+    CHECK(call, f, (*b)->usage != PAWL_BUFFER_MAP_READ, BUFFER_USAGE,
+          "buffer \"%s\" is MAP_READ, so it is only a destination of copies.", label_of(*b));
+    return PAWL_OK;
+}
+
+pawl_status use_in_copy(const char *call, struct frame *f, struct buffer *b, uint32_t access, bool overwrites) {
+    if (LIKELY(is_listed(f, &b->object, access))) return PAWL_OK;
+    if (b->usage & MAP_USAGES && has_handle(&b->object)) {
+        struct buffer **mappable = vec_push(heap_of(f), &f->memory.mappables);
+        CHECK_MEMORY(call, f, mappable);
+        *mappable = b;
+    }
+    return list_use(
+        call, f,
+        (struct use){.object = &b->object, .buffer = b->native, .access = (uint16_t)access, .overwrites = overwrites});
+}
+
+static pawl_status record_span(const char *call, struct frame *f, struct buffer *to, struct buffer *from,
+                               struct span span) {
+    if (span.size == 0) return PAWL_OK;
+    if (from) TRY(use_in_copy(call, f, from, ACCESS_COPY_READ, false));
+    TRY(use_in_copy(call, f, to, ACCESS_COPY_WRITE, span.size == to->size));
+    return add_span(call, f, to, from, span);
+}
+
+pawl_status record_write(const char *call, struct frame *f, struct buffer *to, uint64_t offset, const void *data,
+                         uint64_t size) {
+    if (size == 0) return PAWL_OK;
+    /* Writes that carry on from each other stay packed, so that they can be joined. */
+    struct staged staged;
+    TRY(stage(call, f, &f->upload, MEMORY_UPLOAD, size, (size | offset) % 16 ? 4 : 16, &staged));
+    copy_bytes(device_of(f), staged.bytes, data, (size_t)size);
+    return record_span(call, f, to, NULL,
+                       (struct span){to->native, staged.range.buffer, offset, size, {staged.range.offset}});
+}
+
+pawl_status record_fill(const char *call, struct frame *f, struct buffer *to, uint64_t offset, uint64_t size,
+                        uint32_t word) {
+    const uint64_t whole_words = size & ~UINT64_C(3);
+    if (size) TRY(use_in_copy(call, f, to, ACCESS_COPY_WRITE, size == to->size));
+    TRY(record_span(call, f, to, NULL,
+                    (struct span){.to = to->native, .to_offset = offset, .size = whole_words, .word = word}));
+    return record_write(call, f, to, offset + whole_words, &word, size - whole_words);
+}
+
+pawl_status record_copy(const char *call, struct frame *f, struct buffer *to, uint64_t to_offset, struct buffer *from,
+                        uint64_t from_offset, uint64_t size) {
+    return record_span(call, f, to, from, (struct span){to->native, from->native, to_offset, size, {from_offset}});
+}
+
+/* ---- The API ---- */
+
+/* `*size` may be PAWL_WHOLE. `may_be_odd` is for a copy that reaches its source's end. */
+static inline pawl_status find_written_range(const char *call, struct frame *f, pawl_buffer buffer, uint64_t offset,
+                                             uint64_t *size, bool may_be_odd, struct buffer **b) {
+    struct ticket *ticket = NULL;
+    TRY(find_destination(call, f, buffer, b, &ticket));
+    TRY(check_range(call, f, *b, offset, size));
+    CHECK_OFFSET(call, f, *b, offset, 4);
+    CHECK(call, f, *size % 4 == 0 || may_be_odd || offset + *size == (*b)->size, BUFFER_ALIGNMENT,
+          "%" PRIu64 " bytes are no multiple of 4, and do not reach the end of buffer \"%s\".", *size, label_of(*b));
+    return ticket ? note_slot_write(call, f, ticket, offset, *size) : PAWL_OK;
+}
+
+pawl_status pawl_write_buffer(pawl_pass pass, pawl_buffer buffer, uint64_t offset, const void *data, size_t size) {
+    RECORDING(f, pass, IN_COPY);
+    if (size) CHECK_POINTER(__func__, f, data);
+    CHECK(__func__, f, size != SIZE_MAX, BUFFER_RANGE, "a write takes the size of its data, and not PAWL_WHOLE.");
+    struct buffer *b = NULL;
+    uint64_t bytes = size;
+    TRY(find_written_range(__func__, f, buffer, offset, &bytes, false, &b));
+    return record_write(__func__, f, b, offset, data, bytes);
+}
+
+pawl_status pawl_fill_buffer(pawl_pass pass, pawl_buffer buffer, uint64_t offset, uint64_t size, uint32_t word) {
+    RECORDING(f, pass, IN_COPY);
+    struct buffer *b = NULL;
+    TRY(find_written_range(__func__, f, buffer, offset, &size, false, &b));
+    return record_fill(__func__, f, b, offset, size, word);
+}
+
+pawl_status pawl_copy_buffer(pawl_pass pass, pawl_buffer to, uint64_t to_offset, pawl_buffer from, uint64_t from_offset,
+                             uint64_t size) {
+    RECORDING(f, pass, IN_COPY);
+    struct buffer *source = NULL, *destination = NULL;
+    TRY(find_source(__func__, f, from, &source));
+    TRY(check_range(__func__, f, source, from_offset, &size));
+    CHECK_OFFSET(__func__, f, source, from_offset, 4);
+    TRY(find_written_range(__func__, f, to, to_offset, &size, from_offset + size == source->size, &destination));
+    CHECK(__func__, f, source != destination || from_offset + size <= to_offset || to_offset + size <= from_offset,
+          COPY_OVERLAP, "%" PRIu64 " bytes at offsets %" PRIu64 " and %" PRIu64 " of buffer \"%s\" overlap.", size,
+          from_offset, to_offset, label_of(source));
+    return record_copy(__func__, f, destination, to_offset, source, from_offset, size);
+}

@@ -1,0 +1,213 @@
+/* Encoding tickets in frames. */
+#include "core/readback.h"
+
+pawl_status create_slot(const char *call, struct frame *f, struct device *d, const char *label, uint64_t size,
+                        struct buffer **slot) {
+    const struct buffer_info info = {
+        .label = label, .size = MAX(size, 1), .usage = PAWL_BUFFER_MAP_READ, .memory = MEMORY_READBACK};
+    struct buffer *made = NULL;
+    const pawl_status status = buffer_create(call, f, d, &info, &made);
+    if (status == PAWL_OK) *slot = made;
+    else object_release(made);
+    return status;
+}
+
+static const char *const state_names[] = {"reserved", "encoded", "encoded and submitted", "failed"};
+
+pawl_status ticket_claim(const char *call, struct frame *f, struct ticket *t) {
+    if (t->frame == f) return PAWL_OK;
+    CHECK(call, f, t->state == TICKET_RESERVED, TICKET_STATE, "the ticket is already %s.", state_names[t->state]);
+    CHECK(call, f, !t->frame, TICKET_STATE, "another open frame copies into the ticket's buffer.");
+    struct ticket **listed = vec_push(heap_of(f), &f->memory.tickets);
+    CHECK_MEMORY(call, f, listed);
+    *listed = t;
+    object_hold(&t->object);
+    t->frame = f;
+    return PAWL_OK;
+}
+
+pawl_status note_slot_write(const char *call, struct frame *f, const struct ticket *t, uint64_t offset, uint64_t size) {
+    const size_t count = f->memory.slot_writes.count;
+    struct slot_write *write = count ? &f->memory.slot_writes.items[count - 1] : NULL;
+    if (!write || write->ticket != t || write->end != offset) {
+        CHECK_MEMORY(call, f, write = vec_push(heap_of(f), &f->memory.slot_writes));
+        *write = (struct slot_write){t, offset, offset};
+    }
+    write->end += size;
+    return PAWL_OK;
+}
+
+pawl_status check_slot_size(const char *call, struct frame *f, const struct ticket *t, uint64_t size) {
+    CHECK(call, f, size <= t->slot->size, TICKET_TOO_SMALL,
+          "the result needs %" PRIu64 " bytes, but a slot of ring \"%s\" has %" PRIu64 ".", size, label_of(t->slot),
+          t->slot->size);
+    return PAWL_OK;
+}
+
+/* ---- What a ticket is to hold ---- */
+
+struct request {
+    enum { FROM_BUFFER, FROM_TEXTURE, FROM_TIMINGS, FROM_OCCLUSION } source;
+    pawl_buffer buffer;
+    uint64_t offset, size;
+    pawl_region region;
+    /* Set by check_request: */
+    struct buffer *found_buffer;
+    struct region found_region;
+};
+
+static pawl_status check_request(const char *call, struct frame *f, struct request *r) {
+    switch (r->source) {
+    case FROM_BUFFER:
+        TRY(find_source(call, f, r->buffer, &r->found_buffer));
+        return check_range(call, f, r->found_buffer, r->offset, &r->size);
+    case FROM_TEXTURE:
+        TRY(find_memory_region(call, f, &r->region, &r->found_region));
+        r->size = packed_size(&r->found_region);
+        return PAWL_OK;
+    case FROM_TIMINGS: return check_features(call, f, device_of(f), PAWL_FEATURE_TIMINGS, "the call", call);
+    case FROM_OCCLUSION: break;
+    }
+    return check_features(call, f, device_of(f), PAWL_FEATURE_OCCLUSION, "the call", call);
+}
+
+static bool is_for_queries(const struct request *r) { return r->source == FROM_TIMINGS || r->source == FROM_OCCLUSION; }
+
+static pawl_status record_request(const char *call, struct frame *f, struct ticket *t, const struct request *r) {
+    TRY(check_slot_size(call, f, t, r->size));
+    TRY(open_pass(call, f, PASS_COPY, NULL));
+    if (r->source == FROM_BUFFER) {
+        TRY(record_copy(call, f, t->slot, 0, r->found_buffer, r->offset, r->size));
+    } else {
+        const struct region *from = &r->found_region;
+        TRY(record_download(call, f, t->slot, packed_at(0, from), from));
+        t->format = from->texture->desc.format;
+    }
+    return close_pass(call, f);
+}
+
+static pawl_status encode(const char *call, struct frame *f, struct ticket *t, const struct request *r) {
+    if (is_for_queries(r)) t->kind = r->source == FROM_TIMINGS ? RESULT_TIMINGS : RESULT_OCCLUSION;
+    else TRY(record_request(call, f, t, r));
+    t->size = r->size;
+    return PAWL_OK;
+}
+
+/* ---- One-off tickets ---- */
+
+static pawl_status encode_one_off(const char *call, pawl_frame frame, struct request *r, struct ticket **t) {
+    struct frame *f = NULL;
+    TRY(find_idle_frame(call, frame, &f));
+    TRY(check_request(call, f, r));
+    TRY(ticket_create(call, f, device_of(f), t));
+    if (!is_for_queries(r)) TRY(create_slot(call, f, device_of(f), NULL, r->size, &(*t)->slot));
+    TRY(ticket_claim(call, f, *t));
+    (*t)->state = TICKET_ENCODED;
+    return encode(call, f, *t, r);
+}
+
+static pawl_ticket read_once(const char *call, pawl_frame frame, struct request r) {
+    struct ticket *t = NULL;
+    if (encode_one_off(call, frame, &r, &t) == PAWL_OK) return (pawl_ticket){t->object.id};
+    if (t) ticket_end(t);
+    return (pawl_ticket){0};
+}
+
+pawl_ticket pawl_read_buffer(pawl_frame frame, pawl_buffer buffer, uint64_t offset, uint64_t size) {
+    return read_once(__func__, frame,
+                     (struct request){.source = FROM_BUFFER, .buffer = buffer, .offset = offset, .size = size});
+}
+
+pawl_ticket pawl_read_texture(pawl_frame frame, pawl_region from) {
+    return read_once(__func__, frame, (struct request){.source = FROM_TEXTURE, .region = from});
+}
+pawl_ticket pawl_read_timings(pawl_frame frame) {
+    return read_once(__func__, frame, (struct request){.source = FROM_TIMINGS});
+}
+pawl_ticket pawl_read_occlusion(pawl_frame frame) {
+    return read_once(__func__, frame, (struct request){.source = FROM_OCCLUSION});
+}
+
+/* ---- Reserved tickets ---- */
+
+/* The ticket counts as encoded even if the frame is, or now gets, spoiled. It then fails with the frame, so a program
+ * that checks only the submit still gets its callback and its slot back. */
+static pawl_status enter_frame(const char *call, pawl_ticket ticket, pawl_frame frame, struct ticket **out,
+                               struct frame **f) {
+    const pawl_status status = find_frame(call, frame, f);
+    if (!*f) return failed(status);
+    struct ticket *t = *out = pool_find(&device_of(*f)->pools[TYPE_TICKET], ticket.id);
+    if (!t) return BAD_HANDLE(call, *f, device_of(*f), TICKET, ticket);
+    CHECK(call, *f, t->state == TICKET_RESERVED, TICKET_STATE, "the ticket is already %s.", state_names[t->state]);
+    CHECK(call, *f, !t->watch, TICKET_STATE, "the ticket is owed to a waiter.");
+    TRY(ticket_claim(call, *f, t));
+    t->state = TICKET_ENCODED;
+    return status;
+}
+
+static pawl_status encode_reserved(const char *call, pawl_ticket ticket, pawl_frame frame, struct request r) {
+    struct ticket *t = NULL;
+    struct frame *f = NULL;
+    TRY(enter_frame(call, ticket, frame, &t, &f));
+    TRY(find_idle_frame(call, frame, &f));
+    TRY(check_request(call, f, &r));
+    return encode(call, f, t, &r);
+}
+
+pawl_status pawl_ticket_copy_buffer(pawl_ticket ticket, pawl_frame frame, pawl_buffer from, uint64_t offset,
+                                    uint64_t size) {
+    return encode_reserved(__func__, ticket, frame,
+                           (struct request){.source = FROM_BUFFER, .buffer = from, .offset = offset, .size = size});
+}
+
+pawl_status pawl_ticket_copy_texture(pawl_ticket ticket, pawl_frame frame, pawl_region from) {
+    return encode_reserved(__func__, ticket, frame, (struct request){.source = FROM_TEXTURE, .region = from});
+}
+
+pawl_status pawl_ticket_copy_timings(pawl_ticket ticket, pawl_frame frame) {
+    return encode_reserved(__func__, ticket, frame, (struct request){.source = FROM_TIMINGS});
+}
+pawl_status pawl_ticket_copy_occlusion(pawl_ticket ticket, pawl_frame frame) {
+    return encode_reserved(__func__, ticket, frame, (struct request){.source = FROM_OCCLUSION});
+}
+
+/* How far from its start the frame has written the ticket's slot without a gap. */
+static pawl_status written_prefix(const char *call, struct frame *f, const struct ticket *t, uint64_t *end) {
+    const struct slot_write *writes = f->memory.slot_writes.items;
+    struct keyed *order = sorter_begin(heap_of(f), &device_of(f)->sorter, f->memory.slot_writes.count);
+    CHECK_MEMORY(call, f, order);
+    size_t count = 0;
+    for (size_t i = 0; i < f->memory.slot_writes.count; i++)
+        if (writes[i].ticket == t) order[count++] = (struct keyed){writes[i].begin, i};
+    sort_keyed(order, count);
+    for (size_t i = 0; i < count && order[i].key <= *end; i++) *end = MAX(*end, writes[order[i].index].end);
+    return PAWL_OK;
+}
+
+pawl_status pawl_ticket_mark_encoded(pawl_ticket ticket, pawl_frame frame, uint64_t size) {
+    struct ticket *t = NULL;
+    struct frame *f = NULL;
+    TRY(enter_frame(__func__, ticket, frame, &t, &f));
+    if (size == PAWL_WHOLE) size = t->slot->size;
+    TRY(check_slot_size(__func__, f, t, size));
+    uint64_t written = 0;
+    TRY(written_prefix(__func__, f, t, &written));
+    CHECK(__func__, f, size <= written, TICKET_UNWRITTEN,
+          "the result is to have %" PRIu64 " bytes, but this frame wrote only the first %" PRIu64 ".", size, written);
+    t->size = size;
+    return PAWL_OK;
+}
+
+static pawl_status lend_buffer(const char *call, pawl_ticket ticket, pawl_buffer *buffer) {
+    const struct ticket *t = find_object(TYPE_TICKET, ticket.id);
+    if (!t) return BAD_HANDLE(call, NULL, NULL, TICKET, ticket);
+    CHECK(call, NULL, t->slot, TICKET_STATE, "the ticket is %s, and has no buffer.", state_names[t->state]);
+    buffer->id = retype(ticket.id, TYPE_TICKET_BUFFER);
+    return PAWL_OK;
+}
+
+pawl_buffer pawl_ticket_buffer(pawl_ticket ticket) {
+    pawl_buffer buffer = {0};
+    (void)lend_buffer(__func__, ticket, &buffer);
+    return buffer;
+}

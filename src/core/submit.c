@@ -1,0 +1,138 @@
+/* Putting a submission together: the first contents of new resources, then the frame, with zeroing where it is due. */
+#include "core/readback.h"
+
+/* Past this much, first contents go to the GPU without waiting for a frame, so that loading keeps to bounded memory. */
+#define SETUP_BYTES (64 * MIB)
+enum { SETUP_USES = 1 << 16 };
+
+static pawl_status schedule(const char *call, struct device *d, const struct frame *f, size_t pass) {
+    struct scheduled *entry = vec_push(&d->heap, &d->schedule);
+    CHECK_MEMORY(call, NULL, entry);
+    *entry = (struct scheduled){f, pass};
+    return PAWL_OK;
+}
+
+static pawl_status schedule_frame(const char *call, const struct frame *f, struct frame **zeroing) {
+    struct device *d = device_of(f);
+    for (size_t i = 0; i < f->memory.passes.count; i++) {
+        const struct recorded_pass *pass = &f->memory.passes.items[i];
+        size_t zeroed = *zeroing ? (*zeroing)->memory.passes.count : 0;
+        if (pass->pass.use_count)
+            TRY(zero_for_pass(call, d, f->memory.uses.items + pass->first_use, pass->pass.use_count, zeroing));
+        for (; *zeroing && zeroed < (*zeroing)->memory.passes.count; zeroed++) TRY(schedule(call, d, *zeroing, zeroed));
+        TRY(schedule(call, d, f, i));
+    }
+    return PAWL_OK;
+}
+
+static pawl_status gather_passes(const char *call, struct device *d) {
+    d->passes.count = 0;
+    CHECK_MEMORY(call, NULL, vec_reserve(&d->heap, &d->passes, d->schedule.count));
+    VEC_EACH(entry, d->schedule) {
+        const struct frame_memory *m = &entry->frame->memory;
+        const struct recorded_pass *recorded = &m->passes.items[entry->pass];
+        struct pass *pass = &d->passes.items[d->passes.count++];
+        *pass = recorded->pass;
+        if (pass->cmd_count) pass->cmds = m->cmds.items + recorded->first_cmd;
+        if (pass->use_count) pass->uses = m->uses.items + recorded->first_use;
+    }
+    return PAWL_OK;
+}
+
+/* From here on, the submission keeps alive what the frame did. */
+static void commit(struct frame *f, uint64_t serial) {
+    struct flight *flight = flight_of(device_of(f), serial);
+    VEC_EACH(use, f->memory.uses) {
+        use->object->last_use = serial;
+        object_release(use->object);
+    }
+    f->memory.uses.count = 0;
+    VEC_EACH(used, f->memory.mappables) {
+        if ((*used)->host && (*used)->usage == PAWL_BUFFER_MAP_READ) host_fall_behind(*used);
+    }
+    staging_hand_over(&f->stream, &flight->chunks);
+    staging_hand_over(&f->upload, &flight->chunks);
+    tickets_submitted(f, serial);
+}
+
+enum { SETUP, PROGRAM, ZEROING, FRAMES };
+
+static pawl_status hand_over(const char *call, struct device *d, struct frame **frames, struct submission *submission) {
+    d->schedule.count = 0;
+    for (size_t i = SETUP; i <= PROGRAM; i++)
+        if (frames[i]) TRY(schedule_frame(call, frames[i], &frames[ZEROING]));
+    TRY(gather_passes(call, d));
+    for (size_t i = 0; i < FRAMES; i++) {
+        if (!frames[i]) continue;
+        staging_flush(d, &frames[i]->stream);
+        staging_flush(d, &frames[i]->upload);
+    }
+    submission->serial = d->submitted + 1;
+    submission->passes = d->passes.items;
+    submission->pass_count = d->passes.count;
+    TRY_BACKEND(call, NULL, d, submit, submission);
+    d->submitted++;
+    for (size_t i = 0; i < FRAMES; i++)
+        if (frames[i]) commit(frames[i], d->submitted);
+    return PAWL_OK;
+}
+
+/* `f` may be NULL. There is room for one more submission. */
+static pawl_status submit(const char *call, struct device *d, struct frame *f, struct submission *submission) {
+    if (d->setup) TRY(close_pass(call, d->setup));
+    struct frame *frames[FRAMES] = {[SETUP] = d->setup, [PROGRAM] = f};
+    d->setup = NULL;
+    const pawl_status status = hand_over(call, d, frames, submission);
+    /* What is stale has been updated as if the work had run, and cannot be put back. */
+    if (status != PAWL_OK)
+        lose_device(d, PAWL_LOST_DRIVER,
+                    status == PAWL_ERROR_MEMORY ? "memory ran out in a submit" : "the driver failed a submit");
+    object_release(frames[SETUP]);
+    object_release(frames[ZEROING]);
+    return status;
+}
+
+static bool has_room(const struct device *d) { return d->submitted - d->completed < d->frames_in_flight; }
+
+pawl_status setup_frame(const char *call, struct device *d, struct frame **setup) {
+    if (d->setup && (d->setup->upload.total > SETUP_BYTES || d->setup->memory.uses.count > SETUP_USES)) {
+        timeline_poll(d);
+        CHECK_ALIVE(call, NULL, d);
+        if (has_room(d)) TRY(submit(call, d, NULL, &(struct submission){0}));
+    }
+    if (!d->setup) {
+        TRY(frame_create(call, d, FRAME_INTERNAL, setup));
+        const pawl_status status = open_pass(call, *setup, PASS_COPY, "pawl first contents");
+        if (status != PAWL_OK) {
+            object_release(*setup);
+            return status;
+        }
+        d->setup = *setup;
+    }
+    *setup = d->setup;
+    return PAWL_OK;
+}
+
+static pawl_status submit_public_frame(const char *call, struct frame *f) {
+    struct device *d = device_of(f);
+    CHECK(call, f, !f->groups, GROUP_UNBALANCED, "the frame ends with %" PRIu32 " groups open.", f->groups);
+    VEC_EACH(used, f->memory.mappables) {
+        CHECK(call, f, !(*used)->mapped, BUFFER_MAPPED, "the frame uses buffer \"%s\", which is mapped.",
+              label_of(*used));
+    }
+    struct submission submission = {0};
+    TRY(resolve_queries(call, f, submission.query_counts));
+    if (!has_room(d)) TRY(wait_for_serial(call, d, d->submitted + 1 - d->frames_in_flight, PAWL_FOREVER));
+    TRY(submit(call, d, f, &submission));
+    staging_trim_idle(d);
+    return PAWL_OK;
+}
+
+pawl_status pawl_frame_submit(pawl_frame frame, pawl_fence *fence) {
+    struct frame *f = NULL;
+    pawl_status status = find_idle_frame(__func__, frame, &f);
+    if (status == PAWL_OK) status = submit_public_frame(__func__, f);
+    if (fence) *fence = status == PAWL_OK ? make_fence(device_of(f), device_of(f)->submitted) : (pawl_fence){0};
+    if (f) frame_end(f);
+    return status;
+}

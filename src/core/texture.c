@@ -1,0 +1,202 @@
+#include "core/copy.h"
+
+enum { ALL_USAGES = PAWL_TEXTURE_SAMPLED | PAWL_TEXTURE_TARGET | PAWL_TEXTURE_STORAGE };
+
+const char *const texture_kind_names[] = {"2D", "2D_ARRAY", "CUBE", "CUBE_ARRAY", "3D"};
+static const char *const usage_names[] = {"SAMPLED", "TARGET", "STORAGE"};
+
+static void finish_texture(struct object *object) {
+    struct texture *t = (struct texture *)object;
+    struct device *d = object->device;
+    destroy_views(t);
+    if (t->root != t) object_release(t->root);
+    if (t->native) d->backend->texture_destroy(d->native, t->native);
+    if (t->stale != &t->few_stale) mem_free(&d->heap, t->stale);
+    d->texture_bytes -= t->bytes;
+}
+
+const struct object_class texture_class = {.size = sizeof(struct texture), .finish = finish_texture};
+
+pawl_status check_usage(const char *call, struct frame *f, const struct texture *t, pawl_texture_usage usage) {
+    CHECK(call, f, t->desc.usage & usage, TEXTURE_USAGE, "texture \"%s\" does not have the usage %s.", label_of(t),
+          usage_names[lowest_bit(usage)]);
+    return PAWL_OK;
+}
+
+pawl_status check_format(const char *call, struct frame *f, const struct device *d, pawl_format format,
+                         pawl_texture_usage usage, uint32_t samples, const char *user, const char *label) {
+    const pawl_format_caps caps = d->caps.formats[format];
+    const char *name = formats[format].name;
+    label = label_or_none(label);
+    CHECK(call, f, caps.usage, TEXTURE_FORMAT, "%s \"%s\" needs the format %s, which the device lacks.", user, label,
+          name);
+    CHECK(call, f, has_all(caps.usage, usage), TEXTURE_FORMAT,
+          "%s \"%s\" needs %s to work as %s, and here it does not.", user, label, name,
+          usage_names[lowest_bit(usage & ~caps.usage)]);
+    CHECK(call, f, (samples & (samples - 1)) == 0, TEXTURE_SAMPLES,
+          "%s \"%s\" has %" PRIu32 " samples, which is no power of two.", user, label, samples);
+    CHECK(call, f, samples == 1 || caps.samples & samples, TEXTURE_FORMAT,
+          "%s \"%s\" needs %s with %" PRIu32 " samples, which the device lacks.", user, label, name, samples);
+    return PAWL_OK;
+}
+
+/* ---- Checking a description ---- */
+
+static uint32_t most_levels(const pawl_texture_desc *desc) {
+    return highest_bit(desc->width | desc->height | (desc->kind == PAWL_TEXTURE_3D ? desc->depth : 1)) + 1;
+}
+
+static bool is_cube(pawl_texture_kind kind) { return kind == PAWL_TEXTURE_CUBE || kind == PAWL_TEXTURE_CUBE_ARRAY; }
+
+static pawl_texture_desc with_defaults(pawl_texture_desc desc) {
+    if (desc.format == PAWL_FORMAT_NONE) desc.format = PAWL_FORMAT_RGBA8_UNORM;
+    if (desc.depth == 0) desc.depth = is_cube(desc.kind) ? 6 : 1;
+    if (desc.levels == 0) desc.levels = 1;
+    if (desc.levels == PAWL_ALL_LEVELS) desc.levels = most_levels(&desc);
+    if (desc.samples == 0) desc.samples = 1;
+    if (desc.usage == 0) desc.usage = PAWL_TEXTURE_SAMPLED;
+    return desc;
+}
+
+static pawl_status check_size(const char *call, const struct device *d, const pawl_texture_desc *desc) {
+    const char *label = label_or_none(desc->label), *kind = texture_kind_names[desc->kind];
+    const struct format *format = &formats[desc->format];
+    const uint32_t w = desc->width, h = desc->height, depth = desc->depth;
+    CHECK(call, NULL, w && h, TEXTURE_SIZE, "texture \"%s\" is %" PRIu32 " by %" PRIu32 ", but neither side may be 0.",
+          label, w, h);
+    CHECK(call, NULL, w % format->block_width == 0 && h % format->block_height == 0, TEXTURE_SIZE,
+          "texture \"%s\" is %" PRIu32 " by %" PRIu32 ", but %s comes in blocks of %d by %d.", label, w, h,
+          format->name, format->block_width, format->block_height);
+    CHECK(call, NULL, w == h || !is_cube(desc->kind), TEXTURE_SIZE,
+          "cube \"%s\" is %" PRIu32 " by %" PRIu32 ", and not square.", label, w, h);
+    const bool layers_fit = desc->kind == PAWL_TEXTURE_2D     ? depth == 1
+                            : desc->kind == PAWL_TEXTURE_CUBE ? depth == 6
+                                                              : !is_cube(desc->kind) || depth % 6 == 0;
+    CHECK(call, NULL, layers_fit, TEXTURE_SIZE,
+          "texture \"%s\" has a depth of %" PRIu32 ", which the kind %s cannot have.", label, depth, kind);
+    if (desc->kind == PAWL_TEXTURE_3D) {
+        CHECK_LIMIT(call, NULL, d, PAWL_LIMIT_MAX_TEXTURE_3D, MAX(MAX(w, h), depth), "texture \"%s\" has a side of",
+                    label);
+    } else {
+        CHECK_LIMIT(call, NULL, d, PAWL_LIMIT_MAX_TEXTURE_2D, MAX(w, h), "texture \"%s\" has a side of", label);
+        CHECK_LIMIT(call, NULL, d, PAWL_LIMIT_MAX_TEXTURE_LAYERS, depth, "texture \"%s\" has a depth of", label);
+    }
+    CHECK(call, NULL, desc->levels <= most_levels(desc), TEXTURE_LEVELS,
+          "texture \"%s\" asks for %" PRIu32 " levels, but its size has %" PRIu32 ".", label, desc->levels,
+          most_levels(desc));
+    return PAWL_OK;
+}
+
+static pawl_status check_kind(const char *call, const struct device *d, const pawl_texture_desc *desc) {
+    const char *label = label_or_none(desc->label);
+    if (desc->kind == PAWL_TEXTURE_CUBE_ARRAY)
+        TRY(check_features(call, NULL, d, PAWL_FEATURE_CUBE_ARRAYS, "texture", label));
+    if (desc->kind == PAWL_TEXTURE_3D) {
+        CHECK(call, NULL, is_color(desc->format) && !is_compressed(desc->format), TEXTURE_FORMAT,
+              "texture \"%s\" is 3D, which %s cannot be.", label, formats[desc->format].name);
+        CHECK(call, NULL, !(desc->usage & PAWL_TEXTURE_TARGET), TEXTURE_USAGE,
+              "texture \"%s\" is 3D, so it cannot be a TARGET; STORAGE lets shaders write it.", label);
+    }
+    CHECK(call, NULL,
+          desc->samples == 1 || (desc->kind == PAWL_TEXTURE_2D && desc->levels == 1 && !desc->data &&
+                                 (desc->usage & ~(uint64_t)PAWL_TEXTURE_SAMPLED) == PAWL_TEXTURE_TARGET),
+          TEXTURE_SAMPLES, "texture \"%s\" has %" PRIu32 " samples, which its kind, levels, usage or data rule out.",
+          label, desc->samples);
+    return check_format(call, NULL, d, desc->format, desc->usage, desc->samples, "texture", label);
+}
+
+static uint64_t level_bytes(const struct texture *t, uint32_t level) {
+    const struct box box = level_box(t, level);
+    const struct format *format = &formats[t->desc.format];
+    const uint32_t texel = format->aspects == (ASPECT_DEPTH | ASPECT_STENCIL) || !format->block_size
+                               ? format->block_size + 4u
+                               : format->block_size;
+    return (uint64_t)divide_up(box.width, format->block_width) * divide_up(box.height, format->block_height) *
+           box.depth * texel;
+}
+
+static uint64_t all_levels_bytes(const struct texture *t) {
+    uint64_t bytes = 0;
+    for (uint32_t level = 0; level < t->desc.levels; level++) bytes += level_bytes(t, level);
+    return bytes;
+}
+
+static pawl_status check_data(const char *call, const struct texture *t, const void *data, size_t size) {
+    const struct format *format = &formats[t->desc.format];
+    CHECK(call, NULL, data || !size, ARGUMENT_NULL, "`data` of texture \"%s\" is NULL, but `data_size` is %zu.",
+          label_of(t), size);
+    if (!data) return PAWL_OK;
+    CHECK(call, NULL, format->block_size && format->aspects != (ASPECT_DEPTH | ASPECT_STENCIL), TEXTURE_DATA,
+          "texture \"%s\" is %s, which has no packed form.", label_of(t), format->name);
+    const uint64_t first = level_bytes(t, 0), all = all_levels_bytes(t);
+    CHECK(call, NULL, size == first || size == all, TEXTURE_DATA,
+          "`data_size` of texture \"%s\" is %zu, but level 0 takes %" PRIu64 " bytes and all levels %" PRIu64 ".",
+          label_of(t), size, first, all);
+    return size == all ? PAWL_OK : check_mipmaps(call, NULL, t);
+}
+
+/* ---- Making ---- */
+
+static pawl_status upload_data(const char *call, struct texture *t, const char *data, size_t size) {
+    struct frame *setup = NULL;
+    TRY(setup_frame(call, t->object.device, &setup));
+    uint32_t level = 0;
+    for (const char *end = data + size; data < end; data += level_bytes(t, level++)) {
+        const struct region region = make_region(t, level_box(t, level), t->aspect);
+        TRY(record_texture_write(call, setup, &region, data, region.row_size, region.row_size * region.rows));
+    }
+    return level < t->desc.levels ? record_mipmaps(call, setup, t) : PAWL_OK;
+}
+
+static pawl_status create_native(const char *call, struct texture *t) {
+    struct device *d = t->object.device;
+    pawl_texture_desc desc = t->desc;
+    if (!is_color(desc.format)) desc.usage |= PAWL_TEXTURE_TARGET; /* such textures are zeroed by clearing */
+    struct backend_texture *native = NULL;
+    TRY_BACKEND(call, NULL, d, texture_create, &desc, &native);
+    t->native = native;
+    t->bytes = all_levels_bytes(t) * desc.samples;
+    d->texture_bytes += t->bytes;
+    return PAWL_OK;
+}
+
+static pawl_status create_texture(const char *call, pawl_device device, const pawl_texture_desc *desc,
+                                  struct texture **out) {
+    struct device *d = NULL;
+    TRY(find_working_device(call, device, &d));
+    CHECK_POINTER(call, NULL, desc);
+    CHECK_ENUM(call, NULL, desc->kind, PAWL_TEXTURE_3D);
+    CHECK_ENUM(call, NULL, desc->format, PAWL_FORMAT_COUNT - 1);
+    CHECK_MASK(call, NULL, desc->usage, ALL_USAGES);
+    const pawl_texture_desc full = with_defaults(*desc);
+    TRY(check_size(call, d, &full));
+    TRY(check_kind(call, d, &full));
+
+    TRY(object_create(call, NULL, d, TYPE_TEXTURE, desc->label, out));
+    struct texture *t = *out;
+    t->root = t;
+    t->desc = full;
+    t->desc.label = t->object.label;
+    t->desc.data = NULL;
+    t->desc.data_size = 0;
+    t->aspect = (uint32_t)bit(lowest_bit(formats[full.format].aspects));
+    TRY(check_data(call, t, desc->data, desc->data_size));
+    CHECK_MEMORY(call, NULL, mark_all_stale(t));
+    TRY(create_native(call, t));
+    TRY(make_shader_view(call, t));
+    return desc->data ? upload_data(call, t, desc->data, desc->data_size) : PAWL_OK;
+}
+
+pawl_texture pawl_texture_create(pawl_device device, const pawl_texture_desc *desc) {
+    struct texture *t = NULL;
+    const pawl_status status = create_texture(__func__, device, desc, &t);
+    return (pawl_texture){object_publish(t, status)};
+}
+
+pawl_status pawl_texture_destroy(pawl_texture texture) { return object_destroy(__func__, TYPE_TEXTURE, texture.id); }
+
+pawl_texture_desc pawl_texture_describe(pawl_texture texture) {
+    const struct texture *t = find_object(TYPE_TEXTURE, texture.id);
+    if (!t) (void)BAD_HANDLE(__func__, NULL, NULL, TEXTURE, texture);
+    return t ? t->desc : (pawl_texture_desc){0};
+}

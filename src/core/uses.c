@@ -1,0 +1,124 @@
+/* What a pass uses, and uses that conflict. */
+#include "core/frame.h"
+
+#include <string.h>
+
+enum { MAX_LEVELS = 16, MAX_TARGET_CLAIMS = 2 * PAWL_MAX_COLOR_TARGETS + 1 };
+
+pawl_status list_use(const char *call, struct frame *f, struct use use) {
+    struct use *room = vec_push(heap_of(f), &f->memory.uses);
+    CHECK_MEMORY(call, f, room);
+    *room = use;
+    struct object *object = use.object;
+    object_hold(object);
+    object->listed_access = (uint16_t)(use.access | (object->stamp == f->stamp ? object->listed_access : 0));
+    object->stamp = f->stamp;
+    return PAWL_OK;
+}
+
+struct use texture_use(struct texture *t, uint32_t access) {
+    return (struct use){.object = &t->object,
+                        .texture = t->root->native,
+                        .access = (uint16_t)access,
+                        .is_texture = true,
+                        .aspects = (uint8_t)t->aspect,
+                        .level = (uint8_t)t->level,
+                        .levels = (uint8_t)t->desc.levels,
+                        .layer = t->layer,
+                        .layers = layer_count(t)};
+}
+
+struct claim texture_claim(const struct use *use) {
+    const struct texture *t = (const struct texture *)use->object;
+    return (struct claim){&t->root->object, use->layer, use->layer + use->layers,
+                          ((1u << use->levels) - 1) << use->level, use->access};
+}
+
+static pawl_status add_claim(const char *call, struct frame *f, struct claim claim) {
+    struct claim *room = vec_push(heap_of(f), &f->memory.claims);
+    CHECK_MEMORY(call, f, room);
+    *room = claim;
+    return PAWL_OK;
+}
+
+pawl_status list_texture(const char *call, struct frame *f, struct texture *t, uint32_t access) {
+    const struct use use = texture_use(t, access);
+    const pawl_texture_usage usage = t->root->desc.usage;
+    if (f->target_claims && usage & PAWL_TEXTURE_TARGET) {
+        struct claim claims[MAX_TARGET_CLAIMS + 1];
+        memcpy(claims, f->memory.claims.items, f->target_claims * sizeof *claims);
+        claims[f->target_claims] = texture_claim(&use);
+        TRY(check_claims(call, f, claims, f->target_claims + 1, false));
+    }
+    if (f->takes & IN_DRAWS && usage & PAWL_TEXTURE_STORAGE) TRY(add_claim(call, f, texture_claim(&use)));
+    return list_use(call, f, use);
+}
+
+pawl_status list_buffer(const char *call, struct frame *f, struct buffer *b, uint32_t access, uint64_t offset,
+                        uint64_t size) {
+    if (f->takes & IN_DRAWS && b->usage & PAWL_BUFFER_STORAGE)
+        TRY(add_claim(call, f, (struct claim){&b->object, offset, offset + size, 1, access}));
+    if (is_listed(f, &b->object, access)) return PAWL_OK;
+    return list_use(call, f, (struct use){.object = &b->object, .buffer = b->native, .access = (uint16_t)access});
+}
+
+/* ---- Conflicts ---- */
+
+static COLD pawl_status report_conflict(const char *call, struct frame *f, const struct claim *a, const struct claim *b,
+                                        uint32_t level) {
+    static const char *const ways[] = {"as vertices",
+                                       "as indices",
+                                       "as indirect arguments",
+                                       "as uniforms",
+                                       "by sampling",
+                                       "as storage that is read",
+                                       "as storage that is written",
+                                       "as a colour target",
+                                       "as a read-only depth target",
+                                       "as a depth target"};
+    const char *first = ways[lowest_bit(a->access)], *second = ways[lowest_bit(b->access)];
+    CHECK(call, f, a->object->type == TYPE_TEXTURE, PASS_CONFLICT,
+          "pass \"%s\" uses byte %" PRIu64 " of buffer \"%s\" both %s and %s.", pass_name(f), b->begin,
+          label_of(a->object), first, second);
+    return FAIL(call, f, PASS_CONFLICT,
+                "pass \"%s\" uses level %" PRIu32 ", layer %" PRIu64 " of texture \"%s\" both %s and %s.", pass_name(f),
+                level, b->begin, label_of(a->object), first, second);
+}
+
+static bool reaches(const struct claim *earlier, const struct claim *claim) {
+    return earlier && earlier->end > claim->begin;
+}
+
+/* `order` lists the claims on one object, by where they begin. */
+static pawl_status sweep_claims(const char *call, struct frame *f, const struct claim *claims,
+                                const struct keyed *order, size_t count, bool writes_may_share) {
+    /* For each level, the read and the write that reach furthest so far. */
+    const struct claim *furthest[MAX_LEVELS][2] = {0};
+    for (size_t i = 0; i < count; i++) {
+        const struct claim *claim = &claims[order[i].index];
+        const bool writes = claim->access & ACCESS_WRITES;
+        for (uint32_t rest = claim->begin < claim->end ? claim->levels : 0; rest; rest &= rest - 1) {
+            const uint32_t level = lowest_bit(rest);
+            const struct claim **so_far = furthest[level];
+            if (reaches(so_far[!writes], claim)) return report_conflict(call, f, so_far[!writes], claim, level);
+            if (writes && !writes_may_share && reaches(so_far[1], claim))
+                return report_conflict(call, f, so_far[1], claim, level);
+            if (!so_far[writes] || so_far[writes]->end < claim->end) so_far[writes] = claim;
+        }
+    }
+    return PAWL_OK;
+}
+
+pawl_status check_claims(const char *call, struct frame *f, const struct claim *claims, size_t count,
+                         bool writes_may_share) {
+    if (count < 2) return PAWL_OK;
+    struct keyed *order = sorter_begin(heap_of(f), &device_of(f)->sorter, count);
+    CHECK_MEMORY(call, f, order);
+    for (size_t i = 0; i < count; i++) order[i] = (struct keyed){position_key(claims[i].object, claims[i].begin), i};
+    sort_keyed(order, count);
+    for (size_t first = 0, end = 1; first < count; first = end++) {
+        while (end < count && claims[order[end].index].object == claims[order[first].index].object) end++;
+        if (end - first > 1) TRY(sweep_claims(call, f, claims, order + first, end - first, writes_may_share));
+    }
+    return PAWL_OK;
+}

@@ -1,0 +1,82 @@
+/* The state of a render pass that outlasts its pipelines, and its occlusion queries. */
+#include "core/frame.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+static int32_t clamp_edge(int64_t edge, uint32_t size) { return (int32_t)MIN(MAX(edge, 0), (int64_t)size); }
+
+pawl_status clamp_rect(const char *call, struct frame *f, pawl_rect *rect, uint32_t width, uint32_t height) {
+    CHECK(call, f, rect->width >= 0 && rect->height >= 0, ARGUMENT_RANGE,
+          "a rectangle is %" PRId32 " by %" PRId32 ", but its sides must be 0 or more.", rect->width, rect->height);
+    const int32_t x = clamp_edge(rect->x, width), y = clamp_edge(rect->y, height);
+    *rect = (pawl_rect){x, y, clamp_edge((int64_t)rect->x + rect->width, width) - x,
+                        clamp_edge((int64_t)rect->y + rect->height, height) - y};
+    return PAWL_OK;
+}
+
+pawl_status pawl_set_scissor(pawl_pass pass, pawl_rect rect) {
+    RECORDING(f, pass, IN_RENDER);
+    TRY(clamp_rect(__func__, f, &rect, f->targets->width, f->targets->height));
+    if (memcmp(&rect, &f->scissor, sizeof rect) == 0) return PAWL_OK;
+    f->scissor = rect;
+    return emit(__func__, f, (struct cmd){.kind = CMD_SET_SCISSOR, .scissor = rect});
+}
+
+/* The bounds that every back end allows. */
+static bool viewport_side_fits(float start, float size, float most) {
+    return size > 0 && size <= most && start >= -2 * most && start + size <= 2 * most - 1;
+}
+
+pawl_status pawl_set_viewport(pawl_pass pass, pawl_viewport viewport) {
+    RECORDING(f, pass, IN_RENDER);
+    const float most = (float)limit_of(device_of(f), PAWL_LIMIT_MAX_TEXTURE_2D);
+    CHECK(__func__, f,
+          viewport_side_fits(viewport.x, viewport.width, most) && viewport_side_fits(viewport.y, viewport.height, most),
+          ARGUMENT_RANGE,
+          "the viewport is %g by %g at %g, %g, but its sides must be above 0 and at most %g, and its edges within "
+          "twice that of 0.",
+          (double)viewport.width, (double)viewport.height, (double)viewport.x, (double)viewport.y, (double)most);
+    if (viewport.min_depth == 0 && viewport.max_depth == 0) viewport.max_depth = 1;
+    CHECK(__func__, f, viewport.min_depth >= 0 && viewport.min_depth <= viewport.max_depth && viewport.max_depth <= 1,
+          ARGUMENT_RANGE, "the viewport's depths are %g to %g, which must rise within 0 to 1.",
+          (double)viewport.min_depth, (double)viewport.max_depth);
+    return emit(__func__, f, (struct cmd){.kind = CMD_SET_VIEWPORT, .viewport = viewport});
+}
+
+pawl_status pawl_set_stencil_reference(pawl_pass pass, uint8_t reference) {
+    RECORDING(f, pass, IN_RENDER);
+    return emit(__func__, f, (struct cmd){.kind = CMD_SET_STENCIL_REFERENCE, .index = reference});
+}
+
+pawl_status pawl_set_blend_constant(pawl_pass pass, pawl_color color) {
+    RECORDING(f, pass, IN_RENDER);
+    const double channels[] = {color.r, color.g, color.b, color.a};
+    struct cmd cmd = {.kind = CMD_SET_BLEND_CONSTANT};
+    for (size_t i = 0; i < COUNT(channels); i++) {
+        CHECK(__func__, f, fabs(channels[i]) <= FLT_MAX, ARGUMENT_RANGE,
+              "channel %c of the blend constant is %g, but must be a finite float.", "rgba"[i], channels[i]);
+        cmd.blend_constant[i] = (float)channels[i];
+    }
+    return emit(__func__, f, cmd);
+}
+
+pawl_status pawl_occlusion_begin(pawl_pass pass, uint32_t *index) {
+    RECORDING(f, pass, IN_RENDER);
+    TRY(check_features(__func__, f, device_of(f), PAWL_FEATURE_OCCLUSION, "pass", f->pass_label));
+    CHECK(__func__, f, !f->querying, OCCLUSION_UNBALANCED, "query %" PRIu32 " is still open in pass \"%s\".",
+          f->occlusion_count - 1, pass_name(f));
+    CHECK(__func__, f, f->occlusion_count < PAWL_MAX_QUERIES, LIMIT_PASSED,
+          "the frame already has %d occlusion queries.", PAWL_MAX_QUERIES);
+    if (index) *index = f->occlusion_count;
+    f->querying = true;
+    return emit(__func__, f, (struct cmd){.kind = CMD_BEGIN_OCCLUSION, .index = f->occlusion_count++});
+}
+
+pawl_status pawl_occlusion_end(pawl_pass pass) {
+    RECORDING(f, pass, IN_RENDER);
+    CHECK(__func__, f, f->querying, OCCLUSION_UNBALANCED, "no query is open in pass \"%s\".", pass_name(f));
+    f->querying = false;
+    return emit(__func__, f, (struct cmd){.kind = CMD_END_OCCLUSION, .index = f->occlusion_count - 1});
+}
