@@ -14,6 +14,7 @@ struct id_size {
     uint8_t depth;  /* of a type, from 1 */
     bool has_struct;
     bool ends_construct;
+    bool is_announced; /* by OpTypeForwardPointer */
 };
 
 struct survey {
@@ -43,6 +44,8 @@ static bool survey_type(struct survey *s, const uint32_t *words, const uint32_t 
     struct id_size type = {.has_struct = op == SpvOpTypeStruct};
     for (uint32_t i = 0; i < count; i++) {
         const struct id_size *part = size_of(s, inner[i]);
+        if (!part->depth && part->is_announced) /* such a type could hold itself */
+            return spirv_fail(s->error, SPIRV_UNSUPPORTED, "it uses physical pointers (buffer references)");
         if (!part->depth)
             return spirv_fail(s->error, SPIRV_INVALID, "%" PRIu32 " is used as a type before it is one", inner[i]);
         type.depth = MAX(type.depth, part->depth);
@@ -77,8 +80,7 @@ static bool survey_instruction(struct survey *s, const uint32_t *words, uint32_t
     if (length < 2) return true;
     struct id_size *first = size_of(s, words[1]);
     switch ((SpvOp)(words[0] & SpvOpCodeMask)) {
-    case SpvOpTypeForwardPointer:
-        return spirv_fail(s->error, SPIRV_UNSUPPORTED, "it uses physical pointers (buffer references)");
+    case SpvOpTypeForwardPointer: first->is_announced = true; return true;
     case SpvOpDecorate:
     case SpvOpDecorateId:
     case SpvOpDecorateString: s->decorations++; return true;

@@ -5,3 +5,4 @@ pawl_add_layer(vulkan
 target_link_libraries(pawl_vulkan PRIVATE Vulkan::Vulkan pawl::vma)
 
 pawl_add_shaders(pawl_vulkan shaders/guard.comp OPTIONS --strip)
+pawl_add_shaders(pawl_vulkan shaders/spans.comp shaders/texels.comp OPTIONS --strip --unchecked --spirv 1.5)

@@ -45,7 +45,7 @@ static COLD VkResult add_page(struct backend_device *d, struct pool *pool, uint3
     struct page *page = mem_alloc(d->heap, 1, sizeof *page + count * sizeof *page->slots);
     if (!page) return VK_ERROR_OUT_OF_HOST_MEMORY;
     struct block *block = page->block = pool->open_blocks;
-    page->index = block->free_pages[--block->free_count];
+    page->index = block->free_pages[(uint8_t)--block->free_count];
     if (!block->free_count) pool->open_blocks = block->next;
 
     for (uint32_t i = count; i--;) {

@@ -1,6 +1,8 @@
 #include "vulkan/replay.h"
 
 #include "guard.comp.h"
+#include "spans.comp.h"
+#include "texels.comp.h"
 
 static const struct {
     const pawl_shader_desc *shader;
@@ -8,11 +10,12 @@ static const struct {
     enum spirv_resource resource; /* of all its bindings */
 } recipes[KERNEL_COUNT] = {
     [KERNEL_GUARD] = {&guard_comp, sizeof(struct guard_push), 2, SPIRV_STORAGE_BUFFER},
+    [KERNEL_SPANS] = {&spans_comp, sizeof(struct scatter_push), 0, SPIRV_STORAGE_BUFFER},
+    [KERNEL_TEXELS] = {&texels_comp, sizeof(struct scatter_push), 1, SPIRV_STORAGE_TEXTURE},
 };
 
 /* The shaders name their sets and bindings as they will be, and need no flattening. */
 static VkResult build(struct backend_device *d, enum kernel_id id) {
-    if (!recipes[id].shader) return VK_ERROR_FEATURE_NOT_PRESENT;
     struct backend_pipeline *p = d->kernels[id].pipeline = mem_alloc(d->heap, 1, sizeof *p);
     if (!p) return VK_ERROR_OUT_OF_HOST_MEMORY;
     struct binding bindings[2];

@@ -180,6 +180,7 @@ static const struct cmd *merge_run(struct replay *r, const struct variant *v, co
     const bool indexed = draw->kind == CMD_DRAW_INDEXED;
     const uint64_t record_bytes = 4 * (uint64_t)v->words;
     struct record record;
+    memset(record.words, 0, record_bytes);
     struct buffer_range room;
     if (!start_record(r, v, indexed, &record) ||
         vk_scratch_find(r, &r->flight->written, SURVEY_DRAWS * record_bytes, &room) < 0)

@@ -51,8 +51,8 @@ VkResult vk_pipeline_compile(struct backend_device *device, const struct spirv_c
                              const pawl_pipeline_desc *desc, uint32_t vertex_buffers, VkPipelineLayout layout,
                              VkPipeline *handle);
 
-/* graphics.c: fills in the fixed state, given the stages and layout in `base`. */
+/* graphics.c: fills in the fixed state, given the stages and layout in `info`. */
 VkResult vk_graphics_create(struct backend_device *device, const pawl_pipeline_desc *desc, uint32_t vertex_buffers,
-                            VkGraphicsPipelineCreateInfo base, VkPipeline *handle);
+                            VkGraphicsPipelineCreateInfo info, VkPipeline *handle);
 
 #endif

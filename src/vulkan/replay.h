@@ -87,11 +87,10 @@ bool vk_is_scattered(const struct span *span);
 bool vk_scatter_texels(struct replay *r, const struct transfer *transfer);
 
 /* guard.c: indirect arguments, made safe in scratch memory. */
-bool vk_guards(const struct backend_device *device, const struct cmd *indirect);
-uint32_t vk_argument_bytes(const struct cmd *indirect); /* of each draw or dispatch */
+bool vk_guards(const struct backend_device *device, const struct cmd *cmd);
+uint32_t vk_argument_bytes(const struct cmd *cmd); /* of each draw or dispatch */
 void vk_guard_draws(struct replay *r, const struct pass *pass);
 /* Leaves another pipeline bound. The range is ready to be named as ACCESS_INDIRECT, with this history. */
-bool vk_guard_dispatch(struct replay *r, const struct cmd *indirect, struct buffer_range *safe,
-                       struct history *history);
+bool vk_guard_dispatch(struct replay *r, const struct cmd *cmd, struct buffer_range *safe, struct history *history);
 
 #endif

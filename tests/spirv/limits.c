@@ -53,8 +53,8 @@ static void invalid_module_gets_one_clause(void **state) {
 
 static void physical_pointers_are_refused(void **state) {
     (void)state;
-    assert_refused(loads(assemble_unchecked("OpTypeForwardPointer %p PhysicalStorageBuffer")), SPIRV_UNSUPPORTED,
-                   "pointers");
+    assert_refused(loads(assemble_unchecked("OpTypeForwardPointer %p PhysicalStorageBuffer %s = OpTypeStruct %p")),
+                   SPIRV_UNSUPPORTED, "pointers");
 }
 
 /* Assembly in which `middle` is repeated counting up from 1, and `closing` counting down. @ stands for the number, and

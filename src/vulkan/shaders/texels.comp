@@ -14,7 +14,7 @@ struct Job {
 layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer Jobs { Job all[]; };
 
 layout(push_constant) uniform Push {
-    Jobs jobs;
+    uvec2 jobs;
     uint count, groups, texel_bytes;
 };
 layout(set = 1, binding = 0) writeonly uniform uimage2DArray target;
@@ -23,7 +23,7 @@ uint find_job(uint group) {
     uint low = 0, high = count;
     while (high - low > 1) {
         uint middle = (low + high) / 2;
-        if (jobs.all[middle].first_group <= group) low = middle;
+        if (Jobs(jobs).all[middle].first_group <= group) low = middle;
         else high = middle;
     }
     return low;
@@ -40,7 +40,7 @@ uvec4 load_texel(uvec2 address) {
 
 void main() {
     for (uint group = gl_WorkGroupID.x; group < groups; group += gl_NumWorkGroups.x) {
-        Job job = jobs.all[find_job(group)];
+        Job job = Jobs(jobs).all[find_job(group)];
         uint first = (group - job.first_group) * GROUP_TEXELS, end = min(first + GROUP_TEXELS, job.texels);
         for (uint i = first + gl_LocalInvocationID.x; i < end; i += gl_WorkGroupSize.x) {
             uint x = i % job.width, y = i / job.width;
