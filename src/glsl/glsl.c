@@ -10,7 +10,7 @@ struct pawl_glsl_state {
 };
 
 static COLD PRINTF(3, 4) pawl_status report(const char *call, const char *rule, const char *format, ...) {
-    char detail[1024];
+    char detail[2048]; /* more than pawl_report keeps, which cuts it between characters */
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(detail, sizeof detail, format, arguments);

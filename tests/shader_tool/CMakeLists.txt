@@ -6,6 +6,15 @@ pawl_add_shaders(test_shader_headers shaders/tint.hlsl OPTIONS --stage vert --en
 pawl_add_shaders(test_shader_headers "shaders/2d tint.frag" DEFINES SLOT=4)
 pawl_add_shaders(test_shader_headers "shaders/2d tint.frag" NAME other_tint DEFINES SLOT=9 OPTIONS --strip)
 
+pawl_add_test(shader_blocks blocks.c GPU ONCE)
+pawl_add_shaders(test_shader_blocks shaders/layouts.comp)
+
+if(TARGET pawl::glsl AND UNIX)
+    pawl_add_test(glsl glsl.c folder.c GPU ONCE LIBRARIES pawl::glsl pawl_util)
+    target_compile_definitions(test_glsl PRIVATE SHADERS="${CMAKE_CURRENT_SOURCE_DIR}/shaders")
+    pawl_add_shaders(test_glsl shaders/layouts.comp)
+endif()
+
 if(NOT TARGET pawl-shader OR NOT UNIX)
     return()
 endif()
