@@ -3,7 +3,8 @@
 #include "spirv/merge.h"
 #include "vulkan/device.h"
 
-enum { MAX_VARIANTS = 8 }; /* of one pipeline */
+/* Past this many of one pipeline, a wider variant serves, and each new one is wider than the last. */
+enum { EXACT_VARIANTS = 4 };
 
 static bool is_halves(pawl_vertex_format format) { return format == PAWL_VERTEX_HALF2 || format == PAWL_VERTEX_HALF4; }
 
@@ -140,10 +141,13 @@ static COLD struct variant *add_variant(struct backend_device *d, struct backend
 
 const struct variant *vk_variant_find(struct backend_device *d, struct backend_pipeline *p, uint64_t elements,
                                       bool fetches) {
-    struct variant *v = p->variants;
+    struct variant *v = p->variants, *wider = NULL;
     uint32_t count = 0;
-    for (; v && (v->elements != elements || v->fetches != fetches); v = v->next) count++;
-    if (!v && count < MAX_VARIANTS) v = add_variant(d, p, elements, fetches);
+    for (; v && (v->elements != elements || v->fetches != fetches); v = v->next, count++)
+        if (has_all(v->elements, elements) && v->fetches >= fetches) wider = v;
+    if (!v && count < EXACT_VARIANTS) v = add_variant(d, p, elements, fetches);
+    else if (!v)
+        v = wider ? wider : add_variant(d, p, elements | p->variants->elements, fetches || p->variants->fetches);
     return v && vk_built(d, &v->job) && v->handle ? v : NULL;
 }
 

@@ -1,4 +1,4 @@
-if(NOT "vulkan" IN_LIST PAWL_BACKENDS OR NOT TARGET pawl_core)
+if(NOT "vulkan" IN_LIST PAWL_BACKENDS)
     return()
 endif()
 

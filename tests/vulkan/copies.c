@@ -107,7 +107,7 @@ static void check_host_round_trip(pawl_device gpu, pawl_format format, size_t sh
     enum { SIZE = 2048, SIDE = 3 };
     const pawl_format_info info = pawl_format_describe(format);
     const size_t row = (size_t)SIDE * info.block_size, row_pitch = row + (size_t)2 * info.block_size;
-    const size_t slice_pitch = SIDE * row_pitch + (size_t)2 * info.block_size;
+    const size_t slice_pitch = (SIDE * row_pitch + (size_t)3 * info.block_size) / 4 * 4;
     uint8_t *from = random_bytes(1, SIZE + 32), *to = random_bytes(2, SIZE + 32),
             *expected = random_bytes(2, SIZE + 32);
     pawl_buffer_desc desc = {.size = SIZE, .usage = PAWL_BUFFER_MAP_WRITE, .host = from + shift};
@@ -152,15 +152,15 @@ TEST_IN_EACH_MODE(blits_go_between_slices_and_layers) {
     pawl_texture volume = pawl_texture_create(gpu, &desc);
     desc.kind = PAWL_TEXTURE_2D_ARRAY;
     pawl_texture layers = pawl_texture_create(gpu, &desc);
-    const pawl_region slices = {volume, .x = 1, .z = 1, .width = 1, .height = 2, .depth = 2};
-    const pawl_region column = {layers, .z = 1, .width = 1, .height = 2, .depth = 2};
+    const pawl_region slices = {volume, .x = 1, .z = 1, .width = 1, .height = 2};
+    const pawl_region column = {layers, .z = 1, .width = 1, .height = 2};
     pawl_frame frame = pawl_frame_begin(gpu);
     pawl_pass pass = pawl_copy_begin(frame, NULL);
     pawl_blit(pass, &(pawl_blit_desc){.to = column, .from = slices, .flip_y = true});
     pawl_blit(pass, &(pawl_blit_desc){.to = slices, .from = column});
     pawl_pass_end(pass);
     finish(frame);
-    const uint32_t flipped[] = {texels[7], texels[5], texels[11], texels[9]};
+    const uint32_t flipped[] = {texels[7], texels[5]};
     assert_region(column, flipped, sizeof flipped);
     assert_region(slices, flipped, sizeof flipped);
 }

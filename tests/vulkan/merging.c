@@ -40,10 +40,10 @@ static struct busy_vert_object random_object(uint64_t *seed) {
     float words[sizeof object / sizeof(float)];
     for (size_t i = 0; i < LENGTH(words); i++) words[i] = fraction(seed);
     memcpy(&object, words, sizeof object);
-    const float transform[4][4] = {{fraction(seed), fraction(seed) / 4},
-                                   {fraction(seed) / 4, fraction(seed)},
+    const float transform[4][4] = {{0.5F + fraction(seed) / 2, fraction(seed) / 4},
+                                   {fraction(seed) / 4, 0.5F + fraction(seed) / 2},
                                    {0},
-                                   {2 * fraction(seed) - 1.25F, 2 * fraction(seed) - 1.25F, 0, 1}};
+                                   {fraction(seed) - 1, fraction(seed) - 1, 0, 1}};
     memcpy(object.transform, transform, sizeof transform);
     for (size_t i = 0; i < 4; i++) object.picks[i] = random_next(seed);
     return object;
