@@ -57,7 +57,7 @@ static struct survey survey_run(const struct replay *r, const struct cmd *cmd, c
             if (!p->can_fetch) break;
             fetches = true;
         } else if (cmd->kind == CMD_BIND_INDICES) {
-            if (kind != CMD_DRAW_INDEXED || !shares_indices(r->indices, cmd)) break;
+            if (kind == CMD_DRAW_INDEXED && !shares_indices(r->indices, cmd)) break;
         } else if (!is_skipped(r, cmd)) {
             break;
         }
@@ -144,8 +144,9 @@ static ALWAYS_INLINE const struct cmd *write_run(struct replay *r, const struct 
         } else if (cmd->kind == CMD_BIND_TEXTURE) {
             if (UNLIKELY(!put_texture(r->device, record, v->element_at[cmd->index], cmd))) break;
             r->bound[cmd->index] = cmd;
-        } else if (indexed && cmd->kind == CMD_BIND_INDICES) {
-            if (UNLIKELY(!put_indices(record, r->indices, cmd))) break;
+        } else if (cmd->kind == CMD_BIND_INDICES) {
+            if (UNLIKELY(indexed && !put_indices(record, r->indices, cmd))) break;
+            if (!indexed) r->stale |= STALE_INDICES;
             r->indices = cmd;
         } else if (!is_skipped(r, cmd)) {
             break;
