@@ -1,0 +1,339 @@
+/* A graph's life, and the declarations that fill it. */
+#include "kit/graph.h"
+
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+
+/* A resource's id is its graph's serial number and its index. */
+enum { INDEX_BITS = 20 };
+_Static_assert(PAWL_MAX_GRAPH_ITEMS == 1 << INDEX_BITS, "every index fits");
+
+enum { MAX_USES = 2 * PAWL_MAX_NODE_USES + 2 * PAWL_MAX_COLOR_TARGETS + 1 };
+
+static void finish(void *state) {
+    struct graph *g = state;
+    VEC_EACH(allocation, g->allocations) {
+        if (g->resources.items[allocation->resource].is_texture) pawl_texture_destroy((pawl_texture){allocation->handle});
+        else pawl_buffer_destroy((pawl_buffer){allocation->handle});
+    }
+    pawl_buffer_destroy(g->zeros);
+    mem_free(&g->heap, g->known.cells);
+    vec_free(&g->heap, &g->dot.bytes);
+    vec_free(&g->heap, &g->allocations);
+    vec_free(&g->heap, &g->imports);
+    vec_free(&g->heap, &g->order);
+    vec_free(&g->heap, &g->nodes);
+    vec_free(&g->heap, &g->resources);
+    arena_free(&g->heap, &g->arena);
+}
+
+const pawl_class graph_class = {"graph", sizeof(struct graph), finish};
+
+pawl_graph pawl_graph_create(pawl_device device, const char *label) {
+    static atomic_uint_least64_t graphs;
+    pawl_graph graph = {0};
+    struct graph *g = pawl_object_create(__func__, device, &graph_class, &graph.id);
+    if (!g) return (pawl_graph){0};
+    g->device = pawl_handle_device(graph.id);
+    g->heap = pawl_device_allocator(device);
+    g->serial = atomic_fetch_add(&graphs, 1) + 1;
+    kit_label(g->label, label, "graph");
+    return graph;
+}
+
+/* An encoding whose frame has ended is over, even if a callback left by longjmp and it never returned. */
+pawl_status graph_check_idle(const char *call, pawl_frame frame, const struct graph *g) {
+    REQUIRE(call, frame.id ? frame : g->encoding, !g->encoding.id || !kit_is_live(g->encoding.id), "graph.busy",
+            "graph \"%s\" is being encoded.", g->label);
+    return PAWL_OK;
+}
+
+pawl_status graph_check_compiled(const char *call, pawl_frame frame, const struct graph *g) {
+    REQUIRE(call, frame, g->is_compiled, "graph.not-compiled", "graph \"%s\" %s.", g->label,
+            g->status == PAWL_OK ? "is not compiled" : "was spoiled by an earlier error");
+    return PAWL_OK;
+}
+
+pawl_status pawl_graph_destroy(pawl_graph graph) {
+    if (kit_is_live(graph.id)) {
+        const struct graph *g = kit_find(__func__, &graph_class, graph.id);
+        if (!g) return pawl_last_error().status;
+        PASS_ON(graph_check_idle(__func__, NO_FRAME, g));
+    }
+    return pawl_object_destroy(__func__, &graph_class, graph.id);
+}
+
+/* Finds a graph that can still be changed. */
+static pawl_status find_open(const char *call, pawl_graph graph, struct graph **found) {
+    struct graph *g = kit_find(call, &graph_class, graph.id);
+    if (!g) return pawl_last_error().status;
+    PASS_ON(graph_check_idle(call, NO_FRAME, g));
+    REQUIRE(call, NO_FRAME, !g->is_compiled, "graph.compiled", "graph \"%s\" is compiled already.", g->label);
+    if (g->status == PAWL_OK) *found = g;
+    return g->status;
+}
+
+uint32_t graph_resource_index(const struct graph *g, pawl_resource resource) {
+    uint32_t index = (uint32_t)(resource.id & (PAWL_MAX_GRAPH_ITEMS - 1));
+    return resource.id >> INDEX_BITS == g->serial && index < g->resources.count ? index : NO_INDEX;
+}
+
+static void *keep_bytes(struct graph *g, const void *bytes, size_t size) {
+    void *kept = arena_alloc(&g->heap, &g->arena, size);
+    return kept ? memcpy(kept, bytes, size) : NULL;
+}
+
+/* What has no label is known by its kind and number. */
+static const char *keep_label(struct graph *g, const char *label, const char *kind, size_t number) {
+    char text[PAWL_MAX_LABEL + 1];
+    if (label && *label) kit_label(text, label, kind);
+    else snprintf(text, sizeof text, "%s %zu", kind, number);
+    return keep_bytes(g, text, strlen(text) + 1);
+}
+
+static pawl_status check_room(const char *call, const struct graph *g, size_t count, const char *what) {
+    REQUIRE(call, NO_FRAME, count < PAWL_MAX_GRAPH_ITEMS, "limit.passed",
+            "graph \"%s\" has %d %s, which is PAWL_MAX_GRAPH_ITEMS.", g->label, PAWL_MAX_GRAPH_ITEMS, what);
+    return PAWL_OK;
+}
+
+/* ---- Resources ---- */
+
+static pawl_status describe_buffer(const char *call, const pawl_buffer_desc *desc, struct resource *r) {
+    REQUIRE(call, NO_FRAME, desc, "argument.null", "`desc` is NULL.");
+    r->buffer = *desc;
+    r->label = desc->label;
+    const char *label = desc->label ? desc->label : "";
+    REQUIRE(call, NO_FRAME, desc->size, "buffer.empty", "buffer \"%.255s\" has a size of 0.", label);
+    REQUIRE(call, NO_FRAME, !desc->data && !desc->host, "graph.description", "buffer \"%.255s\" has `data` or `host`.",
+            label);
+    REQUIRE(call, NO_FRAME, r->is_import || !(desc->usage & (PAWL_BUFFER_MAP_READ | PAWL_BUFFER_MAP_WRITE)),
+            "graph.description", "transient \"%.255s\" is mappable.", label);
+    return PAWL_OK;
+}
+
+/* As pawl_texture_create will, so that descriptions can be compared before anything is made. */
+static void fill_in_defaults(pawl_texture_desc *t) {
+    bool is_cube = t->kind == PAWL_TEXTURE_CUBE || t->kind == PAWL_TEXTURE_CUBE_ARRAY;
+    if (!t->format) t->format = PAWL_FORMAT_RGBA8_UNORM;
+    if (!t->depth) t->depth = is_cube ? 6 : 1;
+    if (!t->samples) t->samples = 1;
+    if (!t->levels) t->levels = 1;
+    if (t->levels == PAWL_ALL_LEVELS && t->width && t->height)
+        t->levels = highest_bit(t->width | t->height | (t->kind == PAWL_TEXTURE_3D ? t->depth : 1)) + 1;
+}
+
+static pawl_status describe_texture(const char *call, const struct graph *g, const pawl_texture_desc *desc,
+                                    struct resource *r) {
+    REQUIRE(call, NO_FRAME, desc, "argument.null", "`desc` is NULL.");
+    pawl_texture_desc *t = &r->texture;
+    *t = *desc;
+    r->label = desc->label;
+    fill_in_defaults(t);
+    const char *label = desc->label ? desc->label : "";
+    REQUIRE(call, NO_FRAME, !t->data, "graph.description", "texture \"%.255s\" has `data`.", label);
+    REQUIRE(call, NO_FRAME, pawl_format_describe(t->format).name && (uint32_t)t->kind <= PAWL_TEXTURE_3D,
+            "argument.enum", "texture \"%.255s\" has the format %d and the kind %d.", label, (int)t->format, (int)t->kind);
+    if (r->is_import) return PAWL_OK;
+    if (!t->usage) t->usage = PAWL_TEXTURE_SAMPLED;
+    /* A clear is the quickest way to zero it. */
+    if (t->kind != PAWL_TEXTURE_3D) t->usage |= pawl_device_format(g->device, t->format).usage & PAWL_TEXTURE_TARGET;
+    return PAWL_OK;
+}
+
+static pawl_status describe_import(const char *call, const struct graph *g, struct resource *r) {
+    if (r->is_texture) r->texture = pawl_texture_describe((pawl_texture){r->handle});
+    else r->buffer = pawl_buffer_describe((pawl_buffer){r->handle});
+    PASS_ON(kit_made(r->is_texture ? r->texture.width : r->buffer.size));
+    r->label = r->is_texture ? r->texture.label : r->buffer.label;
+    REQUIRE(call, NO_FRAME, pawl_handle_device(r->handle).id == g->device.id, "handle.foreign",
+            "\"%s\" belongs to another device than graph \"%s\".", r->label, g->label);
+    return PAWL_OK;
+}
+
+static pawl_status push_resource(const char *call, struct graph *g, struct resource *r) {
+    uint32_t index = (uint32_t)g->resources.count;
+    PASS_ON(check_room(call, g, index, "resources"));
+    r->label = keep_label(g, r->label, r->is_texture ? "texture" : "buffer", index);
+    if (!r->label || !vec_reserve(&g->heap, &g->resources, 1) || !vec_reserve(&g->heap, &g->imports, 1))
+        return kit_no_memory(call, NO_FRAME);
+    r->last_writer = r->first = r->last = r->allocation = NO_INDEX;
+    g->resources.items[g->resources.count++] = *r;
+    if (r->is_import) g->imports.items[g->imports.count++] = index;
+    return PAWL_OK;
+}
+
+enum source { FROM_DESC, FROM_HANDLE };
+
+static pawl_resource add_resource(const char *call, pawl_graph graph, struct resource r, enum source source,
+                                  const void *desc) {
+    struct graph *g = NULL;
+    find_open(call, graph, &g);
+    if (!g) return (pawl_resource){0};
+    if (source == FROM_HANDLE) g->status = describe_import(call, g, &r);
+    else g->status = r.is_texture ? describe_texture(call, g, desc, &r) : describe_buffer(call, desc, &r);
+    if (g->status == PAWL_OK) g->status = push_resource(call, g, &r);
+    return (pawl_resource){g->status == PAWL_OK ? g->serial << INDEX_BITS | (g->resources.count - 1) : 0};
+}
+
+pawl_resource pawl_graph_buffer(pawl_graph graph, const pawl_buffer_desc *desc) {
+    return add_resource(__func__, graph, (struct resource){0}, FROM_DESC, desc);
+}
+
+pawl_resource pawl_graph_texture(pawl_graph graph, const pawl_texture_desc *desc) {
+    return add_resource(__func__, graph, (struct resource){.is_texture = true}, FROM_DESC, desc);
+}
+
+pawl_resource pawl_graph_expect_buffer(pawl_graph graph, const pawl_buffer_desc *desc) {
+    return add_resource(__func__, graph, (struct resource){.is_import = true}, FROM_DESC, desc);
+}
+
+pawl_resource pawl_graph_expect_texture(pawl_graph graph, const pawl_texture_desc *desc) {
+    return add_resource(__func__, graph, (struct resource){.is_texture = true, .is_import = true}, FROM_DESC, desc);
+}
+
+pawl_resource pawl_graph_import_buffer(pawl_graph graph, pawl_buffer buffer) {
+    return add_resource(__func__, graph, (struct resource){.is_import = true, .handle = buffer.id}, FROM_HANDLE, NULL);
+}
+
+pawl_resource pawl_graph_import_texture(pawl_graph graph, pawl_texture texture) {
+    const struct resource r = {.is_texture = true, .is_import = true, .handle = texture.id};
+    return add_resource(__func__, graph, r, FROM_HANDLE, NULL);
+}
+
+/* ---- Nodes ---- */
+
+/* A node while it is being added. */
+struct draft {
+    const char *call;
+    struct graph *graph;
+    struct node node;
+    struct use uses[MAX_USES];
+};
+
+static pawl_status check_target(const struct draft *d, struct resource *r) {
+    REQUIRE(d->call, NO_FRAME, r->is_texture, "graph.resource", "node \"%s\" has buffer \"%s\" as a target.",
+            d->node.label, r->label);
+    if (r->is_import && !r->handle) r->texture.usage |= PAWL_TEXTURE_TARGET;
+    REQUIRE(d->call, NO_FRAME, r->texture.usage & PAWL_TEXTURE_TARGET, "texture.usage",
+            "node \"%s\" draws into \"%s\", which lacks TARGET.", d->node.label, r->label);
+    return PAWL_OK;
+}
+
+static pawl_status add_use(struct draft *d, pawl_resource resource, struct use use) {
+    static const char *const fields[] = {"reads", "writes", "colors", "colors", "depth"};
+    if (!resource.id) return PAWL_OK;
+    use.resource = graph_resource_index(d->graph, resource);
+    REQUIRE(d->call, NO_FRAME, use.resource != NO_INDEX, "graph.resource",
+            "slot %d of `%s` in node \"%s\" is no resource of graph \"%s\".", use.slot, fields[use.role], d->node.label,
+            d->graph->label);
+    if (use.role >= ROLE_COLOR) {
+        struct resource *r = &d->graph->resources.items[use.resource];
+        PASS_ON(check_target(d, r));
+        use.replaces = !use.reads && r->texture.levels == 1 && r->texture.depth == 1;
+    }
+    d->uses[d->node.use_count++] = use;
+    return PAWL_OK;
+}
+
+static pawl_status add_depth(struct draft *d, const pawl_node_depth *depth) {
+    uint32_t index = graph_resource_index(d->graph, depth->texture);
+    const struct resource *r = index == NO_INDEX ? NULL : &d->graph->resources.items[index];
+    pawl_format_info format = pawl_format_describe(r && r->is_texture ? r->texture.format : PAWL_FORMAT_NONE);
+    bool keeps = (format.depth && depth->load) || (format.stencil && depth->stencil_load);
+    return add_use(d, depth->texture,
+                   (struct use){.role = ROLE_DEPTH, .reads = keeps || depth->read_only, .writes = !depth->read_only});
+}
+
+static pawl_status add_uses(struct draft *d, const pawl_node_desc *desc) {
+    for (unsigned i = 0; i < PAWL_MAX_NODE_USES; i++)
+        PASS_ON(add_use(d, desc->reads[i], (struct use){.role = ROLE_READ, .slot = (uint8_t)i, .reads = true}));
+    for (unsigned i = 0; i < PAWL_MAX_NODE_USES; i++)
+        PASS_ON(add_use(d, desc->writes[i], (struct use){.role = ROLE_WRITE, .slot = (uint8_t)i, .writes = true}));
+    uint32_t before_targets = d->node.use_count;
+    for (unsigned i = 0; i < PAWL_MAX_COLOR_TARGETS; i++) {
+        const pawl_node_color *color = &desc->colors[i];
+        REQUIRE(d->call, NO_FRAME, color->texture.id || !color->resolve.id, "graph.targets",
+                "colour %u of node \"%s\" has `resolve` and no `texture`.", i, d->node.label);
+        struct use use = {.role = ROLE_COLOR, .slot = (uint8_t)i, .reads = color->load != PAWL_LOAD_CLEAR, .writes = true};
+        PASS_ON(add_use(d, color->texture, use));
+        PASS_ON(add_use(d, color->resolve, (struct use){.role = ROLE_RESOLVE, .slot = (uint8_t)i, .writes = true}));
+    }
+    PASS_ON(add_depth(d, &desc->depth));
+    bool has_targets = d->node.use_count > before_targets;
+    REQUIRE(d->call, NO_FRAME, has_targets == (d->node.kind == NODE_RENDER), "graph.targets", "node \"%s\" has %s.",
+            d->node.label, has_targets ? "targets" : "no target");
+    return PAWL_OK;
+}
+
+static pawl_render_desc *keep_pass(struct graph *g, const char *label, const pawl_node_desc *desc) {
+    const pawl_node_depth *depth = &desc->depth;
+    pawl_render_desc pass = {.label = label,
+                             .depth = {.level = depth->level,
+                                       .layer = depth->layer,
+                                       .load = depth->load,
+                                       .clear = depth->clear,
+                                       .stencil_load = depth->stencil_load,
+                                       .stencil_clear = depth->stencil_clear,
+                                       .read_only = depth->read_only}};
+    for (size_t i = 0; i < PAWL_MAX_COLOR_TARGETS; i++) {
+        const pawl_node_color *c = &desc->colors[i];
+        pass.colors[i] = (pawl_color_target){.level = c->level, .layer = c->layer, .load = c->load, .clear = c->clear};
+    }
+    return keep_bytes(g, &pass, sizeof pass);
+}
+
+static pawl_status push_node(const char *call, struct graph *g, enum node_kind kind, const pawl_node_desc *desc) {
+    REQUIRE(call, NO_FRAME, desc, "argument.null", "`desc` is NULL.");
+    uint32_t index = (uint32_t)g->nodes.count;
+    PASS_ON(check_room(call, g, index, "nodes"));
+    struct draft d = {.call = call,
+                      .graph = g,
+                      .node = {.label = keep_label(g, desc->label, "node", index),
+                               .kind = kind,
+                               .record = desc->record,
+                               .user = desc->user,
+                               .position = NO_INDEX,
+                               .keep = desc->keep,
+                               .reads_outside = desc->reads_outside}};
+    if (!d.node.label) return kit_no_memory(call, NO_FRAME);
+    PASS_ON(add_uses(&d, desc));
+    d.node.uses = keep_bytes(g, d.uses, d.node.use_count * sizeof *d.uses);
+    if (kind == NODE_RENDER) d.node.pass = keep_pass(g, d.node.label, desc);
+    if (!d.node.uses || (kind == NODE_RENDER && !d.node.pass) || !vec_reserve(&g->heap, &g->nodes, 1))
+        return kit_no_memory(call, NO_FRAME);
+    g->nodes.items[g->nodes.count++] = d.node;
+    EACH_USE(use, &d.node) {
+        if (use->writes) g->resources.items[use->resource].last_writer = index;
+    }
+    return PAWL_OK;
+}
+
+static pawl_status add_node(const char *call, pawl_graph graph, enum node_kind kind, const pawl_node_desc *desc) {
+    struct graph *g = NULL;
+    pawl_status status = find_open(call, graph, &g);
+    return g ? g->status = push_node(call, g, kind, desc) : status;
+}
+
+pawl_status pawl_graph_render(pawl_graph graph, const pawl_node_desc *desc) {
+    return add_node(__func__, graph, NODE_RENDER, desc);
+}
+
+pawl_status pawl_graph_compute(pawl_graph graph, const pawl_node_desc *desc) {
+    return add_node(__func__, graph, NODE_COMPUTE, desc);
+}
+
+pawl_status pawl_graph_copy(pawl_graph graph, const pawl_node_desc *desc) {
+    return add_node(__func__, graph, NODE_COPY, desc);
+}
+
+pawl_status pawl_graph_compile(pawl_graph graph) {
+    struct graph *g = NULL;
+    pawl_status status = find_open(__func__, graph, &g);
+    if (!g) return status;
+    g->status = graph_order(__func__, g);
+    if (g->status == PAWL_OK) g->status = graph_share(__func__, g);
+    g->is_compiled = g->status == PAWL_OK;
+    return g->status;
+}

@@ -1,0 +1,103 @@
+/* A graph's state. graph.c declares; graph_order.c and graph_share.c plan; graph_encode.c and graph_zero.c record;
+ * graph_report.c describes. */
+#ifndef PAWL_KIT_GRAPH_H
+#define PAWL_KIT_GRAPH_H
+
+#include "kit/kit.h"
+#include "kit/table.h"
+#include "kit/text.h"
+
+#define NO_INDEX UINT32_MAX
+
+struct resource {
+    const char *label;
+    bool is_texture, is_import;
+    union { /* with the defaults filled in */
+        pawl_buffer_desc buffer;
+        pawl_texture_desc texture;
+    };
+    uint64_t handle;      /* the import's own or the transient's allocation; 0 if there is none */
+    uint64_t bound;       /* what it stands for in the latest encoding */
+    uint32_t last_writer; /* a node */
+    uint32_t first, last; /* the positions of the nodes that use it first and last; NO_INDEX if none remains */
+    uint32_t allocation;
+    bool is_overridden;
+};
+
+/* Where a node names a resource. */
+enum role { ROLE_READ, ROLE_WRITE, ROLE_COLOR, ROLE_RESOLVE, ROLE_DEPTH };
+
+struct use {
+    uint32_t resource;
+    uint8_t role, slot;
+    bool reads, writes;
+    bool replaces; /* it is certain to write every texel, so nothing that was there matters */
+    bool zeroes;   /* a transient's life begins here, and it must be zeroed first */
+};
+
+enum node_kind { NODE_RENDER, NODE_COMPUTE, NODE_COPY };
+
+struct node {
+    const char *label;
+    enum node_kind kind;
+    pawl_node_fn *record;
+    void *user;
+    struct use *uses;
+    uint32_t use_count;
+    uint32_t position;      /* NO_INDEX: dropped */
+    pawl_render_desc *pass; /* of a render node; each encoding fills in the textures */
+    bool keep, reads_outside, zeroes;
+};
+
+struct allocation {
+    uint32_t resource;  /* the first that it serves */
+    uint32_t next_free; /* with the same description */
+    uint32_t users;
+    uint64_t handle;
+};
+
+struct graph {
+    pawl_device device;
+    pawl_allocator heap;
+    uint64_t serial;    /* tells its resources from those of other graphs */
+    pawl_status status; /* what spoiled it */
+    bool is_compiled;
+    struct arena arena; /* labels, uses and passes */
+    VEC(struct resource) resources;
+    VEC(struct node) nodes;
+
+    VEC(uint32_t) order;   /* the nodes that remain */
+    VEC(uint32_t) imports; /* all of them */
+    VEC(struct allocation) allocations;
+    struct table known; /* from the handles of allocations and imports, and their origins, to resources */
+    pawl_buffer zeros;  /* for textures that cannot be cleared as targets */
+    pawl_graph_info info;
+
+    pawl_frame encoding; /* while a callback may be running */
+    struct text dot;
+    char label[PAWL_MAX_LABEL + 1];
+};
+
+extern const pawl_class graph_class;
+
+/* NO_INDEX for what is not one of this graph's. */
+uint32_t graph_resource_index(const struct graph *g, pawl_resource resource);
+pawl_status graph_check_compiled(const char *call, pawl_frame frame, const struct graph *g);
+/* Spoils `frame`, or if that is none, the one that is being encoded. */
+pawl_status graph_check_idle(const char *call, pawl_frame frame, const struct graph *g);
+
+/* Fills in `order` and each node's position. */
+pawl_status graph_order(const char *call, struct graph *g);
+/* Works out the lives of the resources, and makes the allocations. */
+pawl_status graph_share(const char *call, struct graph *g);
+
+/* Bytes of packed texels, in all levels, layers and samples. */
+uint64_t graph_texture_bytes(const pawl_texture_desc *desc);
+/* How large `zeros` must be to zero this transient: 0 if it is not needed. */
+uint64_t graph_zeros_needed(const struct resource *r);
+/* Records the passes that zero the transients whose lives begin at this node. */
+void graph_zero(const struct graph *g, const struct node *node, pawl_frame frame);
+
+#define EACH_USE(use, node) for (struct use *use = (node)->uses; use != (node)->uses + (node)->use_count; use++)
+
+#endif

@@ -1,0 +1,49 @@
+/* What the parts of the kit share: errors, labels and the start of an object's life. */
+#ifndef PAWL_KIT_KIT_H
+#define PAWL_KIT_KIT_H
+
+#include "util/memory.h"
+
+#include <pawl/pawl.h>
+
+#define NO_FRAME ((pawl_frame){0})
+
+/* Reports a rule by its name, spoils `frame` (which may be none) and returns the status. */
+COLD PRINTF(4, 5) pawl_status kit_fail(const char *call, pawl_frame frame, const char *rule, const char *format, ...);
+COLD pawl_status kit_no_memory(const char *call, pawl_frame frame);
+
+/* The message's arguments are evaluated only on failure. */
+#define REQUIRE(call, frame, ok, rule, ...)                                   \
+    do {                                                                      \
+        if (UNLIKELY(!(ok))) return kit_fail(call, frame, rule, __VA_ARGS__); \
+    } while (0)
+/* Passes on a status other than PAWL_OK. */
+#define PASS_ON(step)                                    \
+    do {                                                 \
+        pawl_status outcome_ = (step);                   \
+        if (UNLIKELY(outcome_ != PAWL_OK)) return outcome_; \
+    } while (0)
+
+/* The status behind a call that gave a handle. */
+static inline pawl_status kit_made(uint64_t id) { return id ? PAWL_OK : pawl_last_error().status; }
+/* Asks without an error. */
+static inline bool kit_is_live(uint64_t id) { return pawl_handle_device(id).id != 0; }
+/* NULL after an error. */
+static inline void *kit_find(const char *call, const pawl_class *type, uint64_t id) {
+    void *state = NULL;
+    return pawl_object_find(call, NO_FRAME, type, id, &state) == PAWL_OK ? state : NULL;
+}
+
+/* Checks that a handle is live and of the frame's device. `what` names it in the message. */
+pawl_status kit_check_handle(const char *call, pawl_frame frame, uint64_t id, const char *what);
+/* Checks a frame that may not be none. */
+pawl_status kit_check_frame(const char *call, pawl_frame frame);
+
+/* How many bytes of a label are kept: at most PAWL_MAX_LABEL, ending between two characters. */
+size_t kit_label_size(const char *label);
+/* Keeps `label`, or `fallback` in place of NULL. */
+void kit_label(char to[PAWL_MAX_LABEL + 1], const char *label, const char *fallback);
+/* "NONE" for what is no format. */
+const char *kit_format_name(pawl_format format);
+
+#endif
