@@ -1,0 +1,3 @@
+#version 450
+// One triangle over the whole target.
+void main() { gl_Position = vec4(vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 4.0 - 1.0, 0.5, 1.0); }
