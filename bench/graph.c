@@ -38,7 +38,8 @@ static void record_node(const pawl_node_context *node, void *chain) {
 }
 
 static pawl_resource import(pawl_graph graph, pawl_bound bound) {
-    return bound.texture.id ? pawl_graph_import_texture(graph, bound.texture) : pawl_graph_import_buffer(graph, bound.buffer);
+    return bound.texture.id ? pawl_graph_import_texture(graph, bound.texture)
+                            : pawl_graph_import_buffer(graph, bound.buffer);
 }
 
 static pawl_graph declare(struct chain *chain, uint32_t nodes, pawl_texture_desc texture) {
@@ -63,7 +64,10 @@ static void record_by_hand(const struct chain *chain, pawl_frame frame, bool zer
     pawl_bound from = chain->ends[0];
     for (uint32_t i = 0; i < NODES; i++) {
         pawl_bound to = i + 1 == NODES ? chain->ends[1] : chain->between[i % 2];
-        if (zeroes && i + 1 < NODES) PAWL_COPY(pass, frame, "zero transients") { pawl_fill_buffer(pass, to.buffer, 0, PAWL_WHOLE, 0); }
+        if (zeroes && i + 1 < NODES)
+            PAWL_COPY(pass, frame, "zero transients") {
+                pawl_fill_buffer(pass, to.buffer, 0, PAWL_WHOLE, 0);
+            }
         render.colors[0].texture = to.texture;
         pawl_pass pass = chain->draws ? pawl_render_begin(frame, &render) : pawl_copy_begin(frame, "step");
         record_step(chain, pass, to, from);
@@ -121,11 +125,15 @@ static struct chain make_chain(pawl_device gpu, pawl_pipeline effect) {
 int main(void) {
     pawl_device gpu = pawl_device_create(NULL);
     check(pawl_last_error().status);
-    pawl_pipeline effect = pawl_pipeline_create(gpu, &(pawl_pipeline_desc){.vertex = pawl_shader_create(gpu, &graph_vert), .fragment = pawl_shader_create(gpu, &graph_frag), .colors = {{.format = PAWL_FORMAT_RGBA8_UNORM}}});
+    pawl_pipeline effect =
+        pawl_pipeline_create(gpu, &(pawl_pipeline_desc){.vertex = pawl_shader_create(gpu, &graph_vert),
+                                                        .fragment = pawl_shader_create(gpu, &graph_frag),
+                                                        .colors = {{.format = PAWL_FORMAT_RGBA8_UNORM}}});
     check(pawl_last_error().status);
     struct chain draws = make_chain(gpu, effect), copies = make_chain(gpu, (pawl_pipeline){0});
 
-    printf("%s\n\n| Encoding, for each node | By hand | Graph | More |\n| --- | ---: | ---: | ---: |\n", pawl_device_adapter(gpu).name);
+    printf("%s\n\n| Encoding, for each node | By hand | Graph | More |\n| --- | ---: | ---: | ---: |\n",
+           pawl_device_adapter(gpu).name);
     measure_encoding(&draws, "Draws", false);
     measure_encoding(&copies, "Copies", true);
     measure_encoding(&copies, "Copies, with no zeroing by hand", false);

@@ -14,7 +14,8 @@ enum { MAX_USES = 2 * PAWL_MAX_NODE_USES + 2 * PAWL_MAX_COLOR_TARGETS + 1 };
 static void finish(void *state) {
     struct graph *g = state;
     VEC_EACH(allocation, g->allocations) {
-        if (g->resources.items[allocation->resource].is_texture) pawl_texture_destroy((pawl_texture){allocation->handle});
+        if (g->resources.items[allocation->resource].is_texture)
+            pawl_texture_destroy((pawl_texture){allocation->handle});
         else pawl_buffer_destroy((pawl_buffer){allocation->handle});
     }
     pawl_buffer_destroy(g->zeros);
@@ -134,7 +135,8 @@ static pawl_status describe_texture(const char *call, const struct graph *g, con
     const char *label = desc->label ? desc->label : "";
     REQUIRE(call, NO_FRAME, !t->data, "graph.description", "texture \"%.255s\" has `data`.", label);
     REQUIRE(call, NO_FRAME, pawl_format_describe(t->format).name && (uint32_t)t->kind <= PAWL_TEXTURE_3D,
-            "argument.enum", "texture \"%.255s\" has the format %d and the kind %d.", label, (int)t->format, (int)t->kind);
+            "argument.enum", "texture \"%.255s\" has the format %d and the kind %d.", label, (int)t->format,
+            (int)t->kind);
     if (r->is_import) return PAWL_OK;
     if (!t->usage) t->usage = PAWL_TEXTURE_SAMPLED;
     /* A clear is the quickest way to zero it. */
@@ -256,7 +258,8 @@ static pawl_status add_uses(struct draft *d, const pawl_node_desc *desc) {
         const pawl_node_color *color = &desc->colors[i];
         REQUIRE(d->call, NO_FRAME, color->texture.id || !color->resolve.id, "graph.targets",
                 "colour %u of node \"%s\" has `resolve` and no `texture`.", i, d->node.label);
-        struct use use = {.role = ROLE_COLOR, .slot = (uint8_t)i, .reads = color->load != PAWL_LOAD_CLEAR, .writes = true};
+        struct use use = {
+            .role = ROLE_COLOR, .slot = (uint8_t)i, .reads = color->load != PAWL_LOAD_CLEAR, .writes = true};
         PASS_ON(add_use(d, color->texture, use));
         PASS_ON(add_use(d, color->resolve, (struct use){.role = ROLE_RESOLVE, .slot = (uint8_t)i, .writes = true}));
     }

@@ -113,8 +113,8 @@ static COLD pawl_status explain_cycle(const struct sorter *s, uint32_t start, ui
     }
     if (depth - first > MOST_NAMED) text_add(&text, ", and so on round %" PRIu32 " nodes", depth - first);
     text_add(&text, ".");
-    pawl_status status =
-        text.failed ? kit_no_memory(s->call, NO_FRAME) : pawl_report(s->call, NO_FRAME, "graph.cycle", text.bytes.items);
+    pawl_status status = text.failed ? kit_no_memory(s->call, NO_FRAME)
+                                     : pawl_report(s->call, NO_FRAME, "graph.cycle", text.bytes.items);
     vec_free(&g->heap, &text.bytes);
     return status;
 }

@@ -15,11 +15,12 @@ pawl_node_info pawl_graph_node(pawl_graph graph, uint32_t index) {
     const struct graph *g = find_compiled(__func__, graph);
     if (g && index < g->nodes.count) {
         const struct node *node = &g->nodes.items[index];
-        return (pawl_node_info){.label = node->label, .dropped = node->position == NO_INDEX, .position = node->position};
+        return (pawl_node_info){
+            .label = node->label, .dropped = node->position == NO_INDEX, .position = node->position};
     }
     if (g)
-        kit_fail(__func__, NO_FRAME, "argument.range", "the index is %" PRIu32 ", and graph \"%s\" has %zu nodes.", index,
-                 g->label, g->nodes.count);
+        kit_fail(__func__, NO_FRAME, "argument.range", "the index is %" PRIu32 ", and graph \"%s\" has %zu nodes.",
+                 index, g->label, g->nodes.count);
     return (pawl_node_info){0};
 }
 

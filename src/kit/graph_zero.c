@@ -82,7 +82,8 @@ void graph_zero(const struct graph *g, const struct node *node, pawl_frame frame
         if (!pass.id) pass = pawl_copy_begin(frame, LABEL);
         if (!pass.id) return;
         if (!r->is_texture) pawl_fill_buffer(pass, (pawl_buffer){r->bound}, 0, PAWL_WHOLE, 0);
-        else for (uint32_t level = 0; level < r->texture.levels; level++) copy_zeros(g, r, pass, level);
+        else
+            for (uint32_t level = 0; level < r->texture.levels; level++) copy_zeros(g, r, pass, level);
     }
     if (pass.id) pawl_pass_end(pass);
     EACH_USE(use, node) {

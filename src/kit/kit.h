@@ -18,9 +18,9 @@ COLD pawl_status kit_no_memory(const char *call, pawl_frame frame);
         if (UNLIKELY(!(ok))) return kit_fail(call, frame, rule, __VA_ARGS__); \
     } while (0)
 /* Passes on a status other than PAWL_OK. */
-#define PASS_ON(step)                                    \
-    do {                                                 \
-        pawl_status outcome_ = (step);                   \
+#define PASS_ON(step)                                       \
+    do {                                                    \
+        pawl_status outcome_ = (step);                      \
         if (UNLIKELY(outcome_ != PAWL_OK)) return outcome_; \
     } while (0)
 

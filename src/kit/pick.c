@@ -33,7 +33,8 @@ pawl_status pick_region(const char *call, pawl_frame frame, pawl_texture texture
             kit_format_name(desc.format), desc.samples);
     REQUIRE(call, frame, rect.width >= 0 && rect.height >= 0, "argument.range",
             "the rectangle is %" PRId32 " by %" PRId32 ", and its sides must be 0 or more.", rect.width, rect.height);
-    *region = (pawl_region){.texture = texture, .x = clamp_edge(rect.x, desc.width), .y = clamp_edge(rect.y, desc.height)};
+    *region =
+        (pawl_region){.texture = texture, .x = clamp_edge(rect.x, desc.width), .y = clamp_edge(rect.y, desc.height)};
     region->width = clamp_edge((int64_t)rect.x + rect.width, desc.width) - region->x;
     region->height = clamp_edge((int64_t)rect.y + rect.height, desc.height) - region->y;
     if (!region->width || !region->height) region->width = region->height = 0;

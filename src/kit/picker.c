@@ -36,7 +36,8 @@ static size_t picks_size(const struct picker *p) { return p->capacity * sizeof(p
 static size_t result_size(const struct picker *p) { return sizeof(struct tally) + picks_size(p); }
 
 static pawl_status make_buffer(const struct picker *p, pawl_device device, uint64_t size, pawl_buffer *buffer) {
-    *buffer = pawl_buffer_create(device, &(pawl_buffer_desc){.label = p->label, .size = size, .usage = PAWL_BUFFER_STORAGE});
+    *buffer =
+        pawl_buffer_create(device, &(pawl_buffer_desc){.label = p->label, .size = size, .usage = PAWL_BUFFER_STORAGE});
     return kit_made(buffer->id);
 }
 

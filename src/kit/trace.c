@@ -180,7 +180,8 @@ static uint32_t take_track(struct text *text, struct tracks *tracks, uint64_t be
     tracks->ends[i] = end;
     if (i == tracks->used) {
         tracks->used++;
-        text_add(text, ",\n{\"ph\":\"M\",\"name\":\"thread_name\",\"pid\":1,\"tid\":%" PRIu32 ",\"args\":{\"name\":\"%s\"}}",
+        text_add(text,
+                 ",\n{\"ph\":\"M\",\"name\":\"thread_name\",\"pid\":1,\"tid\":%" PRIu32 ",\"args\":{\"name\":\"%s\"}}",
                  tracks->first + i, tracks->name);
     }
     return tracks->first + i;

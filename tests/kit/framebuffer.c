@@ -4,13 +4,22 @@
 #include "effect.frag.h"
 
 static pawl_framebuffer make_framebuffer(pawl_device gpu, uint32_t samples) {
-    return pawl_framebuffer_create(gpu, &(pawl_framebuffer_desc){.label = "scene", .width = SIDE, .height = SIDE, .samples = samples,
-        .colors = {{.format = PAWL_FORMAT_RGBA8_UNORM, .clear = {1, 0, 0, 1}}, [2] = {.format = PAWL_FORMAT_RGBA8_UNORM, .clear = {0, 0, 1, 1}}},
-        .depth = {.format = PAWL_FORMAT_D16_UNORM, .clear = 1}});
+    return pawl_framebuffer_create(
+        gpu, &(pawl_framebuffer_desc){.label = "scene",
+                                      .width = SIDE,
+                                      .height = SIDE,
+                                      .samples = samples,
+                                      .colors = {{.format = PAWL_FORMAT_RGBA8_UNORM, .clear = {1, 0, 0, 1}},
+                                                 [2] = {.format = PAWL_FORMAT_RGBA8_UNORM, .clear = {0, 0, 1, 1}}},
+                                      .depth = {.format = PAWL_FORMAT_D16_UNORM, .clear = 1}});
 }
 
 static pawl_framebuffer make_plain(pawl_device gpu, pawl_format color, pawl_format depth, uint32_t samples) {
-    return pawl_framebuffer_create(gpu, &(pawl_framebuffer_desc){.width = SIDE, .height = SIDE, .samples = samples, .colors = {{.format = color}}, .depth = {.format = depth, .clear = 1}});
+    return pawl_framebuffer_create(gpu, &(pawl_framebuffer_desc){.width = SIDE,
+                                                                 .height = SIDE,
+                                                                 .samples = samples,
+                                                                 .colors = {{.format = color}},
+                                                                 .depth = {.format = depth, .clear = 1}});
 }
 
 static void run_pass(pawl_device gpu, pawl_render_desc desc) {
@@ -39,7 +48,8 @@ TEST(framebuffer_clears_keeps_and_discards_all_its_targets) {
 
 TEST(framebuffer_serves_a_depth_only_pass) {
     pawl_framebuffer framebuffer = make_framebuffer(gpu, 1);
-    run_pass(gpu, (pawl_render_desc){.depth = pawl_framebuffer_pass(framebuffer, PAWL_LOAD_CLEAR, PAWL_STORE_KEEP).depth});
+    run_pass(gpu,
+             (pawl_render_desc){.depth = pawl_framebuffer_pass(framebuffer, PAWL_LOAD_CLEAR, PAWL_STORE_KEEP).depth});
     assert_texture_is(pawl_framebuffer_depth(framebuffer), 0xffff);
     assert_texture_is(pawl_framebuffer_color(framebuffer, 0), 0);
 }
@@ -56,10 +66,16 @@ TEST(framebuffer_layout_suits_a_pipeline_and_its_result_can_be_sampled) {
     run_pass(gpu, pawl_framebuffer_pass(source, PAWL_LOAD_CLEAR, PAWL_STORE_DISCARD));
     pawl_framebuffer framebuffer = make_plain(gpu, PAWL_FORMAT_RGBA8_UNORM, PAWL_FORMAT_D16_UNORM, 4);
     pawl_pass_layout layout = pawl_framebuffer_layout(framebuffer);
-    pawl_pipeline effect = make_pipeline(gpu, &cover_vert, &effect_frag, &(pawl_pipeline_desc){.colors = {{.format = layout.colors[0]}}, .depth = {.format = layout.depth, .compare = PAWL_COMPARE_LESS}, .samples = layout.samples});
+    pawl_pipeline effect =
+        make_pipeline(gpu, &cover_vert, &effect_frag,
+                      &(pawl_pipeline_desc){.colors = {{.format = layout.colors[0]}},
+                                            .depth = {.format = layout.depth, .compare = PAWL_COMPARE_LESS},
+                                            .samples = layout.samples});
     pawl_render_desc desc = pawl_framebuffer_pass(framebuffer, PAWL_LOAD_CLEAR, PAWL_STORE_DISCARD);
     pawl_frame frame = pawl_frame_begin(gpu);
-    PAWL_RENDER(pass, frame, &desc) { draw_effect(pass, effect, pawl_framebuffer_color(source, 0), 3); }
+    PAWL_RENDER(pass, frame, &desc) {
+        draw_effect(pass, effect, pawl_framebuffer_color(source, 0), 3);
+    }
     assert_submits(frame);
     assert_texture_is(pawl_framebuffer_color(framebuffer, 0), RGBA(2, 3, 3, 2));
 }
@@ -95,5 +111,6 @@ TEST(framebuffer_refuses_targets_that_cannot_work) {
     pawl_framebuffer framebuffer = make_plain(gpu, PAWL_FORMAT_RG32_SINT, PAWL_FORMAT_NONE, 1);
     assert_none(pawl_framebuffer_color(framebuffer, 1), "framebuffer.no-target");
     assert_none(pawl_framebuffer_depth(framebuffer), "framebuffer.no-target");
-    assert_refused(pawl_framebuffer_set_clear(framebuffer, PAWL_MAX_COLOR_TARGETS, (pawl_color){0}), "framebuffer.no-target");
+    assert_refused(pawl_framebuffer_set_clear(framebuffer, PAWL_MAX_COLOR_TARGETS, (pawl_color){0}),
+                   "framebuffer.no-target");
 }

@@ -20,7 +20,9 @@ TEST(graph_of_ten_effects_needs_two_transients) {
     pawl_resource from = pawl_graph_import_texture(graph, make_texture(gpu, PAWL_FORMAT_RGBA8_UNORM, SIDE, SIDE, NULL));
     for (int i = 0; i < 10; i++) {
         pawl_resource to = i < 9 ? transient_texture(graph, NULL) : pawl_graph_import_texture(graph, result);
-        pawl_graph_render(graph, &(pawl_node_desc){.reads = {from}, .colors = {{.texture = to}}, .record = record_effect, .user = &effect});
+        pawl_graph_render(
+            graph,
+            &(pawl_node_desc){.reads = {from}, .colors = {{.texture = to}}, .record = record_effect, .user = &effect});
         from = to;
     }
     uint32_t textures = pawl_device_stats(gpu).textures;
@@ -86,7 +88,8 @@ TEST(graph_drops_a_writer_that_a_clear_replaces_and_resolves_what_remains) {
     pawl_graph_render(graph, &(pawl_node_desc){.colors = {{.texture = samples, .clear = {1, 0, 0, 1}}}});
     pawl_graph_render(graph, &(pawl_node_desc){.colors = {{.texture = samples, .clear = {0, 1, 0, 1}}}});
     pawl_graph_render(graph, &(pawl_node_desc){.depth = {.texture = depth, .clear = 1}});
-    pawl_node_color kept = {.texture = samples, .resolve = pawl_graph_import_texture(graph, result), .load = PAWL_LOAD_KEEP};
+    pawl_node_color kept = {
+        .texture = samples, .resolve = pawl_graph_import_texture(graph, result), .load = PAWL_LOAD_KEEP};
     pawl_graph_render(graph, &(pawl_node_desc){.colors = {kept}, .depth = {.texture = depth, .read_only = true}});
     assert_ok(pawl_graph_compile(graph));
     assert_positions(graph, (uint32_t[]){UINT32_MAX, 0, 1, 2}, 4);
@@ -138,9 +141,18 @@ static void check_shared_texture_is_zeroed(pawl_device gpu, const pawl_texture_d
 TEST(graph_zeroes_shared_textures_of_every_shape) {
     const pawl_texture_desc descs[] = {
         {.format = PAWL_FORMAT_RGBA8_UNORM, .width = 5, .height = 3},
-        {.format = PAWL_FORMAT_RGBA8_UNORM, .kind = PAWL_TEXTURE_CUBE, .width = 6, .height = 6, .levels = PAWL_ALL_LEVELS},
+        {.format = PAWL_FORMAT_RGBA8_UNORM,
+         .kind = PAWL_TEXTURE_CUBE,
+         .width = 6,
+         .height = 6,
+         .levels = PAWL_ALL_LEVELS},
         {.format = PAWL_FORMAT_D16_UNORM, .width = 4, .height = 4},
-        {.format = PAWL_FORMAT_RGBA8_UNORM, .kind = PAWL_TEXTURE_3D, .width = 128, .height = 96, .depth = 30, .levels = 3},
+        {.format = PAWL_FORMAT_RGBA8_UNORM,
+         .kind = PAWL_TEXTURE_3D,
+         .width = 128,
+         .height = 96,
+         .depth = 30,
+         .levels = 3},
         {.format = PAWL_FORMAT_RGBA8_UNORM, .kind = PAWL_TEXTURE_3D, .width = 700, .height = 500, .depth = 2},
         {.format = PAWL_FORMAT_BC1_UNORM, .width = 20, .height = 12, .levels = 2},
     };
@@ -166,7 +178,8 @@ TEST(graph_encodes_many_times_in_a_frame_and_carries_nothing_over) {
     for (uint32_t i = 0; i < LENGTH(tickets); i++) {
         assert_ok(pawl_ring_acquire(ring, PAWL_NOW, &tickets[i]));
         pawl_override override = {.resource = result, .buffer = pawl_ticket_buffer(tickets[i])};
-        assert_ok(pawl_graph_encode(graph, frame, &(pawl_encode_desc){.parameters = &i, .overrides = &override, .override_count = 1}));
+        assert_ok(pawl_graph_encode(
+            graph, frame, &(pawl_encode_desc){.parameters = &i, .overrides = &override, .override_count = 1}));
         assert_ok(pawl_ticket_mark_encoded(tickets[i], frame, BYTES));
     }
     assert_ok(pawl_graph_destroy(graph));
@@ -186,7 +199,9 @@ TEST(graph_override_lasts_for_one_encoding) {
     pawl_resource target = pawl_graph_import_texture(graph, usual);
     pawl_graph_render(graph, &(pawl_node_desc){.colors = {{.texture = target, .clear = {0, 0, 1, 1}}}});
     assert_ok(pawl_graph_compile(graph));
-    run_graph(gpu, graph, &(pawl_encode_desc){.overrides = &(pawl_override){.resource = target, .texture = other}, .override_count = 1});
+    run_graph(
+        gpu, graph,
+        &(pawl_encode_desc){.overrides = &(pawl_override){.resource = target, .texture = other}, .override_count = 1});
     assert_texture_is(other, BLUE);
     assert_texture_is(usual, 0);
     run_graph(gpu, graph, NULL);

@@ -1,12 +1,12 @@
 /* Each misuse of a graph is a named error. */
 #include "graphs.h"
 
-#define assert_encoding_refused(graph, desc, rule)                      \
-    do {                                                                \
-        pawl_frame frame_ = pawl_frame_begin(gpu);                      \
-        pawl_status status_ = pawl_graph_encode(graph, frame_, desc);   \
-        assert_refused(status_, rule);                                  \
-        assert_int_equal(pawl_frame_submit(frame_, NULL), status_);     \
+#define assert_encoding_refused(graph, desc, rule)                    \
+    do {                                                              \
+        pawl_frame frame_ = pawl_frame_begin(gpu);                    \
+        pawl_status status_ = pawl_graph_encode(graph, frame_, desc); \
+        assert_refused(status_, rule);                                \
+        assert_int_equal(pawl_frame_submit(frame_, NULL), status_);   \
     } while (0)
 
 TEST(graph_cycle_names_its_nodes_and_resources) {
@@ -38,7 +38,8 @@ TEST(graph_transient_is_written_before_it_is_read) {
 
     graph = pawl_graph_create(gpu, NULL);
     pawl_resource canvas = transient_texture(graph, "canvas");
-    pawl_graph_render(graph, &(pawl_node_desc){.label = "overlay", .colors = {{.texture = canvas, .load = PAWL_LOAD_KEEP}}});
+    pawl_graph_render(graph,
+                      &(pawl_node_desc){.label = "overlay", .colors = {{.texture = canvas, .load = PAWL_LOAD_KEEP}}});
     pawl_graph_render(graph, &(pawl_node_desc){.colors = {{.texture = canvas}}});
     assert_refused(pawl_graph_compile(graph), "graph.unwritten");
     assert_mentions("\"overlay\"", "\"canvas\"");
@@ -60,10 +61,15 @@ TEST(graph_checks_resources_as_they_are_declared) {
     assert_none(pawl_graph_buffer(pawl_graph_create(gpu, NULL), NULL), "argument.null");
     assert_none(pawl_graph_texture(pawl_graph_create(gpu, NULL), NULL), "argument.null");
     assert_none(pawl_graph_buffer(pawl_graph_create(gpu, NULL), &(pawl_buffer_desc){0}), "buffer.empty");
-    assert_none(pawl_graph_buffer(pawl_graph_create(gpu, NULL), &(pawl_buffer_desc){.size = 4, .data = &word}), "graph.description");
-    assert_none(pawl_graph_buffer(pawl_graph_create(gpu, NULL), &(pawl_buffer_desc){.size = 4, .usage = PAWL_BUFFER_MAP_READ}), "graph.description");
-    assert_none(pawl_graph_texture(pawl_graph_create(gpu, NULL), &(pawl_texture_desc){.data = &word}), "graph.description");
-    assert_none(pawl_graph_texture(pawl_graph_create(gpu, NULL), &(pawl_texture_desc){.format = PAWL_FORMAT_COUNT}), "argument.enum");
+    assert_none(pawl_graph_buffer(pawl_graph_create(gpu, NULL), &(pawl_buffer_desc){.size = 4, .data = &word}),
+                "graph.description");
+    assert_none(
+        pawl_graph_buffer(pawl_graph_create(gpu, NULL), &(pawl_buffer_desc){.size = 4, .usage = PAWL_BUFFER_MAP_READ}),
+        "graph.description");
+    assert_none(pawl_graph_texture(pawl_graph_create(gpu, NULL), &(pawl_texture_desc){.data = &word}),
+                "graph.description");
+    assert_none(pawl_graph_texture(pawl_graph_create(gpu, NULL), &(pawl_texture_desc){.format = PAWL_FORMAT_COUNT}),
+                "argument.enum");
     assert_none(pawl_graph_import_buffer(pawl_graph_create(gpu, NULL), (pawl_buffer){0}), "handle.none");
 
     pawl_graph graph = pawl_graph_create(gpu, NULL);
@@ -77,11 +83,15 @@ TEST(graph_checks_targets_as_nodes_are_added) {
     assert_refused(pawl_graph_render(pawl_graph_create(gpu, NULL), NULL), "argument.null");
     assert_refused(pawl_graph_render(pawl_graph_create(gpu, NULL), &(pawl_node_desc){0}), "graph.targets");
     pawl_graph graph = pawl_graph_create(gpu, NULL);
-    assert_refused(pawl_graph_compute(graph, &(pawl_node_desc){.colors = {{.texture = transient_texture(graph, NULL)}}}), "graph.targets");
+    assert_refused(
+        pawl_graph_compute(graph, &(pawl_node_desc){.colors = {{.texture = transient_texture(graph, NULL)}}}),
+        "graph.targets");
     graph = pawl_graph_create(gpu, NULL);
-    assert_refused(pawl_graph_render(graph, &(pawl_node_desc){.colors = {{.resolve = transient_texture(graph, NULL)}}}), "graph.targets");
+    assert_refused(pawl_graph_render(graph, &(pawl_node_desc){.colors = {{.resolve = transient_texture(graph, NULL)}}}),
+                   "graph.targets");
     graph = pawl_graph_create(gpu, NULL);
-    assert_refused(pawl_graph_render(graph, &(pawl_node_desc){.depth.texture = transient_buffer(graph, NULL)}), "graph.resource");
+    assert_refused(pawl_graph_render(graph, &(pawl_node_desc){.depth.texture = transient_buffer(graph, NULL)}),
+                   "graph.resource");
     graph = pawl_graph_create(gpu, NULL);
     pawl_resource picture = pawl_graph_import_texture(graph, make_texture(gpu, PAWL_FORMAT_RGBA8_UNORM, 1, 1, NULL));
     assert_refused(pawl_graph_render(graph, &(pawl_node_desc){.colors = {{.texture = picture}}}), "texture.usage");
@@ -114,7 +124,8 @@ TEST(graph_is_compiled_once_and_then_encoded) {
 
 static void record_stray_copy(const pawl_node_context *node, void *user) {
     const pawl_buffer *ends = user;
-    pawl_copy_buffer(node->pass, ends[0].id ? ends[0] : node->writes[0].buffer, 0, ends[1].id ? ends[1] : node->reads[0].buffer, 0, 4);
+    pawl_copy_buffer(node->pass, ends[0].id ? ends[0] : node->writes[0].buffer, 0,
+                     ends[1].id ? ends[1] : node->reads[0].buffer, 0, 4);
 }
 
 TEST(graph_node_uses_only_what_it_declared) {
@@ -125,7 +136,7 @@ TEST(graph_node_uses_only_what_it_declared) {
         bool reads_outside;
         const char *problem;
     } cases[] = {
-        {none, mesh, false, "reads buffer \"mesh\""}, {none, mesh, true, NULL},
+        {none, mesh, false, "reads buffer \"mesh\""},  {none, mesh, true, NULL},
         {none, other, true, "reads buffer \"other\""}, {mesh, none, true, "writes buffer \"mesh\""},
         {in, out, false, "writes buffer \"in\""},
     };
@@ -133,7 +144,12 @@ TEST(graph_node_uses_only_what_it_declared) {
         pawl_buffer ends[] = {cases[i].to, cases[i].from};
         pawl_graph graph = pawl_graph_create(gpu, NULL);
         pawl_graph_import_buffer(graph, other);
-        pawl_graph_copy(graph, &(pawl_node_desc){.label = "sly", .reads = {pawl_graph_import_buffer(graph, in)}, .writes = {pawl_graph_import_buffer(graph, out)}, .record = record_stray_copy, .user = ends, .reads_outside = cases[i].reads_outside});
+        pawl_graph_copy(graph, &(pawl_node_desc){.label = "sly",
+                                                 .reads = {pawl_graph_import_buffer(graph, in)},
+                                                 .writes = {pawl_graph_import_buffer(graph, out)},
+                                                 .record = record_stray_copy,
+                                                 .user = ends,
+                                                 .reads_outside = cases[i].reads_outside});
         assert_ok(pawl_graph_compile(graph));
         if (cases[i].problem) {
             assert_encoding_refused(graph, NULL, "graph.undeclared");
@@ -143,7 +159,8 @@ TEST(graph_node_uses_only_what_it_declared) {
 }
 
 static void record_blit_from_view(const pawl_node_context *node, void *view) {
-    pawl_blit(node->pass, &(pawl_blit_desc){.to = pawl_whole(node->writes[0].texture, 0), .from = pawl_whole(*(pawl_texture *)view, 0)});
+    pawl_blit(node->pass, &(pawl_blit_desc){.to = pawl_whole(node->writes[0].texture, 0),
+                                            .from = pawl_whole(*(pawl_texture *)view, 0)});
 }
 
 TEST(graph_counts_a_view_as_its_texture) {
@@ -153,7 +170,11 @@ TEST(graph_counts_a_view_as_its_texture) {
     for (int is_declared = 0; is_declared < 2; is_declared++) {
         pawl_graph graph = pawl_graph_create(gpu, NULL);
         pawl_resource from = pawl_graph_import_texture(graph, source);
-        pawl_graph_copy(graph, &(pawl_node_desc){.reads = {is_declared ? from : (pawl_resource){0}}, .writes = {pawl_graph_import_texture(graph, result)}, .record = record_blit_from_view, .user = &view, .reads_outside = true});
+        pawl_graph_copy(graph, &(pawl_node_desc){.reads = {is_declared ? from : (pawl_resource){0}},
+                                                 .writes = {pawl_graph_import_texture(graph, result)},
+                                                 .record = record_blit_from_view,
+                                                 .user = &view,
+                                                 .reads_outside = true});
         assert_ok(pawl_graph_compile(graph));
         if (is_declared) run_graph(gpu, graph, NULL);
         else assert_encoding_refused(graph, NULL, "graph.undeclared");
@@ -169,7 +190,8 @@ static void count_call(const pawl_node_context *node, void *calls) {
 }
 
 static pawl_texture texture_like(pawl_device gpu, pawl_format format, uint32_t width, pawl_texture_usage usage) {
-    return pawl_texture_create(gpu, &(pawl_texture_desc){.label = "misfit", .format = format, .width = width, .height = SIDE, .usage = usage});
+    return pawl_texture_create(
+        gpu, &(pawl_texture_desc){.label = "misfit", .format = format, .width = width, .height = SIDE, .usage = usage});
 }
 
 TEST(graph_checks_overrides_before_it_records) {
@@ -178,7 +200,8 @@ TEST(graph_checks_overrides_before_it_records) {
     pawl_buffer_destroy(ended);
     pawl_graph graph = pawl_graph_create(gpu, NULL);
     pawl_resource numbers = pawl_graph_import_buffer(graph, usual), work = transient_buffer(graph, "work");
-    pawl_resource screen = pawl_graph_expect_texture(graph, &(pawl_texture_desc){.label = "screen", .width = SIDE, .height = SIDE});
+    pawl_resource screen =
+        pawl_graph_expect_texture(graph, &(pawl_texture_desc){.label = "screen", .width = SIDE, .height = SIDE});
     pawl_graph_copy(graph, &(pawl_node_desc){.writes = {numbers}, .record = count_call, .user = &calls});
     pawl_graph_render(graph, &(pawl_node_desc){.label = "present", .colors = {{.texture = screen}}});
     assert_ok(pawl_graph_compile(graph));
@@ -190,13 +213,25 @@ TEST(graph_checks_overrides_before_it_records) {
         const char *rule, *import, *word;
     } cases[] = {
         {{numbers, .buffer = make_buffer(gpu, PAWL_BUFFER_STORAGE, NULL, 4)}, "graph.override-fit", "numbers", "size"},
-        {{numbers, .buffer = make_buffer(gpu, PAWL_BUFFER_VERTEX, NULL, BYTES)}, "graph.override-fit", "numbers", "usage"},
+        {{numbers, .buffer = make_buffer(gpu, PAWL_BUFFER_VERTEX, NULL, BYTES)},
+         "graph.override-fit",
+         "numbers",
+         "usage"},
         {{numbers, .buffer = labelled_buffer(second, NULL)}, "handle.foreign", "numbers", "device"},
         {{numbers, .buffer = ended}, "handle.ended", "numbers", "ended"},
         {{numbers, .texture = right.texture}, "graph.override", "numbers", "buffer"},
-        {{screen, .texture = texture_like(gpu, PAWL_FORMAT_R8_UNORM, SIDE, PAWL_TEXTURE_TARGET)}, "graph.override-fit", "screen", "R8_UNORM"},
-        {{screen, .texture = texture_like(gpu, PAWL_FORMAT_NONE, 9, PAWL_TEXTURE_TARGET)}, "graph.override-fit", "screen", "width"},
-        {{screen, .texture = texture_like(gpu, PAWL_FORMAT_NONE, SIDE, PAWL_TEXTURE_SAMPLED)}, "graph.override-fit", "screen", "usage"},
+        {{screen, .texture = texture_like(gpu, PAWL_FORMAT_R8_UNORM, SIDE, PAWL_TEXTURE_TARGET)},
+         "graph.override-fit",
+         "screen",
+         "R8_UNORM"},
+        {{screen, .texture = texture_like(gpu, PAWL_FORMAT_NONE, 9, PAWL_TEXTURE_TARGET)},
+         "graph.override-fit",
+         "screen",
+         "width"},
+        {{screen, .texture = texture_like(gpu, PAWL_FORMAT_NONE, SIDE, PAWL_TEXTURE_SAMPLED)},
+         "graph.override-fit",
+         "screen",
+         "usage"},
         {right, "graph.override", "screen", "two"},
         {{work, .buffer = usual}, "graph.override", "work", "transient"},
         {{.buffer = usual}, "graph.resource", "graph", "override"},
@@ -221,7 +256,17 @@ TEST(graph_checks_overrides_before_it_records) {
 
 /* ---- Callbacks that overstep ---- */
 
-enum deed { BEHAVE, DESTROY_GRAPH, ENCODE, ADD_NODE, MISUSE_PASS, END_PASS, DISCARD, DISCARD_AND_DESTROY, DESTROY_DEVICE };
+enum deed {
+    BEHAVE,
+    DESTROY_GRAPH,
+    ENCODE,
+    ADD_NODE,
+    MISUSE_PASS,
+    END_PASS,
+    DISCARD,
+    DISCARD_AND_DESTROY,
+    DESTROY_DEVICE
+};
 
 struct scene {
     pawl_device gpu;
@@ -252,12 +297,15 @@ static void set_scene(struct scene *s, pawl_device gpu) {
     *s = (struct scene){.gpu = gpu, .graph = pawl_graph_create(gpu, NULL)};
     pawl_resource work = transient_buffer(s->graph, NULL);
     pawl_graph_copy(s->graph, &(pawl_node_desc){.writes = {work}, .record = record_deed, .user = s});
-    pawl_graph_copy(s->graph, &(pawl_node_desc){.reads = {work}, .record = count_call, .user = &s->later_calls, .keep = true});
+    pawl_graph_copy(s->graph,
+                    &(pawl_node_desc){.reads = {work}, .record = count_call, .user = &s->later_calls, .keep = true});
     assert_ok(pawl_graph_compile(s->graph));
 }
 
 TEST(graph_survives_a_callback_that_oversteps) {
-    const char *const rules[] = {[DESTROY_GRAPH] = "graph.busy", [ENCODE] = "graph.busy", [ADD_NODE] = "graph.busy", [MISUSE_PASS] = "pass.kind", [END_PASS] = "graph.pass-ended", [DISCARD] = "graph.pass-ended"};
+    const char *const rules[] = {[DESTROY_GRAPH] = "graph.busy",  [ENCODE] = "graph.busy",
+                                 [ADD_NODE] = "graph.busy",       [MISUSE_PASS] = "pass.kind",
+                                 [END_PASS] = "graph.pass-ended", [DISCARD] = "graph.pass-ended"};
     struct scene s;
     set_scene(&s, gpu);
     for (enum deed deed = DESTROY_GRAPH; deed <= DISCARD; deed++) {

@@ -34,7 +34,8 @@ static void record_step(const pawl_node_context *node, void *user) {
     const struct step *step = user;
     const pawl_bound from = node->reads[0], to = node->writes[0];
     uint32_t salt = step->salt + *(const uint32_t *)node->parameters;
-    pawl_region rows = {.y = step->first / SIDE, .width = SIDE, .height = (step->end - 1) / SIDE + 1 - step->first / SIDE};
+    pawl_region rows = {
+        .y = step->first / SIDE, .width = SIDE, .height = (step->end - 1) / SIDE + 1 - step->first / SIDE};
     if (step->action == MIX) {
         pawl_bind_pipeline(node->pass, step->work->mix);
         pawl_bind_buffer(node->pass, MIX_COMP_SLOT_A, from.buffer, 0, PAWL_WHOLE);
@@ -92,7 +93,11 @@ static void invent(struct work *work, uint64_t *seed, bool in_any_order) {
 
 static pawl_bound make_thing(pawl_device gpu, const struct thing *thing, const void *data) {
     if (!thing->is_texture) return (pawl_bound){.buffer = make_buffer(gpu, PAWL_BUFFER_STORAGE, data, thing->size)};
-    pawl_texture_desc desc = {.width = SIDE, .height = SIDE, .usage = PAWL_TEXTURE_SAMPLED | PAWL_TEXTURE_TARGET, .data = data, .data_size = data ? BYTES : 0};
+    pawl_texture_desc desc = {.width = SIDE,
+                              .height = SIDE,
+                              .usage = PAWL_TEXTURE_SAMPLED | PAWL_TEXTURE_TARGET,
+                              .data = data,
+                              .data_size = data ? BYTES : 0};
     return (pawl_bound){.texture = pawl_texture_create(gpu, &desc)};
 }
 
@@ -101,15 +106,20 @@ static void destroy_thing(pawl_bound thing) {
     pawl_texture_destroy(thing.texture);
 }
 
-static pawl_load load_of(const struct step *step) { return step->action == DRAW_OVER ? PAWL_LOAD_KEEP : PAWL_LOAD_CLEAR; }
+static pawl_load load_of(const struct step *step) {
+    return step->action == DRAW_OVER ? PAWL_LOAD_KEEP : PAWL_LOAD_CLEAR;
+}
 
 static void run_by_hand(pawl_device gpu, struct work *work, pawl_bound *things, uint32_t parameter) {
     for (uint32_t i = 0; i < work->thing_count; i++)
         if (!work->things[i].is_import) things[i] = make_thing(gpu, &work->things[i], NULL);
     pawl_frame frame = pawl_frame_begin(gpu);
     for (struct step *step = work->steps; step < work->steps + STEPS; step++) {
-        pawl_node_context node = {.parameters = &parameter, .reads = {things[step->from[0]], things[step->from[1]]}, .writes = {things[step->to]}};
-        pawl_render_desc render = {.colors = {{.texture = things[step->to].texture, .load = load_of(step), .clear = {1, 0, 1, 0}}}};
+        pawl_node_context node = {.parameters = &parameter,
+                                  .reads = {things[step->from[0]], things[step->from[1]]},
+                                  .writes = {things[step->to]}};
+        pawl_render_desc render = {
+            .colors = {{.texture = things[step->to].texture, .load = load_of(step), .clear = {1, 0, 1, 0}}}};
         if (step->action >= DRAW) node.pass = pawl_render_begin(frame, &render);
         else node.pass = step->action == MIX ? pawl_compute_begin(frame, NULL) : pawl_copy_begin(frame, NULL);
         record_step(&node, step);
@@ -142,8 +152,12 @@ static pawl_graph build(pawl_device gpu, struct work *work, const pawl_bound *im
         pawl_node_desc node = {.record = record_step, .user = step};
         for (uint32_t j = 0; j < read_count(step->action); j++) node.reads[j] = resources[step->from[j]];
         if (step->action < DRAW) node.writes[0] = resources[step->to];
-        else node.colors[0] = (pawl_node_color){.texture = resources[step->to], .load = load_of(step), .clear = {1, 0, 1, 0}};
-        (step->action >= DRAW ? pawl_graph_render : step->action == MIX ? pawl_graph_compute : pawl_graph_copy)(graph, &node);
+        else
+            node.colors[0] =
+                (pawl_node_color){.texture = resources[step->to], .load = load_of(step), .clear = {1, 0, 1, 0}};
+        (step->action >= DRAW  ? pawl_graph_render
+         : step->action == MIX ? pawl_graph_compute
+                               : pawl_graph_copy)(graph, &node);
     }
     assert_ok(pawl_graph_compile(graph));
     return graph;

@@ -31,7 +31,8 @@ TEST(graph_times_each_node) {
     assert_refused(pawl_graph_gpu_times(times, 3, timings, 3), "argument.range");
     assert_refused(pawl_graph_gpu_times(times, 3, NULL, 4), "argument.null");
     assert_ok(pawl_graph_gpu_times(times, 3, timings, 4));
-    assert_int_equal(times[0].gpu_ns, timings[1].end_ns - timings[1].begin_ns + timings[2].end_ns - timings[2].begin_ns);
+    assert_int_equal(times[0].gpu_ns,
+                     timings[1].end_ns - timings[1].begin_ns + timings[2].end_ns - timings[2].begin_ns);
     assert_int_equal(times[2].gpu_ns, timings[3].end_ns - timings[3].begin_ns);
 }
 

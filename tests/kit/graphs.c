@@ -31,11 +31,14 @@ void record_copy(const pawl_node_context *node, void *user) {
 }
 
 pawl_status add_fill(pawl_graph graph, const char *label, pawl_resource to, uint32_t word) {
-    return pawl_graph_copy(graph, &(pawl_node_desc){.label = label, .writes = {to}, .record = record_fill, .user = (void *)(uintptr_t)word});
+    return pawl_graph_copy(
+        graph,
+        &(pawl_node_desc){.label = label, .writes = {to}, .record = record_fill, .user = (void *)(uintptr_t)word});
 }
 
 pawl_status add_copy(pawl_graph graph, const char *label, pawl_resource to, pawl_resource from) {
-    return pawl_graph_copy(graph, &(pawl_node_desc){.label = label, .reads = {from}, .writes = {to}, .record = record_copy});
+    return pawl_graph_copy(graph,
+                           &(pawl_node_desc){.label = label, .reads = {from}, .writes = {to}, .record = record_copy});
 }
 
 pawl_pipeline make_effect(pawl_device gpu) { return make_pipeline(gpu, &cover_vert, &effect_frag, NULL); }

@@ -10,7 +10,8 @@ static pawl_status declare_chain(pawl_graph graph, pawl_resource *result) {
     for (int i = 0; i < 20; i++) {
         pawl_resource to = transient_buffer(graph, NULL);
         add_copy(graph, NULL, to, from);
-        pawl_graph_render(graph, &(pawl_node_desc){.colors = {{.texture = transient_texture(graph, NULL)}}, .keep = true});
+        pawl_graph_render(graph,
+                          &(pawl_node_desc){.colors = {{.texture = transient_texture(graph, NULL)}}, .keep = true});
         from = to;
     }
     *result = pawl_graph_expect_buffer(graph, &(pawl_buffer_desc){.size = BYTES});
@@ -24,7 +25,8 @@ PLAIN_TEST(graph_encoding_allocates_nothing) {
     pawl_override override = {.buffer = labelled_buffer(device, NULL)};
     assert_ok(declare_chain(graph, &override.resource));
     pawl_node_time times[42];
-    const pawl_encode_desc desc = {.overrides = &override, .override_count = 1, .times = times, .time_capacity = LENGTH(times)};
+    const pawl_encode_desc desc = {
+        .overrides = &override, .override_count = 1, .times = times, .time_capacity = LENGTH(times)};
     for (int round = 0; round < 8; round++) {
         pawl_frame frame = pawl_frame_begin(device);
         size_t before = heap_requests();
@@ -45,7 +47,9 @@ static bool use_graph(pawl_device device) {
 }
 
 static bool use_framebuffer(pawl_device device) {
-    pawl_framebuffer framebuffer = pawl_framebuffer_create(device, &(pawl_framebuffer_desc){.width = 2, .height = 2, .samples = 4, .colors = {{.format = PAWL_FORMAT_RGBA8_UNORM}}});
+    pawl_framebuffer framebuffer = pawl_framebuffer_create(
+        device, &(pawl_framebuffer_desc){
+                    .width = 2, .height = 2, .samples = 4, .colors = {{.format = PAWL_FORMAT_RGBA8_UNORM}}});
     bool worked = framebuffer.id && pawl_framebuffer_resize(framebuffer, 3, 3) == PAWL_OK;
     pawl_framebuffer_destroy(framebuffer);
     return worked;

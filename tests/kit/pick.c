@@ -25,7 +25,9 @@ static bool contains(pawl_rect rect, int64_t x, int64_t y) {
 /* It has object 0, and a shape that cannot be picked. */
 static struct scene make_scene(pawl_device gpu) {
     uint64_t seed = 5;
-    struct scene scene = {.pipeline = make_pipeline(gpu, &cover_vert, &pick_frag, &(pawl_pipeline_desc){.colors = {{.format = PAWL_FORMAT_RG32_SINT}}})};
+    struct scene scene = {.pipeline =
+                              make_pipeline(gpu, &cover_vert, &pick_frag,
+                                            &(pawl_pipeline_desc){.colors = {{.format = PAWL_FORMAT_RG32_SINT}}})};
     for (int32_t i = 0; i < SHAPES; i++) {
         pawl_rect rect = {(int32_t)random_below(&seed, WIDTH) - 3, (int32_t)random_below(&seed, HEIGHT) - 3, 11, 8};
         scene.shapes[i] = (struct shape){rect, {SHAPES - 2 - i, i % 3}};
@@ -70,7 +72,9 @@ TEST(pick_finds_what_was_drawn_at_each_point_and_nothing_outside) {
     struct scene scene = make_scene(gpu);
     pawl_texture picks = make_picks(gpu, WIDTH, HEIGHT, NULL);
     pawl_frame frame = pawl_frame_begin(gpu);
-    PAWL_RENDER(pass, frame, &(pawl_render_desc){.colors = {pawl_pick_target(picks)}}) { draw_scene(pass, &scene); }
+    PAWL_RENDER(pass, frame, &(pawl_render_desc){.colors = {pawl_pick_target(picks)}}) {
+        draw_scene(pass, &scene);
+    }
     assert_submits(frame);
     pawl_ring ring = pawl_ring_create(gpu, &(pawl_ring_desc){.size = sizeof(pawl_pick), .slots = WIDTH + 2});
     for (int32_t y = -1; y <= HEIGHT; y++) {
@@ -96,7 +100,8 @@ TEST(pick_through_a_graph) {
     pawl_texture_desc desc = pawl_pick_texture_desc(WIDTH, HEIGHT);
     pawl_resource picks = pawl_graph_texture(graph, &desc);
     pawl_resource answer = pawl_graph_expect_buffer(graph, &(pawl_buffer_desc){.size = sizeof(pawl_pick)});
-    pawl_graph_render(graph, &(pawl_node_desc){.colors = {pawl_pick_node_target(picks)}, .record = record_scene, .user = &scene});
+    pawl_graph_render(
+        graph, &(pawl_node_desc){.colors = {pawl_pick_node_target(picks)}, .record = record_scene, .user = &scene});
     pawl_graph_copy(graph, &(pawl_node_desc){.reads = {picks}, .writes = {answer}, .record = record_pick});
     assert_ok(pawl_graph_compile(graph));
     pawl_ring ring = pawl_ring_create(gpu, &(pawl_ring_desc){.size = sizeof(pawl_pick), .slots = 1});
@@ -105,7 +110,8 @@ TEST(pick_through_a_graph) {
         pawl_ticket ticket = reserve(ring);
         pawl_override override = {.resource = answer, .buffer = pawl_ticket_buffer(ticket)};
         pawl_frame frame = pawl_frame_begin(gpu);
-        pawl_graph_encode(graph, frame, &(pawl_encode_desc){.parameters = point, .overrides = &override, .override_count = 1});
+        pawl_graph_encode(graph, frame,
+                          &(pawl_encode_desc){.parameters = point, .overrides = &override, .override_count = 1});
         pawl_ticket_mark_encoded(ticket, frame, sizeof(pawl_pick));
         assert_submits(frame);
         check_point(&scene, ticket, point);
@@ -148,7 +154,8 @@ static size_t check_rect(pawl_device gpu, pawl_picker picker, const struct pictu
     size_t count = 0, size = pawl_picker_size(picker), capacity = size / sizeof(pawl_pick) - 1;
     pawl_pick *expected = scratch(sizeof *expected * picture->width * picture->height);
     for (uint32_t i = 0; i < picture->width * picture->height; i++)
-        if (picture->texels[i].object >= 0 && contains(rect, i % picture->width, i / picture->width)) expected[count++] = picture->texels[i];
+        if (picture->texels[i].object >= 0 && contains(rect, i % picture->width, i / picture->width))
+            expected[count++] = picture->texels[i];
     count = sort_distinct(expected, count);
 
     pawl_ring ring = pawl_ring_create(gpu, &(pawl_ring_desc){.size = size, .slots = 1});
@@ -165,19 +172,22 @@ static size_t check_rect(pawl_device gpu, pawl_picker picker, const struct pictu
     assert_int_equal(selection.count, count > capacity ? capacity : count);
     pawl_pick *found = memcpy(scratch(size), selection.picks, selection.count * sizeof *found);
     assert_int_equal(sort_distinct(found, selection.count), selection.count);
-    for (size_t i = 0; i < selection.count; i++) assert_non_null(bsearch(&found[i], expected, count, sizeof *found, compare_picks));
+    for (size_t i = 0; i < selection.count; i++)
+        assert_non_null(bsearch(&found[i], expected, count, sizeof *found, compare_picks));
     return count;
 }
 
 TEST(pick_rect_lists_the_distinct_objects_inside) {
     struct picture picture = scatter(gpu, 61, 47, 4000, 150);
     pawl_picker picker = pawl_picker_create(gpu, NULL);
-    const pawl_rect rects[] = {{0, 0, 61, 47}, {60, 46, 1, 1}, {-5, -5, INT32_MAX, INT32_MAX}, {50, 40, INT32_MAX, 9},
-                               {3, 3, 0, 9}, {61, 0, 5, 5}, {0, -9, 5, 9}, {INT32_MIN, INT32_MIN, 5, 5}};
+    const pawl_rect rects[] = {
+        {0, 0, 61, 47}, {60, 46, 1, 1}, {-5, -5, INT32_MAX, INT32_MAX}, {50, 40, INT32_MAX, 9}, {3, 3, 0, 9},
+        {61, 0, 5, 5},  {0, -9, 5, 9},  {INT32_MIN, INT32_MIN, 5, 5}};
     for (size_t i = 0; i < LENGTH(rects); i++) check_rect(gpu, picker, &picture, rects[i]);
     uint64_t seed = 9;
     for (int i = 0; i < 12; i++) {
-        pawl_rect rect = {(int32_t)random_below(&seed, 70) - 9, (int32_t)random_below(&seed, 50) - 9, (int32_t)random_below(&seed, 40), (int32_t)random_below(&seed, 40)};
+        pawl_rect rect = {(int32_t)random_below(&seed, 70) - 9, (int32_t)random_below(&seed, 50) - 9,
+                          (int32_t)random_below(&seed, 40), (int32_t)random_below(&seed, 40)};
         check_rect(gpu, picker, &picture, rect);
     }
     pawl_picker_destroy(picker);
@@ -217,7 +227,9 @@ TEST(pick_misuse_spoils_the_frame) {
     pawl_pick_rect(reserve(ring), frame = pawl_frame_begin(gpu), picker, picks, (pawl_rect){0, 0, 1, 1});
     assert_spoiled(frame, "ticket.too-small");
     frame = pawl_frame_begin(gpu);
-    PAWL_COPY(pass, frame, NULL) { pawl_pick_copy(pass, labelled_buffer(gpu, NULL), 4, picks, -1, -1); }
+    PAWL_COPY(pass, frame, NULL) {
+        pawl_pick_copy(pass, labelled_buffer(gpu, NULL), 4, picks, -1, -1);
+    }
     assert_spoiled(frame, "buffer.alignment");
     assert_none(pawl_picker_create(gpu, &(pawl_picker_desc){.capacity = PAWL_MAX_PICKS + 1}), "limit.passed");
 }

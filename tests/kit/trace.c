@@ -36,7 +36,8 @@ static const json_t *span(const json_t *root, const char *category, const char *
     const json_t *events = json_object_get(root, "traceEvents");
     for (size_t i = 0; i < json_array_size(events); i++) {
         const json_t *event = json_array_get(events, i);
-        if (says(event, "ph", "X") && says(event, "cat", category) && says(event, "name", name) && !skip--) return event;
+        if (says(event, "ph", "X") && says(event, "cat", category) && says(event, "name", name) && !skip--)
+            return event;
     }
     return NULL;
 }
@@ -70,7 +71,8 @@ TEST(trace_keeps_the_latest_frames) {
     json_decref(parse(trace));
     for (int i = 0; i < 20; i++) trace_frame(trace, NULL, "work", i < 19 ? 1 : PAWL_MAX_QUERIES + 1);
     json_t *root = parse(trace);
-    for (size_t i = 0; i < 3; i++) assert_int_equal((size_t)number(json_object_get(span(root, "frame", "frame", i), "args"), "frame"), 17 + i);
+    for (size_t i = 0; i < 3; i++)
+        assert_int_equal((size_t)number(json_object_get(span(root, "frame", "frame", i), "args"), "frame"), 17 + i);
     assert_null(span(root, "frame", "frame", 3));
     assert_null(span(root, "gpu", "work", 2)); /* the last frame is too long to time */
     assert_int_equal(pawl_device_stats(gpu).tickets, tickets);
@@ -80,7 +82,8 @@ TEST(trace_keeps_the_latest_frames) {
 TEST(trace_puts_frames_that_overlap_on_separate_tracks_and_leaves_out_failures) {
     pawl_trace trace = pawl_trace_create(gpu, NULL);
     pawl_frame_discard(pawl_trace_begin(trace, "gone"));
-    pawl_frame a = pawl_trace_begin(trace, "a"), b = pawl_trace_begin(trace, "b"), spoiled = pawl_trace_begin(trace, "gone");
+    pawl_frame a = pawl_trace_begin(trace, "a"), b = pawl_trace_begin(trace, "b"),
+               spoiled = pawl_trace_begin(trace, "gone");
     pawl_copy_begin(spoiled, NULL);
     assert_refused(pawl_trace_submit(trace, spoiled, NULL), "frame.pass-open");
     pawl_fence fence;
