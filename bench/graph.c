@@ -1,7 +1,7 @@
 /* What a command graph costs: encoding against the same calls by hand, compiling by size, and sharing. */
-#include "graph.frag.h"
-#include "graph.vert.h"
 #include "harness/support.h"
+#include "post.frag.h"
+#include "post.vert.h"
 
 #include <pawl/pawl.h>
 
@@ -29,7 +29,8 @@ static void record_step(const struct chain *chain, pawl_pass pass, pawl_bound to
         return;
     }
     pawl_bind_pipeline(pass, chain->effect);
-    pawl_bind_texture(pass, 0, from.texture, (pawl_sampler){0});
+    pawl_bind_texture(pass, POST_FRAG_SLOT_BEFORE, from.texture, (pawl_sampler){0});
+    pawl_set_uniforms(pass, POST_FRAG_SLOT_POST, &(struct post_frag_post){0}, sizeof(struct post_frag_post));
     pawl_draw(pass, 3, 1, 0, 0);
 }
 
@@ -126,8 +127,8 @@ int main(void) {
     pawl_device gpu = pawl_device_create(NULL);
     check(pawl_last_error().status);
     pawl_pipeline effect =
-        pawl_pipeline_create(gpu, &(pawl_pipeline_desc){.vertex = pawl_shader_create(gpu, &graph_vert),
-                                                        .fragment = pawl_shader_create(gpu, &graph_frag),
+        pawl_pipeline_create(gpu, &(pawl_pipeline_desc){.vertex = pawl_shader_create(gpu, &post_vert),
+                                                        .fragment = pawl_shader_create(gpu, &post_frag),
                                                         .colors = {{.format = PAWL_FORMAT_RGBA8_UNORM}}});
     check(pawl_last_error().status);
     struct chain draws = make_chain(gpu, effect), copies = make_chain(gpu, (pawl_pipeline){0});

@@ -38,12 +38,15 @@ struct trace {
     char label[PAWL_MAX_LABEL + 1];
 };
 
+static void drop_timings(struct trace *t, struct record *record) {
+    pawl_ticket_cancel(record->ticket);
+    record->ticket = (pawl_ticket){0};
+    vec_free(&t->heap, &record->timings);
+}
+
 static void finish(void *state) {
     struct trace *t = state;
-    VEC_EACH(record, t->records) {
-        pawl_ticket_cancel(record->ticket);
-        vec_free(&t->heap, &record->timings);
-    }
+    VEC_EACH(record, t->records) drop_timings(t, record);
     vec_free(&t->heap, &t->records);
     vec_free(&t->heap, &t->open);
     vec_free(&t->heap, &t->text.bytes);
@@ -128,11 +131,6 @@ static void prepare_record(const char *call, struct trace *t, pawl_frame frame, 
     if (passes) record->ticket = pawl_read_timings(frame);
 }
 
-static void drop_record(struct trace *t, struct record *record) {
-    pawl_ticket_cancel(record->ticket);
-    vec_free(&t->heap, &record->timings);
-}
-
 static pawl_status submit(const char *call, struct trace *t, pawl_frame frame, pawl_fence *fence) {
     struct record record = {0};
     bool is_ours = false;
@@ -147,11 +145,11 @@ static pawl_status submit(const char *call, struct trace *t, pawl_frame frame, p
     pawl_status status = pawl_frame_submit(frame, fence);
     record.times.submitted = now(t);
     if (status != PAWL_OK) {
-        drop_record(t, &record);
+        drop_timings(t, &record);
         return status;
     }
     if (t->records.count < t->limit) t->records.count++;
-    else drop_record(t, record_of(t, t->submitted));
+    else drop_timings(t, record_of(t, t->submitted));
     *record_of(t, t->submitted++) = record;
     collect(t, PAWL_NOW);
     return PAWL_OK;
@@ -221,7 +219,25 @@ static void write_frames(struct trace *t) {
     }
 }
 
+static void note_loss(pawl_lost_reason reason, const char *message, void *is_lost) {
+    (void)reason, (void)message;
+    *(bool *)is_lost = true;
+}
+
+/* Saving after a loss is no error, so the failed tickets go unread. An observer hears of a past loss on the spot. */
+static pawl_status drop_lost_timings(struct trace *t) {
+    bool is_lost = false;
+    pawl_watch watch = pawl_device_on_lost(t->device, note_loss, &is_lost);
+    pawl_watch_cancel(watch);
+    if (!is_lost) return kit_made(watch.id);
+    VEC_EACH(record, t->records) {
+        if (record->ticket.id) drop_timings(t, record);
+    }
+    return PAWL_OK;
+}
+
 static pawl_status write_trace(const char *call, struct trace *t, uint64_t timeout) {
+    PASS_ON(drop_lost_timings(t));
     PASS_ON(collect(t, timeout));
     text_restart(&t->text, &t->heap);
     text_add(&t->text, "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"

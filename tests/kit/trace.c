@@ -121,7 +121,6 @@ FRESH_TEST(trace_is_saved_to_a_file_even_after_a_loss) {
     trace_frame(trace, "last", "work", 1);
     assert_ok(pawl_device_lose(gpu));
     assert_ok(pawl_trace_save(trace, path, PAWL_FOREVER));
-    take_errors("device.lost");
     json_t *root = json_load_file(path, 0, NULL);
     snprintf(below, sizeof below, "%s/trace.json", path);
     pawl_status status = pawl_trace_save(trace, below, PAWL_FOREVER);
