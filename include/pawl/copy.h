@@ -24,7 +24,7 @@ typedef struct pawl_region {
     bool stencil;
 } pawl_region;
 
-/** All of one level, with every slice or layer. */
+/** All of one level, with every slice or layer. A wrong texture or level is reported by the call that gets it. */
 PAWL_API pawl_region pawl_whole(pawl_texture texture, uint32_t level);
 
 /** Texels in the caller's memory, top row first. No byte past the last texel is read. */

@@ -199,7 +199,7 @@ static pawl_status open_best(const char *call, struct device *d, const pawl_devi
             d->backend->device_create(survey->instance, survey->order[i], &info, &native, &d->caps, &failure);
         cache_free(d, &info);
         /* Quietly going on to a slower adapter would hide the fault. */
-        if (status != PAWL_OK) return failed(report_failure(call, NULL, NULL, status, &failure));
+        if (status != PAWL_OK) return failed(report_failure(call, NULL, NULL, d->label, status, &failure));
         d->native = native;
         break;
     }

@@ -90,7 +90,7 @@ pawl_status buffer_create(const char *call, struct frame *f, struct device *d, c
     const bool imported = b->host && d->adapter.is.features & PAWL_FEATURE_HOST_IMPORT &&
                           d->backend->buffer_create(d->native, &wanted, &native, &declined) == PAWL_OK;
     wanted.host = NULL;
-    if (!imported) TRY_BACKEND(call, f, d, buffer_create, &wanted, &native);
+    if (!imported) TRY_BACKEND(call, f, d, b->object.label, buffer_create, &wanted, &native);
     b->native = native;
     b->mirrored = b->host && !imported;
     d->buffer_bytes += b->size;

@@ -73,6 +73,7 @@ pawl_bundle pawl_bundle_end(pawl_pass pass) {
         (void)explain_pass(__func__, pass, IN_BUNDLE);
         return (pawl_bundle){0};
     }
+    frame_report_loss(__func__, f);
     struct bundle *b = NULL;
     const pawl_status status = take_recording(__func__, f, &b);
     frame_end(f);

@@ -78,5 +78,5 @@ pawl_status pawl_device_save_cache(pawl_device device) {
     struct failure failure;
     const pawl_status status = cache_store(d, &failure);
     CHECK(__func__, NULL, status != PAWL_ERROR_DRIVER, DEVICE_CACHE, "%s.", failure.text);
-    return status == PAWL_OK ? PAWL_OK : report_failure(__func__, NULL, d, status, &failure);
+    return status == PAWL_OK ? PAWL_OK : report_failure(__func__, NULL, d, NULL, status, &failure);
 }

@@ -63,8 +63,14 @@ void frames_spoil_all(struct device *d) {
     forget_recording();
     for (uint32_t i = 0; i < d->pools[TYPE_FRAME].count; i++) {
         struct frame *f = frame_at(d, i);
-        if (has_handle(&f->object) && f->status == PAWL_OK) f->status = PAWL_ERROR_LOST;
+        if (!has_handle(&f->object) || f->status != PAWL_OK) continue;
+        f->status = PAWL_ERROR_LOST;
+        f->loss_unreported = true;
     }
+}
+
+void frame_report_loss(const char *call, const struct frame *f) {
+    if (f->loss_unreported) (void)explain_loss(call, NULL, device_of(f));
 }
 
 void frames_spoil_users(const char *call, const struct buffer *b) {

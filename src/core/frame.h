@@ -110,6 +110,7 @@ struct frame {
 
     enum frame_role role;
     pawl_status status;
+    bool loss_unreported;
     void *user;
     uint32_t pass_count, occlusion_count;
     struct staging upload;
@@ -146,6 +147,8 @@ pawl_status find_idle_frame(const char *call, pawl_frame frame, struct frame **f
 /* Ends a frame's handle, and those of its passes. */
 void frame_end(struct frame *f);
 void frames_spoil_all(struct device *d);
+/* For the call that ends a frame: its status needs an error, and a loss spoils open frames without one. */
+void frame_report_loss(const char *call, const struct frame *f);
 void frames_spoil_users(const char *call, const struct buffer *b);
 void frames_free_kept(struct device *d);
 

@@ -162,11 +162,7 @@ static void compile_job(struct job *job) { compile((struct pipeline *)((char *)j
 pawl_status await_pipeline(const char *call, struct frame *f, struct pipeline *p, uint64_t timeout) {
     struct device *d = p->object.device;
     if (p->job.run && !job_wait(d->jobs, &p->job, deadline_after(timeout))) return PAWL_PENDING;
-    if (p->compiled != PAWL_OK) {
-        struct failure named;
-        (void)backend_fail(&named, p->compiled, "pipeline \"%s\": %s", label_of(p), p->failure.text);
-        return failed(report_failure(call, f, d, p->compiled, &named));
-    }
+    if (p->compiled != PAWL_OK) return failed(report_failure(call, f, d, p->object.label, p->compiled, &p->failure));
     p->ready = true;
     return PAWL_OK;
 }

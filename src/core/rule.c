@@ -67,13 +67,14 @@ pawl_status backend_fail(struct failure *failure, pawl_status status, const char
     return status;
 }
 
-pawl_status report_failure(const char *call, struct frame *frame, struct device *device, pawl_status status,
-                           const struct failure *failure) {
+pawl_status report_failure(const char *call, struct frame *frame, struct device *device, const char *label,
+                           pawl_status status, const struct failure *failure) {
     const enum rule rule = status == PAWL_ERROR_MEMORY        ? RULE_MEMORY_EXHAUSTED
                            : status == PAWL_ERROR_UNSUPPORTED ? RULE_DRIVER_UNSUPPORTED
                            : status == PAWL_ERROR_LOST        ? RULE_DEVICE_LOST
                                                               : RULE_DRIVER_FAILED;
-    const pawl_status reported = rule_report(call, frame, rule, "%s.", failure->text);
+    const pawl_status reported = label ? rule_report(call, frame, rule, "for \"%s\", %s.", label, failure->text)
+                                       : rule_report(call, frame, rule, "%s.", failure->text);
     if (device && status == PAWL_ERROR_LOST) lose_device(device, PAWL_LOST_DRIVER, failure->text);
     return reported;
 }

@@ -51,16 +51,18 @@ static ALWAYS_INLINE pawl_status failed(pawl_status status) {
 /* "desc->usage" as "usage": the caller knows the field, and not our name for the struct. */
 const char *field_name(const char *expression);
 
-/* Reports a back end's failure, and loses `device` (which may be NULL) if that is what it was. */
-COLD pawl_status report_failure(const char *call, struct frame *frame, struct device *device, pawl_status status,
-                                const struct failure *failure);
+/* Reports a back end's failure, and loses `device` if that is what it was. `label` is that of the object that was to be
+ * made. All but `failure` may be NULL. */
+COLD pawl_status report_failure(const char *call, struct frame *frame, struct device *device, const char *label,
+                                pawl_status status, const struct failure *failure);
 
 /* Calls a function of the back end, whose last argument is left out here. */
-#define TRY_BACKEND(call, frame, device, function, ...)                                                           \
-    do {                                                                                                          \
-        struct failure failure_;                                                                                  \
-        pawl_status status_ = (device)->backend->function((device)->native, __VA_ARGS__, &failure_);              \
-        if (UNLIKELY(status_ != PAWL_OK)) return failed(report_failure(call, frame, device, status_, &failure_)); \
+#define TRY_BACKEND(call, frame, device, label, function, ...)                                       \
+    do {                                                                                             \
+        struct failure failure_;                                                                     \
+        pawl_status status_ = (device)->backend->function((device)->native, __VA_ARGS__, &failure_); \
+        if (UNLIKELY(status_ != PAWL_OK))                                                            \
+            return failed(report_failure(call, frame, device, label, status_, &failure_));           \
     } while (0)
 
 /* How many bytes of `text` to keep: at most `limit`, and no part of a UTF-8 character. */

@@ -62,7 +62,7 @@ static pawl_status create_sampler(const char *call, struct frame *f, struct devi
     CHECK_LIMIT(call, f, d, PAWL_LIMIT_MAX_DISTINCT_SAMPLERS, d->distinct_samplers + 1,
                 "sampler \"%s\" would be number", label_of(s));
     struct backend_sampler *native = NULL;
-    TRY_BACKEND(call, f, d, sampler_create, &s->desc, &native);
+    TRY_BACKEND(call, f, d, s->object.label, sampler_create, &s->desc, &native);
     s->native = native;
     d->distinct_samplers++;
     struct sampler **bucket = bucket_of(d, &s->desc);

@@ -25,7 +25,7 @@ static pawl_status create_chunk(const char *call, struct frame *f, enum memory m
         .usage = memory == MEMORY_STREAM ? PAWL_BUFFER_UNIFORM | PAWL_BUFFER_VERTEX | PAWL_BUFFER_INDEX : 0,
         .memory = memory,
     };
-    TRY_BACKEND(call, f, d, buffer_create, &info, &chunk.native);
+    TRY_BACKEND(call, f, d, info.label, buffer_create, &info, &chunk.native);
     *out = mem_copy(&d->heap, &chunk, sizeof chunk);
     if (!*out) d->backend->buffer_destroy(d->native, chunk.native);
     CHECK_MEMORY(call, f, *out);

@@ -70,7 +70,7 @@ static pawl_status hand_over(const char *call, struct device *d, struct frame **
     submission->serial = d->submitted + 1;
     submission->passes = d->passes.items;
     submission->pass_count = d->passes.count;
-    TRY_BACKEND(call, NULL, d, submit, submission);
+    TRY_BACKEND(call, NULL, d, NULL, submit, submission);
     d->submitted++;
     for (size_t i = 0; i < FRAMES; i++)
         if (frames[i]) commit(frames[i], d->submitted);
@@ -132,6 +132,7 @@ pawl_status pawl_frame_submit(pawl_frame frame, pawl_fence *fence) {
     struct frame *f = NULL;
     pawl_status status = find_idle_frame(__func__, frame, &f);
     if (status == PAWL_OK) status = submit_public_frame(__func__, f);
+    else if (f) frame_report_loss(__func__, f);
     if (fence) *fence = status == PAWL_OK ? make_fence(device_of(f), device_of(f)->submitted) : (pawl_fence){0};
     if (f) frame_end(f);
     return status;

@@ -153,7 +153,7 @@ static pawl_status create_native(const char *call, struct texture *t) {
     pawl_texture_desc desc = t->desc;
     if (!is_color(desc.format)) desc.usage |= PAWL_TEXTURE_TARGET; /* such textures are zeroed by clearing */
     struct backend_texture *native = NULL;
-    TRY_BACKEND(call, NULL, d, texture_create, &desc, &native);
+    TRY_BACKEND(call, NULL, d, t->object.label, texture_create, &desc, &native);
     t->native = native;
     t->bytes = all_levels_bytes(t) * desc.samples;
     d->texture_bytes += t->bytes;

@@ -21,7 +21,7 @@ static uint32_t traits_of(const struct texture *t) {
 static pawl_status create_view(const char *call, struct frame *f, const struct texture *t, const struct view_info *info,
                                struct backend_view **out) {
     struct backend_view *view = NULL;
-    TRY_BACKEND(call, f, t->object.device, view_create, t->root->native, info, &view);
+    TRY_BACKEND(call, f, t->object.device, t->object.label, view_create, t->root->native, info, &view);
     *out = view;
     return PAWL_OK;
 }
