@@ -103,6 +103,14 @@ struct pipeline_info {
     pawl_pipeline_desc desc;
 };
 
+/* For spirv_flattening: the stage's outputs that no target takes. */
+static inline uint32_t outputs_without_target(const struct pipeline_info *info, enum spirv_stage stage) {
+    uint32_t dropped = stage == SPIRV_FRAGMENT ? UINT32_MAX : 0;
+    for (uint32_t i = 0; i < PAWL_MAX_COLOR_TARGETS; i++)
+        if (info->desc.colors[i].format || (i == 0 && info->desc.alpha_to_coverage)) dropped &= ~(1u << i);
+    return dropped;
+}
+
 struct backend {
     pawl_backend id;
 

@@ -71,6 +71,29 @@ static void turn_push_to_uniform(struct module *m) {
     }
 }
 
+static bool is_dropped(struct module *m, const struct inst *variable, uint32_t dropped) {
+    if (variable->op != SpvOpVariable || storage_of(variable) != SpvStorageClassOutput) return false;
+    uint64_t first = module_decoration_value(m, variable->id, NO_MEMBER, SpvDecorationLocation, SPIRV_MAX_LOCATIONS);
+    const struct inst *type = module_pointee(m, variable->id);
+    uint64_t count = type->op == SpvOpTypeArray ? module_length(m, type) : 1;
+    return first + count <= SPIRV_MAX_LOCATIONS && has_all(dropped, (bit((uint32_t)count) - 1) << first);
+}
+
+/* The code may read an output back, so it stays, as a private variable. */
+static void drop_outputs(struct module *m, uint32_t dropped) {
+    EACH_INST(variable, m, SECTION_VARIABLES) {
+        if (!is_dropped(m, variable, dropped)) continue;
+        variable->type = edit_pointer_type(m, SpvStorageClassPrivate, module_pointee(m, variable->id)->id);
+        variable->args[0] = SpvStorageClassPrivate;
+        edit_remove_notes(m, variable->id);
+    }
+    EACH_INST(inst, m, SECTION_FUNCTIONS) {
+        if (!is_access_chain(inst->op) && inst->op != SpvOpCopyObject) continue;
+        const struct inst *type = module_type_of(m, inst->id);
+        if (type->op == SpvOpTypePointer && storage_of(type) == SpvStorageClassOutput) edit_follow_base(m, inst);
+    }
+}
+
 /* Written first, so that the shader's own writes win. */
 static void write_point_size(struct module *m, const struct entry *entry) {
     const uint32_t one = 0x3f800000;
@@ -97,6 +120,7 @@ static void flatten(struct module *m, struct entry *entry, const void *flattenin
     }
     turn_push_to_uniform(m);
     freeze_constants(m, entry);
+    if (how->dropped_outputs) drop_outputs(m, how->dropped_outputs);
     clamp_indices(m, entry);
     zero_variables(m, entry);
     if (how->point_size && entry->stage == SPIRV_VERTEX) write_point_size(m, entry);

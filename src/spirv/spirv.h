@@ -146,7 +146,8 @@ struct spirv_flattening {
     const char *entry;
     const struct spirv_move *moves; /* one for each used binding */
     size_t move_count;
-    bool point_size; /* make a vertex shader that writes no point size write 1 */
+    bool point_size;          /* make a vertex shader that writes no point size write 1 */
+    uint32_t dropped_outputs; /* a bit for each location whose output goes nowhere, which drivers warn of */
 };
 
 /* The module as a driver gets it: one entry point, named "main"; bindings moved and the unused ones gone; the
