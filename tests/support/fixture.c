@@ -27,7 +27,8 @@ void fail_at(const char *file, int line, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    cmocka_print_error("%s\n", text);
+    cmocka_print_error("%s", text);
+    cmocka_print_error("\n");
     _fail(file, line);
     abort();
 }

@@ -1,0 +1,17 @@
+/* Makes Vulkan calls fail on request, through a layer that lies just above the driver. Link pawl_test_faults. */
+#ifndef PAWL_TESTS_SUPPORT_FAULTS_H
+#define PAWL_TESTS_SUPPORT_FAULTS_H
+
+#include <vulkan/vulkan_core.h>
+
+#define FAULT_ALWAYS UINT32_MAX
+
+/* Has the loader put the layer into every instance made from now on. */
+void fault_layer_enable(void);
+/* After `passes` more calls of that name, the next `count` return `result` and do not reach the driver. The name must
+ * be in the list in faults.c. */
+void fault_inject(const char *call, VkResult result, uint32_t passes, uint32_t count);
+/* Ends all faults, and tells how many calls they have failed. Call it before an assertion can leave the test. */
+uint32_t fault_clear(void);
+
+#endif
