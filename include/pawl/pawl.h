@@ -21,6 +21,7 @@
 #include <pawl/sampler.h>
 #include <pawl/scope.h>
 #include <pawl/shader.h>
+#include <pawl/surface.h>
 #include <pawl/texture.h>
 #include <pawl/trace.h>
 
