@@ -8,6 +8,7 @@
 
 enum { MOST_STEPS = 256, LONGEST_CHAIN = 16, SIZES = 4, LABEL_WIDTH = 52, CELL_WIDTH = 10, SPARE_SECONDS = 15 };
 
+static const double LEAST_BUDGET = 0.02;
 static const uint32_t counts[SIZES] = {10, 1000, 30000, MILLION};
 static const char *const headings[] = {"pawl, 10", "1,000", "30,000", "1,000,000", "Growth",
                                        "SDL, 10",  "1,000", "30,000", "1,000,000", "Ratio"};
@@ -42,17 +43,19 @@ static double time_step(const struct step *step, uint32_t count) {
     return seconds / count;
 }
 
-/* Keeps each step's best of several rounds, and returns how long the last round took with its waits. */
+/* Keeps each step's best of several rounds, and returns how long the quickest round took with its waits. The very first
+ * round may compile or allocate, so it is never the only one. */
 static double time_chain(const struct step *chain, size_t size, double budget, struct costs *costs) {
     const uint32_t count = counts[size] < chain->most ? counts[size] : chain->most;
-    double begin = now(), round_seconds = 0;
-    for (int round = 0; now() - begin < 0.005 || (round < 2 && round_seconds < budget / 2); round++) {
+    double begin = now(), round_seconds = INFINITY;
+    for (int round = 0; round == 0 || now() - begin < 0.005 || (round < 2 && (size == 0 || round_seconds < budget / 4));
+         round++) {
         double start = now();
         for (size_t i = 0; i < chain_length(chain); i++) {
             double seconds = time_step(&chain[i], count);
             costs->seconds[i][size] = round ? fmin(costs->seconds[i][size], seconds) : seconds;
         }
-        round_seconds = now() - start;
+        round_seconds = fmin(round_seconds, now() - start);
     }
     return round_seconds;
 }
@@ -119,8 +122,9 @@ static void work(void) {
     open_sdl();
     plan->opened = true;
     for (; plan->next < plan->count; plan->next++) {
-        /* Most chains need far less than their share of the time, so each may take a few shares. */
-        double budget = fmax(plan->deadline - now(), 0) * fmin(2.5 / (double)(plan->count - plan->next), 0.25);
+        /* Most chains need far less than their share of the time, so each may take more than that. */
+        double budget =
+            LEAST_BUDGET + fmax(plan->deadline - now(), 0) * fmin(1.5 / (double)(plan->count - plan->next), 0.25);
         alarm(SPARE_SECONDS + (unsigned)(budget * 4));
         report_chain(plan->chains[plan->next], budget);
     }
@@ -159,7 +163,7 @@ static bool run_plan(void) {
         printf("| %-*s | %*s |\n", LABEL_WIDTH, plan->chains[plan->next++]->label, CELL_WIDTH, words[ending]);
         ok &= ending == ENDED_UNSUPPORTED;
     }
-    puts("\nCPU time for one call, with its share of the frame's begin and submit where it has one. Growth: from 1,000 "
+    puts("\nThe time of one call, with its share of the frame's begin and submit where it has one. Growth: from 1,000 "
          "to the\n"
          "largest count. Ratio: how many times as fast pawl is, at the largest count that both ran. A count is left "
          "out\n"
@@ -194,7 +198,7 @@ int main(int argc, char **argv) {
     char *const *words = argv + (timed ? 3 : 1);
     plan = mmap(NULL, sizeof *plan, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (plan == MAP_FAILED) fail("out of memory");
-    plan->deadline = now() + (timed ? parse_option(argv[1], argv[2], 86400) : 45);
+    plan->deadline = now() + (timed ? parse_option(argv[1], argv[2], 86400) : 40);
     for (const struct step *chain = steps[LIBRARY_PAWL]; chain->label; chain += chain_length(chain))
         if (!*words || is_named(chain, words)) plan->chains[plan->count++] = chain;
     if (!plan->count) fail("No call has such a name.\nusage: bench --calls [--seconds S] [PART_OF_A_NAME...]");

@@ -15,7 +15,7 @@ static const pawl_glsl_desc glsl = {.stage = PAWL_GLSL_COMPUTE,
 static pawl_graph graph;
 static pawl_trace trace;
 static pawl_picker picker;
-static pawl_glsl_result compiled[THOUSAND];
+static pawl_glsl_result compiled[TWICE];
 
 CALL("framebuffer_create", in_frame, MILLION) {
     made[i] =
@@ -118,7 +118,7 @@ THEN("trace_save, for each frame", alone) {
     remove_cache_folder();
 }
 
-CALL("glsl_compile", alone, THOUSAND) { pawl_glsl_compile(&glsl, &compiled[i]); }
+CALL("glsl_compile", alone, TWICE) { pawl_glsl_compile(&glsl, &compiled[i]); }
 THEN("glsl_changed", alone) { pawl_glsl_changed(&compiled[i]); }
 THEN("glsl_free", alone) { pawl_glsl_free(&compiled[i]); }
 THEN("glsl_shader_create", alone) { pawl_shader_destroy(pawl_glsl_shader_create(gpu, &glsl)); }

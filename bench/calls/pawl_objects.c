@@ -139,7 +139,9 @@ CALL("read_occlusion + its frame", in_frame, MILLION) { pawl_ticket_cancel(read_
 CALL("ticket_copy_timings + its frame", in_frame, MILLION) { copy_own_frame(pawl_ticket_copy_timings); }
 CALL("ticket_copy_occlusion + its frame", in_frame, MILLION) { copy_own_frame(pawl_ticket_copy_occlusion); }
 
-CALL("ring_create", alone, MILLION) { made[i] = pawl_ring_create(gpu, &(pawl_ring_desc){.size = PIECE_BYTES}).id; }
+CALL("ring_create", alone, MILLION) {
+    made[i] = pawl_ring_create(gpu, &(pawl_ring_desc){.size = PIECE_BYTES, .slots = 1}).id;
+}
 THEN("ring_available", alone) { pawl_ring_available(MADE(ring)); }
 THEN("ring_destroy", in_frame) { pawl_ring_destroy(MADE(ring)); }
 CALL("ring_enqueue + device_poll", alone, MILLION) {

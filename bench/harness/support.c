@@ -45,7 +45,8 @@ double median(double *values, size_t count) {
 
 struct figure format_number(double value, const char *unit) {
     struct figure figure;
-    snprintf(figure.text, sizeof figure.text, "%.*f%s", (value < 99.95) + (value < 9.995), value, unit);
+    snprintf(figure.text, sizeof figure.text, "%.*f%s",
+             (value < 99.95) + (value < 9.995) + (value > 0 && value < 0.0995), value, unit);
     return figure;
 }
 

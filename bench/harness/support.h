@@ -26,7 +26,7 @@ double now(void);                            /* seconds, on a clock that all pro
 double process_time(void);                   /* CPU seconds of all this process's threads */
 double median(double *values, size_t count); /* sorts them */
 
-/* Three significant digits, or all the whole ones. */
+/* About three significant digits, or all the whole ones. */
 struct figure {
     char text[32];
 };
