@@ -2,6 +2,7 @@
 #include "calls/call.h"
 #include "harness/process.h"
 
+#include <malloc.h>
 #include <math.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -63,6 +64,7 @@ static double time_chain(const struct step *chain, size_t size, double budget, s
 /* Goes on to the next count for as long as a round of it is likely to take less than `budget` seconds. */
 static struct costs measure_chain(const struct step *chain, double budget) {
     struct costs costs = {0};
+    malloc_trim(0); /* or this chain would pay for sorting what the last one freed */
     for (size_t size = 0; chain; size++) {
         double seconds = time_chain(chain, size, budget, &costs);
         if (size + 1 == SIZES || counts[size + 1] > chain->most || seconds * counts[size + 1] / counts[size] > budget)

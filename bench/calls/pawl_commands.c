@@ -13,6 +13,7 @@ THEN("frame_set_user", in_frame) { pawl_frame_set_user(frame, &stage); }
 THEN("frame_user", in_frame) { pawl_frame_user(frame); }
 THEN("frame_pass_count", in_frame) { pawl_frame_pass_count(frame); }
 THEN("frame_uses", in_frame) { pawl_frame_uses(frame, &(uint64_t){0}, NULL, NULL); }
+THEN("pass_frame", in_render) { pawl_pass_frame(pass); }
 THEN("pass_describe", in_render) { pawl_pass_describe(pass); }
 CALL("group_push + group_pop", in_frame, MILLION) {
     pawl_group_push(frame, "group");

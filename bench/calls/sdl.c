@@ -4,6 +4,9 @@
 
 #define LIBRARY LIBRARY_SDL
 
+/* For calls that take new descriptor sets. lavapipe maps memory for each set, and crashes when the mappings run out. */
+enum { MOST_SETS = THOUSAND };
+
 static struct {
     SDL_GPUBufferBinding meshes[2], indices[2];
     SDL_GPUTextureSamplerBinding textures[2];
@@ -132,7 +135,7 @@ CALL("draw", in_render, MILLION) { draw(); }
 CALL("draw_indexed", in_render, MILLION) { SDL_DrawGPUIndexedPrimitives(pass, 3, 1, 0, 0, 0); }
 CALL("draw_indirect", in_render, MILLION) { SDL_DrawGPUPrimitivesIndirect(pass, stage.arguments, 0, 1); }
 CALL("draw_indexed_indirect", in_render, MILLION) { SDL_DrawGPUIndexedPrimitivesIndirect(pass, stage.arguments, 0, 1); }
-CALL("bind_pipeline, its binds + draw", in_render, MILLION) {
+CALL("bind_pipeline, its binds + draw", in_render, MOST_SETS) {
     SDL_BindGPUGraphicsPipeline(pass, stage.drawing[i % 2]);
     draw();
 }
@@ -144,7 +147,7 @@ CALL("bind_indices + draw_indexed", in_render, MILLION) {
     SDL_BindGPUIndexBuffer(pass, &stage.indices[i % 2], SDL_GPU_INDEXELEMENTSIZE_16BIT);
     SDL_DrawGPUIndexedPrimitives(pass, 3, 1, 0, 0, 0);
 }
-CALL("bind_texture + draw", in_render, MILLION) {
+CALL("bind_texture + draw", in_render, MOST_SETS) {
     SDL_BindGPUFragmentSamplers(pass, 0, &stage.textures[i % 2], 1);
     draw();
 }
@@ -169,9 +172,9 @@ CALL("set_blend_constant + draw", in_render, MILLION) {
     draw();
 }
 
-CALL("dispatch", in_frame, MILLION) { dispatch(stage.storage[0]); }
-CALL("bind_buffer + dispatch", in_frame, MILLION) { dispatch(stage.storage[i % 2]); }
-CALL("dispatch_indirect", in_frame, MILLION) {
+CALL("dispatch", in_frame, MOST_SETS) { dispatch(stage.storage[0]); }
+CALL("bind_buffer + dispatch", in_frame, MOST_SETS) { dispatch(stage.storage[i % 2]); }
+CALL("dispatch_indirect", in_frame, MOST_SETS) {
     SDL_GPUComputePass *compute = begin_dispatch(stage.storage[0]);
     SDL_DispatchGPUComputeIndirect(compute, stage.arguments, DISPATCH_ARGUMENTS_AT);
     SDL_EndGPUComputePass(compute);
