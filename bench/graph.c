@@ -65,12 +65,9 @@ static void record_by_hand(const struct chain *chain, pawl_frame frame, bool zer
     pawl_bound from = chain->ends[0];
     for (uint32_t i = 0; i < NODES; i++) {
         pawl_bound to = i + 1 == NODES ? chain->ends[1] : chain->between[i % 2];
-        if (zeroes && i + 1 < NODES)
-            PAWL_COPY(pass, frame, "zero transients") {
-                pawl_fill_buffer(pass, to.buffer, 0, PAWL_WHOLE, 0);
-            }
         render.colors[0].texture = to.texture;
         pawl_pass pass = chain->draws ? pawl_render_begin(frame, &render) : pawl_copy_begin(frame, "step");
+        if (zeroes && i + 1 < NODES) pawl_fill_buffer(pass, to.buffer, 0, PAWL_WHOLE, 0);
         record_step(chain, pass, to, from);
         pawl_pass_end(pass);
         from = to;

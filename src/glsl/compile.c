@@ -1,6 +1,7 @@
 #include "glsl/compile.h"
 
 #include "glsl/frontend.h"
+#include "glsl/path.h"
 
 #include <spirv-tools/libspirv.h>
 #include <stdio.h>

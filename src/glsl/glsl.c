@@ -1,4 +1,5 @@
 #include "glsl/compile.h"
+#include "glsl/path.h"
 
 #include <pawl/extend.h>
 #include <stdio.h>

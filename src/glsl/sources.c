@@ -1,5 +1,6 @@
 #include "glsl/sources.h"
 
+#include "glsl/path.h"
 #include "util/platform.h"
 
 #include <errno.h>

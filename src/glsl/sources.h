@@ -2,7 +2,7 @@
 #ifndef PAWL_GLSL_SOURCES_H
 #define PAWL_GLSL_SOURCES_H
 
-#include "glsl/text.h"
+#include "util/text.h"
 
 enum { SOURCE_MAX_BYTES = 16 << 20 };
 

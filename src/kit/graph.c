@@ -20,7 +20,7 @@ static void finish(void *state) {
     }
     pawl_buffer_destroy(g->zeros);
     mem_free(&g->heap, g->known.cells);
-    vec_free(&g->heap, &g->dot.bytes);
+    text_free(&g->dot);
     vec_free(&g->heap, &g->allocations);
     vec_free(&g->heap, &g->imports);
     vec_free(&g->heap, &g->order);
@@ -38,6 +38,7 @@ pawl_graph pawl_graph_create(pawl_device device, const char *label) {
     if (!g) return (pawl_graph){0};
     g->device = pawl_handle_device(graph.id);
     g->heap = pawl_device_allocator(device);
+    g->dot.heap = &g->heap;
     g->serial = atomic_fetch_add(&graphs, 1) + 1;
     kit_label(g->label, label, "graph");
     return graph;

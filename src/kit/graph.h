@@ -5,7 +5,7 @@
 
 #include "kit/kit.h"
 #include "kit/table.h"
-#include "kit/text.h"
+#include "util/text.h"
 
 #define NO_INDEX UINT32_MAX
 
@@ -27,12 +27,14 @@ struct resource {
 /* Where a node names a resource. */
 enum role { ROLE_READ, ROLE_WRITE, ROLE_COLOR, ROLE_RESOLVE, ROLE_DEPTH };
 
+/* How a transient is zeroed as its life begins. */
+enum zeroing { ZERO_NOT = 0, ZERO_BY_CLEARS = 1, ZERO_IN_COPY_PASS = 2, ZERO_IN_OWN_PASS = 4 };
+
 struct use {
     uint32_t resource;
-    uint8_t role, slot;
+    uint8_t role, slot, zeroing;
     bool reads, writes;
     bool replaces; /* it is certain to write every texel, so nothing that was there matters */
-    bool zeroes;   /* a transient's life begins here, and it must be zeroed first */
 };
 
 enum node_kind { NODE_RENDER, NODE_COMPUTE, NODE_COPY };
@@ -46,7 +48,8 @@ struct node {
     uint32_t use_count;
     uint32_t position;      /* NO_INDEX: dropped */
     pawl_render_desc *pass; /* of a render node; each encoding fills in the textures */
-    bool keep, reads_outside, zeroes;
+    uint8_t zeroings;       /* those of its uses, or-ed together */
+    bool keep, reads_outside;
 };
 
 struct allocation {
@@ -95,8 +98,10 @@ pawl_status graph_share(const char *call, struct graph *g);
 uint64_t graph_texture_bytes(const pawl_texture_desc *desc);
 /* How large `zeros` must be to zero this transient: 0 if it is not needed. */
 uint64_t graph_zeros_needed(const struct resource *r);
-/* Records the passes that zero the transients whose lives begin at this node. */
-void graph_zero(const struct graph *g, const struct node *node, pawl_frame frame);
+enum zeroing graph_zeroing(const struct node *node, const struct resource *r);
+/* These zero the transients whose lives begin at this node: in passes before it, and in a copy pass that is open. */
+void graph_zero_before(const struct graph *g, const struct node *node, pawl_frame frame);
+void graph_zero_in_pass(const struct graph *g, const struct node *node, enum zeroing way, pawl_pass pass);
 
 #define EACH_USE(use, node) for (struct use *use = (node)->uses; use != (node)->uses + (node)->use_count; use++)
 

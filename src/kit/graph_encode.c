@@ -201,13 +201,14 @@ static COLD pawl_status explain_ended_pass(struct encoder *e) {
 
 static pawl_status encode_node(struct encoder *e, const struct node *node) {
     e->node = node;
-    if (node->zeroes) {
-        graph_zero(e->graph, node, e->frame);
+    if (node->zeroings & ~ZERO_IN_OWN_PASS) {
+        graph_zero_before(e->graph, node, e->frame);
         PASS_ON(pawl_frame_uses(e->frame, &e->cursor, NULL, NULL));
     }
     bind_uses(e, node);
     pawl_pass pass = e->context.pass = begin_pass(node, e->frame);
     if (UNLIKELY(!pass.id)) return pawl_frame_status(e->frame);
+    if (node->zeroings & ZERO_IN_OWN_PASS) graph_zero_in_pass(e->graph, node, ZERO_IN_OWN_PASS, pass);
     if (node->record) node->record(&e->context, node->user);
     if (UNLIKELY(!kit_is_live(pass.id))) return explain_ended_pass(e);
     PASS_ON(pawl_pass_end(pass));

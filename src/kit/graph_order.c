@@ -114,8 +114,8 @@ static COLD pawl_status explain_cycle(const struct sorter *s, uint32_t start, ui
     if (depth - first > MOST_NAMED) text_add(&text, ", and so on round %" PRIu32 " nodes", depth - first);
     text_add(&text, ".");
     pawl_status status = text.failed ? kit_no_memory(s->call, NO_FRAME)
-                                     : pawl_report(s->call, NO_FRAME, "graph.cycle", text.bytes.items);
-    vec_free(&g->heap, &text.bytes);
+                                     : pawl_report(s->call, NO_FRAME, "graph.cycle", text_string(&text));
+    text_free(&text);
     return status;
 }
 
@@ -144,7 +144,8 @@ static void drop_unneeded(struct sorter *s) {
     struct graph *g = s->graph;
     for (size_t i = g->order.count; i--;) {
         const struct vertex *vertex = &s->vertices[g->order.items[i]];
-        for (size_t e = vertex->first_edge; vertex->is_needed && e < vertex->end_edge; e++)
+        if (!vertex->is_needed || !s->edges.items) continue;
+        for (size_t e = vertex->first_edge; e < vertex->end_edge; e++)
             if (s->edges.items[e].feeds) s->vertices[s->edges.items[e].node].is_needed = true;
     }
     uint32_t remaining = 0;

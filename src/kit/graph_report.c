@@ -1,4 +1,5 @@
 /* What a graph tells about itself: statistics, times and a drawing. */
+#include "kit/escape.h"
 #include "kit/graph.h"
 
 static const struct graph *find_compiled(const char *call, pawl_graph graph) {
@@ -71,14 +72,14 @@ const char *pawl_graph_dot(pawl_graph graph) {
     struct graph *g = kit_find(__func__, &graph_class, graph.id);
     if (!g) return NULL;
     struct text *text = &g->dot;
-    text_restart(text, &g->heap);
+    text_clear(text);
     text_add(text, "digraph pawl {\n    rankdir=LR;\n    label=\"");
     text_add_dot(text, g->label);
     text_add(text, "\";\n");
     for (size_t i = 0; i < g->resources.count; i++) draw_resource(text, &g->resources.items[i], i);
     for (size_t i = 0; i < g->nodes.count; i++) draw_node(text, g, i);
     text_add(text, "}\n");
-    if (!text->failed) return text->bytes.items;
+    if (!text->failed) return text_string(text);
     kit_no_memory(__func__, NO_FRAME);
     return NULL;
 }

@@ -95,8 +95,8 @@ static void plan_node(struct graph *g, struct pool *pool, struct node *node) {
         const struct resource *r = &g->resources.items[use->resource];
         if (r->is_import || r->allocation != NO_INDEX) continue;
         take_allocation(g, pool, use->resource);
-        use->zeroes = !use->replaces;
-        node->zeroes = node->zeroes || use->zeroes;
+        if (!use->replaces) use->zeroing = (uint8_t)graph_zeroing(node, r);
+        node->zeroings |= use->zeroing;
     }
     EACH_USE(use, node) {
         const struct resource *r = &g->resources.items[use->resource];

@@ -74,20 +74,27 @@ static void copy_zeros(const struct graph *g, const struct resource *r, pawl_pas
     }
 }
 
-void graph_zero(const struct graph *g, const struct node *node, pawl_frame frame) {
-    pawl_pass pass = {0};
+enum zeroing graph_zeroing(const struct node *node, const struct resource *r) {
+    if (is_cleared(r)) return ZERO_BY_CLEARS;
+    return node->kind == NODE_COPY && !r->is_texture ? ZERO_IN_OWN_PASS : ZERO_IN_COPY_PASS;
+}
+
+void graph_zero_in_pass(const struct graph *g, const struct node *node, enum zeroing way, pawl_pass pass) {
     EACH_USE(use, node) {
+        if (use->zeroing != way) continue;
         const struct resource *r = &g->resources.items[use->resource];
-        if (!use->zeroes || is_cleared(r)) continue;
-        if (!pass.id) pass = pawl_copy_begin(frame, LABEL);
-        if (!pass.id) return;
         if (!r->is_texture) pawl_fill_buffer(pass, (pawl_buffer){r->bound}, 0, PAWL_WHOLE, 0);
-        else
-            for (uint32_t level = 0; level < r->texture.levels; level++) copy_zeros(g, r, pass, level);
+        for (uint32_t level = 0; r->is_texture && level < r->texture.levels; level++) copy_zeros(g, r, pass, level);
     }
-    if (pass.id) pawl_pass_end(pass);
+}
+
+void graph_zero_before(const struct graph *g, const struct node *node, pawl_frame frame) {
+    if (node->zeroings & ZERO_IN_COPY_PASS) {
+        PAWL_COPY(pass, frame, LABEL) {
+            graph_zero_in_pass(g, node, ZERO_IN_COPY_PASS, pass);
+        }
+    }
     EACH_USE(use, node) {
-        const struct resource *r = &g->resources.items[use->resource];
-        if (use->zeroes && is_cleared(r)) clear_texture(r, frame);
+        if (use->zeroing == ZERO_BY_CLEARS) clear_texture(&g->resources.items[use->resource], frame);
     }
 }

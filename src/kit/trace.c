@@ -1,5 +1,5 @@
+#include "kit/escape.h"
 #include "kit/kit.h"
-#include "kit/text.h"
 #include "util/platform.h"
 
 #include <errno.h>
@@ -49,7 +49,7 @@ static void finish(void *state) {
     VEC_EACH(record, t->records) drop_timings(t, record);
     vec_free(&t->heap, &t->records);
     vec_free(&t->heap, &t->open);
-    vec_free(&t->heap, &t->text.bytes);
+    text_free(&t->text);
 }
 
 static const pawl_class trace_class = {"trace", sizeof(struct trace), finish};
@@ -70,6 +70,7 @@ pawl_trace pawl_trace_create(pawl_device device, const pawl_trace_desc *desc) {
     if (!t) return (pawl_trace){0};
     t->device = device;
     t->heap = pawl_device_allocator(device);
+    t->text.heap = &t->heap;
     t->epoch = clock_ns();
     t->limit = given.frames ? given.frames : DEFAULT_FRAMES;
     kit_label(t->label, given.label, "pawl");
@@ -239,7 +240,7 @@ static pawl_status drop_lost_timings(struct trace *t) {
 static pawl_status write_trace(const char *call, struct trace *t, uint64_t timeout) {
     PASS_ON(drop_lost_timings(t));
     PASS_ON(collect(t, timeout));
-    text_restart(&t->text, &t->heap);
+    text_clear(&t->text);
     text_add(&t->text, "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
                        "{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":1,\"args\":{\"name\":\"");
     text_add_json(&t->text, t->label);
@@ -255,7 +256,7 @@ pawl_status pawl_trace_json(pawl_trace trace, uint64_t timeout, const char **jso
     struct trace *t = kit_find(__func__, &trace_class, trace.id);
     if (!t) return pawl_last_error().status;
     PASS_ON(write_trace(__func__, t, timeout));
-    *json = t->text.bytes.items;
+    *json = text_string(&t->text);
     return PAWL_OK;
 }
 
@@ -264,7 +265,7 @@ pawl_status pawl_trace_save(pawl_trace trace, const char *path, uint64_t timeout
     struct trace *t = kit_find(__func__, &trace_class, trace.id);
     if (!t) return pawl_last_error().status;
     PASS_ON(write_trace(__func__, t, timeout));
-    if (file_replace(&t->heap, path, t->text.bytes.items, t->text.bytes.count)) return PAWL_OK;
+    if (file_replace(&t->heap, path, text_string(&t->text), t->text.chars.count)) return PAWL_OK;
     if (errno == ENOMEM) return kit_no_memory(__func__, NO_FRAME);
     return kit_fail(__func__, NO_FRAME, "trace.file", "\"%s\" cannot be written: %s.", path, strerror(errno));
 }

@@ -4,7 +4,7 @@
 static pawl_graph make_three_nodes(pawl_device gpu, const char *first, const char *buffer) {
     pawl_graph graph = pawl_graph_create(gpu, first);
     pawl_resource work = transient_buffer(graph, buffer);
-    add_fill(graph, first, work, 1);
+    pawl_graph_compute(graph, &(pawl_node_desc){.label = first, .writes = {work}});
     add_fill(graph, "idle", transient_buffer(graph, "spare"), 2);
     add_copy(graph, "output", pawl_graph_import_buffer(graph, labelled_buffer(gpu, "result")), work);
     assert_ok(pawl_graph_compile(graph));
@@ -46,7 +46,7 @@ TEST(graph_drawing_keeps_labels_as_text) {
         "    r0 [shape=ellipse, label=\"<b>é</b> &amp;lt; 日本␉\xef\xbf\xbd\\n64 bytes\\nallocation 0\"];\n"
         "    r1 [shape=ellipse, label=\"spare\\n64 bytes\"];\n"
         "    r2 [shape=ellipse, peripheries=2, label=\"result\\n64 bytes\"];\n"
-        "    n0 [shape=box, style=filled, label=\"say \\\"hi\\\"];\\nC:\\\\New\\\\\\ncopy, position 0\"];\n"
+        "    n0 [shape=box, style=filled, label=\"say \\\"hi\\\"];\\nC:\\\\New\\\\\\ncompute, position 0\"];\n"
         "    n0 -> r0;\n"
         "    n1 [shape=box, style=dashed, label=\"idle\\ncopy, dropped\"];\n"
         "    n1 -> r1;\n"

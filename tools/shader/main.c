@@ -1,4 +1,5 @@
 /* pawl-shader: compiles one shader, and writes what the command line asks for. */
+#include "glsl/path.h"
 #include "header.h"
 #include "options.h"
 #include "report.h"

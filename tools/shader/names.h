@@ -2,7 +2,7 @@
 #ifndef PAWL_SHADER_NAMES_H
 #define PAWL_SHADER_NAMES_H
 
-#include "glsl/text.h"
+#include "util/text.h"
 
 /* Owns every string that the functions below return. When memory runs out they return "", and set `failed`. */
 struct strings {

@@ -1,37 +1,6 @@
-#include "kit/text.h"
-
-#include <stdarg.h>
-#include <stdio.h>
-#include <string.h>
+#include "kit/escape.h"
 
 #define REPLACEMENT "\xef\xbf\xbd"
-
-void text_restart(struct text *text, const pawl_allocator *heap) {
-    text->heap = heap;
-    text->bytes.count = 0;
-    text->failed = false;
-}
-
-/* Where `size` more bytes go, or NULL. */
-static char *extend(struct text *text, size_t size) {
-    text->failed = text->failed || !vec_reserve(text->heap, &text->bytes, size + 1);
-    if (text->failed) return NULL;
-    char *at = text->bytes.items + text->bytes.count;
-    text->bytes.count += size;
-    at[size] = 0;
-    return at;
-}
-
-void text_add(struct text *text, const char *format, ...) {
-    va_list measured, written;
-    va_start(measured, format);
-    va_copy(written, measured);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, measured);
-    char *at = extend(text, size);
-    if (at) vsnprintf(at, size + 1, format, written);
-    va_end(written);
-    va_end(measured);
-}
 
 /* The bytes of the character at `s`, or 0 if it is cut short, overlong, a surrogate or past U+10FFFF. */
 static size_t character_size(const unsigned char *s) {
@@ -54,10 +23,7 @@ static void add_escaped(struct text *text, const char *string, bool (*escape)(st
         if (!size) text_add(text, REPLACEMENT);
         else if (*s == '"' || *s == '\\') text_add(text, "\\%c", *s);
         else if (*s == '\n') text_add(text, "\\n");
-        else if (!escape(text, *s)) {
-            char *at = extend(text, size);
-            if (at) memcpy(at, s, size);
-        }
+        else if (!escape(text, *s)) text_add(text, "%.*s", (int)size, (const char *)s);
         s += MAX(size, 1);
     }
 }

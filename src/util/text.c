@@ -1,8 +1,6 @@
-#include "glsl/text.h"
+#include "util/text.h"
 
 #include <stdio.h>
-#include <string.h>
-#include <strings.h>
 
 void text_add_list(struct text *text, const char *format, va_list arguments) {
     va_list again;
@@ -26,19 +24,10 @@ void text_add(struct text *text, const char *format, ...) {
 
 const char *text_string(const struct text *text) { return text->chars.items ? text->chars.items : ""; }
 
+void text_clear(struct text *text) {
+    if (text->chars.items) text->chars.items[0] = '\0';
+    text->chars.count = 0;
+    text->failed = false;
+}
+
 void text_free(struct text *text) { vec_free(text->heap, &text->chars); }
-
-bool ends_with(const char *string, const char *ending) {
-    const size_t length = strlen(string), tail = strlen(ending);
-    return length >= tail && strcasecmp(string + length - tail, ending) == 0;
-}
-
-const char *path_file_name(const char *path) {
-#ifdef _WIN32
-    const char *const separators = "/\\:";
-#else
-    const char *const separators = "/";
-#endif
-    for (const char *next; (next = strpbrk(path, separators));) path = next + 1;
-    return path;
-}
