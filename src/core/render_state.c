@@ -232,7 +232,7 @@ static uint64_t add_color_bytes(uint64_t bytes, pawl_format id) {
     const bool packed =
         id == PAWL_FORMAT_RGB10A2_UNORM || id == PAWL_FORMAT_RGB10A2_UINT || id == PAWL_FORMAT_RG11B10_UFLOAT;
     const bool widened = format->block_size == 4 && format->components == 4 && format->scalar == SPIRV_FLOAT;
-    return align_up(bytes, packed ? 4u : format->block_size / format->components) +
+    return align_up(bytes, packed ? 4u : (uint32_t)format->block_size / format->components) +
            (packed || widened ? 8 : format->block_size);
 }
 
