@@ -15,7 +15,7 @@ struct entry {
 };
 
 struct cache {
-    struct entry **buckets, *recent;
+    struct entry **buckets;
     size_t bucket_count, count;
     struct entry *oldest, *newest;
     struct arena entries;
@@ -220,7 +220,6 @@ static NOINLINE VkResult add_set(struct backend_device *d, const struct set_plan
     write_set(d, plan, bound, entry);
     add_to_bucket(layout, entry);
     list_as_newest(&layout->cache, entry, d->serial);
-    layout->cache.recent = entry;
     *set = entry->set;
     return VK_SUCCESS;
 }
@@ -234,7 +233,7 @@ static uint32_t make_key(const struct set_plan *plan, const struct cmd *const *b
         const VkDescriptorType type = plan->layout->types[i];
         if (is_buffer(type)) {
             uint64_t offset = cmd->range.buffer->offset + cmd->range.offset;
-            if (type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC) offset -= offsets[i] = offset & INT32_MAX;
+            if (type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC) offset -= offsets[i] = offset & MAX_DYNAMIC_OFFSET;
             key[words++] = cmd->range.buffer->id;
             key[words++] = offset;
             key[words++] = cmd->range.size;
@@ -257,17 +256,13 @@ VkResult vk_set_find(struct backend_device *d, const struct set_plan *plan, cons
     struct cache *cache = &plan->layout->cache;
     uint64_t key[MAX_KEY_WORDS];
     const uint32_t words = make_key(plan, bound, key, offsets);
-    struct entry *entry = cache->recent;
-    if (entry && !has_key(entry, key, words)) {
-        entry = *bucket_of(cache, key, words);
-        while (entry && !has_key(entry, key, words)) entry = entry->next;
-    }
+    struct entry *entry = cache->buckets ? *bucket_of(cache, key, words) : NULL;
+    while (entry && !has_key(entry, key, words)) entry = entry->next;
     if (UNLIKELY(!entry)) return add_set(d, plan, bound, key, set);
     if (entry->serial != d->serial) {
         unlist(cache, entry);
         list_as_newest(cache, entry, d->serial);
     }
-    cache->recent = entry;
     *set = entry->set;
     return VK_SUCCESS;
 }

@@ -8,7 +8,7 @@
 
 #include "vulkan/adapter.h"
 
-enum { MAX_ELEMENTS = 64 };
+enum { MAX_ELEMENTS = 64, MAX_DYNAMIC_OFFSET = INT32_MAX };
 
 struct set_layout;
 

@@ -162,6 +162,7 @@ static void draw_records(struct replay *r, const struct variant *v, bool indexed
     const struct backend_pipeline *p = r->pipeline;
     const VkDeviceAddress address = records->buffer->address + records->offset;
     r->vk->CmdBindPipeline(r->commands, p->point, v->handle);
+    r->uniforms = VK_NULL_HANDLE; /* the run has passed over binds */
     if (p->used_sets && !vk_bind_sets(r, p, v->layout, r->bound, p->used_sets)) return;
     if (v->uses_table)
         r->vk->CmdBindDescriptorSets(r->commands, p->point, v->layout, SET_TABLE, 1, &r->device->table.set, 0, NULL);

@@ -52,9 +52,11 @@ VkResult vk_pipeline_plan(struct backend_device *d, const struct binding *bindin
             number, is_dynamic ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC : descriptor_types[b->is.resource],
             b->is.count, stage_flags(b->stages), NULL};
         for (uint32_t element = b->first; element < b->first + b->is.count; element++) {
-            p->sets[set].elements[p->sets[set].count++] = (uint8_t)element;
-            p->elements[element] = (struct element){set, !is_uniform && b->is.resource != SPIRV_STORAGE_BUFFER,
-                                                    (uint16_t)(b->access << COMPUTE_SHIFT)};
+            const uint8_t position = (uint8_t)p->sets[set].count++;
+            p->sets[set].elements[position] = (uint8_t)element;
+            p->elements[element] =
+                (struct element){set, position, !is_uniform && b->is.resource != SPIRV_STORAGE_BUFFER,
+                                 (uint16_t)(b->access << COMPUTE_SHIFT)};
         }
         p->element_count += b->is.count;
         p->used_sets |= 1u << set;

@@ -8,7 +8,7 @@
 enum { SET_UNIFORMS, SET_OTHERS, SET_COUNT, SET_TABLE = SET_COUNT };
 
 struct element {
-    uint8_t set;
+    uint8_t set, position; /* among the set's descriptors */
     bool is_texture;
     uint16_t kind; /* of its access in a dispatch; 0 for a sampler */
 };

@@ -26,6 +26,8 @@ struct replay {
     struct backend_pipeline *pipeline;
     uint32_t stale;
     const struct cmd *indices, *vertices[PAWL_MAX_VERTEX_BUFFERS], *bound[MAX_ELEMENTS];
+    VkDescriptorSet uniforms; /* the set that holds the bound blocks at these offsets, or none if it is not known */
+    uint32_t offsets[MAX_ELEMENTS];
 
     struct buffer_range guarded; /* the safe arguments of the pass's indirect draws that are still to come */
 };
@@ -39,24 +41,36 @@ static inline uint64_t vk_offset(const struct buffer_range *range) { return rang
 
 static inline void vk_bind_pipeline(struct replay *r, struct backend_pipeline *pipeline) {
     r->pipeline = pipeline;
+    r->uniforms = VK_NULL_HANDLE;
     r->stale = (r->stale & STALE_INDICES) | STALE_PIPELINE | pipeline->used_sets;
 }
 
-static inline void vk_bind_element(struct replay *r, const struct cmd *cmd) {
+/* A block that only moves within its buffer keeps its set. */
+static ALWAYS_INLINE void vk_bind_element(struct replay *r, const struct cmd *cmd) {
+    const struct element element = r->pipeline->elements[cmd->index];
+    if (element.set == SET_UNIFORMS && r->uniforms) {
+        const struct buffer_range *was = &r->bound[cmd->index]->range, *is = &cmd->range;
+        r->offsets[element.position] = (uint32_t)vk_offset(is);
+        if (was->buffer != is->buffer || was->size != is->size || (was->offset | is->offset) > MAX_DYNAMIC_OFFSET)
+            r->uniforms = VK_NULL_HANDLE;
+    }
     r->bound[cmd->index] = cmd;
-    r->stale |= 1u << r->pipeline->elements[cmd->index].set;
+    r->stale |= 1u << element.set;
 }
 
 /* Binds the sets in the mask, which is not 0, with one call. */
 static ALWAYS_INLINE bool vk_bind_sets(struct replay *r, const struct backend_pipeline *p, VkPipelineLayout layout,
                                        const struct cmd *const *bound, uint32_t mask) {
-    VkDescriptorSet sets[SET_COUNT];
-    uint32_t offsets[MAX_ELEMENTS], count = 0;
-    for (uint32_t set = 0; set < SET_COUNT; set++)
-        if ((mask & bit(set)) && !vk_succeeds(r, vk_set_find(r->device, &p->sets[set], bound, &sets[count++], offsets)))
-            return false;
-    const uint32_t offset_count = mask & bit(SET_UNIFORMS) ? p->sets[SET_UNIFORMS].count : 0;
-    r->vk->CmdBindDescriptorSets(r->commands, p->point, layout, lowest_bit(mask), count, sets, offset_count, offsets);
+    const bool uniforms = mask & bit(SET_UNIFORMS), others = mask & bit(SET_OTHERS);
+    if (uniforms && !r->uniforms &&
+        !vk_succeeds(r, vk_set_find(r->device, &p->sets[SET_UNIFORMS], bound, &r->uniforms, r->offsets)))
+        return false;
+    VkDescriptorSet sets[SET_COUNT] = {[SET_UNIFORMS] = r->uniforms};
+    if (others && !vk_succeeds(r, vk_set_find(r->device, &p->sets[SET_OTHERS], bound, &sets[SET_OTHERS], NULL)))
+        return false;
+    const uint32_t first = uniforms ? SET_UNIFORMS : SET_OTHERS;
+    r->vk->CmdBindDescriptorSets(r->commands, p->point, layout, first, (uint32_t)uniforms + others, &sets[first],
+                                 uniforms ? p->sets[SET_UNIFORMS].count : 0, r->offsets);
     return true;
 }
 
