@@ -109,7 +109,9 @@ static pawl_features describe_features(const struct physical *p) {
         {PAWL_FEATURE_DRAW_PARAMETERS, p->has.v11.shaderDrawParameters},
         {PAWL_FEATURE_BINDING_ARRAYS,
          f->shaderSampledImageArrayDynamicIndexing && f->shaderStorageImageArrayDynamicIndexing &&
-             f->shaderUniformBufferArrayDynamicIndexing && f->shaderStorageBufferArrayDynamicIndexing},
+             f->shaderUniformBufferArrayDynamicIndexing && f->shaderStorageBufferArrayDynamicIndexing &&
+             p->has.v12.shaderSampledImageArrayNonUniformIndexing &&
+             p->has.v12.shaderStorageBufferArrayNonUniformIndexing},
         {PAWL_FEATURE_UNFORMATTED_STORAGE,
          f->shaderStorageImageReadWithoutFormat && f->shaderStorageImageWriteWithoutFormat},
     };
@@ -299,5 +301,8 @@ VkResult vk_open(const struct physical *p, const struct paths *paths, VkDevice *
     const VkDeviceCreateInfo info = {TYPE(DEVICE_CREATE_INFO),       .pNext = &on.v10,
                                      .queueCreateInfoCount = 1,      .pQueueCreateInfos = &queue,
                                      .enabledExtensionCount = count, .ppEnabledExtensionNames = extensions};
-    return vkCreateDevice(p->handle, &info, NULL, device);
+    VkDevice handle;
+    TRY(vkCreateDevice(p->handle, &info, NULL, &handle));
+    *device = handle;
+    return VK_SUCCESS;
 }

@@ -49,7 +49,7 @@ static VkResult allocate(struct backend_device *d, const struct buffer_info *inf
     };
     const uint32_t padding = padding_of(d, info);
     const VkBufferCreateInfo buffer = describe(d, info->usage, align_up(info->size + padding, 4));
-    TRY(vkCreateBuffer(d->handle, &buffer, NULL, &b->handle));
+    TRY(CREATE(Buffer, d, &buffer, &b->handle));
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(d->handle, b->handle, &needs);
     needs.alignment = MAX(needs.alignment, BUFFER_ALIGNMENT);
@@ -90,7 +90,7 @@ static VkResult import(struct backend_device *d, const struct buffer_info *info,
     const VkExternalMemoryBufferCreateInfo external = {TYPE(EXTERNAL_MEMORY_BUFFER_CREATE_INFO), .handleTypes = kind};
     VkBufferCreateInfo buffer = describe(d, 0, size);
     buffer.pNext = &external;
-    TRY(vkCreateBuffer(d->handle, &buffer, NULL, &b->handle));
+    TRY(CREATE(Buffer, d, &buffer, &b->handle));
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(d->handle, b->handle, &needs);
     if (needs.size > size) return VK_ERROR_INVALID_EXTERNAL_HANDLE;

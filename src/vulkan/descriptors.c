@@ -51,7 +51,7 @@ static VkResult add_layout(struct backend_device *d, const VkDescriptorSetLayout
     if (!layout) return VK_ERROR_OUT_OF_HOST_MEMORY;
     const VkDescriptorSetLayoutCreateInfo info = {TYPE(DESCRIPTOR_SET_LAYOUT_CREATE_INFO), .bindingCount = count,
                                                   .pBindings = bindings};
-    VkResult result = vkCreateDescriptorSetLayout(d->handle, &info, NULL, &layout->handle);
+    VkResult result = CREATE(DescriptorSetLayout, d, &info, &layout->handle);
     if (result < 0) {
         mem_free(d->heap, layout);
         return result;
@@ -150,7 +150,7 @@ static VkResult add_pool(struct backend_device *d, struct set_layout *layout) {
             (VkDescriptorPoolSize){layout->bindings[i].descriptorType, layout->bindings[i].descriptorCount * sets};
     const VkDescriptorPoolCreateInfo info = {TYPE(DESCRIPTOR_POOL_CREATE_INFO), .maxSets = sets,
                                              .poolSizeCount = layout->binding_count, .pPoolSizes = sizes};
-    TRY(vkCreateDescriptorPool(d->handle, &info, NULL, &cache->pools.items[cache->pools.count]));
+    TRY(CREATE(DescriptorPool, d, &info, &cache->pools.items[cache->pools.count]));
     cache->pools.count++;
     cache->pool_room = sets;
     return VK_SUCCESS;

@@ -62,10 +62,10 @@ static VkResult start(struct backend_device *d, VkInstance instance, const struc
     const VkSemaphoreTypeCreateInfo timeline = {TYPE(SEMAPHORE_TYPE_CREATE_INFO),
                                                 .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
     const VkSemaphoreCreateInfo semaphore = {TYPE(SEMAPHORE_CREATE_INFO), .pNext = &timeline};
-    TRY(vkCreateSemaphore(d->handle, &semaphore, NULL, &d->timeline));
+    TRY(CREATE(Semaphore, d, &semaphore, &d->timeline));
     const VkPipelineCacheCreateInfo cache = {TYPE(PIPELINE_CACHE_CREATE_INFO), .initialDataSize = info->cache_size,
                                              .pInitialData = info->cache};
-    TRY(vkCreatePipelineCache(d->handle, &cache, NULL, &d->cache));
+    TRY(CREATE(PipelineCache, d, &cache, &d->cache));
     return vk_allocator_create(d, instance);
 }
 

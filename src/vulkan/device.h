@@ -10,6 +10,8 @@
 #include "vulkan/scratch.h"
 #include "vulkan/table.h"
 
+#include <string.h>
+
 /* Calls that are made in every frame skip the loader's trampolines. */
 // clang-format off
 #define DEVICE_CALLS(X)                                                                                                \
@@ -69,6 +71,13 @@ struct backend_device {
     VkFormat formats[PAWL_FORMAT_COUNT];
     pawl_format_caps format_caps[PAWL_FORMAT_COUNT];
 };
+
+/* Vulkan leaves the handle undefined when it fails. This leaves none, so that what is half built can be destroyed. */
+#define CREATE(type, device, info, made) vk_created(vkCreate##type((device)->handle, info, NULL, made), made)
+static inline VkResult vk_created(VkResult result, void *made) {
+    if (UNLIKELY(result < 0)) memset(made, 0, sizeof(VkBuffer));
+    return result;
+}
 
 /* Names an object for the tool that is attached, if any. `label` may be NULL. */
 #define NAME(device, type, handle, label) vk_name(device, VK_OBJECT_TYPE_##type, (uint64_t)(handle), label)

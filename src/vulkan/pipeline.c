@@ -32,7 +32,7 @@ VkResult vk_pipeline_layout(struct backend_device *d, const struct backend_pipel
     const VkPipelineLayoutCreateInfo info = {TYPE(PIPELINE_LAYOUT_CREATE_INFO),
                                              .setLayoutCount = table ? COUNT(sets) : SET_COUNT, .pSetLayouts = sets,
                                              .pushConstantRangeCount = push_bytes > 0, .pPushConstantRanges = &push};
-    return vkCreatePipelineLayout(d->handle, &info, NULL, layout);
+    return CREATE(PipelineLayout, d, &info, layout);
 }
 
 /* Uniform blocks past the limit on dynamic ones go with the others. */
@@ -96,7 +96,7 @@ VkResult vk_pipeline_compile(struct backend_device *d, const struct spirv_code *
                                                  .pCode = code[stage].words};
         stages[count] = (VkPipelineShaderStageCreateInfo){TYPE(PIPELINE_SHADER_STAGE_CREATE_INFO),
                                                           .stage = stage_bits[stage], .pName = "main"};
-        result = vkCreateShaderModule(d->handle, &module, NULL, &stages[count].module);
+        result = CREATE(ShaderModule, d, &module, &stages[count].module);
         count += result >= 0;
     }
     if (result >= 0 && desc) {

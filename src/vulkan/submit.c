@@ -35,7 +35,7 @@ static VkResult begin_commands(struct backend_device *d, struct flight *flight) 
         TRY(d->vk.ResetCommandPool(d->handle, flight->pool, 0));
     } else {
         const VkCommandPoolCreateInfo pool = {TYPE(COMMAND_POOL_CREATE_INFO), .queueFamilyIndex = d->physical->family};
-        TRY(vkCreateCommandPool(d->handle, &pool, NULL, &flight->pool));
+        TRY(CREATE(CommandPool, d, &pool, &flight->pool));
         const VkCommandBufferAllocateInfo commands = {TYPE(COMMAND_BUFFER_ALLOCATE_INFO), .commandPool = flight->pool,
                                                       .commandBufferCount = 1};
         TRY(vkAllocateCommandBuffers(d->handle, &commands, &flight->commands));
@@ -52,7 +52,7 @@ static VkResult reset_queries(struct replay *r, enum query_kind kind, uint32_t c
         const VkQueryPoolCreateInfo info = {TYPE(QUERY_POOL_CREATE_INFO),
                                             .queryType = timestamps ? VK_QUERY_TYPE_TIMESTAMP : VK_QUERY_TYPE_OCCLUSION,
                                             .queryCount = timestamps ? 2 * PAWL_MAX_QUERIES : PAWL_MAX_QUERIES};
-        TRY(vkCreateQueryPool(r->device->handle, &info, NULL, pool));
+        TRY(CREATE(QueryPool, r->device, &info, pool));
     }
     r->vk->CmdResetQueryPool(r->commands, *pool, 0, count);
     return VK_SUCCESS;

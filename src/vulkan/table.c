@@ -17,14 +17,14 @@ static VkResult create(struct backend_device *d, struct table *t) {
     const VkDescriptorSetLayoutCreateInfo layout = {TYPE(DESCRIPTOR_SET_LAYOUT_CREATE_INFO), .pNext = &binding_flags,
                                                     .flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT,
                                                     .bindingCount = COUNT(bindings), .pBindings = bindings};
-    TRY(vkCreateDescriptorSetLayout(d->handle, &layout, NULL, &t->layout));
+    TRY(CREATE(DescriptorSetLayout, d, &layout, &t->layout));
 
     const VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, TABLE_IMAGES},
                                           {VK_DESCRIPTOR_TYPE_SAMPLER, TABLE_SAMPLERS}};
     const VkDescriptorPoolCreateInfo pool = {TYPE(DESCRIPTOR_POOL_CREATE_INFO),
                                              .flags = VK_DESCRIPTOR_POOL_CREATE_UPDATE_AFTER_BIND_BIT, .maxSets = 1,
                                              .poolSizeCount = COUNT(sizes), .pPoolSizes = sizes};
-    TRY(vkCreateDescriptorPool(d->handle, &pool, NULL, &t->pool));
+    TRY(CREATE(DescriptorPool, d, &pool, &t->pool));
     const VkDescriptorSetAllocateInfo set = {TYPE(DESCRIPTOR_SET_ALLOCATE_INFO), .descriptorPool = t->pool,
                                              .descriptorSetCount = 1, .pSetLayouts = &t->layout};
     t->images.capacity = TABLE_IMAGES;

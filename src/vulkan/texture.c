@@ -66,7 +66,7 @@ static VkResult create_image(struct backend_device *d, const pawl_texture_desc *
     /* A view may see any six square layers as a cube. */
     if (t->layers >= 6 && desc->width == desc->height) image.flags |= VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT;
     TRY(check_support(d, &image));
-    return vkCreateImage(d->handle, &image, NULL, &t->handle);
+    return CREATE(Image, d, &image, &t->handle);
 }
 
 static VkResult build(struct backend_device *d, const pawl_texture_desc *desc, struct backend_texture *t) {
@@ -129,7 +129,7 @@ pawl_status vk_view_create(struct backend_device *d, struct backend_texture *tex
     };
     struct backend_view *v = mem_alloc(d->heap, 1, sizeof *v);
     VkResult result = v ? VK_SUCCESS : VK_ERROR_OUT_OF_HOST_MEMORY;
-    if (v && usage.usage) result = vkCreateImageView(d->handle, &create, NULL, &v->handle);
+    if (v && usage.usage) result = CREATE(ImageView, d, &create, &v->handle);
     if (!v || result < 0) {
         mem_free(d->heap, v);
         return vk_fail(failure, result, "make a view");
@@ -177,7 +177,7 @@ pawl_status vk_sampler_create(struct backend_device *d, const pawl_sampler_desc 
         .maxLod = desc->max_level,
     };
     struct backend_sampler *s = mem_alloc(d->heap, 1, sizeof *s);
-    VkResult result = s ? vkCreateSampler(d->handle, &create, NULL, &s->handle) : VK_ERROR_OUT_OF_HOST_MEMORY;
+    VkResult result = s ? CREATE(Sampler, d, &create, &s->handle) : VK_ERROR_OUT_OF_HOST_MEMORY;
     if (!s || result < 0) {
         mem_free(d->heap, s);
         return vk_fail(failure, result, "make a sampler");
