@@ -162,7 +162,7 @@ static VkResult spare_entry(struct backend_device *d, struct set_layout *layout,
     struct entry *entry = cache->oldest;
     if (entry && entry->serial <= d->completed && entry->serial + KEPT_SUBMISSIONS < d->serial) {
         struct entry **link = bucket_of(cache, entry->key, layout->key_words);
-        while (*link != entry) link = &(*link)->next;
+        while (*link && *link != entry) link = &(*link)->next;
         *link = entry->next;
         unlist(cache, entry);
         *out = entry;
