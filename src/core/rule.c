@@ -84,13 +84,6 @@ const char *field_name(const char *expression) {
     return arrow ? arrow + 2 : expression;
 }
 
-size_t text_cut(const char *text, size_t limit) {
-    size_t length = 0;
-    while (length < limit && text[length]) length++;
-    while (length && (text[length] & 0xc0) == 0x80) length--;
-    return length;
-}
-
 void text_append(char *buffer, size_t size, const char *format, ...) {
     const size_t used = strlen(buffer);
     va_list arguments;

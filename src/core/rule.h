@@ -3,6 +3,7 @@
 #define PAWL_CORE_RULE_H
 
 #include "backend.h"
+#include "util/text.h"
 
 struct device;
 struct frame;
@@ -65,8 +66,6 @@ COLD pawl_status report_failure(const char *call, struct frame *frame, struct de
             return failed(report_failure(call, frame, device, label, status_, &failure_));           \
     } while (0)
 
-/* How many bytes of `text` to keep: at most `limit`, and no part of a UTF-8 character. */
-size_t text_cut(const char *text, size_t limit);
 /* Adds to the string in `buffer`, as far as it fits. */
 PRINTF(3, 4) void text_append(char *buffer, size_t size, const char *format, ...);
 

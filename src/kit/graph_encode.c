@@ -7,7 +7,8 @@
 struct encoder {
     const char *call;
     pawl_graph handle;
-    struct graph *graph; /* NULL once a callback has ended it or given its device away */
+    struct graph *graph;
+    bool is_gone; /* a callback has ended the graph, or given its device away */
     pawl_frame frame;
     const struct node *node;
     uint64_t cursor; /* in the frame's uses */
@@ -107,15 +108,15 @@ static uint64_t origin_of(uint64_t texture) {
     return origin ? origin : texture;
 }
 
-/* The resource that a handle stands for, or NULL. `origin` is the handle's own, or the handle. */
-static const struct resource *resource_behind(const struct graph *g, uint64_t id, uint64_t origin) {
+/* The resource that a handle stands for, or NO_INDEX. `origin` is the handle's own, or the handle. */
+static uint32_t resource_behind(const struct graph *g, uint64_t id, uint64_t origin) {
     VEC_EACH(index, g->imports) {
         const struct resource *r = &g->resources.items[*index];
-        if (r->is_overridden && (r->bound == id || (r->is_texture && origin_of(r->bound) == origin))) return r;
+        if (r->is_overridden && (r->bound == id || (r->is_texture && origin_of(r->bound) == origin))) return *index;
     }
     const struct cell *cell = table_cell(&g->known, id);
     if (!cell->key) cell = table_cell(&g->known, origin);
-    return cell->key ? &g->resources.items[cell->value] : NULL;
+    return cell->key ? cell->value : NO_INDEX;
 }
 
 /* For a handle that the node was not given: a view of one that it was, or something from outside the graph. */
@@ -125,7 +126,7 @@ static NOINLINE bool allows_other(const struct encoder *e, uint64_t id, bool is_
         const struct resource *r = &e->graph->resources.items[use->resource];
         if (is_texture && r->is_texture && (use->writes || !writes) && origin_of(r->bound) == origin) return true;
     }
-    return e->node->reads_outside && !writes && !resource_behind(e->graph, id, origin);
+    return e->node->reads_outside && !writes && resource_behind(e->graph, id, origin) == NO_INDEX;
 }
 
 static void check_use(uint64_t id, bool is_texture, bool writes, void *user) {
@@ -145,15 +146,15 @@ static void check_use(uint64_t id, bool is_texture, bool writes, void *user) {
 static COLD pawl_status explain_undeclared(const struct encoder *e) {
     uint64_t id = e->undeclared.id;
     bool is_texture = e->undeclared.is_texture;
-    const struct resource *r = resource_behind(e->graph, id, is_texture ? origin_of(id) : id);
-    const char *label = r && r->is_import ? r->label
-                        : is_texture      ? pawl_texture_describe((pawl_texture){id}).label
-                                          : pawl_buffer_describe((pawl_buffer){id}).label;
+    const struct resource *resources = e->graph->resources.items;
+    uint32_t index = resource_behind(e->graph, id, is_texture ? origin_of(id) : id);
+    const char *label =
+        is_texture ? pawl_texture_describe((pawl_texture){id}).label : pawl_buffer_describe((pawl_buffer){id}).label;
+    if (index != NO_INDEX && resources[index].is_import) label = resources[index].label;
     const char *problem = "it did not declare";
     EACH_USE(use, e->node) {
-        const struct resource *declared = &e->graph->resources.items[use->resource];
-        if (declared->bound != id) continue;
-        label = declared->label;
+        if (resources[use->resource].bound != id) continue;
+        label = resources[use->resource].label;
         problem = "it declared only as read";
     }
     return kit_fail(e->call, e->frame, "graph.undeclared", "node \"%s\" of graph \"%s\" %s %s \"%s\", which %s.",
@@ -195,7 +196,7 @@ static COLD pawl_status explain_ended_pass(struct encoder *e) {
     if (kit_is_live(e->handle.id))
         return kit_fail(e->call, frame, "graph.pass-ended", "node \"%s\" of graph \"%s\" ended its %s.", e->node->label,
                         e->graph->label, frame.id ? "pass" : "frame");
-    e->graph = NULL;
+    e->is_gone = true;
     return kit_fail(e->call, frame, "graph.pass-ended", "a node ended its graph or its device, or detached that.");
 }
 
@@ -257,6 +258,6 @@ pawl_status pawl_graph_encode(pawl_graph graph, pawl_frame frame, const pawl_enc
 
     e.graph->encoding = frame;
     pawl_status status = encode_nodes(&e, given.times);
-    if (e.graph) e.graph->encoding = NO_FRAME;
+    if (!e.is_gone) e.graph->encoding = NO_FRAME;
     return status;
 }

@@ -1,5 +1,7 @@
 #include "kit/kit.h"
 
+#include "util/text.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -31,16 +33,9 @@ pawl_status kit_check_frame(const char *call, pawl_frame frame) {
     return pawl_frame_status(frame);
 }
 
-size_t kit_label_size(const char *label) {
-    size_t size = 0;
-    while (size < PAWL_MAX_LABEL && label[size]) size++;
-    while (size && ((unsigned char)label[size] & 0xc0) == 0x80) size--;
-    return size;
-}
-
 void kit_label(char to[PAWL_MAX_LABEL + 1], const char *label, const char *fallback) {
     const char *from = label ? label : fallback;
-    size_t size = kit_label_size(from);
+    size_t size = text_cut(from, PAWL_MAX_LABEL);
     memcpy(to, from, size);
     to[size] = 0;
 }

@@ -39,8 +39,6 @@ pawl_status kit_check_handle(const char *call, pawl_frame frame, uint64_t id, co
 /* Checks a frame that may not be none. */
 pawl_status kit_check_frame(const char *call, pawl_frame frame);
 
-/* How many bytes of a label are kept: at most PAWL_MAX_LABEL, ending between two characters. */
-size_t kit_label_size(const char *label);
 /* Keeps `label`, or `fallback` in place of NULL. */
 void kit_label(char to[PAWL_MAX_LABEL + 1], const char *label, const char *fallback);
 /* "NONE" for what is no format. */

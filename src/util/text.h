@@ -19,4 +19,7 @@ const char *text_string(const struct text *text); /* never NULL; lasts until the
 void text_clear(struct text *text);               /* keeps the memory, and forgets a failure */
 void text_free(struct text *text);
 
+/* How many bytes of `text` to keep: at most `limit`, and no part of a UTF-8 character. */
+size_t text_cut(const char *text, size_t limit);
+
 #endif
