@@ -45,6 +45,7 @@ struct device_caps {
     uint64_t vertex_formats;  /* bit n: pawl_vertex_format n works */
     double tick_ns;           /* of timestamps */
     uint64_t tick_mask;       /* their valid bits */
+    bool ignores_markers;     /* no tool would show groups and marks, so they are not recorded */
     bool spins;               /* polling in a loop sees completion sooner than a wait does */
     bool compiles_on_threads; /* pipeline_create may run on any thread, beside any other call */
 };

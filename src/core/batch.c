@@ -2,8 +2,10 @@
  * barrier between them and may do them all in one dispatch. */
 #include "core/copy.h"
 
-/* Each new placement is compared with the others, which this keeps cheap. */
-enum { MAX_PLACEMENTS = 512 };
+enum {
+    MAX_SPANS = 1 << 14,  /* so that sorting them stays within the cache */
+    MAX_PLACEMENTS = 512, /* since each new one is compared with the others */
+};
 
 /* ---- Spans ---- */
 
@@ -36,17 +38,20 @@ static uint64_t end_key(const struct pending_span *pending) { return pending->ke
 /* Adds the part of a span between two keys, joining it to the last one where it carries straight on. */
 static size_t add_part(struct span *out, size_t count, const struct pending_span *pending, uint64_t begin,
                        uint64_t end) {
-    struct span part = pending->span;
-    part.to_offset += begin - pending->key;
-    if (part.from) part.from_offset += begin - pending->key;
-    part.size = end - begin;
+    const struct span *whole = &pending->span;
+    const uint64_t skipped = begin - pending->key;
     struct span *last = count ? &out[count - 1] : NULL;
-    if (last && last->to_offset + last->size == part.to_offset && last->to == part.to && last->from == part.from &&
-        (part.from ? last->from_offset + last->size == part.from_offset : last->word == part.word)) {
-        last->size += part.size;
+    if (last && last->to_offset + last->size == whole->to_offset + skipped && last->to == whole->to &&
+        last->from == whole->from &&
+        (whole->from ? last->from_offset + last->size == whole->from_offset + skipped : last->word == whole->word)) {
+        last->size += end - begin;
         return count;
     }
-    out[count] = part;
+    prefetch_ahead(&out[count]);
+    out[count] = *whole;
+    out[count].to_offset = whole->to_offset + skipped;
+    out[count].size = end - begin;
+    if (whole->from) out[count].from_offset = whole->from_offset + skipped;
     return count + 1;
 }
 
@@ -81,22 +86,27 @@ pawl_status close_spans(const char *call, struct frame *f) {
     return PAWL_OK;
 }
 
-pawl_status add_span(const char *call, struct frame *f, struct buffer *to, struct buffer *from, struct span span) {
+pawl_status add_span(const char *call, struct frame *f, struct buffer *to, uint64_t offset, uint64_t size,
+                     struct buffer *from, struct span **span) {
     struct device *d = device_of(f);
     /* Another frame's batch may have set a later time, which can only end this one early. */
     const bool depends = to->read_at >= f->batch_start || (from && from->written_at >= f->batch_start);
     /* Cutting around an odd end in mid-buffer would leave a span with an odd start. */
-    const bool alone = to == from || (span.size % 4 && span.to_offset + span.size < to->size);
-    if (UNLIKELY(depends || alone || !f->memory.spans.count)) {
+    const bool alone = to == from || (size % 4 && offset + size < to->size);
+    if (UNLIKELY(depends || alone || f->batch_sealed || f->memory.spans.count % MAX_SPANS == 0)) {
         TRY(close_batch(call, f));
         f->batch_start = ++d->clock;
+        f->batch_sealed = alone;
     }
     struct pending_span *pending = vec_push(&d->heap, &f->memory.spans);
     CHECK_MEMORY(call, f, pending);
-    *pending = (struct pending_span){span, position_key(&to->object, span.to_offset)};
+    prefetch_ahead(pending);
+    *pending =
+        (struct pending_span){{.to = to->native, .to_offset = offset, .size = size}, position_key(&to->object, offset)};
+    *span = &pending->span;
     to->written_at = d->clock;
     if (from) from->read_at = d->clock;
-    return alone ? close_spans(call, f) : PAWL_OK;
+    return PAWL_OK;
 }
 
 /* ---- Placements ---- */

@@ -23,7 +23,8 @@ static pawl_status switch_pipeline(const char *call, struct frame *f, struct pip
     if (!p->is_compute) TRY(check_fits_pass(call, f, &p->layout, p->writes_depth_target, "pipeline", p));
     if (UNLIKELY(!p->ready)) TRY(await_pipeline(call, f, p, PAWL_FOREVER));
     TRY(use_object(call, f, &p->object));
-    TRY(emit(call, f, (struct cmd){.kind = CMD_BIND_PIPELINE, .pipeline = p->native}));
+    TRY(reserve_cmd(call, f));
+    next_cmd(f, CMD_BIND_PIPELINE, 0)->pipeline = p->native;
     f->pipeline = p;
     f->sent = f->sent_vertices = 0;
     f->writes_storage |= p->writes_storage;
@@ -45,8 +46,8 @@ pawl_status pawl_bind_pipeline(pawl_pass pass, pawl_pipeline pipeline) {
 /* ---- Vertices and indices ---- */
 
 /* `room` is at least `size`. */
-static pawl_status stage_for_draws(const char *call, struct frame *f, const void *data, size_t size, uint64_t room,
-                                   uint64_t alignment, struct buffer_range *range) {
+static ALWAYS_INLINE pawl_status stage_for_draws(const char *call, struct frame *f, const void *data, size_t size,
+                                                 uint64_t room, uint64_t alignment, struct buffer_range *range) {
     if (size) CHECK_POINTER(call, f, data);
     CHECK_LIMIT(call, f, device_of(f), PAWL_LIMIT_MAX_BUFFER_SIZE, size, "the bytes given to pass \"%s\" number",
                 pass_name(f));
@@ -65,15 +66,17 @@ static COLD pawl_status explain_vertex_index(const char *call, struct frame *f, 
                 PAWL_MAX_VERTEX_BUFFERS - 1);
 }
 
+static ALWAYS_INLINE bool same_range(struct buffer_range a, struct buffer_range b) {
+    return a.buffer == b.buffer && a.offset == b.offset && a.size == b.size;
+}
+
 static ALWAYS_INLINE pawl_status send_vertices(const char *call, struct frame *f, uint32_t index,
                                                struct buffer_range range) {
     const uint32_t mask = 1u << index;
     struct buffer_range *sent = &f->vertices[index];
-    const bool same = sent->buffer == range.buffer && sent->offset == range.offset && sent->size == range.size &&
-                      f->sent_vertices & mask;
-    if (!same && f->pipeline->info.vertex_buffers & mask) {
-        TRY(emit(call, f, (struct cmd){.kind = CMD_BIND_VERTICES, .index = index, .range = range}));
-        *sent = range;
+    if (!(same_range(*sent, range) && f->sent_vertices & mask) && f->pipeline->info.vertex_buffers & mask) {
+        TRY(emit_range(call, f, CMD_BIND_VERTICES, index, range.buffer, range.offset, range.size));
+        *sent = (struct buffer_range){range.buffer, range.offset, range.size};
         f->sent_vertices |= mask;
     }
     f->pending &= ~mask;
@@ -105,13 +108,10 @@ static uint32_t index_shift(pawl_index_type type) { return type == PAWL_INDEX_16
 
 static ALWAYS_INLINE pawl_status send_indices(const char *call, struct frame *f, struct buffer_range range,
                                               pawl_index_type type) {
-    const struct cmd *sent = &f->indices;
-    if (sent->range.buffer == range.buffer && sent->range.offset == range.offset && sent->range.size == range.size &&
-        sent->index == type)
-        return PAWL_OK;
-    const struct cmd cmd = {.kind = CMD_BIND_INDICES, .index = type, .range = range};
-    TRY(emit(call, f, cmd));
-    f->indices = cmd;
+    if (same_range(f->indices, range) && f->index_type == type) return PAWL_OK;
+    TRY(emit_range(call, f, CMD_BIND_INDICES, type, range.buffer, range.offset, range.size));
+    f->indices = (struct buffer_range){range.buffer, range.offset, range.size};
+    f->index_type = type;
     f->index_count = MIN(range.size >> index_shift(type), UINT32_MAX);
     f->pending &= ~(uint32_t)PENDING_INDICES;
     return PAWL_OK;
@@ -144,8 +144,8 @@ pawl_status pawl_set_indices(pawl_pass pass, const void *data, size_t size, pawl
 /* ---- Buffers and uniforms ---- */
 
 /* Keeps them for the next draw to settle, since they may be meant for a later pipeline. */
-static pawl_status fill_slot(const char *call, struct frame *f, uint32_t number, struct buffer *b,
-                             struct buffer_range range) {
+static ALWAYS_INLINE pawl_status fill_slot(const char *call, struct frame *f, uint32_t number, struct buffer *b,
+                                           struct buffer_range range) {
     struct slot *slot = find_slot(f, number);
     if (!slot) {
         CHECK(call, f, number >> 16 < MAX_ELEMENTS, BIND_UNKNOWN_SLOT, "no shader can have %s.",
@@ -154,9 +154,9 @@ static pawl_status fill_slot(const char *call, struct frame *f, uint32_t number,
               "pass \"%s\" already has buffers or uniforms at %d slots.", pass_name(f), PAWL_MAX_PASS_SLOTS);
         CHECK_MEMORY(call, f, slot = vec_push(heap_of(f), &f->memory.slots));
     }
-    *slot = (struct slot){.number = number, .buffer = b, .range = range};
+    *slot = (struct slot){.number = number, .buffer = b, .range = {range.buffer, range.offset, range.size}};
     const struct element *e = f->pipeline ? find_element(f->pipeline, number) : NULL;
-    if (e && is_buffer(e->resource)) f->missing |= bit((uint32_t)(e - f->pipeline->elements));
+    if (e && is_buffer(e->resource)) f->missing |= bit(e->index);
     return PAWL_OK;
 }
 
@@ -191,13 +191,11 @@ pawl_status pawl_set_uniforms(pawl_pass pass, uint32_t slot, const void *data, s
     if (UNLIKELY(!settled || settled->settled_size != size || size == 0 || !data))
         return set_new_uniforms(__func__, pass, slot, data, size);
     const uint64_t offset = align_up(f->stream.used, device_of(f)->uniform_alignment), room = align_up(size, 16);
-    if (UNLIKELY(offset + room > f->stream.size || f->memory.cmds.count == f->memory.cmds.capacity))
+    if (UNLIKELY(offset + room > f->stream.size || !has_cmd_room(f)))
         return set_new_uniforms(__func__, pass, slot, data, size);
 
-    const struct buffer_range range = {f->stream.native, offset, room};
-    f->memory.cmds.items[f->memory.cmds.count++] =
-        (struct cmd){.kind = CMD_BIND_BUFFER, .index = settled->element, .range = range};
-    settled->range.buffer = range.buffer;
+    next_cmd(f, CMD_BIND_BUFFER, settled->element)->range = (struct buffer_range){f->stream.native, offset, room};
+    settled->range.buffer = f->stream.native;
     settled->range.offset = offset;
     f->stream.used = offset + room;
     /* Blocks are mostly short, and a call to memcpy would cost as much as all the rest. */
@@ -285,14 +283,15 @@ pawl_status report_filtering(const char *call, struct frame *f, const struct tex
 
 static ALWAYS_INLINE pawl_status send_texture(const char *call, struct frame *f, const struct element *e,
                                               struct texture *t, struct sampler *s) {
-    const uint32_t index = (uint32_t)(e - f->pipeline->elements);
+    const uint32_t index = e->index;
     struct bound *bound = &f->bound[index];
     if (!(f->sent & bit(index)) || bound->object != (struct object *)t || bound->sampler != s) {
         if (t) TRY(use_texture(call, f, t, e->access));
         if (s) TRY(use_object(call, f, &s->object));
-        TRY(emit(call, f,
-                 (struct cmd){
-                     .kind = CMD_BIND_TEXTURE, .index = index, .texture = {t ? t->view : NULL, s ? s->native : NULL}}));
+        TRY(reserve_cmd(call, f));
+        struct cmd *cmd = next_cmd(f, CMD_BIND_TEXTURE, index);
+        cmd->texture.view = t ? t->view : NULL;
+        cmd->texture.sampler = s ? s->native : NULL;
         bound->object = (struct object *)t;
         bound->sampler = s;
         f->sent |= bit(index);

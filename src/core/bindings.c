@@ -195,8 +195,9 @@ static pawl_status add_elements(const char *call, struct pipeline *p, struct bin
     }
     for (uint32_t i = 0; i < b->is.count; i++) {
         p->needs |= bit(p->info.element_count);
-        struct element *e = &p->elements[p->info.element_count++];
+        struct element *e = &p->elements[p->info.element_count];
         *e = first_element(b);
+        e->index = (uint8_t)p->info.element_count++;
         e->slot = PAWL_ELEMENT(e->slot, i);
     }
     return PAWL_OK;

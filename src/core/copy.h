@@ -21,8 +21,9 @@ static inline pawl_status close_batch(const char *call, struct frame *f) {
     return f->memory.placements.count ? close_placements(call, f) : PAWL_OK;
 }
 
-/* `from` is NULL for a fill, and for a source in staging. */
-pawl_status add_span(const char *call, struct frame *f, struct buffer *to, struct buffer *from, struct span span);
+/* The caller fills in where the bytes come from. `from` is NULL for a fill, and for a source in staging. */
+pawl_status add_span(const char *call, struct frame *f, struct buffer *to, uint64_t offset, uint64_t size,
+                     struct buffer *from, struct span **span);
 /* Of a copy into a texture. */
 pawl_status add_placement(const char *call, struct frame *f, const struct transfer *transfer,
                           const struct placement *placement);

@@ -32,17 +32,18 @@ pawl_status use_in_copy(const char *call, struct frame *f, struct buffer *b, uin
         CHECK_MEMORY(call, f, mappable);
         *mappable = b;
     }
-    return list_use(
-        call, f,
-        (struct use){.object = &b->object, .buffer = b->native, .access = (uint16_t)access, .overwrites = overwrites});
+    struct use *use = add_use(f, &b->object, access);
+    CHECK_MEMORY(call, f, use);
+    use->buffer = b->native;
+    use->overwrites = overwrites;
+    return PAWL_OK;
 }
 
-static pawl_status record_span(const char *call, struct frame *f, struct buffer *to, struct buffer *from,
-                               struct span span) {
-    if (span.size == 0) return PAWL_OK;
+static ALWAYS_INLINE pawl_status begin_span(const char *call, struct frame *f, struct buffer *to, uint64_t offset,
+                                            uint64_t size, struct buffer *from, struct span **span) {
     if (from) TRY(use_in_copy(call, f, from, ACCESS_COPY_READ, false));
-    TRY(use_in_copy(call, f, to, ACCESS_COPY_WRITE, span.size == to->size));
-    return add_span(call, f, to, from, span);
+    TRY(use_in_copy(call, f, to, ACCESS_COPY_WRITE, size == to->size));
+    return add_span(call, f, to, offset, size, from, span);
 }
 
 pawl_status record_write(const char *call, struct frame *f, struct buffer *to, uint64_t offset, const void *data,
@@ -50,24 +51,38 @@ pawl_status record_write(const char *call, struct frame *f, struct buffer *to, u
     if (size == 0) return PAWL_OK;
     /* Writes that carry on from each other stay packed, so that they can be joined. */
     struct staged staged;
+    struct span *span = NULL;
     TRY(stage(call, f, &f->upload, MEMORY_UPLOAD, size, (size | offset) % 16 ? 4 : 16, &staged));
+    TRY(begin_span(call, f, to, offset, size, NULL, &span));
+    span->from = staged.range.buffer;
+    span->from_offset = staged.range.offset;
+    /* The next writes' staging was last touched by the GPU, and fetching it now hides the wait. */
+    for (uint64_t line = 0; line < MIN(size, KIB); line += 64)
+        __builtin_prefetch((const void *)((uintptr_t)staged.bytes + 2 * KIB + line), 1);
     copy_bytes(device_of(f), staged.bytes, data, (size_t)size);
-    return record_span(call, f, to, NULL,
-                       (struct span){to->native, staged.range.buffer, offset, size, {staged.range.offset}});
+    return PAWL_OK;
 }
 
 pawl_status record_fill(const char *call, struct frame *f, struct buffer *to, uint64_t offset, uint64_t size,
                         uint32_t word) {
     const uint64_t whole_words = size & ~UINT64_C(3);
-    if (size) TRY(use_in_copy(call, f, to, ACCESS_COPY_WRITE, size == to->size));
-    TRY(record_span(call, f, to, NULL,
-                    (struct span){.to = to->native, .to_offset = offset, .size = whole_words, .word = word}));
+    if (whole_words) {
+        struct span *span = NULL;
+        TRY(use_in_copy(call, f, to, ACCESS_COPY_WRITE, size == to->size));
+        TRY(add_span(call, f, to, offset, whole_words, NULL, &span));
+        span->word = word;
+    }
     return record_write(call, f, to, offset + whole_words, &word, size - whole_words);
 }
 
 pawl_status record_copy(const char *call, struct frame *f, struct buffer *to, uint64_t to_offset, struct buffer *from,
                         uint64_t from_offset, uint64_t size) {
-    return record_span(call, f, to, from, (struct span){to->native, from->native, to_offset, size, {from_offset}});
+    if (size == 0) return PAWL_OK;
+    struct span *span = NULL;
+    TRY(begin_span(call, f, to, to_offset, size, from, &span));
+    span->from = from->native;
+    span->from_offset = from_offset;
+    return PAWL_OK;
 }
 
 /* ---- The API ---- */

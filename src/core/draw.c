@@ -43,7 +43,7 @@ static pawl_status settle_element(const char *call, struct frame *f, uint32_t in
     CHECK(call, f, slot, DRAW_MISSING_BINDING, "pipeline \"%s\" uses the %s %s, but nothing is bound there.",
           label_of(f->pipeline), resource_names[e->resource], binding_text(&e->binding->is, e->slot).text);
     struct buffer *b = slot->buffer;
-    struct buffer_range range = slot->range;
+    struct buffer_range range = {slot->range.buffer, slot->range.offset, slot->range.size};
     struct bound *bound = &f->bound[index];
     if (b) {
         TRY(check_block(call, f, e, b, &range));
@@ -57,7 +57,7 @@ static pawl_status settle_element(const char *call, struct frame *f, uint32_t in
         slot->element = index;
         range.size = align_up(range.size, 16);
     }
-    TRY(emit(call, f, (struct cmd){.kind = CMD_BIND_BUFFER, .index = index, .range = range}));
+    TRY(emit_range(call, f, CMD_BIND_BUFFER, index, range.buffer, range.offset, range.size));
     *bound = (struct bound){.object = (struct object *)b, .offset = range.offset, .size = range.size};
     f->sent |= bit(index);
     f->pending |= f->pipeline->after_bind;
@@ -119,8 +119,10 @@ static NOINLINE pawl_status settle(const char *call, struct frame *f, bool index
           "pipeline \"%s\" reads vertex buffer %" PRIu32 ", but none is bound there.", label_of(p),
           lowest_bit(f->pending));
     if (indexed && f->pending & PENDING_INDICES) {
-        CHECK(call, f, f->indices.range.buffer, DRAW_MISSING_INDICES, "pass \"%s\" has no indices.", pass_name(f));
-        TRY(emit(call, f, f->indices)); /* which a bundle has unbound */
+        CHECK(call, f, f->indices.buffer, DRAW_MISSING_INDICES, "pass \"%s\" has no indices.", pass_name(f));
+        /* A bundle has unbound them. */
+        TRY(emit_range(call, f, CMD_BIND_INDICES, f->index_type, f->indices.buffer, f->indices.offset,
+                       f->indices.size));
         f->pending &= ~(uint32_t)PENDING_INDICES;
     }
     for (; f->missing; f->missing &= f->missing - 1) TRY(settle_element(call, f, lowest_bit(f->missing)));
@@ -179,8 +181,8 @@ static pawl_status check_fetches(const char *call, struct frame *f, uint64_t ver
 /* The frame, if it is the one last recorded into and can take a draw with no more ado. */
 static ALWAYS_INLINE struct frame *ready_to_draw(pawl_pass pass, bool indexed) {
     struct frame *f = this_thread.frame;
-    const bool ready = this_thread.pass_id == pass.id && f && f->takes & IN_DRAWS && is_settled(f, indexed) &&
-                       f->memory.cmds.count < f->memory.cmds.capacity;
+    const bool ready =
+        this_thread.pass_id == pass.id && f && f->takes & IN_DRAWS && is_settled(f, indexed) && has_cmd_room(f);
     return LIKELY(ready) ? f : NULL;
 }
 
@@ -192,7 +194,9 @@ static NOINLINE pawl_status check_and_draw(pawl_pass pass, uint32_t vertices, ui
     TRY(prepare(call, f, false));
     TRY(check_fetches(call, f, (uint64_t)first_vertex + vertices, (uint64_t)first_instance + instances));
     if (!vertices || !instances) return PAWL_OK;
-    return emit(call, f, (struct cmd){.kind = CMD_DRAW, .draw = {vertices, instances, first_vertex, first_instance}});
+    TRY(reserve_cmd(call, f));
+    next_cmd(f, CMD_DRAW, 0)->draw = (pawl_draw_args){vertices, instances, first_vertex, first_instance};
+    return PAWL_OK;
 }
 
 pawl_status pawl_draw(pawl_pass pass, uint32_t vertices, uint32_t instances, uint32_t first_vertex,
@@ -201,9 +205,7 @@ pawl_status pawl_draw(pawl_pass pass, uint32_t vertices, uint32_t instances, uin
     if (UNLIKELY(!f || !vertices || !instances ||
                  !fetches_fit(f, (uint64_t)first_vertex + vertices, (uint64_t)first_instance + instances)))
         return check_and_draw(pass, vertices, instances, first_vertex, first_instance);
-    struct cmd *cmd = &f->memory.cmds.items[f->memory.cmds.count++];
-    cmd->kind = CMD_DRAW;
-    cmd->draw = (pawl_draw_args){vertices, instances, first_vertex, first_instance};
+    next_cmd(f, CMD_DRAW, 0)->draw = (pawl_draw_args){vertices, instances, first_vertex, first_instance};
     return PAWL_OK;
 }
 
@@ -217,9 +219,10 @@ pawl_status pawl_draw_indexed(pawl_pass pass, uint32_t indices, uint32_t instanc
     const uint64_t instance_end = (uint64_t)first_instance + instances;
     if (!fetches_fit(f, 0, instance_end)) return check_fetches(__func__, f, 0, instance_end);
     if (UNLIKELY(!indices || !instances)) return PAWL_OK;
-    return emit(__func__, f,
-                (struct cmd){.kind = CMD_DRAW_INDEXED,
-                             .draw_indexed = {indices, instances, first_index, base_vertex, first_instance}});
+    TRY(reserve_cmd(__func__, f));
+    next_cmd(f, CMD_DRAW_INDEXED, 0)->draw_indexed =
+        (pawl_draw_indexed_args){indices, instances, first_index, base_vertex, first_instance};
+    return PAWL_OK;
 }
 
 static pawl_status find_arguments(const char *call, struct frame *f, pawl_buffer buffer, uint64_t offset, uint64_t size,

@@ -91,6 +91,11 @@ pawl_status frame_create(const char *call, struct device *d, enum frame_role rol
     return PAWL_OK;
 }
 
+pawl_status grow_cmds(const char *call, struct frame *f) {
+    CHECK_MEMORY(call, f, vec_reserve(heap_of(f), &f->memory.cmds, 1));
+    return PAWL_OK;
+}
+
 void *keep_in_frame(struct frame *f, const void *bytes, size_t size) {
     void *kept = arena_alloc(heap_of(f), &f->memory.arena, size);
     return kept ? memcpy(kept, bytes, size) : NULL;
@@ -173,6 +178,7 @@ uint32_t pawl_frame_pass_count(pawl_frame frame) {
 /* ---- Debug groups ---- */
 
 static pawl_status record_marker(const char *call, struct frame *f, enum cmd_kind kind, const char *text) {
+    if (device_of(f)->caps.ignores_markers) return PAWL_OK;
     struct cmd cmd = {.kind = kind};
     if (text) TRY(keep_text(call, f, text, &cmd.text));
     if (f->takes) {

@@ -93,7 +93,8 @@ struct frame {
     uint64_t index_count;
     uint32_t sent_vertices; /* likewise for `vertices` */
     struct buffer_range vertices[PAWL_MAX_VERTEX_BUFFERS];
-    struct cmd indices; /* with no buffer until some are bound */
+    struct buffer_range indices; /* with no buffer until some are bound */
+    pawl_index_type index_type;
     pawl_rect scissor;
 
     uint64_t pass_id;
@@ -106,6 +107,7 @@ struct frame {
 
     /* The copies that are being gathered into one command. */
     uint64_t batch_start; /* on the device's clock */
+    bool batch_sealed;
     struct transfer transfer;
 
     enum frame_role role;
@@ -152,17 +154,40 @@ void frame_report_loss(const char *call, const struct frame *f);
 void frames_spoil_users(const char *call, const struct buffer *b);
 void frames_free_kept(struct device *d);
 
-/* Gives room for one more command, which the caller fills in and counts. */
-static inline struct cmd *reserve_cmd(struct frame *f) {
-    return vec_reserve(heap_of(f), &f->memory.cmds, 1) ? &f->memory.cmds.items[f->memory.cmds.count] : NULL;
+/* Hot paths fill in their entries where they lie. A struct that is built on the stack and then copied has to wait for
+ * every earlier store, and those to staging are slow. The arrays have often left the cache since the last frame. */
+static ALWAYS_INLINE void prefetch_ahead(const void *entry) {
+    __builtin_prefetch((const void *)((uintptr_t)entry + 512), 1);
 }
 
-/* In a copy pass, the caller has closed the batch. */
+static ALWAYS_INLINE bool has_cmd_room(const struct frame *f) {
+    return LIKELY(f->memory.cmds.count < f->memory.cmds.capacity);
+}
+
+/* There is room. In a copy pass, the caller has closed the batch. */
+static ALWAYS_INLINE struct cmd *next_cmd(struct frame *f, enum cmd_kind kind, uint32_t index) {
+    struct cmd *cmd = &f->memory.cmds.items[f->memory.cmds.count++];
+    prefetch_ahead(cmd);
+    cmd->kind = kind;
+    cmd->index = index;
+    return cmd;
+}
+
+COLD pawl_status grow_cmds(const char *call, struct frame *f);
+static ALWAYS_INLINE pawl_status reserve_cmd(const char *call, struct frame *f) {
+    return has_cmd_room(f) ? PAWL_OK : grow_cmds(call, f);
+}
+
+static ALWAYS_INLINE pawl_status emit_range(const char *call, struct frame *f, enum cmd_kind kind, uint32_t index,
+                                            struct backend_buffer *buffer, uint64_t offset, uint64_t size) {
+    TRY(reserve_cmd(call, f));
+    next_cmd(f, kind, index)->range = (struct buffer_range){buffer, offset, size};
+    return PAWL_OK;
+}
+
 static inline pawl_status emit(const char *call, struct frame *f, struct cmd cmd) {
-    struct cmd *room = reserve_cmd(f);
-    CHECK_MEMORY(call, f, room);
-    *room = cmd;
-    f->memory.cmds.count++;
+    TRY(reserve_cmd(call, f));
+    *next_cmd(f, cmd.kind, cmd.index) = cmd;
     return PAWL_OK;
 }
 
@@ -209,7 +234,9 @@ static inline bool is_listed(const struct frame *f, const struct object *object,
     return object->stamp == f->stamp && has_all(object->listed_access, access);
 }
 
-/* Adds to the open pass's uses, and holds the object until the frame ends. */
+/* Adds to the open pass's uses, and holds the object until the frame ends. The caller fills in the rest. NULL when the
+ * heap has no room. */
+struct use *add_use(struct frame *f, struct object *object, uint32_t access);
 pawl_status list_use(const char *call, struct frame *f, struct use use);
 struct use texture_use(struct texture *t, uint32_t access);
 pawl_status list_texture(const char *call, struct frame *f, struct texture *t, uint32_t access);
@@ -218,7 +245,8 @@ pawl_status list_buffer(const char *call, struct frame *f, struct buffer *b, uin
 
 /* For what is neither buffer nor texture. */
 static inline pawl_status use_object(const char *call, struct frame *f, struct object *object) {
-    return LIKELY(object->stamp == f->stamp) ? PAWL_OK : list_use(call, f, (struct use){.object = object});
+    CHECK_MEMORY(call, f, LIKELY(object->stamp == f->stamp) || add_use(f, object, 0));
+    return PAWL_OK;
 }
 
 /* By a shader. */

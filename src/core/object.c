@@ -31,7 +31,7 @@ static const struct {
 };
 
 enum {
-    PAGE_BYTES = 16 << 10,
+
     /* A slot past this is retired. The margin is for a frame, whose passes each take a generation. */
     LAST_GENERATION = (1 << GENERATION_BITS) - 2 * PAWL_MAX_PASSES,
 };
@@ -98,18 +98,15 @@ pawl_status pass_over_handle(const char *call, enum type type, uint64_t id) {
 /* ---- Pools ---- */
 
 void pools_init(struct device *d) {
-    for (enum type type = TYPE_NONE + 1; type < POOL_COUNT; type++) {
-        struct pool *pool = &d->pools[type];
-        pool->stride = (uint32_t)types[type].is->size;
-        pool->page_shift = highest_bit(MAX(PAGE_BYTES / pool->stride, 1));
-    }
+    for (enum type type = TYPE_NONE + 1; type < POOL_COUNT; type++)
+        d->pools[type].stride = (uint32_t)types[type].is->size;
 }
 
-static size_t pool_capacity(const struct pool *pool) { return pool->pages.count << pool->page_shift; }
+static size_t pool_capacity(const struct pool *pool) { return pool->pages.count * PAGE_OBJECTS; }
 
 static bool add_page(struct device *d, struct pool *pool) {
     if (!vec_reserve(&d->heap, &pool->pages, 1)) return false;
-    char *page = mem_alloc(&d->heap, (size_t)1 << pool->page_shift, pool->stride);
+    char *page = mem_alloc(&d->heap, PAGE_OBJECTS, pool->stride);
     if (page) pool->pages.items[pool->pages.count++] = page;
     return page != NULL;
 }

@@ -63,9 +63,10 @@ struct object {
 };
 
 /* Objects lie in pages, which never move. */
+enum { PAGE_OBJECTS = 32 };
 struct pool {
     VEC(char *) pages;
-    uint32_t stride, page_shift;
+    uint32_t stride;
     uint32_t count; /* objects ever handed out */
     uint32_t in_use, handles;
     struct object *free;
@@ -80,8 +81,7 @@ struct object_class {
 };
 
 static inline struct object *pool_at(const struct pool *pool, uint32_t index) {
-    const size_t in_page = index & ((1u << pool->page_shift) - 1);
-    return (struct object *)(pool->pages.items[index >> pool->page_shift] + in_page * pool->stride);
+    return (struct object *)(pool->pages.items[index / PAGE_OBJECTS] + (size_t)(index % PAGE_OBJECTS) * pool->stride);
 }
 
 static inline void *pool_find(const struct pool *pool, uint64_t id) {

@@ -49,7 +49,7 @@ pawl_status open_pass(const char *call, struct frame *f, enum pass_kind kind, co
     f->stamp = ++device_of(f)->clock;
     f->groups_outside_pass = f->groups;
     f->targets = NULL;
-    f->indices.range.buffer = NULL;
+    f->indices.buffer = NULL;
     f->index_count = 0;
     f->compares_on_clear = 0;
     f->depth_written = f->writes_depth_target = f->writes_storage = false;

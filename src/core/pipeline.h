@@ -19,6 +19,7 @@ struct element {
     uint32_t traits, traits_mask; /* a texture fits when its traits under the mask are these; a mask of 0 takes none */
     uint16_t access;
     uint8_t sampler_traits;
+    uint8_t index;    /* in its pipeline */
     uint8_t resource; /* a spirv_resource */
     const struct binding *binding;
 };

@@ -59,7 +59,8 @@ static pawl_status attach_depth(const char *call, struct frame *f, struct attach
 
 static pawl_status open_render_pass(const char *call, struct frame *f, const char *label, struct targets **targets) {
     TRY(open_pass(call, f, PASS_RENDER, label));
-    CHECK_MEMORY(call, f, f->targets = *targets = keep_in_frame(f, &(struct targets){0}, sizeof **targets));
+    CHECK_MEMORY(call, f, f->targets = *targets = arena_alloc(heap_of(f), &f->memory.arena, sizeof **targets));
+    memset(*targets, 0, sizeof **targets);
     return PAWL_OK;
 }
 

@@ -5,27 +5,38 @@
 
 enum { MAX_LEVELS = 16, MAX_TARGET_CLAIMS = 2 * PAWL_MAX_COLOR_TARGETS + 1 };
 
+struct use *add_use(struct frame *f, struct object *object, uint32_t access) {
+    struct use *use = vec_push(heap_of(f), &f->memory.uses);
+    if (!use) return NULL;
+    prefetch_ahead(use);
+    *use = (struct use){.object = object, .access = (uint16_t)access};
+    object_hold(object);
+    object->listed_access = (uint16_t)(access | (object->stamp == f->stamp ? object->listed_access : 0));
+    object->stamp = f->stamp;
+    return use;
+}
+
 pawl_status list_use(const char *call, struct frame *f, struct use use) {
-    struct use *room = vec_push(heap_of(f), &f->memory.uses);
+    struct use *room = add_use(f, use.object, use.access);
     CHECK_MEMORY(call, f, room);
     *room = use;
-    struct object *object = use.object;
-    object_hold(object);
-    object->listed_access = (uint16_t)(use.access | (object->stamp == f->stamp ? object->listed_access : 0));
-    object->stamp = f->stamp;
     return PAWL_OK;
 }
 
+static void describe_texture(struct use *use, const struct texture *t) {
+    use->texture = t->root->native;
+    use->is_texture = true;
+    use->aspects = (uint8_t)t->aspect;
+    use->level = (uint8_t)t->level;
+    use->levels = (uint8_t)t->desc.levels;
+    use->layer = t->layer;
+    use->layers = layer_count(t);
+}
+
 struct use texture_use(struct texture *t, uint32_t access) {
-    return (struct use){.object = &t->object,
-                        .texture = t->root->native,
-                        .access = (uint16_t)access,
-                        .is_texture = true,
-                        .aspects = (uint8_t)t->aspect,
-                        .level = (uint8_t)t->level,
-                        .levels = (uint8_t)t->desc.levels,
-                        .layer = t->layer,
-                        .layers = layer_count(t)};
+    struct use use = {.object = &t->object, .access = (uint16_t)access};
+    describe_texture(&use, t);
+    return use;
 }
 
 struct claim texture_claim(const struct use *use) {
@@ -42,16 +53,17 @@ static pawl_status add_claim(const char *call, struct frame *f, struct claim cla
 }
 
 pawl_status list_texture(const char *call, struct frame *f, struct texture *t, uint32_t access) {
-    const struct use use = texture_use(t, access);
+    struct use *use = add_use(f, &t->object, access);
+    CHECK_MEMORY(call, f, use);
+    describe_texture(use, t);
     const pawl_texture_usage usage = t->root->desc.usage;
     if (f->target_claims && usage & PAWL_TEXTURE_TARGET) {
         struct claim claims[MAX_TARGET_CLAIMS + 1];
         memcpy(claims, f->memory.claims.items, f->target_claims * sizeof *claims);
-        claims[f->target_claims] = texture_claim(&use);
+        claims[f->target_claims] = texture_claim(use);
         TRY(check_claims(call, f, claims, f->target_claims + 1, false));
     }
-    if (f->takes & IN_DRAWS && usage & PAWL_TEXTURE_STORAGE) TRY(add_claim(call, f, texture_claim(&use)));
-    return list_use(call, f, use);
+    return f->takes & IN_DRAWS && usage & PAWL_TEXTURE_STORAGE ? add_claim(call, f, texture_claim(use)) : PAWL_OK;
 }
 
 pawl_status list_buffer(const char *call, struct frame *f, struct buffer *b, uint32_t access, uint64_t offset,
@@ -59,7 +71,10 @@ pawl_status list_buffer(const char *call, struct frame *f, struct buffer *b, uin
     if (f->takes & IN_DRAWS && b->usage & PAWL_BUFFER_STORAGE)
         TRY(add_claim(call, f, (struct claim){&b->object, offset, offset + size, 1, access}));
     if (is_listed(f, &b->object, access)) return PAWL_OK;
-    return list_use(call, f, (struct use){.object = &b->object, .buffer = b->native, .access = (uint16_t)access});
+    struct use *use = add_use(f, &b->object, access);
+    CHECK_MEMORY(call, f, use);
+    use->buffer = b->native;
+    return PAWL_OK;
 }
 
 /* ---- Conflicts ---- */

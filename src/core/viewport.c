@@ -3,11 +3,11 @@
 
 #include <float.h>
 #include <math.h>
-#include <string.h>
 
 static int32_t clamp_edge(int64_t edge, uint32_t size) { return (int32_t)MIN(MAX(edge, 0), (int64_t)size); }
 
-pawl_status clamp_rect(const char *call, struct frame *f, pawl_rect *rect, uint32_t width, uint32_t height) {
+ALWAYS_INLINE pawl_status clamp_rect(const char *call, struct frame *f, pawl_rect *rect, uint32_t width,
+                                     uint32_t height) {
     CHECK(call, f, rect->width >= 0 && rect->height >= 0, ARGUMENT_RANGE,
           "a rectangle is %" PRId32 " by %" PRId32 ", but its sides must be 0 or more.", rect->width, rect->height);
     const int32_t x = clamp_edge(rect->x, width), y = clamp_edge(rect->y, height);
@@ -19,9 +19,12 @@ pawl_status clamp_rect(const char *call, struct frame *f, pawl_rect *rect, uint3
 pawl_status pawl_set_scissor(pawl_pass pass, pawl_rect rect) {
     RECORDING(f, pass, IN_RENDER);
     TRY(clamp_rect(__func__, f, &rect, f->targets->width, f->targets->height));
-    if (memcmp(&rect, &f->scissor, sizeof rect) == 0) return PAWL_OK;
-    f->scissor = rect;
-    return emit(__func__, f, (struct cmd){.kind = CMD_SET_SCISSOR, .scissor = rect});
+    const pawl_rect *sent = &f->scissor;
+    if (rect.x == sent->x && rect.y == sent->y && rect.width == sent->width && rect.height == sent->height)
+        return PAWL_OK;
+    TRY(reserve_cmd(__func__, f));
+    f->scissor = next_cmd(f, CMD_SET_SCISSOR, 0)->scissor = rect;
+    return PAWL_OK;
 }
 
 /* The bounds that every back end allows. */
@@ -47,7 +50,9 @@ pawl_status pawl_set_viewport(pawl_pass pass, pawl_viewport viewport) {
 
 pawl_status pawl_set_stencil_reference(pawl_pass pass, uint8_t reference) {
     RECORDING(f, pass, IN_RENDER);
-    return emit(__func__, f, (struct cmd){.kind = CMD_SET_STENCIL_REFERENCE, .index = reference});
+    TRY(reserve_cmd(__func__, f));
+    next_cmd(f, CMD_SET_STENCIL_REFERENCE, reference);
+    return PAWL_OK;
 }
 
 pawl_status pawl_set_blend_constant(pawl_pass pass, pawl_color color) {
