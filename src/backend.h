@@ -10,7 +10,7 @@
 #include "util/jobs.h"
 
 #include <pawl/buffer.h>
-#include <pawl/texture.h>
+#include <pawl/surface.h>
 
 struct backend_instance;
 struct backend_device;
@@ -112,6 +112,34 @@ static inline uint32_t outputs_without_target(const struct pipeline_info *info, 
     return dropped;
 }
 
+/* What a window can do. Each mask has at least one bit. */
+struct surface_offer {
+    pawl_format formats[PAWL_COLOR_HDR10 + 1]; /* of the frame's texture, by colour space; NONE where not on offer */
+    uint32_t present_modes, alpha_modes;
+    pawl_texture_usage usage; /* TARGET at least; a stand-in can have any */
+};
+
+/* All of it is on offer. Only the size and the present mode change from one acquire to the next. */
+struct surface_config {
+    const char *label;
+    pawl_format format;
+    pawl_color_space color_space;
+    pawl_present_mode present_mode;
+    pawl_alpha_mode alpha_mode;
+    uint32_t frames_in_flight; /* at an acquire, fewer than this many submissions that present the surface run */
+    pawl_texture_usage usage;
+    uint32_t width, height; /* the program's idea of the window; 0 by 0 if it has none, and the window must be asked */
+};
+
+enum { MAX_SURFACE_IMAGES = 16 };
+
+/* It comes filled in with the configuration's size, and zeros. */
+struct surface_image {
+    uint32_t width, height; /* 0 by 0, with PAWL_OK: the window is minimised, and nothing was acquired */
+    uint32_t index;         /* only with surface_wrap: which image it is */
+    bool renewed;           /* likewise, and with any status: earlier images will not be acquired again */
+};
+
 struct backend {
     pawl_backend id;
 
@@ -159,6 +187,24 @@ struct backend {
     pawl_status (*pipeline_create)(struct backend_device *device, const struct pipeline_info *info,
                                    struct backend_pipeline **pipeline, struct failure *failure);
     void (*pipeline_destroy)(struct backend_device *device, struct backend_pipeline *pipeline);
+
+    /* `window` is not headless, and lasts as long as the surface. A kind that the back end cannot use is UNSUPPORTED.
+     */
+    pawl_status (*surface_create)(struct backend_device *device, const pawl_window *window,
+                                  struct backend_surface **surface, struct surface_offer *offer,
+                                  struct failure *failure);
+    /* Lets go of the window before it returns, and may wait. Wrapped textures may be destroyed later. */
+    void (*surface_destroy)(struct backend_device *device, struct backend_surface *surface);
+    /* Brings the surface in line with `config` and gets ready for one present, which may never come. PAWL_PENDING when
+     * that takes longer than `timeout`, or the window is changing; PAWL_ERROR_STATE when the window is gone. */
+    pawl_status (*surface_acquire)(struct backend_device *device, struct backend_surface *surface,
+                                   const struct surface_config *config, uint64_t timeout, struct surface_image *image,
+                                   struct failure *failure);
+    /* Optional: a texture, for texture_destroy to end, over the image that was just acquired. The core keeps it for
+     * the image's index. It is for a back end that can keep an image that was not presented for the next acquire.
+     * Without it frames draw into a stand-in from texture_create, and the back end takes an image only at submit. */
+    pawl_status (*surface_wrap)(struct backend_device *device, struct backend_surface *surface,
+                                struct backend_texture **texture, struct failure *failure);
 
     /* Never waits for the GPU. After a failure the core takes the device as lost: it waits for the earlier submissions,
      * and then only destroys. */

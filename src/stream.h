@@ -14,6 +14,7 @@ struct backend_texture;
 struct backend_view;
 struct backend_sampler;
 struct backend_pipeline;
+struct backend_surface;
 
 enum access {
     ACCESS_VERTEX = 1 << 0,
@@ -200,12 +201,21 @@ struct pass {
     size_t cmd_count, use_count;
 };
 
+/* To be shown after the last pass, which lists the texture as read by a copy. A present that fails does not fail the
+ * submission: the next acquire deals with it. */
+struct present {
+    struct backend_surface *surface;
+    struct backend_texture *texture; /* the image that was acquired, or the stand-in to be copied to the window */
+};
+
 /* Each pass sees all that was written before it, in this submission or an earlier one. */
 struct submission {
     uint64_t serial; /* 1 for a device's first, and one more each time */
     const struct pass *passes;
     size_t pass_count;
     uint32_t query_counts[2]; /* by query_kind; each query below the count is written once */
+    const struct present *presents;
+    uint32_t present_count; /* at most PAWL_MAX_FRAME_SURFACES, each of another surface */
 };
 
 #endif

@@ -28,6 +28,7 @@ pawl_add_layer(core
     shader.c
     staging.c
     submit.c
+    surface.c
     targets.c
     texture.c
     thread.c

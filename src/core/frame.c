@@ -1,6 +1,7 @@
 /* A frame's life, and its debug groups. */
 #include "core/copy.h"
 #include "core/readback.h"
+#include "core/surface.h"
 
 #include <pawl/extend.h>
 #include <string.h>
@@ -23,6 +24,7 @@ static void finish_frame(struct object *object) {
 void frame_end(struct frame *f) {
     if (this_thread.frame == f) forget_recording();
     f->pass_id = 0;
+    surfaces_take_back(f);
     object_end(&f->object);
 }
 

@@ -116,6 +116,8 @@ struct frame {
     void *user;
     uint32_t pass_count, occlusion_count;
     struct staging upload;
+    struct surface *surfaces; /* a list of those that it has acquired from */
+    bool lost_a_surface;
 
     /* From here on, nothing is zeroed for a new frame. */
     struct frame_memory memory;

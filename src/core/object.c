@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-extern const struct object_class custom_class, frame_class, watch_class, ticket_class, ring_class, bundle_class,
-    pipeline_class, shader_class, sampler_class, texture_class, buffer_class;
+extern const struct object_class custom_class, frame_class, watch_class, ticket_class, ring_class, surface_class,
+    bundle_class, pipeline_class, shader_class, sampler_class, texture_class, buffer_class;
 
 static const struct {
     const char *name;
@@ -17,6 +17,7 @@ static const struct {
     [TYPE_WATCH] = {"watch", &watch_class},
     [TYPE_TICKET] = {"ticket", &ticket_class},
     [TYPE_RING] = {"ring", &ring_class},
+    [TYPE_SURFACE] = {"surface", &surface_class},
     [TYPE_BUNDLE] = {"bundle", &bundle_class},
     [TYPE_PIPELINE] = {"pipeline", &pipeline_class},
     [TYPE_SHADER] = {"shader", &shader_class},
@@ -184,6 +185,8 @@ uint64_t object_publish(void *object, pawl_status built) {
     return header->id = make_id(id_place(header->device->id), header->type, ++header->generation, header->index);
 }
 
+bool object_is_worn(const struct object *object) { return object->generation >= LAST_GENERATION; }
+
 void object_end(struct object *object) {
     drop_handle(object);
     object->device->pools[object->type].handles--;
@@ -215,7 +218,7 @@ void object_finish(struct object *object) {
     if (class->finish) class->finish(object);
     if (object->label) mem_free(&d->heap, object->label);
     object->label = NULL;
-    if (UNLIKELY(object->generation >= LAST_GENERATION)) return;
+    if (UNLIKELY(object_is_worn(object))) return;
     struct pool *pool = &d->pools[object->type];
     object->next = pool->free;
     pool->free = object;

@@ -17,6 +17,7 @@ enum type {
     TYPE_WATCH,
     TYPE_TICKET,
     TYPE_RING,
+    TYPE_SURFACE,
     TYPE_BUNDLE,
     TYPE_PIPELINE,
     TYPE_SHADER,
@@ -127,6 +128,8 @@ pawl_status object_create(const char *call, struct frame *frame, struct device *
                           const char *label, void *out);
 /* Turns the first hold into a handle, or drops it if building the object failed. `object` may then be NULL. */
 uint64_t object_publish(void *object, pawl_status built);
+/* Whether it has used up its generations, and so cannot be published again. */
+bool object_is_worn(const struct object *object);
 /* Ends the handle, and drops its hold. */
 void object_end(struct object *object);
 /* What most public destroy calls do. */

@@ -49,7 +49,8 @@ struct texture {
     uint32_t traits;
     uint32_t aspect; /* that shaders read */
     struct texture *root;
-    uint32_t level, layer; /* its first ones, within the root */
+    struct surface *surface; /* that lends it to frames */
+    uint32_t level, layer;   /* its first ones, within the root */
     pawl_texture_desc desc;
     struct backend_view **target_views; /* by level and layer, each made on first need */
 
@@ -128,6 +129,13 @@ static inline struct box level_box(const struct texture *t, uint32_t level) {
                         .height = level_size(t->desc.height, level),
                         .depth = depth};
 }
+
+enum { ALL_TEXTURE_USAGES = PAWL_TEXTURE_SAMPLED | PAWL_TEXTURE_TARGET | PAWL_TEXTURE_STORAGE };
+
+/* Checks `desc`, but for its data, and makes a texture with no handle and no pixels. */
+pawl_status texture_begin(const char *call, struct device *d, const pawl_texture_desc *desc, struct texture **out);
+/* Gives it pixels: `native`, which it takes over, or new ones if that is NULL. */
+pawl_status texture_complete(const char *call, struct texture *t, struct backend_texture *native);
 
 extern const char *const texture_kind_names[];
 pawl_status check_usage(const char *call, struct frame *f, const struct texture *t, pawl_texture_usage usage);

@@ -1,5 +1,6 @@
 /* Putting a submission together: the first contents of new resources, then the frame, with zeroing where it is due. */
 #include "core/readback.h"
+#include "core/surface.h"
 
 /* Past this much, first contents go to the GPU without waiting for a frame, so that loading keeps to bounded memory. */
 #define SETUP_BYTES (64 * MIB)
@@ -53,6 +54,7 @@ static void commit(struct frame *f, uint64_t serial) {
     staging_hand_over(&f->stream, &flight->chunks);
     staging_hand_over(&f->upload, &flight->chunks);
     tickets_submitted(f, serial);
+    surfaces_submitted(f, serial);
 }
 
 enum { SETUP, PROGRAM, ZEROING, FRAMES };
@@ -122,6 +124,7 @@ static pawl_status submit_public_frame(const char *call, struct frame *f) {
     }
     struct submission submission = {0};
     TRY(resolve_queries(call, f, submission.query_counts));
+    TRY(record_presents(call, f, &submission));
     if (!has_room(d)) TRY(wait_for_serial(call, d, d->submitted + 1 - d->frames_in_flight, PAWL_FOREVER));
     TRY(submit(call, d, f, &submission));
     staging_trim_idle(d);

@@ -1,7 +1,5 @@
 #include "core/copy.h"
 
-enum { ALL_USAGES = PAWL_TEXTURE_SAMPLED | PAWL_TEXTURE_TARGET | PAWL_TEXTURE_STORAGE };
-
 const char *const texture_kind_names[] = {"2D", "2D_ARRAY", "CUBE", "CUBE_ARRAY", "3D"};
 static const char *const usage_names[] = {"SAMPLED", "TARGET", "STORAGE"};
 
@@ -160,14 +158,11 @@ static pawl_status create_native(const char *call, struct texture *t) {
     return PAWL_OK;
 }
 
-static pawl_status create_texture(const char *call, pawl_device device, const pawl_texture_desc *desc,
-                                  struct texture **out) {
-    struct device *d = NULL;
-    TRY(find_working_device(call, device, &d));
+pawl_status texture_begin(const char *call, struct device *d, const pawl_texture_desc *desc, struct texture **out) {
     CHECK_POINTER(call, NULL, desc);
     CHECK_ENUM(call, NULL, desc->kind, PAWL_TEXTURE_3D);
     CHECK_ENUM(call, NULL, desc->format, PAWL_FORMAT_COUNT - 1);
-    CHECK_MASK(call, NULL, desc->usage, ALL_USAGES);
+    CHECK_MASK(call, NULL, desc->usage, ALL_TEXTURE_USAGES);
     const pawl_texture_desc full = with_defaults(*desc);
     TRY(check_size(call, d, &full));
     TRY(check_kind(call, d, &full));
@@ -180,11 +175,24 @@ static pawl_status create_texture(const char *call, pawl_device device, const pa
     t->desc.data = NULL;
     t->desc.data_size = 0;
     t->aspect = (uint32_t)bit(lowest_bit(formats[full.format].aspects));
-    TRY(check_data(call, t, desc->data, desc->data_size));
     CHECK_MEMORY(call, NULL, mark_all_stale(t));
-    TRY(create_native(call, t));
-    TRY(make_shader_view(call, t));
-    return desc->data ? upload_data(call, t, desc->data, desc->data_size) : PAWL_OK;
+    return PAWL_OK;
+}
+
+pawl_status texture_complete(const char *call, struct texture *t, struct backend_texture *native) {
+    t->native = native;
+    if (!native) TRY(create_native(call, t));
+    return make_shader_view(call, t);
+}
+
+static pawl_status create_texture(const char *call, pawl_device device, const pawl_texture_desc *desc,
+                                  struct texture **out) {
+    struct device *d = NULL;
+    TRY(find_working_device(call, device, &d));
+    TRY(texture_begin(call, d, desc, out));
+    TRY(check_data(call, *out, desc->data, desc->data_size));
+    TRY(texture_complete(call, *out, NULL));
+    return desc->data ? upload_data(call, *out, desc->data, desc->data_size) : PAWL_OK;
 }
 
 pawl_texture pawl_texture_create(pawl_device device, const pawl_texture_desc *desc) {

@@ -1,5 +1,5 @@
 /* What a pass uses, and uses that conflict. */
-#include "core/frame.h"
+#include "core/surface.h"
 
 #include <string.h>
 
@@ -17,6 +17,7 @@ struct use *add_use(struct frame *f, struct object *object, uint32_t access) {
 }
 
 pawl_status list_use(const char *call, struct frame *f, struct use use) {
+    if (use.is_texture && UNLIKELY(((struct texture *)use.object)->surface)) TRY(check_borrowed_use(call, f, &use));
     struct use *room = add_use(f, use.object, use.access);
     CHECK_MEMORY(call, f, room);
     *room = use;

@@ -126,6 +126,8 @@ static pawl_status create_public_view(const char *call, pawl_texture texture, co
     struct device *d = of->object.device;
     CHECK_ALIVE(call, NULL, d);
     CHECK_POINTER(call, NULL, desc);
+    CHECK(call, NULL, !of->surface, SURFACE_BORROWED, "a view of texture \"%s\" could outlive its frame.",
+          label_of(of));
     pawl_view_desc view = *desc;
     TRY(check_view(call, of, &view));
 

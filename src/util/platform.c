@@ -35,6 +35,8 @@ struct monitor {
     CONDITION_VARIABLE condition;
 };
 
+void sleep_ns(uint64_t duration) { Sleep((DWORD)MIN(duration / 1000000, INFINITE - 1)); }
+
 uint64_t clock_ns(void) {
     LARGE_INTEGER counter, frequency;
     QueryPerformanceCounter(&counter);
@@ -159,6 +161,14 @@ struct monitor {
     pthread_mutex_t lock;
     pthread_cond_t condition;
 };
+
+void sleep_ns(uint64_t duration) {
+#ifdef __EMSCRIPTEN__
+    (void)duration;
+#else
+    nanosleep(&(struct timespec){(time_t)(duration / 1000000000), (long)(duration % 1000000000)}, NULL);
+#endif
+}
 
 uint64_t clock_ns(void) {
     struct timespec now;

@@ -4,9 +4,10 @@
 
 #include "util/memory.h"
 
-uint64_t clock_ns(void);  /* monotonic */
-void cpu_relax(void);     /* one step of a spin */
-uint32_t cpu_count(void); /* that this process may run on */
+uint64_t clock_ns(void);          /* monotonic */
+void cpu_relax(void);             /* one step of a spin */
+void sleep_ns(uint64_t duration); /* may end early, and at once in a browser */
+uint32_t cpu_count(void);         /* that this process may run on */
 
 /* A lock with a condition. */
 struct monitor;
