@@ -35,6 +35,7 @@ pawl_add_layer(core
     ticket.c
     timeline.c
     uses.c
+    valid_shaders.c
     view.c
     viewport.c
     watch.c

@@ -192,12 +192,13 @@ static pawl_status open_best(const char *call, struct device *d, const pawl_devi
         if (!adapter_fits(&d->adapter, desc, refusal)) continue;
 
         struct device_info info = {.label = d->label, .frames_in_flight = d->frames_in_flight, .jobs = d->jobs};
-        TRY(cache_load(call, d, desc->cache_folder, &info));
+        void *cache = NULL;
+        TRY(cache_load(call, d, desc->cache_folder, &info, &cache));
         struct failure failure;
         struct backend_device *native = NULL;
         const pawl_status status =
             d->backend->device_create(survey->instance, survey->order[i], &info, &native, &d->caps, &failure);
-        cache_free(d, &info);
+        mem_free(&d->heap, cache);
         /* Quietly going on to a slower adapter would hide the fault. */
         if (status != PAWL_OK) return failed(report_failure(call, NULL, NULL, d->label, status, &failure));
         d->native = native;

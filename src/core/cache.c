@@ -1,5 +1,6 @@
-/* The pipeline cache on disk: a file for each adapter, holding a checksum and then the back end's bytes. The checksum
- * starts from the versions of pawl and the driver, so a stale file fails it just as a damaged one does. */
+/* The pipeline cache on disk: a file for each adapter, holding a header, the shaders that are known to be valid, and
+ * the back end's bytes. The checksum starts from the versions of pawl and the driver, so a stale file fails it just as
+ * a damaged one does. */
 #include "core/device.h"
 #include "util/platform.h"
 
@@ -9,21 +10,22 @@
 
 #define MAX_CACHE_SIZE ((size_t)1 << 30)
 
-/* FNV-1a. */
-static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
-    const unsigned char *byte = bytes;
-    for (size_t i = 0; i < size; i++) hash = (hash ^ byte[i]) * UINT64_C(0x100000001b3);
-    return hash;
+struct cache_file {
+    uint64_t checksum; /* of all that follows */
+    uint64_t shader_words;
+    uint32_t words[];
+};
+
+static uint64_t hash_text(const char *text) { return hash_bytes(0, text, strlen(text)); }
+
+static uint64_t checksum(const struct device *d, const struct cache_file *file, size_t size) {
+    return hash_bytes(hash_text(d->adapter.is.driver) + PAWL_VERSION, &file->shader_words,
+                      size - sizeof file->checksum);
 }
 
-static uint64_t hash_text(const char *text) { return hash_bytes(UINT64_C(0xcbf29ce484222325), text, strlen(text)); }
-
-static uint64_t checksum(const struct device *d, const void *bytes, size_t size) {
-    return hash_bytes(hash_text(d->adapter.is.driver) + PAWL_VERSION, bytes, size);
-}
-
-pawl_status cache_load(const char *call, struct device *d, const char *folder, struct device_info *info) {
-    if (!folder || !*folder || !d->backend->cache_save) return PAWL_OK;
+pawl_status cache_load(const char *call, struct device *d, const char *folder, struct device_info *info,
+                       void **memory) {
+    if (!folder || !*folder) return PAWL_OK;
     const size_t room = strlen(folder) + 64;
     d->cache_path = mem_alloc(&d->heap, room, 1);
     CHECK_MEMORY(call, NULL, d->cache_path);
@@ -31,33 +33,33 @@ pawl_status cache_load(const char *call, struct device *d, const char *folder, s
              hash_text(d->adapter.is.name));
 
     size_t size = 0;
-    uint64_t *file = file_read(&d->heap, d->cache_path, MAX_CACHE_SIZE, &size);
-    if (file && size > sizeof *file && *file == checksum(d, file + 1, size - sizeof *file)) {
-        d->cache_checksum = *file;
-        info->cache = file + 1;
-        info->cache_size = size - sizeof *file;
-    } else {
-        mem_free(&d->heap, file);
-    }
+    struct cache_file *file = *memory = file_read(&d->heap, d->cache_path, MAX_CACHE_SIZE, &size);
+    if (!file || size < sizeof *file || file->checksum != checksum(d, file, size) ||
+        file->shader_words > (size - sizeof *file) / sizeof *file->words)
+        return PAWL_OK;
+    d->cache_checksum = file->checksum;
+    valid_shaders_load(&d->heap, &d->valid_shaders, file->words, (size_t)file->shader_words);
+    info->cache_size = size - sizeof *file - (size_t)file->shader_words * sizeof *file->words;
+    if (info->cache_size) info->cache = file->words + file->shader_words;
     return PAWL_OK;
 }
 
-void cache_free(struct device *d, struct device_info *info) {
-    if (info->cache) mem_free(&d->heap, (uint64_t *)info->cache - 1);
-}
-
-static pawl_status write_cache(struct device *d, const void *bytes, size_t size, struct failure *failure) {
-    const uint64_t sum = checksum(d, bytes, size);
-    if (size == 0 || sum == d->cache_checksum) return PAWL_OK;
-    uint64_t *file = mem_alloc(&d->heap, sizeof *file + size, 1);
+static pawl_status write_cache(struct device *d, const void *compiled, size_t compiled_size, struct failure *failure) {
+    const size_t words = d->valid_shaders.words.count,
+                 size = sizeof(struct cache_file) + words * sizeof(uint32_t) + compiled_size;
+    struct cache_file *file = mem_alloc(&d->heap, size, 1);
     if (!file) return backend_fail(failure, PAWL_ERROR_MEMORY, "the heap has no room left");
-    *file = sum;
-    memcpy(file + 1, bytes, size);
+    file->shader_words = words;
+    if (words) memcpy(file->words, d->valid_shaders.words.items, words * sizeof *file->words);
+    if (compiled_size) memcpy(file->words + words, compiled, compiled_size);
+    file->checksum = checksum(d, file, size);
     pawl_status status = PAWL_OK;
-    if (file_replace(&d->heap, d->cache_path, file, sizeof *file + size)) d->cache_checksum = sum;
-    else
+    if (file->checksum == d->cache_checksum || file_replace(&d->heap, d->cache_path, file, size)) {
+        d->cache_checksum = file->checksum;
+    } else {
         status = backend_fail(failure, errno == ENOMEM ? PAWL_ERROR_MEMORY : PAWL_ERROR_DRIVER,
                               "cannot write \"%s\": %s", d->cache_path, strerror(errno));
+    }
     mem_free(&d->heap, file);
     return status;
 }
@@ -66,7 +68,7 @@ pawl_status cache_store(struct device *d, struct failure *failure) {
     if (!d->cache_path) return PAWL_OK;
     void *bytes = NULL;
     size_t size = 0;
-    TRY(d->backend->cache_save(d->native, &bytes, &size, failure));
+    if (d->backend->cache_save) TRY(d->backend->cache_save(d->native, &bytes, &size, failure));
     const pawl_status status = write_cache(d, bytes, size, failure);
     mem_free(&d->heap, bytes);
     return status;

@@ -45,6 +45,7 @@ static void free_device(struct device *d) {
     free_scratch(d);
     if (d->native) d->backend->device_destroy(d->native);
     if (d->instance) d->backend->instance_destroy(d->instance);
+    valid_shaders_free(&d->heap, &d->valid_shaders);
     jobs_destroy(d->jobs);
     copier_destroy(d->copier);
 
