@@ -211,7 +211,9 @@ struct paths vk_choose_paths(const struct backend_instance *instance, const stru
     if (instance->fast_paths == PAWL_FAST_PATHS_OFF || traced) return paths;
     paths.shares = paths.tight;
     paths.addresses = v12->bufferDeviceAddress;
-    paths.texels = paths.addresses && f->shaderStorageImageWriteWithoutFormat;
+    /* A driver that runs on the CPU copies faster than it runs a shader. */
+    paths.spans = paths.addresses && (paths.forced || p->v10.properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU);
+    paths.texels = paths.spans && f->shaderStorageImageWriteWithoutFormat;
     paths.merges =
         paths.addresses && f->multiDrawIndirect && f->drawIndirectFirstInstance && p->has.v11.shaderDrawParameters;
     paths.table = paths.merges && v12->runtimeDescriptorArray && v12->descriptorBindingPartiallyBound &&

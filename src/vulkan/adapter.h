@@ -55,8 +55,9 @@ struct paths {
     bool forced;
     bool tight;     /* the GPU keeps shaders and draws inside the very ranges that are bound */
     bool shares;    /* small buffers are ranges of blocks */
-    bool addresses; /* buffers have device addresses, so that copies can be scattered */
-    bool texels;    /* uploads to textures can be scattered too */
+    bool addresses; /* buffers have device addresses */
+    bool spans;     /* small copies between buffers are scattered */
+    bool texels;    /* and uploads to textures */
     bool merges;    /* draws */
     bool table;     /* merged draws may differ in their textures */
     bool names;     /* a tool takes names and labels */

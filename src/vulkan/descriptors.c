@@ -256,8 +256,12 @@ VkResult vk_set_find(struct backend_device *d, const struct set_plan *plan, cons
     struct cache *cache = &plan->layout->cache;
     uint64_t key[MAX_KEY_WORDS];
     const uint32_t words = make_key(plan, bound, key, offsets);
-    struct entry *entry = cache->buckets ? *bucket_of(cache, key, words) : NULL;
-    while (entry && !has_key(entry, key, words)) entry = entry->next;
+    /* Where a frame binds in the same order as the last, the oldest is the one, and is already in the CPU's cache. */
+    struct entry *entry = cache->oldest;
+    if (entry && !has_key(entry, key, words)) {
+        entry = *bucket_of(cache, key, words);
+        while (entry && !has_key(entry, key, words)) entry = entry->next;
+    }
     if (UNLIKELY(!entry)) return add_set(d, plan, bound, key, set);
     if (entry->serial != d->serial) {
         unlist(cache, entry);

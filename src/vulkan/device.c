@@ -42,6 +42,7 @@ static void destroy(struct backend_device *d) {
         vkDestroySemaphore(d->handle, d->timeline, NULL);
         vkDestroyDevice(d->handle, NULL);
     }
+    for (size_t i = 0; i < SLAB_COUNT; i++) arena_free(d->heap, &d->slabs[i].arena);
     monitor_destroy(d->heap, d->layouts.monitor);
     mem_free(d->heap, d->flights);
     mem_free(d->heap, d);
@@ -92,6 +93,7 @@ static pawl_status create(struct backend_instance *instance, uint32_t adapter, c
         .tick_mask = physical->timestamp_bits < 64 ? bit(physical->timestamp_bits) - 1 : UINT64_MAX,
         .spins = is->kind != PAWL_ADAPTER_SOFTWARE, /* which needs the CPU for itself */
         .compiles_on_threads = true,
+        .ignores_markers = !d->paths.names,
     };
     vk_find_formats(d, is->features, caps);
     *device = d;

@@ -65,6 +65,7 @@ struct backend_device {
 
     struct ordering ordering;
     struct pool pools[POOL_COUNT];
+    struct slab slabs[SLAB_COUNT];
     struct set_layouts layouts;
     struct kernel kernels[KERNEL_COUNT];
     struct table table;

@@ -12,6 +12,7 @@ enum {
     MIN_DRAWS = 8, /* fewer save less than the call and the change of pipeline cost */
     SURVEY_DRAWS = 12,
     MAX_VERTICES = 16384, /* a heavier draw keeps the GPU busy for longer than the CPU takes to issue it */
+    PREFETCH_COMMANDS = 24,
     MAX_FIRST_INDEX_BYTES = INT32_MAX,
 };
 
@@ -35,10 +36,6 @@ static bool shares_indices(const struct cmd *first, const struct cmd *other) {
            vk_offset(&other->range) + other->range.size <= MAX_FIRST_INDEX_BYTES;
 }
 
-static bool is_skipped(const struct replay *r, const struct cmd *cmd) {
-    return is_marker(cmd) && !r->device->paths.names;
-}
-
 static struct survey survey_run(const struct replay *r, const struct cmd *cmd, const struct cmd *end) {
     const struct backend_pipeline *p = r->pipeline;
     const enum cmd_kind kind = cmd->kind;
@@ -58,7 +55,7 @@ static struct survey survey_run(const struct replay *r, const struct cmd *cmd, c
             fetches = true;
         } else if (cmd->kind == CMD_BIND_INDICES) {
             if (kind == CMD_DRAW_INDEXED && !shares_indices(r->indices, cmd)) break;
-        } else if (!is_skipped(r, cmd)) {
+        } else {
             break;
         }
     }
@@ -115,12 +112,26 @@ static bool start_record(struct replay *r, const struct variant *v, bool indexed
  * what the binds have just stored, which a wider load would have to wait for. */
 static ALWAYS_INLINE void write_record(uint32_t *out, const struct cmd *draw, bool indexed, const struct record *record,
                                        uint32_t words) {
-    pawl_draw_indexed_args arguments = {0};
-    memcpy(&arguments, &draw->draw, indexed ? sizeof draw->draw_indexed : sizeof draw->draw);
-    if (indexed) arguments.first_index += record->first_index;
-    memcpy(out, &arguments, sizeof arguments);
-    volatile uint32_t *rest = out;
-    for (uint32_t i = ARGUMENT_WORDS; i < words; i++) rest[i] = record->words[i];
+    volatile uint32_t *to = out;
+    const pawl_draw_indexed_args *arguments = &draw->draw_indexed;
+    if (indexed) {
+        to[0] = arguments->indices;
+        to[1] = arguments->instances;
+        to[2] = arguments->first_index + record->first_index;
+        to[3] = (uint32_t)arguments->base_vertex;
+        to[4] = arguments->first_instance;
+    } else {
+        memcpy(out, &draw->draw, sizeof draw->draw);
+        to[4] = 0;
+    }
+    for (uint32_t i = ARGUMENT_WORDS; i < words; i++) to[i] = record->words[i];
+}
+
+/* Draws tend to repeat a pattern of one to four commands, so a bind that far ahead is likely of the same kind. */
+static ALWAYS_INLINE void prefetch_binding(const struct cmd *cmd, const struct cmd *end) {
+    if (end - cmd <= PREFETCH_COMMANDS || cmd[PREFETCH_COMMANDS].kind != cmd->kind) return;
+    if (cmd->kind == CMD_BIND_TEXTURE) __builtin_prefetch(cmd[PREFETCH_COMMANDS].texture.view);
+    else __builtin_prefetch(&cmd[PREFETCH_COMMANDS].range.buffer->address);
 }
 
 /* Writes records from `*cursor` until they would pass `limit`, and returns the first command that it did not take. */
@@ -133,27 +144,42 @@ static ALWAYS_INLINE const struct cmd *write_run(struct replay *r, const struct 
     for (; cmd != end; cmd++) {
         if (cmd->kind == (indexed ? CMD_DRAW_INDEXED : CMD_DRAW)) {
             if (UNLIKELY(out == limit || !is_light(cmd, most))) break;
+            __builtin_prefetch((const char *)((uintptr_t)cmd + 2 * KIB));
+            __builtin_prefetch((const char *)((uintptr_t)cmd + 2 * KIB + 64));
             write_record(out, cmd, indexed, record, words);
             out += words;
         } else if (cmd->kind == CMD_BIND_BUFFER) {
             if (UNLIKELY(!put_address(record, v->element_at[cmd->index], &cmd->range))) break;
             r->bound[cmd->index] = cmd;
         } else if (cmd->kind == CMD_BIND_VERTICES) {
+            prefetch_binding(cmd, end);
             if (UNLIKELY(!put_vertices(record, v->vertices_at[cmd->index], &cmd->range))) break;
             r->vertices[cmd->index] = cmd;
         } else if (cmd->kind == CMD_BIND_TEXTURE) {
+            prefetch_binding(cmd, end);
             if (UNLIKELY(!put_texture(r->device, record, v->element_at[cmd->index], cmd))) break;
             r->bound[cmd->index] = cmd;
         } else if (cmd->kind == CMD_BIND_INDICES) {
+            prefetch_binding(cmd, end);
             if (UNLIKELY(indexed && !put_indices(record, r->indices, cmd))) break;
             if (!indexed) r->stale |= STALE_INDICES;
             r->indices = cmd;
-        } else if (!is_skipped(r, cmd)) {
+        } else {
             break;
         }
     }
     *cursor = out;
     return cmd;
+}
+
+/* The table stays bound from one variant to the next, as long as the sets before it are laid out alike. */
+static void bind_table(struct replay *r, const struct variant *v) {
+    const struct backend_pipeline *p = r->pipeline;
+    for (uint32_t set = 0; set < SET_COUNT; set++)
+        if (r->table_user && r->table_user->sets[set].layout != p->sets[set].layout) r->table_user = NULL;
+    if (!v->uses_table || r->table_user) return;
+    r->vk->CmdBindDescriptorSets(r->commands, p->point, v->layout, SET_TABLE, 1, &r->device->table.set, 0, NULL);
+    r->table_user = p;
 }
 
 /* Leaves the variant bound, and so all that a plain draw needs stale. */
@@ -163,9 +189,8 @@ static void draw_records(struct replay *r, const struct variant *v, bool indexed
     const VkDeviceAddress address = records->buffer->address + records->offset;
     r->vk->CmdBindPipeline(r->commands, p->point, v->handle);
     r->uniforms = VK_NULL_HANDLE; /* the run has passed over binds */
-    if (p->used_sets && !vk_bind_sets(r, p, v->layout, r->bound, p->used_sets)) return;
-    if (v->uses_table)
-        r->vk->CmdBindDescriptorSets(r->commands, p->point, v->layout, SET_TABLE, 1, &r->device->table.set, 0, NULL);
+    if (v->used_sets && !vk_bind_sets(r, p, v->layout, r->bound, v->used_sets)) return;
+    bind_table(r, v);
     r->vk->CmdPushConstants(r->commands, v->layout, VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof address, &address);
     if (!v->fetches) vk_bind_vertices(r, p->vertex_buffers);
     if (indexed)

@@ -42,18 +42,27 @@ static void begin_rendering(struct replay *r, const struct targets *t) {
 /* A negative height turns y up. */
 static void set_viewport(struct replay *r, const pawl_viewport *v) {
     const VkViewport viewport = {v->x, v->y + v->height, v->width, -v->height, v->min_depth, v->max_depth};
+    r->whole_width = 0;
     r->vk->CmdSetViewport(r->commands, 0, 1, &viewport);
 }
 
 static void set_scissor(struct replay *r, const pawl_rect *s) {
+    r->whole_width = 0;
     r->vk->CmdSetScissor(r->commands, 0, 1, &(VkRect2D){{s->x, s->y}, {(uint32_t)s->width, (uint32_t)s->height}});
 }
 
 static void reset_state(struct replay *r, const struct targets *t) {
-    set_viewport(r, &(pawl_viewport){0, 0, (float)t->width, (float)t->height, 0, 1});
-    set_scissor(r, &(pawl_rect){0, 0, (int32_t)t->width, (int32_t)t->height});
-    r->vk->CmdSetStencilReference(r->commands, VK_STENCIL_FACE_FRONT_AND_BACK, 0);
-    r->vk->CmdSetBlendConstants(r->commands, (float[4]){0});
+    if (r->whole_width != t->width || r->whole_height != t->height) {
+        set_viewport(r, &(pawl_viewport){0, 0, (float)t->width, (float)t->height, 0, 1});
+        set_scissor(r, &(pawl_rect){0, 0, (int32_t)t->width, (int32_t)t->height});
+    }
+    if (!r->has_zero_constants) {
+        r->vk->CmdSetStencilReference(r->commands, VK_STENCIL_FACE_FRONT_AND_BACK, 0);
+        r->vk->CmdSetBlendConstants(r->commands, (float[4]){0});
+    }
+    r->whole_width = t->width;
+    r->whole_height = t->height;
+    r->has_zero_constants = true;
 }
 
 /* An empty range may lie at the buffer's end, where Vulkan lets none start. */
@@ -85,7 +94,10 @@ static ALWAYS_INLINE bool bind_stale(struct replay *r) {
     if (!stale) return true;
     const struct backend_pipeline *p = r->pipeline;
     r->stale = 0;
-    if (stale & STALE_PIPELINE) r->vk->CmdBindPipeline(r->commands, p->point, p->handle);
+    if (stale & STALE_PIPELINE) {
+        r->vk->CmdBindPipeline(r->commands, p->point, p->handle);
+        r->table_user = NULL;
+    }
     if (stale & STALE_INDICES) bind_indices(r);
     bind_vertices(r, stale >> STALE_VERTICES_SHIFT);
     return !(stale & STALE_SETS) || vk_bind_sets(r, p, p->layout, r->bound, stale & STALE_SETS);
@@ -134,9 +146,13 @@ static void replay_draws(struct replay *r, const struct cmd *cmd, size_t count) 
         case CMD_SET_VIEWPORT: set_viewport(r, &cmd->viewport); break;
         case CMD_SET_SCISSOR: set_scissor(r, &cmd->scissor); break;
         case CMD_SET_STENCIL_REFERENCE:
+            r->has_zero_constants = false;
             r->vk->CmdSetStencilReference(r->commands, VK_STENCIL_FACE_FRONT_AND_BACK, cmd->index);
             break;
-        case CMD_SET_BLEND_CONSTANT: r->vk->CmdSetBlendConstants(r->commands, cmd->blend_constant); break;
+        case CMD_SET_BLEND_CONSTANT:
+            r->has_zero_constants = false;
+            r->vk->CmdSetBlendConstants(r->commands, cmd->blend_constant);
+            break;
         case CMD_DRAW:
         case CMD_DRAW_INDEXED: {
             const struct cmd *after = cmd >= merge_from ? vk_merge_draws(r, cmd, end, &merge_from) : NULL;

@@ -29,6 +29,12 @@ struct replay {
     VkDescriptorSet uniforms; /* the set that holds the bound blocks at these offsets, or none if it is not known */
     uint32_t offsets[MAX_ELEMENTS];
 
+    const struct backend_pipeline *table_user; /* the one for which the table is still bound, if any */
+
+    /* Dynamic state lasts from one pass to the next, which sets only what it finds different. */
+    uint32_t whole_width, whole_height; /* that viewport and scissor cover; 0 when a command has moved either */
+    bool has_zero_constants;            /* as stencil reference and blend constant */
+
     struct buffer_range guarded; /* the safe arguments of the pass's indirect draws that are still to come */
 };
 
@@ -74,7 +80,6 @@ static ALWAYS_INLINE bool vk_bind_sets(struct replay *r, const struct backend_pi
     return true;
 }
 
-static inline bool is_marker(const struct cmd *cmd) { return cmd->kind >= CMD_PUSH_GROUP; }
 void vk_replay_marker(struct replay *r, const struct cmd *cmd); /* submit.c */
 
 void vk_replay_render(struct replay *r, const struct pass *pass);

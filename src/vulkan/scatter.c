@@ -46,7 +46,7 @@ static struct span_job *add_span_jobs(struct span_job *job, const struct span *s
 }
 
 size_t vk_scatter_spans(struct replay *r, const struct span *spans, size_t count) {
-    if (!r->device->paths.addresses || !is_worth_it(r->device, count)) return 0;
+    if (!r->device->paths.spans || !is_worth_it(r->device, count)) return 0;
     size_t scattered = 0;
     uint64_t job_count = 0;
     for (const struct span *span = spans; span != spans + count; span++) {

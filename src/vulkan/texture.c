@@ -5,6 +5,20 @@
 /* Smaller textures have no room for enough rectangles to be worth scattering. */
 enum { MIN_ALIASED_TEXELS = 256 * 256 };
 
+static void *slab_take(struct backend_device *d, uint32_t which, size_t size) {
+    struct slab *slab = &d->slabs[which];
+    void *object = slab->free;
+    if (object) memcpy((void *)&slab->free, object, sizeof slab->free);
+    else object = arena_alloc(d->heap, &slab->arena, size);
+    return object ? memset(object, 0, size) : NULL;
+}
+
+static void slab_give(struct backend_device *d, uint32_t which, void *object) {
+    if (!object) return;
+    memcpy(object, (void *)&d->slabs[which].free, sizeof object);
+    d->slabs[which].free = object;
+}
+
 /* Storage can cost a target its compression, so only textures that are never drawn into get an alias. */
 static pawl_format choose_alias(const struct backend_device *d, const pawl_texture_desc *desc) {
     static const pawl_format by_size[] = {[1] = PAWL_FORMAT_R8_UINT,
@@ -92,7 +106,7 @@ static VkResult build(struct backend_device *d, const pawl_texture_desc *desc, s
 }
 
 VkResult vk_texture_make(struct backend_device *d, const pawl_texture_desc *desc, struct backend_texture **texture) {
-    struct backend_texture *t = mem_alloc(d->heap, 1, sizeof *t);
+    struct backend_texture *t = slab_take(d, SLAB_TEXTURES, sizeof *t);
     if (!t) return VK_ERROR_OUT_OF_HOST_MEMORY;
     VkResult result = build(d, desc, t);
     if (result < 0) vk_texture_destroy(d, t);
@@ -110,7 +124,7 @@ void vk_texture_destroy(struct backend_device *d, struct backend_texture *t) {
     if (t->alias) vk_view_destroy(d, t->alias);
     vkDestroyImage(d->handle, t->handle, NULL);
     vmaFreeMemory(d->allocator, t->allocation);
-    mem_free(d->heap, t);
+    slab_give(d, SLAB_TEXTURES, t);
 }
 
 /* A twin may lack some of the image's usage, as sRGB formats lack storage. With none left it is only copied. */
@@ -127,11 +141,11 @@ pawl_status vk_view_create(struct backend_device *d, struct backend_texture *tex
         .format = d->formats[info->format],
         .subresourceRange = {info->aspects, info->level, info->levels, info->layer, texture->is_3d ? 1 : info->layers},
     };
-    struct backend_view *v = mem_alloc(d->heap, 1, sizeof *v);
+    struct backend_view *v = slab_take(d, SLAB_VIEWS, sizeof *v);
     VkResult result = v ? VK_SUCCESS : VK_ERROR_OUT_OF_HOST_MEMORY;
     if (v && usage.usage) result = CREATE(ImageView, d, &create, &v->handle);
     if (!v || result < 0) {
-        mem_free(d->heap, v);
+        slab_give(d, SLAB_VIEWS, v);
         return vk_fail(failure, result, "make a view");
     }
     v->id = ++d->last_id;
@@ -144,7 +158,7 @@ pawl_status vk_view_create(struct backend_device *d, struct backend_texture *tex
 void vk_view_destroy(struct backend_device *d, struct backend_view *view) {
     vk_table_remove(&d->table.images, view->slot);
     vkDestroyImageView(d->handle, view->handle, NULL);
-    mem_free(d->heap, view);
+    slab_give(d, SLAB_VIEWS, view);
 }
 
 struct backend_view *vk_texture_alias(struct backend_device *d, struct backend_texture *t) {
@@ -176,10 +190,10 @@ pawl_status vk_sampler_create(struct backend_device *d, const pawl_sampler_desc 
         .minLod = desc->min_level,
         .maxLod = desc->max_level,
     };
-    struct backend_sampler *s = mem_alloc(d->heap, 1, sizeof *s);
+    struct backend_sampler *s = slab_take(d, SLAB_SAMPLERS, sizeof *s);
     VkResult result = s ? CREATE(Sampler, d, &create, &s->handle) : VK_ERROR_OUT_OF_HOST_MEMORY;
     if (!s || result < 0) {
-        mem_free(d->heap, s);
+        slab_give(d, SLAB_SAMPLERS, s);
         return vk_fail(failure, result, "make a sampler");
     }
     s->id = ++d->last_id;
@@ -191,5 +205,5 @@ pawl_status vk_sampler_create(struct backend_device *d, const pawl_sampler_desc 
 void vk_sampler_destroy(struct backend_device *d, struct backend_sampler *sampler) {
     vk_table_remove(&d->table.samplers, sampler->slot);
     vkDestroySampler(d->handle, sampler->handle, NULL);
-    mem_free(d->heap, sampler);
+    slab_give(d, SLAB_SAMPLERS, sampler);
 }

@@ -5,6 +5,14 @@
 #include "vulkan/barrier.h"
 #include "vulkan/vma.h"
 
+/* Objects of one type, side by side: a frame visits thousands, and the heap would strew them among the driver's. */
+struct slab {
+    struct arena arena;
+    void *free; /* a list, through the first bytes of each */
+};
+
+enum { SLAB_TEXTURES, SLAB_VIEWS, SLAB_SAMPLERS, SLAB_COUNT };
+
 struct backend_texture {
     VkImage handle;
     struct history history;

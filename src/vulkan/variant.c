@@ -127,6 +127,8 @@ static COLD struct variant *add_variant(struct backend_device *d, struct backend
                           .device = d,
                           .pipeline = p,
                           .next = p->variants};
+    for (uint32_t i = 0; i < p->element_count; i++)
+        if (!(elements & bit(i))) v->used_sets |= 1u << p->elements[i].set;
     for (; elements; elements &= elements - 1) {
         const bool is_texture = p->elements[lowest_bit(elements)].is_texture;
         v->element_at[lowest_bit(elements)] = add_field(v, is_texture ? 1 : 2);

@@ -13,6 +13,7 @@ struct variant {
     uint64_t elements; /* those that come from the record */
     bool fetches;      /* and whether the vertex buffers do */
     bool uses_table;
+    uint32_t used_sets; /* those that hold anything that is not in the record */
     uint32_t words;
     uint8_t element_at[MAX_ELEMENTS], vertices_at[PAWL_MAX_VERTEX_BUFFERS]; /* in words; 0: not in the record */
     VkPipeline handle;                                                      /* none if the shaders cannot be merged */
