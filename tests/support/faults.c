@@ -7,7 +7,6 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -35,8 +34,14 @@
       (d, c, t, s, f, i))                                                                                       \
     X(vkQueuePresentKHR, (VkQueue q, const VkPresentInfoKHR *i), (q, i))
 
+/* The calls that a debugger answers. */
+#define DEBUGGER_CALLS(X)                                                                                     \
+    X(vkGetPhysicalDeviceToolProperties, , )                                                                  \
+    X(vkSetDebugUtilsObjectNameEXT, , ) X(vkCmdBeginDebugUtilsLabelEXT, , ) X(vkCmdEndDebugUtilsLabelEXT, , ) \
+        X(vkCmdInsertDebugUtilsLabelEXT, , )
+
 #define AS_INDEX(name, parameters, arguments) CALL_##name,
-enum call { CALLS(AS_INDEX) CALL_vkCreateDevice, CALL_COUNT };
+enum call { CALLS(AS_INDEX) CALL_vkCreateDevice, DEBUGGER_CALLS(AS_INDEX) CALL_COUNT };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct fault {
@@ -44,6 +49,8 @@ static struct fault {
     uint32_t passes, count;
 } faults[CALL_COUNT];
 static uint32_t failures;
+static char labels[4096];
+static _Atomic bool tracing;
 
 static _Atomic(PFN_vkVoidFunction) next_calls[CALL_COUNT];
 static _Atomic(PFN_vkGetInstanceProcAddr) next_instance_address;
@@ -67,6 +74,43 @@ static bool must_fail(enum call call, VkResult *result) {
         return must_fail(CALL_##name, &result) ? result : ((PFN_##name)next_calls[CALL_##name])arguments; \
     }
 CALLS(AS_HOOK)
+
+static VKAPI_ATTR VkResult hook_vkGetPhysicalDeviceToolProperties(VkPhysicalDevice adapter, uint32_t *count,
+                                                                  VkPhysicalDeviceToolProperties *tools) {
+    (void)adapter;
+    *count = tracing && (!tools || *count);
+    if (tools && *count) tools->purposes = VK_TOOL_PURPOSE_TRACING_BIT;
+    return VK_SUCCESS;
+}
+
+static void write_down(const char *text, char sign) {
+    pthread_mutex_lock(&lock);
+    const size_t used = strlen(labels);
+    snprintf(labels + used, sizeof labels - used, "%s%c", text ? text : "", sign);
+    pthread_mutex_unlock(&lock);
+}
+
+static VKAPI_ATTR VkResult hook_vkSetDebugUtilsObjectNameEXT(VkDevice device,
+                                                             const VkDebugUtilsObjectNameInfoEXT *info) {
+    (void)device;
+    write_down(info->pObjectName, ';');
+    return VK_SUCCESS;
+}
+
+static VKAPI_ATTR void hook_vkCmdBeginDebugUtilsLabelEXT(VkCommandBuffer commands, const VkDebugUtilsLabelEXT *label) {
+    (void)commands;
+    write_down(label->pLabelName, '{');
+}
+
+static VKAPI_ATTR void hook_vkCmdEndDebugUtilsLabelEXT(VkCommandBuffer commands) {
+    (void)commands;
+    write_down("", '}');
+}
+
+static VKAPI_ATTR void hook_vkCmdInsertDebugUtilsLabelEXT(VkCommandBuffer commands, const VkDebugUtilsLabelEXT *label) {
+    (void)commands;
+    write_down(label->pLabelName, '!');
+}
 
 /* The loader's two structs for linking layers start alike. */
 static void *find_link(const void *chain, VkStructureType type) {
@@ -97,7 +141,7 @@ static VKAPI_ATTR VkResult create_instance(const VkInstanceCreateInfo *info, con
 static const struct {
     const char *name;
     PFN_vkVoidFunction function;
-} hooks[] = {CALLS(AS_ROW) AS_ROW(vkCreateDevice, , )};
+} hooks[] = {CALLS(AS_ROW) AS_ROW(vkCreateDevice, , ) DEBUGGER_CALLS(AS_ROW)};
 
 static enum call call_named(const char *name) {
     enum call call = 0;
@@ -121,7 +165,7 @@ static VKAPI_ATTR PFN_vkVoidFunction instance_address(VkInstance instance, const
     if (!strcmp(name, "vkGetInstanceProcAddr")) return (PFN_vkVoidFunction)instance_address;
     if (!strcmp(name, "vkCreateInstance")) return (PFN_vkVoidFunction)create_instance;
     const PFN_vkVoidFunction next = next_instance_address(instance, name);
-    return call_named(name) == CALL_vkCreateDevice ? hook_over(name, next) : next;
+    return call_named(name) >= CALL_vkCreateDevice ? hook_over(name, next) : next;
 }
 
 VKAPI_ATTR VkResult vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface *pVersionStruct) {
@@ -150,7 +194,7 @@ void fault_layer_enable(void) {
 }
 
 void fault_inject(const char *call, VkResult result, uint32_t passes, uint32_t count) {
-    if (call_named(call) == CALL_COUNT) {
+    if (call_named(call) > CALL_vkCreateDevice) {
         fprintf(stderr, "Add %s to the calls in %s.\n", call, __FILE__);
         abort();
     }
@@ -166,4 +210,15 @@ uint32_t fault_clear(void) {
     memset(faults, 0, sizeof faults);
     pthread_mutex_unlock(&lock);
     return count;
+}
+
+void fault_layer_trace(bool on) { tracing = on; }
+
+const char *fault_layer_labels(void) {
+    static char taken[sizeof labels];
+    pthread_mutex_lock(&lock);
+    memcpy(taken, labels, sizeof labels);
+    labels[0] = '\0';
+    pthread_mutex_unlock(&lock);
+    return taken;
 }

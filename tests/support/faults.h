@@ -2,6 +2,7 @@
 #ifndef PAWL_TESTS_SUPPORT_FAULTS_H
 #define PAWL_TESTS_SUPPORT_FAULTS_H
 
+#include <stdbool.h>
 #include <vulkan/vulkan_core.h>
 
 #define FAULT_ALWAYS UINT32_MAX
@@ -13,5 +14,11 @@ void fault_layer_enable(void);
 void fault_inject(const char *call, VkResult result, uint32_t passes, uint32_t count);
 /* Ends all faults, and tells how many calls they have failed. Call it before an assertion can leave the test. */
 uint32_t fault_clear(void);
+
+/* While this is on, new devices find a frame debugger among the tools that are loaded. */
+void fault_layer_trace(bool on);
+/* What a debugger would have been told since the last call, as long as it is short: `name;` for each object that is
+ * named, `name{` and `}` for a group, and `text!` for a mark. It lasts until the next call. */
+const char *fault_layer_labels(void);
 
 #endif

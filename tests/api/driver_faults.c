@@ -1,0 +1,118 @@
+/* What pawl does when the Vulkan driver fails. */
+#include "common.h"
+
+#include "step.comp.h"
+#include "support/faults.h"
+
+__attribute__((constructor)) static void load_the_layer(void) { fault_layer_enable(); }
+
+PLAIN_TEST(driver_that_cannot_make_a_device_is_reported) {
+    fault_inject("vkCreateDevice", VK_ERROR_INITIALIZATION_FAILED, 0, FAULT_ALWAYS);
+    const pawl_device device = pawl_device_create(NULL);
+    assert_true(fault_clear());
+    assert_none(device, "driver.failed");
+    assert_mentions("pawl_device_create", "driver");
+}
+
+FRESH_TEST(failed_creation_has_the_status_of_its_cause_and_the_device_goes_on) {
+    const struct {
+        VkResult result;
+        const char *rule;
+    } causes[] = {{VK_ERROR_OUT_OF_DEVICE_MEMORY, "memory.exhausted"},
+                  {VK_ERROR_OUT_OF_HOST_MEMORY, "memory.exhausted"},
+                  {VK_ERROR_FORMAT_NOT_SUPPORTED, "driver.unsupported"},
+                  {VK_ERROR_UNKNOWN, "driver.failed"}};
+    for (size_t i = 0; i < LENGTH(causes); i++) {
+        fault_inject("vkCreateImage", causes[i].result, 0, FAULT_ALWAYS);
+        const pawl_texture texture = new_texture(.label = "unlucky", .width = 4, .height = 4);
+        assert_true(fault_clear());
+        assert_none(texture, causes[i].rule);
+        assert_mentions("\"unlucky\"");
+    }
+    assert_int_equal(pawl_device_stats(gpu).textures + pawl_device_stats(gpu).texture_bytes, 0);
+    assert_texture_is(make_solid(gpu, 4, 4, RED), RED);
+}
+
+FRESH_TEST(gpu_without_room_spoils_only_the_frame_that_asked) {
+    enum { SIZE = 80 << 20 };
+    const pawl_buffer large = new_buffer(.size = SIZE), small = make_word(gpu, 1);
+    const struct attempt attempt = begin_attempt(gpu);
+    fault_inject("vkAllocateMemory", VK_ERROR_OUT_OF_DEVICE_MEMORY, 0, FAULT_ALWAYS);
+    pawl_read_buffer(attempt.frame, large, 0, PAWL_WHOLE);
+    assert_true(fault_clear());
+    assert_reported("memory.exhausted");
+    end_attempt(attempt, "memory.exhausted");
+    assert_int_equal(read_word(small, 0), 1);
+}
+
+FRESH_TEST(pipeline_that_fails_in_the_background_says_so_when_awaited_or_bound) {
+    fault_inject("vkCreateComputePipelines", VK_ERROR_UNKNOWN, 0, FAULT_ALWAYS);
+    const pawl_pipeline pipeline = new_pipeline(.compute = make_shader(gpu, &step_comp), .background = true);
+    const pawl_status status = pawl_pipeline_wait(pipeline, PAWL_FOREVER);
+    assert_true(fault_clear());
+    assert_refused(status, "driver.failed");
+    REFUSED_IN_COMPUTE("driver.failed", pawl_bind_pipeline(pass, pipeline));
+}
+
+static void assert_lost_by_the_driver(pawl_device gpu, const struct heard *observer, const struct heard *reader) {
+    pawl_device_poll(gpu);
+    take_errors("device.lost");
+    assert_true(observer->calls == 1 && observer->reason == PAWL_LOST_DRIVER);
+    assert_true(reader->calls == 1 && reader->status == PAWL_ERROR_LOST);
+    assert_none(new_buffer(.size = 4), "device.lost");
+}
+
+FRESH_TEST(failed_submit_loses_the_device) {
+    struct heard *observer = new_listener(), *reader = new_listener();
+    pawl_device_on_lost(gpu, hear_loss, observer);
+    const pawl_frame frame = pawl_frame_begin(gpu);
+    pawl_ticket_then(pawl_read_buffer(frame, new_buffer(.size = 4), 0, 4), hear_result, reader);
+    fault_inject("vkQueueSubmit2", VK_ERROR_OUT_OF_DEVICE_MEMORY, 0, 1);
+    const pawl_status status = pawl_frame_submit(frame, NULL);
+    assert_true(fault_clear());
+    assert_refused(status, "memory.exhausted");
+    assert_lost_by_the_driver(gpu, observer, reader);
+}
+
+FRESH_TEST(loss_found_by_a_wait_ends_it) {
+    struct heard *observer = new_listener(), *reader = new_listener();
+    pawl_device_on_lost(gpu, hear_loss, observer);
+    const pawl_frame frame = pawl_frame_begin(gpu);
+    pawl_ticket_then(pawl_read_buffer(frame, new_buffer(.size = 4), 0, 4), hear_result, reader);
+    pawl_fence fence;
+    assert_ok(pawl_frame_submit(frame, &fence));
+    fault_inject("vkWaitSemaphores", VK_ERROR_DEVICE_LOST, 0, FAULT_ALWAYS);
+    fault_inject("vkGetSemaphoreCounterValue", VK_ERROR_DEVICE_LOST, 0, FAULT_ALWAYS);
+    const pawl_status status = pawl_fence_wait(fence, PAWL_FOREVER);
+    assert_true(fault_clear());
+    assert_refused(status, "device.lost");
+    assert_lost_by_the_driver(gpu, observer, reader);
+}
+
+/* The GPU seems busy for as long as the driver is made to say so. */
+FRESH_TEST(waits_time_out_while_work_is_on_the_gpu) {
+    const pawl_buffer down = make_buffer(gpu, PAWL_BUFFER_MAP_READ, NULL, 4), source = make_word(gpu, 5);
+    const pawl_ring ring = new_ring(.size = 4, .slots = 1);
+    pawl_ticket cancelled, next;
+    assert_ok(pawl_ring_acquire(ring, PAWL_NOW, &cancelled));
+    const pawl_frame frame = pawl_frame_begin(gpu);
+    PAWL_COPY(pass, frame, NULL) {
+        pawl_copy_buffer(pass, down, 0, source, 0, 4);
+    }
+    pawl_ticket_copy_buffer(cancelled, frame, source, 0, 4);
+    const pawl_ticket ticket = pawl_read_buffer(frame, source, 0, 4);
+    fault_inject("vkWaitSemaphores", VK_TIMEOUT, 0, FAULT_ALWAYS);
+    fault_inject("vkGetSemaphoreCounterValue", VK_SUCCESS, 0, FAULT_ALWAYS);
+    pawl_fence fence;
+    void *view;
+    pawl_frame_submit(frame, &fence);
+    pawl_ticket_cancel(cancelled);
+    const pawl_status statuses[] = {pawl_fence_wait(fence, 1000), pawl_ticket_read(ticket, &(uint32_t){0}, 4, 1000),
+                                    pawl_buffer_map(down, 0, 4, 1000, &view), pawl_ring_acquire(ring, 1000, &next)};
+    const uint32_t available = pawl_ring_available(ring), in_flight = pawl_device_stats(gpu).frames_in_flight;
+    assert_true(fault_clear());
+    for (size_t i = 0; i < LENGTH(statuses); i++) assert_int_equal(statuses[i], PAWL_PENDING);
+    assert_true(available == 0 && in_flight > 0);
+    assert_int_equal(ticket_word(ticket), 5);
+    assert_int_equal(pawl_ring_available(ring), 1);
+}

@@ -1,0 +1,84 @@
+/* What a device asks of the heap and of staging. */
+#include "common.h"
+
+static pawl_device counted_device(void) { return new_device(.allocator = counted_heap(), .frames_in_flight = 2); }
+
+struct scene {
+    pawl_buffer numbers;
+    pawl_texture layer, target;
+    pawl_pipeline stepper, painter, shower;
+    pawl_ring ring;
+};
+
+static void play(pawl_device gpu, const struct scene *scene) {
+    static const uint32_t pixels[16 * 16];
+    static const pawl_rect damage[] = {{0, 0, 4, 4}, {8, 8, 3, 5}};
+    const pawl_frame frame = pawl_frame_begin(gpu);
+    PAWL_COPY(pass, frame, "upload") {
+        for (uint64_t i = 0; i < 16; i++) pawl_write_buffer(pass, scene->numbers, i * 16, pixels, 8);
+        pawl_write_damage(pass, scene->layer, packed(pixels, sizeof pixels), damage, LENGTH(damage));
+    }
+    PAWL_COMPUTE(pass, frame, "animate") {
+        run_on(pass, scene->stepper, scene->numbers, 4);
+    }
+    PAWL_GROUP(frame, "scene") {
+        const pawl_pass pass = begin_drawing(frame, scene->target);
+        for (uint32_t i = 0; i < 50; i++) paint(pass, scene->painter, i);
+        show(pass, scene->shower, scene->layer);
+        pawl_pass_end(pass);
+    }
+    pawl_ticket ticket;
+    assert_ok(pawl_ring_acquire(scene->ring, PAWL_FOREVER, &ticket));
+    pawl_ticket_copy_buffer(ticket, frame, scene->numbers, 0, 4);
+    assert_submits(frame);
+    assert_int_equal(ticket_word(ticket), 1);
+}
+
+PLAIN_TEST(steady_frame_allocates_nothing) {
+    gpu = counted_device();
+    const struct scene scene = {make_buffer(gpu, PAWL_BUFFER_STORAGE, NULL, 256),
+                                make_solid(gpu, 16, 16, RED),
+                                make_target(gpu, RGBA8, 16, 16),
+                                make_stepper(gpu),
+                                make_painter(gpu, NULL),
+                                make_shower(gpu, NULL),
+                                new_ring(.size = 4)};
+    for (int i = 0; i < 10; i++) play(gpu, &scene);
+    const size_t before = heap_requests();
+    assert_true(before > 0);
+    for (int i = 0; i < 50; i++) play(gpu, &scene);
+    assert_int_equal(heap_requests(), before);
+    pawl_device_destroy(gpu);
+    assert_int_equal(heap_live_blocks(), 0);
+}
+
+PLAIN_TEST(streaming_without_waiting_keeps_memory_flat_and_trim_returns_it) {
+    enum { SIZE = 5 << 20, FRAMES = 200 };
+    gpu = counted_device();
+    const pawl_buffer buffer = new_buffer(.size = SIZE);
+    uint32_t *words = scratch(SIZE);
+    size_t early_blocks = 0;
+    for (uint32_t i = 0; i < FRAMES; i++) {
+        words[SIZE / 4 - 1] = i;
+        IN_COPY(pawl_write_buffer(pass, buffer, 0, words, SIZE));
+        if (i == 20) early_blocks = heap_live_blocks();
+        /* Two frames on the GPU and one being recorded, in a pool that grows by doubling. */
+        assert_int_in_range(pawl_device_stats(gpu).staging_bytes, SIZE, 8 * SIZE);
+    }
+    assert_int_in_range(heap_live_blocks(), 1, early_blocks + 40);
+    assert_int_equal(read_word(buffer, SIZE / 4 - 1), FRAMES - 1);
+    assert_ok(pawl_device_trim(gpu));
+    assert_int_in_range(pawl_device_stats(gpu).staging_bytes, 0, 64 << 10);
+    pawl_device_destroy(gpu);
+}
+
+FRESH_TEST(staging_starts_small_and_at_least_doubles) {
+    const pawl_buffer buffer = new_buffer(.size = 1 << 20);
+    const void *bytes = random_bytes(1, 70000);
+    assert_int_equal(pawl_device_stats(gpu).staging_bytes, 0);
+    IN_COPY(pawl_write_buffer(pass, buffer, 0, bytes, 4000));
+    assert_int_equal(pawl_device_stats(gpu).staging_bytes, 64 << 10);
+    IN_COPY(pawl_write_buffer(pass, buffer, 0, bytes, 70000));
+    assert_true(pawl_device_stats(gpu).staging_bytes >= 128 << 10);
+    assert_buffer(buffer, bytes, 70000);
+}
