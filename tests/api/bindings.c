@@ -46,6 +46,7 @@ TEST(dispatch_runs_its_grid_directly_or_from_what_a_dispatch_wrote) {
 }
 
 TEST(dispatch_past_the_limit_is_refused_or_if_indirect_runs_nothing) {
+    need_software(gpu);
     const uint64_t limit = pawl_device_limit(gpu, PAWL_LIMIT_MAX_WORKGROUPS);
     if (limit >= UINT32_MAX) skip();
     const pawl_pipeline stepper = make_stepper(gpu);

@@ -178,6 +178,7 @@ TEST(depth_and_stencil_are_zeroed_apart) {
 }
 
 TEST(shader_that_runs_past_its_buffers_reaches_no_other) {
+    need_software(gpu);
     enum { COUNT = 9, REACH = 1024 };
     pawl_buffer small[COUNT];
     for (uint32_t i = 0; i < COUNT; i++) small[i] = make_word(gpu, 100 + i);
@@ -200,6 +201,7 @@ TEST(workgroup_memory_starts_as_zeros) {
 }
 
 TEST(shader_that_stores_past_its_level_and_layer_reaches_no_other) {
+    need_software(gpu);
     const pawl_texture array = texture_over_rubbish(
         gpu, (pawl_texture_desc){.kind = PAWL_TEXTURE_2D_ARRAY, .depth = 2, .levels = 3, .usage = ANY_TEXTURE_USE});
     for (uint32_t level = 0; level < 3; level++) IN_COPY(write_solid(pass, pawl_whole(array, level), RED));

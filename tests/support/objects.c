@@ -8,6 +8,10 @@ void need_features(pawl_device gpu, pawl_features features) {
     if (!pawl_has(pawl_device_features(gpu), features)) skip();
 }
 
+void need_software(pawl_device gpu) {
+    if (pawl_device_adapter(gpu).kind != PAWL_ADAPTER_SOFTWARE) skip();
+}
+
 void need_format(pawl_device gpu, pawl_format format, pawl_texture_usage usage) {
     if (!pawl_has(pawl_device_format(gpu, format).usage, usage)) skip();
 }

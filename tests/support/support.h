@@ -23,6 +23,8 @@ extern "C" {
 void need_features(pawl_device gpu, pawl_features features);
 void need_format(pawl_device gpu, pawl_format format, pawl_texture_usage usage);
 void need_limit(pawl_device gpu, pawl_limit limit, uint64_t at_least);
+/* For a test that goes out of bounds on purpose, which could hang a real GPU if a guard were broken. */
+void need_software(pawl_device gpu);
 
 /* `data` may be NULL. */
 pawl_buffer make_buffer(pawl_device gpu, pawl_buffer_usage usage, const void *data, uint64_t size);

@@ -7,6 +7,7 @@
 enum { COUNT = 64 };
 
 TEST_IN_EACH_MODE(nothing_shows_past_the_end_of_a_buffer) {
+    need_software(gpu);
     const pawl_buffer_usage usage = PAWL_BUFFER_UNIFORM | PAWL_BUFFER_STORAGE;
     pawl_buffer buffers[COUNT];
     for (size_t i = 0; i < COUNT; i++) buffers[i] = make_buffer(gpu, usage, memset(scratch(256), 0xee, 256), 256);

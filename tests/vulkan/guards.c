@@ -5,6 +5,7 @@
 #include "word.vert.h"
 
 TEST_IN_EACH_MODE(a_dispatch_past_the_limit_runs_nothing) {
+    need_software(gpu);
     const uint32_t over = (uint32_t)pawl_device_limit(gpu, PAWL_LIMIT_MAX_WORKGROUPS) + 1;
     const uint32_t counts[][3] = {{over, 1, 1}, {1, 1, 1}, {1, over, 1}, {2, 1, 2}, {1, 1, over}};
     pawl_buffer arguments = make_buffer(gpu, PAWL_BUFFER_INDIRECT, counts, sizeof counts), results[LENGTH(counts)];
@@ -24,6 +25,7 @@ TEST_IN_EACH_MODE(a_dispatch_past_the_limit_runs_nothing) {
 
 /* The index buffers around the bound one name the vertex that must not show. */
 TEST_IN_EACH_MODE(indirect_draws_read_no_other_indices) {
+    need_software(gpu);
     const uint32_t vertices[] = {0, 7, 8, 0xeeee}, own[] = {1, 2};
     uint32_t others[64];
     for (size_t i = 0; i < LENGTH(others); i++) others[i] = 3;

@@ -218,6 +218,7 @@ PLAIN_TEST(by_default_only_light_runs_merge_and_nothing_waits_for_the_compiler) 
 
 /* The buffers on either side of each mesh hold other words. */
 TEST_IN_EACH_MODE(indices_past_the_vertices_reach_no_other_buffer) {
+    need_software(gpu);
     const uint32_t own[] = {7, 7, 7},
                    indices[] = {0,    2,       3,       4,          63,         64,         65,         128,
                                 4096, 1 << 20, 1 << 30, 0x7fffffff, 0x80000000, 0xffffffc0, 0xfffffffe, 0xffffffff};
