@@ -1,0 +1,12 @@
+#ifndef EXAMPLES_RANDOM_H
+#define EXAMPLES_RANDOM_H
+
+#include <stdint.h>
+
+/* Between 0 and 1, and never either. The same seed gives the same numbers everywhere. */
+static inline float random_unit(uint64_t *seed) {
+    *seed = *seed * 6364136223846793005u + 1442695040888963407u;
+    return ((float)(*seed >> 41) + 0.5f) / (1 << 23);
+}
+
+#endif
