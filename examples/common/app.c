@@ -4,6 +4,7 @@
 #include "common/window.h"
 
 #include <math.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,6 +19,7 @@ static pawl_fence latest;
 static uint32_t frames_read;
 static double started, previous, ended;
 static bool failed;
+static volatile sig_atomic_t interrupted;
 
 bool app_parse_count(const char *text, uint32_t *count) {
     char *end;
@@ -48,7 +50,7 @@ static void print_usage(FILE *to) {
     if (example->argument) fprintf(to, " [%s]", example->argument);
     if (example->default_png) fputs(" [OUT.png | --window]", to);
     fprintf(to,
-            "\n  --frames N  Stop after N frames, from 1 to %d.\n"
+            "\n  --frames N  Stop after N frames, from 1 to %d, or at Ctrl-C.\n"
             "  --png FILE  Open no window, and save the last frame.\n",
             MOST_FRAMES);
 }
@@ -73,8 +75,14 @@ static void draw(pawl_frame frame, pawl_texture screen) {
     app.frame++;
 }
 
+static void interrupt(int number) {
+    signal(number, SIG_DFL);
+    interrupted = 1;
+}
+
 static bool step(void) {
     pawl_ticket ticket = {0};
+    if (interrupted) app.frames = app.frame + 1;
     if (app.headless) failed |= pawl_ring_acquire(ring, PAWL_FOREVER, &ticket) != PAWL_OK;
     pawl_device_poll(app.gpu);
 
@@ -102,6 +110,7 @@ static bool open_screen(void) {
 }
 
 static void run_frames(void) {
+    signal(SIGINT, interrupt);
     const pawl_adapter adapter = pawl_device_adapter(app.gpu);
     printf("%s on %s (%s)\n", example->name, adapter.name, pawl_backend_name(adapter.backend));
     fflush(stdout);
