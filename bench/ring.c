@@ -57,7 +57,8 @@ static void print_row(struct stage *stage, uint32_t rounds) {
     double by_slots[MOST_SLOTS];
     printf("| %u |", rounds);
     for (uint32_t slots = 1; slots <= MOST_SLOTS; slots++) {
-        const pawl_ring ring = pawl_ring_create(stage->gpu, &(pawl_ring_desc){.size = WIDTH * HEIGHT * 4, .slots = slots});
+        const pawl_ring ring =
+            pawl_ring_create(stage->gpu, &(pawl_ring_desc){.size = WIDTH * HEIGHT * 4, .slots = slots});
         double times[REPEATS];
         for (int i = 0; i < REPEATS; i++) times[i] = time_a_frame(stage, ring, rounds);
         by_slots[slots - 1] = median(times, REPEATS);
@@ -86,6 +87,7 @@ int main(void) {
            "| Rounds a pixel | One slot | Two | Three | Gain of three |\n| ---: | ---: | ---: | ---: | ---: |\n",
            adapter.name);
     print_row(&stage, 0);
-    for (uint32_t rounds = software ? 16 : 256; rounds <= (software ? 16 : 4096); rounds *= 4) print_row(&stage, rounds);
+    for (uint32_t rounds = software ? 16 : 256; rounds <= (software ? 16 : 4096); rounds *= 4)
+        print_row(&stage, rounds);
     return pawl_device_destroy(gpu) == PAWL_OK ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -125,8 +125,11 @@ static void draw(const struct app *app, pawl_frame frame, pawl_texture screen) {
     update_scene(app, frame, (uint32_t)side);
     update_ui(app, frame);
     PAWL_RENDER(pass, frame, &(pawl_render_desc){.label = "compose", .colors = {{.texture = screen}}}) {
-        layer_draw(pass, over, (struct layer){.texture = video, .width = VIDEO_WIDTH * zoom, .height = VIDEO_HEIGHT * zoom});
-        layer_draw(pass, over, (struct layer){.texture = pawl_framebuffer_color(scene, 0), .x = roundf(width * 0.68f - side / 2), .y = 16});
+        layer_draw(pass, over,
+                   (struct layer){.texture = video, .width = VIDEO_WIDTH * zoom, .height = VIDEO_HEIGHT * zoom});
+        layer_draw(pass, over,
+                   (struct layer){
+                       .texture = pawl_framebuffer_color(scene, 0), .x = roundf(width * 0.68f - side / 2), .y = 16});
         layer_draw(pass, over, (struct layer){.texture = ui.texture});
     }
 }

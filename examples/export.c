@@ -33,7 +33,8 @@ static void write_frame(pawl_status status, const void *texels, size_t size, voi
 static void render(pawl_device gpu, struct job *job) {
     const pawl_texture target = pawl_texture_create(
         gpu, &(pawl_texture_desc){.format = FORMAT, .width = WIDTH, .height = HEIGHT, .usage = PAWL_TEXTURE_TARGET});
-    const pawl_pipeline julia = app_pipeline(gpu, &cover_vert, &julia_frag, (pawl_pipeline_desc){.colors = {{.format = FORMAT}}});
+    const pawl_pipeline julia =
+        app_pipeline(gpu, &cover_vert, &julia_frag, (pawl_pipeline_desc){.colors = {{.format = FORMAT}}});
     const pawl_ring ring = pawl_ring_create(gpu, &(pawl_ring_desc){.size = WIDTH * HEIGHT * 4, .slots = 3});
 
     pawl_fence last = {0};
@@ -42,7 +43,8 @@ static void render(pawl_device gpu, struct job *job) {
         job->failed |= pawl_ring_acquire(ring, PAWL_FOREVER, &ticket) != PAWL_OK; /* write_frame runs in here */
         if (job->failed) return;
 
-        const julia_frag_moment moment = {.phase = TAU * (float)n / (float)job->frames, .aspect = (float)WIDTH / HEIGHT};
+        const julia_frag_moment moment = {.phase = TAU * (float)n / (float)job->frames,
+                                          .aspect = (float)WIDTH / HEIGHT};
         const pawl_frame frame = pawl_frame_begin(gpu);
         PAWL_RENDER(pass, frame, &(pawl_render_desc){.colors = {{.texture = target}}}) {
             pawl_bind_pipeline(pass, julia);
@@ -69,7 +71,9 @@ static bool parse(int argc, char **argv, struct job *job) {
 int main(int argc, char **argv) {
     struct job job = {.frames = 60};
     if (!parse(argc, argv, &job)) {
-        fputs("Usage: export [--frames N] [FOLDER]\nWrites N frames, from 1 to 1000000, as FOLDER/000000.png and so on.\n", stderr);
+        fputs("Usage: export [--frames N] [FOLDER]\nWrites N frames, from 1 to 1000000, as FOLDER/000000.png and so "
+              "on.\n",
+              stderr);
         return 2;
     }
     if (mkdir(job.folder, 0777) != 0 && errno != EEXIST) {

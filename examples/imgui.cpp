@@ -41,7 +41,8 @@ static void on_event(const SDL_Event *event) {
     case SDL_EVENT_MOUSE_BUTTON_DOWN:
     case SDL_EVENT_MOUSE_BUTTON_UP:
         if (event->button.button == SDL_BUTTON_LEFT) io.AddMouseButtonEvent(ImGuiMouseButton_Left, event->button.down);
-        if (event->button.button == SDL_BUTTON_RIGHT) io.AddMouseButtonEvent(ImGuiMouseButton_Right, event->button.down);
+        if (event->button.button == SDL_BUTTON_RIGHT)
+            io.AddMouseButtonEvent(ImGuiMouseButton_Right, event->button.down);
         break;
     case SDL_EVENT_KEY_DOWN:
     case SDL_EVENT_KEY_UP: on_key(io, event->key); break;
@@ -82,7 +83,9 @@ static void draw(const app *app, pawl_frame frame, pawl_texture screen) {
     pawl_render_desc desc{};
     desc.colors[0].texture = screen;
     desc.colors[0].clear = {background[0], background[1], background[2], 1};
-    PAWL_RENDER(pass, frame, &desc) { ImGui_ImplPawl_RenderDrawData(ImGui::GetDrawData(), pass); }
+    PAWL_RENDER(pass, frame, &desc) {
+        ImGui_ImplPawl_RenderDrawData(ImGui::GetDrawData(), pass);
+    }
 }
 
 static void stop() {

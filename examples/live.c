@@ -15,8 +15,8 @@ static pawl_texture trial_target;
 static float checked;
 
 static void record(const struct app *app, pawl_frame frame, pawl_texture target, pawl_pipeline pipeline) {
-    const float inputs[4] = {app->time, (float)app->width / (float)app->height, app->pointer.x / (float)app->width * 2 - 1,
-                             1 - app->pointer.y / (float)app->height * 2};
+    const float inputs[4] = {app->time, (float)app->width / (float)app->height,
+                             app->pointer.x / (float)app->width * 2 - 1, 1 - app->pointer.y / (float)app->height * 2};
     PAWL_RENDER(pass, frame, &(pawl_render_desc){.label = "live", .colors = {{.texture = target}}}) {
         if (!pipeline.id) break;
         const uint32_t slot = pawl_pipeline_slot(pipeline, "Inputs");
@@ -39,7 +39,8 @@ static void reload(const struct app *app) {
     pawl_pipeline fresh = {0};
     pawl_glsl_free(&compiled);
     if (pawl_glsl_compile(&source, &compiled) == PAWL_OK)
-        fresh = app_pipeline(app->gpu, &cover_vert, &compiled.shader, (pawl_pipeline_desc){.colors = {{.format = app->format}}});
+        fresh = app_pipeline(app->gpu, &cover_vert, &compiled.shader,
+                             (pawl_pipeline_desc){.colors = {{.format = app->format}}});
     if (fresh.id && draws(app, fresh)) {
         pawl_pipeline_destroy(good); /* frames on the GPU keep it */
         good = fresh;
@@ -71,6 +72,7 @@ static void draw(const struct app *app, pawl_frame frame, pawl_texture screen) {
 static void stop(void) { pawl_glsl_free(&compiled); }
 
 int main(int argc, char **argv) {
-    const struct app_desc live = {.name = "live", .argument = "SHADER.frag", .start = start, .draw = draw, .stop = stop};
+    const struct app_desc live = {
+        .name = "live", .argument = "SHADER.frag", .start = start, .draw = draw, .stop = stop};
     return app_run(argc, argv, &live);
 }

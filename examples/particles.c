@@ -49,7 +49,8 @@ static bool start(const struct app *app) {
                                        .colors = {{.format = PAWL_FORMAT_RGBA16_FLOAT, .blend = PAWL_BLEND_ADD}}};
     move = app_compute(app->gpu, &particles_comp);
     splat = app_pipeline(app->gpu, &particles_vert, &particles_frag, points);
-    glow = app_pipeline(app->gpu, &cover_vert, &particles_glow_frag, (pawl_pipeline_desc){.colors = {{.format = app->format}}});
+    glow = app_pipeline(app->gpu, &cover_vert, &particles_glow_frag,
+                        (pawl_pipeline_desc){.colors = {{.format = app->format}}});
     return true;
 }
 

@@ -52,7 +52,8 @@ static pawl_texture make_white(pawl_device gpu, uint8_t alpha) {
 
 static bool start(const struct app *app) {
     points = make_points(app->gpu);
-    marks = pawl_buffer_create(app->gpu, &(pawl_buffer_desc){.label = "marks", .size = sizeof selection, .usage = PAWL_BUFFER_STORAGE});
+    marks = pawl_buffer_create(
+        app->gpu, &(pawl_buffer_desc){.label = "marks", .size = sizeof selection, .usage = PAWL_BUFFER_STORAGE});
     box_fill = make_white(app->gpu, 4);
     box_edge = make_white(app->gpu, 200);
 
@@ -85,7 +86,8 @@ static void on_selection(pawl_status status, const void *bytes, size_t size, voi
     (void)user;
     if (status != PAWL_OK) return;
     const pawl_selection result = pawl_pick_decode_rect(bytes, size);
-    for (selected = 0; selected < result.count; selected++) selection[selected] = (uint32_t)result.picks[selected].object;
+    for (selected = 0; selected < result.count; selected++)
+        selection[selected] = (uint32_t)result.picks[selected].object;
     overflowed = result.overflowed;
     selection_changed = true;
 }
@@ -126,7 +128,8 @@ static void pick(pawl_frame frame, struct pointer pointer) {
     }
 }
 
-static void draw_points(pawl_pass pass, pawl_pipeline pipeline, picking_vert_style style, uint32_t first, uint32_t count) {
+static void draw_points(pawl_pass pass, pawl_pipeline pipeline, picking_vert_style style, uint32_t first,
+                        uint32_t count) {
     const pawl_pass_info target = pawl_pass_describe(pass);
     style.screen[0] = (float)target.width;
     style.screen[1] = (float)target.height;
@@ -142,7 +145,9 @@ static void update_plot(const struct app *app, pawl_frame frame) {
     if (app->frame && old.width == app->width && old.height == app->height) return;
     pawl_framebuffer_resize(plotted, app->width, app->height);
     const pawl_render_desc desc = pawl_framebuffer_pass(plotted, PAWL_LOAD_CLEAR, PAWL_STORE_KEEP);
-    PAWL_RENDER(pass, frame, &desc) { draw_points(pass, plot, (picking_vert_style){.radius = 1.3f}, 0, COUNT); }
+    PAWL_RENDER(pass, frame, &desc) {
+        draw_points(pass, plot, (picking_vert_style){.radius = 1.3f}, 0, COUNT);
+    }
     box = (pawl_rect){0}; /* the points have moved from under it */
 }
 
@@ -182,7 +187,9 @@ static void draw(const struct app *app, pawl_frame frame, pawl_texture screen) {
     pick(frame, pointer);
     update_panel(frame);
     if (selection_changed) {
-        PAWL_COPY(pass, frame, "selection") { pawl_write_buffer(pass, marks, 0, selection, selected * sizeof *selection); }
+        PAWL_COPY(pass, frame, "selection") {
+            pawl_write_buffer(pass, marks, 0, selection, selected * sizeof *selection);
+        }
         selection_changed = false;
     }
 

@@ -11,13 +11,15 @@
 static const char usage[] =
     "usage: bench [OPTION...] [WORKLOAD...]\n"
     "       bench --calls [--seconds S] [PART_OF_A_NAME...]\n"
+    "       bench --ring\n"
     "  --quick          only pawl and the plain peers, with shorter repeats\n"
     "  --scale F        shrink the counts in a frame (default 1, or 0.02 on a software driver)\n"
     "  --peers A,B      of pawl, sdl_gpu, wgpu_native and vulkan (default all)\n"
     "  --backend A,B    pawl's back ends, of vulkan, webgpu and sdl (default vulkan)\n"
     "  --chart FILE     draw the ratios as SVG\n"
     "  --limit SECONDS  kill a case after so long (default 30)\n"
-    "  --calls          time each of pawl's calls instead";
+    "  --calls          time each of pawl's calls instead\n"
+    "  --ring           time reading every frame back through one, two and three slots instead";
 
 static const char *const peer_names[PEERS] = {
     [PAWL] = "pawl", [SDL_GPU] = "sdl_gpu", [WGPU_NATIVE] = "wgpu_native", [VULKAN] = "vulkan"};
@@ -90,8 +92,8 @@ static size_t run_table(const struct request *request, struct row *rows) {
     return count;
 }
 
-static _Noreturn void become_calls(char **argv) {
-    struct path path = sibling_path("bench_calls");
+static _Noreturn void become(const char *program, char **argv) {
+    struct path path = sibling_path(program);
     argv[0] = path.text;
     execv(path.text, argv);
     fail("cannot run %s: %s", path.text, strerror(errno));
@@ -99,7 +101,8 @@ static _Noreturn void become_calls(char **argv) {
 
 int main(int argc, char **argv) {
     if (argc > 1 && strcmp(argv[1], "--help") == 0) return puts(usage) < 0;
-    if (argc > 1 && strcmp(argv[1], "--calls") == 0) become_calls(argv + 1);
+    if (argc > 1 && strcmp(argv[1], "--calls") == 0) become("bench_calls", argv + 1);
+    if (argc == 2 && strcmp(argv[1], "--ring") == 0) become("bench_ring", argv + 1);
     struct request request = parse_arguments(argv + 1);
     setenv("SDL_VIDEODRIVER", "offscreen", true); /* for pawl on SDL, as the SDL_GPU peer sets it for itself */
 
