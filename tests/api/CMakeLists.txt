@@ -42,6 +42,10 @@ add_api_test(copies blits.c buffer_writes.c buffers.c texture_writes.c textures.
 add_api_test(shaders bindings.c pipelines.c samplers.c shaders.c)
 add_api_test(draws blending.c bundles.c depth.c draws.c passes.c raster.c vertices.c)
 add_api_test(out_of_memory out_of_memory.c ONCE)
+foreach(backend IN LISTS PAWL_BACKENDS)
+    # It makes a device for each request of the heap, which takes minutes under a sanitizer.
+    set_tests_properties(${backend}.api_out_of_memory PROPERTIES TIMEOUT 1200)
+endforeach()
 add_api_test(cplusplus cplusplus.cpp ONCE)
 if(UNIX AND NOT EMSCRIPTEN)
     add_api_test(system environment.c threads.c ONCE LIBRARIES Threads::Threads)
