@@ -1,6 +1,7 @@
 /* What a device takes from environment variables and from its cache folder. */
 #define _POSIX_C_SOURCE 200809L
 #include "common.h"
+#include "step.comp.h"
 
 #include "support/system.h"
 
@@ -76,8 +77,27 @@ static void damage(const char *path, long offset, int from) {
 }
 
 /* Of the back ends, only Vulkan has a cache to keep. */
-TEST(cache_is_one_file_and_a_damaged_one_is_ignored_and_replaced) {
-    if (pawl_device_adapter(gpu).backend != PAWL_BACKEND_VULKAN) skip();
+PLAIN_TEST(cache_vouches_only_for_the_very_shaders_that_were_valid) {
+    char folder[] = "cache-XXXXXX";
+    assert_non_null(mkdtemp(folder));
+    compute_with_cache(folder, false);
+    gpu = new_device(.cache_folder = folder);
+    assert_true(pawl_shader_create(gpu, &step_comp).id);
+
+    /* Its last function loses its return. */
+    enum { OP_NOP = 1 << 16, OP_RETURN = OP_NOP | 253 };
+    uint32_t *words = memcpy(scratch(step_comp.spirv_size), step_comp.spirv, step_comp.spirv_size);
+    uint32_t *last_but_one = &words[step_comp.spirv_size / 4 - 2];
+    assert_int_equal(*last_but_one, OP_RETURN);
+    *last_but_one = OP_NOP;
+    for (int again = 0; again < 2; again++)
+        assert_none(pawl_shader_create(gpu, &(pawl_shader_desc){.spirv = words, .spirv_size = step_comp.spirv_size}),
+                    "shader.invalid");
+    assert_ok(pawl_device_destroy(gpu));
+    assert_true(!remove(only_file(folder)) && !remove(folder));
+}
+
+PLAIN_TEST(cache_is_one_file_and_a_damaged_one_is_ignored_and_replaced) {
     char root[] = "cache-XXXXXX", folder[32];
     assert_non_null(mkdtemp(root));
     snprintf(folder, sizeof folder, "%s/new", root);

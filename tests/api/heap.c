@@ -34,8 +34,8 @@ static void play(pawl_device gpu, const struct scene *scene) {
     assert_int_equal(ticket_word(ticket), 1);
 }
 
-PLAIN_TEST(steady_frame_allocates_nothing) {
-    gpu = counted_device();
+static void assert_steady(pawl_fast_paths mode) {
+    const pawl_device gpu = new_device(.allocator = counted_heap(), .fast_paths = mode);
     const struct scene scene = {make_buffer(gpu, PAWL_BUFFER_STORAGE, NULL, 256),
                                 make_solid(gpu, 16, 16, RED),
                                 make_target(gpu, RGBA8, 16, 16),
@@ -50,6 +50,12 @@ PLAIN_TEST(steady_frame_allocates_nothing) {
     assert_int_equal(heap_requests(), before);
     pawl_device_destroy(gpu);
     assert_int_equal(heap_live_blocks(), 0);
+}
+
+/* Left to choose, a device builds its fast paths in the background, and no count of frames says when that is over. */
+PLAIN_TEST(steady_frame_allocates_nothing) {
+    assert_steady(PAWL_FAST_PATHS_FORCED);
+    assert_steady(PAWL_FAST_PATHS_OFF);
 }
 
 PLAIN_TEST(streaming_without_waiting_keeps_memory_flat_and_trim_returns_it) {
