@@ -128,7 +128,7 @@ struct surface_config {
     pawl_alpha_mode alpha_mode;
     uint32_t frames_in_flight; /* at an acquire, fewer than this many submissions that present the surface run */
     pawl_texture_usage usage;
-    uint32_t width, height; /* the program's idea of the window; 0 by 0 if it has none, and the window must be asked */
+    uint32_t width, height; /* the program's idea of the window; 0 by 0 only for a canvas or SDL kind, to be asked */
 };
 
 enum { MAX_SURFACE_IMAGES = 16 };

@@ -74,7 +74,7 @@ enum {
 typedef struct pawl_surface_desc {
     const char *label;  /**< For messages, and for its textures. */
     pawl_window window; /**< Where to present. */
-    /** In pixels, for a window without `measure`. X11 and Win32 windows impose their own size, and need none. */
+    /** In pixels, for a window without `measure`. A canvas or PAWL_WINDOW_SDL needs none, and is then followed. */
     uint32_t width;
     uint32_t height;                /**< Likewise. */
     pawl_color_space color_space;   /**< The default is SRGB. */

@@ -120,10 +120,10 @@ static pawl_status check_window(const char *call, const struct device *d, const 
         CHECK(call, NULL, !other || !is_same_window(w, &other->window), SURFACE_WINDOW,
               "the window of surface \"%s\" already has surface \"%s\".", label, label_of(other));
     }
-    const bool knows_size = w->kind != PAWL_WINDOW_HEADLESS && w->kind != PAWL_WINDOW_WAYLAND;
+    const bool knows_size = w->kind == PAWL_WINDOW_CANVAS || w->kind == PAWL_WINDOW_SDL;
     CHECK(call, NULL, knows_size || w->measure || (desc->width && desc->height), SURFACE_SIZE,
-          "surface \"%s\" is %" PRIu32 " by %" PRIu32 ", and its kind of window has no size of its own.", label,
-          desc->width, desc->height);
+          "surface \"%s\" is %" PRIu32 " by %" PRIu32 ", and its window has no `measure`.", label, desc->width,
+          desc->height);
     return PAWL_OK;
 }
 
@@ -196,10 +196,11 @@ static pawl_status choose_config(const char *call, struct surface *s, const pawl
                                         .frames_in_flight =
                                             desc->frames_in_flight ? desc->frames_in_flight : DEFAULT_SURFACE_FRAMES,
                                         .usage = desc->usage | PAWL_TEXTURE_TARGET};
-    CHECK(call, NULL, has_all(s->offer.usage, s->config.usage), SURFACE_USAGE,
-          "the window of surface \"%s\" does not allow the usage 0x%" PRIx64 ".", label_of(s),
-          s->config.usage & ~s->offer.usage);
-    return check_format(call, NULL, s->object.device, s->config.format, s->config.usage, 1, "surface", s->object.label);
+    const pawl_texture_usage lacking =
+        desc->usage & ~(s->offer.usage & s->object.device->caps.formats[s->config.format].usage);
+    CHECK(call, NULL, !lacking, SURFACE_USAGE, "surface \"%s\" gets the format %s, in which it cannot be %s.",
+          label_of(s), formats[s->config.format].name, lacking & PAWL_TEXTURE_STORAGE ? "STORAGE" : "SAMPLED");
+    return PAWL_OK;
 }
 
 static void tell_size(struct surface *s, uint32_t width, uint32_t height) {

@@ -57,6 +57,7 @@ pawl_status list_texture(const char *call, struct frame *f, struct texture *t, u
     struct use *use = add_use(f, &t->object, access);
     CHECK_MEMORY(call, f, use);
     describe_texture(use, t);
+    if (UNLIKELY(t->surface)) TRY(check_borrowed_use(call, f, use));
     const pawl_texture_usage usage = t->root->desc.usage;
     if (f->target_claims && usage & PAWL_TEXTURE_TARGET) {
         struct claim claims[MAX_TARGET_CLAIMS + 1];

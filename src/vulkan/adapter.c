@@ -8,6 +8,7 @@ static const char *const extension_names[EXTENSION_COUNT] = {
     [EXTENSION_ROBUSTNESS_2] = VK_EXT_ROBUSTNESS_2_EXTENSION_NAME,
     [EXTENSION_MAINTENANCE_5] = VK_KHR_MAINTENANCE_5_EXTENSION_NAME,
     [EXTENSION_HOST_MEMORY] = VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME,
+    [EXTENSION_SWAPCHAIN] = VK_KHR_SWAPCHAIN_EXTENSION_NAME,
 };
 
 static bool uses(const struct physical *p, enum extension extension) { return p->extensions & bit(extension); }
@@ -62,7 +63,11 @@ VkResult vk_inspect(const struct backend_instance *instance, VkPhysicalDevice ha
     *p = (struct physical){.handle = handle};
     vkGetPhysicalDeviceProperties(handle, &p->v10.properties);
     if (p->v10.properties.apiVersion < VK_API_VERSION_1_3 || !find_family(p)) return VK_ERROR_INCOMPATIBLE_DRIVER;
-    if (instance->fast_paths != PAWL_FAST_PATHS_OFF) TRY(find_extensions(instance->heap, p));
+    const uint32_t swapchain = 1u << EXTENSION_SWAPCHAIN;
+    const uint32_t wanted =
+        (instance->fast_paths != PAWL_FAST_PATHS_OFF ? ~swapchain : 0) | (instance->surfaces ? swapchain : 0);
+    if (wanted) TRY(find_extensions(instance->heap, p));
+    p->extensions &= wanted;
     read_properties(p);
     chain_features(p, &p->has);
     vkGetPhysicalDeviceFeatures2(handle, &p->has.v10);

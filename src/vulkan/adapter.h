@@ -16,7 +16,13 @@
     } while (0)
 
 /* The optional device extensions. */
-enum extension { EXTENSION_ROBUSTNESS_2, EXTENSION_MAINTENANCE_5, EXTENSION_HOST_MEMORY, EXTENSION_COUNT };
+enum extension {
+    EXTENSION_ROBUSTNESS_2,
+    EXTENSION_MAINTENANCE_5,
+    EXTENSION_HOST_MEMORY,
+    EXTENSION_SWAPCHAIN,
+    EXTENSION_COUNT
+};
 
 struct features {
     VkPhysicalDeviceFeatures2 v10;
@@ -44,7 +50,7 @@ struct backend_instance {
     const pawl_allocator *heap;
     pawl_fast_paths fast_paths;
     VkInstance handle;
-    bool debug_utils;
+    bool debug_utils, surfaces; /* it has those extensions */
     uint32_t count;
     struct physical *physicals;
     struct adapter *adapters;

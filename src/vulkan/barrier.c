@@ -117,6 +117,7 @@ void vk_order_host(struct replay *r) {
 static VkImageMemoryBarrier2 first_layout(const struct backend_texture *texture) {
     return (VkImageMemoryBarrier2){
         TYPE(IMAGE_MEMORY_BARRIER_2),
+        .srcStageMask = texture->in_swapchain ? ACQUIRE_STAGE : VK_PIPELINE_STAGE_2_NONE,
         .dstStageMask = STAGE(ALL_COMMANDS),
         .dstAccessMask = ACCESS(MEMORY_READ) | ACCESS(MEMORY_WRITE),
         .oldLayout = VK_IMAGE_LAYOUT_UNDEFINED,
@@ -129,7 +130,7 @@ static VkImageMemoryBarrier2 first_layout(const struct backend_texture *texture)
     };
 }
 
-static void change_layouts(struct replay *r, const VkImageMemoryBarrier2 *images, uint32_t count) {
+void vk_change_layouts(struct replay *r, const VkImageMemoryBarrier2 *images, uint32_t count) {
     const VkDependencyInfo info = {TYPE(DEPENDENCY_INFO), .imageMemoryBarrierCount = count,
                                    .pImageMemoryBarriers = images};
     r->vk->CmdPipelineBarrier2(r->commands, &info);
@@ -156,10 +157,10 @@ void vk_prepare(struct replay *r, const struct use *uses, size_t count) {
             use->texture->has_layout = true;
             images[image_count++] = first_layout(use->texture);
             if (image_count < COUNT(images)) continue;
-            change_layouts(r, images, image_count);
+            vk_change_layouts(r, images, image_count);
             image_count = 0;
         }
     }
-    if (image_count) change_layouts(r, images, image_count);
+    if (image_count) vk_change_layouts(r, images, image_count);
     vk_order(r);
 }

@@ -48,6 +48,9 @@ void vk_order(struct replay *r);
 
 /* Readies those of the resources that were never used: images get their layout, and buffers their padding. */
 void vk_prepare(struct replay *r, const struct use *uses, size_t count);
+/* Where a submission waits for a swapchain's image. The image's first layout follows that, and all else that layout. */
+#define ACQUIRE_STAGE VK_PIPELINE_STAGE_2_COLOR_ATTACHMENT_OUTPUT_BIT
+void vk_change_layouts(struct replay *r, const VkImageMemoryBarrier2 *images, uint32_t count);
 /* Ends a submission, showing the CPU what was written for it. */
 void vk_order_host(struct replay *r);
 

@@ -3,6 +3,7 @@
 
 #include "util/platform.h"
 #include "vulkan/pipeline.h"
+#include "vulkan/surface.h"
 #include "vulkan/texture.h"
 
 void vk_name(const struct backend_device *d, VkObjectType type, uint64_t handle, const char *label) {
@@ -77,6 +78,7 @@ static pawl_status create(struct backend_instance *instance, uint32_t adapter, c
     const struct physical *physical = &instance->physicals[adapter];
     const pawl_adapter *is = &instance->adapters[adapter].is;
     d->heap = instance->heap;
+    d->instance = instance;
     d->physical = physical;
     d->limits = instance->adapters[adapter].limits;
     d->paths = vk_choose_paths(instance, physical);
@@ -147,6 +149,10 @@ const struct backend vulkan_backend = {
     .sampler_destroy = vk_sampler_destroy,
     .pipeline_create = vk_pipeline_create,
     .pipeline_destroy = vk_pipeline_destroy,
+    .surface_create = vk_surface_create,
+    .surface_destroy = vk_surface_destroy,
+    .surface_acquire = vk_surface_acquire,
+    .surface_wrap = vk_surface_wrap,
     .submit = vk_submit,
     .wait = vk_wait,
 };

@@ -48,6 +48,7 @@ struct backend_device {
     VkDevice handle;
     struct paths paths;
     const pawl_allocator *heap;
+    const struct backend_instance *instance;
     const struct physical *physical;
     const uint64_t *limits;
     struct jobs *jobs;

@@ -1,5 +1,7 @@
 /* The instance and its list of adapters. */
-#include "vulkan/adapter.h"
+#include "vulkan/window.h"
+
+#include <string.h>
 
 static const struct {
     VkResult result;
@@ -18,6 +20,8 @@ static const struct {
     {VK_ERROR_EXTENSION_NOT_PRESENT, PAWL_ERROR_UNSUPPORTED, "the driver lacks an extension"},
     {VK_ERROR_INVALID_EXTERNAL_HANDLE, PAWL_ERROR_UNSUPPORTED, "the driver cannot import this memory"},
     {VK_ERROR_LAYER_NOT_PRESENT, PAWL_ERROR_DRIVER, "a layer that the environment names is missing"},
+    {VK_ERROR_SURFACE_LOST_KHR, PAWL_ERROR_DRIVER, "the window is gone"},
+    {VK_ERROR_NATIVE_WINDOW_IN_USE_KHR, PAWL_ERROR_DRIVER, "something else presents to the window"},
     {VK_ERROR_INITIALIZATION_FAILED, PAWL_ERROR_DRIVER, "the driver failed to start"},
 };
 
@@ -28,22 +32,46 @@ pawl_status vk_fail(struct failure *failure, VkResult result, const char *what) 
     return backend_fail(failure, PAWL_ERROR_DRIVER, "Vulkan could not %s: VkResult %d", what, result);
 }
 
-/* Listing the instance's extensions would load every driver one more time, so this asks and is maybe refused. */
+static bool is_among(const char *name, const char *const *names, uint32_t count) {
+    while (count && strcmp(names[count - 1], name) != 0) count--;
+    return count;
+}
+
+static VkResult keep_offered(const pawl_allocator *heap, const char **names, uint32_t *count) {
+    uint32_t offered_count, kept = 0;
+    TRY(vkEnumerateInstanceExtensionProperties(NULL, &offered_count, NULL));
+    VkExtensionProperties *offered = mem_alloc(heap, offered_count, sizeof *offered);
+    if (!offered) return VK_ERROR_OUT_OF_HOST_MEMORY;
+    const VkResult result = vkEnumerateInstanceExtensionProperties(NULL, &offered_count, offered);
+    for (uint32_t i = 0; result >= 0 && i < *count; i++) {
+        uint32_t j = 0;
+        while (j < offered_count && strcmp(offered[j].extensionName, names[i]) != 0) j++;
+        if (j < offered_count) names[kept++] = names[i];
+    }
+    *count = kept;
+    mem_free(heap, offered);
+    return result;
+}
+
+/* Listing the instance's extensions loads every driver one more time, so this asks first and is maybe refused. */
 static VkResult open_instance(struct backend_instance *instance) {
-    const char *extensions[] = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME};
+    const char *names[1 + MAX_WINDOW_EXTENSIONS] = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME};
     const VkApplicationInfo application = {TYPE(APPLICATION_INFO), .pEngineName = "pawl", .engineVersion = PAWL_VERSION,
                                            .apiVersion = VK_API_VERSION_1_3};
     VkInstanceCreateInfo info = {TYPE(INSTANCE_CREATE_INFO), .pApplicationInfo = &application,
-                                 .enabledExtensionCount = COUNT(extensions), .ppEnabledExtensionNames = extensions};
+                                 .enabledExtensionCount = 1 + vk_window_extensions(names + 1),
+                                 .ppEnabledExtensionNames = names};
     VkInstance handle;
     VkResult result = vkCreateInstance(&info, NULL, &handle);
-    instance->debug_utils = result == VK_SUCCESS;
     if (result == VK_ERROR_EXTENSION_NOT_PRESENT) {
-        info.enabledExtensionCount = 0;
+        TRY(keep_offered(instance->heap, names, &info.enabledExtensionCount));
         result = vkCreateInstance(&info, NULL, &handle);
     }
-    if (result == VK_SUCCESS) instance->handle = handle;
-    return result;
+    TRY(result);
+    instance->handle = handle;
+    instance->debug_utils = is_among(VK_EXT_DEBUG_UTILS_EXTENSION_NAME, names, info.enabledExtensionCount);
+    instance->surfaces = is_among(VK_KHR_SURFACE_EXTENSION_NAME, names, info.enabledExtensionCount);
+    return VK_SUCCESS;
 }
 
 static VkResult list_adapters(struct backend_instance *instance) {
@@ -59,6 +87,7 @@ static VkResult list_adapters(struct backend_instance *instance) {
         if (result == VK_ERROR_OUT_OF_HOST_MEMORY) return result;
         if (result == VK_SUCCESS) vk_describe(physical, &instance->adapters[instance->count++]);
     }
+    if (instance->surfaces) vk_find_presenters(instance);
     return instance->count ? VK_SUCCESS : VK_ERROR_INCOMPATIBLE_DRIVER;
 }
 

@@ -1,6 +1,6 @@
 /* Submitting and waiting. Submission n raises the timeline to n. */
 #include "util/platform.h"
-#include "vulkan/replay.h"
+#include "vulkan/surface.h"
 
 #define SWEEP_INTERVAL_NS UINT64_C(1000000000)
 
@@ -101,17 +101,24 @@ static VkResult record(struct backend_device *d, struct flight *flight, const st
         replay_pass(&r, &submission->passes[i]);
         TRY(r.result);
     }
+    if (submission->present_count) vk_record_presents(&r, submission);
     vk_order_host(&r);
     return d->vk.EndCommandBuffer(flight->commands);
 }
 
-static VkResult enqueue(struct backend_device *d, VkCommandBuffer commands) {
+static VkResult enqueue(struct backend_device *d, VkCommandBuffer commands, const struct submission *submission) {
     const VkCommandBufferSubmitInfo work = {TYPE(COMMAND_BUFFER_SUBMIT_INFO), .commandBuffer = commands};
-    const VkSemaphoreSubmitInfo signal = {TYPE(SEMAPHORE_SUBMIT_INFO), .semaphore = d->timeline, .value = d->serial,
-                                          .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT};
-    const VkSubmitInfo2 info = {TYPE(SUBMIT_INFO_2), .commandBufferInfoCount = commands != NULL,
-                                .pCommandBufferInfos = &work, .signalSemaphoreInfoCount = 1,
-                                .pSignalSemaphoreInfos = &signal};
+    VkSemaphoreSubmitInfo waits[PAWL_MAX_FRAME_SURFACES], signals[1 + PAWL_MAX_FRAME_SURFACES];
+    vk_present_semaphores(submission, waits, signals + 1);
+    signals[0] = (VkSemaphoreSubmitInfo){TYPE(SEMAPHORE_SUBMIT_INFO), .semaphore = d->timeline, .value = d->serial,
+                                         .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT};
+    const VkSubmitInfo2 info = {TYPE(SUBMIT_INFO_2),
+                                .commandBufferInfoCount = commands != NULL,
+                                .pCommandBufferInfos = &work,
+                                .waitSemaphoreInfoCount = submission->present_count,
+                                .pWaitSemaphoreInfos = waits,
+                                .signalSemaphoreInfoCount = 1 + submission->present_count,
+                                .pSignalSemaphoreInfos = signals};
     return d->vk.QueueSubmit2(d->queue, 1, &info, VK_NULL_HANDLE);
 }
 
@@ -120,8 +127,9 @@ pawl_status vk_submit(struct backend_device *d, const struct submission *submiss
     flight->serial = d->serial = submission->serial;
     VkResult result = submission->pass_count ? record(d, flight, submission) : VK_SUCCESS;
     flight->last_step = d->ordering.step - 1;
-    if (result >= 0) result = enqueue(d, submission->pass_count ? flight->commands : NULL);
+    if (result >= 0) result = enqueue(d, submission->pass_count ? flight->commands : NULL, submission);
     if (result < 0) return vk_fail(failure, result, "submit a frame");
+    vk_present(d, submission);
     if (clock_ns() - d->swept_at > SWEEP_INTERVAL_NS) vk_sweep(d, false);
     return PAWL_OK;
 }

@@ -120,9 +120,21 @@ pawl_status vk_texture_create(struct backend_device *d, const pawl_texture_desc 
     return result < 0 ? vk_fail(failure, result, "make a texture") : PAWL_OK;
 }
 
+struct backend_texture *vk_texture_wrap(struct backend_device *d, VkImage image, pawl_format format, VkExtent2D size) {
+    struct backend_texture *t = slab_take(d, SLAB_TEXTURES, sizeof *t);
+    if (!t) return NULL;
+    *t = (struct backend_texture){.handle = image,
+                                  .in_swapchain = true,
+                                  .format = format,
+                                  .width = size.width,
+                                  .height = size.height,
+                                  .layers = 1};
+    return t;
+}
+
 void vk_texture_destroy(struct backend_device *d, struct backend_texture *t) {
     if (t->alias) vk_view_destroy(d, t->alias);
-    vkDestroyImage(d->handle, t->handle, NULL);
+    if (!t->in_swapchain) vkDestroyImage(d->handle, t->handle, NULL);
     vmaFreeMemory(d->allocator, t->allocation);
     slab_give(d, SLAB_TEXTURES, t);
 }

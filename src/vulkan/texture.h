@@ -18,6 +18,7 @@ struct backend_texture {
     struct history history;
     bool has_layout;
     bool is_3d;
+    bool in_swapchain; /* which owns the image */
     pawl_format format;
     pawl_format alias_format; /* an integer one of the same size, in which it can be stored to; or NONE */
     uint32_t width, height, layers;
@@ -52,6 +53,9 @@ void vk_sampler_destroy(struct backend_device *device, struct backend_sampler *s
 /* vk_texture_create, for the back end's own textures. */
 VkResult vk_texture_make(struct backend_device *device, const pawl_texture_desc *desc,
                          struct backend_texture **texture);
+/* A texture over a swapchain's image. NULL if memory ran out. */
+struct backend_texture *vk_texture_wrap(struct backend_device *device, VkImage image, pawl_format format,
+                                        VkExtent2D size);
 /* NULL if the texture has no alias format, or memory ran out. */
 struct backend_view *vk_texture_alias(struct backend_device *device, struct backend_texture *texture);
 

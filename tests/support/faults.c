@@ -17,7 +17,7 @@
     X(name, (VkDevice d, VkPipelineCache c, uint32_t n, const Info *i, const VkAllocationCallbacks *a, VkPipeline *m), \
       (d, c, n, i, a, m))
 
-/* The calls that can be failed, besides vkCreateDevice: name, parameters, arguments. */
+/* The calls that can be failed, besides those on an adapter: name, parameters, arguments. */
 #define CALLS(X)                                                                                                \
     CREATION(X, vkAllocateMemory, VkMemoryAllocateInfo, VkDeviceMemory)                                         \
     CREATION(X, vkCreateBuffer, VkBufferCreateInfo, VkBuffer)                                                   \
@@ -27,6 +27,7 @@
     CREATION(X, vkCreateSwapchainKHR, VkSwapchainCreateInfoKHR, VkSwapchainKHR)                                 \
     PIPELINES(X, vkCreateComputePipelines, VkComputePipelineCreateInfo)                                         \
     PIPELINES(X, vkCreateGraphicsPipelines, VkGraphicsPipelineCreateInfo)                                       \
+    X(vkEndCommandBuffer, (VkCommandBuffer c), (c))                                                             \
     X(vkQueueSubmit2, (VkQueue q, uint32_t n, const VkSubmitInfo2 *i, VkFence f), (q, n, i, f))                 \
     X(vkWaitSemaphores, (VkDevice d, const VkSemaphoreWaitInfo *i, uint64_t t), (d, i, t))                      \
     X(vkGetSemaphoreCounterValue, (VkDevice d, VkSemaphore s, uint64_t *v), (d, s, v))                          \
@@ -35,13 +36,21 @@
     X(vkQueuePresentKHR, (VkQueue q, const VkPresentInfoKHR *i), (q, i))
 
 /* The calls that a debugger answers. */
-#define DEBUGGER_CALLS(X)                                                                                     \
-    X(vkGetPhysicalDeviceToolProperties, , )                                                                  \
-    X(vkSetDebugUtilsObjectNameEXT, , ) X(vkCmdBeginDebugUtilsLabelEXT, , ) X(vkCmdEndDebugUtilsLabelEXT, , ) \
-        X(vkCmdInsertDebugUtilsLabelEXT, , )
+/* clang-format off */
+#define DEBUGGER_CALLS(X)                    \
+    X(vkGetPhysicalDeviceToolProperties, , ) \
+    X(vkSetDebugUtilsObjectNameEXT, , )      \
+    X(vkCmdBeginDebugUtilsLabelEXT, , )      \
+    X(vkCmdEndDebugUtilsLabelEXT, , )        \
+    X(vkCmdInsertDebugUtilsLabelEXT, , )
+/* clang-format on */
 
 #define AS_INDEX(name, parameters, arguments) CALL_##name,
-enum call { CALLS(AS_INDEX) CALL_vkCreateDevice, DEBUGGER_CALLS(AS_INDEX) CALL_COUNT };
+enum call {
+    CALLS(AS_INDEX) CALL_vkCreateDevice,
+    CALL_vkGetPhysicalDeviceSurfaceCapabilitiesKHR,
+    DEBUGGER_CALLS(AS_INDEX) CALL_COUNT
+};
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct fault {
@@ -50,7 +59,7 @@ static struct fault {
 } faults[CALL_COUNT];
 static uint32_t failures;
 static char labels[4096];
-static _Atomic bool tracing;
+static _Atomic bool tracing, windows_are_empty;
 
 static _Atomic(PFN_vkVoidFunction) next_calls[CALL_COUNT];
 static _Atomic(PFN_vkGetInstanceProcAddr) next_instance_address;
@@ -129,6 +138,17 @@ static VKAPI_ATTR VkResult hook_vkCreateDevice(VkPhysicalDevice adapter, const V
     return ((PFN_vkCreateDevice)next_calls[CALL_vkCreateDevice])(adapter, info, allocator, device);
 }
 
+static VKAPI_ATTR VkResult hook_vkGetPhysicalDeviceSurfaceCapabilitiesKHR(VkPhysicalDevice adapter,
+                                                                          VkSurfaceKHR surface,
+                                                                          VkSurfaceCapabilitiesKHR *caps) {
+    const enum call call = CALL_vkGetPhysicalDeviceSurfaceCapabilitiesKHR;
+    VkResult result;
+    if (must_fail(call, &result)) return result;
+    result = ((PFN_vkGetPhysicalDeviceSurfaceCapabilitiesKHR)next_calls[call])(adapter, surface, caps);
+    if (windows_are_empty) caps->currentExtent = caps->minImageExtent = caps->maxImageExtent = (VkExtent2D){0, 0};
+    return result;
+}
+
 static VKAPI_ATTR VkResult create_instance(const VkInstanceCreateInfo *info, const VkAllocationCallbacks *allocator,
                                            VkInstance *instance) {
     VkLayerInstanceCreateInfo *link = find_link(info->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO);
@@ -141,7 +161,8 @@ static VKAPI_ATTR VkResult create_instance(const VkInstanceCreateInfo *info, con
 static const struct {
     const char *name;
     PFN_vkVoidFunction function;
-} hooks[] = {CALLS(AS_ROW) AS_ROW(vkCreateDevice, , ) DEBUGGER_CALLS(AS_ROW)};
+} hooks[] = {CALLS(AS_ROW) AS_ROW(vkCreateDevice, , ) AS_ROW(vkGetPhysicalDeviceSurfaceCapabilitiesKHR, , )
+                 DEBUGGER_CALLS(AS_ROW)};
 
 static enum call call_named(const char *name) {
     enum call call = 0;
@@ -194,7 +215,7 @@ void fault_layer_enable(void) {
 }
 
 void fault_inject(const char *call, VkResult result, uint32_t passes, uint32_t count) {
-    if (call_named(call) > CALL_vkCreateDevice) {
+    if (call_named(call) > CALL_vkGetPhysicalDeviceSurfaceCapabilitiesKHR) {
         fprintf(stderr, "Add %s to the calls in %s.\n", call, __FILE__);
         abort();
     }
@@ -203,7 +224,10 @@ void fault_inject(const char *call, VkResult result, uint32_t passes, uint32_t c
     pthread_mutex_unlock(&lock);
 }
 
+void fault_empty_windows(void) { windows_are_empty = true; }
+
 uint32_t fault_clear(void) {
+    windows_are_empty = false;
     pthread_mutex_lock(&lock);
     const uint32_t count = failures;
     failures = 0;

@@ -12,6 +12,8 @@ void fault_layer_enable(void);
 /* After `passes` more calls of that name, the next `count` return `result` and do not reach the driver. The name must
  * be in the list in faults.c. */
 void fault_inject(const char *call, VkResult result, uint32_t passes, uint32_t count);
+/* Has every window report a size of 0 by 0, as a minimised one does on Windows. */
+void fault_empty_windows(void);
 /* Ends all faults, and tells how many calls they have failed. Call it before an assertion can leave the test. */
 uint32_t fault_clear(void);
 
