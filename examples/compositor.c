@@ -30,7 +30,7 @@ static bool start(const struct app *app) {
         video_buffers[i] = pawl_buffer_create(app->gpu, &desc);
     }
     const pawl_texture_desc picture = {
-        .label = "video", .format = PAWL_FORMAT_RGBA8_SRGB, .width = VIDEO_WIDTH, .height = VIDEO_HEIGHT};
+        .label = "video", .format = PAWL_FORMAT_RGBA8_SRGB, .width = VIDEO_WIDTH, .height = VIDEO_HEIGHT, .levels = 2};
     video = pawl_texture_create(app->gpu, &picture);
 
     const pawl_framebuffer_desc targets = {.label = "3D",
@@ -59,6 +59,7 @@ static void update_video(const struct app *app, pawl_frame frame) {
     video_frames++;
     PAWL_COPY(pass, frame, "video") {
         pawl_copy_to_texture(pass, pawl_whole(video, 0), (pawl_buffer_pixels){.buffer = buffer});
+        pawl_generate_mipmaps(pass, video); /* for windows that are much smaller */
     }
 }
 

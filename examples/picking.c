@@ -36,8 +36,8 @@ static pawl_buffer make_points(pawl_device gpu) {
     for (uint32_t i = 0; i < COUNT; i++) {
         const float cluster = (float)(i % CLUSTERS), along = random_normal(&seed), across = random_normal(&seed);
         const float angle = cluster * 2.4f + along * 0.17f;
-        const float radius = 0.24f * sqrtf(cluster + 0.7f) + across * 0.034f + along * 0.045f;
-        all[i] = (picking_vert_point){.place = {0.12f + 0.9f * radius * cosf(angle), radius * sinf(angle)},
+        const float radius = 0.26f * sqrtf(cluster + 0.9f) + across * 0.046f + along * 0.03f;
+        all[i] = (picking_vert_point){.place = {0.1f + 0.85f * radius * cosf(angle), radius * sinf(angle)},
                                       .density = expf(-(along * along + across * across) / 2),
                                       .cluster = (int32_t)cluster};
     }

@@ -20,5 +20,7 @@ void main() {
         shadow = max(shadow, height(at + SUN.xz * i * 1.3) - SUN.y * i * 1.3);
         around += height(at + vec2(cos(i * 2.4), sin(i * 2.4)) * i * 0.35) / 16;
     }
-    columns[gl_GlobalInvocationID.x] = Column(vec3(at.x, ground + jitter, at.y), shadow, around - ground - jitter);
+    float lowest = ground, top = ground + jitter;
+    for (int i = 0; i < 6; i++) lowest = min(lowest, height(at + vec2(cos(i * 1.0472), sin(i * 1.0472))));
+    columns[gl_GlobalInvocationID.x] = Column(vec3(at.x, top, at.y), top - lowest + 0.45, shadow, around - top);
 }

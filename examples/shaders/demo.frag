@@ -14,14 +14,14 @@ void main() {
     float depth = max(facing.w, 0), open = paint.a / (1 + 1.6 * depth), sunlit = smoothstep(-0.5, 0.4, world.w);
     vec3 albedo = paint.rgb * grain;
 
-    vec3 ambient = mix(vec3(0.12, 0.15, 0.27), vec3(0.22, 0.33, 0.52), normal.y) * open;
+    vec3 ambient = mix(vec3(0.09, 0.12, 0.24), vec3(0.16, 0.27, 0.44), normal.y) * open;
     ambient += vec3(0.3, 0.16, 0.12) * max(normal.x, 0) * open;
-    vec3 light = albedo * (ambient + 3.2 * SUNLIGHT * sunlit * max(dot(normal, SUN), 0));
+    vec3 light = albedo * (ambient + 4 * SUNLIGHT * sunlit * max(dot(normal, SUN), 0));
 
     float grazing = 1 - clamp(-dot(ray, normal), 0, 1);
     vec3 mirror = mix(vec3(0.02 + 0.35 * pow(grazing, 5)) * grain, albedo * 0.6, metal);
     float glint = pow(max(dot(bounce, SUN), 0), 24);
     light += mirror * (sky(bounce) * open * 0.6 + 3 * SUNLIGHT * sunlit * glint);
-    light += surface.w * vec3(2.4, 0.7, 0.16) * grain / (1 + 8 * depth);
+    light = mix(light, vec3(2.2, 0.5, 0.07) * grain / (1 + 6 * depth), surface.w);
     color = expose(mix(light, haze.rgb, clamp(haze.a, 0, 1)));
 }

@@ -17,7 +17,7 @@ void main() {
     stars[gl_GlobalInvocationID.x].angle = star.angle;
 
     // Each orbit is an ellipse, turned a little from the one inside it. Arms appear where they crowd.
-    float tilt = 3.4 * log(star.radius + 0.25) + 0.5 * star.heat;
+    float tilt = 4.2 * log(star.radius + 0.25) + 0.5 * star.heat;
     vec2 at = turn(star.radius * vec2(cos(star.angle), 0.76 * sin(star.angle)), tilt);
     vec4 clip = camera * vec4(at.x, star.height, at.y, 1);
     clip.xy += clip.yx * vec2(-0.09, 0.28);
@@ -31,8 +31,8 @@ void main() {
     if (gl_LocalInvocationIndex == 0) first = atomicAdd(vertices, atomicAdd(seen, 0));
     barrier();
 
-    float arm = pow(0.5 + 0.5 * sin(2 * star.angle + 0.5), 3), rare = fract(star.heat * 4096);
-    float brightness = (0.012 + 0.03 * star.radius) * (0.5 + 1.6 * arm) * (1 + 24 * pow(rare, 160));
-    float warmth = rare < 0.03 * arm ? -1 : exp(-star.radius * star.radius * 2.2);
+    float arm = pow(0.5 + 0.5 * sin(2 * star.angle - 0.3), 3), rare = fract(star.heat * 4096);
+    float brightness = 0.045 * (0.3 + 2.4 * arm) * (1 + 16 * pow(rare, 600));
+    float warmth = rare < 0.012 * arm * star.radius ? -1 : exp(-star.radius * star.radius * 3);
     if (visible) sparks[first + place] = vec4(clip.xy / clip.w, warmth, brightness * exposure);
 }
