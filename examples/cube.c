@@ -42,7 +42,7 @@ static bool start(const struct app *app) {
 static void draw(const struct app *app, pawl_frame frame, pawl_texture screen) {
     cube_vert_scene scene;
     matrix_camera(scene.camera, (float[]){0, 0, 7}, (float[]){0, 0, 0}, 0.6f, (float)app->width / (float)app->height);
-    matrix_turn(scene.model, 0.3f + app->time * 0.7f, 0.4f + app->time * 0.3f);
+    matrix_turn(scene.model, 0.55f + app->time * 0.7f, 0.4f + app->time * 0.3f);
 
     pawl_framebuffer_resize(targets, app->width, app->height);
     pawl_render_desc desc = pawl_framebuffer_pass(targets, PAWL_LOAD_CLEAR, PAWL_STORE_DISCARD);

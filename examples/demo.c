@@ -15,7 +15,7 @@
 #include <stdio.h>
 
 enum { COUNT = 10000, SAMPLES = 4, PANEL_WIDTH = 344, PANEL_HEIGHT = 176, BARS = 30 };
-static const uint32_t GLASS = 0x0a0e1ce0, BRIGHT = 0xffffffff, DIM = 0xb8c4dcff, GOLD = 0xffc078ff;
+static const uint32_t GLASS = 0x0a0e1ce0, BRIGHT = 0xffffffff, DIM = 0xb8c4dcff, FAINT = 0xb8c4dc50, GOLD = 0xffc078ff;
 
 static struct object {
     demo_vert_object uniforms;
@@ -66,6 +66,12 @@ static void make_pipelines(const struct app *app) {
     overlay = layer_pipeline(app->gpu, app->format);
 }
 
+static void paint_bar(uint32_t n, uint32_t color) {
+    const int x = 24 + 10 * (int)(n % BARS), height = (int)(14 + 8 * sinf((float)n * 0.35f) * cosf((float)n * 0.13f));
+    canvas_fill(&panel, (pawl_rect){x, 136, 6, 22}, GLASS);
+    canvas_box(&panel, (pawl_rect){x, 158 - height, 6, height}, 3, color);
+}
+
 static bool start(const struct app *app) {
     make_column(app->gpu, &vertices, &indices);
     for (enum pattern i = 0; i < PATTERN_COUNT; i++) patterns[i] = make_pattern(app->gpu, i);
@@ -86,6 +92,7 @@ static bool start(const struct app *app) {
     canvas_text(&panel, 26, 58, 38, BRIGHT, "pawl");
     canvas_text(&panel, 24, 100, 12, BRIGHT, "10,000 objects, one draw each");
     canvas_text(&panel, 24, 122, 12, DIM, "every call checked");
+    for (uint32_t n = 0; n < BARS; n++) paint_bar(n, FAINT);
     return true;
 }
 
@@ -95,11 +102,7 @@ static void paint_panel(const struct app *app) {
     snprintf(text, sizeof text, "frame %u", app->frame + 1);
     canvas_fill(&panel, (pawl_rect){216, 40, 124, 26}, GLASS);
     canvas_text(&panel, 240, 58, 12, GOLD, text);
-
-    const int x = 24 + 10 * (int)(app->frame % BARS),
-              height = (int)(14 + 8 * sinf(app->time * 21) * cosf(app->time * 8));
-    canvas_fill(&panel, (pawl_rect){x, 136, 6, 22}, GLASS);
-    canvas_box(&panel, (pawl_rect){x, 158 - height, 6, height}, 3, app->frame / BARS % 2 ? DIM : GOLD);
+    paint_bar(app->frame, app->frame / BARS % 2 ? FAINT : GOLD);
 }
 
 static void draw_objects(pawl_pass pass) {

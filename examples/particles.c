@@ -55,7 +55,7 @@ static bool start(const struct app *app) {
 }
 
 static void draw(const struct app *app, pawl_frame frame, pawl_texture screen) {
-    const float height = (float)app->height, eye[3] = {0, 3.6f + 1.2f * sinf(app->time * 0.2f), 4.8f};
+    const float height = (float)app->height, eye[3] = {0, 3.2f + 1.1f * sinf(app->time * 0.2f), 4.2f};
     particles_comp_view view = {.seconds = app->step, .exposure = height * height / (720 * 720)};
     matrix_camera(view.camera, eye, (float[]){0, -0.15f, 0}, 0.6f, (float)app->width / height);
 

@@ -95,7 +95,7 @@ static void on_selection(pawl_status status, const void *bytes, size_t size, voi
 /* Without a window: three frames drag a box, and then the pointer rests on another cloud. */
 static struct pointer scripted(uint32_t frame) {
     return frame < 3 ? (struct pointer){850 + 115 * (float)frame, 170 + 80 * (float)frame, true}
-                     : (struct pointer){560, 540, false};
+                     : (struct pointer){520, 580, false};
 }
 
 static void follow(struct pointer now) {
@@ -206,7 +206,7 @@ static void draw(const struct app *app, pawl_frame frame, pawl_texture screen) {
 static void stop(void) {
     canvas_free(&panel);
     if (hovered.object >= 0) printf("The pointer was on point %d, of cluster %d.\n", hovered.object, hovered.batch);
-    if (selected) printf("%u points were selected.\n", selected);
+    if (selected) printf("Selected %u points.\n", selected);
 }
 
 int main(int argc, char **argv) {

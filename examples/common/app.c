@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WIDTH = 1280, HEIGHT = 720, DEFAULT_FRAMES = 30, MOST_FRAMES = 1000000 };
+enum { WIDTH = 1280, HEIGHT = 720, MOST_FRAMES = 1000000 };
 
 static const struct app_desc *example;
 static struct app app;
@@ -41,7 +41,6 @@ static bool parse(int argc, char **argv) {
     }
     if (!png && !window) png = example->default_png;
     app.headless = png != NULL;
-    if (app.headless && !app.frames) app.frames = DEFAULT_FRAMES;
     return true;
 }
 
@@ -112,6 +111,7 @@ static bool open_screen(void) {
 static void run_frames(void) {
     signal(SIGINT, interrupt);
     const pawl_adapter adapter = pawl_device_adapter(app.gpu);
+    if (app.headless && !app.frames) app.frames = adapter.kind == PAWL_ADAPTER_SOFTWARE ? 10 : 280;
     printf("%s on %s (%s)\n", example->name, adapter.name, pawl_backend_name(adapter.backend));
     fflush(stdout);
     started = app_clock();

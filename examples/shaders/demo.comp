@@ -7,7 +7,7 @@ layout(binding = 2) buffer Columns { Column columns[]; };
 // Rings that spread from one spot, on a slow swell that grows into hills far away.
 float height(vec2 at) {
     float r = distance(at, vec2(3, -27));
-    float rings = 2.6 * cos(r * 0.46 - time * 1.4 + 0.7) / (1 + r * r * 0.0016) + 3 * exp(-r * r * 0.05);
+    float rings = 2.6 * cos(r * 0.46 - time * 1.4 + 0.3) / (1 + r * r * 0.0016) + 3 * exp(-r * r * 0.05);
     float swell = sin(at.x * 0.13 + at.y * 0.07 + time * 0.5 + 2.5) * sin(at.y * 0.15 - at.x * 0.04 + time * 0.3);
     return rings + swell * (0.8 + r * 0.05);
 }

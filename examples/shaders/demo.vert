@@ -24,7 +24,7 @@ void main() {
     haze = vec4(sky(normalize(ray)), smoothstep(30, 130, length(ray)));
     vec2 shift = (1 - metal - glow) * tone * vec2(3, 7); // stone is cut from anywhere, and rings are centred
     surface = vec4(local.xz * 0.5 + local.y * vec2(0.1, 0.4) + 0.5 + shift, metal, glow);
-    vec3 color = mix(ramp(column.top.y + tone - 0.5), vec3(1, 0.58, 0.18), metal);
+    vec3 color = mix(ramp(column.top.y + tone - 0.5), vec3(1.6, 0.66, 0.22), metal);
     paint = vec4(color, clamp(0.8 - 0.4 * column.crowding, 0.25, 1.1));
     gl_Position = camera * vec4(at, 1);
 }

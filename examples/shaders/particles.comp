@@ -17,8 +17,9 @@ void main() {
     stars[gl_GlobalInvocationID.x].angle = star.angle;
 
     // Each orbit is an ellipse, turned a little from the one inside it. Arms appear where they crowd.
-    float tilt = 4.2 * log(star.radius + 0.25) + 0.5 * star.heat;
-    vec2 at = turn(star.radius * vec2(cos(star.angle), 0.76 * sin(star.angle)), tilt);
+    float core = exp(-star.radius * star.radius * 9);
+    float tilt = 4.2 * log(star.radius + 0.25) - 0.5 + 0.5 * (star.heat + fract(star.heat * 61) + fract(star.heat * 367));
+    vec2 at = turn(star.radius * vec2(cos(star.angle), (0.78 + 0.22 * core) * sin(star.angle)), tilt);
     vec4 clip = camera * vec4(at.x, star.height, at.y, 1);
     clip.xy += clip.yx * vec2(-0.09, 0.28);
     bool visible = all(lessThan(abs(clip.xy), clip.ww));
@@ -31,8 +32,8 @@ void main() {
     if (gl_LocalInvocationIndex == 0) first = atomicAdd(vertices, atomicAdd(seen, 0));
     barrier();
 
-    float arm = pow(0.5 + 0.5 * sin(2 * star.angle - 0.3), 3), rare = fract(star.heat * 4096);
-    float brightness = 0.045 * (0.3 + 2.4 * arm) * (1 + 16 * pow(rare, 600));
+    float arm = pow(0.5 - 0.5 * sin(2 * star.angle - 0.3), 3), rare = fract(star.heat * 4096);
+    float brightness = (0.035 + 0.03 * star.radius) * (0.4 + 1.8 * arm + core) * (1 + 30 * pow(rare, 900));
     float warmth = rare < 0.012 * arm * star.radius ? -1 : exp(-star.radius * star.radius * 3);
     if (visible) sparks[first + place] = vec4(clip.xy / clip.w, warmth, brightness * exposure);
 }

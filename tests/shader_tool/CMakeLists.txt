@@ -10,7 +10,7 @@ pawl_add_test(shader_blocks blocks.c GPU ONCE)
 pawl_add_shaders(test_shader_blocks shaders/layouts.comp)
 
 if(TARGET pawl::glsl AND UNIX)
-    pawl_add_test(glsl glsl.c folder.c GPU ONCE LIBRARIES pawl::glsl pawl_util)
+    pawl_add_test(glsl glsl.c GPU ONCE LIBRARIES pawl::glsl pawl_test_folder pawl_util)
     target_compile_definitions(test_glsl PRIVATE SHADERS="${CMAKE_CURRENT_SOURCE_DIR}/shaders")
     pawl_add_shaders(test_glsl shaders/layouts.comp)
 endif()
@@ -19,7 +19,7 @@ if(NOT TARGET pawl-shader OR NOT UNIX)
     return()
 endif()
 
-pawl_add_test(shader_command_line command_line.c folder.c LIBRARIES pawl_util)
+pawl_add_test(shader_command_line command_line.c LIBRARIES pawl_test_folder pawl_util)
 target_compile_definitions(test_shader_command_line PRIVATE PAWL_SHADER="$<TARGET_FILE:pawl-shader>")
 add_dependencies(test_shader_command_line pawl-shader)
 

@@ -1,47 +1,12 @@
 /* pawl-shader, run as a user runs it. */
-#include "folder.h"
+#include "support/program.h"
 
-#include <fcntl.h>
 #include <pawl/base.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 
-extern char **environ;
-
-struct run {
-    int status;
-    const char *out, *errors;
-};
-
-static struct run run_tool(const char *const *arguments) {
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, 1, ".out", O_WRONLY | O_CREAT | O_TRUNC, 0600);
-    posix_spawn_file_actions_addopen(&actions, 2, ".errors", O_WRONLY | O_CREAT | O_TRUNC, 0600);
-    pid_t child;
-    assert_int_equal(posix_spawn(&child, arguments[0], &actions, NULL, (char *const *)arguments, environ), 0);
-    posix_spawn_file_actions_destroy(&actions);
-    int status;
-    assert_int_equal(waitpid(child, &status, 0), child);
-    assert_true(WIFEXITED(status));
-    return (struct run){WEXITSTATUS(status), get(".out", NULL), get(".errors", NULL)};
-}
-#define tool(...) run_tool((const char *[]){PAWL_SHADER, __VA_ARGS__, NULL})
-
-/* Returns what it printed. */
-static const char *succeeds(struct run run) {
-    assert_string_equal(run.errors, "");
-    assert_int_equal(run.status, 0);
-    return run.out;
-}
-
-static void fails(struct run run, int status, const char *message) {
-    assert_contains(run.errors, message);
-    assert_int_equal(run.status, status);
-}
+#define tool(...) run_program(PAWL_SHADER, __VA_ARGS__)
 
 static bool file_holds(const char *path, const char *part) {
     size_t size;

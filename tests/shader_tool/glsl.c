@@ -1,6 +1,6 @@
 /* pawl/glsl.h. The compiler is the tool's, which command_line.c covers. */
-#include "folder.h"
 #include "layouts.comp.h"
+#include "support/folder.h"
 #include "support/support.h"
 
 #include <pawl/glsl.h>

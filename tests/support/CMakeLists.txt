@@ -3,6 +3,13 @@ pawl_set_warnings(pawl_test_support)
 target_include_directories(pawl_test_support PUBLIC ..)
 target_link_libraries(pawl_test_support PUBLIC pawl cmocka::cmocka)
 
+if(UNIX)
+    add_library(pawl_test_folder STATIC folder.c program.c)
+    pawl_set_warnings(pawl_test_folder)
+    target_include_directories(pawl_test_folder PUBLIC ..)
+    target_link_libraries(pawl_test_folder PUBLIC cmocka::cmocka PRIVATE pawl_util)
+endif()
+
 if(NOT vulkan IN_LIST PAWL_BACKENDS OR NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
     return()
 endif()

@@ -1,5 +1,5 @@
 #define _XOPEN_SOURCE 700
-#include "folder.h"
+#include "support/folder.h"
 
 #include "util/platform.h"
 

@@ -1,0 +1,36 @@
+if(NOT TARGET example_common OR NOT UNIX)
+    return()
+endif()
+find_package(PNG REQUIRED)
+
+add_library(example_tests STATIC picture.c)
+pawl_set_warnings(example_tests)
+target_link_libraries(example_tests PUBLIC pawl_test_folder pawl_util PNG::PNG m)
+list(JOIN PAWL_BACKENDS " " backends)
+set(pictures "${CMAKE_CURRENT_BINARY_DIR}/pictures")
+file(MAKE_DIRECTORY "${pictures}")
+target_compile_definitions(example_tests PUBLIC "PROGRAMS=\"${PROJECT_BINARY_DIR}/examples/\""
+                           "SOURCES=\"${PROJECT_SOURCE_DIR}/examples/\"" "PICTURES=\"${pictures}/\"" "BACKENDS=\"${backends}\""
+                           HAS_LIVE=$<TARGET_EXISTS:live> HAS_IMGUI=$<TARGET_EXISTS:imgui>)
+
+pawl_add_test(examples runs.c GPU ONCE LIBRARIES example_tests)
+foreach(example IN ITEMS compute triangle demo cube compositor particles picking export live imgui)
+    if(TARGET ${example})
+        add_dependencies(test_examples ${example})
+    endif()
+endforeach()
+
+pawl_add_test(example_blur blur.c GPU ONCE LIBRARIES example_tests example_common)
+add_dependencies(test_example_blur blur)
+
+pawl_add_test(examples_agree agree.c LIBRARIES example_tests)
+set_property(TEST examples_agree PROPERTY FIXTURES_REQUIRED example_pictures)
+foreach(backend IN LISTS PAWL_BACKENDS)
+    set_property(TEST ${backend}.examples APPEND PROPERTY FIXTURES_SETUP example_pictures)
+endforeach()
+
+if(TARGET imgui)
+    pawl_import(dear_imgui HEADER imgui.h FOLDERS imgui LIBRARY imgui)
+    pawl_add_test(imgui imgui.cpp GPU ONCE LIBRARIES pawl::dear_imgui)
+    pawl_add_imgui(test_imgui)
+endif()
