@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { COUNT = 1000000, CLUSTERS = 10, MOST_SELECTED = 1 << 18, PANEL_WIDTH = 300, PANEL_HEIGHT = 140 };
+enum { COUNT = 1000000, CLUSTERS = 10, MOST_SELECTED = 1 << 18, PANEL_WIDTH = 300, PANEL_HEIGHT = 117 };
 static const uint32_t GLASS = 0x161c30e8, BRIGHT = 0xffffffff, DIM = 0xa8b4d0ff;
 
 static pawl_buffer points, marks;
@@ -73,7 +73,8 @@ static bool start(const struct app *app) {
 
     picker = pawl_picker_create(app->gpu, &(pawl_picker_desc){.capacity = MOST_SELECTED});
     hover_ring = pawl_ring_create(app->gpu, &(pawl_ring_desc){.label = "hover", .size = sizeof(pawl_pick)});
-    box_ring = pawl_ring_create(app->gpu, &(pawl_ring_desc){.label = "box", .size = pawl_picker_size(picker)});
+    /* A box costs far more than a point, so only one is on its way at a time. */
+    box_ring = pawl_ring_create(app->gpu, &(pawl_ring_desc){.size = pawl_picker_size(picker), .slots = 1});
     return hover_ring.id && box_ring.id && canvas_create(&panel, app->gpu, PANEL_WIDTH, PANEL_HEIGHT);
 }
 
@@ -152,16 +153,15 @@ static void update_plot(const struct app *app, pawl_frame frame) {
 }
 
 static void update_panel(pawl_frame frame) {
-    static char shown[3][48];
-    char lines[3][48] = {"hover over a point", "drag to select"};
+    static char shown[2][48];
+    char lines[2][48] = {"hover over a point", "drag to select"};
     if (hovered.object >= 0) snprintf(lines[0], sizeof lines[0], "point %d, cluster %d", hovered.object, hovered.batch);
     if (selected) snprintf(lines[1], sizeof lines[1], "%s%u selected", overflowed ? "over " : "", selected);
-    snprintf(lines[2], sizeof lines[2], "%u picks dropped", dropped);
     if (!shown[0][0]) {
         canvas_fill(&panel, (pawl_rect){0, 0, PANEL_WIDTH, PANEL_HEIGHT}, GLASS);
         canvas_text(&panel, 22, 40, 18, BRIGHT, "1,000,000 points");
     }
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < 2; i++) {
         if (strcmp(lines[i], shown[i]) == 0) continue;
         canvas_fill(&panel, (pawl_rect){0, 56 + i * 23, PANEL_WIDTH, 23}, GLASS);
         canvas_text(&panel, 22, 72 + i * 23, 12, DIM, lines[i]);
@@ -207,6 +207,7 @@ static void stop(void) {
     canvas_free(&panel);
     if (hovered.object >= 0) printf("The pointer was on point %d, of cluster %d.\n", hovered.object, hovered.batch);
     if (selected) printf("Selected %u points.\n", selected);
+    if (dropped) printf("Picks dropped: %u.\n", dropped);
 }
 
 int main(int argc, char **argv) {

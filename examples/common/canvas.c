@@ -35,6 +35,7 @@ static pawl_rect damage(struct canvas *canvas, pawl_rect rect) {
     const int x = clamp(rect.x, canvas->width), y = clamp(rect.y, canvas->height);
     rect = (pawl_rect){x, y, clamp(rect.x + rect.width, canvas->width) - x,
                        clamp(rect.y + rect.height, canvas->height) - y};
+    if (rect.width <= 0 || rect.height <= 0) return (pawl_rect){0};
     for (uint32_t i = 0; i < canvas->damage_count; i++)
         if (contains(canvas->damage[i], rect)) return rect;
     if (canvas->damage_count < CANVAS_MAX_DAMAGE) {

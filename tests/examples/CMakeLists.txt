@@ -23,6 +23,8 @@ endforeach()
 pawl_add_test(example_blur blur.c GPU ONCE LIBRARIES example_tests example_common)
 add_dependencies(test_example_blur blur)
 
+pawl_add_test(example_canvas canvas.c GPU ONCE LIBRARIES example_common)
+
 pawl_add_test(examples_agree agree.c LIBRARIES example_tests)
 set_property(TEST examples_agree PROPERTY FIXTURES_REQUIRED example_pictures)
 foreach(backend IN LISTS PAWL_BACKENDS)
