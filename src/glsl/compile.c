@@ -1,6 +1,7 @@
 #include "glsl/compile.h"
 
 #include "glsl/frontend.h"
+#include "glsl/hlsl.h"
 #include "glsl/path.h"
 
 #include <spirv-tools/libspirv.h>
@@ -55,7 +56,7 @@ static enum language language_of_path(const char *path) {
     return ends_with(path, ".hlsl") ? LANGUAGE_HLSL : LANGUAGE_GLSL;
 }
 
-static bool load(const struct compile_options *options, struct compilation *out) {
+static bool load(const struct compile_options *options, struct text *expanded, struct compilation *out) {
     const char *path = options->desc.path, *bytes = options->desc.source;
     size_t size = bytes ? strlen(bytes) : 0;
     if (size > SOURCE_MAX_BYTES) return compile_fail(out, COMPILE_UNREADABLE, path, "the source is larger than 16 MiB");
@@ -67,7 +68,7 @@ static bool load(const struct compile_options *options, struct compilation *out)
         bytes = file->bytes;
         size = file->size;
     }
-    if (options->language != LANGUAGE_SPIRV) return frontend_translate(options, bytes, size, out);
+    if (options->language != LANGUAGE_SPIRV) return frontend_translate(options, bytes, size, expanded, out);
     struct spirv_error error;
     return spirv_load(out->heap, bytes, size, &out->declared, &error) || compile_refuse(out, path, &error);
 }
@@ -91,6 +92,22 @@ static bool check(const struct compile_options *options, struct compilation *out
     if (options->unchecked || options->desc.stage == PAWL_GLSL_AUTO || options->desc.stage == stage) return true;
     return compile_fail(out, COMPILE_REJECTED, options->desc.path, "the module's stage is %s, not %s",
                         stage_names[stage], stage_names[options->desc.stage]);
+}
+
+static bool restore_inputs(const struct compile_options *options, struct compilation *out) {
+    if (options->language != LANGUAGE_HLSL || options->is_probe || options->unchecked ||
+        out->interface.stage != SPIRV_VERTEX)
+        return true;
+    struct text source = {.heap = out->heap};
+    struct compilation again = {.heap = out->heap, .messages.heap = out->heap, .sources.heap = out->heap};
+    bool ok = load(options, &source, &again);
+    if (!ok) compile_fail(out, again.outcome, options->desc.path, "%s", text_string(&again.messages));
+    ok = ok && hlsl_restore_inputs(options, &source, out);
+    compilation_free(&again);
+    text_free(&source);
+    if (!ok) return false;
+    spirv_interface_free(out->heap, &out->interface);
+    return check(options, out);
 }
 
 static bool keep_code(const uint32_t *words, size_t count, const char *path, struct compilation *out) {
@@ -131,7 +148,8 @@ bool compile(const pawl_allocator *heap, const struct compile_options *options, 
     struct compile_options settled = *options;
     if (settled.language == LANGUAGE_FROM_NAME) settled.language = language_of_path(settled.desc.path);
     if (settled.desc.stage == PAWL_GLSL_AUTO) settled.desc.stage = stage_of_path(settled.desc.path);
-    const bool ok = load(&settled, out) && check(&settled, out) && finish(&settled, out);
+    const bool ok =
+        load(&settled, NULL, out) && check(&settled, out) && restore_inputs(&settled, out) && finish(&settled, out);
     return out->messages.failed ? compile_no_memory(out, settled.desc.path) : ok;
 }
 

@@ -17,6 +17,7 @@ struct compile_options {
     const char *entry; /* NULL: main, or a SPIR-V module's only entry point */
     uint32_t minor;    /* targets SPIR-V 1.minor */
     bool strip;
+    bool is_probe;  /* the source is the one that hlsl_restore_inputs wrote */
     bool unchecked; /* any valid module will do, and `interface` stays zeroed */
 };
 

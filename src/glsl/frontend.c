@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <shaderc/shaderc.h>
+#include <stdatomic.h>
 #include <string.h>
 
 enum { MAX_INCLUDE_DEPTH = 64, MAX_INCLUDES = 16384 };
@@ -128,8 +129,20 @@ static void add_messages(struct text *to, const char *messages) {
     }
 }
 
+/* A compiler's first use builds glslang's tables of built-ins, which takes far longer than a shader does. So one serves
+ * all threads, as shaderc allows, until the process ends. NULL when memory ran out. */
+static shaderc_compiler_t shared_compiler(void) {
+    static _Atomic(shaderc_compiler_t) shared;
+    shaderc_compiler_t compiler = atomic_load(&shared);
+    if (compiler) return compiler;
+    shaderc_compiler_t made = shaderc_compiler_initialize();
+    if (atomic_compare_exchange_strong(&shared, &compiler, made)) return made;
+    shaderc_compiler_release(made);
+    return compiler;
+}
+
 static bool take_result(const struct compile_options *options, shaderc_compilation_result_t result,
-                        struct compilation *out) {
+                        struct text *expanded, struct compilation *out) {
     const char *path = options->desc.path;
     if (!result || out->outcome == COMPILE_NO_MEMORY) return compile_no_memory(out, path);
     const shaderc_compilation_status status = shaderc_result_get_compilation_status(result);
@@ -147,41 +160,46 @@ static bool take_result(const struct compile_options *options, shaderc_compilati
         out->outcome = COMPILE_REJECTED;
         return false;
     }
+    if (expanded) {
+        text_add(expanded, "%.*s", (int)shaderc_result_get_length(result), shaderc_result_get_bytes(result));
+        return !expanded->failed || compile_no_memory(out, path);
+    }
     struct spirv_error error;
     return spirv_load(out->heap, shaderc_result_get_bytes(result), shaderc_result_get_length(result), &out->declared,
                       &error) ||
            compile_refuse(out, path, &error);
 }
 
-static bool translate_text(const struct compile_options *options, const struct text *text, struct compilation *out) {
+static bool translate_text(const struct compile_options *options, const struct text *text, struct text *expanded,
+                           struct compilation *out) {
     static const shaderc_shader_kind kinds[] = {[PAWL_GLSL_AUTO] = shaderc_glsl_infer_from_source,
                                                 [PAWL_GLSL_VERTEX] = shaderc_vertex_shader,
                                                 [PAWL_GLSL_FRAGMENT] = shaderc_fragment_shader,
                                                 [PAWL_GLSL_COMPUTE] = shaderc_compute_shader};
     struct includer includer = {.desc = &options->desc, .out = out, .problem.heap = out->heap, .notes.heap = out->heap};
     note_stray(&includer, options->desc.path, text);
-    shaderc_compiler_t compiler = shaderc_compiler_initialize();
+    shaderc_compiler_t compiler = shared_compiler();
     shaderc_compile_options_t settings = shaderc_compile_options_initialize();
     shaderc_compilation_result_t result = NULL;
     if (compiler && settings) {
         configure(settings, options);
         shaderc_compile_options_set_include_callbacks(settings, open_include, close_include, &includer);
         const char *entry = options->language == LANGUAGE_HLSL && options->entry ? options->entry : "main";
-        result = shaderc_compile_into_spv(compiler, text_string(text), text->chars.count, kinds[options->desc.stage],
-                                          options->desc.path, entry, settings);
+        result = (expanded ? shaderc_compile_into_preprocessed_text
+                           : shaderc_compile_into_spv)(compiler, text_string(text), text->chars.count,
+                                                       kinds[options->desc.stage], options->desc.path, entry, settings);
     }
-    const bool ok = take_result(options, result, out);
+    const bool ok = take_result(options, result, expanded, out);
     if (!ok) text_add(&out->messages, "%s", text_string(&includer.notes));
     out->messages.failed |= includer.notes.failed;
     text_free(&includer.notes);
     shaderc_result_release(result);
     shaderc_compile_options_release(settings);
-    shaderc_compiler_release(compiler);
     text_free(&includer.problem);
     return ok;
 }
 
-bool frontend_translate(const struct compile_options *options, const char *bytes, size_t size,
+bool frontend_translate(const struct compile_options *options, const char *bytes, size_t size, struct text *expanded,
                         struct compilation *out) {
     const char *path = options->desc.path;
     struct text text = {.heap = out->heap};
@@ -191,7 +209,7 @@ bool frontend_translate(const struct compile_options *options, const char *bytes
     else if (problem) ok = compile_fail(out, COMPILE_UNREADABLE, path, "cannot read the file: %s", problem);
     else if (strspn(text_string(&text), " \t\n") == text.chars.count)
         ok = compile_fail(out, COMPILE_REJECTED, path, "the source is empty");
-    else ok = translate_text(options, &text, out);
+    else ok = translate_text(options, &text, expanded, out);
     text_free(&text);
     return ok;
 }

@@ -4,7 +4,9 @@
 
 #include "glsl/compile.h"
 
-/* Fills in `out->declared`. The language in `options` is settled, and so is the stage unless the source gives it. */
-bool frontend_translate(const struct compile_options *options, const char *bytes, size_t size, struct compilation *out);
+/* Fills in `out->declared`; or, given `expanded`, only preprocesses into that. The language in `options` is settled,
+ * and so is the stage unless the source gives it. */
+bool frontend_translate(const struct compile_options *options, const char *bytes, size_t size, struct text *expanded,
+                        struct compilation *out);
 
 #endif

@@ -217,6 +217,23 @@ static void shader_that_pawl_would_refuse_fails_the_build(void **state) {
     assert_contains(succeeds(tool("a.frag.hlsl", "--entry", "shade", "--reflect")), "fragment shader, entry \"shade\"");
 }
 
+static void hlsl_inputs_that_are_never_read_keep_their_places(void **state) {
+    (void)state;
+    put("a.vert.hlsl", "#define TAIL int2 joints : BLENDINDICES\n"
+                       "struct In { float2 uv : UV; float3 position : POSITION; uint id : SV_InstanceID; };\n"
+                       "float4 main(const In v, uint n : SV_VertexID, out float4 c : COLOR, in vector<uint, 3> w : W,\n"
+                       "            TAIL) : SV_Position { c = 1; return float4(v.position, n); }\n");
+    succeeds(tool("a.vert.hlsl", "-o", "a.spv"));
+    assert_contains(succeeds(tool("a.spv", "--reflect")),
+                    "input 0 \"v.uv\": 2 x float\ninput 1 \"v.position\": 3 x float\n"
+                    "input 2 \"w\": 3 x uint\ninput 3 \"joints\": 2 x int\noutput 0");
+    put("b.vert.hlsl", "float4 main([[vk::location(3)]] float2 a : A) : SV_Position { return 1; }\n");
+    assert_contains(succeeds(tool("b.vert.hlsl", "--reflect")), "input 3 \"a\": 2 x float\n");
+    put("c.vert.hlsl", "struct In { [[vk::location(0)]] float2 a : A; uint n : SV_VertexID; };\n"
+                       "float4 main(In v) : SV_Position { return v.n; }\n");
+    fails(tool("c.vert.hlsl"), 1, "take SV_VertexID and SV_InstanceID as parameters of their own");
+}
+
 static void failed_run_leaves_every_file_as_it_was(void **state) {
     (void)state;
     put("a.comp", INCLUDING("\"b.glsl\""));
@@ -272,6 +289,7 @@ int main(void) {
         folder_test(stray_character_is_pointed_out),
         folder_test(unreadable_input_names_the_cause),
         folder_test(shader_that_pawl_would_refuse_fails_the_build),
+        folder_test(hlsl_inputs_that_are_never_read_keep_their_places),
         folder_test(failed_run_leaves_every_file_as_it_was),
         folder_test(command_line_mistakes_exit_with_2),
         folder_test(help_and_version_need_no_file),
