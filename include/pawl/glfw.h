@@ -9,6 +9,7 @@
 #define GLFW_INCLUDE_NONE
 #endif
 #include <GLFW/glfw3.h>
+#include <pawl/cxx.h>
 #include <pawl/extend.h>
 #include <pawl/surface.h>
 #include <string.h>
@@ -108,5 +109,9 @@ static inline pawl_surface pawl_glfw_surface_create(pawl_device device, GLFWwind
     if (!full.label) full.label = glfwGetWindowTitle(window);
     return pawl_surface_create(device, &full);
 }
+
+/** @cond */
+PAWL_BY_REFERENCE(pawl_glfw_surface_create)
+/** @endcond */
 
 #endif

@@ -6,6 +6,7 @@
 #ifndef PAWL_GLSL_H
 #define PAWL_GLSL_H
 
+#include <pawl/cxx.h>
 #include <pawl/shader.h>
 
 /** The stage that a source is compiled for. */
@@ -52,5 +53,9 @@ PAWL_API bool pawl_glsl_changed(const pawl_glsl_result *result);
 
 /** Frees the result and zeroes it. It may be NULL or zeroed already. Shaders made from it keep working. */
 PAWL_API void pawl_glsl_free(pawl_glsl_result *result);
+
+/** @cond */
+PAWL_BY_REFERENCE(pawl_glsl_shader_create)
+/** @endcond */
 
 #endif

@@ -6,6 +6,7 @@
 #include <pawl/buffer.h>
 #include <pawl/bundle.h>
 #include <pawl/copy.h>
+#include <pawl/cxx.h>
 #include <pawl/device.h>
 #include <pawl/draw.h>
 #include <pawl/error.h>

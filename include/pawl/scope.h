@@ -22,7 +22,7 @@
 /** Declares the frame `name`, which is discarded unless it is submitted inside. */
 #define PAWL_FRAME(name, device) \
     PAWL_SCOPE(name##_scope, PAWL_SCOPE_FRAME, pawl_frame_begin(device).id) PAWL_SCOPE_BODY(pawl_frame, name)
-/** Declares the render pass `name`. The last argument is a pointer to a pawl_render_desc. */
+/** Declares the render pass `name`. The last argument is a pointer to a pawl_render_desc, or in C++ one itself. */
 #define PAWL_RENDER(name, frame, ...) PAWL_PASS_SCOPE(name, pawl_render_begin(frame, __VA_ARGS__))
 /** Declares the compute pass `name`. */
 #define PAWL_COMPUTE(name, frame, label) PAWL_PASS_SCOPE(name, pawl_compute_begin(frame, label))

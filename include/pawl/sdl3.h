@@ -5,6 +5,7 @@
 #define PAWL_SDL3_H
 
 #include <SDL3/SDL.h>
+#include <pawl/cxx.h>
 #include <pawl/extend.h>
 #include <pawl/surface.h>
 
@@ -85,5 +86,9 @@ static inline pawl_surface pawl_sdl3_surface_create(pawl_device device, SDL_Wind
     if (!full.label) full.label = SDL_GetWindowTitle(window);
     return pawl_surface_create(device, &full);
 }
+
+/** @cond */
+PAWL_BY_REFERENCE(pawl_sdl3_surface_create)
+/** @endcond */
 
 #endif
