@@ -1,0 +1,35 @@
+/* What pawl-info has found, and its two ways to print that. */
+#ifndef PAWL_INFO_SURVEY_H
+#define PAWL_INFO_SURVEY_H
+
+#include "util/text.h"
+
+#include <pawl/device.h>
+#include <pawl/texture.h>
+
+enum { FEATURE_BITS = 64, MAX_SAMPLES = 64, MAX_ABILITIES = 5 };
+
+struct finding {
+    pawl_adapter adapter;
+    char problem[2048]; /* why no device opened on it; while this is empty, what follows is filled in */
+    uint64_t limits[PAWL_LIMIT_COUNT];
+    pawl_format_caps formats[PAWL_FORMAT_COUNT];
+};
+
+struct survey {
+    struct finding *findings;
+    uint32_t count;
+    const char *problem; /* why there are none, else NULL */
+};
+
+const char *kind_name(pawl_adapter_kind kind);
+/* Each gives how many names it has put in `names`. */
+uint32_t feature_names(pawl_features features, const char *names[FEATURE_BITS]);
+uint32_t ability_names(pawl_format_caps caps, const char *names[MAX_ABILITIES]);
+void write_samples(struct text *out, pawl_format_caps caps); /* as "1, 4" */
+void write_version(struct text *out);
+
+void write_plain(struct text *out, const struct survey *survey);
+void write_json(struct text *out, const struct survey *survey);
+
+#endif
