@@ -1,10 +1,22 @@
 # Finds what the library links, and lists it in PAWL_LINKED_TARGETS and, for pkg-config, in PAWL_LINKED_FLAGS.
 # An installed static library includes this file too, with PAWL_VULKAN, PAWL_WEBGPU and PAWL_SDL as it was built.
 
+function(pawl_lacks severity problem)
+    message(${severity} "${problem} pawl's docs/install.md lists what it needs, and its ./run fetches all of that.")
+endfunction()
+
+# Headers do not all state a version, so the newest name that pawl uses stands for one.
+function(pawl_require_name header name)
+    file(STRINGS "${header}" lines REGEX "${name}" LIMIT_COUNT 1)
+    if(NOT lines)
+        pawl_lacks(SEND_ERROR "${header} is too old for pawl: it lacks ${name}.")
+    endif()
+endfunction()
+
 # Makes the target pawl::<name> for a dependency that has no usable CMake package. An OPTIONAL one that is missing
 # fails only the targets that link it.
 function(pawl_import name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "OPTIONAL" "HEADER" "LIBRARY;FOLDERS")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "OPTIONAL" "HEADER;HAS" "LIBRARY;FOLDERS")
     if(TARGET pawl::${name})
         return()
     endif()
@@ -13,9 +25,13 @@ function(pawl_import name)
     if(arg_OPTIONAL)
         set(required "")
     endif()
-    find_path(${prefix}_INCLUDE_DIR ${arg_HEADER} PATH_SUFFIXES ${arg_FOLDERS} ${required})
-    if(NOT ${prefix}_INCLUDE_DIR)
+    find_path(${prefix}_INCLUDE_DIR ${arg_HEADER} PATH_SUFFIXES ${arg_FOLDERS})
+    if(NOT ${prefix}_INCLUDE_DIR AND required)
+        pawl_lacks(FATAL_ERROR "${arg_HEADER} was not found. Add its prefix to CMAKE_PREFIX_PATH.")
+    elseif(NOT ${prefix}_INCLUDE_DIR)
         return()
+    elseif(arg_HAS AND required)
+        pawl_require_name("${${prefix}_INCLUDE_DIR}/${arg_HEADER}" ${arg_HAS})
     endif()
     add_library(pawl::${name} INTERFACE IMPORTED)
     target_include_directories(pawl::${name} INTERFACE "${${prefix}_INCLUDE_DIR}")
@@ -27,8 +43,10 @@ endfunction()
 
 # What pawl-shader and pawl::glsl link, and pawl itself does not. It takes OPTIONAL.
 function(pawl_import_compiler)
-    pawl_import(shaderc ${ARGN} HEADER shaderc/shaderc.h LIBRARY shaderc_shared shaderc_combined shaderc)
-    pawl_import(spirv_opt ${ARGN} HEADER spirv-tools/libspirv.h LIBRARY SPIRV-Tools-opt)
+    pawl_import(shaderc ${ARGN} HEADER shaderc/shaderc.h HAS shaderc_compile_options_set_preserve_bindings
+                LIBRARY shaderc_shared shaderc_combined shaderc)
+    pawl_import(spirv_opt ${ARGN} HEADER spirv-tools/libspirv.h HAS FlagsWhilePreservingTheInterface
+                LIBRARY SPIRV-Tools-opt)
 endfunction()
 
 # `library` is a name or a path.

@@ -1,6 +1,7 @@
 # Builds the library out of layers, so that only its pawl_* names can be seen from outside.
 
 if(PAWL_VULKAN)
+    pawl_require_name("${Vulkan_INCLUDE_DIR}/vulkan/vulkan_core.h" VK_KHR_MAINTENANCE_5_EXTENSION_NAME)
     pawl_import(vma HEADER vk_mem_alloc.h FOLDERS vma)
 endif()
 
