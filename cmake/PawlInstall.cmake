@@ -1,4 +1,4 @@
-# Installs the library, its headers, the CMake package and pawl.pc. The whole tree can be moved afterwards.
+# Installs the library, its headers, the CMake package and pawl.pc, or packs them. The tree can be moved afterwards.
 include(CMakePackageConfigHelpers)
 
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/pawl")
@@ -22,3 +22,11 @@ endif()
 list(JOIN pc_libraries " " pc_libraries)
 configure_file(cmake/pawl.pc.in pawl.pc @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/pawl.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+
+if(PROJECT_IS_TOP_LEVEL)
+    set(CPACK_GENERATOR TGZ)
+    set(CPACK_SOURCE_GENERATOR "") # git archive does that, and leaves the build folders out
+    set(CPACK_PACKAGE_FILE_NAME "pawl-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}")
+    set(CPACK_VERBATIM_VARIABLES ON)
+    include(CPack)
+endif()

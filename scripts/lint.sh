@@ -1,5 +1,5 @@
 #!/bin/sh
-# lint.sh [FILE...] runs clang-format, shellcheck and clang-tidy, and fails if any of them objects.
+# lint.sh [FILE...] runs clang-format, shellcheck, ruff, mypy and clang-tidy, and fails if any of them objects.
 set -eu
 cd "$(dirname "$0")/.."
 . scripts/common.sh
@@ -8,6 +8,10 @@ status=0
 
 for_files "$c_files" clang-format --dry-run --Werror || status=1
 for_files '\.sh$|(^|/)run$' shellcheck --external-sources || status=1
+for_files '\.py$' ruff check --quiet || status=1
+for_files '\.py$' ruff format --quiet --diff || status=1
+python_files=$(printf '%s\n' "$files" | grep '\.py$' || true)
+printf '%s' "$python_files" | xargs -r -d '\n' mypy --no-error-summary || status=1
 
 # clang-tidy reads generated headers, so a full run builds first. It checks headers through the files that include them.
 configure default
