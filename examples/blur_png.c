@@ -133,7 +133,7 @@ static bool encode(FILE *file, const void *user) {
     const struct image *image = user;
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, fail, NULL);
     png_infop info = png_create_info_struct(png);
-    png_bytep row = malloc(image->width * sizeof *image->pixels);
+    png_bytep row = malloc(image_size(image) / image->height);
     png_init_io(png, file);
     const bool written = info && row && write_rows(image, png, info, row);
     free(row);

@@ -110,7 +110,7 @@ static void update_ui(const struct app *app, pawl_frame frame) {
     canvas_text(&ui, 104, ui.height - 54, 12, BRIGHT, text);
     canvas_fill(&ui, track, GLASS);
     canvas_box(&ui, track, 3, 0xffffff20);
-    track.width = (int)((float)track.width * played / CLIP_SECONDS);
+    track.width = (int)((float)track.width * played / (float)CLIP_SECONDS);
     canvas_box(&ui, track, 3, ACCENT);
 
     snprintf(text, sizeof text, "%zu kb of damage", ui_bytes / 1000);
@@ -121,13 +121,12 @@ static void update_ui(const struct app *app, pawl_frame frame) {
 
 static void draw(const struct app *app, pawl_frame frame, pawl_texture screen) {
     const float width = (float)app->width, height = (float)app->height;
-    const float zoom = fmaxf(width / VIDEO_WIDTH, height / VIDEO_HEIGHT), side = ceilf(height * 0.85f);
+    const float aspect = 16.0f / 9, cover = fmaxf(width, height * aspect), side = ceilf(height * 0.85f);
     update_video(app, frame);
     update_scene(app, frame, (uint32_t)side);
     update_ui(app, frame);
     PAWL_RENDER(pass, frame, &(pawl_render_desc){.label = "compose", .colors = {{.texture = screen}}}) {
-        layer_draw(pass, over,
-                   (struct layer){.texture = video, .width = VIDEO_WIDTH * zoom, .height = VIDEO_HEIGHT * zoom});
+        layer_draw(pass, over, (struct layer){.texture = video, .width = cover, .height = cover / aspect});
         layer_draw(pass, over,
                    (struct layer){
                        .texture = pawl_framebuffer_color(scene, 0), .x = roundf(width * 0.68f - side / 2), .y = 16});

@@ -60,12 +60,13 @@ static float shade(float lattice[LATTICE][LATTICE], enum pattern pattern, float 
 
 pawl_texture make_pattern(pawl_device gpu, enum pattern pattern) {
     static uint8_t texels[PATTERN_SIZE][PATTERN_SIZE];
+    const float size = PATTERN_SIZE;
     float lattice[LATTICE][LATTICE];
     uint64_t seed = 7 + (uint64_t)pattern;
     for (int i = 0; i < LATTICE * LATTICE; i++) lattice[i / LATTICE][i % LATTICE] = random_unit(&seed);
     for (int y = 0; y < PATTERN_SIZE; y++)
         for (int x = 0; x < PATTERN_SIZE; x++)
-            texels[y][x] = (uint8_t)(255 * shade(lattice, pattern, (float)x / PATTERN_SIZE, (float)y / PATTERN_SIZE));
+            texels[y][x] = (uint8_t)(255 * shade(lattice, pattern, (float)x / size, (float)y / size));
     return pawl_texture_create(gpu, &(pawl_texture_desc){.label = "pattern",
                                                          .format = PAWL_FORMAT_R8_UNORM,
                                                          .width = PATTERN_SIZE,

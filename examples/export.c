@@ -44,7 +44,7 @@ static void render(pawl_device gpu, struct job *job) {
         if (job->failed) return;
 
         const julia_frag_moment moment = {.phase = TAU * (float)n / (float)job->frames,
-                                          .aspect = (float)WIDTH / HEIGHT};
+                                          .aspect = (float)WIDTH / (float)HEIGHT};
         const pawl_frame frame = pawl_frame_begin(gpu);
         PAWL_RENDER(pass, frame, &(pawl_render_desc){.colors = {{.texture = target}}}) {
             pawl_bind_pipeline(pass, julia);

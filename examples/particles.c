@@ -41,10 +41,11 @@ static bool start(const struct app *app) {
     arguments = pawl_buffer_create(app->gpu, &(pawl_buffer_desc){.label = "arguments",
                                                                  .size = sizeof(pawl_draw_args),
                                                                  .usage = PAWL_BUFFER_STORAGE | PAWL_BUFFER_INDIRECT});
-    light = pawl_framebuffer_create(app->gpu, &(pawl_framebuffer_desc){.label = "light",
-                                                                       .width = app->width,
-                                                                       .height = app->height,
-                                                                       .colors = {{PAWL_FORMAT_RGBA16_FLOAT}}});
+    light =
+        pawl_framebuffer_create(app->gpu, &(pawl_framebuffer_desc){.label = "light",
+                                                                   .width = app->width,
+                                                                   .height = app->height,
+                                                                   .colors = {{.format = PAWL_FORMAT_RGBA16_FLOAT}}});
     const pawl_pipeline_desc points = {.topology = PAWL_POINTS,
                                        .colors = {{.format = PAWL_FORMAT_RGBA16_FLOAT, .blend = PAWL_BLEND_ADD}}};
     move = app_compute(app->gpu, &particles_comp);

@@ -98,8 +98,8 @@ static float distance_to(const struct glyph *glyph, float x, float y) {
 }
 
 void canvas_text(struct canvas *canvas, int x, int y, float size, uint32_t color, const char *text) {
-    const float scale = size / GLYPH_ASCENT, half_pen = 0.6f, spacing = 3.1f;
-    const int margin = (int)scale + 1, above = (int)size + margin, below = (int)(GLYPH_DESCENT * scale) + margin;
+    const float scale = size / (float)GLYPH_ASCENT, half_pen = 0.6f, spacing = 3.1f;
+    const int margin = (int)scale + 1, above = (int)size + margin, below = (int)((float)GLYPH_DESCENT * scale) + margin;
     struct glyph glyph;
     for (; *text; text++) {
         font_glyph(*text, &glyph);

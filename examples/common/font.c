@@ -8,6 +8,7 @@ enum { ARC_STEPS = 6, CHARACTERS = 128 };
  * A point after `*` is a corner, which the pen rounds with a quarter of an ellipse. A space lifts the pen. */
 #define BOWL "3c*6c68*6434*0408*0c3c "
 #define ARCH "09*0c3c*6c6964 "
+// NOLINTBEGIN(bugprone-suspicious-missing-comma)
 // clang-format off
 static const char *const strokes[CHARACTERS] = {
     ['a'] = BOWL "6c64", ['b'] = BOWL "0g04", ['c'] = "6b*5c3c*0c08*0434*5465", ['d'] = BOWL "6g64",
@@ -24,6 +25,7 @@ static const char *const strokes[CHARACTERS] = {
     ['.'] = "0405", [','] = "1502", [':'] = "0405 0a0b", ['-'] = "0949", ['/'] = "035g",
 };
 // clang-format on
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 struct point {
     float x, y;
@@ -32,7 +34,7 @@ struct point {
 static float digit(char c) { return (float)(c <= '9' ? c - '0' : c - 'a' + 10); }
 
 static struct point point_at(const char *text) {
-    return (struct point){digit(text[0]) * 1.1f, digit(text[1]) - GLYPH_DESCENT};
+    return (struct point){digit(text[0]) * 1.1f, digit(text[1]) - (float)GLYPH_DESCENT};
 }
 
 static void line_to(struct glyph *glyph, struct point *pen, struct point to) {
@@ -44,7 +46,7 @@ static void line_to(struct glyph *glyph, struct point *pen, struct point to) {
 static void arc_to(struct glyph *glyph, struct point *pen, struct point corner, struct point to) {
     const struct point from = *pen;
     for (int i = 1; i <= ARC_STEPS; i++) {
-        const float angle = 1.5707963f * (float)i / ARC_STEPS, a = sinf(angle), b = 1 - cosf(angle);
+        const float angle = 1.5707963f * (float)i / (float)ARC_STEPS, a = sinf(angle), b = 1 - cosf(angle);
         line_to(glyph, pen,
                 (struct point){from.x + a * (corner.x - from.x) + b * (to.x - corner.x),
                                from.y + a * (corner.y - from.y) + b * (to.y - corner.y)});

@@ -5,35 +5,34 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static bool fill_and_close(FILE *file, output_fn *fill, const void *user) {
-    if (!file) return false;
-    const bool filled = fill(file, user);
-    return fclose(file) == 0 && filled;
+/* These two return 0 or an errno value. */
+static int fill_and_close(FILE *file, output_fn *fill, const void *user) {
+    if (!file) return errno;
+    errno = 0; /* and so it stays if the encoder fails by itself */
+    const int error = fill(file, user) ? 0 : errno ? errno : EIO;
+    return fclose(file) != 0 && !error ? errno : error;
 }
 
-static bool replace(const char *path, output_fn *fill, const void *user) {
+static int replace(const char *path, output_fn *fill, const void *user) {
     char draft[FILENAME_MAX];
     FILE *file = NULL;
     for (int attempt = 0; !file; attempt++) {
-        errno = ENAMETOOLONG;
-        if (snprintf(draft, sizeof draft, "%s.part%d", path, attempt) >= (int)sizeof draft) return false;
+        if (snprintf(draft, sizeof draft, "%s.part%d", path, attempt) >= (int)sizeof draft) return ENAMETOOLONG;
         file = fopen(draft, "wbx");
-        if (!file && errno != EEXIST) return false;
+        if (!file && errno != EEXIST) return errno;
     }
-    errno = 0;
-    if (fill_and_close(file, fill, user) && rename(draft, path) == 0) return true;
-    const int cause = errno;
-    remove(draft);
-    errno = cause;
-    return false;
+    int error = fill_and_close(file, fill, user);
+    if (!error && rename(draft, path) != 0) error = errno;
+    if (error) remove(draft);
+    return error;
 }
 
 bool output_file(const char *path, output_fn *fill, const void *user) {
     struct stat status;
     const bool stream = stat(path, &status) == 0 && !S_ISREG(status.st_mode); /* a pipe or device must stay one */
-    if (stream ? fill_and_close(fopen(path, "wb"), fill, user) : replace(path, fill, user)) return true;
-    fprintf(stderr, "Cannot write %s: %s.\n", path, errno ? strerror(errno) : "it could not be encoded");
-    return false;
+    const int error = stream ? fill_and_close(fopen(path, "wb"), fill, user) : replace(path, fill, user);
+    if (error) fprintf(stderr, "Cannot write %s: %s.\n", path, strerror(error));
+    return !error;
 }
 
 struct picture {

@@ -92,7 +92,7 @@ static void expect(struct kind kind, int x, int y, double pixel[4]) {
     double sum[4] = {0}, total = 0;
     for (int dy = -RADIUS; dy <= RADIUS; dy++)
         for (int dx = -RADIUS; dx <= RADIUS; dx++) {
-            const double weight = exp(-(dx * dx + dy * dy) / (2.0 * SIGMA * SIGMA));
+            const double weight = exp(-(dx * dx + dy * dy) / (double)(2 * SIGMA * SIGMA));
             for (int i = 0; i < 4; i++)
                 sum[i] += weight * light[clamp(y + dy, kind.height)][clamp(x + dx, kind.width)][i];
             total += weight;

@@ -82,7 +82,7 @@ static void triangle_points_up(void **state) {
 
 static void demo_has_sky_sea_and_panel(void **state) {
     (void)state;
-    const char *out = succeeds(run_program(PROGRAMS "demo", "--frames", "4", "a picture.png"));
+    const char *out = succeeds(run_program((PROGRAMS "demo"), "--frames", "4", "a picture.png"));
     assert_contains(out, "demo on ");
     assert_contains(out, " ms a frame");
     keep("a picture.png", "demo");
@@ -137,8 +137,8 @@ static void picking_finds_the_hover_and_the_box(void **state) {
 
 static void export_writes_every_frame_in_flat_memory(void **state) {
     (void)state;
-    const struct run few = run_program(PROGRAMS "export", "--frames", "6", "few");
-    const struct run many = run_program(PROGRAMS "export", "--frames", "18", ".");
+    const struct run few = run_program((PROGRAMS "export"), "--frames", "6", "few");
+    const struct run many = run_program((PROGRAMS "export"), "--frames", "18", ".");
     assert_contains(succeeds(many), "\r17 of 18 frames\r18 of 18 frames");
     assert_int_equal(count_files(), 18 + 1);
     assert_int_equal(number_after(succeeds(few), ", with "), number_after(many.out, ", with ")); /* whole MB */
@@ -158,7 +158,7 @@ static void export_writes_every_frame_in_flat_memory(void **state) {
 static void export_stops_at_a_frame_that_it_cannot_write(void **state) {
     (void)state;
     put("000001.png/in the way", "");
-    fails(run_program(PROGRAMS "export", "--frames", "6", "."), 1, "Cannot write ./000001.png");
+    fails(run_program((PROGRAMS "export"), "--frames", "6", "."), 1, "Cannot write ./000001.png");
     assert_int_equal(count_files(), 2);
 }
 
@@ -177,7 +177,7 @@ static void live_draws_its_own_shader(void **state) {
     if (!HAS_LIVE) skip();
     render("live", "1");
     assert_at_least(count_colors(), 500);
-    fails(run_program(PROGRAMS "live", "--png", "out.png", "missing.frag"), 1, "missing.frag");
+    fails(run_program((PROGRAMS "live"), "--png", "out.png", "missing.frag"), 1, "missing.frag");
 }
 
 /* Saves the shader, and waits until the program has said `words` so many times in all. */
