@@ -13,7 +13,7 @@
 static inline void pawl_sdl3_measure(void *user, uint32_t *width, uint32_t *height) {
     SDL_Window *window = (SDL_Window *)user;
     int w = 0, h = 0;
-    if (!(SDL_GetWindowFlags(window) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN)))
+    if (!(SDL_GetWindowFlags(window) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN | SDL_WINDOW_OCCLUDED)))
         SDL_GetWindowSizeInPixels(window, &w, &h);
     *width = (uint32_t)w;
     *height = (uint32_t)h;

@@ -1,6 +1,10 @@
 /* What drivers and displays do too rarely to wait for, put between pawl and Vulkan. */
 #include "support/faults.h"
+#include "support/system.h"
 #include "window/desktop.h"
+
+#include <stdio.h>
+#include <stdlib.h>
 
 #define ACQUIRE "vkAcquireNextImageKHR"
 #define PRESENT "vkQueuePresentKHR"
@@ -112,6 +116,33 @@ TEST(steady_window_keeps_its_swapchain_and_asks_the_display_nothing) {
     fault_inject(CAPABILITIES, VK_ERROR_UNKNOWN, 0, FAULT_ALWAYS);
     for (int i = 0; i < 20; i++) assert_ok(show_frame(&view));
     assert_recovers(&view);
+}
+
+PLAIN_TEST(steady_window_needs_no_heap) {
+    struct view view =
+        open_shown(pawl_device_create(&(pawl_device_desc){.allocator = counted_heap(), .frames_in_flight = 1}));
+    size_t quiet = 0;
+    UNTIL(quiet == 50) {
+        const size_t requests = heap_requests();
+        assert_ok(show_frame(&view));
+        quiet = heap_requests() == requests ? quiet + 1 : 0;
+    }
+    assert_ok(pawl_device_destroy(view.gpu));
+    close_view(&view);
+}
+
+PLAIN_TEST(device_without_a_display_refuses_windows) {
+    void *window = toolkit_open((pawl_rect){0, 0, WIDTH, HEIGHT});
+    char display[16];
+    snprintf(display, sizeof display, "%s", getenv("DISPLAY"));
+    set_variable("DISPLAY", NULL);
+    const pawl_device device = pawl_device_create(NULL);
+    set_variable("DISPLAY", display);
+    assert_false(pawl_device_adapter(device).presents);
+    assert_none(toolkit_surface(device, window, NULL), "driver.unsupported");
+    assert_mentions("DISPLAY");
+    assert_ok(pawl_device_destroy(device));
+    toolkit_close(window);
 }
 
 FRESH_TEST(device_lost_in_an_acquire_is_lost_in_order) {
