@@ -1,0 +1,42 @@
+if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+    return()
+endif()
+
+add_library(stress_model STATIC bindings.c buffers.c call.c copies.c dispatches.c draws.c frames.c passes.c program.c
+                                rings.c textures.c tickets.c world.c ../support/system.c)
+pawl_set_warnings(stress_model)
+target_include_directories(stress_model PUBLIC .. "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/include")
+target_link_libraries(stress_model PUBLIC Threads::Threads m)
+pawl_add_shaders(stress_model shaders/mix.comp shaders/paint.comp shaders/point.frag shaders/point.vert shaders/tame.comp)
+pawl_add_shaders(stress_model shaders/mix.comp NAME gather DEFINES GATHER)
+pawl_add_shaders(stress_model shaders/point.frag NAME tally DEFINES TALLY)
+pawl_add_shaders(stress_model shaders/point.frag NAME textured DEFINES TEXTURED)
+pawl_add_shaders(stress_model shaders/point.vert NAME pull DEFINES PULL)
+
+# The core with a back end that does nothing in place of the real ones.
+pawl_add_layer(null null_backend.c ALONE)
+set(PAWL_NULL_LAYERS pawl_core pawl_null pawl_spirv pawl_util)
+
+function(add_stress_program name draws_nothing)
+    add_executable(${name} main.c)
+    pawl_set_warnings(${name})
+    target_compile_definitions(${name} PRIVATE DRAWS_NOTHING=${draws_nothing})
+    target_link_libraries(${name} PRIVATE stress_model ${ARGN})
+endfunction()
+
+# The layers are linked in, so that the program can be copied to another machine.
+get_target_property(layers pawl PAWL_LAYERS)
+add_stress_program(stress false ${layers} ${PAWL_CXX_RUNTIME})
+add_stress_program(stress_null true ${PAWL_NULL_LAYERS})
+
+function(add_stress_test name program programs)
+    add_test(NAME ${name} COMMAND ${program} --programs ${programs})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "${PAWL_GPU_TEST_ENVIRONMENT};${ARGN}")
+endfunction()
+
+add_stress_test(null.stress stress_null 400)
+if(vulkan IN_LIST PAWL_BACKENDS)
+    add_stress_test(vulkan.stress stress 20 PAWL_BACKEND=vulkan)
+    add_stress_test(vulkan-forced.stress stress 20 PAWL_BACKEND=vulkan PAWL_FAST_PATHS=forced)
+    add_stress_test(vulkan-off.stress stress 20 PAWL_BACKEND=vulkan PAWL_FAST_PATHS=off)
+endif()
