@@ -21,5 +21,6 @@ pawl_add_layer(spirv
     zero.c)
 if(NOT EMSCRIPTEN)
     pawl_import(spirv_headers HEADER spirv/unified1/spirv.h)
+    target_sources(pawl_spirv PRIVATE window.c)
     target_link_libraries(pawl_spirv PRIVATE pawl::spirv_headers pawl::spirv_tools)
 endif()

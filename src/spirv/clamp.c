@@ -20,9 +20,7 @@ static bool is_block(const struct module *m, const struct inst *type) {
            module_decoration(m, type->id, NO_MEMBER, SpvDecorationBufferBlock);
 }
 
-void clamp_access_chain(struct module *m, struct inst *chain) {
-    SpvStorageClass storage = storage_of(module_type_of(m, inst_arg(chain, 0)));
-    bool buffer = storage == SpvStorageClassUniform || storage == SpvStorageClassStorageBuffer;
+static void clamp_chain(struct module *m, struct inst *chain, bool buffer) {
     const struct inst *type = module_pointee(m, inst_arg(chain, 0));
     for (uint32_t i = 1; i < chain->count; i++) {
         uint64_t member = 0;
@@ -31,6 +29,13 @@ void clamp_access_chain(struct module *m, struct inst *chain) {
         type = module_part(m, type, member);
     }
 }
+
+void clamp_access_chain(struct module *m, struct inst *chain) {
+    SpvStorageClass storage = storage_of(module_type_of(m, inst_arg(chain, 0)));
+    clamp_chain(m, chain, storage == SpvStorageClassUniform || storage == SpvStorageClassStorageBuffer);
+}
+
+void clamp_every_index(struct module *m, struct inst *chain) { clamp_chain(m, chain, false); }
 
 void clamp_indices(struct module *m, const struct entry *entry) {
     EACH_CODE(inst, entry) {

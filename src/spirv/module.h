@@ -10,7 +10,8 @@
 
 #include <spirv/unified1/spirv.h>
 
-enum { SPIRV_HEADER_WORDS = 5, SPIRV_1_3 = 0x10300, SPIRV_1_4 = 0x10400, SPIRV_1_5 = 0x10500, SPIRV_1_6 = 0x10600 };
+enum { SPIRV_HEADER_WORDS = 5 };
+enum { SPIRV_1_0 = 0x10000, SPIRV_1_3 = 0x10300, SPIRV_1_4 = 0x10400, SPIRV_1_5 = 0x10500, SPIRV_1_6 = 0x10600 };
 #define NO_MEMBER UINT32_MAX /* an id itself, and not one of its members */
 
 struct inst {

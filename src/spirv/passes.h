@@ -15,5 +15,10 @@ void zero_variables(struct module *m, const struct entry *entry);
 void clamp_indices(struct module *m, const struct entry *entry);
 /* The same for one access chain, which goes by the storage class of its base. */
 void clamp_access_chain(struct module *m, struct inst *chain);
+/* The same, inside a buffer too, if its arrays have fixed lengths. */
+void clamp_every_index(struct module *m, struct inst *chain);
+
+/* For a rewritten module: whether a Vulkan 1.0 device with no extensions takes it. */
+bool spirv_fits_vulkan_1_0(struct spirv_code code, struct spirv_error *error);
 
 #endif

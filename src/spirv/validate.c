@@ -1,4 +1,4 @@
-#include "spirv/module.h"
+#include "spirv/passes.h"
 
 #ifdef __EMSCRIPTEN__
 
@@ -26,10 +26,11 @@ static void make_clause(char *text) {
     *to = '\0';
 }
 
-bool spirv_validate(struct spirv_code code, struct spirv_error *error) {
-    spv_context context = spvContextCreate(SPV_ENV_VULKAN_1_3);
+static bool validate(struct spirv_code code, spv_target_env environment, struct spirv_error *error) {
+    const bool current = environment == SPV_ENV_VULKAN_1_3;
+    spv_context context = spvContextCreate(environment);
     spv_validator_options options = spvValidatorOptionsCreate();
-    spvValidatorOptionsSetUniformBufferStandardLayout(options, true);
+    spvValidatorOptionsSetUniformBufferStandardLayout(options, current);
     spv_const_binary_t binary = {.code = code.words, .wordCount = code.count};
     spv_diagnostic diagnostic = NULL;
     /* Working out names for the message takes a quarter of the time, so that waits for a failure. */
@@ -38,7 +39,7 @@ bool spirv_validate(struct spirv_code code, struct spirv_error *error) {
     if (result != SPV_SUCCESS) {
         spvValidatorOptionsSetFriendlyNames(options, true);
         spvValidateWithOptions(context, options, &binary, &diagnostic);
-        spirv_fail(error, SPIRV_INVALID, "its SPIR-V is not valid: %s",
+        spirv_fail(error, current ? SPIRV_INVALID : SPIRV_UNSUPPORTED, "its SPIR-V is not valid%s: %s", current ? "" : " in Vulkan 1.0",
                    diagnostic ? diagnostic->error : "no reason given");
         make_clause(error->text);
     }
@@ -47,5 +48,9 @@ bool spirv_validate(struct spirv_code code, struct spirv_error *error) {
     spvContextDestroy(context);
     return result == SPV_SUCCESS;
 }
+
+bool spirv_validate(struct spirv_code code, struct spirv_error *error) { return validate(code, SPV_ENV_VULKAN_1_3, error); }
+
+bool spirv_fits_vulkan_1_0(struct spirv_code code, struct spirv_error *error) { return validate(code, SPV_ENV_VULKAN_1_0, error); }
 
 #endif

@@ -1,0 +1,148 @@
+#include "sdl/replay.h"
+
+SDL_PropertiesID sdl_name(const struct backend_device *d, const char *key, const char *label) {
+    const SDL_PropertiesID properties = label && d->instance->found.takes_names ? SDL_CreateProperties() : 0;
+    if (properties) SDL_SetStringProperty(properties, key, label);
+    return properties;
+}
+
+/* ---- Formats ---- */
+
+static bool supports(const struct backend_device *d, pawl_format format, pawl_texture_usage usage) {
+    return SDL_GPUTextureSupportsFormat(d->handle, d->formats[format], SDL_GPU_TEXTURETYPE_2D,
+                                        sdl_texture_usage(format, usage));
+}
+
+/* SDL samples no stencil, and no integers narrower than 32 bits. */
+static bool can_be_sampled(pawl_format format) {
+    const struct format *f = &formats[format];
+    return f->aspects != ASPECT_STENCIL && (f->scalar == SPIRV_FLOAT || f->block_size == 4 * f->components);
+}
+
+static pawl_format_caps narrow_format(struct backend_device *d, pawl_format format, pawl_format_caps caps) {
+    d->formats[format] = sdl_formats[format];
+    if (!d->formats[format]) return (pawl_format_caps){0};
+    if (!is_color(format) && !supports(d, format, caps.usage)) {
+        if (d->formats[format] == SDL_GPU_TEXTUREFORMAT_D24_UNORM) d->formats[format] = SDL_GPU_TEXTUREFORMAT_D32_FLOAT;
+        if (d->formats[format] == SDL_GPU_TEXTUREFORMAT_D24_UNORM_S8_UINT)
+            d->formats[format] = SDL_GPU_TEXTUREFORMAT_D32_FLOAT_S8_UINT;
+    }
+    if (!can_be_sampled(format)) caps.usage &= ~(pawl_texture_usage)PAWL_TEXTURE_SAMPLED;
+    for (uint64_t rest = caps.usage; rest; rest &= rest - 1)
+        if (!supports(d, format, bit(lowest_bit(rest)))) caps.usage &= ~bit(lowest_bit(rest));
+    caps.samples &= 1 | 2 | 4 | 8;
+    return caps.usage ? caps : (pawl_format_caps){0};
+}
+
+static void find_caps(struct backend_device *d, struct device_caps *caps) {
+    const struct device_caps *found = &d->instance->found.caps;
+    *caps = (struct device_caps){.compiles_on_threads = true, .waits_for_texel_copies = true};
+    for (pawl_format format = PAWL_FORMAT_NONE + 1; format < PAWL_FORMAT_COUNT; format++) {
+        const pawl_format holder = format == PAWL_FORMAT_S8 ? PAWL_FORMAT_D24_PLUS_S8 : format;
+        caps->formats[format] = narrow_format(d, format, found->formats[holder]);
+        d->format_usages[format] = caps->formats[format].usage;
+    }
+    for (pawl_vertex_format format = PAWL_VERTEX_NONE + 1; format < PAWL_VERTEX_FORMAT_COUNT; format++)
+        if (sdl_vertex_formats[format]) caps->vertex_formats |= found->vertex_formats & bit(format);
+}
+
+/* ---- The device ---- */
+
+static pawl_status create_device(struct backend_instance *instance, uint32_t adapter, const struct device_info *info,
+                                 struct backend_device **device, struct device_caps *caps, struct failure *failure) {
+    (void)adapter;
+    (void)info;
+    struct backend_device *d = mem_alloc(instance->heap, 1, sizeof *d);
+    if (!d) return sdl_out_of_memory(failure);
+    d->handle = instance->handle;
+    d->heap = instance->heap;
+    d->instance = instance;
+    find_caps(d, caps);
+    *device = d;
+    return PAWL_OK;
+}
+
+static void trim_device(struct backend_device *d) {
+    sdl_drop_temporaries(d, UINT64_MAX);
+    if (d->arguments) sdl_buffer_destroy(d, d->arguments);
+    d->arguments = NULL;
+    sdl_host_free(d, &d->zeros);
+    sdl_host_trim(d);
+}
+
+static void destroy_device(struct backend_device *d) {
+    for (struct flight *flight = d->flights; flight < d->flights + COUNT(d->flights); flight++) {
+        sdl_flight_end(d, flight);
+        vec_free(d->heap, &flight->blocks);
+        vec_free(d->heap, &flight->late_copies);
+    }
+    trim_device(d);
+    vec_free(d->heap, &d->temporaries);
+    sdl_guard_destroy(d);
+    SDL_ReleaseGPUSampler(d->handle, d->any_sampler);
+    SDL_ReleaseGPUTexture(d->handle, d->any_texture);
+    SDL_ReleaseGPUBuffer(d->handle, d->relay);
+    mem_free(d->heap, d);
+}
+
+static void read_stats(struct backend_device *d, pawl_stats *stats) {
+    stats->draw_calls = d->draw_calls;
+    stats->copy_calls = d->copy_calls;
+}
+
+/* ---- Samplers, which are SDL's own ---- */
+
+static pawl_status create_sampler(struct backend_device *d, const pawl_sampler_desc *desc,
+                                  struct backend_sampler **sampler, struct failure *failure) {
+    const struct findings *found = &d->instance->found;
+    const SDL_GPUSamplerCreateInfo info = {
+        .min_filter = sdl_filter(desc->min),
+        .mag_filter = sdl_filter(desc->mag),
+        .mipmap_mode =
+            desc->mip == PAWL_FILTER_LINEAR ? SDL_GPU_SAMPLERMIPMAPMODE_LINEAR : SDL_GPU_SAMPLERMIPMAPMODE_NEAREST,
+        .address_mode_u = sdl_wraps[desc->wrap_u],
+        .address_mode_v = sdl_wraps[desc->wrap_v],
+        .address_mode_w = sdl_wraps[desc->wrap_w],
+        .enable_anisotropy = found->has_anisotropy && desc->anisotropy > 1,
+        .max_anisotropy = MIN((float)desc->anisotropy, found->max_anisotropy),
+        .enable_compare = desc->compare != PAWL_COMPARE_NONE,
+        .compare_op = sdl_compares[desc->compare],
+        .min_lod = desc->min_level,
+        .max_lod = desc->max_level,
+        .props = sdl_name(d, SDL_PROP_GPU_SAMPLER_CREATE_NAME_STRING, desc->label),
+    };
+    *sampler = (struct backend_sampler *)SDL_CreateGPUSampler(d->handle, &info);
+    SDL_DestroyProperties(info.props);
+    return *sampler ? PAWL_OK : sdl_fail(failure, "make a sampler");
+}
+
+static void destroy_sampler(struct backend_device *d, struct backend_sampler *sampler) {
+    SDL_ReleaseGPUSampler(d->handle, (SDL_GPUSampler *)sampler);
+}
+
+const struct backend sdl_backend = {
+    .id = PAWL_BACKEND_SDL,
+    .lacks = USUAL_FEATURES,
+    .instance_create = sdl_instance_create,
+    .instance_destroy = sdl_instance_destroy,
+    .device_create = create_device,
+    .device_destroy = destroy_device,
+    .device_stats = read_stats,
+    .device_trim = trim_device,
+    .buffer_create = sdl_buffer_create,
+    .buffer_wrap = sdl_buffer_wrap,
+    .buffer_destroy = sdl_buffer_destroy,
+    .buffer_bytes = sdl_buffer_bytes,
+    .buffer_written = sdl_buffer_written,
+    .texture_create = sdl_texture_create,
+    .texture_wrap = sdl_texture_wrap,
+    .texture_destroy = sdl_texture_destroy,
+    .view_create = sdl_view_create,
+    .view_destroy = sdl_view_destroy,
+    .sampler_create = create_sampler,
+    .sampler_destroy = destroy_sampler,
+    .pipeline_create = sdl_pipeline_create,
+    .pipeline_destroy = sdl_pipeline_destroy,
+    .submit = sdl_submit,
+    .wait = sdl_wait,
+};

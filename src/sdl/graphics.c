@@ -1,0 +1,99 @@
+/* The fixed state of a render pipeline. */
+#include "sdl/pipeline.h"
+
+struct vertex_input {
+    SDL_GPUVertexBufferDescription buffers[PAWL_MAX_VERTEX_BUFFERS];
+    SDL_GPUVertexAttribute attributes[PAWL_MAX_ATTRIBUTES];
+};
+
+static SDL_GPUVertexInputState describe_input(const struct backend_pipeline *p, struct vertex_input *input) {
+    const pawl_pipeline_desc *desc = &p->info->desc;
+    SDL_GPUVertexInputState state = {.vertex_buffer_descriptions = input->buffers, .vertex_attributes = input->attributes};
+    for (uint32_t rest = p->info->vertex_buffers; rest; rest &= rest - 1) {
+        const pawl_vertex_buffer *buffer = &desc->buffers[lowest_bit(rest)];
+        input->buffers[state.num_vertex_buffers++] = (SDL_GPUVertexBufferDescription){
+            .slot = p->vertex_slots[lowest_bit(rest)],
+            .pitch = buffer->stride,
+            .input_rate = buffer->per_instance ? SDL_GPU_VERTEXINPUTRATE_INSTANCE : SDL_GPU_VERTEXINPUTRATE_VERTEX};
+    }
+    for (uint32_t location = 0; location < PAWL_MAX_ATTRIBUTES; location++) {
+        const pawl_attribute *a = &desc->attributes[location];
+        if (a->format)
+            input->attributes[state.num_vertex_attributes++] =
+                (SDL_GPUVertexAttribute){location, p->vertex_slots[a->buffer], sdl_vertex_formats[a->format], a->offset};
+    }
+    return state;
+}
+
+static SDL_GPURasterizerState describe_rasterizer(const pawl_pipeline_desc *desc) {
+    const bool triangles = desc->topology == PAWL_TRIANGLES || desc->topology == PAWL_TRIANGLE_STRIP;
+    return (SDL_GPURasterizerState){
+        .cull_mode = sdl_culls[desc->cull],
+        .front_face = desc->clockwise ? SDL_GPU_FRONTFACE_CLOCKWISE : SDL_GPU_FRONTFACE_COUNTER_CLOCKWISE,
+        .enable_depth_bias = triangles && (desc->depth.bias || desc->depth.bias_slope != 0),
+        .depth_bias_constant_factor = (float)desc->depth.bias,
+        .depth_bias_clamp = desc->depth.bias_clamp,
+        .depth_bias_slope_factor = desc->depth.bias_slope,
+        .enable_depth_clip = !desc->depth.clamp,
+    };
+}
+
+static bool is_idle(const pawl_stencil_face *face) { return !face->compare && !face->pass && !face->fail && !face->depth_fail; }
+
+static SDL_GPUStencilOpState describe_face(const pawl_stencil_face *face) {
+    return (SDL_GPUStencilOpState){sdl_stencil_ops[face->fail], sdl_stencil_ops[face->pass],
+                                   sdl_stencil_ops[face->depth_fail], sdl_compares[face->compare]};
+}
+
+static SDL_GPUDepthStencilState describe_tests(const pawl_depth_state *depth) {
+    return (SDL_GPUDepthStencilState){
+        .enable_depth_test = depth->compare != PAWL_COMPARE_NONE,
+        .enable_depth_write = depth->write,
+        .compare_op = sdl_compares[depth->compare],
+        .enable_stencil_test = !is_idle(&depth->front) || !is_idle(&depth->back),
+        .front_stencil_state = describe_face(&depth->front),
+        .back_stencil_state = describe_face(&depth->back),
+        .compare_mask = (Uint8)~depth->masked_read,
+        .write_mask = (Uint8)~depth->masked_write,
+    };
+}
+
+static SDL_GPUColorTargetDescription describe_color(const struct backend_device *d, const pawl_color_state *c) {
+    if (!c->format) return (SDL_GPUColorTargetDescription){BLANK_FORMAT, {.enable_color_write_mask = true}};
+    return (SDL_GPUColorTargetDescription){
+        d->formats[c->format],
+        {.enable_blend = c->blend != PAWL_BLEND_NONE,
+         .src_color_blendfactor = sdl_factors[c->color.source],
+         .dst_color_blendfactor = sdl_factors[c->color.target],
+         .color_blend_op = sdl_blend_ops[c->color.op],
+         .src_alpha_blendfactor = sdl_factors[c->alpha.source],
+         .dst_alpha_blendfactor = sdl_factors[c->alpha.target],
+         .alpha_blend_op = sdl_blend_ops[c->alpha.op],
+         .enable_color_write_mask = true,
+         .color_write_mask = (Uint8)(PAWL_CHANNEL_ALL & ~c->masked)},
+    };
+}
+
+SDL_GPUGraphicsPipeline *sdl_graphics_create(const struct backend_device *d, const struct backend_pipeline *p,
+                                             SDL_GPUShader *vertex, SDL_GPUShader *fragment) {
+    const pawl_pipeline_desc *desc = &p->info->desc;
+    SDL_GPUColorTargetDescription colors[PAWL_MAX_COLOR_TARGETS];
+    uint32_t color_count = PAWL_MAX_COLOR_TARGETS;
+    while (color_count && !desc->colors[color_count - 1].format) color_count--;
+    for (uint32_t i = 0; i < color_count; i++) colors[i] = describe_color(d, &desc->colors[i]);
+    struct vertex_input input;
+    const SDL_GPUGraphicsPipelineCreateInfo info = {
+        .vertex_shader = vertex,
+        .fragment_shader = fragment,
+        .vertex_input_state = describe_input(p, &input),
+        .primitive_type = sdl_topologies[desc->topology],
+        .rasterizer_state = describe_rasterizer(desc),
+        .multisample_state = {sdl_samples(desc->samples), .enable_alpha_to_coverage = desc->alpha_to_coverage},
+        .depth_stencil_state = describe_tests(&desc->depth),
+        .target_info = {colors, color_count, d->formats[desc->depth.format], desc->depth.format != PAWL_FORMAT_NONE},
+        .props = sdl_name(d, SDL_PROP_GPU_GRAPHICSPIPELINE_CREATE_NAME_STRING, desc->label),
+    };
+    SDL_GPUGraphicsPipeline *handle = SDL_CreateGPUGraphicsPipeline(d->handle, &info);
+    SDL_DestroyProperties(info.props);
+    return handle;
+}

@@ -1,0 +1,168 @@
+/* Making SDL's device, or taking the program's, and saying what pawl can do with it. */
+#include "sdl/layout.h"
+
+#include <SDL3/SDL.h>
+#include <stdatomic.h>
+#include <string.h>
+
+pawl_status sdl_fail(struct failure *failure, const char *what) {
+    const char *cause = SDL_GetError();
+    const pawl_status status = strstr(cause, "DEVICE_LOST")       ? PAWL_ERROR_LOST
+                               : SDL_strcasestr(cause, "memory") ? PAWL_ERROR_MEMORY
+                                                                 : PAWL_ERROR_DRIVER;
+    size_t length = MIN(strlen(cause), 300);
+    while (length && strchr(".! ", cause[length - 1])) length--;
+    return backend_fail(failure, status, "SDL could not %s: %.*s", what, (int)length, cause);
+}
+
+pawl_status sdl_out_of_memory(struct failure *failure) {
+    return backend_fail(failure, PAWL_ERROR_MEMORY, "the heap has no room left");
+}
+
+/* ---- SDL's video ---- */
+
+/* SDL counts the users of its video and of the Vulkan library with no lock. */
+static atomic_flag video_lock = ATOMIC_FLAG_INIT;
+
+static void lock_video(void) {
+    while (atomic_flag_test_and_set(&video_lock)) SDL_Delay(1);
+}
+
+static void unlock_video(void) { atomic_flag_clear(&video_lock); }
+
+/* Sets a hint that neither the program nor the environment has set. */
+static bool lend_hint(const char *name, const char *value) { return !SDL_GetHint(name) && SDL_SetHint(name, value); }
+
+static void take_hint_back(const char *name, bool lent) {
+    if (lent) SDL_ResetHint(name);
+}
+
+/* A process that did not ask for SDL keeps its signals and its screen saver, and needs no display. */
+static bool start_video(void) {
+    if (SDL_WasInit(SDL_INIT_VIDEO)) return SDL_InitSubSystem(SDL_INIT_VIDEO);
+    const bool signals = lend_hint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+    const bool saver = lend_hint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
+    bool started = SDL_InitSubSystem(SDL_INIT_VIDEO);
+    if (!started && lend_hint(SDL_HINT_VIDEO_DRIVER, "offscreen")) {
+        started = SDL_InitSubSystem(SDL_INIT_VIDEO);
+        SDL_ResetHint(SDL_HINT_VIDEO_DRIVER);
+    }
+    take_hint_back(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, saver);
+    take_hint_back(SDL_HINT_NO_SIGNAL_HANDLERS, signals);
+    return started;
+}
+
+/* ---- The device ---- */
+
+static bool is_debugging(void) { return SDL_GetHintBoolean("PAWL_SDL_DEBUG", false); }
+
+static SDL_GPUDevice *create_device(const struct survey *survey) {
+    const SDL_PropertiesID properties = SDL_CreateProperties();
+    const bool ready = properties && sdl_survey_request(survey, properties) &&
+                       SDL_SetBooleanProperty(properties, SDL_PROP_GPU_DEVICE_CREATE_DEBUGMODE_BOOLEAN, is_debugging()) &&
+                       SDL_SetBooleanProperty(properties, SDL_PROP_GPU_DEVICE_CREATE_VERBOSE_BOOLEAN, false);
+    SDL_GPUDevice *device = ready ? SDL_CreateGPUDeviceWithProperties(properties) : NULL;
+    SDL_DestroyProperties(properties);
+    return device;
+}
+
+static pawl_status open_own(struct backend_instance *instance, const struct survey *survey, struct failure *failure) {
+    lock_video();
+    const bool started = start_video();
+    if (started) instance->handle = create_device(survey);
+    instance->owns = instance->handle != NULL;
+    if (!instance->owns) (void)sdl_fail(failure, started ? "make a device that takes SPIR-V" : "start its video");
+    if (started && !instance->owns) SDL_QuitSubSystem(SDL_INIT_VIDEO);
+    unlock_video();
+    return instance->owns ? PAWL_OK : PAWL_ERROR_UNSUPPORTED;
+}
+
+static void narrow_to_sdl(const struct backend_instance *instance, struct adapter *adapter) {
+    const pawl_features by_default = PAWL_FEATURE_BC | PAWL_FEATURE_ASTC | PAWL_FEATURE_CUBE_ARRAYS |
+                                     PAWL_FEATURE_DEPTH_CLAMP | PAWL_FEATURE_INDIRECT_FIRST_INSTANCE |
+                                     PAWL_FEATURE_SAMPLE_SHADING;
+    const pawl_features on_request = PAWL_FEATURE_FLOAT64 | PAWL_FEATURE_INT64 | PAWL_FEATURE_SUBGROUPS |
+                                     PAWL_FEATURE_CLIP_DISTANCES | PAWL_FEATURE_DRAW_PARAMETERS |
+                                     PAWL_FEATURE_UNFORMATTED_STORAGE;
+    /* Any buffer may be bound whole, since SDL binds no less. */
+    const uint64_t buffer_size = MIN(adapter->limits[PAWL_LIMIT_MAX_STORAGE_SIZE], 2048 * MIB);
+    const pawl_limit_request bounds[] = {
+        {PAWL_LIMIT_MAX_TEXTURE_2D, 16384},
+        {PAWL_LIMIT_MAX_TEXTURE_3D, 2048},
+        {PAWL_LIMIT_MAX_BUFFER_SIZE, buffer_size},
+        {PAWL_LIMIT_MAX_STORAGE_SIZE, buffer_size},
+        {PAWL_LIMIT_MAX_TEXTURES, STAGE_SAMPLERS},
+        {PAWL_LIMIT_MAX_SAMPLERS, STAGE_SAMPLERS},
+        {PAWL_LIMIT_MAX_STORAGE_BUFFERS, STAGE_BUFFERS},
+        {PAWL_LIMIT_MAX_UNIFORM_BUFFERS, STAGE_BUFFERS},
+        {PAWL_LIMIT_MAX_STORAGE_TEXTURES, STAGE_IMAGES},
+    };
+    for (size_t i = 0; i < COUNT(bounds); i++)
+        adapter->limits[bounds[i].limit] = MIN(adapter->limits[bounds[i].limit], bounds[i].value);
+    adapter->is.backend = PAWL_BACKEND_SDL;
+    adapter->is.features &= by_default | (instance->is_plain ? 0 : on_request);
+}
+
+static pawl_status describe(struct backend_instance *instance, const struct survey *survey, struct failure *failure) {
+    const char *driver = SDL_GetGPUDeviceDriver(instance->handle);
+    if (strcmp(driver, "vulkan") != 0)
+        return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "SDL's driver is %s, but only vulkan takes SPIR-V", driver);
+    const char *name =
+        SDL_GetStringProperty(SDL_GetGPUDeviceProperties(instance->handle), SDL_PROP_GPU_DEVICE_NAME_STRING, "");
+    if (!sdl_survey_find(survey, name, &instance->found))
+        return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "SDL runs on \"%.200s\", which lacks Vulkan 1.3", name);
+    instance->found.takes_names |= is_debugging();
+    narrow_to_sdl(instance, &instance->found.adapter);
+    return PAWL_OK;
+}
+
+static pawl_status open_instance(struct backend_instance *instance, const pawl_sdl_device_desc *adopted,
+                                 struct failure *failure) {
+    struct survey *survey;
+    pawl_status status = sdl_survey_open(instance->heap, &survey, failure);
+    if (status != PAWL_OK) return status;
+    if (adopted) {
+        instance->handle = adopted->device;
+        instance->is_plain = !adopted->prepared;
+    } else {
+        status = open_own(instance, survey, failure);
+    }
+    if (status == PAWL_OK) status = describe(instance, survey, failure);
+    sdl_survey_close(survey);
+    return status;
+}
+
+pawl_status sdl_instance_create(const struct instance_info *info, struct backend_instance **instance,
+                                const struct adapter **adapters, uint32_t *count, struct failure *failure) {
+    struct backend_instance *made = mem_alloc(info->heap, 1, sizeof *made);
+    if (!made) return sdl_out_of_memory(failure);
+    made->heap = info->heap;
+    const pawl_status status = open_instance(made, info->adopted, failure);
+    if (status != PAWL_OK) {
+        sdl_instance_destroy(made);
+        return status;
+    }
+    *instance = made;
+    *adapters = &made->found.adapter;
+    *count = 1;
+    return PAWL_OK;
+}
+
+void sdl_instance_destroy(struct backend_instance *instance) {
+    if (instance->owns) {
+        lock_video();
+        SDL_DestroyGPUDevice(instance->handle);
+        SDL_QuitSubSystem(SDL_INIT_VIDEO);
+        unlock_video();
+    }
+    mem_free(instance->heap, instance);
+}
+
+pawl_status sdl_prepare(const pawl_allocator *heap, SDL_PropertiesID properties, struct failure *failure) {
+    struct survey *survey;
+    pawl_status status = sdl_survey_open(heap, &survey, failure);
+    if (status != PAWL_OK) return status;
+    if (!sdl_survey_request(survey, properties)) status = sdl_fail(failure, "set the properties");
+    sdl_survey_close(survey);
+    return status;
+}

@@ -1,0 +1,135 @@
+#include "sdl/pipeline.h"
+
+#include "nothing.frag.h"
+
+static bool has_stage(const struct pipeline_info *info, enum spirv_stage stage) { return info->stages[stage].code.words; }
+
+static pawl_status compile_compute(struct backend_device *d, const struct pipeline_info *info, struct variant *v,
+                                   struct failure *failure) {
+    const struct stage_layout *layout = &v->stages[0];
+    const uint32_t *workgroup = info->stages[SPIRV_COMPUTE].interface->workgroup;
+    struct spirv_code code;
+    sdl_layout_plan(info, SPIRV_COMPUTE, v->windowed, &v->stages[0]);
+    const pawl_status status = sdl_layout_code(d, info, SPIRV_COMPUTE, layout, &code, failure);
+    if (status != PAWL_OK) return status;
+    const SDL_GPUComputePipelineCreateInfo create = {
+        .code_size = code.count * sizeof *code.words,
+        .code = (const Uint8 *)code.words,
+        .entrypoint = "main",
+        .format = SDL_GPU_SHADERFORMAT_SPIRV,
+        .num_samplers = sampler_slots(layout),
+        .num_readonly_storage_buffers = layout->reads.count,
+        .num_readwrite_storage_textures = layout->images.count,
+        .num_readwrite_storage_buffers = layout->writes.count,
+        .num_uniform_buffers = push_slots(layout),
+        .threadcount_x = workgroup[0],
+        .threadcount_y = workgroup[1],
+        .threadcount_z = workgroup[2],
+        .props = sdl_name(d, SDL_PROP_GPU_COMPUTEPIPELINE_CREATE_NAME_STRING, info->desc.label),
+    };
+    v->compute = SDL_CreateGPUComputePipeline(d->handle, &create);
+    SDL_DestroyProperties(create.props);
+    mem_free(d->heap, code.words);
+    return v->compute ? PAWL_OK : sdl_fail(failure, "compile a pipeline");
+}
+
+static pawl_status compile_shader(struct backend_device *d, const struct pipeline_info *info, enum spirv_stage stage,
+                                  struct variant *v, SDL_GPUShader **shader, struct failure *failure) {
+    const struct stage_layout *layout = &v->stages[stage];
+    struct spirv_code code = {0};
+    sdl_layout_plan(info, stage, v->windowed, &v->stages[stage]);
+    const pawl_status status = has_stage(info, stage) ? sdl_layout_code(d, info, stage, layout, &code, failure) : PAWL_OK;
+    if (status != PAWL_OK) return status;
+    const SDL_GPUShaderCreateInfo create = {
+        .code_size = code.words ? code.count * sizeof *code.words : nothing_frag.spirv_size,
+        .code = code.words ? (const void *)code.words : nothing_frag.spirv,
+        .entrypoint = "main",
+        .format = SDL_GPU_SHADERFORMAT_SPIRV,
+        .stage = stage == SPIRV_VERTEX ? SDL_GPU_SHADERSTAGE_VERTEX : SDL_GPU_SHADERSTAGE_FRAGMENT,
+        .num_samplers = sampler_slots(layout),
+        .num_storage_buffers = layout->reads.count,
+        .num_uniform_buffers = push_slots(layout),
+    };
+    *shader = SDL_CreateGPUShader(d->handle, &create);
+    mem_free(d->heap, code.words);
+    return *shader ? PAWL_OK : sdl_fail(failure, "compile a shader");
+}
+
+static pawl_status compile_graphics(struct backend_device *d, const struct backend_pipeline *p, struct variant *v,
+                                    struct failure *failure) {
+    SDL_GPUShader *vertex = NULL, *fragment = NULL;
+    pawl_status status = compile_shader(d, p->info, SPIRV_VERTEX, v, &vertex, failure);
+    if (status == PAWL_OK) status = compile_shader(d, p->info, SPIRV_FRAGMENT, v, &fragment, failure);
+    if (status == PAWL_OK) {
+        v->graphics = sdl_graphics_create(d, p, vertex, fragment);
+        if (!v->graphics) status = sdl_fail(failure, "compile a pipeline");
+    }
+    SDL_ReleaseGPUShader(d->handle, vertex);
+    SDL_ReleaseGPUShader(d->handle, fragment);
+    return status;
+}
+
+pawl_status sdl_pipeline_variant(struct backend_device *d, struct backend_pipeline *p, uint64_t windowed,
+                                 const struct variant **variant, struct failure *failure) {
+    /* One window on storage makes all of them so, which keeps the variants few. */
+    windowed |= p->always_windowed | (windowed & p->storage ? p->storage : 0);
+    for (*variant = p->variants; *variant; *variant = (*variant)->next)
+        if ((*variant)->windowed == windowed) return PAWL_OK;
+    struct variant *v = mem_alloc(d->heap, 1, sizeof *v);
+    if (!v) return sdl_out_of_memory(failure);
+    v->windowed = windowed;
+    const pawl_status status = has_stage(p->info, SPIRV_COMPUTE) ? compile_compute(d, p->info, v, failure)
+                                                                 : compile_graphics(d, p, v, failure);
+    if (status != PAWL_OK) {
+        mem_free(d->heap, v);
+        return status;
+    }
+    v->next = p->variants;
+    *variant = p->variants = v;
+    return PAWL_OK;
+}
+
+static struct backend_pipeline describe(const struct backend_device *d, const struct pipeline_info *info) {
+    struct backend_pipeline p = {.info = info};
+    uint32_t blocks = 0, largest = 0;
+    for (const struct binding *b = info->bindings; b < info->bindings + info->binding_count; b++) {
+        if (b->is.resource == SPIRV_STORAGE_BUFFER) p.storage |= bit(b->first);
+        if (b->is.resource != SPIRV_UNIFORM_BUFFER) continue;
+        p.uniforms |= bit(b->first);
+        blocks++;
+        largest = MAX(largest, b->is.size);
+    }
+    p.pushes_all = blocks < STAGE_PUSHES && largest <= PUSH_BYTES;
+    /* Without robust access, only a window keeps a shader within its buffer. */
+    p.always_windowed = d->instance->is_plain ? p.storage : 0;
+    for (size_t i = 0; i < COUNT(info->desc.colors); i++) p.blends |= info->desc.colors[i].blend != PAWL_BLEND_NONE;
+    uint8_t slot = 0;
+    for (uint32_t rest = info->vertex_buffers; rest; rest &= rest - 1) p.vertex_slots[lowest_bit(rest)] = slot++;
+    return p;
+}
+
+pawl_status sdl_pipeline_create(struct backend_device *d, const struct pipeline_info *info,
+                                struct backend_pipeline **pipeline, struct failure *failure) {
+    if (d->instance->is_plain && info->desc.depth.bias_clamp != 0)
+        return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "`bias_clamp` needs an SDL device that was made with pawl_sdl_prepare");
+    pawl_status status = sdl_layout_check(info, failure);
+    if (status != PAWL_OK) return status;
+    const struct backend_pipeline described = describe(d, info);
+    struct backend_pipeline *p = mem_copy(d->heap, &described, sizeof described);
+    if (!p) return sdl_out_of_memory(failure);
+    const struct variant *usual;
+    status = sdl_pipeline_variant(d, p, 0, &usual, failure);
+    if (status == PAWL_OK) *pipeline = p;
+    else mem_free(d->heap, p);
+    return status;
+}
+
+void sdl_pipeline_destroy(struct backend_device *d, struct backend_pipeline *p) {
+    for (struct variant *v = p->variants, *next; v; v = next) {
+        next = v->next;
+        SDL_ReleaseGPUGraphicsPipeline(d->handle, v->graphics);
+        SDL_ReleaseGPUComputePipeline(d->handle, v->compute);
+        mem_free(d->heap, v);
+    }
+    mem_free(d->heap, p);
+}

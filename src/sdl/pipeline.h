@@ -1,0 +1,39 @@
+/* Pipelines. Which buffers are windows depends on what is bound, so a pipeline has variants: the usual one is compiled
+ * when it is made, and each of the others at the first submit that needs it. */
+#ifndef PAWL_SDL_PIPELINE_H
+#define PAWL_SDL_PIPELINE_H
+
+#include "sdl/layout.h"
+
+#define BLANK_FORMAT SDL_GPU_TEXTUREFORMAT_R8G8B8A8_UNORM /* of the target that fills an empty slot */
+
+struct variant {
+    struct variant *next;
+    uint64_t windowed;
+    SDL_GPUGraphicsPipeline *graphics;
+    SDL_GPUComputePipeline *compute;
+    struct stage_layout stages[2]; /* vertex and fragment, or compute alone */
+};
+
+struct backend_pipeline {
+    const struct pipeline_info *info;
+    uint64_t uniforms, storage; /* masks of elements */
+    uint64_t always_windowed;
+    bool blends;
+    bool pushes_all; /* in every variant, uniforms that the CPU gave are pushed */
+    uint8_t vertex_slots[PAWL_MAX_VERTEX_BUFFERS]; /* SDL allows no gaps */
+    struct variant *variants;
+};
+
+pawl_status sdl_pipeline_create(struct backend_device *d, const struct pipeline_info *info,
+                                struct backend_pipeline **pipeline, struct failure *failure);
+void sdl_pipeline_destroy(struct backend_device *d, struct backend_pipeline *p);
+/* Finds or compiles one in which the elements of `windowed` are windows. */
+pawl_status sdl_pipeline_variant(struct backend_device *d, struct backend_pipeline *p, uint64_t windowed,
+                                 const struct variant **variant, struct failure *failure);
+
+/* graphics.c. NULL leaves the cause in SDL's error. */
+SDL_GPUGraphicsPipeline *sdl_graphics_create(const struct backend_device *d, const struct backend_pipeline *p,
+                                             SDL_GPUShader *vertex, SDL_GPUShader *fragment);
+
+#endif

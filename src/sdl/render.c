@@ -1,0 +1,288 @@
+/* Render passes. SDL can copy nothing while one is open, so a first walk over the commands readies all that the draws
+ * will read. */
+#include "sdl/replay.h"
+
+#include <string.h>
+
+/* ---- Readying ---- */
+
+struct readying {
+    struct replay *replay;
+    const struct backend_texture *depth; /* the target, which draws may sample if it is read-only */
+    const struct backend_pipeline *pipeline;
+    uint64_t argument_bytes;
+};
+
+static void ready_cmds(struct readying *w, const struct cmd *cmds, size_t count) {
+    struct replay *r = w->replay;
+    for (const struct cmd *cmd = cmds; cmd != cmds + count; cmd++) {
+        switch (cmd->kind) {
+        case CMD_BIND_PIPELINE: w->pipeline = cmd->pipeline; break;
+        case CMD_BIND_BUFFER:
+            if (cmd->range.buffer->handle || !w->pipeline->pushes_all) sdl_ready_buffer(r, cmd->range.buffer, ROLE_DRAW_STORAGE);
+            break;
+        case CMD_BIND_TEXTURE:
+            if (cmd->texture.view) sdl_ready_view(r, cmd->texture.view, cmd->texture.view->texture == w->depth);
+            break;
+        case CMD_BIND_VERTICES: sdl_ready_buffer(r, cmd->range.buffer, ROLE_VERTEX); break;
+        case CMD_BIND_INDICES: sdl_ready_buffer(r, cmd->range.buffer, ROLE_INDEX); break;
+        case CMD_DRAW_INDIRECT:
+        case CMD_DRAW_INDEXED_INDIRECT: w->argument_bytes += (uint64_t)cmd->indirect.draws * argument_bytes(cmd); break;
+        case CMD_DRAW_BUNDLE: ready_cmds(w, cmd->bundle.cmds, cmd->bundle.count); break;
+        default: break;
+        }
+    }
+}
+
+static void extend_run(struct replay *r, struct guard_run *run, const struct cmd *cmd, uint64_t limit) {
+    const uint64_t size = (uint64_t)run->count * run->bytes_each;
+    const bool follows = cmd->indirect.buffer == run->from && cmd->indirect.offset == run->offset + size &&
+                         argument_bytes(cmd) == run->bytes_each && limit == run->limit &&
+                         run->count + cmd->indirect.draws <= sdl_limit(r->device, PAWL_LIMIT_MAX_INDIRECT_DRAWS);
+    if (!follows) {
+        if (run->count) sdl_guard(r, run);
+        *run = (struct guard_run){cmd->indirect.buffer, cmd->indirect.offset, run->to_offset + size, 0, argument_bytes(cmd), limit};
+    }
+    run->count += cmd->indirect.draws;
+}
+
+/* The safe arguments of the pass's indirect draws end up packed, in the order of the draws. */
+static void guard_cmds(struct replay *r, struct guard_run *run, const struct cmd *cmds, size_t count) {
+    uint64_t indices = 0;
+    for (const struct cmd *cmd = cmds; cmd != cmds + count; cmd++) {
+        if (cmd->kind == CMD_BIND_INDICES) indices = cmd->range.size / (cmd->index == PAWL_INDEX_16 ? 2 : 4);
+        if (cmd->kind == CMD_DRAW_BUNDLE) guard_cmds(r, run, cmd->bundle.cmds, cmd->bundle.count);
+        if (cmd->kind == CMD_DRAW_INDIRECT) extend_run(r, run, cmd, 0);
+        if (cmd->kind == CMD_DRAW_INDEXED_INDIRECT) extend_run(r, run, cmd, indices);
+    }
+}
+
+static void ready_pass(struct replay *r, const struct pass *pass) {
+    const struct backend_view *depth = pass->targets->depth_view;
+    struct readying w = {.replay = r, .depth = depth ? depth->texture : NULL};
+    ready_cmds(&w, pass->cmds, pass->cmd_count);
+    if (!w.argument_bytes || !sdl_guard_reserve(r, w.argument_bytes)) return;
+    struct guard_run run = {0};
+    guard_cmds(r, &run, pass->cmds, pass->cmd_count);
+    sdl_guard(r, &run);
+}
+
+/* ---- Targets ---- */
+
+struct attachments {
+    SDL_GPUColorTargetInfo colors[PAWL_MAX_COLOR_TARGETS];
+    SDL_GPUDepthStencilTargetInfo depth;
+    struct {
+        const struct backend_view *view;
+        SDL_GPUTexture *stand_in;
+    } detours[PAWL_MAX_COLOR_TARGETS + 1];
+    uint32_t detour_count;
+};
+
+/* SDL takes a level's side as 0 where it has shrunk to 1, and numbers a depth target's layers in a byte. */
+static struct image attach(struct replay *r, struct attachments *a, const struct backend_view *view) {
+    struct backend_texture *t = view->texture;
+    t->version++;
+    const bool has_size = t->info.width >> view->level && t->info.height >> view->level;
+    if (LIKELY(has_size && (is_color(t->format) || t->info.layer_count_or_depth <= UINT8_MAX))) return image_of(view);
+    SDL_GPUTexture *stand_in = sdl_stand_in(r, t, image_of(view), t->info.usage);
+    a->detours[a->detour_count].view = view;
+    a->detours[a->detour_count++].stand_in = stand_in;
+    return (struct image){.handle = stand_in};
+}
+
+static void end_detours(struct replay *r, const struct attachments *a) {
+    for (uint32_t i = 0; i < a->detour_count; i++) {
+        const struct backend_view *view = a->detours[i].view;
+        const SDL_GPUTextureCreateInfo info = sdl_describe_image(view->texture, view->level);
+        sdl_copy_image(r, image_of(view), (struct image){.handle = a->detours[i].stand_in}, &info);
+    }
+}
+
+static SDL_GPULoadOp load_op(pawl_load load) { return load == PAWL_LOAD_KEEP ? SDL_GPU_LOADOP_LOAD : SDL_GPU_LOADOP_CLEAR; }
+static SDL_GPUStoreOp store_op(pawl_store store) { return store == PAWL_STORE_KEEP ? SDL_GPU_STOREOP_STORE : SDL_GPU_STOREOP_DONT_CARE; }
+
+/* SDL has no empty slots. This target is neither loaded, written nor stored. */
+static SDL_GPUColorTargetInfo describe_blank(struct replay *r, const struct targets *t) {
+    const SDL_GPUTextureCreateInfo info = {SDL_GPU_TEXTURETYPE_2D, BLANK_FORMAT, SDL_GPU_TEXTUREUSAGE_COLOR_TARGET, t->width, t->height, 1, 1,
+                                           sdl_samples(t->layout.samples)};
+    return (SDL_GPUColorTargetInfo){sdl_temporary(r, &info), .load_op = SDL_GPU_LOADOP_DONT_CARE, .store_op = SDL_GPU_STOREOP_DONT_CARE};
+}
+
+static SDL_GPUColorTargetInfo describe_color(struct replay *r, struct attachments *a, const struct color_target *c) {
+    const struct image image = attach(r, a, c->view);
+    SDL_GPUColorTargetInfo info = {image.handle, image.level, image.layer, .load_op = load_op(c->load), .store_op = store_op(c->store)};
+    /* Vulkan gets these bits as they are, and reads them as integers for an integer format. */
+    memcpy(&info.clear_color, &c->clear, sizeof info.clear_color);
+    if (!c->resolve) return info;
+    c->resolve->texture->version++;
+    info.store_op = c->store == PAWL_STORE_KEEP ? SDL_GPU_STOREOP_RESOLVE_AND_STORE : SDL_GPU_STOREOP_RESOLVE;
+    info.resolve_texture = c->resolve->texture->handle;
+    info.resolve_mip_level = c->resolve->level;
+    info.resolve_layer = c->resolve->layer;
+    return info;
+}
+
+static SDL_GPUDepthStencilTargetInfo describe_depth(struct replay *r, struct attachments *a, const struct targets *t) {
+    const struct image image = attach(r, a, t->depth_view);
+    if (t->depth.read_only) t->depth_view->texture->version--;
+    return (SDL_GPUDepthStencilTargetInfo){.texture = image.handle,
+                                           .mip_level = (Uint8)image.level,
+                                           .layer = (Uint8)image.layer,
+                                           .clear_depth = t->depth.clear,
+                                           .load_op = load_op(t->depth.load),
+                                           .store_op = store_op(t->depth.store),
+                                           .clear_stencil = t->depth.stencil_clear,
+                                           .stencil_load_op = load_op(t->depth.stencil_load),
+                                           .stencil_store_op = store_op(t->depth.stencil_store)};
+}
+
+static SDL_GPURenderPass *begin_pass(struct replay *r, const struct targets *t, struct attachments *a) {
+    r->device->step++;
+    a->detour_count = 0;
+    for (uint32_t i = 0; i < t->color_count; i++)
+        a->colors[i] = t->colors[i].view ? describe_color(r, a, &t->colors[i]) : describe_blank(r, t);
+    if (t->depth_view) a->depth = describe_depth(r, a, t);
+    if (r->status != PAWL_OK) return NULL;
+    sdl_end_copies(r);
+    return SDL_BeginGPURenderPass(r->commands, a->colors, t->color_count, t->depth_view ? &a->depth : NULL);
+}
+
+/* ---- Drawing ---- */
+
+struct drawing {
+    struct replay *replay;
+    SDL_GPURenderPass *pass;
+    uint32_t arguments; /* the offset of the next indirect draw's */
+    bool has_blend_constant;
+    struct binder binder;
+};
+
+static const struct stage_calls {
+    push_function *push;
+    void(SDLCALL *bind_samplers)(SDL_GPURenderPass *, Uint32, const SDL_GPUTextureSamplerBinding *, Uint32);
+    void(SDLCALL *bind_buffers)(SDL_GPURenderPass *, Uint32, SDL_GPUBuffer *const *, Uint32);
+} stage_calls[] = {
+    [SPIRV_VERTEX] = {SDL_PushGPUVertexUniformData, SDL_BindGPUVertexSamplers, SDL_BindGPUVertexStorageBuffers},
+    [SPIRV_FRAGMENT] = {SDL_PushGPUFragmentUniformData, SDL_BindGPUFragmentSamplers, SDL_BindGPUFragmentStorageBuffers},
+};
+
+static ALWAYS_INLINE bool send_stage(struct drawing *w, enum spirv_stage stage) {
+    const struct binder *b = &w->binder;
+    const struct stage_layout *layout = &b->variant->stages[stage];
+    if (b->changed & (layout->pushes.mask | layout->windows.mask)) sdl_push_changes(w->replay, b, layout, stage_calls[stage].push);
+    if (b->changed & (layout->textures.mask | layout->samplers.mask)) {
+        SDL_GPUTextureSamplerBinding samplers[STAGE_SAMPLERS];
+        if (!sdl_gather_samplers(w->replay, b, layout, samplers)) return false;
+        stage_calls[stage].bind_samplers(w->pass, 0, samplers, sampler_slots(layout));
+    }
+    if (b->changed & layout->reads.mask) {
+        SDL_GPUBuffer *buffers[STAGE_BUFFERS];
+        for (uint32_t i = 0; i < layout->reads.count; i++)
+            buffers[i] = b->bound[layout->reads.elements[i]]->range.buffer->as[ROLE_DRAW_STORAGE];
+        stage_calls[stage].bind_buffers(w->pass, 0, buffers, layout->reads.count);
+    }
+    return true;
+}
+
+static void set_blend_constant(struct drawing *w, const float *c) {
+    SDL_SetGPUBlendConstants(w->pass, (SDL_FColor){c[0], c[1], c[2], c[3]});
+    w->has_blend_constant = true;
+}
+
+static bool send_variant(struct drawing *w) {
+    struct binder *b = &w->binder;
+    const struct variant *before = b->variant;
+    if (!sdl_choose_variant(w->replay, b)) return false;
+    if (b->variant != before) SDL_BindGPUGraphicsPipeline(w->pass, b->variant->graphics);
+    if (!w->has_blend_constant && b->pipeline->blends) set_blend_constant(w, (float[4]){0}); /* SDL starts with ones */
+    return true;
+}
+
+static ALWAYS_INLINE bool send_changes(struct drawing *w) {
+    struct binder *b = &w->binder;
+    if (!b->changed) return true;
+    if (UNLIKELY(!sdl_has_variant(b)) && !send_variant(w)) return false;
+    if (!send_stage(w, SPIRV_VERTEX) || !send_stage(w, SPIRV_FRAGMENT)) return false;
+    b->changed = 0;
+    return true;
+}
+
+/* An empty range may start at the buffer's end, which Vulkan does not allow. */
+static SDL_GPUBufferBinding binding_of(const struct buffer_range *range, enum role role) {
+    return (SDL_GPUBufferBinding){range->buffer->as[role], range->size ? (Uint32)range->offset : 0};
+}
+
+static void draw(struct drawing *w, const struct cmd *cmd) {
+    struct backend_device *d = w->replay->device;
+    d->draw_calls++;
+    if (cmd->kind == CMD_DRAW) {
+        const pawl_draw_args *a = &cmd->draw;
+        SDL_DrawGPUPrimitives(w->pass, a->vertices, a->instances, a->first_vertex, a->first_instance);
+    } else if (cmd->kind == CMD_DRAW_INDEXED) {
+        const pawl_draw_indexed_args *a = &cmd->draw_indexed;
+        SDL_DrawGPUIndexedPrimitives(w->pass, a->indices, a->instances, a->first_index, a->base_vertex, a->first_instance);
+    } else {
+        (cmd->kind == CMD_DRAW_INDIRECT ? SDL_DrawGPUPrimitivesIndirect : SDL_DrawGPUIndexedPrimitivesIndirect)(
+            w->pass, d->arguments->handle, w->arguments, cmd->indirect.draws);
+        w->arguments += cmd->indirect.draws * argument_bytes(cmd);
+    }
+}
+
+static void bind_geometry(const struct drawing *w, const struct cmd *cmd) {
+    const bool indices = cmd->kind == CMD_BIND_INDICES;
+    const SDL_GPUBufferBinding binding = binding_of(&cmd->range, indices ? ROLE_INDEX : ROLE_VERTEX);
+    if (indices)
+        SDL_BindGPUIndexBuffer(w->pass, &binding, cmd->index == PAWL_INDEX_16 ? SDL_GPU_INDEXELEMENTSIZE_16BIT : SDL_GPU_INDEXELEMENTSIZE_32BIT);
+    else if (w->binder.pipeline->info->vertex_buffers & bit(cmd->index))
+        SDL_BindGPUVertexBuffers(w->pass, w->binder.pipeline->vertex_slots[cmd->index], &binding, 1);
+}
+
+static bool replay_cmds(struct drawing *w, const struct cmd *cmds, size_t count) {
+    for (const struct cmd *cmd = cmds; cmd != cmds + count; cmd++) {
+        switch (cmd->kind) {
+        case CMD_BIND_PIPELINE: sdl_bind_pipeline(&w->binder, cmd->pipeline); break;
+        case CMD_BIND_BUFFER: sdl_bind_buffer(&w->binder, cmd); break;
+        case CMD_BIND_TEXTURE: sdl_bind_texture(&w->binder, cmd); break;
+        case CMD_BIND_VERTICES:
+        case CMD_BIND_INDICES: bind_geometry(w, cmd); break;
+        case CMD_SET_VIEWPORT: {
+            const pawl_viewport *v = &cmd->viewport;
+            SDL_SetGPUViewport(w->pass, &(SDL_GPUViewport){v->x, v->y, v->width, v->height, v->min_depth, v->max_depth});
+            break;
+        }
+        case CMD_SET_SCISSOR:
+            SDL_SetGPUScissor(w->pass, &(SDL_Rect){cmd->scissor.x, cmd->scissor.y, cmd->scissor.width, cmd->scissor.height});
+            break;
+        case CMD_SET_STENCIL_REFERENCE: SDL_SetGPUStencilReference(w->pass, (Uint8)cmd->index); break;
+        case CMD_SET_BLEND_CONSTANT: set_blend_constant(w, cmd->blend_constant); break;
+        case CMD_DRAW:
+        case CMD_DRAW_INDEXED:
+        case CMD_DRAW_INDIRECT:
+        case CMD_DRAW_INDEXED_INDIRECT:
+            if (!send_changes(w)) return false;
+            draw(w, cmd);
+            break;
+        case CMD_DRAW_BUNDLE:
+            if (!replay_cmds(w, cmd->bundle.cmds, cmd->bundle.count)) return false;
+            break;
+        default: sdl_replay_marker(w->replay, cmd);
+        }
+    }
+    return true;
+}
+
+void sdl_replay_render(struct replay *r, const struct pass *pass) {
+    struct attachments attachments;
+    struct drawing w;
+    ready_pass(r, pass);
+    w.pass = begin_pass(r, pass->targets, &attachments);
+    if (!w.pass) return;
+    w.replay = r;
+    w.arguments = 0;
+    w.has_blend_constant = false;
+    sdl_bind_pipeline(&w.binder, NULL);
+    replay_cmds(&w, pass->cmds, pass->cmd_count);
+    SDL_EndGPURenderPass(w.pass);
+    end_detours(r, &attachments);
+}

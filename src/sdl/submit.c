@@ -1,0 +1,171 @@
+/* Submitting, and waiting. */
+#include "sdl/replay.h"
+#include "util/platform.h"
+
+#include <SDL3/SDL_timer.h>
+#include <string.h>
+
+enum { IDLE_SUBMISSIONS = 64 }; /* after which a temporary is freed */
+enum { SHORTEST_NAP_NS = 20000, LONGEST_NAP_NS = 1000000 };
+
+static struct flight *flight_of(struct backend_device *d, uint64_t serial) { return &d->flights[serial % COUNT(d->flights)]; }
+
+bool sdl_stop(struct replay *r, const char *what) {
+    if (r->status == PAWL_OK) r->status = sdl_fail(r->failure, what);
+    return false;
+}
+
+SDL_GPUCopyPass *sdl_copying(struct replay *r) {
+    r->device->copy_calls++;
+    if (!r->copying) r->copying = SDL_BeginGPUCopyPass(r->commands);
+    return r->copying;
+}
+
+void sdl_end_copies(struct replay *r) {
+    if (r->copying) SDL_EndGPUCopyPass(r->copying);
+    r->copying = NULL;
+}
+
+bool sdl_scratch(struct replay *r, SDL_GPUTransferBufferUsage usage, uint64_t size, struct host_block *block) {
+    struct backend_device *d = r->device;
+    const bool has_room = vec_reserve(d->heap, &r->flight->blocks, 1) || SDL_OutOfMemory();
+    if (!has_room || !sdl_host_alloc(d, usage, size, block)) return sdl_stop(r, "make a transfer buffer");
+    r->flight->blocks.items[r->flight->blocks.count++] = *block;
+    return true;
+}
+
+/* Debug groups belong to Vulkan's queue, so those that are open carry on. */
+bool sdl_finish_so_far(struct replay *r) {
+    SDL_GPUDevice *device = r->device->handle;
+    SDL_GPUCommandBuffer *next = SDL_AcquireGPUCommandBuffer(device);
+    if (!next) return sdl_stop(r, "begin commands");
+    sdl_end_copies(r);
+    SDL_GPUFence *fence = SDL_SubmitGPUCommandBufferAndAcquireFence(r->commands);
+    r->commands = next;
+    if (!fence) return sdl_stop(r, "submit");
+    const bool finished = SDL_WaitForGPUFences(device, true, &fence, 1) || sdl_stop(r, "wait");
+    SDL_ReleaseGPUFence(device, fence);
+    return finished;
+}
+
+/* ---- Replaying ---- */
+
+void sdl_replay_marker(struct replay *r, const struct cmd *cmd) {
+    sdl_end_copies(r);
+    if (cmd->kind == CMD_PUSH_GROUP) SDL_PushGPUDebugGroup(r->commands, cmd->text);
+    if (cmd->kind == CMD_POP_GROUP) SDL_PopGPUDebugGroup(r->commands);
+    if (cmd->kind == CMD_MARK) SDL_InsertGPUDebugLabel(r->commands, cmd->text);
+}
+
+static void replay_copies(struct replay *r, const struct pass *pass) {
+    for (const struct cmd *cmd = pass->cmds; cmd != pass->cmds + pass->cmd_count && r->status == PAWL_OK; cmd++) {
+        switch (cmd->kind) {
+        case CMD_COPY_SPANS:
+            for (size_t i = 0; i < cmd->spans.count; i++) sdl_copy_span(r, &cmd->spans.items[i]);
+            break;
+        case CMD_COPY_TO_TEXTURE: sdl_copy_to_texture(r, cmd->transfer); break;
+        case CMD_COPY_TO_BUFFER: sdl_copy_to_buffer(r, cmd->transfer); break;
+        case CMD_COPY_TEXTURE: sdl_copy_texture(r, cmd->pair); break;
+        case CMD_BLIT: sdl_blit(r, cmd->pair); break;
+        default: sdl_replay_marker(r, cmd);
+        }
+    }
+}
+
+static void replay_raw(struct replay *r, const struct raw_commands *raw) {
+    sdl_end_copies(r);
+    raw->run(raw, r->commands);
+    r->device->epoch++;
+    r->presents = true; /* for all that is known */
+}
+
+static void replay_pass(struct replay *r, const struct pass *pass) {
+    const bool labelled = r->device->instance->found.takes_names && pass->label;
+    if (labelled) sdl_replay_marker(r, &(struct cmd){.kind = CMD_PUSH_GROUP, .text = pass->label});
+    if (pass->raw) replay_raw(r, pass->raw);
+    else if (pass->kind == PASS_RENDER) sdl_replay_render(r, pass);
+    else if (pass->kind == PASS_COMPUTE) sdl_replay_compute(r, pass);
+    else replay_copies(r, pass);
+    if (labelled) sdl_replay_marker(r, &(struct cmd){.kind = CMD_POP_GROUP});
+}
+
+void sdl_drop_commands(const pawl_sdl_frame_desc *given) {
+    if (given->presents) SDL_SubmitGPUCommandBuffer(given->commands);
+    else SDL_CancelGPUCommandBuffer(given->commands);
+}
+
+pawl_status sdl_submit(struct backend_device *d, const struct submission *submission, struct failure *failure) {
+    const pawl_sdl_frame_desc *given = submission->attachments ? submission->attachments->data : NULL;
+    struct replay r = {.device = d,
+                       .serial = submission->serial,
+                       .flight = flight_of(d, submission->serial),
+                       .commands = given ? given->commands : SDL_AcquireGPUCommandBuffer(d->handle),
+                       .presents = given && given->presents,
+                       .failure = failure};
+    if (!r.commands) return sdl_fail(failure, "begin commands");
+    d->epoch++;
+    for (size_t i = 0; i < submission->pass_count && r.status == PAWL_OK; i++) replay_pass(&r, &submission->passes[i]);
+    sdl_end_copies(&r);
+    if (r.status != PAWL_OK) {
+        sdl_drop_commands(&(pawl_sdl_frame_desc){r.commands, r.presents});
+        return r.status;
+    }
+    r.flight->fence = SDL_SubmitGPUCommandBufferAndAcquireFence(r.commands);
+    if (!r.flight->fence) return sdl_fail(failure, "submit");
+    d->submitted = r.serial;
+    if (r.serial > IDLE_SUBMISSIONS) sdl_drop_temporaries(d, r.serial - IDLE_SUBMISSIONS);
+    return PAWL_OK;
+}
+
+/* ---- Waiting ---- */
+
+void sdl_flight_end(struct backend_device *d, struct flight *flight) {
+    if (flight->fence) SDL_ReleaseGPUFence(d->handle, flight->fence);
+    flight->fence = NULL;
+    VEC_EACH(block, flight->blocks) sdl_host_free(d, block);
+    flight->blocks.count = flight->late_copies.count = 0;
+}
+
+/* Waits for the oldest submission. Where it is done already, this is what has SDL reclaim its memory, which a submit
+ * does not do while a window is claimed and not drawn to. */
+static bool complete_next(struct backend_device *d) {
+    struct flight *flight = flight_of(d, d->completed + 1);
+    if (!SDL_WaitForGPUFences(d->handle, true, &flight->fence, 1)) return false;
+    VEC_EACH(copy, flight->late_copies) {
+        if (copy->from) memcpy(copy->to, copy->from, copy->size);
+        else sdl_repeat_word(copy->to, copy->size, copy->word);
+    }
+    sdl_flight_end(d, flight);
+    d->completed++;
+    return true;
+}
+
+/* A query that fails looks like one that must wait, but for SDL's error. */
+static bool complete_finished(struct backend_device *d) {
+    while (d->completed < d->submitted) {
+        SDL_ClearError();
+        if (!SDL_QueryGPUFence(d->handle, flight_of(d, d->completed + 1)->fence)) return !*SDL_GetError();
+        if (!complete_next(d)) return false;
+    }
+    return true;
+}
+
+/* SDL's own wait has no timeout. */
+static bool complete_within(struct backend_device *d, uint64_t serial, uint64_t timeout) {
+    const uint64_t start = timeout ? clock_ns() : 0;
+    while (complete_finished(d)) {
+        const uint64_t waited = timeout ? clock_ns() - start : 0;
+        if (d->completed >= serial || waited >= timeout) return true;
+        SDL_DelayNS(MIN(timeout - waited, MIN(SHORTEST_NAP_NS + waited / 8, LONGEST_NAP_NS)));
+    }
+    return false;
+}
+
+pawl_status sdl_wait(struct backend_device *d, uint64_t serial, uint64_t timeout, uint64_t *completed,
+                     struct failure *failure) {
+    bool alive = true;
+    while (alive && timeout == PAWL_FOREVER && d->completed < serial) alive = complete_next(d);
+    alive = alive && complete_within(d, serial, timeout);
+    *completed = MAX(*completed, d->completed);
+    return alive ? PAWL_OK : sdl_fail(failure, "wait");
+}

@@ -1,0 +1,166 @@
+#include "sdl/replay.h"
+
+#include <string.h>
+
+static SDL_GPUTextureCreateInfo describe(const struct backend_device *d, const pawl_texture_desc *desc) {
+    pawl_texture_usage usage = desc->usage;
+    /* SDL blits only into targets, and mipmaps should need no detour. */
+    if (desc->levels > 1 && desc->kind != PAWL_TEXTURE_3D) usage |= d->format_usages[desc->format] & PAWL_TEXTURE_TARGET;
+    return (SDL_GPUTextureCreateInfo){.type = sdl_texture_types[desc->kind],
+                                      .format = d->formats[desc->format],
+                                      .usage = sdl_texture_usage(desc->format, usage),
+                                      .width = desc->width,
+                                      .height = desc->height,
+                                      .layer_count_or_depth = desc->depth,
+                                      .num_levels = desc->levels,
+                                      .sample_count = sdl_samples(desc->samples)};
+}
+
+pawl_status sdl_texture_create(struct backend_device *d, const pawl_texture_desc *desc,
+                               struct backend_texture **texture, struct failure *failure) {
+    SDL_GPUTextureCreateInfo info = describe(d, desc);
+    if (desc->kind != PAWL_TEXTURE_2D && !SDL_GPUTextureSupportsFormat(d->handle, info.format, info.type, info.usage))
+        return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "the driver lacks %s in this shape", formats[desc->format].name);
+    struct backend_texture *t = mem_alloc(d->heap, 1, sizeof *t);
+    if (!t) return sdl_out_of_memory(failure);
+    *t = (struct backend_texture){.info = info, .format = desc->format, .owned = true, .version = 1};
+    info.props = sdl_name(d, SDL_PROP_GPU_TEXTURE_CREATE_NAME_STRING, desc->label);
+    t->handle = SDL_CreateGPUTexture(d->handle, &info);
+    if (info.props) SDL_DestroyProperties(info.props);
+    if (!t->handle) {
+        mem_free(d->heap, t);
+        return sdl_fail(failure, "make a texture");
+    }
+    *texture = t;
+    return PAWL_OK;
+}
+
+pawl_status sdl_texture_wrap(struct backend_device *d, const pawl_texture_desc *desc, const void *foreign,
+                             struct backend_texture **texture, struct failure *failure) {
+    const pawl_sdl_texture_desc *given = foreign;
+    struct backend_texture made = {given->texture, given->info, desc->format, .shared = true, .version = 1};
+    made.info.props = 0;
+    *texture = mem_copy(d->heap, &made, sizeof made);
+    return *texture ? PAWL_OK : sdl_out_of_memory(failure);
+}
+
+void sdl_texture_destroy(struct backend_device *d, struct backend_texture *t) {
+    if (t->owned) SDL_ReleaseGPUTexture(d->handle, t->handle);
+    mem_free(d->heap, t);
+}
+
+/* ---- Views ---- */
+
+pawl_status sdl_view_create(struct backend_device *d, struct backend_texture *t, const struct view_info *info,
+                            struct backend_view **view, struct failure *failure) {
+    const SDL_GPUTextureType type = sdl_texture_types[info->kind];
+    const struct backend_view made = {
+        .texture = t,
+        .is_whole = type == t->info.type && info->levels == t->info.num_levels &&
+                    (is_volume(t) || info->layers == t->info.layer_count_or_depth),
+        .type = type,
+        .level = info->level,
+        .levels = info->levels,
+        .layer = info->layer,
+        .layers = info->layers,
+    };
+    *view = mem_copy(d->heap, &made, sizeof made);
+    return *view ? PAWL_OK : sdl_out_of_memory(failure);
+}
+
+void sdl_view_destroy(struct backend_device *d, struct backend_view *v) {
+    if (v->copy) SDL_ReleaseGPUTexture(d->handle, v->copy);
+    mem_free(d->heap, v);
+}
+
+SDL_GPUTextureCreateInfo sdl_describe_image(const struct backend_texture *t, uint32_t level) {
+    SDL_GPUTextureCreateInfo info = t->info;
+    info.type = is_volume(t) ? SDL_GPU_TEXTURETYPE_3D : SDL_GPU_TEXTURETYPE_2D;
+    info.width = level_size(info.width, level);
+    info.height = level_size(info.height, level);
+    info.layer_count_or_depth = is_volume(t) ? level_size(info.layer_count_or_depth, level) : 1;
+    info.num_levels = 1;
+    return info;
+}
+
+void sdl_copy_image(struct replay *r, struct image to, struct image from, const SDL_GPUTextureCreateInfo *info) {
+    if (r->status != PAWL_OK) return;
+    SDL_CopyGPUTextureToTexture(sdl_copying(r), &(SDL_GPUTextureLocation){from.handle, from.level, from.layer},
+                                &(SDL_GPUTextureLocation){to.handle, to.level, to.layer}, info->width, info->height,
+                                info->layer_count_or_depth, false);
+}
+
+static bool create_copy(struct replay *r, struct backend_view *v) {
+    SDL_GPUTextureCreateInfo info = sdl_describe_image(v->texture, v->level);
+    info.type = v->type;
+    info.usage = SDL_GPU_TEXTUREUSAGE_SAMPLER;
+    info.num_levels = v->levels;
+    info.layer_count_or_depth *= v->layers;
+    v->copy = SDL_CreateGPUTexture(r->device->handle, &info);
+    return v->copy || sdl_stop(r, "make a texture");
+}
+
+void sdl_refresh_view(struct replay *r, struct backend_view *v) {
+    struct backend_texture *t = v->texture;
+    if (t->shared && t->epoch != r->device->epoch) t->version++;
+    t->epoch = r->device->epoch;
+    if (!v->copy && !create_copy(r, v)) return;
+    v->sampled = v->copy;
+    for (uint32_t level = 0; level < v->levels && v->copied_version != t->version; level++) {
+        const SDL_GPUTextureCreateInfo info = sdl_describe_image(t, v->level + level);
+        for (uint32_t layer = 0; layer < v->layers; layer++)
+            sdl_copy_image(r, (struct image){v->copy, level, layer},
+                           (struct image){t->handle, v->level + level, v->layer + layer}, &info);
+    }
+    v->copied_version = t->version;
+}
+
+/* ---- Temporaries ---- */
+
+static struct temporary *find_temporary(const struct backend_device *d, const SDL_GPUTextureCreateInfo *info) {
+    VEC_EACH(each, d->temporaries) {
+        if (each->step != d->step && memcmp(&each->info, info, sizeof *info) == 0) return each;
+    }
+    return NULL;
+}
+
+static struct temporary *add_temporary(struct backend_device *d, const SDL_GPUTextureCreateInfo *info) {
+    if (!vec_reserve(d->heap, &d->temporaries, 1)) {
+        SDL_OutOfMemory();
+        return NULL;
+    }
+    struct temporary *added = &d->temporaries.items[d->temporaries.count];
+    *added = (struct temporary){SDL_CreateGPUTexture(d->handle, info), *info};
+    if (!added->handle) return NULL;
+    d->temporaries.count++;
+    return added;
+}
+
+SDL_GPUTexture *sdl_temporary(struct replay *r, const SDL_GPUTextureCreateInfo *info) {
+    struct backend_device *d = r->device;
+    struct temporary *lent = find_temporary(d, info);
+    if (!lent && !(lent = add_temporary(d, info))) {
+        sdl_stop(r, "make a texture");
+        return NULL;
+    }
+    lent->step = d->step;
+    lent->serial = r->serial;
+    return lent->handle;
+}
+
+SDL_GPUTexture *sdl_stand_in(struct replay *r, const struct backend_texture *t, struct image image,
+                             SDL_GPUTextureUsageFlags usage) {
+    SDL_GPUTextureCreateInfo info = sdl_describe_image(t, image.level);
+    info.usage = usage;
+    SDL_GPUTexture *stand_in = sdl_temporary(r, &info);
+    sdl_copy_image(r, (struct image){.handle = stand_in}, image, &info);
+    return stand_in;
+}
+
+void sdl_drop_temporaries(struct backend_device *d, uint64_t serial) {
+    for (size_t i = d->temporaries.count; i-- > 0;) {
+        if (d->temporaries.items[i].serial >= serial) continue;
+        SDL_ReleaseGPUTexture(d->handle, d->temporaries.items[i].handle);
+        d->temporaries.items[i] = d->temporaries.items[--d->temporaries.count];
+    }
+}
