@@ -1,0 +1,7 @@
+# Each back end's front on the core's interop is a file of its name.
+foreach(backend IN LISTS PAWL_BACKENDS)
+    if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${backend}.c")
+        pawl_add_layer(interop_${backend} ${backend}.c)
+        target_link_libraries(pawl_interop_${backend} PRIVATE $<TARGET_PROPERTY:pawl_${backend},LINK_LIBRARIES>)
+    endif()
+endforeach()
