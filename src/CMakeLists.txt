@@ -7,7 +7,7 @@ pawl_add_folder(util)
 pawl_add_folder(spirv)
 # The layers below compile their own shaders with this tool.
 pawl_add_folder(../tools/shader "${PROJECT_BINARY_DIR}/tools/shader")
-foreach(folder IN ITEMS core kit ${PAWL_BACKENDS} glsl)
+foreach(folder IN ITEMS core kit ${PAWL_BACKENDS} interop glsl)
     pawl_add_folder(${folder})
 endforeach()
 

@@ -27,9 +27,15 @@ struct adapter {
     uint64_t limits[PAWL_LIMIT_COUNT]; /* both alignments are powers of two, and never absent */
 };
 
+/* The core gives these to every adapter, but for those that its back end `lacks`. */
+enum { USUAL_FEATURES = PAWL_FEATURE_INDEXED_STRIPS | PAWL_FEATURE_TWIN_FORMATS | PAWL_FEATURE_STENCIL_ACCESS | PAWL_FEATURE_MULTISAMPLED_READS | PAWL_FEATURE_LAYERED_STORAGE | PAWL_FEATURE_RENDER_STORAGE_IMAGES | PAWL_FEATURE_ALL_VERTEX_FORMATS };
+
 struct instance_info {
     const pawl_allocator *heap; /* lasts as long as the instance */
     pawl_fast_paths fast_paths;
+    /* If set, the back end's front has described a device of the program's here, until device_create returns. That is
+     * then the one adapter and the device, which the back end never destroys. */
+    const void *adopted;
 };
 
 struct device_info {
@@ -47,6 +53,7 @@ struct device_caps {
     uint64_t tick_mask;       /* their valid bits */
     bool ignores_markers;     /* no tool would show groups and marks, so they are not recorded */
     bool spins;               /* polling in a loop sees completion sooner than a wait does */
+    bool waits_for_texel_copies; /* submit is split by a copy between a texture and MEMORY_DEVICE, and waits there */
     bool compiles_on_threads; /* pipeline_create may run on any thread, beside any other call */
 };
 
@@ -142,6 +149,7 @@ struct surface_image {
 
 struct backend {
     pawl_backend id;
+    pawl_features lacks;
 
     /* Gives at least one adapter, in an array that lasts as long as the instance. Without a driver, the failure is
      * UNSUPPORTED and says what to install. */
@@ -162,6 +170,9 @@ struct backend {
 
     pawl_status (*buffer_create)(struct backend_device *device, const struct buffer_info *info,
                                  struct backend_buffer **buffer, struct failure *failure);
+    /* Only for a back end with a front: a buffer over the program's, which `foreign` describes. */
+    pawl_status (*buffer_wrap)(struct backend_device *device, const struct buffer_info *info, const void *foreign,
+                               struct backend_buffer **buffer, struct failure *failure);
     void (*buffer_destroy)(struct backend_device *device, struct backend_buffer *buffer);
     /* The bytes of a buffer within the CPU's reach, aligned to 16 unless they are `host`, with all that the GPU wrote.
      * Called only while no running submission uses it. The address holds until the next submit that does. */
@@ -174,6 +185,9 @@ struct backend {
      * viewed in its twin format. One that is depth, stencil or multisampled always has TARGET. */
     pawl_status (*texture_create)(struct backend_device *device, const pawl_texture_desc *desc,
                                   struct backend_texture **texture, struct failure *failure);
+    /* Like buffer_wrap. */
+    pawl_status (*texture_wrap)(struct backend_device *device, const pawl_texture_desc *desc, const void *foreign,
+                                struct backend_texture **texture, struct failure *failure);
     void (*texture_destroy)(struct backend_device *device, struct backend_texture *texture); /* after its views */
     pawl_status (*view_create)(struct backend_device *device, struct backend_texture *texture,
                                const struct view_info *info, struct backend_view **view, struct failure *failure);

@@ -191,11 +191,17 @@ enum pass_kind { PASS_MARKERS, PASS_RENDER, PASS_COMPUTE, PASS_COPY };
 
 enum { NO_TIMESTAMP = -1 };
 
+/* The program's own commands. The back end calls `run` with its command buffer, or what else its front passes on. */
+struct raw_commands {
+    void (*run)(const struct raw_commands *raw, void *context);
+};
+
 struct pass {
     enum pass_kind kind;
     int32_t timestamp; /* the query to write as the pass starts; the next one is for its end */
     const char *label; /* or NULL */
     const struct targets *targets;
+    const struct raw_commands *raw; /* in a copy pass with no commands, whose uses may be read or written in any way */
     const struct cmd *cmds;
     const struct use *uses;
     size_t cmd_count, use_count;
@@ -208,12 +214,21 @@ struct present {
     struct backend_texture *texture; /* the image that was acquired, or the stand-in to be copied to the window */
 };
 
+/* What the back end's front has added to a frame. Submit takes it over, even if it fails. */
+struct frame_extra {
+    const struct frame_extra *next; /* the one added before */
+    const void *data;
+    void (*drop)(const void *data); /* optional: the frame has ended without reaching submit */
+    bool stays_whole;               /* the submission must not be split: see device_caps */
+};
+
 /* Each pass sees all that was written before it, in this submission or an earlier one. */
 struct submission {
     uint64_t serial; /* 1 for a device's first, and one more each time */
     const struct pass *passes;
     size_t pass_count;
     uint32_t query_counts[2]; /* by query_kind; each query below the count is written once */
+    const struct frame_extra *extras;
     const struct present *presents;
     uint32_t present_count; /* at most PAWL_MAX_FRAME_SURFACES, each of another surface */
 };

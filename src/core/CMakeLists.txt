@@ -15,6 +15,7 @@ pawl_add_layer(core
     encode.c
     extend.c
     frame.c
+    interop.c
     names.c
     object.c
     pass.c

@@ -94,6 +94,12 @@ static bool take_survey(const struct backend *backend, const struct instance_inf
     return true;
 }
 
+static struct adapter adapter_at(const struct backend *backend, const struct survey *survey, uint32_t rank) {
+    struct adapter adapter = survey->adapters[survey->order[rank]];
+    adapter.is.features |= USUAL_FEATURES & ~backend->lacks;
+    return adapter;
+}
+
 static bool is_wanted(const struct backend *backend, pawl_backend wanted) {
     return wanted == PAWL_BACKEND_AUTO || wanted == backend->id;
 }
@@ -119,7 +125,7 @@ pawl_status pawl_adapter_list(pawl_backend backend, pawl_adapter *adapters, uint
         struct survey survey = {0};
         if (!is_wanted(*each, backend) || !take_survey(*each, &info, &survey, &refusal)) continue;
         for (uint32_t i = 0; i < survey.count; i++, (*count)++)
-            if (*count < capacity) adapters[*count] = survey.adapters[survey.order[i]].is;
+            if (*count < capacity) adapters[*count] = adapter_at(*each, &survey, i).is;
         (*each)->instance_destroy(survey.instance);
     }
     return *count ? PAWL_OK : report_refusal(__func__, &refusal, backend);
@@ -187,7 +193,7 @@ static bool adapter_fits(const struct adapter *adapter, const pawl_device_desc *
 static pawl_status open_best(const char *call, struct device *d, const pawl_device_desc *desc,
                              const struct survey *survey, struct refusal *refusal) {
     for (uint32_t i = 0; i < survey->count; i++) {
-        d->adapter = survey->adapters[survey->order[i]];
+        d->adapter = adapter_at(d->backend, survey, i);
         cap_limits(d->adapter.limits);
         if (!adapter_fits(&d->adapter, desc, refusal)) continue;
 
@@ -207,12 +213,12 @@ static pawl_status open_best(const char *call, struct device *d, const pawl_devi
     return PAWL_OK;
 }
 
-pawl_status open_adapter(const char *call, struct device *d, const pawl_device_desc *desc) {
+pawl_status open_adapter(const char *call, struct device *d, const pawl_device_desc *desc, const void *adopted) {
     pawl_device_desc wanted = *desc;
     if (!wanted.adapter) wanted.adapter = variable("PAWL_ADAPTER");
     TRY(resolve_backend(call, &wanted.backend));
     TRY(resolve_fast_paths(call, &wanted.fast_paths));
-    const struct instance_info info = {.heap = &d->heap, .fast_paths = wanted.fast_paths};
+    const struct instance_info info = {.heap = &d->heap, .fast_paths = wanted.fast_paths, .adopted = adopted};
     struct refusal refusal = {.rule = RULE_DEVICE_NO_DRIVER};
     for (const struct backend *const *each = backends; *each && refusal.rule != RULE_MEMORY_EXHAUSTED; each++) {
         struct survey survey = {0};

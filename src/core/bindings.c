@@ -112,12 +112,19 @@ static pawl_status join_binding(const char *call, struct pipeline *p, enum spirv
     return PAWL_OK;
 }
 
+static pawl_features features_of(const struct spirv_binding *is, enum spirv_stage stage) {
+    if (is->resource != SPIRV_STORAGE_TEXTURE) return 0;
+    return (stage == SPIRV_COMPUTE ? 0 : PAWL_FEATURE_RENDER_STORAGE_IMAGES) |
+           (is->shape == SPIRV_2D || is->shape == SPIRV_3D ? 0 : PAWL_FEATURE_LAYERED_STORAGE);
+}
+
 static pawl_status join_stage(const char *call, struct pipeline *p, const struct shader *s) {
     const struct device *d = p->object.device;
     uint64_t counts[PAWL_LIMIT_COUNT] = {0};
     for (uint32_t i = 0; i < s->interface.binding_count; i++) {
         const struct spirv_binding *is = &s->interface.bindings[i];
         if (!is->used) continue;
+        TRY(check_features(call, NULL, d, features_of(is, s->interface.stage), "shader", s->object.label));
         TRY(join_binding(call, p, s->interface.stage, is));
         if (is->resource == SPIRV_UNIFORM_BUFFER) {
             CHECK_LIMIT(call, NULL, d, PAWL_LIMIT_MAX_UNIFORM_SIZE, is->size, "the size of the uniform block %s is",
@@ -144,7 +151,7 @@ static void join_pairs(struct pipeline *p, const struct spirv_interface *interfa
         for (uint64_t rest = texture->used ? texture->samplers : 0; rest; rest &= rest - 1) {
             binding_at(p, texture->slot)->is.samplers |=
                 bit(binding_at(p, interface->bindings[lowest_bit(rest)].slot)->first);
-            p->after_bind = PENDING_COMBINATION;
+            p->after_bind |= PENDING_COMBINATION;
         }
     }
 }
@@ -191,7 +198,7 @@ static pawl_status add_elements(const char *call, struct pipeline *p, struct bin
                          p->object.label));
     if (b->is.writes) {
         p->writes_storage = true;
-        p->after_bind = PENDING_COMBINATION;
+        p->after_bind |= PENDING_COMBINATION;
     }
     for (uint32_t i = 0; i < b->is.count; i++) {
         p->needs |= bit(p->info.element_count);

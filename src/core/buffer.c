@@ -1,4 +1,5 @@
 #include "core/copy.h"
+#include "core/interop.h"
 #include "core/readback.h"
 
 #include <string.h>
@@ -16,6 +17,7 @@ static void destroy_native(struct buffer *b) {
 static void finish_buffer(struct object *object) {
     struct buffer *b = (struct buffer *)object;
     destroy_native(b);
+    end_loan(&b->ownership);
     object_release(b->ring);
 }
 
@@ -73,7 +75,7 @@ void catch_up_hosts(struct device *d) {
 
 /* ---- Making and destroying ---- */
 
-pawl_status buffer_create(const char *call, struct frame *f, struct device *d, const struct buffer_info *info,
+pawl_status buffer_begin(const char *call, struct frame *f, struct device *d, const struct buffer_info *info,
                           struct buffer **out) {
     CHECK_LIMIT(call, f, d, PAWL_LIMIT_MAX_BUFFER_SIZE, info->size, "the size of \"%s\" is",
                 label_or_none(info->label));
@@ -82,7 +84,13 @@ pawl_status buffer_create(const char *call, struct frame *f, struct device *d, c
     b->size = info->size;
     b->usage = (uint32_t)info->usage;
     b->host = info->host;
+    return PAWL_OK;
+}
 
+pawl_status buffer_create(const char *call, struct frame *f, struct device *d, const struct buffer_info *info,
+                          struct buffer **out) {
+    TRY(buffer_begin(call, f, d, info, out));
+    struct buffer *b = *out;
     struct buffer_info wanted = *info;
     wanted.label = b->object.label;
     struct backend_buffer *native = NULL;
@@ -97,7 +105,7 @@ pawl_status buffer_create(const char *call, struct frame *f, struct device *d, c
     return PAWL_OK;
 }
 
-static pawl_status check_buffer_desc(const char *call, const pawl_buffer_desc *desc) {
+pawl_status check_buffer_desc(const char *call, const pawl_buffer_desc *desc) {
     CHECK_POINTER(call, NULL, desc);
     const char *label = label_or_none(desc->label);
     CHECK(call, NULL, desc->size, BUFFER_EMPTY, "buffer \"%s\" has a size of 0.", label);

@@ -66,6 +66,8 @@ static inline struct placement packed_at(uint64_t offset, const struct region *r
 }
 
 pawl_status find_region(const char *call, struct frame *f, const pawl_region *given, struct region *region);
+/* Whether the device can copy the texture's format to and from memory. */
+pawl_status check_memory_access(const char *call, struct frame *f, const struct texture *t);
 /* The same, for a copy to or from memory. */
 pawl_status find_memory_region(const char *call, struct frame *f, const pawl_region *given, struct region *region);
 /* Fills in pitches of 0, and gives the bytes from the first texel to the end of the last. */

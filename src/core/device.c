@@ -92,7 +92,7 @@ static pawl_status place_device(const char *call, const pawl_allocator *heap, st
     return FAIL(call, NULL, LIMIT_PASSED, "the process already has %d devices.", PAWL_MAX_DEVICES);
 }
 
-static pawl_status build_device(const char *call, struct device *d, const pawl_device_desc *desc) {
+static pawl_status build_device(const char *call, struct device *d, const pawl_device_desc *desc, const void *adopted) {
     pools_init(d);
     link_init(&d->observers);
     link_init(&d->due);
@@ -102,20 +102,22 @@ static pawl_status build_device(const char *call, struct device *d, const pawl_d
     d->copier = copier_create(&d->heap, MIN(desc->copy_threads, MAX_COPY_THREADS));
     d->jobs = jobs_create(&d->heap, MIN(divide_up(cpu_count(), 2), MAX_COMPILE_THREADS));
     CHECK_MEMORY(call, NULL, d->copier && d->jobs);
-    TRY(open_adapter(call, d, desc));
+    TRY(open_adapter(call, d, desc, adopted));
     d->uniform_alignment = MAX(limit_of(d, PAWL_LIMIT_MIN_UNIFORM_ALIGNMENT), 16);
     return PAWL_OK;
 }
 
-pawl_device pawl_device_create(const pawl_device_desc *desc) {
-    static const pawl_device_desc defaults = {0};
-    if (!desc) desc = &defaults;
+pawl_device device_create(const char *call, const pawl_device_desc *desc, const void *adopted) {
     struct device *d = NULL;
-    if (check_device_desc(__func__, desc) != PAWL_OK || place_device(__func__, &desc->allocator, &d) != PAWL_OK)
+    if (check_device_desc(call, desc) != PAWL_OK || place_device(call, &desc->allocator, &d) != PAWL_OK)
         return (pawl_device){0};
-    if (build_device(__func__, d, desc) == PAWL_OK) return (pawl_device){d->id};
+    if (build_device(call, d, desc, adopted) == PAWL_OK) return (pawl_device){d->id};
     free_device(d);
     return (pawl_device){0};
+}
+
+pawl_device pawl_device_create(const pawl_device_desc *desc) {
+    return device_create(__func__, desc ? desc : &(pawl_device_desc){0}, NULL);
 }
 
 static pawl_status find_own_device(const char *call, pawl_device device, struct device **d) {

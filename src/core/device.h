@@ -37,6 +37,7 @@ struct device {
     uint32_t frames_in_flight;
     struct flight flights[PAWL_MAX_FRAMES_IN_FLIGHT];
 
+    bool shares_textures; /* with the program, or has done so */
     bool lost;
     pawl_lost_reason lost_reason;
     struct failure lost_message;
@@ -71,6 +72,9 @@ struct device {
 };
 
 /* ---- device.c ---- */
+
+/* `adopted`, which may be NULL, is for instance_info. */
+pawl_device device_create(const char *call, const pawl_device_desc *desc, const void *adopted);
 
 /* For either kind of handle. NULL for an ended one, or on another thread. */
 static inline struct device *find_device(pawl_device device) {
@@ -107,7 +111,7 @@ pawl_status check_features(const char *call, struct frame *frame, const struct d
 /* ---- adapter.c ---- */
 
 /* Chooses a back end and an adapter as `desc` and the environment say, and makes the back end's device. */
-pawl_status open_adapter(const char *call, struct device *d, const pawl_device_desc *desc);
+pawl_status open_adapter(const char *call, struct device *d, const pawl_device_desc *desc, const void *adopted);
 
 /* ---- cache.c ---- */
 

@@ -118,6 +118,8 @@ static NOINLINE pawl_status settle(const char *call, struct frame *f, bool index
     CHECK(call, f, !(f->pending & PENDING_VERTICES), DRAW_MISSING_VERTICES,
           "pipeline \"%s\" reads vertex buffer %" PRIu32 ", but none is bound there.", label_of(p),
           lowest_bit(f->pending));
+    if (indexed && f->pending & PENDING_STRIP)
+        TRY(check_features(call, f, device_of(f), PAWL_FEATURE_INDEXED_STRIPS, "pipeline", p->object.label));
     if (indexed && f->pending & PENDING_INDICES) {
         CHECK(call, f, f->indices.buffer, DRAW_MISSING_INDICES, "pass \"%s\" has no indices.", pass_name(f));
         /* A bundle has unbound them. */
@@ -132,12 +134,12 @@ static NOINLINE pawl_status settle(const char *call, struct frame *f, bool index
         const bool failing_counts = depth->front.depth_fail || depth->back.depth_fail; /* as for a shadow volume */
         TRY(note_depth_tests(call, f, failing_counts ? 0 : 1u << depth->compare, depth->write, "pipeline", p));
     }
-    f->pending &= PENDING_INDICES;
+    f->pending &= PENDING_IF_INDEXED;
     return PAWL_OK;
 }
 
 static ALWAYS_INLINE bool is_settled(const struct frame *f, bool indexed) {
-    return LIKELY(!(f->missing | (f->pending & (indexed ? UINT32_MAX : ~(uint32_t)PENDING_INDICES))));
+    return LIKELY(!(f->missing | (f->pending & (indexed ? UINT32_MAX : ~(uint32_t)PENDING_IF_INDEXED))));
 }
 
 static ALWAYS_INLINE pawl_status prepare(const char *call, struct frame *f, bool indexed) {

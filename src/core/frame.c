@@ -1,5 +1,6 @@
 /* A frame's life, and its debug groups. */
 #include "core/copy.h"
+#include "core/interop.h"
 #include "core/readback.h"
 #include "core/surface.h"
 
@@ -25,6 +26,7 @@ void frame_end(struct frame *f) {
     if (this_thread.frame == f) forget_recording();
     f->pass_id = 0;
     surfaces_take_back(f);
+    if (f->extras) drop_extras(f);
     object_end(&f->object);
 }
 
@@ -127,19 +129,21 @@ pawl_status find_idle_frame(const char *call, pawl_frame frame, struct frame **f
     return PAWL_OK;
 }
 
-pawl_frame pawl_frame_begin(pawl_device device) {
+pawl_frame frame_begin(const char *call, pawl_device device) {
     struct device *d = find_device(device);
     if (!d) {
-        (void)BAD_HANDLE(__func__, NULL, NULL, DEVICE, device);
+        (void)BAD_HANDLE(call, NULL, NULL, DEVICE, device);
         return (pawl_frame){0};
     }
     timeline_poll(d); /* so that this frame can have the staging of those that are done */
     struct frame *f = NULL;
-    if (frame_create(__func__, d, FRAME_PUBLIC, &f) != PAWL_OK) return (pawl_frame){0};
+    if (frame_create(call, d, FRAME_PUBLIC, &f) != PAWL_OK) return (pawl_frame){0};
     const pawl_frame frame = {object_publish(f, PAWL_OK)};
-    if (d->lost) (void)explain_loss(__func__, f, d);
+    if (d->lost) (void)explain_loss(call, f, d);
     return frame;
 }
+
+pawl_frame pawl_frame_begin(pawl_device device) { return frame_begin(__func__, device); }
 
 pawl_status pawl_frame_discard(pawl_frame frame) { return object_destroy(__func__, TYPE_FRAME, frame.id); }
 

@@ -117,7 +117,8 @@ struct frame {
     uint32_t pass_count, occlusion_count;
     struct staging upload;
     struct surface *surfaces; /* a list of those that it has acquired from */
-    bool lost_a_surface;
+    const struct frame_extra *extras;
+    bool lost_a_surface, stays_whole;
 
     /* From here on, nothing is zeroed for a new frame. */
     struct frame_memory memory;
@@ -144,6 +145,7 @@ static inline const char *pass_name(const struct frame *f) { return label_or_non
 
 /* It has no handle. Releasing it discards it. */
 pawl_status frame_create(const char *call, struct device *d, enum frame_role role, struct frame **f);
+pawl_frame frame_begin(const char *call, pawl_device device);
 /* An open frame; PAWL_OK unless it is spoiled. */
 pawl_status find_frame(const char *call, pawl_frame frame, struct frame **f);
 /* The same, with no pass open. */
@@ -218,6 +220,8 @@ COLD pawl_status explain_pass(const char *call, pawl_pass pass, uint32_t kinds);
 struct frame *frame_of_pass(pawl_pass pass);
 pawl_status open_pass(const char *call, struct frame *f, enum pass_kind kind, const char *label);
 pawl_status close_pass(const char *call, struct frame *f);
+/* Makes the open pass one of the program's. */
+pawl_status count_pass(const char *call, struct frame *f);
 /* Gives the open pass a handle. If it could not open, calls on the none that this returns will stay quiet. */
 pawl_pass publish_pass(const char *call, struct frame *f, pawl_status opened);
 
@@ -303,10 +307,15 @@ pawl_status clamp_rect(const char *call, struct frame *f, pawl_rect *rect, uint3
 
 /* The device's own open copy pass, for the first contents of new resources. */
 pawl_status setup_frame(const char *call, struct device *d, struct frame **setup);
+/* Submits it now, waiting for room as any submit does. */
+pawl_status submit_setup(const char *call, struct device *d);
 
 /* ---- zeroing.c ---- */
 
 bool mark_all_stale(struct texture *root);
+void mark_none_stale(struct texture *root); /* where all is */
+/* Zeroes what those of `uses` that are of shared textures have discarded, since the program may look at any time. */
+pawl_status zero_shared(const char *call, struct device *d, const struct use *uses, size_t count, struct frame **zeroing);
 /* Goes through a pass's uses. What they would read stale is zeroed by new passes of `*zeroing`, which is made on first
  * need. What they write whole stops being stale, and what they discard becomes so. */
 pawl_status zero_for_pass(const char *call, struct device *d, const struct use *uses, size_t count,

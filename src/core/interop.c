@@ -1,5 +1,7 @@
 #include "core/interop.h"
 
+#include "core/frame.h"
+
 static pawl_status check_backend(const char *call, struct frame *f, const struct device *d, pawl_backend backend) {
     CHECK(call, f, d->backend->id == backend, INTEROP_BACKEND, "device \"%s\" runs on %s, and not on %s.",
           label_or_none(d->label), pawl_backend_name(d->backend->id), pawl_backend_name(backend));
@@ -180,20 +182,26 @@ pawl_status interop_commands(const char *call, pawl_backend backend, pawl_frame 
     return close_pass(call, f);
 }
 
-pawl_status interop_attach(const char *call, pawl_backend backend, pawl_frame frame, struct attachment attachment, size_t size) {
+pawl_status interop_attach(const char *call, pawl_backend backend, pawl_frame frame, struct frame_extra extra, size_t size) {
     struct frame *f = NULL;
     TRY(find_frame(call, frame, &f));
     TRY(check_backend(call, f, device_of(f), backend));
-    attachment.next = f->attachments;
-    attachment.data = keep_in_frame(f, attachment.data, size);
-    const struct attachment *kept = attachment.data ? keep_in_frame(f, &attachment, sizeof attachment) : NULL;
+    extra.next = f->extras;
+    extra.data = keep_in_frame(f, extra.data, size);
+    const struct frame_extra *kept = extra.data ? keep_in_frame(f, &extra, sizeof extra) : NULL;
     CHECK_MEMORY(call, f, kept);
-    f->attachments = kept;
-    f->stays_whole |= attachment.stays_whole;
+    f->extras = kept;
+    f->stays_whole |= extra.stays_whole;
     return PAWL_OK;
 }
 
-void drop_attachments(struct frame *f) {
-    for (; f->attachments; f->attachments = f->attachments->next)
-        if (f->attachments->drop) f->attachments->drop(f->attachments->data);
+pawl_frame interop_begin(const char *call, pawl_backend backend, pawl_device device, struct frame_extra extra, size_t size) {
+    const pawl_frame frame = frame_begin(call, device);
+    if ((!frame.id || interop_attach(call, backend, frame, extra, size) != PAWL_OK) && extra.drop) extra.drop(extra.data);
+    return frame;
+}
+
+void drop_extras(struct frame *f) {
+    for (; f->extras; f->extras = f->extras->next)
+        if (f->extras->drop) f->extras->drop(f->extras->data);
 }

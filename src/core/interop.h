@@ -4,7 +4,7 @@
 #ifndef PAWL_CORE_INTEROP_H
 #define PAWL_CORE_INTEROP_H
 
-#include "core/frame.h"
+#include "core/rule.h"
 
 #include <pawl/interop.h>
 
@@ -37,14 +37,17 @@ typedef void interop_call_fn(void (*function)(void), void *context, void *user);
 pawl_status interop_commands(const char *call, pawl_backend backend, pawl_frame frame, interop_call_fn *call_back,
                              void (*function)(void), const pawl_raw_desc *desc);
 
-/* Adds a copy of `attachment`, and of the `size` bytes of its data, to the frame's submission. After a failure, which
+/* Adds a copy of `extra`, and of the `size` bytes of its data, to the frame's submission. After a failure, which
  * spoils the frame, `drop` is not called. */
-pawl_status interop_attach(const char *call, pawl_backend backend, pawl_frame frame, struct attachment attachment, size_t size);
+pawl_status interop_attach(const char *call, pawl_backend backend, pawl_frame frame, struct frame_extra extra, size_t size);
+
+/* Opens a frame with that attached. If either step fails, `drop` is called at once. */
+pawl_frame interop_begin(const char *call, pawl_backend backend, pawl_device device, struct frame_extra extra, size_t size);
 
 /* ---- For the rest of the core ---- */
 
 /* Calls `finished`, once the back end's object is gone. */
 void end_loan(const pawl_ownership *ownership);
-void drop_attachments(struct frame *f);
+void drop_extras(struct frame *f);
 
 #endif

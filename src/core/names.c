@@ -26,6 +26,13 @@ const char *pawl_feature_name(pawl_features feature) {
     case PAWL_FEATURE_DRAW_PARAMETERS: return "draw_parameters";
     case PAWL_FEATURE_BINDING_ARRAYS: return "binding_arrays";
     case PAWL_FEATURE_UNFORMATTED_STORAGE: return "unformatted_storage";
+    case PAWL_FEATURE_INDEXED_STRIPS: return "indexed_strips";
+    case PAWL_FEATURE_TWIN_FORMATS: return "twin_formats";
+    case PAWL_FEATURE_STENCIL_ACCESS: return "stencil_access";
+    case PAWL_FEATURE_MULTISAMPLED_READS: return "multisampled_reads";
+    case PAWL_FEATURE_LAYERED_STORAGE: return "layered_storage";
+    case PAWL_FEATURE_RENDER_STORAGE_IMAGES: return "render_storage_images";
+    case PAWL_FEATURE_ALL_VERTEX_FORMATS: return "all_vertex_formats";
     default: return NULL;
     }
 }

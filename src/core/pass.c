@@ -71,7 +71,7 @@ pawl_status close_pass(const char *call, struct frame *f) {
     return PAWL_OK;
 }
 
-static pawl_status count_pass(const char *call, struct frame *f) {
+pawl_status count_pass(const char *call, struct frame *f) {
     CHECK(call, f, f->pass_count < PAWL_MAX_PASSES, LIMIT_PASSED, "the frame already has %d passes.", PAWL_MAX_PASSES);
     f->pass_count++;
     f->memory.passes.items[f->memory.passes.count - 1].counts = true;

@@ -38,6 +38,8 @@ enum pending {
     PENDING_PIPELINE = 1 << 9,
     PENDING_FIRST_DRAW = 1 << 10,
     PENDING_COMBINATION = 1 << 11, /* bindings that must be checked against each other have changed */
+    PENDING_STRIP = 1 << 12, /* the device cannot draw the pipeline with indices */
+    PENDING_IF_INDEXED = PENDING_INDICES | PENDING_STRIP,
 };
 
 struct pipeline {
@@ -45,7 +47,7 @@ struct pipeline {
     struct backend_pipeline *native;
     struct element *elements;
     uint64_t needs;      /* a bit for each element */
-    uint32_t after_bind; /* PENDING_COMBINATION if it writes storage or has separate samplers, else 0 */
+    uint32_t after_bind; /* PENDING_COMBINATION if it writes storage or has separate samplers; PENDING_STRIP */
     uint32_t stream_count;
     struct vertex_stream streams[PAWL_MAX_VERTEX_BUFFERS];
     bool ready, is_compute, writes_storage;

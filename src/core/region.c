@@ -72,13 +72,18 @@ pawl_status find_region(const char *call, struct frame *f, const pawl_region *gi
     return PAWL_OK;
 }
 
+pawl_status check_memory_access(const char *call, struct frame *f, const struct texture *t) {
+    if (!(formats[t->desc.format].aspects & ASPECT_STENCIL)) return PAWL_OK;
+    return check_features(call, f, t->object.device, PAWL_FEATURE_STENCIL_ACCESS, "a copy of texture", t->object.label);
+}
+
 pawl_status find_memory_region(const char *call, struct frame *f, const pawl_region *given, struct region *region) {
     TRY(find_region(call, f, given, region));
     const pawl_format format = region->texture->desc.format;
     CHECK(call, f, block_size(format, region->aspect), TEXTURE_ASPECT,
           "the depth of texture \"%s\" is %s, which has no layout in memory; D32_FLOAT has one.",
           label_of(region->texture), formats[format].name);
-    return PAWL_OK;
+    return check_memory_access(call, f, region->texture);
 }
 
 pawl_status check_pitches(const char *call, struct frame *f, const struct region *region, uint64_t *row_pitch,

@@ -25,16 +25,12 @@ pawl_error_handler pawl_set_error_handler(pawl_error_handler handler) {
     return previous;
 }
 
-/* The thread owns nothing while its handler runs, so that no call of the handler's can reach a half-done one. */
 static void call_handler(void) {
     if (!this_thread.handler.call) return;
-    const uint64_t id = this_thread.id;
     const pawl_error error = this_thread.error;
-    this_thread.id = NO_THREAD;
-    this_thread.in_handler = true;
+    const struct shutout before = shut_out();
     this_thread.handler.call(&error, this_thread.handler.user);
-    this_thread.in_handler = false;
-    this_thread.id = id;
+    let_in(before);
 }
 
 pawl_status rule_report(const char *call, struct frame *frame, enum rule rule, const char *format, ...) {

@@ -13,17 +13,26 @@ static pawl_status schedule(const char *call, struct device *d, const struct fra
     return PAWL_OK;
 }
 
+static size_t count_passes(const struct frame *f) { return f ? f->memory.passes.count : 0; }
+
+static pawl_status schedule_from(const char *call, struct device *d, const struct frame *f, size_t first) {
+    for (size_t i = first; i < count_passes(f); i++) TRY(schedule(call, d, f, i));
+    return PAWL_OK;
+}
+
 static pawl_status schedule_frame(const char *call, const struct frame *f, struct frame **zeroing) {
     struct device *d = device_of(f);
     for (size_t i = 0; i < f->memory.passes.count; i++) {
         const struct recorded_pass *pass = &f->memory.passes.items[i];
-        size_t zeroed = *zeroing ? (*zeroing)->memory.passes.count : 0;
+        const size_t zeroed = count_passes(*zeroing);
         if (pass->pass.use_count)
             TRY(zero_for_pass(call, d, f->memory.uses.items + pass->first_use, pass->pass.use_count, zeroing));
-        for (; *zeroing && zeroed < (*zeroing)->memory.passes.count; zeroed++) TRY(schedule(call, d, *zeroing, zeroed));
+        TRY(schedule_from(call, d, *zeroing, zeroed));
         TRY(schedule(call, d, f, i));
     }
-    return PAWL_OK;
+    const size_t zeroed = count_passes(*zeroing);
+    if (d->shares_textures) TRY(zero_shared(call, d, f->memory.uses.items, f->memory.uses.count, zeroing));
+    return schedule_from(call, d, *zeroing, zeroed);
 }
 
 static pawl_status gather_passes(const char *call, struct device *d) {
@@ -72,6 +81,10 @@ static pawl_status hand_over(const char *call, struct device *d, struct frame **
     submission->serial = d->submitted + 1;
     submission->passes = d->passes.items;
     submission->pass_count = d->passes.count;
+    if (frames[PROGRAM]) {
+        submission->extras = frames[PROGRAM]->extras;
+        frames[PROGRAM]->extras = NULL;
+    }
     TRY_BACKEND(call, NULL, d, NULL, submit, submission);
     d->submitted++;
     for (size_t i = 0; i < FRAMES; i++)
@@ -95,6 +108,15 @@ static pawl_status submit(const char *call, struct device *d, struct frame *f, s
 }
 
 static bool has_room(const struct device *d) { return d->submitted - d->completed < d->frames_in_flight; }
+
+static pawl_status wait_for_room(const char *call, struct device *d) {
+    return has_room(d) ? PAWL_OK : wait_for_serial(call, d, d->submitted + 1 - d->frames_in_flight, PAWL_FOREVER);
+}
+
+pawl_status submit_setup(const char *call, struct device *d) {
+    TRY(wait_for_room(call, d));
+    return submit(call, d, NULL, &(struct submission){0});
+}
 
 pawl_status setup_frame(const char *call, struct device *d, struct frame **setup) {
     if (d->setup && (d->setup->upload.total > SETUP_BYTES || d->setup->memory.uses.count > SETUP_USES)) {
@@ -125,7 +147,7 @@ static pawl_status submit_public_frame(const char *call, struct frame *f) {
     struct submission submission = {0};
     TRY(resolve_queries(call, f, submission.query_counts));
     TRY(record_presents(call, f, &submission));
-    if (!has_room(d)) TRY(wait_for_serial(call, d, d->submitted + 1 - d->frames_in_flight, PAWL_FOREVER));
+    TRY(wait_for_room(call, d));
     TRY(submit(call, d, f, &submission));
     staging_trim_idle(d);
     return PAWL_OK;

@@ -1,4 +1,5 @@
 #include "core/copy.h"
+#include "core/interop.h"
 
 const char *const texture_kind_names[] = {"2D", "2D_ARRAY", "CUBE", "CUBE_ARRAY", "3D"};
 static const char *const usage_names[] = {"SAMPLED", "TARGET", "STORAGE"};
@@ -9,6 +10,7 @@ static void finish_texture(struct object *object) {
     destroy_views(t);
     if (t->root != t) object_release(t->root);
     if (t->native) d->backend->texture_destroy(d->native, t->native);
+    end_loan(&t->ownership);
     if (t->stale != &t->few_stale) mem_free(&d->heap, t->stale);
     d->texture_bytes -= t->bytes;
 }
@@ -100,6 +102,8 @@ static pawl_status check_kind(const char *call, const struct device *d, const pa
                                  (desc->usage & ~(uint64_t)PAWL_TEXTURE_SAMPLED) == PAWL_TEXTURE_TARGET),
           TEXTURE_SAMPLES, "texture \"%s\" has %" PRIu32 " samples, which its kind, levels, usage or data rule out.",
           label, desc->samples);
+    if (desc->samples > 1 && desc->usage & PAWL_TEXTURE_SAMPLED)
+        TRY(check_features(call, NULL, d, PAWL_FEATURE_MULTISAMPLED_READS, "texture", label));
     return check_format(call, NULL, d, desc->format, desc->usage, desc->samples, "texture", label);
 }
 
@@ -126,6 +130,7 @@ static pawl_status check_data(const char *call, const struct texture *t, const v
     if (!data) return PAWL_OK;
     CHECK(call, NULL, format->block_size && format->aspects != (ASPECT_DEPTH | ASPECT_STENCIL), TEXTURE_DATA,
           "texture \"%s\" is %s, which has no packed form.", label_of(t), format->name);
+    TRY(check_memory_access(call, NULL, t));
     const uint64_t first = level_bytes(t, 0), all = all_levels_bytes(t);
     CHECK(call, NULL, size == first || size == all, TEXTURE_DATA,
           "`data_size` of texture \"%s\" is %zu, but level 0 takes %" PRIu64 " bytes and all levels %" PRIu64 ".",

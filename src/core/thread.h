@@ -35,6 +35,26 @@ static inline void forget_recording(void) {
     this_thread.frame = NULL;
 }
 
+/* Around a function of the program's that runs in the middle of a call. The thread owns nothing meanwhile, so that no
+ * call of that function's can reach a half-done one. */
+struct shutout {
+    uint64_t id;
+    bool in_handler;
+};
+
+static inline struct shutout shut_out(void) {
+    const struct shutout before = {this_thread.id, this_thread.in_handler};
+    forget_recording();
+    this_thread.id = NO_THREAD;
+    this_thread.in_handler = true;
+    return before;
+}
+
+static inline void let_in(struct shutout before) {
+    this_thread.id = before.id;
+    this_thread.in_handler = before.in_handler;
+}
+
 /* Has this thread's exit free its message and detach its devices. */
 void watch_thread(void);
 

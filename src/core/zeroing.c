@@ -25,6 +25,11 @@ bool mark_all_stale(struct texture *root) {
     return true;
 }
 
+void mark_none_stale(struct texture *root) {
+    memset(root->stale, 0, (root->stale_count + 63) / 64 * sizeof *root->stale);
+    root->stale_count = 0;
+}
+
 /* Returns those of `aspects` that were stale. */
 static uint32_t set_stale(struct texture *root, uint32_t aspects, uint32_t level, uint32_t layer, bool stale) {
     uint32_t were_stale = 0;
@@ -116,4 +121,14 @@ pawl_status zero_for_pass(const char *call, struct device *d, const struct use *
         }
     }
     return *zeroing ? enter(call, d, zeroing, false) : PAWL_OK;
+}
+
+pawl_status zero_shared(const char *call, struct device *d, const struct use *uses, size_t count, struct frame **zeroing) {
+    for (size_t i = 0; i < count; i++) {
+        if (!uses[i].is_texture || !uses[i].discards || !((struct texture *)uses[i].object)->root->shared) continue;
+        struct use read = uses[i];
+        read.discards = read.overwrites = false;
+        TRY(zero_for_pass(call, d, &read, 1, zeroing));
+    }
+    return PAWL_OK;
 }

@@ -118,10 +118,8 @@ static pawl_status check_commands(const char *call, const pawl_sdl_frame_desc *d
 
 pawl_frame pawl_sdl_frame_begin(pawl_device device, const pawl_sdl_frame_desc *desc) {
     if (check_commands(__func__, desc) != PAWL_OK) return (pawl_frame){0};
-    const pawl_frame frame = frame_begin(__func__, device);
-    const struct attachment attachment = {.data = desc, .drop = drop_commands, .stays_whole = desc->presents};
-    if (!frame.id || interop_attach(__func__, PAWL_BACKEND_SDL, frame, attachment, sizeof *desc) != PAWL_OK) sdl_drop_commands(desc);
-    return frame;
+    const struct frame_extra extra = {.data = desc, .drop = drop_commands, .stays_whole = desc->presents};
+    return interop_begin(__func__, PAWL_BACKEND_SDL, device, extra, sizeof *desc);
 }
 
 static void call_back(void (*record)(void), void *commands, void *user) { ((pawl_sdl_commands_fn *)record)(commands, user); }

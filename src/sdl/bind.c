@@ -14,7 +14,7 @@ static void push_table(struct replay *r, const struct binder *b, const struct st
     struct spirv_window_row table[COUNT(layout->windows.elements)];
     for (uint32_t i = 0; i < layout->windows.count; i++) {
         const struct buffer_range *range = &b->bound[layout->windows.elements[i]]->range;
-        table[i] = (struct spirv_window_row){(uint32_t)(range->offset / 4), (uint32_t)(range->size / 4)};
+        table[i] = (struct spirv_window_row){.first_word = (uint32_t)(range->offset / 4), .words = (uint32_t)(range->size / 4)};
     }
     push(r->commands, layout->pushes.count, table, layout->windows.count * (Uint32)sizeof *table);
 }
@@ -31,8 +31,7 @@ void sdl_push_changes(struct replay *r, const struct binder *b, const struct sta
 
 /* SDL wants both halves of a slot, even where the shader takes only one. */
 static COLD bool fill_empty_half(struct replay *r, SDL_GPUTextureSamplerBinding *slot) {
-    static const SDL_GPUTextureCreateInfo smallest = {
-        SDL_GPU_TEXTURETYPE_2D, SDL_GPU_TEXTUREFORMAT_D16_UNORM, SDL_GPU_TEXTUREUSAGE_SAMPLER, 1, 1, 1, 1};
+    const SDL_GPUTextureCreateInfo smallest = sdl_describe_flat(SDL_GPU_TEXTUREFORMAT_D16_UNORM, SDL_GPU_TEXTUREUSAGE_SAMPLER, 1, 1);
     struct backend_device *d = r->device;
     if (!slot->texture) {
         if (!d->any_texture) d->any_texture = SDL_CreateGPUTexture(d->handle, &smallest);

@@ -23,7 +23,7 @@ static void gather_images(struct replay *r, const struct binder *b, const struct
         struct image image = image_of(view);
         if (is_among(out->images, i, image))
             image = (struct image){.handle = sdl_stand_in(r, view->texture, image, view->texture->info.usage)};
-        out->images[i] = (SDL_GPUStorageTextureReadWriteBinding){image.handle, image.level, image.layer};
+        out->images[i] = (SDL_GPUStorageTextureReadWriteBinding){image.handle, image.level, image.layer, .cycle = false};
     }
 }
 
@@ -41,7 +41,7 @@ static void ready_views(struct replay *r, const struct binder *b, const struct s
  * stages into the pass, and out again, links the dispatch to them on both sides. */
 static void add_relay(struct replay *r, struct dispatch *out) {
     static const SDL_GPUBufferCreateInfo info = {
-        SDL_GPU_BUFFERUSAGE_GRAPHICS_STORAGE_READ | SDL_GPU_BUFFERUSAGE_COMPUTE_STORAGE_READ, sizeof(uint32_t)};
+        SDL_GPU_BUFFERUSAGE_GRAPHICS_STORAGE_READ | SDL_GPU_BUFFERUSAGE_COMPUTE_STORAGE_READ, .size = sizeof(uint32_t)};
     struct backend_device *d = r->device;
     if (!d->relay) d->relay = SDL_CreateGPUBuffer(d->handle, &info);
     if (!d->relay) sdl_stop(r, "make a buffer");
@@ -56,7 +56,7 @@ static bool gather(struct replay *r, const struct binder *b, const struct stage_
     }
     out->read_count = layout->reads.count;
     for (uint32_t i = 0; i < layout->writes.count; i++)
-        out->writes[i] = (SDL_GPUStorageBufferReadWriteBinding){b->bound[layout->writes.elements[i]]->range.buffer->handle};
+        out->writes[i] = (SDL_GPUStorageBufferReadWriteBinding){.buffer = b->bound[layout->writes.elements[i]]->range.buffer->handle};
     gather_images(r, b, &layout->images, out);
     if (layout->textures.count) {
         ready_views(r, b, layout, out);

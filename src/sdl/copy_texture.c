@@ -119,7 +119,7 @@ void sdl_copy_to_texture(struct replay *r, const struct transfer *transfer) {
 
 static bool download_packed(struct replay *r, const struct piece *p, struct host_block *landing) {
     if (!sdl_scratch(r, SDL_GPU_TRANSFERBUFFERUSAGE_DOWNLOAD, packed_size(p), landing)) return false;
-    SDL_DownloadFromGPUTexture(sdl_copying(r), &p->region, &(SDL_GPUTextureTransferInfo){landing->handle, landing->offset});
+    SDL_DownloadFromGPUTexture(sdl_copying(r), &p->region, &(SDL_GPUTextureTransferInfo){landing->handle, .offset = landing->offset});
     return true;
 }
 
@@ -131,7 +131,7 @@ static void download_piece(struct replay *r, const struct transfer *transfer, co
         SDL_DownloadFromGPUTexture(sdl_copying(r), &p->region, &memory);
     } else if (download_packed(r, p, &landing)) {
         for (uint64_t row = 0; row < count_rows(p); row++)
-            sdl_copy_late(r, (struct late_copy){to->host.bytes + p->offset + row_offset(p, row), landing.bytes + row * p->row_size, p->row_size});
+            sdl_copy_late(r, (struct late_copy){to->host.bytes + p->offset + row_offset(p, row), landing.bytes + row * p->row_size, .size = p->row_size});
     }
 }
 
@@ -199,7 +199,7 @@ static void blit_slice(struct replay *r, const struct texture_pair *pair, uint32
     const uint32_t width = pair->to_box.width, height = pair->to_box.height;
     const bool detours = !(pair->to->info.usage & SDL_GPU_TEXTUREUSAGE_COLOR_TARGET);
     if (detours) {
-        const SDL_GPUTextureCreateInfo info = {SDL_GPU_TEXTURETYPE_2D, pair->to->info.format, SDL_GPU_TEXTUREUSAGE_COLOR_TARGET, width, height, 1, 1};
+        const SDL_GPUTextureCreateInfo info = sdl_describe_flat(pair->to->info.format, SDL_GPU_TEXTUREUSAGE_COLOR_TARGET, width, height);
         blit.destination = (SDL_GPUBlitRegion){sdl_temporary(r, &info), .w = width, .h = height};
     }
     if (r->status != PAWL_OK) return;
@@ -207,7 +207,7 @@ static void blit_slice(struct replay *r, const struct texture_pair *pair, uint32
     SDL_BlitGPUTexture(r->commands, &blit);
     if (!detours) return;
     const SDL_GPUTextureLocation to = locate(pair->to, &pair->to_box, to_z);
-    SDL_CopyGPUTextureToTexture(sdl_copying(r), &(SDL_GPUTextureLocation){blit.destination.texture}, &to, width, height, 1, false);
+    SDL_CopyGPUTextureToTexture(sdl_copying(r), &(SDL_GPUTextureLocation){.texture = blit.destination.texture}, &to, width, height, 1, false);
 }
 
 void sdl_blit(struct replay *r, const struct texture_pair *pair) {

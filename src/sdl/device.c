@@ -1,4 +1,4 @@
-#include "sdl/replay.h"
+#include "sdl/surface.h"
 
 SDL_PropertiesID sdl_name(const struct backend_device *d, const char *key, const char *label) {
     const SDL_PropertiesID properties = label && d->instance->found.takes_names ? SDL_CreateProperties() : 0;
@@ -36,7 +36,7 @@ static pawl_format_caps narrow_format(struct backend_device *d, pawl_format form
 
 static void find_caps(struct backend_device *d, struct device_caps *caps) {
     const struct device_caps *found = &d->instance->found.caps;
-    *caps = (struct device_caps){.compiles_on_threads = true, .waits_for_texel_copies = true};
+    *caps = (struct device_caps){.compiles_on_threads = true, .ignores_markers = !d->instance->found.takes_names, .waits_for_texel_copies = true};
     for (pawl_format format = PAWL_FORMAT_NONE + 1; format < PAWL_FORMAT_COUNT; format++) {
         const pawl_format holder = format == PAWL_FORMAT_S8 ? PAWL_FORMAT_D24_PLUS_S8 : format;
         caps->formats[format] = narrow_format(d, format, found->formats[holder]);
@@ -143,6 +143,9 @@ const struct backend sdl_backend = {
     .sampler_destroy = destroy_sampler,
     .pipeline_create = sdl_pipeline_create,
     .pipeline_destroy = sdl_pipeline_destroy,
+    .surface_create = sdl_surface_create,
+    .surface_destroy = sdl_surface_destroy,
+    .surface_acquire = sdl_surface_acquire,
     .submit = sdl_submit,
     .wait = sdl_wait,
 };

@@ -60,7 +60,7 @@ bool sdl_guard_reserve(struct replay *r, uint64_t size) {
 void sdl_guard(struct replay *r, const struct guard_run *run) {
     struct backend_device *d = r->device;
     const bool first_instances = d->instance->found.adapter.is.features & PAWL_FEATURE_INDIRECT_FIRST_INSTANCE;
-    struct guard_push push = {.first = (uint32_t)(run->offset / 4),
+    struct guard_comp_push push = {.first = (uint32_t)(run->offset / 4),
                                   .count = run->count,
                                   .words = run->bytes_each / 4,
                                   .limit = (uint32_t)MIN(run->limit, UINT32_MAX),

@@ -119,7 +119,7 @@ pawl_status sdl_layout_code(const struct backend_device *d, const struct pipelin
     const struct spirv_flattening flattening = {.entry = given->interface->entry,
                                                 .moves = moves,
                                                 .move_count = info->binding_count,
-                                                .point_size = info->desc.topology == PAWL_POINTS};
+                                                .point_size = info->desc.topology == PAWL_POINTS, .dropped_outputs = outputs_without_target(info, stage)};
     const struct spirv_windowing windowing = {windows, layout->windows.count, sets[stage].pushed, layout->pushes.count,
                                               .for_vulkan_1_0 = d->instance->is_plain};
     struct spirv_code flat;

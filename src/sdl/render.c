@@ -104,8 +104,8 @@ static SDL_GPUStoreOp store_op(pawl_store store) { return store == PAWL_STORE_KE
 
 /* SDL has no empty slots. This target is neither loaded, written nor stored. */
 static SDL_GPUColorTargetInfo describe_blank(struct replay *r, const struct targets *t) {
-    const SDL_GPUTextureCreateInfo info = {SDL_GPU_TEXTURETYPE_2D, BLANK_FORMAT, SDL_GPU_TEXTUREUSAGE_COLOR_TARGET, t->width, t->height, 1, 1,
-                                           sdl_samples(t->layout.samples)};
+    SDL_GPUTextureCreateInfo info = sdl_describe_flat(BLANK_FORMAT, SDL_GPU_TEXTUREUSAGE_COLOR_TARGET, t->width, t->height);
+    info.sample_count = sdl_samples(t->layout.samples);
     return (SDL_GPUColorTargetInfo){sdl_temporary(r, &info), .load_op = SDL_GPU_LOADOP_DONT_CARE, .store_op = SDL_GPU_STOREOP_DONT_CARE};
 }
 

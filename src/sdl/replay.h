@@ -51,7 +51,7 @@ static inline void sdl_bind_pipeline(struct binder *b, struct backend_pipeline *
 static inline void sdl_bind_buffer(struct binder *b, const struct cmd *cmd) {
     const struct backend_buffer *buffer = cmd->range.buffer;
     const uint64_t element = bit(cmd->index);
-    const bool is_direct = b->pipeline->uniforms & element ? !buffer->handle : cmd->range.size == buffer->size && buffer->size % 4 == 0;
+    const bool is_direct = b->pipeline->uniforms & element ? !buffer->handle : cmd->range.size == buffer->size;
     b->windowed = is_direct ? b->windowed & ~element : b->windowed | element;
     b->bound[cmd->index] = cmd;
     b->changed |= element;

@@ -1,5 +1,5 @@
 /* Submitting, and waiting. */
-#include "sdl/replay.h"
+#include "sdl/surface.h"
 #include "util/platform.h"
 
 #include <SDL3/SDL_timer.h>
@@ -95,7 +95,7 @@ void sdl_drop_commands(const pawl_sdl_frame_desc *given) {
 }
 
 pawl_status sdl_submit(struct backend_device *d, const struct submission *submission, struct failure *failure) {
-    const pawl_sdl_frame_desc *given = submission->attachments ? submission->attachments->data : NULL;
+    const pawl_sdl_frame_desc *given = submission->extras ? submission->extras->data : NULL;
     struct replay r = {.device = d,
                        .serial = submission->serial,
                        .flight = flight_of(d, submission->serial),
@@ -105,6 +105,7 @@ pawl_status sdl_submit(struct backend_device *d, const struct submission *submis
     if (!r.commands) return sdl_fail(failure, "begin commands");
     d->epoch++;
     for (size_t i = 0; i < submission->pass_count && r.status == PAWL_OK; i++) replay_pass(&r, &submission->passes[i]);
+    for (size_t i = 0; i < submission->present_count && r.status == PAWL_OK; i++) sdl_present(&r, &submission->presents[i]);
     sdl_end_copies(&r);
     if (r.status != PAWL_OK) {
         sdl_drop_commands(&(pawl_sdl_frame_desc){r.commands, r.presents});

@@ -85,8 +85,8 @@ SDL_GPUTextureCreateInfo sdl_describe_image(const struct backend_texture *t, uin
 
 void sdl_copy_image(struct replay *r, struct image to, struct image from, const SDL_GPUTextureCreateInfo *info) {
     if (r->status != PAWL_OK) return;
-    SDL_CopyGPUTextureToTexture(sdl_copying(r), &(SDL_GPUTextureLocation){from.handle, from.level, from.layer},
-                                &(SDL_GPUTextureLocation){to.handle, to.level, to.layer}, info->width, info->height,
+    SDL_CopyGPUTextureToTexture(sdl_copying(r), &(SDL_GPUTextureLocation){from.handle, from.level, .layer = from.layer},
+                                &(SDL_GPUTextureLocation){to.handle, to.level, .layer = to.layer}, info->width, info->height,
                                 info->layer_count_or_depth, false);
 }
 
@@ -130,7 +130,7 @@ static struct temporary *add_temporary(struct backend_device *d, const SDL_GPUTe
         return NULL;
     }
     struct temporary *added = &d->temporaries.items[d->temporaries.count];
-    *added = (struct temporary){SDL_CreateGPUTexture(d->handle, info), *info};
+    *added = (struct temporary){SDL_CreateGPUTexture(d->handle, info), .info = *info};
     if (!added->handle) return NULL;
     d->temporaries.count++;
     return added;

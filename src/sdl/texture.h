@@ -35,6 +35,10 @@ struct image {
 static inline bool is_volume(const struct backend_texture *t) { return t->info.type == SDL_GPU_TEXTURETYPE_3D; }
 static inline struct image image_of(const struct backend_view *v) { return (struct image){v->texture->handle, v->level, v->layer}; }
 
+static inline SDL_GPUTextureCreateInfo sdl_describe_flat(SDL_GPUTextureFormat format, SDL_GPUTextureUsageFlags usage, uint32_t width, uint32_t height) {
+    return (SDL_GPUTextureCreateInfo){.format = format, .usage = usage, .width = width, .height = height, .layer_count_or_depth = 1, .num_levels = 1};
+}
+
 pawl_status sdl_texture_create(struct backend_device *d, const pawl_texture_desc *desc,
                                struct backend_texture **texture, struct failure *failure);
 /* `foreign` is a pawl_sdl_texture_desc. */

@@ -79,7 +79,7 @@ static void start_block(const struct windower *w, struct inst *variable) {
         const struct spirv_window *window = &w->how->windows[row];
         if (!is_bound_at(m, variable, window->set, window->binding)) continue;
         if (!(place->window = module_alloc(m, 1, sizeof *place->window))) return;
-        *place->window = (struct window){row, make_words(m, variable->id, window)};
+        *place->window = (struct window){.row = row, .words = make_words(m, variable->id, window)};
         place->kind = IN_WINDOW;
         edit_remove(m, variable);
         return;
