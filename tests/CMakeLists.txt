@@ -6,6 +6,11 @@ set(PAWL_GPU_TEST_ENVIRONMENT VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation VK_
 if(PAWL_TEST_DRIVER)
     list(APPEND PAWL_GPU_TEST_ENVIRONMENT "VK_DRIVER_FILES=${PAWL_TEST_DRIVER}")
 endif()
+# The layer has two objections to SDL's own barriers, which no caller can avoid: the one for a new 3D texture counts its
+# layers in an old way, and those for a sampled texture never name the compute stage. tests/sdl, which samples nothing
+# in a dispatch, has the accesses of shaders checked again.
+set(PAWL_SDL_TEST_ENVIRONMENT PAWL_SDL_DEBUG=1 SDL_ASSERT=abort VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC=false
+    VK_KHRONOS_VALIDATION_MESSAGE_ID_FILTER=WARNING-VkImageSubresourceRange-layerCount-compatibility)
 if(PAWL_SANITIZE)
     # lavapipe's compiler leaks, and is known by name only while it is loaded and the whole stack is unwound.
     list(APPEND PAWL_GPU_TEST_ENVIRONMENT VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING=1
@@ -44,7 +49,7 @@ function(pawl_add_test name)
         endif()
         set(environment PAWL_BACKEND=${backend} ${PAWL_GPU_TEST_ENVIRONMENT})
         if(backend STREQUAL sdl)
-            list(APPEND environment PAWL_SDL_DEBUG=1 SDL_ASSERT=abort)
+            list(APPEND environment ${PAWL_SDL_TEST_ENVIRONMENT})
         endif()
         pawl_add_run(${backend}.${name} test_${name} ${environment})
         if(backend STREQUAL vulkan AND NOT arg_ONCE)

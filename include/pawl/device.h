@@ -19,7 +19,7 @@ typedef uint64_t pawl_features;
 /** What only some devices can do. */
 enum {
     PAWL_FEATURE_TIMINGS = 1 << 0,                 /**< pawl_read_timings. */
-    PAWL_FEATURE_BC = 1 << 1,                      /**< The BC formats. */
+    PAWL_FEATURE_BC = 1 << 1,                      /**< The BC formats; on SDL, but for the two SNORM ones. */
     PAWL_FEATURE_ETC2 = 1 << 2,                    /**< The ETC2 and EAC formats. */
     PAWL_FEATURE_ASTC = 1 << 3,                    /**< The ASTC formats. */
     PAWL_FEATURE_OCCLUSION = 1 << 4,               /**< Occlusion queries. */
@@ -46,6 +46,7 @@ enum {
     PAWL_FEATURE_LAYERED_STORAGE = 1 << 25, /**< Storage images that are arrays or cubes. */
     PAWL_FEATURE_RENDER_STORAGE_IMAGES = 1 << 26, /**< Storage images in vertex and fragment shaders. */
     PAWL_FEATURE_ALL_VERTEX_FORMATS = 1 << 27, /**< Those of one 8- or 16-bit number, and the last two. */
+    PAWL_FEATURE_VOLUME_MIPMAPS = 1 << 28, /**< 3D textures with levels, and linear blits that scale in depth. */
 };
 
 /** The bounds of a device. Those on bindings count array elements, and hold for each stage unless they say otherwise.

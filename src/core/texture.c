@@ -102,6 +102,8 @@ static pawl_status check_kind(const char *call, const struct device *d, const pa
                                  (desc->usage & ~(uint64_t)PAWL_TEXTURE_SAMPLED) == PAWL_TEXTURE_TARGET),
           TEXTURE_SAMPLES, "texture \"%s\" has %" PRIu32 " samples, which its kind, levels, usage or data rule out.",
           label, desc->samples);
+    if (desc->kind == PAWL_TEXTURE_3D && desc->levels > 1)
+        TRY(check_features(call, NULL, d, PAWL_FEATURE_VOLUME_MIPMAPS, "texture", label));
     if (desc->samples > 1 && desc->usage & PAWL_TEXTURE_SAMPLED)
         TRY(check_features(call, NULL, d, PAWL_FEATURE_MULTISAMPLED_READS, "texture", label));
     return check_format(call, NULL, d, desc->format, desc->usage, desc->samples, "texture", label);

@@ -122,6 +122,7 @@ static void destroy_sampler(struct backend_device *d, struct backend_sampler *sa
 
 const struct backend sdl_backend = {
     .id = PAWL_BACKEND_SDL,
+    /* SDL makes 3D textures with levels, but copies past the end of each when it moves one to compact its memory. */
     .lacks = USUAL_FEATURES,
     .instance_create = sdl_instance_create,
     .instance_destroy = sdl_instance_destroy,

@@ -37,15 +37,26 @@ static void take_hint_back(const char *name, bool lent) {
     if (lent) SDL_ResetHint(name);
 }
 
+/* Left to look for one, SDL would have Wayland complain, and might take over the console. */
+static bool may_have_display(void) {
+    return strcmp(SDL_GetPlatform(), "Linux") != 0 || SDL_getenv("DISPLAY") || SDL_getenv("WAYLAND_DISPLAY");
+}
+
+static bool has_display(void) {
+    const char *driver = SDL_GetCurrentVideoDriver();
+    return driver && strcmp(driver, "offscreen") != 0;
+}
+
 /* A process that did not ask for SDL keeps its signals and its screen saver, and needs no display. */
 static bool start_video(void) {
     if (SDL_WasInit(SDL_INIT_VIDEO)) return SDL_InitSubSystem(SDL_INIT_VIDEO);
     const bool signals = lend_hint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     const bool saver = lend_hint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
-    bool started = SDL_InitSubSystem(SDL_INIT_VIDEO);
-    if (!started && lend_hint(SDL_HINT_VIDEO_DRIVER, "offscreen")) {
+    bool started = may_have_display() && SDL_InitSubSystem(SDL_INIT_VIDEO);
+    if (!started) {
+        const bool driver = lend_hint(SDL_HINT_VIDEO_DRIVER, "offscreen");
         started = SDL_InitSubSystem(SDL_INIT_VIDEO);
-        SDL_ResetHint(SDL_HINT_VIDEO_DRIVER);
+        take_hint_back(SDL_HINT_VIDEO_DRIVER, driver);
     }
     take_hint_back(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, saver);
     take_hint_back(SDL_HINT_NO_SIGNAL_HANDLERS, signals);
@@ -100,6 +111,7 @@ static void narrow_to_sdl(const struct backend_instance *instance, struct adapte
     for (size_t i = 0; i < COUNT(bounds); i++)
         adapter->limits[bounds[i].limit] = MIN(adapter->limits[bounds[i].limit], bounds[i].value);
     adapter->is.backend = PAWL_BACKEND_SDL;
+    adapter->is.presents = has_display();
     adapter->is.features &= by_default | (instance->is_plain ? 0 : on_request);
 }
 

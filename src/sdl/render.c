@@ -77,6 +77,7 @@ struct attachments {
         SDL_GPUTexture *stand_in;
     } detours[PAWL_MAX_COLOR_TARGETS + 1];
     uint32_t detour_count;
+    bool resolves_apart; /* SDL makes an invalid pass of targets that do not all resolve, or all not */
 };
 
 /* SDL takes a level's side as 0 where it has shrunk to 1, and numbers a depth target's layers in a byte. */
@@ -109,18 +110,31 @@ static SDL_GPUColorTargetInfo describe_blank(struct replay *r, const struct targ
     return (SDL_GPUColorTargetInfo){sdl_temporary(r, &info), .load_op = SDL_GPU_LOADOP_DONT_CARE, .store_op = SDL_GPU_STOREOP_DONT_CARE};
 }
 
+static void add_resolve(SDL_GPUColorTargetInfo *info, const struct color_target *c) {
+    c->resolve->texture->version++;
+    info->store_op = c->store == PAWL_STORE_KEEP ? SDL_GPU_STOREOP_RESOLVE_AND_STORE : SDL_GPU_STOREOP_RESOLVE;
+    info->resolve_texture = c->resolve->texture->handle;
+    info->resolve_mip_level = c->resolve->level;
+    info->resolve_layer = c->resolve->layer;
+}
+
 static SDL_GPUColorTargetInfo describe_color(struct replay *r, struct attachments *a, const struct color_target *c) {
     const struct image image = attach(r, a, c->view);
     SDL_GPUColorTargetInfo info = {image.handle, image.level, image.layer, .load_op = load_op(c->load), .store_op = store_op(c->store)};
     /* Vulkan gets these bits as they are, and reads them as integers for an integer format. */
     memcpy(&info.clear_color, &c->clear, sizeof info.clear_color);
-    if (!c->resolve) return info;
-    c->resolve->texture->version++;
-    info.store_op = c->store == PAWL_STORE_KEEP ? SDL_GPU_STOREOP_RESOLVE_AND_STORE : SDL_GPU_STOREOP_RESOLVE;
-    info.resolve_texture = c->resolve->texture->handle;
-    info.resolve_mip_level = c->resolve->level;
-    info.resolve_layer = c->resolve->layer;
+    if (c->resolve && a->resolves_apart) info.store_op = SDL_GPU_STOREOP_STORE;
+    else if (c->resolve) add_resolve(&info, c);
     return info;
+}
+
+static void resolve_apart(struct replay *r, const struct targets *t) {
+    for (const struct color_target *c = t->colors; c < t->colors + t->color_count; c++) {
+        if (!c->view || !c->resolve) continue;
+        SDL_GPUColorTargetInfo info = {.texture = c->view->texture->handle, .load_op = SDL_GPU_LOADOP_LOAD};
+        add_resolve(&info, c);
+        SDL_EndGPURenderPass(SDL_BeginGPURenderPass(r->commands, &info, 1, NULL));
+    }
 }
 
 static SDL_GPUDepthStencilTargetInfo describe_depth(struct replay *r, struct attachments *a, const struct targets *t) {
@@ -140,6 +154,8 @@ static SDL_GPUDepthStencilTargetInfo describe_depth(struct replay *r, struct att
 static SDL_GPURenderPass *begin_pass(struct replay *r, const struct targets *t, struct attachments *a) {
     r->device->step++;
     a->detour_count = 0;
+    a->resolves_apart = false;
+    for (uint32_t i = 0; i < t->color_count; i++) a->resolves_apart |= !t->colors[i].view || !t->colors[i].resolve;
     for (uint32_t i = 0; i < t->color_count; i++)
         a->colors[i] = t->colors[i].view ? describe_color(r, a, &t->colors[i]) : describe_blank(r, t);
     if (t->depth_view) a->depth = describe_depth(r, a, t);
@@ -284,5 +300,6 @@ void sdl_replay_render(struct replay *r, const struct pass *pass) {
     sdl_bind_pipeline(&w.binder, NULL);
     replay_cmds(&w, pass->cmds, pass->cmd_count);
     SDL_EndGPURenderPass(w.pass);
+    if (attachments.resolves_apart) resolve_apart(r, pass->targets);
     end_detours(r, &attachments);
 }

@@ -5,7 +5,7 @@
 static SDL_GPUTextureCreateInfo describe(const struct backend_device *d, const pawl_texture_desc *desc) {
     pawl_texture_usage usage = desc->usage;
     /* SDL blits only into targets, and mipmaps should need no detour. */
-    if (desc->levels > 1 && desc->kind != PAWL_TEXTURE_3D) usage |= d->format_usages[desc->format] & PAWL_TEXTURE_TARGET;
+    if (desc->levels > 1) usage |= d->format_usages[desc->format] & PAWL_TEXTURE_TARGET;
     return (SDL_GPUTextureCreateInfo){.type = sdl_texture_types[desc->kind],
                                       .format = d->formats[desc->format],
                                       .usage = sdl_texture_usage(desc->format, usage),

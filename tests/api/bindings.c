@@ -190,12 +190,13 @@ TEST(buffer_must_fit_its_block) {
 
 TEST(texture_must_fit_its_slot) {
     const pawl_pipeline prober = make_compute(gpu, &probe_2d), storer = make_compute(gpu, &store_comp);
+    const uint32_t samples = has_features(gpu, PAWL_FEATURE_MULTISAMPLED_READS) ? 4 : 1;
     const pawl_texture misfits[] = {
         new_texture(.label = "misfit", .width = 1, .height = 1, .kind = PAWL_TEXTURE_CUBE),
-        new_texture(.label = "misfit", .width = 1, .height = 1, .format = PAWL_FORMAT_R8_UINT),
-        new_texture(.label = "misfit", .width = 1, .height = 1, .samples = 4,
+        new_texture(.label = "misfit", .width = 1, .height = 1, .format = PAWL_FORMAT_R32_UINT),
+        new_texture(.label = "misfit", .width = 1, .height = 1, .samples = samples,
                     .usage = PAWL_TEXTURE_SAMPLED | PAWL_TEXTURE_TARGET)};
-    for (size_t i = 0; i < LENGTH(misfits); i++) {
+    for (size_t i = 0; i < LENGTH(misfits) - (samples == 1); i++) {
         REFUSED_IN_COMPUTE("bind.texture-fit", pawl_bind_pipeline(pass, prober),
                            pawl_bind_texture(pass, 2, misfits[i], NO_SAMPLER));
         assert_mentions("\"misfit\"", "\"image\"");

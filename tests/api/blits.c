@@ -28,13 +28,17 @@ TEST(blit_filters_and_converts) {
     const pawl_region from = pawl_whole(make_texture(gpu, RGBA8, 2, 2, corners), 0);
     const pawl_texture mean = make_texture(gpu, PAWL_FORMAT_RGBA8_SRGB, 1, 1, NULL);
     const pawl_texture swapped = make_texture(gpu, PAWL_FORMAT_BGRA8_UNORM, 1, 1, NULL);
-    const pawl_texture narrow = make_texture(gpu, PAWL_FORMAT_R8_UINT, 1, 1, &(uint8_t){200});
-    const pawl_texture wide = make_texture(gpu, PAWL_FORMAT_R32_UINT, 2, 2, NULL);
     IN_COPY(blit(pass, pawl_whole(mean, 0), from, .filter = PAWL_FILTER_LINEAR),
-            blit(pass, pawl_whole(swapped, 0), box(from.texture, 0, 1, 1, 1), .filter = PAWL_FILTER_LINEAR),
-            blit(pass, pawl_whole(wide, 0), pawl_whole(narrow, 0), .filter = PAWL_FILTER_NEAREST));
+            blit(pass, pawl_whole(swapped, 0), box(from.texture, 0, 1, 1, 1), .filter = PAWL_FILTER_LINEAR));
     assert_pixel_near(read_pixel(mean, 0, 0), RGBA(188, 188, 188, 255), 2);
     assert_texture_is(swapped, RED);
+}
+
+TEST(blit_widens_integers) {
+    need_format(gpu, PAWL_FORMAT_R8_UINT, PAWL_TEXTURE_SAMPLED);
+    const pawl_texture narrow = make_texture(gpu, PAWL_FORMAT_R8_UINT, 1, 1, &(uint8_t){200});
+    const pawl_texture wide = make_texture(gpu, PAWL_FORMAT_R32_UINT, 2, 2, NULL);
+    IN_COPY(blit(pass, pawl_whole(wide, 0), pawl_whole(narrow, 0), .filter = PAWL_FILTER_NEAREST));
     assert_texture_is(wide, 200);
 }
 

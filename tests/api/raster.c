@@ -104,6 +104,7 @@ TEST(strip_shares_vertices_and_restarts_at_an_index_of_all_ones) {
     const pawl_pipeline strip = make_shapes(gpu, PAWL_TRIANGLE_STRIP);
     IN_RENDER(target, draw_mesh(pass, strip, vertices, 6));
     assert_picture(target, "......../#####.../#####.../........");
+    need_features(gpu, PAWL_FEATURE_INDEXED_STRIPS);
     const uint16_t narrow[] = {0, 1, 2, 3, UINT16_MAX, 4, 5, 6, 7};
     const uint32_t wide[] = {0, 1, 2, 3, UINT32_MAX, 4, 5, 6, 7};
     for (pawl_index_type type = PAWL_INDEX_16; type <= PAWL_INDEX_32; type++) {

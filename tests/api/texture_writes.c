@@ -38,7 +38,7 @@ TEST(pitches_need_no_alignment_and_leave_the_bytes_between_rows_alone) {
     enum { ROW = 7, SLICE = 23, OFFSET = 5, SPAN = SLICE + 2 * ROW + 3, SIZE = OFFSET + SPAN + 2 };
     for (int volume = 0; volume < 2; volume++) {
         const pawl_texture texture = new_texture(.kind = volume ? PAWL_TEXTURE_3D : PAWL_TEXTURE_2D_ARRAY,
-                                                 .format = PAWL_FORMAT_R8_UINT, .width = 8, .height = 8, .depth = 4);
+                                                 .format = PAWL_FORMAT_R8_UNORM, .width = 8, .height = 8, .depth = 4);
         const pawl_region first = {texture, .x = 1, .y = 2, .z = 1, .width = 3, .height = 3, .depth = 2};
         const pawl_region second = {texture, .x = 5, .y = 5, .z = 2, .width = 3, .height = 3, .depth = 2};
         const uint8_t *texels = random_bytes(1, SPAN);
@@ -58,7 +58,8 @@ TEST(pitches_need_no_alignment_and_leave_the_bytes_between_rows_alone) {
 TEST(small_levels_of_a_compressed_texture_take_whole_blocks) {
     need_features(gpu, PAWL_FEATURE_BC);
     const pawl_texture texture = new_texture(.format = PAWL_FORMAT_BC7_UNORM, .width = 20, .height = 12, .levels = 5);
-    const pawl_texture copy = new_texture(.format = PAWL_FORMAT_BC7_SRGB, .width = 20, .height = 12, .levels = 5);
+    const pawl_format twin = has_features(gpu, PAWL_FEATURE_TWIN_FORMATS) ? PAWL_FORMAT_BC7_SRGB : PAWL_FORMAT_BC7_UNORM;
+    const pawl_texture copy = new_texture(.format = twin, .width = 20, .height = 12, .levels = 5);
     const size_t blocks[] = {5 * 3, 3 * 2, 2 * 1, 1, 1};
     for (uint32_t level = 0; level < LENGTH(blocks); level++) {
         const void *bytes = random_bytes(level, blocks[level] * 16);

@@ -26,7 +26,8 @@ TEST(compressed_formats_come_with_their_features) {
         const pawl_features feature = format >= PAWL_FORMAT_ASTC_4X4_UNORM    ? PAWL_FEATURE_ASTC
                                       : format >= PAWL_FORMAT_ETC2_RGB8_UNORM ? PAWL_FEATURE_ETC2
                                                                               : PAWL_FEATURE_BC;
-        const bool has = pawl_has(pawl_device_features(gpu), feature);
+        const bool is_signed = format == PAWL_FORMAT_BC4_SNORM || format == PAWL_FORMAT_BC5_SNORM;
+        const bool has = has_features(gpu, feature) && !(is_signed && pawl_device_adapter(gpu).backend == PAWL_BACKEND_SDL);
         assert_int_equal(pawl_device_format(gpu, format).usage, has ? PAWL_TEXTURE_SAMPLED : 0);
     }
     const pawl_format_caps plain = pawl_device_format(gpu, RGBA8),
@@ -65,8 +66,9 @@ TEST(every_format_makes_a_round_trip_or_is_refused) {
             continue;
         }
         const pawl_texture copy = pawl_texture_create(gpu, &desc);
-        if (format != PAWL_FORMAT_S8) round_trip(gpu, texture, copy, false);
-        if (info.stencil) round_trip(gpu, texture, copy, true);
+        const bool copies = !info.stencil || has_features(gpu, PAWL_FEATURE_STENCIL_ACCESS);
+        if (copies && format != PAWL_FORMAT_S8) round_trip(gpu, texture, copy, false);
+        if (copies && info.stencil) round_trip(gpu, texture, copy, true);
         pawl_texture_destroy(texture);
         pawl_texture_destroy(copy);
     }
@@ -212,6 +214,7 @@ TEST(view_counts_from_its_own_first_level_and_layer_and_outlives_its_texture) {
 }
 
 TEST(view_reads_and_draws_in_the_twin_format) {
+    need_features(gpu, PAWL_FEATURE_TWIN_FORMATS);
     const uint32_t linear = RGBA(128, 0, 255, 128), encoded = RGBA(188, 0, 255, 128);
     const pawl_texture texture = make_target(gpu, RGBA8, 1, 1);
     const pawl_texture twin = new_view(texture, .format = PAWL_FORMAT_RGBA8_SRGB);

@@ -59,6 +59,7 @@ static void assert_attribute(pawl_device gpu, pawl_vertex_format format, enum en
 }
 
 TEST(every_vertex_format_is_read_as_its_name_says) {
+    const bool has_all = has_features(gpu, PAWL_FEATURE_ALL_VERTEX_FORMATS);
     pawl_vertex_format format = PAWL_VERTEX_FLOAT;
     for (const struct family *family = families; family < families + LENGTH(families); family++) {
         assert_int_equal(format, family->first);
@@ -66,9 +67,11 @@ TEST(every_vertex_format_is_read_as_its_name_says) {
             if (count == 3 && family->bits < 32) continue;
             double expected[4] = {0, 0, 0, 1};
             for (uint32_t c = 0; c < count; c++) expected[c] = decode(family, c);
-            assert_attribute(gpu, format++, family->encoding, expected);
+            if (has_all || count > 1 || family->bits == 32) assert_attribute(gpu, format, family->encoding, expected);
+            format++;
         }
     }
+    if (!has_all) return;
     assert_attribute(gpu, format++, UNORM, (double[]){0x33 / 255.0, 0xc1 / 255.0, 0x90 / 255.0, 0xc2 / 255.0});
     assert_attribute(gpu, format++, UNORM, (double[]){0x190 / 1023.0, 0x0f0 / 1023.0, 0x023 / 1023.0, 1});
     assert_int_equal(format, PAWL_VERTEX_FORMAT_COUNT);

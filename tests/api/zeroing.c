@@ -92,6 +92,7 @@ TEST(new_texture_is_zeros_in_every_format) {
         const pawl_texture_usage usage = pawl_device_format(gpu, format).usage;
         if (!usage || (info.depth && format != PAWL_FORMAT_D16_UNORM) || 8 % info.block_width || 8 % info.block_height)
             continue;
+        if (info.stencil && !has_features(gpu, PAWL_FEATURE_STENCIL_ACCESS)) continue;
         const pawl_texture texture =
             texture_over_rubbish(gpu, (pawl_texture_desc){.format = format, .usage = usage, .levels = 3});
         assert_region_is(pawl_whole(texture, 0), 0);
@@ -149,16 +150,24 @@ TEST(discarded_target_is_zeros_and_its_neighbours_stay) {
 }
 
 TEST(discarded_samples_are_zeros_and_their_resolve_is_kept) {
-    const pawl_texture samples =
-        new_texture(.width = 2, .height = 2, .samples = 4, .usage = PAWL_TEXTURE_TARGET | PAWL_TEXTURE_SAMPLED);
+    const pawl_texture samples = new_texture(.width = 2, .height = 2, .samples = 4, .usage = PAWL_TEXTURE_TARGET);
     const pawl_texture resolved = make_target(gpu, RGBA8, 2, 2);
     IN_PASS(begin_render(frame, .colors[0] = {samples, resolved, .store = PAWL_STORE_DISCARD, .clear = {1, 0, 0, 1}}),
             0);
     assert_texture_is(resolved, RED);
+    IN_PASS(begin_render(frame, .colors[0] = {samples, resolved, .load = PAWL_LOAD_KEEP}), 0);
+    assert_texture_is(resolved, 0);
+}
+
+TEST(discarded_samples_are_zeros_to_a_shader) {
+    need_features(gpu, PAWL_FEATURE_MULTISAMPLED_READS);
+    const pawl_texture samples = new_texture(.width = 2, .height = 2, .samples = 4, .usage = PAWL_TEXTURE_TARGET | PAWL_TEXTURE_SAMPLED);
+    IN_PASS(begin_render(frame, .colors[0] = {samples, .store = PAWL_STORE_DISCARD, .clear = {1, 0, 0, 1}}), 0);
     assert_int_equal(to_color(probe(make_compute(gpu, &probe_samples), samples, NO_SAMPLER, AT(1, 1, 0, 3))), 0);
 }
 
 TEST(depth_and_stencil_are_zeroed_apart) {
+    need_features(gpu, PAWL_FEATURE_STENCIL_ACCESS);
     need_format(gpu, PAWL_FORMAT_D32_FLOAT_S8, PAWL_TEXTURE_TARGET);
     for (int round = 0; round < 2; round++) {
         const pawl_texture texture = make_target(gpu, PAWL_FORMAT_D32_FLOAT_S8, 4, 4);

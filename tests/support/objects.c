@@ -4,8 +4,10 @@
 
 #include <stdlib.h>
 
+bool has_features(pawl_device gpu, pawl_features features) { return pawl_has(pawl_device_features(gpu), features); }
+
 void need_features(pawl_device gpu, pawl_features features) {
-    if (!pawl_has(pawl_device_features(gpu), features)) skip();
+    if (!has_features(gpu, features)) skip();
 }
 
 void need_software(pawl_device gpu) {
@@ -56,7 +58,7 @@ pawl_texture make_target(pawl_device gpu, pawl_format format, uint32_t width, ui
                                                     .format = format,
                                                     .width = width,
                                                     .height = height,
-                                                    .usage = PAWL_TEXTURE_TARGET | PAWL_TEXTURE_SAMPLED});
+                                                    .usage = PAWL_TEXTURE_TARGET | (pawl_device_format(gpu, format).usage & PAWL_TEXTURE_SAMPLED)});
 }
 
 pawl_shader make_shader(pawl_device gpu, const pawl_shader_desc *desc) {

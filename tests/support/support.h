@@ -19,6 +19,7 @@ extern "C" {
 #define BLUE RGBA(0, 0, 255, 255)
 #define WHITE RGBA(255, 255, 255, 255)
 
+bool has_features(pawl_device gpu, pawl_features features);
 /* These skip the test on a device that reports the thing missing. */
 void need_features(pawl_device gpu, pawl_features features);
 void need_format(pawl_device gpu, pawl_format format, pawl_texture_usage usage);
@@ -30,7 +31,7 @@ void need_software(pawl_device gpu);
 pawl_buffer make_buffer(pawl_device gpu, pawl_buffer_usage usage, const void *data, uint64_t size);
 /* 2D and sampled, from packed texels or NULL. */
 pawl_texture make_texture(pawl_device gpu, pawl_format format, uint32_t width, uint32_t height, const void *data);
-/* 2D, a target and sampled. */
+/* 2D, a target and, where the format can be, sampled. */
 pawl_texture make_target(pawl_device gpu, pawl_format format, uint32_t width, uint32_t height);
 pawl_shader make_shader(pawl_device gpu, const pawl_shader_desc *desc);
 pawl_pipeline make_compute(pawl_device gpu, const pawl_shader_desc *shader);

@@ -30,7 +30,7 @@ void watch_validation(void) {
     set_variable("VK_KHRONOS_VALIDATION_DEBUG_ACTION", "VK_DBG_LAYER_ACTION_LOG_MSG,VK_DBG_LAYER_ACTION_BREAK");
     set_variable("VK_KHRONOS_VALIDATION_REPORT_FLAGS", "error,warn");
     set_variable("VK_KHRONOS_VALIDATION_VALIDATE_SYNC", "true");
-    set_variable("VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC", "true");
+    setenv("VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC", "true", 0);
 }
 #endif
 
