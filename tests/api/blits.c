@@ -84,17 +84,21 @@ TEST(mipmaps_fill_every_level_of_every_face) {
     for (uint32_t i = 0; i < 7 * 6; i++) assert_region_is(layer_of(cube, i / 6, i % 6), face_color(i % 6));
 }
 
+static void assert_mipmaps_fill(pawl_device gpu, pawl_texture texture) {
+    IN_COPY(write_solid(pass, pawl_whole(texture, 0), face_color(1)), pawl_generate_mipmaps(pass, texture));
+    for (uint32_t level = 0; level < pawl_texture_describe(texture).levels; level++)
+        assert_region_is(pawl_whole(texture, level), face_color(1));
+}
+
 TEST(mipmaps_reach_one_texel_from_any_shape) {
-    const pawl_texture shapes[] = {
-        new_texture(.width = 37, .height = 3, .levels = PAWL_ALL_LEVELS),
-        new_texture(.width = 1, .height = 9, .levels = PAWL_ALL_LEVELS),
-        new_texture(.width = 1, .height = 1, .levels = PAWL_ALL_LEVELS),
-        new_texture(.kind = PAWL_TEXTURE_3D, .width = 4, .height = 2, .depth = 11, .levels = PAWL_ALL_LEVELS)};
-    for (size_t i = 0; i < LENGTH(shapes); i++) {
-        IN_COPY(write_solid(pass, pawl_whole(shapes[i], 0), face_color(1)), pawl_generate_mipmaps(pass, shapes[i]));
-        for (uint32_t level = 0; level < pawl_texture_describe(shapes[i]).levels; level++)
-            assert_region_is(pawl_whole(shapes[i], level), face_color(1));
-    }
+    assert_mipmaps_fill(gpu, new_texture(.width = 37, .height = 3, .levels = PAWL_ALL_LEVELS));
+    assert_mipmaps_fill(gpu, new_texture(.width = 1, .height = 9, .levels = PAWL_ALL_LEVELS));
+    assert_mipmaps_fill(gpu, new_texture(.width = 1, .height = 1, .levels = PAWL_ALL_LEVELS));
+}
+
+TEST(mipmaps_of_a_volume_halve_its_depth_too) {
+    need_features(gpu, PAWL_FEATURE_VOLUME_MIPMAPS);
+    assert_mipmaps_fill(gpu, new_texture(.kind = PAWL_TEXTURE_3D, .width = 4, .height = 2, .depth = 11, .levels = PAWL_ALL_LEVELS));
 }
 
 TEST(data_for_level_0_makes_the_others_as_means_in_linear_light) {

@@ -119,14 +119,18 @@ static pawl_texture make_numbered(pawl_device gpu, pawl_texture_kind kind, uint3
 #define assert_probed(prober, texture, level, layer, ...) \
     assert_int_equal(to_color(probe(prober, texture, NO_SAMPLER, AT(__VA_ARGS__))), RGBA(level, layer, 0, 255))
 
-TEST(arrays_and_volumes_hold_their_data_by_level_and_then_layer) {
+TEST(arrays_hold_their_data_by_level_and_then_layer) {
     const pawl_texture array = make_numbered(gpu, PAWL_TEXTURE_2D_ARRAY, 3);
-    const pawl_texture volume = make_numbered(gpu, PAWL_TEXTURE_3D, 4);
     assert_region_is(layer_of(array, 2, 1), RGBA(2, 1, 0, 255));
-    assert_region_is(layer_of(volume, 1, 1), RGBA(1, 1, 0, 255));
     assert_int_equal(pawl_whole(array, 1).depth, 3);
-    assert_int_equal(pawl_whole(volume, 1).depth, 2);
     assert_probed(make_compute(gpu, &probe_array), array, 1, 2, 0.5f, 0.5f, 2, 1);
+}
+
+TEST(volumes_hold_their_data_by_level_and_then_slice) {
+    need_features(gpu, PAWL_FEATURE_VOLUME_MIPMAPS);
+    const pawl_texture volume = make_numbered(gpu, PAWL_TEXTURE_3D, 4);
+    assert_region_is(layer_of(volume, 1, 1), RGBA(1, 1, 0, 255));
+    assert_int_equal(pawl_whole(volume, 1).depth, 2);
     assert_probed(make_compute(gpu, &probe_3d), volume, 0, 3, 0.5f, 0.5f, 0.875f, 0);
 }
 
@@ -154,6 +158,7 @@ TEST(texture_is_described_with_its_defaults_filled_in) {
     assert_string_equal(cube.label, "sky");
     assert_true(cube.format == RGBA8 && cube.depth == 6 && cube.levels == 7 && cube.samples == 1);
     assert_int_equal(cube.usage, PAWL_TEXTURE_SAMPLED);
+    if (!has_features(gpu, PAWL_FEATURE_VOLUME_MIPMAPS)) return;
     const pawl_texture tall =
         new_texture(.kind = PAWL_TEXTURE_3D, .width = 2, .height = 1, .depth = 9, .levels = PAWL_ALL_LEVELS);
     assert_int_equal(pawl_texture_describe(tall).levels, 4);
@@ -227,7 +232,7 @@ TEST(view_reads_and_draws_in_the_twin_format) {
 
 TEST(view_description_is_checked) {
     const pawl_texture array = make_numbered(gpu, PAWL_TEXTURE_2D_ARRAY, 6);
-    const pawl_texture volume = make_numbered(gpu, PAWL_TEXTURE_3D, 4);
+    const pawl_texture volume = new_texture(.kind = PAWL_TEXTURE_3D, .width = 4, .height = 4, .depth = 4);
     assert_none(new_view(array, .level = 3), "texture.out-of-range");
     assert_mentions("\"numbered\"");
     assert_none(new_view(array, .level = 1, .levels = UINT32_MAX - 1), "texture.out-of-range");

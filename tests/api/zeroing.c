@@ -76,13 +76,14 @@ TEST(read_before_a_write_of_everything_sees_zeros) {
 
 TEST(new_texture_is_zeros_by_level_and_layer) {
     const pawl_texture_desc descs[] = {{.kind = PAWL_TEXTURE_2D_ARRAY, .depth = 4, .levels = 3},
-                                       {.kind = PAWL_TEXTURE_3D, .depth = 8, .levels = 3}};
+                                       {.kind = PAWL_TEXTURE_3D, .depth = 8, .levels = has_features(gpu, PAWL_FEATURE_VOLUME_MIPMAPS) ? 3 : 1}};
     for (size_t i = 0; i < LENGTH(descs); i++) {
         const pawl_texture texture = texture_over_rubbish(gpu, descs[i]);
-        IN_COPY(write_solid(pass, layer_of(texture, 1, 2), RED));
-        for (uint32_t level = 0; level < 3; level++)
+        const uint32_t written = descs[i].levels / 2;
+        IN_COPY(write_solid(pass, layer_of(texture, written, 2), RED));
+        for (uint32_t level = 0; level < descs[i].levels; level++)
             for (uint32_t z = 0; z < pawl_whole(texture, level).depth; z++)
-                assert_region_is(layer_of(texture, level, z), level == 1 && z == 2 ? RED : 0);
+                assert_region_is(layer_of(texture, level, z), level == written && z == 2 ? RED : 0);
     }
 }
 

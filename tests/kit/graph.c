@@ -152,7 +152,7 @@ TEST(graph_zeroes_shared_textures_of_every_shape) {
          .width = 128,
          .height = 96,
          .depth = 30,
-         .levels = 3},
+         .levels = has_features(gpu, PAWL_FEATURE_VOLUME_MIPMAPS) ? 3 : 1},
         {.format = PAWL_FORMAT_RGBA8_UNORM, .kind = PAWL_TEXTURE_3D, .width = 700, .height = 500, .depth = 2},
         {.format = PAWL_FORMAT_BC1_UNORM, .width = 20, .height = 12, .levels = 2},
     };
