@@ -28,7 +28,11 @@ struct adapter {
 };
 
 /* The core gives these to every adapter, but for those that its back end `lacks`. */
-enum { USUAL_FEATURES = PAWL_FEATURE_INDEXED_STRIPS | PAWL_FEATURE_TWIN_FORMATS | PAWL_FEATURE_STENCIL_ACCESS | PAWL_FEATURE_MULTISAMPLED_READS | PAWL_FEATURE_LAYERED_STORAGE | PAWL_FEATURE_RENDER_STORAGE_IMAGES | PAWL_FEATURE_ALL_VERTEX_FORMATS | PAWL_FEATURE_VOLUME_MIPMAPS };
+enum {
+    USUAL_FEATURES = PAWL_FEATURE_INDEXED_STRIPS | PAWL_FEATURE_TWIN_FORMATS | PAWL_FEATURE_STENCIL_ACCESS |
+                     PAWL_FEATURE_MULTISAMPLED_READS | PAWL_FEATURE_LAYERED_STORAGE |
+                     PAWL_FEATURE_RENDER_STORAGE_IMAGES | PAWL_FEATURE_ALL_VERTEX_FORMATS | PAWL_FEATURE_VOLUME_MIPMAPS
+};
 
 struct instance_info {
     const pawl_allocator *heap; /* lasts as long as the instance */
@@ -48,13 +52,13 @@ struct device_info {
 
 struct device_caps {
     pawl_format_caps formats[PAWL_FORMAT_COUNT];
-    uint64_t vertex_formats;  /* bit n: pawl_vertex_format n works */
-    double tick_ns;           /* of timestamps */
-    uint64_t tick_mask;       /* their valid bits */
-    bool ignores_markers;     /* no tool would show groups and marks, so they are not recorded */
-    bool spins;               /* polling in a loop sees completion sooner than a wait does */
+    uint64_t vertex_formats;     /* bit n: pawl_vertex_format n works */
+    double tick_ns;              /* of timestamps */
+    uint64_t tick_mask;          /* their valid bits */
+    bool ignores_markers;        /* no tool would show groups and marks, so they are not recorded */
+    bool spins;                  /* polling in a loop sees completion sooner than a wait does */
     bool waits_for_texel_copies; /* submit is split by a copy between a texture and MEMORY_DEVICE, and waits there */
-    bool compiles_on_threads; /* pipeline_create may run on any thread, beside any other call */
+    bool compiles_on_threads;    /* pipeline_create may run on any thread, beside any other call */
 };
 
 enum memory {

@@ -39,14 +39,14 @@ enum {
     PAWL_FEATURE_DRAW_PARAMETERS = 1 << 18,        /**< gl_DrawID, gl_BaseVertex and gl_BaseInstance. */
     PAWL_FEATURE_BINDING_ARRAYS = 1 << 19,         /**< Arrays of textures, samplers or buffers at one slot. */
     PAWL_FEATURE_UNFORMATTED_STORAGE = 1 << 20,    /**< Storage images that declare no format. */
-    PAWL_FEATURE_INDEXED_STRIPS = 1 << 21, /**< Indexed draws of strips. */
-    PAWL_FEATURE_TWIN_FORMATS = 1 << 22, /**< Views and copies between sRGB and linear twins. */
-    PAWL_FEATURE_STENCIL_ACCESS = 1 << 23, /**< Stencil views, and copies of stencil formats to and from memory. */
+    PAWL_FEATURE_INDEXED_STRIPS = 1 << 21,         /**< Indexed draws of strips. */
+    PAWL_FEATURE_TWIN_FORMATS = 1 << 22,           /**< Views and copies between sRGB and linear twins. */
+    PAWL_FEATURE_STENCIL_ACCESS = 1 << 23,     /**< Stencil views, and copies of stencil formats to and from memory. */
     PAWL_FEATURE_MULTISAMPLED_READS = 1 << 24, /**< Multisampled textures may be SAMPLED. */
-    PAWL_FEATURE_LAYERED_STORAGE = 1 << 25, /**< Storage images that are arrays or cubes. */
+    PAWL_FEATURE_LAYERED_STORAGE = 1 << 25,    /**< Storage images that are arrays or cubes. */
     PAWL_FEATURE_RENDER_STORAGE_IMAGES = 1 << 26, /**< Storage images in vertex and fragment shaders. */
-    PAWL_FEATURE_ALL_VERTEX_FORMATS = 1 << 27, /**< Those of one 8- or 16-bit number, and the last two. */
-    PAWL_FEATURE_VOLUME_MIPMAPS = 1 << 28, /**< 3D textures with levels, and linear blits that scale in depth. */
+    PAWL_FEATURE_ALL_VERTEX_FORMATS = 1 << 27,    /**< Those of one 8- or 16-bit number, and the last two. */
+    PAWL_FEATURE_VOLUME_MIPMAPS = 1 << 28,        /**< 3D textures with levels, and linear blits that scale in depth. */
 };
 
 /** The bounds of a device. Those on bindings count array elements, and hold for each stage unless they say otherwise.

@@ -41,7 +41,8 @@ pawl_status pawl_blit(pawl_pass pass, const pawl_blit_desc *desc) {
           "; layers go one to one, and only one at a time to or from a 3D texture.",
           label_of(from.texture), from.box.depth, label_of(to.texture), to.box.depth);
     if (to.box.depth != from.box.depth && filter == PAWL_FILTER_LINEAR)
-        TRY(check_features(__func__, f, device_of(f), PAWL_FEATURE_VOLUME_MIPMAPS, "a blit to texture", to.texture->object.label));
+        TRY(check_features(__func__, f, device_of(f), PAWL_FEATURE_VOLUME_MIPMAPS, "a blit to texture",
+                           to.texture->object.label));
     const bool share_layers = to_3d || (to.box.z < from.box.z + from.box.depth && from.box.z < to.box.z + to.box.depth);
     CHECK(__func__, f, to.texture->root != from.texture->root || to.box.level != from.box.level || !share_layers,
           COPY_OVERLAP, "both regions are in one level and layer of texture \"%s\".", label_of(to.texture->root));

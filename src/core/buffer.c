@@ -76,7 +76,7 @@ void catch_up_hosts(struct device *d) {
 /* ---- Making and destroying ---- */
 
 pawl_status buffer_begin(const char *call, struct frame *f, struct device *d, const struct buffer_info *info,
-                          struct buffer **out) {
+                         struct buffer **out) {
     CHECK_LIMIT(call, f, d, PAWL_LIMIT_MAX_BUFFER_SIZE, info->size, "the size of \"%s\" is",
                 label_or_none(info->label));
     TRY(object_create(call, f, d, TYPE_BUFFER, info->label, out));

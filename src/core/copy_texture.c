@@ -160,8 +160,9 @@ static pawl_status check_buffer_pixels(const char *call, struct frame *f, const 
     TRY(check_range(call, f, b, at->offset, &extent));
     CHECK_OFFSET(call, f, b, at->offset,
                  region->aspect == ASPECT_COLOR ? block_size(region->texture->desc.format, ASPECT_COLOR) : 4);
-    CHECK(call, f, !f->stays_whole || !device_of(f)->caps.waits_for_texel_copies || b->usage & MAP_USAGES, INTEROP_SPLIT,
-          "a copy between texture \"%s\" and buffer \"%s\" would split the program's command buffer.", label_of(region->texture), label_of(b));
+    CHECK(call, f, !f->stays_whole || !device_of(f)->caps.waits_for_texel_copies || b->usage & MAP_USAGES,
+          INTEROP_SPLIT, "a copy between texture \"%s\" and buffer \"%s\" would split the program's command buffer.",
+          label_of(region->texture), label_of(b));
     return PAWL_OK;
 }
 
@@ -222,7 +223,8 @@ pawl_status pawl_copy_texture(pawl_pass pass, pawl_region to, pawl_region from) 
           "texture \"%s\" is %s, but \"%s\" is %s.", label_of(source.texture), formats[format].name,
           label_of(destination.texture), formats[to_format].name);
     if (format != to_format)
-        TRY(check_features(__func__, f, device_of(f), PAWL_FEATURE_TWIN_FORMATS, "a copy to texture", destination.texture->object.label));
+        TRY(check_features(__func__, f, device_of(f), PAWL_FEATURE_TWIN_FORMATS, "a copy to texture",
+                           destination.texture->object.label));
     CHECK(__func__, f, a->width == b->width && a->height == b->height && a->depth == b->depth, COPY_MISMATCH,
           "the region of \"%s\" is %" PRIu32 " by %" PRIu32 " by %" PRIu32 ", but that of \"%s\" is %" PRIu32
           " by %" PRIu32 " by %" PRIu32 ".",

@@ -315,7 +315,8 @@ pawl_status submit_setup(const char *call, struct device *d);
 bool mark_all_stale(struct texture *root);
 void mark_none_stale(struct texture *root); /* where all is */
 /* Zeroes what those of `uses` that are of shared textures have discarded, since the program may look at any time. */
-pawl_status zero_shared(const char *call, struct device *d, const struct use *uses, size_t count, struct frame **zeroing);
+pawl_status zero_shared(const char *call, struct device *d, const struct use *uses, size_t count,
+                        struct frame **zeroing);
 /* Goes through a pass's uses. What they would read stale is zeroed by new passes of `*zeroing`, which is made on first
  * need. What they write whole stops being stale, and what they discard becomes so. */
 pawl_status zero_for_pass(const char *call, struct device *d, const struct use *uses, size_t count,

@@ -33,7 +33,8 @@ static pawl_status wrap_buffer(const char *call, pawl_device device, const pawl_
     TRY(find_working_device(call, device, &d));
     TRY(check_backend(call, NULL, d, how->backend));
     TRY(check_buffer_desc(call, desc));
-    CHECK(call, NULL, !(desc->usage & MAP_USAGES), INTEROP_RESOURCE, "buffer \"%s\" is mappable.", label_or_none(desc->label));
+    CHECK(call, NULL, !(desc->usage & MAP_USAGES), INTEROP_RESOURCE, "buffer \"%s\" is mappable.",
+          label_or_none(desc->label));
     struct buffer_info info = {.label = desc->label, .size = desc->size, .usage = desc->usage};
     TRY(buffer_begin(call, NULL, d, &info, out));
     struct buffer *b = *out;
@@ -106,7 +107,8 @@ static pawl_status submit_use(const char *call, struct device *d, struct use use
     return submit_setup(call, d);
 }
 
-pawl_status interop_share_buffer(const char *call, pawl_backend backend, pawl_buffer buffer, struct backend_buffer **native) {
+pawl_status interop_share_buffer(const char *call, pawl_backend backend, pawl_buffer buffer,
+                                 struct backend_buffer **native) {
     struct buffer *b = find_object(TYPE_BUFFER, buffer.id);
     if (!b) return BAD_HANDLE(call, NULL, NULL, BUFFER, buffer);
     TRY(check_backend(call, NULL, b->object.device, backend));
@@ -117,7 +119,8 @@ pawl_status interop_share_buffer(const char *call, pawl_backend backend, pawl_bu
     return PAWL_OK;
 }
 
-pawl_status interop_share_texture(const char *call, pawl_backend backend, pawl_texture texture, struct backend_texture **native) {
+pawl_status interop_share_texture(const char *call, pawl_backend backend, pawl_texture texture,
+                                  struct backend_texture **native) {
     const struct texture *t = find_object(TYPE_TEXTURE, texture.id);
     if (!t) return BAD_HANDLE(call, NULL, NULL, TEXTURE, texture);
     struct texture *root = t->root;
@@ -182,7 +185,8 @@ pawl_status interop_commands(const char *call, pawl_backend backend, pawl_frame 
     return close_pass(call, f);
 }
 
-pawl_status interop_attach(const char *call, pawl_backend backend, pawl_frame frame, struct frame_extra extra, size_t size) {
+pawl_status interop_attach(const char *call, pawl_backend backend, pawl_frame frame, struct frame_extra extra,
+                           size_t size) {
     struct frame *f = NULL;
     TRY(find_frame(call, frame, &f));
     TRY(check_backend(call, f, device_of(f), backend));
@@ -195,9 +199,11 @@ pawl_status interop_attach(const char *call, pawl_backend backend, pawl_frame fr
     return PAWL_OK;
 }
 
-pawl_frame interop_begin(const char *call, pawl_backend backend, pawl_device device, struct frame_extra extra, size_t size) {
+pawl_frame interop_begin(const char *call, pawl_backend backend, pawl_device device, struct frame_extra extra,
+                         size_t size) {
     const pawl_frame frame = frame_begin(call, device);
-    if ((!frame.id || interop_attach(call, backend, frame, extra, size) != PAWL_OK) && extra.drop) extra.drop(extra.data);
+    if ((!frame.id || interop_attach(call, backend, frame, extra, size) != PAWL_OK) && extra.drop)
+        extra.drop(extra.data);
     return frame;
 }
 

@@ -28,8 +28,10 @@ pawl_texture interop_wrap_texture(const char *call, pawl_device device, const pa
 
 /* For raw handles. The first time, a submission uses the resource, so that it has its contents and is no longer zeroed
  * lazily. A view gives its whole texture. */
-pawl_status interop_share_buffer(const char *call, pawl_backend backend, pawl_buffer buffer, struct backend_buffer **native);
-pawl_status interop_share_texture(const char *call, pawl_backend backend, pawl_texture texture, struct backend_texture **native);
+pawl_status interop_share_buffer(const char *call, pawl_backend backend, pawl_buffer buffer,
+                                 struct backend_buffer **native);
+pawl_status interop_share_texture(const char *call, pawl_backend backend, pawl_texture texture,
+                                  struct backend_texture **native);
 
 /* Calls the program's `function`, cast back to its own type, with what the back end gave raw_commands.run. */
 typedef void interop_call_fn(void (*function)(void), void *context, void *user);
@@ -39,10 +41,12 @@ pawl_status interop_commands(const char *call, pawl_backend backend, pawl_frame 
 
 /* Adds a copy of `extra`, and of the `size` bytes of its data, to the frame's submission. After a failure, which
  * spoils the frame, `drop` is not called. */
-pawl_status interop_attach(const char *call, pawl_backend backend, pawl_frame frame, struct frame_extra extra, size_t size);
+pawl_status interop_attach(const char *call, pawl_backend backend, pawl_frame frame, struct frame_extra extra,
+                           size_t size);
 
 /* Opens a frame with that attached. If either step fails, `drop` is called at once. */
-pawl_frame interop_begin(const char *call, pawl_backend backend, pawl_device device, struct frame_extra extra, size_t size);
+pawl_frame interop_begin(const char *call, pawl_backend backend, pawl_device device, struct frame_extra extra,
+                         size_t size);
 
 /* ---- For the rest of the core ---- */
 

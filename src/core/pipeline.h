@@ -38,7 +38,7 @@ enum pending {
     PENDING_PIPELINE = 1 << 9,
     PENDING_FIRST_DRAW = 1 << 10,
     PENDING_COMBINATION = 1 << 11, /* bindings that must be checked against each other have changed */
-    PENDING_STRIP = 1 << 12, /* the device cannot draw the pipeline with indices */
+    PENDING_STRIP = 1 << 12,       /* the device cannot draw the pipeline with indices */
     PENDING_IF_INDEXED = PENDING_INDICES | PENDING_STRIP,
 };
 

@@ -269,7 +269,8 @@ pawl_status build_render_state(const char *call, struct pipeline *p) {
     for (uint32_t i = 0; i < PAWL_MAX_COLOR_TARGETS; i++) p->layout.colors[i] = desc->colors[i].format;
     TRY(check_layout(call, NULL, p->object.device, &p->layout, "pipeline", p->object.label));
     const bool is_strip = desc->topology == PAWL_TRIANGLE_STRIP || desc->topology == PAWL_LINE_STRIP;
-    if (is_strip && !(p->object.device->adapter.is.features & PAWL_FEATURE_INDEXED_STRIPS)) p->after_bind |= PENDING_STRIP;
+    if (is_strip && !(p->object.device->adapter.is.features & PAWL_FEATURE_INDEXED_STRIPS))
+        p->after_bind |= PENDING_STRIP;
     TRY(build_vertex_state(call, p));
     TRY(check_varyings(call, p));
     for (uint32_t i = 0; i < SPIRV_MAX_LOCATIONS; i++) {

@@ -17,7 +17,7 @@ struct buffer {
     bool mapped;
     bool mirrored; /* `host` is not the native buffer's memory, so the two are kept alike by copying */
     bool is_behind;
-    bool shared; /* the program has its raw handle */
+    bool shared;                  /* the program has its raw handle */
     uint64_t read_at, written_at; /* on the device's clock, by a batch of spans */
     char *host;
     union {
@@ -27,7 +27,7 @@ struct buffer {
         };
         struct buffer *next_free; /* of its ring */
     };
-    struct ring *ring; /* that it is a slot of */
+    struct ring *ring;        /* that it is a slot of */
     pawl_ownership ownership; /* of a wrapped one */
 };
 
@@ -64,7 +64,7 @@ struct texture {
     /* A bit for each aspect, level and layer that must be zeroed before anything reads it. */
     uint64_t *stale, few_stale;
     size_t stale_count;
-    bool shared; /* the program has its raw handle, so it is never left stale */
+    bool shared;              /* the program has its raw handle, so it is never left stale */
     pawl_ownership ownership; /* of a wrapped one */
 };
 
@@ -94,7 +94,8 @@ static inline struct sampler *find_sampler(const struct device *d, pawl_sampler 
 
 pawl_status check_buffer_desc(const char *call, const pawl_buffer_desc *desc);
 /* The first half of buffer_create: a buffer with nothing of the back end's yet. */
-pawl_status buffer_begin(const char *call, struct frame *f, struct device *d, const struct buffer_info *info, struct buffer **out);
+pawl_status buffer_begin(const char *call, struct frame *f, struct device *d, const struct buffer_info *info,
+                         struct buffer **out);
 /* It has no handle. On failure `*out` may be a half-built buffer, for the caller to release. */
 pawl_status buffer_create(const char *call, struct frame *f, struct device *d, const struct buffer_info *info,
                           struct buffer **out);

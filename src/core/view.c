@@ -116,9 +116,9 @@ static pawl_status check_view(const char *call, const struct texture *of, pawl_v
           "the view has %" PRIu32 " layers from layer %" PRIu32 ", but texture \"%s\" has %" PRIu32 ".", view->layers,
           view->layer, label_of(of), layers);
     const pawl_features needed = (view->kind == PAWL_TEXTURE_CUBE_ARRAY ? PAWL_FEATURE_CUBE_ARRAYS : 0) |
-        (view->format != of->desc.format ? PAWL_FEATURE_TWIN_FORMATS : 0) | (view->stencil ? PAWL_FEATURE_STENCIL_ACCESS : 0);
-    return check_features(call, NULL, d, needed,
-                          "a view of texture", of->object.label);
+                                 (view->format != of->desc.format ? PAWL_FEATURE_TWIN_FORMATS : 0) |
+                                 (view->stencil ? PAWL_FEATURE_STENCIL_ACCESS : 0);
+    return check_features(call, NULL, d, needed, "a view of texture", of->object.label);
 }
 
 static pawl_status create_public_view(const char *call, pawl_texture texture, const pawl_view_desc *desc,

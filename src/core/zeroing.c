@@ -123,7 +123,8 @@ pawl_status zero_for_pass(const char *call, struct device *d, const struct use *
     return *zeroing ? enter(call, d, zeroing, false) : PAWL_OK;
 }
 
-pawl_status zero_shared(const char *call, struct device *d, const struct use *uses, size_t count, struct frame **zeroing) {
+pawl_status zero_shared(const char *call, struct device *d, const struct use *uses, size_t count,
+                        struct frame **zeroing) {
     for (size_t i = 0; i < count; i++) {
         if (!uses[i].is_texture || !uses[i].discards || !((struct texture *)uses[i].object)->root->shared) continue;
         struct use read = uses[i];

@@ -20,7 +20,8 @@ static pawl_status check_device(const char *call, const pawl_sdl_device_desc *sd
 }
 
 pawl_device pawl_sdl_adopt(const pawl_sdl_device_desc *sdl, const pawl_device_desc *desc) {
-    return check_device(__func__, sdl) == PAWL_OK ? interop_adopt(__func__, PAWL_BACKEND_SDL, sdl, desc) : (pawl_device){0};
+    return check_device(__func__, sdl) == PAWL_OK ? interop_adopt(__func__, PAWL_BACKEND_SDL, sdl, desc)
+                                                  : (pawl_device){0};
 }
 
 SDL_GPUDevice *pawl_sdl_device(pawl_device device) {
@@ -36,7 +37,8 @@ static pawl_format format_of(SDL_GPUTextureFormat given) {
     return given ? format : PAWL_FORMAT_NONE;
 }
 
-static pawl_status describe_texture(const char *call, pawl_device device, const pawl_sdl_texture_desc *desc, pawl_texture_desc *out) {
+static pawl_status describe_texture(const char *call, pawl_device device, const pawl_sdl_texture_desc *desc,
+                                    pawl_texture_desc *out) {
     struct backend_device *d = NULL;
     TRY(interop_device(call, PAWL_BACKEND_SDL, device, &d));
     CHECK_POINTER(call, NULL, desc);
@@ -44,15 +46,23 @@ static pawl_status describe_texture(const char *call, pawl_device device, const 
     const SDL_GPUTextureCreateInfo *info = &desc->info;
     CHECK_ENUM(call, NULL, info->type, SDL_GPU_TEXTURETYPE_CUBE_ARRAY);
     CHECK_ENUM(call, NULL, info->sample_count, SDL_GPU_SAMPLECOUNT_8);
-    *out = (pawl_texture_desc){.label = desc->label, .format = format_of(info->format), .width = info->width, .height = info->height,
-                               .depth = info->layer_count_or_depth, .levels = info->num_levels, .samples = 1u << info->sample_count};
+    *out = (pawl_texture_desc){.label = desc->label,
+                               .format = format_of(info->format),
+                               .width = info->width,
+                               .height = info->height,
+                               .depth = info->layer_count_or_depth,
+                               .levels = info->num_levels,
+                               .samples = 1u << info->sample_count};
     const char *label = label_or_none(desc->label);
-    CHECK(call, NULL, out->format, TEXTURE_FORMAT, "texture \"%s\" has SDL's format %d, which pawl lacks.", label, (int)info->format);
+    CHECK(call, NULL, out->format, TEXTURE_FORMAT, "texture \"%s\" has SDL's format %d, which pawl lacks.", label,
+          (int)info->format);
     CHECK(call, NULL, out->depth && out->levels && out->levels != PAWL_ALL_LEVELS, TEXTURE_SIZE,
-          "texture \"%s\" has %" PRIu32 " layers and %" PRIu32 " levels, which SDL does not make.", label, out->depth, out->levels);
+          "texture \"%s\" has %" PRIu32 " layers and %" PRIu32 " levels, which SDL does not make.", label, out->depth,
+          out->levels);
     while (sdl_texture_types[out->kind] != info->type) out->kind++;
     if (info->usage & SDL_GPU_TEXTUREUSAGE_SAMPLER) out->usage |= PAWL_TEXTURE_SAMPLED;
-    if (info->usage & sdl_texture_usage(out->format, PAWL_TEXTURE_TARGET) && out->kind != PAWL_TEXTURE_3D) out->usage |= PAWL_TEXTURE_TARGET;
+    if (info->usage & sdl_texture_usage(out->format, PAWL_TEXTURE_TARGET) && out->kind != PAWL_TEXTURE_3D)
+        out->usage |= PAWL_TEXTURE_TARGET;
     if (info->usage & SDL_GPU_TEXTUREUSAGE_COMPUTE_STORAGE_SIMULTANEOUS_READ_WRITE) out->usage |= PAWL_TEXTURE_STORAGE;
     CHECK(call, NULL, out->usage, TEXTURE_USAGE, "texture \"%s\" has none of the usages that pawl can use.", label);
     return PAWL_OK;
@@ -62,7 +72,8 @@ pawl_texture pawl_sdl_wrap_texture(pawl_device device, const pawl_sdl_texture_de
     pawl_texture_desc described;
     if (describe_texture(__func__, device, desc, &described) != PAWL_OK) return (pawl_texture){0};
     struct backend_texture *t = NULL;
-    const pawl_texture texture = interop_wrap_texture(__func__, device, &described, &(struct wrapping){PAWL_BACKEND_SDL, desc, desc->ownership}, &t);
+    const pawl_texture texture = interop_wrap_texture(__func__, device, &described,
+                                                      &(struct wrapping){PAWL_BACKEND_SDL, desc, desc->ownership}, &t);
     if (t) t->owned = desc->ownership.owned;
     return texture;
 }
@@ -84,7 +95,8 @@ static pawl_status describe_buffer(const char *call, const pawl_sdl_buffer_desc 
     if (flags & SDL_GPU_BUFFERUSAGE_VERTEX) out->usage |= PAWL_BUFFER_VERTEX;
     if (flags & SDL_GPU_BUFFERUSAGE_INDEX) out->usage |= PAWL_BUFFER_INDEX;
     if (flags & SDL_GPU_BUFFERUSAGE_INDIRECT) out->usage |= PAWL_BUFFER_INDIRECT;
-    if (flags & (SDL_GPU_BUFFERUSAGE_GRAPHICS_STORAGE_READ | SDL_GPU_BUFFERUSAGE_COMPUTE_STORAGE_READ)) out->usage |= PAWL_BUFFER_UNIFORM;
+    if (flags & (SDL_GPU_BUFFERUSAGE_GRAPHICS_STORAGE_READ | SDL_GPU_BUFFERUSAGE_COMPUTE_STORAGE_READ))
+        out->usage |= PAWL_BUFFER_UNIFORM;
     if (flags & SDL_GPU_BUFFERUSAGE_COMPUTE_STORAGE_WRITE) out->usage |= PAWL_BUFFER_STORAGE;
     CHECK(call, NULL, out->usage, BUFFER_USAGE, "buffer \"%s\" has none of SDL's usages.", label_or_none(desc->label));
     return PAWL_OK;
@@ -94,7 +106,8 @@ pawl_buffer pawl_sdl_wrap_buffer(pawl_device device, const pawl_sdl_buffer_desc 
     pawl_buffer_desc described;
     if (describe_buffer(__func__, desc, &described) != PAWL_OK) return (pawl_buffer){0};
     struct backend_buffer *b = NULL;
-    const pawl_buffer buffer = interop_wrap_buffer(__func__, device, &described, &(struct wrapping){PAWL_BACKEND_SDL, desc, desc->ownership}, &b);
+    const pawl_buffer buffer = interop_wrap_buffer(__func__, device, &described,
+                                                   &(struct wrapping){PAWL_BACKEND_SDL, desc, desc->ownership}, &b);
     if (b) b->owned = desc->ownership.owned;
     return buffer;
 }
@@ -122,7 +135,9 @@ pawl_frame pawl_sdl_frame_begin(pawl_device device, const pawl_sdl_frame_desc *d
     return interop_begin(__func__, PAWL_BACKEND_SDL, device, extra, sizeof *desc);
 }
 
-static void call_back(void (*record)(void), void *commands, void *user) { ((pawl_sdl_commands_fn *)record)(commands, user); }
+static void call_back(void (*record)(void), void *commands, void *user) {
+    ((pawl_sdl_commands_fn *)record)(commands, user);
+}
 
 pawl_status pawl_sdl_commands(pawl_frame frame, pawl_sdl_commands_fn *record, const pawl_raw_desc *desc) {
     return interop_commands(__func__, PAWL_BACKEND_SDL, frame, call_back, (void (*)(void))record, desc);

@@ -23,11 +23,13 @@ static void gather_images(struct replay *r, const struct binder *b, const struct
         struct image image = image_of(view);
         if (is_among(out->images, i, image))
             image = (struct image){.handle = sdl_stand_in(r, view->texture, image, view->texture->info.usage)};
-        out->images[i] = (SDL_GPUStorageTextureReadWriteBinding){image.handle, image.level, image.layer, .cycle = false};
+        out->images[i] =
+            (SDL_GPUStorageTextureReadWriteBinding){image.handle, image.level, image.layer, .cycle = false};
     }
 }
 
-static void ready_views(struct replay *r, const struct binder *b, const struct stage_layout *layout, const struct dispatch *gathered) {
+static void ready_views(struct replay *r, const struct binder *b, const struct stage_layout *layout,
+                        const struct dispatch *gathered) {
     for (uint32_t i = 0; i < layout->textures.count; i++) {
         struct backend_view *view = b->bound[layout->textures.elements[i]]->texture.view;
         bool busy = false;
@@ -56,7 +58,8 @@ static bool gather(struct replay *r, const struct binder *b, const struct stage_
     }
     out->read_count = layout->reads.count;
     for (uint32_t i = 0; i < layout->writes.count; i++)
-        out->writes[i] = (SDL_GPUStorageBufferReadWriteBinding){.buffer = b->bound[layout->writes.elements[i]]->range.buffer->handle};
+        out->writes[i] = (SDL_GPUStorageBufferReadWriteBinding){
+            .buffer = b->bound[layout->writes.elements[i]]->range.buffer->handle};
     gather_images(r, b, &layout->images, out);
     if (layout->textures.count) {
         ready_views(r, b, layout, out);
@@ -83,8 +86,8 @@ void sdl_dispatch(struct replay *r, struct binder *b, const struct cmd *cmd) {
     r->device->step++;
     if (!gather(r, b, layout, &gathered)) return;
     sdl_end_copies(r);
-    SDL_GPUComputePass *pass =
-        SDL_BeginGPUComputePass(r->commands, gathered.images, layout->images.count, gathered.writes, layout->writes.count);
+    SDL_GPUComputePass *pass = SDL_BeginGPUComputePass(r->commands, gathered.images, layout->images.count,
+                                                       gathered.writes, layout->writes.count);
     SDL_BindGPUComputePipeline(pass, b->variant->compute);
     if (sampler_slots(layout)) SDL_BindGPUComputeSamplers(pass, 0, gathered.samplers, sampler_slots(layout));
     if (gathered.read_count) SDL_BindGPUComputeStorageBuffers(pass, 0, gathered.reads, gathered.read_count);

@@ -1,7 +1,7 @@
 #include "sdl/convert.h"
 
 #define FORMAT(pawl, sdl) [PAWL_FORMAT_##pawl] = SDL_GPU_TEXTUREFORMAT_##sdl
-#define CHANNELS(bits, pawl, sdl)                                                       \
+#define CHANNELS(bits, pawl, sdl)                                                                   \
     FORMAT(R##bits##_##pawl, R##bits##_##sdl), FORMAT(RG##bits##_##pawl, R##bits##G##bits##_##sdl), \
         FORMAT(RGBA##bits##_##pawl, R##bits##G##bits##B##bits##A##bits##_##sdl)
 #define TWINS(pawl, sdl) FORMAT(pawl##_UNORM, sdl##_UNORM), FORMAT(pawl##_SRGB, sdl##_UNORM_SRGB)
@@ -35,10 +35,8 @@ const SDL_GPUVertexElementFormat sdl_vertex_formats[PAWL_VERTEX_FORMAT_COUNT] = 
 // clang-format on
 
 const SDL_GPUTextureType sdl_texture_types[PAWL_TEXTURE_3D + 1] = {
-    [PAWL_TEXTURE_2D] = SDL_GPU_TEXTURETYPE_2D,
-    [PAWL_TEXTURE_2D_ARRAY] = SDL_GPU_TEXTURETYPE_2D_ARRAY,
-    [PAWL_TEXTURE_CUBE] = SDL_GPU_TEXTURETYPE_CUBE,
-    [PAWL_TEXTURE_CUBE_ARRAY] = SDL_GPU_TEXTURETYPE_CUBE_ARRAY,
+    [PAWL_TEXTURE_2D] = SDL_GPU_TEXTURETYPE_2D,     [PAWL_TEXTURE_2D_ARRAY] = SDL_GPU_TEXTURETYPE_2D_ARRAY,
+    [PAWL_TEXTURE_CUBE] = SDL_GPU_TEXTURETYPE_CUBE, [PAWL_TEXTURE_CUBE_ARRAY] = SDL_GPU_TEXTURETYPE_CUBE_ARRAY,
     [PAWL_TEXTURE_3D] = SDL_GPU_TEXTURETYPE_3D,
 };
 
@@ -61,10 +59,8 @@ const SDL_GPUSamplerAddressMode sdl_wraps[PAWL_WRAP_MIRROR + 1] = {
 };
 
 const SDL_GPUPrimitiveType sdl_topologies[PAWL_POINTS + 1] = {
-    [PAWL_TRIANGLES] = SDL_GPU_PRIMITIVETYPE_TRIANGLELIST,
-    [PAWL_TRIANGLE_STRIP] = SDL_GPU_PRIMITIVETYPE_TRIANGLESTRIP,
-    [PAWL_LINES] = SDL_GPU_PRIMITIVETYPE_LINELIST,
-    [PAWL_LINE_STRIP] = SDL_GPU_PRIMITIVETYPE_LINESTRIP,
+    [PAWL_TRIANGLES] = SDL_GPU_PRIMITIVETYPE_TRIANGLELIST, [PAWL_TRIANGLE_STRIP] = SDL_GPU_PRIMITIVETYPE_TRIANGLESTRIP,
+    [PAWL_LINES] = SDL_GPU_PRIMITIVETYPE_LINELIST,         [PAWL_LINE_STRIP] = SDL_GPU_PRIMITIVETYPE_LINESTRIP,
     [PAWL_POINTS] = SDL_GPU_PRIMITIVETYPE_POINTLIST,
 };
 
@@ -115,6 +111,7 @@ SDL_GPUTextureUsageFlags sdl_texture_usage(pawl_format format, pawl_texture_usag
     if (usage & PAWL_TEXTURE_TARGET)
         flags |= is_color(format) ? SDL_GPU_TEXTUREUSAGE_COLOR_TARGET : SDL_GPU_TEXTUREUSAGE_DEPTH_STENCIL_TARGET;
     if (usage & PAWL_TEXTURE_STORAGE)
-        flags |= SDL_GPU_TEXTUREUSAGE_COMPUTE_STORAGE_WRITE | SDL_GPU_TEXTUREUSAGE_COMPUTE_STORAGE_SIMULTANEOUS_READ_WRITE;
+        flags |=
+            SDL_GPU_TEXTUREUSAGE_COMPUTE_STORAGE_WRITE | SDL_GPU_TEXTUREUSAGE_COMPUTE_STORAGE_SIMULTANEOUS_READ_WRITE;
     return flags;
 }

@@ -7,7 +7,8 @@ enum { PATTERN_SIZE = 16 << 10 };
 
 void sdl_upload(struct replay *r, SDL_GPUBuffer *to, uint64_t to_offset, const struct host_block *from,
                 uint64_t from_offset, uint64_t size) {
-    SDL_UploadToGPUBuffer(sdl_copying(r), &(SDL_GPUTransferBufferLocation){from->handle, from->offset + (Uint32)from_offset},
+    SDL_UploadToGPUBuffer(sdl_copying(r),
+                          &(SDL_GPUTransferBufferLocation){from->handle, from->offset + (Uint32)from_offset},
                           &(SDL_GPUBufferRegion){to, (Uint32)to_offset, (Uint32)size}, false);
 }
 
@@ -50,7 +51,8 @@ void sdl_repeat_word(char *to, size_t size, uint32_t word) {
 void sdl_fill(struct replay *r, SDL_GPUBuffer *to, uint64_t offset, uint64_t size, uint32_t word) {
     uint64_t done = MIN(size, word ? PATTERN_SIZE : ZEROS_SIZE);
     struct host_block pattern;
-    if (!size || !(word ? sdl_scratch(r, SDL_GPU_TRANSFERBUFFERUSAGE_UPLOAD, done, &pattern) : sdl_zeros(r) != NULL)) return;
+    if (!size || !(word ? sdl_scratch(r, SDL_GPU_TRANSFERBUFFERUSAGE_UPLOAD, done, &pattern) : sdl_zeros(r) != NULL))
+        return;
     if (word) sdl_repeat_word(pattern.bytes, done, word);
     sdl_upload(r, to, offset, word ? &pattern : &r->device->zeros, 0, done);
     for (; done < size; done *= 2) copy_on_gpu(r, to, offset + done, to, offset, MIN(done, size - done));

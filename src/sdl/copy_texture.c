@@ -18,14 +18,16 @@ static uint32_t count_pieces(const struct backend_texture *t, const struct place
 }
 
 static SDL_GPUTextureLocation locate(const struct backend_texture *t, const struct box *box, uint32_t z) {
-    return (SDL_GPUTextureLocation){t->handle, box->level, is_volume(t) ? 0 : box->z + z, box->x, box->y, is_volume(t) ? box->z + z : 0};
+    return (SDL_GPUTextureLocation){t->handle, box->level, is_volume(t) ? 0 : box->z + z,
+                                    box->x,    box->y,     is_volume(t) ? box->z + z : 0};
 }
 
 static struct piece piece_at(const struct backend_texture *t, const struct placement *p, uint32_t index) {
     const struct format *format = &formats[t->format];
     const SDL_GPUTextureLocation at = locate(t, &p->box, index);
     return (struct piece){
-        .region = {at.texture, at.mip_level, at.layer, at.x, at.y, at.z, p->box.width, p->box.height, p->box.depth / count_pieces(t, p)},
+        .region = {at.texture, at.mip_level, at.layer, at.x, at.y, at.z, p->box.width, p->box.height,
+                   p->box.depth / count_pieces(t, p)},
         .offset = p->offset + index * p->slice_pitch,
         .row_pitch = p->row_pitch,
         .slice_pitch = p->slice_pitch,
@@ -34,15 +36,20 @@ static struct piece piece_at(const struct backend_texture *t, const struct place
     };
 }
 
-static uint64_t row_offset(const struct piece *p, uint64_t row) { return row / p->rows * p->slice_pitch + row % p->rows * p->row_pitch; }
+static uint64_t row_offset(const struct piece *p, uint64_t row) {
+    return row / p->rows * p->slice_pitch + row % p->rows * p->row_pitch;
+}
 static uint64_t count_rows(const struct piece *p) { return (uint64_t)p->rows * p->region.d; }
 static uint64_t extent_of(const struct piece *p) { return row_offset(p, count_rows(p) - 1) + p->row_size; }
 static uint64_t packed_size(const struct piece *p) { return count_rows(p) * p->row_size; }
 
 /* A depth format needs each layer at a multiple of 4. */
-static bool is_aligned(const struct backend_texture *t, const struct piece *p) { return is_color(t->format) || p->offset % 4 == 0; }
+static bool is_aligned(const struct backend_texture *t, const struct piece *p) {
+    return is_color(t->format) || p->offset % 4 == 0;
+}
 
-static SDL_GPUTextureTransferInfo describe_memory(const struct backend_texture *t, const struct piece *p, const struct host_block *block, uint64_t offset) {
+static SDL_GPUTextureTransferInfo describe_memory(const struct backend_texture *t, const struct piece *p,
+                                                  const struct host_block *block, uint64_t offset) {
     const struct format *format = &formats[t->format];
     const bool has_pitch = count_rows(p) > 1;
     return (SDL_GPUTextureTransferInfo){
@@ -119,7 +126,8 @@ void sdl_copy_to_texture(struct replay *r, const struct transfer *transfer) {
 
 static bool download_packed(struct replay *r, const struct piece *p, struct host_block *landing) {
     if (!sdl_scratch(r, SDL_GPU_TRANSFERBUFFERUSAGE_DOWNLOAD, packed_size(p), landing)) return false;
-    SDL_DownloadFromGPUTexture(sdl_copying(r), &p->region, &(SDL_GPUTextureTransferInfo){landing->handle, .offset = landing->offset});
+    SDL_DownloadFromGPUTexture(sdl_copying(r), &p->region,
+                               &(SDL_GPUTextureTransferInfo){landing->handle, .offset = landing->offset});
     return true;
 }
 
@@ -131,14 +139,17 @@ static void download_piece(struct replay *r, const struct transfer *transfer, co
         SDL_DownloadFromGPUTexture(sdl_copying(r), &p->region, &memory);
     } else if (download_packed(r, p, &landing)) {
         for (uint64_t row = 0; row < count_rows(p); row++)
-            sdl_copy_late(r, (struct late_copy){to->host.bytes + p->offset + row_offset(p, row), landing.bytes + row * p->row_size, .size = p->row_size});
+            sdl_copy_late(r, (struct late_copy){to->host.bytes + p->offset + row_offset(p, row),
+                                                landing.bytes + row * p->row_size, .size = p->row_size});
     }
 }
 
 static void bounce_piece(struct replay *r, const struct transfer *transfer, const struct piece *p) {
     struct backend_buffer *to = transfer->buffer;
     struct host_block landing, staged;
-    if (!download_packed(r, p, &landing) || !sdl_finish_so_far(r) || !restage(r, landing.bytes, packed_size(p), &staged)) return;
+    if (!download_packed(r, p, &landing) || !sdl_finish_so_far(r) ||
+        !restage(r, landing.bytes, packed_size(p), &staged))
+        return;
     sdl_buffer_written(r->device, to, p->offset, extent_of(p));
     if (extent_of(p) == packed_size(p)) {
         sdl_upload(r, to->handle, p->offset, &staged, 0, packed_size(p));
@@ -192,14 +203,16 @@ static void blit_slice(struct replay *r, const struct texture_pair *pair, uint32
     r->device->step++;
     if (!(pair->from->info.usage & SDL_GPU_TEXTUREUSAGE_SAMPLER)) {
         const SDL_GPUTextureLocation from = locate(pair->from, &pair->from_box, from_z);
-        blit.source.texture = sdl_stand_in(r, pair->from, (struct image){from.texture, from.mip_level, from.layer}, SDL_GPU_TEXTUREUSAGE_SAMPLER);
+        blit.source.texture = sdl_stand_in(r, pair->from, (struct image){from.texture, from.mip_level, from.layer},
+                                           SDL_GPU_TEXTUREUSAGE_SAMPLER);
         blit.source.mip_level = 0;
         blit.source.layer_or_depth_plane = from.z;
     }
     const uint32_t width = pair->to_box.width, height = pair->to_box.height;
     const bool detours = !(pair->to->info.usage & SDL_GPU_TEXTUREUSAGE_COLOR_TARGET);
     if (detours) {
-        const SDL_GPUTextureCreateInfo info = sdl_describe_flat(pair->to->info.format, SDL_GPU_TEXTUREUSAGE_COLOR_TARGET, width, height);
+        const SDL_GPUTextureCreateInfo info =
+            sdl_describe_flat(pair->to->info.format, SDL_GPU_TEXTUREUSAGE_COLOR_TARGET, width, height);
         blit.destination = (SDL_GPUBlitRegion){sdl_temporary(r, &info), .w = width, .h = height};
     }
     if (r->status != PAWL_OK) return;
@@ -207,11 +220,13 @@ static void blit_slice(struct replay *r, const struct texture_pair *pair, uint32
     SDL_BlitGPUTexture(r->commands, &blit);
     if (!detours) return;
     const SDL_GPUTextureLocation to = locate(pair->to, &pair->to_box, to_z);
-    SDL_CopyGPUTextureToTexture(sdl_copying(r), &(SDL_GPUTextureLocation){.texture = blit.destination.texture}, &to, width, height, 1, false);
+    SDL_CopyGPUTextureToTexture(sdl_copying(r), &(SDL_GPUTextureLocation){.texture = blit.destination.texture}, &to,
+                                width, height, 1, false);
 }
 
 void sdl_blit(struct replay *r, const struct texture_pair *pair) {
     const uint64_t to_depth = pair->to_box.depth, from_depth = pair->from_box.depth;
-    for (uint32_t z = 0; z < to_depth; z++) blit_slice(r, pair, z, (uint32_t)((2 * z + 1) * from_depth / (2 * to_depth)));
+    for (uint32_t z = 0; z < to_depth; z++)
+        blit_slice(r, pair, z, (uint32_t)((2 * z + 1) * from_depth / (2 * to_depth)));
     pair->to->version++;
 }

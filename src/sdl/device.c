@@ -36,7 +36,9 @@ static pawl_format_caps narrow_format(struct backend_device *d, pawl_format form
 
 static void find_caps(struct backend_device *d, struct device_caps *caps) {
     const struct device_caps *found = &d->instance->found.caps;
-    *caps = (struct device_caps){.compiles_on_threads = true, .ignores_markers = !d->instance->found.takes_names, .waits_for_texel_copies = true};
+    *caps = (struct device_caps){.compiles_on_threads = true,
+                                 .ignores_markers = !d->instance->found.takes_names,
+                                 .waits_for_texel_copies = true};
     for (pawl_format format = PAWL_FORMAT_NONE + 1; format < PAWL_FORMAT_COUNT; format++) {
         const pawl_format holder = format == PAWL_FORMAT_S8 ? PAWL_FORMAT_D24_PLUS_S8 : format;
         caps->formats[format] = narrow_format(d, format, found->formats[holder]);

@@ -13,8 +13,8 @@
 struct backend_instance {
     const pawl_allocator *heap;
     SDL_GPUDevice *handle;
-    bool owns;      /* the device, and a share in SDL's video */
-    bool is_plain;  /* the program made it with SDL's defaults: Vulkan 1.0, without robust access */
+    bool owns;     /* the device, and a share in SDL's video */
+    bool is_plain; /* the program made it with SDL's defaults: Vulkan 1.0, without robust access */
     struct findings found;
 };
 

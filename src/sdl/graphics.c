@@ -8,7 +8,8 @@ struct vertex_input {
 
 static SDL_GPUVertexInputState describe_input(const struct backend_pipeline *p, struct vertex_input *input) {
     const pawl_pipeline_desc *desc = &p->info->desc;
-    SDL_GPUVertexInputState state = {.vertex_buffer_descriptions = input->buffers, .vertex_attributes = input->attributes};
+    SDL_GPUVertexInputState state = {.vertex_buffer_descriptions = input->buffers,
+                                     .vertex_attributes = input->attributes};
     for (uint32_t rest = p->info->vertex_buffers; rest; rest &= rest - 1) {
         const pawl_vertex_buffer *buffer = &desc->buffers[lowest_bit(rest)];
         input->buffers[state.num_vertex_buffers++] = (SDL_GPUVertexBufferDescription){
@@ -19,8 +20,8 @@ static SDL_GPUVertexInputState describe_input(const struct backend_pipeline *p, 
     for (uint32_t location = 0; location < PAWL_MAX_ATTRIBUTES; location++) {
         const pawl_attribute *a = &desc->attributes[location];
         if (a->format)
-            input->attributes[state.num_vertex_attributes++] =
-                (SDL_GPUVertexAttribute){location, p->vertex_slots[a->buffer], sdl_vertex_formats[a->format], a->offset};
+            input->attributes[state.num_vertex_attributes++] = (SDL_GPUVertexAttribute){
+                location, p->vertex_slots[a->buffer], sdl_vertex_formats[a->format], a->offset};
     }
     return state;
 }
@@ -38,7 +39,9 @@ static SDL_GPURasterizerState describe_rasterizer(const pawl_pipeline_desc *desc
     };
 }
 
-static bool is_idle(const pawl_stencil_face *face) { return !face->compare && !face->pass && !face->fail && !face->depth_fail; }
+static bool is_idle(const pawl_stencil_face *face) {
+    return !face->compare && !face->pass && !face->fail && !face->depth_fail;
+}
 
 static SDL_GPUStencilOpState describe_face(const pawl_stencil_face *face) {
     return (SDL_GPUStencilOpState){sdl_stencil_ops[face->fail], sdl_stencil_ops[face->pass],

@@ -3,7 +3,6 @@
 
 #include "guard.comp.h"
 
-
 enum { GIVEN, SAFE, PUSH, ELEMENTS }; /* by rising slot */
 
 struct kernel {
@@ -61,10 +60,10 @@ void sdl_guard(struct replay *r, const struct guard_run *run) {
     struct backend_device *d = r->device;
     const bool first_instances = d->instance->found.adapter.is.features & PAWL_FEATURE_INDIRECT_FIRST_INSTANCE;
     struct guard_comp_push push = {.first = (uint32_t)(run->offset / 4),
-                                  .count = run->count,
-                                  .words = run->bytes_each / 4,
-                                  .limit = (uint32_t)MIN(run->limit, UINT32_MAX),
-                                  .first_instances = first_instances ? UINT32_MAX : 0};
+                                   .count = run->count,
+                                   .words = run->bytes_each / 4,
+                                   .limit = (uint32_t)MIN(run->limit, UINT32_MAX),
+                                   .first_instances = first_instances ? UINT32_MAX : 0};
     struct backend_buffer pushed = {.host.bytes = (char *)&push};
     const struct cmd binds[] = {
         {.index = GIVEN, .range = {run->from, 0, run->from->size}},

@@ -12,8 +12,8 @@ struct host_page {
 static bool alloc_alone(struct backend_device *d, SDL_GPUTransferBufferUsage usage, uint64_t size,
                         struct host_block *block) {
     if (size > UINT32_MAX) return SDL_OutOfMemory();
-    SDL_GPUTransferBuffer *handle =
-        SDL_CreateGPUTransferBuffer(d->handle, &(SDL_GPUTransferBufferCreateInfo){.usage = usage, .size = (Uint32)size});
+    SDL_GPUTransferBuffer *handle = SDL_CreateGPUTransferBuffer(
+        d->handle, &(SDL_GPUTransferBufferCreateInfo){.usage = usage, .size = (Uint32)size});
     char *bytes = handle ? SDL_MapGPUTransferBuffer(d->handle, handle, false) : NULL;
     if (bytes) *block = (struct host_block){.handle = handle, .bytes = bytes};
     else if (handle) SDL_ReleaseGPUTransferBuffer(d->handle, handle);

@@ -22,7 +22,8 @@ struct host_pages {
 };
 
 /* On failure, SDL's error says why. */
-bool sdl_host_alloc(struct backend_device *d, SDL_GPUTransferBufferUsage usage, uint64_t size, struct host_block *block);
+bool sdl_host_alloc(struct backend_device *d, SDL_GPUTransferBufferUsage usage, uint64_t size,
+                    struct host_block *block);
 void sdl_host_free(struct backend_device *d, struct host_block *block); /* may be zeroed, and is afterwards */
 /* Frees the pages that are empty. */
 void sdl_host_trim(struct backend_device *d);

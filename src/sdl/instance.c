@@ -7,7 +7,7 @@
 
 pawl_status sdl_fail(struct failure *failure, const char *what) {
     const char *cause = SDL_GetError();
-    const pawl_status status = strstr(cause, "DEVICE_LOST")       ? PAWL_ERROR_LOST
+    const pawl_status status = strstr(cause, "DEVICE_LOST")      ? PAWL_ERROR_LOST
                                : SDL_strcasestr(cause, "memory") ? PAWL_ERROR_MEMORY
                                                                  : PAWL_ERROR_DRIVER;
     size_t length = MIN(strlen(cause), 300);
@@ -69,9 +69,10 @@ static bool is_debugging(void) { return SDL_GetHintBoolean("PAWL_SDL_DEBUG", fal
 
 static SDL_GPUDevice *create_device(const struct survey *survey) {
     const SDL_PropertiesID properties = SDL_CreateProperties();
-    const bool ready = properties && sdl_survey_request(survey, properties) &&
-                       SDL_SetBooleanProperty(properties, SDL_PROP_GPU_DEVICE_CREATE_DEBUGMODE_BOOLEAN, is_debugging()) &&
-                       SDL_SetBooleanProperty(properties, SDL_PROP_GPU_DEVICE_CREATE_VERBOSE_BOOLEAN, false);
+    const bool ready =
+        properties && sdl_survey_request(survey, properties) &&
+        SDL_SetBooleanProperty(properties, SDL_PROP_GPU_DEVICE_CREATE_DEBUGMODE_BOOLEAN, is_debugging()) &&
+        SDL_SetBooleanProperty(properties, SDL_PROP_GPU_DEVICE_CREATE_VERBOSE_BOOLEAN, false);
     SDL_GPUDevice *device = ready ? SDL_CreateGPUDeviceWithProperties(properties) : NULL;
     SDL_DestroyProperties(properties);
     return device;
@@ -118,7 +119,8 @@ static void narrow_to_sdl(const struct backend_instance *instance, struct adapte
 static pawl_status describe(struct backend_instance *instance, const struct survey *survey, struct failure *failure) {
     const char *driver = SDL_GetGPUDeviceDriver(instance->handle);
     if (strcmp(driver, "vulkan") != 0)
-        return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "SDL's driver is %s, but only vulkan takes SPIR-V", driver);
+        return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "SDL's driver is %s, but only vulkan takes SPIR-V",
+                            driver);
     const char *name =
         SDL_GetStringProperty(SDL_GetGPUDeviceProperties(instance->handle), SDL_PROP_GPU_DEVICE_NAME_STRING, "");
     if (!sdl_survey_find(survey, name, &instance->found))

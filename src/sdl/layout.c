@@ -2,7 +2,7 @@
 
 #include "spirv/window.h"
 
-#define EACH_BINDING(b, info, stage)                                                             \
+#define EACH_BINDING(b, info, stage)                                                                    \
     for (const struct binding *b = (info)->bindings; b < (info)->bindings + (info)->binding_count; b++) \
         if (b->stages & bit(stage))
 
@@ -89,7 +89,8 @@ static void place(struct spirv_move *moves, const struct slots *slots, uint32_t 
 
 static void place_all(const struct pipeline_info *info, enum spirv_stage stage, const struct stage_layout *layout,
                       struct spirv_move *moves) {
-    for (uint32_t i = 0; i < info->binding_count; i++) moves[i] = (struct spirv_move){.slot = info->bindings[i].is.slot};
+    for (uint32_t i = 0; i < info->binding_count; i++)
+        moves[i] = (struct spirv_move){.slot = info->bindings[i].is.slot};
     place(moves, &layout->textures, sets[stage].read, 0);
     place(moves, &layout->samplers, sets[stage].read, 0);
     place(moves, &layout->reads, sets[stage].read, sampler_slots(layout));
@@ -114,12 +115,14 @@ pawl_status sdl_layout_code(const struct backend_device *d, const struct pipelin
     place_all(info, stage, layout, moves);
     for (uint32_t i = 0; i < layout->windows.count; i++) {
         const uint32_t element = layout->windows.elements[i];
-        windows[i] = (struct spirv_window){moves[element].set, moves[element].binding, info->bindings[element].is.writes};
+        windows[i] =
+            (struct spirv_window){moves[element].set, moves[element].binding, info->bindings[element].is.writes};
     }
     const struct spirv_flattening flattening = {.entry = given->interface->entry,
                                                 .moves = moves,
                                                 .move_count = info->binding_count,
-                                                .point_size = info->desc.topology == PAWL_POINTS, .dropped_outputs = outputs_without_target(info, stage)};
+                                                .point_size = info->desc.topology == PAWL_POINTS,
+                                                .dropped_outputs = outputs_without_target(info, stage)};
     const struct spirv_windowing windowing = {windows, layout->windows.count, sets[stage].pushed, layout->pushes.count,
                                               .for_vulkan_1_0 = d->instance->is_plain};
     struct spirv_code flat;

@@ -26,13 +26,18 @@ struct stage_layout {
     struct slots writes, images;     /* only in compute */
 };
 
-static inline uint32_t sampler_slots(const struct stage_layout *layout) { return MAX(layout->textures.count, layout->samplers.count); }
-static inline uint32_t push_slots(const struct stage_layout *layout) { return layout->pushes.count + (layout->windows.count != 0); }
+static inline uint32_t sampler_slots(const struct stage_layout *layout) {
+    return MAX(layout->textures.count, layout->samplers.count);
+}
+static inline uint32_t push_slots(const struct stage_layout *layout) {
+    return layout->pushes.count + (layout->windows.count != 0);
+}
 
 /* Refuses a pipeline for which some layout would not fit. */
 pawl_status sdl_layout_check(const struct pipeline_info *info, struct failure *failure);
 /* The buffers in `windowed` become windows, and so do the uniform blocks that cannot be pushed. */
-void sdl_layout_plan(const struct pipeline_info *info, enum spirv_stage stage, uint64_t windowed, struct stage_layout *layout);
+void sdl_layout_plan(const struct pipeline_info *info, enum spirv_stage stage, uint64_t windowed,
+                     struct stage_layout *layout);
 /* The stage's module, rewritten for the layout. */
 pawl_status sdl_layout_code(const struct backend_device *d, const struct pipeline_info *info, enum spirv_stage stage,
                             const struct stage_layout *layout, struct spirv_code *code, struct failure *failure);

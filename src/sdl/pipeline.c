@@ -2,7 +2,9 @@
 
 #include "nothing.frag.h"
 
-static bool has_stage(const struct pipeline_info *info, enum spirv_stage stage) { return info->stages[stage].code.words; }
+static bool has_stage(const struct pipeline_info *info, enum spirv_stage stage) {
+    return info->stages[stage].code.words;
+}
 
 static pawl_status compile_compute(struct backend_device *d, const struct pipeline_info *info, struct variant *v,
                                    struct failure *failure) {
@@ -38,7 +40,8 @@ static pawl_status compile_shader(struct backend_device *d, const struct pipelin
     const struct stage_layout *layout = &v->stages[stage];
     struct spirv_code code = {0};
     sdl_layout_plan(info, stage, v->windowed, &v->stages[stage]);
-    const pawl_status status = has_stage(info, stage) ? sdl_layout_code(d, info, stage, layout, &code, failure) : PAWL_OK;
+    const pawl_status status =
+        has_stage(info, stage) ? sdl_layout_code(d, info, stage, layout, &code, failure) : PAWL_OK;
     if (status != PAWL_OK) return status;
     const SDL_GPUShaderCreateInfo create = {
         .code_size = code.words ? code.count * sizeof *code.words : nothing_frag.spirv_size,
@@ -111,7 +114,8 @@ static struct backend_pipeline describe(const struct backend_device *d, const st
 pawl_status sdl_pipeline_create(struct backend_device *d, const struct pipeline_info *info,
                                 struct backend_pipeline **pipeline, struct failure *failure) {
     if (d->instance->is_plain && info->desc.depth.bias_clamp != 0)
-        return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "`bias_clamp` needs an SDL device that was made with pawl_sdl_prepare");
+        return backend_fail(failure, PAWL_ERROR_UNSUPPORTED,
+                            "`bias_clamp` needs an SDL device that was made with pawl_sdl_prepare");
     pawl_status status = sdl_layout_check(info, failure);
     if (status != PAWL_OK) return status;
     const struct backend_pipeline described = describe(d, info);

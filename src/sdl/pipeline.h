@@ -20,7 +20,7 @@ struct backend_pipeline {
     uint64_t uniforms, storage; /* masks of elements */
     uint64_t always_windowed;
     bool blends;
-    bool pushes_all; /* in every variant, uniforms that the CPU gave are pushed */
+    bool pushes_all;                               /* in every variant, uniforms that the CPU gave are pushed */
     uint8_t vertex_slots[PAWL_MAX_VERTEX_BUFFERS]; /* SDL allows no gaps */
     struct variant *variants;
 };

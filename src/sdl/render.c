@@ -19,7 +19,8 @@ static void ready_cmds(struct readying *w, const struct cmd *cmds, size_t count)
         switch (cmd->kind) {
         case CMD_BIND_PIPELINE: w->pipeline = cmd->pipeline; break;
         case CMD_BIND_BUFFER:
-            if (cmd->range.buffer->handle || !w->pipeline->pushes_all) sdl_ready_buffer(r, cmd->range.buffer, ROLE_DRAW_STORAGE);
+            if (cmd->range.buffer->handle || !w->pipeline->pushes_all)
+                sdl_ready_buffer(r, cmd->range.buffer, ROLE_DRAW_STORAGE);
             break;
         case CMD_BIND_TEXTURE:
             if (cmd->texture.view) sdl_ready_view(r, cmd->texture.view, cmd->texture.view->texture == w->depth);
@@ -41,7 +42,8 @@ static void extend_run(struct replay *r, struct guard_run *run, const struct cmd
                          run->count + cmd->indirect.draws <= sdl_limit(r->device, PAWL_LIMIT_MAX_INDIRECT_DRAWS);
     if (!follows) {
         if (run->count) sdl_guard(r, run);
-        *run = (struct guard_run){cmd->indirect.buffer, cmd->indirect.offset, run->to_offset + size, 0, argument_bytes(cmd), limit};
+        *run = (struct guard_run){
+            cmd->indirect.buffer, cmd->indirect.offset, run->to_offset + size, 0, argument_bytes(cmd), limit};
     }
     run->count += cmd->indirect.draws;
 }
@@ -100,14 +102,20 @@ static void end_detours(struct replay *r, const struct attachments *a) {
     }
 }
 
-static SDL_GPULoadOp load_op(pawl_load load) { return load == PAWL_LOAD_KEEP ? SDL_GPU_LOADOP_LOAD : SDL_GPU_LOADOP_CLEAR; }
-static SDL_GPUStoreOp store_op(pawl_store store) { return store == PAWL_STORE_KEEP ? SDL_GPU_STOREOP_STORE : SDL_GPU_STOREOP_DONT_CARE; }
+static SDL_GPULoadOp load_op(pawl_load load) {
+    return load == PAWL_LOAD_KEEP ? SDL_GPU_LOADOP_LOAD : SDL_GPU_LOADOP_CLEAR;
+}
+static SDL_GPUStoreOp store_op(pawl_store store) {
+    return store == PAWL_STORE_KEEP ? SDL_GPU_STOREOP_STORE : SDL_GPU_STOREOP_DONT_CARE;
+}
 
 /* SDL has no empty slots. This target is neither loaded, written nor stored. */
 static SDL_GPUColorTargetInfo describe_blank(struct replay *r, const struct targets *t) {
-    SDL_GPUTextureCreateInfo info = sdl_describe_flat(BLANK_FORMAT, SDL_GPU_TEXTUREUSAGE_COLOR_TARGET, t->width, t->height);
+    SDL_GPUTextureCreateInfo info =
+        sdl_describe_flat(BLANK_FORMAT, SDL_GPU_TEXTUREUSAGE_COLOR_TARGET, t->width, t->height);
     info.sample_count = sdl_samples(t->layout.samples);
-    return (SDL_GPUColorTargetInfo){sdl_temporary(r, &info), .load_op = SDL_GPU_LOADOP_DONT_CARE, .store_op = SDL_GPU_STOREOP_DONT_CARE};
+    return (SDL_GPUColorTargetInfo){sdl_temporary(r, &info), .load_op = SDL_GPU_LOADOP_DONT_CARE,
+                                    .store_op = SDL_GPU_STOREOP_DONT_CARE};
 }
 
 static void add_resolve(SDL_GPUColorTargetInfo *info, const struct color_target *c) {
@@ -120,7 +128,8 @@ static void add_resolve(SDL_GPUColorTargetInfo *info, const struct color_target 
 
 static SDL_GPUColorTargetInfo describe_color(struct replay *r, struct attachments *a, const struct color_target *c) {
     const struct image image = attach(r, a, c->view);
-    SDL_GPUColorTargetInfo info = {image.handle, image.level, image.layer, .load_op = load_op(c->load), .store_op = store_op(c->store)};
+    SDL_GPUColorTargetInfo info = {image.handle, image.level, image.layer, .load_op = load_op(c->load),
+                                   .store_op = store_op(c->store)};
     /* Vulkan gets these bits as they are, and reads them as integers for an integer format. */
     memcpy(&info.clear_color, &c->clear, sizeof info.clear_color);
     if (c->resolve && a->resolves_apart) info.store_op = SDL_GPU_STOREOP_STORE;
@@ -186,7 +195,8 @@ static const struct stage_calls {
 static ALWAYS_INLINE bool send_stage(struct drawing *w, enum spirv_stage stage) {
     const struct binder *b = &w->binder;
     const struct stage_layout *layout = &b->variant->stages[stage];
-    if (b->changed & (layout->pushes.mask | layout->windows.mask)) sdl_push_changes(w->replay, b, layout, stage_calls[stage].push);
+    if (b->changed & (layout->pushes.mask | layout->windows.mask))
+        sdl_push_changes(w->replay, b, layout, stage_calls[stage].push);
     if (b->changed & (layout->textures.mask | layout->samplers.mask)) {
         SDL_GPUTextureSamplerBinding samplers[STAGE_SAMPLERS];
         if (!sdl_gather_samplers(w->replay, b, layout, samplers)) return false;
@@ -237,7 +247,8 @@ static void draw(struct drawing *w, const struct cmd *cmd) {
         SDL_DrawGPUPrimitives(w->pass, a->vertices, a->instances, a->first_vertex, a->first_instance);
     } else if (cmd->kind == CMD_DRAW_INDEXED) {
         const pawl_draw_indexed_args *a = &cmd->draw_indexed;
-        SDL_DrawGPUIndexedPrimitives(w->pass, a->indices, a->instances, a->first_index, a->base_vertex, a->first_instance);
+        SDL_DrawGPUIndexedPrimitives(w->pass, a->indices, a->instances, a->first_index, a->base_vertex,
+                                     a->first_instance);
     } else {
         (cmd->kind == CMD_DRAW_INDIRECT ? SDL_DrawGPUPrimitivesIndirect : SDL_DrawGPUIndexedPrimitivesIndirect)(
             w->pass, d->arguments->handle, w->arguments, cmd->indirect.draws);
@@ -249,7 +260,9 @@ static void bind_geometry(const struct drawing *w, const struct cmd *cmd) {
     const bool indices = cmd->kind == CMD_BIND_INDICES;
     const SDL_GPUBufferBinding binding = binding_of(&cmd->range, indices ? ROLE_INDEX : ROLE_VERTEX);
     if (indices)
-        SDL_BindGPUIndexBuffer(w->pass, &binding, cmd->index == PAWL_INDEX_16 ? SDL_GPU_INDEXELEMENTSIZE_16BIT : SDL_GPU_INDEXELEMENTSIZE_32BIT);
+        SDL_BindGPUIndexBuffer(w->pass, &binding,
+                               cmd->index == PAWL_INDEX_16 ? SDL_GPU_INDEXELEMENTSIZE_16BIT
+                                                           : SDL_GPU_INDEXELEMENTSIZE_32BIT);
     else if (w->binder.pipeline->info->vertex_buffers & bit(cmd->index))
         SDL_BindGPUVertexBuffers(w->pass, w->binder.pipeline->vertex_slots[cmd->index], &binding, 1);
 }
@@ -264,11 +277,13 @@ static bool replay_cmds(struct drawing *w, const struct cmd *cmds, size_t count)
         case CMD_BIND_INDICES: bind_geometry(w, cmd); break;
         case CMD_SET_VIEWPORT: {
             const pawl_viewport *v = &cmd->viewport;
-            SDL_SetGPUViewport(w->pass, &(SDL_GPUViewport){v->x, v->y, v->width, v->height, v->min_depth, v->max_depth});
+            SDL_SetGPUViewport(w->pass,
+                               &(SDL_GPUViewport){v->x, v->y, v->width, v->height, v->min_depth, v->max_depth});
             break;
         }
         case CMD_SET_SCISSOR:
-            SDL_SetGPUScissor(w->pass, &(SDL_Rect){cmd->scissor.x, cmd->scissor.y, cmd->scissor.width, cmd->scissor.height});
+            SDL_SetGPUScissor(w->pass,
+                              &(SDL_Rect){cmd->scissor.x, cmd->scissor.y, cmd->scissor.width, cmd->scissor.height});
             break;
         case CMD_SET_STENCIL_REFERENCE: SDL_SetGPUStencilReference(w->pass, (Uint8)cmd->index); break;
         case CMD_SET_BLEND_CONSTANT: set_blend_constant(w, cmd->blend_constant); break;

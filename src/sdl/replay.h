@@ -70,7 +70,8 @@ typedef void SDLCALL push_function(SDL_GPUCommandBuffer *commands, Uint32 slot, 
 /* Pushes those of a stage's blocks that have changed, the table of windows included. */
 void sdl_push_changes(struct replay *r, const struct binder *b, const struct stage_layout *layout, push_function *push);
 /* Fills all of the stage's sampler slots, from views that are ready. */
-bool sdl_gather_samplers(struct replay *r, const struct binder *b, const struct stage_layout *layout, SDL_GPUTextureSamplerBinding *out);
+bool sdl_gather_samplers(struct replay *r, const struct binder *b, const struct stage_layout *layout,
+                         SDL_GPUTextureSamplerBinding *out);
 
 /* ---- render.c, compute.c ---- */
 
@@ -106,9 +107,12 @@ void sdl_guard_destroy(struct backend_device *d);
 const struct host_block *sdl_zeros(struct replay *r);
 void sdl_repeat_word(char *to, size_t size, uint32_t word);
 void sdl_fill(struct replay *r, SDL_GPUBuffer *to, uint64_t offset, uint64_t size, uint32_t word);
-void sdl_copy_range(struct replay *r, SDL_GPUBuffer *to, uint64_t to_offset, const struct backend_buffer *from, uint64_t from_offset, uint64_t size);
-void sdl_upload(struct replay *r, SDL_GPUBuffer *to, uint64_t to_offset, const struct host_block *from, uint64_t from_offset, uint64_t size);
-void sdl_download(struct replay *r, const struct host_block *to, uint64_t to_offset, SDL_GPUBuffer *from, uint64_t from_offset, uint64_t size);
+void sdl_copy_range(struct replay *r, SDL_GPUBuffer *to, uint64_t to_offset, const struct backend_buffer *from,
+                    uint64_t from_offset, uint64_t size);
+void sdl_upload(struct replay *r, SDL_GPUBuffer *to, uint64_t to_offset, const struct host_block *from,
+                uint64_t from_offset, uint64_t size);
+void sdl_download(struct replay *r, const struct host_block *to, uint64_t to_offset, SDL_GPUBuffer *from,
+                  uint64_t from_offset, uint64_t size);
 /* Notes a write to a buffer that the CPU reads. False if an earlier one may still be writing the same bytes. SDL does
  * not order two downloads, so this one must then be a late copy. */
 bool sdl_claim_download(struct replay *r, struct backend_buffer *to, uint64_t offset, uint64_t size);

@@ -8,7 +8,9 @@
 enum { IDLE_SUBMISSIONS = 64 }; /* after which a temporary is freed */
 enum { SHORTEST_NAP_NS = 20000, LONGEST_NAP_NS = 1000000 };
 
-static struct flight *flight_of(struct backend_device *d, uint64_t serial) { return &d->flights[serial % COUNT(d->flights)]; }
+static struct flight *flight_of(struct backend_device *d, uint64_t serial) {
+    return &d->flights[serial % COUNT(d->flights)];
+}
 
 bool sdl_stop(struct replay *r, const char *what) {
     if (r->status == PAWL_OK) r->status = sdl_fail(r->failure, what);
@@ -105,7 +107,8 @@ pawl_status sdl_submit(struct backend_device *d, const struct submission *submis
     if (!r.commands) return sdl_fail(failure, "begin commands");
     d->epoch++;
     for (size_t i = 0; i < submission->pass_count && r.status == PAWL_OK; i++) replay_pass(&r, &submission->passes[i]);
-    for (size_t i = 0; i < submission->present_count && r.status == PAWL_OK; i++) sdl_present(&r, &submission->presents[i]);
+    for (size_t i = 0; i < submission->present_count && r.status == PAWL_OK; i++)
+        sdl_present(&r, &submission->presents[i]);
     sdl_end_copies(&r);
     if (r.status != PAWL_OK) {
         sdl_drop_commands(&(pawl_sdl_frame_desc){r.commands, r.presents});

@@ -35,15 +35,18 @@ static void describe_offer(const struct backend_device *d, SDL_Window *window, s
         if (!SDL_WindowSupportsGPUSwapchainComposition(d->handle, window, compositions[space]))
             offer->formats[space] = PAWL_FORMAT_NONE;
     for (uint32_t mode = 0; mode < COUNT(present_modes); mode++)
-        if (SDL_WindowSupportsGPUPresentMode(d->handle, window, present_modes[mode])) offer->present_modes |= 1u << mode;
+        if (SDL_WindowSupportsGPUPresentMode(d->handle, window, present_modes[mode]))
+            offer->present_modes |= 1u << mode;
 }
 
 pawl_status sdl_surface_create(struct backend_device *d, const pawl_window *window, struct backend_surface **surface,
                                struct surface_offer *offer, struct failure *failure) {
     if (!window->sdl_window)
-        return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "SDL presents only to its own windows, and `sdl_window` is NULL");
+        return backend_fail(failure, PAWL_ERROR_UNSUPPORTED,
+                            "SDL presents only to its own windows, and `sdl_window` is NULL");
     const SDL_PropertiesID properties = SDL_GetWindowProperties(window->sdl_window);
-    if (SDL_HasProperty(properties, CLAIMED)) return backend_fail(failure, PAWL_ERROR_DRIVER, "the window already has a surface");
+    if (SDL_HasProperty(properties, CLAIMED))
+        return backend_fail(failure, PAWL_ERROR_DRIVER, "the window already has a surface");
     struct backend_surface *s = mem_alloc(d->heap, 1, sizeof *s);
     if (!s) return sdl_out_of_memory(failure);
     s->window = window->sdl_window;
@@ -65,8 +68,9 @@ void sdl_surface_destroy(struct backend_device *d, struct backend_surface *s) {
     mem_free(d->heap, s);
 }
 
-pawl_status sdl_surface_acquire(struct backend_device *d, struct backend_surface *s, const struct surface_config *config,
-                                uint64_t timeout, struct surface_image *image, struct failure *failure) {
+pawl_status sdl_surface_acquire(struct backend_device *d, struct backend_surface *s,
+                                const struct surface_config *config, uint64_t timeout, struct surface_image *image,
+                                struct failure *failure) {
     (void)timeout;
     const SDL_GPUSwapchainComposition composition = compositions[config->color_space];
     const SDL_GPUPresentMode present_mode = present_modes[config->present_mode];
@@ -88,7 +92,9 @@ void sdl_present(struct replay *r, const struct present *present) {
     SDL_Window *window = present->surface->window;
     struct backend_texture screen = {.info = {.usage = SDL_GPU_TEXTUREUSAGE_COLOR_TARGET}};
     sdl_end_copies(r);
-    if (!SDL_WaitAndAcquireGPUSwapchainTexture(r->commands, window, &screen.handle, &screen.info.width, &screen.info.height) || !screen.handle)
+    if (!SDL_WaitAndAcquireGPUSwapchainTexture(r->commands, window, &screen.handle, &screen.info.width,
+                                               &screen.info.height) ||
+        !screen.handle)
         return;
     r->presents = true;
     screen.info.format = SDL_GetGPUSwapchainTextureFormat(r->device->handle, window);

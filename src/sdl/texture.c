@@ -20,7 +20,8 @@ pawl_status sdl_texture_create(struct backend_device *d, const pawl_texture_desc
                                struct backend_texture **texture, struct failure *failure) {
     SDL_GPUTextureCreateInfo info = describe(d, desc);
     if (desc->kind != PAWL_TEXTURE_2D && !SDL_GPUTextureSupportsFormat(d->handle, info.format, info.type, info.usage))
-        return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "the driver lacks %s in this shape", formats[desc->format].name);
+        return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "the driver lacks %s in this shape",
+                            formats[desc->format].name);
     struct backend_texture *t = mem_alloc(d->heap, 1, sizeof *t);
     if (!t) return sdl_out_of_memory(failure);
     *t = (struct backend_texture){.info = info, .format = desc->format, .owned = true, .version = 1};
@@ -86,8 +87,8 @@ SDL_GPUTextureCreateInfo sdl_describe_image(const struct backend_texture *t, uin
 void sdl_copy_image(struct replay *r, struct image to, struct image from, const SDL_GPUTextureCreateInfo *info) {
     if (r->status != PAWL_OK) return;
     SDL_CopyGPUTextureToTexture(sdl_copying(r), &(SDL_GPUTextureLocation){from.handle, from.level, .layer = from.layer},
-                                &(SDL_GPUTextureLocation){to.handle, to.level, .layer = to.layer}, info->width, info->height,
-                                info->layer_count_or_depth, false);
+                                &(SDL_GPUTextureLocation){to.handle, to.level, .layer = to.layer}, info->width,
+                                info->height, info->layer_count_or_depth, false);
 }
 
 static bool create_copy(struct replay *r, struct backend_view *v) {

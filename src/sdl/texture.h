@@ -33,10 +33,14 @@ struct image {
 };
 
 static inline bool is_volume(const struct backend_texture *t) { return t->info.type == SDL_GPU_TEXTURETYPE_3D; }
-static inline struct image image_of(const struct backend_view *v) { return (struct image){v->texture->handle, v->level, v->layer}; }
+static inline struct image image_of(const struct backend_view *v) {
+    return (struct image){v->texture->handle, v->level, v->layer};
+}
 
-static inline SDL_GPUTextureCreateInfo sdl_describe_flat(SDL_GPUTextureFormat format, SDL_GPUTextureUsageFlags usage, uint32_t width, uint32_t height) {
-    return (SDL_GPUTextureCreateInfo){.format = format, .usage = usage, .width = width, .height = height, .layer_count_or_depth = 1, .num_levels = 1};
+static inline SDL_GPUTextureCreateInfo sdl_describe_flat(SDL_GPUTextureFormat format, SDL_GPUTextureUsageFlags usage,
+                                                         uint32_t width, uint32_t height) {
+    return (SDL_GPUTextureCreateInfo){
+        .format = format, .usage = usage, .width = width, .height = height, .layer_count_or_depth = 1, .num_levels = 1};
 }
 
 pawl_status sdl_texture_create(struct backend_device *d, const pawl_texture_desc *desc,
@@ -66,7 +70,8 @@ static inline void sdl_ready_view(struct replay *r, struct backend_view *v, bool
 /* A texture with undefined contents, lent until the device's next step. NULL once the replay has stopped. */
 SDL_GPUTexture *sdl_temporary(struct replay *r, const SDL_GPUTextureCreateInfo *info);
 /* One that starts as a copy of that image of `t`, with these usages. */
-SDL_GPUTexture *sdl_stand_in(struct replay *r, const struct backend_texture *t, struct image image, SDL_GPUTextureUsageFlags usage);
+SDL_GPUTexture *sdl_stand_in(struct replay *r, const struct backend_texture *t, struct image image,
+                             SDL_GPUTextureUsageFlags usage);
 /* Frees those that no submission from `serial` on has borrowed. */
 void sdl_drop_temporaries(struct backend_device *d, uint64_t serial);
 

@@ -39,8 +39,8 @@ static bool validate(struct spirv_code code, spv_target_env environment, struct 
     if (result != SPV_SUCCESS) {
         spvValidatorOptionsSetFriendlyNames(options, true);
         spvValidateWithOptions(context, options, &binary, &diagnostic);
-        spirv_fail(error, current ? SPIRV_INVALID : SPIRV_UNSUPPORTED, "its SPIR-V is not valid%s: %s", current ? "" : " in Vulkan 1.0",
-                   diagnostic ? diagnostic->error : "no reason given");
+        spirv_fail(error, current ? SPIRV_INVALID : SPIRV_UNSUPPORTED, "its SPIR-V is not valid%s: %s",
+                   current ? "" : " in Vulkan 1.0", diagnostic ? diagnostic->error : "no reason given");
         make_clause(error->text);
     }
     spvDiagnosticDestroy(diagnostic);
@@ -49,8 +49,12 @@ static bool validate(struct spirv_code code, spv_target_env environment, struct 
     return result == SPV_SUCCESS;
 }
 
-bool spirv_validate(struct spirv_code code, struct spirv_error *error) { return validate(code, SPV_ENV_VULKAN_1_3, error); }
+bool spirv_validate(struct spirv_code code, struct spirv_error *error) {
+    return validate(code, SPV_ENV_VULKAN_1_3, error);
+}
 
-bool spirv_fits_vulkan_1_0(struct spirv_code code, struct spirv_error *error) { return validate(code, SPV_ENV_VULKAN_1_0, error); }
+bool spirv_fits_vulkan_1_0(struct spirv_code code, struct spirv_error *error) {
+    return validate(code, SPV_ENV_VULKAN_1_0, error);
+}
 
 #endif

@@ -7,7 +7,7 @@
 enum { MAX_MOVED_WORDS = 1 << 14, MAX_WORDS_IN_ALL = 1 << 18 }; /* by one load or store, and by all of them */
 
 struct window {
-    uint32_t row, words; /* its place in the table, and its new variable */
+    uint32_t row, words;  /* its place in the table, and its new variable */
     uint32_t load, store; /* functions, made on first need */
 };
 
@@ -222,8 +222,8 @@ static uint32_t load_value(const struct windower *w, const struct place *place) 
     if (is_scalar(place->type)) {
         uint32_t bits = load_word(w, place, 0);
         if (scalar_bits(place->type) == 64)
-            bits = emit(m, SpvOpCompositeConstruct, edit_vector_type(m, w->word, 2),
-                        WORDS(bits, load_word(w, place, 1)));
+            bits =
+                emit(m, SpvOpCompositeConstruct, edit_vector_type(m, w->word, 2), WORDS(bits, load_word(w, place, 1)));
         return emit_cast(m, place->type->id, bits);
     }
     const uint32_t count = (uint32_t)module_length(m, place->type);
@@ -271,7 +271,8 @@ static bool count_move(struct windower *w, uint32_t pointer) {
     const uint64_t words = count_words(w->m, module_pointee(w->m, pointer));
     w->moved_words += words;
     if (words <= MAX_MOVED_WORDS && w->moved_words <= MAX_WORDS_IN_ALL) return true;
-    return module_fail(w->m, SPIRV_PAST_LIMIT, "it loads or stores more than 64 KiB of a buffer at once, or 1 MiB in all");
+    return module_fail(w->m, SPIRV_PAST_LIMIT,
+                       "it loads or stores more than 64 KiB of a buffer at once, or 1 MiB in all");
 }
 
 /* A load, a store, or a copy, which is both. */
@@ -347,8 +348,8 @@ static void drop_newer_words(struct module *m) {
     for (int section = 0; section < SECTION_COUNT; section++) {
         EACH_INST(inst, m, section) {
             const bool pointer = inst->op == SpvOpTypePointer && storage_of(inst) == SpvStorageClassStorageBuffer;
-            const bool extension = inst->op == SpvOpExtension &&
-                                   strcmp(inst_string(inst, 0), "SPV_KHR_storage_buffer_storage_class") == 0;
+            const bool extension =
+                inst->op == SpvOpExtension && strcmp(inst_string(inst, 0), "SPV_KHR_storage_buffer_storage_class") == 0;
             if (pointer || extension || inst->op == SpvOpModuleProcessed) edit_remove(m, inst);
         }
     }

@@ -98,7 +98,8 @@ TEST(mipmaps_reach_one_texel_from_any_shape) {
 
 TEST(mipmaps_of_a_volume_halve_its_depth_too) {
     need_features(gpu, PAWL_FEATURE_VOLUME_MIPMAPS);
-    assert_mipmaps_fill(gpu, new_texture(.kind = PAWL_TEXTURE_3D, .width = 4, .height = 2, .depth = 11, .levels = PAWL_ALL_LEVELS));
+    assert_mipmaps_fill(
+        gpu, new_texture(.kind = PAWL_TEXTURE_3D, .width = 4, .height = 2, .depth = 11, .levels = PAWL_ALL_LEVELS));
 }
 
 TEST(data_for_level_0_makes_the_others_as_means_in_linear_light) {

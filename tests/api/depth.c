@@ -115,16 +115,20 @@ static void paint_columns(pawl_pass pass, pawl_pipeline painter, const uint8_t r
 
 /* Draws over the stencil values 0, 0x36 and 255 with a reference of 0x5a, at a depth that fails LESS. */
 static void assert_stencil(pawl_device gpu, pawl_pipeline_desc state, const uint8_t expected[3]) {
-    const pawl_texture target = make_target(gpu, RGBA8, 3, 1), texture = make_target(gpu, state.depth.format = D24_S8, 3, 1);
+    const pawl_texture target = make_target(gpu, RGBA8, 3, 1),
+                       texture = make_target(gpu, state.depth.format = D24_S8, 3, 1);
     const pawl_pipeline writer = make_tester(gpu, (pawl_depth_state){D24_S8, .front.pass = PAWL_STENCIL_REPLACE});
     const pawl_pipeline matcher = make_tester(gpu, (pawl_depth_state){D24_S8, .front.compare = PAWL_COMPARE_EQUAL});
-    IN_PASS(begin_render(frame, .colors[0].texture = target, .depth.texture = texture), paint_columns(pass, writer, (uint8_t[]){0, 0x36, 255}));
+    IN_PASS(begin_render(frame, .colors[0].texture = target, .depth.texture = texture),
+            paint_columns(pass, writer, (uint8_t[]){0, 0x36, 255}));
     IN_PASS(begin_render(frame, .depth = {texture, .clear = 0.25f, .stencil_load = PAWL_LOAD_KEEP}),
             pawl_bind_pipeline(pass, make_pipeline(gpu, &cover_vert, NULL, &state)),
             pawl_set_stencil_reference(pass, 0x5a), pawl_draw(pass, 3, 1, 0, 0));
-    IN_PASS(begin_render(frame, .colors[0].texture = target, .depth = {texture, .stencil_load = PAWL_LOAD_KEEP}), paint_columns(pass, matcher, expected));
+    IN_PASS(begin_render(frame, .colors[0].texture = target, .depth = {texture, .stencil_load = PAWL_LOAD_KEEP}),
+            paint_columns(pass, matcher, expected));
     assert_texture_is(target, RED);
-    if (has_features(gpu, PAWL_FEATURE_STENCIL_ACCESS)) assert_region(((pawl_region){texture, .width = 3, .height = 1, .stencil = true}), expected, 3);
+    if (has_features(gpu, PAWL_FEATURE_STENCIL_ACCESS))
+        assert_region(((pawl_region){texture, .width = 3, .height = 1, .stencil = true}), expected, 3);
 }
 
 static const uint8_t after[][3] = {{0, 0x36, 255}, {0, 0, 0},      {0x5a, 0x5a, 0x5a}, {255, 0xc9, 0},

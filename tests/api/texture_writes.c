@@ -58,7 +58,8 @@ TEST(pitches_need_no_alignment_and_leave_the_bytes_between_rows_alone) {
 TEST(small_levels_of_a_compressed_texture_take_whole_blocks) {
     need_features(gpu, PAWL_FEATURE_BC);
     const pawl_texture texture = new_texture(.format = PAWL_FORMAT_BC7_UNORM, .width = 20, .height = 12, .levels = 5);
-    const pawl_format twin = has_features(gpu, PAWL_FEATURE_TWIN_FORMATS) ? PAWL_FORMAT_BC7_SRGB : PAWL_FORMAT_BC7_UNORM;
+    const pawl_format twin =
+        has_features(gpu, PAWL_FEATURE_TWIN_FORMATS) ? PAWL_FORMAT_BC7_SRGB : PAWL_FORMAT_BC7_UNORM;
     const pawl_texture copy = new_texture(.format = twin, .width = 20, .height = 12, .levels = 5);
     const size_t blocks[] = {5 * 3, 3 * 2, 2 * 1, 1, 1};
     for (uint32_t level = 0; level < LENGTH(blocks); level++) {
@@ -70,7 +71,8 @@ TEST(small_levels_of_a_compressed_texture_take_whole_blocks) {
     const void *block = random_bytes(9, 64);
     const pawl_region corner = {texture, .level = 1, .x = 8, .y = 4, .width = 2, .height = 2};
     IN_COPY(pawl_write_texture(pass, corner, packed(block, 16)));
-    settle(gpu); /* the validation layer counts a partial block as outside its level, and so outside a barrier on that */
+    settle(
+        gpu); /* the validation layer counts a partial block as outside its level, and so outside a barrier on that */
     assert_region(corner, block, 16);
     REFUSED_IN_COPY("copy.blocks", pawl_write_texture(pass, box(texture, 2, 0, 4, 4), packed(block, 64)));
     REFUSED_IN_COPY("copy.blocks", pawl_write_texture(pass, box(texture, 0, 0, 4, 3), packed(block, 64)));

@@ -75,8 +75,9 @@ TEST(read_before_a_write_of_everything_sees_zeros) {
 }
 
 TEST(new_texture_is_zeros_by_level_and_layer) {
-    const pawl_texture_desc descs[] = {{.kind = PAWL_TEXTURE_2D_ARRAY, .depth = 4, .levels = 3},
-                                       {.kind = PAWL_TEXTURE_3D, .depth = 8, .levels = has_features(gpu, PAWL_FEATURE_VOLUME_MIPMAPS) ? 3 : 1}};
+    const pawl_texture_desc descs[] = {
+        {.kind = PAWL_TEXTURE_2D_ARRAY, .depth = 4, .levels = 3},
+        {.kind = PAWL_TEXTURE_3D, .depth = 8, .levels = has_features(gpu, PAWL_FEATURE_VOLUME_MIPMAPS) ? 3 : 1}};
     for (size_t i = 0; i < LENGTH(descs); i++) {
         const pawl_texture texture = texture_over_rubbish(gpu, descs[i]);
         const uint32_t written = descs[i].levels / 2;
@@ -162,7 +163,8 @@ TEST(discarded_samples_are_zeros_and_their_resolve_is_kept) {
 
 TEST(discarded_samples_are_zeros_to_a_shader) {
     need_features(gpu, PAWL_FEATURE_MULTISAMPLED_READS);
-    const pawl_texture samples = new_texture(.width = 2, .height = 2, .samples = 4, .usage = PAWL_TEXTURE_TARGET | PAWL_TEXTURE_SAMPLED);
+    const pawl_texture samples =
+        new_texture(.width = 2, .height = 2, .samples = 4, .usage = PAWL_TEXTURE_TARGET | PAWL_TEXTURE_SAMPLED);
     IN_PASS(begin_render(frame, .colors[0] = {samples, .store = PAWL_STORE_DISCARD, .clear = {1, 0, 0, 1}}), 0);
     assert_int_equal(to_color(probe(make_compute(gpu, &probe_samples), samples, NO_SAMPLER, AT(1, 1, 0, 3))), 0);
 }

@@ -27,7 +27,8 @@ static void count_call(void *calls) { ++*(unsigned *)calls; }
 
 static pawl_sdl_texture_desc own_texture(SDL_GPUDevice *sdl, SDL_GPUTextureType type, uint32_t layers) {
     pawl_sdl_texture_desc desc = {"theirs", .info = {type, SDL_GPU_TEXTUREFORMAT_R8G8B8A8_UNORM,
-                                           SDL_GPU_TEXTUREUSAGE_SAMPLER | SDL_GPU_TEXTUREUSAGE_COLOR_TARGET, 2, 2, layers, 1}};
+                                                     SDL_GPU_TEXTUREUSAGE_SAMPLER | SDL_GPU_TEXTUREUSAGE_COLOR_TARGET,
+                                                     2, 2, layers, 1}};
     desc.texture = SDL_CreateGPUTexture(sdl, &desc.info);
     return desc;
 }
@@ -149,7 +150,8 @@ TEST(view_of_a_wrapped_texture_follows_the_programs_writes) {
     SDL_GPUDevice *sdl = pawl_sdl_device(gpu);
     pawl_sdl_texture_desc desc = own_texture(sdl, SDL_GPU_TEXTURETYPE_2D_ARRAY, 2);
     desc.ownership.owned = true;
-    const pawl_texture layer = new_view(pawl_sdl_wrap_texture(gpu, &desc), .layers = 1), target = make_target(gpu, RGBA8, 1, 1);
+    const pawl_texture layer = new_view(pawl_sdl_wrap_texture(gpu, &desc), .layers = 1),
+                       target = make_target(gpu, RGBA8, 1, 1);
     const pawl_pipeline shower = make_shower(gpu, NULL);
     IN_COPY(write_solid(pass, pawl_whole(layer, 0), BLUE));
     IN_RENDER(target, show(pass, shower, layer));
@@ -163,7 +165,8 @@ TEST(view_of_a_wrapped_texture_follows_the_programs_writes) {
 
 TEST(raw_handle_has_its_contents_at_once_and_is_never_zeroed_later) {
     SDL_GPUDevice *sdl = pawl_sdl_device(gpu);
-    const pawl_buffer fresh = make_buffer(gpu, PAWL_BUFFER_STORAGE, NULL, 8), zeros = make_buffer(gpu, 0, NULL, 4), word = make_word(gpu, 9);
+    const pawl_buffer fresh = make_buffer(gpu, PAWL_BUFFER_STORAGE, NULL, 8), zeros = make_buffer(gpu, 0, NULL, 4),
+                      word = make_word(gpu, 9);
     run_apart(sdl, copy_word, (SDL_GPUBuffer *[]){pawl_sdl_buffer(word), pawl_sdl_buffer(fresh)});
     run_apart(sdl, copy_word, (SDL_GPUBuffer *[]){pawl_sdl_buffer(zeros), pawl_sdl_buffer(word)});
     assert_buffer(fresh, ((uint32_t[]){9, 0}), 8);
@@ -186,14 +189,20 @@ TEST(raw_commands_run_between_the_passes_around_them_and_keep_what_they_use) {
     const pawl_pipeline stepper = make_stepper(gpu);
     SDL_GPUBuffer *pair[] = {pawl_sdl_buffer(from), pawl_sdl_buffer(to)};
     const pawl_frame frame = pawl_frame_begin(gpu);
-    PAWL_COMPUTE(pass, frame, NULL) { run_on(pass, stepper, from, 1); }
-    assert_ok(pawl_sdl_commands(frame, copy_word, &(pawl_raw_desc){"copy", (pawl_raw_use[]){{from}, {to, .writes = true}}, 2, pair}));
-    PAWL_COMPUTE(pass, frame, NULL) { run_on(pass, stepper, to, 1); }
+    PAWL_COMPUTE(pass, frame, NULL) {
+        run_on(pass, stepper, from, 1);
+    }
+    assert_ok(pawl_sdl_commands(frame, copy_word,
+                                &(pawl_raw_desc){"copy", (pawl_raw_use[]){{from}, {to, .writes = true}}, 2, pair}));
+    PAWL_COMPUTE(pass, frame, NULL) {
+        run_on(pass, stepper, to, 1);
+    }
     assert_submits(frame);
     assert_int_equal(read_word(to, 0), 13);
 
     const pawl_frame later = pawl_frame_begin(gpu);
-    pawl_sdl_commands(later, copy_word, &(pawl_raw_desc){NULL, (pawl_raw_use[]){{from}, {to, .writes = true}}, 2, pair});
+    pawl_sdl_commands(later, copy_word,
+                      &(pawl_raw_desc){NULL, (pawl_raw_use[]){{from}, {to, .writes = true}}, 2, pair});
     watch(pair[0]);
     pawl_buffer_destroy(from);
     assert_false(was_released);
@@ -237,7 +246,9 @@ TEST(frame_follows_the_commands_that_were_handed_over) {
     const pawl_texture target = make_target(gpu, RGBA8, 2, 1);
     const pawl_sdl_frame_desc desc = begin_clearing(gpu, target, false);
     const pawl_frame frame = pawl_sdl_frame_begin(gpu, &desc);
-    PAWL_COPY(pass, frame, NULL) { write_solid(pass, box(target, 1, 0, 1, 1), BLUE); }
+    PAWL_COPY(pass, frame, NULL) {
+        write_solid(pass, box(target, 1, 0, 1, 1), BLUE);
+    }
     assert_submits(frame);
     assert_region(pawl_whole(target, 0), ((uint32_t[]){RED, BLUE}), 8);
 }
@@ -305,7 +316,8 @@ TEST(what_is_shared_is_checked) {
     const pawl_raw_use wrong[] = {{mappable}, {{0}}, {make_word(gpu, 0), make_solid(gpu, 1, 1, 0)}};
     for (size_t i = 0; i < LENGTH(wrong); i++)
         REFUSED_IN_FRAME("interop.resource", pawl_sdl_commands(frame, meddle, &(pawl_raw_desc){NULL, &wrong[i], 1}));
-    REFUSED_IN_FRAME("handle.ended", pawl_sdl_commands(frame, meddle, &(pawl_raw_desc){NULL, &(pawl_raw_use){ended}, 1}));
+    REFUSED_IN_FRAME("handle.ended",
+                     pawl_sdl_commands(frame, meddle, &(pawl_raw_desc){NULL, &(pawl_raw_use){ended}, 1}));
     REFUSED_IN_FRAME("argument.null", pawl_sdl_commands(frame, NULL, NULL));
     REFUSED_IN_FRAME("argument.null", pawl_sdl_commands(frame, meddle, &(pawl_raw_desc){.use_count = 1}));
     assert_none(pawl_sdl_adopt(&(pawl_sdl_device_desc){0}, NULL), "argument.null");

@@ -18,21 +18,28 @@ TEST(textures_and_views_that_sdl_lacks_are_refused) {
     assert_lacks(new_view(stencil, .stencil = true), "stencil_access");
     assert_lacks(new_view(make_solid(gpu, 1, 1, RED), .format = PAWL_FORMAT_RGBA8_SRGB), "twin_formats");
     assert_lacks(new_texture(.kind = PAWL_TEXTURE_3D, .width = 2, .height = 2, .levels = 2), "volume_mipmaps");
-    assert_lacks(new_texture(.width = 1, .height = 1, .samples = 4, .usage = PAWL_TEXTURE_TARGET | PAWL_TEXTURE_SAMPLED), "multisampled_reads");
-    assert_lacks(new_texture(.format = PAWL_FORMAT_S8, .width = 1, .height = 1, .usage = PAWL_TEXTURE_TARGET, .data = "x", .data_size = 1), "stencil_access");
+    assert_lacks(
+        new_texture(.width = 1, .height = 1, .samples = 4, .usage = PAWL_TEXTURE_TARGET | PAWL_TEXTURE_SAMPLED),
+        "multisampled_reads");
+    assert_lacks(new_texture(.format = PAWL_FORMAT_S8, .width = 1, .height = 1, .usage = PAWL_TEXTURE_TARGET,
+                             .data = "x", .data_size = 1),
+                 "stencil_access");
     assert_none(new_texture(.format = PAWL_FORMAT_R8_UINT, .width = 1, .height = 1), "texture.format");
 }
 
 TEST(commands_that_sdl_lacks_are_refused) {
-    const pawl_texture target = make_target(gpu, RGBA8, 1, 1), twin = make_texture(gpu, PAWL_FORMAT_RGBA8_SRGB, 1, 1, NULL);
-    const pawl_region stencil = {make_target(gpu, PAWL_FORMAT_D24_PLUS_S8, 1, 1), .width = 1, .height = 1, .stencil = true};
+    const pawl_texture target = make_target(gpu, RGBA8, 1, 1),
+                       twin = make_texture(gpu, PAWL_FORMAT_RGBA8_SRGB, 1, 1, NULL);
+    const pawl_region stencil = {make_target(gpu, PAWL_FORMAT_D24_PLUS_S8, 1, 1), .width = 1, .height = 1,
+                                 .stencil = true};
     const pawl_region volume = pawl_whole(new_texture(.kind = PAWL_TEXTURE_3D, .width = 1, .height = 1, .depth = 2), 0);
     const pawl_region slice = pawl_whole(new_texture(.kind = PAWL_TEXTURE_3D, .width = 1, .height = 1), 0);
     REFUSED_IN_COPY("device.feature", pawl_copy_texture(pass, pawl_whole(twin, 0), pawl_whole(target, 0)));
     REFUSED_IN_COPY("device.feature", pawl_write_texture(pass, stencil, packed("x", 1)));
     REFUSED_IN_COPY("device.feature", pawl_blit(pass, &(pawl_blit_desc){slice, volume, PAWL_FILTER_LINEAR}));
 
-    const pawl_pipeline strip = make_painter(gpu, &(pawl_pipeline_desc){.colors[0].format = RGBA8, .topology = PAWL_TRIANGLE_STRIP});
+    const pawl_pipeline strip =
+        make_painter(gpu, &(pawl_pipeline_desc){.colors[0].format = RGBA8, .topology = PAWL_TRIANGLE_STRIP});
     REFUSED_IN_RENDER(target, "device.feature", pawl_set_indices(pass, (uint32_t[]){0, 1, 2}, 12, PAWL_INDEX_32),
                       paint(pass, strip, RED), pawl_draw_indexed(pass, 3, 1, 0, 0, 0));
     assert_mentions("pawl_draw_indexed", "indexed_strips");
@@ -41,7 +48,8 @@ TEST(commands_that_sdl_lacks_are_refused) {
 TEST(pipelines_that_sdl_lacks_are_refused) {
     const pawl_shader vertex = make_shader(gpu, &cover_vert);
     assert_lacks(new_pipeline(.compute = make_shader(gpu, &storage_layers)), "layered_storage");
-    assert_lacks(new_pipeline(.vertex = vertex, .fragment = make_shader(gpu, &loads_frag), .colors[0].format = RGBA8), "render_storage_images");
+    assert_lacks(new_pipeline(.vertex = vertex, .fragment = make_shader(gpu, &loads_frag), .colors[0].format = RGBA8),
+                 "render_storage_images");
     assert_none(new_pipeline(.compute = make_shader(gpu, &nine_buffers)), "driver.unsupported");
     assert_mentions("9", "8");
 }

@@ -54,11 +54,13 @@ pawl_texture make_texture(pawl_device gpu, pawl_format format, uint32_t width, u
 }
 
 pawl_texture make_target(pawl_device gpu, pawl_format format, uint32_t width, uint32_t height) {
-    return create_texture(gpu, &(pawl_texture_desc){.label = "target",
-                                                    .format = format,
-                                                    .width = width,
-                                                    .height = height,
-                                                    .usage = PAWL_TEXTURE_TARGET | (pawl_device_format(gpu, format).usage & PAWL_TEXTURE_SAMPLED)});
+    return create_texture(
+        gpu, &(pawl_texture_desc){.label = "target",
+                                  .format = format,
+                                  .width = width,
+                                  .height = height,
+                                  .usage = PAWL_TEXTURE_TARGET |
+                                           (pawl_device_format(gpu, format).usage & PAWL_TEXTURE_SAMPLED)});
 }
 
 pawl_shader make_shader(pawl_device gpu, const pawl_shader_desc *desc) {
