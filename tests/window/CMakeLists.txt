@@ -22,7 +22,7 @@ function(pawl_add_window_test name)
 endfunction()
 
 pawl_add_window_test(window_sdl3 frames.c screenshots.c sdl3.c LIBRARIES SDL3::SDL3)
-pawl_add_window_test(window_glfw frames.c screenshots.c glfw.c LIBRARIES glfw)
+pawl_add_window_test(window_glfw frames.c screenshots.c glfw.c LIBRARIES glfw BACKENDS vulkan webgpu)
 if(TARGET pawl_test_faults)
     pawl_add_window_test(window_faults injected.c glfw.c LIBRARIES glfw pawl_test_faults BACKENDS vulkan)
 endif()
