@@ -33,6 +33,8 @@ endforeach()
 
 if(TARGET imgui)
     pawl_import(dear_imgui HEADER imgui.h FOLDERS imgui LIBRARY imgui)
-    pawl_add_test(imgui imgui.cpp GPU ONCE LIBRARIES pawl::dear_imgui)
+    # imgui's library may load SDL2, which has many of SDL3's names. The one that is linked first wins.
+    pawl_add_test(imgui imgui.cpp GPU ONCE LIBRARIES $<$<BOOL:${PAWL_SDL}>:SDL3::SDL3> pawl::dear_imgui)
+    target_link_options(test_imgui PRIVATE $<$<BOOL:${PAWL_ELF}>:LINKER:--no-as-needed>)
     pawl_add_imgui(test_imgui)
 endif()
