@@ -40,6 +40,10 @@ pawl_add_example(picking picking.c SHADERS picking.vert picking.frag)
 pawl_add_shaders(picking shaders/picking.frag NAME picking_mark DEFINES MARK)
 pawl_add_example(export export.c SHADERS cover.vert julia.frag)
 
+if(PAWL_SDL)
+    pawl_add_example(sdl_renderer sdl_renderer.c SHADERS cube.vert cube.frag)
+endif()
+
 if(TARGET pawl::glsl)
     pawl_add_example(live live.c SHADERS cover.vert LIBRARIES example_common pawl::glsl)
     target_compile_definitions(live PRIVATE "DEFAULT_SHADER=\"${CMAKE_CURRENT_SOURCE_DIR}/shaders/live.frag\"")

@@ -5,7 +5,7 @@
 #define PAWL_SDL_GPU_H
 
 #include <SDL3/SDL_gpu.h>
-#include <pawl/device.h>
+#include <pawl/cxx.h>
 #include <pawl/interop.h>
 
 /** Adds to the properties for SDL_CreateGPUDeviceWithProperties what pawl wants of a device: SPIR-V, Vulkan 1.3,
@@ -67,5 +67,15 @@ PAWL_API pawl_frame pawl_sdl_frame_begin(pawl_device device, const pawl_sdl_fram
 typedef void pawl_sdl_commands_fn(SDL_GPUCommandBuffer *commands, void *user);
 /** Puts the program's own commands at this point of a frame, between its passes. `desc` may be NULL. */
 PAWL_API pawl_status pawl_sdl_commands(pawl_frame frame, pawl_sdl_commands_fn *record, const pawl_raw_desc *desc);
+
+/** @cond */
+/* clang-format off */
+PAWL_BY_REFERENCE(pawl_sdl_adopt)
+PAWL_BY_REFERENCE(pawl_sdl_wrap_texture)
+PAWL_BY_REFERENCE(pawl_sdl_wrap_buffer)
+PAWL_BY_REFERENCE(pawl_sdl_frame_begin)
+PAWL_BY_REFERENCE(pawl_sdl_commands)
+/* clang-format on */
+/** @endcond */
 
 #endif

@@ -104,6 +104,15 @@ static void cube_shows_its_near_faces(void **state) {
     assert_at_least(at(720, 420)[2], 180); /* the face at +z is blue all over, and the one behind it not at all */
 }
 
+static void sdl_renderer_shows_the_cube_on_its_page(void **state) {
+    (void)state;
+    if (!HAS_SDL_RENDERER) skip();
+    render("sdl_renderer", "2");
+    assert_color(580, 90, 0xe8e4da, 0); /* the page, through the scene's clear corner */
+    assert_int_in_range(560 * 560 - count_near(570, 80, 560, 560, 0xe8e4da, 0), 100000, 200000);
+    assert_at_least(count_colors(), 500);
+}
+
 static void compositor_stacks_three_layers(void **state) {
     (void)state;
     render("compositor", "4");
@@ -232,6 +241,7 @@ int main(int argc, char **argv) {
         folder_test(triangle_points_up),
         folder_test(demo_has_sky_sea_and_panel),
         folder_test(cube_shows_its_near_faces),
+        folder_test(sdl_renderer_shows_the_cube_on_its_page),
         folder_test(compositor_stacks_three_layers),
         folder_test(particles_make_a_galaxy),
         folder_test(picking_finds_the_hover_and_the_box),
