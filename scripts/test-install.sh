@@ -69,7 +69,7 @@ check_needs() {
         fail "The library links these, besides Vulkan and SPIRV-Tools."
 }
 
-# packaged KIND BUILD_SHARED_LIBS. The builds are kept, and ccache serves the second from the first.
+# packaged KIND BUILD_SHARED_LIBS. The builds are kept for the next run.
 packaged() {
     build=$root/build-install/$1
     quietly cmake -S "$root" -B "$build" -DBUILD_SHARED_LIBS="$2" -DBUILD_TESTING=OFF -DCMAKE_INSTALL_LIBDIR=lib
