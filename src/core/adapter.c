@@ -189,11 +189,20 @@ static bool adapter_fits(const struct adapter *adapter, const pawl_device_desc *
     return true;
 }
 
+/* One adapter's whole name can be part of another's, as "RTX 4060" is of "RTX 4060 Ti", and must still choose it. */
+static bool is_whole_name(const struct survey *survey, const char *name) {
+    for (uint32_t i = 0; name && i < survey->count; i++)
+        if (strcmp(survey->adapters[i].is.name, name) == 0) return true;
+    return false;
+}
+
 /* PAWL_OK with no native device means that none of the adapters would do. */
 static pawl_status open_best(const char *call, struct device *d, const pawl_device_desc *desc,
                              const struct survey *survey, struct refusal *refusal) {
+    const bool exact = is_whole_name(survey, desc->adapter);
     for (uint32_t i = 0; i < survey->count; i++) {
         d->adapter = adapter_at(d->backend, survey, i);
+        if (exact && strcmp(d->adapter.is.name, desc->adapter) != 0) continue;
         cap_limits(d->adapter.limits);
         if (!adapter_fits(&d->adapter, desc, refusal)) continue;
 
