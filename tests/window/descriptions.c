@@ -13,11 +13,11 @@ TEST(wrong_descriptions_are_refused) {
         const char *rule, *mention;
     } rows[] = {
         {{.width = 8}, "surface.size", "8 by 0"},
-        {{.window = {PAWL_WINDOW_WAYLAND, &thing, &thing}}, "surface.size", "0 by 0"},
+        {{.window = {PAWL_WINDOW_WAYLAND, .display = &thing, .handle = &thing}}, "surface.size", "0 by 0"},
         {{.width = too_wide, .height = 1}, "device.limit", "max_texture_2d"},
         {{.window = {PAWL_WINDOW_X11, .number = 1}}, "surface.window", "`display`"},
-        {{.window = {PAWL_WINDOW_X11, &thing}}, "surface.window", "`number`"},
-        {{.window = {PAWL_WINDOW_WAYLAND, &thing}}, "surface.window", "`handle`"},
+        {{.window = {PAWL_WINDOW_X11, .display = &thing}}, "surface.window", "`number`"},
+        {{.window = {PAWL_WINDOW_WAYLAND, .display = &thing}}, "surface.window", "`handle`"},
         {{.window.kind = PAWL_WINDOW_WIN32}, "surface.window", "`handle`"},
         {{.window.kind = PAWL_WINDOW_METAL}, "surface.window", "`handle`"},
         {{.window = {PAWL_WINDOW_CANVAS, .selector = ""}}, "surface.window", "`selector`"},
