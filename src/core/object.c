@@ -4,9 +4,6 @@
 
 #include <string.h>
 
-extern const struct object_class custom_class, frame_class, watch_class, ticket_class, ring_class, surface_class,
-    bundle_class, pipeline_class, shader_class, sampler_class, texture_class, buffer_class;
-
 static const struct {
     const char *name;
     const struct object_class *is;

@@ -81,6 +81,9 @@ struct object_class {
     void (*finish)(struct object *object); /* optional: frees what it has; accepts one that is half built */
 };
 
+extern const struct object_class custom_class, frame_class, watch_class, ticket_class, ring_class, surface_class,
+    bundle_class, pipeline_class, shader_class, sampler_class, texture_class, buffer_class;
+
 static inline struct object *pool_at(const struct pool *pool, uint32_t index) {
     return (struct object *)(pool->pages.items[index / PAGE_OBJECTS] + (size_t)(index % PAGE_OBJECTS) * pool->stride);
 }
