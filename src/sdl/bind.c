@@ -5,7 +5,8 @@
 bool sdl_choose_variant(struct replay *r, struct binder *b) {
     const struct variant *before = b->variant;
     if (r->status == PAWL_OK)
-        r->status = sdl_pipeline_variant(r->device, b->pipeline, b->windowed, &b->variant, r->failure);
+        r->status = sdl_pipeline_variant(r->device, b->pipeline, (struct windowing){b->windowed, b->by_instance},
+                                         &b->variant, r->failure);
     b->chosen = b->windowed;
     if (b->variant != before) b->changed = UINT64_MAX;
     return r->status == PAWL_OK;

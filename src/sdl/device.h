@@ -12,6 +12,7 @@
 
 struct backend_instance {
     const pawl_allocator *heap;
+    pawl_fast_paths fast_paths;
     SDL_GPUDevice *handle;
     bool owns;     /* the device, and a share in SDL's video */
     bool is_plain; /* the program made it with SDL's defaults: Vulkan 1.0, without robust access */

@@ -151,6 +151,7 @@ pawl_status sdl_instance_create(const struct instance_info *info, struct backend
     struct backend_instance *made = mem_alloc(info->heap, 1, sizeof *made);
     if (!made) return sdl_out_of_memory(failure);
     made->heap = info->heap;
+    made->fast_paths = info->fast_paths;
     const pawl_status status = open_instance(made, info->adopted, failure);
     if (status != PAWL_OK) {
         sdl_instance_destroy(made);

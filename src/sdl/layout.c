@@ -30,25 +30,32 @@ static void add(struct slots *slots, const struct binding *b) {
     slots->elements[slots->count++] = (uint8_t)b->first;
 }
 
-static bool can_push(const struct binding *b, uint64_t windowed) {
-    return b->is.resource == SPIRV_UNIFORM_BUFFER && b->is.size <= PUSH_BYTES && !(windowed & bit(b->first));
+static bool can_push(const struct binding *b, struct windowing windowed) {
+    return b->is.resource == SPIRV_UNIFORM_BUFFER && b->is.size <= PUSH_BYTES &&
+           !((windowed.by_table | windowed.by_instance) & bit(b->first));
+}
+
+/* For a binding that is not pushed. */
+static bool has_row(const struct binding *b, struct windowing windowed) {
+    return (b->is.resource == SPIRV_UNIFORM_BUFFER || windowed.by_table & bit(b->first)) &&
+           windowed.by_instance != bit(b->first);
 }
 
 /* The table takes a slot too. */
-static uint32_t room_for_pushes(const struct pipeline_info *info, enum spirv_stage stage, uint64_t windowed) {
+static uint32_t room_for_pushes(const struct pipeline_info *info, enum spirv_stage stage, struct windowing windowed) {
     uint32_t pushes = 0;
     bool has_table = false;
     EACH_BINDING(b, info, stage) {
         if (can_push(b, windowed)) pushes++;
-        else has_table |= b->is.resource == SPIRV_UNIFORM_BUFFER || windowed & bit(b->first);
+        else has_table |= has_row(b, windowed);
     }
     return has_table || pushes > STAGE_PUSHES ? STAGE_PUSHES - 1 : STAGE_PUSHES;
 }
 
-void sdl_layout_plan(const struct pipeline_info *info, enum spirv_stage stage, uint64_t windowed,
+void sdl_layout_plan(const struct pipeline_info *info, enum spirv_stage stage, struct windowing windowed,
                      struct stage_layout *layout) {
     const uint32_t room = room_for_pushes(info, stage, windowed);
-    *layout = (struct stage_layout){0};
+    *layout = (struct stage_layout){.by_instance = stage == SPIRV_VERTEX ? windowed.by_instance : 0};
     EACH_BINDING(b, info, stage) {
         if (b->is.resource != SPIRV_TEXTURE_SAMPLER) continue;
         add(&layout->textures, b);
@@ -63,7 +70,7 @@ void sdl_layout_plan(const struct pipeline_info *info, enum spirv_stage stage, u
                 break;
             }
             add(b->is.writes ? &layout->writes : &layout->reads, b);
-            if (b->is.resource == SPIRV_UNIFORM_BUFFER || windowed & bit(b->first)) add(&layout->windows, b);
+            if (has_row(b, windowed)) add(&layout->windows, b);
             break;
         case SPIRV_TEXTURE: add(&layout->textures, b); break;
         case SPIRV_SAMPLER: add(&layout->samplers, b); break;
@@ -99,6 +106,12 @@ static void place_all(const struct pipeline_info *info, enum spirv_stage stage, 
     place(moves, &layout->pushes, sets[stage].pushed, 0);
 }
 
+static struct spirv_window window_of(const struct pipeline_info *info, const struct spirv_move *moves,
+                                     uint32_t element) {
+    return (struct spirv_window){moves[element].set, moves[element].binding,
+                                 .writes = info->bindings[element].is.writes};
+}
+
 static pawl_status refuse(const struct backend_device *d, const struct stage *stage, const struct spirv_error *error,
                           struct failure *failure) {
     if (error->kind == SPIRV_NO_MEMORY) return sdl_out_of_memory(failure);
@@ -113,17 +126,19 @@ pawl_status sdl_layout_code(const struct backend_device *d, const struct pipelin
     struct spirv_move moves[MAX_ELEMENTS];
     struct spirv_window windows[COUNT(layout->windows.elements)];
     place_all(info, stage, layout, moves);
-    for (uint32_t i = 0; i < layout->windows.count; i++) {
-        const uint32_t element = layout->windows.elements[i];
-        windows[i] =
-            (struct spirv_window){moves[element].set, moves[element].binding, info->bindings[element].is.writes};
+    uint32_t count = 0;
+    for (; count < layout->windows.count; count++)
+        windows[count] = window_of(info, moves, layout->windows.elements[count]);
+    if (layout->by_instance) {
+        windows[count] = window_of(info, moves, lowest_bit(layout->by_instance));
+        windows[count++].instance_words = info->bindings[lowest_bit(layout->by_instance)].is.size / 4;
     }
     const struct spirv_flattening flattening = {.entry = given->interface->entry,
                                                 .moves = moves,
                                                 .move_count = info->binding_count,
                                                 .point_size = info->desc.topology == PAWL_POINTS,
                                                 .dropped_outputs = outputs_without_target(info, stage)};
-    const struct spirv_windowing windowing = {windows, layout->windows.count, sets[stage].pushed, layout->pushes.count,
+    const struct spirv_windowing windowing = {windows, count, sets[stage].pushed, layout->pushes.count,
                                               .for_vulkan_1_0 = d->instance->is_plain};
     struct spirv_code flat;
     struct spirv_error error;

@@ -3,6 +3,9 @@
  * SDL has no uniform buffers and no ranges, only small pushed blocks and whole storage buffers. Whatever is neither is
  * a window (see spirv/window.h) on a storage buffer, with the table of windows as the stage's last pushed block.
  *
+ * A push costs more than a draw. So a block that changes with every draw, and that only the vertex shader reads, may
+ * instead be a window whose start is the draw's first instance.
+ *
  * Vulkan lets a shader take the two halves of a combined sampler apart, so a separate texture and a separate sampler
  * each fill half of one of SDL's slots. */
 #ifndef PAWL_SDL_LAYOUT_H
@@ -11,7 +14,7 @@
 #include "sdl/device.h"
 
 enum { STAGE_SAMPLERS = 16, STAGE_IMAGES = 8, STAGE_BUFFERS = 8, STAGE_PUSHES = 4, PUSH_BYTES = 4096 };
-enum { MAX_ELEMENTS = 64, NO_ELEMENT = MAX_ELEMENTS };
+enum { MAX_ELEMENTS = 64 };
 
 /* The pipeline's elements that fill one kind of slot, in order. */
 struct slots {
@@ -20,7 +23,13 @@ struct slots {
     uint8_t elements[STAGE_SAMPLERS];
 };
 
+/* The elements that are to be windows. */
+struct windowing {
+    uint64_t by_table, by_instance; /* the second has one at most */
+};
+
 struct stage_layout {
+    uint64_t by_instance;
     struct slots pushes, windows, reads;
     struct slots textures, samplers; /* the halves of the same slots; either may be the shorter */
     struct slots writes, images;     /* only in compute */
@@ -36,7 +45,7 @@ static inline uint32_t push_slots(const struct stage_layout *layout) {
 /* Refuses a pipeline for which some layout would not fit. */
 pawl_status sdl_layout_check(const struct pipeline_info *info, struct failure *failure);
 /* The buffers in `windowed` become windows, and so do the uniform blocks that cannot be pushed. */
-void sdl_layout_plan(const struct pipeline_info *info, enum spirv_stage stage, uint64_t windowed,
+void sdl_layout_plan(const struct pipeline_info *info, enum spirv_stage stage, struct windowing windowed,
                      struct stage_layout *layout);
 /* The stage's module, rewritten for the layout. */
 pawl_status sdl_layout_code(const struct backend_device *d, const struct pipeline_info *info, enum spirv_stage stage,

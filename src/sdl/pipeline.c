@@ -1,6 +1,7 @@
 #include "sdl/pipeline.h"
 
 #include "nothing.frag.h"
+#include "spirv/window.h"
 
 static bool has_stage(const struct pipeline_info *info, enum spirv_stage stage) {
     return info->stages[stage].code.words;
@@ -72,12 +73,14 @@ static pawl_status compile_graphics(struct backend_device *d, const struct backe
     return status;
 }
 
-pawl_status sdl_pipeline_variant(struct backend_device *d, struct backend_pipeline *p, uint64_t windowed,
+pawl_status sdl_pipeline_variant(struct backend_device *d, struct backend_pipeline *p, struct windowing windowed,
                                  const struct variant **variant, struct failure *failure) {
     /* One window on storage makes all of them so, which keeps the variants few. */
-    windowed |= p->always_windowed | (windowed & p->storage ? p->storage : 0);
+    windowed.by_table |= p->always_windowed | (windowed.by_table & p->storage ? p->storage : 0);
     for (*variant = p->variants; *variant; *variant = (*variant)->next)
-        if ((*variant)->windowed == windowed) return PAWL_OK;
+        if ((*variant)->windowed.by_table == windowed.by_table &&
+            (*variant)->windowed.by_instance == windowed.by_instance)
+            return PAWL_OK;
     struct variant *v = mem_alloc(d->heap, 1, sizeof *v);
     if (!v) return sdl_out_of_memory(failure);
     v->windowed = windowed;
@@ -92,6 +95,12 @@ pawl_status sdl_pipeline_variant(struct backend_device *d, struct backend_pipeli
     return PAWL_OK;
 }
 
+static bool needs_instances(const struct pipeline_info *info) {
+    for (uint32_t rest = info->vertex_buffers; rest; rest &= rest - 1)
+        if (info->desc.buffers[lowest_bit(rest)].per_instance) return true;
+    return spirv_knows_instance(info->stages[SPIRV_VERTEX].code);
+}
+
 static struct backend_pipeline describe(const struct backend_device *d, const struct pipeline_info *info) {
     struct backend_pipeline p = {.info = info};
     uint32_t blocks = 0, largest = 0;
@@ -99,9 +108,12 @@ static struct backend_pipeline describe(const struct backend_device *d, const st
         if (b->is.resource == SPIRV_STORAGE_BUFFER) p.storage |= bit(b->first);
         if (b->is.resource != SPIRV_UNIFORM_BUFFER) continue;
         p.uniforms |= bit(b->first);
+        if (b->stages == 1u << SPIRV_VERTEX && b->is.size) p.can_go_by_instance |= bit(b->first);
         blocks++;
         largest = MAX(largest, b->is.size);
     }
+    if (p.can_go_by_instance && (d->instance->fast_paths == PAWL_FAST_PATHS_OFF || needs_instances(info)))
+        p.can_go_by_instance = 0;
     p.pushes_all = blocks < STAGE_PUSHES && largest <= PUSH_BYTES;
     /* Without robust access, only a window keeps a shader within its buffer. */
     p.always_windowed = d->instance->is_plain ? p.storage : 0;
@@ -122,7 +134,7 @@ pawl_status sdl_pipeline_create(struct backend_device *d, const struct pipeline_
     struct backend_pipeline *p = mem_copy(d->heap, &described, sizeof described);
     if (!p) return sdl_out_of_memory(failure);
     const struct variant *usual;
-    status = sdl_pipeline_variant(d, p, 0, &usual, failure);
+    status = sdl_pipeline_variant(d, p, (struct windowing){0}, &usual, failure);
     if (status == PAWL_OK) *pipeline = p;
     else mem_free(d->heap, p);
     return status;

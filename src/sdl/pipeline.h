@@ -9,7 +9,7 @@
 
 struct variant {
     struct variant *next;
-    uint64_t windowed;
+    struct windowing windowed;
     SDL_GPUGraphicsPipeline *graphics;
     SDL_GPUComputePipeline *compute;
     struct stage_layout stages[2]; /* vertex and fragment, or compute alone */
@@ -23,13 +23,21 @@ struct backend_pipeline {
     bool pushes_all;                               /* in every variant, uniforms that the CPU gave are pushed */
     uint8_t vertex_slots[PAWL_MAX_VERTEX_BUFFERS]; /* SDL allows no gaps */
     struct variant *variants;
+
+    uint64_t can_go_by_instance; /* elements */
+    /* How the render pass that is being replayed uses those. */
+    struct {
+        uint64_t step, latest; /* the device's step; the element that was bound last */
+        uint32_t repeats;      /* binds of the same element as the one before */
+        bool has_instances;    /* some draw has several, or may have */
+    } in_pass;
 };
 
 pawl_status sdl_pipeline_create(struct backend_device *d, const struct pipeline_info *info,
                                 struct backend_pipeline **pipeline, struct failure *failure);
 void sdl_pipeline_destroy(struct backend_device *d, struct backend_pipeline *p);
-/* Finds or compiles one in which the elements of `windowed` are windows. */
-pawl_status sdl_pipeline_variant(struct backend_device *d, struct backend_pipeline *p, uint64_t windowed,
+/* Finds or compiles one with those windows. */
+pawl_status sdl_pipeline_variant(struct backend_device *d, struct backend_pipeline *p, struct windowing windowed,
                                  const struct variant **variant, struct failure *failure);
 
 /* graphics.c. NULL leaves the cause in SDL's error. */

@@ -4,31 +4,62 @@
 
 #include <string.h>
 
+enum { REPEATS_WORTH_A_VARIANT = 100 };
+
 /* ---- Readying ---- */
 
 struct readying {
     struct replay *replay;
     const struct backend_texture *depth; /* the target, which draws may sample if it is read-only */
-    const struct backend_pipeline *pipeline;
+    struct backend_pipeline *pipeline;
     uint64_t argument_bytes;
+    struct backend_buffer *uniforms; /* a list of those that may go by instance */
+    uint32_t repeats_needed;
+    bool has_repeats;
 };
+
+static uint32_t repeats_needed(const struct backend_device *d) {
+    return d->instance->fast_paths == PAWL_FAST_PATHS_FORCED ? 1 : REPEATS_WORTH_A_VARIANT;
+}
+
+static void ready_pipeline(struct readying *w, struct backend_pipeline *p) {
+    const uint64_t step = w->replay->device->step;
+    w->pipeline = p;
+    if (p->in_pass.step != step) p->in_pass = (__typeof__(p->in_pass)){.step = step};
+}
+
+static void ready_block(struct readying *w, const struct cmd *cmd) {
+    const struct backend_device *d = w->replay->device;
+    struct backend_pipeline *p = w->pipeline;
+    struct backend_buffer *b = cmd->range.buffer;
+    if (b->handle || !p->pushes_all) sdl_ready_buffer(w->replay, b, ROLE_DRAW_STORAGE);
+    if (!(p->can_go_by_instance & bit(cmd->index))) return;
+    if (p->in_pass.latest == bit(cmd->index) && ++p->in_pass.repeats == w->repeats_needed) w->has_repeats = true;
+    p->in_pass.latest = bit(cmd->index);
+    if (b->listed_step == d->step) return;
+    b->listed_step = d->step;
+    b->next_listed = w->uniforms;
+    w->uniforms = b;
+}
 
 static void ready_cmds(struct readying *w, const struct cmd *cmds, size_t count) {
     struct replay *r = w->replay;
     for (const struct cmd *cmd = cmds; cmd != cmds + count; cmd++) {
         switch (cmd->kind) {
-        case CMD_BIND_PIPELINE: w->pipeline = cmd->pipeline; break;
-        case CMD_BIND_BUFFER:
-            if (cmd->range.buffer->handle || !w->pipeline->pushes_all)
-                sdl_ready_buffer(r, cmd->range.buffer, ROLE_DRAW_STORAGE);
-            break;
+        case CMD_BIND_PIPELINE: ready_pipeline(w, cmd->pipeline); break;
+        case CMD_BIND_BUFFER: ready_block(w, cmd); break;
         case CMD_BIND_TEXTURE:
             if (cmd->texture.view) sdl_ready_view(r, cmd->texture.view, cmd->texture.view->texture == w->depth);
             break;
         case CMD_BIND_VERTICES: sdl_ready_buffer(r, cmd->range.buffer, ROLE_VERTEX); break;
         case CMD_BIND_INDICES: sdl_ready_buffer(r, cmd->range.buffer, ROLE_INDEX); break;
+        case CMD_DRAW: w->pipeline->in_pass.has_instances |= cmd->draw.instances > 1; break;
+        case CMD_DRAW_INDEXED: w->pipeline->in_pass.has_instances |= cmd->draw_indexed.instances > 1; break;
         case CMD_DRAW_INDIRECT:
-        case CMD_DRAW_INDEXED_INDIRECT: w->argument_bytes += (uint64_t)cmd->indirect.draws * argument_bytes(cmd); break;
+        case CMD_DRAW_INDEXED_INDIRECT:
+            w->pipeline->in_pass.has_instances = true;
+            w->argument_bytes += (uint64_t)cmd->indirect.draws * argument_bytes(cmd);
+            break;
         case CMD_DRAW_BUNDLE: ready_cmds(w, cmd->bundle.cmds, cmd->bundle.count); break;
         default: break;
         }
@@ -61,8 +92,12 @@ static void guard_cmds(struct replay *r, struct guard_run *run, const struct cmd
 
 static void ready_pass(struct replay *r, const struct pass *pass) {
     const struct backend_view *depth = pass->targets->depth_view;
-    struct readying w = {.replay = r, .depth = depth ? depth->texture : NULL};
+    struct readying w = {
+        .replay = r, .depth = depth ? depth->texture : NULL, .repeats_needed = repeats_needed(r->device)};
+    r->device->step++;
     ready_cmds(&w, pass->cmds, pass->cmd_count);
+    for (struct backend_buffer *b = w.uniforms; b && w.has_repeats; b = b->next_listed)
+        sdl_ready_buffer(r, b, ROLE_DRAW_STORAGE);
     if (!w.argument_bytes || !sdl_guard_reserve(r, w.argument_bytes)) return;
     struct guard_run run = {0};
     guard_cmds(r, &run, pass->cmds, pass->cmd_count);
@@ -180,6 +215,7 @@ struct drawing {
     SDL_GPURenderPass *pass;
     uint32_t arguments; /* the offset of the next indirect draw's */
     bool has_blend_constant;
+    struct buffer_range by_instance; /* what is bound to that element of the binder's */
     struct binder binder;
 };
 
@@ -239,16 +275,39 @@ static SDL_GPUBufferBinding binding_of(const struct buffer_range *range, enum ro
     return (SDL_GPUBufferBinding){range->buffer->as[role], range->size ? (Uint32)range->offset : 0};
 }
 
+static void bind_pipeline(struct drawing *w, struct backend_pipeline *p) {
+    sdl_bind_pipeline(&w->binder, p);
+    w->by_instance.buffer = NULL;
+    if (p->in_pass.repeats >= repeats_needed(w->replay->device) && !p->in_pass.has_instances)
+        w->binder.by_instance = p->in_pass.latest;
+}
+
+static void bind_block(struct drawing *w, const struct cmd *cmd) {
+    struct binder *b = &w->binder;
+    if (b->by_instance != bit(cmd->index)) {
+        sdl_bind_buffer(b, cmd);
+        return;
+    }
+    if (cmd->range.buffer != w->by_instance.buffer) b->changed |= b->by_instance;
+    b->bound[cmd->index] = cmd;
+    w->by_instance = cmd->range;
+}
+
+static uint32_t first_instance(const struct drawing *w, uint32_t given) {
+    return w->by_instance.buffer ? (uint32_t)(w->by_instance.offset / 4) : given;
+}
+
 static void draw(struct drawing *w, const struct cmd *cmd) {
     struct backend_device *d = w->replay->device;
     d->draw_calls++;
     if (cmd->kind == CMD_DRAW) {
         const pawl_draw_args *a = &cmd->draw;
-        SDL_DrawGPUPrimitives(w->pass, a->vertices, a->instances, a->first_vertex, a->first_instance);
+        SDL_DrawGPUPrimitives(w->pass, a->vertices, a->instances, a->first_vertex,
+                              first_instance(w, a->first_instance));
     } else if (cmd->kind == CMD_DRAW_INDEXED) {
         const pawl_draw_indexed_args *a = &cmd->draw_indexed;
         SDL_DrawGPUIndexedPrimitives(w->pass, a->indices, a->instances, a->first_index, a->base_vertex,
-                                     a->first_instance);
+                                     first_instance(w, a->first_instance));
     } else {
         (cmd->kind == CMD_DRAW_INDIRECT ? SDL_DrawGPUPrimitivesIndirect : SDL_DrawGPUIndexedPrimitivesIndirect)(
             w->pass, d->arguments->handle, w->arguments, cmd->indirect.draws);
@@ -270,8 +329,8 @@ static void bind_geometry(const struct drawing *w, const struct cmd *cmd) {
 static bool replay_cmds(struct drawing *w, const struct cmd *cmds, size_t count) {
     for (const struct cmd *cmd = cmds; cmd != cmds + count; cmd++) {
         switch (cmd->kind) {
-        case CMD_BIND_PIPELINE: sdl_bind_pipeline(&w->binder, cmd->pipeline); break;
-        case CMD_BIND_BUFFER: sdl_bind_buffer(&w->binder, cmd); break;
+        case CMD_BIND_PIPELINE: bind_pipeline(w, cmd->pipeline); break;
+        case CMD_BIND_BUFFER: bind_block(w, cmd); break;
         case CMD_BIND_TEXTURE: sdl_bind_texture(&w->binder, cmd); break;
         case CMD_BIND_VERTICES:
         case CMD_BIND_INDICES: bind_geometry(w, cmd); break;
@@ -311,6 +370,7 @@ void sdl_replay_render(struct replay *r, const struct pass *pass) {
     if (!w.pass) return;
     w.replay = r;
     w.arguments = 0;
+    w.by_instance = (struct buffer_range){0};
     w.has_blend_constant = false;
     sdl_bind_pipeline(&w.binder, NULL);
     replay_cmds(&w, pass->cmds, pass->cmd_count);

@@ -23,6 +23,7 @@ struct binder {
     const struct variant *variant;
     uint64_t changed;          /* elements that SDL has not been given */
     uint64_t windowed, chosen; /* elements that need windows: now, and when the variant was chosen */
+    uint64_t by_instance;      /* the element, if any, whose offset each draw gives as its first instance */
     const struct cmd *bound[MAX_ELEMENTS];
 };
 
@@ -44,7 +45,7 @@ void sdl_replay_marker(struct replay *r, const struct cmd *cmd);
 static inline void sdl_bind_pipeline(struct binder *b, struct backend_pipeline *pipeline) {
     b->pipeline = pipeline;
     b->variant = NULL;
-    b->windowed = 0;
+    b->windowed = b->by_instance = 0;
     b->changed = UINT64_MAX;
 }
 

@@ -35,8 +35,10 @@ static struct place *place_of(const struct windower *w, uint32_t id) { return &w
 /* ---- Declarations ---- */
 
 static uint32_t make_table(struct module *m, const struct spirv_windowing *how) {
+    const uint32_t count = how->window_count - (how->windows[how->window_count - 1].instance_words != 0);
+    if (!count) return 0;
     uint32_t row = edit_vector_type(m, edit_uint_type(m), 4);
-    uint32_t rows = edit_append(m, SECTION_TYPES, SpvOpTypeArray, 0, WORDS(row, edit_uint(m, how->window_count)));
+    uint32_t rows = edit_append(m, SECTION_TYPES, SpvOpTypeArray, 0, WORDS(row, edit_uint(m, count)));
     uint32_t block = edit_append(m, SECTION_TYPES, SpvOpTypeStruct, 0, WORDS(rows));
     edit_decorate(m, rows, SpvDecorationArrayStride, sizeof(struct spirv_window_row));
     edit_decorate(m, block, SpvDecorationBlock);
@@ -92,6 +94,9 @@ enum { ROW_FIRST_WORD, ROW_WORDS };
 
 static uint32_t emit_row(const struct windower *w, const struct window *window, uint32_t field) {
     struct module *m = w->m;
+    const uint32_t instance_words = w->how->windows[window->row].instance_words;
+    if (instance_words)
+        return field == ROW_WORDS ? edit_uint(m, instance_words) : emit_builtin(m, SpvBuiltInInstanceIndex);
     return emit_load(
         m, emit_access(m, w->word, WORDS(w->table, edit_uint(m, 0), edit_uint(m, window->row), edit_uint(m, field))));
 }
@@ -369,6 +374,18 @@ static void window_module(struct module *m, struct entry *entry, const void *how
         if (!m->failed) rewrite(&w, inst);
     }
     if (w.how->for_vulkan_1_0) drop_newer_words(m);
+}
+
+bool spirv_knows_instance(struct spirv_code code) {
+    for (size_t at = SPIRV_HEADER_WORDS; at < code.count; at += code.words[at] >> SpvWordCountShift) {
+        const SpvOp op = (SpvOp)(code.words[at] & SpvOpCodeMask);
+        if (op != SpvOpDecorate && op != SpvOpMemberDecorate) continue;
+        const uint32_t *note = code.words + at + (op == SpvOpDecorate ? 2 : 3);
+        if (note[0] == SpvDecorationBuiltIn &&
+            (note[1] == SpvBuiltInInstanceIndex || note[1] == SpvBuiltInBaseInstance))
+            return true;
+    }
+    return false;
 }
 
 bool spirv_window(const pawl_allocator *heap, struct spirv_code code, const struct spirv_windowing *how,

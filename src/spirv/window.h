@@ -9,6 +9,8 @@
 struct spirv_window {
     uint32_t set, binding;
     bool writes;
+    /* If not 0, the window has this many words, starts at the instance index and has no row. Only the last may. */
+    uint32_t instance_words;
 };
 
 /* The table is a uniform block with one of these for each window. Outside its words, a read gives 0 and a write does
@@ -22,6 +24,9 @@ struct spirv_windowing {
     uint32_t window_count, table_set, table_binding;
     bool for_vulkan_1_0; /* write SPIR-V 1.0, or refuse. Every storage block must then be a window */
 };
+
+/* Whether any entry point of a validated module can tell one instance from another. */
+bool spirv_knows_instance(struct spirv_code code);
 
 /* Takes a flattened module with no 16-bit types and no arrays of bindings. Indices into the uniform blocks that stay
  * are clamped. Whether a module is past the limits does not depend on which of its blocks are windows. */

@@ -122,6 +122,32 @@ TEST(one_buffer_serves_a_draw_in_every_role_after_each_kind_of_write) {
     }
 }
 
+TEST(long_run_of_draws_gives_each_its_own_block_with_or_without_instances) {
+    enum { DRAWS = 250 };
+    const pawl_texture target = make_target(gpu, RGBA8, DRAWS, 1);
+    const pawl_pipeline pipeline = make_pipeline(gpu, &everything_vert, &mesh_frag, NULL);
+    const pawl_buffer green = make_word(gpu, 9),
+                      seven = make_buffer(gpu, PAWL_BUFFER_UNIFORM, (uint32_t[STEP / 4 + 1]){[STEP / 4] = 7}, STEP + 4);
+    for (uint32_t instances = 1; instances <= 2; instances++) {
+        uint32_t expected[DRAWS];
+        const pawl_frame frame = pawl_frame_begin(gpu);
+        const pawl_pass pass = begin_drawing(frame, target);
+        pawl_bind_pipeline(pass, pipeline);
+        pawl_bind_buffer(pass, 2, green, 0, 4);
+        pawl_set_vertices(pass, 0, (float[]){-1, -1, 3, -1, -1, 3}, 24);
+        for (uint32_t i = 0; i < DRAWS; i++) {
+            if (i % 50) pawl_set_uniforms(pass, 1, &i, sizeof i);
+            else pawl_bind_buffer(pass, 1, seven, STEP, 4);
+            pawl_set_scissor(pass, (pawl_rect){(int32_t)i, 0, 1, 1});
+            pawl_draw(pass, 3, instances, 0, 5);
+            expected[i] = RGBA(i % 50 ? i : 7, 9, 0, 255);
+        }
+        pawl_pass_end(pass);
+        assert_submits(frame);
+        assert_region(pawl_whole(target, 0), expected, sizeof expected);
+    }
+}
+
 TEST(writes_to_one_mappable_buffer_land_in_their_order) {
     const pawl_buffer mapped = make_buffer(gpu, PAWL_BUFFER_MAP_READ, NULL, 24);
     const pawl_buffer ones = make_buffer(gpu, 0, (uint32_t[]){1, 1, 1, 1, 1, 1}, 24), two = make_word(gpu, 2);
