@@ -75,7 +75,7 @@ static void note_writes(struct backend_device *d, const struct binder *b, const 
     }
     for (uint32_t i = 0; i < layout->images.count; i++) {
         const uint32_t element = layout->images.elements[i];
-        if (b->pipeline->info->bindings[element].is.writes) b->bound[element]->texture.view->texture->version++;
+        if (surely(b->pipeline)->info->bindings[element].is.writes) b->bound[element]->texture.view->texture->version++;
     }
 }
 

@@ -71,6 +71,13 @@ static inline uint64_t sdl_limit(const struct backend_device *d, pawl_limit limi
 /* The status for SDL's last error. `what` completes "SDL could not ...". */
 COLD pawl_status sdl_fail(struct failure *failure, const char *what);
 COLD pawl_status sdl_out_of_memory(struct failure *failure);
+
+/* For a function that fails as SDL's do. */
+static inline bool sdl_no_memory(void) {
+    SDL_OutOfMemory();
+    return false;
+}
+
 /* Properties that hold the label under `key`, or none where no tool would see it. */
 SDL_PropertiesID sdl_name(const struct backend_device *d, const char *key, const char *label);
 

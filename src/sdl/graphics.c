@@ -93,7 +93,8 @@ SDL_GPUGraphicsPipeline *sdl_graphics_create(const struct backend_device *d, con
         .rasterizer_state = describe_rasterizer(desc),
         .multisample_state = {sdl_samples(desc->samples), .enable_alpha_to_coverage = desc->alpha_to_coverage},
         .depth_stencil_state = describe_tests(&desc->depth),
-        .target_info = {colors, color_count, d->formats[desc->depth.format], desc->depth.format != PAWL_FORMAT_NONE},
+        .target_info = {colors, color_count, d->formats[desc->depth.format],
+                        .has_depth_stencil_target = desc->depth.format != PAWL_FORMAT_NONE},
         .props = sdl_name(d, SDL_PROP_GPU_GRAPHICSPIPELINE_CREATE_NAME_STRING, desc->label),
     };
     SDL_GPUGraphicsPipeline *handle = SDL_CreateGPUGraphicsPipeline(d->handle, &info);

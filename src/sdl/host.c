@@ -11,7 +11,7 @@ struct host_page {
 
 static bool alloc_alone(struct backend_device *d, SDL_GPUTransferBufferUsage usage, uint64_t size,
                         struct host_block *block) {
-    if (size > UINT32_MAX) return SDL_OutOfMemory();
+    if (size > UINT32_MAX) return sdl_no_memory();
     SDL_GPUTransferBuffer *handle = SDL_CreateGPUTransferBuffer(
         d->handle, &(SDL_GPUTransferBufferCreateInfo){.usage = usage, .size = (Uint32)size});
     char *bytes = handle ? SDL_MapGPUTransferBuffer(d->handle, handle, false) : NULL;
@@ -27,7 +27,7 @@ static void list_page(struct host_page *page) {
 
 static bool add_page(struct backend_device *d, SDL_GPUTransferBufferUsage usage, uint32_t size_class) {
     struct host_page *page = mem_alloc(d->heap, 1, sizeof *page);
-    if (!page) return SDL_OutOfMemory();
+    if (!page) return sdl_no_memory();
     *page = (struct host_page){.list = &d->pages.with_room[usage][size_class],
                                .block_size = 1u << (SMALLEST_SHIFT + size_class),
                                .free = UINT64_MAX};

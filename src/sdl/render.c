@@ -30,7 +30,7 @@ static void ready_pipeline(struct readying *w, struct backend_pipeline *p) {
 
 static void ready_block(struct readying *w, const struct cmd *cmd) {
     const struct backend_device *d = w->replay->device;
-    struct backend_pipeline *p = w->pipeline;
+    struct backend_pipeline *p = surely(w->pipeline);
     struct backend_buffer *b = cmd->range.buffer;
     if (b->handle || !p->pushes_all) sdl_ready_buffer(w->replay, b, ROLE_DRAW_STORAGE);
     if (!(p->can_go_by_instance & bit(cmd->index))) return;
@@ -53,11 +53,11 @@ static void ready_cmds(struct readying *w, const struct cmd *cmds, size_t count)
             break;
         case CMD_BIND_VERTICES: sdl_ready_buffer(r, cmd->range.buffer, ROLE_VERTEX); break;
         case CMD_BIND_INDICES: sdl_ready_buffer(r, cmd->range.buffer, ROLE_INDEX); break;
-        case CMD_DRAW: w->pipeline->in_pass.has_instances |= cmd->draw.instances > 1; break;
-        case CMD_DRAW_INDEXED: w->pipeline->in_pass.has_instances |= cmd->draw_indexed.instances > 1; break;
+        case CMD_DRAW: surely(w->pipeline)->in_pass.has_instances |= cmd->draw.instances > 1; break;
+        case CMD_DRAW_INDEXED: surely(w->pipeline)->in_pass.has_instances |= cmd->draw_indexed.instances > 1; break;
         case CMD_DRAW_INDIRECT:
         case CMD_DRAW_INDEXED_INDIRECT:
-            w->pipeline->in_pass.has_instances = true;
+            surely(w->pipeline)->in_pass.has_instances = true;
             w->argument_bytes += (uint64_t)cmd->indirect.draws * argument_bytes(cmd);
             break;
         case CMD_DRAW_BUNDLE: ready_cmds(w, cmd->bundle.cmds, cmd->bundle.count); break;
@@ -322,7 +322,7 @@ static void bind_geometry(const struct drawing *w, const struct cmd *cmd) {
         SDL_BindGPUIndexBuffer(w->pass, &binding,
                                cmd->index == PAWL_INDEX_16 ? SDL_GPU_INDEXELEMENTSIZE_16BIT
                                                            : SDL_GPU_INDEXELEMENTSIZE_32BIT);
-    else if (w->binder.pipeline->info->vertex_buffers & bit(cmd->index))
+    else if (surely(w->binder.pipeline)->info->vertex_buffers & bit(cmd->index))
         SDL_BindGPUVertexBuffers(w->pass, w->binder.pipeline->vertex_slots[cmd->index], &binding, 1);
 }
 

@@ -42,6 +42,12 @@ void sdl_replay_marker(struct replay *r, const struct cmd *cmd);
 
 /* ---- bind.c ---- */
 
+/* Tells the analyser that the stream binds a pipeline before anything that needs one. */
+static inline struct backend_pipeline *surely(struct backend_pipeline *pipeline) {
+    if (!pipeline) __builtin_unreachable();
+    return pipeline;
+}
+
 static inline void sdl_bind_pipeline(struct binder *b, struct backend_pipeline *pipeline) {
     b->pipeline = pipeline;
     b->variant = NULL;
@@ -52,7 +58,7 @@ static inline void sdl_bind_pipeline(struct binder *b, struct backend_pipeline *
 static inline void sdl_bind_buffer(struct binder *b, const struct cmd *cmd) {
     const struct backend_buffer *buffer = cmd->range.buffer;
     const uint64_t element = bit(cmd->index);
-    const bool is_direct = b->pipeline->uniforms & element ? !buffer->handle : cmd->range.size == buffer->size;
+    const bool is_direct = surely(b->pipeline)->uniforms & element ? !buffer->handle : cmd->range.size == buffer->size;
     b->windowed = is_direct ? b->windowed & ~element : b->windowed | element;
     b->bound[cmd->index] = cmd;
     b->changed |= element;

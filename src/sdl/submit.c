@@ -30,7 +30,7 @@ void sdl_end_copies(struct replay *r) {
 
 bool sdl_scratch(struct replay *r, SDL_GPUTransferBufferUsage usage, uint64_t size, struct host_block *block) {
     struct backend_device *d = r->device;
-    const bool has_room = vec_reserve(d->heap, &r->flight->blocks, 1) || SDL_OutOfMemory();
+    const bool has_room = vec_reserve(d->heap, &r->flight->blocks, 1) || sdl_no_memory();
     if (!has_room || !sdl_host_alloc(d, usage, size, block)) return sdl_stop(r, "make a transfer buffer");
     r->flight->blocks.items[r->flight->blocks.count++] = *block;
     return true;
