@@ -11,6 +11,8 @@ function(add_python_test name)
                          FAIL_REGULAR_EXPRESSION "Validation (Error|Warning)")
 endfunction()
 
+add_test(NAME package.manual COMMAND Python3::Interpreter -B "${PROJECT_SOURCE_DIR}/scripts/manual.py" --check)
+
 set(tutorial "${PROJECT_SOURCE_DIR}/docs/tutorial")
 function(add_tutorial_program name source)
     add_executable(${name} "${source}")
