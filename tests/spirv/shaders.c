@@ -1,5 +1,7 @@
 #include "shaders.h"
 
+#include "util/platform.h"
+
 #include <shaderc/shaderc.h>
 #include <spirv-tools/libspirv.h>
 
@@ -38,10 +40,21 @@ struct spirv_code own(struct spirv_code code) {
     return code;
 }
 
+/* These modules are the seeds of the fuzzer, which asks for them with PAWL_SEED_FOLDER. */
+static void save_seed(const void *bytes, size_t size) {
+    static unsigned count;
+    const char *folder = getenv("PAWL_SEED_FOLDER");
+    if (!folder || size > 8 * KIB) return;
+    char path[1024];
+    snprintf(path, sizeof path, "%s/%zu-%u.spv", folder, size, count++);
+    assert_true(file_replace(&heap, path, bytes, size));
+}
+
 static struct spirv_code load_and_validate(const void *bytes, size_t size) {
     struct spirv_code code;
     succeed(spirv_load(&heap, bytes, size, &code, &error));
     succeed(spirv_validate(own(code), &error));
+    save_seed(bytes, size);
     return code;
 }
 

@@ -3,7 +3,7 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
 endif()
 
 add_library(stress_model STATIC bindings.c buffers.c call.c copies.c dispatches.c draws.c frames.c passes.c program.c
-                                rings.c textures.c tickets.c world.c ../support/system.c)
+                                rings.c textures.c tickets.c wild.c world.c ../support/system.c)
 pawl_set_warnings(stress_model)
 target_include_directories(stress_model PUBLIC .. "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/include")
 target_link_libraries(stress_model PUBLIC Threads::Threads m)
@@ -15,7 +15,6 @@ pawl_add_shaders(stress_model shaders/point.vert NAME pull DEFINES PULL)
 
 # The core with a back end that does nothing in place of the real ones.
 pawl_add_layer(null null_backend.c ALONE)
-set(PAWL_NULL_LAYERS pawl_core pawl_null pawl_spirv pawl_util)
 
 function(add_stress_program name draws_nothing)
     add_executable(${name} main.c)
@@ -27,7 +26,7 @@ endfunction()
 # The layers are linked in, so that the program can be copied to another machine.
 get_target_property(layers pawl PAWL_LAYERS)
 add_stress_program(stress false ${layers} ${PAWL_CXX_RUNTIME})
-add_stress_program(stress_null true ${PAWL_NULL_LAYERS})
+add_stress_program(stress_null true pawl_core pawl_null pawl_spirv pawl_util)
 
 function(add_stress_test name program programs)
     add_test(NAME ${name} COMMAND ${program} --programs ${programs})

@@ -234,7 +234,7 @@ void op_copy_texture(void) {
 
 static bool blits_exactly(const struct texture *t) {
     const pawl_format format = t->desc.format;
-    return format == t->root->desc.format && format != PAWL_FORMAT_RGBA8_SRGB && !pawl_format_describe(format).depth &&
+    return format == t->root->desc.format && (is_plain_bytes(format) || format == PAWL_FORMAT_R32_UINT) &&
            has_all(pawl_device_format(world.device, format).usage, PAWL_TEXTURE_SAMPLED | PAWL_TEXTURE_TARGET);
 }
 

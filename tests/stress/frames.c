@@ -18,7 +18,7 @@ bool frame_uses(const struct frame *f, const struct buffer *b) {
     return false;
 }
 
-static struct frame *begin_frame(void) {
+struct frame *begin_frame(void) {
     expect_remarks("device.lost", world.lost);
     if (!CALL(NULL, pawl_frame_begin, world.device)) return NULL;
     struct frame *f = born(KIND_frame, sizeof *f, outcome.value);

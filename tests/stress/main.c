@@ -144,16 +144,16 @@ static bool parse(int count, char **arguments) {
         {0},
     };
     uint64_t *const numbers[] = {&limits.seed, &limits.seconds, &limits.programs, &limits.calls};
-    bool validates = true;
+    settings.validates = !DRAWS_NOTHING;
     for (int option; (option = getopt_long(count, arguments, "", options, NULL)) != -1;) {
         if (option == '?' || (option == 'b' && !parse_backend(optarg))) return false;
         if (option < (int)COUNT(numbers) && !parse_number(optarg, numbers[option])) return false;
         settings.valid_only |= option == 'v';
         settings.tracing |= option == 't';
-        validates &= option != 'n';
+        settings.validates &= option != 'n';
     }
     if (!limits.seconds && !limits.programs && !limits.calls) limits.seconds = 10;
-    if (validates) set_variable("VK_LOADER_LAYERS_ENABLE", "VK_LAYER_KHRONOS_validation");
+    if (settings.validates) set_variable("VK_LOADER_LAYERS_ENABLE", "VK_LAYER_KHRONOS_validation");
     return optind == count;
 }
 

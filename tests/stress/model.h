@@ -228,10 +228,15 @@ struct texture_wish {
     bool flat, one_level, depth;
 };
 struct texture *some_texture(struct texture_wish wish);
+void fit_levels_to_validation(pawl_texture_desc *desc);
 void destroy_texture(struct texture *t);
 struct area whole_area(struct texture *t, uint32_t level);
 /* If `for_memory`, one that can be copied to and from it. */
 struct area some_area(struct texture *t, bool for_memory);
+/* Its texels survive being turned into floats and back. */
+static inline bool is_plain_bytes(pawl_format format) {
+    return format == PAWL_FORMAT_R8_UNORM || format == PAWL_FORMAT_RGBA8_UNORM || format == PAWL_FORMAT_BGRA8_UNORM;
+}
 bool can_copy_to_memory(const struct texture *t);
 bool share_layers(struct area a, struct area b);
 bool views_overlap(const struct texture *t, struct area area);
@@ -251,6 +256,7 @@ struct range random_texels(struct area area, uint64_t size);
 
 struct effect *record(struct frame *f, struct effect effect);
 bool frame_uses(const struct frame *f, const struct buffer *b);
+struct frame *begin_frame(void);
 struct frame *some_frame(void);
 /* A step that misuses may leave the pass open. */
 void make_idle(struct frame *f);

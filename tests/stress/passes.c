@@ -34,13 +34,11 @@ static void record_clear_if(bool clears, struct frame *f, struct area area, bool
 
 /* Gives the words that its texels then hold. */
 static uint32_t choose_color(pawl_format format, pawl_color *color) {
-    const uint32_t byte = format == PAWL_FORMAT_RGBA8_SRGB ? ONE_OF(0, 255) : below(256), word = byte * 0x01010101;
-    const double value = format == PAWL_FORMAT_RG8_UINT                                        ? byte
-                         : format == PAWL_FORMAT_RGBA16_UINT                                   ? word >> 16
-                         : format == PAWL_FORMAT_R32_UINT || format == PAWL_FORMAT_RGBA32_UINT ? (double)(byte << 8)
-                                                                                               : byte / 255.0;
+    const uint32_t byte = below(256);
+    const bool is_integer = format == PAWL_FORMAT_R32_UINT || format == PAWL_FORMAT_RGBA32_UINT;
+    const double value = is_integer ? byte : is_plain_bytes(format) ? byte / 255.0 : 0;
     *color = (pawl_color){value, value, value, value};
-    return format == PAWL_FORMAT_R32_UINT || format == PAWL_FORMAT_RGBA32_UINT ? byte << 8 : word;
+    return is_integer ? byte : is_plain_bytes(format) ? byte * 0x01010101 : 0;
 }
 
 static uint32_t choose_depth(pawl_format format, float *depth) {

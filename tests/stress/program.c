@@ -42,6 +42,8 @@ bool dare(uint32_t odds) {
     return true;
 }
 
+void behave(void) { choices.may_misuse = false; }
+
 static void seed_choices(uint64_t seed, bool may_misuse) {
     choices = (struct choices){scramble(seed), scramble(~seed), may_misuse && !settings.valid_only};
 }

@@ -52,6 +52,7 @@
     X(observe_loss, 2, 2)      \
     X(cancel_watch, 4, 2)      \
     X(poll, 16, 1)             \
+    X(improvise, 4, 3)      \
     X(trim, 3, 2)              \
     X(lose_device, 3, 24)      \
     X(destroy_device, 3, 24)
@@ -77,6 +78,7 @@ struct settings {
     pawl_backend backend;
     bool valid_only;
     bool draws_nothing; /* the back end leaves memory alone, so no result is compared */
+    bool validates;     /* with Vulkan's layer */
     bool tracing;
 };
 extern struct settings settings;
@@ -109,6 +111,8 @@ void resume_choices(const uint64_t *state);
 
 /* True at most once in a step, and only in one that misuses. */
 bool dare(uint32_t odds);
+/* The rest of the step misuses nothing. */
+void behave(void);
 /* For the details of a misuse. */
 uint64_t choose_misuse(void);
 

@@ -127,7 +127,7 @@ void op_destroy_device(void) {
         return;
     }
     /* The model must be lost before the callbacks run, so this call is never misused. */
-    while (dare(1)) continue;
+    behave();
     lose(PAWL_LOST_DESTROYED);
     CALL(NULL, pawl_device_destroy, world.device);
     LIVE(ticket, ticket, t) REQUIRE(!t->awaited);
