@@ -41,6 +41,7 @@ pawl_add_layer(core
     viewport.c
     watch.c
     zeroing.c)
-if(TARGET pawl::spirv_headers)
+if(NOT EMSCRIPTEN)
+    pawl_import(spirv_headers HEADER spirv/unified1/spirv.h)
     target_link_libraries(pawl_core PRIVATE pawl::spirv_headers)
 endif()

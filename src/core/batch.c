@@ -116,8 +116,9 @@ static bool sides_overlap(uint32_t a, uint32_t a_size, uint32_t b, uint32_t b_si
 }
 
 bool boxes_overlap(const struct box *a, const struct box *b) {
-    return (sides_overlap(a->x, a->width, b->x, b->width) & sides_overlap(a->y, a->height, b->y, b->height)) &&
-           a->level == b->level && sides_overlap(a->z, a->depth, b->z, b->depth);
+    const bool across = sides_overlap(a->x, a->width, b->x, b->width),
+               down = sides_overlap(a->y, a->height, b->y, b->height);
+    return (across & down) && a->level == b->level && sides_overlap(a->z, a->depth, b->z, b->depth);
 }
 
 pawl_status close_placements(const char *call, struct frame *f) {

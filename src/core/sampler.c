@@ -1,6 +1,7 @@
 #include "core/frame.h"
 
-enum { MAX_ANISOTROPY = 16, NO_LEVEL_BOUND = 32 };
+enum { MAX_ANISOTROPY = 16 };
+#define NO_LEVEL_BOUND 32.0f
 
 /* Every choice but the range of levels, in one number. */
 static uint32_t sampler_key(const pawl_sampler_desc *desc) {

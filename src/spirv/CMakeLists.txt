@@ -22,5 +22,5 @@ pawl_add_layer(spirv
 if(NOT EMSCRIPTEN)
     pawl_import(spirv_headers HEADER spirv/unified1/spirv.h)
     target_sources(pawl_spirv PRIVATE window.c)
-    target_link_libraries(pawl_spirv PRIVATE pawl::spirv_headers pawl::spirv_tools)
+    target_link_libraries(pawl_spirv PUBLIC pawl::spirv_headers PRIVATE pawl::spirv_tools)
 endif()

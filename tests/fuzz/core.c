@@ -22,7 +22,8 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigne
     static struct program donor;
     if (seed % 2) return LLVMFuzzerMutate(bytes, size, room);
     generate_program(seed, &donor);
-    const size_t at = below(size / STEP + 1) * STEP, wanted = between(1, 20), added = MIN(wanted, (room - size) / STEP) * STEP;
+    const size_t at = below(size / STEP + 1) * STEP, wanted = between(1, 20),
+                 added = MIN(wanted, (room - size) / STEP) * STEP;
     memmove(bytes + at + added, bytes + at, size - at);
     memcpy(bytes + at, donor.steps, added);
     return size + added;

@@ -1,6 +1,7 @@
 /* The fuzzer's bytes are a module. Whatever passes validation goes through reflection and every rewrite, and what
  * comes out of a rewrite must pass validation too. */
 #include "spirv/merge.h"
+#include "spirv/window.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -34,26 +35,53 @@ static void merge(struct spirv_code flat, const struct spirv_interface *is, uint
         const struct spirv_binding *b = &is->bindings[i];
         while (location < SPIRV_MAX_LOCATIONS && varyings[location].components) location++;
         if (!b->used || b->count != 1 || !take(&choices, 4)) continue;
-        if (vertex && b->resource == SPIRV_UNIFORM_BUFFER) blocks[how.block_count++] = (struct spirv_merged_block){0, i, how.record_size};
-        else if (location < SPIRV_MAX_LOCATIONS && (vertex || b->resource == SPIRV_TEXTURE || b->resource == SPIRV_TEXTURE_SAMPLER))
-            textures[how.texture_count++] = (struct spirv_merged_texture){vertex ? 2 : 0, i, how.record_size, location++};
+        if (vertex && b->resource == SPIRV_UNIFORM_BUFFER)
+            blocks[how.block_count++] = (struct spirv_merged_block){0, i, how.record_size};
+        else if (location < SPIRV_MAX_LOCATIONS &&
+                 (vertex || b->resource == SPIRV_TEXTURE || b->resource == SPIRV_TEXTURE_SAMPLER))
+            textures[how.texture_count++] =
+                (struct spirv_merged_texture){vertex ? 2 : 0, i, how.record_size, location++};
         how.record_size += 8;
     }
     for (uint32_t i = 0; fetches && i < SPIRV_MAX_LOCATIONS; i++) {
         const bool halves = is->inputs[i].scalar == SPIRV_FLOAT && take(&choices, 2);
         if (is->inputs[i].components)
-            inputs[how.input_count++] = (struct spirv_merged_input){.location = i, .at = how.record_size, .offset = 4 * i, .stride = 256,
-                .components = halves ? 2 + 2 * take(&choices, 2) : 1 + take(&choices, 4), .encoding = halves ? SPIRV_HALF : SPIRV_WORD, .per_instance = i % 2};
+            inputs[how.input_count++] =
+                (struct spirv_merged_input){.location = i,
+                                            .at = how.record_size,
+                                            .offset = 4 * i,
+                                            .stride = 256,
+                                            .components = halves ? 2 + 2 * take(&choices, 2) : 1 + take(&choices, 4),
+                                            .encoding = halves ? SPIRV_HALF : SPIRV_WORD,
+                                            .per_instance = i % 2};
     }
     how.record_size += 12;
     struct spirv_code merged = {0};
-    if ((vertex ? spirv_merge_vertex : spirv_merge_fragment)(&heap, flat, &how, &merged, &error)) require_valid("merging", merged);
+    if ((vertex ? spirv_merge_vertex : spirv_merge_fragment)(&heap, flat, &how, &merged, &error))
+        require_valid("merging", merged);
     mem_free(&heap, merged.words);
+}
+
+static void window(struct spirv_code flat, const struct spirv_interface *is, uint32_t choices) {
+    struct spirv_window windows[SPIRV_MAX_BINDINGS];
+    struct spirv_windowing how = {.windows = windows, .table_set = 1, .for_vulkan_1_0 = take(&choices, 2)};
+    if (is->needs & (SPIRV_NEEDS_FLOAT16 | SPIRV_NEEDS_INT16 | SPIRV_NEEDS_BINDING_ARRAYS)) return;
+    for (uint32_t i = 0; i < is->binding_count; i++) {
+        const struct spirv_binding *b = &is->bindings[i];
+        const bool stored = b->resource == SPIRV_STORAGE_BUFFER,
+                   wanted = take(&choices, 4) || (stored && how.for_vulkan_1_0);
+        if (b->used && wanted && (stored || b->resource == SPIRV_UNIFORM_BUFFER))
+            windows[how.window_count++] = (struct spirv_window){0, i, b->writes};
+    }
+    struct spirv_code windowed = {0};
+    if (spirv_window(&heap, flat, &how, &windowed, &error)) require_valid("windowing", windowed);
+    mem_free(&heap, windowed.words);
 }
 
 static void rewrite(struct spirv_code code, const struct spirv_interface *is, uint32_t choices) {
     struct spirv_move moves[SPIRV_MAX_BINDINGS];
-    struct spirv_flattening how = {.entry = is->entry, .moves = moves, .point_size = is->stage == SPIRV_VERTEX && take(&choices, 2)};
+    struct spirv_flattening how = {
+        .entry = is->entry, .moves = moves, .point_size = is->stage == SPIRV_VERTEX && take(&choices, 2)};
     if (is->stage == SPIRV_FRAGMENT) how.dropped_outputs = take(&choices, 16);
     for (uint32_t i = 0; i < is->binding_count; i++)
         if (is->bindings[i].used) moves[how.move_count++] = (struct spirv_move){is->bindings[i].slot, 0, i};
@@ -61,20 +89,24 @@ static void rewrite(struct spirv_code code, const struct spirv_interface *is, ui
     if (spirv_flatten(&heap, code, &how, &flat, &error)) {
         require_valid("flattening", flat);
         if (is->stage != SPIRV_COMPUTE) merge(flat, is, choices);
+        window(flat, is, choices);
     }
     mem_free(&heap, flat.words);
 }
 
 static bool read_interface(struct spirv_code code, struct spirv_interface *is) {
-    return spirv_validate(code, &error) && (spirv_reflect(&heap, code, NULL, is, &error) ||
-                                            (error.kind == SPIRV_NO_ENTRY && spirv_reflect(&heap, code, "main", is, &error)));
+    return spirv_validate(code, &error) &&
+           (spirv_reflect(&heap, code, NULL, is, &error) ||
+            (error.kind == SPIRV_NO_ENTRY && spirv_reflect(&heap, code, "main", is, &error)));
 }
 
 static bool specialize(struct spirv_code code, struct spirv_interface *is, uint32_t choices) {
     static const uint64_t values[] = {0, 1, 2, 7, 65, 4096, INT32_MAX, UINT32_MAX};
     const struct spirv_constant *constant = &is->constants[take(&choices, is->constant_count)];
     const uint32_t width = constant->scalar == SPIRV_BOOL ? 1 : constant->bits;
-    spirv_specialize(code, &(struct spirv_value){constant->id, values[take(&choices, COUNT(values))] & UINT64_MAX >> (64 - width)}, 1);
+    spirv_specialize(
+        code, &(struct spirv_value){constant->id, values[take(&choices, COUNT(values))] & UINT64_MAX >> (64 - width)},
+        1);
     spirv_interface_free(&heap, is);
     *is = (struct spirv_interface){0};
     return read_interface(code, is);
@@ -99,7 +131,8 @@ size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t room);
 /* A random one with this opcode, or with any for 0. */
 static uint32_t *some_instruction(uint32_t *words, size_t count, uint32_t opcode, uint32_t *choices) {
     uint32_t *picked = NULL, seen = 0;
-    for (size_t at = HEADER_WORDS; at < count && words[at] >> 16 && words[at] >> 16 <= count - at; at += words[at] >> 16)
+    for (size_t at = HEADER_WORDS; at < count && words[at] >> 16 && words[at] >> 16 <= count - at;
+         at += words[at] >> 16)
         if ((!opcode || (words[at] & UINT16_MAX) == opcode) && take(choices, ++seen) == 0) picked = words + at;
     return picked;
 }
@@ -107,7 +140,8 @@ static uint32_t *some_instruction(uint32_t *words, size_t count, uint32_t opcode
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigned seed) {
     uint32_t *words = (void *)bytes, choices = seed, *instruction = some_instruction(words, size / 4, 0, &choices);
     if (!instruction || take(&choices, 8) == 0) return LLVMFuzzerMutate(bytes, size, room);
-    const uint32_t length = *instruction >> 16, *alike = some_instruction(words, size / 4, *instruction & UINT16_MAX, &choices);
+    const uint32_t length = *instruction >> 16,
+                   *alike = some_instruction(words, size / 4, *instruction & UINT16_MAX, &choices);
     const uint32_t operand = length > 1 ? 1 + take(&choices, length - 1) : 0;
     const size_t rest = size - 4 * (size_t)(instruction - words);
     switch (take(&choices, 8)) {

@@ -15,6 +15,11 @@ pawl_add_shaders(stress_model shaders/point.vert NAME pull DEFINES PULL)
 
 # The core with a back end that does nothing in place of the real ones.
 pawl_add_layer(null null_backend.c ALONE)
+target_link_options(pawl_null INTERFACE LINKER:--wrap=spirv_validate)
+if(PAWL_SANITIZE MATCHES fuzzer)
+    # Only the library's branches guide the fuzzer.
+    set_property(TARGET stress_model pawl_null APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link)
+endif()
 
 function(add_stress_program name draws_nothing)
     add_executable(${name} main.c)
@@ -34,8 +39,10 @@ function(add_stress_test name program programs)
 endfunction()
 
 add_stress_test(null.stress stress_null 400)
+foreach(backend IN LISTS PAWL_BACKENDS)
+    add_stress_test(${backend}.stress stress 20 PAWL_BACKEND=${backend})
+endforeach()
 if(vulkan IN_LIST PAWL_BACKENDS)
-    add_stress_test(vulkan.stress stress 20 PAWL_BACKEND=vulkan)
     add_stress_test(vulkan-forced.stress stress 20 PAWL_BACKEND=vulkan PAWL_FAST_PATHS=forced)
     add_stress_test(vulkan-off.stress stress 20 PAWL_BACKEND=vulkan PAWL_FAST_PATHS=off)
 endif()

@@ -144,6 +144,8 @@ static bool parse(int count, char **arguments) {
         {0},
     };
     uint64_t *const numbers[] = {&limits.seed, &limits.seconds, &limits.programs, &limits.calls};
+    const char *backend = getenv("PAWL_BACKEND");
+    if (backend && *backend && !DRAWS_NOTHING && !parse_backend(backend)) return false;
     settings.validates = !DRAWS_NOTHING;
     for (int option; (option = getopt_long(count, arguments, "", options, NULL)) != -1;) {
         if (option == '?' || (option == 'b' && !parse_backend(optarg))) return false;
@@ -153,8 +155,18 @@ static bool parse(int count, char **arguments) {
         settings.validates &= option != 'n';
     }
     if (!limits.seconds && !limits.programs && !limits.calls) limits.seconds = 10;
-    if (settings.validates) set_variable("VK_LOADER_LAYERS_ENABLE", "VK_LAYER_KHRONOS_validation");
     return optind == count;
+}
+
+static void turn_on_validation(void) {
+    set_variable("VK_LOADER_LAYERS_ENABLE", "VK_LAYER_KHRONOS_validation");
+    watch_validation();
+    if (settings.backend != PAWL_BACKEND_SDL) return;
+    /* The layer's two objections to SDL's own barriers, which docs/backends.md explains, are left out. */
+    set_variable("VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC", "false");
+    set_variable("VK_KHRONOS_VALIDATION_MESSAGE_ID_FILTER", "WARNING-VkImageSubresourceRange-layerCount-compatibility");
+    set_variable("PAWL_SDL_DEBUG", "1");
+    set_variable("SDL_ASSERT", "abort");
 }
 
 int main(int count, char **arguments) {
@@ -163,7 +175,7 @@ int main(int count, char **arguments) {
         return 2;
     }
     settings.draws_nothing = DRAWS_NOTHING;
-    watch_validation();
+    if (settings.validates) turn_on_validation();
     shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     REQUIRE(shared != MAP_FAILED);
     counts = &shared->counts;

@@ -5,9 +5,6 @@
 
 #include "stress/call.h"
 
-#define PAWL_FEATURE_TWIN_FORMATS 0
-#define PAWL_FEATURE_STENCIL_ACCESS 0
-
 /* The start of everything that has a handle. */
 struct thing {
     struct thing *next; /* of its kind, the older ones later */

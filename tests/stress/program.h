@@ -52,7 +52,7 @@
     X(observe_loss, 2, 2)      \
     X(cancel_watch, 4, 2)      \
     X(poll, 16, 1)             \
-    X(improvise, 4, 3)      \
+    X(improvise, 4, 3)         \
     X(trim, 3, 2)              \
     X(lose_device, 3, 24)      \
     X(destroy_device, 3, 24)

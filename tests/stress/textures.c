@@ -100,7 +100,8 @@ static pawl_format random_format(struct texture_wish wish) {
     const pawl_format other = ONE_OF(PAWL_FORMAT_R8_UNORM, PAWL_FORMAT_RG8_UINT, PAWL_FORMAT_RGBA8_SRGB,
                                      PAWL_FORMAT_BGRA8_UNORM, PAWL_FORMAT_R32_UINT, PAWL_FORMAT_RGBA16_UINT,
                                      PAWL_FORMAT_RGBA32_UINT, PAWL_FORMAT_BC1_UNORM, PAWL_FORMAT_BC3_UNORM);
-    const pawl_format exotic = one_in(2) ? between(1, PAWL_FORMAT_S8 - 1) : between(PAWL_FORMAT_BC1_UNORM, PAWL_FORMAT_ETC2_RGB8_SRGB);
+    const pawl_format exotic =
+        one_in(2) ? between(1, PAWL_FORMAT_S8 - 1) : between(PAWL_FORMAT_BC1_UNORM, PAWL_FORMAT_ETC2_RGB8_SRGB);
     const pawl_format any =
         ONE_OF(PAWL_FORMAT_RGBA8_UNORM, PAWL_FORMAT_RGBA8_UNORM, other, exotic, wish.usage ? other : depth);
     const pawl_format format = wish.format ? wish.format : wish.depth ? depth : any;
@@ -138,6 +139,7 @@ static pawl_texture_desc random_desc(struct texture_wish wish) {
     if (!desc.usage) return random_desc(wish);
     if (desc.kind != PAWL_TEXTURE_2D) desc.depth = desc.kind == PAWL_TEXTURE_CUBE ? 6 : between(1, one_in(20) ? 40 : 4);
     if (!wish.one_level && one_in(2)) desc.levels = between(1, highest_bit(desc.width | desc.height) + 1);
+    if (desc.kind == PAWL_TEXTURE_3D && !has_feature(PAWL_FEATURE_VOLUME_MIPMAPS)) desc.levels = 1;
     fit_levels_to_validation(&desc);
     return desc;
 }

@@ -49,7 +49,7 @@ void request_area(struct frame *f, struct ticket *reserved, struct area from) {
                             ? CALL(f, pawl_ticket_copy_texture, HANDLE(ticket, reserved), HANDLE(frame, f), from.is)
                             : CALL(f, pawl_read_texture, HANDLE(frame, f), from.is);
     const pawl_format format = from.texture->desc.format;
-    const enum result holds = format == PAWL_FORMAT_BGRA8_UNORM || format == PAWL_FORMAT_BGRA8_SRGB                                       ? RESULT_BGRA
+    const enum result holds = format == PAWL_FORMAT_BGRA8_UNORM || format == PAWL_FORMAT_BGRA8_SRGB   ? RESULT_BGRA
                               : format == PAWL_FORMAT_RGBA8_UNORM || format == PAWL_FORMAT_RGBA8_SRGB ? RESULT_RGBA
                                                                                                       : RESULT_BYTES;
     const struct ticket *t = requested(worked, f, reserved, holds, size);

@@ -28,7 +28,8 @@ static uint32_t near(uint32_t number) {
 static uint32_t seldom(uint32_t count) { return one_in(4) ? below(count) : 0; }
 
 static pawl_format any_format(void) {
-    return one_in(3) ? between(PAWL_FORMAT_S8, PAWL_FORMAT_D32_FLOAT_S8) : below(one_in(4) ? PAWL_FORMAT_COUNT : PAWL_FORMAT_S8);
+    return one_in(3) ? between(PAWL_FORMAT_S8, PAWL_FORMAT_D32_FLOAT_S8)
+                     : below(one_in(4) ? PAWL_FORMAT_COUNT : PAWL_FORMAT_S8);
 }
 
 /* ---- Textures ---- */
@@ -40,7 +41,8 @@ static pawl_texture_desc describe(pawl_texture texture) {
 }
 
 static pawl_texture create_texture(pawl_format format, uint32_t side, uint32_t samples) {
-    pawl_texture_desc desc = {.label = "wild", .format = one_in(2) ? format : any_format(), .width = near(side), .height = near(side)};
+    pawl_texture_desc desc = {
+        .label = "wild", .format = one_in(2) ? format : any_format(), .width = near(side), .height = near(side)};
     desc.usage = one_in(2) ? PAWL_TEXTURE_TARGET : below(8);
     desc.samples = one_in(2) ? samples : 1;
     if (desc.samples == 1 || one_in(8)) {
@@ -50,10 +52,11 @@ static pawl_texture create_texture(pawl_format format, uint32_t side, uint32_t s
     }
     fit_levels_to_validation(&desc);
     const pawl_format_info info = pawl_format_describe(desc.format);
-    const uint64_t first_level = (uint64_t)side * side * MAX(desc.depth, 1) * info.block_size / MAX(info.block_width * info.block_height, 1);
+    const uint64_t first_level =
+        (uint64_t)side * side * MAX(desc.depth, 1) * info.block_size / MAX(info.block_width * info.block_height, 1);
     if (one_in(4) && first_level <= BYTES) desc.data = zeros, desc.data_size = first_level;
-    note("%s, kind %d, %u x %u x %u, %d levels, %u samples, usage 0x%" PRIx64 ", %zu bytes of data", info.name, desc.kind, desc.width,
-         desc.height, desc.depth, (int)desc.levels, desc.samples, desc.usage, desc.data_size);
+    note("%s, kind %d, %u x %u x %u, %d levels, %u samples, usage 0x%" PRIx64 ", %zu bytes of data", info.name,
+         desc.kind, desc.width, desc.height, desc.depth, (int)desc.levels, desc.samples, desc.usage, desc.data_size);
     if (TRY_CALL(NULL, pawl_texture_create, world.device, &desc)) note("gives 0x%" PRIx64, outcome.value);
     return (pawl_texture){outcome.value};
 }
@@ -68,7 +71,8 @@ static void replace_by_view(void) {
                                  .layer = seldom(7),
                                  .layers = seldom(7),
                                  .stencil = one_in(4)};
-    note("kind %d, format %d, levels %u+%u, layers %u+%u, stencil %d", desc.kind, desc.format, desc.level, desc.levels, desc.layer, desc.layers, desc.stencil);
+    note("kind %d, format %d, levels %u+%u, layers %u+%u, stencil %d", desc.kind, desc.format, desc.level, desc.levels,
+         desc.layer, desc.layers, desc.stencil);
     if (!TRY_CALL(NULL, pawl_texture_view, *texture, &desc)) return;
     const pawl_texture view = {outcome.value};
     CALL(NULL, pawl_texture_destroy, *texture);
@@ -80,7 +84,8 @@ static void replace_by_surface(void) {
     const pawl_surface_desc desc = {.width = near(8), .height = 8, .color_space = seldom(5), .usage = seldom(8)};
     if (!scene.surface.id && TRY_CALL(NULL, pawl_surface_create, world.device, &desc)) scene.surface.id = outcome.value;
     end_pass(scene.frame);
-    if (!TRY_CALL(scene.frame, pawl_surface_acquire, scene.surface, HANDLE(frame, scene.frame), PAWL_FOREVER, &screen)) return;
+    if (!TRY_CALL(scene.frame, pawl_surface_acquire, scene.surface, HANDLE(frame, scene.frame), PAWL_FOREVER, &screen))
+        return;
     CALL(NULL, pawl_texture_destroy, *texture);
     *texture = screen;
 }
@@ -124,34 +129,42 @@ static void copy_somehow(void) {
 /* ---- Passes and pipelines ---- */
 
 static pawl_blend_equation any_equation(void) {
-    return (pawl_blend_equation){below(PAWL_FACTOR_ONE_MINUS_CONSTANT + 1), below(PAWL_FACTOR_ONE_MINUS_CONSTANT + 1), below(PAWL_BLEND_OP_MAX + 1)};
+    return (pawl_blend_equation){below(PAWL_FACTOR_ONE_MINUS_CONSTANT + 1), below(PAWL_FACTOR_ONE_MINUS_CONSTANT + 1),
+                                 below(PAWL_BLEND_OP_MAX + 1)};
 }
 
 static pawl_depth_state any_depth_state(pawl_format format) {
     const pawl_format_info info = pawl_format_describe(format);
     pawl_depth_state state = {.format = format, .clamp = one_in(8)};
-    if (info.depth || one_in(16)) state.compare = below(PAWL_COMPARE_ALWAYS + 1), state.write = one_in(2), state.bias = (int32_t)seldom(3);
-    if (info.stencil || one_in(16)) state.front = (pawl_stencil_face){below(9), below(8), seldom(8), seldom(8)}, state.masked_write = (uint8_t)near(0);
+    if (info.depth || one_in(16))
+        state.compare = below(PAWL_COMPARE_ALWAYS + 1), state.write = one_in(2), state.bias = (int32_t)seldom(3);
+    if (info.stencil || one_in(16))
+        state.front = (pawl_stencil_face){below(9), below(8), seldom(8), seldom(8)},
+        state.masked_write = (uint8_t)near(0);
     return state;
 }
 
 static pawl_pipeline create_pipeline(pawl_pass_layout layout) {
     pawl_pipeline_desc desc = {.label = "wild",
                                .vertex = pawl_shader_create(world.device, &point_vert),
-                               .fragment = layout.colors[0] || one_in(2) ? pawl_shader_create(world.device, &point_frag) : (pawl_shader){0},
+                               .fragment = layout.colors[0] || one_in(2) ? pawl_shader_create(world.device, &point_frag)
+                                                                         : (pawl_shader){0},
                                .depth = any_depth_state(layout.depth),
                                .topology = below(PAWL_POINTS + 1),
                                .cull = seldom(3),
                                .samples = near(layout.samples),
                                .alpha_to_coverage = one_in(8)};
     for (uint32_t i = 0; i < 2; i++) {
-        const pawl_vertex_format format = ONE_OF(PAWL_VERTEX_UINT, PAWL_VERTEX_UINT3, PAWL_VERTEX_UINT8, PAWL_VERTEX_UINT16X2);
+        const pawl_vertex_format format =
+            ONE_OF(PAWL_VERTEX_UINT, PAWL_VERTEX_UINT3, PAWL_VERTEX_UINT8, PAWL_VERTEX_UINT16X2);
         desc.attributes[i] = (pawl_attribute){near(format), near(0), near(4 * i)};
         desc.buffers[i] = (pawl_vertex_buffer){near(0), one_in(4)};
     }
     for (uint32_t i = 0; i < PAWL_MAX_COLOR_TARGETS; i++) {
         pawl_color_state *color = &desc.colors[i];
-        if (layout.colors[i]) *color = (pawl_color_state){.format = layout.colors[i], .blend = seldom(5), .masked = i ? PAWL_CHANNEL_ALL : seldom(16)};
+        if (layout.colors[i])
+            *color = (pawl_color_state){
+                .format = layout.colors[i], .blend = seldom(5), .masked = i ? PAWL_CHANNEL_ALL : seldom(16)};
         if (color->blend == PAWL_BLEND_CUSTOM) color->color = any_equation(), color->alpha = any_equation();
     }
     TRY_CALL(NULL, pawl_pipeline_create, world.device, &desc);
@@ -183,9 +196,15 @@ static void render_somehow(void) {
         const pawl_format_info format = pawl_format_describe(describe(texture).format);
         const pawl_texture resolve = describe(texture).samples > 1 && one_in(2) ? any_texture() : (pawl_texture){0};
         const uint32_t layer = seldom(3), load = below(2), store = below(2);
-        note("0x%" PRIx64 " at level %u and layer %u, load %u, store %u, resolve 0x%" PRIx64, texture.id, level, layer, load, store, resolve.id);
-        if (format.depth || format.stencil) desc.depth = (pawl_depth_target){texture, level, layer, load, store, 0.5f, below(2), below(2), 1, one_in(4)};
-        else desc.colors[slot += seldom(3)] = (pawl_color_target){texture, resolve, level, layer, load, store, {1, (int32_t)near(0), 0, 1}}, slot++;
+        note("0x%" PRIx64 " at level %u and layer %u, load %u, store %u, resolve 0x%" PRIx64, texture.id, level, layer,
+             load, store, resolve.id);
+        if (format.depth || format.stencil)
+            desc.depth =
+                (pawl_depth_target){texture, level, layer, load, store, 0.5f, below(2), below(2), 1, one_in(4)};
+        else
+            desc.colors[slot += seldom(3)] =
+                (pawl_color_target){texture, resolve, level, layer, load, store, {1, (int32_t)near(0), 0, 1}},
+                                slot++;
         slot %= PAWL_MAX_COLOR_TARGETS - 2;
     }
     end_pass(f);
@@ -197,7 +216,9 @@ static void render_somehow(void) {
 /* ---- The scene ---- */
 
 void op_improvise(void) {
-    static void (*const moves[])(void) = {copy_somehow, copy_somehow, copy_somehow, copy_somehow, render_somehow, render_somehow, render_somehow, replace_by_view, replace_by_surface};
+    static void (*const moves[])(void) = {copy_somehow,   copy_somehow,    copy_somehow,
+                                          copy_somehow,   render_somehow,  render_somehow,
+                                          render_somehow, replace_by_view, replace_by_surface};
     if (world.lost || settings.valid_only) return;
     behave();
     const pawl_format format = any_format();
