@@ -10,9 +10,15 @@ pawl_add_layer(spirv
     merge_vertex.c
     module.c
     opcodes.c
+    portable.c
     reflect.c
     reflect_bindings.c
     reflect_locations.c
+    repair_arithmetic.c
+    repair_blocks.c
+    repair_images.c
+    repair_interface.c
+    repair_switches.c
     sizes.c
     specialize.c
     support.c

@@ -1,0 +1,170 @@
+#include "spirv/repairs.h"
+
+/* Values are copied part by part, and this bounds the code for it. */
+enum { MAX_IDS = 1 << 19 };
+
+bool portable_reads_stores(const struct spirv_binding *is, bool in_any_format) {
+    return in_any_format || is->format == SpvImageFormatR32f || is->format == SpvImageFormatR32i ||
+           is->format == SpvImageFormatR32ui;
+}
+
+/* ---- What the steps share ---- */
+
+const struct spirv_binding *repair_binding(const struct module *m, const struct inst *variable,
+                                           const struct portability *how) {
+    return how
+        ->bindings[module_decoration_value(m, variable->id, NO_MEMBER, SpvDecorationBinding, 0) / portable_binding(1)];
+}
+
+void repair_storage(struct module *m, struct inst *variable, SpvStorageClass storage) {
+    variable->type = edit_pointer_type(m, storage, module_pointee(m, variable->id)->id);
+    variable->args[0] = storage;
+}
+
+void repair_pointers(struct module *m, const struct entry *entry) {
+    EACH_CODE(inst, entry) {
+        if ((is_access_chain(inst->op) || inst->op == SpvOpCopyObject) &&
+            module_def(m, inst->type)->op == SpvOpTypePointer)
+            edit_follow_base(m, inst);
+    }
+}
+
+void repair_undecorate(struct module *m, const struct inst *type, SpvDecoration kind) {
+    edit_undecorate(m, type->id, kind);
+    for (uint32_t i = 0; type->op == SpvOpTypeStruct && i < type->count; i++) {
+        struct inst *note = module_decoration(m, type->id, i, kind);
+        if (note) note->op = SpvOpNop;
+    }
+}
+
+struct words repair_parts(struct module *m, const struct inst *type) {
+    const uint64_t count = module_length(m, type);
+    if (count > UINT16_MAX - 3 || m->ids.count > MAX_IDS)
+        module_fail(m, SPIRV_UNSUPPORTED, "it copies too large an array or struct as a whole");
+    uint32_t *items = m->failed ? NULL : module_alloc(m, (size_t)count, sizeof *items);
+    return (struct words){items, items ? (uint32_t)count : 0};
+}
+
+/* ---- What naga has no use for, or cannot read ---- */
+
+static void remove_section(struct module *m, enum section section) {
+    EACH_INST(inst, m, section) inst->op = SpvOpNop;
+}
+
+static void remove_remarks(struct module *m) {
+    for (int section = SECTION_COUNT; section-- > SECTION_IMPORTS;) {
+        EACH_INST(inst, m, section) {
+            if (inst->op == SpvOpLine || inst->op == SpvOpNoLine || module_is_non_semantic(m, inst))
+                edit_remove(m, inst);
+        }
+    }
+    remove_section(m, SECTION_SOURCES);
+    remove_section(m, SECTION_NAMES);
+    remove_section(m, SECTION_EXTENSIONS);
+    m->version = MAX(m->version, SPIRV_1_3); /* which has the storage class StorageBuffer */
+    EACH_INST(inst, m, SECTION_CAPABILITIES) {
+        if (inst_arg(inst, 0) == SpvCapabilityDemoteToHelperInvocation) edit_remove(m, inst);
+    }
+    EACH_INST(mode, m, SECTION_MODES) {
+        const uint32_t kind = inst_arg(mode, 1);
+        if (kind >= SpvExecutionModeDepthGreater && kind <= SpvExecutionModeDepthUnchanged) edit_remove(m, mode);
+    }
+}
+
+/* naga checks a pointer's type even if nothing has it. */
+static void remove_idle_pointers(struct module *m) {
+    bool *used = module_alloc(m, m->ids.count, sizeof *used);
+    if (!used) return;
+    for (int section = SECTION_TYPES; section < SECTION_COUNT; section++) {
+        EACH_INST(inst, m, section) {
+            if (inst->op != SpvOpNop) used[inst->type] = true;
+            if (inst->op == SpvOpFunction) used[inst_arg(inst, 1)] = true;
+        }
+    }
+    EACH_INST(type, m, SECTION_TYPES) {
+        if (type->op == SpvOpTypeFunction && !used[type->id]) edit_remove(m, type);
+    }
+    EACH_INST(type, m, SECTION_TYPES) {
+        if (type->op == SpvOpTypePointer && !used[type->id]) edit_remove(m, type);
+    }
+}
+
+/* ---- Statements that naga knows in another form ---- */
+
+static uint32_t convert(struct module *m, uint32_t value, const struct inst *to) {
+    const struct inst *from = module_type_of(m, value);
+    if (from == to) return value;
+    const struct words parts = repair_parts(m, to);
+    for (uint32_t i = 0; i < parts.count; i++)
+        parts.items[i] = convert(m, emit(m, SpvOpCompositeExtract, module_part(m, from, i)->id, WORDS(value, i)),
+                                 module_part(m, to, i));
+    return emit(m, SpvOpCompositeConstruct, to->id, parts);
+}
+
+static uint32_t choose(struct module *m, uint32_t condition, uint32_t a, uint32_t b) {
+    const struct inst *type = module_type_of(m, a);
+    if (!is_aggregate(type)) return emit(m, SpvOpSelect, type->id, WORDS(condition, a, b));
+    const struct words parts = repair_parts(m, type);
+    for (uint32_t i = 0; i < parts.count; i++) {
+        const uint32_t part = module_part(m, type, i)->id, of_a = emit(m, SpvOpCompositeExtract, part, WORDS(a, i));
+        parts.items[i] = choose(m, condition, of_a, emit(m, SpvOpCompositeExtract, part, WORDS(b, i)));
+    }
+    return emit(m, SpvOpCompositeConstruct, type->id, parts);
+}
+
+/* OpKill ends a block, which a call to it does not. */
+static uint32_t add_discard(struct module *m, const struct entry *entry) {
+    const struct inst *like = entry->functions[0];
+    m->cursor = &m->sections[SECTION_FUNCTIONS];
+    const uint32_t function = emit(m, SpvOpFunction, like->type, WORDS(SpvFunctionControlMaskNone, inst_arg(like, 1)));
+    emit(m, SpvOpLabel, 0, NO_WORDS);
+    emit(m, SpvOpKill, 0, NO_WORDS);
+    emit(m, SpvOpFunctionEnd, 0, NO_WORDS);
+    return function;
+}
+
+static void repair_statements(struct module *m, const struct entry *entry) {
+    uint32_t discard = 0;
+    EACH_CODE(inst, entry) {
+        if (inst->op == SpvOpDemoteToHelperInvocation && !discard) discard = add_discard(m, entry);
+        m->cursor = inst;
+        if (inst->op == SpvOpTerminateInvocation) {
+            inst->op = SpvOpKill;
+        } else if (inst->op == SpvOpDemoteToHelperInvocation) {
+            emit(m, SpvOpFunctionCall, entry->functions[0]->type, WORDS(discard));
+            edit_remove(m, inst);
+        } else if (inst->op == SpvOpCopyMemory) {
+            edit_replace(m, inst, SpvOpStore, WORDS(inst_arg(inst, 0), emit_load(m, inst_arg(inst, 1))));
+        } else if (inst->op == SpvOpSelect && is_aggregate(module_def(m, inst->type))) {
+            repair_result(m, inst, choose(m, inst_arg(inst, 0), inst_arg(inst, 1), inst_arg(inst, 2)));
+        } else if (inst->op == SpvOpCopyLogical) {
+            repair_result(m, inst, convert(m, inst_arg(inst, 0), module_def(m, inst->type)));
+        }
+    }
+}
+
+static void repair(struct module *m, struct entry *entry, const void *how) {
+    remove_remarks(m);
+    repair_statements(m, entry);
+    repair_switches(m, entry);
+    repair_blocks(m, entry, how);
+    repair_images(m, entry, how);
+    repair_arithmetic(m, entry);
+    repair_interface(m, entry, how);
+    remove_idle_pointers(m);
+}
+
+bool spirv_portable(const pawl_allocator *heap, struct spirv_code code, const struct portability *how,
+                    struct spirv_code *out, struct spirv_error *error) {
+    struct spirv_move moves[SPIRV_MAX_BINDINGS];
+    for (uint32_t i = 0; i < how->binding_count; i++)
+        moves[i] = (struct spirv_move){how->bindings[i]->slot, portable_group(how->bindings[i]->resource),
+                                       portable_binding(i)};
+    const struct spirv_flattening flattening = {
+        .entry = how->interface->entry, .moves = moves, .move_count = how->binding_count};
+    struct spirv_code flat;
+    if (!spirv_flatten(heap, code, &flattening, &flat, error)) return false;
+    const bool ok = edit_module(heap, flat, NULL, repair, how, out, error);
+    mem_free(heap, flat.words);
+    return ok;
+}

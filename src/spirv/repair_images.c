@@ -1,0 +1,237 @@
+/* Each image, sampler and pair of them is traced to the variables or parameters that it comes from, and loaded anew
+ * where it is used. */
+#include "spirv/repairs.h"
+
+#include <spirv/unified1/GLSL.std.450.h>
+
+enum { SAMPLED_TYPE, DIM, DEPTH, ARRAYED, MULTISAMPLED, SAMPLED, FORMAT }; /* the operands of OpTypeImage */
+enum { IMAGE, SAMPLER, SIDES };
+enum { MAX_PARAMETERS = 255 };
+
+/* Pointers, or 0. */
+struct source {
+    uint32_t sides[SIDES];
+};
+
+struct imaging {
+    struct module *m;
+    struct source *sources;
+    size_t count; /* of the ids that were there before */
+};
+
+static struct source source_of(const struct imaging *g, uint32_t id) { return g->sources[id < g->count ? id : 0]; }
+static bool is_traced(struct source source) { return source.sides[IMAGE] || source.sides[SAMPLER]; }
+static uint32_t sampler_type(struct module *m) { return edit_shared(m, SpvOpTypeSampler, 0, NO_WORDS); }
+
+/* ---- Variables ---- */
+
+static void check_binding(struct module *m, const struct spirv_binding *is, bool reads_stores) {
+    const char *fault = NULL;
+    if (is->atomics) fault = "is a texture with atomic operations";
+    if (is->writes && is->reads && !portable_reads_stores(is, reads_stores))
+        fault = "is both read and written, as only a format of one 32-bit channel can be";
+    if (is->resource == SPIRV_STORAGE_TEXTURE && (is->shape == SPIRV_CUBE || is->shape == SPIRV_CUBE_ARRAY))
+        fault = "is a storage cube";
+    if (fault) module_fail(m, SPIRV_UNSUPPORTED, "\"%s\" %s", is->name, fault);
+}
+
+static struct source split_variable(struct module *m, struct inst *variable, const struct portability *how) {
+    const struct spirv_binding *is = repair_binding(m, variable, how);
+    const uint32_t next = module_decoration_value(m, variable->id, NO_MEMBER, SpvDecorationBinding, 0) + 1;
+    const struct inst *type = module_element(m, module_pointee(m, variable->id));
+    if (type->op == SpvOpTypeSampler) {
+        if (is->resource == SPIRV_TEXTURE_SAMPLER) edit_bind(m, variable->id, PORTABLE_TEXTURES, next);
+        variable->type = edit_pointer_type(m, SpvStorageClassUniformConstant, type->id);
+        return (struct source){{0, variable->id}};
+    }
+    check_binding(m, is, how->reads_stores);
+    uint32_t sampler = 0;
+    if (type->op == SpvOpTypeSampledImage) {
+        type = module_part(m, type, 0);
+        sampler = edit_variable(m, SpvStorageClassUniformConstant, sampler_type(m));
+        edit_bind(m, sampler, PORTABLE_TEXTURES, next);
+    }
+    const uint32_t image = edit_shared(m, SpvOpTypeImage, 0,
+                                       WORDS(inst_arg(type, SAMPLED_TYPE), inst_arg(type, DIM), is->compares,
+                                             inst_arg(type, ARRAYED), inst_arg(type, MULTISAMPLED), is->writes ? 2 : 1,
+                                             is->writes ? is->format : SpvImageFormatUnknown));
+    variable->type = edit_pointer_type(m, SpvStorageClassUniformConstant, image);
+    edit_undecorate(m, variable->id, SpvDecorationNonWritable);
+    edit_undecorate(m, variable->id, SpvDecorationNonReadable);
+    if (is->writes && !portable_reads_stores(is, how->reads_stores))
+        edit_decorate(m, variable->id, SpvDecorationNonReadable);
+    return (struct source){{variable->id, sampler}};
+}
+
+/* ---- Functions ---- */
+
+/* A parameter gives way to those that its first argument needs. It stays in place until its function's turn comes. */
+static void pass_source(const struct imaging *g, struct inst *parameter, struct source argument, struct words *args) {
+    struct module *m = g->m;
+    struct source *own = &g->sources[parameter->id];
+    const bool first = !is_traced(*own);
+    m->cursor = parameter;
+    for (int side = IMAGE; side < SIDES; side++) {
+        const uint32_t type = module_def(m, argument.sides[side])->type;
+        if (first && type) own->sides[side] = emit(m, SpvOpFunctionParameter, type, NO_WORDS);
+        if (type) args->items[args->count++] = argument.sides[side];
+        if (module_def(m, own->sides[side])->type != type)
+            module_fail(m, SPIRV_UNSUPPORTED,
+                        "one of its functions takes textures that are used in different ways; optimise it, so that the "
+                        "function is inlined");
+    }
+}
+
+static void repair_call(const struct imaging *g, struct inst *call) {
+    uint32_t items[1 + SIDES * MAX_PARAMETERS] = {inst_arg(call, 0)};
+    struct words args = {items, 1};
+    struct inst *parameter = module_def(g->m, inst_arg(call, 0));
+    for (uint32_t i = 1; i < MIN(call->count, 1 + MAX_PARAMETERS); i++) {
+        do parameter = next_parameter(parameter);
+        while (parameter && parameter->id >= g->count);
+        const struct source source = source_of(g, call->args[i]);
+        if (parameter && is_traced(source)) pass_source(g, parameter, source, &args);
+        else items[args.count++] = call->args[i];
+    }
+    edit_replace(g->m, call, SpvOpFunctionCall, args);
+}
+
+static void repair_function(const struct imaging *g, struct inst *function) {
+    uint32_t types[1 + SIDES * MAX_PARAMETERS] = {function->type}, count = 1;
+    for (struct inst *parameter = next_parameter(function); parameter && count < COUNT(types);
+         parameter = next_parameter(parameter)) {
+        if (is_traced(source_of(g, parameter->id))) edit_remove(g->m, parameter);
+        else types[count++] = parameter->type;
+    }
+    function->args[1] = edit_shared(g->m, SpvOpTypeFunction, 0, (struct words){types, count});
+}
+
+/* ---- Uses ---- */
+
+static bool is_zero(struct module *m, uint32_t id) {
+    const uint64_t *value = module_id(m, id)->value;
+    return value && !(value[0] | value[1] | value[2] | value[3]);
+}
+
+static uint32_t component(struct module *m, uint32_t vector, uint32_t index) {
+    return emit(m, SpvOpCompositeExtract, module_scalar(m, module_type_of(m, vector))->id, WORDS(vector, index));
+}
+
+static uint32_t with_component(struct module *m, uint32_t vector, uint32_t index, uint32_t value) {
+    return emit(m, SpvOpCompositeInsert, module_def(m, vector)->type, WORDS(value, vector, index));
+}
+
+static bool compares(SpvOp op) {
+    return op == SpvOpImageSampleDrefImplicitLod || op == SpvOpImageSampleDrefExplicitLod ||
+           op == SpvOpImageSampleProjDrefImplicitLod || op == SpvOpImageSampleProjDrefExplicitLod ||
+           op == SpvOpImageDrefGather;
+}
+
+/* naga passes over the operands that it does not know, and takes any level in a comparison for 0. */
+static void check_sampling(struct module *m, struct inst *inst) {
+    enum {
+        KNOWN = SpvImageOperandsBiasMask | SpvImageOperandsLodMask | SpvImageOperandsGradMask |
+                SpvImageOperandsConstOffsetMask
+    };
+    const uint32_t at = compares(inst->op) || inst->op == SpvOpImageGather ? 3 : 2, mask = inst_arg(inst, at);
+    if (mask & (SpvImageOperandsSignExtendMask - 1) & ~(uint32_t)KNOWN)
+        module_fail(m, SPIRV_UNSUPPORTED, "it samples with offsets that are not one constant");
+    const uint32_t levels =
+        mask & SpvImageOperandsGradMask ? 2 : (mask & (SpvImageOperandsLodMask | SpvImageOperandsBiasMask)) != 0;
+    for (uint32_t i = 1; compares(inst->op) && i <= levels; i++)
+        if (!is_zero(m, inst_arg(inst, at + i)))
+            module_fail(m, SPIRV_UNSUPPORTED,
+                        "it compares depth at a level, bias or gradient that is not a constant 0");
+}
+
+/* naga would cut the fraction off. */
+static void round_layer(struct module *m, struct inst *inst, const struct inst *image) {
+    const uint32_t index = inst_arg(image, DIM) == SpvDimCube ? 3 : 2;
+    const uint32_t layer =
+        emit_glsl(m, GLSLstd450RoundEven, edit_float_type(m), WORDS(component(m, inst->args[1], index)));
+    inst->args[1] = with_component(m, inst->args[1], index, layer);
+}
+
+/* naga would pass over a fetch's offset. */
+static void repair_fetch(struct module *m, struct inst *inst) {
+    enum { OFFSETS = SpvImageOperandsConstOffsetMask | SpvImageOperandsOffsetMask };
+    const uint32_t mask = inst_arg(inst, 2), at = mask & SpvImageOperandsLodMask ? 4 : 3;
+    if (!(mask & OFFSETS)) return;
+    const uint32_t offset = inst_arg(inst, at), scalar = module_scalar(m, module_type_of(m, inst->args[1]))->id;
+    for (uint32_t i = 0; i < module_length(m, module_type_of(m, offset)); i++) {
+        const uint32_t sum = emit(m, SpvOpIAdd, scalar, WORDS(component(m, inst->args[1], i), component(m, offset, i)));
+        inst->args[1] = with_component(m, inst->args[1], i, sum);
+    }
+    inst->args[2] &= ~(uint32_t)OFFSETS;
+    for (uint32_t i = at; i + 1 < inst->count; i++) inst->args[i] = inst->args[i + 1];
+    inst->count--;
+}
+
+/* naga would repeat it in all four channels. */
+static void spread_depth(struct module *m, struct inst *inst) {
+    const uint32_t type = edit_float_type(m), zero = edit_constant(m, type, 0),
+                   one = edit_constant(m, type, 0x3f800000);
+    const uint32_t depth = component(m, emit(m, inst->op, inst->type, (struct words){inst->args, inst->count}), 0);
+    edit_replace(m, inst, SpvOpCompositeConstruct, WORDS(depth, zero, zero, one));
+}
+
+static void repair_use(struct module *m, struct inst *inst, struct source source) {
+    const struct inst *image = module_pointee(m, source.sides[IMAGE]);
+    const bool gathers = inst->op == SpvOpImageGather || inst->op == SpvOpImageDrefGather;
+    const bool samples =
+        gathers || (inst->op >= SpvOpImageSampleImplicitLod && inst->op <= SpvOpImageSampleProjDrefExplicitLod);
+    m->cursor = inst;
+    inst->args[0] = emit_load(m, source.sides[IMAGE]);
+    if (inst->op == SpvOpImageQueryLod) module_fail(m, SPIRV_UNSUPPORTED, "it asks which level would be sampled");
+    if (samples) {
+        const uint32_t sampler = emit_load(m, source.sides[SAMPLER]);
+        inst->args[0] = emit(m, SpvOpSampledImage, edit_shared(m, SpvOpTypeSampledImage, 0, WORDS(image->id)),
+                             WORDS(inst->args[0], sampler));
+        check_sampling(m, inst);
+        if (inst_arg(image, ARRAYED)) round_layer(m, inst, image);
+    }
+    if (inst->op == SpvOpImageFetch) repair_fetch(m, inst);
+    if (inst_arg(image, SAMPLED) == 1 && !inst_arg(image, MULTISAMPLED)) {
+        if (inst->op == SpvOpImageRead)
+            edit_replace(m, inst, SpvOpImageFetch,
+                         WORDS(inst->args[0], inst_arg(inst, 1), SpvImageOperandsLodMask, edit_uint(m, 0)));
+        if (inst->op == SpvOpImageQuerySize)
+            edit_replace(m, inst, SpvOpImageQuerySizeLod, WORDS(inst->args[0], edit_uint(m, 0)));
+    }
+    if (inst_arg(image, DEPTH) && !gathers && !compares(inst->op) && (samples || inst->op == SpvOpImageFetch))
+        spread_depth(m, inst);
+}
+
+static void follow(const struct imaging *g, struct inst *inst) {
+    const bool passes_on = inst->op == SpvOpLoad || is_access_chain(inst->op) || inst->op == SpvOpCopyObject ||
+                           inst->op == SpvOpCompositeExtract || inst->op == SpvOpSampledImage || inst->op == SpvOpImage;
+    const bool uses = inst->op >= SpvOpImageSampleImplicitLod && inst->op <= SpvOpImageQuerySamples;
+    if (inst->op == SpvOpFunction) repair_function(g, inst);
+    if (inst->op == SpvOpFunctionCall) repair_call(g, inst);
+    struct source source = source_of(g, passes_on || uses ? inst_arg(inst, 0) : 0);
+    if (!is_traced(source)) return;
+    if (!passes_on) {
+        repair_use(g->m, inst, source);
+        return;
+    }
+    if (inst->op == SpvOpSampledImage) source.sides[SAMPLER] = source_of(g, inst_arg(inst, 1)).sides[SAMPLER];
+    if (inst->op == SpvOpImage) source.sides[SAMPLER] = 0;
+    g->sources[inst->id] = source;
+    edit_remove(g->m, inst);
+}
+
+void repair_images(struct module *m, const struct entry *entry, const struct portability *how) {
+    const struct imaging g = {m, module_alloc(m, m->ids.count, sizeof *g.sources), m->ids.count};
+    if (m->failed) return;
+    EACH_INST(variable, m, SECTION_VARIABLES) {
+        if (variable->id < g.count && storage_of(variable) == SpvStorageClassUniformConstant)
+            g.sources[variable->id] = split_variable(m, variable, how);
+    }
+    EACH_CODE(inst, entry) {
+        if (!m->failed) follow(&g, inst);
+    }
+    /* naga ends the process if these are missing when it takes the layer off a coordinate. */
+    for (uint32_t is_signed = 0; is_signed < 2; is_signed++)
+        for (uint32_t length = 2; length <= 3; length++)
+            edit_vector_type(m, edit_shared(m, SpvOpTypeInt, 0, WORDS(32, is_signed)), length);
+}

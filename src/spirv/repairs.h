@@ -1,0 +1,39 @@
+/* The steps of spirv_portable, in their order. Each takes a flattened module. */
+#ifndef PAWL_SPIRV_REPAIRS_H
+#define PAWL_SPIRV_REPAIRS_H
+
+#include "spirv/edit.h"
+#include "spirv/portable.h"
+
+/* Leaves no switch with more than a default. */
+void repair_switches(struct module *m, const struct entry *entry);
+/* naga lays blocks out by WGSL's rules. Those that have another layout become arrays of words. */
+void repair_blocks(struct module *m, const struct entry *entry, const struct portability *how);
+/* Splits combined samplers, and gives each texture the type that its bind group layout will have. */
+void repair_images(struct module *m, const struct entry *entry, const struct portability *how);
+/* naga takes signedness from operands and not from opcodes, knows no NaN, and finds remainders through floats. */
+void repair_arithmetic(struct module *m, const struct entry *entry);
+/* Adds a new entry point, which copies between plain inputs and outputs and the shader's own. */
+void repair_interface(struct module *m, struct entry *entry, const struct portability *how);
+
+/* The pipeline's binding that a resource variable stands for. */
+const struct spirv_binding *repair_binding(const struct module *m, const struct inst *variable,
+                                           const struct portability *how);
+/* Gives a variable another storage class. Pointers into it follow at repair_pointers. */
+void repair_storage(struct module *m, struct inst *variable, SpvStorageClass storage);
+void repair_pointers(struct module *m, const struct entry *entry);
+/* Removes a decoration from a type and its members. */
+void repair_undecorate(struct module *m, const struct inst *type, SpvDecoration kind);
+/* Room for the parts of a value that is taken apart or put together. None, after a failure, if there are too many. */
+struct words repair_parts(struct module *m, const struct inst *type);
+
+static inline bool is_aggregate(const struct inst *type) {
+    return type->op == SpvOpTypeStruct || type->op == SpvOpTypeArray || type->op == SpvOpTypeMatrix;
+}
+
+/* `inst` now only passes on `value`, which was emitted before it. */
+static inline void repair_result(struct module *m, struct inst *inst, uint32_t value) {
+    edit_replace(m, inst, SpvOpCopyObject, WORDS(value));
+}
+
+#endif
