@@ -31,7 +31,8 @@ struct adapter {
 enum {
     USUAL_FEATURES = PAWL_FEATURE_INDEXED_STRIPS | PAWL_FEATURE_TWIN_FORMATS | PAWL_FEATURE_STENCIL_ACCESS |
                      PAWL_FEATURE_MULTISAMPLED_READS | PAWL_FEATURE_LAYERED_STORAGE |
-                     PAWL_FEATURE_RENDER_STORAGE_IMAGES | PAWL_FEATURE_ALL_VERTEX_FORMATS | PAWL_FEATURE_VOLUME_MIPMAPS
+                     PAWL_FEATURE_RENDER_STORAGE_IMAGES | PAWL_FEATURE_ALL_VERTEX_FORMATS |
+                     PAWL_FEATURE_VOLUME_MIPMAPS | PAWL_FEATURE_INTEGER_SAMPLING
 };
 
 struct instance_info {
@@ -56,6 +57,8 @@ struct device_caps {
     double tick_ns;              /* of timestamps */
     uint64_t tick_mask;          /* their valid bits */
     bool ignores_markers;        /* no tool would show groups and marks, so they are not recorded */
+    bool draws_blits;            /* the core draws blits, and sends no CMD_BLIT */
+    bool hears_of_loss;          /* wait tells of one even while nothing runs */
     bool spins;                  /* polling in a loop sees completion sooner than a wait does */
     bool waits_for_texel_copies; /* submit is split by a copy between a texture and MEMORY_DEVICE, and waits there */
     bool compiles_on_threads;    /* pipeline_create may run on any thread, beside any other call */
@@ -78,6 +81,7 @@ struct buffer_info {
     /* With PAWL_FEATURE_HOST_IMPORT: the caller's memory, to be the buffer. If that fails the core asks again without.
      */
     void *host;
+    bool gpu_first; /* buffer_bytes will not be called until a submission has used it */
 };
 
 struct view_info {

@@ -198,8 +198,8 @@ struct raw_commands {
 
 struct pass {
     enum pass_kind kind;
-    int32_t timestamp; /* the query to write as the pass starts; the next one is for its end */
-    const char *label; /* or NULL */
+    int32_t timestamp, end_timestamp; /* the queries to write as the pass starts and ends; it may have either alone */
+    const char *label;                /* or NULL */
     const struct targets *targets;
     const struct raw_commands *raw; /* in a copy pass with no commands, whose uses may be read or written in any way */
     const struct cmd *cmds;

@@ -47,6 +47,8 @@ enum {
     PAWL_FEATURE_RENDER_STORAGE_IMAGES = 1 << 26, /**< Storage images in vertex and fragment shaders. */
     PAWL_FEATURE_ALL_VERTEX_FORMATS = 1 << 27,    /**< Those of one 8- or 16-bit number, and the last two. */
     PAWL_FEATURE_VOLUME_MIPMAPS = 1 << 28,        /**< 3D textures with levels, and linear blits that scale in depth. */
+    PAWL_FEATURE_INTEGER_SAMPLING =
+        1 << 29, /**< Integer textures may be read through a sampler, and not only fetched. */
 };
 
 /** The bounds of a device. Those on bindings count array elements, and hold for each stage unless they say otherwise.

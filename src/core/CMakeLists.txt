@@ -5,6 +5,7 @@ pawl_add_layer(core
     bind.c
     bindings.c
     blit.c
+    blit_draw.c
     buffer.c
     bundle.c
     cache.c
@@ -45,3 +46,14 @@ if(NOT EMSCRIPTEN)
     pawl_import(spirv_headers HEADER spirv/unified1/spirv.h)
     target_link_libraries(pawl_core PRIVATE pawl::spirv_headers)
 endif()
+
+pawl_add_shaders(pawl_core shaders/blit.vert OPTIONS --strip)
+function(add_blit_shaders scalar prefix)
+    pawl_add_shaders(pawl_core shaders/blit.frag NAME blit_${scalar}_2d OPTIONS --strip
+                     DEFINES SAMPLER=${prefix}sampler2D TEXEL=${prefix}vec4 AXES=xy ${ARGN})
+    pawl_add_shaders(pawl_core shaders/blit.frag NAME blit_${scalar}_3d OPTIONS --strip
+                     DEFINES SAMPLER=${prefix}sampler3D TEXEL=${prefix}vec4 AXES=xyz ${ARGN})
+endfunction()
+add_blit_shaders(float "" FILTERS)
+add_blit_shaders(sint i)
+add_blit_shaders(uint u)

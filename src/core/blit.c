@@ -15,10 +15,16 @@ static pawl_status check_blit_formats(const char *call, struct frame *f, const s
                      to->object.label));
     CHECK(call, f, !linear || d->caps.formats[from->desc.format].filters, TEXTURE_FORMAT,
           "texture \"%s\" is %s, which the device cannot filter.", label_of(from), a->name);
-    CHECK(call, f, to->desc.format == to->root->desc.format && from->desc.format == from->root->desc.format,
-          DRIVER_UNSUPPORTED, "a blit between \"%s\" and \"%s\" cannot go through a view in another format.",
-          label_of(from), label_of(to));
     return PAWL_OK;
+}
+
+/* A back end's own blit knows nothing of views in another format. */
+static pawl_status record_blit(const char *call, struct frame *f, const struct region *to, const struct region *from,
+                               struct texture_pair how) {
+    const bool converts = to->texture->desc.format != to->texture->root->desc.format ||
+                          from->texture->desc.format != from->texture->root->desc.format;
+    return converts || device_of(f)->caps.draws_blits ? record_drawn_blit(call, f, to, from, how)
+                                                      : record_pair(call, f, CMD_BLIT, to, from, how);
 }
 
 pawl_status pawl_blit(pawl_pass pass, const pawl_blit_desc *desc) {
@@ -46,7 +52,7 @@ pawl_status pawl_blit(pawl_pass pass, const pawl_blit_desc *desc) {
     const bool share_layers = to_3d || (to.box.z < from.box.z + from.box.depth && from.box.z < to.box.z + to.box.depth);
     CHECK(__func__, f, to.texture->root != from.texture->root || to.box.level != from.box.level || !share_layers,
           COPY_OVERLAP, "both regions are in one level and layer of texture \"%s\".", label_of(to.texture->root));
-    return record_pair(__func__, f, CMD_BLIT, &to, &from,
+    return record_blit(__func__, f, &to, &from,
                        (struct texture_pair){.filter = filter, .flip_x = desc->flip_x, .flip_y = desc->flip_y});
 }
 
@@ -58,7 +64,7 @@ pawl_status record_mipmaps(const char *call, struct frame *f, struct texture *t)
     for (uint32_t level = 1; level < t->desc.levels; level++) {
         const struct region to = make_region(t, level_box(t, level), ASPECT_COLOR),
                             from = make_region(t, level_box(t, level - 1), ASPECT_COLOR);
-        TRY(record_pair(call, f, CMD_BLIT, &to, &from, (struct texture_pair){.filter = PAWL_FILTER_LINEAR}));
+        TRY(record_blit(call, f, &to, &from, (struct texture_pair){.filter = PAWL_FILTER_LINEAR}));
     }
     return PAWL_OK;
 }

@@ -141,8 +141,8 @@ static pawl_status create_public_buffer(const char *call, pawl_device device, co
     const enum memory memory = desc->usage == PAWL_BUFFER_MAP_READ    ? MEMORY_READBACK
                                : desc->usage == PAWL_BUFFER_MAP_WRITE ? MEMORY_UPLOAD
                                                                       : MEMORY_DEVICE;
-    TRY(buffer_create(call, NULL, d, &(struct buffer_info){desc->label, desc->size, desc->usage, memory, desc->host},
-                      b));
+    TRY(buffer_create(call, NULL, d,
+                      &(struct buffer_info){desc->label, desc->size, desc->usage, memory, desc->host, false}, b));
     return give_first_contents(call, *b, desc->data);
 }
 

@@ -96,4 +96,10 @@ pawl_status record_pair(const char *call, struct frame *f, enum cmd_kind kind, c
 pawl_status check_mipmaps(const char *call, struct frame *f, const struct texture *t);
 pawl_status record_mipmaps(const char *call, struct frame *f, struct texture *t);
 
+/* ---- blit_draw.c ---- */
+
+/* `how` has the filter and the flips. */
+pawl_status record_drawn_blit(const char *call, struct frame *f, const struct region *to, const struct region *from,
+                              struct texture_pair how);
+
 #endif

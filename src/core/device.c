@@ -41,6 +41,8 @@ static void free_device(struct device *d) {
     pools_end_handles(d);
     object_release(d->setup);
     object_release(d->zeros);
+    for (size_t i = 0; i < COUNT(d->blit_pipelines); i++)
+        for (size_t format = 0; format < PAWL_FORMAT_COUNT; format++) object_release(d->blit_pipelines[i][format]);
     for (size_t i = 0; i < COUNT(d->default_samplers); i++) object_release(d->default_samplers[i]);
     free_scratch(d);
     if (d->native) d->backend->device_destroy(d->native);

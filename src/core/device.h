@@ -49,6 +49,7 @@ struct device {
     struct buffer *zeros;  /* what textures are zeroed from */
     struct buffer *behind; /* buffers whose `host` memory is owed the GPU's writes */
     struct sampler *default_samplers[DEFAULT_SAMPLER_COUNT];
+    struct pipeline *blit_pipelines[2][PAWL_FORMAT_COUNT]; /* by whether the source is 3D, and the target */
     struct sampler *sampler_buckets[256];
     uint64_t distinct_samplers;
     struct staging_pool staging;

@@ -3,8 +3,11 @@
 
 pawl_status create_slot(const char *call, struct frame *f, struct device *d, const char *label, uint64_t size,
                         struct buffer **slot) {
-    const struct buffer_info info = {
-        .label = label, .size = MAX(size, 1), .usage = PAWL_BUFFER_MAP_READ, .memory = MEMORY_READBACK};
+    const struct buffer_info info = {.label = label,
+                                     .size = MAX(size, 1),
+                                     .usage = PAWL_BUFFER_MAP_READ,
+                                     .memory = MEMORY_READBACK,
+                                     .gpu_first = true};
     struct buffer *made = NULL;
     const pawl_status status = buffer_create(call, f, d, &info, &made);
     if (status == PAWL_OK) *slot = made;

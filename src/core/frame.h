@@ -44,7 +44,8 @@ struct claim {
 struct recorded_pass {
     struct pass pass; /* whose arrays are set at submit, since until then they may move */
     size_t first_cmd, first_use;
-    bool counts; /* the program began it, so it is timed */
+    bool counts;    /* the program began it, so it is timed */
+    bool continues; /* the last one that counts, after a blit was drawn */
 };
 
 /* A pass in a submission that is being put together. */

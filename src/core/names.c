@@ -34,6 +34,7 @@ const char *pawl_feature_name(pawl_features feature) {
     case PAWL_FEATURE_RENDER_STORAGE_IMAGES: return "render_storage_images";
     case PAWL_FEATURE_ALL_VERTEX_FORMATS: return "all_vertex_formats";
     case PAWL_FEATURE_VOLUME_MIPMAPS: return "volume_mipmaps";
+    case PAWL_FEATURE_INTEGER_SAMPLING: return "integer_sampling";
     default: return NULL;
     }
 }

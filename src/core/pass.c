@@ -41,9 +41,10 @@ pawl_status open_pass(const char *call, struct frame *f, enum pass_kind kind, co
     if (label && *label) TRY(keep_text(call, f, label, &f->pass_label));
     struct recorded_pass *pass = vec_push(heap_of(f), &m->passes);
     CHECK_MEMORY(call, f, pass);
-    *pass = (struct recorded_pass){.pass = {.kind = kind, .timestamp = NO_TIMESTAMP, .label = f->pass_label},
-                                   .first_cmd = m->cmds.count,
-                                   .first_use = m->uses.count};
+    *pass = (struct recorded_pass){
+        .pass = {.kind = kind, .timestamp = NO_TIMESTAMP, .end_timestamp = NO_TIMESTAMP, .label = f->pass_label},
+        .first_cmd = m->cmds.count,
+        .first_use = m->uses.count};
 
     f->takes = f->role == FRAME_BUNDLE ? IN_BUNDLE : takes[kind];
     f->stamp = ++device_of(f)->clock;

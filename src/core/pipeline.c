@@ -192,6 +192,17 @@ static pawl_status build_pipeline(const char *call, struct pipeline *p, const pa
     return await_pipeline(call, NULL, p, PAWL_NOW);
 }
 
+pawl_status pipeline_create(const char *call, struct device *d, const pawl_pipeline_desc *desc,
+                            struct shader *shaders[3], struct pipeline **p) {
+    const char *label = desc->label;
+    for (size_t i = 0; i < COUNT((*p)->shaders) && !desc->label; i++)
+        if (shaders[i]) label = shaders[i]->object.label;
+    TRY(object_create(call, NULL, d, TYPE_PIPELINE, label, p));
+    for (size_t i = 0; i < COUNT((*p)->shaders); i++)
+        if (((*p)->shaders[i] = shaders[i])) object_hold(&shaders[i]->object);
+    return build_pipeline(call, *p, desc);
+}
+
 static pawl_status create_pipeline(const char *call, pawl_device device, const pawl_pipeline_desc *desc,
                                    struct pipeline **p) {
     struct device *d = NULL;
@@ -199,13 +210,7 @@ static pawl_status create_pipeline(const char *call, pawl_device device, const p
     CHECK_POINTER(call, NULL, desc);
     struct shader *shaders[3] = {0};
     TRY(find_stages(call, d, desc, shaders));
-    const char *label = desc->label;
-    for (size_t i = 0; i < COUNT(shaders) && !desc->label; i++)
-        if (shaders[i]) label = shaders[i]->object.label;
-    TRY(object_create(call, NULL, d, TYPE_PIPELINE, label, p));
-    for (size_t i = 0; i < COUNT(shaders); i++)
-        if (((*p)->shaders[i] = shaders[i])) object_hold(&shaders[i]->object);
-    return build_pipeline(call, *p, desc);
+    return pipeline_create(call, d, desc, shaders, p);
 }
 
 pawl_pipeline pawl_pipeline_create(pawl_device device, const pawl_pipeline_desc *desc) {

@@ -79,12 +79,17 @@ static inline const struct element *find_element(const struct pipeline *p, uint3
 /* ---- shader.c ---- */
 
 extern const char *const stage_names[3], *const scalar_names[4];
+/* It has no handle. On failure `*out` may be half built. */
+pawl_status shader_create(const char *call, struct device *d, const pawl_shader_desc *desc, struct shader **out);
 /* A copy of `shader` with new defaults for its constants. On failure `*out` may be half built. */
 pawl_status shader_specialize(const char *call, const struct shader *shader, const struct spirv_value *values,
                               size_t count, struct shader **out);
 
 /* ---- pipeline.c ---- */
 
+/* Takes its shaders, by spirv_stage, in place of the handles in `desc`. On failure `*p` may be half built. */
+pawl_status pipeline_create(const char *call, struct device *d, const pawl_pipeline_desc *desc,
+                            struct shader *shaders[3], struct pipeline **p);
 /* Waits for a pipeline that is compiled in the background. */
 pawl_status await_pipeline(const char *call, struct frame *f, struct pipeline *p, uint64_t timeout);
 

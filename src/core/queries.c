@@ -8,8 +8,13 @@ static pawl_status number_timestamps(const char *call, struct frame *f) {
     CHECK(call, f, f->pass_count <= PAWL_MAX_QUERIES, LIMIT_PASSED,
           "the frame has %" PRIu32 " passes, and one that is timed may have %d.", f->pass_count, PAWL_MAX_QUERIES);
     int32_t next = 0;
+    struct pass *last = NULL;
     VEC_EACH(pass, f->memory.passes) {
         if (pass->counts) pass->pass.timestamp = 2 * next++;
+        else if (pass->continues && last) last->end_timestamp = NO_TIMESTAMP;
+        else continue;
+        last = &pass->pass;
+        last->end_timestamp = 2 * next - 1;
     }
     return PAWL_OK;
 }

@@ -120,7 +120,7 @@ pawl_status use_region(const char *call, struct frame *f, const struct region *r
     use.levels = 1;
     use.layer = is_3d ? 0 : box->z;
     use.layers = is_3d ? 1 : box->depth;
-    use.overwrites = access == ACCESS_COPY_WRITE && box->width == whole.width && box->height == whole.height &&
+    use.overwrites = access & ACCESS_WRITES && box->width == whole.width && box->height == whole.height &&
                      (!is_3d || box->depth == whole.depth);
 
     /* Many small writes to one texture are common, and need only one use. */

@@ -61,6 +61,7 @@ struct texture {
     /* Only in a root: */
     struct backend_texture *native;
     uint64_t bytes;
+    bool drawable; /* the native texture is a TARGET, whatever `desc` says */
     /* A bit for each aspect, level and layer that must be zeroed before anything reads it. */
     uint64_t *stale, few_stale;
     size_t stale_count;
@@ -155,6 +156,8 @@ pawl_status check_format(const char *call, struct frame *f, const struct device 
 
 /* ---- view.c ---- */
 
+/* `view` has been checked and has no defaults left. On failure `*out` may be half built. */
+pawl_status view_create(const char *call, struct texture *of, const pawl_view_desc *view, struct texture **out);
 /* Sets the traits of a texture or view, and makes the view that shaders read. */
 pawl_status make_shader_view(const char *call, struct texture *t);
 /* `level` and `layer` are counted within `t`. */

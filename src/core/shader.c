@@ -51,9 +51,12 @@ static pawl_features features_for(const struct spirv_interface *interface) {
     pawl_features features = 0;
     for (size_t i = 0; i < COUNT(pairs); i++)
         if (interface->needs & pairs[i].need) features |= pairs[i].feature;
-    for (uint32_t i = 0; i < interface->binding_count && interface->stage != SPIRV_COMPUTE; i++)
-        if (interface->bindings[i].used && interface->bindings[i].writes)
+    for (uint32_t i = 0; i < interface->binding_count; i++) {
+        const struct spirv_binding *is = &interface->bindings[i];
+        if (is->used && is->writes && interface->stage != SPIRV_COMPUTE)
             features |= interface->stage == SPIRV_VERTEX ? PAWL_FEATURE_VERTEX_WRITES : PAWL_FEATURE_FRAGMENT_WRITES;
+        if (is->sampled && is->scalar != SPIRV_FLOAT) features |= PAWL_FEATURE_INTEGER_SAMPLING;
+    }
     return features;
 }
 
@@ -77,6 +80,10 @@ static pawl_status create_shader(const char *call, struct device *d, const pawl_
     return check_features(call, NULL, d, features_for(&s->interface), "shader", s->object.label);
 }
 
+pawl_status shader_create(const char *call, struct device *d, const pawl_shader_desc *desc, struct shader **out) {
+    return create_shader(call, d, desc, NULL, 0, out);
+}
+
 pawl_status shader_specialize(const char *call, const struct shader *shader, const struct spirv_value *values,
                               size_t count, struct shader **out) {
     const pawl_shader_desc desc = {shader->object.label, shader->code.words, shader->code.count * sizeof(uint32_t),
@@ -90,7 +97,7 @@ static pawl_status create_public_shader(const char *call, pawl_device device, co
     TRY(find_working_device(call, device, &d));
     CHECK_POINTER(call, NULL, desc);
     CHECK(call, NULL, desc->spirv, ARGUMENT_NULL, "`spirv` of shader \"%s\" is NULL.", label_or_none(desc->label));
-    return create_shader(call, d, desc, NULL, 0, s);
+    return shader_create(call, d, desc, s);
 }
 
 pawl_shader pawl_shader_create(pawl_device device, const pawl_shader_desc *desc) {

@@ -157,6 +157,10 @@ static pawl_status create_native(const char *call, struct texture *t) {
     struct device *d = t->object.device;
     pawl_texture_desc desc = t->desc;
     if (!is_color(desc.format)) desc.usage |= PAWL_TEXTURE_TARGET; /* such textures are zeroed by clearing */
+    /* So that mipmaps can be drawn in place. */
+    if (d->caps.draws_blits && desc.levels > 1 && desc.kind != PAWL_TEXTURE_3D)
+        desc.usage |= d->caps.formats[desc.format].usage & PAWL_TEXTURE_TARGET;
+    t->drawable = desc.usage & PAWL_TEXTURE_TARGET;
     struct backend_texture *native = NULL;
     TRY_BACKEND(call, NULL, d, t->object.label, texture_create, &desc, &native);
     t->native = native;
@@ -181,6 +185,7 @@ pawl_status texture_begin(const char *call, struct device *d, const pawl_texture
     t->desc.label = t->object.label;
     t->desc.data = NULL;
     t->desc.data_size = 0;
+    t->drawable = full.usage & PAWL_TEXTURE_TARGET;
     t->aspect = (uint32_t)bit(lowest_bit(formats[full.format].aspects));
     CHECK_MEMORY(call, NULL, mark_all_stale(t));
     return PAWL_OK;

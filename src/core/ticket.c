@@ -92,7 +92,8 @@ void readback_fail_all(struct device *d) {
 
 static const void *slot_bytes(const struct ticket *t) {
     const struct device *d = t->object.device;
-    return d->backend->buffer_bytes(d->native, t->slot->native);
+    static const uint64_t nothing;
+    return t->size ? d->backend->buffer_bytes(d->native, t->slot->native) : &nothing;
 }
 
 static bool is_bgra(pawl_format format) {

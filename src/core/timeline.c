@@ -58,7 +58,10 @@ pawl_status wait_for_serial(const char *call, struct device *d, uint64_t serial,
     return status;
 }
 
-void timeline_poll(struct device *d) { (void)timeline_wait(d, d->submitted, PAWL_NOW); }
+void timeline_poll(struct device *d) {
+    if (!d->lost && (d->completed < d->submitted || d->caps.hears_of_loss))
+        (void)ask_backend(d, d->submitted, PAWL_NOW);
+}
 
 pawl_status pawl_fence_wait(pawl_fence fence, uint64_t timeout) {
     struct device *d = owned_device(fence.id);

@@ -121,6 +121,28 @@ static pawl_status check_view(const char *call, const struct texture *of, pawl_v
     return check_features(call, NULL, d, needed, "a view of texture", of->object.label);
 }
 
+pawl_status view_create(const char *call, struct texture *of, const pawl_view_desc *view, struct texture **out) {
+    struct device *d = of->object.device;
+    TRY(object_create(call, NULL, d, TYPE_TEXTURE, view->label ? view->label : of->object.label, out));
+    struct texture *t = *out;
+    t->root = of->root;
+    object_hold(&t->root->object);
+    t->aspect = view->stencil ? ASPECT_STENCIL : of->aspect;
+    t->level = of->level + view->level;
+    t->layer = of->layer + view->layer;
+    const struct box size = level_box(of, view->level);
+    t->desc = (pawl_texture_desc){.label = t->object.label,
+                                  .kind = view->kind,
+                                  .format = view->format,
+                                  .width = size.width,
+                                  .height = size.height,
+                                  .depth = view->kind == PAWL_TEXTURE_3D ? size.depth : view->layers,
+                                  .levels = view->levels,
+                                  .samples = of->desc.samples,
+                                  .usage = t->root->desc.usage & d->caps.formats[view->format].usage};
+    return make_shader_view(call, t);
+}
+
 static pawl_status create_public_view(const char *call, pawl_texture texture, const pawl_view_desc *desc,
                                       struct texture **out) {
     struct texture *of = find_object(TYPE_TEXTURE, texture.id);
@@ -133,24 +155,7 @@ static pawl_status create_public_view(const char *call, pawl_texture texture, co
     pawl_view_desc view = *desc;
     TRY(check_view(call, of, &view));
 
-    TRY(object_create(call, NULL, d, TYPE_TEXTURE, view.label ? view.label : of->object.label, out));
-    struct texture *t = *out;
-    t->root = of->root;
-    object_hold(&t->root->object);
-    t->aspect = view.stencil ? ASPECT_STENCIL : of->aspect;
-    t->level = of->level + view.level;
-    t->layer = of->layer + view.layer;
-    const struct box size = level_box(of, view.level);
-    t->desc = (pawl_texture_desc){.label = t->object.label,
-                                  .kind = view.kind,
-                                  .format = view.format,
-                                  .width = size.width,
-                                  .height = size.height,
-                                  .depth = view.kind == PAWL_TEXTURE_3D ? size.depth : view.layers,
-                                  .levels = view.levels,
-                                  .samples = of->desc.samples,
-                                  .usage = t->root->desc.usage & d->caps.formats[view.format].usage};
-    return make_shader_view(call, t);
+    return view_create(call, of, &view, out);
 }
 
 pawl_texture pawl_texture_view(pawl_texture texture, const pawl_view_desc *desc) {

@@ -69,16 +69,16 @@ void vk_replay_marker(struct replay *r, const struct cmd *cmd) {
     else r->vk->CmdBeginDebugUtilsLabelEXT(r->commands, &label);
 }
 
-static void write_timestamp(struct replay *r, const struct pass *pass, uint32_t which) {
-    if (pass->timestamp == NO_TIMESTAMP) return;
+static void write_timestamp(struct replay *r, int32_t query) {
+    if (query == NO_TIMESTAMP) return;
     r->vk->CmdWriteTimestamp2(r->commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, r->flight->queries[QUERY_TIMESTAMP],
-                              (uint32_t)pass->timestamp + which);
+                              (uint32_t)query);
 }
 
 static void replay_pass(struct replay *r, const struct pass *pass) {
     const bool labelled = r->device->paths.names && pass->kind != PASS_MARKERS && pass->label && *pass->label;
     if (labelled) vk_replay_marker(r, &(struct cmd){.kind = CMD_PUSH_GROUP, .text = pass->label});
-    write_timestamp(r, pass, 0);
+    write_timestamp(r, pass->timestamp);
     vk_prepare(r, pass->uses, pass->use_count);
     switch (pass->kind) {
     case PASS_MARKERS:
@@ -88,7 +88,7 @@ static void replay_pass(struct replay *r, const struct pass *pass) {
     case PASS_COMPUTE: vk_replay_compute(r, pass); break;
     case PASS_COPY: vk_replay_copy(r, pass); break;
     }
-    write_timestamp(r, pass, 1);
+    write_timestamp(r, pass->end_timestamp);
     if (labelled) vk_replay_marker(r, &(struct cmd){.kind = CMD_POP_GROUP});
 }
 

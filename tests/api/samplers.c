@@ -119,6 +119,7 @@ TEST(sampler_description_is_checked) {
 }
 
 TEST(format_that_does_not_filter_gets_a_nearest_sampler_and_refuses_a_linear_one) {
+    need_features(gpu, PAWL_FEATURE_INTEGER_SAMPLING);
     const pawl_texture texture = make_texture(gpu, PAWL_FORMAT_R32_UINT, 4, 1, (uint32_t[]){0, 80, 160, 240});
     const pawl_pipeline prober = make_compute(gpu, &probe_sampled_uint);
     assert_float_equal(probe(prober, texture, NO_SAMPLER, AT(0.55f)).v[0], 160, 0);
