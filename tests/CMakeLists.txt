@@ -17,6 +17,12 @@ if(PAWL_SANITIZE)
          ASAN_OPTIONS=fast_unwind_on_malloc=0 "LSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp'")
 endif()
 
+# What the validation layer says of wgpu's own use of Vulkan, whoever calls it: docs/backends.md has the list.
+string(JOIN , wgpu_complaints VUID-StandaloneSpirv-None-10684 VUID-StandaloneSpirv-MemorySemantics-10871
+       VUID-vkCmdDraw-None-07839 VUID-VkGraphicsPipelineCreateInfo-pDynamicStates-00754
+       VUID-VkSwapchainCreateInfoKHR-pNext-07781 SYNC-HAZARD-WRITE-AFTER-READ SYNC-HAZARD-WRITE-AFTER-WRITE)
+set(PAWL_WEBGPU_TEST_ENVIRONMENT VK_KHRONOS_VALIDATION_MESSAGE_ID_FILTER=${wgpu_complaints})
+
 set(PAWL_RULE_LOGS "${CMAKE_CURRENT_BINARY_DIR}/rules")
 file(MAKE_DIRECTORY "${PAWL_RULE_LOGS}")
 
@@ -50,6 +56,9 @@ function(pawl_add_test name)
         set(environment PAWL_BACKEND=${backend} ${PAWL_GPU_TEST_ENVIRONMENT})
         if(backend STREQUAL sdl)
             list(APPEND environment ${PAWL_SDL_TEST_ENVIRONMENT})
+        endif()
+        if(backend STREQUAL webgpu)
+            list(APPEND environment ${PAWL_WEBGPU_TEST_ENVIRONMENT})
         endif()
         pawl_add_run(${backend}.${name} test_${name} ${environment})
         if(backend STREQUAL vulkan AND NOT arg_ONCE)

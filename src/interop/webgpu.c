@@ -1,0 +1,136 @@
+/* <pawl/webgpu.h> */
+#include "core/interop.h"
+#include "webgpu/device.h"
+
+#include <pawl/webgpu.h>
+
+/* ---- Devices ---- */
+
+static pawl_status check_handles(const char *call, const pawl_webgpu_handles *webgpu) {
+    CHECK_POINTER(call, NULL, webgpu);
+    CHECK_POINTER(call, NULL, webgpu->adapter);
+    CHECK_POINTER(call, NULL, webgpu->device);
+    return PAWL_OK;
+}
+
+pawl_device pawl_webgpu_adopt(const pawl_webgpu_handles *webgpu, const pawl_device_desc *desc) {
+    if (check_handles(__func__, webgpu) != PAWL_OK) return (pawl_device){0};
+    return interop_adopt(__func__, PAWL_BACKEND_WEBGPU, webgpu, desc);
+}
+
+pawl_webgpu_handles pawl_webgpu_device(pawl_device device) {
+    struct backend_device *d = NULL;
+    if (interop_device(__func__, PAWL_BACKEND_WEBGPU, device, &d) != PAWL_OK) return (pawl_webgpu_handles){0};
+    return (pawl_webgpu_handles){d->instance, d->adapter, d->handle};
+}
+
+/* ---- Textures ---- */
+
+static pawl_format format_of(WGPUTextureFormat given) {
+    pawl_format format = PAWL_FORMAT_COUNT - 1;
+    while (format && web_format(format) != given) format--;
+    return format;
+}
+
+static pawl_texture_kind kind_of(const pawl_webgpu_texture_desc *desc) {
+    if (wgpuTextureGetDimension(desc->texture) == WGPUTextureDimension_3D) return PAWL_TEXTURE_3D;
+    const bool layered = wgpuTextureGetDepthOrArrayLayers(desc->texture) > 1;
+    return desc->kind == PAWL_TEXTURE_2D && layered ? PAWL_TEXTURE_2D_ARRAY : desc->kind;
+}
+
+static pawl_status describe_texture(const char *call, const pawl_webgpu_texture_desc *desc, pawl_texture_desc *out) {
+    CHECK_POINTER(call, NULL, desc);
+    CHECK_POINTER(call, NULL, desc->texture);
+    WGPUTexture t = desc->texture;
+    const WGPUTextureUsage usage = wgpuTextureGetUsage(t);
+    const char *label = label_or_none(desc->label);
+    *out = (pawl_texture_desc){.label = desc->label,
+                               .kind = kind_of(desc),
+                               .format = format_of(wgpuTextureGetFormat(t)),
+                               .width = wgpuTextureGetWidth(t),
+                               .height = wgpuTextureGetHeight(t),
+                               .depth = wgpuTextureGetDepthOrArrayLayers(t),
+                               .levels = wgpuTextureGetMipLevelCount(t),
+                               .samples = wgpuTextureGetSampleCount(t)};
+    const WGPUTextureDimension dimension =
+        out->kind == PAWL_TEXTURE_3D ? WGPUTextureDimension_3D : WGPUTextureDimension_2D;
+    CHECK(call, NULL, wgpuTextureGetDimension(t) == dimension, INTEROP_RESOURCE,
+          "texture \"%s\" is 1D, or is not of the kind given.", label);
+    CHECK(call, NULL, out->format, TEXTURE_FORMAT, "texture \"%s\" has WebGPU's format %d, which pawl lacks.", label,
+          (int)wgpuTextureGetFormat(t));
+    if (usage & WGPUTextureUsage_TextureBinding) out->usage |= PAWL_TEXTURE_SAMPLED;
+    if (usage & WGPUTextureUsage_RenderAttachment && out->kind != PAWL_TEXTURE_3D) out->usage |= PAWL_TEXTURE_TARGET;
+    if (has_all(usage, WGPUTextureUsage_StorageBinding | WGPUTextureUsage_TextureBinding))
+        out->usage |= PAWL_TEXTURE_STORAGE;
+    CHECK(call, NULL, out->usage, TEXTURE_USAGE, "texture \"%s\" has neither TextureBinding nor RenderAttachment.",
+          label);
+    CHECK(call, NULL, out->samples > 1 || has_all(usage, WGPUTextureUsage_CopySrc | WGPUTextureUsage_CopyDst),
+          TEXTURE_USAGE, "texture \"%s\" lacks CopySrc or CopyDst.", label);
+    CHECK(call, NULL, is_color(out->format) || out->usage & PAWL_TEXTURE_TARGET, TEXTURE_USAGE,
+          "texture \"%s\" has depth or stencil, but lacks RenderAttachment.", label);
+    return PAWL_OK;
+}
+
+pawl_texture pawl_webgpu_wrap_texture(pawl_device device, const pawl_webgpu_texture_desc *desc) {
+    pawl_texture_desc described;
+    if (describe_texture(__func__, desc, &described) != PAWL_OK) return (pawl_texture){0};
+    struct backend_texture *t = NULL;
+    const struct wrapping how = {PAWL_BACKEND_WEBGPU, desc->texture, desc->ownership};
+    const pawl_texture texture = interop_wrap_texture(__func__, device, &described, &how, &t);
+    if (t && desc->ownership.owned) {
+        t->borrowed = false;
+        wgpuTextureRelease(desc->texture);
+    }
+    return texture;
+}
+
+WGPUTexture pawl_webgpu_texture(pawl_texture texture) {
+    struct backend_texture *t = NULL;
+    return interop_share_texture(__func__, PAWL_BACKEND_WEBGPU, texture, &t) == PAWL_OK ? t->handle : NULL;
+}
+
+/* ---- Buffers ---- */
+
+static pawl_status describe_buffer(const char *call, const pawl_webgpu_buffer_desc *desc, pawl_buffer_desc *out) {
+    CHECK_POINTER(call, NULL, desc);
+    CHECK_POINTER(call, NULL, desc->buffer);
+    const WGPUBufferUsage usage = wgpuBufferGetUsage(desc->buffer);
+    const char *label = label_or_none(desc->label);
+    *out = (pawl_buffer_desc){.label = desc->label, .size = wgpuBufferGetSize(desc->buffer)};
+    for (pawl_buffer_usage one = 1; one <= PAWL_BUFFER_INDIRECT; one *= 2)
+        if (has_all(usage, web_buffer_usage(one))) out->usage |= one;
+    CHECK(call, NULL, has_all(usage, web_buffer_usage(0)), BUFFER_USAGE, "buffer \"%s\" lacks CopySrc or CopyDst.",
+          label);
+    CHECK(call, NULL, out->size == web_padded_size(out->size, out->usage), INTEROP_RESOURCE,
+          "buffer \"%s\" has %" PRIu64 " bytes, and would need %" PRIu64 ".", label, out->size,
+          web_padded_size(out->size, out->usage));
+    return PAWL_OK;
+}
+
+pawl_buffer pawl_webgpu_wrap_buffer(pawl_device device, const pawl_webgpu_buffer_desc *desc) {
+    pawl_buffer_desc described;
+    if (describe_buffer(__func__, desc, &described) != PAWL_OK) return (pawl_buffer){0};
+    struct backend_buffer *b = NULL;
+    const struct wrapping how = {PAWL_BACKEND_WEBGPU, desc->buffer, desc->ownership};
+    const pawl_buffer buffer = interop_wrap_buffer(__func__, device, &described, &how, &b);
+    if (b && desc->ownership.owned) {
+        b->borrowed = false;
+        wgpuBufferRelease(desc->buffer);
+    }
+    return buffer;
+}
+
+WGPUBuffer pawl_webgpu_buffer(pawl_buffer buffer) {
+    struct backend_buffer *b = NULL;
+    return interop_share_buffer(__func__, PAWL_BACKEND_WEBGPU, buffer, &b) == PAWL_OK ? b->handle : NULL;
+}
+
+/* ---- Frames ---- */
+
+static void call_back(void (*record)(void), void *encoder, void *user) {
+    ((pawl_webgpu_commands_fn *)record)(encoder, user);
+}
+
+pawl_status pawl_webgpu_commands(pawl_frame frame, pawl_webgpu_commands_fn *record, const pawl_raw_desc *desc) {
+    return interop_commands(__func__, PAWL_BACKEND_WEBGPU, frame, call_back, (void (*)(void))record, desc);
+}

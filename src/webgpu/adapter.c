@@ -1,0 +1,157 @@
+/* Finding adapters, and saying what they can do. */
+#include "webgpu/device.h"
+
+#include <pawl/webgpu.h>
+#include <stdio.h>
+
+static const struct {
+    WGPUFeatureName name;
+    pawl_features gives;
+} features[] = {
+    {WGPUFeatureName_TimestampQuery, PAWL_FEATURE_TIMINGS},
+    {WGPUFeatureName_TextureCompressionBC, PAWL_FEATURE_BC},
+    {WGPUFeatureName_TextureCompressionETC2, PAWL_FEATURE_ETC2},
+    {WGPUFeatureName_TextureCompressionASTC, PAWL_FEATURE_ASTC},
+    {WGPUFeatureName_DepthClipControl, PAWL_FEATURE_DEPTH_CLAMP},
+    {WGPUFeatureName_IndirectFirstInstance, PAWL_FEATURE_INDIRECT_FIRST_INSTANCE},
+    {WGPUFeatureName_Depth32FloatStencil8, 0},
+    {WGPUFeatureName_RG11B10UfloatRenderable, 0},
+    {WGPUFeatureName_Float32Filterable, 0},
+    {WGPUFeatureName_Float32Blendable, 0},
+};
+
+bool web_has_feature(WGPUAdapter adapter, WGPUDevice device, WGPUFeatureName feature) {
+    return device ? wgpuDeviceHasFeature(device, feature) : wgpuAdapterHasFeature(adapter, feature);
+}
+
+WGPULimits web_limits(WGPUAdapter adapter, WGPUDevice device) {
+    /* Both values for "undefined" have every bit set. */
+    _Static_assert(WGPU_LIMIT_U32_UNDEFINED == UINT32_MAX && WGPU_LIMIT_U64_UNDEFINED == UINT64_MAX, "sentinels");
+    WGPULimits limits;
+    memset(&limits, 0xff, sizeof limits);
+    limits.nextInChain = NULL;
+    if (device) wgpuDeviceGetLimits(device, &limits);
+    else wgpuAdapterGetLimits(adapter, &limits);
+    /* wgpu-native writes 0 for the two that it does not know. */
+    if (!limits.maxBindGroupsPlusVertexBuffers) limits.maxBindGroupsPlusVertexBuffers = WGPU_LIMIT_U32_UNDEFINED;
+    if (!limits.maxInterStageShaderVariables) limits.maxInterStageShaderVariables = WGPU_LIMIT_U32_UNDEFINED;
+    return limits;
+}
+
+/* Where a limit is not reported, a device gets WebGPU's default. */
+static uint64_t narrow(uint32_t value, uint64_t standard) {
+    return value == WGPU_LIMIT_U32_UNDEFINED ? standard : value;
+}
+
+static uint64_t wide(uint64_t value, uint64_t standard) { return value == WGPU_LIMIT_U64_UNDEFINED ? standard : value; }
+
+static void convert_limits(const WGPULimits *l, uint64_t *out) {
+    /* Buffers are padded to 16 bytes. */
+    out[PAWL_LIMIT_MAX_BUFFER_SIZE] = wide(l->maxBufferSize, 256 * MIB) & ~UINT64_C(15);
+    out[PAWL_LIMIT_MAX_UNIFORM_SIZE] = wide(l->maxUniformBufferBindingSize, 64 * KIB) & ~UINT64_C(15);
+    out[PAWL_LIMIT_MAX_STORAGE_SIZE] = wide(l->maxStorageBufferBindingSize, 128 * MIB);
+    out[PAWL_LIMIT_MIN_UNIFORM_ALIGNMENT] = MAX(narrow(l->minUniformBufferOffsetAlignment, 256), 16);
+    out[PAWL_LIMIT_MIN_STORAGE_ALIGNMENT] = narrow(l->minStorageBufferOffsetAlignment, 256);
+    out[PAWL_LIMIT_MAX_TEXTURE_2D] = narrow(l->maxTextureDimension2D, 8192);
+    out[PAWL_LIMIT_MAX_TEXTURE_3D] = narrow(l->maxTextureDimension3D, 2048);
+    out[PAWL_LIMIT_MAX_TEXTURE_LAYERS] = narrow(l->maxTextureArrayLayers, 256);
+    out[PAWL_LIMIT_MAX_BINDINGS] = SPIRV_MAX_BINDINGS;
+    out[PAWL_LIMIT_MAX_TEXTURES] = narrow(l->maxSampledTexturesPerShaderStage, 16);
+    out[PAWL_LIMIT_MAX_SAMPLERS] = narrow(l->maxSamplersPerShaderStage, 16);
+    out[PAWL_LIMIT_MAX_STORAGE_BUFFERS] = narrow(l->maxStorageBuffersPerShaderStage, 8);
+    out[PAWL_LIMIT_MAX_STORAGE_TEXTURES] = narrow(l->maxStorageTexturesPerShaderStage, 4);
+    out[PAWL_LIMIT_MAX_UNIFORM_BUFFERS] = narrow(l->maxUniformBuffersPerShaderStage, 12);
+    out[PAWL_LIMIT_MAX_VERTEX_BUFFERS] = narrow(l->maxVertexBuffers, 8);
+    out[PAWL_LIMIT_MAX_ATTRIBUTES] = narrow(l->maxVertexAttributes, 16);
+    out[PAWL_LIMIT_MAX_VERTEX_STRIDE] = narrow(l->maxVertexBufferArrayStride, 2048);
+    out[PAWL_LIMIT_MAX_VARYINGS] = narrow(l->maxInterStageShaderVariables, 15); /* wgpu counts 60 components */
+    out[PAWL_LIMIT_MAX_COLOR_TARGETS] = narrow(l->maxColorAttachments, 8);
+    out[PAWL_LIMIT_MAX_COLOR_BYTES] = narrow(l->maxColorAttachmentBytesPerSample, 32);
+    out[PAWL_LIMIT_MAX_WORKGROUP_BYTES] = narrow(l->maxComputeWorkgroupStorageSize, 16384);
+    out[PAWL_LIMIT_MAX_WORKGROUP_INVOCATIONS] = narrow(l->maxComputeInvocationsPerWorkgroup, 256);
+    out[PAWL_LIMIT_MAX_WORKGROUP_X] = narrow(l->maxComputeWorkgroupSizeX, 256);
+    out[PAWL_LIMIT_MAX_WORKGROUP_Y] = narrow(l->maxComputeWorkgroupSizeY, 256);
+    out[PAWL_LIMIT_MAX_WORKGROUP_Z] = narrow(l->maxComputeWorkgroupSizeZ, 64);
+    out[PAWL_LIMIT_MAX_WORKGROUPS] = narrow(l->maxComputeWorkgroupsPerDimension, 65535);
+    /* Not WebGPU's, but what lies beneath it: wgpu checks a call's draws in one dispatch, and D3D12 has a heap of 2048
+     * samplers. */
+    out[PAWL_LIMIT_MAX_INDIRECT_DRAWS] = 1 << 20;
+    out[PAWL_LIMIT_MAX_DISTINCT_SAMPLERS] = 2000;
+}
+
+static pawl_adapter_kind kind_of(WGPUAdapterType type) {
+    if (type == WGPUAdapterType_DiscreteGPU) return PAWL_ADAPTER_DISCRETE;
+    if (type == WGPUAdapterType_IntegratedGPU) return PAWL_ADAPTER_INTEGRATED;
+    return type == WGPUAdapterType_CPU ? PAWL_ADAPTER_SOFTWARE : PAWL_ADAPTER_OTHER;
+}
+
+#define SHOWN(text) (int)web_length(text), (text).data ? (text).data : ""
+
+struct adapter web_describe(WGPUAdapter adapter, WGPUDevice device) {
+    struct adapter out = {.is.backend = PAWL_BACKEND_WEBGPU};
+    WGPUAdapterInfo info = {0};
+    wgpuAdapterGetInfo(adapter, &info);
+    snprintf(out.is.name, sizeof out.is.name, "%.*s", SHOWN(info.device));
+    snprintf(out.is.driver, sizeof out.is.driver, "%.*s %.*s", SHOWN(info.vendor), SHOWN(info.description));
+    out.is.presents = host_has_display();
+    out.is.kind = kind_of(info.adapterType);
+    wgpuAdapterInfoFreeMembers(info);
+
+    out.is.features =
+        PAWL_FEATURE_OCCLUSION | PAWL_FEATURE_CUBE_ARRAYS | PAWL_FEATURE_FRAGMENT_WRITES | PAWL_FEATURE_SAMPLE_SHADING;
+    for (size_t i = 0; i < COUNT(features); i++)
+        if (web_has_feature(adapter, device, features[i].name)) out.is.features |= features[i].gives;
+    if (host_extras(adapter, device).vertex_writes) out.is.features |= PAWL_FEATURE_VERTEX_WRITES;
+    const WGPULimits limits = web_limits(adapter, device);
+    convert_limits(&limits, out.limits);
+    return out;
+}
+
+pawl_status web_request_device(struct backend_device *d, const char *label, struct failure *failure) {
+    WGPUFeatureName wanted[MAX_EXTRA_FEATURES + COUNT(features)];
+    size_t count = host_features(d->adapter, wanted);
+    for (size_t i = 0; i < COUNT(features); i++)
+        if (wgpuAdapterHasFeature(d->adapter, features[i].name)) wanted[count++] = features[i].name;
+    const WGPULimits limits = web_limits(d->adapter, NULL);
+    const WGPUDeviceDescriptor desc = {.label = web_text(label),
+                                       .requiredFeatureCount = count,
+                                       .requiredFeatures = wanted,
+                                       .requiredLimits = &limits,
+                                       .deviceLostCallbackInfo = mailbox_on_loss(d->mailbox),
+                                       .uncapturedErrorCallbackInfo = mailbox_on_error(d->mailbox)};
+    return host_device(d->adapter, &desc, &d->handle, failure);
+}
+
+void web_instance_destroy(struct backend_instance *instance) {
+    for (uint32_t i = 0; i < instance->count; i++) wgpuAdapterRelease(instance->handles[i]);
+    RELEASE(Instance, instance->handle);
+    mem_free(instance->heap, instance);
+}
+
+static void adopt(struct backend_instance *instance, const pawl_webgpu_handles *given) {
+    if (given->instance) wgpuInstanceAddRef(given->instance);
+    wgpuAdapterAddRef(given->adapter);
+    instance->handle = given->instance;
+    instance->handles[instance->count++] = given->adapter;
+    instance->adopted = given->device;
+}
+
+pawl_status web_instance_create(const struct instance_info *info, struct backend_instance **instance,
+                                const struct adapter **adapters, uint32_t *count, struct failure *failure) {
+    struct backend_instance *made = mem_alloc(info->heap, 1, sizeof *made);
+    if (!made) return web_out_of_memory(failure);
+    made->heap = info->heap;
+    if (info->adopted) adopt(made, info->adopted);
+    else if ((made->handle = host_instance())) made->count = host_adapters(made->handle, made->handles, MAX_ADAPTERS);
+    if (made->count == 0) {
+        web_instance_destroy(made);
+        return backend_fail(failure, PAWL_ERROR_UNSUPPORTED,
+                            "WebGPU has no adapter. Install your GPU's Vulkan, Metal or Direct3D 12 driver, or Mesa's "
+                            "lavapipe to run on the CPU");
+    }
+    for (uint32_t i = 0; i < made->count; i++) made->adapters[i] = web_describe(made->handles[i], made->adopted);
+    *instance = made;
+    *adapters = made->adapters;
+    *count = made->count;
+    return PAWL_OK;
+}

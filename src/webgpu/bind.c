@@ -1,0 +1,101 @@
+/* From single binds to bind groups and variants. */
+#include "webgpu/replay.h"
+
+enum { ALL_GROUPS = (1 << PORTABLE_GROUPS) - 1 };
+
+void web_unsettle(struct replay *r) {
+    r->variant = NULL;
+    r->stale = STALE_VARIANT;
+}
+
+void web_bind_pipeline(struct replay *r, struct backend_pipeline *p) {
+    r->pipeline = p;
+    r->unfilterable = 0;
+    web_unsettle(r);
+}
+
+static struct backend_buffer *buffer_at(const struct replay *r, uint32_t element) {
+    struct backend_buffer *b = r->bound[element].range.buffer;
+    return r->pipeline->written & bit(element) ? b : to_read(r, b);
+}
+
+static WGPUSampler sampler_at(struct replay *r, const struct binding *b) {
+    if (b->is.resource == SPIRV_SAMPLER || b->is.sampled) return r->bound[b->first].sampler->handle;
+    if (!r->d->idle_sampler) r->d->idle_sampler = wgpuDeviceCreateSampler(r->d->handle, NULL);
+    return r->d->idle_sampler;
+}
+
+static COLD WGPUBindGroup create_group(struct replay *r, uint32_t group, const struct group_key *key) {
+    WGPUBindGroupEntry entries[2 * SPIRV_MAX_BINDINGS];
+    size_t count = 0;
+    for (uint64_t rest = r->pipeline->members[group]; rest; rest &= rest - 1) {
+        const struct binding *b = &r->pipeline->info->bindings[lowest_bit(rest)];
+        const struct bound *bound = &r->bound[b->first];
+        WGPUBindGroupEntry *entry = &entries[count++];
+        *entry = (WGPUBindGroupEntry){.binding = portable_binding(b->first)};
+        if (group == PORTABLE_BUFFERS) {
+            entry->buffer = buffer_at(r, b->first)->handle;
+            entry->offset = bound->range.offset;
+            entry->size = b->is.resource == SPIRV_UNIFORM_BUFFER ? align_up(b->is.size, 16) : bound->range.size;
+        } else if (b->is.resource == SPIRV_SAMPLER) {
+            entry->sampler = sampler_at(r, b);
+        } else {
+            entry->textureView = bound->view->handle;
+        }
+        if (b->is.resource == SPIRV_TEXTURE_SAMPLER)
+            entries[count++] = (WGPUBindGroupEntry){.binding = entry->binding + 1, .sampler = sampler_at(r, b)};
+    }
+    WGPUBindGroup made = wgpuDeviceCreateBindGroup(
+        r->d->handle,
+        &(WGPUBindGroupDescriptor){.layout = r->variant->layouts[group], .entryCount = count, .entries = entries});
+    return groups_add(r->d, key, made) ? made : NULL;
+}
+
+static WGPUBindGroup find_group(struct replay *r, uint32_t group) {
+    struct group_key key;
+    uint64_t *word = key.words;
+    *word++ = r->variant->layout_ids[group];
+    for (uint64_t rest = r->pipeline->members[group]; rest; rest &= rest - 1) {
+        const struct bound *bound = &r->bound[lowest_bit(rest)];
+        if (group == PORTABLE_BUFFERS) {
+            *word++ = buffer_at(r, lowest_bit(rest))->id;
+            *word++ = bound->range.offset;
+            *word++ = bound->range.size;
+        } else {
+            *word++ = bound->view ? bound->view->id : 0;
+            *word++ = bound->sampler ? bound->sampler->id : 0;
+        }
+    }
+    key.count = (uint32_t)(word - key.words);
+    WGPUBindGroup found = groups_find(r->d, &key);
+    return LIKELY(found) ? found : create_group(r, group, &key);
+}
+
+static bool set_variant(struct replay *r) {
+    const struct variant *v =
+        web_variant(r->d, r->pipeline, r->unfilterable, r->pipeline->strip ? r->index_type : PAWL_INDEX_16);
+    if (!v || v == r->variant) return v;
+    r->variant = v;
+    r->stale |= ALL_GROUPS * (STALE_CONTENTS | STALE_GROUP);
+    if (v->render) wgpuRenderPassEncoderSetPipeline(r->render, v->render);
+    else wgpuComputePassEncoderSetPipeline(r->compute, v->compute);
+    return true;
+}
+
+bool web_settle(struct replay *r) {
+    if (r->stale & STALE_VARIANT && !set_variant(r)) return false;
+    const uint32_t stale = r->stale;
+    for (uint32_t group = 0; group < r->pipeline->group_count; group++) {
+        if (!(stale & (uint32_t)STALE_GROUP << group)) continue;
+
+        if (stale & (uint32_t)STALE_CONTENTS << group || r->drops[group] != r->d->groups.drops) {
+            if (!(r->groups[group] = find_group(r, group))) return false;
+            r->drops[group] = r->d->groups.drops;
+        }
+        const size_t offsets = group == PORTABLE_BUFFERS ? r->pipeline->offset_count : 0;
+        if (r->render) wgpuRenderPassEncoderSetBindGroup(r->render, group, r->groups[group], offsets, r->offsets);
+        else wgpuComputePassEncoderSetBindGroup(r->compute, group, r->groups[group], offsets, r->offsets);
+    }
+    r->stale = 0;
+    return true;
+}

@@ -1,0 +1,131 @@
+/* Buffers. WebGPU maps none that draws read, so MEMORY_STREAM is written on the heap and sent through the queue, which
+ * is in order because no running submission uses it then. */
+#include "webgpu/device.h"
+
+static bool is_mappable(const struct backend_buffer *b) {
+    return b->memory == MEMORY_UPLOAD || b->memory == MEMORY_READBACK;
+}
+
+WGPUBufferUsage web_buffer_usage(pawl_buffer_usage ours) {
+    WGPUBufferUsage usage = WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst;
+    if (ours & PAWL_BUFFER_VERTEX) usage |= WGPUBufferUsage_Vertex;
+    if (ours & PAWL_BUFFER_INDEX) usage |= WGPUBufferUsage_Index;
+    if (ours & PAWL_BUFFER_UNIFORM) usage |= WGPUBufferUsage_Uniform;
+    if (ours & PAWL_BUFFER_STORAGE) usage |= WGPUBufferUsage_Storage;
+    if (ours & PAWL_BUFFER_INDIRECT) usage |= WGPUBufferUsage_Indirect;
+    return usage;
+}
+
+static WGPUBufferUsage usage_of(const struct buffer_info *info) {
+    if (info->memory == MEMORY_UPLOAD) return WGPUBufferUsage_MapWrite | WGPUBufferUsage_CopySrc;
+    if (info->memory == MEMORY_READBACK) return WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst;
+    return web_buffer_usage(info->usage);
+}
+
+/* Over `foreign`, unless that is NULL. */
+static struct backend_buffer *create(struct backend_device *d, enum memory memory, const WGPUBufferDescriptor *desc,
+                                     WGPUBuffer foreign) {
+    struct backend_buffer *b =
+        mem_alloc(d->heap, 1, sizeof *b + (memory == MEMORY_STREAM ? (size_t)desc->size + 15 : 0));
+    if (!b) return NULL;
+    if (foreign) wgpuBufferAddRef(foreign);
+    b->handle = foreign ? foreign : wgpuDeviceCreateBuffer(d->handle, desc);
+    b->borrowed = foreign != NULL;
+    b->id = ++d->last_id;
+    b->size = desc->size;
+    b->usage = desc->usage;
+    b->memory = memory;
+    b->mapped_at_creation = desc->mappedAtCreation;
+    if (memory == MEMORY_STREAM) b->bytes = (char *)(b + 1) + (-(uintptr_t)(b + 1) & 15);
+    return b;
+}
+
+pawl_status web_buffer_create(struct backend_device *d, const struct buffer_info *info, struct backend_buffer **buffer,
+                              struct failure *failure) {
+    const WGPUBufferDescriptor desc = {.label = web_text(info->label),
+                                       .usage = usage_of(info),
+                                       .size = web_padded_size(info->size, info->usage),
+                                       .mappedAtCreation = info->memory == MEMORY_UPLOAD ||
+                                                           (info->memory == MEMORY_READBACK && !info->gpu_first)};
+    host_watch(d->handle);
+    struct backend_buffer *b = create(d, info->memory, &desc, NULL);
+    const pawl_status status = web_check(d, failure);
+    if (!b) return web_out_of_memory(failure);
+    if (status == PAWL_OK) *buffer = b;
+    else web_buffer_destroy(d, b);
+    return status;
+}
+
+pawl_status web_buffer_wrap(struct backend_device *d, const struct buffer_info *info, const void *foreign,
+                            struct backend_buffer **buffer, struct failure *failure) {
+    *buffer = create(d, MEMORY_DEVICE, &(WGPUBufferDescriptor){.usage = usage_of(info), .size = info->size},
+                     (WGPUBuffer)foreign);
+    return *buffer ? PAWL_OK : web_out_of_memory(failure);
+}
+
+struct backend_buffer *web_buffer_twin(struct backend_device *d, struct backend_buffer *b) {
+    const WGPUBufferDescriptor desc = {.label = web_text("pawl twin"), .usage = b->usage, .size = b->size};
+    if (!b->twin) b->twin = create(d, MEMORY_DEVICE, &desc, NULL);
+    return b->twin;
+}
+
+void web_buffer_destroy(struct backend_device *d, struct backend_buffer *b) {
+    if (b->twin) web_buffer_destroy(d, b->twin);
+    if (b->is_unmapped) { /* as only a loss leaves it */
+        struct backend_buffer **link = &d->unmapped;
+        while (*link != b) link = &(*link)->next_unmapped;
+        *link = b->next_unmapped;
+    }
+    /* Cached bind groups would keep the memory from a release, but not from a destroy. */
+    if (b->borrowed) groups_forget(d, b->id);
+    else wgpuBufferDestroy(b->handle);
+    wgpuBufferRelease(b->handle);
+    mem_free(d->heap, b);
+}
+
+void *web_buffer_bytes(struct backend_device *d, struct backend_buffer *b) {
+    (void)d;
+    if (b->bytes) return b->bytes;
+    if (b->memory == MEMORY_UPLOAD || b->mapped_at_creation)
+        b->bytes = wgpuBufferGetMappedRange(b->handle, 0, (size_t)b->size);
+    else b->bytes = (char *)wgpuBufferGetConstMappedRange(b->handle, 0, (size_t)b->size);
+    return b->bytes;
+}
+
+void web_buffer_written(struct backend_device *d, struct backend_buffer *b, uint64_t offset, uint64_t size) {
+    const uint64_t begin = offset & ~UINT64_C(3), end = align_up(offset + size, 4);
+    if (b->memory == MEMORY_STREAM) {
+        wgpuQueueWriteBuffer(d->queue, b->handle, begin, b->bytes + begin, (size_t)(end - begin));
+    } else if (b->memory == MEMORY_READBACK && !b->mapped_at_creation) {
+        b->written_begin = b->written_end ? MIN(b->written_begin, begin) : begin;
+        b->written_end = MAX(b->written_end, end);
+    }
+}
+
+void web_buffer_unmap(struct backend_device *d, struct backend_buffer *b) {
+    if (!is_mappable(b)) return;
+    const bool never_mapped = !b->last_use && !b->mapped_at_creation;
+    b->last_use = d->submitted + 1;
+    if (b->is_unmapped) return;
+    if (!never_mapped) wgpuBufferUnmap(b->handle);
+    b->bytes = NULL;
+    b->mapped_at_creation = false;
+    b->is_unmapped = true;
+    b->next_unmapped = d->unmapped;
+    d->unmapped = b;
+}
+
+void web_buffers_remap(struct backend_device *d, uint64_t serial) {
+    for (struct backend_buffer **link = &d->unmapped; *link;) {
+        struct backend_buffer *b = *link;
+        if (b->last_use > serial) {
+            link = &b->next_unmapped;
+            continue;
+        }
+        *link = b->next_unmapped;
+        b->is_unmapped = false;
+        d->maps++;
+        wgpuBufferMapAsync(b->handle, b->memory == MEMORY_UPLOAD ? WGPUMapMode_Write : WGPUMapMode_Read, 0,
+                           (size_t)b->size, mailbox_on_map(d->mailbox));
+    }
+}

@@ -1,0 +1,90 @@
+#include "webgpu/replay.h"
+
+/* One of pawl's passes becomes several where a copy must come between two dispatches. */
+struct computing {
+    struct replay *r;
+    const char *label;
+    uint32_t depth;
+    const char *groups[PAWL_MAX_GROUP_DEPTH];
+    bool reads_twins; /* in the last dispatch */
+};
+
+static void begin(struct computing *c) {
+    c->r->compute =
+        wgpuCommandEncoderBeginComputePass(c->r->encoder, &(WGPUComputePassDescriptor){.label = web_text(c->label)});
+    for (uint32_t i = 0; i < c->depth; i++) wgpuComputePassEncoderPushDebugGroup(c->r->compute, web_text(c->groups[i]));
+    web_unsettle(c->r);
+}
+
+static void end(struct computing *c) {
+    if (!c->r->compute) return;
+    for (uint32_t i = 0; i < c->depth; i++) wgpuComputePassEncoderPopDebugGroup(c->r->compute);
+    wgpuComputePassEncoderEnd(c->r->compute);
+    RELEASE(ComputePassEncoder, c->r->compute);
+}
+
+static bool prepare_read(struct computing *c, struct backend_buffer *b, uint64_t offset, uint64_t size) {
+    const struct replay *r = c->r;
+    for (uint64_t rest = r->pipeline->written; rest; rest &= rest - 1) {
+        if (r->bound[lowest_bit(rest)].range.buffer != b) continue;
+        end(c);
+        c->reads_twins = true;
+        return web_copy_to_twin(c->r, b, offset, size);
+    }
+    return true;
+}
+
+static bool prepare(struct computing *c, const struct cmd *dispatch) {
+    struct replay *r = c->r;
+    const struct backend_pipeline *p = r->pipeline;
+    if (UNLIKELY(c->reads_twins)) {
+        c->reads_twins = false;
+        r->scope = ++r->d->last_id;
+        web_unsettle(r);
+    }
+    for (uint64_t rest = p->written ? p->members[PORTABLE_BUFFERS] & ~p->written : 0; rest; rest &= rest - 1) {
+        const uint32_t element = lowest_bit(rest);
+        const struct buffer_range *range = &r->bound[element].range;
+        const uint64_t moved = p->dynamic & bit(element) ? r->offsets[p->offset_index[element]] : 0;
+        if (!prepare_read(c, range->buffer, range->offset + moved, range->size)) return false;
+    }
+    if (dispatch->kind == CMD_DISPATCH_INDIRECT &&
+        !prepare_read(c, dispatch->indirect.buffer, dispatch->indirect.offset, sizeof dispatch->dispatch))
+        return false;
+    if (!r->compute) begin(c);
+    return web_settle(r);
+}
+
+void web_replay_compute(struct replay *r, const struct pass *pass) {
+    struct computing c = {.r = r, .label = pass->label};
+    r->scope = ++r->d->last_id;
+    begin(&c);
+    for (const struct cmd *cmd = pass->cmds; cmd != pass->cmds + pass->cmd_count && !r->out_of_memory; cmd++) {
+        switch (cmd->kind) {
+        case CMD_BIND_PIPELINE: web_bind_pipeline(r, cmd->pipeline); break;
+        case CMD_BIND_BUFFER: web_bind_buffer(r, cmd->index, cmd->range); break;
+        case CMD_BIND_TEXTURE: web_bind_texture(r, cmd); break;
+        case CMD_DISPATCH:
+        case CMD_DISPATCH_INDIRECT:
+            if (!prepare(&c, cmd)) r->out_of_memory = true;
+            else if (cmd->kind == CMD_DISPATCH)
+                wgpuComputePassEncoderDispatchWorkgroups(r->compute, cmd->dispatch[0], cmd->dispatch[1],
+                                                         cmd->dispatch[2]);
+            else
+                wgpuComputePassEncoderDispatchWorkgroupsIndirect(r->compute, to_read(r, cmd->indirect.buffer)->handle,
+                                                                 cmd->indirect.offset);
+            break;
+        case CMD_PUSH_GROUP:
+            c.groups[c.depth++] = cmd->text;
+            wgpuComputePassEncoderPushDebugGroup(r->compute, web_text(cmd->text));
+            break;
+        case CMD_POP_GROUP:
+            c.depth--;
+            wgpuComputePassEncoderPopDebugGroup(r->compute);
+            break;
+        case CMD_MARK: wgpuComputePassEncoderInsertDebugMarker(r->compute, web_text(cmd->text)); break;
+        default: break;
+        }
+    }
+    end(&c);
+}

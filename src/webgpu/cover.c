@@ -1,0 +1,90 @@
+/* Copies by drawing, where WebGPU takes no copy: into 32-bit depth, and into a window. */
+#include "webgpu/device.h"
+
+static const char shader[] = "@group(0) @binding(0) var source: texture_2d<f32>;"
+                             "@vertex fn cover(@builtin(vertex_index) i: u32) -> @builtin(position) vec4f {"
+                             "    return vec4f(f32(i & 1) * 4 - 1, f32(i & 2) * 2 - 1, 0, 1);"
+                             "}"
+                             "@fragment fn color(@builtin(position) at: vec4f) -> @location(0) vec4f {"
+                             "    return textureLoad(source, vec2i(at.xy), 0);"
+                             "}"
+                             "@fragment fn depth(@builtin(position) at: vec4f) -> @builtin(frag_depth) f32 {"
+                             "    return textureLoad(source, vec2i(at.xy), 0).x;"
+                             "}";
+
+static WGPURenderPipeline create_pipeline(struct backend_device *d, pawl_format format) {
+    const WGPUStencilFaceState keep = {WGPUCompareFunction_Always, WGPUStencilOperation_Keep, WGPUStencilOperation_Keep,
+                                       WGPUStencilOperation_Keep};
+    const WGPUDepthStencilState depth = {.format = web_format(format),
+                                         .depthWriteEnabled = WGPUOptionalBool_True,
+                                         .depthCompare = WGPUCompareFunction_Always,
+                                         .stencilFront = keep,
+                                         .stencilBack = keep};
+    const WGPUColorTargetState color = {.format = web_format(format), .writeMask = WGPUColorWriteMask_All};
+    WGPUShaderModule module = web_wgsl(d, shader);
+    const WGPUFragmentState fragment = {.module = module,
+                                        .entryPoint = web_text(is_color(format) ? "color" : "depth"),
+                                        .targetCount = is_color(format),
+                                        .targets = &color};
+    /* The layout that follows from the shader takes unfilterable textures, as it has no sampler. */
+    WGPURenderPipeline pipeline = wgpuDeviceCreateRenderPipeline(
+        d->handle, &(WGPURenderPipelineDescriptor){.label = web_text("pawl cover"),
+                                                   .vertex = {.module = module, .entryPoint = web_text("cover")},
+                                                   .primitive.topology = WGPUPrimitiveTopology_TriangleList,
+                                                   .depthStencil = is_color(format) ? NULL : &depth,
+                                                   .multisample = {.count = 1, .mask = UINT32_MAX},
+                                                   .fragment = &fragment});
+    wgpuShaderModuleRelease(module);
+    return pipeline;
+}
+
+static WGPUBindGroup create_group(struct backend_device *d, WGPURenderPipeline pipeline, WGPUTexture from) {
+    WGPUBindGroupLayout layout = wgpuRenderPipelineGetBindGroupLayout(pipeline, 0);
+    WGPUTextureView view = wgpuTextureCreateView(from, NULL);
+    WGPUBindGroup group = wgpuDeviceCreateBindGroup(
+        d->handle, &(WGPUBindGroupDescriptor){
+                       .layout = layout, .entryCount = 1, .entries = &(WGPUBindGroupEntry){.textureView = view}});
+    wgpuTextureViewRelease(view);
+    wgpuBindGroupLayoutRelease(layout);
+    return group;
+}
+
+static WGPURenderPassEncoder begin(WGPUCommandEncoder encoder, pawl_format format, WGPUTextureView target) {
+    const bool stencil = formats[format].aspects & ASPECT_STENCIL;
+    const WGPURenderPassColorAttachment color = {.view = target,
+                                                 .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
+                                                 .loadOp = WGPULoadOp_Clear,
+                                                 .storeOp = WGPUStoreOp_Store};
+    const WGPURenderPassDepthStencilAttachment depth = {
+        .view = target,
+        .depthLoadOp = WGPULoadOp_Clear,
+        .depthStoreOp = WGPUStoreOp_Store,
+        .stencilLoadOp = stencil ? WGPULoadOp_Load : WGPULoadOp_Undefined,
+        .stencilStoreOp = stencil ? WGPUStoreOp_Store : WGPUStoreOp_Undefined};
+    return wgpuCommandEncoderBeginRenderPass(
+        encoder, &(WGPURenderPassDescriptor){.colorAttachmentCount = is_color(format),
+                                             .colorAttachments = &color,
+                                             .depthStencilAttachment = is_color(format) ? NULL : &depth});
+}
+
+void web_cover(struct backend_device *d, WGPUCommandEncoder encoder, pawl_format format,
+               const WGPUTexelCopyTextureInfo *to, WGPUTexture from) {
+    WGPURenderPipeline *pipeline = &d->scratch.covers[format];
+    if (!*pipeline) *pipeline = create_pipeline(d, format);
+    WGPUBindGroup group = create_group(d, *pipeline, from);
+    WGPUTextureView target =
+        wgpuTextureCreateView(to->texture, &(WGPUTextureViewDescriptor){.dimension = WGPUTextureViewDimension_2D,
+                                                                        .baseMipLevel = to->mipLevel,
+                                                                        .mipLevelCount = 1,
+                                                                        .baseArrayLayer = to->origin.z,
+                                                                        .arrayLayerCount = 1,
+                                                                        .aspect = WGPUTextureAspect_All});
+    WGPURenderPassEncoder pass = begin(encoder, format, target);
+    wgpuRenderPassEncoderSetPipeline(pass, *pipeline);
+    wgpuRenderPassEncoderSetBindGroup(pass, 0, group, 0, NULL);
+    wgpuRenderPassEncoderDraw(pass, 3, 1, 0, 0);
+    wgpuRenderPassEncoderEnd(pass);
+    wgpuRenderPassEncoderRelease(pass);
+    wgpuTextureViewRelease(target);
+    wgpuBindGroupRelease(group);
+}

@@ -1,0 +1,131 @@
+#include "webgpu/pipeline.h"
+
+/* Of the UTF-8 character at `at`; 0 at the end of the text, or if there is none. */
+static size_t character_length(const unsigned char *at) {
+    static const uint32_t least[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
+    if (*at < 0x80) return *at != 0;
+    if (*at < 0xc0 || *at >= 0xf8) return 0;
+    const size_t length = *at < 0xe0 ? 2 : 3 + (size_t)(*at >= 0xf0);
+    uint32_t code = *at & 0x7fu >> length;
+    for (size_t i = 1; i < length; i++) {
+        if ((at[i] & 0xc0) != 0x80) return 0;
+        code = code << 6 | (at[i] & 0x3f);
+    }
+    return code < least[length] || code > 0x10ffff || (code >= 0xd800 && code < 0xe000) ? 0 : length;
+}
+
+WGPUStringView web_text(const char *text) {
+    size_t length = 0;
+    for (size_t more = text != NULL; more; length += more)
+        more = character_length((const unsigned char *)text + length);
+    return (WGPUStringView){text, length};
+}
+
+pawl_status web_out_of_memory(struct failure *failure) {
+    return backend_fail(failure, PAWL_ERROR_MEMORY, "the heap has no room");
+}
+
+/* The loss callback of an adopted device is the program's, but a map fails once the device is lost. */
+static void probe(struct backend_device *d) {
+    if (!d->probe)
+        d->probe = wgpuDeviceCreateBuffer(
+            d->handle,
+            &(WGPUBufferDescriptor){.label = web_text("pawl probe"), .usage = WGPUBufferUsage_MapRead, .size = 4});
+    d->maps++;
+    wgpuBufferMapAsync(d->probe, WGPUMapMode_Read, 0, 4, mailbox_on_map(d->mailbox));
+    wgpuBufferUnmap(d->probe);
+}
+
+pawl_status web_check(struct backend_device *d, struct failure *failure) {
+    if (d->adopted) probe(d);
+    const pawl_status status = host_check(d->handle, failure);
+    return mailbox_read(d->mailbox).lost ? mailbox_explain(d->mailbox, failure) : status;
+}
+
+static void trim(struct backend_device *d) {
+    groups_clear(d);
+    web_scratch_free(&d->scratch);
+}
+
+static void destroy(struct backend_device *d) {
+    trim(d);
+    RELEASE(Sampler, d->idle_sampler);
+    RELEASE(Queue, d->queue);
+    if (d->mailbox) mailbox_close(d->mailbox);
+    RELEASE(Buffer, d->probe);
+    if (d->handle && !d->adopted) wgpuDeviceDestroy(d->handle);
+    RELEASE(Device, d->handle);
+    mem_free(d->heap, d);
+}
+
+static void describe(struct backend_device *d, struct device_caps *caps) {
+    d->extras = host_extras(d->adapter, d->handle);
+    const uint32_t dynamic = web_limits(d->adapter, d->handle).maxDynamicUniformBuffersPerPipelineLayout;
+    d->dynamic_uniforms = dynamic == WGPU_LIMIT_U32_UNDEFINED ? 8 : dynamic;
+    *caps = (struct device_caps){.vertex_formats = bit(PAWL_VERTEX_FORMAT_COUNT) - 2,
+                                 .tick_ns = host_tick_ns(d->queue),
+                                 .tick_mask = UINT64_MAX,
+                                 .draws_blits = true,
+                                 .hears_of_loss = true};
+    for (pawl_format format = 1; format < PAWL_FORMAT_COUNT; format++)
+        caps->formats[format] = d->formats[format] = web_format_caps(d, format);
+}
+
+static pawl_status create(struct backend_instance *instance, uint32_t adapter, const struct device_info *info,
+                          struct backend_device **device, struct device_caps *caps, struct failure *failure) {
+    struct backend_device *d = mem_alloc(instance->heap, 1, sizeof *d);
+    if (!d) return web_out_of_memory(failure);
+    d->heap = instance->heap;
+    d->instance = instance->handle;
+    d->adapter = instance->handles[adapter];
+    d->mailbox = mailbox_open();
+    d->handle = instance->adopted;
+    d->adopted = d->handle != NULL;
+    d->max_side = (uint32_t)instance->adapters[adapter].limits[PAWL_LIMIT_MAX_TEXTURE_2D];
+    if (d->adopted) wgpuDeviceAddRef(d->handle);
+    pawl_status status = d->mailbox ? PAWL_OK : web_out_of_memory(failure);
+    if (status == PAWL_OK && !d->adopted) status = web_request_device(d, info->label, failure);
+    if (status != PAWL_OK) {
+        destroy(d);
+        return status;
+    }
+    d->queue = wgpuDeviceGetQueue(d->handle);
+    describe(d, caps);
+    *device = d;
+    return PAWL_OK;
+}
+
+static void count_calls(struct backend_device *d, pawl_stats *stats) {
+    stats->draw_calls = d->draw_calls;
+    stats->copy_calls = d->copy_calls;
+}
+
+const struct backend webgpu_backend = {
+    .id = PAWL_BACKEND_WEBGPU,
+    .lacks = PAWL_FEATURE_INTEGER_SAMPLING,
+    .instance_create = web_instance_create,
+    .instance_destroy = web_instance_destroy,
+    .device_create = create,
+    .device_destroy = destroy,
+    .device_stats = count_calls,
+    .device_trim = trim,
+    .buffer_create = web_buffer_create,
+    .buffer_wrap = web_buffer_wrap,
+    .buffer_destroy = web_buffer_destroy,
+    .buffer_bytes = web_buffer_bytes,
+    .buffer_written = web_buffer_written,
+    .texture_create = web_texture_create,
+    .texture_wrap = web_texture_wrap,
+    .texture_destroy = web_texture_destroy,
+    .view_create = web_view_create,
+    .view_destroy = web_view_destroy,
+    .sampler_create = web_sampler_create,
+    .sampler_destroy = web_sampler_destroy,
+    .pipeline_create = web_pipeline_create,
+    .pipeline_destroy = web_pipeline_destroy,
+    .surface_create = web_surface_create,
+    .surface_destroy = web_surface_destroy,
+    .surface_acquire = web_surface_acquire,
+    .submit = web_submit,
+    .wait = web_wait,
+};

@@ -1,0 +1,208 @@
+/* The WebGPU back end's objects. */
+#ifndef PAWL_WEBGPU_DEVICE_H
+#define PAWL_WEBGPU_DEVICE_H
+
+#include "webgpu/groups.h"
+#include "webgpu/mailbox.h"
+
+#include <string.h>
+
+enum { MAX_ADAPTERS = 32 };
+
+struct backend_instance {
+    const pawl_allocator *heap;
+    WGPUInstance handle;
+    WGPUDevice adopted; /* the program's, until the device takes a reference */
+    uint32_t count;
+    WGPUAdapter handles[MAX_ADAPTERS];
+    struct adapter adapters[MAX_ADAPTERS];
+};
+
+/* What the back end's own work needs, each made on first use. */
+struct scratch {
+    WGPUBuffer bytes; /* that pass through on their way */
+    uint64_t size;
+    WGPUBuffer zeros; /* stands in for an empty range */
+    WGPUTexture ferry;
+    WGPUQuerySet queries[2]; /* by query_kind */
+    WGPURenderPipeline covers[PAWL_FORMAT_COUNT];
+};
+
+struct backend_device {
+    const pawl_allocator *heap;
+    WGPUInstance instance;
+    WGPUAdapter adapter;
+    WGPUDevice handle;
+    WGPUQueue queue;
+    struct mailbox *mailbox;
+    struct extras extras;
+    bool adopted;
+    uint32_t max_side;
+    uint32_t dynamic_uniforms; /* that one pipeline may have */
+    pawl_format_caps formats[PAWL_FORMAT_COUNT];
+
+    /* The buffers of the submissions up to `mapping` have been asked to map again, in `maps` requests so far. */
+    uint64_t submitted, mapping, completed, maps;
+    uint64_t host_serial, host_serials[PAWL_MAX_FRAMES_IN_FLIGHT]; /* the latest, and each submission's last */
+    struct backend_buffer *unmapped;
+
+    uint64_t last_id; /* of objects, which bind groups are found by: unlike addresses, ids are not reused */
+    struct groups groups;
+    WGPUSampler idle_sampler; /* for a combined slot that the shader never samples */
+    WGPUBuffer probe;         /* by which the loss of an adopted device shows */
+    struct scratch scratch;
+    uint64_t draw_calls, copy_calls;
+};
+
+struct backend_buffer {
+    WGPUBuffer handle;
+    uint64_t id, size; /* with its padding */
+    WGPUBufferUsage usage;
+    enum memory memory;
+    bool borrowed;
+    char *bytes; /* the mapped range, or the CPU's copy of MEMORY_STREAM */
+
+    /* A mappable buffer is mapped, but for the time from a submit that uses it until that is complete. */
+    bool is_unmapped, mapped_at_creation;
+    uint64_t last_use;
+    struct backend_buffer *next_unmapped;
+    uint64_t written_begin, written_end; /* what the CPU wrote into a range that was mapped for reading */
+
+    /* WebGPU lets no draw or dispatch read a buffer of which it writes any part, so those reads go to a copy. */
+    struct backend_buffer *twin;
+    uint64_t written_in; /* the id of a pass or dispatch */
+};
+
+struct backend_texture {
+    WGPUTexture handle;
+    pawl_format format;
+    pawl_texture_kind kind;
+    bool borrowed;
+};
+
+struct backend_view {
+    WGPUTextureView handle;
+    uint64_t id;
+    bool borrowed;     /* and so cached bind groups could keep its texture alive */
+    bool unfilterable; /* and read as floats */
+};
+
+struct backend_sampler {
+    WGPUSampler handle;
+    uint64_t id;
+};
+
+#define RELEASE(type, handle)                    \
+    do {                                         \
+        if (handle) wgpu##type##Release(handle); \
+        (handle) = NULL;                         \
+    } while (0)
+
+/* As much of `text`, which may be NULL, as is UTF-8. */
+WGPUStringView web_text(const char *text);
+static inline size_t web_length(WGPUStringView text) {
+    if (!text.data) return 0;
+    return text.length == WGPU_STRLEN ? strlen(text.data) : text.length;
+}
+
+COLD pawl_status web_out_of_memory(struct failure *failure);
+/* Ends a host_watch, and tells of a loss too. */
+pawl_status web_check(struct backend_device *d, struct failure *failure);
+
+/* ---- adapter.c ---- */
+
+pawl_status web_instance_create(const struct instance_info *info, struct backend_instance **instance,
+                                const struct adapter **adapters, uint32_t *count, struct failure *failure);
+void web_instance_destroy(struct backend_instance *instance);
+/* These three ask the device or, while that is NULL, the adapter. A limit that is not reported stays undefined. */
+bool web_has_feature(WGPUAdapter adapter, WGPUDevice device, WGPUFeatureName feature);
+WGPULimits web_limits(WGPUAdapter adapter, WGPUDevice device);
+struct adapter web_describe(WGPUAdapter adapter, WGPUDevice device);
+/* With all the adapter's limits, and those of its features that pawl uses. */
+pawl_status web_request_device(struct backend_device *d, const char *label, struct failure *failure);
+
+/* ---- formats.c ---- */
+
+WGPUTextureFormat web_format(pawl_format format);
+WGPUVertexFormat web_vertex_format(pawl_vertex_format format);
+WGPUTextureAspect web_aspect(pawl_format format, uint32_t aspects);
+WGPUTextureViewDimension web_dimension(pawl_texture_kind kind);
+WGPUCompareFunction web_compare(pawl_compare compare); /* Always, for NONE */
+pawl_format_caps web_format_caps(const struct backend_device *d, pawl_format format);
+
+/* ---- buffer.c ---- */
+
+static inline uint64_t web_padded_size(uint64_t size, pawl_buffer_usage usage) {
+    return align_up(size, usage & PAWL_BUFFER_UNIFORM ? 16 : 4);
+}
+WGPUBufferUsage web_buffer_usage(pawl_buffer_usage usage); /* of one that is not mappable */
+pawl_status web_buffer_create(struct backend_device *d, const struct buffer_info *info, struct backend_buffer **buffer,
+                              struct failure *failure);
+pawl_status web_buffer_wrap(struct backend_device *d, const struct buffer_info *info, const void *foreign,
+                            struct backend_buffer **buffer, struct failure *failure);
+void web_buffer_destroy(struct backend_device *d, struct backend_buffer *b);
+void *web_buffer_bytes(struct backend_device *d, struct backend_buffer *b);
+void web_buffer_written(struct backend_device *d, struct backend_buffer *b, uint64_t offset, uint64_t size);
+/* Takes the buffer from the CPU, for the submission that is being made. */
+void web_buffer_unmap(struct backend_device *d, struct backend_buffer *b);
+/* Asks to map those whose last use was at most `serial`. */
+void web_buffers_remap(struct backend_device *d, uint64_t serial);
+/* NULL when the heap has no room. */
+struct backend_buffer *web_buffer_twin(struct backend_device *d, struct backend_buffer *b);
+
+/* ---- texture.c ---- */
+
+pawl_status web_texture_create(struct backend_device *d, const pawl_texture_desc *desc,
+                               struct backend_texture **texture, struct failure *failure);
+pawl_status web_texture_wrap(struct backend_device *d, const pawl_texture_desc *desc, const void *foreign,
+                             struct backend_texture **texture, struct failure *failure);
+void web_texture_destroy(struct backend_device *d, struct backend_texture *t);
+pawl_status web_view_create(struct backend_device *d, struct backend_texture *t, const struct view_info *info,
+                            struct backend_view **view, struct failure *failure);
+void web_view_destroy(struct backend_device *d, struct backend_view *view);
+pawl_status web_sampler_create(struct backend_device *d, const pawl_sampler_desc *desc,
+                               struct backend_sampler **sampler, struct failure *failure);
+void web_sampler_destroy(struct backend_device *d, struct backend_sampler *sampler);
+
+/* ---- cover.c ---- */
+
+/* Draws a 2D texture over a whole level and layer of that size, into its colour or its depth. */
+void web_cover(struct backend_device *d, WGPUCommandEncoder encoder, pawl_format format,
+               const WGPUTexelCopyTextureInfo *to, WGPUTexture from);
+
+/* ---- surface.c ---- */
+
+pawl_status web_surface_create(struct backend_device *d, const pawl_window *window, struct backend_surface **surface,
+                               struct surface_offer *offer, struct failure *failure);
+void web_surface_destroy(struct backend_device *d, struct backend_surface *s);
+pawl_status web_surface_acquire(struct backend_device *d, struct backend_surface *s,
+                                const struct surface_config *config, uint64_t timeout, struct surface_image *image,
+                                struct failure *failure);
+void web_present(struct backend_device *d, const struct present *present);
+
+/* ---- submit.c ---- */
+
+/* Errors are watched for from the first of these to the second, which submits if all is well. */
+WGPUCommandEncoder web_begin(struct backend_device *d);
+pawl_status web_finish(struct backend_device *d, WGPUCommandEncoder encoder, bool out_of_memory,
+                       struct failure *failure);
+pawl_status web_submit(struct backend_device *d, const struct submission *submission, struct failure *failure);
+pawl_status web_wait(struct backend_device *d, uint64_t serial, uint64_t timeout, uint64_t *completed,
+                     struct failure *failure);
+
+/* ---- scratch.c. What is let go of lasts for the commands that use it. ---- */
+
+enum { FERRY_WIDTH = 1024, FERRY_HEIGHT = 1024, ZEROS_SIZE = 16 };
+
+WGPUBuffer web_scratch_bytes(struct backend_device *d, uint64_t size);
+WGPUBuffer web_zeros(struct backend_device *d);
+WGPUTexture web_ferry(struct backend_device *d); /* of single bytes */
+WGPUQuerySet web_queries(struct backend_device *d, enum query_kind kind);
+/* The caller releases these two. The first is mapped at `*bytes`, unless that is NULL after an error. */
+WGPUBuffer web_passing_buffer(struct backend_device *d, uint64_t size, void **bytes);
+WGPUTexture web_passing_texture(struct backend_device *d, pawl_format format, pawl_texture_kind kind,
+                                WGPUExtent3D size);
+void web_scratch_free(struct scratch *scratch);
+WGPUShaderModule web_wgsl(struct backend_device *d, const char *code);
+
+#endif

@@ -1,0 +1,175 @@
+/* pawl's formats and other enums in WebGPU's terms. */
+#include "webgpu/device.h"
+
+/* What WebGPU promises for a format, beyond sampling it. */
+enum {
+    FILTERS = 1 << 0,
+    TARGET = 1 << 1,
+    BLENDS = 1 << 2,
+    MULTISAMPLES = 1 << 3,
+    STORES = 1 << 4,
+    COLOR = FILTERS | TARGET | BLENDS | MULTISAMPLES,
+    INTEGER = TARGET | MULTISAMPLES,
+    DEPTH = TARGET | MULTISAMPLES,
+};
+
+#define FORMAT(ours, theirs, can) [PAWL_FORMAT_##ours] = {WGPUTextureFormat_##theirs, can}
+#define TWINS(ours, theirs) \
+    FORMAT(ours##_UNORM, theirs##Unorm, FILTERS), FORMAT(ours##_SRGB, theirs##UnormSrgb, FILTERS)
+#define SIGNS(ours, theirs) FORMAT(ours##_UNORM, theirs##Unorm, FILTERS), FORMAT(ours##_SNORM, theirs##Snorm, FILTERS)
+#define INTEGERS(name, can) FORMAT(name##_UINT, name##Uint, can), FORMAT(name##_SINT, name##Sint, can)
+#define ASTC(width, height) TWINS(ASTC_##width##X##height, ASTC##width##x##height)
+
+static const struct {
+    WGPUTextureFormat format;
+    uint32_t can;
+} table[PAWL_FORMAT_COUNT] = {
+    FORMAT(R8_UNORM, R8Unorm, COLOR),
+    FORMAT(R8_SNORM, R8Snorm, FILTERS),
+    INTEGERS(R8, INTEGER),
+    FORMAT(RG8_UNORM, RG8Unorm, COLOR),
+    FORMAT(RG8_SNORM, RG8Snorm, FILTERS),
+    INTEGERS(RG8, INTEGER),
+    FORMAT(RGBA8_UNORM, RGBA8Unorm, COLOR | STORES),
+    FORMAT(RGBA8_SNORM, RGBA8Snorm, FILTERS | STORES),
+    INTEGERS(RGBA8, INTEGER | STORES),
+    FORMAT(RGBA8_SRGB, RGBA8UnormSrgb, COLOR),
+    FORMAT(BGRA8_UNORM, BGRA8Unorm, COLOR),
+    FORMAT(BGRA8_SRGB, BGRA8UnormSrgb, COLOR),
+    INTEGERS(R16, INTEGER),
+    FORMAT(R16_FLOAT, R16Float, COLOR),
+    INTEGERS(RG16, INTEGER),
+    FORMAT(RG16_FLOAT, RG16Float, COLOR),
+    INTEGERS(RGBA16, INTEGER | STORES),
+    FORMAT(RGBA16_FLOAT, RGBA16Float, COLOR | STORES),
+    INTEGERS(R32, TARGET | STORES),
+    FORMAT(R32_FLOAT, R32Float, TARGET | STORES),
+    INTEGERS(RG32, TARGET | STORES),
+    FORMAT(RG32_FLOAT, RG32Float, TARGET | STORES),
+    INTEGERS(RGBA32, TARGET | STORES),
+    FORMAT(RGBA32_FLOAT, RGBA32Float, TARGET | STORES),
+    FORMAT(RGB10A2_UNORM, RGB10A2Unorm, COLOR),
+    FORMAT(RGB10A2_UINT, RGB10A2Uint, INTEGER),
+    FORMAT(RG11B10_UFLOAT, RG11B10Ufloat, FILTERS),
+    FORMAT(RGB9E5_UFLOAT, RGB9E5Ufloat, FILTERS),
+    FORMAT(S8, Stencil8, DEPTH),
+    FORMAT(D16_UNORM, Depth16Unorm, DEPTH),
+    FORMAT(D24_PLUS, Depth24Plus, DEPTH),
+    FORMAT(D24_PLUS_S8, Depth24PlusStencil8, DEPTH),
+    FORMAT(D32_FLOAT, Depth32Float, DEPTH),
+    FORMAT(D32_FLOAT_S8, Depth32FloatStencil8, DEPTH),
+    TWINS(BC1, BC1RGBA),
+    TWINS(BC2, BC2RGBA),
+    TWINS(BC3, BC3RGBA),
+    SIGNS(BC4, BC4R),
+    SIGNS(BC5, BC5RG),
+    FORMAT(BC6H_UFLOAT, BC6HRGBUfloat, FILTERS),
+    FORMAT(BC6H_FLOAT, BC6HRGBFloat, FILTERS),
+    TWINS(BC7, BC7RGBA),
+    TWINS(ETC2_RGB8, ETC2RGB8),
+    TWINS(ETC2_RGB8A1, ETC2RGB8A1),
+    TWINS(ETC2_RGBA8, ETC2RGBA8),
+    SIGNS(EAC_R11, EACR11),
+    SIGNS(EAC_RG11, EACRG11),
+    ASTC(4, 4),
+    ASTC(5, 4),
+    ASTC(5, 5),
+    ASTC(6, 5),
+    ASTC(6, 6),
+    ASTC(8, 5),
+    ASTC(8, 6),
+    ASTC(8, 8),
+    ASTC(10, 5),
+    ASTC(10, 6),
+    ASTC(10, 8),
+    ASTC(10, 10),
+    ASTC(12, 10),
+    ASTC(12, 12),
+};
+
+WGPUTextureFormat web_format(pawl_format format) {
+    return table[format].format ? table[format].format : host_norm16_format(format);
+}
+
+static WGPUFeatureName feature_for(pawl_format format) {
+    if (format >= PAWL_FORMAT_ASTC_4X4_UNORM) return WGPUFeatureName_TextureCompressionASTC;
+    if (format >= PAWL_FORMAT_ETC2_RGB8_UNORM) return WGPUFeatureName_TextureCompressionETC2;
+    if (format >= PAWL_FORMAT_BC1_UNORM) return WGPUFeatureName_TextureCompressionBC;
+    return format == PAWL_FORMAT_D32_FLOAT_S8 ? WGPUFeatureName_Depth32FloatStencil8 : WGPUFeatureName_Undefined;
+}
+
+static uint32_t abilities(const struct backend_device *d, pawl_format format) {
+    if (!table[format].format) return d->extras.norm16 && host_norm16_format(format) ? FILTERS : 0;
+    if (feature_for(format) && !wgpuDeviceHasFeature(d->handle, feature_for(format))) return 0;
+    uint32_t can = table[format].can;
+    if (format == PAWL_FORMAT_RG11B10_UFLOAT &&
+        wgpuDeviceHasFeature(d->handle, WGPUFeatureName_RG11B10UfloatRenderable))
+        can |= COLOR;
+    if (format == PAWL_FORMAT_R32_FLOAT || format == PAWL_FORMAT_RG32_FLOAT || format == PAWL_FORMAT_RGBA32_FLOAT) {
+        if (wgpuDeviceHasFeature(d->handle, WGPUFeatureName_Float32Filterable)) can |= FILTERS;
+        if (wgpuDeviceHasFeature(d->handle, WGPUFeatureName_Float32Blendable)) can |= BLENDS;
+    }
+    return can;
+}
+
+pawl_format_caps web_format_caps(const struct backend_device *d, pawl_format format) {
+    const uint32_t can = abilities(d, format);
+    if (!can) return (pawl_format_caps){0};
+    return (pawl_format_caps){.usage = PAWL_TEXTURE_SAMPLED | (can & TARGET ? PAWL_TEXTURE_TARGET : 0U) |
+                                       (can & STORES ? PAWL_TEXTURE_STORAGE : 0U),
+                              .samples = can & MULTISAMPLES ? 1 | 4 : 1,
+                              .filters = can & FILTERS,
+                              .blends = can & BLENDS};
+}
+
+#define VERTEX(ours, theirs) [PAWL_VERTEX_##ours] = WGPUVertexFormat_##theirs
+#define WORDS(ours, theirs) \
+    VERTEX(ours, theirs), VERTEX(ours##2, theirs##x2), VERTEX(ours##3, theirs##x3), VERTEX(ours##4, theirs##x4)
+#define NARROW(ours, theirs) VERTEX(ours, theirs), VERTEX(ours##X2, theirs##x2), VERTEX(ours##X4, theirs##x4)
+
+WGPUVertexFormat web_vertex_format(pawl_vertex_format format) {
+    static const WGPUVertexFormat vertices[PAWL_VERTEX_FORMAT_COUNT] = {WORDS(FLOAT, Float32),
+                                                                        WORDS(UINT, Uint32),
+                                                                        WORDS(SINT, Sint32),
+                                                                        VERTEX(HALF, Float16),
+                                                                        VERTEX(HALF2, Float16x2),
+                                                                        VERTEX(HALF4, Float16x4),
+                                                                        NARROW(UNORM8, Unorm8),
+                                                                        NARROW(SNORM8, Snorm8),
+                                                                        NARROW(UINT8, Uint8),
+                                                                        NARROW(SINT8, Sint8),
+                                                                        NARROW(UNORM16, Unorm16),
+                                                                        NARROW(SNORM16, Snorm16),
+                                                                        NARROW(UINT16, Uint16),
+                                                                        NARROW(SINT16, Sint16),
+                                                                        VERTEX(UNORM8X4_BGRA, Unorm8x4BGRA),
+                                                                        VERTEX(UNORM10_10_10_2, Unorm10_10_10_2)};
+    return vertices[format];
+}
+
+WGPUTextureAspect web_aspect(pawl_format format, uint32_t aspects) {
+    if (aspects == formats[format].aspects) return WGPUTextureAspect_All;
+    return aspects == ASPECT_DEPTH ? WGPUTextureAspect_DepthOnly : WGPUTextureAspect_StencilOnly;
+}
+
+WGPUTextureViewDimension web_dimension(pawl_texture_kind kind) {
+    static const WGPUTextureViewDimension dimensions[] = {
+        WGPUTextureViewDimension_2D, WGPUTextureViewDimension_2DArray, WGPUTextureViewDimension_Cube,
+        WGPUTextureViewDimension_CubeArray, WGPUTextureViewDimension_3D};
+    return dimensions[kind];
+}
+
+WGPUCompareFunction web_compare(pawl_compare compare) {
+    static const WGPUCompareFunction functions[] = {
+        [PAWL_COMPARE_NONE] = WGPUCompareFunction_Always,
+        [PAWL_COMPARE_NEVER] = WGPUCompareFunction_Never,
+        [PAWL_COMPARE_LESS] = WGPUCompareFunction_Less,
+        [PAWL_COMPARE_LESS_EQUAL] = WGPUCompareFunction_LessEqual,
+        [PAWL_COMPARE_EQUAL] = WGPUCompareFunction_Equal,
+        [PAWL_COMPARE_GREATER_EQUAL] = WGPUCompareFunction_GreaterEqual,
+        [PAWL_COMPARE_GREATER] = WGPUCompareFunction_Greater,
+        [PAWL_COMPARE_NOT_EQUAL] = WGPUCompareFunction_NotEqual,
+        [PAWL_COMPARE_ALWAYS] = WGPUCompareFunction_Always,
+    };
+    return functions[compare];
+}

@@ -1,0 +1,31 @@
+/* Bind groups, found by their contents. */
+#ifndef PAWL_WEBGPU_GROUPS_H
+#define PAWL_WEBGPU_GROUPS_H
+
+#include "webgpu/host.h"
+
+/* The id of the layout, then up to three words for each element. */
+enum { MAX_KEY_WORDS = 1 + 3 * SPIRV_MAX_BINDINGS };
+
+struct group_key {
+    uint32_t count;
+    uint64_t words[MAX_KEY_WORDS];
+};
+
+struct groups {
+    struct group **buckets; /* NULL while there are none */
+    uint64_t drops;
+    uint32_t count;
+};
+
+/* NULL when there is none. */
+WGPUBindGroup groups_find(struct backend_device *d, const struct group_key *key);
+/* Takes over `handle`. False when the heap has no room. */
+bool groups_add(struct backend_device *d, const struct group_key *key, WGPUBindGroup handle);
+/* Drops those that refer to an object. */
+void groups_forget(struct backend_device *d, uint64_t id);
+/* Now and then drops those that no recent submission used. */
+void groups_age(struct backend_device *d);
+void groups_clear(struct backend_device *d);
+
+#endif

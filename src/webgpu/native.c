@@ -1,0 +1,147 @@
+/* wgpu-native as the host. Its requests and error scopes call back before they return. */
+#include "util/platform.h"
+#include "webgpu/device.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <wgpu.h>
+
+enum { NAP_NS = 100 * 1000 };
+
+WGPUInstance host_instance(void) {
+    /* Only the default flags have wgpu check the arguments of indirect calls. */
+    const WGPUInstanceExtras extras = {.chain.sType = (WGPUSType)WGPUSType_InstanceExtras,
+                                       .backends = WGPUInstanceBackend_Primary,
+                                       .flags = WGPUInstanceFlag_Default};
+    return wgpuCreateInstance(&(WGPUInstanceDescriptor){.nextInChain = &extras.chain});
+}
+
+uint32_t host_adapters(WGPUInstance instance, WGPUAdapter *adapters, uint32_t capacity) {
+    /* The call takes no capacity, and lists the adapters anew each time. */
+    const size_t count = wgpuInstanceEnumerateAdapters(instance, NULL, NULL);
+    return count && count <= capacity ? (uint32_t)wgpuInstanceEnumerateAdapters(instance, NULL, adapters) : 0;
+}
+
+size_t host_features(WGPUAdapter adapter, WGPUFeatureName *features) {
+    static const WGPUNativeFeature wanted[MAX_EXTRA_FEATURES] = {
+        WGPUNativeFeature_TextureFormat16bitNorm, WGPUNativeFeature_VertexWritableStorage,
+        WGPUNativeFeature_TextureAdapterSpecificFormatFeatures, WGPUNativeFeature_ShaderEarlyDepthTest};
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT(wanted); i++)
+        if (wgpuAdapterHasFeature(adapter, (WGPUFeatureName)wanted[i])) features[count++] = (WGPUFeatureName)wanted[i];
+    return count;
+}
+
+struct extras host_extras(WGPUAdapter adapter, WGPUDevice device) {
+    WGPUAdapterInfo info = {0};
+    wgpuAdapterGetInfo(adapter, &info);
+    const bool on_vulkan = info.backendType == WGPUBackendType_Vulkan;
+    wgpuAdapterInfoFreeMembers(info);
+#define HAS(name) web_has_feature(adapter, device, (WGPUFeatureName)WGPUNativeFeature_##name)
+    return (struct extras){.norm16 = HAS(TextureFormat16bitNorm),
+                           .lacks_bgra_vertices = true,
+                           .vertex_writes = HAS(VertexWritableStorage),
+                           .reads_stores = on_vulkan && HAS(TextureAdapterSpecificFormatFeatures)};
+#undef HAS
+}
+
+WGPUTextureFormat host_norm16_format(pawl_format format) {
+    static const WGPUNativeTextureFormat table[] = {[PAWL_FORMAT_R16_UNORM] = WGPUNativeTextureFormat_R16Unorm,
+                                                    [PAWL_FORMAT_R16_SNORM] = WGPUNativeTextureFormat_R16Snorm,
+                                                    [PAWL_FORMAT_RG16_UNORM] = WGPUNativeTextureFormat_Rg16Unorm,
+                                                    [PAWL_FORMAT_RG16_SNORM] = WGPUNativeTextureFormat_Rg16Snorm,
+                                                    [PAWL_FORMAT_RGBA16_UNORM] = WGPUNativeTextureFormat_Rgba16Unorm,
+                                                    [PAWL_FORMAT_RGBA16_SNORM] = WGPUNativeTextureFormat_Rgba16Snorm};
+    return format < COUNT(table) ? (WGPUTextureFormat)table[format] : WGPUTextureFormat_Undefined;
+}
+
+/* ---- Errors ---- */
+
+struct outcome {
+    pawl_status status;
+    struct failure *failure;
+};
+
+/* wgpu lays a message out as a tree under a heading, and draws boxes around source text, of which there is none. */
+static void fail_with(struct outcome *outcome, pawl_status status, WGPUStringView message) {
+    static const char heading[] = "Validation Error Caused by: ";
+    if (outcome->status != PAWL_OK) return;
+    char line[2 * sizeof outcome->failure->text];
+    size_t length = 0;
+    for (size_t i = 0, end = web_length(message); i < end && length + 1 < sizeof line; i++) {
+        const bool drawn = i + 1 < end && memcmp(&message.data[i], "\xe2\x94", 2) == 0;
+        while (drawn && i + 1 < end && message.data[i] != '\n') i++;
+        if (!isspace((unsigned char)message.data[i])) line[length++] = message.data[i];
+        else if (length && line[length - 1] != ' ') line[length++] = ' ';
+    }
+    while (length && (line[length - 1] == ' ' || line[length - 1] == '.')) length--;
+    line[length] = '\0';
+    const size_t skipped = strncmp(line, heading, strlen(heading)) == 0 ? strlen(heading) : 0;
+    outcome->status = backend_fail(outcome->failure, status, "wgpu says: %s", line + skipped);
+}
+
+static void on_device(WGPURequestDeviceStatus status, WGPUDevice device, WGPUStringView message, void *outcome,
+                      void *out) {
+    if (status == WGPURequestDeviceStatus_Success) *(WGPUDevice *)out = device;
+    else fail_with(outcome, PAWL_ERROR_DRIVER, message);
+}
+
+pawl_status host_device(WGPUAdapter adapter, const WGPUDeviceDescriptor *desc, WGPUDevice *device,
+                        struct failure *failure) {
+    struct outcome outcome = {PAWL_OK, failure};
+    wgpuAdapterRequestDevice(adapter, desc,
+                             (WGPURequestDeviceCallbackInfo){.mode = WGPUCallbackMode_AllowSpontaneous,
+                                                             .callback = on_device,
+                                                             .userdata1 = &outcome,
+                                                             .userdata2 = (void *)device});
+    return outcome.status;
+}
+
+void host_watch(WGPUDevice device) {
+    wgpuDevicePushErrorScope(device, WGPUErrorFilter_Validation);
+    wgpuDevicePushErrorScope(device, WGPUErrorFilter_OutOfMemory);
+}
+
+static void on_scope(WGPUPopErrorScopeStatus status, WGPUErrorType type, WGPUStringView message, void *outcome,
+                     void *unused) {
+    (void)status, (void)unused;
+    if (type == WGPUErrorType_NoError) return;
+    fail_with(outcome, type == WGPUErrorType_OutOfMemory ? PAWL_ERROR_MEMORY : PAWL_ERROR_DRIVER, message);
+}
+
+pawl_status host_check(WGPUDevice device, struct failure *failure) {
+    struct outcome outcome = {PAWL_OK, failure};
+    const WGPUPopErrorScopeCallbackInfo info = {
+        .mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_scope, .userdata1 = &outcome};
+    wgpuDevicePopErrorScope(device, info);
+    wgpuDevicePopErrorScope(device, info);
+    return outcome.status;
+}
+
+/* ---- Work ---- */
+
+double host_tick_ns(WGPUQueue queue) { return wgpuQueueGetTimestampPeriod(queue); }
+
+WGPUShaderModule host_shader(WGPUDevice device, const struct stage *stage, struct spirv_code code) {
+    const WGPUShaderSourceSPIRV source = {
+        .chain.sType = WGPUSType_ShaderSourceSPIRV, .codeSize = (uint32_t)code.count, .code = code.words};
+    return wgpuDeviceCreateShaderModule(
+        device, &(WGPUShaderModuleDescriptor){.nextInChain = &source.chain, .label = web_text(stage->label)});
+}
+
+void host_draw_indirect(WGPURenderPassEncoder pass, bool indexed, WGPUBuffer buffer, uint64_t offset, uint32_t draws) {
+    if (indexed) wgpuRenderPassEncoderMultiDrawIndexedIndirect(pass, buffer, offset, draws);
+    else wgpuRenderPassEncoderMultiDrawIndirect(pass, buffer, offset, draws);
+}
+
+uint64_t host_submit(WGPUQueue queue, WGPUCommandBuffer commands) {
+    return wgpuQueueSubmitForIndex(queue, 1, &commands);
+}
+
+void host_poll(WGPUDevice device) { wgpuDevicePoll(device, false, NULL); }
+
+void host_await(WGPUDevice device, uint64_t submission, uint64_t timeout) {
+    /* wgpu's own wait takes no timeout. */
+    if (timeout != PAWL_FOREVER) sleep_ns(MIN(timeout, NAP_NS));
+    wgpuDevicePoll(device, timeout == PAWL_FOREVER, timeout == PAWL_FOREVER ? &submission : NULL);
+}

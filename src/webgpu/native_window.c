@@ -1,0 +1,104 @@
+/* The program's windows, for wgpu-native. That ends the process over a window that it cannot use, so each is looked at
+ * first. */
+#include "webgpu/host.h"
+
+#include <stdlib.h>
+
+static WGPUSurface create(WGPUInstance instance, const WGPUChainedStruct *source) {
+    return wgpuInstanceCreateSurface(instance, &(WGPUSurfaceDescriptor){.nextInChain = source});
+}
+
+#if defined(_WIN32)
+
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+
+bool host_has_display(void) { return true; }
+
+WGPUSurface host_surface(WGPUInstance instance, const pawl_window *window) {
+    const WGPUSurfaceSourceWindowsHWND source = {
+        {.sType = WGPUSType_SurfaceSourceWindowsHWND}, GetModuleHandleW(NULL), window->handle};
+    return window->kind == PAWL_WINDOW_WIN32 ? create(instance, &source.chain) : NULL;
+}
+
+bool host_measure(const pawl_window *window, uint32_t *width, uint32_t *height) {
+    RECT client;
+    if (window->kind != PAWL_WINDOW_WIN32) return true;
+    if (!GetClientRect(window->handle, &client)) return false;
+    *width = (uint32_t)client.right;
+    *height = (uint32_t)client.bottom;
+    return true;
+}
+
+#elif defined(__APPLE__)
+
+bool host_has_display(void) { return true; }
+
+WGPUSurface host_surface(WGPUInstance instance, const pawl_window *window) {
+    const WGPUSurfaceSourceMetalLayer source = {{.sType = WGPUSType_SurfaceSourceMetalLayer}, window->handle};
+    return window->kind == PAWL_WINDOW_METAL ? create(instance, &source.chain) : NULL;
+}
+
+bool host_measure(const pawl_window *window, uint32_t *width, uint32_t *height) {
+    (void)window, (void)width, (void)height;
+    return true;
+}
+
+#else
+
+#include <dlfcn.h>
+
+bool host_has_display(void) {
+    static const char *const variables[] = {"DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"};
+    for (size_t i = 0; i < COUNT(variables); i++) {
+        const char *value = getenv(variables[i]);
+        if (value && *value) return true;
+    }
+    return false;
+}
+
+WGPUSurface host_surface(WGPUInstance instance, const pawl_window *window) {
+    const WGPUSurfaceSourceXlibWindow x11 = {
+        {.sType = WGPUSType_SurfaceSourceXlibWindow}, window->display, window->number};
+    const WGPUSurfaceSourceWaylandSurface wayland = {
+        {.sType = WGPUSType_SurfaceSourceWaylandSurface}, window->display, window->handle};
+    if (window->kind == PAWL_WINDOW_X11) return create(instance, &x11.chain);
+    return window->kind == PAWL_WINDOW_WAYLAND ? create(instance, &wayland.chain) : NULL;
+}
+
+/* As much of XCB as is used here, which unlike Xlib does not end the process over a window that is gone. */
+struct cookie {
+    unsigned sequence;
+};
+
+struct geometry {
+    uint32_t before[4];
+    uint16_t width, height;
+};
+
+bool host_measure(const pawl_window *window, uint32_t *width, uint32_t *height) {
+    if (window->kind != PAWL_WINDOW_X11) return true;
+    void *library = dlopen("libX11-xcb.so.1", RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
+    void *xcb = library ? dlopen("libxcb.so.1", RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE) : NULL;
+    bool exists = true;
+    if (xcb) {
+        void *connection = ((void *(*)(void *))dlsym(library, "XGetXCBConnection"))(window->display), *error = NULL;
+        const struct cookie cookie =
+            ((struct cookie (*)(void *, uint32_t))dlsym(xcb, "xcb_get_geometry"))(connection, (uint32_t)window->number);
+        struct geometry *reply = ((struct geometry * (*)(void *, struct cookie, void **))
+                                      dlsym(xcb, "xcb_get_geometry_reply"))(connection, cookie, &error);
+        if ((exists = reply)) {
+            *width = reply->width;
+            *height = reply->height;
+        }
+        free(reply); /* both are XCB's, from malloc */
+        free(error);
+        dlclose(xcb);
+    }
+    if (library) dlclose(library);
+    return exists;
+}
+
+#endif
+
+void host_present(WGPUSurface surface) { wgpuSurfacePresent(surface); }

@@ -1,0 +1,102 @@
+#include "webgpu/pipeline.h"
+
+static void sort_elements(const struct backend_device *d, struct backend_pipeline *p) {
+    const struct pipeline_info *info = p->info;
+    for (const struct binding *b = info->bindings; b != info->bindings + info->binding_count; b++) {
+        const uint32_t group = portable_group(b->is.resource);
+        p->members[group] |= bit(b->first);
+        p->group_count = MAX(p->group_count, group + 1);
+        if (b->is.resource == SPIRV_STORAGE_BUFFER && b->is.writes) p->written |= bit(b->first);
+        if (b->is.sampled && !b->is.compares) p->filtering |= bit(b->first);
+    }
+    /* From the last, since that is where the push constants are, which change the most. */
+    for (uint32_t i = info->binding_count; i-- > 0 && p->offset_count < d->dynamic_uniforms;) {
+        if (info->bindings[i].is.resource != SPIRV_UNIFORM_BUFFER) continue;
+        p->dynamic |= bit(i);
+        p->offset_count++;
+    }
+    uint8_t next = 0;
+    for (uint64_t rest = p->dynamic; rest; rest &= rest - 1) p->offset_index[lowest_bit(rest)] = next++;
+    /* The slots close up, because wgpu-native ends the process at one that is marked as not used. */
+    next = 0;
+    for (uint32_t rest = info->vertex_buffers; rest; rest &= rest - 1) p->vertex_slots[lowest_bit(rest)] = next++;
+    p->strip = info->desc.topology == PAWL_TRIANGLE_STRIP || info->desc.topology == PAWL_LINE_STRIP;
+}
+
+static pawl_status refuse(struct failure *failure, const struct stage *stage, const char *reason) {
+    struct failure named;
+    (void)backend_fail(&named, PAWL_ERROR_UNSUPPORTED, "WebGPU cannot run shader \"%.80s\": %s",
+                       stage->label ? stage->label : "", reason);
+    *failure = named;
+    return PAWL_ERROR_UNSUPPORTED;
+}
+
+static pawl_status create_module(struct backend_device *d, struct backend_pipeline *p, enum spirv_stage which,
+                                 struct varyings *varyings, struct failure *failure) {
+    const struct stage *stage = &p->info->stages[which];
+    if (!stage->code.words) return PAWL_OK;
+    const struct spirv_binding *bindings[SPIRV_MAX_BINDINGS];
+    for (uint32_t i = 0; i < p->info->binding_count; i++) bindings[i] = &p->info->bindings[i].is;
+    const struct portability how = {stage->interface,
+                                    bindings,
+                                    p->info->binding_count,
+                                    d->extras.reads_stores,
+                                    varyings,
+                                    p->swapped,
+                                    outputs_without_target(p->info, which)};
+    struct spirv_code code;
+    struct spirv_error error;
+    if (!spirv_portable(d->heap, stage->code, &how, &code, &error))
+        return error.kind == SPIRV_NO_MEMORY ? web_out_of_memory(failure) : refuse(failure, stage, error.text);
+    host_watch(d->handle);
+    p->modules[which] = host_shader(d->handle, stage, code);
+    mem_free(d->heap, code.words);
+    const pawl_status status = web_check(d, failure);
+    return status == PAWL_ERROR_DRIVER ? refuse(failure, stage, failure->text) : status;
+}
+
+static bool has_colors(const pawl_pipeline_desc *desc) {
+    for (size_t i = 0; i < PAWL_MAX_COLOR_TARGETS; i++)
+        if (desc->colors[i].format) return true;
+    return false;
+}
+
+static pawl_status build(struct backend_device *d, struct backend_pipeline *p, struct failure *failure) {
+    static const enum spirv_stage order[] = {SPIRV_FRAGMENT, SPIRV_VERTEX, SPIRV_COMPUTE};
+    struct varyings varyings = {0};
+    for (uint32_t i = 0; d->extras.lacks_bgra_vertices && i < PAWL_MAX_ATTRIBUTES; i++)
+        if (p->info->desc.attributes[i].format == PAWL_VERTEX_UNORM8X4_BGRA) p->swapped |= 1u << i;
+    for (size_t i = 0; i < COUNT(order); i++) {
+        const pawl_status status = create_module(d, p, order[i], &varyings, failure);
+        if (status != PAWL_OK) return status;
+    }
+    sort_elements(d, p);
+    host_watch(d->handle);
+    /* Only a fragment stage can name the colour targets that the pass will have. */
+    if (!p->modules[SPIRV_FRAGMENT] && has_colors(&p->info->desc))
+        p->modules[SPIRV_FRAGMENT] = web_wgsl(d, "@fragment fn main() {}");
+    const bool made = web_variant(d, p, 0, PAWL_INDEX_16);
+    const pawl_status status = web_check(d, failure);
+    if (!made) return web_out_of_memory(failure);
+    return status == PAWL_ERROR_DRIVER ? PAWL_ERROR_UNSUPPORTED : status;
+}
+
+pawl_status web_pipeline_create(struct backend_device *d, const struct pipeline_info *info,
+                                struct backend_pipeline **pipeline, struct failure *failure) {
+    struct backend_pipeline *p = mem_alloc(d->heap, 1, sizeof *p);
+    if (!p) return web_out_of_memory(failure);
+    p->info = info;
+    const pawl_status status = build(d, p, failure);
+    if (status == PAWL_OK) *pipeline = p;
+    else web_pipeline_destroy(d, p);
+    return status;
+}
+
+void web_pipeline_destroy(struct backend_device *d, struct backend_pipeline *p) {
+    for (struct variant *v = p->variants, *next; v; v = next) {
+        next = v->next;
+        web_variant_destroy(d, v);
+    }
+    for (size_t i = 0; i < COUNT(p->modules); i++) RELEASE(ShaderModule, p->modules[i]);
+    mem_free(d->heap, p);
+}

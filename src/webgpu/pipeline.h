@@ -1,0 +1,54 @@
+/* Pipelines. WebGPU's depend on things that pawl learns only from the binds, so each of pawl's has variants. The one
+ * for the usual case is made at once, and shows that the others can be. */
+#ifndef PAWL_WEBGPU_PIPELINE_H
+#define PAWL_WEBGPU_PIPELINE_H
+
+#include "spirv/portable.h"
+#include "webgpu/device.h"
+
+struct variant {
+    struct variant *next;
+    uint64_t unfilterable; /* elements that have such a texture */
+    pawl_index_type strip_indices;
+    uint64_t layout_ids[PORTABLE_GROUPS];
+    WGPUBindGroupLayout layouts[PORTABLE_GROUPS];
+    WGPURenderPipeline render;
+    WGPUComputePipeline compute;
+};
+
+/* There are no arrays of bindings, so elements and bindings are the same. Masks have a bit for each. */
+struct backend_pipeline {
+    const struct pipeline_info *info;
+    WGPUShaderModule modules[3]; /* by spirv_stage */
+    uint32_t group_count;
+    uint64_t members[PORTABLE_GROUPS];
+    uint64_t dynamic;   /* uniform blocks whose offset is given when their group is set */
+    uint64_t filtering; /* textures whose layout depends on whether they can be filtered */
+    uint64_t written;   /* buffers */
+    uint32_t swapped;   /* vertex inputs, by location, whose red and blue the shader exchanges */
+    bool strip;
+    uint8_t offset_index[SPIRV_MAX_BINDINGS]; /* of a dynamic element */
+    uint32_t offset_count;
+    uint8_t vertex_slots[PAWL_MAX_VERTEX_BUFFERS];
+    struct variant *variants;
+};
+
+/* ---- pipeline.c ---- */
+
+pawl_status web_pipeline_create(struct backend_device *d, const struct pipeline_info *info,
+                                struct backend_pipeline **pipeline, struct failure *failure);
+void web_pipeline_destroy(struct backend_device *d, struct backend_pipeline *p);
+
+/* ---- variant.c ---- */
+
+/* Finds or makes it. NULL when the heap has no room; the caller watches for other errors. */
+struct variant *web_variant(struct backend_device *d, struct backend_pipeline *p, uint64_t unfilterable,
+                            pawl_index_type strip_indices);
+void web_variant_destroy(struct backend_device *d, struct variant *v);
+
+/* ---- layout.c ---- */
+
+/* Fills in the variant's bind group layouts, and returns the layout of them all. */
+WGPUPipelineLayout web_layout(struct backend_device *d, const struct backend_pipeline *p, struct variant *v);
+
+#endif

@@ -1,0 +1,103 @@
+/* Turning a submission into one command buffer. WebGPU's errors stick to the encoder, and are looked at once. */
+#ifndef PAWL_WEBGPU_REPLAY_H
+#define PAWL_WEBGPU_REPLAY_H
+
+#include "webgpu/pipeline.h"
+
+enum { ROW_ALIGNMENT = 256 }; /* of the pitch in a copy between a buffer and a texture */
+
+struct bound {
+    union {
+        struct buffer_range range; /* without the part of the offset that is dynamic */
+        struct {
+            const struct backend_view *view;
+            const struct backend_sampler *sampler;
+        };
+    };
+};
+
+/* What the next draw or dispatch must tell WebGPU. The bits for groups are shifted by the group's number. */
+enum { STALE_VARIANT = 1 << 0, STALE_CONTENTS = 1 << 1, STALE_GROUP = STALE_CONTENTS << PORTABLE_GROUPS };
+
+struct replay {
+    struct backend_device *d;
+    const struct submission *submission;
+    WGPUCommandEncoder encoder;
+    WGPURenderPassEncoder render;
+    WGPUComputePassEncoder compute;
+    bool out_of_memory;
+    uint64_t draw_calls;
+
+    uint64_t scope; /* reads of a buffer whose `written_in` is this go to its twin */
+    uint32_t stale;
+    struct backend_pipeline *pipeline;
+    const struct variant *variant;
+    uint64_t unfilterable;
+    pawl_index_type index_type;
+    WGPUBindGroup groups[PORTABLE_GROUPS];
+    uint64_t drops[PORTABLE_GROUPS]; /* the cache's count when each was found; they last until it changes */
+    uint32_t offsets[SPIRV_MAX_BINDINGS];
+    struct bound bound[SPIRV_MAX_BINDINGS];
+};
+
+static inline struct backend_buffer *to_read(const struct replay *r, struct backend_buffer *b) {
+    return UNLIKELY(b->written_in == r->scope) ? b->twin : b;
+}
+
+/* ---- bind.c ---- */
+
+void web_bind_pipeline(struct replay *r, struct backend_pipeline *p);
+/* Sets what is stale in the open pass. False when the heap has no room. */
+bool web_settle(struct replay *r);
+/* After this, a new pass gets all that the last one had. */
+void web_unsettle(struct replay *r);
+
+static inline void web_bind_buffer(struct replay *r, uint32_t element, struct buffer_range range) {
+    if (r->pipeline->dynamic & bit(element)) {
+        r->offsets[r->pipeline->offset_index[element]] = range.offset & INT32_MAX;
+        range.offset &= ~(uint64_t)INT32_MAX;
+    }
+    struct buffer_range *bound = &r->bound[element].range;
+    r->stale |= STALE_GROUP << PORTABLE_BUFFERS;
+    if (LIKELY(bound->buffer == range.buffer && bound->offset == range.offset && bound->size == range.size)) return;
+    *bound = range;
+    r->stale |= STALE_CONTENTS << PORTABLE_BUFFERS;
+}
+
+static inline void web_bind_texture(struct replay *r, const struct cmd *cmd) {
+    const struct backend_view *view = r->bound[cmd->index].view = cmd->texture.view;
+    r->bound[cmd->index].sampler = cmd->texture.sampler;
+    r->stale |= (STALE_CONTENTS | STALE_GROUP) << PORTABLE_TEXTURES;
+    const uint64_t element = r->pipeline->filtering & bit(cmd->index);
+    if (LIKELY(!element || view->unfilterable == ((r->unfilterable & element) != 0))) return;
+    r->unfilterable ^= element;
+    r->stale |= STALE_VARIANT;
+}
+
+/* ---- render.c and compute.c ---- */
+
+void web_replay_render(struct replay *r, const struct pass *pass);
+void web_replay_compute(struct replay *r, const struct pass *pass);
+
+/* ---- copy.c ---- */
+
+struct place {
+    WGPUBuffer buffer;
+    uint64_t offset;
+};
+
+/* Any bytes, between two buffers. */
+void web_copy_bytes(struct replay *r, struct place to, struct place from, uint64_t size);
+void web_copy_span(struct replay *r, const struct span *span);
+/* Brings a range of the buffer's twin up to date. False when the heap has no room. */
+bool web_copy_to_twin(struct replay *r, struct backend_buffer *b, uint64_t offset, uint64_t size);
+/* Unmapping drops what the CPU wrote into a range that was mapped for reading; this sends it by a copy. */
+void web_keep_written(struct replay *r, struct backend_buffer *b, bool needed);
+void web_resolve_queries(struct replay *r, enum query_kind kind, struct buffer_range to);
+
+/* ---- transfer.c ---- */
+
+void web_transfer(struct replay *r, const struct transfer *transfer, bool to_texture);
+void web_copy_texture(struct replay *r, const struct texture_pair *pair);
+
+#endif

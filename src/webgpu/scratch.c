@@ -1,0 +1,76 @@
+/* Objects for the back end's own work. All are made inside a submit, which reports their errors. */
+#include "webgpu/device.h"
+
+static WGPUBuffer create_buffer(struct backend_device *d, WGPUBufferUsage usage, uint64_t size) {
+    return wgpuDeviceCreateBuffer(d->handle,
+                                  &(WGPUBufferDescriptor){.label = web_text("pawl scratch"),
+                                                          .usage = usage,
+                                                          .size = size,
+                                                          .mappedAtCreation = (usage & WGPUBufferUsage_MapWrite) != 0});
+}
+
+WGPUBuffer web_scratch_bytes(struct backend_device *d, uint64_t size) {
+    struct scratch *s = &d->scratch;
+    if (size <= s->size) return s->bytes;
+    RELEASE(Buffer, s->bytes);
+    s->size = align_up(size, 64 * KIB);
+    s->bytes =
+        create_buffer(d, WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst | WGPUBufferUsage_QueryResolve, s->size);
+    return s->bytes;
+}
+
+WGPUBuffer web_zeros(struct backend_device *d) {
+    if (!d->scratch.zeros)
+        d->scratch.zeros = create_buffer(d, WGPUBufferUsage_Vertex | WGPUBufferUsage_Index, ZEROS_SIZE);
+    return d->scratch.zeros;
+}
+
+WGPUTexture web_ferry(struct backend_device *d) {
+    const WGPUExtent3D size = {FERRY_WIDTH, FERRY_HEIGHT, 1};
+    if (!d->scratch.ferry) d->scratch.ferry = web_passing_texture(d, PAWL_FORMAT_R8_UINT, PAWL_TEXTURE_2D, size);
+    return d->scratch.ferry;
+}
+
+WGPUQuerySet web_queries(struct backend_device *d, enum query_kind kind) {
+    static const WGPUQuerySetDescriptor sets[] = {
+        [QUERY_TIMESTAMP] = {.type = WGPUQueryType_Timestamp, .count = 2 * PAWL_MAX_QUERIES},
+        [QUERY_OCCLUSION] = {.type = WGPUQueryType_Occlusion, .count = PAWL_MAX_QUERIES}};
+    if (!d->scratch.queries[kind]) d->scratch.queries[kind] = wgpuDeviceCreateQuerySet(d->handle, &sets[kind]);
+    return d->scratch.queries[kind];
+}
+
+WGPUBuffer web_passing_buffer(struct backend_device *d, uint64_t size, void **bytes) {
+    struct failure failure;
+    host_watch(d->handle);
+    WGPUBuffer buffer = create_buffer(d, WGPUBufferUsage_MapWrite | WGPUBufferUsage_CopySrc, size);
+    /* To ask a failed buffer for its range would end the process. A copy from it fails the submit. */
+    *bytes = web_check(d, &failure) == PAWL_OK ? wgpuBufferGetMappedRange(buffer, 0, (size_t)size) : NULL;
+    return buffer;
+}
+
+WGPUTexture web_passing_texture(struct backend_device *d, pawl_format format, pawl_texture_kind kind,
+                                WGPUExtent3D size) {
+    return wgpuDeviceCreateTexture(
+        d->handle, &(WGPUTextureDescriptor){
+                       .label = web_text("pawl scratch"),
+                       .usage = WGPUTextureUsage_CopySrc | WGPUTextureUsage_CopyDst | WGPUTextureUsage_TextureBinding,
+                       .dimension = kind == PAWL_TEXTURE_3D ? WGPUTextureDimension_3D : WGPUTextureDimension_2D,
+                       .size = size,
+                       .format = web_format(format),
+                       .mipLevelCount = 1,
+                       .sampleCount = 1});
+}
+
+void web_scratch_free(struct scratch *s) {
+    RELEASE(Buffer, s->bytes);
+    s->size = 0;
+    RELEASE(Buffer, s->zeros);
+    RELEASE(Texture, s->ferry);
+    for (size_t i = 0; i < COUNT(s->queries); i++) RELEASE(QuerySet, s->queries[i]);
+    for (size_t i = 0; i < COUNT(s->covers); i++) RELEASE(RenderPipeline, s->covers[i]);
+}
+
+WGPUShaderModule web_wgsl(struct backend_device *d, const char *code) {
+    const WGPUShaderSourceWGSL source = {.chain.sType = WGPUSType_ShaderSourceWGSL, .code = {code, WGPU_STRLEN}};
+    return wgpuDeviceCreateShaderModule(d->handle, &(WGPUShaderModuleDescriptor){.nextInChain = &source.chain});
+}

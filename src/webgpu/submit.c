@@ -1,0 +1,110 @@
+/* Submitting, and following submissions to their end. */
+#include "webgpu/replay.h"
+
+static void replay_copies(struct replay *r, const struct pass *pass) {
+    for (const struct use *use = pass->uses; use != pass->uses + pass->use_count; use++) {
+        if (use->is_texture || !use->access) continue;
+        web_keep_written(r, use->buffer, !use->overwrites);
+        web_buffer_unmap(r->d, use->buffer);
+    }
+    for (const struct cmd *cmd = pass->cmds; cmd != pass->cmds + pass->cmd_count; cmd++) {
+        switch (cmd->kind) {
+        case CMD_COPY_SPANS:
+            for (size_t i = 0; i < cmd->spans.count; i++) web_copy_span(r, &cmd->spans.items[i]);
+            break;
+        case CMD_COPY_TO_TEXTURE: web_transfer(r, cmd->transfer, true); break;
+        case CMD_COPY_TO_BUFFER: web_transfer(r, cmd->transfer, false); break;
+        case CMD_COPY_TEXTURE: web_copy_texture(r, cmd->pair); break;
+        case CMD_RESOLVE_QUERIES: web_resolve_queries(r, (enum query_kind)cmd->index, cmd->range); break;
+        case CMD_PUSH_GROUP: wgpuCommandEncoderPushDebugGroup(r->encoder, web_text(cmd->text)); break;
+        case CMD_POP_GROUP: wgpuCommandEncoderPopDebugGroup(r->encoder); break;
+        case CMD_MARK: wgpuCommandEncoderInsertDebugMarker(r->encoder, web_text(cmd->text)); break;
+        default: break;
+        }
+    }
+}
+
+/* WebGPU writes timestamps only at the ends of a render or compute pass, so this makes an empty one. */
+static void write_timestamp(struct replay *r, int32_t query) {
+    const WGPUComputePassTimestampWrites writes = {web_queries(r->d, QUERY_TIMESTAMP), (uint32_t)query,
+                                                   WGPU_QUERY_SET_INDEX_UNDEFINED};
+    WGPUComputePassEncoder pass =
+        wgpuCommandEncoderBeginComputePass(r->encoder, &(WGPUComputePassDescriptor){.timestampWrites = &writes});
+    wgpuComputePassEncoderEnd(pass);
+    wgpuComputePassEncoderRelease(pass);
+}
+
+static void replay_pass(struct replay *r, const struct pass *pass) {
+    if (pass->kind == PASS_RENDER) {
+        web_replay_render(r, pass);
+        return;
+    }
+    if (pass->timestamp != NO_TIMESTAMP) write_timestamp(r, pass->timestamp);
+    if (pass->kind == PASS_COMPUTE) web_replay_compute(r, pass);
+    else if (pass->raw) pass->raw->run(pass->raw, r->encoder);
+    else replay_copies(r, pass);
+    if (pass->end_timestamp != NO_TIMESTAMP) write_timestamp(r, pass->end_timestamp);
+}
+
+WGPUCommandEncoder web_begin(struct backend_device *d) {
+    host_watch(d->handle);
+    return wgpuDeviceCreateCommandEncoder(d->handle, NULL);
+}
+
+pawl_status web_finish(struct backend_device *d, WGPUCommandEncoder encoder, bool out_of_memory,
+                       struct failure *failure) {
+    WGPUCommandBuffer commands = wgpuCommandEncoderFinish(encoder, NULL);
+    wgpuCommandEncoderRelease(encoder);
+    /* wgpu-native ends the process if it is given commands that had an error. */
+    pawl_status status = web_check(d, failure);
+    if (out_of_memory) status = web_out_of_memory(failure);
+    if (status == PAWL_OK) d->host_serial = host_submit(d->queue, commands);
+    wgpuCommandBufferRelease(commands);
+    return status;
+}
+
+pawl_status web_submit(struct backend_device *d, const struct submission *submission, struct failure *failure) {
+    if (mailbox_read(d->mailbox).lost) return mailbox_explain(d->mailbox, failure);
+    struct replay r = {.d = d, .submission = submission, .encoder = web_begin(d)};
+    for (size_t i = 0; i < submission->pass_count && !r.out_of_memory; i++) replay_pass(&r, &submission->passes[i]);
+    const pawl_status status = web_finish(d, r.encoder, r.out_of_memory, failure);
+    if (status != PAWL_OK) {
+        /* What it unmapped comes back with the submissions before it. */
+        for (struct backend_buffer *b = d->unmapped; b; b = b->next_unmapped)
+            b->last_use = MIN(b->last_use, d->submitted);
+        return status;
+    }
+    for (uint32_t i = 0; i < submission->present_count; i++) web_present(d, &submission->presents[i]);
+    d->submitted = submission->serial;
+    d->host_serials[d->submitted % COUNT(d->host_serials)] = d->host_serial;
+    wgpuQueueOnSubmittedWorkDone(d->queue, mailbox_on_work_done(d->mailbox));
+    d->draw_calls += r.draw_calls;
+    groups_age(d);
+    return PAWL_OK;
+}
+
+/* A submission is complete once its work is done and its buffers are mapped again. To ask for the maps any sooner would
+ * be wrong: wgpu would grant one while a later submission still uses the buffer. False after a loss. */
+static bool take_news(struct backend_device *d) {
+    struct news news = mailbox_read(d->mailbox);
+    if (!news.lost && d->mapping == d->completed && news.submissions > d->mapping) {
+        d->mapping = news.submissions;
+        web_buffers_remap(d, d->mapping);
+        if (news.maps != d->maps && !mailbox_read(d->mailbox).lost) host_poll(d->handle);
+        news = mailbox_read(d->mailbox);
+    }
+    if (!news.lost && news.maps == d->maps) d->completed = d->mapping;
+    return !news.lost;
+}
+
+pawl_status web_wait(struct backend_device *d, uint64_t serial, uint64_t timeout, uint64_t *completed,
+                     struct failure *failure) {
+    bool alive = take_news(d);
+    if (alive && d->completed < serial) {
+        if (timeout == PAWL_NOW) host_poll(d->handle);
+        else host_await(d->handle, d->host_serials[serial % COUNT(d->host_serials)], timeout);
+        alive = take_news(d);
+    }
+    *completed = MAX(*completed, d->completed);
+    return alive ? PAWL_OK : mailbox_explain(d->mailbox, failure);
+}

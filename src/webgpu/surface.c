@@ -1,0 +1,122 @@
+/* Surfaces. WebGPU shows whatever image was taken, so frames draw into the core's stand-in, and an image is taken only
+ * once there is something to copy into it. */
+#include "webgpu/device.h"
+
+struct backend_surface {
+    WGPUSurface handle;
+    const pawl_window *window;
+    WGPUCompositeAlphaMode alpha_modes[PAWL_ALPHA_PREMULTIPLIED + 1];
+    WGPUSurfaceConfiguration config; /* in force, if it has a device */
+    bool outdated;
+};
+
+static const WGPUPresentMode present_modes[] = {[PAWL_PRESENT_VSYNC] = WGPUPresentMode_Fifo,
+                                                [PAWL_PRESENT_MAILBOX] = WGPUPresentMode_Mailbox,
+                                                [PAWL_PRESENT_IMMEDIATE] = WGPUPresentMode_Immediate};
+
+static pawl_format first_format(const WGPUSurfaceCapabilities *caps, pawl_format one, pawl_format other) {
+    for (size_t i = 0; i < caps->formatCount; i++) {
+        if (caps->formats[i] == web_format(one)) return one;
+        if (caps->formats[i] == web_format(other)) return other;
+    }
+    return PAWL_FORMAT_NONE;
+}
+
+static void make_offer(struct backend_surface *s, const WGPUSurfaceCapabilities *caps, struct surface_offer *offer) {
+    *offer = (struct surface_offer){.present_modes = 1 << PAWL_PRESENT_VSYNC,
+                                    .usage = PAWL_TEXTURE_TARGET | PAWL_TEXTURE_SAMPLED | PAWL_TEXTURE_STORAGE};
+    offer->formats[PAWL_COLOR_SRGB] = first_format(caps, PAWL_FORMAT_BGRA8_SRGB, PAWL_FORMAT_RGBA8_SRGB);
+    offer->formats[PAWL_COLOR_SRGB_ENCODED] = first_format(caps, PAWL_FORMAT_BGRA8_UNORM, PAWL_FORMAT_RGBA8_UNORM);
+    offer->formats[PAWL_COLOR_HDR_LINEAR] = first_format(caps, PAWL_FORMAT_RGBA16_FLOAT, PAWL_FORMAT_RGBA16_FLOAT);
+    for (size_t i = 0; i < caps->presentModeCount; i++)
+        for (uint32_t mode = 0; mode < COUNT(present_modes); mode++)
+            if (caps->presentModes[i] == present_modes[mode]) offer->present_modes |= 1u << mode;
+    for (size_t i = 0; i < caps->alphaModeCount; i++) {
+        const WGPUCompositeAlphaMode mode = caps->alphaModes[i];
+        if (mode == WGPUCompositeAlphaMode_Premultiplied) s->alpha_modes[PAWL_ALPHA_PREMULTIPLIED] = mode;
+        /* Where that is all there is, the window's own way is as near to opaque as can be had. */
+        if (mode == WGPUCompositeAlphaMode_Opaque ||
+            (mode == WGPUCompositeAlphaMode_Inherit && !s->alpha_modes[PAWL_ALPHA_OPAQUE]))
+            s->alpha_modes[PAWL_ALPHA_OPAQUE] = mode;
+    }
+    for (uint32_t mode = 0; mode < COUNT(s->alpha_modes); mode++)
+        if (s->alpha_modes[mode]) offer->alpha_modes |= 1u << mode;
+}
+
+static pawl_status window_is_gone(struct failure *failure) {
+    return backend_fail(failure, PAWL_ERROR_STATE, "the window is gone");
+}
+
+static pawl_status open_window(struct backend_device *d, struct backend_surface *s, struct surface_offer *offer,
+                               struct failure *failure) {
+    uint32_t width = 0, height = 0;
+    if (!d->instance)
+        return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "the device was adopted without its instance");
+    if (!host_measure(s->window, &width, &height)) return window_is_gone(failure);
+    s->handle = host_surface(d->instance, s->window);
+    if (!s->handle)
+        return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "WebGPU cannot present to that kind of window here");
+    WGPUSurfaceCapabilities caps = {0};
+    wgpuSurfaceGetCapabilities(s->handle, d->adapter, &caps);
+    make_offer(s, &caps, offer);
+    const bool works = caps.formatCount && offer->alpha_modes;
+    wgpuSurfaceCapabilitiesFreeMembers(caps);
+    return works ? PAWL_OK : backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "the adapter cannot present to that window");
+}
+
+pawl_status web_surface_create(struct backend_device *d, const pawl_window *window, struct backend_surface **surface,
+                               struct surface_offer *offer, struct failure *failure) {
+    struct backend_surface *s = mem_alloc(d->heap, 1, sizeof *s);
+    if (!s) return web_out_of_memory(failure);
+    s->window = window;
+    const pawl_status status = open_window(d, s, offer, failure);
+    if (status == PAWL_OK) *surface = s;
+    else web_surface_destroy(d, s);
+    return status;
+}
+
+void web_surface_destroy(struct backend_device *d, struct backend_surface *s) {
+    if (s->config.device) wgpuSurfaceUnconfigure(s->handle);
+    RELEASE(Surface, s->handle);
+    mem_free(d->heap, s);
+}
+
+pawl_status web_surface_acquire(struct backend_device *d, struct backend_surface *s,
+                                const struct surface_config *config, uint64_t timeout, struct surface_image *image,
+                                struct failure *failure) {
+    (void)timeout;
+    if (mailbox_read(d->mailbox).lost) return mailbox_explain(d->mailbox, failure);
+    if (!host_measure(s->window, &image->width, &image->height)) return window_is_gone(failure);
+    /* The core refuses a size past the limit. */
+    if (!image->width || !image->height || MAX(image->width, image->height) > d->max_side) return PAWL_OK;
+    const WGPUPresentMode mode = present_modes[config->present_mode];
+    if (!s->outdated && s->config.width == image->width && s->config.height == image->height &&
+        s->config.presentMode == mode)
+        return PAWL_OK;
+    s->config = (WGPUSurfaceConfiguration){.device = d->handle,
+                                           .format = web_format(config->format),
+                                           .usage = WGPUTextureUsage_RenderAttachment,
+                                           .width = image->width,
+                                           .height = image->height,
+                                           .alphaMode = s->alpha_modes[config->alpha_mode],
+                                           .presentMode = mode};
+    s->outdated = false;
+    wgpuSurfaceConfigure(s->handle, &s->config);
+    return PAWL_OK;
+}
+
+void web_present(struct backend_device *d, const struct present *present) {
+    struct backend_surface *s = present->surface;
+    WGPUSurfaceTexture image = {0};
+    wgpuSurfaceGetCurrentTexture(s->handle, &image);
+    s->outdated = image.status != WGPUSurfaceGetCurrentTextureStatus_SuccessOptimal &&
+                  image.status != WGPUSurfaceGetCurrentTextureStatus_Timeout;
+    if (!image.texture) return;
+    WGPUCommandEncoder encoder = web_begin(d);
+    web_cover(d, encoder, present->texture->format, &(WGPUTexelCopyTextureInfo){.texture = image.texture},
+              present->texture->handle);
+    struct failure failure;
+    if (web_finish(d, encoder, false, &failure) == PAWL_OK) host_present(s->handle);
+    else s->outdated = true;
+    wgpuTextureRelease(image.texture); /* it is the surface's, and is not destroyed */
+}

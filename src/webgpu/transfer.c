@@ -1,0 +1,131 @@
+/* Copies to, from and among textures. WebGPU wants pitches of 256 bytes, unless a copy is one row; and it copies depth
+ * and stencil only as whole layers. */
+#include "webgpu/replay.h"
+
+/* One or more slices on their way. */
+struct move {
+    bool to_texture;
+    WGPUTexelCopyTextureInfo texels;
+    WGPUExtent3D extent;
+    struct place bytes;
+    uint64_t row_size, row_pitch;
+    uint32_t rows;
+};
+
+static WGPUTexelCopyTextureInfo texels_at(const struct backend_texture *t, const struct box *box, uint32_t aspects) {
+    return (WGPUTexelCopyTextureInfo){t->handle, box->level, {box->x, box->y, box->z}, web_aspect(t->format, aspects)};
+}
+
+/* In whole blocks, even past the edge of a small level. */
+static WGPUExtent3D extent_of(pawl_format format, const struct box *box) {
+    const uint32_t width = formats[format].block_width, height = formats[format].block_height;
+    return (WGPUExtent3D){divide_up(box->width, width) * width, divide_up(box->height, height) * height, box->depth};
+}
+
+static void copy(struct replay *r, const struct move *m, uint32_t rows_per_image) {
+    const uint32_t pitch =
+        (uint32_t)(m->rows > 1 || m->extent.depthOrArrayLayers > 1 ? m->row_pitch
+                                                                   : align_up(m->row_size, ROW_ALIGNMENT));
+    const WGPUTexelCopyBufferInfo bytes = {{m->bytes.offset, pitch, rows_per_image}, m->bytes.buffer};
+    r->d->copy_calls++;
+    if (m->to_texture) wgpuCommandEncoderCopyBufferToTexture(r->encoder, &bytes, &m->texels, &m->extent);
+    else wgpuCommandEncoderCopyTextureToBuffer(r->encoder, &m->texels, &bytes, &m->extent);
+}
+
+static void copy_row_by_row(struct replay *r, const struct move *slice) {
+    struct move row = *slice;
+    row.extent.height /= slice->rows;
+    row.rows = 1;
+    for (uint32_t i = 0; i < slice->rows; i++) {
+        copy(r, &row, 1);
+        row.texels.origin.y += row.extent.height;
+        row.bytes.offset += row.row_pitch;
+    }
+}
+
+static void copy_through_scratch(struct replay *r, const struct move *slice) {
+    struct move aligned = *slice;
+    aligned.row_pitch = align_up(slice->row_size, ROW_ALIGNMENT);
+    aligned.bytes = (struct place){web_scratch_bytes(r->d, aligned.row_pitch * slice->rows), 0};
+    if (!slice->to_texture) copy(r, &aligned, slice->rows);
+    for (uint32_t i = 0; i < slice->rows; i++) {
+        const struct place given = {slice->bytes.buffer, slice->bytes.offset + i * slice->row_pitch};
+        const struct place scratch = {aligned.bytes.buffer, i * aligned.row_pitch};
+        web_copy_bytes(r, slice->to_texture ? scratch : given, slice->to_texture ? given : scratch, slice->row_size);
+    }
+    if (slice->to_texture) copy(r, &aligned, slice->rows);
+}
+
+static void copy_slice(struct replay *r, const struct move *slice, bool is_color) {
+    const bool aligned =
+        (slice->rows == 1 || slice->row_pitch % ROW_ALIGNMENT == 0) && (is_color || slice->bytes.offset % 4 == 0);
+    if (aligned) copy(r, slice, slice->rows);
+    else if (is_color) copy_row_by_row(r, slice);
+    else copy_through_scratch(r, slice);
+}
+
+static void draw_slice(struct replay *r, const struct backend_texture *t, const struct move *slice) {
+    struct move floats = *slice;
+    floats.texels = (WGPUTexelCopyTextureInfo){
+        .texture = web_passing_texture(r->d, PAWL_FORMAT_R32_FLOAT, PAWL_TEXTURE_2D, slice->extent),
+        .aspect = WGPUTextureAspect_All};
+    copy_slice(r, &floats, true);
+    web_cover(r->d, r->encoder, t->format, &slice->texels, floats.texels.texture);
+    wgpuTextureRelease(floats.texels.texture);
+}
+
+static void place(struct replay *r, const struct transfer *transfer, const struct placement *at, bool to_texture) {
+    const struct backend_texture *t = transfer->texture;
+    const uint32_t block = block_size(t->format, transfer->aspect);
+    struct move m = {.to_texture = to_texture,
+                     .texels = texels_at(t, &at->box, transfer->aspect),
+                     .extent = extent_of(t->format, &at->box),
+                     .bytes = {transfer->buffer->handle, at->offset},
+                     .row_size = (uint64_t)divide_up(at->box.width, formats[t->format].block_width) * block,
+                     .row_pitch = at->row_pitch,
+                     .rows = divide_up(at->box.height, formats[t->format].block_height)};
+    const bool drawn = to_texture && transfer->aspect == ASPECT_DEPTH && block == sizeof(float);
+    if (at->box.depth > 1 && !drawn && at->row_pitch % ROW_ALIGNMENT == 0 && at->slice_pitch % at->row_pitch == 0 &&
+        at->slice_pitch < INT32_MAX) {
+        copy(r, &m, (uint32_t)(at->slice_pitch / at->row_pitch));
+        return;
+    }
+    m.extent.depthOrArrayLayers = 1;
+    for (uint32_t z = 0; z < at->box.depth; z++) {
+        if (drawn) draw_slice(r, t, &m);
+        else copy_slice(r, &m, transfer->aspect == ASPECT_COLOR);
+        m.texels.origin.z++;
+        m.bytes.offset += at->slice_pitch;
+    }
+}
+
+void web_transfer(struct replay *r, const struct transfer *transfer, bool to_texture) {
+    web_buffer_unmap(r->d, transfer->buffer);
+    for (uint32_t i = 0; i < transfer->count; i++) place(r, transfer, &transfer->placements[i], to_texture);
+}
+
+static bool share_layers(const struct texture_pair *pair) {
+    const struct box *a = &pair->to_box, *b = &pair->from_box;
+    return pair->to == pair->from && a->level == b->level &&
+           (pair->to->kind == PAWL_TEXTURE_3D || (a->z < b->z + b->depth && b->z < a->z + a->depth));
+}
+
+void web_copy_texture(struct replay *r, const struct texture_pair *pair) {
+    const pawl_format format = pair->to->format;
+    WGPUExtent3D extent = extent_of(format, &pair->to_box);
+    WGPUTexelCopyTextureInfo to = texels_at(pair->to, &pair->to_box, formats[format].aspects);
+    WGPUTexelCopyTextureInfo from = texels_at(pair->from, &pair->from_box, formats[format].aspects);
+    r->d->copy_calls++;
+    if (!share_layers(pair)) {
+        /* Between slices and layers, wgpu copies only the first of several. */
+        if ((pair->to->kind == PAWL_TEXTURE_3D) != (pair->from->kind == PAWL_TEXTURE_3D)) extent.depthOrArrayLayers = 1;
+        for (uint32_t z = 0; z < pair->to_box.depth; z += extent.depthOrArrayLayers, to.origin.z++, from.origin.z++)
+            wgpuCommandEncoderCopyTextureToTexture(r->encoder, &from, &to, &extent);
+        return;
+    }
+    const WGPUTexelCopyTextureInfo between = {.texture = web_passing_texture(r->d, format, pair->to->kind, extent),
+                                              .aspect = WGPUTextureAspect_All};
+    wgpuCommandEncoderCopyTextureToTexture(r->encoder, &from, &between, &extent);
+    wgpuCommandEncoderCopyTextureToTexture(r->encoder, &between, &to, &extent);
+    wgpuTextureRelease(between.texture);
+}

@@ -1,0 +1,155 @@
+#include "webgpu/pipeline.h"
+
+#define ENTRY_POINT ((WGPUStringView){"main", 4})
+
+/* ---- Vertices ---- */
+
+struct vertex_layout {
+    WGPUVertexBufferLayout buffers[PAWL_MAX_VERTEX_BUFFERS];
+    WGPUVertexAttribute attributes[PAWL_MAX_ATTRIBUTES];
+};
+
+static WGPUVertexState vertex_state(const struct backend_pipeline *p, struct vertex_layout *out) {
+    const pawl_pipeline_desc *desc = &p->info->desc;
+    WGPUVertexAttribute *next = out->attributes;
+    size_t count = 0;
+    for (uint32_t rest = p->info->vertex_buffers; rest; rest &= rest - 1) {
+        const uint32_t index = lowest_bit(rest);
+        WGPUVertexBufferLayout *buffer = &out->buffers[count++];
+        *buffer = (WGPUVertexBufferLayout){.stepMode = desc->buffers[index].per_instance ? WGPUVertexStepMode_Instance
+                                                                                         : WGPUVertexStepMode_Vertex,
+                                           .arrayStride = desc->buffers[index].stride,
+                                           .attributes = next};
+        for (uint32_t location = 0; location < PAWL_MAX_ATTRIBUTES; location++) {
+            const pawl_attribute *a = &desc->attributes[location];
+            if (!a->format || a->buffer != index) continue;
+            *next++ = (WGPUVertexAttribute){
+                web_vertex_format(p->swapped & bit(location) ? PAWL_VERTEX_UNORM8X4 : a->format), a->offset, location};
+            buffer->attributeCount++;
+        }
+    }
+    return (WGPUVertexState){
+        .module = p->modules[SPIRV_VERTEX], .entryPoint = ENTRY_POINT, .bufferCount = count, .buffers = out->buffers};
+}
+
+static WGPUPrimitiveState primitive_state(const struct backend_pipeline *p, const struct variant *v) {
+    static const WGPUPrimitiveTopology topologies[] = {[PAWL_TRIANGLES] = WGPUPrimitiveTopology_TriangleList,
+                                                       [PAWL_TRIANGLE_STRIP] = WGPUPrimitiveTopology_TriangleStrip,
+                                                       [PAWL_LINES] = WGPUPrimitiveTopology_LineList,
+                                                       [PAWL_LINE_STRIP] = WGPUPrimitiveTopology_LineStrip,
+                                                       [PAWL_POINTS] = WGPUPrimitiveTopology_PointList};
+    static const WGPUCullMode culls[] = {[PAWL_CULL_NONE] = WGPUCullMode_None,
+                                         [PAWL_CULL_BACK] = WGPUCullMode_Back,
+                                         [PAWL_CULL_FRONT] = WGPUCullMode_Front};
+    const pawl_pipeline_desc *desc = &p->info->desc;
+    const WGPUIndexFormat indices = v->strip_indices == PAWL_INDEX_16 ? WGPUIndexFormat_Uint16 : WGPUIndexFormat_Uint32;
+    return (WGPUPrimitiveState){.topology = topologies[desc->topology],
+                                .stripIndexFormat = p->strip ? indices : WGPUIndexFormat_Undefined,
+                                .frontFace = desc->clockwise ? WGPUFrontFace_CW : WGPUFrontFace_CCW,
+                                .cullMode = culls[desc->cull],
+                                .unclippedDepth = desc->depth.clamp};
+}
+
+/* ---- Targets ---- */
+
+/* These three enums of pawl's are in WebGPU's order. */
+_Static_assert(WGPUBlendFactor_Zero + PAWL_FACTOR_ONE_MINUS_CONSTANT == WGPUBlendFactor_OneMinusConstant, "factors");
+_Static_assert(WGPUBlendOperation_Add + PAWL_BLEND_OP_MAX == WGPUBlendOperation_Max, "blend operations");
+_Static_assert(WGPUStencilOperation_Keep + PAWL_STENCIL_DECREMENT_WRAP == WGPUStencilOperation_DecrementWrap,
+               "stencil operations");
+
+static WGPUBlendComponent blend_component(pawl_blend_equation e) {
+    return (WGPUBlendComponent){.operation = (WGPUBlendOperation)(WGPUBlendOperation_Add + e.op),
+                                .srcFactor = (WGPUBlendFactor)(WGPUBlendFactor_Zero + e.source),
+                                .dstFactor = (WGPUBlendFactor)(WGPUBlendFactor_Zero + e.target)};
+}
+
+static WGPUStencilFaceState stencil_face(pawl_stencil_face face) {
+    return (WGPUStencilFaceState){.compare = web_compare(face.compare),
+                                  .failOp = (WGPUStencilOperation)(WGPUStencilOperation_Keep + face.fail),
+                                  .depthFailOp = (WGPUStencilOperation)(WGPUStencilOperation_Keep + face.depth_fail),
+                                  .passOp = (WGPUStencilOperation)(WGPUStencilOperation_Keep + face.pass)};
+}
+
+static WGPUDepthStencilState depth_state(const pawl_depth_state *depth) {
+    return (WGPUDepthStencilState){.format = web_format(depth->format),
+                                   .depthWriteEnabled = depth->write ? WGPUOptionalBool_True : WGPUOptionalBool_False,
+                                   .depthCompare = web_compare(depth->compare),
+                                   .stencilFront = stencil_face(depth->front),
+                                   .stencilBack = stencil_face(depth->back),
+                                   .stencilReadMask = (uint8_t)~depth->masked_read,
+                                   .stencilWriteMask = (uint8_t)~depth->masked_write,
+                                   .depthBias = depth->bias,
+                                   .depthBiasSlopeScale = depth->bias_slope,
+                                   .depthBiasClamp = depth->bias_clamp};
+}
+
+struct color_layout {
+    WGPUColorTargetState targets[PAWL_MAX_COLOR_TARGETS];
+    WGPUBlendState blends[PAWL_MAX_COLOR_TARGETS];
+};
+
+/* An empty slot is a target whose format is undefined. */
+static WGPUFragmentState fragment_state(const struct backend_pipeline *p, struct color_layout *out) {
+    const struct spirv_interface *shader = p->info->stages[SPIRV_FRAGMENT].interface;
+    size_t count = 0;
+    for (size_t i = 0; i < PAWL_MAX_COLOR_TARGETS; i++) {
+        const pawl_color_state *color = &p->info->desc.colors[i];
+        const bool written = color->format && shader && shader->outputs[i].components;
+        out->blends[i] = (WGPUBlendState){blend_component(color->color), blend_component(color->alpha)};
+        out->targets[i] = (WGPUColorTargetState){.format = web_format(color->format),
+                                                 .blend = written && color->blend ? &out->blends[i] : NULL,
+                                                 .writeMask = written ? PAWL_CHANNEL_ALL & ~color->masked : 0};
+        if (color->format) count = i + 1;
+    }
+    return (WGPUFragmentState){
+        .module = p->modules[SPIRV_FRAGMENT], .entryPoint = ENTRY_POINT, .targetCount = count, .targets = out->targets};
+}
+
+/* ---- Variants ---- */
+
+static WGPURenderPipeline create_render(struct backend_device *d, const struct backend_pipeline *p,
+                                        const struct variant *v, WGPUPipelineLayout layout) {
+    const pawl_pipeline_desc *desc = &p->info->desc;
+    struct vertex_layout vertices;
+    struct color_layout colors;
+    const WGPUFragmentState fragment = fragment_state(p, &colors);
+    const WGPUDepthStencilState depth = depth_state(&desc->depth);
+    return wgpuDeviceCreateRenderPipeline(
+        d->handle, &(WGPURenderPipelineDescriptor){.label = web_text(desc->label),
+                                                   .layout = layout,
+                                                   .vertex = vertex_state(p, &vertices),
+                                                   .primitive = primitive_state(p, v),
+                                                   .depthStencil = desc->depth.format ? &depth : NULL,
+                                                   .multisample = {.count = desc->samples,
+                                                                   .mask = UINT32_MAX,
+                                                                   .alphaToCoverageEnabled = desc->alpha_to_coverage},
+                                                   .fragment = fragment.module ? &fragment : NULL});
+}
+
+struct variant *web_variant(struct backend_device *d, struct backend_pipeline *p, uint64_t unfilterable,
+                            pawl_index_type strip_indices) {
+    struct variant **link = &p->variants;
+    for (; *link; link = &(*link)->next)
+        if ((*link)->unfilterable == unfilterable && (*link)->strip_indices == strip_indices) return *link;
+    struct variant *v = *link = mem_alloc(d->heap, 1, sizeof *v);
+    if (!v) return NULL;
+    v->unfilterable = unfilterable;
+    v->strip_indices = strip_indices;
+    WGPUPipelineLayout layout = web_layout(d, p, v);
+    const WGPUComputePipelineDescriptor compute = {
+        .label = web_text(p->info->desc.label),
+        .layout = layout,
+        .compute = {.module = p->modules[SPIRV_COMPUTE], .entryPoint = ENTRY_POINT}};
+    if (compute.compute.module) v->compute = wgpuDeviceCreateComputePipeline(d->handle, &compute);
+    else v->render = create_render(d, p, v, layout);
+    wgpuPipelineLayoutRelease(layout);
+    return v;
+}
+
+void web_variant_destroy(struct backend_device *d, struct variant *v) {
+    RELEASE(RenderPipeline, v->render);
+    RELEASE(ComputePipeline, v->compute);
+    for (size_t i = 0; i < COUNT(v->layouts); i++) RELEASE(BindGroupLayout, v->layouts[i]);
+    mem_free(d->heap, v);
+}

@@ -1,0 +1,27 @@
+if(NOT webgpu IN_LIST PAWL_BACKENDS)
+    return()
+endif()
+
+# What WebGPU does in a roundabout way must give what Vulkan gives.
+pawl_add_test(detours copies.c translation.c GPU ONCE BACKENDS vulkan webgpu LIBRARIES pawl_test_scenes)
+target_include_directories(test_detours PRIVATE ../api)
+pawl_add_shaders(test_detours shaders/halves.comp shaders/halves.frag)
+foreach(shader IN ITEMS layouts.comp numbers.comp images.comp crossing.vert crossing.frag)
+    string(REPLACE . _ name ${shader})
+    pawl_add_shaders(test_detours shaders/${shader})
+    pawl_add_shaders(test_detours shaders/${shader} NAME ${name}_plain OPTIONS -O0 --spirv 1.0)
+    pawl_add_shaders(test_detours shaders/${shader} NAME ${name}_new OPTIONS -O0 --spirv 1.6)
+endforeach()
+
+if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+    return()
+endif()
+pawl_add_test(contract contract.c interop.c spy.c GPU BACKENDS webgpu
+              LIBRARIES pawl_test_scenes pawl::wgpu ${CMAKE_DL_LIBS})
+target_include_directories(test_contract PRIVATE ../api)
+set_target_properties(test_contract PROPERTIES ENABLE_EXPORTS ON)
+pawl_add_shaders(test_contract shaders/gaps.vert shaders/gaps.frag shaders/halves.comp)
+foreach(fault IN ITEMS LEVEL ATOMIC SWAP LAYERS)
+    string(TOLOWER refused_${fault} name)
+    pawl_add_shaders(test_contract shaders/refused.comp NAME ${name} DEFINES ${fault})
+endforeach()

@@ -1,0 +1,108 @@
+/* <pawl/webgpu.h> */
+#include "spy.h"
+
+enum { COPIES = 3 }; /* CopySrc and CopyDst of a texture */
+
+static WGPUTexture raw_texture(pawl_device gpu, WGPUTextureUsage usage, uint32_t texel) {
+    WGPUDevice device = pawl_webgpu_device(gpu).device;
+    const WGPUExtent3D size = {1, 1, 1};
+    WGPUTexture texture =
+        wgpuDeviceCreateTexture(device, &(WGPUTextureDescriptor){.usage = usage,
+                                                                 .dimension = WGPUTextureDimension_2D,
+                                                                 .size = size,
+                                                                 .format = WGPUTextureFormat_RGBA8Unorm,
+                                                                 .mipLevelCount = 1,
+                                                                 .sampleCount = 1});
+    WGPUQueue queue = wgpuDeviceGetQueue(device);
+    wgpuQueueWriteTexture(queue, &(WGPUTexelCopyTextureInfo){.texture = texture}, &texel, sizeof texel,
+                          &(WGPUTexelCopyBufferLayout){0, 4, 1}, &size);
+    wgpuQueueRelease(queue);
+    return texture;
+}
+
+static void count(void *counter) { ++*(int *)counter; }
+
+TEST(owned_texture_is_destroyed_and_a_borrowed_one_is_not) {
+    for (int owned = 0; owned < 2; owned++) {
+        int finished = 0;
+        WGPUTexture raw = raw_texture(gpu, COPIES | WGPUTextureUsage_TextureBinding, GREEN);
+        spy_on(raw);
+        const pawl_texture texture = pawl_webgpu_wrap_texture(
+            gpu, &(pawl_webgpu_texture_desc){.texture = raw, .ownership = {owned, count, &finished}});
+        assert_ptr_equal(pawl_webgpu_texture(texture), raw);
+        assert_texture_is(texture, GREEN);
+        assert_ok(pawl_texture_destroy(texture));
+        assert_int_equal(finished, 1);
+        assert_int_equal(spy.destroys, owned);
+        assert_int_equal(spy.releases - spy.references_added, owned);
+        spy_on(NULL);
+        if (!owned) wgpuTextureRelease(raw);
+    }
+}
+
+TEST(owned_buffer_is_destroyed_and_a_borrowed_one_is_not) {
+    for (int owned = 0; owned < 2; owned++) {
+        WGPUBuffer raw = wgpuDeviceCreateBuffer(
+            pawl_webgpu_device(gpu).device,
+            &(WGPUBufferDescriptor){
+                .usage = WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst, .size = 4, .mappedAtCreation = true});
+        memcpy(wgpuBufferGetMappedRange(raw, 0, 4), "raw", 4);
+        wgpuBufferUnmap(raw);
+        spy_on(raw);
+        const pawl_buffer buffer =
+            pawl_webgpu_wrap_buffer(gpu, &(pawl_webgpu_buffer_desc){.buffer = raw, .ownership.owned = owned});
+        assert_buffer(buffer, "raw", 4);
+        assert_ok(pawl_buffer_destroy(buffer));
+        assert_int_equal(spy.destroys, owned);
+        assert_int_equal(spy.releases - spy.references_added, owned);
+        spy_on(NULL);
+        if (!owned) wgpuBufferRelease(raw);
+    }
+}
+
+TEST(what_cannot_be_wrapped_stays_the_programs) {
+    WGPUTexture raw = raw_texture(gpu, WGPUTextureUsage_CopyDst | WGPUTextureUsage_TextureBinding, RED);
+    spy_on(raw);
+    assert_none(pawl_webgpu_wrap_texture(gpu, &(pawl_webgpu_texture_desc){.texture = raw, .ownership.owned = true}),
+                "texture.usage");
+    assert_none(pawl_webgpu_wrap_texture(gpu, &(pawl_webgpu_texture_desc){0}), "argument.null");
+    assert_int_equal(spy.destroys + spy.releases, 0);
+    wgpuTextureRelease(raw);
+}
+
+static void clear_second_word(WGPUCommandEncoder encoder, void *buffer) {
+    wgpuCommandEncoderClearBuffer(encoder, buffer, 4, 4);
+}
+
+TEST(raw_commands_run_in_their_place) {
+    const pawl_buffer buffer = make_buffer(gpu, 0, NULL, 12);
+    const pawl_raw_desc raw = {
+        .uses = &(pawl_raw_use){.buffer = buffer, .writes = true}, .use_count = 1, .user = pawl_webgpu_buffer(buffer)};
+    const pawl_frame frame = pawl_frame_begin(gpu);
+    PAWL_COPY(pass, frame, NULL) pawl_fill_buffer(pass, buffer, 0, 8, 5);
+    assert_ok(pawl_webgpu_commands(frame, clear_second_word, &raw));
+    PAWL_COPY(pass, frame, NULL) pawl_copy_buffer(pass, buffer, 8, buffer, 4, 4);
+    assert_submits(frame);
+    assert_buffer(buffer, ((uint32_t[]){5, 0, 0}), 12);
+}
+
+FRESH_TEST(adopted_device_outlives_pawls_and_its_loss_is_noticed) {
+    const pawl_webgpu_handles handles = pawl_webgpu_device(gpu);
+    spy_on(handles.device);
+    pawl_device guest = pawl_webgpu_adopt(&handles, NULL);
+    assert_ptr_equal(pawl_webgpu_device(guest).device, handles.device);
+    assert_int_equal(pawl_device_features(guest), pawl_device_features(gpu));
+    const pawl_webgpu_texture_desc shared = {.texture = pawl_webgpu_texture(make_solid(gpu, 2, 2, BLUE))};
+    assert_texture_is(pawl_webgpu_wrap_texture(guest, &shared), BLUE);
+    assert_ok(pawl_device_destroy(guest));
+    assert_int_equal(spy.destroys, 0);
+    assert_int_equal(spy.releases, spy.references_added);
+    assert_texture_is(make_solid(gpu, 1, 1, RED), RED);
+
+    guest = pawl_webgpu_adopt(&handles, NULL);
+    const pawl_frame frame = pawl_frame_begin(guest);
+    wgpuDeviceDestroy(handles.device);
+    assert_int_equal(pawl_frame_submit(frame, NULL), PAWL_ERROR_LOST);
+    (void)drop_errors();
+    assert_ok(pawl_device_destroy(guest));
+}

@@ -1,0 +1,20 @@
+#version 450
+// Each of these would give a wrong value, or worse, if it were let through.
+layout(local_size_x = 1) in;
+layout(binding = 0) buffer Result { float value; } result;
+layout(binding = 1) uniform sampler2DShadow shadows;
+layout(binding = 2, r32ui) uniform uimage2D counts;
+layout(binding = 3) uniform sampler2DArray layers;
+shared uint word;
+
+void main() {
+#if defined(LEVEL)
+    result.value = textureLod(shadows, vec3(0.5), 1.0);
+#elif defined(ATOMIC)
+    result.value = float(imageAtomicAdd(counts, ivec2(0), 1u));
+#elif defined(SWAP)
+    result.value = float(atomicCompSwap(word, 0u, 1u));
+#else
+    result.value = float(textureSize(layers, 0).z);
+#endif
+}
