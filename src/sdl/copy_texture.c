@@ -191,7 +191,7 @@ static SDL_GPUBlitRegion blit_region(const struct backend_texture *t, const stru
     return (SDL_GPUBlitRegion){t->handle, box->level, box->z + z, box->x, box->y, box->width, box->height};
 }
 
-/* SDL blits only from what can be sampled, and only into targets. */
+/* SDL blits only from what can be sampled, and only into targets. Vulkan pairs a volume only with layer 0. */
 static void blit_slice(struct replay *r, const struct texture_pair *pair, uint32_t to_z, uint32_t from_z) {
     SDL_GPUBlitInfo blit = {
         .source = blit_region(pair->from, &pair->from_box, from_z),
@@ -209,7 +209,8 @@ static void blit_slice(struct replay *r, const struct texture_pair *pair, uint32
         blit.source.layer_or_depth_plane = from.z;
     }
     const uint32_t width = pair->to_box.width, height = pair->to_box.height;
-    const bool detours = !(pair->to->info.usage & SDL_GPU_TEXTUREUSAGE_COLOR_TARGET);
+    const bool detours =
+        !(pair->to->info.usage & SDL_GPU_TEXTUREUSAGE_COLOR_TARGET) || is_volume(pair->from) != is_volume(pair->to);
     if (detours) {
         const SDL_GPUTextureCreateInfo info =
             sdl_describe_flat(pair->to->info.format, SDL_GPU_TEXTUREUSAGE_COLOR_TARGET, width, height);

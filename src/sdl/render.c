@@ -112,10 +112,18 @@ struct attachments {
     struct {
         const struct backend_view *view;
         SDL_GPUTexture *stand_in;
-    } detours[PAWL_MAX_COLOR_TARGETS + 1];
+    } detours[2 * PAWL_MAX_COLOR_TARGETS + 1];
     uint32_t detour_count;
     bool resolves_apart; /* SDL makes an invalid pass of targets that do not all resolve, or all not */
 };
+
+/* A copy of the view, to be copied back after the pass. */
+static SDL_GPUTexture *detour(struct replay *r, struct attachments *a, const struct backend_view *view) {
+    SDL_GPUTexture *stand_in = sdl_stand_in(r, view->texture, image_of(view), view->texture->info.usage);
+    a->detours[a->detour_count].view = view;
+    a->detours[a->detour_count++].stand_in = stand_in;
+    return stand_in;
+}
 
 /* SDL takes a level's side as 0 where it has shrunk to 1, and numbers a depth target's layers in a byte. */
 static struct image attach(struct replay *r, struct attachments *a, const struct backend_view *view) {
@@ -123,10 +131,7 @@ static struct image attach(struct replay *r, struct attachments *a, const struct
     t->version++;
     const bool has_size = t->info.width >> view->level && t->info.height >> view->level;
     if (LIKELY(has_size && (is_color(t->format) || t->info.layer_count_or_depth <= UINT8_MAX))) return image_of(view);
-    SDL_GPUTexture *stand_in = sdl_stand_in(r, t, image_of(view), t->info.usage);
-    a->detours[a->detour_count].view = view;
-    a->detours[a->detour_count++].stand_in = stand_in;
-    return (struct image){.handle = stand_in};
+    return (struct image){.handle = detour(r, a, view)};
 }
 
 static void end_detours(struct replay *r, const struct attachments *a) {
@@ -153,12 +158,13 @@ static SDL_GPUColorTargetInfo describe_blank(struct replay *r, const struct targ
                                     .store_op = SDL_GPU_STOREOP_DONT_CARE};
 }
 
-static void add_resolve(SDL_GPUColorTargetInfo *info, const struct color_target *c) {
+/* SDL resolves into the first level and layer, whichever it is told. */
+static void add_resolve(struct replay *r, struct attachments *a, SDL_GPUColorTargetInfo *info,
+                        const struct color_target *c) {
     c->resolve->texture->version++;
     info->store_op = c->store == PAWL_STORE_KEEP ? SDL_GPU_STOREOP_RESOLVE_AND_STORE : SDL_GPU_STOREOP_RESOLVE;
-    info->resolve_texture = c->resolve->texture->handle;
-    info->resolve_mip_level = c->resolve->level;
-    info->resolve_layer = c->resolve->layer;
+    info->resolve_texture =
+        c->resolve->level || c->resolve->layer ? detour(r, a, c->resolve) : c->resolve->texture->handle;
 }
 
 static SDL_GPUColorTargetInfo describe_color(struct replay *r, struct attachments *a, const struct color_target *c) {
@@ -168,15 +174,17 @@ static SDL_GPUColorTargetInfo describe_color(struct replay *r, struct attachment
     /* Vulkan gets these bits as they are, and reads them as integers for an integer format. */
     memcpy(&info.clear_color, &c->clear, sizeof info.clear_color);
     if (c->resolve && a->resolves_apart) info.store_op = SDL_GPU_STOREOP_STORE;
-    else if (c->resolve) add_resolve(&info, c);
+    else if (c->resolve) add_resolve(r, a, &info, c);
     return info;
 }
 
-static void resolve_apart(struct replay *r, const struct targets *t) {
+static void resolve_apart(struct replay *r, struct attachments *a, const struct targets *t) {
     for (const struct color_target *c = t->colors; c < t->colors + t->color_count; c++) {
         if (!c->view || !c->resolve) continue;
         SDL_GPUColorTargetInfo info = {.texture = c->view->texture->handle, .load_op = SDL_GPU_LOADOP_LOAD};
-        add_resolve(&info, c);
+        add_resolve(r, a, &info, c);
+        if (r->status != PAWL_OK) return;
+        sdl_end_copies(r);
         SDL_EndGPURenderPass(SDL_BeginGPURenderPass(r->commands, &info, 1, NULL));
     }
 }
@@ -375,6 +383,6 @@ void sdl_replay_render(struct replay *r, const struct pass *pass) {
     sdl_bind_pipeline(&w.binder, NULL);
     replay_cmds(&w, pass->cmds, pass->cmd_count);
     SDL_EndGPURenderPass(w.pass);
-    if (attachments.resolves_apart) resolve_apart(r, pass->targets);
+    if (attachments.resolves_apart) resolve_apart(r, &attachments, pass->targets);
     end_detours(r, &attachments);
 }

@@ -4,9 +4,8 @@
 #include <string.h>
 
 enum {
-    SPARE_IDS = 1 << 18,        /* optimisers leave gaps between ids, but every id costs memory */
-    MAX_GROUP_COPIES = 1 << 20, /* decorations made by applying groups */
-    ELEMENTS_CHECKED = 4,       /* how many of an array's structs SPIRV-Tools may visit */
+    SPARE_IDS = 1 << 18,  /* optimisers leave gaps between ids, but every id costs memory */
+    ELEMENTS_CHECKED = 4, /* how many of an array's structs SPIRV-Tools may visit */
 };
 
 struct id_size {
@@ -22,7 +21,7 @@ struct survey {
     struct id_size *ids;
     uint32_t bound;
     uint32_t functions, blocks, open_constructs;
-    uint64_t parts, decorations, group_copies;
+    uint64_t parts;
 };
 
 static struct id_size *size_of(const struct survey *s, uint32_t id) { return &s->ids[id < s->bound ? id : 0]; }
@@ -81,13 +80,9 @@ static bool survey_instruction(struct survey *s, const uint32_t *words, uint32_t
     struct id_size *first = size_of(s, words[1]);
     switch ((SpvOp)(words[0] & SpvOpCodeMask)) {
     case SpvOpTypeForwardPointer: first->is_announced = true; return true;
-    case SpvOpDecorate:
-    case SpvOpDecorateId:
-    case SpvOpDecorateString: s->decorations++; return true;
-    case SpvOpGroupDecorate:
-    case SpvOpGroupMemberDecorate:
-        s->group_copies += s->decorations * (length - 2);
-        return within(s, s->group_copies, MAX_GROUP_COPIES, "pairs of a decoration and a group's target");
+    case SpvOpDecorationGroup: /* deprecated, and SPIRV-Tools does not check what they apply */
+        return spirv_fail(s->error, SPIRV_UNSUPPORTED,
+                          "it has decoration groups, which spirv-opt --flatten-decorations removes");
     case SpvOpFunction:
         s->blocks = s->open_constructs = 0;
         return within(s, ++s->functions, SPIRV_MAX_FUNCTIONS, "functions");

@@ -158,9 +158,6 @@ static enum section global_section(SpvOp op) {
     case SpvOpSource:
     case SpvOpSourceContinued:
     case SpvOpSourceExtension: return SECTION_SOURCES;
-    case SpvOpDecorationGroup:
-    case SpvOpGroupDecorate:
-    case SpvOpGroupMemberDecorate: return SECTION_DECORATIONS;
     case SpvOpVariable: return SECTION_VARIABLES;
     case SpvOpExtInst: return SECTION_DEBUG_INFO;
     case SpvOpLine:
@@ -186,36 +183,6 @@ static bool decode(struct module *m, uint32_t *words, size_t available, struct i
     if (has_id && (!inst->id || inst->id >= m->ids.count || module_id(m, inst->id)->definition))
         return module_fail(m, SPIRV_INVALID, "id %" PRIu32 " is out of range or defined twice", inst->id);
     return true;
-}
-
-static void copy_group(struct module *m, uint32_t group, uint32_t target, uint32_t member) {
-    uint32_t head = member == NO_MEMBER ? 1 : 2;
-    for (const struct inst *note = module_id(m, group)->notes; note; note = note->next_note) {
-        if (note->op != SpvOpDecorate || target == group) continue; /* the other forms mean nothing to a driver */
-        uint32_t *args = module_alloc(m, note->count + 1, sizeof *args);
-        if (!args) return;
-        args[0] = target;
-        args[1] = member;
-        memcpy(args + head, note->args + 1, (note->count - 1) * sizeof *args);
-        SpvOp op = member == NO_MEMBER ? SpvOpDecorate : SpvOpMemberDecorate;
-        module_insert(m, &m->sections[SECTION_DECORATIONS],
-                      (struct inst){.op = op, .args = args, .count = note->count - 1 + head});
-    }
-}
-
-static void dissolve_groups(struct module *m) {
-    EACH_INST(inst, m, SECTION_DECORATIONS) {
-        if (inst->op != SpvOpGroupDecorate && inst->op != SpvOpGroupMemberDecorate) continue;
-        bool members = inst->op == SpvOpGroupMemberDecorate;
-        for (uint32_t i = 1; i < inst->count; i += members ? 2 : 1)
-            copy_group(m, inst->args[0], inst->args[i], members ? inst_arg(inst, i + 1) : NO_MEMBER);
-        inst->op = SpvOpNop;
-    }
-    EACH_INST(inst, m, SECTION_DECORATIONS) {
-        if (inst->op != SpvOpDecorationGroup) continue;
-        for (struct inst *note = module_id(m, inst->id)->notes; note; note = note->next_note) note->op = SpvOpNop;
-        inst->op = SpvOpNop;
-    }
 }
 
 /* Notes come before what they describe, so they are attached once everything is defined. */
@@ -251,7 +218,6 @@ bool module_read(struct module *m, const pawl_allocator *heap, struct spirv_code
     }
     if (in_function) return module_fail(m, SPIRV_INVALID, "its last function has no end");
     attach_notes(m);
-    dissolve_groups(m);
     return !m->failed;
 }
 

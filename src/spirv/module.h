@@ -33,8 +33,8 @@ enum section {
     SECTION_MODES,
     SECTION_SOURCES,
     SECTION_NAMES,
-    SECTION_DECORATIONS, /* groups are replaced by the decorations that they stand for */
-    SECTION_TYPES,       /* and constants */
+    SECTION_DECORATIONS,
+    SECTION_TYPES, /* and constants */
     SECTION_VARIABLES,
     SECTION_DEBUG_INFO,
     SECTION_FUNCTIONS,

@@ -28,24 +28,16 @@ static uint32_t first_word(struct word_range range, uint32_t type_id, uint64_t b
     return (uint32_t)bits;
 }
 
-static bool set_default(struct word_range all, uint32_t target, uint64_t bits) {
+static void set_default(struct word_range all, uint32_t target, uint64_t bits) {
     struct word_range range = all;
     uint32_t *words = NULL;
     do words = find_next(&range, SpvOpSpecConstantTrue, SpvOpSpecConstant, 3);
     while (words && words[2] != target);
-    if (!words) return false;
+    if (!words) return;
     if (op_at(words) != SpvOpSpecConstant)
         words[0] = (words[0] & ~SpvOpCodeMask) | (bits ? SpvOpSpecConstantTrue : SpvOpSpecConstantFalse);
     if (length_at(words) > 3) words[3] = first_word(all, words[1], bits);
     if (length_at(words) > 4) words[4] = (uint32_t)(bits >> 32);
-    return true;
-}
-
-static void set_group_defaults(struct word_range all, uint32_t group, uint64_t bits) {
-    struct word_range range = all;
-    const uint32_t *words = NULL;
-    while ((words = find_next(&range, SpvOpGroupDecorate, SpvOpGroupDecorate, 2)))
-        for (uint32_t i = 2; words[1] == group && i < length_at(words); i++) set_default(all, words[i], bits);
 }
 
 void spirv_specialize(struct spirv_code code, const struct spirv_value *values, size_t count) {
@@ -54,7 +46,6 @@ void spirv_specialize(struct spirv_code code, const struct spirv_value *values, 
     const uint32_t *words = NULL;
     while ((words = find_next(&range, SpvOpDecorate, SpvOpDecorate, 4))) {
         for (size_t i = 0; words[2] == SpvDecorationSpecId && i < count; i++)
-            if (values[i].id == words[3] && !set_default(all, words[1], values[i].bits))
-                set_group_defaults(all, words[1], values[i].bits);
+            if (values[i].id == words[3]) set_default(all, words[1], values[i].bits);
     }
 }

@@ -53,6 +53,17 @@ TEST(blit_goes_between_levels_and_layers_of_one_texture) {
     assert_region_is(pawl_whole(array, 0), GREEN);
 }
 
+TEST(blit_goes_between_a_volume_and_any_layer) {
+    const pawl_texture volume = new_texture(.kind = PAWL_TEXTURE_3D, .width = 2, .height = 2, .depth = 3);
+    const pawl_texture array = new_texture(.kind = PAWL_TEXTURE_2D_ARRAY, .width = 2, .height = 2, .depth = 3,
+                                           .usage = PAWL_TEXTURE_SAMPLED | PAWL_TEXTURE_TARGET);
+    IN_COPY(write_solid(pass, layer_of(volume, 0, 1), RED),
+            blit(pass, .to = layer_of(array, 0, 2), .from = layer_of(volume, 0, 1)),
+            blit(pass, .to = layer_of(volume, 0, 2), .from = layer_of(array, 0, 2)));
+    assert_region_is(layer_of(array, 0, 0), 0);
+    assert_region_is(layer_of(volume, 0, 2), RED);
+}
+
 TEST(blit_is_checked) {
     const pawl_texture texture = make_solid(gpu, 4, 4, RED);
     const pawl_region all = pawl_whole(texture, 0),

@@ -91,6 +91,22 @@ TEST(resolve_is_the_mean_of_samples_that_last_between_passes) {
     assert_pixel_near(read_pixel(resolved, 0, 0), RGBA(128, 128, 128, 128), 1);
 }
 
+TEST(resolve_lands_in_the_level_and_layer_of_a_view) {
+    const pawl_texture samples = make_multisampled(gpu, RGBA8, 2), other = make_multisampled(gpu, RGBA8, 2);
+    for (uint32_t way = 0; way < 4; way++) {
+        const uint32_t level = way % 2, layer = 1 - level;
+        const pawl_texture array =
+            new_texture(.kind = PAWL_TEXTURE_2D_ARRAY, .width = 2u << level, .height = 2u << level, .depth = 2,
+                        .levels = 2, .usage = PAWL_TEXTURE_TARGET);
+        const pawl_texture view = pawl_texture_view(array, &(pawl_view_desc){.level = level, .layer = layer});
+        IN_PASS(begin_render(frame,
+                             .colors = {{samples, view, .clear = {0, 1, 0, 1}}, {way / 2 ? other : (pawl_texture){0}}}),
+                0);
+        assert_texture_is(view, GREEN);
+        assert_region_is(box(array, 0, 0, 2, 2), 0);
+    }
+}
+
 TEST(alpha_decides_coverage) {
     const pawl_texture samples = make_multisampled(gpu, RGBA8, 1), resolved = make_target(gpu, RGBA8, 1, 1);
     const pawl_pipeline painter =

@@ -1,6 +1,7 @@
 /* The fuzzer's bytes are a module. Whatever passes validation goes through reflection and every rewrite, and what
  * comes out of a rewrite must pass validation too. */
 #include "spirv/merge.h"
+#include "spirv/portable.h"
 #include "spirv/window.h"
 
 #include <stdio.h>
@@ -71,11 +72,22 @@ static void window(struct spirv_code flat, const struct spirv_interface *is, uin
         const bool stored = b->resource == SPIRV_STORAGE_BUFFER,
                    wanted = take(&choices, 4) || (stored && how.for_vulkan_1_0);
         if (b->used && wanted && (stored || b->resource == SPIRV_UNIFORM_BUFFER))
-            windows[how.window_count++] = (struct spirv_window){0, i, b->writes};
+            windows[how.window_count++] = (struct spirv_window){.binding = i, .writes = b->writes};
     }
     struct spirv_code windowed = {0};
     if (spirv_window(&heap, flat, &how, &windowed, &error)) require_valid("windowing", windowed);
     mem_free(&heap, windowed.words);
+}
+
+static void make_portable(struct spirv_code code, const struct spirv_interface *is, uint32_t choices) {
+    const struct spirv_binding *bindings[SPIRV_MAX_BINDINGS];
+    struct portability how = {.interface = is, .bindings = bindings, .reads_stores = take(&choices, 2)};
+    if (is->needs & SPIRV_NEEDS_BINDING_ARRAYS) return;
+    for (uint32_t i = 0; i < is->binding_count; i++)
+        if (is->bindings[i].used) bindings[how.binding_count++] = &is->bindings[i];
+    struct spirv_code portable = {0};
+    if (spirv_portable(&heap, code, &how, &portable, &error)) require_valid("making it portable", portable);
+    mem_free(&heap, portable.words);
 }
 
 static void rewrite(struct spirv_code code, const struct spirv_interface *is, uint32_t choices) {
@@ -92,6 +104,7 @@ static void rewrite(struct spirv_code code, const struct spirv_interface *is, ui
         window(flat, is, choices);
     }
     mem_free(&heap, flat.words);
+    make_portable(code, is, choices);
 }
 
 static bool read_interface(struct spirv_code code, struct spirv_interface *is) {

@@ -97,8 +97,7 @@ static void variables_start_as_zero(void **state) {
 static void undefined_values_and_components_are_pinned_down(void **state) {
     (void)state;
     struct spirv_code code =
-        assemble("OpCapability Shader " ASM_HEAD
-                 "OpDecorate %group SpecId 3 %group = OpDecorationGroup OpGroupDecorate %group %flag" ASM_TYPES
+        assemble("OpCapability Shader " ASM_HEAD "OpDecorate %flag SpecId 3" ASM_TYPES
                  "%v3 = OpTypeVector %uint 3 %flag = OpSpecConstantFalse %bool" ASM_MAIN(
                      "%v = OpUndef %v3 %i = OpUndef %int %w = OpVectorShuffle %v3 %v %v 1 0xffffffff 2 "
                      "%x = OpVectorExtractDynamic %uint %w %i %y = OpVectorInsertDynamic %v3 %w %x %x"));

@@ -32,6 +32,14 @@ static void bytes_that_are_not_spirv_are_refused(void **state) {
     assert_refused(loads_with(5, 0), SPIRV_INVALID, "cut short");
 }
 
+/* Validation would let this one give a type a constant's id. */
+static void decoration_groups_are_refused(void **state) {
+    (void)state;
+    static const char text[] = "OpCapability Shader " ASM_HEAD "OpDecorate %group SpecId 3 %group = OpDecorationGroup "
+                               "OpGroupDecorate %group %float" ASM_TYPES ASM_MAIN("");
+    assert_refused(loads(assemble_unchecked(text)), SPIRV_UNSUPPORTED, "decoration groups");
+}
+
 static void bytes_may_be_at_any_address(void **state) {
     (void)state;
     struct spirv_code code = assemble(empty), out;
@@ -174,6 +182,7 @@ static void sizes_saturate(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SHADER_TEST(bytes_that_are_not_spirv_are_refused),
+        SHADER_TEST(decoration_groups_are_refused),
         SHADER_TEST(bytes_may_be_at_any_address),
         SHADER_TEST(invalid_module_gets_one_clause),
         SHADER_TEST(physical_pointers_are_refused),

@@ -258,19 +258,6 @@ static void constant_expressions_are_worked_out(void **state) {
     }
 }
 
-static void decoration_groups_count(void **state) {
-    (void)state;
-    struct spirv_code code =
-        assemble("OpCapability Shader " ASM_HEAD
-                 "OpDecorate %place DescriptorSet 3 OpDecorate %place Binding 4 %place = OpDecorationGroup "
-                 "OpDecorate %offset Offset 32 %offset = OpDecorationGroup OpDecorate %block BufferBlock "
-                 "OpGroupDecorate %place %buffer OpGroupMemberDecorate %offset %block 0" ASM_TYPES
-                 "%block = OpTypeStruct %uint %p = OpTypePointer Uniform %block %pu = OpTypePointer Uniform %uint "
-                 "%buffer = OpVariable %p Uniform" ASM_MAIN("%at = OpAccessChain %pu %buffer %u0 OpStore %at %u1"));
-    assert_int_equal(binding_at(reflect(code, NULL), 0x304)->size, 36);
-    assert_int_equal(binding_at(reflect(flatten(code, NULL, false), NULL), 0)->size, 36);
-}
-
 static void what_no_back_end_runs_is_refused_by_name(void **state) {
     (void)state;
     static const struct {
@@ -359,7 +346,6 @@ int main(void) {
         SHADER_TEST(specialisation_changes_sizes),
         SHADER_TEST(specialised_array_may_not_overlap),
         SHADER_TEST(constant_expressions_are_worked_out),
-        SHADER_TEST(decoration_groups_count),
         SHADER_TEST(what_no_back_end_runs_is_refused_by_name),
         SHADER_TEST(odd_bindings_are_refused_without_a_capability_to_show_them),
         SHADER_TEST(running_out_of_memory_is_an_error),

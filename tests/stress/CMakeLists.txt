@@ -21,10 +21,14 @@ if(PAWL_SANITIZE MATCHES fuzzer)
     set_property(TARGET stress_model pawl_null APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link)
 endif()
 
+list(JOIN PAWL_SDL_TEST_ENVIRONMENT " " sdl)
+list(JOIN PAWL_WEBGPU_TEST_ENVIRONMENT " " webgpu)
+
 function(add_stress_program name draws_nothing)
     add_executable(${name} main.c)
     pawl_set_warnings(${name})
-    target_compile_definitions(${name} PRIVATE DRAWS_NOTHING=${draws_nothing})
+    target_compile_definitions(${name} PRIVATE DRAWS_NOTHING=${draws_nothing}
+                               SDL_ENVIRONMENT="${sdl}" WEBGPU_ENVIRONMENT="${webgpu}")
     target_link_libraries(${name} PRIVATE stress_model ${ARGN})
 endfunction()
 

@@ -158,15 +158,13 @@ static bool parse(int count, char **arguments) {
     return optind == count;
 }
 
+/* The settings leave out what the layer says of the library beneath, whoever calls that. */
 static void turn_on_validation(void) {
+    static char sdl[] = SDL_ENVIRONMENT, webgpu[] = WEBGPU_ENVIRONMENT, none[] = "";
+    char *list = settings.backend == PAWL_BACKEND_SDL ? sdl : settings.backend == PAWL_BACKEND_WEBGPU ? webgpu : none;
+    for (char *setting = strtok(list, " "); setting; setting = strtok(NULL, " ")) putenv(setting);
     set_variable("VK_LOADER_LAYERS_ENABLE", "VK_LAYER_KHRONOS_validation");
     watch_validation();
-    if (settings.backend != PAWL_BACKEND_SDL) return;
-    /* The layer's two objections to SDL's own barriers, which docs/backends.md explains, are left out. */
-    set_variable("VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC", "false");
-    set_variable("VK_KHRONOS_VALIDATION_MESSAGE_ID_FILTER", "WARNING-VkImageSubresourceRange-layerCount-compatibility");
-    set_variable("PAWL_SDL_DEBUG", "1");
-    set_variable("SDL_ASSERT", "abort");
 }
 
 int main(int count, char **arguments) {
