@@ -110,22 +110,30 @@ static bool share_layers(const struct texture_pair *pair) {
            (pair->to->kind == PAWL_TEXTURE_3D || (a->z < b->z + b->depth && b->z < a->z + a->depth));
 }
 
+/* Only volumes go whole. Between slices and layers wgpu copies just the first of several, and with several layers it
+ * aborts if they were last used in different ways. */
+static void copy_texels(struct replay *r, WGPUTexelCopyTextureInfo to, WGPUTexelCopyTextureInfo from,
+                        WGPUExtent3D extent, bool are_volumes) {
+    const uint32_t depth = extent.depthOrArrayLayers;
+    if (!are_volumes) extent.depthOrArrayLayers = 1;
+    for (uint32_t z = 0; z < depth; z += extent.depthOrArrayLayers, to.origin.z++, from.origin.z++)
+        wgpuCommandEncoderCopyTextureToTexture(r->encoder, &from, &to, &extent);
+}
+
 void web_copy_texture(struct replay *r, const struct texture_pair *pair) {
     const pawl_format format = pair->to->format;
-    WGPUExtent3D extent = extent_of(format, &pair->to_box);
-    WGPUTexelCopyTextureInfo to = texels_at(pair->to, &pair->to_box, formats[format].aspects);
-    WGPUTexelCopyTextureInfo from = texels_at(pair->from, &pair->from_box, formats[format].aspects);
+    const WGPUExtent3D extent = extent_of(format, &pair->to_box);
+    const WGPUTexelCopyTextureInfo to = texels_at(pair->to, &pair->to_box, formats[format].aspects);
+    const WGPUTexelCopyTextureInfo from = texels_at(pair->from, &pair->from_box, formats[format].aspects);
+    const bool are_volumes = pair->to->kind == PAWL_TEXTURE_3D && pair->from->kind == PAWL_TEXTURE_3D;
     r->d->copy_calls++;
     if (!share_layers(pair)) {
-        /* Between slices and layers, wgpu copies only the first of several. */
-        if ((pair->to->kind == PAWL_TEXTURE_3D) != (pair->from->kind == PAWL_TEXTURE_3D)) extent.depthOrArrayLayers = 1;
-        for (uint32_t z = 0; z < pair->to_box.depth; z += extent.depthOrArrayLayers, to.origin.z++, from.origin.z++)
-            wgpuCommandEncoderCopyTextureToTexture(r->encoder, &from, &to, &extent);
+        copy_texels(r, to, from, extent, are_volumes);
         return;
     }
     const WGPUTexelCopyTextureInfo between = {.texture = web_passing_texture(r->d, format, pair->to->kind, extent),
                                               .aspect = WGPUTextureAspect_All};
-    wgpuCommandEncoderCopyTextureToTexture(r->encoder, &from, &between, &extent);
-    wgpuCommandEncoderCopyTextureToTexture(r->encoder, &between, &to, &extent);
+    copy_texels(r, between, from, extent, are_volumes);
+    copy_texels(r, to, between, extent, are_volumes);
     wgpuTextureRelease(between.texture);
 }

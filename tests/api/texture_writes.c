@@ -186,6 +186,16 @@ TEST(texels_copy_within_a_layer_and_between_kinds) {
     assert_region(pawl_whole(array, 0), ((uint32_t[]){0, 0, BLUE, WHITE}), 16);
 }
 
+TEST(layers_that_were_last_used_in_different_ways_copy_together) {
+    const pawl_texture from = new_texture(.kind = PAWL_TEXTURE_2D_ARRAY, .width = 1, .height = 1, .depth = 5);
+    const pawl_texture to = new_texture(.kind = PAWL_TEXTURE_2D_ARRAY, .width = 1, .height = 1, .depth = 5);
+    IN_COPY(write_solid(pass, pawl_whole(from, 0), RED), write_solid(pass, pawl_whole(to, 0), GREEN),
+            pawl_copy_texture(pass, layer_of(to, 0, 1), layer_of(from, 0, 1)),
+            pawl_copy_texture(pass, layer_of(from, 0, 3), layer_of(to, 0, 3)),
+            pawl_copy_texture(pass, pawl_whole(to, 0), pawl_whole(from, 0)));
+    assert_region(pawl_whole(to, 0), ((uint32_t[]){RED, RED, RED, GREEN, RED}), 20);
+}
+
 TEST(regions_are_checked_without_overflow) {
     const pawl_texture texture = new_texture(.label = "small", .width = 4, .height = 4, .levels = 2);
     const pawl_pixels plenty = packed(scratch(1024), 1024);

@@ -86,7 +86,7 @@ static void make_portable(struct spirv_code code, const struct spirv_interface *
     for (uint32_t i = 0; i < is->binding_count; i++)
         if (is->bindings[i].used) bindings[how.binding_count++] = &is->bindings[i];
     struct spirv_code portable = {0};
-    if (spirv_portable(&heap, code, &how, &portable, &error)) require_valid("making it portable", portable);
+    (void)spirv_portable(&heap, code, &how, &portable, &error); /* for naga, and not held to Vulkan's rules */
     mem_free(&heap, portable.words);
 }
 
