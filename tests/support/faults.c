@@ -1,9 +1,8 @@
-/* The test links this library and the loader opens the same one, so both see these variables. It takes all instances
- * and devices to have the same functions beneath it, which holds while a process uses one driver. */
+/* The test links this library and the loader opens the same one, so both see these variables. */
 #define _GNU_SOURCE
 #include "support/faults.h"
 
-#include <vulkan/vk_layer.h>
+#include "support/layer.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
@@ -17,62 +16,86 @@
     X(name, (VkDevice d, VkPipelineCache c, uint32_t n, const Info *i, const VkAllocationCallbacks *a, VkPipeline *m), \
       (d, c, n, i, a, m))
 
-/* The calls that can be failed, besides those on an adapter: name, parameters, arguments. */
-#define CALLS(X)                                                                                                \
-    CREATION(X, vkAllocateMemory, VkMemoryAllocateInfo, VkDeviceMemory)                                         \
-    CREATION(X, vkCreateBuffer, VkBufferCreateInfo, VkBuffer)                                                   \
-    CREATION(X, vkCreateImage, VkImageCreateInfo, VkImage)                                                      \
-    CREATION(X, vkCreateImageView, VkImageViewCreateInfo, VkImageView)                                          \
-    CREATION(X, vkCreateSampler, VkSamplerCreateInfo, VkSampler)                                                \
-    CREATION(X, vkCreateSwapchainKHR, VkSwapchainCreateInfoKHR, VkSwapchainKHR)                                 \
-    PIPELINES(X, vkCreateComputePipelines, VkComputePipelineCreateInfo)                                         \
-    PIPELINES(X, vkCreateGraphicsPipelines, VkGraphicsPipelineCreateInfo)                                       \
-    X(vkEndCommandBuffer, (VkCommandBuffer c), (c))                                                             \
-    X(vkQueueSubmit2, (VkQueue q, uint32_t n, const VkSubmitInfo2 *i, VkFence f), (q, n, i, f))                 \
-    X(vkWaitSemaphores, (VkDevice d, const VkSemaphoreWaitInfo *i, uint64_t t), (d, i, t))                      \
-    X(vkGetSemaphoreCounterValue, (VkDevice d, VkSemaphore s, uint64_t *v), (d, s, v))                          \
+#define ALLOCATION(X, name, Info, Made) X(name, (VkDevice d, const Info *i, Made *m), (d, i, m))
+#define BINDING(X, name, Bound) X(name, (VkDevice d, Bound b, VkDeviceMemory m, VkDeviceSize o), (d, b, m, o))
+
+/* The calls that can be failed, besides a surface's capabilities: name, parameters, arguments. The first few are those
+ * that can find the device lost. */
+#define CALLS(X) \
+    X(vkQueueSubmit2, (VkQueue q, uint32_t n, const VkSubmitInfo2 *i, VkFence f), (q, n, i, f)) \
+    X(vkWaitSemaphores, (VkDevice d, const VkSemaphoreWaitInfo *i, uint64_t t), (d, i, t)) \
+    X(vkGetSemaphoreCounterValue, (VkDevice d, VkSemaphore s, uint64_t *v), (d, s, v)) \
     X(vkAcquireNextImageKHR, (VkDevice d, VkSwapchainKHR c, uint64_t t, VkSemaphore s, VkFence f, uint32_t *i), \
-      (d, c, t, s, f, i))                                                                                       \
-    X(vkQueuePresentKHR, (VkQueue q, const VkPresentInfoKHR *i), (q, i))
+      (d, c, t, s, f, i)) \
+    X(vkQueuePresentKHR, (VkQueue q, const VkPresentInfoKHR *i), (q, i)) \
+    CREATION(X, vkCreateSwapchainKHR, VkSwapchainCreateInfoKHR, VkSwapchainKHR) \
+    X(vkCreateDevice, (VkPhysicalDevice p, const VkDeviceCreateInfo *i, const VkAllocationCallbacks *a, VkDevice *d), \
+      (p, i, a, d)) \
+    CREATION(X, vkAllocateMemory, VkMemoryAllocateInfo, VkDeviceMemory) \
+    CREATION(X, vkCreateBuffer, VkBufferCreateInfo, VkBuffer) \
+    CREATION(X, vkCreateCommandPool, VkCommandPoolCreateInfo, VkCommandPool) \
+    CREATION(X, vkCreateDescriptorPool, VkDescriptorPoolCreateInfo, VkDescriptorPool) \
+    CREATION(X, vkCreateDescriptorSetLayout, VkDescriptorSetLayoutCreateInfo, VkDescriptorSetLayout) \
+    CREATION(X, vkCreateImage, VkImageCreateInfo, VkImage) \
+    CREATION(X, vkCreateImageView, VkImageViewCreateInfo, VkImageView) \
+    CREATION(X, vkCreatePipelineCache, VkPipelineCacheCreateInfo, VkPipelineCache) \
+    CREATION(X, vkCreatePipelineLayout, VkPipelineLayoutCreateInfo, VkPipelineLayout) \
+    CREATION(X, vkCreateQueryPool, VkQueryPoolCreateInfo, VkQueryPool) \
+    CREATION(X, vkCreateSampler, VkSamplerCreateInfo, VkSampler) \
+    CREATION(X, vkCreateSemaphore, VkSemaphoreCreateInfo, VkSemaphore) \
+    CREATION(X, vkCreateShaderModule, VkShaderModuleCreateInfo, VkShaderModule) \
+    PIPELINES(X, vkCreateComputePipelines, VkComputePipelineCreateInfo) \
+    PIPELINES(X, vkCreateGraphicsPipelines, VkGraphicsPipelineCreateInfo) \
+    ALLOCATION(X, vkAllocateCommandBuffers, VkCommandBufferAllocateInfo, VkCommandBuffer) \
+    ALLOCATION(X, vkAllocateDescriptorSets, VkDescriptorSetAllocateInfo, VkDescriptorSet) \
+    BINDING(X, vkBindBufferMemory, VkBuffer) \
+    BINDING(X, vkBindImageMemory, VkImage) \
+    X(vkMapMemory, (VkDevice d, VkDeviceMemory m, VkDeviceSize o, VkDeviceSize s, VkMemoryMapFlags f, void **p), \
+      (d, m, o, s, f, p)) \
+    X(vkFlushMappedMemoryRanges, (VkDevice d, uint32_t n, const VkMappedMemoryRange *r), (d, n, r)) \
+    X(vkInvalidateMappedMemoryRanges, (VkDevice d, uint32_t n, const VkMappedMemoryRange *r), (d, n, r)) \
+    X(vkResetCommandPool, (VkDevice d, VkCommandPool p, VkCommandPoolResetFlags f), (d, p, f)) \
+    X(vkBeginCommandBuffer, (VkCommandBuffer c, const VkCommandBufferBeginInfo *i), (c, i)) \
+    X(vkEndCommandBuffer, (VkCommandBuffer c), (c)) \
+    X(vkGetPipelineCacheData, (VkDevice d, VkPipelineCache c, size_t * s, void *p), (d, c, s, p)) \
+    X(vkEnumeratePhysicalDevices, (VkInstance i, uint32_t * n, VkPhysicalDevice * p), (i, n, p)) \
+    X(vkGetPhysicalDeviceImageFormatProperties2, \
+      (VkPhysicalDevice p, const VkPhysicalDeviceImageFormatInfo2 *i, VkImageFormatProperties2 *o), (p, i, o))
 
 /* The calls that a debugger answers. */
 /* clang-format off */
 #define DEBUGGER_CALLS(X)                    \
-    X(vkGetPhysicalDeviceToolProperties, , ) \
-    X(vkSetDebugUtilsObjectNameEXT, , )      \
-    X(vkCmdBeginDebugUtilsLabelEXT, , )      \
-    X(vkCmdEndDebugUtilsLabelEXT, , )        \
-    X(vkCmdInsertDebugUtilsLabelEXT, , )
+    X(vkGetPhysicalDeviceToolProperties) \
+    X(vkSetDebugUtilsObjectNameEXT)      \
+    X(vkCmdBeginDebugUtilsLabelEXT)      \
+    X(vkCmdEndDebugUtilsLabelEXT)        \
+    X(vkCmdInsertDebugUtilsLabelEXT)
 /* clang-format on */
 
-#define AS_INDEX(name, parameters, arguments) CALL_##name,
-enum call {
-    CALLS(AS_INDEX) CALL_vkCreateDevice,
-    CALL_vkGetPhysicalDeviceSurfaceCapabilitiesKHR,
-    DEBUGGER_CALLS(AS_INDEX) CALL_COUNT
-};
+enum call { CALLS(AS_INDEX) CALL_vkGetPhysicalDeviceSurfaceCapabilitiesKHR, CALL_COUNT };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct fault {
     VkResult result;
     uint32_t passes, count;
-} faults[CALL_COUNT];
+} faults[CALL_COUNT], any_fault;
 static uint32_t failures;
 static char labels[4096];
 static _Atomic bool tracing, windows_are_empty;
 
-static _Atomic(PFN_vkVoidFunction) next_calls[CALL_COUNT];
-static _Atomic(PFN_vkGetInstanceProcAddr) next_instance_address;
-static _Atomic(PFN_vkGetDeviceProcAddr) next_device_address;
-
-static bool must_fail(enum call call, VkResult *result) {
-    pthread_mutex_lock(&lock);
-    struct fault *fault = &faults[call];
+static bool strikes(struct fault *fault, VkResult *result) {
     const bool fails = !fault->passes && fault->count;
     if (fault->passes) fault->passes--;
     if (fails && fault->count != FAULT_ALWAYS) fault->count--;
+    if (fails) *result = fault->result;
+    return fails;
+}
+
+static bool must_fail(enum call call, VkResult *result) {
+    pthread_mutex_lock(&lock);
+    const bool counts = any_fault.result != VK_ERROR_DEVICE_LOST || call <= CALL_vkCreateDevice;
+    const bool fails = strikes(&faults[call], result) || (counts && strikes(&any_fault, result));
     failures += fails;
-    *result = fault->result;
     pthread_mutex_unlock(&lock);
     return fails;
 }
@@ -80,7 +103,7 @@ static bool must_fail(enum call call, VkResult *result) {
 #define AS_HOOK(name, parameters, arguments)                                                              \
     static VKAPI_ATTR VkResult hook_##name parameters {                                                   \
         VkResult result;                                                                                  \
-        return must_fail(CALL_##name, &result) ? result : ((PFN_##name)next_calls[CALL_##name])arguments; \
+        return must_fail(CALL_##name, &result) ? result : NEXT(name) arguments; \
     }
 CALLS(AS_HOOK)
 
@@ -121,80 +144,17 @@ static VKAPI_ATTR void hook_vkCmdInsertDebugUtilsLabelEXT(VkCommandBuffer comman
     write_down(label->pLabelName, '!');
 }
 
-/* The loader's two structs for linking layers start alike. */
-static void *find_link(const void *chain, VkStructureType type) {
-    const VkLayerInstanceCreateInfo *info = chain;
-    while (info->sType != type || info->function != VK_LAYER_LINK_INFO) info = info->pNext;
-    return (void *)info;
-}
-
-static VKAPI_ATTR VkResult hook_vkCreateDevice(VkPhysicalDevice adapter, const VkDeviceCreateInfo *info,
-                                               const VkAllocationCallbacks *allocator, VkDevice *device) {
-    VkResult result;
-    if (must_fail(CALL_vkCreateDevice, &result)) return result;
-    VkLayerDeviceCreateInfo *link = find_link(info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO);
-    next_device_address = link->u.pLayerInfo->pfnNextGetDeviceProcAddr;
-    link->u.pLayerInfo = link->u.pLayerInfo->pNext;
-    return ((PFN_vkCreateDevice)next_calls[CALL_vkCreateDevice])(adapter, info, allocator, device);
-}
-
 static VKAPI_ATTR VkResult hook_vkGetPhysicalDeviceSurfaceCapabilitiesKHR(VkPhysicalDevice adapter,
                                                                           VkSurfaceKHR surface,
                                                                           VkSurfaceCapabilitiesKHR *caps) {
-    const enum call call = CALL_vkGetPhysicalDeviceSurfaceCapabilitiesKHR;
     VkResult result;
-    if (must_fail(call, &result)) return result;
-    result = ((PFN_vkGetPhysicalDeviceSurfaceCapabilitiesKHR)next_calls[call])(adapter, surface, caps);
+    if (must_fail(CALL_vkGetPhysicalDeviceSurfaceCapabilitiesKHR, &result)) return result;
+    result = NEXT(vkGetPhysicalDeviceSurfaceCapabilitiesKHR)(adapter, surface, caps);
     if (windows_are_empty) caps->currentExtent = caps->minImageExtent = caps->maxImageExtent = (VkExtent2D){0, 0};
     return result;
 }
 
-static VKAPI_ATTR VkResult create_instance(const VkInstanceCreateInfo *info, const VkAllocationCallbacks *allocator,
-                                           VkInstance *instance) {
-    VkLayerInstanceCreateInfo *link = find_link(info->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO);
-    const PFN_vkGetInstanceProcAddr next = next_instance_address = link->u.pLayerInfo->pfnNextGetInstanceProcAddr;
-    link->u.pLayerInfo = link->u.pLayerInfo->pNext;
-    return ((PFN_vkCreateInstance)next(NULL, "vkCreateInstance"))(info, allocator, instance);
-}
-
-#define AS_ROW(name, parameters, arguments) {#name, (PFN_vkVoidFunction)hook_##name},
-static const struct {
-    const char *name;
-    PFN_vkVoidFunction function;
-} hooks[] = {CALLS(AS_ROW) AS_ROW(vkCreateDevice, , ) AS_ROW(vkGetPhysicalDeviceSurfaceCapabilitiesKHR, , )
-                 DEBUGGER_CALLS(AS_ROW)};
-
-static enum call call_named(const char *name) {
-    enum call call = 0;
-    while (call < CALL_COUNT && strcmp(hooks[call].name, name) != 0) call++;
-    return call;
-}
-
-static PFN_vkVoidFunction hook_over(const char *name, PFN_vkVoidFunction next) {
-    const enum call call = call_named(name);
-    if (!next || call == CALL_COUNT) return next;
-    next_calls[call] = next;
-    return hooks[call].function;
-}
-
-static VKAPI_ATTR PFN_vkVoidFunction device_address(VkDevice device, const char *name) {
-    if (!strcmp(name, "vkGetDeviceProcAddr")) return (PFN_vkVoidFunction)device_address;
-    return hook_over(name, next_device_address(device, name));
-}
-
-static VKAPI_ATTR PFN_vkVoidFunction instance_address(VkInstance instance, const char *name) {
-    if (!strcmp(name, "vkGetInstanceProcAddr")) return (PFN_vkVoidFunction)instance_address;
-    if (!strcmp(name, "vkCreateInstance")) return (PFN_vkVoidFunction)create_instance;
-    const PFN_vkVoidFunction next = next_instance_address(instance, name);
-    return call_named(name) >= CALL_vkCreateDevice ? hook_over(name, next) : next;
-}
-
-VKAPI_ATTR VkResult vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface *pVersionStruct) {
-    pVersionStruct->loaderLayerInterfaceVersion = 2;
-    pVersionStruct->pfnGetInstanceProcAddr = instance_address;
-    pVersionStruct->pfnGetDeviceProcAddr = device_address;
-    return VK_SUCCESS;
-}
+struct hook layer_hooks[] = {CALLS(AS_ROW) AS_ROW(vkGetPhysicalDeviceSurfaceCapabilitiesKHR) DEBUGGER_CALLS(AS_ROW){0}};
 
 static void append_to_variable(const char *name, const char *item, size_t length) {
     const char *before = getenv(name);
@@ -215,12 +175,13 @@ void fault_layer_enable(void) {
 }
 
 void fault_inject(const char *call, VkResult result, uint32_t passes, uint32_t count) {
-    if (call_named(call) > CALL_vkGetPhysicalDeviceSurfaceCapabilitiesKHR) {
+    const struct hook *hook = call ? layer_hook_named(call) : NULL;
+    if (call && (!hook || hook >= layer_hooks + CALL_COUNT)) {
         fprintf(stderr, "Add %s to the calls in %s.\n", call, __FILE__);
         abort();
     }
     pthread_mutex_lock(&lock);
-    faults[call_named(call)] = (struct fault){result, passes, count};
+    *(hook ? &faults[hook - layer_hooks] : &any_fault) = (struct fault){result, passes, count};
     pthread_mutex_unlock(&lock);
 }
 
@@ -232,6 +193,7 @@ uint32_t fault_clear(void) {
     const uint32_t count = failures;
     failures = 0;
     memset(faults, 0, sizeof faults);
+    any_fault = (struct fault){0};
     pthread_mutex_unlock(&lock);
     return count;
 }

@@ -10,7 +10,7 @@
 /* Has the loader put the layer into every instance made from now on. */
 void fault_layer_enable(void);
 /* After `passes` more calls of that name, the next `count` return `result` and do not reach the driver. The name must
- * be in the list in faults.c. */
+ * be in the list in faults.c. NULL stands for all of them or, with VK_ERROR_DEVICE_LOST, for all that may say so. */
 void fault_inject(const char *call, VkResult result, uint32_t passes, uint32_t count);
 /* Has every window report a size of 0 by 0, as a minimised one does on Windows. */
 void fault_empty_windows(void);
