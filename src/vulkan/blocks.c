@@ -19,12 +19,14 @@ struct page {
 
 /* Blocks double in size three times, so that a few buffers take little and many lie in few VkBuffers. */
 static VkResult add_block(struct backend_device *d, struct pool *pool) {
-    const bool readback = pool == &d->pools[POOL_READBACK];
-    const uint32_t pages = (readback ? 8u : 32u) << MIN(pool->block_count, 3);
+    const enum memory memory = pool == &d->pools[POOL_READBACK] ? MEMORY_READBACK
+                               : pool == &d->pools[POOL_STREAM] ? MEMORY_STREAM
+                                                                : MEMORY_DEVICE;
+    const uint32_t pages = (memory == MEMORY_DEVICE ? 32u : 8u) << MIN(pool->block_count, 3);
     const struct buffer_info info = {.label = "pawl: small buffers",
                                      .size = (uint64_t)pages * PAGE_BYTES,
-                                     .usage = readback ? 0 : EVERY_BUFFER_USAGE,
-                                     .memory = readback ? MEMORY_READBACK : MEMORY_DEVICE};
+                                     .usage = memory == MEMORY_READBACK ? 0 : EVERY_BUFFER_USAGE,
+                                     .memory = memory};
     struct block *block = mem_alloc(d->heap, 1, sizeof *block);
     if (!block) return VK_ERROR_OUT_OF_HOST_MEMORY;
     VkResult result = vk_buffer_create_whole(d, &info, &block->buffer);

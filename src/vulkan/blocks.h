@@ -8,7 +8,7 @@
 enum { SIZE_CLASSES = 10, PAGE_BYTES = BUFFER_ALIGNMENT << (SIZE_CLASSES - 1) };
 
 /* Indices keep to themselves, since draws merge only while theirs lie in one VkBuffer. */
-enum { POOL_DEVICE, POOL_INDICES, POOL_READBACK, POOL_COUNT };
+enum { POOL_DEVICE, POOL_INDICES, POOL_READBACK, POOL_STREAM, POOL_COUNT };
 
 struct pool {
     struct page *open_pages[SIZE_CLASSES]; /* lists of those with a free slot */

@@ -137,6 +137,8 @@ VkResult vk_buffer_create_whole(struct backend_device *d, const struct buffer_in
 static struct pool *pool_for(struct backend_device *d, const struct buffer_info *info) {
     if (!d->paths.shares || info->size > PAGE_BYTES || info->host) return NULL;
     if (info->memory == MEMORY_DEVICE) return &d->pools[info->usage & PAWL_BUFFER_INDEX ? POOL_INDICES : POOL_DEVICE];
+    /* Those of bundles, which would otherwise each need a descriptor set for their uniforms. */
+    if (info->memory == MEMORY_STREAM && info->size < 64 * KIB) return &d->pools[POOL_STREAM];
     return info->memory == MEMORY_READBACK ? &d->pools[POOL_READBACK] : NULL;
 }
 
