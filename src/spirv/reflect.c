@@ -71,10 +71,19 @@ static bool check_variables(const struct reflection *r) {
            module_fail(r->m, SPIRV_PAST_LIMIT, "its variables take more than %d bytes", SPIRV_MAX_VARIABLE_BYTES);
 }
 
+/* Not every device that has subgroups has them there. */
+static bool check_vertex_stage(const struct reflection *r) {
+    EACH_CODE(inst, &r->entry) {
+        if (inst->op >= SpvOpGroupNonUniformElect && inst->op <= SpvOpGroupNonUniformQuadSwap)
+            return module_fail(r->m, SPIRV_UNSUPPORTED, "it is a vertex shader with subgroup operations");
+    }
+    return true;
+}
+
 static bool reflect(struct reflection *r, const char *entry) {
     struct module *m = r->m;
     if (!entry_find(m, entry, &r->entry) || !support_check_module(m, &r->out->needs) ||
-        !support_check_handles(m, &r->entry))
+        !support_check_handles(m, &r->entry) || (r->entry.stage == SPIRV_VERTEX && !check_vertex_stage(r)))
         return false;
     r->out->entry = reflection_keep(r, inst_string(r->entry.declaration, 2));
     r->out->stage = r->entry.stage;

@@ -3,6 +3,7 @@
 struct placement {
     const struct reflection *r;
     struct spirv_location *locations;
+    uint64_t *distances; /* so far */
     const char *name;
     uint32_t location, component;
 };
@@ -25,12 +26,21 @@ static void place_vector(struct placement *p, struct inst *type) {
     }
 }
 
-/* A built-in takes no location, but distances have a limit of their own. */
-static bool check_builtin(struct module *m, uint32_t id, uint32_t member, const struct inst *type) {
-    bool distances =
-        is_builtin(m, id, member, SpvBuiltInClipDistance) || is_builtin(m, id, member, SpvBuiltInCullDistance);
-    if (distances && module_length(m, type) > SPIRV_MAX_DISTANCES)
-        module_fail(m, SPIRV_PAST_LIMIT, "it has more than %d clip or cull distances", SPIRV_MAX_DISTANCES);
+static bool has_capability(struct module *m, SpvCapability capability) {
+    EACH_INST(inst, m, SECTION_CAPABILITIES) {
+        if (inst_arg(inst, 0) == (uint32_t)capability) return true;
+    }
+    return false;
+}
+
+/* A built-in takes no location, but distances have a limit of their own. Compilers declare both kinds, used or not. */
+static bool check_builtin(const struct placement *p, uint32_t id, uint32_t member, const struct inst *type) {
+    struct module *m = p->r->m;
+    if ((is_builtin(m, id, member, SpvBuiltInClipDistance) && has_capability(m, SpvCapabilityClipDistance)) ||
+        (is_builtin(m, id, member, SpvBuiltInCullDistance) && has_capability(m, SpvCapabilityCullDistance)))
+        *p->distances = add_saturating(*p->distances, module_length(m, type));
+    if (*p->distances > SPIRV_MAX_DISTANCES)
+        module_fail(m, SPIRV_PAST_LIMIT, "it has more than %d clip and cull distances", SPIRV_MAX_DISTANCES);
     return module_decoration(m, id, member, SpvDecorationBuiltIn);
 }
 
@@ -51,7 +61,7 @@ static void place(struct placement *p, struct inst *type) {
     }
     for (uint64_t i = 0; i < module_length(m, type) && !m->failed; i++) {
         uint32_t before = p->location;
-        if (is_struct && check_builtin(m, type->id, (uint32_t)i, module_part(m, type, i))) continue;
+        if (is_struct && check_builtin(p, type->id, (uint32_t)i, module_part(m, type, i))) continue;
         if (is_struct) apply_decorations(p, type->id, (uint32_t)i);
         place(p, module_part(m, type, i));
         if (!is_struct && p->location == before) break; /* the other elements would add nothing either */
@@ -60,13 +70,14 @@ static void place(struct placement *p, struct inst *type) {
 
 bool reflect_locations(const struct reflection *r) {
     struct module *m = r->m;
+    uint64_t distances = 0;
     for (uint32_t i = 0; i < SPIRV_MAX_LOCATIONS; i++) r->out->inputs[i].name = r->out->outputs[i].name = "";
     for (uint32_t i = r->entry.first_variable; i < r->entry.declaration->count; i++) {
         const struct inst *variable = module_def(m, r->entry.declaration->args[i]);
         bool input = storage_of(variable) == SpvStorageClassInput;
         if (!is_stage_io(storage_of(variable))) continue;
-        if (check_builtin(m, variable->id, NO_MEMBER, module_pointee(m, variable->id))) continue;
-        struct placement p = {.r = r, .locations = input ? r->out->inputs : r->out->outputs, .name = ""};
+        struct placement p = {r, input ? r->out->inputs : r->out->outputs, &distances, .name = ""};
+        if (check_builtin(&p, variable->id, NO_MEMBER, module_pointee(m, variable->id))) continue;
         apply_decorations(&p, variable->id, NO_MEMBER);
         if (module_decoration_value(m, variable->id, NO_MEMBER, SpvDecorationIndex, 0))
             return module_fail(m, SPIRV_UNSUPPORTED, "\"%s\" is a second source for blending", p.name);

@@ -11,7 +11,7 @@ enum {
     SPIRV_MAX_BINDING = 255,
     SPIRV_MAX_BINDINGS = 64, /* that one entry point uses */
     SPIRV_MAX_LOCATIONS = 32,
-    SPIRV_MAX_DISTANCES = 8,              /* clip distances, or cull distances */
+    SPIRV_MAX_DISTANCES = 8,              /* clip and cull distances together */
     SPIRV_MAX_VARIABLE_BYTES = 512 << 10, /* that one invocation has to itself */
     SPIRV_MAX_CONSTANTS = 1024,           /* specialisation constants */
     SPIRV_MAX_FUNCTIONS = 2048,
@@ -140,6 +140,7 @@ void spirv_specialize(struct spirv_code code, const struct spirv_value *values, 
 /* Where the binding at `slot` goes. */
 struct spirv_move {
     uint32_t slot, set, binding;
+    bool read_only; /* declare it so: for storage that the code does not write */
 };
 
 struct spirv_flattening {

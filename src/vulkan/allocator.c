@@ -29,17 +29,29 @@ static VKAPI_ATTR void VKAPI_CALL release(void *user, void *memory) {
     mem_free(origin.heap, origin.start);
 }
 
+VkResult vk_memory_allocate(struct backend_device *d, const VkMemoryAllocateInfo *info, VkDeviceMemory *memory) {
+    if (d->allocations >= d->physical->v10.properties.limits.maxMemoryAllocationCount) return VK_ERROR_TOO_MANY_OBJECTS;
+    TRY(vk_created(vkAllocateMemory(d->handle, info, NULL, memory), memory));
+    d->allocations++;
+    return VK_SUCCESS;
+}
+
+void vk_memory_free(struct backend_device *d, VkDeviceMemory memory) {
+    vkFreeMemory(d->handle, memory, NULL);
+    d->allocations--;
+}
+
 /* VMA would hand its callbacks on, but drivers keep to their own heap. */
 static VKAPI_ATTR VkResult VKAPI_CALL allocate_memory(VkDevice device, const VkMemoryAllocateInfo *info,
                                                       const VkAllocationCallbacks *callbacks, VkDeviceMemory *memory) {
-    (void)callbacks;
-    return vkAllocateMemory(device, info, NULL, memory);
+    (void)device;
+    return vk_memory_allocate(callbacks->pUserData, info, memory);
 }
 
 static VKAPI_ATTR void VKAPI_CALL free_memory(VkDevice device, VkDeviceMemory memory,
                                               const VkAllocationCallbacks *callbacks) {
-    (void)callbacks;
-    vkFreeMemory(device, memory, NULL);
+    (void)device;
+    vk_memory_free(callbacks->pUserData, memory);
 }
 
 VkResult vk_allocator_create(struct backend_device *d, VkInstance instance) {

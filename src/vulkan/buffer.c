@@ -84,6 +84,9 @@ static VkResult import(struct backend_device *d, const struct buffer_info *info,
     void *start = (void *)((uintptr_t)info->host - (uintptr_t)b->offset);
     const uint64_t size = align_up(b->offset + info->size, page);
     if (size > d->limits[PAWL_LIMIT_MAX_BUFFER_SIZE]) return VK_ERROR_INVALID_EXTERNAL_HANDLE;
+    /* Each import is one of the driver's few allocations, of which the other resources must not run short. */
+    if (d->allocations >= d->physical->v10.properties.limits.maxMemoryAllocationCount / 2)
+        return VK_ERROR_TOO_MANY_OBJECTS;
 
     VkMemoryHostPointerPropertiesEXT host = {TYPE(MEMORY_HOST_POINTER_PROPERTIES_EXT)};
     TRY(d->vk.GetMemoryHostPointerPropertiesEXT(d->handle, kind, start, &host));
@@ -101,16 +104,14 @@ static VkResult import(struct backend_device *d, const struct buffer_info *info,
                                                       .handleType = kind, .pHostPointer = start};
     VkMemoryAllocateInfo memory = {TYPE(MEMORY_ALLOCATE_INFO), .pNext = &pointer, .allocationSize = size};
     TRY(find_import_type(d, needs.memoryTypeBits & host.memoryTypeBits, &memory.memoryTypeIndex));
-    VkDeviceMemory imported;
-    TRY(vkAllocateMemory(d->handle, &memory, NULL, &imported));
-    b->imported = imported;
+    TRY(vk_memory_allocate(d, &memory, &b->imported));
     return vkBindBufferMemory(d->handle, b->handle, b->imported, 0);
 }
 
 static NOINLINE void destroy_whole(struct backend_device *d, struct backend_buffer *b) {
     vkDestroyBuffer(d->handle, b->handle, NULL);
     vmaFreeMemory(d->allocator, b->allocation);
-    if (b->imported) vkFreeMemory(d->handle, b->imported, NULL);
+    if (b->imported) vk_memory_free(d, b->imported);
     mem_free(d->heap, b);
 }
 

@@ -56,6 +56,7 @@ struct backend_device {
     VkSemaphore timeline;
     VkPipelineCache cache;
     VmaAllocator allocator;
+    uint32_t allocations; /* of VkDeviceMemory, the imported ones included */
 
     uint64_t serial, completed; /* the last submission that was begun, and the last that is known to be complete */
     uint64_t last_id;           /* of the things that descriptors name; unlike handles, ids are never reused */
@@ -97,6 +98,8 @@ VkImageUsageFlags vk_image_usage(pawl_format format, pawl_texture_usage usage);
 
 /* allocator.c */
 VkResult vk_allocator_create(struct backend_device *device, VkInstance instance);
+VkResult vk_memory_allocate(struct backend_device *device, const VkMemoryAllocateInfo *info, VkDeviceMemory *memory);
+void vk_memory_free(struct backend_device *device, VkDeviceMemory memory);
 
 /* submit.c */
 pawl_status vk_submit(struct backend_device *device, const struct submission *submission, struct failure *failure);

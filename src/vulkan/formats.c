@@ -16,6 +16,18 @@ static VkFormatProperties properties_of(const struct backend_device *d, VkFormat
     return properties;
 }
 
+/* No shader can name BGRA, and the features for storage without a format promise nothing of it. */
+static bool can_be_storage(const struct backend_device *d, pawl_format format, VkFormatFeatureFlags has) {
+    if (!is_color(format) || format == PAWL_FORMAT_RGBA8_SRGB || format == PAWL_FORMAT_BGRA8_SRGB) return false;
+    if (!(has & VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT)) return false;
+    if (format != PAWL_FORMAT_BGRA8_UNORM) return true;
+    VkFormatProperties3 wide = {TYPE(FORMAT_PROPERTIES_3)};
+    vkGetPhysicalDeviceFormatProperties2(d->physical->handle, d->formats[format],
+                                         &(VkFormatProperties2){TYPE(FORMAT_PROPERTIES_2), .pNext = &wide});
+    return has_all(wide.optimalTilingFeatures, VK_FORMAT_FEATURE_2_STORAGE_READ_WITHOUT_FORMAT_BIT |
+                                                   VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT);
+}
+
 static uint32_t sample_counts(const struct backend_device *d, pawl_format format) {
     const VkImageUsageFlags usage = vk_image_usage(format, PAWL_TEXTURE_SAMPLED | PAWL_TEXTURE_TARGET) |
                                     VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
@@ -36,9 +48,8 @@ static pawl_format_caps find_caps(const struct backend_device *d, pawl_format fo
 
     pawl_format_caps caps = {.usage = PAWL_TEXTURE_SAMPLED, .samples = 1};
     const bool floats = formats[format].scalar == SPIRV_FLOAT;
-    const bool srgb = format == PAWL_FORMAT_RGBA8_SRGB || format == PAWL_FORMAT_BGRA8_SRGB;
     caps.filters = floats && (has & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT);
-    if (is_color(format) && !srgb && (has & VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT)) caps.usage |= PAWL_TEXTURE_STORAGE;
+    if (can_be_storage(d, format, has)) caps.usage |= PAWL_TEXTURE_STORAGE;
     if (!is_color(format) || has_all(has, VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT | VK_FORMAT_FEATURE_BLIT_DST_BIT)) {
         caps.usage |= PAWL_TEXTURE_TARGET;
         caps.samples = sample_counts(d, format);

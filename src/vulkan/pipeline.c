@@ -47,7 +47,7 @@ VkResult vk_pipeline_plan(struct backend_device *d, const struct binding *bindin
         const bool is_dynamic = is_uniform && p->sets[SET_UNIFORMS].count + b->is.count <= max_dynamic;
         const uint8_t set = is_dynamic ? SET_UNIFORMS : SET_OTHERS;
         const uint32_t number = counts[set]++;
-        p->moves[i] = (struct spirv_move){b->is.slot, set, number};
+        p->moves[i] = (struct spirv_move){.slot = b->is.slot, .set = set, .binding = number};
         layouts[set][number] = (VkDescriptorSetLayoutBinding){
             number, is_dynamic ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC : descriptor_types[b->is.resource],
             b->is.count, stage_flags(b->stages), NULL};
@@ -65,6 +65,14 @@ VkResult vk_pipeline_plan(struct backend_device *d, const struct binding *bindin
     return vk_pipeline_layout(d, p, VK_NULL_HANDLE, push_bytes, &p->layout);
 }
 
+/* Where a stage may not write storage, Vulkan wants it declared read-only, and not just left unwritten. */
+static bool must_be_read_only(const struct backend_device *d, enum spirv_stage stage, const struct binding *b) {
+    const VkPhysicalDeviceFeatures *f = &d->physical->has.v10.features;
+    const bool may_write =
+        stage == SPIRV_COMPUTE || (stage == SPIRV_VERTEX ? f->vertexPipelineStoresAndAtomics : f->fragmentStoresAndAtomics);
+    return !may_write && (b->is.resource == SPIRV_STORAGE_BUFFER || b->is.resource == SPIRV_STORAGE_TEXTURE);
+}
+
 bool vk_pipeline_flatten(const struct backend_device *d, const struct backend_pipeline *p, struct spirv_code *code,
                          struct spirv_error *error) {
     const struct pipeline_info *info = p->info;
@@ -75,8 +83,11 @@ bool vk_pipeline_flatten(const struct backend_device *d, const struct backend_pi
                                        .moves = moves,
                                        .dropped_outputs = outputs_without_target(info, stage),
                                        .point_size = stage == SPIRV_VERTEX && info->desc.topology == PAWL_POINTS};
-        for (uint32_t i = 0; i < info->binding_count; i++)
-            if (info->bindings[i].stages & bit(stage)) moves[how.move_count++] = p->moves[i];
+        for (uint32_t i = 0; i < info->binding_count; i++) {
+            if (!(info->bindings[i].stages & bit(stage))) continue;
+            moves[how.move_count] = p->moves[i];
+            moves[how.move_count++].read_only = must_be_read_only(d, stage, &info->bindings[i]);
+        }
         if (!spirv_flatten(d->heap, info->stages[stage].code, &how, &code[stage], error)) return false;
     }
     return true;
@@ -113,10 +124,27 @@ VkResult vk_pipeline_compile(struct backend_device *d, const struct spirv_code *
     return result;
 }
 
+static uint32_t count_fragment_outputs(const struct pipeline_info *info) {
+    const struct spirv_interface *fragment = info->stages[SPIRV_FRAGMENT].interface;
+    if (!info->stages[SPIRV_FRAGMENT].code.words) return 0;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < PAWL_MAX_COLOR_TARGETS; i++)
+        count += info->desc.colors[i].format && fragment->outputs[i].components;
+    for (uint32_t i = 0; i < fragment->binding_count; i++)
+        if (fragment->bindings[i].used && fragment->bindings[i].writes) count += fragment->bindings[i].count;
+    return count;
+}
+
 static pawl_status build(struct backend_device *d, struct backend_pipeline *p, struct spirv_code *code,
                          struct failure *failure) {
     const struct pipeline_info *info = p->info;
     const bool computes = info->stages[SPIRV_COMPUTE].code.words;
+    const uint32_t outputs = count_fragment_outputs(info);
+    const uint32_t most = d->physical->v10.properties.limits.maxFragmentCombinedOutputResources;
+    if (outputs > most)
+        return backend_fail(failure, PAWL_ERROR_UNSUPPORTED,
+                            "Its fragment shader writes %u targets, buffers and textures, and the driver allows %u",
+                            (unsigned)outputs, (unsigned)most);
     p->point = computes ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS;
     p->vertex_buffers = info->vertex_buffers;
     VkResult result = vk_pipeline_plan(d, info->bindings, info->binding_count, 0, p);

@@ -1,8 +1,22 @@
 #include "vulkan/device.h"
 
-/* Far below what Vulkan guarantees of a set that is updated after it is bound. */
+/* Far below what Vulkan guarantees of a device that has all of descriptor indexing. */
 enum { TABLE_IMAGES = 1 << 16, TABLE_SAMPLERS = 1 << 10 };
 enum { BINDING_IMAGES, BINDING_SAMPLERS };
+
+/* The limits count the pipeline's other sets too. */
+static bool is_supported(const struct backend_device *d, const VkDescriptorSetLayoutCreateInfo *layout) {
+    const VkPhysicalDeviceVulkan12Properties *p = &d->physical->v12;
+    VkDescriptorSetLayoutSupport support = {TYPE(DESCRIPTOR_SET_LAYOUT_SUPPORT)};
+    vkGetDescriptorSetLayoutSupport(d->handle, layout, &support);
+    return support.supported &&
+           MIN(p->maxPerStageDescriptorUpdateAfterBindSampledImages, p->maxDescriptorSetUpdateAfterBindSampledImages) >=
+               TABLE_IMAGES + MAX_ELEMENTS &&
+           MIN(p->maxPerStageDescriptorUpdateAfterBindSamplers, p->maxDescriptorSetUpdateAfterBindSamplers) >=
+               TABLE_SAMPLERS + MAX_ELEMENTS &&
+           MIN(p->maxPerStageUpdateAfterBindResources, p->maxUpdateAfterBindDescriptorsInAllPools) >=
+               TABLE_IMAGES + TABLE_SAMPLERS + MAX_ELEMENTS + PAWL_MAX_COLOR_TARGETS;
+}
 
 static VkResult create(struct backend_device *d, struct table *t) {
     const VkDescriptorBindingFlags flags = VK_DESCRIPTOR_BINDING_UPDATE_AFTER_BIND_BIT |
@@ -17,6 +31,7 @@ static VkResult create(struct backend_device *d, struct table *t) {
     const VkDescriptorSetLayoutCreateInfo layout = {TYPE(DESCRIPTOR_SET_LAYOUT_CREATE_INFO), .pNext = &binding_flags,
                                                     .flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT,
                                                     .bindingCount = COUNT(bindings), .pBindings = bindings};
+    if (!is_supported(d, &layout)) return VK_ERROR_FEATURE_NOT_PRESENT;
     TRY(CREATE(DescriptorSetLayout, d, &layout, &t->layout));
 
     const VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, TABLE_IMAGES},

@@ -163,6 +163,18 @@ static void distances_are_limited(void **state) {
                 "%v = OpVariable %p Output" ASM_MAIN("")};
     assert_int_equal(reflect(valid(repeat(distances, SPIRV_MAX_DISTANCES)), NULL)->needs, SPIRV_NEEDS_CLIP_DISTANCES);
     assert_reflection_refused(valid(repeat(distances, SPIRV_MAX_DISTANCES + 1)), NULL, SPIRV_PAST_LIMIT, "distances");
+    reflect(glsl(SPIRV_VERTEX, VULKAN_1_1, "void main() { gl_ClipDistance[7] = 1; }"), NULL);
+    assert_reflection_refused(
+        glsl(SPIRV_VERTEX, VULKAN_1_1, "void main() { gl_ClipDistance[4] = 1; gl_CullDistance[3] = 1; }"), NULL,
+        SPIRV_PAST_LIMIT, "distances");
+}
+
+static void vertex_shaders_have_no_subgroups(void **state) {
+    (void)state;
+    assert_reflection_refused(glsl(SPIRV_VERTEX, VULKAN_1_1,
+                                   "#extension GL_KHR_shader_subgroup_basic : require\n"
+                                   "void main() { gl_Position = vec4(subgroupElect()); }"),
+                              NULL, SPIRV_UNSUPPORTED, "subgroup");
 }
 
 static void sizes_saturate(void **state) {
@@ -191,6 +203,7 @@ int main(void) {
         SHADER_TEST(blocks_and_functions_are_limited),
         SHADER_TEST(bindings_and_constants_are_limited),
         SHADER_TEST(distances_are_limited),
+        SHADER_TEST(vertex_shaders_have_no_subgroups),
         SHADER_TEST(sizes_saturate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
