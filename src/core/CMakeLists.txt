@@ -38,6 +38,7 @@ pawl_add_layer(core
     timeline.c
     uses.c
     valid_shaders.c
+    vertices.c
     view.c
     viewport.c
     watch.c

@@ -45,12 +45,17 @@ pawl_status pawl_bind_pipeline(pawl_pass pass, pawl_pipeline pipeline) {
 
 /* ---- Vertices and indices ---- */
 
-/* `room` is at least `size`. */
-static ALWAYS_INLINE pawl_status stage_for_draws(const char *call, struct frame *f, const void *data, size_t size,
-                                                 uint64_t room, uint64_t alignment, struct buffer_range *range) {
+static ALWAYS_INLINE pawl_status check_bytes(const char *call, struct frame *f, const void *data, size_t size) {
     if (size) CHECK_POINTER(call, f, data);
     CHECK_LIMIT(call, f, device_of(f), PAWL_LIMIT_MAX_BUFFER_SIZE, size, "the bytes given to pass \"%s\" number",
                 pass_name(f));
+    return PAWL_OK;
+}
+
+/* `room` is at least `size`. */
+static ALWAYS_INLINE pawl_status stage_for_draws(const char *call, struct frame *f, const void *data, size_t size,
+                                                 uint64_t room, uint64_t alignment, struct buffer_range *range) {
+    TRY(check_bytes(call, f, data, size));
     struct staged staged;
     TRY(stage(call, f, &f->stream, MEMORY_STREAM, room, alignment, &staged));
     copy_bytes(device_of(f), staged.bytes, data, size);
@@ -64,10 +69,6 @@ static COLD pawl_status explain_vertex_index(const char *call, struct frame *f, 
     CHECK_PIPELINE(call, f);
     return FAIL(call, f, ARGUMENT_RANGE, "the vertex buffer's index is %" PRIu32 ", and may be 0 to %d.", index,
                 PAWL_MAX_VERTEX_BUFFERS - 1);
-}
-
-static ALWAYS_INLINE bool same_range(struct buffer_range a, struct buffer_range b) {
-    return a.buffer == b.buffer && a.offset == b.offset && a.size == b.size;
 }
 
 static ALWAYS_INLINE pawl_status send_vertices(const char *call, struct frame *f, uint32_t index,
@@ -100,7 +101,14 @@ pawl_status pawl_set_vertices(pawl_pass pass, uint32_t index, const void *data, 
     RECORDING(f, pass, IN_DRAWS);
     if (UNLIKELY(!f->pipeline || index >= PAWL_MAX_VERTEX_BUFFERS)) return explain_vertex_index(__func__, f, index);
     struct buffer_range range;
-    TRY(stage_for_draws(__func__, f, data, size, align_up(size, 4), 16, &range));
+    const bool bounded = device_of(f)->caps.bounds_vertices;
+    if (bounded || size < 64 * KIB) {
+        TRY(stage_for_draws(__func__, f, data, size, align_up(size, 4), 16, &range));
+        if (!bounded) TRY(note_shared_vertices(__func__, f, index, data, range));
+    } else { /* a chunk of their own costs less than a copy */
+        TRY(check_bytes(__func__, f, data, size));
+        TRY(stage_alone(__func__, f, &f->stream, data, size, &range));
+    }
     return send_vertices(__func__, f, index, range);
 }
 
@@ -138,6 +146,7 @@ pawl_status pawl_set_indices(pawl_pass pass, const void *data, size_t size, pawl
           "%zu bytes are not a whole number of %d-bit indices.", size, 8 << index_shift(type));
     struct buffer_range range;
     TRY(stage_for_draws(__func__, f, data, size, align_up(size, 4), 4, &range));
+    if (!device_of(f)->caps.bounds_vertices) note_staged_indices(f, data, range, type);
     return send_indices(__func__, f, range, type);
 }
 
@@ -184,6 +193,11 @@ static NOINLINE pawl_status set_new_uniforms(const char *call, pawl_pass pass, u
     return fill_slot(call, f, number, NULL, range);
 }
 
+static NOINLINE void copy_padded(char *to, const char *from, size_t size) {
+    char row[16] = {0};
+    memcpy(to, memcpy(row, from, size), sizeof row);
+}
+
 /* Uniforms that replace others of their size, under the same pipeline, need no check but for room. */
 pawl_status pawl_set_uniforms(pawl_pass pass, uint32_t slot, const void *data, size_t size) {
     struct frame *f = this_thread.frame;
@@ -206,7 +220,7 @@ pawl_status pawl_set_uniforms(pawl_pass pass, uint32_t slot, const void *data, s
         memcpy(to + done, from + done, 16);
         __asm__("" : "+r"(done)); /* or the compiler would turn the loop back into that call */
     }
-    if (UNLIKELY(done < size)) memcpy(to + done, from + done, size - done);
+    if (UNLIKELY(done < size)) copy_padded(to + done, from + done, size - done);
     return PAWL_OK;
 }
 

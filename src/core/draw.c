@@ -221,6 +221,7 @@ pawl_status pawl_draw_indexed(pawl_pass pass, uint32_t indices, uint32_t instanc
     const uint64_t instance_end = (uint64_t)first_instance + instances;
     if (!fetches_fit(f, 0, instance_end)) return check_fetches(__func__, f, 0, instance_end);
     if (UNLIKELY(!indices || !instances)) return PAWL_OK;
+    if (UNLIKELY(f->sharing)) TRY(confine_vertices(__func__, f, &(int32_t){base_vertex}));
     TRY(reserve_cmd(__func__, f));
     next_cmd(f, CMD_DRAW_INDEXED, 0)->draw_indexed =
         (pawl_draw_indexed_args){indices, instances, first_index, base_vertex, first_instance};
@@ -246,6 +247,7 @@ static pawl_status draw_indirect(const char *call, struct frame *f, bool indexed
     CHECK_LIMIT(call, f, device_of(f), PAWL_LIMIT_MAX_INDIRECT_DRAWS, draws, "the draws from buffer \"%s\" number",
                 label_of(b));
     if (!draws) return PAWL_OK;
+    if (f->sharing) TRY(confine_vertices(call, f, NULL));
     return emit(call, f,
                 (struct cmd){.kind = indexed ? CMD_DRAW_INDEXED_INDIRECT : CMD_DRAW_INDIRECT,
                              .indirect = {b->native, offset, draws}});

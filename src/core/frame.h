@@ -41,6 +41,12 @@ struct claim {
     uint32_t access;
 };
 
+/* Vertices that were staged among other bytes. */
+struct shared_vertices {
+    struct buffer_range range;
+    const void *copy;
+};
+
 struct recorded_pass {
     struct pass pass; /* whose arrays are set at submit, since until then they may move */
     size_t first_cmd, first_use;
@@ -93,10 +99,14 @@ struct frame {
     struct staging stream;
     uint64_t index_count;
     uint32_t sent_vertices; /* likewise for `vertices` */
+    uint32_t sharing;       /* the `shared_vertices` that may still be bound */
     struct buffer_range vertices[PAWL_MAX_VERTEX_BUFFERS];
     struct buffer_range indices; /* with no buffer until some are bound */
     pawl_index_type index_type;
     pawl_rect scissor;
+
+    struct buffer_range staged_indices; /* the latest */
+    uint32_t top_staged_index;
 
     uint64_t pass_id;
     const char *pass_label;
@@ -124,6 +134,7 @@ struct frame {
     /* From here on, nothing is zeroed for a new frame. */
     struct frame_memory memory;
     struct bound bound[MAX_ELEMENTS];
+    struct shared_vertices shared_vertices[PAWL_MAX_VERTEX_BUFFERS];
 };
 
 struct bundle {
@@ -292,6 +303,19 @@ static inline struct slot *find_slot(const struct frame *f, uint32_t number) {
         if (f->memory.slots.items[i].number == number) return &f->memory.slots.items[i];
     return NULL;
 }
+
+static ALWAYS_INLINE bool same_range(struct buffer_range a, struct buffer_range b) {
+    return a.buffer == b.buffer && a.offset == b.offset && a.size == b.size;
+}
+
+/* ---- vertices.c: only for a device without `bounds_vertices` ---- */
+
+pawl_status note_shared_vertices(const char *call, struct frame *f, uint32_t index, const void *data,
+                                 struct buffer_range range);
+void note_staged_indices(struct frame *f, const void *data, struct buffer_range range, pawl_index_type type);
+/* Binds anew, from chunks of their own, the shared vertices that a draw could fetch past. It is an indexed draw with
+ * this base vertex or, with NULL, an indirect one. */
+pawl_status confine_vertices(const char *call, struct frame *f, const int32_t *base_vertex);
 
 /* ---- draw.c ---- */
 

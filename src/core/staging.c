@@ -3,6 +3,9 @@
 #include "core/frame.h"
 #include "util/platform.h"
 
+#include <string.h>
+
+#define LEAST_CHUNK 256
 #define FIRST_CHUNK (64 * KIB)
 #define FIRST_BUNDLE_CHUNK KIB   /* a bundle keeps its chunks, and there may be very many bundles */
 #define LAST_DOUBLING (32 * MIB) /* past this, doubling would waste more than it saves */
@@ -33,24 +36,42 @@ static pawl_status create_chunk(const char *call, struct frame *f, enum memory m
     return PAWL_OK;
 }
 
+static pawl_status take_chunk(const char *call, struct frame *f, struct staging *staging, enum memory memory,
+                              uint64_t size) {
+    struct chunk **list = free_list(f->object.device, memory, size);
+    struct chunk *chunk = *list;
+    if (chunk) *list = chunk->next;
+    else TRY(create_chunk(call, f, memory, size, &chunk));
+    chunk->next = staging->chunks;
+    staging->chunks = chunk;
+    staging->total += chunk->size;
+    return PAWL_OK;
+}
+
+pawl_status stage_alone(const char *call, struct frame *f, struct staging *staging, const void *data, uint64_t size,
+                        struct buffer_range *range) {
+    struct device *d = f->object.device;
+    TRY(take_chunk(call, f, staging, MEMORY_STREAM, MAX(size, LEAST_CHUNK)));
+    const struct chunk *chunk = staging->chunks;
+    char *bytes = d->backend->buffer_bytes(d->native, chunk->native);
+    copier_bytes(d->copier, bytes, data, (size_t)size);
+    memset(bytes + size, 0, (size_t)(chunk->size - size));
+    d->backend->buffer_written(d->native, chunk->native, 0, chunk->size);
+    *range = (struct buffer_range){chunk->native, 0, size};
+    return PAWL_OK;
+}
+
 pawl_status staging_grow(const char *call, struct frame *f, struct staging *staging, enum memory memory,
                          uint64_t size) {
     struct device *d = f->object.device;
     const uint64_t first = f->role == FRAME_BUNDLE ? FIRST_BUNDLE_CHUNK : FIRST_CHUNK;
     const uint64_t doubled = MIN(2 * staging->size, MIN(LAST_DOUBLING, limit_of(d, PAWL_LIMIT_MAX_BUFFER_SIZE)));
-    size = MAX(size, MAX(first, doubled));
-    struct chunk **list = free_list(d, memory, size);
-    struct chunk *chunk = *list;
-    if (chunk) *list = chunk->next;
-    else TRY(create_chunk(call, f, memory, size, &chunk));
-
+    TRY(take_chunk(call, f, staging, memory, MAX(size, MAX(first, doubled))));
     staging_flush(d, staging);
-    chunk->next = staging->chunks;
-    *staging = (struct staging){.native = chunk->native,
-                                .bytes = d->backend->buffer_bytes(d->native, chunk->native),
-                                .size = chunk->size,
-                                .chunks = chunk,
-                                .total = staging->total + chunk->size};
+    staging->native = staging->chunks->native;
+    staging->bytes = d->backend->buffer_bytes(d->native, staging->native);
+    staging->size = staging->chunks->size;
+    staging->used = 0;
     return PAWL_OK;
 }
 

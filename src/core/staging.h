@@ -40,7 +40,7 @@ pawl_status staging_grow(const char *call, struct frame *f, struct staging *stag
 static inline pawl_status stage(const char *call, struct frame *f, struct staging *staging, enum memory memory,
                                 uint64_t size, uint64_t alignment, struct staged *out) {
     uint64_t offset = align_up(staging->used, alignment);
-    if (UNLIKELY(offset + size > staging->size || !staging->chunks)) {
+    if (UNLIKELY(offset + size > staging->size || !staging->native)) {
         TRY(staging_grow(call, f, staging, memory, size));
         offset = 0;
     }
@@ -48,6 +48,10 @@ static inline pawl_status stage(const char *call, struct frame *f, struct stagin
     *out = (struct staged){{staging->native, offset, size}, staging->bytes + offset};
     return PAWL_OK;
 }
+
+/* Copies vertices into a chunk that holds only them and zeros, which `staging` keeps but does not go on in. */
+pawl_status stage_alone(const char *call, struct frame *f, struct staging *staging, const void *data, uint64_t size,
+                        struct buffer_range *range);
 
 /* Tells the back end what was written to the newest chunk. The older ones were flushed as they filled. */
 void staging_flush(struct device *d, const struct staging *staging);
