@@ -50,11 +50,8 @@ static VkResult allocate(struct backend_device *d, const struct buffer_info *inf
     const uint32_t padding = padding_of(d, info);
     const VkBufferCreateInfo buffer = describe(d, info->usage, align_up(info->size + padding, 4));
     TRY(CREATE(Buffer, d, &buffer, &b->handle));
-    VkMemoryRequirements needs;
-    vkGetBufferMemoryRequirements(d->handle, b->handle, &needs);
-    needs.alignment = MAX(needs.alignment, BUFFER_ALIGNMENT);
     VmaAllocationInfo got;
-    TRY(vmaAllocateMemory(d->allocator, &needs, &choices[info->memory], &b->allocation, &got));
+    TRY(vmaAllocateMemoryForBuffer(d->allocator, b->handle, &choices[info->memory], &b->allocation, &got));
     TRY(vmaBindBufferMemory(d->allocator, b->allocation, b->handle));
     if (info->memory == MEMORY_DEVICE) {
         b->padding = padding;

@@ -6,6 +6,7 @@
 #define VMA_STATIC_VULKAN_FUNCTIONS 0
 #define VMA_DYNAMIC_VULKAN_FUNCTIONS 1
 #define VMA_STATS_STRING_ENABLED 0
+#define VMA_MIN_ALIGNMENT 256 /* as BUFFER_ALIGNMENT */
 #include <vk_mem_alloc.h>
 
 #endif
