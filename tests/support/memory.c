@@ -38,7 +38,7 @@ void *random_bytes(uint64_t seed, size_t size) {
     return bytes;
 }
 
-static atomic_size_t live, requests, allowed = SIZE_MAX;
+static atomic_size_t live, requests, allowed = SIZE_MAX, refusals, most_refusals;
 
 static void *counted_resize(void *memory, size_t size, void *user) {
     (void)user;
@@ -47,7 +47,7 @@ static void *counted_resize(void *memory, size_t size, void *user) {
         free(memory);
         return NULL;
     }
-    if (requests++ >= allowed) return NULL;
+    if (requests++ >= allowed && refusals++ < most_refusals) return NULL;
     void *moved = realloc(memory, size);
     if (moved && !memory) live++;
     return moved;
@@ -56,4 +56,12 @@ static void *counted_resize(void *memory, size_t size, void *user) {
 pawl_allocator counted_heap(void) { return (pawl_allocator){.resize = counted_resize}; }
 size_t heap_live_blocks(void) { return live; }
 size_t heap_requests(void) { return requests; }
-void heap_fail_after(size_t more) { allowed = more == SIZE_MAX ? SIZE_MAX : requests + more; }
+
+void heap_fail(size_t more, size_t count) {
+    refusals = 0;
+    most_refusals = count;
+    allowed = more == SIZE_MAX ? SIZE_MAX : requests + more;
+}
+
+void heap_fail_after(size_t more) { heap_fail(more, SIZE_MAX); }
+bool heap_has_failed(void) { return refusals; }

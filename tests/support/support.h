@@ -75,6 +75,8 @@ pawl_allocator counted_heap(void);
 size_t heap_live_blocks(void);
 size_t heap_requests(void);        /* so far */
 void heap_fail_after(size_t more); /* every request after these fails. SIZE_MAX: none does */
+void heap_fail(size_t more, size_t count); /* only the next `count` after them do */
+bool heap_has_failed(void);                /* since the last of those two calls */
 
 void check_buffer(pawl_buffer buffer, const void *bytes, size_t size, const char *file, int line);
 void check_region(pawl_region region, const void *bytes, size_t size, const char *file, int line);

@@ -7,6 +7,8 @@
 
 static atomic_uint validation_messages;
 
+bool soaking(void) { return getenv("PAWL_SOAK"); }
+
 void set_variable(const char *name, const char *value) {
 #ifdef _WIN32
     _putenv_s(name, value ? value : "");

@@ -2,6 +2,10 @@
 #ifndef PAWL_TESTS_SUPPORT_SYSTEM_H
 #define PAWL_TESTS_SUPPORT_SYSTEM_H
 
+#include <stdbool.h>
+
+/* Whether tests that have a long form should take it, as under `./run soak`. */
+bool soaking(void);
 /* NULL unsets it. */
 void set_variable(const char *name, const char *value);
 /* Has Vulkan's validation layer, where it is loaded, check synchronisation and tell this process of each message. */

@@ -1,0 +1,10 @@
+add_library(pawl_test_tour STATIC sweep.c tour.c)
+pawl_set_warnings(pawl_test_tour)
+target_link_libraries(pawl_test_tour PUBLIC pawl_test_scenes)
+# Descriptions leave fields out on purpose.
+target_compile_options(pawl_test_tour PUBLIC -Wno-missing-field-initializers)
+
+pawl_add_test(faults_heap heap.c GPU ONCE LIBRARIES pawl_test_tour)
+if(TARGET pawl_test_faults)
+    pawl_add_test(faults_driver driver.c GPU ONCE BACKENDS vulkan LIBRARIES pawl_test_tour pawl_test_faults)
+endif()

@@ -1,0 +1,17 @@
+/* The heap runs out, for one request or for good. */
+#include "faults/sweep.h"
+
+static void fail_once(uint32_t passes) { heap_fail(passes, 1); }
+static void fail_for_good(uint32_t passes) { heap_fail_after(passes); }
+
+static bool mend(void) {
+    const bool failed = heap_has_failed();
+    heap_fail_after(SIZE_MAX);
+    return failed;
+}
+
+PLAIN_TEST(any_one_request_may_be_refused) { sweep(&(struct sabotage){fail_once, mend, PAWL_ERROR_MEMORY, 97}); }
+
+PLAIN_TEST(all_requests_from_any_on_may_be_refused) {
+    sweep(&(struct sabotage){fail_for_good, mend, PAWL_ERROR_MEMORY, 151});
+}
