@@ -19,14 +19,19 @@ bool vk_guards(const struct backend_device *d, const struct cmd *cmd) {
     return cmd->kind == CMD_DRAW_INDEXED_INDIRECT && !(d->paths.tight && has_first_instances(d));
 }
 
-static void run_guard(struct replay *r, const struct cmd *cmd, uint32_t count, uint64_t limit,
+/* Older versions of lavapipe ignore the offset of the bound indices in an indirect draw. */
+uint64_t vk_guarded_index_offset(const struct backend_device *d, const struct cmd *indices) {
+    return d->paths.tight || vk_offset(&indices->range) + indices->range.size > UINT32_MAX ? 0 : vk_offset(&indices->range);
+}
+
+static void run_guard(struct replay *r, const struct cmd *cmd, uint32_t count, uint64_t limit, uint64_t base,
                       struct buffer_range safe) {
     const uint64_t lead = cmd->indirect.offset % BUFFER_ALIGNMENT;
     safe.size = (uint64_t)count * vk_argument_bytes(cmd);
     const struct cmd from = {.range = {cmd->indirect.buffer, cmd->indirect.offset - lead, lead + safe.size}};
     const struct cmd to = {.range = safe};
     const struct guard_push push = {(uint32_t)lead / 4, count, vk_argument_bytes(cmd) / 4,
-                                    (uint32_t)MIN(limit, UINT32_MAX), has_first_instances(r->device) ? UINT32_MAX : 0};
+                                    (uint32_t)MIN(limit, UINT32_MAX), has_first_instances(r->device) ? UINT32_MAX : 0, (uint32_t)base};
     vk_kernel_run(r, KERNEL_GUARD, (const struct cmd *[]){&from, &to}, &push, divide_up(count, GUARD_COMP_WORKGROUP_X));
 }
 
@@ -35,7 +40,7 @@ bool vk_guard_dispatch(struct replay *r, const struct cmd *cmd, struct buffer_ra
     vk_access_buffer(r, cmd->indirect.buffer, COMPUTE_READ);
     vk_access(r, history, COMPUTE_WRITE);
     vk_order(r);
-    run_guard(r, cmd, 1, r->device->limits[PAWL_LIMIT_MAX_WORKGROUPS], *safe);
+    run_guard(r, cmd, 1, r->device->limits[PAWL_LIMIT_MAX_WORKGROUPS], 0, *safe);
     return r->result >= 0;
 }
 
@@ -43,13 +48,17 @@ bool vk_guard_dispatch(struct replay *r, const struct cmd *cmd, struct buffer_ra
  * what the guards will read, and with one it runs them. */
 static uint64_t walk_draws(struct replay *r, const struct cmd *cmds, size_t count, const struct buffer_range *safe,
                            uint64_t bytes) {
-    uint64_t indices = 0;
+    uint64_t indices = 0, base = 0;
     for (const struct cmd *cmd = cmds; cmd != cmds + count; cmd++) {
-        if (cmd->kind == CMD_BIND_INDICES) indices = cmd->range.size / (cmd->index == PAWL_INDEX_16 ? 2 : 4);
+        if (cmd->kind == CMD_BIND_INDICES) {
+            const uint32_t shift = cmd->index == PAWL_INDEX_16 ? 1 : 2;
+            indices = cmd->range.size >> shift;
+            base = vk_guarded_index_offset(r->device, cmd) >> shift;
+        }
         if (cmd->kind == CMD_DRAW_BUNDLE) bytes = walk_draws(r, cmd->bundle.cmds, cmd->bundle.count, safe, bytes);
         if (!vk_guards(r->device, cmd)) continue;
         if (safe)
-            run_guard(r, cmd, cmd->indirect.draws, indices,
+            run_guard(r, cmd, cmd->indirect.draws, indices, base,
                       (struct buffer_range){safe->buffer, safe->offset + bytes, 0});
         else vk_access_buffer(r, cmd->indirect.buffer, COMPUTE_READ);
         bytes += align_up((uint64_t)cmd->indirect.draws * vk_argument_bytes(cmd), BUFFER_ALIGNMENT);

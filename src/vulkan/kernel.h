@@ -25,7 +25,7 @@ void vk_kernels_destroy(struct backend_device *device);
 
 /* Their push constants, as the shaders declare them. */
 struct guard_push {
-    uint32_t first, count, words, limit, first_instances;
+    uint32_t first, count, words, limit, first_instances, base;
 };
 
 struct scatter_push {

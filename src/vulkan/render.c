@@ -121,6 +121,10 @@ static NOINLINE bool draw_indirectly(struct replay *r, const struct cmd *cmd) {
         from = r->guarded;
         r->guarded.offset += align_up((uint64_t)stride * draws, BUFFER_ALIGNMENT);
     }
+    if (cmd->kind == CMD_DRAW_INDEXED_INDIRECT && vk_guarded_index_offset(r->device, r->indices)) {
+        r->vk->CmdBindIndexBuffer(r->commands, r->indices->range.buffer->handle, 0, vk_index_types[r->indices->index]);
+        r->stale |= STALE_INDICES;
+    }
     (cmd->kind == CMD_DRAW_INDIRECT ? r->vk->CmdDrawIndirect : r->vk->CmdDrawIndexedIndirect)(
         r->commands, from.buffer->handle, vk_offset(&from), draws, stride);
     r->device->draw_calls++;

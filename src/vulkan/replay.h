@@ -108,6 +108,8 @@ bool vk_scatter_texels(struct replay *r, const struct transfer *transfer);
 /* guard.c: indirect arguments, made safe in scratch memory. */
 bool vk_guards(const struct backend_device *device, const struct cmd *cmd);
 uint32_t vk_argument_bytes(const struct cmd *cmd); /* of each draw or dispatch */
+/* The bytes of a bind's offset that the guard moves into first indices, so that the bind must leave them out. */
+uint64_t vk_guarded_index_offset(const struct backend_device *device, const struct cmd *indices);
 void vk_guard_draws(struct replay *r, const struct pass *pass);
 /* Leaves another pipeline bound. The range is ready to be named as ACCESS_INDIRECT, with this history. */
 bool vk_guard_dispatch(struct replay *r, const struct cmd *cmd, struct buffer_range *safe, struct history *history);

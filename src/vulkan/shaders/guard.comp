@@ -8,6 +8,7 @@ layout(push_constant) uniform Push {
     uint words;           // in each: 3 for a dispatch, 4 for a draw and 5 for an indexed one
     uint limit;           // on workgroups along a side, or on indices
     uint first_instances; // all ones where the device has them, else 0
+    uint base;            // to add to each first index
 };
 layout(set = 1, binding = 0, std430) readonly buffer Given { uint given[]; };
 layout(set = 1, binding = 1, std430) writeonly buffer Safe { uint safe[]; };
@@ -25,6 +26,7 @@ void main() {
     if (words == 5) {
         head.z = min(head.z, limit);
         head.x = min(head.x, limit - head.z);
+        head.z += base;
         safe[to + 3] = given[from + 3];
     }
     safe[to] = head.x;
