@@ -15,31 +15,33 @@ static void clamp_operand(struct module *m, struct inst *inst, uint32_t operand,
     inst->args[operand] = clamped;
 }
 
-static bool is_block(const struct module *m, const struct inst *type) {
-    return module_decoration(m, type->id, NO_MEMBER, SpvDecorationBlock) ||
-           module_decoration(m, type->id, NO_MEMBER, SpvDecorationBufferBlock);
-}
-
-static void clamp_chain(struct module *m, struct inst *chain, bool buffer) {
+static void clamp_chain(struct module *m, struct inst *chain) {
     const struct inst *type = module_pointee(m, inst_arg(chain, 0));
     for (uint32_t i = 1; i < chain->count; i++) {
         uint64_t member = 0;
         if (type->op == SpvOpTypeStruct) module_constant(m, chain->args[i], &member);
-        else if (!buffer || is_block(m, module_part(m, type, 0))) clamp_operand(m, chain, i, module_length(m, type));
+        else if (type->op != SpvOpTypeRuntimeArray) clamp_operand(m, chain, i, module_length(m, type));
         type = module_part(m, type, member);
     }
 }
 
-void clamp_access_chain(struct module *m, struct inst *chain) {
-    SpvStorageClass storage = storage_of(module_type_of(m, inst_arg(chain, 0)));
-    clamp_chain(m, chain, storage == SpvStorageClassUniform || storage == SpvStorageClassStorageBuffer);
+/* Plain robustness covers a fetch's coordinates, but not its level. */
+static void clamp_level(struct module *m, struct inst *fetch) {
+    enum { IMAGE, COORDINATES, MASK, LEVEL };
+    uint32_t level = inst_arg(fetch, LEVEL), type = module_def(m, level)->type;
+    uint64_t value;
+    if (!(inst_arg(fetch, MASK) & SpvImageOperandsLodMask) || (module_constant(m, level, &value) && value == 0)) return;
+    edit_capability(m, SpvCapabilityImageQuery);
+    m->cursor = fetch;
+    uint32_t levels = emit(m, SpvOpImageQueryLevels, type, WORDS(inst_arg(fetch, IMAGE)));
+    uint32_t last = emit(m, SpvOpISub, type, WORDS(levels, edit_constant(m, type, 1)));
+    fetch->args[LEVEL] = emit_glsl(m, GLSLstd450UMin, type, WORDS(level, last));
 }
-
-void clamp_every_index(struct module *m, struct inst *chain) { clamp_chain(m, chain, false); }
 
 void clamp_indices(struct module *m, const struct entry *entry) {
     EACH_CODE(inst, entry) {
-        if (is_access_chain(inst->op)) clamp_access_chain(m, inst);
+        if (is_access_chain(inst->op)) clamp_chain(m, inst);
+        if (inst->op == SpvOpImageFetch) clamp_level(m, inst);
         if (inst->op == SpvOpVectorExtractDynamic || inst->op == SpvOpVectorInsertDynamic)
             clamp_operand(m, inst, inst->count - 1, module_length(m, module_type_of(m, inst_arg(inst, 0))));
     }

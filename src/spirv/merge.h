@@ -8,8 +8,8 @@
 
 #include "spirv/spirv.h"
 
-/* A uniform block of the vertex stage. The record holds its address, a multiple of 16, at `at`. Indices into it are
- * clamped, since nothing else bounds them. */
+/* A uniform block of the vertex stage. The record holds its address, a multiple of 16, at `at`. Only the clamps of
+ * spirv_flatten bound the indices into it. */
 struct spirv_merged_block {
     uint32_t set, binding, at;
 };

@@ -1,7 +1,7 @@
 /* A prologue reads the draw's record into private variables: the address of each block, and the value of each input.
  * The shader's own code then takes those in place of its uniform and input variables. */
+#include "spirv/edit.h"
 #include "spirv/merge.h"
-#include "spirv/passes.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
 
@@ -241,7 +241,6 @@ static void redirect(const struct merger *g, struct inst *inst, uint32_t operand
         edit_follow_base(m, inst);
         if (!alignment) merged(g, inst->id)->stand_in = inst->id;
         else merged(g, inst->id)->alignment = chain_alignment(m, inst, alignment);
-        if (alignment && is_access_chain(inst->op)) clamp_access_chain(m, inst);
     } else {
         module_fail(m, SPIRV_UNSUPPORTED, "it gives an input or a uniform block to an %s", opcode_name(inst->op));
     }

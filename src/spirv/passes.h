@@ -11,12 +11,9 @@ void freeze_constants(struct module *m, const struct entry *entry);
 /* Makes undefined values, and variables that lack a first value, zero. */
 void zero_variables(struct module *m, const struct entry *entry);
 
-/* Keeps every index within its array, matrix or vector, except inside buffers, which the device bounds. */
+/* Keeps every index within its array, matrix or vector, and every fetch within its texture's levels. Only an array
+ * whose length is given at run time is left for the device to bound. */
 void clamp_indices(struct module *m, const struct entry *entry);
-/* The same for one access chain, which goes by the storage class of its base. */
-void clamp_access_chain(struct module *m, struct inst *chain);
-/* The same, inside a buffer too, if its arrays have fixed lengths. */
-void clamp_every_index(struct module *m, struct inst *chain);
 
 /* For a rewritten module: whether a Vulkan 1.0 device with no extensions takes it. */
 bool spirv_fits_vulkan_1_0(struct spirv_code code, struct spirv_error *error);

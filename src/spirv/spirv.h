@@ -153,7 +153,7 @@ struct spirv_flattening {
 
 /* The module as a driver gets it: one entry point, named "main"; bindings moved and the unused ones gone; the
  * push-constant block turned into a uniform block with the same offsets; workgroup memory and variables without an
- * initialiser zeroed; and indices into arrays of bindings, and into arrays outside buffers, clamped. */
+ * initialiser zeroed; and the levels of fetches, and all indices but those into run-time arrays, clamped. */
 bool spirv_flatten(const pawl_allocator *heap, struct spirv_code code, const struct spirv_flattening *how,
                    struct spirv_code *out, struct spirv_error *error);
 

@@ -196,7 +196,6 @@ static struct place follow_index(const struct windower *w, const struct place *w
 
 static void follow_pointer(const struct windower *w, struct inst *inst) {
     struct place place = *place_of(w, inst_arg(inst, 0));
-    if (place.kind == IN_UNIFORMS && is_access_chain(inst->op)) clamp_every_index(w->m, inst);
     if (place.kind == IN_WINDOW) {
         for (uint32_t i = 1; i < inst->count; i++) place = follow_index(w, &place, inst->args[i]);
         edit_remove(w->m, inst);

@@ -49,13 +49,14 @@ static uint64_t clamps_of(struct spirv_code code) {
     return clamps;
 }
 
-static void indices_outside_buffers_are_clamped(void **state) {
+static void indices_are_clamped_to_fixed_lengths(void **state) {
     (void)state;
     EACH_VARIANT(v) {
         struct spirv_code code = glsl(SPIRV_COMPUTE, v, busy);
         spirv_specialize(code, &(struct spirv_value){1, 20}, 1);
         uint64_t outs = bit(1), v_and_sums = bit(2), maps = bit(3), cells = bit(6), history = bit(8), n = bit(19);
-        assert_int_equal(clamps_of(flatten(code, NULL, false)), outs | v_and_sums | maps | cells | history | n);
+        uint64_t gains = bit(5);
+        assert_int_equal(clamps_of(flatten(code, NULL, false)), gains | outs | v_and_sums | maps | cells | history | n);
     }
 }
 
@@ -221,7 +222,7 @@ static void running_out_of_memory_is_an_error(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SHADER_TEST(bindings_move_and_push_constants_become_a_block),
-        SHADER_TEST(indices_outside_buffers_are_clamped),
+        SHADER_TEST(indices_are_clamped_to_fixed_lengths),
         SHADER_TEST(constant_index_past_a_specialised_length_is_clamped),
         SHADER_TEST(clamped_index_stays_non_uniform),
         SHADER_TEST(variables_start_as_zero),
