@@ -47,7 +47,7 @@ VkResult vk_pipeline_plan(struct backend_device *d, const struct binding *bindin
         const bool is_dynamic = is_uniform && p->sets[SET_UNIFORMS].count + b->is.count <= max_dynamic;
         const uint8_t set = is_dynamic ? SET_UNIFORMS : SET_OTHERS;
         const uint32_t number = counts[set]++;
-        p->moves[i] = (struct spirv_move){.slot = b->is.slot, .set = set, .binding = number};
+        p->moves[i] = (struct spirv_move){b->is.slot, set, number};
         layouts[set][number] = (VkDescriptorSetLayoutBinding){
             number, is_dynamic ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC : descriptor_types[b->is.resource],
             b->is.count, stage_flags(b->stages), NULL};
@@ -85,8 +85,8 @@ bool vk_pipeline_flatten(const struct backend_device *d, const struct backend_pi
                                        .point_size = stage == SPIRV_VERTEX && info->desc.topology == PAWL_POINTS};
         for (uint32_t i = 0; i < info->binding_count; i++) {
             if (!(info->bindings[i].stages & bit(stage))) continue;
-            moves[how.move_count] = p->moves[i];
-            moves[how.move_count++].read_only = must_be_read_only(d, stage, &info->bindings[i]);
+            if (must_be_read_only(d, stage, &info->bindings[i])) how.read_only |= bit((uint32_t)how.move_count);
+            moves[how.move_count++] = p->moves[i];
         }
         if (!spirv_flatten(d->heap, info->stages[stage].code, &how, &code[stage], error)) return false;
     }

@@ -126,6 +126,7 @@ TEST(indirect_draw_uses_what_a_dispatch_wrote) {
 }
 
 TEST(indirect_call_makes_several_draws_in_order) {
+    need_limit(gpu, PAWL_LIMIT_MAX_INDIRECT_DRAWS, 2);
     const pawl_texture row = make_target(gpu, CELLS, 64, 1);
     const pawl_draw_args plain[] = {{3, 9, 0, 0}, {3, 2, 3, 0}, {3, 1, 6, 0}};
     const pawl_draw_indexed_args indexed[] = {{3, 2, 0, 30, 0}, {3, 1, 1, -3, 0}};
