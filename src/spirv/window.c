@@ -13,7 +13,7 @@ struct window {
 
 /* Where a pointer into a buffer leads. Distances are in words. */
 struct place {
-    enum { ELSEWHERE, IN_UNIFORMS, IN_STORAGE, IN_WINDOW } kind;
+    enum { ELSEWHERE, IN_BLOCK, IN_WINDOW } kind;
     struct window *window;
     const struct inst *type;
     uint32_t fixed, varying; /* a number and, unless it is 0, the id of one: their sum */
@@ -74,9 +74,7 @@ static void start_block(const struct windower *w, struct inst *variable) {
     struct module *m = w->m;
     struct place *place = place_of(w, variable->id);
     place->type = module_pointee(m, variable->id);
-    const bool uniforms = storage_of(variable) == SpvStorageClassUniform &&
-                          module_decoration(m, place->type->id, NO_MEMBER, SpvDecorationBlock);
-    place->kind = uniforms ? IN_UNIFORMS : IN_STORAGE;
+    place->kind = IN_BLOCK;
     for (uint32_t row = 0; row < w->how->window_count; row++) {
         const struct spirv_window *window = &w->how->windows[row];
         if (!is_bound_at(m, variable, window->set, window->binding)) continue;

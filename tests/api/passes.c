@@ -202,7 +202,8 @@ TEST(resolves_are_checked) {
     REFUSED_TARGETS("pass.resolve", .colors[0] = {samples, make_multisampled(gpu, RGBA8, 4)});
     REFUSED_TARGETS("pass.resolve", .colors[0] = {samples, make_target(gpu, RGBA8, 2, 4)});
     REFUSED_TARGETS("pass.resolve", .colors[0] = {samples, make_target(gpu, PAWL_FORMAT_BGRA8_UNORM, 4, 4)});
-    REFUSED_TARGETS("pass.resolve", .colors[0] = {make_multisampled(gpu, whole, 4), make_target(gpu, whole, 4, 4)});
+    if (pawl_device_format(gpu, whole).samples & 4)
+        REFUSED_TARGETS("pass.resolve", .colors[0] = {make_multisampled(gpu, whole, 4), make_target(gpu, whole, 4, 4)});
     REFUSED_TARGETS("pass.resolve", .colors = {{samples}, {.resolve = single}});
     REFUSED_TARGETS("pass.conflict", .colors = {{samples, single}, {make_multisampled(gpu, RGBA8, 4), single}});
 }

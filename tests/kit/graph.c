@@ -117,6 +117,7 @@ static void record_all_levels(const pawl_node_context *node, void *user) {
 /* The first transient is filled; the second, in the same texture, has a writer that writes nothing. */
 static void check_shared_texture_is_zeroed(pawl_device gpu, const pawl_texture_desc *desc) {
     if (!pawl_device_format(gpu, desc->format).usage) return;
+    if (desc->width > pawl_device_limit(gpu, PAWL_LIMIT_MAX_TEXTURE_3D)) return;
     pawl_texture results[2];
     pawl_graph graph = pawl_graph_create(gpu, NULL);
     for (int i = 0; i < 2; i++) {

@@ -1,0 +1,74 @@
+/* The limits that take much to reach: each can be reached, and one more is refused. */
+#include "api/common.h"
+#include "limits/usage.h"
+#include "support/system.h"
+
+static uint32_t limit_of(pawl_device gpu, pawl_limit limit) { return (uint32_t)pawl_device_limit(gpu, limit); }
+
+static void reach_texture(pawl_device gpu, pawl_texture_desc desc) {
+    const pawl_texture texture = pawl_texture_create(gpu, &desc);
+    const pawl_region last = {texture, 0, desc.width - 1, desc.height - 1, desc.depth - 1, 1, 1};
+    IN_COPY(write_solid(pass, last, BLUE));
+    assert_region_is(last, BLUE);
+    assert_region_is(box(texture, 0, 0, 1, 1), 0);
+    pawl_texture_destroy(texture);
+    uint32_t *longest = desc.depth > 1 ? &desc.depth : desc.height > 1 ? &desc.height : &desc.width;
+    ++*longest;
+    assert_none(pawl_texture_create(gpu, &desc), "device.limit");
+}
+
+TEST(each_side_of_a_texture_reaches_its_limit) {
+    const uint32_t flat = limit_of(gpu, PAWL_LIMIT_MAX_TEXTURE_2D), solid = limit_of(gpu, PAWL_LIMIT_MAX_TEXTURE_3D);
+    const uint32_t shapes[][4] = {{PAWL_TEXTURE_2D, flat, 1, 1},
+                                  {PAWL_TEXTURE_2D, 1, flat, 1},
+                                  {PAWL_TEXTURE_2D_ARRAY, 1, 1, limit_of(gpu, PAWL_LIMIT_MAX_TEXTURE_LAYERS)},
+                                  {PAWL_TEXTURE_3D, solid, 1, 1},
+                                  {PAWL_TEXTURE_3D, 1, solid, 1},
+                                  {PAWL_TEXTURE_3D, 1, 1, solid}};
+    for (size_t i = 0; i < LENGTH(shapes); i++)
+        reach_texture(gpu, (pawl_texture_desc){.kind = (pawl_texture_kind)shapes[i][0], .width = shapes[i][1], .height = shapes[i][2], .depth = shapes[i][3]});
+}
+
+FRESH_TEST(buffer_reaches_its_limit_or_the_end_of_memory) {
+    const uint64_t most = pawl_device_limit(gpu, PAWL_LIMIT_MAX_BUFFER_SIZE);
+    assert_none(new_buffer(.size = most + 1), "device.limit");
+    if (!soaking() || most > 4096 * MIB) return;
+    const pawl_buffer buffer = new_buffer(.size = most);
+    IN_COPY(pawl_write_buffer(pass, buffer, most - 4, &(uint32_t){5}, 4));
+    uint32_t words[2];
+    read_buffer(buffer, most - sizeof words, words, sizeof words);
+    assert_true(words[0] == 0 && words[1] == 5);
+}
+
+FRESH_TEST(texture_within_each_limit_but_larger_than_memory_is_refused) {
+    need_software(gpu);
+    const uint32_t side = limit_of(gpu, PAWL_LIMIT_MAX_TEXTURE_2D);
+    const pawl_texture texture = new_texture(.kind = PAWL_TEXTURE_2D_ARRAY, .format = PAWL_FORMAT_RGBA32_FLOAT, .width = side,
+                                             .height = side, .depth = limit_of(gpu, PAWL_LIMIT_MAX_TEXTURE_LAYERS));
+    assert_true(!texture.id && drop_errors() == 1);
+    assert_texture_is(make_solid(gpu, 1, 1, RED), RED);
+}
+
+/* Drivers may have as few as 4096 allocations, and each import takes one. */
+FRESH_TEST(buffers_over_host_memory_outnumber_the_drivers_allocations) {
+    enum { COUNT = 4200 };
+    uint32_t *words = scratch(COUNT * sizeof *words);
+    pawl_buffer *buffers = scratch(COUNT * sizeof *buffers);
+    for (uint32_t i = 0; i < COUNT; i++) {
+        words[i] = i;
+        buffers[i] = new_buffer(.size = 4, .usage = PAWL_BUFFER_MAP_WRITE, .host = &words[i]);
+    }
+    const pawl_buffer large = new_buffer(.size = 40 * MIB);
+    IN_COPY(pawl_copy_buffer(pass, large, 0, buffers[COUNT - 1], 0, 4), pawl_copy_buffer(pass, large, 4, buffers[1], 0, 4));
+    assert_buffer(large, ((uint32_t[]){COUNT - 1, 1}), 8);
+}
+
+PLAIN_TEST(process_takes_devices_to_its_limit) {
+    if (!soaking()) skip();
+    static pawl_device devices[PAWL_MAX_DEVICES + 1];
+    size_t count = 0;
+    while (count < LENGTH(devices) && (devices[count] = pawl_device_create(NULL)).id) count++;
+    for (size_t i = 0; i < count; i++) pawl_device_destroy(devices[i]);
+    assert_reported("limit.passed");
+    assert_int_in_range(count, PAWL_MAX_DEVICES - 1, PAWL_MAX_DEVICES); /* the fixture may have one */
+}
