@@ -56,7 +56,7 @@ struct device_caps {
     uint64_t vertex_formats;     /* bit n: pawl_vertex_format n works */
     double tick_ns;              /* of timestamps */
     uint64_t tick_mask;          /* their valid bits */
-    bool bounds_vertices;     /* a fetch past a bound range sees no other part of its buffer */
+    bool bounds_vertices;        /* a fetch past a bound range sees no other part of its buffer */
     bool ignores_markers;        /* no tool would show groups and marks, so they are not recorded */
     bool draws_blits;            /* the core draws blits, and sends no CMD_BLIT */
     bool hears_of_loss;          /* wait tells of one even while nothing runs */

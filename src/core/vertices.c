@@ -1,6 +1,6 @@
-/* Where a fetch past a bound range may see the rest of its buffer, the caller's vertices cannot share a chunk with other
- * bytes, unless the CPU knows that each fetch stays among them. That is known only at the draw, so until then a copy is
- * kept, since staging is not for reading. */
+/* Where a fetch past a bound range may see the rest of its buffer, the caller's vertices cannot share a chunk with
+ * other bytes, unless the CPU knows that each fetch stays among them. That is known only at the draw, so until then a
+ * copy is kept, since staging is not for reading. */
 #include "core/frame.h"
 
 #include <string.h>

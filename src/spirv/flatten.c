@@ -52,7 +52,8 @@ static void move_binding(struct module *m, const struct inst *variable, const st
     for (size_t i = 0; i < how->move_count; i++) {
         if (how->moves[i].slot != slot) continue;
         edit_bind(m, variable->id, how->moves[i].set, how->moves[i].binding);
-        if (how->read_only & bit((uint32_t)i) && !module_decoration(m, variable->id, NO_MEMBER, SpvDecorationNonWritable))
+        if (how->read_only & bit((uint32_t)i) &&
+            !module_decoration(m, variable->id, NO_MEMBER, SpvDecorationNonWritable))
             edit_decorate(m, variable->id, SpvDecorationNonWritable);
         return;
     }

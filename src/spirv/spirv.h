@@ -146,8 +146,8 @@ struct spirv_flattening {
     const char *entry;
     const struct spirv_move *moves; /* one for each used binding */
     size_t move_count;
-    uint64_t read_only;       /* a bit for each move whose storage, which the code does not write, is to be declared so */
-    bool point_size;          /* make a vertex shader that writes no point size write 1 */
+    uint64_t read_only; /* a bit for each move whose storage, which the code does not write, is to be declared so */
+    bool point_size;    /* make a vertex shader that writes no point size write 1 */
     uint32_t dropped_outputs; /* a bit for each location whose output goes nowhere, which drivers warn of */
 };
 

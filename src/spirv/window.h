@@ -28,7 +28,8 @@ struct spirv_windowing {
 /* Whether any entry point of a validated module can tell one instance from another. */
 bool spirv_knows_instance(struct spirv_code code);
 
-/* Takes a flattened module with no 16-bit types and no arrays of bindings. Whether a module is past the limits does not depend on which of its blocks are windows. */
+/* Takes a flattened module with no 16-bit types and no arrays of bindings. Whether a module is past the limits does not
+ * depend on which of its blocks are windows. */
 bool spirv_window(const pawl_allocator *heap, struct spirv_code code, const struct spirv_windowing *how,
                   struct spirv_code *out, struct spirv_error *error);
 

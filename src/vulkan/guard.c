@@ -21,7 +21,8 @@ bool vk_guards(const struct backend_device *d, const struct cmd *cmd) {
 
 /* Older versions of lavapipe ignore the offset of the bound indices in an indirect draw. */
 uint64_t vk_guarded_index_offset(const struct backend_device *d, const struct cmd *indices) {
-    return d->paths.tight || vk_offset(&indices->range) + indices->range.size > UINT32_MAX ? 0 : vk_offset(&indices->range);
+    return d->paths.tight || vk_offset(&indices->range) + indices->range.size > UINT32_MAX ? 0
+                                                                                           : vk_offset(&indices->range);
 }
 
 static void run_guard(struct replay *r, const struct cmd *cmd, uint32_t count, uint64_t limit, uint64_t base,
@@ -30,8 +31,12 @@ static void run_guard(struct replay *r, const struct cmd *cmd, uint32_t count, u
     safe.size = (uint64_t)count * vk_argument_bytes(cmd);
     const struct cmd from = {.range = {cmd->indirect.buffer, cmd->indirect.offset - lead, lead + safe.size}};
     const struct cmd to = {.range = safe};
-    const struct guard_push push = {(uint32_t)lead / 4, count, vk_argument_bytes(cmd) / 4,
-                                    (uint32_t)MIN(limit, UINT32_MAX), has_first_instances(r->device) ? UINT32_MAX : 0, (uint32_t)base};
+    const struct guard_push push = {(uint32_t)lead / 4,
+                                    count,
+                                    vk_argument_bytes(cmd) / 4,
+                                    (uint32_t)MIN(limit, UINT32_MAX),
+                                    has_first_instances(r->device) ? UINT32_MAX : 0,
+                                    (uint32_t)base};
     vk_kernel_run(r, KERNEL_GUARD, (const struct cmd *[]){&from, &to}, &push, divide_up(count, GUARD_COMP_WORKGROUP_X));
 }
 

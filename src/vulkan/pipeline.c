@@ -68,8 +68,8 @@ VkResult vk_pipeline_plan(struct backend_device *d, const struct binding *bindin
 /* Where a stage may not write storage, Vulkan wants it declared read-only, and not just left unwritten. */
 static bool must_be_read_only(const struct backend_device *d, enum spirv_stage stage, const struct binding *b) {
     const VkPhysicalDeviceFeatures *f = &d->physical->has.v10.features;
-    const bool may_write =
-        stage == SPIRV_COMPUTE || (stage == SPIRV_VERTEX ? f->vertexPipelineStoresAndAtomics : f->fragmentStoresAndAtomics);
+    const bool may_write = stage == SPIRV_COMPUTE ||
+                           (stage == SPIRV_VERTEX ? f->vertexPipelineStoresAndAtomics : f->fragmentStoresAndAtomics);
     return !may_write && (b->is.resource == SPIRV_STORAGE_BUFFER || b->is.resource == SPIRV_STORAGE_TEXTURE);
 }
 

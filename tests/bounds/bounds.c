@@ -52,9 +52,8 @@ TEST(wild_coordinates_and_levels_stay_in_their_views) {
     for (size_t i = 0; i < LENGTH(texels); i++) texels[i] = i >= 16 && i < 20 ? RED : GREEN;
     const pawl_texture levels =
         new_texture(.width = 4, .height = 4, .levels = 3, .data = texels, .data_size = sizeof texels);
-    const pawl_texture layers =
-        new_texture(.kind = PAWL_TEXTURE_2D_ARRAY, .format = PAWL_FORMAT_R32_UINT, .width = 1, .height = 1, .depth = 3,
-                    .usage = PAWL_TEXTURE_STORAGE);
+    const pawl_texture layers = new_texture(.kind = PAWL_TEXTURE_2D_ARRAY, .format = PAWL_FORMAT_R32_UINT, .width = 1,
+                                            .height = 1, .depth = 3, .usage = PAWL_TEXTURE_STORAGE);
     const pawl_buffer seen = make_word(gpu, 0);
     IN_COMPUTE(pawl_bind_pipeline(pass, make_compute(gpu, &texels_comp)),
                pawl_bind_texture(pass, 0, new_view(levels, .level = 1, .levels = 1), NO_SAMPLER),

@@ -14,8 +14,8 @@ struct trial {
     struct tally first, second;
 };
 
-#define DEMAND(trial, holds)                                                                               \
-    if (!(holds))                                                                                          \
+#define DEMAND(trial, holds)                                                                         \
+    if (!(holds))                                                                                    \
     fail_msg("%s, after %u: not %s. %s / %s", (trial)->stop.name, (unsigned)(trial)->passes, #holds, \
              (trial)->first.message, (trial)->second.message)
 

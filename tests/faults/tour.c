@@ -51,7 +51,8 @@ static void expect_texel(struct tally *tally, pawl_device gpu, pawl_region texel
 }
 
 static pawl_texture solid(pawl_device gpu, uint32_t color, uint32_t levels) {
-    return new_texture(.label = "solid", .width = 2, .height = 2, .levels = levels, .data = SOLID(color), .data_size = 16);
+    return new_texture(.label = "solid", .width = 2, .height = 2, .levels = levels, .data = SOLID(color),
+                       .data_size = 16);
 }
 
 static pawl_pipeline drawer(pawl_device gpu, const pawl_shader_desc *vertex, const pawl_shader_desc *fragment) {
@@ -81,8 +82,7 @@ static void zeroing(pawl_device gpu, struct tally *tally) {
     const pawl_frame frame = pawl_frame_begin(gpu);
     pawl_pass_end(begin_render(frame, .colors[0] = {target, .store = PAWL_STORE_DISCARD, .clear = {1, 1, 1, 1}}));
     const pawl_ticket tickets[] = {
-        pawl_read_buffer(frame, new_buffer(.size = 64), 4, 4),
-        pawl_read_texture(frame, box(target, 1, 1, 1, 1)),
+        pawl_read_buffer(frame, new_buffer(.size = 64), 4, 4), pawl_read_texture(frame, box(target, 1, 1, 1, 1)),
         pawl_read_texture(frame, (pawl_region){.texture = layers, .z = 60, .width = 1, .height = 1, .depth = 10}),
         pawl_read_texture(frame, box(depth, 0, 0, 2, 1))};
     pawl_frame_submit(frame, NULL);
@@ -116,10 +116,11 @@ static void dispatches(pawl_device gpu, struct tally *tally) {
                                       new_pipeline(.compute = shader)};
     pawl_pipeline_destroy(new_pipeline(.compute = shader, .background = true));
     const pawl_frame frame = pawl_frame_begin(gpu);
-    PAWL_GROUP(frame, "group") PAWL_COMPUTE(pass, frame, "steps") {
-        for (size_t i = 0; i < LENGTH(steppers); i++) run_on(pass, steppers[i], number, 1);
-        pawl_dispatch_indirect(pass, counts, 0);
-    }
+    PAWL_GROUP(frame, "group")
+        PAWL_COMPUTE(pass, frame, "steps") {
+            for (size_t i = 0; i < LENGTH(steppers); i++) run_on(pass, steppers[i], number, 1);
+            pawl_dispatch_indirect(pass, counts, 0);
+        }
     const pawl_ticket ticket = pawl_read_buffer(frame, number, 0, 4);
     const bool timed = pawl_has(pawl_device_features(gpu), PAWL_FEATURE_TIMINGS);
     const pawl_ticket timings = timed ? pawl_read_timings(frame) : (pawl_ticket){0};
@@ -131,7 +132,8 @@ static void dispatches(pawl_device gpu, struct tally *tally) {
 
 static void textured_draws(pawl_device gpu, struct tally *tally) {
     const pawl_texture target = new_texture(.width = 2, .height = 2, .usage = PAWL_TEXTURE_TARGET);
-    const pawl_texture textures[] = {solid(gpu, RGBA(1, 0, 0, 0), 1), new_view(solid(gpu, RGBA(0, 1, 0, 0), 2), .level = 1)};
+    const pawl_texture textures[] = {solid(gpu, RGBA(1, 0, 0, 0), 1),
+                                     new_view(solid(gpu, RGBA(0, 1, 0, 0), 2), .level = 1)};
     const pawl_sampler samplers[] = {new_sampler(.wrap_u = PAWL_WRAP_MIRROR), NO_SAMPLER};
     const pawl_pipeline shower = drawer(gpu, &cover_vert, &sample_frag);
     const bool counted = pawl_has(pawl_device_features(gpu), PAWL_FEATURE_OCCLUSION);
@@ -231,7 +233,8 @@ static void traced_graph(pawl_device gpu, struct tally *tally) {
     const pawl_resource work = pawl_graph_buffer(graph, &(pawl_buffer_desc){"work", 4, PAWL_BUFFER_STORAGE});
     for (int i = 0; i < 2; i++)
         pawl_graph_compute(graph, &(pawl_node_desc){"step", .writes = {work}, .record = record_step, .user = &stepper});
-    pawl_graph_copy(graph, &(pawl_node_desc){"out", {work}, {pawl_graph_import_buffer(graph, out)}, .record = record_copy});
+    pawl_graph_copy(graph,
+                    &(pawl_node_desc){"out", {work}, {pawl_graph_import_buffer(graph, out)}, .record = record_copy});
     const pawl_resource unseen = pawl_graph_texture(graph, &(pawl_texture_desc){.width = 2, .height = 2});
     pawl_graph_render(graph, &(pawl_node_desc){.colors[0].texture = unseen, .keep = true});
     pawl_graph_compile(graph);
@@ -281,7 +284,8 @@ static void presenting(pawl_device gpu, struct tally *tally) {
         pawl_surface_acquire(surface, frame, PAWL_FOREVER, &screen);
         pawl_pass_end(pawl_render_begin(frame, &scene));
         PAWL_COPY(pass, frame, NULL) {
-            pawl_blit(pass, &(pawl_blit_desc){pawl_whole(screen, 0), pawl_whole(pawl_framebuffer_color(framebuffer, 0), 0)});
+            pawl_blit(pass,
+                      &(pawl_blit_desc){pawl_whole(screen, 0), pawl_whole(pawl_framebuffer_color(framebuffer, 0), 0)});
         }
         const pawl_ticket ticket = pawl_read_texture(frame, box(screen, 1, 1, 1, 1));
         pawl_frame_submit(frame, NULL);
@@ -291,6 +295,6 @@ static void presenting(pawl_device gpu, struct tally *tally) {
 
 #define STOP(run) {#run, run}
 const struct stop tour[STOP_COUNT] = {
-    STOP(first_contents), STOP(zeroing), STOP(copies), STOP(dispatches), STOP(textured_draws),
-    STOP(meshes_and_bundles), STOP(rings_and_maps), STOP(traced_graph), STOP(picking), STOP(presenting),
+    STOP(first_contents),     STOP(zeroing),        STOP(copies),       STOP(dispatches), STOP(textured_draws),
+    STOP(meshes_and_bundles), STOP(rings_and_maps), STOP(traced_graph), STOP(picking),    STOP(presenting),
 };

@@ -1,4 +1,5 @@
-/* Very many objects, and very large frames. Under a soak, each is done at ten times the size too, and both are printed. */
+/* Very many objects, and very large frames. Under a soak, each is done at ten times the size too, and both are printed.
+ */
 #include "api/common.h"
 #include "limits/usage.h"
 #include "support/system.h"
@@ -18,8 +19,9 @@ struct crowd {
 
 /* Each adds one to the crowd, and returns 0 if it cannot. */
 typedef uint64_t joining(struct crowd *c, pawl_device gpu, uint32_t n);
-#define JOINING(name) \
-    static uint64_t name(struct crowd *c __attribute__((unused)), pawl_device gpu __attribute__((unused)), uint32_t n __attribute__((unused)))
+#define JOINING(name)                                                                                      \
+    static uint64_t name(struct crowd *c __attribute__((unused)), pawl_device gpu __attribute__((unused)), \
+                         uint32_t n __attribute__((unused)))
 
 JOINING(buffers) { return new_buffer(.size = 4, .usage = PAWL_BUFFER_STORAGE, .data = &n).id; }
 JOINING(textures) { return new_texture(.width = 1, .height = 1, .data = &n, .data_size = 4).id; }
@@ -57,9 +59,15 @@ JOINING(writes) {
 
 static void gather(const char *name, joining *join, uint32_t count) {
     const pawl_device gpu = pawl_device_create(NULL);
-    struct crowd c = {gpu, make_buffer(gpu, PAWL_BUFFER_STORAGE, NULL, 4096), make_solid(gpu, 1, 1, RED),
-                      make_target(gpu, RGBA8, 1, 1), make_shader(gpu, &step_comp), make_painter(gpu, NULL), make_stepper(gpu),
-                      pawl_frame_begin(gpu), .observer = new_listener()};
+    struct crowd c = {gpu,
+                      make_buffer(gpu, PAWL_BUFFER_STORAGE, NULL, 4096),
+                      make_solid(gpu, 1, 1, RED),
+                      make_target(gpu, RGBA8, 1, 1),
+                      make_shader(gpu, &step_comp),
+                      make_painter(gpu, NULL),
+                      make_stepper(gpu),
+                      pawl_frame_begin(gpu),
+                      .observer = new_listener()};
     const uint64_t before = resident_bytes();
     const double start = cpu_seconds();
     uint32_t joined = 0;
@@ -75,10 +83,10 @@ static void gather(const char *name, joining *join, uint32_t count) {
                       (cpu_seconds() - start) * 1e6 / count, bytes / count);
 }
 
-#define CROWD(name, most)                                   \
-    PLAIN_TEST(very_many_##name##_work) {                   \
+#define CROWD(name, most)                                        \
+    PLAIN_TEST(very_many_##name##_work) {                        \
         gather(#name, name, (most) / (soaking() ? 10u : 2000u)); \
-        if (soaking()) gather(#name, name, most);           \
+        if (soaking()) gather(#name, name, most);                \
     }
 
 enum { MILLION = 1000000 };

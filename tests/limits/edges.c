@@ -26,7 +26,10 @@ TEST(each_side_of_a_texture_reaches_its_limit) {
                                   {PAWL_TEXTURE_3D, 1, solid, 1},
                                   {PAWL_TEXTURE_3D, 1, 1, solid}};
     for (size_t i = 0; i < LENGTH(shapes); i++)
-        reach_texture(gpu, (pawl_texture_desc){.kind = (pawl_texture_kind)shapes[i][0], .width = shapes[i][1], .height = shapes[i][2], .depth = shapes[i][3]});
+        reach_texture(gpu, (pawl_texture_desc){.kind = (pawl_texture_kind)shapes[i][0],
+                                               .width = shapes[i][1],
+                                               .height = shapes[i][2],
+                                               .depth = shapes[i][3]});
 }
 
 FRESH_TEST(buffer_reaches_its_limit_or_the_end_of_memory) {
@@ -43,8 +46,9 @@ FRESH_TEST(buffer_reaches_its_limit_or_the_end_of_memory) {
 FRESH_TEST(texture_within_each_limit_but_larger_than_memory_is_refused) {
     need_software(gpu);
     const uint32_t side = limit_of(gpu, PAWL_LIMIT_MAX_TEXTURE_2D);
-    const pawl_texture texture = new_texture(.kind = PAWL_TEXTURE_2D_ARRAY, .format = PAWL_FORMAT_RGBA32_FLOAT, .width = side,
-                                             .height = side, .depth = limit_of(gpu, PAWL_LIMIT_MAX_TEXTURE_LAYERS));
+    const pawl_texture texture =
+        new_texture(.kind = PAWL_TEXTURE_2D_ARRAY, .format = PAWL_FORMAT_RGBA32_FLOAT, .width = side, .height = side,
+                    .depth = limit_of(gpu, PAWL_LIMIT_MAX_TEXTURE_LAYERS));
     assert_true(!texture.id && drop_errors() == 1);
     assert_texture_is(make_solid(gpu, 1, 1, RED), RED);
 }
@@ -59,7 +63,8 @@ FRESH_TEST(buffers_over_host_memory_outnumber_the_drivers_allocations) {
         buffers[i] = new_buffer(.size = 4, .usage = PAWL_BUFFER_MAP_WRITE, .host = &words[i]);
     }
     const pawl_buffer large = new_buffer(.size = 40 * MIB);
-    IN_COPY(pawl_copy_buffer(pass, large, 0, buffers[COUNT - 1], 0, 4), pawl_copy_buffer(pass, large, 4, buffers[1], 0, 4));
+    IN_COPY(pawl_copy_buffer(pass, large, 0, buffers[COUNT - 1], 0, 4),
+            pawl_copy_buffer(pass, large, 4, buffers[1], 0, 4));
     assert_buffer(large, ((uint32_t[]){COUNT - 1, 1}), 8);
 }
 

@@ -35,8 +35,10 @@ static void draw_texture(pawl_device gpu, const struct stream *s, pawl_frame fra
 static void play(pawl_device gpu, struct stream *s, uint32_t n) {
     static const uint32_t zeros[40 * 40];
     const uint32_t side = 1 + n * 7 % 40;
-    const pawl_buffer buffer = new_buffer(.label = "streamed", .size = 4 + n * 4004 % 200000, .usage = PAWL_BUFFER_STORAGE);
-    const pawl_texture texture = new_texture(.width = side, .height = side, .data = zeros, .data_size = (size_t)side * side * 4);
+    const pawl_buffer buffer =
+        new_buffer(.label = "streamed", .size = 4 + n * 4004 % 200000, .usage = PAWL_BUFFER_STORAGE);
+    const pawl_texture texture =
+        new_texture(.width = side, .height = side, .data = zeros, .data_size = (size_t)side * side * 4);
     const pawl_frame frame = pawl_frame_begin(gpu);
     PAWL_COPY(pass, frame, "upload") {
         pawl_write_buffer(pass, buffer, 0, &n, sizeof n);
@@ -66,8 +68,8 @@ static struct holdings holdings_of(pawl_device gpu) {
 PLAIN_TEST(streaming_keeps_memory_flat) {
     const uint32_t frames = soaking() ? 100000 : 500;
     gpu = new_device(.allocator = counted_heap());
-    struct stream s = {make_stepper(gpu), make_shower(gpu, NULL), make_painter(gpu, NULL), make_target(gpu, RGBA8, 8, 8),
-                       new_ring(.size = 4)};
+    struct stream s = {make_stepper(gpu), make_shower(gpu, NULL), make_painter(gpu, NULL),
+                       make_target(gpu, RGBA8, 8, 8), new_ring(.size = 4)};
     struct holdings early = {0};
     const double start = cpu_seconds();
     for (uint32_t n = 0; n < frames; n++) {

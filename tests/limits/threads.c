@@ -39,7 +39,8 @@ PLAIN_TEST(eight_devices_work_on_eight_threads) {
     }
     for (size_t i = 0; i < THREADS; i++) {
         assert_int_equal(pthread_join(travellers[i].thread, NULL), 0);
-        if (i >= THREADS / 2 && pawl_device_attach(travellers[i].gpu) == PAWL_OK) pawl_device_destroy(travellers[i].gpu);
+        if (i >= THREADS / 2 && pawl_device_attach(travellers[i].gpu) == PAWL_OK)
+            pawl_device_destroy(travellers[i].gpu);
     }
     for (const struct traveller *t = travellers; t != travellers + THREADS; t++) {
         assert_string_equal(t->tally.message, "");

@@ -21,45 +21,45 @@
 
 /* The calls that can be failed, besides a surface's capabilities: name, parameters, arguments. The first few are those
  * that can find the device lost. */
-#define CALLS(X) \
-    X(vkQueueSubmit2, (VkQueue q, uint32_t n, const VkSubmitInfo2 *i, VkFence f), (q, n, i, f)) \
-    X(vkWaitSemaphores, (VkDevice d, const VkSemaphoreWaitInfo *i, uint64_t t), (d, i, t)) \
-    X(vkGetSemaphoreCounterValue, (VkDevice d, VkSemaphore s, uint64_t *v), (d, s, v)) \
-    X(vkAcquireNextImageKHR, (VkDevice d, VkSwapchainKHR c, uint64_t t, VkSemaphore s, VkFence f, uint32_t *i), \
-      (d, c, t, s, f, i)) \
-    X(vkQueuePresentKHR, (VkQueue q, const VkPresentInfoKHR *i), (q, i)) \
-    CREATION(X, vkCreateSwapchainKHR, VkSwapchainCreateInfoKHR, VkSwapchainKHR) \
+#define CALLS(X)                                                                                                      \
+    X(vkQueueSubmit2, (VkQueue q, uint32_t n, const VkSubmitInfo2 *i, VkFence f), (q, n, i, f))                       \
+    X(vkWaitSemaphores, (VkDevice d, const VkSemaphoreWaitInfo *i, uint64_t t), (d, i, t))                            \
+    X(vkGetSemaphoreCounterValue, (VkDevice d, VkSemaphore s, uint64_t *v), (d, s, v))                                \
+    X(vkAcquireNextImageKHR, (VkDevice d, VkSwapchainKHR c, uint64_t t, VkSemaphore s, VkFence f, uint32_t *i),       \
+      (d, c, t, s, f, i))                                                                                             \
+    X(vkQueuePresentKHR, (VkQueue q, const VkPresentInfoKHR *i), (q, i))                                              \
+    CREATION(X, vkCreateSwapchainKHR, VkSwapchainCreateInfoKHR, VkSwapchainKHR)                                       \
     X(vkCreateDevice, (VkPhysicalDevice p, const VkDeviceCreateInfo *i, const VkAllocationCallbacks *a, VkDevice *d), \
-      (p, i, a, d)) \
-    CREATION(X, vkAllocateMemory, VkMemoryAllocateInfo, VkDeviceMemory) \
-    CREATION(X, vkCreateBuffer, VkBufferCreateInfo, VkBuffer) \
-    CREATION(X, vkCreateCommandPool, VkCommandPoolCreateInfo, VkCommandPool) \
-    CREATION(X, vkCreateDescriptorPool, VkDescriptorPoolCreateInfo, VkDescriptorPool) \
-    CREATION(X, vkCreateDescriptorSetLayout, VkDescriptorSetLayoutCreateInfo, VkDescriptorSetLayout) \
-    CREATION(X, vkCreateImage, VkImageCreateInfo, VkImage) \
-    CREATION(X, vkCreateImageView, VkImageViewCreateInfo, VkImageView) \
-    CREATION(X, vkCreatePipelineCache, VkPipelineCacheCreateInfo, VkPipelineCache) \
-    CREATION(X, vkCreatePipelineLayout, VkPipelineLayoutCreateInfo, VkPipelineLayout) \
-    CREATION(X, vkCreateQueryPool, VkQueryPoolCreateInfo, VkQueryPool) \
-    CREATION(X, vkCreateSampler, VkSamplerCreateInfo, VkSampler) \
-    CREATION(X, vkCreateSemaphore, VkSemaphoreCreateInfo, VkSemaphore) \
-    CREATION(X, vkCreateShaderModule, VkShaderModuleCreateInfo, VkShaderModule) \
-    PIPELINES(X, vkCreateComputePipelines, VkComputePipelineCreateInfo) \
-    PIPELINES(X, vkCreateGraphicsPipelines, VkGraphicsPipelineCreateInfo) \
-    ALLOCATION(X, vkAllocateCommandBuffers, VkCommandBufferAllocateInfo, VkCommandBuffer) \
-    ALLOCATION(X, vkAllocateDescriptorSets, VkDescriptorSetAllocateInfo, VkDescriptorSet) \
-    BINDING(X, vkBindBufferMemory, VkBuffer) \
-    BINDING(X, vkBindImageMemory, VkImage) \
-    X(vkMapMemory, (VkDevice d, VkDeviceMemory m, VkDeviceSize o, VkDeviceSize s, VkMemoryMapFlags f, void **p), \
-      (d, m, o, s, f, p)) \
-    X(vkFlushMappedMemoryRanges, (VkDevice d, uint32_t n, const VkMappedMemoryRange *r), (d, n, r)) \
-    X(vkInvalidateMappedMemoryRanges, (VkDevice d, uint32_t n, const VkMappedMemoryRange *r), (d, n, r)) \
-    X(vkResetCommandPool, (VkDevice d, VkCommandPool p, VkCommandPoolResetFlags f), (d, p, f)) \
-    X(vkBeginCommandBuffer, (VkCommandBuffer c, const VkCommandBufferBeginInfo *i), (c, i)) \
-    X(vkEndCommandBuffer, (VkCommandBuffer c), (c)) \
-    X(vkGetPipelineCacheData, (VkDevice d, VkPipelineCache c, size_t * s, void *p), (d, c, s, p)) \
-    X(vkEnumeratePhysicalDevices, (VkInstance i, uint32_t * n, VkPhysicalDevice * p), (i, n, p)) \
-    X(vkGetPhysicalDeviceImageFormatProperties2, \
+      (p, i, a, d))                                                                                                   \
+    CREATION(X, vkAllocateMemory, VkMemoryAllocateInfo, VkDeviceMemory)                                               \
+    CREATION(X, vkCreateBuffer, VkBufferCreateInfo, VkBuffer)                                                         \
+    CREATION(X, vkCreateCommandPool, VkCommandPoolCreateInfo, VkCommandPool)                                          \
+    CREATION(X, vkCreateDescriptorPool, VkDescriptorPoolCreateInfo, VkDescriptorPool)                                 \
+    CREATION(X, vkCreateDescriptorSetLayout, VkDescriptorSetLayoutCreateInfo, VkDescriptorSetLayout)                  \
+    CREATION(X, vkCreateImage, VkImageCreateInfo, VkImage)                                                            \
+    CREATION(X, vkCreateImageView, VkImageViewCreateInfo, VkImageView)                                                \
+    CREATION(X, vkCreatePipelineCache, VkPipelineCacheCreateInfo, VkPipelineCache)                                    \
+    CREATION(X, vkCreatePipelineLayout, VkPipelineLayoutCreateInfo, VkPipelineLayout)                                 \
+    CREATION(X, vkCreateQueryPool, VkQueryPoolCreateInfo, VkQueryPool)                                                \
+    CREATION(X, vkCreateSampler, VkSamplerCreateInfo, VkSampler)                                                      \
+    CREATION(X, vkCreateSemaphore, VkSemaphoreCreateInfo, VkSemaphore)                                                \
+    CREATION(X, vkCreateShaderModule, VkShaderModuleCreateInfo, VkShaderModule)                                       \
+    PIPELINES(X, vkCreateComputePipelines, VkComputePipelineCreateInfo)                                               \
+    PIPELINES(X, vkCreateGraphicsPipelines, VkGraphicsPipelineCreateInfo)                                             \
+    ALLOCATION(X, vkAllocateCommandBuffers, VkCommandBufferAllocateInfo, VkCommandBuffer)                             \
+    ALLOCATION(X, vkAllocateDescriptorSets, VkDescriptorSetAllocateInfo, VkDescriptorSet)                             \
+    BINDING(X, vkBindBufferMemory, VkBuffer)                                                                          \
+    BINDING(X, vkBindImageMemory, VkImage)                                                                            \
+    X(vkMapMemory, (VkDevice d, VkDeviceMemory m, VkDeviceSize o, VkDeviceSize s, VkMemoryMapFlags f, void **p),      \
+      (d, m, o, s, f, p))                                                                                             \
+    X(vkFlushMappedMemoryRanges, (VkDevice d, uint32_t n, const VkMappedMemoryRange *r), (d, n, r))                   \
+    X(vkInvalidateMappedMemoryRanges, (VkDevice d, uint32_t n, const VkMappedMemoryRange *r), (d, n, r))              \
+    X(vkResetCommandPool, (VkDevice d, VkCommandPool p, VkCommandPoolResetFlags f), (d, p, f))                        \
+    X(vkBeginCommandBuffer, (VkCommandBuffer c, const VkCommandBufferBeginInfo *i), (c, i))                           \
+    X(vkEndCommandBuffer, (VkCommandBuffer c), (c))                                                                   \
+    X(vkGetPipelineCacheData, (VkDevice d, VkPipelineCache c, size_t *s, void *p), (d, c, s, p))                      \
+    X(vkEnumeratePhysicalDevices, (VkInstance i, uint32_t *n, VkPhysicalDevice *p), (i, n, p))                        \
+    X(vkGetPhysicalDeviceImageFormatProperties2,                                                                      \
       (VkPhysicalDevice p, const VkPhysicalDeviceImageFormatInfo2 *i, VkImageFormatProperties2 *o), (p, i, o))
 
 /* The calls that a debugger answers. */
@@ -100,9 +100,9 @@ static bool must_fail(enum call call, VkResult *result) {
     return fails;
 }
 
-#define AS_HOOK(name, parameters, arguments)                                                              \
-    static VKAPI_ATTR VkResult hook_##name parameters {                                                   \
-        VkResult result;                                                                                  \
+#define AS_HOOK(name, parameters, arguments)                                    \
+    static VKAPI_ATTR VkResult hook_##name parameters {                         \
+        VkResult result;                                                        \
         return must_fail(CALL_##name, &result) ? result : NEXT(name) arguments; \
     }
 CALLS(AS_HOOK)

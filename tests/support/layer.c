@@ -57,7 +57,8 @@ static VKAPI_ATTR PFN_vkVoidFunction instance_address(VkInstance instance, const
         next_create_device = hook_over(name, next);
         return (PFN_vkVoidFunction)create_device;
     }
-    const int is_of_instance = strstr(name, "PhysicalDevice") || strstr(name, "Enumerate") || strstr(name, "DebugUtils");
+    const int is_of_instance =
+        strstr(name, "PhysicalDevice") || strstr(name, "Enumerate") || strstr(name, "DebugUtils");
     return is_of_instance ? hook_over(name, next) : next;
 }
 

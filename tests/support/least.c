@@ -27,10 +27,11 @@ static void reduce_features(VkPhysicalDeviceFeatures *f) {
                                     .fullDrawIndexUint32 = true};
 }
 
-#define REDUCE(version, link, ...)                                          \
-    if ((link)->sType == FEATURES_##version)                                \
-    *(VkPhysicalDeviceVulkan##version##Features *)(link) =                  \
-        (VkPhysicalDeviceVulkan##version##Features){(link)->sType, (link)->pNext, __VA_ARGS__}
+#define REDUCE(version, link, ...)                                                                           \
+    if ((link)->sType == FEATURES_##version)                                                                 \
+        *(VkPhysicalDeviceVulkan##version##Features *)(link) = (VkPhysicalDeviceVulkan##version##Features) { \
+            (link)->sType, (link)->pNext, __VA_ARGS__                                                        \
+        }
 #define FEATURES_11 VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES
 #define FEATURES_12 VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES
 
@@ -123,7 +124,8 @@ void hook_vkGetPhysicalDeviceProperties2(VkPhysicalDevice adapter, VkPhysicalDev
         if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_PROPERTIES)
             ((VkPhysicalDeviceVulkan13Properties *)link)->maxBufferSize = 1 << 30;
         if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ROBUSTNESS_2_PROPERTIES_EXT)
-            ((VkPhysicalDeviceRobustness2PropertiesEXT *)link)->robustUniformBufferAccessSizeAlignment = WORST_ALIGNMENT;
+            ((VkPhysicalDeviceRobustness2PropertiesEXT *)link)->robustUniformBufferAccessSizeAlignment =
+                WORST_ALIGNMENT;
     }
 }
 

@@ -97,8 +97,9 @@ static VkResult reduce_image(VkResult result, VkFormat format, VkImageType type,
 VkResult hook_vkGetPhysicalDeviceImageFormatProperties(VkPhysicalDevice adapter, VkFormat format, VkImageType type,
                                                        VkImageTiling tiling, VkImageUsageFlags usage,
                                                        VkImageCreateFlags flags, VkImageFormatProperties *most) {
-    return reduce_image(NEXT(vkGetPhysicalDeviceImageFormatProperties)(adapter, format, type, tiling, usage, flags, most),
-                        format, type, usage, flags, most);
+    return reduce_image(
+        NEXT(vkGetPhysicalDeviceImageFormatProperties)(adapter, format, type, tiling, usage, flags, most), format, type,
+        usage, flags, most);
 }
 
 VkResult hook_vkGetPhysicalDeviceImageFormatProperties2(VkPhysicalDevice adapter,

@@ -146,7 +146,8 @@ static VkResult bring_in_step(uint32_t count, const VkMappedMemoryRange *ranges,
         struct cache *cache = cache_of(range->memory);
         if (!cache) continue;
         char *sides[] = {cache->bytes + range->offset, cache->driver_bytes + range->offset};
-        memcpy(sides[flushing], sides[!flushing], range->size == VK_WHOLE_SIZE ? cache->size - range->offset : range->size);
+        memcpy(sides[flushing], sides[!flushing],
+               range->size == VK_WHOLE_SIZE ? cache->size - range->offset : range->size);
     }
     return VK_SUCCESS;
 }

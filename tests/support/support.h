@@ -73,8 +73,8 @@ void *random_bytes(uint64_t seed, size_t size); /* in scratch memory */
 /* A heap for pawl_device_desc that counts, and runs out on request. Any thread may use it. */
 pawl_allocator counted_heap(void);
 size_t heap_live_blocks(void);
-size_t heap_requests(void);        /* so far */
-void heap_fail_after(size_t more); /* every request after these fails. SIZE_MAX: none does */
+size_t heap_requests(void);                /* so far */
+void heap_fail_after(size_t more);         /* every request after these fails. SIZE_MAX: none does */
 void heap_fail(size_t more, size_t count); /* only the next `count` after them do */
 bool heap_has_failed(void);                /* since the last of those two calls */
 
