@@ -2,7 +2,7 @@
 #include "faults/sweep.h"
 #include "support/faults.h"
 
-__attribute__((constructor)) static void load_the_layer(void) { fault_layer_enable(); }
+__attribute__((constructor)) static void load_the_layer(void) { fault_layer_enable_on_top(); }
 
 static void run_out_once(uint32_t passes) { fault_inject(NULL, VK_ERROR_OUT_OF_DEVICE_MEMORY, passes, 1); }
 static void run_out_for_good(uint32_t passes) { fault_inject(NULL, VK_ERROR_OUT_OF_HOST_MEMORY, passes, FAULT_ALWAYS); }

@@ -174,6 +174,15 @@ void fault_layer_enable(void) {
     append_to_variable("VK_INSTANCE_LAYERS", layer, strlen(layer));
 }
 
+void fault_layer_enable_on_top(void) {
+    const char *before = getenv("VK_INSTANCE_LAYERS");
+    char *others = before ? strdup(before) : NULL;
+    unsetenv("VK_INSTANCE_LAYERS");
+    fault_layer_enable();
+    if (others) append_to_variable("VK_INSTANCE_LAYERS", others, strlen(others));
+    free(others);
+}
+
 void fault_inject(const char *call, VkResult result, uint32_t passes, uint32_t count) {
     const struct hook *hook = call ? layer_hook_named(call) : NULL;
     if (call && (!hook || hook >= layer_hooks + CALL_COUNT)) {

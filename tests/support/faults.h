@@ -9,6 +9,8 @@
 
 /* Has the loader put the layer into every instance made from now on. */
 void fault_layer_enable(void);
+/* The same, above the validation layer, which then neither sees the calls that fail nor has its own calls failed. */
+void fault_layer_enable_on_top(void);
 /* After `passes` more calls of that name, the next `count` return `result` and do not reach the driver. The name must
  * be in the list in faults.c. NULL stands for all of them or, with VK_ERROR_DEVICE_LOST, for all that may say so. */
 void fault_inject(const char *call, VkResult result, uint32_t passes, uint32_t count);
