@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char *const extension_names[EXTENSION_COUNT] = {
+const char *const vk_extension_names[EXTENSION_COUNT] = {
     [EXTENSION_ROBUSTNESS_2] = VK_EXT_ROBUSTNESS_2_EXTENSION_NAME,
     [EXTENSION_MAINTENANCE_5] = VK_KHR_MAINTENANCE_5_EXTENSION_NAME,
     [EXTENSION_HOST_MEMORY] = VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME,
@@ -21,7 +21,7 @@ static VkResult find_extensions(const pawl_allocator *heap, struct physical *p) 
     VkResult result = vkEnumerateDeviceExtensionProperties(p->handle, NULL, &count, list);
     for (uint32_t i = 0; result >= 0 && i < count; i++)
         for (uint32_t known = 0; known < EXTENSION_COUNT; known++)
-            if (!strcmp(list[i].extensionName, extension_names[known])) p->extensions |= 1u << known;
+            if (!strcmp(list[i].extensionName, vk_extension_names[known])) p->extensions |= 1u << known;
     mem_free(heap, list);
     return result;
 }
@@ -289,20 +289,28 @@ static const size_t wanted_features[] = {
     AT(maintenance5.maintenance5),
 };
 
-VkResult vk_open(const struct physical *p, const struct paths *paths, VkDevice *device) {
-    struct features on;
-    chain_features(p, &on);
+void vk_choose_features(const struct physical *p, const struct paths *paths, struct features *on) {
+    chain_features(p, on);
     for (size_t i = 0; i < COUNT(wanted_features); i++)
-        memcpy((char *)&on + wanted_features[i], (const char *)&p->has + wanted_features[i], sizeof(VkBool32));
-    on.v12.bufferDeviceAddress = paths->addresses;
-    on.v12.runtimeDescriptorArray = on.v12.descriptorBindingPartiallyBound = paths->table;
-    on.v12.descriptorBindingSampledImageUpdateAfterBind = paths->table;
-    on.v12.descriptorBindingUpdateUnusedWhilePending = paths->table;
+        memcpy((char *)on + wanted_features[i], (const char *)&p->has + wanted_features[i], sizeof(VkBool32));
+    on->v12.bufferDeviceAddress = paths->addresses;
+    on->v12.runtimeDescriptorArray = on->v12.descriptorBindingPartiallyBound = paths->table;
+    on->v12.descriptorBindingSampledImageUpdateAfterBind = paths->table;
+    on->v12.descriptorBindingUpdateUnusedWhilePending = paths->table;
+}
 
-    const char *extensions[EXTENSION_COUNT];
+uint32_t vk_list_extensions(const struct physical *p, const char **names) {
     uint32_t count = 0;
     for (enum extension extension = 0; extension < EXTENSION_COUNT; extension++)
-        if (uses(p, extension)) extensions[count++] = extension_names[extension];
+        if (uses(p, extension)) names[count++] = vk_extension_names[extension];
+    return count;
+}
+
+VkResult vk_open(const struct physical *p, const struct paths *paths, VkDevice *device) {
+    struct features on;
+    vk_choose_features(p, paths, &on);
+    const char *extensions[EXTENSION_COUNT];
+    const uint32_t count = vk_list_extensions(p, extensions);
     const VkDeviceQueueCreateInfo queue = {TYPE(DEVICE_QUEUE_CREATE_INFO), .queueFamilyIndex = p->family,
                                            .queueCount = 1, .pQueuePriorities = &(float){1}};
     const VkDeviceCreateInfo info = {TYPE(DEVICE_CREATE_INFO),       .pNext = &on.v10,

@@ -24,6 +24,8 @@ enum extension {
     EXTENSION_COUNT
 };
 
+extern const char *const vk_extension_names[EXTENSION_COUNT];
+
 struct features {
     VkPhysicalDeviceFeatures2 v10;
     VkPhysicalDeviceVulkan11Features v11;
@@ -49,6 +51,7 @@ struct physical {
 struct backend_instance {
     const pawl_allocator *heap;
     pawl_fast_paths fast_paths;
+    const struct pawl_vulkan_device_desc *adopted; /* if set; readable only until the device is made */
     VkInstance handle;
     bool debug_utils, surfaces; /* it has those extensions */
     uint32_t count;
@@ -77,7 +80,12 @@ void vk_instance_destroy(struct backend_instance *instance);
 VkResult vk_inspect(const struct backend_instance *instance, VkPhysicalDevice handle, struct physical *physical);
 void vk_describe(const struct physical *physical, struct adapter *adapter);
 struct paths vk_choose_paths(const struct backend_instance *instance, const struct physical *physical);
+/* What a device turns on: a chain of features, and the extensions, of which it gives the count. */
+void vk_choose_features(const struct physical *physical, const struct paths *paths, struct features *on);
+uint32_t vk_list_extensions(const struct physical *physical, const char **names);
 VkResult vk_open(const struct physical *physical, const struct paths *paths, VkDevice *device);
+
+bool vk_is_among(const char *name, const char *const *names, uint32_t count);
 
 /* The status for a failed call. `what` completes "Vulkan could not ...". */
 COLD pawl_status vk_fail(struct failure *failure, VkResult result, const char *what);

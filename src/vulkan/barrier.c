@@ -110,8 +110,19 @@ void vk_order(struct replay *r) {
     o->step++;
 }
 
+void vk_order_all(struct replay *r) {
+    place(r, (struct scope){STAGE(ALL_COMMANDS), 0, ACCESS(MEMORY_WRITE)},
+          (struct scope){STAGE(ALL_COMMANDS) | STAGE(HOST), ACCESS(MEMORY_READ), ACCESS(MEMORY_WRITE)});
+    r->device->ordering.settled = r->device->ordering.step++;
+}
+
 void vk_order_host(struct replay *r) {
     if (r->pending.for_host) place(r, scope_of(r->pending.for_host), (struct scope){STAGE(HOST), ACCESS(HOST_READ), 0});
+}
+
+VkImageSubresourceRange vk_whole_image(const struct backend_texture *texture) {
+    return (VkImageSubresourceRange){formats[texture->format].aspects, 0, VK_REMAINING_MIP_LEVELS, 0,
+                                     VK_REMAINING_ARRAY_LAYERS};
 }
 
 static VkImageMemoryBarrier2 first_layout(const struct backend_texture *texture) {
@@ -125,8 +136,7 @@ static VkImageMemoryBarrier2 first_layout(const struct backend_texture *texture)
         .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
         .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
         .image = texture->handle,
-        .subresourceRange = {formats[texture->format].aspects, 0, VK_REMAINING_MIP_LEVELS, 0,
-                             VK_REMAINING_ARRAY_LAYERS},
+        .subresourceRange = vk_whole_image(texture),
     };
 }
 

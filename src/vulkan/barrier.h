@@ -29,6 +29,13 @@ struct history {
     uint16_t writes, reads; /* those of the last write before it, and of the reads since that */
 };
 
+/* Where a resource that the program shares lies between submissions. Zeroed, it stays as pawl has it. */
+struct rest {
+    VkImageLayout layout;
+    uint32_t family;
+    bool is_set, is_taken;
+};
+
 struct ordering {
     uint64_t step;
     uint64_t settled;                         /* steps up to this one are known to be complete, and need no barrier */
@@ -46,10 +53,14 @@ void vk_access_buffer(struct replay *r, struct backend_buffer *buffer, uint32_t 
 /* Ends the naming. The step's commands follow. */
 void vk_order(struct replay *r);
 
+/* A step that follows all that came before, the program's own commands included, and that all else follows. */
+void vk_order_all(struct replay *r);
+
 /* Readies those of the resources that were never used: images get their layout, and buffers their padding. */
 void vk_prepare(struct replay *r, const struct use *uses, size_t count);
 /* Where a submission waits for a swapchain's image. The image's first layout follows that, and all else that layout. */
 #define ACQUIRE_STAGE VK_PIPELINE_STAGE_2_COLOR_ATTACHMENT_OUTPUT_BIT
+VkImageSubresourceRange vk_whole_image(const struct backend_texture *texture);
 void vk_change_layouts(struct replay *r, const VkImageMemoryBarrier2 *images, uint32_t count);
 /* Ends a submission, showing the CPU what was written for it. */
 void vk_order_host(struct replay *r);

@@ -106,7 +106,8 @@ static VkResult import(struct backend_device *d, const struct buffer_info *info,
 }
 
 static NOINLINE void destroy_whole(struct backend_device *d, struct backend_buffer *b) {
-    vkDestroyBuffer(d->handle, b->handle, NULL);
+    if (!b->borrowed) vkDestroyBuffer(d->handle, b->handle, NULL);
+    if (b->given) vkFreeMemory(d->handle, b->given, NULL);
     vmaFreeMemory(d->allocator, b->allocation);
     if (b->imported) vk_memory_free(d, b->imported);
     mem_free(d->heap, b);
@@ -150,6 +151,7 @@ pawl_status vk_buffer_create(struct backend_device *d, const struct buffer_info 
 }
 
 void vk_buffer_destroy(struct backend_device *d, struct backend_buffer *b) {
+    b->rest.is_set = false;
     if (b->page) vk_slot_give(b);
     else destroy_whole(d, b);
 }

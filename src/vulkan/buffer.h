@@ -12,15 +12,18 @@ struct backend_buffer {
     VkBuffer handle;
     uint64_t id; /* of the handle */
     uint64_t offset, size;
-    VkDeviceAddress address;     /* of its first byte, where the device has addresses */
+    VkDeviceAddress address;     /* of its first byte, or 0 where it has none */
     struct page *page;           /* that it is a slot of, if any */
     struct backend_buffer *next; /* in a list of free slots, or of a flight's old buffers */
     uint32_t padding;            /* bytes past `size` that shaders can reach, and that are not yet zeros */
     bool incoherent;
-    char *bytes; /* its first, if the CPU can reach it */
+    bool borrowed; /* the VkBuffer is the program's */
+    char *bytes;   /* its first, if the CPU can reach it */
     VmaAllocation allocation;
     VkDeviceMemory imported;
     struct history history;
+    struct rest rest;
+    VkDeviceMemory given; /* by the program, along with the VkBuffer */
 };
 
 enum {

@@ -2,6 +2,7 @@
 #include "vulkan/device.h"
 
 #include "util/platform.h"
+#include "vulkan/adopt.h"
 #include "vulkan/pipeline.h"
 #include "vulkan/surface.h"
 #include "vulkan/texture.h"
@@ -32,7 +33,8 @@ static void trim(struct backend_device *d) { vk_sweep(d, true); }
 
 static void destroy(struct backend_device *d) {
     if (d->handle) {
-        vkDeviceWaitIdle(d->handle);
+        /* The core has waited for pawl's own work, and an adopted device's other work is not pawl's to wait for. */
+        if (!d->instance->adopted) vkDeviceWaitIdle(d->handle);
         d->completed = d->serial;
         trim(d);
         vk_kernels_destroy(d);
@@ -41,12 +43,20 @@ static void destroy(struct backend_device *d) {
         vmaDestroyAllocator(d->allocator);
         vkDestroyPipelineCache(d->handle, d->cache, NULL);
         vkDestroySemaphore(d->handle, d->timeline, NULL);
-        vkDestroyDevice(d->handle, NULL);
+        if (!d->instance->adopted) vkDestroyDevice(d->handle, NULL);
     }
     for (size_t i = 0; i < SLAB_COUNT; i++) arena_free(d->heap, &d->slabs[i].arena);
     monitor_destroy(d->heap, d->layouts.monitor);
     mem_free(d->heap, d->flights);
     mem_free(d->heap, d);
+}
+
+static void adopt(struct backend_device *d, const pawl_vulkan_device_desc *desc) {
+    d->handle = desc->handles.device;
+    d->queue = desc->handles.queue;
+    d->lock.take = desc->lock_queue;
+    d->lock.give = desc->unlock_queue;
+    d->lock.user = desc->user;
 }
 
 static VkResult start(struct backend_device *d, VkInstance instance, const struct device_info *info) {
@@ -55,11 +65,14 @@ static VkResult start(struct backend_device *d, VkInstance instance, const struc
     if (!d->layouts.monitor || !d->flights) return VK_ERROR_OUT_OF_HOST_MEMORY;
     d->flight_count = info->frames_in_flight;
 
-    TRY(vk_open(d->physical, &d->paths, &d->handle));
+    if (d->instance->adopted) adopt(d, d->instance->adopted);
+    else TRY(vk_open(d->physical, &d->paths, &d->handle));
 #define LOAD_CALL(name) d->vk.name = (PFN_vk##name)vkGetDeviceProcAddr(d->handle, "vk" #name);
     DEVICE_CALLS(LOAD_CALL)
-    vkGetDeviceQueue(d->handle, d->physical->family, 0, &d->queue);
-    NAME(d, QUEUE, (uintptr_t)d->queue, info->label);
+    if (!d->queue) {
+        vkGetDeviceQueue(d->handle, d->physical->family, 0, &d->queue);
+        NAME(d, QUEUE, (uintptr_t)d->queue, info->label);
+    }
 
     const VkSemaphoreTypeCreateInfo timeline = {TYPE(SEMAPHORE_TYPE_CREATE_INFO),
                                                 .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
@@ -140,10 +153,12 @@ const struct backend vulkan_backend = {
     .device_trim = trim,
     .cache_save = save_cache,
     .buffer_create = vk_buffer_create,
+    .buffer_wrap = vk_wrap_buffer,
     .buffer_destroy = vk_buffer_destroy,
     .buffer_bytes = vk_buffer_bytes,
     .buffer_written = vk_buffer_written,
     .texture_create = vk_texture_create,
+    .texture_wrap = vk_wrap_texture,
     .texture_destroy = vk_texture_destroy,
     .view_create = vk_view_create,
     .view_destroy = vk_view_destroy,

@@ -53,12 +53,17 @@ struct backend_device {
     const uint64_t *limits;
     struct jobs *jobs;
     VkQueue queue;
+    struct {
+        void (*take)(void *user), (*give)(void *user), *user;
+    } lock;                /* of an adopted queue */
+    bool shares_resources; /* with the program */
     VkSemaphore timeline;
     VkPipelineCache cache;
     VmaAllocator allocator;
     uint32_t allocations; /* of VkDeviceMemory, the imported ones included */
 
     uint64_t serial, completed; /* the last submission that was begun, and the last that is known to be complete */
+    uint64_t enqueued;          /* the last that reached the queue */
     uint64_t last_id;           /* of the things that descriptors name; unlike handles, ids are never reused */
     struct flight *flights;
     uint32_t flight_count;
@@ -100,6 +105,11 @@ VkImageUsageFlags vk_image_usage(pawl_format format, pawl_texture_usage usage);
 VkResult vk_allocator_create(struct backend_device *device, VkInstance instance);
 VkResult vk_memory_allocate(struct backend_device *device, const VkMemoryAllocateInfo *info, VkDeviceMemory *memory);
 void vk_memory_free(struct backend_device *device, VkDeviceMemory memory);
+
+/* queue.c */
+VkResult vk_queue_submit(const struct backend_device *device, const VkSubmitInfo2 *info);
+VkResult vk_queue_present(const struct backend_device *device, const VkPresentInfoKHR *info);
+VkResult vk_queue_drain(const struct backend_device *device);
 
 /* submit.c */
 pawl_status vk_submit(struct backend_device *device, const struct submission *submission, struct failure *failure);

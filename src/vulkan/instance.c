@@ -1,4 +1,5 @@
 /* The instance and its list of adapters. */
+#include "vulkan/adopt.h"
 #include "vulkan/window.h"
 
 #include <string.h>
@@ -32,7 +33,7 @@ pawl_status vk_fail(struct failure *failure, VkResult result, const char *what) 
     return backend_fail(failure, PAWL_ERROR_DRIVER, "Vulkan could not %s: VkResult %d", what, result);
 }
 
-static bool is_among(const char *name, const char *const *names, uint32_t count) {
+bool vk_is_among(const char *name, const char *const *names, uint32_t count) {
     while (count && strcmp(names[count - 1], name) != 0) count--;
     return count;
 }
@@ -69,8 +70,8 @@ static VkResult open_instance(struct backend_instance *instance) {
     }
     TRY(result);
     instance->handle = handle;
-    instance->debug_utils = is_among(VK_EXT_DEBUG_UTILS_EXTENSION_NAME, names, info.enabledExtensionCount);
-    instance->surfaces = is_among(VK_KHR_SURFACE_EXTENSION_NAME, names, info.enabledExtensionCount);
+    instance->debug_utils = vk_is_among(VK_EXT_DEBUG_UTILS_EXTENSION_NAME, names, info.enabledExtensionCount);
+    instance->surfaces = vk_is_among(VK_KHR_SURFACE_EXTENSION_NAME, names, info.enabledExtensionCount);
     return VK_SUCCESS;
 }
 
@@ -97,8 +98,9 @@ pawl_status vk_instance_create(const struct instance_info *info, struct backend_
     if (!made) return vk_fail(failure, VK_ERROR_OUT_OF_HOST_MEMORY, "start");
     made->heap = info->heap;
     made->fast_paths = info->fast_paths;
-    VkResult result = open_instance(made);
-    if (result == VK_SUCCESS) result = list_adapters(made);
+    made->adopted = info->adopted;
+    VkResult result = made->adopted ? vk_adopt_adapter(made) : open_instance(made);
+    if (result == VK_SUCCESS && !made->adopted) result = list_adapters(made);
     if (result == VK_SUCCESS) {
         *instance = made;
         *adapters = made->adapters;
@@ -114,7 +116,7 @@ pawl_status vk_instance_create(const struct instance_info *info, struct backend_
 }
 
 void vk_instance_destroy(struct backend_instance *instance) {
-    if (instance->handle) vkDestroyInstance(instance->handle, NULL);
+    if (instance->handle && !instance->adopted) vkDestroyInstance(instance->handle, NULL);
     mem_free(instance->heap, instance->physicals);
     mem_free(instance->heap, instance->adapters);
     mem_free(instance->heap, instance);

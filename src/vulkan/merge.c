@@ -72,7 +72,7 @@ struct record {
 static ALWAYS_INLINE bool put_address(struct record *record, uint32_t at, const struct buffer_range *range) {
     const VkDeviceAddress address = range->buffer->address + range->offset;
     memcpy(&record->words[at], &address, sizeof address);
-    return at;
+    return at && range->buffer->address;
 }
 
 static ALWAYS_INLINE bool put_vertices(struct record *record, uint32_t at, const struct buffer_range *range) {

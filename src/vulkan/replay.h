@@ -3,6 +3,7 @@
 #define PAWL_VULKAN_REPLAY_H
 
 #include "vulkan/device.h"
+#include "vulkan/interop.h"
 #include "vulkan/pipeline.h"
 #include "vulkan/texture.h"
 
@@ -85,6 +86,14 @@ void vk_replay_marker(struct replay *r, const struct cmd *cmd); /* submit.c */
 void vk_replay_render(struct replay *r, const struct pass *pass);
 void vk_replay_compute(struct replay *r, const struct pass *pass);
 void vk_replay_copy(struct replay *r, const struct pass *pass);
+
+/* share.c: for a device that shares resources, the start and end of each submission. */
+void vk_take_shared(struct replay *r, const struct submission *submission);
+void vk_return_shared(struct replay *r, const struct submission *submission);
+void vk_replay_raw(struct replay *r, const struct pass *pass);
+struct rest vk_rest_in(const struct backend_device *device, const pawl_vulkan_state *state);
+/* Lists the program's waits or signals, and gives their count. */
+uint32_t vk_added_semaphores(const struct submission *submission, enum addition_kind kind, VkSemaphoreSubmitInfo *out);
 
 /* render.c: binds the vertex buffers in the mask. */
 void vk_bind_vertices(struct replay *r, uint32_t mask);

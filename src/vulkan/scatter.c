@@ -33,6 +33,7 @@ struct span_job {
 };
 
 bool vk_is_scattered(const struct span *span) {
+    if (UNLIKELY(!span->to->address || (span->from && !span->from->address))) return false;
     const uint64_t from = span->from ? span->from->offset + span->from_offset : 0;
     return span->size <= MAX_SPAN_BYTES && ((span->to->offset + span->to_offset) | from | span->size) % 4 == 0;
 }
@@ -87,6 +88,7 @@ struct texel_job {
 
 /* How many slices the transfer has, or 0 if the shader cannot or should not do it. */
 static uint64_t count_slices(const struct backend_device *d, const struct transfer *t, uint32_t texel_bytes) {
+    if (!t->buffer->address) return 0;
     /* The shader reads whole words, and beside the caller's memory it may read nothing. */
     if (t->buffer->imported && (texel_bytes < 4 || t->buffer->offset % 4)) return 0;
     uint64_t slices = 0, texels = 0;

@@ -86,7 +86,7 @@ static void replay_pass(struct replay *r, const struct pass *pass) {
         break;
     case PASS_RENDER: vk_replay_render(r, pass); break;
     case PASS_COMPUTE: vk_replay_compute(r, pass); break;
-    case PASS_COPY: vk_replay_copy(r, pass); break;
+    case PASS_COPY: (pass->raw ? vk_replay_raw : vk_replay_copy)(r, pass); break;
     }
     write_timestamp(r, pass->end_timestamp);
     if (labelled) vk_replay_marker(r, &(struct cmd){.kind = CMD_POP_GROUP});
@@ -97,10 +97,12 @@ static VkResult record(struct backend_device *d, struct flight *flight, const st
     struct replay r = {.device = d, .vk = &d->vk, .commands = flight->commands, .flight = flight};
     for (enum query_kind kind = QUERY_TIMESTAMP; kind <= QUERY_OCCLUSION; kind++)
         if (submission->query_counts[kind]) TRY(reset_queries(&r, kind, submission->query_counts[kind]));
+    if (d->shares_resources) vk_take_shared(&r, submission);
     for (size_t i = 0; i < submission->pass_count; i++) {
         replay_pass(&r, &submission->passes[i]);
         TRY(r.result);
     }
+    if (d->shares_resources) vk_return_shared(&r, submission);
     if (submission->present_count) vk_record_presents(&r, submission);
     vk_order_host(&r);
     return d->vk.EndCommandBuffer(flight->commands);
@@ -108,18 +110,24 @@ static VkResult record(struct backend_device *d, struct flight *flight, const st
 
 static VkResult enqueue(struct backend_device *d, VkCommandBuffer commands, const struct submission *submission) {
     const VkCommandBufferSubmitInfo work = {TYPE(COMMAND_BUFFER_SUBMIT_INFO), .commandBuffer = commands};
-    VkSemaphoreSubmitInfo waits[PAWL_MAX_FRAME_SURFACES], signals[1 + PAWL_MAX_FRAME_SURFACES];
+    enum { MOST = PAWL_MAX_FRAME_SURFACES + PAWL_MAX_FRAME_SEMAPHORES };
+    VkSemaphoreSubmitInfo waits[MOST], signals[1 + MOST];
+    uint32_t wait_count = submission->present_count, signal_count = 1 + submission->present_count;
     vk_present_semaphores(submission, waits, signals + 1);
+    wait_count += vk_added_semaphores(submission, ADD_WAIT, waits + wait_count);
+    signal_count += vk_added_semaphores(submission, ADD_SIGNAL, signals + signal_count);
     signals[0] = (VkSemaphoreSubmitInfo){TYPE(SEMAPHORE_SUBMIT_INFO), .semaphore = d->timeline, .value = d->serial,
                                          .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT};
     const VkSubmitInfo2 info = {TYPE(SUBMIT_INFO_2),
                                 .commandBufferInfoCount = commands != NULL,
                                 .pCommandBufferInfos = &work,
-                                .waitSemaphoreInfoCount = submission->present_count,
+                                .waitSemaphoreInfoCount = wait_count,
                                 .pWaitSemaphoreInfos = waits,
-                                .signalSemaphoreInfoCount = 1 + submission->present_count,
+                                .signalSemaphoreInfoCount = signal_count,
                                 .pSignalSemaphoreInfos = signals};
-    return d->vk.QueueSubmit2(d->queue, 1, &info, VK_NULL_HANDLE);
+    TRY(vk_queue_submit(d, &info));
+    d->enqueued = d->serial;
+    return VK_SUCCESS;
 }
 
 pawl_status vk_submit(struct backend_device *d, const struct submission *submission, struct failure *failure) {
@@ -154,7 +162,7 @@ pawl_status vk_wait(struct backend_device *d, uint64_t serial, uint64_t timeout,
     /* Some drivers release a lost device's waiters by raising its timelines to the top. */
     if (result >= 0 && reached > d->serial) result = VK_ERROR_DEVICE_LOST;
     if (UNLIKELY(result < 0)) {
-        vkQueueWaitIdle(d->queue); /* the core goes on to destroy what running work may use */
+        vk_queue_drain(d); /* the core goes on to destroy what running work may use */
         return vk_fail(failure, result, "wait for a frame");
     }
     if (reached > d->completed) settle(d, reached);

@@ -27,14 +27,14 @@ static void give_up_held(const struct backend_device *d, struct swapchain *c) {
     if (!c->handle || c->held == NO_IMAGE) return;
     const VkSemaphoreSubmitInfo wait = wait_for_held(c);
     const VkSubmitInfo2 info = {TYPE(SUBMIT_INFO_2), .waitSemaphoreInfoCount = 1, .pWaitSemaphoreInfos = &wait};
-    d->vk.QueueSubmit2(d->queue, 1, &info, VK_NULL_HANDLE); /* a loss shows at the next wait */
+    vk_queue_submit(d, &info); /* a loss shows at the next wait */
     c->held = NO_IMAGE;
 }
 
 void vk_swapchains_destroy(struct backend_device *d, struct backend_surface *s) {
     if (!s->current.handle && !s->retired_count) return;
     give_up_held(d, &s->current);
-    vkQueueWaitIdle(d->queue);
+    vk_queue_drain(d);
     destroy_retired(d, s);
     if (s->current.handle) destroy_swapchain(d, &s->current);
 }
@@ -57,7 +57,7 @@ VkResult vk_swapchain_replace(struct backend_device *d, struct backend_surface *
     if (s->current.handle) {
         give_up_held(d, &s->current);
         if (s->retired_count == MAX_RETIRED) {
-            TRY(vkQueueWaitIdle(d->queue));
+            TRY(vk_queue_drain(d));
             destroy_retired(d, s);
         }
         info.oldSwapchain = s->current.handle;
@@ -134,7 +134,7 @@ void vk_present(struct backend_device *d, const struct submission *submission) {
         const VkPresentInfoKHR info = {
             TYPE(PRESENT_INFO_KHR), .waitSemaphoreCount = 1,   .pWaitSemaphores = &c->drawn[c->held],
             .swapchainCount = 1,    .pSwapchains = &c->handle, .pImageIndices = &c->held};
-        const VkResult result = vkQueuePresentKHR(d->queue, &info);
+        const VkResult result = vk_queue_present(d, &info);
         note_health(s, result);
         if (result == VK_SUCCESS) c->was_optimal = true;
         if (s->retired_count && !s->retired_until && c->presented & bit(c->held)) s->retired_until = submission->serial;

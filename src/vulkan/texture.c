@@ -134,7 +134,8 @@ struct backend_texture *vk_texture_wrap(struct backend_device *d, VkImage image,
 
 void vk_texture_destroy(struct backend_device *d, struct backend_texture *t) {
     if (t->alias) vk_view_destroy(d, t->alias);
-    if (!t->in_swapchain) vkDestroyImage(d->handle, t->handle, NULL);
+    if (!t->in_swapchain && !t->borrowed) vkDestroyImage(d->handle, t->handle, NULL);
+    if (t->given) vkFreeMemory(d->handle, t->given, NULL);
     vmaFreeMemory(d->allocator, t->allocation);
     slab_give(d, SLAB_TEXTURES, t);
 }
@@ -142,6 +143,10 @@ void vk_texture_destroy(struct backend_device *d, struct backend_texture *t) {
 /* A twin may lack some of the image's usage, as sRGB formats lack storage. With none left it is only copied. */
 pawl_status vk_view_create(struct backend_device *d, struct backend_texture *texture, const struct view_info *info,
                            struct backend_view **view, struct failure *failure) {
+    if (texture->lacks_twin && info->format != texture->format)
+        return backend_fail(failure, PAWL_ERROR_UNSUPPORTED,
+                            "The image was made without VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT, or does not list %s",
+                            formats[info->format].name);
     const VkImageViewUsageCreateInfo usage = {
         TYPE(IMAGE_VIEW_USAGE_CREATE_INFO),
         .usage = vk_image_usage(info->format, info->usage & d->format_caps[info->format].usage)};

@@ -19,11 +19,15 @@ struct backend_texture {
     bool has_layout;
     bool is_3d;
     bool in_swapchain; /* which owns the image */
+    bool borrowed;     /* the program owns it */
+    bool lacks_twin;   /* it was made without views in its twin format */
+    struct rest rest;
     pawl_format format;
     pawl_format alias_format; /* an integer one of the same size, in which it can be stored to; or NONE */
     uint32_t width, height, layers;
     struct backend_view *alias; /* of its first level, made on first need */
     VmaAllocation allocation;
+    VkDeviceMemory given;         /* by the program, along with the image */
     struct backend_texture *next; /* in a flight's list of old textures */
 };
 

@@ -6,6 +6,7 @@ pawl_add_test(vulkan_enums enums.cpp ../../src/vulkan/convert.c ../../src/format
 target_include_directories(test_vulkan_enums PRIVATE ../../src ../../include)
 
 # These make their own devices, one for each way of taking the fast paths.
-pawl_add_test(vulkan_paths barriers.c buffers.c copies.c guards.c merging.c modes.c GPU BACKENDS vulkan ONCE)
+pawl_add_test(vulkan_paths adopting.c barriers.c buffers.c copies.c guards.c merging.c modes.c own.c sharing.c
+              LIBRARIES Vulkan::Vulkan GPU BACKENDS vulkan ONCE)
 file(GLOB shaders CONFIGURE_DEPENDS shaders/*)
 pawl_add_shaders(test_vulkan_paths ${shaders})

@@ -1,0 +1,305 @@
+/* <pawl/vulkan.h> */
+#include "core/frame.h"
+#include "core/interop.h"
+#include "vulkan/interop.h"
+
+/* ---- Devices ---- */
+
+static pawl_status report_device(const char *call, pawl_status status, const struct failure *failure) {
+    CHECK(call, NULL, status != PAWL_ERROR_UNSUPPORTED, VULKAN_DEVICE, "%s.", failure->text);
+    return status == PAWL_OK ? PAWL_OK : report_failure(call, NULL, NULL, NULL, status, failure);
+}
+
+static pawl_status list_features(const char *call, VkPhysicalDevice physical, bool all,
+                                 pawl_vulkan_features *features) {
+    CHECK_POINTER(call, NULL, physical);
+    CHECK_POINTER(call, NULL, features);
+    struct failure failure;
+    return report_device(call, vk_list_features(physical, all, features, &failure), &failure);
+}
+
+pawl_status pawl_vulkan_needs(VkPhysicalDevice physical, pawl_vulkan_features *features) {
+    return list_features(__func__, physical, false, features);
+}
+
+pawl_status pawl_vulkan_wants(VkPhysicalDevice physical, pawl_vulkan_features *features) {
+    return list_features(__func__, physical, true, features);
+}
+
+static pawl_status check_device(const char *call, const pawl_vulkan_device_desc *vulkan) {
+    CHECK_POINTER(call, NULL, vulkan);
+    CHECK_POINTER(call, NULL, vulkan->handles.instance);
+    CHECK_POINTER(call, NULL, vulkan->handles.physical);
+    CHECK_POINTER(call, NULL, vulkan->handles.device);
+    CHECK_POINTER(call, NULL, vulkan->handles.queue);
+    CHECK_POINTER(call, NULL, vulkan->instance_info);
+    CHECK_POINTER(call, NULL, vulkan->device_info);
+    CHECK(call, NULL, !vulkan->lock_queue == !vulkan->unlock_queue, ARGUMENT_NULL,
+          "only one of `lock_queue` and `unlock_queue` is set.");
+    struct failure failure;
+    return report_device(call, vk_check_adoption(vulkan, &failure), &failure);
+}
+
+pawl_device pawl_vulkan_adopt(const pawl_vulkan_device_desc *vulkan, const pawl_device_desc *desc) {
+    if (check_device(__func__, vulkan) != PAWL_OK) return (pawl_device){0};
+    return interop_adopt(__func__, PAWL_BACKEND_VULKAN, vulkan, desc);
+}
+
+pawl_vulkan_handles pawl_vulkan_device(pawl_device device) {
+    struct backend_device *d = NULL;
+    return interop_device(__func__, PAWL_BACKEND_VULKAN, device, &d) == PAWL_OK ? vk_handles(d)
+                                                                                : (pawl_vulkan_handles){0};
+}
+
+/* ---- States ---- */
+
+/* Layouts that pawl does not know are the program's to get right. */
+static bool layout_fits(VkImageLayout layout, const pawl_texture_desc *desc) {
+    switch (layout) {
+    case VK_IMAGE_LAYOUT_PREINITIALIZED: return false;
+    case VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL: return desc->usage & PAWL_TEXTURE_SAMPLED;
+    case VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL: return is_color(desc->format) && desc->usage & PAWL_TEXTURE_TARGET;
+    case VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL:
+    case VK_IMAGE_LAYOUT_DEPTH_STENCIL_READ_ONLY_OPTIMAL: return !is_color(desc->format);
+    default: return true;
+    }
+}
+
+/* `texture` is NULL for a buffer. */
+static pawl_status check_state(const char *call, struct frame *f, const struct backend_device *d, const char *label,
+                               const pawl_texture_desc *texture, const pawl_vulkan_state *state) {
+    CHECK(call, f, !state->transfers || vk_has_family(d, state->queue_family), VULKAN_STATE,
+          "\"%s\" is said to belong to queue family %" PRIu32 ", which the GPU lacks.", label, state->queue_family);
+    CHECK(call, f, state->transfers || !state->queue_family, VULKAN_STATE,
+          "\"%s\" has the `queue_family` %" PRIu32 ", but not `transfers`.", label, state->queue_family);
+    CHECK(call, f, texture || (!state->layout && !state->undefined), VULKAN_STATE, "buffer \"%s\" has no layout.",
+          label);
+    CHECK(call, f, !texture || layout_fits(state->layout, texture), VULKAN_STATE,
+          "the format or usage of texture \"%s\" rules out layout %d.", label, (int)state->layout);
+    return PAWL_OK;
+}
+
+static pawl_status check_sharing(const char *call, const char *label, VkSharingMode mode,
+                                 const pawl_vulkan_state *state) {
+    CHECK(call, NULL, mode == VK_SHARING_MODE_EXCLUSIVE || !state->transfers, VULKAN_STATE,
+          "\"%s\" is shared concurrently, so it has no ownership to transfer.", label);
+    return PAWL_OK;
+}
+
+/* ---- Textures ---- */
+
+static pawl_status check_image(const char *call, const char *label, const VkImageCreateInfo *info) {
+    const VkImageCreateFlags refused = VK_IMAGE_CREATE_SPARSE_BINDING_BIT | VK_IMAGE_CREATE_PROTECTED_BIT;
+    CHECK(call, NULL, info->imageType == VK_IMAGE_TYPE_2D || info->imageType == VK_IMAGE_TYPE_3D, VULKAN_RESOURCE,
+          "image \"%s\" is neither 2D nor 3D.", label);
+    CHECK(call, NULL, info->tiling == VK_IMAGE_TILING_OPTIMAL, VULKAN_RESOURCE,
+          "image \"%s\" lacks VK_IMAGE_TILING_OPTIMAL.", label);
+    CHECK(call, NULL, !(info->flags & refused), VULKAN_RESOURCE, "image \"%s\" is sparse or protected.", label);
+    CHECK(call, NULL, has_all(info->usage, VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT),
+          VULKAN_RESOURCE, "image \"%s\" lacks VK_IMAGE_USAGE_TRANSFER_SRC_BIT or _DST_BIT.", label);
+    const bool counted = info->extent.depth && info->arrayLayers && info->samples && info->mipLevels;
+    CHECK(call, NULL, counted && info->mipLevels != PAWL_ALL_LEVELS, TEXTURE_SIZE,
+          "image \"%s\" has a depth, or a count of layers, levels or samples, that Vulkan does not make.", label);
+    return PAWL_OK;
+}
+
+static pawl_texture_kind kind_of(const struct device *d, const VkImageCreateInfo *info) {
+    if (info->imageType == VK_IMAGE_TYPE_3D) return PAWL_TEXTURE_3D;
+    const bool cubes = info->flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT && info->arrayLayers % 6 == 0;
+    if (cubes && info->arrayLayers == 6) return PAWL_TEXTURE_CUBE;
+    if (cubes && d->adapter.is.features & PAWL_FEATURE_CUBE_ARRAYS) return PAWL_TEXTURE_CUBE_ARRAY;
+    return info->arrayLayers > 1 ? PAWL_TEXTURE_2D_ARRAY : PAWL_TEXTURE_2D;
+}
+
+static pawl_texture_usage usage_of(const VkImageCreateInfo *info) {
+    const VkImageUsageFlags target = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
+    pawl_texture_usage usage = 0;
+    if (info->usage & VK_IMAGE_USAGE_SAMPLED_BIT) usage |= PAWL_TEXTURE_SAMPLED;
+    if (info->usage & VK_IMAGE_USAGE_STORAGE_BIT && info->samples == 1) usage |= PAWL_TEXTURE_STORAGE;
+    if (info->usage & target && info->imageType == VK_IMAGE_TYPE_2D) usage |= PAWL_TEXTURE_TARGET;
+    return usage;
+}
+
+static pawl_status describe_texture(const char *call, pawl_device device, const pawl_vulkan_texture_desc *desc,
+                                    pawl_texture_desc *out) {
+    struct backend_device *native = NULL;
+    TRY(interop_device(call, PAWL_BACKEND_VULKAN, device, &native));
+    CHECK_POINTER(call, NULL, desc);
+    CHECK_POINTER(call, NULL, desc->image);
+    const struct device *d = find_device(device);
+    const VkImageCreateInfo *info = &desc->info;
+    const char *label = label_or_none(desc->label);
+    TRY(check_image(call, label, info));
+    *out = (pawl_texture_desc){.label = desc->label,
+                               .kind = kind_of(d, info),
+                               .format = vk_format_of(native, info->format),
+                               .width = info->extent.width,
+                               .height = info->extent.height,
+                               .depth = info->imageType == VK_IMAGE_TYPE_3D ? info->extent.depth : info->arrayLayers,
+                               .levels = info->mipLevels,
+                               .samples = info->samples};
+    CHECK(call, NULL, out->format, TEXTURE_FORMAT, "image \"%s\" has VkFormat %d, which pawl or the device lacks.",
+          label, (int)info->format);
+    out->usage = usage_of(info) & d->caps.formats[out->format].usage;
+    CHECK(call, NULL, out->usage, TEXTURE_USAGE, "image \"%s\" has none of the usages that pawl can use.", label);
+    TRY(check_sharing(call, label, info->sharingMode, &desc->state));
+    return check_state(call, NULL, native, label, out, &desc->state);
+}
+
+pawl_texture pawl_vulkan_wrap_texture(pawl_device device, const pawl_vulkan_texture_desc *desc) {
+    pawl_texture_desc described;
+    if (describe_texture(__func__, device, desc, &described) != PAWL_OK) return (pawl_texture){0};
+    const struct wrapping how = {PAWL_BACKEND_VULKAN, desc, desc->ownership};
+    struct backend_texture *t = NULL;
+    const pawl_texture texture = interop_wrap_texture(__func__, device, &described, &how, &t);
+    if (t && desc->ownership.owned) vk_own_texture(t, desc->memory);
+    return texture;
+}
+
+/* Sharing starts before the core submits the first contents, so that a barrier follows those. */
+static const struct backend_device *start_sharing(const struct object *object) {
+    if (!object || object->device->backend->id != PAWL_BACKEND_VULKAN) return NULL;
+    vk_start_sharing(object->device->native);
+    return object->device->native;
+}
+
+pawl_vulkan_image pawl_vulkan_texture(pawl_texture texture) {
+    const struct backend_device *d = start_sharing(find_object(TYPE_TEXTURE, texture.id));
+    struct backend_texture *t = NULL;
+    return interop_share_texture(__func__, PAWL_BACKEND_VULKAN, texture, &t) == PAWL_OK ? vk_image_of(d, t)
+                                                                                        : (pawl_vulkan_image){0};
+}
+
+/* ---- Buffers ---- */
+
+static pawl_status describe_buffer(const char *call, pawl_device device, const pawl_vulkan_buffer_desc *desc,
+                                   pawl_buffer_desc *out) {
+    struct backend_device *native = NULL;
+    TRY(interop_device(call, PAWL_BACKEND_VULKAN, device, &native));
+    CHECK_POINTER(call, NULL, desc);
+    CHECK_POINTER(call, NULL, desc->buffer);
+    const VkBufferCreateInfo *info = &desc->info;
+    const char *label = label_or_none(desc->label);
+    CHECK(call, NULL, !(info->flags & (VK_BUFFER_CREATE_SPARSE_BINDING_BIT | VK_BUFFER_CREATE_PROTECTED_BIT)),
+          VULKAN_RESOURCE, "buffer \"%s\" is sparse or protected.", label);
+    CHECK(call, NULL, has_all(info->usage, VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT),
+          VULKAN_RESOURCE, "buffer \"%s\" lacks VK_BUFFER_USAGE_TRANSFER_SRC_BIT or _DST_BIT.", label);
+    CHECK(call, NULL, info->size % 4 == 0, VULKAN_RESOURCE, "buffer \"%s\" has %" PRIu64 " bytes, and not whole words.",
+          label, (uint64_t)info->size);
+    *out = (pawl_buffer_desc){.label = desc->label, .size = info->size};
+    if (info->usage & VK_BUFFER_USAGE_VERTEX_BUFFER_BIT) out->usage |= PAWL_BUFFER_VERTEX;
+    if (info->usage & VK_BUFFER_USAGE_INDEX_BUFFER_BIT) out->usage |= PAWL_BUFFER_INDEX;
+    if (info->usage & VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT) out->usage |= PAWL_BUFFER_UNIFORM;
+    if (info->usage & VK_BUFFER_USAGE_STORAGE_BUFFER_BIT) out->usage |= PAWL_BUFFER_STORAGE;
+    /* A shader checks indirect arguments before they are used. */
+    if (has_all(info->usage, VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT))
+        out->usage |= PAWL_BUFFER_INDIRECT;
+    TRY(check_sharing(call, label, info->sharingMode, &desc->state));
+    return check_state(call, NULL, native, label, NULL, &desc->state);
+}
+
+pawl_buffer pawl_vulkan_wrap_buffer(pawl_device device, const pawl_vulkan_buffer_desc *desc) {
+    pawl_buffer_desc described;
+    if (describe_buffer(__func__, device, desc, &described) != PAWL_OK) return (pawl_buffer){0};
+    const struct wrapping how = {PAWL_BACKEND_VULKAN, desc, desc->ownership};
+    struct backend_buffer *b = NULL;
+    const pawl_buffer buffer = interop_wrap_buffer(__func__, device, &described, &how, &b);
+    if (b && desc->ownership.owned) vk_own_buffer(b, desc->memory);
+    return buffer;
+}
+
+pawl_vulkan_range pawl_vulkan_buffer(pawl_buffer buffer) {
+    start_sharing(find_object(TYPE_BUFFER, buffer.id));
+    struct backend_buffer *b = NULL;
+    return interop_share_buffer(__func__, PAWL_BACKEND_VULKAN, buffer, &b) == PAWL_OK ? vk_range_of(b)
+                                                                                      : (pawl_vulkan_range){0};
+}
+
+/* ---- Frames ---- */
+
+static void call_back(void (*record)(void), void *commands, void *user) {
+    ((pawl_vulkan_commands_fn *)record)(commands, user);
+}
+
+pawl_status pawl_vulkan_commands(pawl_frame frame, pawl_vulkan_commands_fn *record, const pawl_raw_desc *desc) {
+    return interop_commands(__func__, PAWL_BACKEND_VULKAN, frame, call_back, (void (*)(void))record, desc);
+}
+
+/* Attaching comes before checking: it finds the frame to be Vulkan's, and one that fails a check is spoiled anyway. */
+static pawl_status attach(const char *call, pawl_frame frame, const struct addition *addition, struct frame **f) {
+    TRY(interop_attach(call, PAWL_BACKEND_VULKAN, frame, (struct frame_extra){.data = addition}, sizeof *addition));
+    return find_frame(call, frame, f);
+}
+
+static void record_nothing(VkCommandBuffer commands, void *user) {
+    (void)commands;
+    (void)user;
+}
+
+static pawl_status check_handover(const char *call, struct frame *f, const struct addition *a, const char *label,
+                                  const pawl_texture_desc *texture) {
+    TRY(check_state(call, f, device_of(f)->native, label, texture, &a->before));
+    TRY(check_state(call, f, device_of(f)->native, label, texture, &a->after));
+    CHECK(call, f, !a->after.undefined && (!a->before.undefined || vk_is_wrapped(a->texture)), VULKAN_STATE,
+          "texture \"%s\" can be undefined only if it is wrapped, and only before the frame.", label);
+    for (const struct frame_extra *extra = f->extras->next; extra; extra = extra->next) {
+        const struct addition *other = extra->data;
+        CHECK(call, f, other->buffer != a->buffer || other->texture != a->texture, VULKAN_STATE,
+              "the frame already hands over \"%s\".", label);
+    }
+    return PAWL_OK;
+}
+
+pawl_status pawl_vulkan_hand_over(pawl_frame frame, const pawl_vulkan_handover_desc *handover) {
+    struct frame *f = NULL;
+    TRY(find_frame(__func__, frame, &f));
+    CHECK_POINTER(__func__, f, handover);
+    /* As the use of a pass, the resource is checked, kept alive and given its contents. */
+    const pawl_raw_use use = {.buffer = handover->buffer, .texture = handover->texture};
+    TRY(interop_commands(__func__, PAWL_BACKEND_VULKAN, frame, call_back, (void (*)(void))record_nothing,
+                         &(pawl_raw_desc){.label = "pawl hand-over", .uses = &use, .use_count = 1}));
+    const struct texture *t = use.texture.id ? find_texture(device_of(f), use.texture)->root : NULL;
+    const struct buffer *b = t ? NULL : find_buffer(device_of(f), use.buffer);
+    CHECK(__func__, f, !t || !t->surface, VULKAN_STATE, "texture \"%s\" is a surface's.", label_of(t));
+    const struct addition addition = {.kind = ADD_HANDOVER,
+                                      .buffer = b ? b->native : NULL,
+                                      .texture = t ? t->native : NULL,
+                                      .before = handover->before,
+                                      .after = handover->after};
+    vk_start_sharing(device_of(f)->native);
+    TRY(attach(__func__, frame, &addition, &f));
+    return check_handover(__func__, f, &addition, t ? label_of(t) : label_of(b), t ? &t->desc : NULL);
+}
+
+static pawl_status add_semaphore(const char *call, pawl_frame frame, enum addition_kind kind, VkSemaphore timeline,
+                                 uint64_t value) {
+    struct frame *f = NULL;
+    TRY(attach(call, frame, &(struct addition){.kind = kind, .semaphore = timeline, .value = value}, &f));
+    CHECK_POINTER(call, f, timeline);
+    uint32_t count = 1;
+    for (const struct frame_extra *extra = f->extras->next; extra; extra = extra->next) {
+        const struct addition *other = extra->data;
+        count += other->kind == kind;
+        if (other->semaphore != timeline || (kind == ADD_WAIT && other->kind == ADD_WAIT)) continue;
+        CHECK(call, f, other->kind != kind, VULKAN_SEMAPHORE, "the frame already signals this semaphore.");
+        const uint64_t awaited = kind == ADD_WAIT ? value : other->value;
+        const uint64_t signalled = kind == ADD_WAIT ? other->value : value;
+        CHECK(call, f, awaited < signalled, VULKAN_SEMAPHORE,
+              "the frame would wait for %" PRIu64 " and then signal %" PRIu64 ".", awaited, signalled);
+    }
+    CHECK(call, f, count <= PAWL_MAX_FRAME_SEMAPHORES, LIMIT_PASSED, "the frame already has %d such semaphores.",
+          PAWL_MAX_FRAME_SEMAPHORES);
+    if (kind == ADD_WAIT) return PAWL_OK;
+    const uint64_t reached = vk_timeline_value(device_of(f)->native, timeline);
+    CHECK(call, f, value > reached, VULKAN_SEMAPHORE,
+          "the semaphore is at %" PRIu64 ", and cannot rise to %" PRIu64 ".", reached, value);
+    return PAWL_OK;
+}
+
+pawl_status pawl_vulkan_wait(pawl_frame frame, VkSemaphore timeline, uint64_t value) {
+    return add_semaphore(__func__, frame, ADD_WAIT, timeline, value);
+}
+
+pawl_status pawl_vulkan_signal(pawl_frame frame, VkSemaphore timeline, uint64_t value) {
+    return add_semaphore(__func__, frame, ADD_SIGNAL, timeline, value);
+}
