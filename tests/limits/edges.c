@@ -1,7 +1,12 @@
-/* The limits that take much to reach: each can be reached, and one more is refused. */
+/* The device's limits: each can be reached, and what is past it is refused. */
 #include "api/common.h"
 #include "limits/usage.h"
 #include "support/system.h"
+
+#include "cover.vert.h"
+#include "outputs.frag.h"
+#include "paint.frag.h"
+#include "unwritten.vert.h"
 
 static uint32_t limit_of(pawl_device gpu, pawl_limit limit) { return (uint32_t)pawl_device_limit(gpu, limit); }
 
@@ -66,6 +71,23 @@ FRESH_TEST(buffers_over_host_memory_outnumber_the_drivers_allocations) {
     IN_COPY(pawl_copy_buffer(pass, large, 0, buffers[COUNT - 1], 0, 4),
             pawl_copy_buffer(pass, large, 4, buffers[1], 0, 4));
     assert_buffer(large, ((uint32_t[]){COUNT - 1, 1}), 8);
+}
+
+TEST(storage_that_is_only_read_needs_no_feature_for_writing) {
+    const float corners[3][4] = {{-1, -1, 0, 1}, {3, -1, 0, 1}, {-1, 3, 0, 1}};
+    const pawl_buffer buffer = make_buffer(gpu, PAWL_BUFFER_STORAGE, corners, sizeof corners);
+    const pawl_texture target = make_target(gpu, RGBA8, 1, 1);
+    IN_RENDER(target, pawl_bind_buffer(pass, 4, buffer, 0, PAWL_WHOLE),
+              paint(pass, make_pipeline(gpu, &unwritten_vert, &paint_frag, NULL), RED));
+    assert_texture_is(target, RED);
+}
+
+/* The validation layer objects if the driver is given too many. */
+TEST(fragment_shader_with_more_outputs_than_the_driver_allows_is_refused) {
+    need_features(gpu, PAWL_FEATURE_FRAGMENT_WRITES);
+    const pawl_pipeline pipeline = new_pipeline(.vertex = make_shader(gpu, &cover_vert),
+                                                .fragment = make_shader(gpu, &outputs_frag), .colors[0] = {RGBA8});
+    assert_int_equal(take_errors("driver.unsupported"), !pipeline.id);
 }
 
 PLAIN_TEST(process_takes_devices_to_its_limit) {
