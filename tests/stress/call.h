@@ -5,11 +5,11 @@
 
 #include "stress/program.h"
 
-#define HANDLE_TYPES(X)                                                                                         \
-    X(device)                                                                                                   \
-    X(frame)                                                                                                    \
-    X(pass) X(buffer) X(texture) X(sampler) X(shader) X(pipeline) X(fence) X(ticket) X(ring) X(watch) X(bundle) \
-        X(surface)
+#define HANDLE_TYPES(X) \
+    X(device)           \
+    X(frame)            \
+    X(pass)             \
+    X(buffer) X(texture) X(sampler) X(shader) X(pipeline) X(fence) X(ticket) X(ring) X(watch) X(bundle) X(surface)
 
 enum kind {
 #define X(type) KIND_##type,

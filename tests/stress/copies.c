@@ -24,7 +24,7 @@ static uint64_t size_or_whole(struct range range) {
 }
 
 /* They come in runs, so that they overlap within a batch. */
-static uint32_t run_length(void) { return between(1, ONE_OF(1, 1, 4, 24)); }
+static uint32_t run_length(void) { return repeats(between(1, ONE_OF(1, 1, 4, 24))); }
 
 void op_write_buffer(void) {
     struct buffer *b = some_buffer((struct buffer_wish){.without = PAWL_BUFFER_MAP_WRITE});

@@ -82,5 +82,5 @@ void op_dispatch(void) {
     if (f) draw_unbound(f);
     if (!f || !bind_pipeline(f)) return;
     draw_unbound(f);
-    for (uint32_t left = ONE_OF(1, 1, 2, 6); left; left--) dispatch(f, (uint32_t)choose());
+    for (uint32_t left = repeats(ONE_OF(1, 1, 2, 6)); left; left--) dispatch(f, (uint32_t)choose());
 }

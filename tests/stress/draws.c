@@ -88,7 +88,7 @@ void draw_some(struct frame *f) {
     draw_unbound(f);
     const bool indexed = one_in(2), can_be_indirect = has_feature(PAWL_FEATURE_INDIRECT_FIRST_INSTANCE);
     const uint32_t slots = f->bound.recipe->slots | (indexed ? 1u << SLOT_INDICES : 0), changing = (uint32_t)choose();
-    for (uint32_t left = ONE_OF(1, 1, 2, 4, 14); left; left--) {
+    for (uint32_t left = repeats(ONE_OF(1, 1, 2, 4, 14)); left; left--) {
         SIDE_CHOICES;
         struct effect effect = {.apply = apply_draws, .numbers = {indexed}};
         if (!bind_slots(f, slots, one_in(2) ? changing : changing & (uint32_t)choose())) continue;
@@ -114,7 +114,7 @@ static struct frame *record_bundle(enum layout layout) {
     struct frame *bundle = born(KIND_bundle, sizeof *bundle, 0);
     pass_began(bundle, RENDER_PASS);
     bundle->layout = layout;
-    for (uint32_t left = below(4); left; left--) draw_some(bundle);
+    for (uint32_t left = repeats(below(4)); left; left--) draw_some(bundle);
     do {
         if (one_in(16)) CALL(bundle, pawl_pass_end, PASS(bundle));
         else if (CALL(bundle, pawl_bundle_end, PASS(bundle))) bundle->is.id = outcome.value;

@@ -69,7 +69,7 @@ static void search(void) {
 
 static time_t shrink_deadline;
 
-/* Leaves out ever shorter runs of steps, until a trial fails. */
+/* Leaves out ever shorter runs of steps, and then the repeats within each, until a trial fails. */
 static void try_shorter(void) {
     REQUIRE(freopen("/dev/null", "w", stdout) && freopen("/dev/null", "w", stderr));
     const struct program *failing = &shared->failing;
@@ -80,6 +80,12 @@ static void try_shorter(void) {
                 if (i - shared->at >= shared->length) shared->trial.steps[shared->trial.count++] = failing->steps[i];
             run_guarded(&shared->trial);
         }
+    }
+    for (; shared->at < failing->count && time(NULL) < shrink_deadline; shared->at++) {
+        if (failing->steps[shared->at].manner & BRIEF) continue;
+        shared->trial = *failing;
+        shared->trial.steps[shared->at].manner |= BRIEF;
+        run_guarded(&shared->trial);
     }
     _exit(0);
 }
@@ -113,7 +119,7 @@ static void report_failure(void) {
     counts->calls = 0;
     if (succeeds(replay)) fputs("That passes on a new device: the failure needs earlier programs, or luck.\n", stderr);
     else
-        fprintf(stderr, "FAILED: seed %" PRIu64 ", shrunk to %zu steps and %" PRIu64 " calls.\n", limits.seed + passed,
+        fprintf(stderr, "\nFAILED: seed %" PRIu64 ", shrunk to %zu steps and %" PRIu64 " calls.\n", limits.seed + passed,
                 shared->failing.count, counts->calls);
 }
 

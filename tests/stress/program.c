@@ -16,7 +16,7 @@ struct counts *counts = &(struct counts){0};
 
 static struct choices {
     uint64_t state, misuse_state;
-    bool may_misuse;
+    bool may_misuse, brief;
 } choices;
 
 uint64_t scramble(uint64_t value) {
@@ -27,6 +27,8 @@ uint64_t scramble(uint64_t value) {
 
 uint64_t choose(void) { return scramble(++choices.state); }
 uint64_t choose_misuse(void) { return scramble(++choices.misuse_state); }
+
+uint32_t repeats(uint32_t times) { return choices.brief ? MIN(times, 1) : times; }
 
 uint64_t fork_choices(void) {
     const uint64_t resumed = ++choices.state;
@@ -44,13 +46,14 @@ bool dare(uint32_t odds) {
 
 void behave(void) { choices.may_misuse = false; }
 
-static void seed_choices(uint64_t seed, bool may_misuse) {
-    choices = (struct choices){scramble(seed), scramble(~seed), may_misuse && !settings.valid_only};
+static void seed_choices(uint64_t seed, uint32_t manner) {
+    choices =
+        (struct choices){scramble(seed), scramble(~seed), manner & MISUSES && !settings.valid_only, manner & BRIEF};
 }
 
 /* Each program has a mix of its own, so that some dwell on what an even mix would seldom line up. */
 void generate_program(uint64_t seed, struct program *program) {
-    seed_choices(seed, false);
+    seed_choices(seed, 0);
     uint32_t ends[COUNT(operations)], total = 0;
     for (size_t i = 0; i < COUNT(operations); i++) {
         const uint32_t boost = ONE_OF(1, 1, 1, 4);
@@ -60,7 +63,7 @@ void generate_program(uint64_t seed, struct program *program) {
     program->count = between(20, MAX_STEPS);
     for (struct step *step = program->steps; step < program->steps + program->count; step++) {
         const uint32_t lot = below(total), step_seed = (uint32_t)choose();
-        *step = (struct step){.misuses = one_in(misuse_odds)};
+        *step = (struct step){.manner = one_in(misuse_odds) ? MISUSES : 0};
         while (lot >= ends[step->operation]) step->operation++;
         memcpy(step->seed, &step_seed, sizeof step->seed);
     }
@@ -72,12 +75,12 @@ void run_program(const struct program *program) {
         uint32_t seed;
         memcpy(&seed, step->seed, sizeof seed);
         counts->steps_begun++;
-        seed_choices(~(uint64_t)seed, false);
+        seed_choices(~(uint64_t)seed, 0);
         renew_device();
-        seed_choices(seed, step->misuses & 1);
+        seed_choices(seed, step->manner);
         operations[step->operation % COUNT(operations)].run();
     }
-    seed_choices(0, false);
+    seed_choices(0, 0);
     finish_world();
     counts->programs++;
 }
@@ -85,7 +88,7 @@ void run_program(const struct program *program) {
 void run_nested_steps(uint64_t seed) {
     const struct choices outer = choices;
     for (uint64_t left = seed % 4; left; left--) {
-        seed_choices(seed + left, seed / 4 % 4 == 0);
+        seed_choices(seed + left, seed / 4 % 4 ? 0 : MISUSES);
         const struct operation *operation = &operations[below(COUNT(operations))];
         if (operation->rarity < 16 || one_in(operation->rarity)) operation->run();
     }

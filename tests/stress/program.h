@@ -61,9 +61,14 @@
 OPERATIONS(X)
 #undef X
 
+enum {
+    MISUSES = 1 << 0, /* it may get one thing wrong */
+    BRIEF = 1 << 1,   /* it repeats nothing */
+};
+
 struct step {
     uint8_t operation;
-    uint8_t misuses; /* if odd, the step may get one thing wrong */
+    uint8_t manner;
     uint8_t seed[4];
 };
 
@@ -103,6 +108,9 @@ static inline uint32_t below(uint64_t bound) { return (uint32_t)(choose() % boun
 static inline uint32_t between(uint32_t low, uint64_t high) { return low + below(high - low + 1); }
 static inline bool one_in(uint32_t odds) { return below(odds) == 0; }
 #define ONE_OF(...) ((const uint32_t[]){__VA_ARGS__}[below(sizeof((const uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t))])
+
+/* How many times to do something: `times`, unless the step is brief. */
+uint32_t repeats(uint32_t times);
 
 /* Choices made from here to the end of the block do not shift those after it, which helps shrinking. */
 uint64_t fork_choices(void);

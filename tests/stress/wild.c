@@ -180,7 +180,7 @@ static void draw_somehow(struct frame *f) {
     CALL(NULL, pawl_pipeline_destroy, pipeline);
     CALL(f, pawl_set_stencil_reference, PASS(f), (uint8_t)choose());
     CALL(f, pawl_set_blend_constant, PASS(f), ((pawl_color){0.5, 2, -1, 0}));
-    for (uint32_t left = ONE_OF(1, 3, 12); left; left--) {
+    for (uint32_t left = repeats(ONE_OF(1, 3, 12)); left; left--) {
         TRY_CALL(f, pawl_set_uniforms, PASS(f), 0u, &zeros, near(BLOCK_SIZE) % (size_t)BYTES);
         TRY_CALL(f, pawl_set_vertices, PASS(f), 0u, &zeros, (size_t)256);
         TRY_CALL(f, pawl_draw, PASS(f), near(3), near(1) % 16, near(0), near(0));

@@ -88,6 +88,27 @@ static void make_foreign_handles(void) {
     ids[KIND_ticket] = pawl_read_buffer(pawl_frame_begin(device), buffer, 0, 4).id;
 }
 
+/* New memory is mostly zeros anyway, which would hide a lack of zeroing from a short program. */
+static void soil_memory(pawl_device device) {
+    enum { PIECES = 16, SIDE = 64 };
+    static uint32_t rubbish[SIDE * SIDE];
+    pawl_buffer buffers[PIECES];
+    pawl_texture textures[PIECES];
+    pawl_fence fence;
+    memset(rubbish, 0x3d, sizeof rubbish);
+    for (size_t i = 0; i < PIECES; i++) {
+        buffers[i] = pawl_buffer_create(device, &(pawl_buffer_desc){.size = sizeof rubbish >> i / 2, .data = rubbish});
+        textures[i] = pawl_texture_create(
+            device, &(pawl_texture_desc){.width = SIDE, .height = SIDE, .data = rubbish, .data_size = sizeof rubbish});
+    }
+    pawl_frame_submit(pawl_frame_begin(device), &fence);
+    pawl_fence_wait(fence, PAWL_FOREVER);
+    for (size_t i = 0; i < PIECES; i++) {
+        pawl_buffer_destroy(buffers[i]);
+        pawl_texture_destroy(textures[i]);
+    }
+}
+
 static void create_device(void) {
     listen_for_errors();
     if (!settings.valid_only && !foreign_handles[KIND_device]) make_foreign_handles();
@@ -96,6 +117,7 @@ static void create_device(void) {
                                    .allocator = {resize, NULL}};
     world = (struct world){.device = pawl_device_create(&desc)};
     world.features = pawl_device_features(world.device);
+    if (!settings.draws_nothing) soil_memory(world.device);
     counts->devices++;
 }
 
