@@ -6,7 +6,8 @@ cd "$(dirname "$0")/.."
 . scripts/common.sh
 configure coverage
 find "$build" -name '*.gcda' -delete
-scripts/test.sh coverage -R '^(vulkan\.|null\.|spirv_)' -E 'window|example'
+# The slow tests that reach no further lines are left out.
+scripts/test.sh coverage -R '^(vulkan|webgpu|sdl)\.|^null|^spirv_' -E 'window|glsl|\.(limits|threads)|(webgpu|sdl)\.(faults|kit|stress|api_out)'
 status=0
 : >"$build/lines.txt"
 for layer in core spirv; do
