@@ -4,6 +4,22 @@ layout(binding = 0) writeonly buffer Result { int values[]; } result;
 layout(binding = 1) uniform Given { int large, divisor, negative; float nan, infinite, mixed; } given;
 shared int total;
 
+// Optimised, each of these returns is a branch from a switch out of its loop.
+int search(int count) {
+    for (int i = 0; i < count; i++) {
+        switch (i) {
+        case 0:
+        case 1:
+            switch (i + count) {
+            default: continue;
+            case 6: break;
+            }
+        case 4: if (count > 4) return 70 + i;
+        }
+    }
+    return -1;
+}
+
 void main() {
     int n = 0;
     result.values[n++] = given.large % given.divisor;
@@ -41,4 +57,5 @@ void main() {
         sum += 1000;
     }
     result.values[n++] = sum;
+    result.values[n++] = search(given.divisor);
 }
