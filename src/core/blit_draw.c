@@ -118,7 +118,7 @@ static pawl_status interrupt(const char *call, struct frame *f, struct interrupt
     at->depth = 0;
     for (size_t i = pass->first_cmd; i < f->memory.cmds.count && f->groups > f->groups_outside_pass; i++) {
         const struct cmd *cmd = &f->memory.cmds.items[i];
-        if (cmd->kind == CMD_PUSH_GROUP) at->groups[at->depth++] = cmd->text;
+        if (cmd->kind == CMD_PUSH_GROUP) at->groups[at->depth++ % COUNT(at->groups)] = cmd->text;
         if (cmd->kind == CMD_POP_GROUP) at->depth--;
     }
     for (uint32_t i = 0; i < at->depth; i++) TRY(emit(call, f, (struct cmd){.kind = CMD_POP_GROUP}));

@@ -189,13 +189,13 @@ static void repair_switch(struct branching *b, struct inst *inst) {
 }
 
 static void enter(struct branching *b, struct inst *inst) {
-    if (inst->op == SpvOpFunction) b->locals = NULL;
+    if (inst->op == SpvOpFunction) b->locals = inst;
     if (inst->op == SpvOpLabel) b->header = inst->id;
-    if (inst->op == SpvOpLabel && !b->locals) b->locals = inst;
+    if (inst->op == SpvOpLabel && b->locals->op != SpvOpLabel) b->locals = inst;
 }
 
 void repair_switches(struct module *m, const struct entry *entry) {
-    struct branching b = {.m = m, .count = m->ids.count};
+    struct branching b = {.m = m, .count = m->ids.count, .locals = &m->none};
     b.blocks = module_alloc(m, b.count, sizeof *b.blocks);
     b.pending = module_alloc(m, b.count, sizeof *b.pending);
     EACH_CODE(inst, entry) {

@@ -75,7 +75,7 @@ void web_replay_compute(struct replay *r, const struct pass *pass) {
                                                                  cmd->indirect.offset);
             break;
         case CMD_PUSH_GROUP:
-            c.groups[c.depth++] = cmd->text;
+            c.groups[c.depth++ % COUNT(c.groups)] = cmd->text;
             wgpuComputePassEncoderPushDebugGroup(r->compute, web_text(cmd->text));
             break;
         case CMD_POP_GROUP:

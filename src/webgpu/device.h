@@ -135,7 +135,7 @@ pawl_format_caps web_format_caps(const struct backend_device *d, pawl_format for
 static inline uint64_t web_padded_size(uint64_t size, pawl_buffer_usage usage) {
     return align_up(size, usage & PAWL_BUFFER_UNIFORM ? 16 : 4);
 }
-WGPUBufferUsage web_buffer_usage(pawl_buffer_usage usage); /* of one that is not mappable */
+WGPUBufferUsage web_buffer_usage(pawl_buffer_usage ours); /* of one that is not mappable */
 pawl_status web_buffer_create(struct backend_device *d, const struct buffer_info *info, struct backend_buffer **buffer,
                               struct failure *failure);
 pawl_status web_buffer_wrap(struct backend_device *d, const struct buffer_info *info, const void *foreign,

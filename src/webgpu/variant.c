@@ -53,22 +53,24 @@ static WGPUPrimitiveState primitive_state(const struct backend_pipeline *p, cons
 /* ---- Targets ---- */
 
 /* These three enums of pawl's are in WebGPU's order. */
-_Static_assert(WGPUBlendFactor_Zero + PAWL_FACTOR_ONE_MINUS_CONSTANT == WGPUBlendFactor_OneMinusConstant, "factors");
-_Static_assert(WGPUBlendOperation_Add + PAWL_BLEND_OP_MAX == WGPUBlendOperation_Max, "blend operations");
-_Static_assert(WGPUStencilOperation_Keep + PAWL_STENCIL_DECREMENT_WRAP == WGPUStencilOperation_DecrementWrap,
+_Static_assert(WGPUBlendFactor_Zero + (int)PAWL_FACTOR_ONE_MINUS_CONSTANT == WGPUBlendFactor_OneMinusConstant,
+               "factors");
+_Static_assert(WGPUBlendOperation_Add + (int)PAWL_BLEND_OP_MAX == WGPUBlendOperation_Max, "blend operations");
+_Static_assert(WGPUStencilOperation_Keep + (int)PAWL_STENCIL_DECREMENT_WRAP == WGPUStencilOperation_DecrementWrap,
                "stencil operations");
 
 static WGPUBlendComponent blend_component(pawl_blend_equation e) {
-    return (WGPUBlendComponent){.operation = (WGPUBlendOperation)(WGPUBlendOperation_Add + e.op),
-                                .srcFactor = (WGPUBlendFactor)(WGPUBlendFactor_Zero + e.source),
-                                .dstFactor = (WGPUBlendFactor)(WGPUBlendFactor_Zero + e.target)};
+    return (WGPUBlendComponent){.operation = (WGPUBlendOperation)(WGPUBlendOperation_Add + (int)e.op),
+                                .srcFactor = (WGPUBlendFactor)(WGPUBlendFactor_Zero + (int)e.source),
+                                .dstFactor = (WGPUBlendFactor)(WGPUBlendFactor_Zero + (int)e.target)};
 }
 
 static WGPUStencilFaceState stencil_face(pawl_stencil_face face) {
     return (WGPUStencilFaceState){.compare = web_compare(face.compare),
-                                  .failOp = (WGPUStencilOperation)(WGPUStencilOperation_Keep + face.fail),
-                                  .depthFailOp = (WGPUStencilOperation)(WGPUStencilOperation_Keep + face.depth_fail),
-                                  .passOp = (WGPUStencilOperation)(WGPUStencilOperation_Keep + face.pass)};
+                                  .failOp = (WGPUStencilOperation)(WGPUStencilOperation_Keep + (int)face.fail),
+                                  .depthFailOp =
+                                      (WGPUStencilOperation)(WGPUStencilOperation_Keep + (int)face.depth_fail),
+                                  .passOp = (WGPUStencilOperation)(WGPUStencilOperation_Keep + (int)face.pass)};
 }
 
 static WGPUDepthStencilState depth_state(const pawl_depth_state *depth) {

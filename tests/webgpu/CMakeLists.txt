@@ -5,6 +5,7 @@ endif()
 # What WebGPU does in a roundabout way must give what Vulkan gives.
 pawl_add_test(detours copies.c translation.c GPU ONCE BACKENDS vulkan webgpu LIBRARIES pawl_test_scenes)
 target_include_directories(test_detours PRIVATE ../api)
+target_compile_options(test_detours PRIVATE -Wno-missing-field-initializers)
 pawl_add_shaders(test_detours shaders/halves.comp shaders/halves.frag)
 foreach(shader IN ITEMS layouts.comp numbers.comp images.comp crossing.vert crossing.frag)
     string(REPLACE . _ name ${shader})

@@ -82,7 +82,7 @@ TEST(mappable_buffer_keeps_the_bytes_that_a_copy_leaves_alone) {
     const pawl_buffer to =
         pawl_buffer_create(gpu, &(pawl_buffer_desc){.size = sizeof host, .usage = PAWL_BUFFER_MAP_READ, .host = host});
     void *view = NULL;
-    for (char round = 'x'; round <= 'z'; round++) {
+    for (int round = 'x'; round <= 'z'; round++) {
         assert_ok(pawl_buffer_map(to, 0, PAWL_WHOLE, PAWL_FOREVER, &view));
         memset(view, round, sizeof host);
         assert_ok(pawl_buffer_unmap(to));
