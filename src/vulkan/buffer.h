@@ -17,8 +17,9 @@ struct backend_buffer {
     struct backend_buffer *next; /* in a list of free slots, or of a flight's old buffers */
     uint32_t padding;            /* bytes past `size` that shaders can reach, and that are not yet zeros */
     bool incoherent;
-    bool borrowed; /* the VkBuffer is the program's */
-    char *bytes;   /* its first, if the CPU can reach it */
+    bool is_written; /* by the compute pass that is being replayed, if that dispatches indirectly */
+    bool borrowed;   /* the VkBuffer is the program's */
+    char *bytes;     /* its first, if the CPU can reach it */
     VmaAllocation allocation;
     VkDeviceMemory imported;
     struct history history;

@@ -18,16 +18,24 @@ static bool begin_dispatch(struct replay *r) {
     return !(stale & STALE_SETS) || vk_bind_sets(r, p, p->layout, r->bound, stale & STALE_SETS);
 }
 
-static void dispatch_indirectly(struct replay *r, const struct cmd *cmd) {
-    struct buffer_range safe;
-    struct history history = {0};
-    if (!vk_guard_dispatch(r, cmd, &safe, &history)) return;
-    vk_bind_pipeline(r, r->pipeline);
-    vk_access(r, &history, ACCESS_INDIRECT);
+static void dispatch_indirectly(struct replay *r, const struct cmd *cmd, struct history *guarded) {
+    struct buffer_range safe = r->guarded;
+    if (cmd->indirect.buffer->is_written) {
+        struct history history = {0};
+        if (!vk_guard_dispatch(r, cmd, &safe, &history)) return;
+        vk_bind_pipeline(r, r->pipeline);
+        vk_access(r, &history, ACCESS_INDIRECT);
+    } else {
+        r->guarded.offset += sizeof(VkDispatchIndirectCommand);
+        vk_access(r, guarded, ACCESS_INDIRECT);
+    }
     if (begin_dispatch(r)) r->vk->CmdDispatchIndirect(r->commands, safe.buffer->handle, vk_offset(&safe));
 }
 
 void vk_replay_compute(struct replay *r, const struct pass *pass) {
+    struct history guarded = {0};
+    const bool indirect = vk_is_indirect(pass);
+    if (indirect) vk_guard_dispatches(r, pass, &guarded);
     for (size_t i = 0; i < pass->cmd_count && r->result >= 0; i++) {
         const struct cmd *cmd = &pass->cmds[i];
         switch (cmd->kind) {
@@ -38,8 +46,9 @@ void vk_replay_compute(struct replay *r, const struct pass *pass) {
             if (begin_dispatch(r))
                 r->vk->CmdDispatch(r->commands, cmd->dispatch[0], cmd->dispatch[1], cmd->dispatch[2]);
             break;
-        case CMD_DISPATCH_INDIRECT: dispatch_indirectly(r, cmd); break;
+        case CMD_DISPATCH_INDIRECT: dispatch_indirectly(r, cmd, &guarded); break;
         default: vk_replay_marker(r, cmd);
         }
     }
+    if (indirect) vk_unmark_written(pass);
 }

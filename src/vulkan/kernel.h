@@ -26,6 +26,8 @@ void vk_kernels_destroy(struct backend_device *device);
 /* Their push constants, as the shaders declare them. */
 struct guard_push {
     uint32_t first, count, words, limit, first_instances, base;
+    int32_t gap;
+    uint32_t place;
 };
 
 struct scatter_push {

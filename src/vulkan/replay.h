@@ -36,7 +36,7 @@ struct replay {
     uint32_t whole_width, whole_height; /* that viewport and scissor cover; 0 when a command has moved either */
     bool has_zero_constants;            /* as stencil reference and blend constant */
 
-    struct buffer_range guarded; /* the safe arguments of the pass's indirect draws that are still to come */
+    struct buffer_range guarded; /* the safe arguments of the pass's indirect commands that are still to come */
 };
 
 static inline bool vk_succeeds(struct replay *r, VkResult result) {
@@ -119,8 +119,14 @@ bool vk_guards(const struct backend_device *device, const struct cmd *cmd);
 uint32_t vk_argument_bytes(const struct cmd *cmd); /* of each draw or dispatch */
 /* The bytes of a bind's offset that the guard moves into first indices, so that the bind must leave them out. */
 uint64_t vk_guarded_index_offset(const struct backend_device *device, const struct cmd *indices);
+bool vk_is_indirect(const struct pass *pass);
 void vk_guard_draws(struct replay *r, const struct pass *pass);
-/* Leaves another pipeline bound. The range is ready to be named as ACCESS_INDIRECT, with this history. */
+/* Guards at once each dispatch whose arguments the pass does not write, and marks the buffers that it does write until
+ * vk_unmark_written. `history` is that of the safe arguments. */
+void vk_guard_dispatches(struct replay *r, const struct pass *pass, struct history *history);
+void vk_unmark_written(const struct pass *pass);
+/* For the others. Leaves another pipeline bound. The range is ready to be named as ACCESS_INDIRECT, with
+ * this history. */
 bool vk_guard_dispatch(struct replay *r, const struct cmd *cmd, struct buffer_range *safe, struct history *history);
 
 #endif

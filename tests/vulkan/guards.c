@@ -1,6 +1,7 @@
 /* Indirect arguments that are out of range do no harm. */
 #include "modes.h"
 
+#include "count.comp.h"
 #include "next.comp.h"
 #include "word.vert.h"
 
@@ -49,4 +50,52 @@ TEST_IN_EACH_MODE(indirect_draws_read_no_other_indices) {
     finish(frame);
     const uint32_t expected[16] = {[0] = 7, [1] = 8, [9] = 8};
     assert_region(pawl_whole(target, 0), expected, sizeof expected);
+}
+
+static pawl_buffer dispatch_counted(pawl_device gpu, pawl_pass pass, pawl_buffer arguments, uint64_t offset) {
+    pawl_buffer total = make_buffer(gpu, PAWL_BUFFER_STORAGE, &(uint32_t){0}, 4);
+    pawl_bind_buffer(pass, 0, total, 0, PAWL_WHOLE);
+    pawl_dispatch_indirect(pass, arguments, offset);
+    return total;
+}
+
+/* Offsets that repeat, overlap, are packed, spread, far apart and falling, in two buffers. */
+TEST_IN_EACH_MODE(the_dispatches_of_a_pass_are_guarded_together) {
+    const uint32_t starts[] = {0, 0, 0, 1, 2, 5, 8, 11, 75, 139, 900, 600, 3, 3, 7, 4, 4, 70, 71, 72, 73, 74, 9, 1021};
+    uint32_t words[2][1024];
+    uint64_t seed = 1;
+    pawl_buffer arguments[2], totals[2 * LENGTH(starts)];
+    for (size_t i = 0; i < 2; i++) {
+        for (size_t j = 0; j < 1024; j++) words[i][j] = 1 + random_below(&seed, 5);
+        arguments[i] = make_buffer(gpu, PAWL_BUFFER_INDIRECT, words[i], sizeof words[i]);
+    }
+    pawl_frame frame = pawl_frame_begin(gpu);
+    pawl_pass pass = pawl_compute_begin(frame, NULL);
+    pawl_bind_pipeline(pass, make_compute(gpu, &count_comp));
+    for (size_t i = 0; i < LENGTH(totals); i++)
+        totals[i] = dispatch_counted(gpu, pass, arguments[i / 23 % 2], 4 * (uint64_t)starts[i % LENGTH(starts)]);
+    pawl_pass_end(pass);
+    finish(pawl_frame_begin(gpu)); /* the first contents */
+    assert_between(finish_counted(gpu, frame).barriers, 1, 3);
+    for (size_t i = 0; i < LENGTH(totals); i++) {
+        const uint32_t *counts = &words[i / 23 % 2][starts[i % LENGTH(starts)]];
+        assert_int_equal(read_word(totals[i], 0), counts[0] * counts[1] * counts[2]);
+    }
+}
+
+TEST_IN_EACH_MODE(arguments_that_the_pass_writes_are_guarded_when_they_are_used) {
+    pawl_buffer fixed = make_buffer(gpu, PAWL_BUFFER_INDIRECT, (uint32_t[]){2, 1, 1, 5, 1, 1}, 24);
+    pawl_buffer growing = make_buffer(gpu, PAWL_BUFFER_INDIRECT | PAWL_BUFFER_STORAGE, (uint32_t[]){1, 1, 1}, 12);
+    pawl_frame frame = pawl_frame_begin(gpu);
+    pawl_pass pass = pawl_compute_begin(frame, NULL);
+    pawl_bind_pipeline(pass, make_compute(gpu, &count_comp));
+    pawl_buffer before = dispatch_counted(gpu, pass, growing, 0);
+    pawl_bind_buffer(pass, 0, growing, 0, PAWL_WHOLE);
+    pawl_dispatch_indirect(pass, fixed, 0);
+    pawl_buffer after = dispatch_counted(gpu, pass, growing, 0), last = dispatch_counted(gpu, pass, fixed, 12);
+    pawl_pass_end(pass);
+    finish(frame);
+    assert_int_equal(read_word(before, 0), 1);
+    assert_int_equal(read_word(after, 0), 3);
+    assert_int_equal(read_word(last, 0), 5);
 }
