@@ -44,8 +44,8 @@ PLAIN_TEST(a_producer_hands_an_image_over_and_gets_it_back) {
         pawl_vulkan_wait(frame, own->timeline, value + 1);
         const pawl_ticket seen = pawl_read_texture(frame, pawl_whole(picture, 0));
         paint(frame, picture, BLUE + turn);
-        pawl_vulkan_hand_over(frame,
-                              &(pawl_vulkan_handover_desc){.texture = picture, .before = {written}, .after = {read}});
+        pawl_vulkan_hand_over(
+            frame, &(pawl_vulkan_handover_desc){.texture = picture, .before.layout = written, .after.layout = read});
         pawl_vulkan_signal(frame, own->timeline, value + 2);
         assert_submits(frame);
 
@@ -69,7 +69,8 @@ PLAIN_TEST(each_frame_puts_an_image_back_where_it_rests) {
         paint(frame, picture, turn);
         assert_submits(frame);
         frame = pawl_frame_begin(own->gpu);
-        pawl_vulkan_hand_over(frame, &(pawl_vulkan_handover_desc){.texture = picture, .before = {image.state.layout}});
+        pawl_vulkan_hand_over(frame,
+                              &(pawl_vulkan_handover_desc){.texture = picture, .before.layout = image.state.layout});
         assert_ok(pawl_frame_discard(frame));
         assert_int_equal(consume(own, image.image, image.state.layout, 0, turn), turn);
     }
@@ -278,4 +279,12 @@ TEST(a_wrong_handover_spoils_its_frame) {
     const pawl_frame frame = pawl_frame_begin(gpu);
     assert_ok(pawl_vulkan_hand_over(frame, &(pawl_vulkan_handover_desc){.texture = texture}));
     assert_not_handed_over(frame, (pawl_vulkan_handover_desc){.texture = texture}, "vulkan.state");
+}
+
+TEST(a_surfaces_texture_cannot_be_handed_over) {
+    const pawl_surface surface = pawl_surface_create(gpu, &(pawl_surface_desc){.width = SIDE, .height = SIDE});
+    const pawl_frame frame = pawl_frame_begin(gpu);
+    pawl_texture screen;
+    assert_ok(pawl_surface_acquire(surface, frame, PAWL_FOREVER, &screen));
+    assert_not_handed_over(frame, (pawl_vulkan_handover_desc){.texture = screen}, "vulkan.state");
 }
