@@ -261,12 +261,12 @@ pawl_status pawl_vulkan_hand_over(pawl_frame frame, const pawl_vulkan_handover_d
     const struct texture *t = use.texture.id ? find_texture(device_of(f), use.texture)->root : NULL;
     const struct buffer *b = t ? NULL : find_buffer(device_of(f), use.buffer);
     CHECK(__func__, f, !t || !t->surface, VULKAN_STATE, "texture \"%s\" is a surface's.", label_of(t));
-    const struct addition addition = {.kind = ADD_HANDOVER,
-                                      .buffer = b ? b->native : NULL,
-                                      .texture = t ? t->native : NULL,
-                                      .before = handover->before,
-                                      .after = handover->after};
+    /* Sharing it now keeps a later request for its raw handle from using it while it is away. */
+    struct addition addition = {.kind = ADD_HANDOVER, .before = handover->before, .after = handover->after};
     vk_start_sharing(device_of(f)->native);
+    const pawl_status shared = t ? interop_share_texture(__func__, PAWL_BACKEND_VULKAN, use.texture, &addition.texture)
+                                 : interop_share_buffer(__func__, PAWL_BACKEND_VULKAN, use.buffer, &addition.buffer);
+    CHECK_MEMORY(__func__, f, shared == PAWL_OK); /* a loss has spoiled the frame already */
     TRY(attach(__func__, frame, &addition, &f));
     return check_handover(__func__, f, &addition, t ? label_of(t) : label_of(b), t ? &t->desc : NULL);
 }

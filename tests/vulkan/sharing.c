@@ -92,6 +92,10 @@ PLAIN_TEST(ownership_goes_to_another_family_and_comes_back) {
         barriers[turn] = finish_counted(own->gpu, frame).barriers;
     }
     assert_int_equal(barriers[2], barriers[1] + 2);
+    const uint64_t so_far = pawl_device_stats(own->gpu).barriers;
+    pawl_vulkan_texture(picture);
+    pawl_vulkan_buffer(word);
+    assert_int_equal(pawl_device_stats(own->gpu).barriers, so_far);
     assert_texture_is(picture, GREEN);
     assert_int_equal(read_word(word, 0), 7);
     own_close(own);
