@@ -1,16 +1,20 @@
-# pawl_add_shaders(<target> <file>... [NAME <name>] [DEFINES <macro>...] [INCLUDES <folder>...] [OPTIONS <flag>...])
+# pawl_add_shaders(<target> <file>... [NAME <name>] [DEFINES <macro>...] [INCLUDES <folder>...] [OPTIONS <flag>...]
+#                  [WGSL])
 #
 # Compiles each file into a header on the target's private include path, and again whenever the file or one that it
 # includes has changed: step.comp gives step.comp.h, which defines the pawl_shader_desc step_comp. With NAME, one file
-# gives <name>.h and <name>, so that a source can be built in several variants.
+# gives <name>.h and <name>, so that a source can be built in several variants. WGSL adds the shader for browsers,
+# as every Emscripten build does.
 
 set(PAWL_SHADER_EXECUTABLE "" CACHE FILEPATH "A pawl-shader that runs on the build machine, for cross-compiling")
+
+set(PAWL_NAGA_EXECUTABLE naga CACHE STRING "The naga that makes WGSL: a path, or a name on PATH")
 
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.25)
 
 function(pawl_add_shaders target)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "NAME" "DEFINES;INCLUDES;OPTIONS")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "WGSL" "NAME" "DEFINES;INCLUDES;OPTIONS")
     list(LENGTH arg_UNPARSED_ARGUMENTS count)
     if(NOT TARGET ${target})
         message(FATAL_ERROR "pawl_add_shaders: \"${target}\" is not a target. Add the target first.")
@@ -34,6 +38,9 @@ function(pawl_add_shaders target)
         cmake_path(ABSOLUTE_PATH folder NORMALIZE)
         list(APPEND flags "-I${folder}")
     endforeach()
+    if(arg_WGSL OR EMSCRIPTEN)
+        list(APPEND flags --wgsl --naga "${PAWL_NAGA_EXECUTABLE}")
+    endif()
     # For <pawl/*.glsl>.
     list(APPEND flags "-I$<JOIN:$<TARGET_PROPERTY:pawl::pawl,INTERFACE_INCLUDE_DIRECTORIES>,$<SEMICOLON>-I>")
     if(DEFINED arg_NAME)

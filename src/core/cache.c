@@ -2,6 +2,7 @@
  * the back end's bytes. The checksum starts from the versions of pawl and the driver, so a stale file fails it just as
  * a damaged one does. */
 #include "core/device.h"
+#include "util/hash.h"
 #include "util/platform.h"
 
 #include <errno.h>

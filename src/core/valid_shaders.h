@@ -12,8 +12,6 @@ struct valid_shaders {
     size_t table_size, count;
 };
 
-uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t size);
-
 bool valid_shaders_have(const struct valid_shaders *set, struct spirv_code code);
 /* Without room on the heap, it does nothing. */
 void valid_shaders_add(const pawl_allocator *heap, struct valid_shaders *set, struct spirv_code code);

@@ -24,9 +24,11 @@ pawl_add_layer(spirv
     support.c
     usage.c
     validate.c
+    wgsl.c
     zero.c)
+pawl_import(spirv_headers HEADER spirv/unified1/spirv.h)
+target_link_libraries(pawl_spirv PUBLIC pawl::spirv_headers)
 if(NOT EMSCRIPTEN)
-    pawl_import(spirv_headers HEADER spirv/unified1/spirv.h)
     target_sources(pawl_spirv PRIVATE window.c)
-    target_link_libraries(pawl_spirv PUBLIC pawl::spirv_headers PRIVATE pawl::spirv_tools)
+    target_link_libraries(pawl_spirv PRIVATE pawl::spirv_tools)
 endif()

@@ -124,8 +124,9 @@ static void flatten(struct module *m, struct entry *entry, const void *flattenin
     turn_push_to_uniform(m);
     freeze_constants(m, entry);
     if (how->dropped_outputs) drop_outputs(m, how->dropped_outputs);
-    clamp_indices(m, entry);
+    if (!how->becomes_wgsl) clamp_indices(m, entry);
     zero_variables(m, entry);
+    if (!how->becomes_wgsl) zero_workgroup(m, entry);
     if (how->point_size && entry->stage == SPIRV_VERTEX) write_point_size(m, entry);
 }
 

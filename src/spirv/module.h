@@ -68,9 +68,6 @@ struct module {
     for (struct inst *inst_ = (module)->sections[section].next; inst_ != &(module)->sections[section]; \
          inst_ = inst_->next)
 
-/* Fills `error` and returns false. */
-COLD PRINTF(3, 4) bool spirv_fail(struct spirv_error *error, int kind, const char *format, ...);
-
 /* Copies the code. The module must not move, and needs module_free whatever the result. */
 bool module_read(struct module *m, const pawl_allocator *heap, struct spirv_code code, struct spirv_error *error);
 void module_free(struct module *m);

@@ -10,6 +10,8 @@ void freeze_constants(struct module *m, const struct entry *entry);
 
 /* Makes undefined values, and variables that lack a first value, zero. */
 void zero_variables(struct module *m, const struct entry *entry);
+/* The same for workgroup memory. */
+void zero_workgroup(struct module *m, const struct entry *entry);
 
 /* Keeps every index within its array, matrix or vector, and every fetch within its texture's levels. Only an array
  * whose length is given at run time is left for the device to bound. */

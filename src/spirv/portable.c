@@ -160,8 +160,10 @@ bool spirv_portable(const pawl_allocator *heap, struct spirv_code code, const st
     for (uint32_t i = 0; i < how->binding_count; i++)
         moves[i] = (struct spirv_move){how->bindings[i]->slot, portable_group(how->bindings[i]->resource),
                                        portable_binding(i)};
-    const struct spirv_flattening flattening = {
-        .entry = how->interface->entry, .moves = moves, .move_count = how->binding_count};
+    const struct spirv_flattening flattening = {.entry = how->interface->entry,
+                                                .moves = moves,
+                                                .move_count = how->binding_count,
+                                                .becomes_wgsl = how->becomes_wgsl};
     struct spirv_code flat;
     if (!spirv_flatten(heap, code, &flattening, &flat, error)) return false;
     const bool ok = edit_module(heap, flat, NULL, repair, how, out, error);

@@ -38,7 +38,8 @@ struct portability {
     /* A fragment shader fills this in, and a vertex shader follows it. With NULL, each goes by its own decorations. */
     struct varyings *varyings;
     uint32_t swapped_inputs;  /* a bit for each location of a vertex shader whose x and z change places */
-    uint32_t dropped_outputs; /* as for spirv_flattening */
+    uint32_t dropped_outputs; /* this and the next as for spirv_flattening */
+    bool becomes_wgsl;
 };
 
 /* Flattens the module and repairs it. Inputs and outputs become one vector of four to a location. What cannot be

@@ -31,6 +31,9 @@ struct spirv_error {
     char text[400]; /* a clause that follows `shader "name": `, with no full stop */
 };
 
+/* Fills `error` and returns false. */
+COLD PRINTF(3, 4) bool spirv_fail(struct spirv_error *error, int kind, const char *format, ...);
+
 enum spirv_stage { SPIRV_VERTEX, SPIRV_FRAGMENT, SPIRV_COMPUTE };
 enum spirv_scalar { SPIRV_FLOAT, SPIRV_SINT, SPIRV_UINT, SPIRV_BOOL };
 /* In the order of pawl_texture_kind. */
@@ -149,6 +152,7 @@ struct spirv_flattening {
     uint64_t read_only; /* a bit for each move whose storage, which the code does not write, is to be declared so */
     bool point_size;    /* make a vertex shader that writes no point size write 1 */
     uint32_t dropped_outputs; /* a bit for each location whose output goes nowhere, which drivers warn of */
+    bool becomes_wgsl; /* which clamps and zeroes workgroup memory by itself, whatever length an array is given */
 };
 
 /* The module as a driver gets it: one entry point, named "main"; bindings moved and the unused ones gone; the

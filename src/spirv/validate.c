@@ -2,7 +2,7 @@
 
 #ifdef __EMSCRIPTEN__
 
-/* The browser checks the shader that it is given, and pawl-shader has checked this one. */
+/* pawl-shader has validated the module, as the core sees from its WGSL. */
 bool spirv_validate(struct spirv_code code, struct spirv_error *error) {
     (void)code;
     (void)error;

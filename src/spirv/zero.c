@@ -119,17 +119,18 @@ static void define_undefined(struct module *m, struct inst *inst) {
 }
 
 void zero_variables(struct module *m, const struct entry *entry) {
-    bool shares_memory = false;
     EACH_INST(inst, m, SECTION_TYPES) {
         if (inst->op == SpvOpUndef && !module_id(m, inst->type)->handle) inst->op = SpvOpConstantNull;
     }
-    EACH_INST(variable, m, SECTION_VARIABLES) {
-        initialise(m, variable);
-        shares_memory |= is_workgroup_memory(variable);
-    }
+    EACH_INST(variable, m, SECTION_VARIABLES) initialise(m, variable);
     EACH_CODE(inst, entry) {
         initialise(m, inst);
         define_undefined(m, inst);
     }
+}
+
+void zero_workgroup(struct module *m, const struct entry *entry) {
+    bool shares_memory = false;
+    EACH_INST(variable, m, SECTION_VARIABLES) shares_memory |= is_workgroup_memory(variable);
     if (shares_memory) clear_workgroup(m, entry);
 }

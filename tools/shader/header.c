@@ -59,6 +59,15 @@ static void write_words(struct text *out, const char *name, struct spirv_code co
     text_add(out, "\n};\n");
 }
 
+static void write_lines(struct writer *w, const char *text) {
+    for (const char *line = text; *line;) {
+        const size_t length = strcspn(line, "\n"), whole = length + (line[length] != '\0');
+        text_add(w->out, "%s    %s", line == text ? "" : "\n",
+                 quote(w->strings, print(w->strings, "%.*s", (int)whole, line)));
+        line += whole;
+    }
+}
+
 /* The fields are given in order, since C++17 has no designators. */
 static void write_description(struct writer *w, const struct shader *shader, const char *words) {
     text_add(w->out, "\n#ifdef __GNUC__\n__attribute__((unused))\n#endif\n");
@@ -66,7 +75,8 @@ static void write_description(struct writer *w, const struct shader *shader, con
     text_add(w->out, "    %s,\n", quote(w->strings, shader->label));
     text_add(w->out, "    %s,\n    sizeof %s,\n", words, words);
     text_add(w->out, "    %s,\n", shader->entry ? quote(w->strings, shader->entry) : "NULL");
-    text_add(w->out, "    NULL,\n};\n");
+    if (shader->wgsl) write_lines(w, shader->wgsl);
+    text_add(w->out, "%s,\n};\n", shader->wgsl ? "" : "    NULL");
 }
 
 void write_header(const struct shader *shader, struct text *out) {

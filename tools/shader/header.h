@@ -13,6 +13,7 @@ struct shader {
     struct spirv_code code;
     const struct spirv_interface *interface; /* NULL for an unchecked shader */
     const struct spirv_layout *layout;
+    const char *wgsl; /* or NULL */
 };
 
 void write_header(const struct shader *shader, struct text *out);

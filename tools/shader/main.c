@@ -3,6 +3,7 @@
 #include "header.h"
 #include "options.h"
 #include "report.h"
+#include "translate.h"
 #include "util/platform.h"
 
 #include <errno.h>
@@ -77,6 +78,7 @@ static bool save_files(struct compilation *c, const char *output, const char *de
     if (!may_replace(c, output) || !may_replace(c, depfile)) return false;
     if (depfile && !save_depfile(c, depfile, output)) return false;
     if (ends_with(output, ".spv")) return save(c, output, c->code.words, c->code.count * sizeof(uint32_t));
+    if (ends_with(output, ".wgsl") && shader->wgsl) return save(c, output, shader->wgsl, strlen(shader->wgsl));
     return save_as(c, output, write_header, shader);
 }
 
@@ -92,10 +94,13 @@ static bool save_all(struct compilation *c, const struct options *options, const
     return ok;
 }
 
-static bool describe_and_save(struct compilation *c, const struct options *options) {
+static bool describe_and_save(struct compilation *c, const struct options *options, const char *wgsl) {
     const char *path = options->compile.desc.path;
-    struct shader shader = {
-        .label = path_file_name(path), .name = options->name, .entry = options->compile.entry, .code = c->code};
+    struct shader shader = {.label = path_file_name(path),
+                            .name = options->name,
+                            .entry = options->compile.entry,
+                            .code = c->code,
+                            .wgsl = wgsl};
     if (options->compile.unchecked) return save_all(c, options, &shader);
     struct spirv_layout layout;
     struct spirv_error error;
@@ -108,9 +113,21 @@ static bool describe_and_save(struct compilation *c, const struct options *optio
     return ok;
 }
 
+static bool translate_and_save(struct compilation *c, const struct options *options) {
+    if (!options->wgsl) return describe_and_save(c, options, NULL);
+    struct text wgsl = {.heap = &heap};
+    struct spirv_error error;
+    const bool ok =
+        translate(options->naga, c->code, c->interface.entry, &wgsl, &error)
+            ? describe_and_save(c, options, text_string(&wgsl))
+            : compile_fail(c, COMPILE_UNSUPPORTED, options->compile.desc.path, "for a browser, %s", error.text);
+    text_free(&wgsl);
+    return ok;
+}
+
 static bool run(const struct options *options) {
     struct compilation c;
-    const bool ok = compile(&heap, &options->compile, &c) && describe_and_save(&c, options);
+    const bool ok = compile(&heap, &options->compile, &c) && translate_and_save(&c, options);
     (void)fputs(c.messages.failed ? "pawl-shader: there is not enough memory\n" : text_string(&c.messages), stderr);
     compilation_free(&c);
     return ok;

@@ -43,7 +43,8 @@ const char *quote(struct strings *strings, const char *text) {
     struct text out = {.heap = strings->heap};
     text_add(&out, "\"");
     for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
-        if (!isprint(*c)) text_add(&out, "\\%03o", *c);
+        if (*c == '\n') text_add(&out, "\\n");
+        else if (!isprint(*c)) text_add(&out, "\\%03o", *c);
         else text_add(&out, "%s%c", strchr("\"\\?", *c) ? "\\" : "", *c); /* ? could start a trigraph */
     }
     text_add(&out, "\"");

@@ -1,5 +1,6 @@
 #include "options.h"
 
+#include "glsl/path.h"
 #include "names.h"
 
 #include <getopt.h>
@@ -25,12 +26,15 @@ static const char help[] = "Usage: pawl-shader [option]... <file>\n"
                            "      --strip            leave names out of the module\n"
                            "      --unchecked        take any valid module, even one that pawl would refuse;\n"
                            "                         the header then has only the code\n"
+                           "      --wgsl             add the shader for browsers, through naga;\n"
+                           "                         an output that ends in .wgsl gets only that\n"
+                           "      --naga <program>   the naga to run (default: the one on PATH)\n"
                            "      --depfile <file>   also write a Make rule that lists the files that were read\n"
                            "      --reflect          print the shader's interface; write a file only with -o\n"
                            "  -h, --help             print this text\n"
                            "      --version          print the version\n";
 
-enum { NAME = 256, STAGE, LANGUAGE, ENTRY, SPIRV, STRIP, UNCHECKED, DEPFILE, REFLECT, VERSION };
+enum { NAME = 256, STAGE, LANGUAGE, ENTRY, SPIRV, STRIP, UNCHECKED, WGSL, NAGA, DEPFILE, REFLECT, VERSION };
 
 static const struct option long_options[] = {
     {"output", required_argument, NULL, 'o'},
@@ -41,6 +45,8 @@ static const struct option long_options[] = {
     {"spirv", required_argument, NULL, SPIRV},
     {"strip", no_argument, NULL, STRIP},
     {"unchecked", no_argument, NULL, UNCHECKED},
+    {"wgsl", no_argument, NULL, WGSL},
+    {"naga", required_argument, NULL, NAGA},
     {"depfile", required_argument, NULL, DEPFILE},
     {"reflect", no_argument, NULL, REFLECT},
     {"help", no_argument, NULL, 'h'},
@@ -93,6 +99,8 @@ static bool take(int option, const char *value, struct options *out) {
     case SPIRV: return take_version(value, &out->compile);
     case STRIP: out->compile.strip = true; return true;
     case UNCHECKED: out->compile.unchecked = true; return true;
+    case WGSL: out->wgsl = true; return true;
+    case NAGA: out->naga = value; return true;
     case DEPFILE: out->depfile = value; return true;
     case REFLECT: out->reflect = true; return true;
     default: return false; /* getopt has said why */
@@ -103,6 +111,8 @@ static bool take_file(char **files, struct options *out) {
     if (!files[0]) return misuse("no file was given");
     if (files[1]) return misuse("one file at a time: \"%s\" follows \"%s\"", files[1], files[0]);
     if (out->reflect && out->compile.unchecked) return misuse("--reflect needs the checks that --unchecked skips");
+    out->wgsl |= out->output && ends_with(out->output, ".wgsl");
+    if (out->wgsl && out->compile.unchecked) return misuse("--wgsl needs the checks that --unchecked skips");
     if (out->depfile && (out->output ? strcmp(out->output, "-") == 0 : out->reflect))
         return misuse("--depfile needs an output file to name");
     out->compile.desc.path = files[0];
@@ -110,7 +120,7 @@ static bool take_file(char **files, struct options *out) {
 }
 
 bool options_parse(const pawl_allocator *heap, int count, char **arguments, struct options *out, int *status) {
-    *out = (struct options){.compile.minor = COMPILE_DEFAULT_MINOR};
+    *out = (struct options){.compile.minor = COMPILE_DEFAULT_MINOR, .naga = "naga"};
     *status = EXIT_FAILURE;
     out->compile.desc.defines = out->defines = mem_alloc(heap, (size_t)count, sizeof *out->defines);
     out->compile.desc.includes = out->includes = mem_alloc(heap, (size_t)count, sizeof *out->includes);

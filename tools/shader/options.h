@@ -9,7 +9,8 @@ enum { EXIT_USAGE = 2 };
 struct options {
     struct compile_options compile;
     const char *output, *depfile, *name; /* NULL when not given */
-    bool reflect;
+    const char *naga;
+    bool reflect, wgsl;
     const char **defines, **includes; /* with room for every argument */
 };
 

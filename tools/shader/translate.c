@@ -1,0 +1,118 @@
+#include "translate.h"
+
+#include "holes.h"
+#include "naga.h"
+#include "spirv/portable.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool runs_in_browsers(const struct spirv_interface *interface) {
+    for (uint32_t i = 0; i < interface->binding_count; i++) {
+        const struct spirv_binding *is = &interface->bindings[i];
+        if (is->used && is->writes && interface->stage == SPIRV_VERTEX) return false;
+        if (is->sampled && is->scalar != SPIRV_FLOAT) return false;
+    }
+    return !(interface->needs & ~(uint32_t)(SPIRV_NEEDS_CUBE_ARRAYS | SPIRV_NEEDS_SAMPLE_SHADING));
+}
+
+/* ---- Marking the holes in naga's text ---- */
+
+/* The hole whose token starts at `number` and is followed by `ending`, which `*rest` is then set past. */
+static const struct hole *hole_at(const struct holes *holes, enum hole_kind kind, const char *number,
+                                  const char *ending, const char **rest) {
+    char *end = NULL;
+    const unsigned long token = strtoul(number, &end, 10);
+    if (strncmp(end, ending, strlen(ending)) != 0) return NULL;
+    VEC_EACH(hole, holes->list) {
+        if (hole->kind != kind || hole->token != token) continue;
+        *rest = end;
+        return hole;
+    }
+    return NULL;
+}
+
+static void add_mark(struct text *out, const char *kind, const struct hole *hole) {
+    text_add(out, "%s" WGSL_MARKED, kind, hole->id, hole->component, hole->value);
+}
+
+/* The variable becomes a constant, or a browser would allow no barrier under a condition that reads it. */
+static bool mark_value(const struct holes *holes, const char **at, struct text *out) {
+    static const char keyword[] = "var<private>";
+    if (strncmp(*at, keyword, strlen(keyword)) != 0) return false;
+    const char *name = *at + strlen(keyword), *sign = name + strcspn(name, "=\n");
+    const struct hole *hole = *sign == '=' ? hole_at(holes, HOLE_VALUE, sign + 1, "u;", at) : NULL;
+    if (!hole) return false;
+    text_add(out, "const%.*s= ", (int)(sign - name), name);
+    add_mark(out, WGSL_HOLE, hole);
+    ++*at;
+    return true;
+}
+
+static bool mark_length(const struct holes *holes, const char **at, struct text *out) {
+    const struct hole *hole = **at == ',' ? hole_at(holes, HOLE_LENGTH, *at + 1, ">", at) : NULL;
+    if (!hole) return false;
+    text_add(out, ", ");
+    add_mark(out, WGSL_HOLE, hole);
+    return true;
+}
+
+/* A token that is left over would be taken for a value. */
+static bool check_tokens(const struct holes *holes, const char *text, struct spirv_error *error) {
+    for (const char *at = text, *rest; *at; at++)
+        if (strchr(" (", *at) && hole_at(holes, HOLE_VALUE, at + 1, "u", &rest))
+            return spirv_fail(error, SPIRV_UNSUPPORTED, "this naga writes constants in a way that pawl does not know");
+    return true;
+}
+
+static bool add_marked(const struct holes *holes, const char *wgsl, struct text *out, struct spirv_error *error) {
+    /* SPIR-V leaves such derivatives undefined, and browsers would refuse the shader. */
+    text_add(out, "diagnostic(off, derivative_uniformity);\n");
+    VEC_EACH(hole, holes->list) {
+        if (hole->kind != HOLE_PIN) continue;
+        text_add(out, "// ");
+        add_mark(out, WGSL_PIN, hole);
+        text_add(out, "\n");
+    }
+    while (*wgsl)
+        if (!mark_value(holes, &wgsl, out) && !mark_length(holes, &wgsl, out)) text_add(out, "%c", *wgsl++);
+    return check_tokens(holes, text_string(out), error);
+}
+
+/* ---- Translating ---- */
+
+static bool repair(const pawl_allocator *heap, struct spirv_code code, const struct spirv_interface *interface,
+                   struct spirv_code *out, struct spirv_error *error) {
+    const struct spirv_binding *used[SPIRV_MAX_BINDINGS];
+    struct portability how = {.interface = interface, .bindings = used, .becomes_wgsl = true};
+    for (uint32_t i = 0; i < interface->binding_count; i++)
+        if (interface->bindings[i].used) used[how.binding_count++] = &interface->bindings[i];
+    return spirv_portable(heap, code, &how, out, error);
+}
+
+static bool add_code(const char *naga, struct spirv_code code, const struct spirv_interface *interface,
+                     struct text *out, struct spirv_error *error) {
+    const pawl_allocator *heap = out->heap;
+    struct holes holes = {0};
+    struct spirv_code opened = {0}, repaired = {0};
+    char *wgsl = NULL;
+    if (holes_open(heap, code, interface, &holes, &opened, error) && repair(heap, opened, interface, &repaired, error))
+        wgsl = naga_translate(heap, naga, repaired, error);
+    const bool ok = wgsl && add_marked(&holes, wgsl, out, error);
+    mem_free(heap, wgsl);
+    mem_free(heap, repaired.words);
+    mem_free(heap, opened.words);
+    vec_free(heap, &holes.list);
+    return ok;
+}
+
+bool translate(const char *naga, struct spirv_code code, const char *entry, struct text *out,
+               struct spirv_error *error) {
+    /* The bindings are numbered as a device will find them: in the optimised module. */
+    struct spirv_interface interface = {0};
+    bool ok = spirv_reflect(out->heap, code, entry, &interface, error);
+    if (ok) wgsl_add_stamp(out, code, interface.entry);
+    if (ok && runs_in_browsers(&interface)) ok = add_code(naga, code, &interface, out, error);
+    spirv_interface_free(out->heap, &interface);
+    return ok && (!out->failed || spirv_fail(error, SPIRV_NO_MEMORY, "there is not enough memory"));
+}
