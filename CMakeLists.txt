@@ -36,6 +36,11 @@ if(PAWL_SANITIZE)
     add_link_options(-fsanitize=${PAWL_SANITIZE})
 endif()
 
+if(EMSCRIPTEN AND PROJECT_IS_TOP_LEVEL)
+    # Emscripten remarks on JSPI, and on a Binaryen that is not its own.
+    add_link_options(-Wno-experimental -Wno-version-check -sENVIRONMENT=web)
+endif()
+
 set(PAWL_BACKENDS "")
 foreach(backend IN ITEMS vulkan webgpu sdl)
     string(TOUPPER ${backend} upper)

@@ -60,6 +60,18 @@ endmacro()
 set(PAWL_LINKED_TARGETS "")
 set(PAWL_LINKED_FLAGS "")
 if(EMSCRIPTEN)
+    # A program waits through Asyncify, which every browser can run, unless its target has the property PAWL_JSPI.
+    find_file(PAWL_BROWSER_JS browser.js PATHS "${CMAKE_CURRENT_LIST_DIR}" "${CMAKE_CURRENT_LIST_DIR}/../src/webgpu"
+              NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH NO_CACHE REQUIRED)
+    set(PAWL_LINKED_TARGETS pawl::wgpu)
+    set(PAWL_LINKED_FLAGS -sUSE_WEBGPU -sALLOW_MEMORY_GROWTH)
+    if(NOT TARGET pawl::wgpu)
+        add_library(pawl::wgpu INTERFACE IMPORTED)
+        target_link_options(pawl::wgpu INTERFACE ${PAWL_LINKED_FLAGS} "--js-library=${PAWL_BROWSER_JS}"
+                            "$<IF:$<BOOL:$<TARGET_PROPERTY:PAWL_JSPI>>,-sJSPI,-sASYNCIFY>")
+        set_property(TARGET pawl::wgpu PROPERTY INTERFACE_LINK_DEPENDS "${PAWL_BROWSER_JS}")
+    endif()
+    list(APPEND PAWL_LINKED_FLAGS "--js-library=\${pcfiledir}/../cmake/pawl/browser.js")
     return()
 endif()
 

@@ -12,6 +12,9 @@ write_basic_package_version_file(pawlConfigVersion.cmake COMPATIBILITY SameMinor
 install(FILES "${PROJECT_BINARY_DIR}/pawlConfig.cmake" "${PROJECT_BINARY_DIR}/pawlConfigVersion.cmake"
               cmake/PawlDependencies.cmake DESTINATION "${package_dir}")
 install(FILES cmake/PawlShaders.cmake DESTINATION "${package_dir}" OPTIONAL)
+if(EMSCRIPTEN)
+    install(FILES "${PAWL_BROWSER_JS}" DESTINATION "${package_dir}")
+endif()
 
 file(RELATIVE_PATH pc_include "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
 set(pc_libraries -lpawl)

@@ -16,6 +16,11 @@ endif()
 # The warnings for all of the project's code.
 function(pawl_set_warnings target)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion $<$<BOOL:${PAWL_WERROR}>:-Werror>)
+    if(CMAKE_C_COMPILER_ID MATCHES Clang)
+        # Plain C, which gcc does not warn of.
+        target_compile_options(${target} PRIVATE -Wno-enum-enum-conversion -Wno-enum-float-conversion
+                                                 -Wno-bitwise-instead-of-logical -Wno-missing-field-initializers)
+    endif()
 endfunction()
 
 # pawl_add_layer(name sources... [ALONE]) makes the object library pawl_<name>, which becomes part of pawl unless it is

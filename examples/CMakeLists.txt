@@ -1,6 +1,10 @@
 if(NOT PAWL_BACKENDS)
     return()
 endif()
+if(EMSCRIPTEN)
+    add_subdirectory(web)
+    return()
+endif()
 find_package(PNG REQUIRED)
 find_package(SDL3 REQUIRED CONFIG)
 

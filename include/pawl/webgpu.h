@@ -8,7 +8,12 @@
 #include <pawl/device.h>
 #include <pawl/interop.h>
 #include <pawl/texture.h>
+
+#ifdef __EMSCRIPTEN__
+#include <webgpu/webgpu.h>
+#else
 #include <webgpu.h>
+#endif
 
 /** A device, and where it came from. */
 typedef struct pawl_webgpu_handles {

@@ -43,10 +43,8 @@ pawl_add_layer(core
     viewport.c
     watch.c
     zeroing.c)
-if(NOT EMSCRIPTEN)
-    pawl_import(spirv_headers HEADER spirv/unified1/spirv.h)
-    target_link_libraries(pawl_core PRIVATE pawl::spirv_headers)
-endif()
+pawl_import(spirv_headers HEADER spirv/unified1/spirv.h)
+target_link_libraries(pawl_core PRIVATE pawl::spirv_headers)
 
 pawl_add_shaders(pawl_core shaders/blit.vert OPTIONS --strip)
 function(add_blit_shaders scalar prefix)

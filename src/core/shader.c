@@ -1,5 +1,7 @@
 #include "core/pipeline.h"
 
+#include "spirv/wgsl.h"
+
 #include <string.h>
 
 const char *const stage_names[3] = {"vertex", "fragment", "compute"};
@@ -60,6 +62,17 @@ static pawl_features features_for(const struct spirv_interface *interface) {
     return features;
 }
 
+/* A browser runs the WGSL, and has no validator: that the two belong together also shows that the SPIR-V is valid. */
+static bool check_wgsl(const char *wgsl, struct spirv_code code, struct spirv_error *error) {
+#ifdef __EMSCRIPTEN__
+    if (!wgsl) return spirv_fail(error, SPIRV_INVALID, "a browser needs its `wgsl`, which pawl-shader --wgsl adds");
+    return wgsl_belongs(wgsl, code) || spirv_fail(error, SPIRV_INVALID, "its `wgsl` was not made from this SPIR-V");
+#else
+    (void)wgsl, (void)code, (void)error;
+    return true;
+#endif
+}
+
 static bool validate(struct device *d, struct spirv_code code, struct spirv_error *error) {
     if (valid_shaders_have(&d->valid_shaders, code)) return true;
     if (!spirv_validate(code, error)) return false;
@@ -74,6 +87,7 @@ static pawl_status create_shader(const char *call, struct device *d, const pawl_
     struct spirv_error error;
     if (!spirv_load(&d->heap, desc->spirv, desc->spirv_size, &s->code, &error)) return report_spirv(call, s, &error);
     if (value_count) spirv_specialize(s->code, values, value_count);
+    else if (!check_wgsl(desc->wgsl, s->code, &error)) return report_spirv(call, s, &error);
     if (!validate(d, s->code, &error) || !spirv_reflect(&d->heap, s->code, desc->entry, &s->interface, &error))
         return report_spirv(call, s, &error);
     if (desc->wgsl) CHECK_MEMORY(call, NULL, s->wgsl = mem_copy(&d->heap, desc->wgsl, strlen(desc->wgsl) + 1));

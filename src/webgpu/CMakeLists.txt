@@ -1,4 +1,11 @@
 pawl_add_layer(webgpu
-    adapter.c bind.c buffer.c compute.c copy.c cover.c device.c formats.c groups.c layout.c mailbox.c native.c
-    native_window.c pipeline.c render.c scratch.c submit.c surface.c texture.c transfer.c variant.c)
+    adapter.c bind.c buffer.c compute.c copy.c cover.c device.c formats.c groups.c layout.c mailbox.c
+    pipeline.c render.c scratch.c submit.c surface.c texture.c transfer.c variant.c)
 target_link_libraries(pawl_webgpu PRIVATE pawl::wgpu ${CMAKE_DL_LIBS})
+if(EMSCRIPTEN)
+    target_sources(pawl_webgpu PRIVATE browser.c browser_api.c)
+    # browser_api.h extends structs by embedding them.
+    target_compile_options(pawl_webgpu PUBLIC -fms-extensions -Wno-microsoft-anon-tag)
+else()
+    target_sources(pawl_webgpu PRIVATE native.c native_window.c)
+endif()

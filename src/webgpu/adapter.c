@@ -46,8 +46,8 @@ static uint64_t narrow(uint32_t value, uint64_t standard) {
 static uint64_t wide(uint64_t value, uint64_t standard) { return value == WGPU_LIMIT_U64_UNDEFINED ? standard : value; }
 
 static void convert_limits(const WGPULimits *l, uint64_t *out) {
-    /* Buffers are padded to 16 bytes. */
-    out[PAWL_LIMIT_MAX_BUFFER_SIZE] = wide(l->maxBufferSize, 256 * MIB) & ~UINT64_C(15);
+    /* Buffers are padded to 16 bytes, and some have a copy on the heap. */
+    out[PAWL_LIMIT_MAX_BUFFER_SIZE] = MIN(wide(l->maxBufferSize, 256 * MIB), (uint64_t)PTRDIFF_MAX) & ~UINT64_C(15);
     out[PAWL_LIMIT_MAX_UNIFORM_SIZE] = wide(l->maxUniformBufferBindingSize, 64 * KIB) & ~UINT64_C(15);
     out[PAWL_LIMIT_MAX_STORAGE_SIZE] = wide(l->maxStorageBufferBindingSize, 128 * MIB);
     out[PAWL_LIMIT_MIN_UNIFORM_ALIGNMENT] = MAX(narrow(l->minUniformBufferOffsetAlignment, 256), 16);
@@ -85,7 +85,7 @@ static pawl_adapter_kind kind_of(WGPUAdapterType type) {
     return type == WGPUAdapterType_CPU ? PAWL_ADAPTER_SOFTWARE : PAWL_ADAPTER_OTHER;
 }
 
-#define SHOWN(text) (int)web_length(text), (text).data ? (text).data : ""
+#define SHOWN(text) (int)web_length(text), web_chars(text)
 
 struct adapter web_describe(WGPUAdapter adapter, WGPUDevice device) {
     struct adapter out = {.is.backend = PAWL_BACKEND_WEBGPU};
@@ -96,6 +96,7 @@ struct adapter web_describe(WGPUAdapter adapter, WGPUDevice device) {
     out.is.presents = host_has_display();
     out.is.kind = kind_of(info.adapterType);
     wgpuAdapterInfoFreeMembers(info);
+    host_identify(adapter, &out.is);
 
     out.is.features =
         PAWL_FEATURE_OCCLUSION | PAWL_FEATURE_CUBE_ARRAYS | PAWL_FEATURE_FRAGMENT_WRITES | PAWL_FEATURE_SAMPLE_SHADING;
@@ -145,9 +146,7 @@ pawl_status web_instance_create(const struct instance_info *info, struct backend
     else if ((made->handle = host_instance())) made->count = host_adapters(made->handle, made->handles, MAX_ADAPTERS);
     if (made->count == 0) {
         web_instance_destroy(made);
-        return backend_fail(failure, PAWL_ERROR_UNSUPPORTED,
-                            "WebGPU has no adapter. Install your GPU's Vulkan, Metal or Direct3D 12 driver, or Mesa's "
-                            "lavapipe to run on the CPU");
+        return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "WebGPU has no adapter. " HOST_REMEDY);
     }
     for (uint32_t i = 0; i < made->count; i++) made->adapters[i] = web_describe(made->handles[i], made->adopted);
     *instance = made;

@@ -16,17 +16,17 @@ WGPUBufferUsage web_buffer_usage(pawl_buffer_usage ours) {
     return usage;
 }
 
-static WGPUBufferUsage usage_of(const struct buffer_info *info) {
-    if (info->memory == MEMORY_UPLOAD) return WGPUBufferUsage_MapWrite | WGPUBufferUsage_CopySrc;
-    if (info->memory == MEMORY_READBACK) return WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst;
-    return web_buffer_usage(info->usage);
+static WGPUBufferUsage usage_of(enum memory memory, pawl_buffer_usage usage) {
+    if (memory == MEMORY_UPLOAD) return WGPUBufferUsage_MapWrite | WGPUBufferUsage_CopySrc;
+    if (memory == MEMORY_READBACK) return WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst;
+    return web_buffer_usage(usage);
 }
 
 /* Over `foreign`, unless that is NULL. */
 static struct backend_buffer *create(struct backend_device *d, enum memory memory, const WGPUBufferDescriptor *desc,
                                      WGPUBuffer foreign) {
-    struct backend_buffer *b =
-        mem_alloc(d->heap, 1, sizeof *b + (memory == MEMORY_STREAM ? (size_t)desc->size + 15 : 0));
+    const bool has_copy = memory == MEMORY_STREAM || (memory == MEMORY_READBACK && d->extras.copies_ranges);
+    struct backend_buffer *b = mem_alloc(d->heap, 1, sizeof *b + (has_copy ? (size_t)desc->size + 15 : 0));
     if (!b) return NULL;
     if (foreign) wgpuBufferAddRef(foreign);
     b->handle = foreign ? foreign : wgpuDeviceCreateBuffer(d->handle, desc);
@@ -36,19 +36,22 @@ static struct backend_buffer *create(struct backend_device *d, enum memory memor
     b->usage = desc->usage;
     b->memory = memory;
     b->mapped_at_creation = desc->mappedAtCreation;
-    if (memory == MEMORY_STREAM) b->bytes = (char *)(b + 1) + (-(uintptr_t)(b + 1) & 15);
+    if (has_copy) b->bytes = b->copy = (char *)(b + 1) + (-(uintptr_t)(b + 1) & 15);
     return b;
 }
 
 pawl_status web_buffer_create(struct backend_device *d, const struct buffer_info *info, struct backend_buffer **buffer,
                               struct failure *failure) {
+    /* The queue copies only what was written, where a map would copy it all. */
+    const bool maps = !d->extras.copies_ranges;
+    const enum memory memory = info->memory == MEMORY_UPLOAD && !maps ? MEMORY_STREAM : info->memory;
     const WGPUBufferDescriptor desc = {.label = web_text(info->label),
-                                       .usage = usage_of(info),
+                                       .usage = usage_of(memory, info->usage),
                                        .size = web_padded_size(info->size, info->usage),
-                                       .mappedAtCreation = info->memory == MEMORY_UPLOAD ||
-                                                           (info->memory == MEMORY_READBACK && !info->gpu_first)};
+                                       .mappedAtCreation = memory == MEMORY_UPLOAD ||
+                                                           (maps && memory == MEMORY_READBACK && !info->gpu_first)};
     host_watch(d->handle);
-    struct backend_buffer *b = create(d, info->memory, &desc, NULL);
+    struct backend_buffer *b = create(d, memory, &desc, NULL);
     const pawl_status status = web_check(d, failure);
     if (!b) return web_out_of_memory(failure);
     if (status == PAWL_OK) *buffer = b;
@@ -58,8 +61,9 @@ pawl_status web_buffer_create(struct backend_device *d, const struct buffer_info
 
 pawl_status web_buffer_wrap(struct backend_device *d, const struct buffer_info *info, const void *foreign,
                             struct backend_buffer **buffer, struct failure *failure) {
-    *buffer = create(d, MEMORY_DEVICE, &(WGPUBufferDescriptor){.usage = usage_of(info), .size = info->size},
-                     (WGPUBuffer)foreign);
+    *buffer =
+        create(d, MEMORY_DEVICE, &(WGPUBufferDescriptor){.usage = web_buffer_usage(info->usage), .size = info->size},
+               (WGPUBuffer)foreign);
     return *buffer ? PAWL_OK : web_out_of_memory(failure);
 }
 
@@ -88,7 +92,7 @@ void *web_buffer_bytes(struct backend_device *d, struct backend_buffer *b) {
     if (b->bytes) return b->bytes;
     if (b->memory == MEMORY_UPLOAD || b->mapped_at_creation)
         b->bytes = wgpuBufferGetMappedRange(b->handle, 0, (size_t)b->size);
-    else b->bytes = (char *)wgpuBufferGetConstMappedRange(b->handle, 0, (size_t)b->size);
+    else b->bytes = host_read_range(b->handle, (size_t)b->size, b->copy);
     return b->bytes;
 }
 

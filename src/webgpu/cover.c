@@ -21,7 +21,7 @@ static WGPURenderPipeline create_pipeline(struct backend_device *d, pawl_format 
                                          .stencilFront = keep,
                                          .stencilBack = keep};
     const WGPUColorTargetState color = {.format = web_format(format), .writeMask = WGPUColorWriteMask_All};
-    WGPUShaderModule module = web_wgsl(d, shader);
+    WGPUShaderModule module = web_wgsl(d, NULL, shader);
     const WGPUFragmentState fragment = {.module = module,
                                         .entryPoint = web_text(is_color(format) ? "color" : "depth"),
                                         .targetCount = is_color(format),

@@ -18,7 +18,7 @@ WGPUStringView web_text(const char *text) {
     size_t length = 0;
     for (size_t more = text != NULL; more; length += more)
         more = character_length((const unsigned char *)text + length);
-    return (WGPUStringView){text, length};
+    return host_text(text, length);
 }
 
 pawl_status web_out_of_memory(struct failure *failure) {
@@ -36,11 +36,14 @@ static void probe(struct backend_device *d) {
     wgpuBufferUnmap(d->probe);
 }
 
-pawl_status web_check(struct backend_device *d, struct failure *failure) {
-    if (d->adopted) probe(d);
-    const pawl_status status = host_check(d->handle, failure);
+static pawl_status check(struct backend_device *d, bool patient, struct failure *failure) {
+    if (d->probes) probe(d);
+    const pawl_status status = host_check(d->handle, (struct check){patient, mailbox_on_error(d->mailbox)}, failure);
     return mailbox_read(d->mailbox).lost ? mailbox_explain(d->mailbox, failure) : status;
 }
+
+pawl_status web_check(struct backend_device *d, struct failure *failure) { return check(d, false, failure); }
+pawl_status web_check_patiently(struct backend_device *d, struct failure *failure) { return check(d, true, failure); }
 
 static void trim(struct backend_device *d) {
     groups_clear(d);
@@ -89,6 +92,7 @@ static pawl_status create(struct backend_instance *instance, uint32_t adapter, c
         destroy(d);
         return status;
     }
+    d->probes = d->adopted && !host_listen(d->handle, mailbox_on_loss(d->mailbox));
     d->queue = wgpuDeviceGetQueue(d->handle);
     describe(d, caps);
     *device = d;

@@ -36,7 +36,7 @@ struct backend_device {
     WGPUQueue queue;
     struct mailbox *mailbox;
     struct extras extras;
-    bool adopted;
+    bool adopted, probes; /* the second: for its loss */
     uint32_t max_side;
     uint32_t dynamic_uniforms; /* that one pipeline may have */
     pawl_format_caps formats[PAWL_FORMAT_COUNT];
@@ -60,7 +60,8 @@ struct backend_buffer {
     WGPUBufferUsage usage;
     enum memory memory;
     bool borrowed;
-    char *bytes; /* the mapped range, or the CPU's copy of MEMORY_STREAM */
+    char *bytes; /* the mapped range, or `copy` while that is up to date */
+    char *copy;  /* on the heap: of MEMORY_STREAM, and of a range that the host has to copy */
 
     /* A mappable buffer is mapped, but for the time from a submit that uses it until that is complete. */
     bool is_unmapped, mapped_at_creation;
@@ -100,14 +101,12 @@ struct backend_sampler {
 
 /* As much of `text`, which may be NULL, as is UTF-8. */
 WGPUStringView web_text(const char *text);
-static inline size_t web_length(WGPUStringView text) {
-    if (!text.data) return 0;
-    return text.length == WGPU_STRLEN ? strlen(text.data) : text.length;
-}
 
 COLD pawl_status web_out_of_memory(struct failure *failure);
 /* Ends a host_watch, and tells of a loss too. */
 pawl_status web_check(struct backend_device *d, struct failure *failure);
+/* The same for shaders, which a browser may refuse though pawl made no mistake, so that its answer is worth a wait. */
+pawl_status web_check_patiently(struct backend_device *d, struct failure *failure);
 
 /* ---- adapter.c ---- */
 
@@ -203,6 +202,6 @@ WGPUBuffer web_passing_buffer(struct backend_device *d, uint64_t size, void **by
 WGPUTexture web_passing_texture(struct backend_device *d, pawl_format format, pawl_texture_kind kind,
                                 WGPUExtent3D size);
 void web_scratch_free(struct scratch *scratch);
-WGPUShaderModule web_wgsl(struct backend_device *d, const char *code);
+WGPUShaderModule web_wgsl(struct backend_device *d, const char *label, const char *code);
 
 #endif

@@ -1,17 +1,43 @@
 /* What webgpu.h leaves to its host, or what the host does its own way. native.c and native_window.c have these for
- * wgpu-native. */
+ * wgpu-native, and browser.c for browsers. */
 #ifndef PAWL_WEBGPU_HOST_H
 #define PAWL_WEBGPU_HOST_H
 
 #include "backend.h"
 
+#include "spirv/portable.h"
+
+#include <string.h>
+
+#ifdef __EMSCRIPTEN__
+#include "webgpu/browser_api.h"
+#else
 #include <webgpu.h>
+#endif
+
+/* ---- Text ---- */
+
+#ifdef __EMSCRIPTEN__
+#define HOST_REMEDY "Use a browser that has WebGPU, and serve the page over HTTPS or from localhost"
+/* The text may go on past `length`, with bytes that the browser replaces. */
+#define host_text(text, length) ((void)(length), (text))
+static inline const char *web_chars(WGPUStringView text) { return text ? text : ""; }
+static inline size_t web_length(WGPUStringView text) { return strlen(web_chars(text)); }
+#else
+#define HOST_REMEDY "Install your GPU's Vulkan, Metal or Direct3D 12 driver, or Mesa's lavapipe to run on the CPU"
+#define host_text(text, length) ((WGPUStringView){text, length})
+static inline const char *web_chars(WGPUStringView text) { return text.data ? text.data : ""; }
+static inline size_t web_length(WGPUStringView text) {
+    return text.length == WGPU_STRLEN ? strlen(web_chars(text)) : text.length;
+}
+#endif
 
 /* Where a device differs from the standard. */
 struct extras {
     bool norm16;              /* sample and store 16-bit normalised formats */
     bool lacks_bgra_vertices; /* so shaders swap the channels */
     bool vertex_writes;       /* to storage */
+    bool copies_ranges;       /* a mapped range is out of the heap's reach, and has to be copied */
     bool reads_stores;        /* one shader may read and write a storage texture of any format */
 };
 
@@ -24,17 +50,34 @@ uint32_t host_adapters(WGPUInstance instance, WGPUAdapter *adapters, uint32_t ca
 size_t host_features(WGPUAdapter adapter, WGPUFeatureName *features);
 /* Of the device or, while that is NULL, of the adapter. */
 struct extras host_extras(WGPUAdapter adapter, WGPUDevice device);
+/* Adds what WGPUAdapterInfo leaves out. */
+void host_identify(WGPUAdapter adapter, pawl_adapter *is);
 WGPUTextureFormat host_norm16_format(pawl_format format);
 pawl_status host_device(WGPUAdapter adapter, const WGPUDeviceDescriptor *desc, WGPUDevice *device,
                         struct failure *failure);
+/* False where only the one who requested a device can hear of its loss. */
+bool host_listen(WGPUDevice device, WGPUDeviceLostCallbackInfo on_loss);
 double host_tick_ns(WGPUQueue queue);
 
-/* host_check gives the first error of the calls since host_watch. */
-void host_watch(WGPUDevice device);
-pawl_status host_check(WGPUDevice device, struct failure *failure);
+/* host_check gives the first error of the calls since host_watch. A host that does not know it yet may wait for it, if
+ * the caller is `patient`, and otherwise sends it to `late`. */
+struct check {
+    bool patient;
+    WGPUUncapturedErrorCallbackInfo late;
+};
 
-/* `code` is the stage after spirv_portable. */
-WGPUShaderModule host_shader(WGPUDevice device, const struct stage *stage, struct spirv_code code);
+static inline void host_watch(WGPUDevice device) {
+    wgpuDevicePushErrorScope(device, WGPUErrorFilter_Validation);
+    wgpuDevicePushErrorScope(device, WGPUErrorFilter_OutOfMemory);
+}
+pawl_status host_check(WGPUDevice device, struct check how, struct failure *failure);
+
+/* The stage of `how`. NULL after an `error`; WebGPU's own are watched for. */
+WGPUShaderModule host_shader(struct backend_device *d, const struct pipeline_info *info, const struct portability *how,
+                             struct spirv_error *error);
+void host_clamp_depth(WGPUPrimitiveState *state);
+/* The bytes of a buffer that is mapped for reading. With `copies_ranges` they are put in `copy`. */
+void *host_read_range(WGPUBuffer buffer, size_t size, void *copy);
 void host_draw_indirect(WGPURenderPassEncoder pass, bool indexed, WGPUBuffer buffer, uint64_t offset, uint32_t draws);
 
 /* Returns what host_await takes. */
@@ -49,6 +92,8 @@ bool host_has_display(void);
 WGPUSurface host_surface(WGPUInstance instance, const pawl_window *window);
 /* Sets the size, if the window imposes one. False when the window is gone. */
 bool host_measure(const pawl_window *window, uint32_t *width, uint32_t *height);
+/* Where nothing else holds frames to the display's rate, this waits. False if that takes too long. */
+bool host_pace(WGPUSurface surface, uint64_t timeout);
 void host_present(WGPUSurface surface);
 
 #endif

@@ -57,7 +57,7 @@ static void post(struct mailbox *box, const void *lease, struct news news, WGPUS
     if (box->lease == lease) {
         if (news.lost && !box->news.lost)
             snprintf(box->message, sizeof box->message, "%.*s", (int)MIN(web_length(message), sizeof box->message),
-                     message.data ? message.data : "");
+                     web_chars(message));
         box->news.submissions += news.submissions;
         box->news.maps += news.maps;
         box->news.lost |= news.lost;

@@ -45,6 +45,8 @@ struct extras host_extras(WGPUAdapter adapter, WGPUDevice device) {
 #undef HAS
 }
 
+void host_identify(WGPUAdapter adapter, pawl_adapter *is) { (void)adapter, (void)is; }
+
 WGPUTextureFormat host_norm16_format(pawl_format format) {
     static const WGPUNativeTextureFormat table[] = {[PAWL_FORMAT_R16_UNORM] = WGPUNativeTextureFormat_R16Unorm,
                                                     [PAWL_FORMAT_R16_SNORM] = WGPUNativeTextureFormat_R16Snorm,
@@ -97,9 +99,9 @@ pawl_status host_device(WGPUAdapter adapter, const WGPUDeviceDescriptor *desc, W
     return outcome.status;
 }
 
-void host_watch(WGPUDevice device) {
-    wgpuDevicePushErrorScope(device, WGPUErrorFilter_Validation);
-    wgpuDevicePushErrorScope(device, WGPUErrorFilter_OutOfMemory);
+bool host_listen(WGPUDevice device, WGPUDeviceLostCallbackInfo on_loss) {
+    (void)device, (void)on_loss;
+    return false;
 }
 
 static void on_scope(WGPUPopErrorScopeStatus status, WGPUErrorType type, WGPUStringView message, void *outcome,
@@ -109,7 +111,8 @@ static void on_scope(WGPUPopErrorScopeStatus status, WGPUErrorType type, WGPUStr
     fail_with(outcome, type == WGPUErrorType_OutOfMemory ? PAWL_ERROR_MEMORY : PAWL_ERROR_DRIVER, message);
 }
 
-pawl_status host_check(WGPUDevice device, struct failure *failure) {
+pawl_status host_check(WGPUDevice device, struct check how, struct failure *failure) {
+    (void)how;
     struct outcome outcome = {PAWL_OK, failure};
     const WGPUPopErrorScopeCallbackInfo info = {
         .mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_scope, .userdata1 = &outcome};
@@ -122,11 +125,24 @@ pawl_status host_check(WGPUDevice device, struct failure *failure) {
 
 double host_tick_ns(WGPUQueue queue) { return wgpuQueueGetTimestampPeriod(queue); }
 
-WGPUShaderModule host_shader(WGPUDevice device, const struct stage *stage, struct spirv_code code) {
+WGPUShaderModule host_shader(struct backend_device *d, const struct pipeline_info *info, const struct portability *how,
+                             struct spirv_error *error) {
+    const struct stage *stage = &info->stages[how->interface->stage];
+    struct spirv_code code;
+    if (!spirv_portable(d->heap, stage->code, how, &code, error)) return NULL;
     const WGPUShaderSourceSPIRV source = {
         .chain.sType = WGPUSType_ShaderSourceSPIRV, .codeSize = (uint32_t)code.count, .code = code.words};
-    return wgpuDeviceCreateShaderModule(
-        device, &(WGPUShaderModuleDescriptor){.nextInChain = &source.chain, .label = web_text(stage->label)});
+    WGPUShaderModule module = wgpuDeviceCreateShaderModule(
+        d->handle, &(WGPUShaderModuleDescriptor){.nextInChain = &source.chain, .label = web_text(stage->label)});
+    mem_free(d->heap, code.words);
+    return module;
+}
+
+void host_clamp_depth(WGPUPrimitiveState *state) { state->unclippedDepth = true; }
+
+void *host_read_range(WGPUBuffer buffer, size_t size, void *copy) {
+    (void)copy;
+    return (void *)wgpuBufferGetConstMappedRange(buffer, 0, size);
 }
 
 void host_draw_indirect(WGPURenderPassEncoder pass, bool indexed, WGPUBuffer buffer, uint64_t offset, uint32_t draws) {

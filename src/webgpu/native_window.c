@@ -101,4 +101,9 @@ bool host_measure(const pawl_window *window, uint32_t *width, uint32_t *height) 
 
 #endif
 
+bool host_pace(WGPUSurface surface, uint64_t timeout) {
+    (void)surface, (void)timeout;
+    return true;
+}
+
 void host_present(WGPUSurface surface) { wgpuSurfacePresent(surface); }

@@ -37,21 +37,19 @@ static pawl_status create_module(struct backend_device *d, struct backend_pipeli
     if (!stage->code.words) return PAWL_OK;
     const struct spirv_binding *bindings[SPIRV_MAX_BINDINGS];
     for (uint32_t i = 0; i < p->info->binding_count; i++) bindings[i] = &p->info->bindings[i].is;
-    const struct portability how = {stage->interface,
-                                    bindings,
-                                    p->info->binding_count,
-                                    d->extras.reads_stores,
-                                    varyings,
-                                    p->swapped,
-                                    outputs_without_target(p->info, which)};
-    struct spirv_code code;
+    const struct portability how = {.interface = stage->interface,
+                                    .bindings = bindings,
+                                    .binding_count = p->info->binding_count,
+                                    .reads_stores = d->extras.reads_stores,
+                                    .varyings = varyings,
+                                    .swapped_inputs = p->swapped,
+                                    .dropped_outputs = outputs_without_target(p->info, which)};
     struct spirv_error error;
-    if (!spirv_portable(d->heap, stage->code, &how, &code, &error))
-        return error.kind == SPIRV_NO_MEMORY ? web_out_of_memory(failure) : refuse(failure, stage, error.text);
     host_watch(d->handle);
-    p->modules[which] = host_shader(d->handle, stage, code);
-    mem_free(d->heap, code.words);
-    const pawl_status status = web_check(d, failure);
+    p->modules[which] = host_shader(d, p->info, &how, &error);
+    const pawl_status status = web_check_patiently(d, failure);
+    if (!p->modules[which])
+        return error.kind == SPIRV_NO_MEMORY ? web_out_of_memory(failure) : refuse(failure, stage, error.text);
     return status == PAWL_ERROR_DRIVER ? refuse(failure, stage, failure->text) : status;
 }
 
@@ -74,9 +72,9 @@ static pawl_status build(struct backend_device *d, struct backend_pipeline *p, s
     host_watch(d->handle);
     /* Only a fragment stage can name the colour targets that the pass will have. */
     if (!p->modules[SPIRV_FRAGMENT] && has_colors(&p->info->desc))
-        p->modules[SPIRV_FRAGMENT] = web_wgsl(d, "@fragment fn main() {}");
+        p->modules[SPIRV_FRAGMENT] = web_wgsl(d, NULL, "@fragment fn main() {}");
     const bool made = web_variant(d, p, 0, PAWL_INDEX_16);
-    const pawl_status status = web_check(d, failure);
+    const pawl_status status = web_check_patiently(d, failure);
     if (!made) return web_out_of_memory(failure);
     return status == PAWL_ERROR_DRIVER ? PAWL_ERROR_UNSUPPORTED : status;
 }

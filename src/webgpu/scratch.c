@@ -70,7 +70,8 @@ void web_scratch_free(struct scratch *s) {
     for (size_t i = 0; i < COUNT(s->covers); i++) RELEASE(RenderPipeline, s->covers[i]);
 }
 
-WGPUShaderModule web_wgsl(struct backend_device *d, const char *code) {
-    const WGPUShaderSourceWGSL source = {.chain.sType = WGPUSType_ShaderSourceWGSL, .code = {code, WGPU_STRLEN}};
-    return wgpuDeviceCreateShaderModule(d->handle, &(WGPUShaderModuleDescriptor){.nextInChain = &source.chain});
+WGPUShaderModule web_wgsl(struct backend_device *d, const char *label, const char *code) {
+    const WGPUShaderSourceWGSL source = {.chain.sType = WGPUSType_ShaderSourceWGSL, .code = web_text(code)};
+    return wgpuDeviceCreateShaderModule(
+        d->handle, &(WGPUShaderModuleDescriptor){.nextInChain = &source.chain, .label = web_text(label)});
 }

@@ -84,7 +84,7 @@ void web_surface_destroy(struct backend_device *d, struct backend_surface *s) {
 pawl_status web_surface_acquire(struct backend_device *d, struct backend_surface *s,
                                 const struct surface_config *config, uint64_t timeout, struct surface_image *image,
                                 struct failure *failure) {
-    (void)timeout;
+    if (!host_pace(s->handle, timeout)) return PAWL_PENDING;
     if (mailbox_read(d->mailbox).lost) return mailbox_explain(d->mailbox, failure);
     if (!host_measure(s->window, &image->width, &image->height)) return window_is_gone(failure);
     /* The core refuses a size past the limit. */
@@ -112,6 +112,13 @@ void web_present(struct backend_device *d, const struct present *present) {
     s->outdated = image.status != WGPUSurfaceGetCurrentTextureStatus_SuccessOptimal &&
                   image.status != WGPUSurfaceGetCurrentTextureStatus_Timeout;
     if (!image.texture) return;
+    /* A page may have resized its canvas. */
+    if (wgpuTextureGetWidth(image.texture) != s->config.width ||
+        wgpuTextureGetHeight(image.texture) != s->config.height) {
+        s->outdated = true;
+        wgpuTextureRelease(image.texture);
+        return;
+    }
     WGPUCommandEncoder encoder = web_begin(d);
     web_cover(d, encoder, present->texture->format, &(WGPUTexelCopyTextureInfo){.texture = image.texture},
               present->texture->handle);

@@ -1,6 +1,6 @@
 #include "webgpu/pipeline.h"
 
-#define ENTRY_POINT ((WGPUStringView){"main", 4})
+#define ENTRY_POINT web_text("main")
 
 /* ---- Vertices ---- */
 
@@ -43,11 +43,12 @@ static WGPUPrimitiveState primitive_state(const struct backend_pipeline *p, cons
                                          [PAWL_CULL_FRONT] = WGPUCullMode_Front};
     const pawl_pipeline_desc *desc = &p->info->desc;
     const WGPUIndexFormat indices = v->strip_indices == PAWL_INDEX_16 ? WGPUIndexFormat_Uint16 : WGPUIndexFormat_Uint32;
-    return (WGPUPrimitiveState){.topology = topologies[desc->topology],
+    WGPUPrimitiveState state = {.topology = topologies[desc->topology],
                                 .stripIndexFormat = p->strip ? indices : WGPUIndexFormat_Undefined,
                                 .frontFace = desc->clockwise ? WGPUFrontFace_CW : WGPUFrontFace_CCW,
-                                .cullMode = culls[desc->cull],
-                                .unclippedDepth = desc->depth.clamp};
+                                .cullMode = culls[desc->cull]};
+    if (desc->depth.clamp) host_clamp_depth(&state);
+    return state;
 }
 
 /* ---- Targets ---- */

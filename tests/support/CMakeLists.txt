@@ -3,7 +3,7 @@ pawl_set_warnings(pawl_test_support)
 target_include_directories(pawl_test_support PUBLIC ..)
 target_link_libraries(pawl_test_support PUBLIC pawl cmocka::cmocka)
 
-if(UNIX)
+if(UNIX AND NOT EMSCRIPTEN)
     add_library(pawl_test_folder STATIC folder.c program.c)
     pawl_set_warnings(pawl_test_folder)
     target_include_directories(pawl_test_folder PUBLIC ..)

@@ -1,0 +1,168 @@
+/* A browser as the host. Its answers come later, and only while the program is suspended or has returned to it. */
+#include "webgpu/browser.h"
+
+#include "spirv/wgsl.h"
+#include "util/platform.h"
+#include "webgpu/device.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum { LONGEST_PACE_NS = 100 * 1000 * 1000 }; /* a hidden page has no animation frames */
+
+static void suspend(uint64_t timeout) {
+    pawl_js_wait(timeout == PAWL_FOREVER ? (double)INFINITY : (double)timeout / 1e6);
+    pawl_js_resumed();
+}
+
+/* ---- Adapters and devices ---- */
+
+WGPUInstance host_instance(void) { return wgpuCreateInstance(NULL); }
+
+uint32_t host_adapters(WGPUInstance instance, WGPUAdapter *adapters, uint32_t capacity) {
+    (void)instance, (void)capacity;
+    adapters[0] = pawl_js_request_adapter();
+    pawl_js_resumed();
+    return adapters[0] != NULL;
+}
+
+size_t host_features(WGPUAdapter adapter, WGPUFeatureName *features) {
+    (void)adapter, (void)features;
+    return 0;
+}
+
+struct extras host_extras(WGPUAdapter adapter, WGPUDevice device) {
+    (void)adapter, (void)device;
+    return (struct extras){.copies_ranges = true};
+}
+
+void host_identify(WGPUAdapter adapter, pawl_adapter *is) {
+    WGPUAdapterInfo info = {0};
+    browser_extend();
+    wgpuAdapterGetInfo(adapter, &info);
+    /* Browsers keep most of it to themselves. */
+    if (!*is->name)
+        snprintf(is->name, sizeof is->name, "%s %s", *info.vendor ? info.vendor : "WebGPU", info.architecture);
+    if (pawl_js_is_software(adapter)) is->kind = PAWL_ADAPTER_SOFTWARE;
+    wgpuAdapterInfoFreeMembers(info);
+}
+
+WGPUTextureFormat host_norm16_format(pawl_format format) {
+    (void)format;
+    return WGPUTextureFormat_Undefined;
+}
+
+bool host_listen(WGPUDevice device, WGPUDeviceLostCallbackInfo on_loss) {
+    pawl_js_on_loss(device, on_loss.callback, on_loss.userdata1, on_loss.userdata2);
+    return true;
+}
+
+pawl_status host_device(WGPUAdapter adapter, const WGPUDeviceDescriptor *desc, WGPUDevice *device,
+                        struct failure *failure) {
+    char text[sizeof failure->text];
+    *device = pawl_js_request_device(adapter, desc->label, desc->requiredFeatures, desc->requiredFeatureCount, text,
+                                     sizeof text);
+    pawl_js_resumed();
+    if (!*device) return backend_fail(failure, PAWL_ERROR_DRIVER, "the browser says: %s", text);
+    const WGPUUncapturedErrorCallbackInfo on_error = desc->uncapturedErrorCallbackInfo;
+    pawl_js_on_error(*device, on_error.callback, on_error.userdata1, on_error.userdata2);
+    host_listen(*device, desc->deviceLostCallbackInfo);
+    return PAWL_OK;
+}
+
+double host_tick_ns(WGPUQueue queue) {
+    (void)queue;
+    return 1;
+}
+
+/* ---- Errors ---- */
+
+pawl_status host_check(WGPUDevice device, struct check how, struct failure *failure) {
+    if (!how.patient || !pawl_js_may_wait()) {
+        pawl_js_pop_scopes(device, how.late.callback, how.late.userdata1, how.late.userdata2);
+        return PAWL_OK;
+    }
+    char text[sizeof failure->text];
+    const WGPUErrorType type = pawl_js_await_scopes(device, text, sizeof text);
+    pawl_js_resumed();
+    if (type == WGPUErrorType_NoError) return PAWL_OK;
+    return backend_fail(failure, type == WGPUErrorType_OutOfMemory ? PAWL_ERROR_MEMORY : PAWL_ERROR_DRIVER,
+                        "the browser says: %s", text);
+}
+
+/* ---- Work ---- */
+
+WGPUShaderModule host_shader(struct backend_device *d, const struct pipeline_info *info, const struct portability *how,
+                             struct spirv_error *error) {
+    const struct stage *stage = &info->stages[how->interface->stage];
+    const struct wgsl_fitting fitting = {stage->code, stage->interface, how->bindings, how->binding_count,
+                                         info->stages[SPIRV_FRAGMENT].wgsl};
+    struct text text = {.heap = d->heap};
+    WGPUShaderModule module =
+        wgsl_fit(stage->wgsl, &fitting, &text, error) ? web_wgsl(d, stage->label, text_string(&text)) : NULL;
+    text_free(&text);
+    return module;
+}
+
+void host_clamp_depth(WGPUPrimitiveState *state) {
+    static const WGPUPrimitiveDepthClipControl unclipped = {{.sType = WGPUSType_PrimitiveDepthClipControl}, true};
+    state->nextInChain = &unclipped.chain;
+}
+
+void host_draw_indirect(WGPURenderPassEncoder pass, bool indexed, WGPUBuffer buffer, uint64_t offset, uint32_t draws) {
+    for (uint64_t i = 0; i < draws; i++) {
+        if (indexed)
+            wgpuRenderPassEncoderDrawIndexedIndirect(pass, buffer, offset + i * sizeof(pawl_draw_indexed_args));
+        else wgpuRenderPassEncoderDrawIndirect(pass, buffer, offset + i * sizeof(pawl_draw_args));
+    }
+}
+
+void *host_read_range(WGPUBuffer buffer, size_t size, void *copy) {
+    if (!pawl_js_read_mapped(buffer, copy)) memset(copy, 0, size);
+    return copy;
+}
+
+uint64_t host_submit(WGPUQueue queue, WGPUCommandBuffer commands) {
+    wgpuQueueSubmit(queue, 1, &commands);
+    return 0;
+}
+
+void host_poll(WGPUDevice device) { (void)device; }
+
+void host_await(WGPUDevice device, uint64_t submission, uint64_t timeout) {
+    (void)device, (void)submission;
+    suspend(timeout);
+}
+
+/* ---- Canvases ---- */
+
+bool host_has_display(void) { return true; }
+
+WGPUSurface host_surface(WGPUInstance instance, const pawl_window *window) {
+    (void)instance;
+    return window->kind == PAWL_WINDOW_CANVAS ? pawl_js_surface(window->selector) : NULL;
+}
+
+/* A canvas takes any size, so its own counts only where the program has named none. */
+bool host_measure(const pawl_window *window, uint32_t *width, uint32_t *height) {
+    uint32_t own[2];
+    if (window->kind != PAWL_WINDOW_CANVAS) return true;
+    if (!pawl_js_measure(window->selector, &own[0], &own[1])) return false;
+    if (*width || *height) return true;
+    *width = own[0];
+    *height = own[1];
+    return true;
+}
+
+/* A program that cannot be suspended is called by the browser for each frame, and so is paced already. */
+bool host_pace(WGPUSurface surface, uint64_t timeout) {
+    if (timeout == PAWL_NOW || !pawl_js_may_wait()) return true;
+    const uint64_t start = clock_ns(), limit = MIN(timeout, (uint64_t)LONGEST_PACE_NS);
+    for (uint64_t waited = 0; pawl_js_is_showing(surface); waited = clock_ns() - start) {
+        if (waited >= limit) return false;
+        suspend(limit - waited);
+    }
+    return true;
+}
+
+void host_present(WGPUSurface surface) { pawl_js_present(surface); }
