@@ -9,10 +9,34 @@ static VkRenderingAttachmentInfo attachment(const struct backend_view *view, paw
         .imageLayout = VK_IMAGE_LAYOUT_GENERAL, .loadOp = vk_loads[load], .storeOp = vk_stores[store]};
 }
 
-static VkRenderingAttachmentInfo color_attachment(const struct color_target *target, pawl_format format) {
+/* Older versions of lavapipe resolve a pass into level and layer 0, whatever the view says. */
+static bool resolves_afterwards(const struct backend_device *d, const struct color_target *target) {
+    return UNLIKELY(target->resolve && (target->resolve->level || target->resolve->layer)) &&
+           d->physical->v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE &&
+           d->physical->v10.properties.apiVersion < VK_MAKE_API_VERSION(0, 1, 4, 0) &&
+           target->view->texture->format == target->resolve->texture->format;
+}
+
+static COLD void resolve(struct replay *r, const struct targets *t, const struct color_target *target) {
+    struct backend_texture *from = target->view->texture, *to = target->resolve->texture;
+    const VkImageResolve region = {
+        .srcSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+        .dstSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, target->resolve->level, target->resolve->layer, 1},
+        .extent = {t->width, t->height, 1}};
+    vk_access(r, &from->history, ACCESS_COPY_READ);
+    vk_access(r, &to->history, ACCESS_COPY_WRITE);
+    vk_order(r);
+    vkCmdResolveImage(r->commands, from->handle, VK_IMAGE_LAYOUT_GENERAL, to->handle, VK_IMAGE_LAYOUT_GENERAL, 1,
+                      &region);
+}
+
+static VkRenderingAttachmentInfo color_attachment(const struct backend_device *d, const struct color_target *target,
+                                                  pawl_format format) {
     VkRenderingAttachmentInfo info = attachment(target->view, target->load, target->store);
     memcpy(&info.clearValue.color, &target->clear, sizeof target->clear);
-    if (target->resolve) {
+    if (resolves_afterwards(d, target)) {
+        info.storeOp = VK_ATTACHMENT_STORE_OP_STORE;
+    } else if (target->resolve) {
         const bool floats = formats[format].scalar == SPIRV_FLOAT;
         info.resolveMode = floats ? VK_RESOLVE_MODE_AVERAGE_BIT : VK_RESOLVE_MODE_SAMPLE_ZERO_BIT;
         info.resolveImageView = target->resolve->handle;
@@ -25,7 +49,8 @@ static void begin_rendering(struct replay *r, const struct targets *t) {
     VkRenderingAttachmentInfo colors[PAWL_MAX_COLOR_TARGETS], depth, stencil;
     VkRenderingInfo info = {TYPE(RENDERING_INFO), .renderArea.extent = {t->width, t->height}, .layerCount = 1,
                             .colorAttachmentCount = t->color_count, .pColorAttachments = colors};
-    for (uint32_t i = 0; i < t->color_count; i++) colors[i] = color_attachment(&t->colors[i], t->layout.colors[i]);
+    for (uint32_t i = 0; i < t->color_count; i++)
+        colors[i] = color_attachment(r->device, &t->colors[i], t->layout.colors[i]);
     if (t->depth_view) {
         depth = attachment(t->depth_view, t->depth.load, t->depth.store);
         stencil = attachment(t->depth_view, t->depth.stencil_load, t->depth.stencil_store);
@@ -195,4 +220,7 @@ void vk_replay_render(struct replay *r, const struct pass *pass) {
         replay_draws(r, pass->cmds, pass->cmd_count);
     }
     r->vk->CmdEndRendering(r->commands);
+    for (uint32_t i = 0; i < pass->targets->color_count; i++)
+        if (resolves_afterwards(r->device, &pass->targets->colors[i]))
+            resolve(r, pass->targets, &pass->targets->colors[i]);
 }

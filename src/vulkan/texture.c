@@ -167,6 +167,8 @@ pawl_status vk_view_create(struct backend_device *d, struct backend_texture *tex
     }
     v->id = ++d->last_id;
     v->texture = texture;
+    v->level = info->level;
+    v->layer = info->layer;
     NAME(d, IMAGE_VIEW, v->handle, info->label);
     *view = v;
     return PAWL_OK;

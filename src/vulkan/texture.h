@@ -36,6 +36,7 @@ struct backend_view {
     uint32_t slot; /* in the table, or 0 */
     VkImageView handle;
     struct backend_texture *texture;
+    uint32_t level, layer; /* its first */
 };
 
 struct backend_sampler {

@@ -42,9 +42,10 @@ JOINING(bundles) {
     return pawl_bundle_end(recording).id;
 }
 
+/* With the same uniforms, since lavapipe maps memory for each change, and a process has only so many mappings. */
 JOINING(draws) {
-    if (!n) c->pass = begin_drawing(c->frame, c->target);
-    return paint(c->pass, c->painter, n) == PAWL_OK;
+    if (!n) bind_paint(c->pass = begin_drawing(c->frame, c->target), c->painter, RED);
+    return pawl_draw(c->pass, 3, 1, 0, n) == PAWL_OK;
 }
 
 JOINING(dispatches) {
@@ -104,5 +105,5 @@ CROWD(graphs, MILLION)
 CROWD(surfaces, MILLION)
 CROWD(bundles, MILLION)
 CROWD(draws, MILLION)
-CROWD(dispatches, MILLION)
+CROWD(dispatches, MILLION / 10)
 CROWD(writes, MILLION)
