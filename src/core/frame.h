@@ -110,7 +110,7 @@ struct frame {
 
     uint64_t pass_id;
     const char *pass_label;
-    const struct targets *targets;
+    struct targets *targets;
     size_t target_claims;
     uint32_t compares_on_clear; /* bits for the depth tests that drew before any draw wrote depth */
     bool depth_written, writes_depth_target, writes_storage, querying;

@@ -59,12 +59,28 @@ pawl_status open_pass(const char *call, struct frame *f, enum pass_kind kind, co
     return PAWL_OK;
 }
 
+static bool draws(const struct cmd *cmds, size_t first, size_t end) {
+    for (size_t i = first; i < end; i++) {
+        if (cmds[i].kind >= CMD_DRAW && cmds[i].kind <= CMD_DRAW_INDEXED_INDIRECT) return true;
+        if (cmds[i].kind == CMD_DRAW_BUNDLE && draws(cmds[i].bundle.cmds, 0, cmds[i].bundle.count)) return true;
+    }
+    return false;
+}
+
+/* When a pass discards a target without having drawn, NVIDIA's driver can fault the GPU. Storing changes no result: the
+ * pass's uses still say that the target is stale. */
+static void store_everything(struct targets *targets) {
+    for (uint32_t i = 0; i < targets->color_count; i++) targets->colors[i].store = PAWL_STORE_KEEP;
+    targets->depth.store = targets->depth.stencil_store = PAWL_STORE_KEEP;
+}
+
 pawl_status close_pass(const char *call, struct frame *f) {
     struct frame_memory *m = &f->memory;
     TRY(close_batch(call, f));
     if (f->writes_storage && f->takes & IN_DRAWS)
         TRY(check_claims(call, f, m->claims.items + f->target_claims, m->claims.count - f->target_claims, true));
     struct recorded_pass *pass = &m->passes.items[m->passes.count - 1];
+    if (f->targets && !draws(m->cmds.items, pass->first_cmd, m->cmds.count)) store_everything(f->targets);
     pass->pass.targets = f->targets;
     pass->pass.cmd_count = m->cmds.count - pass->first_cmd;
     pass->pass.use_count = m->uses.count - pass->first_use;

@@ -6,6 +6,7 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -72,7 +73,11 @@
     X(vkCmdInsertDebugUtilsLabelEXT)
 /* clang-format on */
 
-enum call { CALLS(AS_INDEX) CALL_vkGetPhysicalDeviceSurfaceCapabilitiesKHR, CALL_COUNT };
+enum call {
+    CALLS(AS_INDEX) CALL_vkGetPhysicalDeviceSurfaceCapabilitiesKHR,
+    CALL_COUNT,
+    CALL_vkCmdBeginRendering = CALL_COUNT
+};
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct fault {
@@ -81,6 +86,7 @@ static struct fault {
 } faults[CALL_COUNT], any_fault;
 static uint32_t failures;
 static char labels[4096];
+static _Atomic uint32_t discards;
 static _Atomic bool tracing, windows_are_empty;
 
 static bool strikes(struct fault *fault, VkResult *result) {
@@ -154,7 +160,15 @@ static VKAPI_ATTR VkResult hook_vkGetPhysicalDeviceSurfaceCapabilitiesKHR(VkPhys
     return result;
 }
 
-struct hook layer_hooks[] = {CALLS(AS_ROW) AS_ROW(vkGetPhysicalDeviceSurfaceCapabilitiesKHR) DEBUGGER_CALLS(AS_ROW){0}};
+static VKAPI_ATTR void hook_vkCmdBeginRendering(VkCommandBuffer commands, const VkRenderingInfo *info) {
+    for (uint32_t i = 0; i < info->colorAttachmentCount; i++)
+        discards += info->pColorAttachments[i].storeOp == VK_ATTACHMENT_STORE_OP_DONT_CARE;
+    discards += info->pDepthAttachment && info->pDepthAttachment->storeOp == VK_ATTACHMENT_STORE_OP_DONT_CARE;
+    NEXT(vkCmdBeginRendering)(commands, info);
+}
+
+struct hook layer_hooks[] = {CALLS(AS_ROW) AS_ROW(vkGetPhysicalDeviceSurfaceCapabilitiesKHR) AS_ROW(vkCmdBeginRendering)
+                                 DEBUGGER_CALLS(AS_ROW){0}};
 
 static void append_to_variable(const char *name, const char *item, size_t length) {
     const char *before = getenv(name);
@@ -206,6 +220,8 @@ uint32_t fault_clear(void) {
     pthread_mutex_unlock(&lock);
     return count;
 }
+
+uint32_t fault_layer_discards(void) { return atomic_exchange(&discards, 0); }
 
 void fault_layer_trace(bool on) { tracing = on; }
 
