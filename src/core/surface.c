@@ -115,7 +115,7 @@ static pawl_status check_window(const char *call, const struct device *d, const 
           SURFACE_WINDOW, "surface \"%s\" names a window, but leaves its `kind` as HEADLESS.", label);
     CHECK(call, NULL, w->kind != PAWL_WINDOW_CANVAS || !w->selector[text_cut(w->selector, MAX_SELECTOR)],
           SURFACE_WINDOW, "the selector of surface \"%s\" has more than %d bytes.", label, MAX_SELECTOR);
-    for (uint32_t i = 0; i < d->pools[TYPE_SURFACE].count; i++) {
+    for (uint32_t i = 0; w->kind != PAWL_WINDOW_HEADLESS && i < d->pools[TYPE_SURFACE].count; i++) {
         const struct surface *other = live_surface_at(d, i);
         CHECK(call, NULL, !other || !is_same_window(w, &other->window), SURFACE_WINDOW,
               "the window of surface \"%s\" already has surface \"%s\".", label, label_of(other));
