@@ -39,8 +39,8 @@ PAWL_API pawl_status pawl_report(const char *call, pawl_frame frame, const char 
  * or end it. `id` is that of the handle that the command was given. */
 typedef void pawl_use_fn(uint64_t id, bool is_texture, bool writes, void *user);
 /** Calls `call` for what the frame has used since `*cursor`, which starts at 0 and is moved to the present; with no
- * `call`, only moves it. A pass that used a handle more than once may list it once, and a handle that has since ended
- * is listed as 0. Only between passes. */
+ * `call`, only moves it. A pass that used a handle more than once may list it once. The handle may have ended since;
+ * an ended view is listed as its texture. Only between passes. */
 PAWL_API pawl_status pawl_frame_uses(pawl_frame frame, uint64_t *cursor, pawl_use_fn *call, void *user);
 /** How many passes the frame has begun, which is the index of the next one's pawl_timing. */
 PAWL_API uint32_t pawl_frame_pass_count(pawl_frame frame);

@@ -103,11 +103,14 @@ pawl_status pawl_report(const char *call, pawl_frame frame, const char *rule, co
     return FAIL(__func__, f, ARGUMENT_ENUM, "no rule is named \"%s\"; pawl_rule_at lists them.", rule);
 }
 
-/* The handle that a command was given for this use. */
+/* The handle that a command was given for this use, or 0 for something of the core's own. */
 static uint64_t handle_of_use(const struct frame *f, const struct use *use) {
     if (has_handle(use->object)) return use->object->id;
+    if (use->object->published)
+        return object_latest_id(use->is_texture ? &((const struct texture *)use->object)->root->object : use->object);
     VEC_EACH(t, f->memory.tickets) {
-        if ((struct object *)(*t)->slot == use->object) return retype((*t)->object.id, TYPE_TICKET_BUFFER);
+        if ((struct object *)(*t)->slot == use->object)
+            return retype(object_latest_id(&(*t)->object), TYPE_TICKET_BUFFER);
     }
     return 0;
 }
@@ -119,8 +122,9 @@ pawl_status pawl_frame_uses(pawl_frame frame, uint64_t *cursor, pawl_use_fn *cal
     const size_t end = f->memory.uses.count;
     for (uint64_t i = *cursor; call && i < end; i++) {
         const struct use *use = &f->memory.uses.items[i];
-        if (!use->access) continue;
-        call(handle_of_use(f, use), use->is_texture, use->access & ACCESS_WRITES, user);
+        const uint64_t id = use->access ? handle_of_use(f, use) : 0;
+        if (!id) continue;
+        call(id, use->is_texture, use->access & ACCESS_WRITES, user);
         TRY(find_frame(__func__, frame, &f)); /* which the call may have spoiled, or ended after all */
     }
     *cursor = end;

@@ -166,6 +166,7 @@ pawl_status object_create(const char *call, struct frame *frame, struct device *
     pool->free = object->next;
     pool->in_use++;
     object->holds = 1;
+    object->published = false;
     object->last_use = object->stamp = 0;
     memset(object + 1, 0, pool->stride - types[type].is->kept - sizeof *object);
     memcpy(out, (void *)&object, sizeof(void *));
@@ -179,7 +180,13 @@ uint64_t object_publish(void *object, pawl_status built) {
         return 0;
     }
     header->device->pools[header->type].handles++;
-    return header->id = make_id(id_place(header->device->id), header->type, ++header->generation, header->index);
+    header->published = true;
+    header->generation++;
+    return header->id = object_latest_id(header);
+}
+
+uint64_t object_latest_id(const struct object *object) {
+    return make_id(id_place(object->device->id), object->type, object->generation, object->index);
 }
 
 bool object_is_worn(const struct object *object) { return object->generation >= LAST_GENERATION; }

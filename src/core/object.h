@@ -61,6 +61,7 @@ struct object {
     uint32_t holds;
     uint16_t listed_access; /* in that pass */
     uint8_t type;
+    bool published; /* it has a handle, or had one */
 };
 
 /* Objects lie in pages, which never move. */
@@ -131,6 +132,8 @@ pawl_status object_create(const char *call, struct frame *frame, struct device *
                           const char *label, void *out);
 /* Turns the first hold into a handle, or drops it if building the object failed. `object` may then be NULL. */
 uint64_t object_publish(void *object, pawl_status built);
+/* The id of its latest handle, ended or not. */
+uint64_t object_latest_id(const struct object *object);
 /* Whether it has used up its generations, and so cannot be published again. */
 bool object_is_worn(const struct object *object);
 /* Ends the handle, and drops its hold. */

@@ -124,7 +124,9 @@ static NOINLINE bool allows_other(const struct encoder *e, uint64_t id, bool is_
     uint64_t origin = is_texture ? origin_of(id) : id;
     EACH_USE(use, e->node) {
         const struct resource *r = &e->graph->resources.items[use->resource];
-        if (is_texture && r->is_texture && (use->writes || !writes) && origin_of(r->bound) == origin) return true;
+        if (!is_texture || !r->is_texture || (writes && !use->writes)) continue;
+        /* What the callback has destroyed may have been a view of this one. */
+        if (!kit_is_live(r->bound) || origin_of(r->bound) == origin) return true;
     }
     return e->node->reads_outside && !writes && resource_behind(e->graph, id, origin) == NO_INDEX;
 }
@@ -137,10 +139,15 @@ static void check_use(uint64_t id, bool is_texture, bool writes, void *user) {
         if (use->writes || !writes) return;
         is_given = true;
     }
-    if (!id || e->undeclared.id || (!is_given && allows_other(e, id, is_texture, writes))) return;
+    if (e->undeclared.id || (!is_given && allows_other(e, id, is_texture, writes))) return;
     e->undeclared.id = id;
     e->undeclared.is_texture = is_texture;
     e->undeclared.writes = writes;
+}
+
+static const char *label_of(uint64_t id, bool is_texture) {
+    if (!kit_is_live(id)) return "(destroyed)";
+    return is_texture ? pawl_texture_describe((pawl_texture){id}).label : pawl_buffer_describe((pawl_buffer){id}).label;
 }
 
 static COLD pawl_status explain_undeclared(const struct encoder *e) {
@@ -148,8 +155,7 @@ static COLD pawl_status explain_undeclared(const struct encoder *e) {
     bool is_texture = e->undeclared.is_texture;
     const struct resource *resources = e->graph->resources.items;
     uint32_t index = resource_behind(e->graph, id, is_texture ? origin_of(id) : id);
-    const char *label =
-        is_texture ? pawl_texture_describe((pawl_texture){id}).label : pawl_buffer_describe((pawl_buffer){id}).label;
+    const char *label = label_of(id, is_texture);
     if (index != NO_INDEX && resources[index].is_import) label = resources[index].label;
     const char *problem = "it did not declare";
     EACH_USE(use, e->node) {

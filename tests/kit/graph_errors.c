@@ -182,6 +182,58 @@ TEST(graph_counts_a_view_as_its_texture) {
     }
 }
 
+static void record_copy_and_destroy(const pawl_node_context *node, void *user) {
+    const pawl_buffer *ends = user;
+    record_stray_copy(node, user);
+    for (int i = 0; i < 2; i++) pawl_buffer_destroy(ends[i]);
+}
+
+TEST(graph_checks_a_buffer_that_its_callback_destroys) {
+    enum { WRITES_STRAY, READS_STRAY, READS_OUTSIDE, READS_DECLARED, CASES };
+    for (int which = 0; which < CASES; which++) {
+        pawl_buffer in = labelled_buffer(gpu, "in"), ends[2] = {0};
+        ends[which != WRITES_STRAY] = which == READS_DECLARED ? in : labelled_buffer(gpu, "stray");
+        pawl_graph graph = pawl_graph_create(gpu, NULL);
+        pawl_graph_copy(graph,
+                        &(pawl_node_desc){.label = "sly",
+                                          .reads = {pawl_graph_import_buffer(graph, in)},
+                                          .writes = {pawl_graph_import_buffer(graph, labelled_buffer(gpu, NULL))},
+                                          .record = record_copy_and_destroy,
+                                          .user = ends,
+                                          .reads_outside = which == WRITES_STRAY || which == READS_OUTSIDE});
+        assert_ok(pawl_graph_compile(graph));
+        if (which < READS_OUTSIDE) {
+            assert_encoding_refused(graph, NULL, "graph.undeclared");
+            assert_mentions("\"sly\"", which == WRITES_STRAY ? "writes buffer" : "reads buffer");
+        } else run_graph(gpu, graph, NULL);
+    }
+}
+
+static void record_blit_and_destroy(const pawl_node_context *node, void *view) {
+    record_blit_from_view(node, view);
+    pawl_texture_destroy(*(pawl_texture *)view);
+}
+
+TEST(graph_checks_a_view_that_its_callback_destroys) {
+    enum { UNDECLARED, TEXTURE_DECLARED, VIEW_DECLARED, CASES };
+    pawl_texture source = make_texture(gpu, PAWL_FORMAT_RGBA8_UNORM, 1, 1, &(uint32_t){GREEN});
+    for (int which = 0; which < CASES; which++) {
+        pawl_texture view = pawl_texture_view(source, &(pawl_view_desc){0});
+        pawl_texture result = make_texture(gpu, PAWL_FORMAT_RGBA8_UNORM, SIDE, SIDE, NULL);
+        pawl_graph graph = pawl_graph_create(gpu, NULL);
+        pawl_resource from = pawl_graph_import_texture(graph, which == VIEW_DECLARED ? view : source);
+        pawl_graph_copy(graph, &(pawl_node_desc){.reads = {which == UNDECLARED ? (pawl_resource){0} : from},
+                                                 .writes = {pawl_graph_import_texture(graph, result)},
+                                                 .record = record_blit_and_destroy,
+                                                 .user = &view,
+                                                 .reads_outside = which == UNDECLARED});
+        assert_ok(pawl_graph_compile(graph));
+        if (which == UNDECLARED) assert_encoding_refused(graph, NULL, "graph.undeclared");
+        else run_graph(gpu, graph, NULL);
+        assert_texture_is(result, which == UNDECLARED ? 0 : GREEN);
+    }
+}
+
 /* ---- Overrides ---- */
 
 static void count_call(const pawl_node_context *node, void *calls) {
