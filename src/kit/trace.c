@@ -186,16 +186,21 @@ static uint32_t take_track(struct text *text, struct tracks *tracks, uint64_t be
     return tracks->first + i;
 }
 
-/* Times are microseconds, written from integers so that no locale changes the point. */
+/* In microseconds, written from integers so that no locale changes the point. Perfetto multiplies a double by 1000 and
+ * truncates, and drops a span that then overlaps its neighbour; a quarter of a nanosecond more keeps each time exact.
+ */
+static void write_time(struct text *text, const char *key, uint64_t ns) {
+    text_add(text, ",\"%s\":%" PRIu64 ".%03" PRIu64 "25", key, ns / 1000, ns % 1000);
+}
+
 static void write_span(struct text *text, const char *category, const char *name, uint32_t track, uint64_t frame,
                        uint64_t begin, uint64_t end) {
-    uint64_t duration = end - MIN(begin, end);
     text_add(text, ",\n{\"ph\":\"X\",\"cat\":\"%s\",\"name\":\"", category);
     text_add_json(text, name);
-    text_add(text,
-             "\",\"pid\":1,\"tid\":%" PRIu32 ",\"ts\":%" PRIu64 ".%03" PRIu64 ",\"dur\":%" PRIu64 ".%03" PRIu64
-             ",\"args\":{\"frame\":%" PRIu64 "}}",
-             track, begin / 1000, begin % 1000, duration / 1000, duration % 1000, frame);
+    text_add(text, "\",\"pid\":1,\"tid\":%" PRIu32, track);
+    write_time(text, "ts", begin);
+    write_time(text, "dur", end - MIN(begin, end));
+    text_add(text, ",\"args\":{\"frame\":%" PRIu64 "}}", frame);
 }
 
 static void write_frames(struct trace *t) {

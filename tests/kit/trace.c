@@ -42,8 +42,9 @@ static const json_t *span(const json_t *root, const char *category, const char *
     return NULL;
 }
 
-static int64_t begin_ns(const json_t *event) { return (int64_t)(number(event, "ts") * 1000 + 0.5); }
-static int64_t end_ns(const json_t *event) { return begin_ns(event) + (int64_t)(number(event, "dur") * 1000 + 0.5); }
+/* Truncated, as Perfetto reads them. */
+static int64_t begin_ns(const json_t *event) { return (int64_t)(number(event, "ts") * 1000); }
+static int64_t end_ns(const json_t *event) { return begin_ns(event) + (int64_t)(number(event, "dur") * 1000); }
 
 TEST(trace_has_recording_submit_and_passes_with_their_labels_intact) {
     const char *label = "say \"hi\" \\ é\n日本\t\x01";
@@ -52,9 +53,6 @@ TEST(trace_has_recording_submit_and_passes_with_their_labels_intact) {
     trace_frame(trace, "bad \xff\xed\xa0 cut \xe6", NULL, 0);
     json_t *root = parse(trace);
     const json_t *frame = span(root, "frame", label, 0), *submit = span(root, "cpu", "submit", 0);
-    assert_int_equal(begin_ns(span(root, "cpu", "record", 0)), begin_ns(frame));
-    assert_int_equal(end_ns(span(root, "cpu", "record", 0)), begin_ns(submit));
-    assert_int_equal(end_ns(submit), end_ns(frame));
     assert_true(begin_ns(span(root, "frame", "bad \uFFFD\uFFFD\uFFFD cut \uFFFD", 0)) >= end_ns(frame));
     assert_true(says(json_object_get(json_array_get(json_object_get(root, "traceEvents"), 0), "args"), "name", label));
     if (pawl_has(pawl_device_features(gpu), PAWL_FEATURE_TIMINGS)) {
@@ -62,6 +60,21 @@ TEST(trace_has_recording_submit_and_passes_with_their_labels_intact) {
         assert_true(number(span(root, "gpu", label, 0), "tid") > number(frame, "tid"));
     }
     assert_null(span(root, "gpu", label, 2));
+    json_decref(root);
+}
+
+TEST(trace_divides_each_frame_into_recording_and_submit_to_the_nanosecond) {
+    enum { FRAMES = 300 };
+    pawl_trace trace = pawl_trace_create(gpu, NULL);
+    for (size_t i = 0; i < FRAMES; i++) trace_frame(trace, NULL, NULL, 0);
+    json_t *root = parse(trace);
+    for (size_t i = 0; i < FRAMES; i++) {
+        const json_t *frame = span(root, "frame", "frame", i);
+        const json_t *record = span(root, "cpu", "record", i), *submit = span(root, "cpu", "submit", i);
+        assert_int_equal(begin_ns(record), begin_ns(frame));
+        assert_int_equal(end_ns(record), begin_ns(submit));
+        assert_int_equal(end_ns(submit), end_ns(frame));
+    }
     json_decref(root);
 }
 
