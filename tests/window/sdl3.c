@@ -2,7 +2,34 @@
 
 #include <pawl/sdl3.h>
 
-bool toolkit_start(void) { return SDL_Init(SDL_INIT_VIDEO); }
+/* As in Xlib.h, which needs headers that nothing else here does. */
+struct x_error {
+    int type;
+    void *display;
+    unsigned long resource, serial;
+    unsigned char error, request, minor;
+};
+typedef int x_error_fn(void *display, struct x_error *event);
+enum { X_BAD_WINDOW = 3, X_TRANSLATE_COORDS = 40 };
+
+static x_error_fn *fatal_handler;
+
+/* While SDL before 3.4.18 closes a window, it may ask where the window's frame is just as the window manager destroys
+ * that frame. Xlib would end the program. */
+static int forgive_lost_frame(void *display, struct x_error *event) {
+    return event->error == X_BAD_WINDOW && event->request == X_TRANSLATE_COORDS ? 0 : fatal_handler(display, event);
+}
+
+bool toolkit_start(void) {
+    if (!SDL_Init(SDL_INIT_VIDEO)) return false;
+    SDL_SharedObject *xlib = SDL_LoadObject("libX11.so.6");
+    x_error_fn *(*set_handler)(x_error_fn *) =
+        (x_error_fn * (*)(x_error_fn *)) SDL_LoadFunction(xlib, "XSetErrorHandler");
+    if (set_handler) fatal_handler = set_handler(forgive_lost_frame);
+    SDL_UnloadObject(xlib); /* SDL keeps it loaded */
+    return set_handler != NULL;
+}
+
 void toolkit_stop(void) { SDL_Quit(); }
 
 void *toolkit_open(pawl_rect rect) {
