@@ -1,7 +1,9 @@
-/* Fails unless each rule is in one of the logs that are its arguments: those of the rules that tests asserted. */
+/* Fails unless each rule is in one of the logs that are its arguments: those of the rules that tests asserted.
+ * A program that this machine cannot run logs "skipped:RULE" for a rule that no other provokes. */
 #include <pawl/error.h>
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool is_logged(const char *rule, const char *path) {
@@ -14,14 +16,25 @@ static bool is_logged(const char *rule, const char *path) {
     return found;
 }
 
+static bool is_in_any(const char *prefix, const char *rule, char **paths) {
+    char entry[64];
+    snprintf(entry, sizeof entry, "%s%s", prefix, rule);
+    while (*paths && !is_logged(entry, *paths)) paths++;
+    return *paths != NULL;
+}
+
 int main(int argc, char **argv) {
-    uint32_t count = 0, missing = 0;
+    (void)argc;
+    uint32_t count = 0, provoked = 0, excused = 0;
     for (const char *rule; (rule = pawl_rule_at(count).name); count++) {
-        bool found = false;
-        for (int i = 1; i < argc && !found; i++) found = is_logged(rule, argv[i]);
-        if (!found) printf("No test provokes %s.\n", rule);
-        missing += !found;
+        if (is_in_any("", rule, argv + 1)) {
+            provoked++;
+            continue;
+        }
+        const bool is_excused = !getenv("PAWL_TEST_NO_SKIPS") && is_in_any("skipped:", rule, argv + 1);
+        printf(is_excused ? "The test of %s was skipped.\n" : "No test provokes %s.\n", rule);
+        excused += is_excused;
     }
-    printf("Tests provoke %u of %u rules.\n", (unsigned)(count - missing), (unsigned)count);
-    return missing || !count;
+    printf("Tests provoke %u of %u rules.\n", (unsigned)provoked, (unsigned)count);
+    return provoked + excused < count || !count;
 }

@@ -107,7 +107,7 @@ static void excuse_rule(void) {
     const char *path = getenv("PAWL_RULE_LOG");
     FILE *log = path ? fopen(path, "w") : NULL;
     if (!log) return;
-    fputs("surface.lost\n", log);
+    fputs("skipped:surface.lost\n", log);
     fclose(log);
 }
 
