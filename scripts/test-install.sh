@@ -43,6 +43,17 @@ with_cmake() {
     squares "$way" build/compute
 }
 
+# succeeds WAY FOLDER PROGRAM OPTION builds a copy of one of the checkout's projects, and runs its program.
+succeeds() {
+    project=$(mktemp -d "$outside/project.XXXXXX")
+    cp "$root/$2"/* "$project"
+    cd "$project"
+    quietly cmake -B build "$4"
+    quietly cmake --build build
+    quietly "build/$3"
+    echo "ok: $1"
+}
+
 # with_pkg_config KIND PREFIX
 with_pkg_config() {
     start cxx
@@ -88,9 +99,8 @@ packaged() {
         check_exports "$prefix"/lib/*.a
     fi
     quietly "$prefix/bin/pawl-info"
-    quietly cmake -S "$root/docs/tutorial" -B "$outside/tutorial-$1" -DCMAKE_PREFIX_PATH="$prefix"
-    quietly cmake --build "$outside/tutorial-$1"
-    quietly "$outside/tutorial-$1/bars"
+    succeeds "$1, the tutorial" docs/tutorial bars -DCMAKE_PREFIX_PATH="$prefix"
+    succeeds "$1, Dear ImGui" tests/install/imgui panel -DCMAKE_PREFIX_PATH="$prefix"
     with_cmake "$1, find_package, C11" find -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_C_FLAGS="-std=c11 $strict"
     with_cmake "$1, find_package, C++17" cxx -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_CXX_FLAGS="-std=c++17 $strict"
     # pkg-config 0.29 splits a path at its spaces, and pkgconf garbles one that is quoted for it.
