@@ -96,7 +96,7 @@ CROWD(textures, MILLION)
 CROWD(views, MILLION)
 CROWD(samplers, MILLION)
 CROWD(shaders, MILLION)
-CROWD(pipelines, MILLION / 10) /* each holds the driver's compiled code */
+CROWD(pipelines, MILLION / 100) /* lavapipe takes 75 KB for each */
 CROWD(rings, MILLION)
 CROWD(tickets, MILLION)
 CROWD(watches, MILLION)
