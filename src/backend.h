@@ -57,6 +57,7 @@ struct device_caps {
     double tick_ns;              /* of timestamps */
     uint64_t tick_mask;          /* their valid bits */
     bool bounds_vertices;        /* a fetch past a bound range sees no other part of its buffer */
+    bool reads_streams;          /* the CPU can read MEMORY_STREAM after all, at full speed */
     bool ignores_markers;        /* no tool would show groups and marks, so they are not recorded */
     bool draws_blits;            /* the core draws blits, and sends no CMD_BLIT */
     bool hears_of_loss;          /* wait tells of one even while nothing runs */

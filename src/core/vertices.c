@@ -1,30 +1,46 @@
 /* Where a fetch past a bound range may see the rest of its buffer, the caller's vertices cannot share a chunk with
  * other bytes, unless the CPU knows that each fetch stays among them. That is known only at the draw, so until then a
- * copy is kept, since staging is not for reading. */
+ * copy is kept, unless staging can be read. */
 #include "core/frame.h"
 
 #include <string.h>
 
 pawl_status note_shared_vertices(const char *call, struct frame *f, uint32_t index, const void *data,
                                  struct buffer_range range) {
-    const void *copy = keep_in_frame(f, range.size ? data : "", (size_t)range.size);
+    const void *copy = device_of(f)->caps.reads_streams ? f->stream.bytes + range.offset
+                                                        : keep_in_frame(f, range.size ? data : "", (size_t)range.size);
     CHECK_MEMORY(call, f, copy);
     f->shared_vertices[index] = (struct shared_vertices){range, copy};
     f->sharing |= 1u << index;
     return PAWL_OK;
 }
 
-#define RAISE_TO_TOP(top, type, bytes, size)                      \
-    for (size_t at = 0; at < (size); at += sizeof(type)) {        \
-        type value;                                               \
-        memcpy(&value, (const char *)(bytes) + at, sizeof value); \
-        (top) = MAX(top, value);                                  \
+/* Runs of a fixed length, which compilers do in vectors. */
+#define DEFINE_TOP(name, type)                                                 \
+    static ALWAYS_INLINE type name##_of_run(const char *bytes, size_t count) { \
+        type top = 0;                                                          \
+        for (size_t i = 0; i < count; i++) {                                   \
+            type value;                                                        \
+            memcpy(&value, bytes + i * sizeof value, sizeof value);            \
+            top = value > top ? value : top;                                   \
+        }                                                                      \
+        return top;                                                            \
+    }                                                                          \
+    static uint32_t name(const char *bytes, size_t size) {                     \
+        enum { RUN = 256 };                                                    \
+        uint32_t top = 0;                                                      \
+        for (; size >= RUN; bytes += RUN, size -= RUN) {                       \
+            const uint32_t of_run = name##_of_run(bytes, RUN / sizeof(type));  \
+            top = MAX(top, of_run);                                            \
+        }                                                                      \
+        const uint32_t of_rest = name##_of_run(bytes, size / sizeof(type));    \
+        return MAX(top, of_rest);                                              \
     }
+DEFINE_TOP(top_16, uint16_t)
+DEFINE_TOP(top_32, uint32_t)
 
 void note_staged_indices(struct frame *f, const void *data, struct buffer_range range, pawl_index_type type) {
-    uint32_t top = 0;
-    if (type == PAWL_INDEX_16) RAISE_TO_TOP(top, uint16_t, data, range.size)
-    else RAISE_TO_TOP(top, uint32_t, data, range.size)
+    const uint32_t top = (type == PAWL_INDEX_16 ? top_16 : top_32)(data, (size_t)range.size);
     f->staged_indices = range;
     f->top_staged_index = top;
 }

@@ -19,18 +19,20 @@ static SDL_GPUBufferUsageFlags flags_of(pawl_buffer_usage usage) {
     return flags ? flags : SDL_GPU_BUFFERUSAGE_COMPUTE_STORAGE_READ; /* SDL needs a resting state */
 }
 
-static SDL_GPUBuffer *create_handle(const struct backend_device *d, SDL_GPUBufferUsageFlags flags, uint32_t size,
-                                    const char *label) {
-    const SDL_GPUBufferCreateInfo info = {flags, MAX(size, SMALLEST_BUFFER),
-                                          sdl_name(d, SDL_PROP_GPU_BUFFER_CREATE_NAME_STRING, label)};
-    SDL_GPUBuffer *handle = SDL_CreateGPUBuffer(d->handle, &info);
-    if (info.props) SDL_DestroyProperties(info.props);
-    return handle;
+static struct spare_kind kind_of(const struct backend_buffer *b, SDL_GPUBufferUsageFlags flags) {
+    return (struct spare_kind){.buffer = {.usage = flags, .size = MAX(b->size, SMALLEST_BUFFER)}};
+}
+
+static SDL_GPUBuffer *create_handle(struct backend_device *d, const struct backend_buffer *b,
+                                    SDL_GPUBufferUsageFlags flags, const char *label) {
+    const struct spare_kind kind = kind_of(b, flags);
+    return sdl_spare_or_new(d, &kind, label);
 }
 
 /* A compute pass takes a buffer out of its resting state, so that role needs no mirror either. */
 static void take_handle(struct backend_buffer *b, SDL_GPUBuffer *handle, SDL_GPUBufferUsageFlags flags) {
     b->handle = handle;
+    b->flags = flags;
     b->ready = (uint8_t)((bit(lowest_bit(flags)) | (flags & bit(ROLE_COMPUTE_STORAGE))) & (bit(ROLE_COUNT) - 1));
     for (uint32_t rest = b->ready; rest; rest &= rest - 1) b->as[lowest_bit(rest)] = handle;
 }
@@ -42,7 +44,7 @@ static bool give_memory(struct backend_device *d, struct backend_buffer *b, cons
                               info->size, &b->host);
     }
     const SDL_GPUBufferUsageFlags flags = flags_of(info->usage);
-    take_handle(b, create_handle(d, flags, b->size, info->label), flags);
+    take_handle(b, create_handle(d, b, flags, info->label), flags);
     return b->handle != NULL;
 }
 
@@ -70,7 +72,9 @@ pawl_status sdl_buffer_wrap(struct backend_device *d, const struct buffer_info *
 
 void sdl_buffer_destroy(struct backend_device *d, struct backend_buffer *b) {
     for (uint32_t rest = b->mirrors; rest; rest &= rest - 1) SDL_ReleaseGPUBuffer(d->handle, b->as[lowest_bit(rest)]);
-    if (b->owned && b->handle) SDL_ReleaseGPUBuffer(d->handle, b->handle);
+    const struct spare_kind kind = kind_of(b, b->flags);
+    if (b->handle && !b->shared) sdl_retire(d, &kind, b->handle);
+    else if (b->handle && b->owned) SDL_ReleaseGPUBuffer(d->handle, b->handle);
     sdl_host_free(d, &b->host);
     mem_free(d->heap, b);
 }
@@ -91,7 +95,7 @@ void sdl_buffer_written(struct backend_device *d, struct backend_buffer *b, uint
 /* ---- Mirrors ---- */
 
 static bool create_mirror(struct replay *r, struct backend_buffer *b, enum role role) {
-    b->as[role] = create_handle(r->device, 1u << role, b->size, "pawl mirror");
+    b->as[role] = create_handle(r->device, b, 1u << role, "pawl mirror");
     if (!b->as[role]) return sdl_stop(r, "make a buffer");
     b->mirrors |= (uint8_t)bit(role);
     b->stale[role] = (struct interval){0, b->handle ? b->size : b->written};

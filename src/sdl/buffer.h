@@ -28,6 +28,8 @@ struct backend_buffer {
     struct interval stale[ROLE_COUNT]; /* in each mirror */
     struct interval downloads;         /* what submissions up to `download_serial` write, in no order that SDL keeps */
     uint64_t download_serial;
+    SDL_GPUBufferUsageFlags flags;
+    uint64_t counted_part;
     uint64_t listed_step; /* with the next, for a list that lasts while one render pass is readied */
     struct backend_buffer *next_listed;
 };

@@ -106,7 +106,8 @@ static bool bring_to_host(struct replay *r, const struct transfer *transfer, str
     struct host_block landing;
     if (!sdl_scratch(r, SDL_GPU_TRANSFERBUFFERUSAGE_DOWNLOAD, read.end - read.begin, &landing)) return false;
     sdl_download(r, &landing, 0, b->handle, read.begin, read.end - read.begin);
-    if (!sdl_finish_so_far(r) || !sdl_scratch(r, SDL_GPU_TRANSFERBUFFERUSAGE_UPLOAD, read.end, host)) return false;
+    if (!sdl_submit_so_far(r, true) || !sdl_scratch(r, SDL_GPU_TRANSFERBUFFERUSAGE_UPLOAD, read.end, host))
+        return false;
     memcpy(host->bytes + read.begin, landing.bytes, read.end - read.begin);
     return true;
 }
@@ -147,7 +148,7 @@ static void download_piece(struct replay *r, const struct transfer *transfer, co
 static void bounce_piece(struct replay *r, const struct transfer *transfer, const struct piece *p) {
     struct backend_buffer *to = transfer->buffer;
     struct host_block landing, staged;
-    if (!download_packed(r, p, &landing) || !sdl_finish_so_far(r) ||
+    if (!download_packed(r, p, &landing) || !sdl_submit_so_far(r, true) ||
         !restage(r, landing.bytes, packed_size(p), &staged))
         return;
     sdl_buffer_written(r->device, to, p->offset, extent_of(p));

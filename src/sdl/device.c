@@ -1,3 +1,4 @@
+#include "sdl/shader.h"
 #include "sdl/surface.h"
 
 SDL_PropertiesID sdl_name(const struct backend_device *d, const char *key, const char *label) {
@@ -37,6 +38,7 @@ static pawl_format_caps narrow_format(struct backend_device *d, pawl_format form
 static void find_caps(struct backend_device *d, struct device_caps *caps) {
     const struct device_caps *found = &d->instance->found.caps;
     *caps = (struct device_caps){.compiles_on_threads = true,
+                                 .reads_streams = true,
                                  .ignores_markers = !d->instance->found.takes_names,
                                  .waits_for_texel_copies = true};
     for (pawl_format format = PAWL_FORMAT_NONE + 1; format < PAWL_FORMAT_COUNT; format++) {
@@ -59,6 +61,9 @@ static pawl_status create_device(struct backend_instance *instance, uint32_t ada
     d->handle = instance->handle;
     d->heap = instance->heap;
     d->instance = instance;
+    /* A tool would show a spare by its first name. */
+    d->keeps_spares = instance->fast_paths == PAWL_FAST_PATHS_FORCED ||
+                      (instance->fast_paths != PAWL_FAST_PATHS_OFF && !instance->found.takes_names);
     find_caps(d, caps);
     *device = d;
     return PAWL_OK;
@@ -68,6 +73,8 @@ static void trim_device(struct backend_device *d) {
     sdl_drop_temporaries(d, UINT64_MAX);
     if (d->arguments) sdl_buffer_destroy(d, d->arguments);
     d->arguments = NULL;
+    sdl_drop_spares(d, UINT64_MAX);
+    sdl_drop_shaders(d);
     sdl_host_free(d, &d->zeros);
     sdl_host_trim(d);
 }

@@ -4,9 +4,11 @@
 
 #include "sdl/convert.h"
 #include "sdl/host.h"
+#include "sdl/spares.h"
 #include "sdl/survey.h"
 
 #include <pawl/sdl_gpu.h>
+#include <stdatomic.h>
 
 #define ZEROS_SIZE MIB
 
@@ -50,10 +52,14 @@ struct backend_device {
     uint64_t submitted, completed;
     uint64_t epoch; /* moves on wherever the program's own SDL commands may have run */
     uint64_t step;  /* moves on when temporaries are free again */
+    uint64_t part;  /* moves on with each render pass of SDL's */
     uint64_t draw_calls, copy_calls;
     struct flight flights[PAWL_MAX_FRAMES_IN_FLIGHT];
     struct host_pages pages;
     VEC(struct temporary) temporaries;
+    bool keeps_spares;
+    struct spares spares;
+    struct compiled_shader *_Atomic shaders[2][8]; /* by stage, then by length */
 
     /* Each is made on first need. */
     struct host_block zeros;

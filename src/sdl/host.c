@@ -1,12 +1,12 @@
 #include "sdl/device.h"
 
-enum { SMALLEST_SHIFT = 8, PAGE_BLOCKS = 64 };
+enum { SMALLEST_SHIFT = 8, PAGE_BLOCKS = 64, LARGEST_PAGE = 512 << 10 };
 
 struct host_page {
     struct host_page *next, **list; /* it is in that list while it has room */
     struct host_block memory;
     uint32_t block_size;
-    uint64_t free; /* a bit for each block */
+    uint64_t all, free; /* a bit for each block */
 };
 
 static bool alloc_alone(struct backend_device *d, SDL_GPUTransferBufferUsage usage, uint64_t size,
@@ -28,10 +28,12 @@ static void list_page(struct host_page *page) {
 static bool add_page(struct backend_device *d, SDL_GPUTransferBufferUsage usage, uint32_t size_class) {
     struct host_page *page = mem_alloc(d->heap, 1, sizeof *page);
     if (!page) return sdl_no_memory();
-    *page = (struct host_page){.list = &d->pages.with_room[usage][size_class],
-                               .block_size = 1u << (SMALLEST_SHIFT + size_class),
-                               .free = UINT64_MAX};
-    if (!alloc_alone(d, usage, (uint64_t)page->block_size * PAGE_BLOCKS, &page->memory)) {
+    const uint32_t block_size = 1u << (SMALLEST_SHIFT + size_class),
+                   blocks = MIN(PAGE_BLOCKS, LARGEST_PAGE / block_size);
+    const uint64_t all = UINT64_MAX >> (PAGE_BLOCKS - blocks);
+    *page = (struct host_page){
+        .list = &d->pages.with_room[usage][size_class], .block_size = block_size, .all = all, .free = all};
+    if (!alloc_alone(d, usage, (uint64_t)block_size * blocks, &page->memory)) {
         mem_free(d->heap, page);
         return false;
     }
@@ -67,7 +69,7 @@ void sdl_host_free(struct backend_device *d, struct host_block *block) {
 static void trim_list(struct backend_device *d, struct host_page **link) {
     while (*link) {
         struct host_page *page = *link;
-        if (page->free != UINT64_MAX) {
+        if (page->free != page->all) {
             link = &page->next;
             continue;
         }

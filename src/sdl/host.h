@@ -8,7 +8,7 @@
 
 #include <SDL3/SDL_gpu.h>
 
-enum { HOST_CLASSES = 7 };
+enum { HOST_CLASSES = 10 };
 
 struct host_block {
     SDL_GPUTransferBuffer *handle;

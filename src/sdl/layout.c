@@ -106,10 +106,26 @@ static void place_all(const struct pipeline_info *info, enum spirv_stage stage, 
     place(moves, &layout->pushes, sets[stage].pushed, 0);
 }
 
-static struct spirv_window window_of(const struct pipeline_info *info, const struct spirv_move *moves,
-                                     uint32_t element) {
-    return (struct spirv_window){moves[element].set, moves[element].binding,
-                                 .writes = info->bindings[element].is.writes};
+static void add_window(struct rewrite *rewrite, const struct pipeline_info *info, uint32_t element, bool by_instance) {
+    const struct spirv_binding *is = &info->bindings[element].is;
+    rewrite->windows[rewrite->window_count++] =
+        (__typeof__(*rewrite->windows)){element, is->writes, by_instance ? is->size / 4 : 0};
+}
+
+void sdl_plan_rewrite(const struct pipeline_info *info, enum spirv_stage stage, const struct stage_layout *layout,
+                      struct rewrite *rewrite) {
+    *rewrite = (struct rewrite){.move_count = info->binding_count,
+                                .table_set = sets[stage].pushed,
+                                .table_binding = layout->pushes.count,
+                                .samplers = sampler_slots(layout),
+                                .reads = layout->reads.count,
+                                .pushes = push_slots(layout),
+                                .dropped_outputs = outputs_without_target(info, stage),
+                                .point_size = info->desc.topology == PAWL_POINTS,
+                                .has_blocks = layout->pushes.count || layout->reads.count || layout->writes.count};
+    place_all(info, stage, layout, rewrite->moves);
+    for (uint32_t i = 0; i < layout->windows.count; i++) add_window(rewrite, info, layout->windows.elements[i], false);
+    if (layout->by_instance) add_window(rewrite, info, lowest_bit(layout->by_instance), true);
 }
 
 static pawl_status refuse(const struct backend_device *d, const struct stage *stage, const struct spirv_error *error,
@@ -120,30 +136,32 @@ static pawl_status refuse(const struct backend_device *d, const struct stage *st
                         error->text);
 }
 
-pawl_status sdl_layout_code(const struct backend_device *d, const struct pipeline_info *info, enum spirv_stage stage,
-                            const struct stage_layout *layout, struct spirv_code *code, struct failure *failure) {
-    const struct stage *given = &info->stages[stage];
-    struct spirv_move moves[MAX_ELEMENTS];
-    struct spirv_window windows[COUNT(layout->windows.elements)];
-    place_all(info, stage, layout, moves);
-    uint32_t count = 0;
-    for (; count < layout->windows.count; count++)
-        windows[count] = window_of(info, moves, layout->windows.elements[count]);
-    if (layout->by_instance) {
-        windows[count] = window_of(info, moves, lowest_bit(layout->by_instance));
-        windows[count++].instance_words = info->bindings[lowest_bit(layout->by_instance)].is.size / 4;
+static bool make_windows(const struct backend_device *d, const struct rewrite *rewrite, struct spirv_code flat,
+                         struct spirv_code *code, struct spirv_error *error) {
+    struct spirv_window windows[COUNT(rewrite->windows)];
+    for (uint32_t i = 0; i < rewrite->window_count; i++) {
+        const struct spirv_move *move = &rewrite->moves[rewrite->windows[i].element];
+        windows[i] = (struct spirv_window){move->set, move->binding, rewrite->windows[i].writes,
+                                           rewrite->windows[i].instance_words};
     }
+    const struct spirv_windowing windowing = {windows, rewrite->window_count, rewrite->table_set,
+                                              rewrite->table_binding, .for_vulkan_1_0 = d->instance->is_plain};
+    return spirv_window(d->heap, flat, &windowing, code, error);
+}
+
+pawl_status sdl_rewrite(const struct backend_device *d, const struct stage *given, const struct rewrite *rewrite,
+                        struct spirv_code *code, struct failure *failure) {
     const struct spirv_flattening flattening = {.entry = given->interface->entry,
-                                                .moves = moves,
-                                                .move_count = info->binding_count,
-                                                .point_size = info->desc.topology == PAWL_POINTS,
-                                                .dropped_outputs = outputs_without_target(info, stage)};
-    const struct spirv_windowing windowing = {windows, count, sets[stage].pushed, layout->pushes.count,
-                                              .for_vulkan_1_0 = d->instance->is_plain};
-    struct spirv_code flat;
+                                                .moves = rewrite->moves,
+                                                .move_count = rewrite->move_count,
+                                                .point_size = rewrite->point_size,
+                                                .dropped_outputs = rewrite->dropped_outputs};
     struct spirv_error error;
-    if (!spirv_flatten(d->heap, given->code, &flattening, &flat, &error)) return refuse(d, given, &error, failure);
-    const bool rewritten = spirv_window(d->heap, flat, &windowing, code, &error);
+    if (!spirv_flatten(d->heap, given->code, &flattening, code, &error)) return refuse(d, given, &error, failure);
+    /* Blocks that are no windows yet are checked all the same, so that no later variant is refused. */
+    if (!rewrite->has_blocks && !d->instance->is_plain) return PAWL_OK;
+    const struct spirv_code flat = *code;
+    const bool rewritten = make_windows(d, rewrite, flat, code, &error);
     mem_free(d->heap, flat.words);
     return rewritten ? PAWL_OK : refuse(d, given, &error, failure);
 }

@@ -47,8 +47,21 @@ pawl_status sdl_layout_check(const struct pipeline_info *info, struct failure *f
 /* The buffers in `windowed` become windows, and so do the uniform blocks that cannot be pushed. */
 void sdl_layout_plan(const struct pipeline_info *info, enum spirv_stage stage, struct windowing windowed,
                      struct stage_layout *layout);
-/* The stage's module, rewritten for the layout. */
-pawl_status sdl_layout_code(const struct backend_device *d, const struct pipeline_info *info, enum spirv_stage stage,
-                            const struct stage_layout *layout, struct spirv_code *code, struct failure *failure);
+
+/* All that decides what becomes of a module. Two compare by their bytes. */
+struct rewrite {
+    struct spirv_move moves[MAX_ELEMENTS];
+    struct {
+        uint32_t element, writes, instance_words;
+    } windows[STAGE_SAMPLERS];
+    uint32_t move_count, window_count, table_set, table_binding;
+    uint32_t samplers, reads, pushes; /* SDL's slots */
+    uint32_t dropped_outputs, point_size, has_blocks;
+};
+
+void sdl_plan_rewrite(const struct pipeline_info *info, enum spirv_stage stage, const struct stage_layout *layout,
+                      struct rewrite *rewrite);
+pawl_status sdl_rewrite(const struct backend_device *d, const struct stage *given, const struct rewrite *rewrite,
+                        struct spirv_code *code, struct failure *failure);
 
 #endif

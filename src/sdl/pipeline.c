@@ -1,6 +1,6 @@
 #include "sdl/pipeline.h"
 
-#include "nothing.frag.h"
+#include "sdl/shader.h"
 #include "spirv/window.h"
 
 static bool has_stage(const struct pipeline_info *info, enum spirv_stage stage) {
@@ -11,9 +11,11 @@ static pawl_status compile_compute(struct backend_device *d, const struct pipeli
                                    struct failure *failure) {
     const struct stage_layout *layout = &v->stages[0];
     const uint32_t *workgroup = info->stages[SPIRV_COMPUTE].interface->workgroup;
+    struct rewrite rewrite;
     struct spirv_code code;
     sdl_layout_plan(info, SPIRV_COMPUTE, v->windowed, &v->stages[0]);
-    const pawl_status status = sdl_layout_code(d, info, SPIRV_COMPUTE, layout, &code, failure);
+    sdl_plan_rewrite(info, SPIRV_COMPUTE, layout, &rewrite);
+    const pawl_status status = sdl_rewrite(d, &info->stages[SPIRV_COMPUTE], &rewrite, &code, failure);
     if (status != PAWL_OK) return status;
     const SDL_GPUComputePipelineCreateInfo create = {
         .code_size = code.count * sizeof *code.words,
@@ -36,40 +38,23 @@ static pawl_status compile_compute(struct backend_device *d, const struct pipeli
     return v->compute ? PAWL_OK : sdl_fail(failure, "compile a pipeline");
 }
 
-static pawl_status compile_shader(struct backend_device *d, const struct pipeline_info *info, enum spirv_stage stage,
-                                  struct variant *v, SDL_GPUShader **shader, struct failure *failure) {
-    const struct stage_layout *layout = &v->stages[stage];
-    struct spirv_code code = {0};
+static pawl_status take_shader(struct backend_device *d, const struct pipeline_info *info, enum spirv_stage stage,
+                               struct variant *v, struct compiled_shader **shader, struct failure *failure) {
     sdl_layout_plan(info, stage, v->windowed, &v->stages[stage]);
-    const pawl_status status =
-        has_stage(info, stage) ? sdl_layout_code(d, info, stage, layout, &code, failure) : PAWL_OK;
-    if (status != PAWL_OK) return status;
-    const SDL_GPUShaderCreateInfo create = {
-        .code_size = code.words ? code.count * sizeof *code.words : nothing_frag.spirv_size,
-        .code = code.words ? (const void *)code.words : nothing_frag.spirv,
-        .entrypoint = "main",
-        .format = SDL_GPU_SHADERFORMAT_SPIRV,
-        .stage = stage == SPIRV_VERTEX ? SDL_GPU_SHADERSTAGE_VERTEX : SDL_GPU_SHADERSTAGE_FRAGMENT,
-        .num_samplers = sampler_slots(layout),
-        .num_storage_buffers = layout->reads.count,
-        .num_uniform_buffers = push_slots(layout),
-    };
-    *shader = SDL_CreateGPUShader(d->handle, &create);
-    mem_free(d->heap, code.words);
-    return *shader ? PAWL_OK : sdl_fail(failure, "compile a shader");
+    return sdl_shader_take(d, info, stage, &v->stages[stage], shader, failure);
 }
 
 static pawl_status compile_graphics(struct backend_device *d, const struct backend_pipeline *p, struct variant *v,
                                     struct failure *failure) {
-    SDL_GPUShader *vertex = NULL, *fragment = NULL;
-    pawl_status status = compile_shader(d, p->info, SPIRV_VERTEX, v, &vertex, failure);
-    if (status == PAWL_OK) status = compile_shader(d, p->info, SPIRV_FRAGMENT, v, &fragment, failure);
+    struct compiled_shader *vertex = NULL, *fragment = NULL;
+    pawl_status status = take_shader(d, p->info, SPIRV_VERTEX, v, &vertex, failure);
+    if (status == PAWL_OK) status = take_shader(d, p->info, SPIRV_FRAGMENT, v, &fragment, failure);
     if (status == PAWL_OK) {
-        v->graphics = sdl_graphics_create(d, p, vertex, fragment);
+        v->graphics = sdl_graphics_create(d, p, vertex->handle, fragment->handle);
         if (!v->graphics) status = sdl_fail(failure, "compile a pipeline");
     }
-    SDL_ReleaseGPUShader(d->handle, vertex);
-    SDL_ReleaseGPUShader(d->handle, fragment);
+    sdl_shader_put_back(d, vertex);
+    sdl_shader_put_back(d, fragment);
     return status;
 }
 

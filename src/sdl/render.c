@@ -5,6 +5,7 @@
 #include <string.h>
 
 enum { REPEATS_WORTH_A_VARIANT = 100 };
+enum { USES_WORTH_PARTS = 800, PART_RESOURCES = 256 };
 
 /* ---- Readying ---- */
 
@@ -203,7 +204,7 @@ static SDL_GPUDepthStencilTargetInfo describe_depth(struct replay *r, struct att
                                            .stencil_store_op = store_op(t->depth.stencil_store)};
 }
 
-static SDL_GPURenderPass *begin_pass(struct replay *r, const struct targets *t, struct attachments *a) {
+static void describe_targets(struct replay *r, const struct targets *t, struct attachments *a) {
     r->device->step++;
     a->detour_count = 0;
     a->resolves_apart = false;
@@ -211,12 +212,48 @@ static SDL_GPURenderPass *begin_pass(struct replay *r, const struct targets *t, 
     for (uint32_t i = 0; i < t->color_count; i++)
         a->colors[i] = t->colors[i].view ? describe_color(r, a, &t->colors[i]) : describe_blank(r, t);
     if (t->depth_view) a->depth = describe_depth(r, a, t);
+}
+
+static void store_everything(const struct targets *t, struct attachments *a) {
+    for (uint32_t i = 0; i < t->color_count; i++)
+        if (t->colors[i].view) a->colors[i].store_op = SDL_GPU_STOREOP_STORE;
+    a->depth.store_op = a->depth.stencil_store_op = SDL_GPU_STOREOP_STORE;
+}
+
+static void load_everything(const struct targets *t, struct attachments *a) {
+    for (uint32_t i = 0; i < t->color_count; i++)
+        if (t->colors[i].view) a->colors[i].load_op = SDL_GPU_LOADOP_LOAD;
+    a->depth.load_op = a->depth.stencil_load_op = SDL_GPU_LOADOP_LOAD;
+}
+
+static SDL_GPURenderPass *begin_pass(struct replay *r, const struct targets *t, const struct attachments *a) {
     if (r->status != PAWL_OK) return NULL;
     sdl_end_copies(r);
+    r->device->part++;
     return SDL_BeginGPURenderPass(r->commands, a->colors, t->color_count, t->depth_view ? &a->depth : NULL);
 }
 
 /* ---- Drawing ---- */
+
+/* The commands whose effect outlasts a draw, but for those that the binder has. */
+enum {
+    VIEWPORT,
+    SCISSOR,
+    STENCIL_REFERENCE,
+    BLEND_CONSTANT,
+    INDICES,
+    VERTICES,
+    STATES = VERTICES + PAWL_MAX_VERTEX_BUFFERS
+};
+
+/* At each bind, SDL searches all the textures, or buffers, that the command buffer has used. So a pass that has very
+ * many goes in parts, each with a command buffer of its own. */
+struct parts {
+    const struct targets *targets;
+    struct attachments *attachments;
+    uint32_t most, textures, buffers; /* in one part, and in this one */
+    const struct cmd *states[STATES];
+};
 
 struct drawing {
     struct replay *replay;
@@ -224,6 +261,7 @@ struct drawing {
     uint32_t arguments; /* the offset of the next indirect draw's */
     bool has_blend_constant;
     struct buffer_range by_instance; /* what is bound to that element of the binder's */
+    struct parts *parts;             /* NULL for a pass that stays whole */
     struct binder binder;
 };
 
@@ -323,7 +361,7 @@ static void draw(struct drawing *w, const struct cmd *cmd) {
     }
 }
 
-static void bind_geometry(const struct drawing *w, const struct cmd *cmd) {
+static ALWAYS_INLINE void bind_geometry(const struct drawing *w, const struct cmd *cmd) {
     const bool indices = cmd->kind == CMD_BIND_INDICES;
     const SDL_GPUBufferBinding binding = binding_of(&cmd->range, indices ? ROLE_INDEX : ROLE_VERTEX);
     if (indices)
@@ -334,55 +372,130 @@ static void bind_geometry(const struct drawing *w, const struct cmd *cmd) {
         SDL_BindGPUVertexBuffers(w->pass, w->binder.pipeline->vertex_slots[cmd->index], &binding, 1);
 }
 
-static bool replay_cmds(struct drawing *w, const struct cmd *cmds, size_t count) {
-    for (const struct cmd *cmd = cmds; cmd != cmds + count; cmd++) {
-        switch (cmd->kind) {
-        case CMD_BIND_PIPELINE: bind_pipeline(w, cmd->pipeline); break;
-        case CMD_BIND_BUFFER: bind_block(w, cmd); break;
-        case CMD_BIND_TEXTURE: sdl_bind_texture(&w->binder, cmd); break;
-        case CMD_BIND_VERTICES:
-        case CMD_BIND_INDICES: bind_geometry(w, cmd); break;
-        case CMD_SET_VIEWPORT: {
-            const pawl_viewport *v = &cmd->viewport;
-            SDL_SetGPUViewport(w->pass,
-                               &(SDL_GPUViewport){v->x, v->y, v->width, v->height, v->min_depth, v->max_depth});
-            break;
-        }
-        case CMD_SET_SCISSOR:
-            SDL_SetGPUScissor(w->pass,
-                              &(SDL_Rect){cmd->scissor.x, cmd->scissor.y, cmd->scissor.width, cmd->scissor.height});
-            break;
-        case CMD_SET_STENCIL_REFERENCE: SDL_SetGPUStencilReference(w->pass, (Uint8)cmd->index); break;
-        case CMD_SET_BLEND_CONSTANT: set_blend_constant(w, cmd->blend_constant); break;
-        case CMD_DRAW:
-        case CMD_DRAW_INDEXED:
-        case CMD_DRAW_INDIRECT:
-        case CMD_DRAW_INDEXED_INDIRECT:
-            if (!send_changes(w)) return false;
-            draw(w, cmd);
-            break;
-        case CMD_DRAW_BUNDLE:
-            if (!replay_cmds(w, cmd->bundle.cmds, cmd->bundle.count)) return false;
-            break;
-        default: sdl_replay_marker(w->replay, cmd);
-        }
+static bool replay_cmds(struct drawing *w, const struct cmd *cmds, size_t count);
+
+static ALWAYS_INLINE bool replay_cmd(struct drawing *w, const struct cmd *cmd) {
+    switch (cmd->kind) {
+    case CMD_BIND_PIPELINE: bind_pipeline(w, cmd->pipeline); break;
+    case CMD_BIND_BUFFER: bind_block(w, cmd); break;
+    case CMD_BIND_TEXTURE: sdl_bind_texture(&w->binder, cmd); break;
+    case CMD_BIND_VERTICES:
+    case CMD_BIND_INDICES: bind_geometry(w, cmd); break;
+    case CMD_SET_VIEWPORT: {
+        const pawl_viewport *v = &cmd->viewport;
+        SDL_SetGPUViewport(w->pass, &(SDL_GPUViewport){v->x, v->y, v->width, v->height, v->min_depth, v->max_depth});
+        break;
+    }
+    case CMD_SET_SCISSOR:
+        SDL_SetGPUScissor(w->pass,
+                          &(SDL_Rect){cmd->scissor.x, cmd->scissor.y, cmd->scissor.width, cmd->scissor.height});
+        break;
+    case CMD_SET_STENCIL_REFERENCE: SDL_SetGPUStencilReference(w->pass, (Uint8)cmd->index); break;
+    case CMD_SET_BLEND_CONSTANT: set_blend_constant(w, cmd->blend_constant); break;
+    case CMD_DRAW:
+    case CMD_DRAW_INDEXED:
+    case CMD_DRAW_INDIRECT:
+    case CMD_DRAW_INDEXED_INDIRECT:
+        if (!send_changes(w)) return false;
+        draw(w, cmd);
+        break;
+    case CMD_DRAW_BUNDLE: return replay_cmds(w, cmd->bundle.cmds, cmd->bundle.count);
+    default: sdl_replay_marker(w->replay, cmd);
     }
     return true;
 }
 
+/* ---- Parts ---- */
+
+/* 0 keeps the pass whole. Only on a discrete GPU is it sure to cost little to store the targets and load them again. */
+static uint32_t resources_in_a_part(const struct replay *r, const struct pass *pass) {
+    const struct backend_instance *instance = r->device->instance;
+    if (r->presents || pass->targets->layout.samples > 1 || instance->fast_paths == PAWL_FAST_PATHS_OFF) return 0;
+    if (instance->fast_paths == PAWL_FAST_PATHS_FORCED) return 2;
+    return pass->use_count >= USES_WORTH_PARTS && instance->found.adapter.is.kind == PAWL_ADAPTER_DISCRETE
+               ? PART_RESOURCES
+               : 0;
+}
+
+static void count_once(const struct drawing *w, uint64_t *counted_part, uint32_t *count) {
+    const uint64_t part = w->replay->device->part;
+    *count += *counted_part != part;
+    *counted_part = part;
+}
+
+static COLD bool start_next_part(struct drawing *w) {
+    struct parts *parts = w->parts;
+    SDL_EndGPURenderPass(w->pass);
+    sdl_submit_so_far(w->replay, false);
+    load_everything(parts->targets, parts->attachments);
+    w->pass = begin_pass(w->replay, parts->targets, parts->attachments);
+    if (!w->pass) return false;
+    parts->textures = parts->buffers = 0;
+    w->has_blend_constant = false;
+    w->binder.variant = NULL;
+    w->binder.changed = UINT64_MAX;
+    for (size_t i = 0; i < STATES; i++)
+        if (parts->states[i]) replay_cmd(w, parts->states[i]);
+    return true;
+}
+
+/* Comes before the command is replayed. */
+static ALWAYS_INLINE bool follow_parts(struct drawing *w, const struct cmd *cmd) {
+    struct parts *parts = w->parts;
+    switch (cmd->kind) {
+    case CMD_SET_VIEWPORT: parts->states[VIEWPORT] = cmd; break;
+    case CMD_SET_SCISSOR: parts->states[SCISSOR] = cmd; break;
+    case CMD_SET_STENCIL_REFERENCE: parts->states[STENCIL_REFERENCE] = cmd; break;
+    case CMD_SET_BLEND_CONSTANT: parts->states[BLEND_CONSTANT] = cmd; break;
+    case CMD_BIND_INDICES:
+    case CMD_BIND_VERTICES:
+        parts->states[cmd->kind == CMD_BIND_INDICES ? INDICES : VERTICES + cmd->index] = cmd;
+        count_once(w, &cmd->range.buffer->counted_part, &parts->buffers);
+        break;
+    case CMD_BIND_BUFFER: count_once(w, &cmd->range.buffer->counted_part, &parts->buffers); break;
+    case CMD_BIND_TEXTURE:
+        if (cmd->texture.view) count_once(w, &cmd->texture.view->counted_part, &parts->textures);
+        break;
+    case CMD_DRAW:
+    case CMD_DRAW_INDEXED:
+    case CMD_DRAW_INDIRECT:
+    case CMD_DRAW_INDEXED_INDIRECT:
+        return LIKELY(MAX(parts->textures, parts->buffers) < parts->most) || start_next_part(w);
+    default: break;
+    }
+    return true;
+}
+
+/* ---- The pass ---- */
+
+static bool replay_cmds(struct drawing *w, const struct cmd *cmds, size_t count) {
+    const bool has_parts = w->parts;
+    for (const struct cmd *cmd = cmds; cmd != cmds + count; cmd++)
+        if ((has_parts && !follow_parts(w, cmd)) || !replay_cmd(w, cmd)) return false;
+    return true;
+}
+
 void sdl_replay_render(struct replay *r, const struct pass *pass) {
+    const uint32_t most = resources_in_a_part(r, pass);
     struct attachments attachments;
+    struct parts parts;
     struct drawing w;
     ready_pass(r, pass);
+    describe_targets(r, pass->targets, &attachments);
+    if (most) {
+        parts = (struct parts){pass->targets, &attachments, .most = most};
+        store_everything(pass->targets, &attachments);
+    }
     w.pass = begin_pass(r, pass->targets, &attachments);
     if (!w.pass) return;
     w.replay = r;
+    w.parts = most ? &parts : NULL;
     w.arguments = 0;
     w.by_instance = (struct buffer_range){0};
     w.has_blend_constant = false;
     sdl_bind_pipeline(&w.binder, NULL);
     replay_cmds(&w, pass->cmds, pass->cmd_count);
-    SDL_EndGPURenderPass(w.pass);
-    if (attachments.resolves_apart) resolve_apart(r, &attachments, pass->targets);
+    if (w.pass) SDL_EndGPURenderPass(w.pass);
+    if (attachments.resolves_apart && pass->targets->layout.samples > 1) resolve_apart(r, &attachments, pass->targets);
     end_detours(r, &attachments);
 }

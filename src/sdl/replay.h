@@ -36,8 +36,8 @@ SDL_GPUCopyPass *sdl_copying(struct replay *r);
 void sdl_end_copies(struct replay *r);
 /* Host memory that lasts until the submission is complete. */
 bool sdl_scratch(struct replay *r, SDL_GPUTransferBufferUsage usage, uint64_t size, struct host_block *block);
-/* Submits the commands so far, waits for them, and starts anew. */
-bool sdl_finish_so_far(struct replay *r);
+/* Submits the commands so far, and starts anew. No render or compute pass is open. */
+bool sdl_submit_so_far(struct replay *r, bool waits);
 void sdl_replay_marker(struct replay *r, const struct cmd *cmd);
 
 /* ---- bind.c ---- */

@@ -5,7 +5,7 @@
 #include <SDL3/SDL_timer.h>
 #include <string.h>
 
-enum { IDLE_SUBMISSIONS = 64 }; /* after which a temporary is freed */
+enum { IDLE_SUBMISSIONS = 64 }; /* after which a temporary or a spare is freed */
 enum { SHORTEST_NAP_NS = 20000, LONGEST_NAP_NS = 1000000 };
 
 static struct flight *flight_of(struct backend_device *d, uint64_t serial) {
@@ -37,13 +37,14 @@ bool sdl_scratch(struct replay *r, SDL_GPUTransferBufferUsage usage, uint64_t si
 }
 
 /* Debug groups belong to Vulkan's queue, so those that are open carry on. */
-bool sdl_finish_so_far(struct replay *r) {
+bool sdl_submit_so_far(struct replay *r, bool waits) {
     SDL_GPUDevice *device = r->device->handle;
-    SDL_GPUCommandBuffer *next = SDL_AcquireGPUCommandBuffer(device);
+    SDL_GPUCommandBuffer *so_far = r->commands, *next = SDL_AcquireGPUCommandBuffer(device);
     if (!next) return sdl_stop(r, "begin commands");
     sdl_end_copies(r);
-    SDL_GPUFence *fence = SDL_SubmitGPUCommandBufferAndAcquireFence(r->commands);
     r->commands = next;
+    if (!waits) return SDL_SubmitGPUCommandBuffer(so_far) || sdl_stop(r, "submit");
+    SDL_GPUFence *fence = SDL_SubmitGPUCommandBufferAndAcquireFence(so_far);
     if (!fence) return sdl_stop(r, "submit");
     const bool finished = SDL_WaitForGPUFences(device, true, &fence, 1) || sdl_stop(r, "wait");
     SDL_ReleaseGPUFence(device, fence);
@@ -117,7 +118,9 @@ pawl_status sdl_submit(struct backend_device *d, const struct submission *submis
     r.flight->fence = SDL_SubmitGPUCommandBufferAndAcquireFence(r.commands);
     if (!r.flight->fence) return sdl_fail(failure, "submit");
     d->submitted = r.serial;
-    if (r.serial > IDLE_SUBMISSIONS) sdl_drop_temporaries(d, r.serial - IDLE_SUBMISSIONS);
+    const uint64_t recent = r.serial - MIN(r.serial, IDLE_SUBMISSIONS);
+    sdl_drop_temporaries(d, recent);
+    sdl_drop_spares(d, recent);
     return PAWL_OK;
 }
 

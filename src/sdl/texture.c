@@ -18,16 +18,14 @@ static SDL_GPUTextureCreateInfo describe(const struct backend_device *d, const p
 
 pawl_status sdl_texture_create(struct backend_device *d, const pawl_texture_desc *desc,
                                struct backend_texture **texture, struct failure *failure) {
-    SDL_GPUTextureCreateInfo info = describe(d, desc);
+    const SDL_GPUTextureCreateInfo info = describe(d, desc);
     if (desc->kind != PAWL_TEXTURE_2D && !SDL_GPUTextureSupportsFormat(d->handle, info.format, info.type, info.usage))
         return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "the driver lacks %s in this shape",
                             formats[desc->format].name);
     struct backend_texture *t = mem_alloc(d->heap, 1, sizeof *t);
     if (!t) return sdl_out_of_memory(failure);
     *t = (struct backend_texture){.info = info, .format = desc->format, .owned = true, .version = 1};
-    info.props = sdl_name(d, SDL_PROP_GPU_TEXTURE_CREATE_NAME_STRING, desc->label);
-    t->handle = SDL_CreateGPUTexture(d->handle, &info);
-    if (info.props) SDL_DestroyProperties(info.props);
+    t->handle = sdl_spare_or_new(d, &(struct spare_kind){.texture = info}, desc->label);
     if (!t->handle) {
         mem_free(d->heap, t);
         return sdl_fail(failure, "make a texture");
@@ -46,7 +44,8 @@ pawl_status sdl_texture_wrap(struct backend_device *d, const pawl_texture_desc *
 }
 
 void sdl_texture_destroy(struct backend_device *d, struct backend_texture *t) {
-    if (t->owned) SDL_ReleaseGPUTexture(d->handle, t->handle);
+    if (!t->shared) sdl_retire(d, &(struct spare_kind){.texture = t->info}, t->handle);
+    else if (t->owned) SDL_ReleaseGPUTexture(d->handle, t->handle);
     mem_free(d->heap, t);
 }
 

@@ -19,6 +19,7 @@ struct backend_texture {
 struct backend_view {
     SDL_GPUTexture *sampled; /* in the pass that it was last made ready for */
     struct backend_texture *texture;
+    uint64_t counted_part;
     bool is_whole;
     SDL_GPUTextureType type;
     uint32_t level, levels, layer, layers;

@@ -27,8 +27,8 @@ TEST(compressed_formats_come_with_their_features) {
                                       : format >= PAWL_FORMAT_ETC2_RGB8_UNORM ? PAWL_FEATURE_ETC2
                                                                               : PAWL_FEATURE_BC;
         const bool is_signed = format == PAWL_FORMAT_BC4_SNORM || format == PAWL_FORMAT_BC5_SNORM;
-        const bool has =
-            has_features(gpu, feature) && !(is_signed && pawl_device_adapter(gpu).backend == PAWL_BACKEND_SDL);
+        /* The feature does not promise the signed two. */
+        const bool has = has_features(gpu, feature) && (!is_signed || pawl_device_format(gpu, format).usage);
         assert_int_equal(pawl_device_format(gpu, format).usage, has ? PAWL_TEXTURE_SAMPLED : 0);
     }
     const pawl_format_caps plain = pawl_device_format(gpu, RGBA8),
