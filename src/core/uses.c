@@ -53,13 +53,19 @@ static pawl_status add_claim(const char *call, struct frame *f, struct claim cla
     return PAWL_OK;
 }
 
+static bool is_target(const struct frame *f, const struct texture *root) {
+    for (size_t i = 0; i < f->target_claims; i++)
+        if (f->memory.claims.items[i].object == &root->object) return true;
+    return false;
+}
+
 pawl_status list_texture(const char *call, struct frame *f, struct texture *t, uint32_t access) {
     struct use *use = add_use(f, &t->object, access);
     CHECK_MEMORY(call, f, use);
     describe_texture(use, t);
     if (UNLIKELY(t->surface)) TRY(check_borrowed_use(call, f, use));
     const pawl_texture_usage usage = t->root->desc.usage;
-    if (f->target_claims && usage & PAWL_TEXTURE_TARGET) {
+    if (usage & PAWL_TEXTURE_TARGET && is_target(f, t->root)) {
         struct claim claims[MAX_TARGET_CLAIMS + 1];
         memcpy(claims, f->memory.claims.items, f->target_claims * sizeof *claims);
         claims[f->target_claims] = texture_claim(use);
