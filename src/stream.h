@@ -53,7 +53,7 @@ struct buffer_range {
 };
 
 /* Bytes to copy or, with no `from`, a word to repeat. A fill's offset and size are multiples of 4. So are a copy's,
- * except where it ends at the end of either buffer, or is the only span and goes to MEMORY_READBACK. */
+ * except where it ends at the end of its destination, or is the only span. */
 struct span {
     struct backend_buffer *to, *from;
     uint64_t to_offset, size;

@@ -23,6 +23,7 @@ pawl_add_layer(core
     pipeline.c
     queries.c
     region.c
+    relay.c
     render_state.c
     ring.c
     rule.c

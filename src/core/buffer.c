@@ -45,7 +45,7 @@ static char *bytes_of(const struct buffer *b) {
 /* The CPU has written a range of the mapped view. */
 static void publish_bytes(const struct buffer *b, uint64_t offset, uint64_t size) {
     struct device *d = b->object.device;
-    if (size == 0) return;
+    if (size == 0 || is_relayed(b)) return;
     if (b->mirrored) copier_bytes(d->copier, bytes_of(b) + offset, b->host + offset, (size_t)size);
     d->backend->buffer_written(d->native, b->native, offset, size);
 }
@@ -97,10 +97,11 @@ pawl_status buffer_create(const char *call, struct frame *f, struct device *d, c
     struct failure declined;
     const bool imported = b->host && d->adapter.is.features & PAWL_FEATURE_HOST_IMPORT &&
                           d->backend->buffer_create(d->native, &wanted, &native, &declined) == PAWL_OK;
+    b->mirrored = b->host && !imported;
+    if (is_relayed(b)) return PAWL_OK;
     wanted.host = NULL;
     if (!imported) TRY_BACKEND(call, f, d, b->object.label, buffer_create, &wanted, &native);
     b->native = native;
-    b->mirrored = b->host && !imported;
     d->buffer_bytes += b->size;
     return PAWL_OK;
 }

@@ -35,6 +35,7 @@ bool boxes_overlap(const struct box *a, const struct box *b);
 pawl_status find_destination(const char *call, struct frame *f, pawl_buffer buffer, struct buffer **b,
                              struct ticket **ticket);
 pawl_status find_source(const char *call, struct frame *f, pawl_buffer buffer, struct buffer **b);
+pawl_status note_mappable(const char *call, struct frame *f, struct buffer *b);
 pawl_status use_in_copy(const char *call, struct frame *f, struct buffer *b, uint32_t access, bool overwrites);
 pawl_status record_write(const char *call, struct frame *f, struct buffer *to, uint64_t offset, const void *data,
                          uint64_t size);
@@ -65,6 +66,12 @@ static inline struct placement packed_at(uint64_t offset, const struct region *r
         .offset = offset, .row_pitch = region->row_size, .slice_pitch = region->row_size * region->rows};
 }
 
+/* Of one slice. */
+static inline struct row_copy packed_rows(char *to, const char *from, const struct region *region, uint64_t row_pitch) {
+    return (struct row_copy){
+        to, from, (size_t)region->row_size, region->rows, (size_t)region->row_size, (size_t)row_pitch};
+}
+
 pawl_status find_region(const char *call, struct frame *f, const pawl_region *given, struct region *region);
 /* Whether the device can copy the texture's format to and from memory. */
 pawl_status check_memory_access(const char *call, struct frame *f, const struct texture *t);
@@ -90,6 +97,15 @@ pawl_status record_download(const char *call, struct frame *f, struct buffer *to
 /* A copy or blit. `pair` has the filter and the flips. */
 pawl_status record_pair(const char *call, struct frame *f, enum cmd_kind kind, const struct region *to,
                         const struct region *from, struct texture_pair pair);
+
+/* ---- relay.c ---- */
+
+static inline bool is_relayed(const struct buffer *b) { return b->mirrored && b->usage == PAWL_BUFFER_MAP_WRITE; }
+/* From the buffer's `host` memory to the frame's upload staging. */
+pawl_status relay_rows(const char *call, struct frame *f, struct buffer *from, struct row_copy rows);
+pawl_status relay_texels(const char *call, struct frame *f, const struct region *to, struct buffer *from,
+                         struct placement at);
+void fill_relays(struct frame *f);
 
 /* ---- blit.c ---- */
 

@@ -25,13 +25,16 @@ pawl_status find_source(const char *call, struct frame *f, pawl_buffer buffer, s
     return PAWL_OK;
 }
 
+pawl_status note_mappable(const char *call, struct frame *f, struct buffer *b) {
+    struct buffer **mappable = vec_push(heap_of(f), &f->memory.mappables);
+    CHECK_MEMORY(call, f, mappable);
+    *mappable = b;
+    return PAWL_OK;
+}
+
 pawl_status use_in_copy(const char *call, struct frame *f, struct buffer *b, uint32_t access, bool overwrites) {
     if (LIKELY(is_listed(f, &b->object, access))) return PAWL_OK;
-    if (b->usage & MAP_USAGES && has_handle(&b->object)) {
-        struct buffer **mappable = vec_push(heap_of(f), &f->memory.mappables);
-        CHECK_MEMORY(call, f, mappable);
-        *mappable = b;
-    }
+    if (b->usage & MAP_USAGES && has_handle(&b->object)) TRY(note_mappable(call, f, b));
     struct use *use = add_use(f, &b->object, access);
     CHECK_MEMORY(call, f, use);
     use->buffer = b->native;
@@ -46,16 +49,22 @@ static ALWAYS_INLINE pawl_status begin_span(const char *call, struct frame *f, s
     return add_span(call, f, to, offset, size, from, span);
 }
 
+static ALWAYS_INLINE pawl_status stage_span(const char *call, struct frame *f, struct buffer *to, uint64_t offset,
+                                            uint64_t size, struct staged *staged) {
+    /* Writes that carry on from each other stay packed, so that they can be joined. */
+    struct span *span = NULL;
+    TRY(stage(call, f, &f->upload, MEMORY_UPLOAD, size, (size | offset) % 16 ? 4 : 16, staged));
+    TRY(begin_span(call, f, to, offset, size, NULL, &span));
+    span->from = staged->range.buffer;
+    span->from_offset = staged->range.offset;
+    return PAWL_OK;
+}
+
 pawl_status record_write(const char *call, struct frame *f, struct buffer *to, uint64_t offset, const void *data,
                          uint64_t size) {
     if (size == 0) return PAWL_OK;
-    /* Writes that carry on from each other stay packed, so that they can be joined. */
     struct staged staged;
-    struct span *span = NULL;
-    TRY(stage(call, f, &f->upload, MEMORY_UPLOAD, size, (size | offset) % 16 ? 4 : 16, &staged));
-    TRY(begin_span(call, f, to, offset, size, NULL, &span));
-    span->from = staged.range.buffer;
-    span->from_offset = staged.range.offset;
+    TRY(stage_span(call, f, to, offset, size, &staged));
     /* The next writes' staging was last touched by the GPU, and fetching it now hides the wait. */
     for (uint64_t line = 0; line < MIN(size, KIB); line += 64)
         __builtin_prefetch((const void *)((uintptr_t)staged.bytes + 2 * KIB + line), 1);
@@ -78,6 +87,13 @@ pawl_status record_fill(const char *call, struct frame *f, struct buffer *to, ui
 pawl_status record_copy(const char *call, struct frame *f, struct buffer *to, uint64_t to_offset, struct buffer *from,
                         uint64_t from_offset, uint64_t size) {
     if (size == 0) return PAWL_OK;
+    if (is_relayed(from)) {
+        struct staged staged;
+        TRY(stage_span(call, f, to, to_offset, size, &staged));
+        return relay_rows(
+            call, f, from,
+            (struct row_copy){staged.bytes, from->host + from_offset, (size_t)size, 1, (size_t)size, (size_t)size});
+    }
     struct span *span = NULL;
     TRY(begin_span(call, f, to, to_offset, size, from, &span));
     span->from = from->native;

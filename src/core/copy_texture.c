@@ -41,8 +41,7 @@ static pawl_status pack_rows(const char *call, struct frame *f, char *to, const 
                              uint64_t row_pitch) {
     struct row_copy *rows = vec_push(heap_of(f), &device_of(f)->rows);
     CHECK_MEMORY(call, f, rows);
-    *rows = (struct row_copy){
-        to, from, (size_t)region->row_size, region->rows, (size_t)region->row_size, (size_t)row_pitch};
+    *rows = packed_rows(to, from, region, row_pitch);
     return PAWL_OK;
 }
 
@@ -174,6 +173,7 @@ pawl_status pawl_copy_to_texture(pawl_pass pass, pawl_region to, pawl_buffer_pix
     TRY(find_memory_region(__func__, f, &to, &region));
     TRY(find_source(__func__, f, from.buffer, &b));
     TRY(check_buffer_pixels(__func__, f, &region, b, &from, &at));
+    if (is_relayed(b)) return relay_texels(__func__, f, &region, b, at);
     TRY(use_in_copy(__func__, f, b, ACCESS_COPY_READ, false));
     return record_upload(__func__, f, &region, b->native, at);
 }

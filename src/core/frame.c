@@ -18,7 +18,7 @@ static void finish_frame(struct object *object) {
     staging_hand_over(&f->upload, &chunks);
     staging_recycle(object->device, chunks);
     m->cmds.count = m->uses.count = m->passes.count = m->spans.count = m->placements.count = 0;
-    m->mappables.count = m->slot_writes.count = 0;
+    m->mappables.count = m->relays.count = m->slot_writes.count = 0;
     arena_reset(heap_of(f), &m->arena);
 }
 
@@ -47,15 +47,11 @@ void frames_free_kept(struct device *d) {
     for (uint32_t i = 0; i < d->pools[TYPE_FRAME].count; i++) {
         struct frame_memory *m = &frame_at(d, i)->memory;
         if (frame_at(d, i)->object.holds) continue;
-        void *const arrays[] = {m->cmds.items,
-                                m->uses.items,
-                                m->slots.items,
-                                m->passes.items,
-                                m->claims.items,
-                                m->spans.items,
-                                m->placements.items,
-                                (void *)m->mappables.items,
-                                (void *)m->tickets.items,
+        void *const arrays[] = {m->cmds.items,       m->uses.items,
+                                m->slots.items,      m->passes.items,
+                                m->claims.items,     m->spans.items,
+                                m->placements.items, (void *)m->mappables.items,
+                                m->relays.items,     (void *)m->tickets.items,
                                 m->slot_writes.items};
         for (size_t j = 0; j < COUNT(arrays); j++) mem_free(&d->heap, arrays[j]);
         arena_free(&d->heap, &m->arena);

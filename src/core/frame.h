@@ -81,6 +81,7 @@ struct frame_memory {
     VEC(struct pending_span) spans;
     VEC(struct placement) placements;
     VEC(struct buffer *) mappables;
+    VEC(struct row_copy) relays;  /* into its staging, at submit */
     VEC(struct ticket *) tickets; /* each held */
     VEC(struct slot_write) slot_writes;
     struct arena arena;

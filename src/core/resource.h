@@ -15,7 +15,7 @@ struct buffer {
     uint32_t usage;
     bool stale; /* must be zeroed before anything reads it */
     bool mapped;
-    bool mirrored; /* `host` is not the native buffer's memory, so the two are kept alike by copying */
+    bool mirrored; /* `host` is not imported: it is copied from `native`, or for MAP_WRITE relayed, with none */
     bool is_behind;
     bool shared;                  /* the program has its raw handle */
     uint64_t read_at, written_at; /* on the device's clock, by a batch of spans */

@@ -1,4 +1,5 @@
 /* Putting a submission together: the first contents of new resources, then the frame, with zeroing where it is due. */
+#include "core/copy.h"
 #include "core/readback.h"
 #include "core/surface.h"
 
@@ -148,6 +149,7 @@ static pawl_status submit_public_frame(const char *call, struct frame *f) {
     TRY(resolve_queries(call, f, submission.query_counts));
     TRY(record_presents(call, f, &submission));
     TRY(wait_for_room(call, d));
+    fill_relays(f);
     TRY(submit(call, d, f, &submission));
     staging_trim_idle(d);
     return PAWL_OK;

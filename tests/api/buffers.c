@@ -149,6 +149,29 @@ TEST(host_memory_at_an_odd_address_carries_texels_and_keeps_the_bytes_between_ro
     pawl_buffer_destroy(down);
 }
 
+TEST(host_memory_is_read_as_it_stands_at_each_submit) {
+    enum { SIDE = 160, PITCH = SIDE * 4, HALF = SIDE / 2 * PITCH };
+    uint8_t *memory = scratch(2 * HALF);
+    const uint8_t *painted = random_bytes(1, 2 * HALF);
+    const pawl_buffer up = new_buffer(.size = 2 * HALF, .usage = PAWL_BUFFER_MAP_WRITE, .host = memory);
+    const pawl_buffer early = new_buffer(.size = HALF), late = new_buffer(.size = HALF);
+    const pawl_texture image = make_texture(gpu, RGBA8, SIDE, SIDE, NULL);
+    const pawl_frame first = pawl_frame_begin(gpu);
+    PAWL_COPY(pass, first, NULL) {
+        pawl_copy_buffer(pass, early, 0, up, 0, HALF);
+        pawl_copy_to_texture(pass, pawl_whole(image, 0), (pawl_buffer_pixels){.buffer = up});
+    }
+    memcpy(map(up, 0, PAWL_WHOLE), painted, 2 * HALF);
+    pawl_buffer_unmap(up);
+    assert_submits(first);
+    IN_COPY(pawl_copy_buffer(pass, late, 0, up, HALF, HALF));
+    memset(map(up, 0, PAWL_WHOLE), 0, 2 * HALF);
+    pawl_buffer_destroy(up);
+    assert_buffer(early, painted, HALF);
+    assert_buffer(late, painted + HALF, HALF);
+    assert_region(pawl_whole(image, 0), painted, 2 * HALF);
+}
+
 TEST(host_memory_is_the_callers_again_after_destroy) {
     uint32_t *from = random_bytes(1, 1 << 20), *to = scratch(1 << 20);
     const pawl_buffer up = new_buffer(.size = 1 << 20, .usage = PAWL_BUFFER_MAP_WRITE, .host = from);
