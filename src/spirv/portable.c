@@ -143,11 +143,36 @@ static void repair_statements(struct module *m, const struct entry *entry) {
     }
 }
 
+/* ---- A block as push constants ---- */
+
+/* Vulkan wants an index into push constants to be the same in every invocation. */
+static void check_pushed_indices(struct module *m, const struct inst *chain) {
+    uint64_t index = 0;
+    if (!is_access_chain(chain->op) || storage_of(module_def(m, chain->type)) != SpvStorageClassPushConstant) return;
+    for (uint32_t i = 1; i < chain->count; i++)
+        if (!module_constant(m, chain->args[i], &index))
+            module_fail(m, SPIRV_UNSUPPORTED, "it computes an index into a block that was to be pushed");
+}
+
+static void push_block(struct module *m, const struct entry *entry, const struct portability *how) {
+    if (!how->pushed) return;
+    EACH_INST(variable, m, SECTION_VARIABLES) {
+        if (variable->op != SpvOpVariable || storage_of(variable) != SpvStorageClassUniform ||
+            repair_binding(m, variable, how) != how->bindings[lowest_bit(how->pushed)])
+            continue;
+        edit_remove_notes(m, variable->id);
+        repair_storage(m, variable, SpvStorageClassPushConstant);
+    }
+    repair_pointers(m, entry);
+    EACH_CODE(inst, entry) check_pushed_indices(m, inst);
+}
+
 static void repair(struct module *m, struct entry *entry, const void *how) {
     remove_remarks(m);
     repair_statements(m, entry);
     repair_switches(m, entry);
     repair_blocks(m, entry, how);
+    push_block(m, entry, how);
     repair_images(m, entry, how);
     repair_arithmetic(m, entry);
     repair_interface(m, entry, how);

@@ -37,6 +37,7 @@ struct portability {
     bool reads_stores;
     /* A fragment shader fills this in, and a vertex shader follows it. With NULL, each goes by its own decorations. */
     struct varyings *varyings;
+    uint64_t pushed;          /* the bit of one of `bindings`, a uniform block, that becomes push constants; or 0 */
     uint32_t swapped_inputs;  /* a bit for each location of a vertex shader whose x and z change places */
     uint32_t dropped_outputs; /* this and the next as for spirv_flattening */
     bool becomes_wgsl;

@@ -142,6 +142,7 @@ pawl_status web_instance_create(const struct instance_info *info, struct backend
     struct backend_instance *made = mem_alloc(info->heap, 1, sizeof *made);
     if (!made) return web_out_of_memory(failure);
     made->heap = info->heap;
+    made->fast_paths = info->fast_paths;
     if (info->adopted) adopt(made, info->adopted);
     else if ((made->handle = host_instance())) made->count = host_adapters(made->handle, made->handles, MAX_ADAPTERS);
     if (made->count == 0) {

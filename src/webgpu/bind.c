@@ -2,6 +2,7 @@
 #include "webgpu/replay.h"
 
 enum { ALL_GROUPS = (1 << PORTABLE_GROUPS) - 1 };
+enum { MANY_CHANGES = 256 }; /* of a block in one submission, which make a second compilation pay */
 
 void web_unsettle(struct replay *r) {
     r->variant = NULL;
@@ -11,7 +12,25 @@ void web_unsettle(struct replay *r) {
 void web_bind_pipeline(struct replay *r, struct backend_pipeline *p) {
     r->pipeline = p;
     r->unfilterable = 0;
+    r->pushed = NULL;
     web_unsettle(r);
+}
+
+/* The first bind after the pipeline's is no change, so a block that stays the same for all draws is never chosen. */
+static bool changes_often(const struct replay *r, struct pushing *push) {
+    if (r->d->fast_paths == PAWL_FAST_PATHS_FORCED) return true;
+    if (push->counted_in != r->submission->serial) push->changes = 0;
+    push->counted_in = r->submission->serial;
+    return r->variant && ++push->changes == MANY_CHANGES;
+}
+
+void web_bind_pushable(struct replay *r, uint32_t element, struct buffer_range range) {
+    struct pushing *push = &r->pipeline->push;
+    const bool staged = range.buffer->memory == MEMORY_STREAM;
+    if (push->candidates && staged && changes_often(r, push)) web_pipeline_push(r->d, r->pipeline, element);
+    if (push->element != bit(element)) return;
+    r->pushed = staged ? range.buffer->bytes + range.offset : NULL;
+    r->stale |= STALE_VARIANT | STALE_PUSH;
 }
 
 static struct backend_buffer *buffer_at(const struct replay *r, uint32_t element) {
@@ -58,6 +77,8 @@ static WGPUBindGroup find_group(struct replay *r, uint32_t group) {
     for (uint64_t rest = r->pipeline->members[group]; rest; rest &= rest - 1) {
         const struct bound *bound = &r->bound[lowest_bit(rest)];
         if (group == PORTABLE_BUFFERS) {
+            if (!r->pushed || r->pipeline->push.element != bit(lowest_bit(rest)))
+                web_buffer_send(r->d, bound->range.buffer);
             *word++ = buffer_at(r, lowest_bit(rest))->id;
             *word++ = bound->range.offset;
             *word++ = bound->range.size;
@@ -72,11 +93,11 @@ static WGPUBindGroup find_group(struct replay *r, uint32_t group) {
 }
 
 static bool set_variant(struct replay *r) {
-    const struct variant *v =
-        web_variant(r->d, r->pipeline, r->unfilterable, r->pipeline->strip ? r->index_type : PAWL_INDEX_16);
+    const struct variant *v = web_variant(r->d, r->pipeline, r->unfilterable,
+                                          r->pipeline->strip ? r->index_type : PAWL_INDEX_16, r->pushed != NULL);
     if (!v || v == r->variant) return v;
     r->variant = v;
-    r->stale |= ALL_GROUPS * (STALE_CONTENTS | STALE_GROUP);
+    r->stale |= ALL_GROUPS * (STALE_CONTENTS | STALE_GROUP) | (v->pushes ? STALE_PUSH : 0);
     if (v->render) wgpuRenderPassEncoderSetPipeline(r->render, v->render);
     else wgpuComputePassEncoderSetPipeline(r->compute, v->compute);
     return true;
@@ -85,6 +106,7 @@ static bool set_variant(struct replay *r) {
 bool web_settle(struct replay *r) {
     if (r->stale & STALE_VARIANT && !set_variant(r)) return false;
     const uint32_t stale = r->stale;
+    if (stale & STALE_PUSH && r->pushed) host_push(r->render, r->pipeline->push.range, r->pushed);
     for (uint32_t group = 0; group < r->pipeline->group_count; group++) {
         if (!(stale & (uint32_t)STALE_GROUP << group)) continue;
 

@@ -98,7 +98,9 @@ void *web_buffer_bytes(struct backend_device *d, struct backend_buffer *b) {
 
 void web_buffer_written(struct backend_device *d, struct backend_buffer *b, uint64_t offset, uint64_t size) {
     const uint64_t begin = offset & ~UINT64_C(3), end = align_up(offset + size, 4);
-    if (b->memory == MEMORY_STREAM) {
+    if (b->memory == MEMORY_STREAM && d->push_size && begin == 0) {
+        b->unsent = end;
+    } else if (b->memory == MEMORY_STREAM) {
         wgpuQueueWriteBuffer(d->queue, b->handle, begin, b->bytes + begin, (size_t)(end - begin));
     } else if (b->memory == MEMORY_READBACK && !b->mapped_at_creation) {
         b->written_begin = b->written_end ? MIN(b->written_begin, begin) : begin;

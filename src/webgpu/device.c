@@ -65,6 +65,7 @@ static void describe(struct backend_device *d, struct device_caps *caps) {
     d->extras = host_extras(d->adapter, d->handle);
     const uint32_t dynamic = web_limits(d->adapter, d->handle).maxDynamicUniformBuffersPerPipelineLayout;
     d->dynamic_uniforms = dynamic == WGPU_LIMIT_U32_UNDEFINED ? 8 : dynamic;
+    d->push_size = d->fast_paths == PAWL_FAST_PATHS_OFF ? 0 : d->extras.push_size;
     *caps = (struct device_caps){.vertex_formats = bit(PAWL_VERTEX_FORMAT_COUNT) - 2,
                                  .tick_ns = host_tick_ns(d->queue),
                                  .tick_mask = UINT64_MAX,
@@ -80,6 +81,7 @@ static pawl_status create(struct backend_instance *instance, uint32_t adapter, c
     if (!d) return web_out_of_memory(failure);
     d->heap = instance->heap;
     d->instance = instance->handle;
+    d->fast_paths = instance->fast_paths;
     d->adapter = instance->handles[adapter];
     d->mailbox = mailbox_open();
     d->handle = instance->adopted;

@@ -12,6 +12,7 @@ enum { MAX_ADAPTERS = 32 };
 struct backend_instance {
     const pawl_allocator *heap;
     WGPUInstance handle;
+    pawl_fast_paths fast_paths;
     WGPUDevice adopted; /* the program's, until the device takes a reference */
     uint32_t count;
     WGPUAdapter handles[MAX_ADAPTERS];
@@ -39,6 +40,8 @@ struct backend_device {
     bool adopted, probes; /* the second: for its loss */
     uint32_t max_side;
     uint32_t dynamic_uniforms; /* that one pipeline may have */
+    uint32_t push_size;        /* the largest block that may go as push constants; 0 for none */
+    pawl_fast_paths fast_paths;
     pawl_format_caps formats[PAWL_FORMAT_COUNT];
 
     /* The buffers of the submissions up to `mapping` have been asked to map again, in `maps` requests so far. */
@@ -68,6 +71,7 @@ struct backend_buffer {
     uint64_t last_use;
     struct backend_buffer *next_unmapped;
     uint64_t written_begin, written_end; /* what the CPU wrote into a range that was mapped for reading */
+    uint64_t unsent;                     /* the first bytes of a stream, which the GPU is yet to get */
 
     /* WebGPU lets no draw or dispatch read a buffer of which it writes any part, so those reads go to a copy. */
     struct backend_buffer *twin;
@@ -142,6 +146,13 @@ pawl_status web_buffer_wrap(struct backend_device *d, const struct buffer_info *
 void web_buffer_destroy(struct backend_device *d, struct backend_buffer *b);
 void *web_buffer_bytes(struct backend_device *d, struct backend_buffer *b);
 void web_buffer_written(struct backend_device *d, struct backend_buffer *b, uint64_t offset, uint64_t size);
+/* A stream of uniforms that all go as push constants need never reach the GPU, so it is sent only as a draw needs it.
+ */
+static inline void web_buffer_send(struct backend_device *d, struct backend_buffer *b) {
+    if (LIKELY(!b->unsent)) return;
+    wgpuQueueWriteBuffer(d->queue, b->handle, 0, b->bytes, (size_t)b->unsent);
+    b->unsent = 0;
+}
 /* Takes the buffer from the CPU, for the submission that is being made. */
 void web_buffer_unmap(struct backend_device *d, struct backend_buffer *b);
 /* Asks to map those whose last use was at most `serial`. */

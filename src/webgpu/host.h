@@ -34,6 +34,7 @@ static inline size_t web_length(WGPUStringView text) {
 
 /* Where a device differs from the standard. */
 struct extras {
+    uint32_t push_size;       /* the bytes of push constants, a multiple of 16 */
     bool norm16;              /* sample and store 16-bit normalised formats */
     bool lacks_bgra_vertices; /* so shaders swap the channels */
     bool vertex_writes;       /* to storage */
@@ -41,7 +42,7 @@ struct extras {
     bool reads_stores;        /* one shader may read and write a storage texture of any format */
 };
 
-enum { MAX_EXTRA_FEATURES = 4 };
+enum { MAX_EXTRA_FEATURES = 5 };
 
 WGPUInstance host_instance(void);
 /* Returns how many it stored. */

@@ -1,6 +1,6 @@
 #include "webgpu/pipeline.h"
 
-static WGPUShaderStage visibility_of(const struct binding *b) {
+WGPUShaderStage web_visibility(const struct binding *b) {
     return (b->stages >> SPIRV_VERTEX & 1 ? WGPUShaderStage_Vertex : 0) |
            (b->stages >> SPIRV_FRAGMENT & 1 ? WGPUShaderStage_Fragment : 0) |
            (b->stages >> SPIRV_COMPUTE & 1 ? WGPUShaderStage_Compute : 0);
@@ -32,7 +32,7 @@ static WGPUSamplerBindingType sampler_type(const struct backend_pipeline *p, con
 
 static WGPUBindGroupLayoutEntry first_entry(const struct backend_device *d, const struct backend_pipeline *p,
                                             const struct variant *v, const struct binding *b) {
-    WGPUBindGroupLayoutEntry entry = {.binding = portable_binding(b->first), .visibility = visibility_of(b)};
+    WGPUBindGroupLayoutEntry entry = {.binding = portable_binding(b->first), .visibility = web_visibility(b)};
     switch (b->is.resource) {
     case SPIRV_UNIFORM_BUFFER:
         entry.buffer = (WGPUBufferBindingLayout){.type = WGPUBufferBindingType_Uniform,
@@ -70,14 +70,15 @@ WGPUPipelineLayout web_layout(struct backend_device *d, const struct backend_pip
             entries[count++] = first_entry(d, p, v, b);
             if (b->is.resource != SPIRV_TEXTURE_SAMPLER) continue;
             entries[count++] = (WGPUBindGroupLayoutEntry){.binding = portable_binding(b->first) + 1,
-                                                          .visibility = visibility_of(b),
+                                                          .visibility = web_visibility(b),
                                                           .sampler.type = sampler_type(p, v, b)};
         }
         v->layouts[group] = wgpuDeviceCreateBindGroupLayout(
             d->handle, &(WGPUBindGroupLayoutDescriptor){.entryCount = count, .entries = entries});
         v->layout_ids[group] = ++d->last_id;
     }
-    return wgpuDeviceCreatePipelineLayout(
+    return host_pipeline_layout(
         d->handle,
-        &(WGPUPipelineLayoutDescriptor){.bindGroupLayoutCount = p->group_count, .bindGroupLayouts = v->layouts});
+        (WGPUPipelineLayoutDescriptor){.bindGroupLayoutCount = p->group_count, .bindGroupLayouts = v->layouts},
+        v->pushes ? p->push.range : (struct push_range){0});
 }

@@ -25,11 +25,21 @@ uint32_t host_adapters(WGPUInstance instance, WGPUAdapter *adapters, uint32_t ca
 size_t host_features(WGPUAdapter adapter, WGPUFeatureName *features) {
     static const WGPUNativeFeature wanted[MAX_EXTRA_FEATURES] = {
         WGPUNativeFeature_TextureFormat16bitNorm, WGPUNativeFeature_VertexWritableStorage,
-        WGPUNativeFeature_TextureAdapterSpecificFormatFeatures, WGPUNativeFeature_ShaderEarlyDepthTest};
+        WGPUNativeFeature_TextureAdapterSpecificFormatFeatures, WGPUNativeFeature_ShaderEarlyDepthTest,
+        WGPUNativeFeature_PushConstants};
     size_t count = 0;
     for (size_t i = 0; i < COUNT(wanted); i++)
         if (wgpuAdapterHasFeature(adapter, (WGPUFeatureName)wanted[i])) features[count++] = (WGPUFeatureName)wanted[i];
     return count;
+}
+
+/* Of the device or, while that is NULL, of the adapter. */
+static WGPUNativeLimits native_limits(WGPUAdapter adapter, WGPUDevice device) {
+    WGPUNativeLimits native = {.chain.sType = (WGPUSType)WGPUSType_NativeLimits};
+    WGPULimits limits = {.nextInChain = &native.chain};
+    if (device) wgpuDeviceGetLimits(device, &limits);
+    else wgpuAdapterGetLimits(adapter, &limits);
+    return native;
 }
 
 struct extras host_extras(WGPUAdapter adapter, WGPUDevice device) {
@@ -38,7 +48,10 @@ struct extras host_extras(WGPUAdapter adapter, WGPUDevice device) {
     const bool on_vulkan = info.backendType == WGPUBackendType_Vulkan;
     wgpuAdapterInfoFreeMembers(info);
 #define HAS(name) web_has_feature(adapter, device, (WGPUFeatureName)WGPUNativeFeature_##name)
-    return (struct extras){.norm16 = HAS(TextureFormat16bitNorm),
+    /* Elsewhere push constants have another layout, or share their room with the bindings. */
+    const uint32_t push_size = on_vulkan && HAS(PushConstants) ? native_limits(adapter, device).maxPushConstantSize : 0;
+    return (struct extras){.push_size = push_size & ~15u,
+                           .norm16 = HAS(TextureFormat16bitNorm),
                            .lacks_bgra_vertices = true,
                            .vertex_writes = HAS(VertexWritableStorage),
                            .reads_stores = on_vulkan && HAS(TextureAdapterSpecificFormatFeatures)};
@@ -91,7 +104,13 @@ static void on_device(WGPURequestDeviceStatus status, WGPUDevice device, WGPUStr
 pawl_status host_device(WGPUAdapter adapter, const WGPUDeviceDescriptor *desc, WGPUDevice *device,
                         struct failure *failure) {
     struct outcome outcome = {PAWL_OK, failure};
-    wgpuAdapterRequestDevice(adapter, desc,
+    WGPUNativeLimits native = native_limits(adapter, NULL);
+    native.maxNonSamplerBindings = WGPU_LIMIT_U32_UNDEFINED; /* which sizes a heap on Direct3D 12 */
+    WGPULimits limits = *desc->requiredLimits;
+    limits.nextInChain = &native.chain;
+    WGPUDeviceDescriptor extended = *desc;
+    extended.requiredLimits = &limits;
+    wgpuAdapterRequestDevice(adapter, &extended,
                              (WGPURequestDeviceCallbackInfo){.mode = WGPUCallbackMode_AllowSpontaneous,
                                                              .callback = on_device,
                                                              .userdata1 = &outcome,

@@ -7,6 +7,8 @@ static void sort_elements(const struct backend_device *d, struct backend_pipelin
         p->members[group] |= bit(b->first);
         p->group_count = MAX(p->group_count, group + 1);
         if (b->is.resource == SPIRV_STORAGE_BUFFER && b->is.writes) p->written |= bit(b->first);
+        if (b->is.resource == SPIRV_UNIFORM_BUFFER && b->is.size <= d->push_size && !p->modules[SPIRV_COMPUTE])
+            p->push.candidates |= bit(b->first);
         if (b->is.sampled && !b->is.compares) p->filtering |= bit(b->first);
     }
     /* From the last, since that is where the push constants are, which change the most. */
@@ -32,7 +34,7 @@ static pawl_status refuse(struct failure *failure, const struct stage *stage, co
 }
 
 static pawl_status create_module(struct backend_device *d, struct backend_pipeline *p, enum spirv_stage which,
-                                 struct varyings *varyings, struct failure *failure) {
+                                 WGPUShaderModule *module, struct failure *failure) {
     const struct stage *stage = &p->info->stages[which];
     if (!stage->code.words) return PAWL_OK;
     const struct spirv_binding *bindings[SPIRV_MAX_BINDINGS];
@@ -41,14 +43,15 @@ static pawl_status create_module(struct backend_device *d, struct backend_pipeli
                                     .bindings = bindings,
                                     .binding_count = p->info->binding_count,
                                     .reads_stores = d->extras.reads_stores,
-                                    .varyings = varyings,
+                                    .varyings = &p->varyings,
+                                    .pushed = p->push.element,
                                     .swapped_inputs = p->swapped,
                                     .dropped_outputs = outputs_without_target(p->info, which)};
     struct spirv_error error;
     host_watch(d->handle);
-    p->modules[which] = host_shader(d, p->info, &how, &error);
+    *module = host_shader(d, p->info, &how, &error);
     const pawl_status status = web_check_patiently(d, failure);
-    if (!p->modules[which])
+    if (!*module)
         return error.kind == SPIRV_NO_MEMORY ? web_out_of_memory(failure) : refuse(failure, stage, error.text);
     return status == PAWL_ERROR_DRIVER ? refuse(failure, stage, failure->text) : status;
 }
@@ -61,11 +64,10 @@ static bool has_colors(const pawl_pipeline_desc *desc) {
 
 static pawl_status build(struct backend_device *d, struct backend_pipeline *p, struct failure *failure) {
     static const enum spirv_stage order[] = {SPIRV_FRAGMENT, SPIRV_VERTEX, SPIRV_COMPUTE};
-    struct varyings varyings = {0};
     for (uint32_t i = 0; d->extras.lacks_bgra_vertices && i < PAWL_MAX_ATTRIBUTES; i++)
         if (p->info->desc.attributes[i].format == PAWL_VERTEX_UNORM8X4_BGRA) p->swapped |= 1u << i;
     for (size_t i = 0; i < COUNT(order); i++) {
-        const pawl_status status = create_module(d, p, order[i], &varyings, failure);
+        const pawl_status status = create_module(d, p, order[i], &p->modules[order[i]], failure);
         if (status != PAWL_OK) return status;
     }
     sort_elements(d, p);
@@ -73,7 +75,7 @@ static pawl_status build(struct backend_device *d, struct backend_pipeline *p, s
     /* Only a fragment stage can name the colour targets that the pass will have. */
     if (!p->modules[SPIRV_FRAGMENT] && has_colors(&p->info->desc))
         p->modules[SPIRV_FRAGMENT] = web_wgsl(d, NULL, "@fragment fn main() {}");
-    const bool made = web_variant(d, p, 0, PAWL_INDEX_16);
+    const bool made = web_variant(d, p, 0, PAWL_INDEX_16, false);
     const pawl_status status = web_check_patiently(d, failure);
     if (!made) return web_out_of_memory(failure);
     return status == PAWL_ERROR_DRIVER ? PAWL_ERROR_UNSUPPORTED : status;
@@ -90,11 +92,30 @@ pawl_status web_pipeline_create(struct backend_device *d, const struct pipeline_
     return status;
 }
 
+static bool build_pushing(struct backend_device *d, struct backend_pipeline *p, const struct binding *b) {
+    struct failure failure;
+    for (uint32_t rest = b->stages; rest; rest &= rest - 1) {
+        const enum spirv_stage stage = (enum spirv_stage)lowest_bit(rest);
+        if (create_module(d, p, stage, &p->push.modules[stage], &failure) != PAWL_OK) return false;
+    }
+    host_watch(d->handle);
+    const bool made = web_variant(d, p, 0, PAWL_INDEX_16, true);
+    return web_check(d, &failure) == PAWL_OK && made;
+}
+
+void web_pipeline_push(struct backend_device *d, struct backend_pipeline *p, uint32_t element) {
+    const struct binding *b = &p->info->bindings[element];
+    p->push =
+        (struct pushing){.element = bit(element), .range = {web_visibility(b), (uint32_t)align_up(b->is.size, 16)}};
+    if (!build_pushing(d, p, b)) p->push.element = 0;
+}
+
 void web_pipeline_destroy(struct backend_device *d, struct backend_pipeline *p) {
     for (struct variant *v = p->variants, *next; v; v = next) {
         next = v->next;
         web_variant_destroy(d, v);
     }
     for (size_t i = 0; i < COUNT(p->modules); i++) RELEASE(ShaderModule, p->modules[i]);
+    for (size_t i = 0; i < COUNT(p->push.modules); i++) RELEASE(ShaderModule, p->push.modules[i]);
     mem_free(d->heap, p);
 }

@@ -5,15 +5,27 @@
 
 #include "spirv/portable.h"
 #include "webgpu/device.h"
+#include "webgpu/host_push.h"
 
 struct variant {
     struct variant *next;
     uint64_t unfilterable; /* elements that have such a texture */
     pawl_index_type strip_indices;
+    bool pushes;
     uint64_t layout_ids[PORTABLE_GROUPS];
     WGPUBindGroupLayout layouts[PORTABLE_GROUPS];
     WGPURenderPipeline render;
     WGPUComputePipeline compute;
+};
+
+/* A small uniform block whose bytes change from draw to draw goes faster as push constants. The first block to change
+ * often in one submission gets variants that take it so. Their layouts keep the block, which a buffer may yet fill. */
+struct pushing {
+    uint64_t candidates, element; /* masks; once one is chosen, there are no more candidates */
+    uint64_t counted_in;          /* the submission that `changes` is of */
+    uint32_t changes;
+    struct push_range range;
+    WGPUShaderModule modules[2]; /* by spirv_stage */
 };
 
 /* There are no arrays of bindings, so elements and bindings are the same. Masks have a bit for each. */
@@ -26,11 +38,13 @@ struct backend_pipeline {
     uint64_t filtering; /* textures whose layout depends on whether they can be filtered */
     uint64_t written;   /* buffers */
     uint32_t swapped;   /* vertex inputs, by location, whose red and blue the shader exchanges */
+    struct varyings varyings;
     bool strip;
     uint8_t offset_index[SPIRV_MAX_BINDINGS]; /* of a dynamic element */
     uint32_t offset_count;
     uint8_t vertex_slots[PAWL_MAX_VERTEX_BUFFERS];
     struct variant *variants;
+    struct pushing push;
 };
 
 /* ---- pipeline.c ---- */
@@ -38,16 +52,19 @@ struct backend_pipeline {
 pawl_status web_pipeline_create(struct backend_device *d, const struct pipeline_info *info,
                                 struct backend_pipeline **pipeline, struct failure *failure);
 void web_pipeline_destroy(struct backend_device *d, struct backend_pipeline *p);
+/* Chooses one of the candidates. If that fails, the pipeline stays as it is and has no more of them. */
+COLD void web_pipeline_push(struct backend_device *d, struct backend_pipeline *p, uint32_t element);
 
 /* ---- variant.c ---- */
 
 /* Finds or makes it. NULL when the heap has no room; the caller watches for other errors. */
 struct variant *web_variant(struct backend_device *d, struct backend_pipeline *p, uint64_t unfilterable,
-                            pawl_index_type strip_indices);
+                            pawl_index_type strip_indices, bool pushes);
 void web_variant_destroy(struct backend_device *d, struct variant *v);
 
 /* ---- layout.c ---- */
 
+WGPUShaderStage web_visibility(const struct binding *b);
 /* Fills in the variant's bind group layouts, and returns the layout of them all. */
 WGPUPipelineLayout web_layout(struct backend_device *d, const struct backend_pipeline *p, struct variant *v);
 

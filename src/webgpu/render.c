@@ -80,6 +80,7 @@ static bool prepare_twins(struct replay *r, const struct pass *pass) {
 /* WebGPU binds no empty range. */
 static struct place place_of(struct replay *r, struct buffer_range range) {
     if (UNLIKELY(!range.size)) return (struct place){web_zeros(r->d), 0};
+    web_buffer_send(r->d, range.buffer);
     return (struct place){to_read(r, range.buffer)->handle, range.offset};
 }
 
@@ -100,6 +101,10 @@ static void bind_indices(struct replay *r, const struct cmd *cmd) {
 
 static ALWAYS_INLINE bool ready_to_draw(struct replay *r) {
     r->draw_calls++;
+    if (r->stale == STALE_PUSH) {
+        host_push(r->render, r->pipeline->push.range, r->pushed);
+        r->stale = 0;
+    }
     if (!r->stale || LIKELY(web_settle(r))) return true;
     r->out_of_memory = true;
     return false;

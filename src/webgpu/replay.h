@@ -17,7 +17,12 @@ struct bound {
 };
 
 /* What the next draw or dispatch must tell WebGPU. The bits for groups are shifted by the group's number. */
-enum { STALE_VARIANT = 1 << 0, STALE_CONTENTS = 1 << 1, STALE_GROUP = STALE_CONTENTS << PORTABLE_GROUPS };
+enum {
+    STALE_VARIANT = 1 << 0,
+    STALE_PUSH = 1 << 1,
+    STALE_CONTENTS = 1 << 2,
+    STALE_GROUP = STALE_CONTENTS << PORTABLE_GROUPS
+};
 
 struct replay {
     struct backend_device *d;
@@ -33,6 +38,7 @@ struct replay {
     struct backend_pipeline *pipeline;
     const struct variant *variant;
     uint64_t unfilterable;
+    const char *pushed; /* the bytes of the pipeline's pushed block; NULL while it has none, or a buffer fills it */
     pawl_index_type index_type;
     WGPUBindGroup groups[PORTABLE_GROUPS];
     uint64_t drops[PORTABLE_GROUPS]; /* the cache's count when each was found; they last until it changes */
@@ -52,7 +58,18 @@ bool web_settle(struct replay *r);
 /* After this, a new pass gets all that the last one had. */
 void web_unsettle(struct replay *r);
 
+/* Notes a bind to a block that is pushed, or could be. */
+void web_bind_pushable(struct replay *r, uint32_t element, struct buffer_range range);
+
 static inline void web_bind_buffer(struct replay *r, uint32_t element, struct buffer_range range) {
+    const struct pushing *push = &r->pipeline->push;
+    if (r->pushed && push->element >> element & 1 && range.buffer->memory == MEMORY_STREAM) {
+        /* No shader reads what the group has in this place. */
+        r->pushed = range.buffer->bytes + range.offset;
+        r->stale |= STALE_PUSH;
+        return;
+    }
+    if ((push->candidates | push->element) >> element & 1) web_bind_pushable(r, element, range);
     if (r->pipeline->dynamic & bit(element)) {
         r->offsets[r->pipeline->offset_index[element]] = range.offset & INT32_MAX;
         range.offset &= ~(uint64_t)INT32_MAX;

@@ -2,6 +2,10 @@
 
 #define ENTRY_POINT web_text("main")
 
+static WGPUShaderModule module_of(const struct backend_pipeline *p, const struct variant *v, enum spirv_stage stage) {
+    return v->pushes && p->push.modules[stage] ? p->push.modules[stage] : p->modules[stage];
+}
+
 /* ---- Vertices ---- */
 
 struct vertex_layout {
@@ -9,7 +13,8 @@ struct vertex_layout {
     WGPUVertexAttribute attributes[PAWL_MAX_ATTRIBUTES];
 };
 
-static WGPUVertexState vertex_state(const struct backend_pipeline *p, struct vertex_layout *out) {
+static WGPUVertexState vertex_state(const struct backend_pipeline *p, const struct variant *v,
+                                    struct vertex_layout *out) {
     const pawl_pipeline_desc *desc = &p->info->desc;
     WGPUVertexAttribute *next = out->attributes;
     size_t count = 0;
@@ -28,8 +33,10 @@ static WGPUVertexState vertex_state(const struct backend_pipeline *p, struct ver
             buffer->attributeCount++;
         }
     }
-    return (WGPUVertexState){
-        .module = p->modules[SPIRV_VERTEX], .entryPoint = ENTRY_POINT, .bufferCount = count, .buffers = out->buffers};
+    return (WGPUVertexState){.module = module_of(p, v, SPIRV_VERTEX),
+                             .entryPoint = ENTRY_POINT,
+                             .bufferCount = count,
+                             .buffers = out->buffers};
 }
 
 static WGPUPrimitiveState primitive_state(const struct backend_pipeline *p, const struct variant *v) {
@@ -93,7 +100,8 @@ struct color_layout {
 };
 
 /* An empty slot is a target whose format is undefined. */
-static WGPUFragmentState fragment_state(const struct backend_pipeline *p, struct color_layout *out) {
+static WGPUFragmentState fragment_state(const struct backend_pipeline *p, const struct variant *v,
+                                        struct color_layout *out) {
     const struct spirv_interface *shader = p->info->stages[SPIRV_FRAGMENT].interface;
     size_t count = 0;
     for (size_t i = 0; i < PAWL_MAX_COLOR_TARGETS; i++) {
@@ -105,8 +113,10 @@ static WGPUFragmentState fragment_state(const struct backend_pipeline *p, struct
                                                  .writeMask = written ? PAWL_CHANNEL_ALL & ~color->masked : 0};
         if (color->format) count = i + 1;
     }
-    return (WGPUFragmentState){
-        .module = p->modules[SPIRV_FRAGMENT], .entryPoint = ENTRY_POINT, .targetCount = count, .targets = out->targets};
+    return (WGPUFragmentState){.module = module_of(p, v, SPIRV_FRAGMENT),
+                               .entryPoint = ENTRY_POINT,
+                               .targetCount = count,
+                               .targets = out->targets};
 }
 
 /* ---- Variants ---- */
@@ -116,12 +126,12 @@ static WGPURenderPipeline create_render(struct backend_device *d, const struct b
     const pawl_pipeline_desc *desc = &p->info->desc;
     struct vertex_layout vertices;
     struct color_layout colors;
-    const WGPUFragmentState fragment = fragment_state(p, &colors);
+    const WGPUFragmentState fragment = fragment_state(p, v, &colors);
     const WGPUDepthStencilState depth = depth_state(&desc->depth);
     return wgpuDeviceCreateRenderPipeline(
         d->handle, &(WGPURenderPipelineDescriptor){.label = web_text(desc->label),
                                                    .layout = layout,
-                                                   .vertex = vertex_state(p, &vertices),
+                                                   .vertex = vertex_state(p, v, &vertices),
                                                    .primitive = primitive_state(p, v),
                                                    .depthStencil = desc->depth.format ? &depth : NULL,
                                                    .multisample = {.count = desc->samples,
@@ -131,14 +141,17 @@ static WGPURenderPipeline create_render(struct backend_device *d, const struct b
 }
 
 struct variant *web_variant(struct backend_device *d, struct backend_pipeline *p, uint64_t unfilterable,
-                            pawl_index_type strip_indices) {
+                            pawl_index_type strip_indices, bool pushes) {
     struct variant **link = &p->variants;
     for (; *link; link = &(*link)->next)
-        if ((*link)->unfilterable == unfilterable && (*link)->strip_indices == strip_indices) return *link;
+        if ((*link)->unfilterable == unfilterable && (*link)->strip_indices == strip_indices &&
+            (*link)->pushes == pushes)
+            return *link;
     struct variant *v = *link = mem_alloc(d->heap, 1, sizeof *v);
     if (!v) return NULL;
     v->unfilterable = unfilterable;
     v->strip_indices = strip_indices;
+    v->pushes = pushes;
     WGPUPipelineLayout layout = web_layout(d, p, v);
     const WGPUComputePipelineDescriptor compute = {
         .label = web_text(p->info->desc.label),

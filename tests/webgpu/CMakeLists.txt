@@ -17,11 +17,11 @@ endforeach()
 if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
     return()
 endif()
-pawl_add_test(contract contract.c interop.c spy.c GPU BACKENDS webgpu
+pawl_add_test(contract contract.c interop.c spy.c uniforms.c GPU ONCE BACKENDS webgpu
               LIBRARIES pawl_test_scenes pawl::wgpu ${CMAKE_DL_LIBS})
 target_include_directories(test_contract PRIVATE ../api)
 set_target_properties(test_contract PROPERTIES ENABLE_EXPORTS ON)
-pawl_add_shaders(test_contract shaders/gaps.vert shaders/gaps.frag shaders/halves.comp)
+pawl_add_shaders(test_contract shaders/gaps.vert shaders/gaps.frag shaders/halves.comp shaders/palette.frag)
 foreach(fault IN ITEMS LEVEL ATOMIC SWAP LAYERS)
     string(TOLOWER refused_${fault} name)
     pawl_add_shaders(test_contract shaders/refused.comp NAME ${name} DEFINES ${fault})

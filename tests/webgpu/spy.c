@@ -2,6 +2,7 @@
 #include "spy.h"
 
 #include <dlfcn.h>
+#include <wgpu.h>
 
 struct spy spy;
 
@@ -84,4 +85,15 @@ WGPURenderPassEncoder wgpuCommandEncoderBeginRenderPass(WGPUCommandEncoder comma
     spy.attachment_count = descriptor->colorAttachmentCount;
     for (size_t i = 0; i < spy.attachment_count; i++) spy.attachments[i] = descriptor->colorAttachments[i];
     return REAL(wgpuCommandEncoderBeginRenderPass)(commandEncoder, descriptor);
+}
+
+void wgpuRenderPassEncoderSetPushConstants(WGPURenderPassEncoder encoder, WGPUShaderStage stages, uint32_t offset,
+                                           uint32_t sizeBytes, const void *data) {
+    spy.pushes++;
+    REAL(wgpuRenderPassEncoderSetPushConstants)(encoder, stages, offset, sizeBytes, data);
+}
+
+void wgpuQueueWriteBuffer(WGPUQueue queue, WGPUBuffer buffer, uint64_t bufferOffset, const void *data, size_t size) {
+    spy.queue_writes++;
+    REAL(wgpuQueueWriteBuffer)(queue, buffer, bufferOffset, data, size);
 }

@@ -16,7 +16,7 @@ struct spy {
     WGPUQueueWorkDoneCallbackInfo work_done;
     WGPUBufferMapCallbackInfo map;
 
-    int groups_made, groups_alive;
+    int groups_made, groups_alive, pushes, queue_writes;
     size_t layout_count, layout_entries[2], entries_seen; /* of the last pipeline layout */
     size_t target_count, attachment_count;
     WGPUColorTargetState targets[PAWL_MAX_COLOR_TARGETS];

@@ -1,0 +1,53 @@
+/* Blocks that change with each draw, which wgpu-native takes as push constants. */
+#include "cover.vert.h"
+#include "paint.frag.h"
+#include "palette.frag.h"
+#include "shared_slot.vert.h"
+#include "spy.h"
+
+enum { DRAWS = 600 };
+
+static uint32_t shade(uint32_t draw) { return 0xff000000 | draw * 0x3571; }
+
+/* Each draw has a row. Every `period`th takes green from a buffer. */
+static void check_rows(pawl_device gpu, pawl_pipeline pipeline, size_t size, uint32_t period) {
+    const struct vec4 green[2] = {to_vec4(GREEN), to_vec4(GREEN)};
+    const pawl_buffer buffer = make_buffer(gpu, PAWL_BUFFER_UNIFORM, green, sizeof green);
+    const pawl_texture target = make_target(gpu, RGBA8, 1, DRAWS);
+    uint32_t expected[DRAWS];
+    const pawl_frame frame = pawl_frame_begin(gpu);
+    const pawl_pass pass = begin_drawing(frame, target);
+    pawl_bind_pipeline(pass, pipeline);
+    for (uint32_t i = 0; i < DRAWS; i++) {
+        const struct vec4 colors[2] = {to_vec4(shade(i))};
+        expected[i] = (i + 1) % period ? shade(i) : GREEN;
+        if (expected[i] == GREEN) pawl_bind_buffer(pass, 0, buffer, 0, PAWL_WHOLE);
+        else pawl_set_uniforms(pass, 0, colors, size);
+        pawl_set_scissor(pass, (pawl_rect){0, (int32_t)i, 1, 1});
+        pawl_draw(pass, 3, 1, 0, 0);
+    }
+    pawl_pass_end(pass);
+    spy.pushes = spy.queue_writes = 0;
+    assert_submits(frame);
+    assert_region(pawl_whole(target, 0), expected, sizeof expected);
+}
+
+TEST(block_that_changes_often_is_pushed_and_not_uploaded) {
+    const pawl_pipeline pipeline = make_pipeline(gpu, &shared_slot_vert, &paint_frag, NULL);
+    check_rows(gpu, pipeline, 16, DRAWS + 1);
+    check_rows(gpu, pipeline, 16, DRAWS + 1);
+    assert_int_equal(spy.pushes, DRAWS);
+    assert_int_equal(spy.queue_writes, 0);
+}
+
+TEST(buffer_may_take_the_place_of_a_pushed_block) {
+    const pawl_pipeline pipeline = make_painter(gpu, NULL);
+    check_rows(gpu, pipeline, 16, 6);
+    check_rows(gpu, pipeline, 16, 6);
+    assert_int_equal(spy.pushes, DRAWS - DRAWS / 6);
+}
+
+TEST(block_with_a_computed_index_is_never_pushed) {
+    check_rows(gpu, make_pipeline(gpu, &cover_vert, &palette_frag, NULL), 32, 6);
+    assert_int_equal(spy.pushes, 0);
+}
