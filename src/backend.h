@@ -56,6 +56,7 @@ struct device_caps {
     uint64_t vertex_formats;     /* bit n: pawl_vertex_format n works */
     double tick_ns;              /* of timestamps */
     uint64_t tick_mask;          /* their valid bits */
+    uint32_t row_alignment;      /* a power of two, or 0: copies to textures are slow at other pitches */
     bool bounds_vertices;        /* a fetch past a bound range sees no other part of its buffer */
     bool reads_streams;          /* the CPU can read MEMORY_STREAM after all, at full speed */
     bool ignores_markers;        /* no tool would show groups and marks, so they are not recorded */

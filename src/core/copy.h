@@ -66,12 +66,6 @@ static inline struct placement packed_at(uint64_t offset, const struct region *r
         .offset = offset, .row_pitch = region->row_size, .slice_pitch = region->row_size * region->rows};
 }
 
-/* Of one slice. */
-static inline struct row_copy packed_rows(char *to, const char *from, const struct region *region, uint64_t row_pitch) {
-    return (struct row_copy){
-        to, from, (size_t)region->row_size, region->rows, (size_t)region->row_size, (size_t)row_pitch};
-}
-
 pawl_status find_region(const char *call, struct frame *f, const pawl_region *given, struct region *region);
 /* Whether the device can copy the texture's format to and from memory. */
 pawl_status check_memory_access(const char *call, struct frame *f, const struct texture *t);
@@ -86,6 +80,17 @@ pawl_status use_region(const char *call, struct frame *f, const struct region *r
 
 /* ---- copy_texture.c ---- */
 
+/* Makes room in the frame's upload staging for a region that is not empty, and records the copy from there. */
+pawl_status stage_upload(const char *call, struct frame *f, const struct region *to, struct row_copy *first_slice);
+/* The rows of slice `z`, from where they lie in the caller's memory. */
+static inline struct row_copy slice_rows(struct row_copy first, uint32_t z, const char *from, uint64_t from_pitch) {
+    return (struct row_copy){(char *)first.to + z * first.rows * first.to_pitch,
+                             from,
+                             first.row_size,
+                             first.rows,
+                             first.to_pitch,
+                             (size_t)from_pitch};
+}
 pawl_status record_texture_write(const char *call, struct frame *f, const struct region *to, const char *data,
                                  uint64_t row_pitch, uint64_t slice_pitch);
 /* `at` has the offset and pitches. `from` is staging, or a buffer that the pass already lists. */

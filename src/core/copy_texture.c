@@ -36,12 +36,44 @@ static pawl_status stage_texels(const char *call, struct frame *f, const struct 
     return stage(call, f, &f->upload, MEMORY_UPLOAD, size, 64, staged);
 }
 
+/* Rows lie as far apart as the device likes, unless they are so many and so short that it would waste too much. */
+static uint64_t staged_pitch(const struct device *d, const struct region *region) {
+    const uint64_t pitch = align_up(region->row_size, MAX(d->caps.row_alignment, 1));
+    const uint64_t rows = (uint64_t)region->rows * region->box.depth;
+    const uint64_t most = MIN(4 * packed_size(region) + MIB, limit_of(d, PAWL_LIMIT_MAX_BUFFER_SIZE));
+    return rows > 1 && pitch * rows <= most ? pitch : region->row_size;
+}
+
+static uint64_t staged_size(const struct device *d, const struct region *region) {
+    return staged_pitch(d, region) * region->rows * region->box.depth;
+}
+
+static struct placement staged_at(const struct device *d, uint64_t offset, const struct region *region) {
+    const uint64_t pitch = staged_pitch(d, region);
+    return (struct placement){.offset = offset, .row_pitch = pitch, .slice_pitch = pitch * region->rows};
+}
+
+/* Of one slice, with no source yet. */
+static struct row_copy staged_rows(const struct device *d, char *to, const struct region *region) {
+    return (struct row_copy){.to = to,
+                             .row_size = (size_t)region->row_size,
+                             .rows = region->rows,
+                             .to_pitch = (size_t)staged_pitch(d, region)};
+}
+
+pawl_status stage_upload(const char *call, struct frame *f, const struct region *to, struct row_copy *first_slice) {
+    const struct device *d = device_of(f);
+    struct staged staged;
+    TRY(stage_texels(call, f, to->texture, staged_size(d, to), &staged));
+    *first_slice = staged_rows(d, staged.bytes, to);
+    return record_upload(call, f, to, staged.range.buffer, staged_at(d, staged.range.offset, to));
+}
+
 /* Adds to the device's list of rows to copy. */
-static pawl_status pack_rows(const char *call, struct frame *f, char *to, const char *from, const struct region *region,
-                             uint64_t row_pitch) {
-    struct row_copy *rows = vec_push(heap_of(f), &device_of(f)->rows);
-    CHECK_MEMORY(call, f, rows);
-    *rows = packed_rows(to, from, region, row_pitch);
+static pawl_status add_rows(const char *call, struct frame *f, struct row_copy rows) {
+    struct row_copy *added = vec_push(heap_of(f), &device_of(f)->rows);
+    CHECK_MEMORY(call, f, added);
+    *added = rows;
     return PAWL_OK;
 }
 
@@ -49,18 +81,17 @@ pawl_status record_texture_write(const char *call, struct frame *f, const struct
                                  uint64_t row_pitch, uint64_t slice_pitch) {
     struct device *d = device_of(f);
     if (is_empty(to)) return PAWL_OK;
-    struct staged staged;
-    TRY(stage_texels(call, f, to->texture, packed_size(to), &staged));
-    const struct placement at = packed_at(staged.range.offset, to);
-    if (row_pitch == at.row_pitch && slice_pitch == at.slice_pitch) {
-        copy_bytes(d, staged.bytes, data, (size_t)staged.range.size);
-    } else {
-        d->rows.count = 0;
-        for (uint32_t z = 0; z < to->box.depth; z++)
-            TRY(pack_rows(call, f, staged.bytes + z * at.slice_pitch, data + z * slice_pitch, to, row_pitch));
-        copier_rows(d->copier, d->rows.items, d->rows.count);
+    struct row_copy first;
+    TRY(stage_upload(call, f, to, &first));
+    if (first.to_pitch == to->row_size && row_pitch == to->row_size && slice_pitch == row_pitch * to->rows) {
+        copy_bytes(d, first.to, data, (size_t)packed_size(to));
+        return PAWL_OK;
     }
-    return record_upload(call, f, to, staged.range.buffer, at);
+    d->rows.count = 0;
+    for (uint32_t z = 0; z < to->box.depth; z++)
+        TRY(add_rows(call, f, slice_rows(first, z, data + z * slice_pitch, row_pitch)));
+    copier_rows(d->copier, d->rows.items, d->rows.count);
+    return PAWL_OK;
 }
 
 static pawl_status check_pixels(const char *call, struct frame *f, const struct region *region,
@@ -117,29 +148,31 @@ pawl_status pawl_write_damage(pawl_pass pass, pawl_texture texture, pawl_pixels 
     uint64_t total = 0;
     for (uint32_t i = 0; i < count; i++) {
         TRY(find_damage(__func__, f, &whole, rects[i], &region));
-        total = add_saturating(total, align_up(packed_size(&region), TEXEL_ALIGNMENT));
+        total = add_saturating(total, align_up(staged_size(d, &region), TEXEL_ALIGNMENT));
     }
     if (total == 0) return PAWL_OK;
 
     /* Rectangles that overlap could take any amount of staging, so past the image's size they share one copy of it. */
-    const bool shared = total > packed_size(&whole);
+    const bool shared = total > staged_size(d, &whole);
+    const uint64_t shared_pitch = staged_pitch(d, &whole);
     struct staged staged;
-    TRY(stage_texels(__func__, f, whole.texture, shared ? packed_size(&whole) : total, &staged));
+    TRY(stage_texels(__func__, f, whole.texture, shared ? staged_size(d, &whole) : total, &staged));
     d->rows.count = 0;
-    if (shared) TRY(pack_rows(__func__, f, staged.bytes, image.data, &whole, layout.row_pitch));
+    if (shared)
+        TRY(add_rows(__func__, f, slice_rows(staged_rows(d, staged.bytes, &whole), 0, image.data, layout.row_pitch)));
     for (uint64_t i = 0, used = 0; i < count; i++) {
         TRY(find_damage(__func__, f, &whole, rects[i], &region));
         if (is_empty(&region)) continue;
-        struct placement at = packed_at(staged.range.offset + used, &region);
+        struct placement at = staged_at(d, staged.range.offset + used, &region);
         if (shared) {
-            at = (struct placement){.offset = staged.range.offset + offset_in_image(&region, whole.row_size),
-                                    .row_pitch = whole.row_size,
-                                    .slice_pitch = whole.row_size * region.rows};
+            at = (struct placement){.offset = staged.range.offset + offset_in_image(&region, shared_pitch),
+                                    .row_pitch = shared_pitch,
+                                    .slice_pitch = shared_pitch * region.rows};
         } else {
-            TRY(pack_rows(__func__, f, staged.bytes + used,
-                          (const char *)image.data + offset_in_image(&region, layout.row_pitch), &region,
-                          layout.row_pitch));
-            used += align_up(packed_size(&region), TEXEL_ALIGNMENT);
+            const char *from = (const char *)image.data + offset_in_image(&region, layout.row_pitch);
+            TRY(add_rows(__func__, f,
+                         slice_rows(staged_rows(d, staged.bytes + used, &region), 0, from, layout.row_pitch)));
+            used += align_up(staged_size(d, &region), TEXEL_ALIGNMENT);
         }
         TRY(record_upload(__func__, f, &region, staged.range.buffer, at));
     }

@@ -20,14 +20,11 @@ pawl_status relay_rows(const char *call, struct frame *f, struct buffer *from, s
 pawl_status relay_texels(const char *call, struct frame *f, const struct region *to, struct buffer *from,
                          struct placement at) {
     if (is_empty(to)) return use_relayed(call, f, from);
-    struct staged staged;
-    TRY(stage(call, f, &f->upload, MEMORY_UPLOAD, packed_size(to), 64, &staged));
-    const struct placement packed = packed_at(staged.range.offset, to);
+    struct row_copy first;
+    TRY(stage_upload(call, f, to, &first));
     for (uint32_t z = 0; z < to->box.depth; z++)
-        TRY(relay_rows(call, f, from,
-                       packed_rows(staged.bytes + z * packed.slice_pitch, from->host + at.offset + z * at.slice_pitch,
-                                   to, at.row_pitch)));
-    return record_upload(call, f, to, staged.range.buffer, packed);
+        TRY(relay_rows(call, f, from, slice_rows(first, z, from->host + at.offset + z * at.slice_pitch, at.row_pitch)));
+    return PAWL_OK;
 }
 
 void fill_relays(struct frame *f) {

@@ -74,15 +74,15 @@ static pawl_status zero_by_copies(const char *call, struct texture *root, uint32
     struct device *d = root->object.device;
     TRY(use_zeros(call, d, zeroing));
     const struct box whole = level_box(root, level);
-    const uint64_t row_size = make_region(root, whole, ASPECT_COLOR).row_size;
-    const uint32_t band = (uint32_t)(ZEROS_SIZE / row_size) * formats[root->desc.format].block_height;
+    const uint64_t pitch = align_up(make_region(root, whole, ASPECT_COLOR).row_size, MAX(d->caps.row_alignment, 1));
+    const uint32_t band = (uint32_t)(ZEROS_SIZE / pitch) * formats[root->desc.format].block_height;
     const uint32_t end = root->desc.kind == PAWL_TEXTURE_3D ? whole.depth : layer + 1;
     for (uint32_t z = layer; z < end; z++) {
         for (uint32_t y = 0; y < whole.height; y += band) {
             const struct region part = make_region(
                 root, (struct box){level, 0, y, z, whole.width, MIN(band, whole.height - y), 1}, ASPECT_COLOR);
             TRY(record_upload(call, *zeroing, &part, d->zeros->native,
-                              (struct placement){.row_pitch = row_size, .slice_pitch = row_size * part.rows}));
+                              (struct placement){.row_pitch = pitch, .slice_pitch = pitch * part.rows}));
         }
     }
     return PAWL_OK;

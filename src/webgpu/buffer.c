@@ -42,10 +42,12 @@ static struct backend_buffer *create(struct backend_device *d, enum memory memor
 
 pawl_status web_buffer_create(struct backend_device *d, const struct buffer_info *info, struct backend_buffer **buffer,
                               struct failure *failure) {
+    const uint64_t kind = spares_kind(d, info);
+    if ((*buffer = spares_take(d, kind))) return PAWL_OK;
     /* The queue copies only what was written, where a map would copy it all. */
     const bool maps = !d->extras.copies_ranges;
     const enum memory memory = info->memory == MEMORY_UPLOAD && !maps ? MEMORY_STREAM : info->memory;
-    const WGPUBufferDescriptor desc = {.label = web_text(info->label),
+    const WGPUBufferDescriptor desc = {.label = web_text(kind ? "pawl small buffer" : info->label),
                                        .usage = usage_of(memory, info->usage),
                                        .size = web_padded_size(info->size, info->usage),
                                        .mappedAtCreation = memory == MEMORY_UPLOAD ||
@@ -54,8 +56,9 @@ pawl_status web_buffer_create(struct backend_device *d, const struct buffer_info
     struct backend_buffer *b = create(d, memory, &desc, NULL);
     const pawl_status status = web_check(d, failure);
     if (!b) return web_out_of_memory(failure);
+    b->kind = kind;
     if (status == PAWL_OK) *buffer = b;
-    else web_buffer_destroy(d, b);
+    else web_buffer_free(d, b);
     return status;
 }
 
@@ -74,7 +77,11 @@ struct backend_buffer *web_buffer_twin(struct backend_device *d, struct backend_
 }
 
 void web_buffer_destroy(struct backend_device *d, struct backend_buffer *b) {
-    if (b->twin) web_buffer_destroy(d, b->twin);
+    if (b->twin || !spares_keep(d, b)) web_buffer_free(d, b);
+}
+
+void web_buffer_free(struct backend_device *d, struct backend_buffer *b) {
+    if (b->twin) web_buffer_free(d, b->twin);
     if (b->is_unmapped) { /* as only a loss leaves it */
         struct backend_buffer **link = &d->unmapped;
         while (*link != b) link = &(*link)->next_unmapped;

@@ -8,6 +8,7 @@
 #include <string.h>
 
 enum { MAX_ADAPTERS = 32 };
+enum { ROW_ALIGNMENT = 256 }; /* of the pitch in a copy between a buffer and a texture */
 
 struct backend_instance {
     const pawl_allocator *heap;
@@ -27,6 +28,13 @@ struct scratch {
     WGPUTexture ferry;
     WGPUQuerySet queries[2]; /* by query_kind */
     WGPURenderPipeline covers[PAWL_FORMAT_COUNT];
+};
+
+enum { SPARE_LIST_BITS = 8 };
+
+struct spares {
+    struct backend_buffer *lists[1 << SPARE_LIST_BITS]; /* each with the newest first */
+    uint64_t bytes;
 };
 
 struct backend_device {
@@ -54,6 +62,7 @@ struct backend_device {
     WGPUSampler idle_sampler; /* for a combined slot that the shader never samples */
     WGPUBuffer probe;         /* by which the loss of an adopted device shows */
     struct scratch scratch;
+    struct spares spares;
     uint64_t draw_calls, copy_calls;
 };
 
@@ -76,6 +85,9 @@ struct backend_buffer {
     /* WebGPU lets no draw or dispatch read a buffer of which it writes any part, so those reads go to a copy. */
     struct backend_buffer *twin;
     uint64_t written_in; /* the id of a pass or dispatch */
+
+    uint64_t kind, spare_since; /* among the spares; a kind of 0 is never kept */
+    struct backend_buffer *next_spare;
 };
 
 struct backend_texture {
@@ -144,6 +156,7 @@ pawl_status web_buffer_create(struct backend_device *d, const struct buffer_info
 pawl_status web_buffer_wrap(struct backend_device *d, const struct buffer_info *info, const void *foreign,
                             struct backend_buffer **buffer, struct failure *failure);
 void web_buffer_destroy(struct backend_device *d, struct backend_buffer *b);
+void web_buffer_free(struct backend_device *d, struct backend_buffer *b); /* without keeping it as a spare */
 void *web_buffer_bytes(struct backend_device *d, struct backend_buffer *b);
 void web_buffer_written(struct backend_device *d, struct backend_buffer *b, uint64_t offset, uint64_t size);
 /* A stream of uniforms that all go as push constants need never reach the GPU, so it is sent only as a draw needs it.
@@ -159,6 +172,15 @@ void web_buffer_unmap(struct backend_device *d, struct backend_buffer *b);
 void web_buffers_remap(struct backend_device *d, uint64_t serial);
 /* NULL when the heap has no room. */
 struct backend_buffer *web_buffer_twin(struct backend_device *d, struct backend_buffer *b);
+
+/* ---- spares.c ---- */
+
+uint64_t spares_kind(const struct backend_device *d, const struct buffer_info *info);
+struct backend_buffer *spares_take(struct backend_device *d, uint64_t kind); /* or NULL */
+bool spares_keep(struct backend_device *d, struct backend_buffer *b);
+/* Now and then frees those that have waited long. */
+void spares_age(struct backend_device *d);
+void spares_clear(struct backend_device *d);
 
 /* ---- texture.c ---- */
 

@@ -32,6 +32,14 @@ static inline size_t web_length(WGPUStringView text) {
 }
 #endif
 
+/* wgpu-native ends the process at a vertex slot that is marked as not used, and after one with no attributes it
+ * reads the wrong buffers. So there the slots close up. */
+#ifdef __EMSCRIPTEN__
+enum { HOST_KEEPS_HOLES = true };
+#else
+enum { HOST_KEEPS_HOLES = false };
+#endif
+
 /* Where a device differs from the standard. */
 struct extras {
     uint32_t push_size;       /* the bytes of push constants, a multiple of 16 */

@@ -19,9 +19,9 @@ static void sort_elements(const struct backend_device *d, struct backend_pipelin
     }
     uint8_t next = 0;
     for (uint64_t rest = p->dynamic; rest; rest &= rest - 1) p->offset_index[lowest_bit(rest)] = next++;
-    /* The slots close up, because wgpu-native ends the process at one that is marked as not used. */
     next = 0;
-    for (uint32_t rest = info->vertex_buffers; rest; rest &= rest - 1) p->vertex_slots[lowest_bit(rest)] = next++;
+    for (uint32_t rest = info->vertex_buffers; rest; rest &= rest - 1)
+        p->vertex_slots[lowest_bit(rest)] = HOST_KEEPS_HOLES ? (uint8_t)lowest_bit(rest) : next++;
     p->strip = info->desc.topology == PAWL_TRIANGLE_STRIP || info->desc.topology == PAWL_LINE_STRIP;
 }
 

@@ -4,8 +4,6 @@
 
 #include "webgpu/pipeline.h"
 
-enum { ROW_ALIGNMENT = 256 }; /* of the pitch in a copy between a buffer and a texture */
-
 struct bound {
     union {
         struct buffer_range range; /* without the part of the offset that is dynamic */

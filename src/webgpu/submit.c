@@ -80,6 +80,7 @@ pawl_status web_submit(struct backend_device *d, const struct submission *submis
     wgpuQueueOnSubmittedWorkDone(d->queue, mailbox_on_work_done(d->mailbox));
     d->draw_calls += r.draw_calls;
     groups_age(d);
+    spares_age(d);
     return PAWL_OK;
 }
 

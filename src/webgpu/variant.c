@@ -20,6 +20,8 @@ static WGPUVertexState vertex_state(const struct backend_pipeline *p, const stru
     size_t count = 0;
     for (uint32_t rest = p->info->vertex_buffers; rest; rest &= rest - 1) {
         const uint32_t index = lowest_bit(rest);
+        while (count < p->vertex_slots[index])
+            out->buffers[count++] = (WGPUVertexBufferLayout){.stepMode = WGPUVertexStepMode_VertexBufferNotUsed};
         WGPUVertexBufferLayout *buffer = &out->buffers[count++];
         *buffer = (WGPUVertexBufferLayout){.stepMode = desc->buffers[index].per_instance ? WGPUVertexStepMode_Instance
                                                                                          : WGPUVertexStepMode_Vertex,

@@ -163,3 +163,24 @@ TEST(drawn_blits_match_the_back_ends_own) {
     assert_ok(pawl_device_destroy(plain));
     assert_int_in_range(worst, 0, 3);
 }
+
+TEST(small_buffer_that_follows_one_of_its_kind_has_none_of_its_bytes) {
+    for (uint32_t round = 1; round <= 3; round++) {
+        const pawl_buffer buffer = new_buffer(.size = 10, .usage = PAWL_BUFFER_STORAGE);
+        assert_buffer(buffer, (uint8_t[10]){0}, 10);
+        IN_COPY(pawl_write_buffer(pass, buffer, 0, random_bytes(round, 10), 10));
+        assert_buffer(buffer, random_bytes(round, 10), 10);
+        pawl_buffer_destroy(buffer);
+        settle(gpu);
+    }
+}
+
+TEST(narrow_texture_is_written_in_one_copy) {
+    const void *texels = random_bytes(1, 5 * 64 * 4);
+    const pawl_texture texture = make_texture(gpu, RGBA8, 5, 64, NULL);
+    settle(gpu);
+    const uint64_t before = pawl_device_stats(gpu).copy_calls;
+    IN_COPY(pawl_write_texture(pass, pawl_whole(texture, 0), packed(texels, 5 * 64 * 4)));
+    assert_true(pawl_device_stats(gpu).copy_calls - before <= 1);
+    assert_region(pawl_whole(texture, 0), texels, 5 * 64 * 4);
+}
