@@ -222,6 +222,29 @@ TEST(graph_expects_a_texture_of_any_size) {
     }
 }
 
+TEST(graph_draws_to_a_surface_that_is_resized) {
+    pawl_surface surface = pawl_surface_create(gpu, &(pawl_surface_desc){.width = 1, .height = 1});
+    pawl_graph graph = pawl_graph_create(gpu, NULL);
+    pawl_resource screen =
+        pawl_graph_expect_texture(graph, &(pawl_texture_desc){.format = pawl_surface_describe(surface).format});
+    pawl_graph_render(graph, &(pawl_node_desc){.colors = {{.texture = screen, .clear = {1, 0, 0, 1}}}});
+    pawl_graph_render(graph, &(pawl_node_desc){.colors = {{.texture = screen, .load = PAWL_LOAD_KEEP}}});
+    assert_ok(pawl_graph_compile(graph));
+    for (uint32_t width = 1; width <= SIDE; width++) {
+        assert_ok(pawl_surface_resize(surface, width, 1));
+        pawl_frame frame = pawl_frame_begin(gpu);
+        pawl_override override = {.resource = screen};
+        assert_ok(pawl_surface_acquire(surface, frame, PAWL_FOREVER, &override.texture));
+        assert_ok(pawl_graph_encode(graph, frame, &(pawl_encode_desc){.overrides = &override, .override_count = 1}));
+        pawl_ticket ticket = pawl_read_texture(frame, pawl_whole(override.texture, 0));
+        assert_submits(frame);
+        uint32_t row[SIDE] = {0};
+        assert_ok(pawl_ticket_read(ticket, row, sizeof row, PAWL_FOREVER));
+        for (uint32_t x = 0; x < SIDE; x++) assert_int_equal(row[x], x < width ? RED : 0);
+    }
+    assert_ok(pawl_surface_destroy(surface));
+}
+
 TEST(graph_orders_a_long_chain_that_was_added_backwards) {
     enum { NODES = 10000 };
     pawl_graph graph = pawl_graph_create(gpu, NULL);
