@@ -52,6 +52,7 @@ struct device {
     struct pipeline *blit_pipelines[2][PAWL_FORMAT_COUNT]; /* by whether the source is 3D, and the target */
     struct sampler *sampler_buckets[256];
     uint64_t distinct_samplers;
+    uint32_t ring_slots; /* of all live rings */
     struct staging_pool staging;
     uint64_t buffer_bytes, texture_bytes;
 

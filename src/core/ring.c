@@ -63,6 +63,7 @@ void deliver_slot(const struct watch *due) {
 static void end_ring(struct object *object) {
     struct ring *ring = (struct ring *)object;
     ring_fail_waiters(ring, PAWL_ERROR_STATE);
+    object->device->ring_slots -= ring->slot_count;
     object_hold(object);
     object_end(object);
     while (ring->free) object_release(take_slot(ring));
@@ -73,8 +74,10 @@ const struct object_class ring_class = {.size = sizeof(struct ring), .end = end_
 
 static pawl_status add_slots(const char *call, struct ring *ring, uint64_t size, uint32_t count) {
     struct device *d = ring->object.device;
-    CHECK_MEMORY(call, NULL, pool_reserve(d, TYPE_TICKET, count) && pool_reserve(d, TYPE_WATCH, count));
-    for (; ring->slot_count < count; ring->slot_count++) {
+    /* Every slot of every ring may have a ticket and a callback at once. */
+    const uint32_t most = d->ring_slots + count;
+    CHECK_MEMORY(call, NULL, pool_reserve(d, TYPE_TICKET, most) && pool_reserve(d, TYPE_WATCH, most));
+    for (; ring->slot_count < count; ring->slot_count++, d->ring_slots++) {
         struct buffer *slot = NULL;
         TRY(create_slot(call, NULL, d, ring->object.label, size, &slot));
         slot->ring = ring;

@@ -88,3 +88,14 @@ FRESH_TEST(staging_starts_small_and_at_least_doubles) {
     assert_true(pawl_device_stats(gpu).staging_bytes >= 128 << 10);
     assert_buffer(buffer, bytes, 70000);
 }
+
+PLAIN_TEST(several_rings_hand_out_all_their_slots_without_the_heap) {
+    enum { RINGS = 3, SLOTS = 40 };
+    gpu = counted_device();
+    pawl_ring rings[RINGS];
+    for (int i = 0; i < RINGS; i++) rings[i] = new_ring(.size = 4, .slots = SLOTS);
+    const size_t before = heap_requests();
+    for (int i = 0; i < RINGS * SLOTS; i++) assert_ok(pawl_ring_acquire(rings[i % RINGS], PAWL_NOW, &(pawl_ticket){0}));
+    assert_int_equal(heap_requests(), before);
+    pawl_device_destroy(gpu);
+}
