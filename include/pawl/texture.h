@@ -56,7 +56,7 @@ typedef struct pawl_texture_desc {
 
 /** Part of a texture. */
 typedef struct pawl_view_desc {
-    pawl_texture_kind kind; /**< 3D for a 3D texture; for the others, any that its layers fit. */
+    pawl_texture_kind kind; /**< Any that its layers fit; 3D only of a 3D texture, and cubes only of cubes. */
     pawl_format format;     /**< NONE: the texture's. Otherwise its sRGB or linear twin. */
     uint32_t level;         /**< The first. */
     uint32_t levels;        /**< 0: as many as follow. */
