@@ -1,4 +1,4 @@
-/* What each texel and vertex format is, whatever the device. */
+/* What formats and fixed state mean, whatever the device. */
 #ifndef PAWL_SRC_FORMAT_H
 #define PAWL_SRC_FORMAT_H
 
@@ -34,5 +34,12 @@ static inline uint32_t block_size(pawl_format format, uint32_t aspect) {
 }
 
 static inline uint32_t level_size(uint32_t size, uint32_t level) { return MAX(size >> level, 1); }
+
+static inline bool is_strip(pawl_topology topology) {
+    return topology == PAWL_TRIANGLE_STRIP || topology == PAWL_LINE_STRIP;
+}
+static inline bool changes_stencil(const pawl_stencil_face *face) {
+    return face->pass || face->fail || face->depth_fail;
+}
 
 #endif

@@ -85,13 +85,15 @@ struct transfer {
 };
 
 /* For a copy, the boxes have one size and do not overlap, and every aspect goes. For a blit, they share no level and
- * layer, and a linear filter reads past the box up to the level's edge. */
+ * layer, and a linear filter, which comes only with boxes of two sizes, reads past the box up to the level's edge. */
 struct texture_pair {
     struct backend_texture *to, *from;
     struct box to_box, from_box;
     pawl_filter filter;
     bool flip_x, flip_y;
 };
+
+static inline uint32_t index_shift(pawl_index_type type) { return type == PAWL_INDEX_16 ? 1 : 2; }
 
 enum query_kind { QUERY_TIMESTAMP, QUERY_OCCLUSION };
 

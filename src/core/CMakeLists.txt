@@ -9,6 +9,7 @@ pawl_add_layer(core
     buffer.c
     bundle.c
     cache.c
+    constants.c
     copy_buffer.c
     copy_texture.c
     device.c

@@ -112,8 +112,6 @@ pawl_status pawl_set_vertices(pawl_pass pass, uint32_t index, const void *data, 
     return send_vertices(__func__, f, index, range);
 }
 
-static uint32_t index_shift(pawl_index_type type) { return type == PAWL_INDEX_16 ? 1 : 2; }
-
 static ALWAYS_INLINE pawl_status send_indices(const char *call, struct frame *f, struct buffer_range range,
                                               pawl_index_type type) {
     if (same_range(f->indices, range) && f->index_type == type) return PAWL_OK;

@@ -6,7 +6,7 @@
 #include <pawl/extend.h>
 #include <string.h>
 
-enum { DEFAULT_FRAMES_IN_FLIGHT = 8, MAX_COPY_THREADS = 64, MAX_COMPILE_THREADS = 4 };
+enum { DEFAULT_FRAMES_IN_FLIGHT = 8, MAX_COMPILE_THREADS = 4 };
 
 uint32_t pawl_version(void) { return PAWL_VERSION; }
 
@@ -73,7 +73,9 @@ static pawl_status check_device_desc(const char *call, const pawl_device_desc *d
     CHECK(call, NULL, desc->limits || !desc->limit_count, ARGUMENT_NULL,
           "`limits` is NULL, but `limit_count` is %" PRIu32 ".", desc->limit_count);
     for (uint32_t i = 0; i < desc->limit_count; i++)
-        CHECK_ENUM(call, NULL, desc->limits[i].limit, PAWL_LIMIT_COUNT - 1);
+        CHECK(call, NULL, pawl_limit_name(desc->limits[i].limit), ARGUMENT_ENUM,
+              "`limits[%" PRIu32 "].limit` is %" PRIu32 ", past the last value, %d.", i,
+              (uint32_t)desc->limits[i].limit, PAWL_LIMIT_COUNT - 1);
     CHECK(call, NULL, desc->frames_in_flight <= PAWL_MAX_FRAMES_IN_FLIGHT, LIMIT_PASSED,
           "`frames_in_flight` is %" PRIu32 ", and may be at most %d.", desc->frames_in_flight,
           PAWL_MAX_FRAMES_IN_FLIGHT);
@@ -101,7 +103,7 @@ static pawl_status build_device(const char *call, struct device *d, const pawl_d
     for (size_t i = 0; i < COUNT(d->flights); i++) link_init(&d->flights[i].results);
     d->frames_in_flight = desc->frames_in_flight ? desc->frames_in_flight : DEFAULT_FRAMES_IN_FLIGHT;
     CHECK_MEMORY(call, NULL, copy_label(&d->heap, desc->label, &d->label));
-    d->copier = copier_create(&d->heap, MIN(desc->copy_threads, MAX_COPY_THREADS));
+    d->copier = copier_create(&d->heap, desc->copy_threads);
     d->jobs = jobs_create(&d->heap, MIN(divide_up(cpu_count(), 2), MAX_COMPILE_THREADS));
     CHECK_MEMORY(call, NULL, d->copier && d->jobs);
     TRY(open_adapter(call, d, desc, adopted));

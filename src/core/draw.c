@@ -169,7 +169,8 @@ static ALWAYS_INLINE bool fetches_fit(const struct frame *f, uint64_t vertex_end
 
 static pawl_status check_fetches(const char *call, struct frame *f, uint64_t vertex_end, uint64_t instance_end) {
     CHECK(call, f, (vertex_end | instance_end) <= UINT32_MAX, DRAW_RANGE,
-          "a first vertex or instance plus its count does not fit in 32 bits.");
+          "a first %s plus its count comes to %" PRIu64 ", which does not fit in 32 bits.",
+          vertex_end > instance_end ? "vertex" : "instance", MAX(vertex_end, instance_end));
     const struct vertex_stream *stream = short_stream(f, vertex_end, instance_end);
     CHECK(call, f, !stream, DRAW_RANGE,
           "%s up to %" PRIu64 " need %" PRIu64 " bytes of vertex buffer %" PRIu32 " of pipeline \"%s\", but %" PRIu64
@@ -216,8 +217,8 @@ pawl_status pawl_draw_indexed(pawl_pass pass, uint32_t indices, uint32_t instanc
     RECORDING(f, pass, IN_DRAWS);
     TRY(prepare(__func__, f, true));
     CHECK(__func__, f, (uint64_t)first_index + indices <= f->index_count, DRAW_RANGE,
-          "the draw takes %" PRIu32 " indices from index %" PRIu32 ", but %" PRIu64 " are bound.", indices, first_index,
-          f->index_count);
+          "the draw takes %" PRIu32 " indices from index %" PRIu32 ", but %" PRIu64 " are bound in pass \"%s\".",
+          indices, first_index, f->index_count, pass_name(f));
     const uint64_t instance_end = (uint64_t)first_instance + instances;
     if (!fetches_fit(f, 0, instance_end)) return check_fetches(__func__, f, 0, instance_end);
     if (UNLIKELY(!indices || !instances)) return PAWL_OK;

@@ -93,6 +93,11 @@ pawl_status pipeline_create(const char *call, struct device *d, const pawl_pipel
 /* Waits for a pipeline that is compiled in the background. */
 pawl_status await_pipeline(const char *call, struct frame *f, struct pipeline *p, uint64_t timeout);
 
+/* ---- constants.c ---- */
+
+/* Replaces each of the pipeline's shaders that has one of the constants in `desc` by a copy with those values. */
+pawl_status apply_constants(const char *call, struct pipeline *p, const pawl_pipeline_desc *desc);
+
 /* ---- bindings.c ---- */
 
 /* Joins the stages' bindings, and checks them against each other and the device. */
@@ -101,7 +106,7 @@ pawl_status build_bindings(const char *call, struct pipeline *p);
 bool declares_unused(const struct pipeline *p, uint32_t slot);
 extern const char *const resource_names[];
 
-/* For messages: `2`, `PAWL_SLOT(1, 0)`, or `"height_map" (slot 2)`. */
+/* For messages: `slot 2`, `PAWL_SLOT(1, 0)`, or `"height_map" (slot 2)`. */
 struct slot_text {
     char text[200];
 };

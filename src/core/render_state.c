@@ -63,7 +63,9 @@ static pawl_status build_vertex_state(const char *call, struct pipeline *p) {
     const struct spirv_location *inputs = p->shaders[SPIRV_VERTEX]->interface.inputs;
     bool listed = false;
     for (uint32_t i = 0; i < PAWL_MAX_ATTRIBUTES; i++) {
-        CHECK_ENUM(call, NULL, desc->attributes[i].format, PAWL_VERTEX_FORMAT_COUNT - 1);
+        CHECK(call, NULL, (uint32_t)desc->attributes[i].format < PAWL_VERTEX_FORMAT_COUNT, ARGUMENT_ENUM,
+              "`attributes[%" PRIu32 "].format` of pipeline \"%s\" is %" PRIu32 ", past the last value, %d.", i,
+              label_of(p), (uint32_t)desc->attributes[i].format, PAWL_VERTEX_FORMAT_COUNT - 1);
         listed |= desc->attributes[i].format != PAWL_VERTEX_NONE;
     }
     if (!listed) TRY(pack_attributes(call, p, inputs));
@@ -161,7 +163,8 @@ static pawl_status build_color_state(const char *call, struct pipeline *p, uint3
     pawl_color_state *state = &p->info.desc.colors[index];
     if (state->format == PAWL_FORMAT_NONE) {
         CHECK(call, NULL, !state->blend, PIPELINE_BLEND,
-              "target %" PRIu32 " of pipeline \"%s\" blends, but has no format.", index, label_of(p));
+              "target %" PRIu32 " of pipeline \"%s\" blends, but has no format; set its `format` to the pass's.", index,
+              label_of(p));
         *state = (pawl_color_state){0};
         return PAWL_OK;
     }
@@ -195,8 +198,6 @@ static pawl_status check_face(const char *call, const pawl_stencil_face *face) {
     return PAWL_OK;
 }
 
-static bool changes_stencil(const pawl_stencil_face *face) { return face->pass || face->fail || face->depth_fail; }
-
 static pawl_status check_depth_state(const char *call, struct pipeline *p) {
     const pawl_depth_state *depth = &p->info.desc.depth;
     const struct format *format = &formats[depth->format];
@@ -218,7 +219,8 @@ static pawl_status check_depth_state(const char *call, struct pipeline *p) {
     CHECK(call, NULL, isfinite(depth->bias_slope) && isfinite(depth->bias_clamp), ARGUMENT_RANGE,
           "the depth bias of pipeline \"%s\" must be finite.", label_of(p));
     CHECK(call, NULL, !biased || p->info.desc.topology <= PAWL_TRIANGLE_STRIP, PIPELINE_DEPTH,
-          "pipeline \"%s\" has a depth bias, which only triangles take.", label_of(p));
+          "pipeline \"%s\" has a depth bias, which only triangles take; leave it at 0 for lines and points.",
+          label_of(p));
     p->writes_depth_target = depth->write || (changes && depth->masked_write != UINT8_MAX);
     return check_features(call, NULL, p->object.device, depth->clamp ? PAWL_FEATURE_DEPTH_CLAMP : 0, "pipeline",
                           p->object.label);
@@ -268,8 +270,7 @@ pawl_status build_render_state(const char *call, struct pipeline *p) {
     p->layout = (pawl_pass_layout){.depth = desc->depth.format, .samples = desc->samples};
     for (uint32_t i = 0; i < PAWL_MAX_COLOR_TARGETS; i++) p->layout.colors[i] = desc->colors[i].format;
     TRY(check_layout(call, NULL, p->object.device, &p->layout, "pipeline", p->object.label));
-    const bool is_strip = desc->topology == PAWL_TRIANGLE_STRIP || desc->topology == PAWL_LINE_STRIP;
-    if (is_strip && !(p->object.device->adapter.is.features & PAWL_FEATURE_INDEXED_STRIPS))
+    if (is_strip(desc->topology) && !(p->object.device->adapter.is.features & PAWL_FEATURE_INDEXED_STRIPS))
         p->after_bind |= PENDING_STRIP;
     TRY(build_vertex_state(call, p));
     TRY(check_varyings(call, p));

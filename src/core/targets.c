@@ -133,7 +133,7 @@ static pawl_status convert_clear(const char *call, struct frame *f, const struct
         }
         CHECK(call, f,
               value >= low && value <= high && (format->scalar == SPIRV_FLOAT || value == (double)(int64_t)value),
-              PASS_CLEAR, "pass \"%s\" clears channel %c of \"%s\" to %g, which %s cannot hold.", pass_name(f),
+              PASS_CLEAR, "pass \"%s\" clears channel %c of \"%s\" to %.15g, which %s cannot hold.", pass_name(f),
               "rgba"[i], label_of(t), value, format->name);
         if (format->scalar == SPIRV_FLOAT) out->clear.floats[i] = (float)value;
         else out->clear.uints[i] = (uint32_t)(int64_t)value;

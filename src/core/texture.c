@@ -46,8 +46,6 @@ static uint32_t most_levels(const pawl_texture_desc *desc) {
     return highest_bit(desc->width | desc->height | (desc->kind == PAWL_TEXTURE_3D ? desc->depth : 1)) + 1;
 }
 
-static bool is_cube(pawl_texture_kind kind) { return kind == PAWL_TEXTURE_CUBE || kind == PAWL_TEXTURE_CUBE_ARRAY; }
-
 static pawl_texture_desc with_defaults(pawl_texture_desc desc) {
     if (desc.format == PAWL_FORMAT_NONE) desc.format = PAWL_FORMAT_RGBA8_UNORM;
     if (desc.depth == 0) desc.depth = is_cube(desc.kind) ? 6 : 1;

@@ -82,11 +82,10 @@ static uint32_t default_layers(pawl_texture_kind kind, uint32_t following) {
 
 static bool kind_fits(const struct texture *of, const pawl_view_desc *view) {
     const pawl_texture_kind root = of->root->desc.kind;
-    const bool from_cube = root == PAWL_TEXTURE_CUBE || root == PAWL_TEXTURE_CUBE_ARRAY;
     if (root == PAWL_TEXTURE_3D || view->kind == PAWL_TEXTURE_3D) return root == view->kind;
     if (view->kind == PAWL_TEXTURE_2D) return view->layers == 1;
     if (view->kind == PAWL_TEXTURE_2D_ARRAY) return of->desc.samples == 1;
-    return from_cube && (view->kind == PAWL_TEXTURE_CUBE ? view->layers == 6 : view->layers % 6 == 0);
+    return is_cube(root) && (view->kind == PAWL_TEXTURE_CUBE ? view->layers == 6 : view->layers % 6 == 0);
 }
 
 /* Fills in the defaults too. */

@@ -30,13 +30,12 @@ static void describe_input(const pawl_pipeline_desc *desc, uint32_t vertex_buffe
 /* With y up through the viewport, Vulkan's winding is the one that the viewer sees. */
 static VkPipelineRasterizationStateCreateInfo describe_rasterizer(const pawl_pipeline_desc *desc) {
     const pawl_depth_state *depth = &desc->depth;
-    const bool triangles = desc->topology == PAWL_TRIANGLES || desc->topology == PAWL_TRIANGLE_STRIP;
     return (VkPipelineRasterizationStateCreateInfo){
         TYPE(PIPELINE_RASTERIZATION_STATE_CREATE_INFO),
         .depthClampEnable = depth->clamp,
         .cullMode = vk_culls[desc->cull],
         .frontFace = desc->clockwise ? VK_FRONT_FACE_CLOCKWISE : VK_FRONT_FACE_COUNTER_CLOCKWISE,
-        .depthBiasEnable = triangles && (depth->bias || depth->bias_slope != 0),
+        .depthBiasEnable = depth->bias || depth->bias_slope != 0,
         .depthBiasConstantFactor = (float)depth->bias,
         .depthBiasClamp = depth->bias_clamp,
         .depthBiasSlopeFactor = depth->bias_slope,
@@ -44,15 +43,13 @@ static VkPipelineRasterizationStateCreateInfo describe_rasterizer(const pawl_pip
     };
 }
 
-static bool writes_stencil(const pawl_stencil_face *face) { return face->pass || face->fail || face->depth_fail; }
-
 static VkStencilOpState describe_face(const pawl_depth_state *depth, const pawl_stencil_face *face) {
     return (VkStencilOpState){.failOp = vk_stencil_ops[face->fail],
                               .passOp = vk_stencil_ops[face->pass],
                               .depthFailOp = vk_stencil_ops[face->depth_fail],
                               .compareOp = vk_compares[face->compare],
                               .compareMask = (uint8_t)~depth->masked_read,
-                              .writeMask = writes_stencil(face) ? (uint8_t)~depth->masked_write : 0};
+                              .writeMask = changes_stencil(face) ? (uint8_t)~depth->masked_write : 0};
 }
 
 static VkPipelineDepthStencilStateCreateInfo describe_tests(const pawl_depth_state *depth) {
@@ -61,8 +58,8 @@ static VkPipelineDepthStencilStateCreateInfo describe_tests(const pawl_depth_sta
         .depthTestEnable = depth->compare != PAWL_COMPARE_NONE,
         .depthWriteEnable = depth->write,
         .depthCompareOp = vk_compares[depth->compare],
-        .stencilTestEnable = depth->front.compare || depth->back.compare || writes_stencil(&depth->front) ||
-                             writes_stencil(&depth->back),
+        .stencilTestEnable = depth->front.compare || depth->back.compare || changes_stencil(&depth->front) ||
+                             changes_stencil(&depth->back),
         .front = describe_face(depth, &depth->front),
         .back = describe_face(depth, &depth->back),
     };
@@ -109,7 +106,7 @@ VkResult vk_graphics_create(struct backend_device *d, const pawl_pipeline_desc *
     info.pVertexInputState = &input.info;
     info.pInputAssemblyState = &(VkPipelineInputAssemblyStateCreateInfo){
         TYPE(PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO), .topology = vk_topologies[desc->topology],
-        .primitiveRestartEnable = desc->topology == PAWL_TRIANGLE_STRIP || desc->topology == PAWL_LINE_STRIP};
+        .primitiveRestartEnable = is_strip(desc->topology)};
     info.pViewportState = &(VkPipelineViewportStateCreateInfo){TYPE(PIPELINE_VIEWPORT_STATE_CREATE_INFO),
                                                                .viewportCount = 1, .scissorCount = 1};
     info.pRasterizationState = &rasterizer;

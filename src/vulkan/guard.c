@@ -129,7 +129,7 @@ static uint64_t walk_draws(struct replay *r, const struct cmd *cmds, size_t coun
     uint64_t indices = 0, base = 0;
     for (const struct cmd *cmd = cmds; cmd != cmds + count; cmd++) {
         if (cmd->kind == CMD_BIND_INDICES) {
-            const uint32_t shift = cmd->index == PAWL_INDEX_16 ? 1 : 2;
+            const uint32_t shift = index_shift(cmd->index);
             indices = cmd->range.size >> shift;
             base = vk_guarded_index_offset(r->device, cmd) >> shift;
         }

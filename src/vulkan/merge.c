@@ -91,7 +91,7 @@ static ALWAYS_INLINE bool put_texture(struct backend_device *d, struct record *r
 }
 
 static ALWAYS_INLINE bool put_indices(struct record *record, const struct cmd *first, const struct cmd *cmd) {
-    record->first_index = (uint32_t)(vk_offset(&cmd->range) >> (cmd->index == PAWL_INDEX_16 ? 1 : 2));
+    record->first_index = (uint32_t)(vk_offset(&cmd->range) >> index_shift(cmd->index));
     return shares_indices(first, cmd);
 }
 

@@ -143,7 +143,7 @@ static pawl_status build(struct backend_device *d, struct backend_pipeline *p, s
     const uint32_t most = d->physical->v10.properties.limits.maxFragmentCombinedOutputResources;
     if (outputs > most)
         return backend_fail(failure, PAWL_ERROR_UNSUPPORTED,
-                            "Its fragment shader writes %u targets, buffers and textures, and the driver allows %u",
+                            "its fragment shader writes %u targets, buffers and textures, and the driver allows %u",
                             (unsigned)outputs, (unsigned)most);
     p->point = computes ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS;
     p->vertex_buffers = info->vertex_buffers;
@@ -152,7 +152,7 @@ static pawl_status build(struct backend_device *d, struct backend_pipeline *p, s
     struct spirv_error error;
     if (!vk_pipeline_flatten(d, p, code, &error))
         return backend_fail(failure, error.kind == SPIRV_NO_MEMORY ? PAWL_ERROR_MEMORY : PAWL_ERROR_UNSUPPORTED,
-                            "A shader could not be prepared for Vulkan: %.340s", error.text);
+                            "a shader could not be prepared for Vulkan: %.340s", error.text);
     result = vk_pipeline_compile(d, code, computes ? NULL : &info->desc, p->vertex_buffers, p->layout, &p->handle);
     if (result < 0) return vk_fail(failure, result, "compile a pipeline");
     NAME(d, PIPELINE, p->handle, info->desc.label);

@@ -186,16 +186,14 @@ static void find_corners(const struct backend_texture *t, const struct box *box,
 
 static void blit_alike(struct replay *r, const struct texture_pair *pair) {
     const struct box *to = &pair->to_box, *from = &pair->from_box;
-    const bool scales = to->width != from->width || to->height != from->height || to->depth != from->depth;
     VkImageBlit2 region = {TYPE(IMAGE_BLIT_2), .srcSubresource = layers_of(pair->from, from, ASPECT_COLOR),
                            .dstSubresource = layers_of(pair->to, to, ASPECT_COLOR)};
     find_corners(pair->from, from, false, false, region.srcOffsets);
     find_corners(pair->to, to, pair->flip_x, pair->flip_y, region.dstOffsets);
-    const VkBlitImageInfo2 info = {
-        TYPE(BLIT_IMAGE_INFO_2),   .srcImage = pair->from->handle,
-        .srcImageLayout = GENERAL, .dstImage = pair->to->handle,
-        .dstImageLayout = GENERAL, .regionCount = 1,
-        .pRegions = &region,       .filter = scales ? vk_filters[pair->filter] : VK_FILTER_NEAREST};
+    const VkBlitImageInfo2 info = {TYPE(BLIT_IMAGE_INFO_2),   .srcImage = pair->from->handle,
+                                   .srcImageLayout = GENERAL, .dstImage = pair->to->handle,
+                                   .dstImageLayout = GENERAL, .regionCount = 1,
+                                   .pRegions = &region,       .filter = vk_filters[pair->filter]};
     order_pair(r, pair);
     r->vk->CmdBlitImage2(r->commands, &info);
 }

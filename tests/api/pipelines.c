@@ -59,6 +59,7 @@ TEST(vertex_layout_is_checked) {
     assert_none(new_pipeline(TINT_AT(.offset = 12), .buffers[0].stride = UINT32_MAX - 3), "device.limit");
     assert_none(new_pipeline(TINT_AT(.buffer = PAWL_MAX_VERTEX_BUFFERS)), "device.limit");
     assert_none(new_pipeline(MESH, .attributes = {{PAWL_VERTEX_FORMAT_COUNT}, {PAWL_VERTEX_FLOAT4}}), "argument.enum");
+    assert_mentions("`attributes[0].format`");
 }
 
 TEST(each_fragment_input_needs_a_vertex_output_of_its_type) {
@@ -145,6 +146,8 @@ TEST(constants_are_checked) {
     const pawl_constant misfits[] = {{0, -1},         {0, 1.5},  {0, 4294967296}, {0, NAN},
                                      {3, 2147483648}, {4, 1e39}, {900, 2}};
     for (size_t i = 0; i < LENGTH(misfits); i++) assert_none(SPECIALIZE(shader, misfits[i]), "pipeline.constant");
+    assert_none(SPECIALIZE(shader, {3, 2147483648}), "pipeline.constant");
+    assert_mentions("\"OFFSET\"", "2147483648");
     assert_none(new_pipeline(.compute = shader, .constant_count = 1), "argument.null");
 }
 
