@@ -9,8 +9,10 @@
 #include "halve.comp.h"
 #include "large_block.comp.h"
 #include "matrix.comp.h"
+#include "paint.frag.h"
 #include "probe_2d.h"
 #include "probe_uint.h"
+#include "stamp.vert.h"
 #include "store.comp.h"
 #include "stored.frag.h"
 #include "tally.frag.h"
@@ -289,4 +291,30 @@ TEST(fragment_shaders_write_storage_that_no_other_draw_of_the_pass_reads) {
     pawl_pass_end(pass);
     assert_spoiled(frame, "pass.conflict");
     assert_int_equal(read_word(tally, 0), 32);
+}
+
+TEST(vertex_shaders_write_storage_in_each_draw_of_a_run_or_are_refused) {
+    enum { DRAWS = 20, WORDS = 3 * DRAWS + 1 };
+    if (!has_features(gpu, PAWL_FEATURE_VERTEX_WRITES)) {
+        assert_none(pawl_shader_create(gpu, &stamp_vert), "device.feature");
+        assert_mentions("vertex_writes");
+        return;
+    }
+    const pawl_buffer stamps = make_buffer(gpu, PAWL_BUFFER_STORAGE, NULL, WORDS * sizeof(uint32_t));
+    const pawl_frame frame = pawl_frame_begin(gpu);
+    const pawl_pass pass = begin_drawing(frame, make_target(gpu, RGBA8, 4, 4));
+    bind_paint(pass, make_pipeline(gpu, &stamp_vert, &paint_frag, NULL), RED);
+    pawl_bind_buffer(pass, 2, stamps, 0, PAWL_WHOLE);
+    for (uint32_t i = 0; i < DRAWS; i++) {
+        pawl_set_uniforms(pass, 1, (uint32_t[]){3 * i, 100 * (i + 1)}, 2 * sizeof(uint32_t));
+        pawl_draw(pass, 3, 1, 0, 0);
+    }
+    pawl_pass_end(pass);
+    PAWL_COMPUTE(after, frame, "after") {
+        run_on(after, make_stepper(gpu), stamps, WORDS);
+    }
+    assert_submits(frame);
+    uint32_t expected[WORDS];
+    for (uint32_t i = 0; i < WORDS; i++) expected[i] = 3 * (i < 3 * DRAWS ? 100 * (i / 3 + 1) + i % 3 : 0) + 1;
+    assert_buffer(stamps, expected, sizeof expected);
 }

@@ -20,8 +20,8 @@
 #define ALLOCATION(X, name, Info, Made) X(name, (VkDevice d, const Info *i, Made *m), (d, i, m))
 #define BINDING(X, name, Bound) X(name, (VkDevice d, Bound b, VkDeviceMemory m, VkDeviceSize o), (d, b, m, o))
 
-/* The calls that can be failed, besides a surface's capabilities: name, parameters, arguments. The first few are those
- * that can find the device lost. */
+/* The calls that can be failed, besides the two with hooks of their own: name, parameters, arguments. The first few are
+ * those that can find the device lost. */
 #define CALLS(X)                                                                                                      \
     X(vkQueueSubmit2, (VkQueue q, uint32_t n, const VkSubmitInfo2 *i, VkFence f), (q, n, i, f))                       \
     X(vkWaitSemaphores, (VkDevice d, const VkSemaphoreWaitInfo *i, uint64_t t), (d, i, t))                            \
@@ -39,7 +39,6 @@
     CREATION(X, vkCreateDescriptorSetLayout, VkDescriptorSetLayoutCreateInfo, VkDescriptorSetLayout)                  \
     CREATION(X, vkCreateImage, VkImageCreateInfo, VkImage)                                                            \
     CREATION(X, vkCreateImageView, VkImageViewCreateInfo, VkImageView)                                                \
-    CREATION(X, vkCreatePipelineCache, VkPipelineCacheCreateInfo, VkPipelineCache)                                    \
     CREATION(X, vkCreatePipelineLayout, VkPipelineLayoutCreateInfo, VkPipelineLayout)                                 \
     CREATION(X, vkCreateQueryPool, VkQueryPoolCreateInfo, VkQueryPool)                                                \
     CREATION(X, vkCreateSampler, VkSamplerCreateInfo, VkSampler)                                                      \
@@ -75,6 +74,7 @@
 
 enum call {
     CALLS(AS_INDEX) CALL_vkGetPhysicalDeviceSurfaceCapabilitiesKHR,
+    CALL_vkCreatePipelineCache,
     CALL_COUNT,
     CALL_vkCmdBeginRendering = CALL_COUNT
 };
@@ -87,6 +87,7 @@ static struct fault {
 static uint32_t failures;
 static char labels[4096];
 static _Atomic uint32_t discards;
+static _Atomic size_t cache_size;
 static _Atomic bool tracing, windows_are_empty;
 
 static bool strikes(struct fault *fault, VkResult *result) {
@@ -160,6 +161,14 @@ static VKAPI_ATTR VkResult hook_vkGetPhysicalDeviceSurfaceCapabilitiesKHR(VkPhys
     return result;
 }
 
+static VKAPI_ATTR VkResult hook_vkCreatePipelineCache(VkDevice device, const VkPipelineCacheCreateInfo *info,
+                                                      const VkAllocationCallbacks *allocator, VkPipelineCache *cache) {
+    VkResult result;
+    if (must_fail(CALL_vkCreatePipelineCache, &result)) return result;
+    cache_size = info->initialDataSize;
+    return NEXT(vkCreatePipelineCache)(device, info, allocator, cache);
+}
+
 static VKAPI_ATTR void hook_vkCmdBeginRendering(VkCommandBuffer commands, const VkRenderingInfo *info) {
     for (uint32_t i = 0; i < info->colorAttachmentCount; i++)
         discards += info->pColorAttachments[i].storeOp == VK_ATTACHMENT_STORE_OP_DONT_CARE;
@@ -167,8 +176,8 @@ static VKAPI_ATTR void hook_vkCmdBeginRendering(VkCommandBuffer commands, const 
     NEXT(vkCmdBeginRendering)(commands, info);
 }
 
-struct hook layer_hooks[] = {CALLS(AS_ROW) AS_ROW(vkGetPhysicalDeviceSurfaceCapabilitiesKHR) AS_ROW(vkCmdBeginRendering)
-                                 DEBUGGER_CALLS(AS_ROW){0}};
+struct hook layer_hooks[] = {CALLS(AS_ROW) AS_ROW(vkGetPhysicalDeviceSurfaceCapabilitiesKHR)
+                                 AS_ROW(vkCreatePipelineCache) AS_ROW(vkCmdBeginRendering) DEBUGGER_CALLS(AS_ROW){0}};
 
 static void append_to_variable(const char *name, const char *item, size_t length) {
     const char *before = getenv(name);
@@ -222,6 +231,8 @@ uint32_t fault_clear(void) {
 }
 
 uint32_t fault_layer_discards(void) { return atomic_exchange(&discards, 0); }
+
+size_t fault_layer_cache_size(void) { return cache_size; }
 
 void fault_layer_trace(bool on) { tracing = on; }
 

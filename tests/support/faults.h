@@ -22,6 +22,9 @@ uint32_t fault_clear(void);
 /* How many targets the driver has been told to discard since the last call. */
 uint32_t fault_layer_discards(void);
 
+/* The bytes that the latest pipeline cache was made from. */
+size_t fault_layer_cache_size(void);
+
 /* While this is on, new devices find a frame debugger among the tools that are loaded. */
 void fault_layer_trace(bool on);
 /* What a debugger would have been told since the last call, as long as it is short: `name;` for each object that is
