@@ -123,7 +123,7 @@ pawl_buffer pawl_webgpu_wrap_buffer(pawl_device device, const pawl_webgpu_buffer
 WGPUBuffer pawl_webgpu_buffer(pawl_buffer buffer) {
     struct backend_buffer *b = NULL;
     if (interop_share_buffer(__func__, PAWL_BACKEND_WEBGPU, buffer, &b) != PAWL_OK) return NULL;
-    b->kind = 0; /* or the program's handle could come to reach another buffer */
+    b->spare_kind = 0; /* or the program's handle could come to reach another buffer */
     return b->handle;
 }
 

@@ -4,6 +4,7 @@
 #define PAWL_SDL_SPARES_H
 
 #include "backend.h"
+#include "util/spares.h"
 
 #include <SDL3/SDL_gpu.h>
 
@@ -11,17 +12,6 @@
 struct spare_kind {
     SDL_GPUBufferCreateInfo buffer;
     SDL_GPUTextureCreateInfo texture;
-};
-
-struct shelf {
-    struct spare_kind kind;
-    uint64_t bytes_each, serial; /* the submission before it was last stocked */
-    VEC(void *) handles;
-};
-
-struct spares {
-    uint64_t bytes, stocked; /* the second has a bit for each shelf that has memory */
-    struct shelf shelves[64];
 };
 
 /* An SDL_GPUBuffer or SDL_GPUTexture with undefined contents. NULL leaves the cause in SDL's error. */

@@ -40,10 +40,16 @@ static struct backend_buffer *create(struct backend_device *d, enum memory memor
     return b;
 }
 
+/* WebGPU is slow to make a buffer, so a small one is kept for the next of its size and usage, with its bind groups. */
+static uint64_t spare_kind(const struct backend_device *d, const struct buffer_info *info) {
+    const bool kept = info->memory == MEMORY_DEVICE && info->size <= 16 * KIB && d->fast_paths != PAWL_FAST_PATHS_OFF;
+    return kept ? info->usage << 32 | info->size : 0;
+}
+
 pawl_status web_buffer_create(struct backend_device *d, const struct buffer_info *info, struct backend_buffer **buffer,
                               struct failure *failure) {
-    const uint64_t kind = spares_kind(d, info);
-    if ((*buffer = spares_take(d, kind))) return PAWL_OK;
+    const uint64_t kind = spare_kind(d, info);
+    if (kind && (*buffer = spares_take(&d->spares, (struct spare_key){{kind}}))) return PAWL_OK;
     /* The queue copies only what was written, where a map would copy it all. */
     const bool maps = !d->extras.copies_ranges;
     const enum memory memory = info->memory == MEMORY_UPLOAD && !maps ? MEMORY_STREAM : info->memory;
@@ -56,9 +62,9 @@ pawl_status web_buffer_create(struct backend_device *d, const struct buffer_info
     struct backend_buffer *b = create(d, memory, &desc, NULL);
     const pawl_status status = web_check(d, failure);
     if (!b) return web_out_of_memory(failure);
-    b->kind = kind;
+    b->spare_kind = status == PAWL_OK ? kind : 0;
     if (status == PAWL_OK) *buffer = b;
-    else web_buffer_free(d, b);
+    else web_buffer_destroy(d, b);
     return status;
 }
 
@@ -76,12 +82,8 @@ struct backend_buffer *web_buffer_twin(struct backend_device *d, struct backend_
     return b->twin;
 }
 
-void web_buffer_destroy(struct backend_device *d, struct backend_buffer *b) {
-    if (b->twin || !spares_keep(d, b)) web_buffer_free(d, b);
-}
-
-void web_buffer_free(struct backend_device *d, struct backend_buffer *b) {
-    if (b->twin) web_buffer_free(d, b->twin);
+static void free_buffer(struct backend_device *d, struct backend_buffer *b) {
+    if (b->twin) free_buffer(d, b->twin);
     if (b->is_unmapped) { /* as only a loss leaves it */
         struct backend_buffer **link = &d->unmapped;
         while (*link != b) link = &(*link)->next_unmapped;
@@ -92,6 +94,21 @@ void web_buffer_free(struct backend_device *d, struct backend_buffer *b) {
     else wgpuBufferDestroy(b->handle);
     wgpuBufferRelease(b->handle);
     mem_free(d->heap, b);
+}
+
+void web_buffer_destroy(struct backend_device *d, struct backend_buffer *b) {
+    const struct spare_key key = {{b->spare_kind}};
+    if (!b->spare_kind || b->twin || !spares_keep(d->heap, &d->spares, key, b, b->size, d->submitted))
+        free_buffer(d, b);
+}
+
+static void free_spare(void *d, struct spare_key key, void *b) {
+    (void)key;
+    free_buffer(d, b);
+}
+
+void web_drop_spares(struct backend_device *d, uint64_t serial) {
+    spares_drop(d->heap, &d->spares, serial, free_spare, d);
 }
 
 void *web_buffer_bytes(struct backend_device *d, struct backend_buffer *b) {

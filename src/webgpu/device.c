@@ -47,7 +47,7 @@ pawl_status web_check_patiently(struct backend_device *d, struct failure *failur
 
 static void trim(struct backend_device *d) {
     groups_clear(d);
-    spares_clear(d);
+    web_drop_spares(d, UINT64_MAX);
     web_scratch_free(&d->scratch);
 }
 
@@ -71,6 +71,7 @@ static void describe(struct backend_device *d, struct device_caps *caps) {
                                  .tick_ns = host_tick_ns(d->queue),
                                  .tick_mask = UINT64_MAX,
                                  .row_alignment = ROW_ALIGNMENT,
+                                 .reads_streams = true,
                                  .draws_blits = true,
                                  .hears_of_loss = true};
     for (pawl_format format = 1; format < PAWL_FORMAT_COUNT; format++)

@@ -2,6 +2,7 @@
 #ifndef PAWL_WEBGPU_DEVICE_H
 #define PAWL_WEBGPU_DEVICE_H
 
+#include "util/spares.h"
 #include "webgpu/groups.h"
 #include "webgpu/mailbox.h"
 
@@ -28,13 +29,6 @@ struct scratch {
     WGPUTexture ferry;
     WGPUQuerySet queries[2]; /* by query_kind */
     WGPURenderPipeline covers[PAWL_FORMAT_COUNT];
-};
-
-enum { SPARE_LIST_BITS = 8 };
-
-struct spares {
-    struct backend_buffer *lists[1 << SPARE_LIST_BITS]; /* each with the newest first */
-    uint64_t bytes;
 };
 
 struct backend_device {
@@ -86,8 +80,7 @@ struct backend_buffer {
     struct backend_buffer *twin;
     uint64_t written_in; /* the id of a pass or dispatch */
 
-    uint64_t kind, spare_since; /* among the spares; a kind of 0 is never kept */
-    struct backend_buffer *next_spare;
+    uint64_t spare_kind; /* by which it is kept for reuse; 0 for never */
 };
 
 struct backend_texture {
@@ -156,7 +149,8 @@ pawl_status web_buffer_create(struct backend_device *d, const struct buffer_info
 pawl_status web_buffer_wrap(struct backend_device *d, const struct buffer_info *info, const void *foreign,
                             struct backend_buffer **buffer, struct failure *failure);
 void web_buffer_destroy(struct backend_device *d, struct backend_buffer *b);
-void web_buffer_free(struct backend_device *d, struct backend_buffer *b); /* without keeping it as a spare */
+/* Frees the spare buffers of the kinds that were last destroyed before that submission. */
+void web_drop_spares(struct backend_device *d, uint64_t serial);
 void *web_buffer_bytes(struct backend_device *d, struct backend_buffer *b);
 void web_buffer_written(struct backend_device *d, struct backend_buffer *b, uint64_t offset, uint64_t size);
 /* A stream of uniforms that all go as push constants need never reach the GPU, so it is sent only as a draw needs it.
@@ -172,15 +166,6 @@ void web_buffer_unmap(struct backend_device *d, struct backend_buffer *b);
 void web_buffers_remap(struct backend_device *d, uint64_t serial);
 /* NULL when the heap has no room. */
 struct backend_buffer *web_buffer_twin(struct backend_device *d, struct backend_buffer *b);
-
-/* ---- spares.c ---- */
-
-uint64_t spares_kind(const struct backend_device *d, const struct buffer_info *info);
-struct backend_buffer *spares_take(struct backend_device *d, uint64_t kind); /* or NULL */
-bool spares_keep(struct backend_device *d, struct backend_buffer *b);
-/* Now and then frees those that have waited long. */
-void spares_age(struct backend_device *d);
-void spares_clear(struct backend_device *d);
 
 /* ---- texture.c ---- */
 

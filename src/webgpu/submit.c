@@ -1,6 +1,8 @@
 /* Submitting, and following submissions to their end. */
 #include "webgpu/replay.h"
 
+enum { SPARE_AGE = 128 /* submissions */ };
+
 static void replay_copies(struct replay *r, const struct pass *pass) {
     for (const struct use *use = pass->uses; use != pass->uses + pass->use_count; use++) {
         if (use->is_texture || !use->access) continue;
@@ -80,7 +82,7 @@ pawl_status web_submit(struct backend_device *d, const struct submission *submis
     wgpuQueueOnSubmittedWorkDone(d->queue, mailbox_on_work_done(d->mailbox));
     d->draw_calls += r.draw_calls;
     groups_age(d);
-    spares_age(d);
+    if (d->submitted > SPARE_AGE) web_drop_spares(d, d->submitted - SPARE_AGE);
     return PAWL_OK;
 }
 
