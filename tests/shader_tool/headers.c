@@ -98,6 +98,8 @@ static void taken_names_move_aside(void **state) {
     assert_member(names_vert_spirv_2, register_2, 0, 4);
     assert_member(names_vert_spirv_2, register_, 4, 4);
     assert_member(names_vert_spirv_2, new_, 8, 4);
+    assert_member(names_vert_spirv_2, UINT32_MAX_, 64, 4);
+    assert_member(names_vert_spirv_2, PAWL_WHOLE_, 68, 4);
     assert_member(names_vert_spirv_2, NULL_, 16, 4);
     assert_member(names_vert_spirv_2, Bool, 28, 4);
     assert_member(names_vert_spirv_2, _pad36, 32, 4);

@@ -7,15 +7,13 @@
 static const char taken_words[] =
     /* C, to C23 */
     " alignas alignof asm auto bool break case char const constexpr continue default do double else enum extern false"
-    " float for goto if inline int long nullptr register restrict return short signed sizeof static static_assert "
-    "struct"
-    " switch thread_local true typedef typeof typeof_unqual union unsigned void volatile while"
+    " float for goto if inline int long nullptr register restrict return short signed sizeof static static_assert"
+    " struct switch thread_local true typedef typeof typeof_unqual union unsigned void volatile while"
     /* C++, to C++26 */
     " and and_eq bitand bitor catch char8_t char16_t char32_t class co_await co_return co_yield compl concept"
     " const_cast consteval constinit contract_assert decltype delete dynamic_cast explicit export friend mutable"
-    " namespace new noexcept not not_eq operator or or_eq private protected public reinterpret_cast requires "
-    "static_cast"
-    " template this throw try typeid typename using virtual wchar_t xor xor_eq"
+    " namespace new noexcept not not_eq operator or or_eq private protected public reinterpret_cast requires"
+    " static_cast template this throw try typeid typename using virtual wchar_t xor xor_eq"
     /* Macros of compilers, of the C library and of windows.h */
     " EOF I INFINITY NAN NULL complex errno far i386 imaginary interface linux near noreturn small stderr stdin stdout"
     " unix"
@@ -65,6 +63,18 @@ const char *words_of(struct strings *strings, const char *text, enum letter_case
     return keep(strings, &out);
 }
 
+static bool starts_with(const char *name, const char *start) { return strncmp(name, start, strlen(start)) == 0; }
+
+/* Those of pawl's headers and of <stdint.h>, which every generated header brings in. */
+static bool may_be_included_macro(const char *name) {
+    static const char *const integers[] = {"INT", "UINT", "SIZE_", "PTRDIFF_", "SIG_ATOMIC_", "WCHAR_", "WINT_"};
+    const char *last = strrchr(name, '_');
+    const bool is_bound = last && (!strcmp(last, "_MIN") || !strcmp(last, "_MAX") || !strcmp(last, "_WIDTH"));
+    for (size_t i = 0; is_bound && i < COUNT(integers); i++)
+        if (starts_with(name, integers[i])) return true;
+    return starts_with(name, "PAWL_");
+}
+
 bool is_free_identifier(const char *name) {
     const unsigned char *letters = (const unsigned char *)name;
     if (!*name || isdigit(letters[0]) || (name[0] == '_' && (name[1] == '_' || isupper(letters[1])))) return false;
@@ -73,7 +83,7 @@ bool is_free_identifier(const char *name) {
         if (!isalnum(letters[i]) && name[i] != '_') return false;
     for (const char *found = taken_words; (found = strstr(found, name)); found++)
         if (found[-1] == ' ' && found[length] == ' ') return false;
-    return true;
+    return !may_be_included_macro(name);
 }
 
 bool scope_has(const struct scope *scope, const char *name) {
