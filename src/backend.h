@@ -61,6 +61,7 @@ struct device_caps {
     bool reads_streams;          /* the CPU can read MEMORY_STREAM after all, at full speed */
     bool ignores_markers;        /* no tool would show groups and marks, so they are not recorded */
     bool draws_blits;            /* the core draws blits, and sends no CMD_BLIT */
+    bool blits_slices;           /* it blits one slice at a time, so the core draws the blits that mix them */
     bool hears_of_loss;          /* wait tells of one even while nothing runs */
     bool spins;                  /* polling in a loop sees completion sooner than a wait does */
     bool waits_for_texel_copies; /* submit is split by a copy between a texture and MEMORY_DEVICE, and waits there */

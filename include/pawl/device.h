@@ -46,7 +46,7 @@ enum {
     PAWL_FEATURE_LAYERED_STORAGE = 1 << 25,    /**< Storage images that are arrays or cubes. */
     PAWL_FEATURE_RENDER_STORAGE_IMAGES = 1 << 26, /**< Storage images in vertex and fragment shaders. */
     PAWL_FEATURE_ALL_VERTEX_FORMATS = 1 << 27,    /**< Those of one 8- or 16-bit number, and the last two. */
-    PAWL_FEATURE_VOLUME_MIPMAPS = 1 << 28,        /**< 3D textures with levels, and linear blits that scale in depth. */
+    PAWL_FEATURE_VOLUME_MIPMAPS = 1 << 28,        /**< 3D textures with levels. */
     PAWL_FEATURE_INTEGER_SAMPLING =
         1 << 29, /**< Integer textures may be read through a sampler, and not only fetched. */
 };

@@ -23,8 +23,11 @@ static pawl_status record_blit(const char *call, struct frame *f, const struct r
                                struct texture_pair how) {
     const bool converts = to->texture->desc.format != to->texture->root->desc.format ||
                           from->texture->desc.format != from->texture->root->desc.format;
-    return converts || device_of(f)->caps.draws_blits ? record_drawn_blit(call, f, to, from, how)
-                                                      : record_pair(call, f, CMD_BLIT, to, from, how);
+    const struct device_caps *caps = &device_of(f)->caps;
+    const bool mixes_slices = to->box.depth != from->box.depth && how.filter == PAWL_FILTER_LINEAR;
+    return converts || caps->draws_blits || (mixes_slices && caps->blits_slices)
+               ? record_drawn_blit(call, f, to, from, how)
+               : record_pair(call, f, CMD_BLIT, to, from, how);
 }
 
 pawl_status pawl_blit(pawl_pass pass, const pawl_blit_desc *desc) {
@@ -46,9 +49,6 @@ pawl_status pawl_blit(pawl_pass pass, const pawl_blit_desc *desc) {
           "the region of \"%s\" has a depth of %" PRIu32 " and that of \"%s\" %" PRIu32
           "; layers go one to one, and only one at a time to or from a 3D texture.",
           label_of(from.texture), from.box.depth, label_of(to.texture), to.box.depth);
-    if (to.box.depth != from.box.depth && filter == PAWL_FILTER_LINEAR)
-        TRY(check_features(__func__, f, device_of(f), PAWL_FEATURE_VOLUME_MIPMAPS, "a blit to texture",
-                           to.texture->object.label));
     const bool share_layers = to_3d || (to.box.z < from.box.z + from.box.depth && from.box.z < to.box.z + to.box.depth);
     CHECK(__func__, f, to.texture->root != from.texture->root || to.box.level != from.box.level || !share_layers,
           COPY_OVERLAP, "both regions are in one level and layer of texture \"%s\".", label_of(to.texture->root));

@@ -108,6 +108,9 @@ struct frame {
 
     struct buffer_range staged_indices; /* the latest */
     uint32_t top_staged_index;
+    /* Draws with this pipeline and base vertex stay among their vertices, until more bytes are staged. */
+    int32_t confined_base;
+    const struct pipeline *confined;
 
     uint64_t pass_id;
     const char *pass_label;

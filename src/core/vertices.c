@@ -12,6 +12,7 @@ pawl_status note_shared_vertices(const char *call, struct frame *f, uint32_t ind
     CHECK_MEMORY(call, f, copy);
     f->shared_vertices[index] = (struct shared_vertices){range, copy};
     f->sharing |= 1u << index;
+    f->confined = NULL;
     return PAWL_OK;
 }
 
@@ -43,6 +44,7 @@ void note_staged_indices(struct frame *f, const void *data, struct buffer_range 
     const uint32_t top = (type == PAWL_INDEX_16 ? top_16 : top_32)(data, (size_t)range.size);
     f->staged_indices = range;
     f->top_staged_index = top;
+    f->confined = NULL;
 }
 
 static bool stays_inside(const struct frame *f, const struct vertex_stream *stream, const int32_t *base_vertex) {
@@ -53,7 +55,7 @@ static bool stays_inside(const struct frame *f, const struct vertex_stream *stre
            last * stream->stride + stream->extent <= f->vertices[stream->index].size;
 }
 
-pawl_status confine_vertices(const char *call, struct frame *f, const int32_t *base_vertex) {
+static NOINLINE pawl_status confine_streams(const char *call, struct frame *f, const int32_t *base_vertex) {
     const struct pipeline *p = f->pipeline;
     for (const struct vertex_stream *stream = p->streams; stream < p->streams + p->stream_count; stream++) {
         const struct shared_vertices *shared = &f->shared_vertices[stream->index];
@@ -65,5 +67,13 @@ pawl_status confine_vertices(const char *call, struct frame *f, const int32_t *b
         }
         f->sharing &= ~(1u << stream->index);
     }
+    f->confined = base_vertex ? p : NULL;
+    f->confined_base = base_vertex ? *base_vertex : 0;
     return PAWL_OK;
+}
+
+pawl_status confine_vertices(const char *call, struct frame *f, const int32_t *base_vertex) {
+    const bool as_before = base_vertex && f->confined == f->pipeline && f->confined_base == *base_vertex &&
+                           f->indices.buffer == f->staged_indices.buffer;
+    return as_before ? PAWL_OK : confine_streams(call, f, base_vertex);
 }

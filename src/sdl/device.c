@@ -39,6 +39,7 @@ static void find_caps(struct backend_device *d, struct device_caps *caps) {
     const struct device_caps *found = &d->instance->found.caps;
     *caps = (struct device_caps){.compiles_on_threads = true,
                                  .reads_streams = true,
+                                 .blits_slices = true,
                                  .ignores_markers = !d->instance->found.takes_names,
                                  .waits_for_texel_copies = true};
     for (pawl_format format = PAWL_FORMAT_NONE + 1; format < PAWL_FORMAT_COUNT; format++) {

@@ -113,6 +113,18 @@ TEST(mipmaps_of_a_volume_halve_its_depth_too) {
         gpu, new_texture(.kind = PAWL_TEXTURE_3D, .width = 4, .height = 2, .depth = 11, .levels = PAWL_ALL_LEVELS));
 }
 
+TEST(linear_blit_mixes_the_slices_of_a_volume) {
+    const uint32_t slices[] = {RGBA(0, 0, 0, 255), RGBA(100, 0, 0, 255), RGBA(0, 40, 0, 255), RGBA(0, 200, 0, 255)};
+    const pawl_texture from = new_texture(.kind = PAWL_TEXTURE_3D, .width = 1, .height = 1, .depth = 4, .data = slices,
+                                          .data_size = sizeof slices);
+    const pawl_texture to = new_texture(.kind = PAWL_TEXTURE_3D, .width = 1, .height = 1, .depth = 2);
+    IN_COPY(pawl_blit(pass, &(pawl_blit_desc){pawl_whole(to, 0), pawl_whole(from, 0), PAWL_FILTER_LINEAR}));
+    uint32_t mixed[2];
+    read_region(pawl_whole(to, 0), mixed, sizeof mixed);
+    assert_pixel_near(mixed[0], RGBA(50, 0, 0, 255), 2);
+    assert_pixel_near(mixed[1], RGBA(0, 120, 0, 255), 2);
+}
+
 TEST(data_for_level_0_makes_the_others_as_means_in_linear_light) {
     for (int srgb = 0; srgb < 2; srgb++) {
         const pawl_texture texture =

@@ -32,11 +32,8 @@ TEST(commands_that_sdl_lacks_are_refused) {
                        twin = make_texture(gpu, PAWL_FORMAT_RGBA8_SRGB, 1, 1, NULL);
     const pawl_region stencil = {make_target(gpu, PAWL_FORMAT_D24_PLUS_S8, 1, 1), .width = 1, .height = 1,
                                  .stencil = true};
-    const pawl_region volume = pawl_whole(new_texture(.kind = PAWL_TEXTURE_3D, .width = 1, .height = 1, .depth = 2), 0);
-    const pawl_region slice = pawl_whole(new_texture(.kind = PAWL_TEXTURE_3D, .width = 1, .height = 1), 0);
     REFUSED_IN_COPY("device.feature", pawl_copy_texture(pass, pawl_whole(twin, 0), pawl_whole(target, 0)));
     REFUSED_IN_COPY("device.feature", pawl_write_texture(pass, stencil, packed("x", 1)));
-    REFUSED_IN_COPY("device.feature", pawl_blit(pass, &(pawl_blit_desc){slice, volume, PAWL_FILTER_LINEAR}));
 
     const pawl_pipeline strip =
         make_painter(gpu, &(pawl_pipeline_desc){.colors[0].format = RGBA8, .topology = PAWL_TRIANGLE_STRIP});
