@@ -160,11 +160,8 @@ static pawl_status add_resolve(const char *call, struct frame *f, const struct t
 
 static pawl_status add_color(const char *call, struct frame *f, struct targets *targets, uint32_t index,
                              const pawl_color_target *target) {
-    if (!target->texture.id) {
-        CHECK(call, f, !target->resolve.id, PASS_RESOLVE,
-              "target %" PRIu32 " of pass \"%s\" has `resolve` but no `texture`.", index, pass_name(f));
-        return PAWL_OK;
-    }
+    CHECK(call, f, target->texture.id, PASS_RESOLVE,
+          "target %" PRIu32 " of pass \"%s\" has `resolve` but no `texture`.", index, pass_name(f));
     struct attachment a;
     TRY(find_attachment(call, f, target->texture, target->level, target->layer, &a));
     const pawl_format format = a.texture->desc.format;
@@ -205,11 +202,15 @@ static pawl_status begin_render(const char *call, pawl_frame frame, const pawl_r
     TRY(find_idle_frame(call, frame, out));
     struct frame *f = *out;
     CHECK_POINTER(call, f, desc);
+    const struct targets *before = f->targets;
     struct targets *targets = NULL;
     TRY(open_render_pass(call, f, desc->label, &targets));
-    for (uint32_t i = 0; i < PAWL_MAX_COLOR_TARGETS; i++) TRY(add_color(call, f, targets, i, &desc->colors[i]));
+    for (uint32_t i = 0; i < PAWL_MAX_COLOR_TARGETS; i++)
+        if (desc->colors[i].texture.id | desc->colors[i].resolve.id)
+            TRY(add_color(call, f, targets, i, &desc->colors[i]));
     if (desc->depth.texture.id) TRY(add_depth(call, f, targets, &desc->depth));
-    TRY(check_layout(call, f, device_of(f), &targets->layout, "pass", f->pass_label));
+    if (!before || memcmp(&before->layout, &targets->layout, sizeof targets->layout) != 0)
+        TRY(check_layout(call, f, device_of(f), &targets->layout, "pass", f->pass_label));
     f->scissor = (pawl_rect){0, 0, (int32_t)targets->width, (int32_t)targets->height};
     return check_claims(call, f, f->memory.claims.items, f->target_claims, false);
 }
