@@ -94,7 +94,7 @@ pawl_status apply_constants(const char *call, struct pipeline *p, const pawl_pip
     CHECK_MEMORY(call, NULL, values);
     pawl_status status = PAWL_OK;
     for (size_t stage = 0; stage < COUNT(p->shaders) && status == PAWL_OK; stage++)
-        status = specialize_stage(call, desc, &p->shaders[stage], values);
+        if (p->shaders[stage]) status = specialize_stage(call, desc, &p->shaders[stage], values);
     mem_free(heap, values);
     return status;
 }

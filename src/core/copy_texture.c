@@ -99,7 +99,8 @@ static pawl_status check_pixels(const char *call, struct frame *f, const struct 
     *layout = (struct placement){.row_pitch = pixels->row_pitch, .slice_pitch = pixels->slice_pitch};
     uint64_t extent = 0;
     TRY(check_pitches(call, f, region, &layout->row_pitch, &layout->slice_pitch, &extent));
-    if (extent) CHECK_POINTER(call, f, pixels->data);
+    CHECK(call, f, pixels->data || !extent, ARGUMENT_NULL, "`data` of the texels for texture \"%s\" is NULL.",
+          label_of(region->texture));
     CHECK(call, f, extent <= pixels->size, COPY_SHORT_DATA,
           "the texels for texture \"%s\" take %" PRIu64 " bytes, but `size` is %zu.", label_of(region->texture), extent,
           pixels->size);

@@ -22,7 +22,7 @@ static void sort_elements(const struct backend_device *d, struct backend_pipelin
     next = 0;
     for (uint32_t rest = info->vertex_buffers; rest; rest &= rest - 1)
         p->vertex_slots[lowest_bit(rest)] = HOST_KEEPS_HOLES ? (uint8_t)lowest_bit(rest) : next++;
-    p->strip = info->desc.topology == PAWL_TRIANGLE_STRIP || info->desc.topology == PAWL_LINE_STRIP;
+    p->strip = is_strip(info->desc.topology);
 }
 
 static pawl_status refuse(struct failure *failure, const struct stage *stage, const char *reason) {
