@@ -132,6 +132,22 @@ TEST(wild_fetches_stay_in_their_vertices) {
     }
 }
 
+TEST(tame_draw_does_not_excuse_the_wild_one_after_it) {
+    need_software(gpu);
+    const struct fetching f = make_fetching(gpu);
+    const pawl_texture target = make_target(gpu, RGBA8, 1, 1);
+    for (enum way way = 0; way <= BASE_VERTEX; way++) {
+        dirty_staging(gpu);
+        IN_RENDER(target, pawl_bind_pipeline(pass, f.pipeline), pawl_set_vertices(pass, 0, ones, sizeof *ones * OWN),
+                  pawl_set_uniforms(pass, 9, secrets(), SECRET_SIZE),
+                  pawl_set_indices(pass, f.indices, sizeof *f.indices * OWN, PAWL_INDEX_32),
+                  pawl_draw_indexed(pass, OWN, 1, 0, 0, 0),
+                  way == BASE_VERTEX ? (void)pawl_draw_indexed(pass, OWN, 1, 0, OWN - 1, 0)
+                                     : draw_wildly(pass, &f, way));
+        assert_only_own_words(target, way);
+    }
+}
+
 TEST(wild_indirect_arguments_leave_the_device_working) {
     need_software(gpu);
     const struct fetching f = make_fetching(gpu);
