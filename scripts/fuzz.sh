@@ -19,5 +19,5 @@ if [ "$name" = spirv ] && [ -z "$(ls "$corpus")" ]; then
         PAWL_SEED_FOLDER=$corpus "build/tests/spirv/test_spirv_$part" >/dev/null 2>&1
     done
 fi
-exec "build-fuzz/tests/fuzz/fuzz_$name" -max_total_time=60 -max_len=$longest -len_control=0 -timeout=20 \
+exec "build-fuzz/tests/fuzz/fuzz_$name" -max_total_time=60 -max_len="$longest" -len_control=0 -timeout=20 \
     -artifact_prefix=build-fuzz/ -print_final_stats=1 "$@" "$corpus"

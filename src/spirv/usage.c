@@ -59,7 +59,18 @@ static void pass_arguments(const struct trace *t, const struct inst *call) {
     }
 }
 
-static void note_write(struct trace *t, const struct origin *target) {
+static bool is_read_only(const struct trace *t, uint32_t id) {
+    const struct inst *type = module_type_of(t->m, id);
+    if (type->op != SpvOpTypePointer) return false;
+    for (uint64_t rest = origin_of(t, id)->bindings; rest; rest &= rest - 1)
+        if (t->interface->bindings[lowest_bit(rest)].resource == SPIRV_UNIFORM_BUFFER) return true;
+    return storage_of(type) == SpvStorageClassInput || storage_of(type) == SpvStorageClassUniformConstant;
+}
+
+/* SPIRV-Tools checks where OpStore writes, but not OpCopyMemory. */
+static void note_write(struct trace *t, uint32_t id) {
+    const struct origin *target = origin_of(t, id);
+    if (is_read_only(t, id)) module_fail(t->m, SPIRV_INVALID, "it writes to an input or a uniform");
     t->written |= target->bindings;
     t->interface->writes_depth |= target->depth;
     t->interface->writes_point_size |= target->point_size;
@@ -79,7 +90,7 @@ static void note_use(struct trace *t, const struct inst *inst) {
     switch (inst->op) {
     case SpvOpStore:
     case SpvOpCopyMemory:
-    case SpvOpImageWrite: note_write(t, first); break;
+    case SpvOpImageWrite: note_write(t, inst_arg(inst, 0)); break;
     case SpvOpImageRead: t->read |= first->bindings; break;
     case SpvOpImageSampleImplicitLod:
     case SpvOpImageSampleExplicitLod:
@@ -94,13 +105,13 @@ static void note_use(struct trace *t, const struct inst *inst) {
     case SpvOpImageDrefGather: note_sampling(t, first, true); break;
     case SpvOpFunctionCall: pass_arguments(t, inst); break;
     case SpvOpExtInst: /* Modf and Frexp store through a last operand; any other pointer there is to an input */
-        if (inst->count > 3 && !module_is_non_semantic(t->m, inst)) note_write(t, origin_of(t, inst->args[3]));
+        if (inst->count > 3 && !module_is_non_semantic(t->m, inst)) note_write(t, inst->args[3]);
         break;
     default:
         if (!is_atomic(inst->op)) break;
         t->atomic |= first->bindings;
         t->read |= first->bindings;
-        if (inst->op != SpvOpAtomicLoad) note_write(t, first);
+        if (inst->op != SpvOpAtomicLoad) note_write(t, inst_arg(inst, 0));
     }
 }
 
@@ -129,5 +140,5 @@ bool usage_trace(struct module *m, const struct entry *entry, struct spirv_inter
         binding->sampled = t.sampled & bit(i);
         binding->compares = t.compared & bit(i);
     }
-    return true;
+    return !m->failed;
 }

@@ -1,4 +1,5 @@
 /* The fuzzer's bytes are the steps of a program, which runs against the model on the back end that does nothing. */
+#include "fuzzer.h"
 #include "stress/model.h"
 
 #include <stdlib.h>
@@ -13,8 +14,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     if (world.device.id) op_destroy_device();
     return 0;
 }
-
-size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t room);
 
 /* Now and then it splices in a few steps of a generated program, which also gives an empty corpus its seeds. */
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigned seed) {

@@ -1,5 +1,6 @@
 /* The fuzzer's bytes are a module. Whatever passes validation goes through reflection and every rewrite, and what
  * comes out of a rewrite must pass validation too. */
+#include "fuzzer.h"
 #include "spirv/merge.h"
 #include "spirv/portable.h"
 #include "spirv/window.h"
@@ -138,8 +139,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
 }
 
 /* ---- Mutations that keep instructions whole, since few others get past validation ---- */
-
-size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t room);
 
 /* A random one with this opcode, or with any for 0. */
 static uint32_t *some_instruction(uint32_t *words, size_t count, uint32_t opcode, uint32_t *choices) {

@@ -258,6 +258,20 @@ static void constant_expressions_are_worked_out(void **state) {
     }
 }
 
+static void copies_into_what_is_read_only_are_refused(void **state) {
+    (void)state;
+#define COPYING(code)                                                                                         \
+    "OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint Vertex %main \"main\" %in "               \
+    "OpDecorate %in Location 0 OpDecorate %block Block OpMemberDecorate %block 0 Offset 0 "                   \
+    "OpDecorate %uniforms DescriptorSet 0 OpDecorate %uniforms Binding 0" ASM_TYPES                           \
+    "%block = OpTypeStruct %uint %pb = OpTypePointer Uniform %block %pu = OpTypePointer Uniform %uint "       \
+    "%pi = OpTypePointer Input %uint %uniforms = OpVariable %pb Uniform %in = OpVariable %pi Input" ASM_MAIN( \
+        "%word = OpAccessChain %pu %uniforms %u0 " code)
+    assert_reflection_refused(assemble(COPYING("OpCopyMemory %in %word")), NULL, SPIRV_INVALID, "writes to");
+    assert_reflection_refused(assemble(COPYING("OpCopyMemory %word %in")), NULL, SPIRV_INVALID, "writes to");
+#undef COPYING
+}
+
 static void what_no_back_end_runs_is_refused_by_name(void **state) {
     (void)state;
     static const struct {
@@ -346,6 +360,7 @@ int main(void) {
         SHADER_TEST(specialisation_changes_sizes),
         SHADER_TEST(specialised_array_may_not_overlap),
         SHADER_TEST(constant_expressions_are_worked_out),
+        SHADER_TEST(copies_into_what_is_read_only_are_refused),
         SHADER_TEST(what_no_back_end_runs_is_refused_by_name),
         SHADER_TEST(odd_bindings_are_refused_without_a_capability_to_show_them),
         SHADER_TEST(running_out_of_memory_is_an_error),

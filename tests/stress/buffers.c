@@ -124,7 +124,7 @@ void map_buffer(struct buffer *b, struct range range) {
               twist_size(range.size, "buffer.out-of-range"), timeout, twist_pointer((void *)&view)))
         return;
     b->mapped = true;
-    REQUIRE(!b->host || view == b->host + range.offset);
+    REQUIRE(view && (!b->host || view == b->host + range.offset));
     compare_bytes(b->is.name, view, bytes_at(range), range.size);
     if (b->usage == PAWL_BUFFER_MAP_READ && !b->host) return;
     const uint8_t *fresh = bytes_at(random_range(range.size, b->tame));

@@ -119,8 +119,8 @@ static void report_failure(void) {
     counts->calls = 0;
     if (succeeds(replay)) fputs("That passes on a new device: the failure needs earlier programs, or luck.\n", stderr);
     else
-        fprintf(stderr, "\nFAILED: seed %" PRIu64 ", shrunk to %zu steps and %" PRIu64 " calls.\n", limits.seed + passed,
-                shared->failing.count, counts->calls);
+        fprintf(stderr, "\nFAILED: seed %" PRIu64 ", shrunk to %zu steps and %" PRIu64 " calls.\n",
+                limits.seed + passed, shared->failing.count, counts->calls);
 }
 
 /* ---- The command line ---- */

@@ -156,21 +156,21 @@ extern struct world {
     struct thing *things[HANDLE_KINDS];
 } world;
 
-#define HANDLE(type, of) ((pawl_##type){((const struct thing *)(const void *)(of))->id})
+#define HANDLE(type, of) ((pawl_##type){((const struct thing *)(of))->id})
 #define EVER(type, kind, it) \
-    for (struct type *it = (void *)world.things[KIND_##kind]; it; it = (void *)((struct thing *)(void *)it)->next)
-#define LIVE(type, kind, it) EVER(type, kind, it) if (((struct thing *)(void *)it)->live)
+    for (struct type *it = (void *)world.things[KIND_##kind]; it; it = (void *)((struct thing *)it)->next)
+#define LIVE(type, kind, it) EVER(type, kind, it) if (((struct thing *)it)->live)
 
 /* A live one that fits, or NULL. Each draws a lot, so the choice seldom changes when others are left out. */
-#define PICK(type, kind, it, fits)                                                     \
-    ({                                                                                 \
-        struct type *picked_ = NULL;                                                   \
-        uint64_t salt_ = choose(), best_ = 0;                                          \
-        LIVE(type, kind, it) {                                                         \
-            const uint64_t lot_ = scramble(salt_ ^ ((struct thing *)(void *)it)->lot); \
-            if (lot_ >= best_ && (fits)) picked_ = it, best_ = lot_;                   \
-        }                                                                              \
-        picked_;                                                                       \
+#define PICK(type, kind, it, fits)                                             \
+    ({                                                                         \
+        struct type *picked_ = NULL;                                           \
+        uint64_t salt_ = choose(), best_ = 0;                                  \
+        LIVE(type, kind, it) {                                                 \
+            const uint64_t lot_ = scramble(salt_ ^ ((struct thing *)it)->lot); \
+            if (lot_ >= best_ && (fits)) picked_ = it, best_ = lot_;           \
+        }                                                                      \
+        picked_;                                                               \
     })
 
 /* ---- world.c ---- */
@@ -285,10 +285,10 @@ uint32_t fetch_texel(struct texture *t, uint32_t where);
 
 /* ---- dispatches.c and draws.c ---- */
 
-void invoke_mix(const struct bindings *bound, uint32_t thread);
-void invoke_gather(const struct bindings *bound, uint32_t thread);
-void invoke_paint(const struct bindings *bound, uint32_t thread);
-void invoke_tame(const struct bindings *bound, uint32_t thread);
+void invoke_mix(const struct bindings *bound, uint32_t i);
+void invoke_gather(const struct bindings *bound, uint32_t i);
+void invoke_paint(const struct bindings *bound, uint32_t i);
+void invoke_tame(const struct bindings *bound, uint32_t i);
 void draw_some(struct frame *f);
 
 /* ---- passes.c ---- */
@@ -300,8 +300,8 @@ void record_stores(struct frame *f);
 
 /* ---- tickets.c and rings.c ---- */
 
-void request_buffer(struct frame *f, struct ticket *reserved, struct range range);
-void request_area(struct frame *f, struct ticket *reserved, struct area area);
+void request_buffer(struct frame *f, struct ticket *reserved, struct range from);
+void request_area(struct frame *f, struct ticket *reserved, struct area from);
 void request_something(struct frame *f, struct ticket *reserved);
 void enter_ticket(struct ticket *t, struct frame *f);
 void read_ticket(struct ticket *t, uint64_t timeout);

@@ -197,6 +197,7 @@ static pawl_status create_pipeline(struct backend_device *d, const struct pipeli
 static void destroy_pipeline(struct backend_device *d, struct backend_pipeline *p) { end_life(d, p); }
 
 /* The build has validated the shaders, and doing so for each device would take most of the time. */
+// NOLINTNEXTLINE(misc-use-internal-linkage): the linker puts it in place of spirv_validate.
 bool pass_shader(struct spirv_code code, struct spirv_error *error) __asm__("__wrap_spirv_validate");
 bool pass_shader(struct spirv_code code, struct spirv_error *error) {
     (void)code, (void)error;

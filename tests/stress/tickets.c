@@ -24,7 +24,7 @@ static struct ticket *requested(bool worked, struct frame *f, struct ticket *res
                                 uint64_t size) {
     struct ticket *t = reserved ? reserved : worked ? born(KIND_ticket, sizeof *t, outcome.value) : NULL;
     if (t) enter_ticket(t, f);
-    if (!worked) return NULL;
+    if (!worked || !t) return NULL;
     t->holds = holds;
     t->result = zeroed_range(size);
     REQUIRE(pawl_ticket_size(HANDLE(ticket, t)) == size);
