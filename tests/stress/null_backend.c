@@ -259,10 +259,8 @@ static void read_spans(const struct reader *r, const struct span *spans, size_t 
         PROMISED(span->size && span->to_offset % 4 == 0 && (span->from || span->size % 4 == 0));
         touch_range(r, (struct buffer_range){span->to, span->to_offset, span->size}, true);
         if (span->from) touch_range(r, (struct buffer_range){span->from, span->from_offset, span->size}, false);
-        const bool is_aligned = span->from && span->from_offset % 4 == 0 &&
-                                (span->size % 4 == 0 || span->to_offset + span->size == span->to->is.size ||
-                                 span->from_offset + span->size == span->from->is.size);
-        PROMISED(!span->from || is_aligned || (count == 1 && span->to->is.memory == MEMORY_READBACK));
+        const bool ends_well = span->size % 4 == 0 || span->to_offset + span->size == span->to->is.size;
+        PROMISED(!span->from || count == 1 || (span->from_offset % 4 == 0 && ends_well));
         PROMISED(span->to != span->from || count == 1);
         for (const struct span *other = spans; other < spans + count; other++) {
             PROMISED(other == span || !writes_over(other, span->to, span->to_offset, span->size));
