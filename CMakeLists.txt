@@ -37,8 +37,8 @@ if(PAWL_SANITIZE)
 endif()
 
 if(EMSCRIPTEN AND PROJECT_IS_TOP_LEVEL)
-    # Emscripten remarks on JSPI, and on a Binaryen that is not its own.
-    add_link_options(-Wno-experimental -Wno-version-check -sENVIRONMENT=web)
+    # Emscripten remarks on JSPI, and on a Binaryen that is not its own. It would build libc++ even for C programs.
+    add_link_options(-Wno-experimental -Wno-version-check -sENVIRONMENT=web $<$<LINK_LANGUAGE:C>:-sDEFAULT_TO_CXX=0>)
 endif()
 
 set(PAWL_BACKENDS "")

@@ -68,7 +68,7 @@ if(EMSCRIPTEN)
     if(NOT TARGET pawl::wgpu)
         add_library(pawl::wgpu INTERFACE IMPORTED)
         target_link_options(pawl::wgpu INTERFACE ${PAWL_LINKED_FLAGS} "--js-library=${PAWL_BROWSER_JS}"
-                            "$<IF:$<BOOL:$<TARGET_PROPERTY:PAWL_JSPI>>,-sJSPI,-sASYNCIFY>")
+                            "$<IF:$<BOOL:$<TARGET_PROPERTY:PAWL_JSPI>>,-sJSPI,SHELL:-sASYNCIFY -sASYNCIFY_STACK_SIZE=256KB>")
         set_property(TARGET pawl::wgpu PROPERTY INTERFACE_LINK_DEPENDS "${PAWL_BROWSER_JS}")
     endif()
     list(APPEND PAWL_LINKED_FLAGS "--js-library=\${pcfiledir}/../cmake/pawl/browser.js")

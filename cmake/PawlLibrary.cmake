@@ -5,7 +5,7 @@ if(PAWL_VULKAN)
     pawl_import(vma HEADER vk_mem_alloc.h FOLDERS vma)
 endif()
 
-# Hiding names needs ELF. In a static library, link-time optimisation must also end in machine code, as gcc's can.
+# Hiding names needs ELF or wasm. In a static library, link-time optimisation must also end in machine code, as gcc's can.
 string(COMPARE EQUAL "${CMAKE_EXECUTABLE_FORMAT}" ELF PAWL_ELF)
 set(PAWL_USE_LTO OFF)
 if(PAWL_LTO AND (BUILD_SHARED_LIBS OR (PAWL_ELF AND CMAKE_C_COMPILER_ID STREQUAL GNU)))
@@ -56,11 +56,18 @@ function(pawl_seal_layers library layers)
     if(PAWL_USE_LTO)
         list(APPEND flags -flto=auto -flinker-output=nolto-rel)
     endif()
+    if(EMSCRIPTEN)
+        find_program(PAWL_NODE node HINTS ENV EMSDK_NODE REQUIRED)
+        set(hide "${PAWL_NODE}" "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/seal.mjs")
+    else()
+        list(APPEND flags -Wl,--force-group-allocation)
+        set(hide "${CMAKE_OBJCOPY}" --localize-hidden --wildcard --keep-global-symbol=pawl_*)
+    endif()
     add_custom_command(
         OUTPUT "${sealed}"
         COMMAND "${CMAKE_COMMAND}" -E make_directory "${CMAKE_CURRENT_BINARY_DIR}/$<CONFIG>"
-        COMMAND "${CMAKE_C_COMPILER}" ${flags} -r -nostdlib -Wl,--force-group-allocation ${objects} -o "${sealed}"
-        COMMAND "${CMAKE_OBJCOPY}" --localize-hidden --wildcard --keep-global-symbol=pawl_* "${sealed}"
+        COMMAND "${CMAKE_C_COMPILER}" ${flags} -r -nostdlib ${objects} -o "${sealed}"
+        COMMAND ${hide} "${sealed}"
         DEPENDS ${layers} ${objects}
         COMMENT "Hiding the inner names of ${library}"
         COMMAND_EXPAND_LISTS VERBATIM)
@@ -73,13 +80,16 @@ endfunction()
 # The allocator and a static SPIRV-Tools are C++, which a C program's link does not bring along.
 set(PAWL_CXX_RUNTIME ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
 list(FILTER PAWL_CXX_RUNTIME INCLUDE REGEX "^(stdc\\+\\+|c\\+\\+|m)$")
+if(EMSCRIPTEN)
+    set(PAWL_CXX_RUNTIME "")
+endif()
 
 # pawl_link_layers(library LAYERS layers... [LIBRARIES targets...]) fills a library that has no sources of its own.
 # LIBRARIES are what the layers link, which the user of an installed static library must link too.
 function(pawl_link_layers library)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LAYERS;LIBRARIES")
     set(layers ${arg_LAYERS})
-    if(PAWL_ELF AND NOT BUILD_SHARED_LIBS)
+    if((PAWL_ELF OR EMSCRIPTEN) AND NOT BUILD_SHARED_LIBS)
         pawl_seal_layers(${library} "${layers}")
     else()
         list(TRANSFORM layers REPLACE ".+" "$<BUILD_INTERFACE:\\0>")

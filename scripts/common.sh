@@ -30,4 +30,5 @@ for_files() {
     printf '%s\n' "$files" | grep -E "$pattern" | xargs -r -d '\n' -n 1 -P "$jobs" "$@"
 }
 
+js_files='\.(js|mjs|ts)$'
 c_files='\.(c|cpp|h|hpp)$'

@@ -22,6 +22,12 @@ struct failure {
 /* Fills in `failure` and returns `status`. */
 COLD PRINTF(3, 4) pawl_status backend_fail(struct failure *failure, pawl_status status, const char *format, ...);
 
+#ifdef __EMSCRIPTEN__
+/* Around a wait in which the page's other callbacks run on this thread. Its devices refuse their calls meanwhile. */
+uint64_t backend_suspend(void);
+void backend_resume(uint64_t suspension);
+#endif
+
 struct adapter {
     pawl_adapter is;
     uint64_t limits[PAWL_LIMIT_COUNT]; /* both alignments are powers of two, and never absent */

@@ -6,7 +6,7 @@ function showError(line) {
     document.querySelector("output")?.append(`${line}\n`);
 }
 
-const example = Array.from(document.links).find((link) => link.search === location.search)?.text ?? "demo";
+const example = Array.from(document.links).find((link) => link.search === location.search)?.textContent ?? "demo";
 // Without that argument the demo would write a picture.
 Object.assign(globalThis, { Module: { printErr: showError, arguments: example === "demo" ? ["--window"] : [] } });
 const waits = "Suspending" in WebAssembly ? "jspi" : "asyncify";

@@ -15,9 +15,13 @@ export class Page extends EventEmitter {
     #profile = mkdtempSync(join(tmpdir(), "pawl-chromium-"));
     #program = process.env.PAWL_CHROMIUM || "chromium";
     // Chromium does not start as root with its sandbox.
-    #browser = spawn(this.#program, [...flags, `--user-data-dir=${this.#profile}`, ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])], {
-        stdio: ["ignore", "ignore", "pipe", "pipe", "pipe"],
-    });
+    #browser = spawn(
+        this.#program,
+        [...flags, `--user-data-dir=${this.#profile}`, ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])],
+        {
+            stdio: ["ignore", "ignore", "pipe", "pipe", "pipe"],
+        },
+    );
     #requests = /** @type {import("node:stream").Writable} */ (this.#browser.stdio[3]);
     #replies = /** @type {import("node:stream").Readable} */ (this.#browser.stdio[4]);
     #lastId = 0;
@@ -36,7 +40,9 @@ export class Page extends EventEmitter {
         });
         this.#requests.on("error", () => {}); // the exit says more
         this.#browser.stderr?.on("data", (text) => (log = (log + text).slice(-2000)));
-        this.#browser.on("error", () => this.close(1, `Cannot start ${this.#program}. Install Chromium, or name it in PAWL_CHROMIUM.`));
+        this.#browser.on("error", () =>
+            this.close(1, `Cannot start ${this.#program}. Install Chromium, or name it in PAWL_CHROMIUM.`),
+        );
         this.#browser.on("exit", () => this.close(1, `Chromium ended by itself:\n${log}`));
         for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => this.close(1));
     }
@@ -46,7 +52,10 @@ export class Page extends EventEmitter {
         const { id, method, params } = message;
         if (id) this.emit(`reply ${id}`, message);
         else if (method === "Runtime.consoleAPICalled")
-            this.emit("print", params.args.map((/** @type {any} */ value) => value.value ?? value.description).join(" "));
+            this.emit(
+                "print",
+                params.args.map((/** @type {any} */ value) => value.value ?? value.description).join(" "),
+            );
         else if (method === "Runtime.exceptionThrown")
             this.emit("fault", params.exceptionDetails.exception?.description ?? params.exceptionDetails.text);
         else if (method === "Log.entryAdded" && ["warning", "error"].includes(params.entry.level))
@@ -91,7 +100,8 @@ export class Page extends EventEmitter {
         if (complaint) console.error(complaint);
         this.#requests.end(); // at which Chromium quits
         const timer = setTimeout(() => this.#browser.kill("SIGKILL"), 5000);
-        if (this.#browser.pid && this.#browser.exitCode === null && !this.#browser.signalCode) await once(this.#browser, "exit");
+        if (this.#browser.pid && this.#browser.exitCode === null && !this.#browser.signalCode)
+            await once(this.#browser, "exit");
         clearTimeout(timer);
         rmSync(this.#profile, { recursive: true, force: true, maxRetries: 10 });
         process.exit(status);

@@ -51,7 +51,8 @@ try {
         },
     });
     const [folder] = positionals;
-    if (!folder || positionals.length > 1) throw new Error("Usage: web-demo [--port N | --png FILE [--example NAME] [--no-jspi]]");
+    if (!folder || positionals.length > 1)
+        throw new Error("Usage: web-demo [--port N | --png FILE [--example NAME] [--no-jspi]]");
     const address = await serve(folder, { port: values.png ? 0 : Number(values.port) });
     if (values.png) await takeScreenshot(`${address}?${values.example}`, values.png, values["no-jspi"]);
     else console.log(`Open ${address} in a browser with WebGPU. Ctrl-C stops the server.`);

@@ -10,9 +10,16 @@
 
 enum { LONGEST_PACE_NS = 100 * 1000 * 1000 }; /* a hidden page has no animation frames */
 
+#define SUSPENDING(call)                               \
+    do {                                               \
+        const uint64_t suspension = backend_suspend(); \
+        (call);                                        \
+        backend_resume(suspension);                    \
+        pawl_js_resumed();                             \
+    } while (0)
+
 static void suspend(uint64_t timeout) {
-    pawl_js_wait(timeout == PAWL_FOREVER ? (double)INFINITY : (double)timeout / 1e6);
-    pawl_js_resumed();
+    SUSPENDING(pawl_js_wait(timeout == PAWL_FOREVER ? (double)INFINITY : (double)timeout / 1e6));
 }
 
 /* ---- Adapters and devices ---- */
@@ -21,8 +28,7 @@ WGPUInstance host_instance(void) { return wgpuCreateInstance(NULL); }
 
 uint32_t host_adapters(WGPUInstance instance, WGPUAdapter *adapters, uint32_t capacity) {
     (void)instance, (void)capacity;
-    adapters[0] = pawl_js_request_adapter();
-    pawl_js_resumed();
+    SUSPENDING(adapters[0] = pawl_js_request_adapter());
     return adapters[0] != NULL;
 }
 
@@ -60,9 +66,8 @@ bool host_listen(WGPUDevice device, WGPUDeviceLostCallbackInfo on_loss) {
 pawl_status host_device(WGPUAdapter adapter, const WGPUDeviceDescriptor *desc, WGPUDevice *device,
                         struct failure *failure) {
     char text[sizeof failure->text];
-    *device = pawl_js_request_device(adapter, desc->label, desc->requiredFeatures, desc->requiredFeatureCount, text,
-                                     sizeof text);
-    pawl_js_resumed();
+    SUSPENDING(*device = pawl_js_request_device(adapter, desc->label, desc->requiredFeatures,
+                                                desc->requiredFeatureCount, text, sizeof text));
     if (!*device) return backend_fail(failure, PAWL_ERROR_DRIVER, "the browser says: %s", text);
     const WGPUUncapturedErrorCallbackInfo on_error = desc->uncapturedErrorCallbackInfo;
     pawl_js_on_error(*device, on_error.callback, on_error.userdata1, on_error.userdata2);
@@ -83,8 +88,8 @@ pawl_status host_check(WGPUDevice device, struct check how, struct failure *fail
         return PAWL_OK;
     }
     char text[sizeof failure->text];
-    const WGPUErrorType type = pawl_js_await_scopes(device, text, sizeof text);
-    pawl_js_resumed();
+    WGPUErrorType type = WGPUErrorType_NoError;
+    SUSPENDING(type = pawl_js_await_scopes(device, text, sizeof text));
     if (type == WGPUErrorType_NoError) return PAWL_OK;
     return backend_fail(failure, type == WGPUErrorType_OutOfMemory ? PAWL_ERROR_MEMORY : PAWL_ERROR_DRIVER,
                         "the browser says: %s", text);

@@ -12,7 +12,11 @@ const pawlHelpers = {
      * A message as part of one of pawl's: on one line, and with no full stop.
      * @param {string} message
      */
-    $pawlClause: (message) => message.replace(/\s+/g, " ").slice(0, 400).replace(/[ .]+$/, ""),
+    $pawlClause: (message) =>
+        message
+            .replace(/\s+/g, " ")
+            .slice(0, 400)
+            .replace(/[ .]+$/, ""),
 
     $pawlTell__deps: ["$pawlWake", "$pawlClause", "$dynCall", "$stackSave", "$stackRestore", "$stringToUTF8OnStack"],
     /**
@@ -23,7 +27,11 @@ const pawlHelpers = {
     $pawlTell: (callback, ...values) => {
         if (ABORT) return;
         const top = stackSave();
-        dynCall(`v${"i".repeat(values.length)}`, callback, values.map((v) => (typeof v == "string" ? stringToUTF8OnStack(pawlClause(v)) : v)));
+        dynCall(
+            `v${"i".repeat(values.length)}`,
+            callback,
+            values.map((v) => (typeof v == "string" ? stringToUTF8OnStack(pawlClause(v)) : v)),
+        );
         stackRestore(top);
         pawlWake();
     },
@@ -34,7 +42,11 @@ const pawlHelpers = {
      * @returns {Promise<GPUError | null>}
      */
     $pawlPopScopes: async (device) => {
-        const pop = () => WebGPU.mgrDevice.get(device).popErrorScope().catch(() => null);
+        const pop = () =>
+            WebGPU.mgrDevice
+                .get(device)
+                .popErrorScope()
+                .catch(() => null);
         const [memory, validation] = await Promise.all([pop(), pop()]);
         return memory ?? validation;
     },
@@ -104,7 +116,11 @@ const pawlWaits = {
             const numbers = HEAPU32.subarray(features >>> 2, (features >>> 2) + count);
             const requiredFeatures = Array.from(numbers, (number) => WebGPU.FeatureName[number]);
             try {
-                const device = await from.requestDevice({ label: UTF8ToString(label >>> 0), requiredFeatures, requiredLimits });
+                const device = await from.requestDevice({
+                    label: UTF8ToString(label >>> 0),
+                    requiredFeatures,
+                    requiredLimits,
+                });
                 return WebGPU.mgrDevice.create(device, { queueId: WebGPU.mgrQueue.create(device.queue) });
             } catch (error) {
                 stringToUTF8(pawlClause(String(error)), text >>> 0, size);
@@ -127,7 +143,9 @@ const pawlWaits = {
 const pawlCallbacks = {
     /** @type {Listen} */
     pawl_js_pop_scopes: (device, callback, first, second) => {
-        pawlPopScopes(device).then((error) => error && pawlTell(callback, 0, pawlErrorType(error), error.message, first, second));
+        pawlPopScopes(device).then(
+            (error) => error && pawlTell(callback, 0, pawlErrorType(error), error.message, first, second),
+        );
     },
 
     /** @type {Listen} */
@@ -144,7 +162,13 @@ const pawlCallbacks = {
     /** @type {Listen} */
     pawl_js_on_work_done: (queue, callback, first, second) => {
         const tell = (/** @type {number} */ status) => pawlTell(callback, status, first, second);
-        WebGPU.mgrQueue.get(queue).onSubmittedWorkDone().then(() => tell(0), () => tell(1));
+        WebGPU.mgrQueue
+            .get(queue)
+            .onSubmittedWorkDone()
+            .then(
+                () => tell(0),
+                () => tell(1),
+            );
     },
 
     /** @type {(buffer: number, mode: number, offset: number, size: number, callback: number, first: number, second: number) => void} */
@@ -154,7 +178,10 @@ const pawlCallbacks = {
         const request = wrapper.object.mapAsync(mode, offset, size);
         const tell = (/** @type {number} */ status, message = "") => pawlTell(callback, status, message, first, second);
         const UNMAPPED_BEFORE_CALLBACK = 5;
-        request.then(() => tell(0), (error) => tell(error.name == "AbortError" ? UNMAPPED_BEFORE_CALLBACK : 1, error.message));
+        request.then(
+            () => tell(0),
+            (error) => tell(error.name == "AbortError" ? UNMAPPED_BEFORE_CALLBACK : 1, error.message),
+        );
     },
 };
 
@@ -197,13 +224,36 @@ const pawlObjects = {
             }),
         ),
 
+    /**
+     * Emscripten would pass WGPU_QUERY_SET_INDEX_UNDEFINED on as an index.
+     * @param {number} device
+     */
+    pawl_js_create_encoder: (device) => {
+        const encoder = WebGPU.mgrDevice.get(device).createCommandEncoder();
+        const { beginComputePass, beginRenderPass } = encoder;
+        /** @type {<T extends GPUComputePassDescriptor | undefined>(desc: T) => T} */
+        const mend = (desc) => {
+            const writes = desc?.timestampWrites;
+            if (writes?.beginningOfPassWriteIndex == 0xffffffff) delete writes.beginningOfPassWriteIndex;
+            if (writes?.endOfPassWriteIndex == 0xffffffff) delete writes.endOfPassWriteIndex;
+            return desc;
+        };
+        encoder.beginComputePass = (desc) => beginComputePass.call(encoder, mend(desc));
+        encoder.beginRenderPass = (desc) => beginRenderPass.call(encoder, mend(desc));
+        return WebGPU.mgrCommandEncoder.create(encoder);
+    },
+
     /** @type {(...values: number[]) => void} */
     pawl_js_draw: (pass, vertices, instances, firstVertex, firstInstance) =>
-        WebGPU.mgrRenderPassEncoder.get(pass).draw(vertices >>> 0, instances >>> 0, firstVertex >>> 0, firstInstance >>> 0),
+        WebGPU.mgrRenderPassEncoder
+            .get(pass)
+            .draw(vertices >>> 0, instances >>> 0, firstVertex >>> 0, firstInstance >>> 0),
 
     /** @type {(...values: number[]) => void} */
     pawl_js_draw_indexed: (pass, indices, instances, firstIndex, baseVertex, firstInstance) =>
-        WebGPU.mgrRenderPassEncoder.get(pass).drawIndexed(indices >>> 0, instances >>> 0, firstIndex >>> 0, baseVertex, firstInstance >>> 0),
+        WebGPU.mgrRenderPassEncoder
+            .get(pass)
+            .drawIndexed(indices >>> 0, instances >>> 0, firstIndex >>> 0, baseVertex, firstInstance >>> 0),
 };
 
 const pawlCanvases = {
@@ -244,5 +294,12 @@ const pawlCanvases = {
 /** @type {Record<string, unknown>} */
 const pawlLibrary = { ...pawlHelpers, ...pawlWaits, ...pawlCallbacks, ...pawlObjects, ...pawlCanvases };
 for (const name of Object.keys(pawlLibrary).filter((key) => key.startsWith("pawl_js_") && !key.includes("__")))
-    pawlLibrary[`${name}__deps`] = ["$WebGPU", "$stringToUTF8", "$pawlTell", "$pawlPopScopes", "$pawlErrorType", "$pawlCanvas"];
+    pawlLibrary[`${name}__deps`] = [
+        "$WebGPU",
+        "$stringToUTF8",
+        "$pawlTell",
+        "$pawlPopScopes",
+        "$pawlErrorType",
+        "$pawlCanvas",
+    ];
 addToLibrary(pawlLibrary);

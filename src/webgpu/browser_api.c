@@ -55,11 +55,13 @@ void browser_surface_capabilities(WGPUSurface surface, WGPUAdapter adapter, brow
     caps->formatCount = COUNT(formats[0]);
     caps->alphaModes = alpha_modes;
     caps->alphaModeCount = COUNT(alpha_modes);
-    caps->usages = WGPUTextureUsage_CopyDst | WGPUTextureUsage_RenderAttachment;
+    caps->usages = WGPUTextureUsage_RenderAttachment;
 }
 
 void browser_surface_configure(WGPUSurface surface, const WGPUSurfaceConfiguration *config) {
     WGPUSurfaceConfiguration plain = *config;
+    plain.viewFormats = &config->format;
+    plain.viewFormatCount = 1;
     if (plain.format == WGPUTextureFormat_RGBA8UnormSrgb) plain.format = WGPUTextureFormat_RGBA8Unorm;
     if (plain.format == WGPUTextureFormat_BGRA8UnormSrgb) plain.format = WGPUTextureFormat_BGRA8Unorm;
     wgpuSurfaceConfigure(surface, &plain);

@@ -134,7 +134,12 @@ void wgpuRenderPassEncoderDraw(WGPURenderPassEncoder pass, uint32_t vertices, ui
 void wgpuRenderPassEncoderDrawIndexed(WGPURenderPassEncoder pass, uint32_t indices, uint32_t instances,
                                       uint32_t first_index, int32_t base_vertex, uint32_t first_instance);
 
-/* ---- Canvases, which have no sRGB formats but take copies from them ---- */
+/* ---- Encoders whose passes may leave out one of their two timestamps ---- */
+
+#define wgpuDeviceCreateCommandEncoder(device, desc) pawl_js_create_encoder(device)
+WGPUCommandEncoder pawl_js_create_encoder(WGPUDevice device);
+
+/* ---- Canvases, which have sRGB formats only in their views ---- */
 
 typedef struct {
     struct WGPUSurfaceCapabilities;

@@ -73,7 +73,8 @@ void web_cover(struct backend_device *d, WGPUCommandEncoder encoder, pawl_format
     if (!*pipeline) *pipeline = create_pipeline(d, format);
     WGPUBindGroup group = create_group(d, *pipeline, from);
     WGPUTextureView target =
-        wgpuTextureCreateView(to->texture, &(WGPUTextureViewDescriptor){.dimension = WGPUTextureViewDimension_2D,
+        wgpuTextureCreateView(to->texture, &(WGPUTextureViewDescriptor){.format = web_format(format),
+                                                                        .dimension = WGPUTextureViewDimension_2D,
                                                                         .baseMipLevel = to->mipLevel,
                                                                         .mipLevelCount = 1,
                                                                         .baseArrayLayer = to->origin.z,

@@ -1,5 +1,6 @@
 /* Shaders: every version of SPIR-V, and modules that must be refused. */
 #include "common.h"
+#include "web/stamp.h"
 
 #include "sets_1_0.h"
 #include "sets_1_0_bare.h"
@@ -104,7 +105,7 @@ static pawl_shader assemble(pawl_device gpu, uint32_t capability, uint32_t entri
     ADD(OP_RETURN);
     ADD(OP_FUNCTION_END);
     return new_shader(.label = "by hand", .spirv = module.words, .spirv_size = module.count * 4, .entry = entry,
-                      .wgsl = "@compute @workgroup_size(1) fn b() {}");
+                      .wgsl = stamped("@compute @workgroup_size(1) fn main() {}", module.words, module.count, "b"));
 }
 
 TEST(one_of_several_entry_points_must_be_named) {

@@ -33,7 +33,7 @@ static pawl_texture plain_over_rubbish(pawl_device gpu) {
 
 TEST(new_buffer_is_zeros_to_every_reader_and_around_every_write) {
     const pawl_pipeline stepper = make_stepper(gpu);
-    for (uint64_t size = 16; size <= 1 << 20; size *= 256) {
+    for (size_t size = 16; size <= 1 << 20; size *= 256) {
         uint32_t *expected = scratch(size);
         assert_buffer(buffer_over_rubbish(gpu, 0, size - 1), expected, size - 1);
         const pawl_buffer source = buffer_over_rubbish(gpu, 0, size), copy = make_word(gpu, 9);

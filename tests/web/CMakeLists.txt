@@ -8,6 +8,11 @@ if(NOT EMSCRIPTEN)
     return()
 endif()
 
+target_sources(test_api_shaders PRIVATE stamp.c)
+target_link_libraries(test_api_shaders PRIVATE pawl_spirv pawl_util)
+target_compile_options(test_api_cplusplus PRIVATE -fwasm-exceptions)
+target_link_options(test_api_cplusplus PRIVATE -fwasm-exceptions)
+
 pawl_add_test(browser browser.c GPU LIBRARIES pawl_test_scenes pawl::wgpu)
 target_include_directories(test_browser PRIVATE ../api)
 pawl_add_shaders(test_browser shaders/uneven.comp)

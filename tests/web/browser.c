@@ -49,6 +49,21 @@ TEST(program_runs_from_animation_frames_on_polls_and_callbacks) {
     assert_int_equal(a.heard->word, expected);
 }
 
+static void destroy_meanwhile(void *device) { pawl_device_destroy(*(pawl_device *)device); }
+
+FRESH_TEST(callback_cannot_reach_a_device_that_is_waiting) {
+    const pawl_buffer word = make_word(gpu, 5);
+    const pawl_frame frame = pawl_frame_begin(gpu);
+    const pawl_ticket ticket = pawl_read_buffer(frame, word, 0, PAWL_WHOLE);
+    assert_submits(frame);
+    /* A microtask, which runs as soon as the wait begins. */
+    EM_ASM({ queueMicrotask(function() { dynCall("vi", $0, [$1]); }); }, destroy_meanwhile, &gpu);
+    uint32_t result = 0;
+    assert_int_equal(pawl_ticket_read(ticket, &result, sizeof result, PAWL_FOREVER), PAWL_OK);
+    assert_reported("device.thread");
+    assert_int_equal(result, 5);
+}
+
 /* ---- Shaders ---- */
 
 TEST(shader_needs_the_wgsl_of_its_own_spirv) {

@@ -23,7 +23,10 @@ function translate(name, source, ...flags) {
         ["--naga", process.env.PAWL_NAGA ?? "naga", ...flags, "-o", output, name],
         { cwd: folder, encoding: "utf8", env: { ...process.env, TMPDIR: folder } },
     );
-    assert.deepEqual(readdirSync(folder).filter((file) => file.startsWith("pawl-shader")), []);
+    assert.deepEqual(
+        readdirSync(folder).filter((file) => file.startsWith("pawl-shader")),
+        [],
+    );
     return { status, stderr, wgsl: existsSync(output) ? readFileSync(output, "utf8") : undefined };
 }
 
@@ -39,7 +42,11 @@ test("the output is plain WGSL, with each constant at its default", () => {
 });
 
 test("a shader's own negation of y stays, and no other is added", () => {
-    const { wgsl = "" } = translate("own.vert", "layout(location = 0) in vec4 p; void main() { gl_Position = p; gl_Position.y = -gl_Position.y; }", "-O0");
+    const { wgsl = "" } = translate(
+        "own.vert",
+        "layout(location = 0) in vec4 p; void main() { gl_Position = p; gl_Position.y = -gl_Position.y; }",
+        "-O0",
+    );
     assert.equal(wgsl.match(/-\(/g)?.length, 1);
 });
 
@@ -53,12 +60,18 @@ test("what cannot be repaired is refused, with the file and the reason", () => {
 });
 
 test("a shader that needs a feature which browsers lack gets no code", () => {
-    const { status, wgsl = "" } = translate("wide.comp", "layout(binding = 0) buffer B { double x; }; void main() { x *= 2; }");
+    const { status, wgsl = "" } = translate(
+        "wide.comp",
+        "layout(binding = 0) buffer B { double x; }; void main() { x *= 2; }",
+    );
     assert.equal(status, 0);
     assert.match(wgsl, /^\/\/[^\n]*\n$/);
 });
 
 test("a missing or failing naga is named", () => {
-    assert.match(translate("a.comp", "void main() {}", "--naga", join(folder, "absent")).stderr, /cannot run ".*absent".*--naga/);
+    assert.match(
+        translate("a.comp", "void main() {}", "--naga", join(folder, "absent")).stderr,
+        /cannot run ".*absent".*--naga/,
+    );
     assert.match(translate("b.comp", "void main() {}", "--naga", "false").stderr, /b\.comp.*naga cannot translate/);
 });

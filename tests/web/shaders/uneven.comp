@@ -4,6 +4,6 @@ layout(local_size_x = 4) in;
 layout(binding = 0) buffer Result { uint words[]; } result;
 
 void main() {
-    if (result.words[0] != 0u) barrier();
+    if (gl_WorkGroupID.x == 0u) barrier();
     result.words[1u + gl_LocalInvocationIndex] = 1u;
 }
