@@ -38,6 +38,10 @@ struct compilation {
 bool compile(const pawl_allocator *heap, const struct compile_options *options, struct compilation *out);
 void compilation_free(struct compilation *compilation);
 
+/* Runs passes of spirv-opt, given as its flags. False if they fail; without room on the heap, `out` has no words. */
+bool optimize(const pawl_allocator *heap, struct spirv_code code, const char **passes, size_t count,
+              struct spirv_code *out);
+
 /* These record a failure, and return false. */
 PRINTF(4, 5)
 bool compile_fail(struct compilation *compilation, enum compile_outcome outcome, const char *path, const char *format,

@@ -173,7 +173,14 @@ void sleep_ns(uint64_t duration) {
 uint64_t clock_ns(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * NS_PER_SECOND + (uint64_t)now.tv_nsec;
+    const uint64_t time = (uint64_t)now.tv_sec * NS_PER_SECOND + (uint64_t)now.tv_nsec;
+#ifdef __EMSCRIPTEN__
+    /* A browser's clock is coarse, and what is timed must still keep its order. */
+    static _Thread_local uint64_t last;
+    return last = MAX(time, last + 1);
+#else
+    return time;
+#endif
 }
 
 uint32_t cpu_count(void) {

@@ -43,7 +43,9 @@ static void make_offer(struct backend_surface *s, const WGPUSurfaceCapabilities 
         if (s->alpha_modes[mode]) offer->alpha_modes |= 1u << mode;
 }
 
-static pawl_status window_is_gone(struct failure *failure) {
+static pawl_status window_is_gone(const pawl_window *window, struct failure *failure) {
+    if (window->kind == PAWL_WINDOW_CANVAS)
+        return backend_fail(failure, PAWL_ERROR_STATE, "the document has no canvas \"%.80s\"", window->selector);
     return backend_fail(failure, PAWL_ERROR_STATE, "the window is gone");
 }
 
@@ -52,7 +54,7 @@ static pawl_status open_window(struct backend_device *d, struct backend_surface 
     uint32_t width = 0, height = 0;
     if (!d->instance)
         return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "the device was adopted without its instance");
-    if (!host_measure(s->window, &width, &height)) return window_is_gone(failure);
+    if (!host_measure(s->window, &width, &height)) return window_is_gone(s->window, failure);
     s->handle = host_surface(d->instance, s->window);
     if (!s->handle)
         return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "WebGPU cannot present to that kind of window here");
@@ -86,7 +88,7 @@ pawl_status web_surface_acquire(struct backend_device *d, struct backend_surface
                                 struct failure *failure) {
     if (!host_pace(s->handle, timeout)) return PAWL_PENDING;
     if (mailbox_read(d->mailbox).lost) return mailbox_explain(d->mailbox, failure);
-    if (!host_measure(s->window, &image->width, &image->height)) return window_is_gone(failure);
+    if (!host_measure(s->window, &image->width, &image->height)) return window_is_gone(s->window, failure);
     /* The core refuses a size past the limit. */
     if (!image->width || !image->height || MAX(image->width, image->height) > d->max_side) return PAWL_OK;
     const WGPUPresentMode mode = present_modes[config->present_mode];

@@ -224,7 +224,8 @@ TEST(pitches_are_checked_without_overflow) {
     assert_mentions("12", "16");
     REFUSED_IN_COPY("copy.pitch", pawl_write_texture(pass, all, (pawl_pixels){bytes, 1024, 18, 0}));
     REFUSED_IN_COPY("copy.pitch", pawl_write_texture(pass, all, (pawl_pixels){bytes, 1024, 16, 60}));
-    REFUSED_IN_COPY("copy.pitch", pawl_write_texture(pass, all, (pawl_pixels){bytes, 1024, SIZE_MAX / 4 + 1, 0}));
+    const char *huge = SIZE_MAX > UINT32_MAX ? "copy.pitch" : "copy.short-data"; /* sums have 64 bits */
+    REFUSED_IN_COPY(huge, pawl_write_texture(pass, all, (pawl_pixels){bytes, 1024, SIZE_MAX / 4 + 1, 0}));
     REFUSED_IN_COPY("copy.short-data", pawl_write_texture(pass, all, (pawl_pixels){bytes, 1024, 0, SIZE_MAX - 15}));
     REFUSED_IN_COPY("buffer.out-of-range", pawl_copy_to_buffer(pass, (pawl_buffer_pixels){buffer, 4, 0, 0}, all));
     REFUSED_IN_COPY("buffer.out-of-range",

@@ -100,6 +100,8 @@ TEST(shaders_read_channels_as_formats_name_them) {
     for (size_t i = 0; i < LENGTH(cases); i++) {
         if (!pawl_has(pawl_device_format(gpu, cases[i].format).usage, PAWL_TEXTURE_SAMPLED)) continue;
         const uint32_t side = pawl_format_describe(cases[i].format).block_width;
+        /* Chromium's SwiftShader gives a compute shader rubbish for compressed texels, without pawl too. */
+        if (side > 1 && strstr(pawl_device_adapter(gpu).name, "swiftshader")) continue;
         const pawl_texture texture = make_texture(gpu, cases[i].format, side, side, cases[i].texel);
         const struct vec4 value = probe(prober, texture, NO_SAMPLER, AT(0.5f, 0.5f));
         for (int c = 0; c < 4; c++) assert_float_equal(value.v[c], cases[i].value.v[c], 0.005f);

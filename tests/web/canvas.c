@@ -78,6 +78,7 @@ TEST(selector_must_name_a_canvas) {
         const pawl_window window = {.kind = PAWL_WINDOW_CANVAS, .selector = selectors[i]};
         assert_int_equal(pawl_surface_create(gpu, &(pawl_surface_desc){.window = window}).id, 0);
         assert_int_equal(drop_errors(), 1);
+        if (*selectors[i]) assert_mentions("no canvas", selectors[i]);
     }
 }
 

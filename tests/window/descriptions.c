@@ -24,7 +24,13 @@ TEST(wrong_descriptions_are_refused) {
         {{.window = {PAWL_WINDOW_CANVAS, .selector = memset(scratch(2000), 'a', 1999)}}, "surface.window", "1024"},
         {{.window.kind = PAWL_WINDOW_SDL}, "surface.window", "`sdl_window`"},
         {{.window.handle = &thing, .width = 1, .height = 1}, "surface.window", "HEADLESS"},
+#ifdef __EMSCRIPTEN__
+        {{.window = {PAWL_WINDOW_WIN32, .handle = &thing}, .width = 1, .height = 1},
+         "driver.unsupported",
+         "pawl_surface_create"},
+#else
         {{.window = {PAWL_WINDOW_CANVAS, .selector = "#screen"}}, "driver.unsupported", "pawl_surface_create"},
+#endif
         {{.window.kind = 99}, "argument.enum", "kind"},
         {{.color_space = 99}, "argument.enum", "color_space"},
         {{.present_mode = 99}, "argument.enum", "present_mode"},

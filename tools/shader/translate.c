@@ -1,5 +1,6 @@
 #include "translate.h"
 
+#include "glsl/compile.h"
 #include "holes.h"
 #include "naga.h"
 #include "spirv/portable.h"
@@ -90,17 +91,29 @@ static bool repair(const pawl_allocator *heap, struct spirv_code code, const str
     return spirv_portable(heap, code, &how, out, error);
 }
 
+/* A browser takes each texture that a function is ever given to meet each of its samplers, and would refuse an
+ * unfilterable one for another's sake.  */
+static bool inline_textures(const pawl_allocator *heap, struct spirv_code code, struct spirv_code *out,
+                            struct spirv_error *error) {
+    const char *passes[] = {"--wrap-opkill", "--eliminate-dead-branches", "--merge-return",
+                            "--inline-entry-points-opaque"};
+    return (optimize(heap, code, passes, COUNT(passes), out) && out->words) ||
+           spirv_fail(error, SPIRV_UNSUPPORTED, "its functions that take textures cannot be inlined");
+}
+
 static bool add_code(const char *naga, struct spirv_code code, const struct spirv_interface *interface,
                      struct text *out, struct spirv_error *error) {
     const pawl_allocator *heap = out->heap;
     struct holes holes = {0};
-    struct spirv_code opened = {0}, repaired = {0};
+    struct spirv_code inlined = {0}, opened = {0}, repaired = {0};
     char *wgsl = NULL;
-    if (holes_open(heap, code, interface, &holes, &opened, error) && repair(heap, opened, interface, &repaired, error))
+    if (holes_open(heap, code, interface, &holes, &opened, error) && inline_textures(heap, opened, &inlined, error) &&
+        repair(heap, inlined, interface, &repaired, error))
         wgsl = naga_translate(heap, naga, repaired, error);
     const bool ok = wgsl && add_marked(&holes, wgsl, out, error);
     mem_free(heap, wgsl);
     mem_free(heap, repaired.words);
+    mem_free(heap, inlined.words);
     mem_free(heap, opened.words);
     vec_free(heap, &holes.list);
     return ok;
