@@ -44,9 +44,11 @@ void main() {
     if (me >= 1u && candidates[me - 1u] == pick) return;
     if (me >= job.width && candidates[me - job.width] == pick) return;
 
-    // The table has more cells than the list has room, so it cannot fill up before the list overflows.
-    uint cell = hash(pick) & job.mask;
-    for (;;) {
+    // No invocation may wait for another, which on a GPU can be held back until this loop ends. So the search stops
+    // after one round of the table. It has more cells than the list has room, so by then the list is sure to overflow.
+    uint start = hash(pick);
+    for (uint probes = 0u; probes <= job.mask;) {
+        uint cell = (start + probes) & job.mask;
         // WebGPU's exchange may fail for no reason, so the cell is read again to see who has it.
         atomicCompSwap(cells[cell], 0u, me + 1u);
         uint owner = atomicOr(cells[cell], 0u);
@@ -57,7 +59,7 @@ void main() {
         if (owner != 0u) {
             if (candidates[owner - 1u] == pick) break;
             if (atomicOr(tally.overflowed, 0u) != 0u && atomicOr(tally.count, 0u) >= job.capacity) break;
-            cell = (cell + 1u) & job.mask;
+            probes++;
         }
     }
 }
