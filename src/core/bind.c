@@ -12,7 +12,7 @@ static void unsettle_slots(struct frame *f) {
 void unbind_pipeline(struct frame *f) {
     f->pipeline = NULL;
     f->pending = PENDING_PIPELINE | PENDING_INDICES;
-    f->missing = 0;
+    f->missing = f->vertices_fit = 0;
     unsettle_slots(f);
 }
 
@@ -26,6 +26,7 @@ static pawl_status switch_pipeline(const char *call, struct frame *f, struct pip
     TRY(reserve_cmd(call, f));
     next_cmd(f, CMD_BIND_PIPELINE, 0)->pipeline = p->native;
     f->pipeline = p;
+    f->vertices_fit = 0;
     f->sent = f->sent_vertices = 0;
     f->writes_storage |= p->writes_storage;
     return PAWL_OK;
@@ -77,6 +78,7 @@ static ALWAYS_INLINE pawl_status send_vertices(const char *call, struct frame *f
     struct buffer_range *sent = &f->vertices[index];
     if (!(same_range(*sent, range) && f->sent_vertices & mask) && f->pipeline->info.vertex_buffers & mask) {
         TRY(emit_range(call, f, CMD_BIND_VERTICES, index, range.buffer, range.offset, range.size));
+        if (range.size < sent->size) f->vertices_fit = 0;
         *sent = (struct buffer_range){range.buffer, range.offset, range.size};
         f->sent_vertices |= mask;
     }
@@ -196,6 +198,13 @@ static NOINLINE void copy_padded(char *to, const char *from, size_t size) {
     memcpy(to, memcpy(row, from, size), sizeof row);
 }
 
+static ALWAYS_INLINE void copy_blocks(char **to, const char **from, size_t *size, size_t block) {
+    for (; *size >= block; *size -= block, *to += block, *from += block) {
+        memcpy(*to, *from, block);
+        __asm__("" ::: "memory"); /* or the compiler would turn the loop into a call to memcpy */
+    }
+}
+
 /* Uniforms that replace others of their size, under the same pipeline, need no check but for room. */
 pawl_status pawl_set_uniforms(pawl_pass pass, uint32_t slot, const void *data, size_t size) {
     struct frame *f = this_thread.frame;
@@ -213,12 +222,9 @@ pawl_status pawl_set_uniforms(pawl_pass pass, uint32_t slot, const void *data, s
     /* Blocks are mostly short, and a call to memcpy would cost as much as all the rest. */
     char *to = f->stream.bytes + offset;
     const char *from = data;
-    size_t done = 0;
-    for (; done + 16 <= size; done += 16) {
-        memcpy(to + done, from + done, 16);
-        __asm__("" : "+r"(done)); /* or the compiler would turn the loop back into that call */
-    }
-    if (UNLIKELY(done < size)) copy_padded(to + done, from + done, size - done);
+    copy_blocks(&to, &from, &size, 64);
+    copy_blocks(&to, &from, &size, 16);
+    if (UNLIKELY(size)) copy_padded(to, from, size);
     return PAWL_OK;
 }
 

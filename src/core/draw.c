@@ -181,32 +181,30 @@ static pawl_status check_fetches(const char *call, struct frame *f, uint64_t ver
     return PAWL_OK;
 }
 
-/* The frame, if it is the one last recorded into and can take a draw with no more ado. */
-static ALWAYS_INLINE struct frame *ready_to_draw(pawl_pass pass, bool indexed) {
-    struct frame *f = this_thread.frame;
-    const bool ready =
-        this_thread.pass_id == pass.id && f && f->takes & IN_DRAWS && is_settled(f, indexed) && has_cmd_room(f);
-    return LIKELY(ready) ? f : NULL;
-}
-
 static NOINLINE pawl_status check_and_draw(pawl_pass pass, uint32_t vertices, uint32_t instances, uint32_t first_vertex,
                                            uint32_t first_instance) {
     static const char call[] = "pawl_draw";
     struct frame *f = recording(pass, IN_DRAWS);
     if (!f) return explain_pass(call, pass, IN_DRAWS);
     TRY(prepare(call, f, false));
-    TRY(check_fetches(call, f, (uint64_t)first_vertex + vertices, (uint64_t)first_instance + instances));
+    const uint64_t vertex_end = (uint64_t)first_vertex + vertices, instance_end = (uint64_t)first_instance + instances;
+    if (!fetches_fit(f, vertex_end, instance_end)) return check_fetches(call, f, vertex_end, instance_end);
     if (!vertices || !instances) return PAWL_OK;
+    /* Each buffer steps by vertex or by instance, so what fitted before still does beside this. */
+    f->instances_fit = f->vertices_fit ? MAX(f->instances_fit, instance_end) : instance_end;
+    f->vertices_fit = MAX(f->vertices_fit, vertex_end);
     TRY(reserve_cmd(call, f));
     next_cmd(f, CMD_DRAW, 0)->draw = (pawl_draw_args){vertices, instances, first_vertex, first_instance};
     return PAWL_OK;
 }
 
+/* Nothing fits in a pass that takes no draws, so that needs no check of its own. */
 pawl_status pawl_draw(pawl_pass pass, uint32_t vertices, uint32_t instances, uint32_t first_vertex,
                       uint32_t first_instance) {
-    struct frame *f = ready_to_draw(pass, false);
-    if (UNLIKELY(!f || !vertices || !instances ||
-                 !fetches_fit(f, (uint64_t)first_vertex + vertices, (uint64_t)first_instance + instances)))
+    struct frame *f = this_thread.frame;
+    if (UNLIKELY(this_thread.pass_id != pass.id || !f || !is_settled(f, false) || !has_cmd_room(f) || !vertices ||
+                 !instances || (uint64_t)first_vertex + vertices > f->vertices_fit ||
+                 (uint64_t)first_instance + instances > f->instances_fit))
         return check_and_draw(pass, vertices, instances, first_vertex, first_instance);
     next_cmd(f, CMD_DRAW, 0)->draw = (pawl_draw_args){vertices, instances, first_vertex, first_instance};
     return PAWL_OK;
