@@ -11,7 +11,7 @@ configure_file(cmake/pawlConfig.cmake.in pawlConfig.cmake @ONLY)
 write_basic_package_version_file(pawlConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES "${PROJECT_BINARY_DIR}/pawlConfig.cmake" "${PROJECT_BINARY_DIR}/pawlConfigVersion.cmake"
               cmake/PawlDependencies.cmake DESTINATION "${package_dir}")
-install(FILES cmake/PawlShaders.cmake DESTINATION "${package_dir}" OPTIONAL)
+install(FILES cmake/PawlShaders.cmake DESTINATION "${package_dir}")
 if(EMSCRIPTEN)
     install(FILES "${PAWL_BROWSER_JS}" DESTINATION "${package_dir}")
 endif()

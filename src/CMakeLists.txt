@@ -3,12 +3,12 @@ add_library(pawl::pawl ALIAS pawl)
 target_include_directories(pawl PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
                                        "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 
-pawl_add_folder(util)
-pawl_add_folder(spirv)
+add_subdirectory(util)
+add_subdirectory(spirv)
 # The layers below compile their own shaders with this tool.
-pawl_add_folder(../tools/shader "${PROJECT_BINARY_DIR}/tools/shader")
+add_subdirectory(../tools/shader "${PROJECT_BINARY_DIR}/tools/shader")
 foreach(folder IN ITEMS core kit ${PAWL_BACKENDS} interop glsl)
-    pawl_add_folder(${folder})
+    add_subdirectory(${folder})
 endforeach()
 
 get_target_property(layers pawl PAWL_LAYERS)

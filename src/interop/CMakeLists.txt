@@ -1,8 +1,6 @@
 # Each back end's front on the core's interop is a file of its name.
 foreach(backend IN LISTS PAWL_BACKENDS)
-    if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${backend}.c")
-        pawl_add_layer(interop_${backend} ${backend}.c)
-        target_link_libraries(pawl_interop_${backend} PRIVATE $<TARGET_PROPERTY:pawl_${backend},LINK_LIBRARIES>)
-        target_compile_options(pawl_interop_${backend} PRIVATE $<TARGET_PROPERTY:pawl_${backend},INTERFACE_COMPILE_OPTIONS>)
-    endif()
+    pawl_add_layer(interop_${backend} ${backend}.c)
+    target_link_libraries(pawl_interop_${backend} PRIVATE $<TARGET_PROPERTY:pawl_${backend},LINK_LIBRARIES>)
+    target_compile_options(pawl_interop_${backend} PRIVATE $<TARGET_PROPERTY:pawl_${backend},INTERFACE_COMPILE_OPTIONS>)
 endforeach()
