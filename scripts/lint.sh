@@ -45,7 +45,8 @@ if [ -n "$files" ]; then
     mkdir -p build-web/lint
     sed 's/ -sSUPPORT_LONGJMP=wasm//' build-web/compile_commands.json >build-web/lint/compile_commands.json
     sysroot=$(echo "$PWD"/.pixi/envs/emscripten/lib/emscripten-*/cache/sysroot)
+    # That check loses its place in Emscripten's headers.
     for_files . clang-tidy --quiet -p build-web/lint --extra-arg=--target=wasm32-unknown-emscripten \
-        --extra-arg="--sysroot=$sysroot" || status=1
+        --extra-arg="--sysroot=$sysroot" --checks=-readability-duplicate-include || status=1
 fi
 exit $status

@@ -1,8 +1,8 @@
 #!/bin/sh
 # web-demo.sh [--port N | --png FILE] builds the examples for browsers, and serves them or takes a screenshot.
 set -eu
-root=$(cd "$(dirname "$0")/.." && pwd)
-cd "$root"
+cd "$(dirname "$0")/.."
+project=$PWD
 . scripts/common.sh
 . scripts/web.sh
 {
@@ -10,4 +10,4 @@ cd "$root"
     cmake --build "$build" --parallel "$jobs" --target pages
 } >&2
 cd "${INIT_CWD:-.}"
-exec node "$root/scripts/web/demo.mjs" "$root/$build/examples/web" "$@"
+exec node "$project/scripts/web/demo.mjs" "$project/$build/examples/web" "$@"
