@@ -5,7 +5,7 @@ import { parseArgs } from "node:util";
 import { Page } from "./chromium.mjs";
 import { serve } from "./serve.mjs";
 
-const FRAMES = 8;
+const FRAMES = 3;
 
 /**
  * @param {string} address
