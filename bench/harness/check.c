@@ -90,7 +90,9 @@ static size_t expect_writes(uint8_t *bytes, uint32_t frames) {
 
 static size_t expect_damage(uint8_t *bytes, uint32_t frames) {
     memcpy(bytes, bench.source[1], IMAGE_BYTES);
-    for (uint32_t n = 0; n < frames; n++)
+    /* That many frames write every cell, so earlier ones leave no trace, and a fast peer runs tens of thousands. */
+    const uint32_t cells = (IMAGE_W / RECT_W) * (IMAGE_H / RECT_H);
+    for (uint32_t n = frames > cells ? frames - cells : 0; n < frames; n++)
         for (uint32_t i = 0; i < RECTS; i++) copy_rect(bytes + image_offset(rect_origin(n, i)), IMAGE_PITCH, n, i);
     return IMAGE_BYTES;
 }
