@@ -193,18 +193,12 @@ static void sizes_saturate(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        SHADER_TEST(bytes_that_are_not_spirv_are_refused),
-        SHADER_TEST(decoration_groups_are_refused),
-        SHADER_TEST(bytes_may_be_at_any_address),
-        SHADER_TEST(invalid_module_gets_one_clause),
-        SHADER_TEST(physical_pointers_are_refused),
-        SHADER_TEST(types_nest_to_a_limit),
-        SHADER_TEST(control_flow_nests_to_a_limit),
-        SHADER_TEST(blocks_and_functions_are_limited),
-        SHADER_TEST(bindings_and_constants_are_limited),
-        SHADER_TEST(distances_are_limited),
-        SHADER_TEST(vertex_shaders_have_no_subgroups),
-        SHADER_TEST(sizes_saturate),
+        SHADER_TEST(bytes_that_are_not_spirv_are_refused), SHADER_TEST(decoration_groups_are_refused),
+        SHADER_TEST(bytes_may_be_at_any_address),          SHADER_TEST(invalid_module_gets_one_clause),
+        SHADER_TEST(physical_pointers_are_refused),        SHADER_TEST(types_nest_to_a_limit),
+        SHADER_TEST(control_flow_nests_to_a_limit),        SHADER_TEST(blocks_and_functions_are_limited),
+        SHADER_TEST(bindings_and_constants_are_limited),   SHADER_TEST(distances_are_limited),
+        SHADER_TEST(vertex_shaders_have_no_subgroups),     SHADER_TEST(sizes_saturate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
