@@ -84,7 +84,7 @@ static void measure_encoding(struct chain *chain, const char *name, bool zeroes)
             double start = now();
             if (by_graph) pawl_graph_encode(graph, frame, NULL);
             else record_by_hand(chain, frame, zeroes);
-            times[by_graph][round] = (now() - start) * 1e9 / NODES;
+            times[by_graph][round] = (now() - start) * 1e9 / (double)NODES;
             check(pawl_frame_status(frame));
             pawl_frame_discard(frame);
         }

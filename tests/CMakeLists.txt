@@ -16,9 +16,9 @@ endif()
 set(PAWL_SDL_TEST_ENVIRONMENT PAWL_SDL_DEBUG=1 SDL_ASSERT=abort VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC=false
     VK_KHRONOS_VALIDATION_MESSAGE_ID_FILTER=WARNING-VkImageSubresourceRange-layerCount-compatibility)
 if(PAWL_SANITIZE)
-    # lavapipe's compiler leaks, and is known by name only while it is loaded and the whole stack is unwound.
+    # lavapipe's compiler leaks, and is known by name only while it is loaded.
     list(APPEND PAWL_GPU_TEST_ENVIRONMENT VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING=1
-         ASAN_OPTIONS=fast_unwind_on_malloc=0 "LSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp'")
+         "LSAN_OPTIONS=print_suppressions=0:suppressions='${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp'")
 endif()
 
 # What the validation layer says of wgpu's own use of Vulkan, whoever calls it: docs/backends.md has the list.

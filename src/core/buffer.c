@@ -46,6 +46,7 @@ static char *bytes_of(const struct buffer *b) {
 static void publish_bytes(const struct buffer *b, uint64_t offset, uint64_t size) {
     struct device *d = b->object.device;
     if (size == 0 || is_relayed(b)) return;
+    // NOLINTNEXTLINE(clang-analyzer-core.NullPointerArithm): only a buffer with `host` is mirrored
     if (b->mirrored) copier_bytes(d->copier, bytes_of(b) + offset, b->host + offset, (size_t)size);
     d->backend->buffer_written(d->native, b->native, offset, size);
 }

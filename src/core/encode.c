@@ -57,6 +57,7 @@ struct request {
     /* Set by check_request: */
     struct buffer *found_buffer;
     struct region found_region;
+    pawl_format format;
 };
 
 static pawl_status check_request(const char *call, struct frame *f, struct request *r) {
@@ -67,6 +68,7 @@ static pawl_status check_request(const char *call, struct frame *f, struct reque
     case FROM_TEXTURE:
         TRY(find_memory_region(call, f, &r->region, &r->found_region));
         r->size = packed_size(&r->found_region);
+        r->format = r->found_region.texture->desc.format;
         return PAWL_OK;
     case FROM_TIMINGS: return check_features(call, f, device_of(f), PAWL_FEATURE_TIMINGS, "the call", call);
     case FROM_OCCLUSION: break;
@@ -84,7 +86,6 @@ static pawl_status record_request(const char *call, struct frame *f, struct tick
     } else {
         const struct region *from = &r->found_region;
         TRY(record_download(call, f, t->slot, packed_at(0, from), from));
-        t->format = from->texture->desc.format;
     }
     return close_pass(call, f);
 }
@@ -93,6 +94,7 @@ static pawl_status encode(const char *call, struct frame *f, struct ticket *t, c
     if (is_for_queries(r)) t->kind = r->source == FROM_TIMINGS ? RESULT_TIMINGS : RESULT_OCCLUSION;
     else TRY(record_request(call, f, t, r));
     t->size = r->size;
+    t->format = r->format;
     return PAWL_OK;
 }
 

@@ -40,6 +40,7 @@ static bool grow_table(const pawl_allocator *heap, struct valid_shaders *set) {
 }
 
 void valid_shaders_add(const pawl_allocator *heap, struct valid_shaders *set, struct spirv_code code) {
+    if (code.count >= MAX_WORDS) return;
     if (set->words.count + code.count >= MAX_WORDS) valid_shaders_free(heap, set);
     if (2 * set->count >= set->table_size && !grow_table(heap, set)) return;
     if (!vec_reserve(heap, &set->words, code.count + 1)) return;

@@ -19,6 +19,8 @@ function(pawl_add_window_test name)
     get_directory_property(runs TESTS)
     list(FILTER runs INCLUDE REGEX "\\.${name}$")
     set_tests_properties(${runs} PROPERTIES SKIP_RETURN_CODE 77)
+    # The toolkits' leaks are known only from the whole stack, whose unwinding is too slow for the other tests.
+    set_property(TEST ${runs} APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=fast_unwind_on_malloc=0)
 endfunction()
 
 pawl_add_window_test(window_sdl3 frames.c screenshots.c sdl3.c LIBRARIES SDL3::SDL3)
