@@ -54,3 +54,8 @@ if(TARGET pawl_test_faults)
     add_api_test(driver debugger.c driver_cache.c driver_faults.c ONCE BACKENDS vulkan
                  LIBRARIES pawl_test_faults pawl_test_folder)
 endif()
+
+# What SDL keeps for a thread is known only from the whole stack.
+if(TEST sdl.api_system)
+    set_property(TEST sdl.api_system APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=fast_unwind_on_malloc=0)
+endif()
