@@ -21,7 +21,7 @@ set -- "$@" -DPAWL_EXPORTS -DPAWL_HAS_VULKAN -DPAWL_HAS_WEBGPU -DPAWL_HAS_SDL
 
 # mingw-w64's own isfinite and signbit would trip -Wfloat-conversion.
 # shellcheck disable=SC2119 # all files, and not the arguments above
-files=$(list_files)
+files=$(list_files | grep -v '^src/webgpu/browser')
 for_files '^src/.*\.c$|^include/pawl/(pawl|sdl3|glfw)\.h$' \
     $target-gcc "$@" -std=gnu11 -Wall -Wextra -Wconversion -Wno-float-conversion -Werror -x c
 for_files '^src/.*\.cpp$' $target-g++ "$@" -std=c++17

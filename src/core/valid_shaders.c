@@ -44,6 +44,7 @@ void valid_shaders_add(const pawl_allocator *heap, struct valid_shaders *set, st
     if (set->words.count + code.count >= MAX_WORDS) valid_shaders_free(heap, set);
     if (2 * set->count >= set->table_size && !grow_table(heap, set)) return;
     if (!vec_reserve(heap, &set->words, code.count + 1)) return;
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): an array that has room has items
     set->words.items[set->words.count++] = (uint32_t)code.count;
     memcpy(set->words.items + set->words.count, code.words, code.count * sizeof *code.words);
     *find_entry(set, code) = (uint32_t)set->words.count;
