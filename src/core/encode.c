@@ -53,7 +53,7 @@ struct request {
     enum { FROM_BUFFER, FROM_TEXTURE, FROM_TIMINGS, FROM_OCCLUSION } source;
     pawl_buffer buffer;
     uint64_t offset, size;
-    pawl_region region;
+    const pawl_region *region;
     /* Set by check_request: */
     struct buffer *found_buffer;
     struct region found_region;
@@ -66,7 +66,7 @@ static pawl_status check_request(const char *call, struct frame *f, struct reque
         TRY(find_source(call, f, r->buffer, &r->found_buffer));
         return check_range(call, f, r->found_buffer, r->offset, &r->size);
     case FROM_TEXTURE:
-        TRY(find_memory_region(call, f, &r->region, &r->found_region));
+        TRY(find_memory_region(call, f, r->region, &r->found_region));
         r->size = packed_size(&r->found_region);
         r->format = r->found_region.texture->desc.format;
         return PAWL_OK;
@@ -124,7 +124,7 @@ pawl_ticket pawl_read_buffer(pawl_frame frame, pawl_buffer buffer, uint64_t offs
 }
 
 pawl_ticket pawl_read_texture(pawl_frame frame, pawl_region from) {
-    return read_once(__func__, frame, (struct request){.source = FROM_TEXTURE, .region = from});
+    return read_once(__func__, frame, (struct request){.source = FROM_TEXTURE, .region = &from});
 }
 pawl_ticket pawl_read_timings(pawl_frame frame) {
     return read_once(__func__, frame, (struct request){.source = FROM_TIMINGS});
@@ -166,7 +166,7 @@ pawl_status pawl_ticket_copy_buffer(pawl_ticket ticket, pawl_frame frame, pawl_b
 }
 
 pawl_status pawl_ticket_copy_texture(pawl_ticket ticket, pawl_frame frame, pawl_region from) {
-    return encode_reserved(__func__, ticket, frame, (struct request){.source = FROM_TEXTURE, .region = from});
+    return encode_reserved(__func__, ticket, frame, (struct request){.source = FROM_TEXTURE, .region = &from});
 }
 
 pawl_status pawl_ticket_copy_timings(pawl_ticket ticket, pawl_frame frame) {
