@@ -152,10 +152,12 @@ typedef enum pawl_fast_paths {
 
 /** What to ask of a new device. Zeros are the defaults. */
 typedef struct pawl_device_desc {
-    const char *label;      /**< For messages. */
-    pawl_backend backend;   /**< Which one to use. */
-    const char *adapter;    /**< Part of its name, in any case. NULL: the PAWL_ADAPTER variable, else the fastest. */
-    pawl_features features; /**< Required; the device has every feature and limit that its adapter has. */
+    const char *label;    /**< For messages. */
+    pawl_backend backend; /**< Which one to use. */
+    /** Part of its name, in any case. NULL: the PAWL_ADAPTER variable, else the best that will do: hardware before
+     * software, then one that presents to the display, then the fastest kind. */
+    const char *adapter;
+    pawl_features features;           /**< Required; the device has every feature and limit that its adapter has. */
     const pawl_limit_request *limits; /**< Required too. */
     uint32_t limit_count;             /**< The length of `limits`. */
     uint32_t frames_in_flight;        /**< Submit waits while this many are on the GPU. 0: eight. */
