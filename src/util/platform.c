@@ -35,6 +35,8 @@ struct monitor {
     CONDITION_VARIABLE condition;
 };
 
+static struct monitor process_monitor = {SRWLOCK_INIT, CONDITION_VARIABLE_INIT};
+
 void sleep_ns(uint64_t duration) { Sleep((DWORD)MIN(duration / 1000000, INFINITE - 1)); }
 
 uint64_t clock_ns(void) {
@@ -161,6 +163,8 @@ struct monitor {
     pthread_mutex_t lock;
     pthread_cond_t condition;
 };
+
+static struct monitor process_monitor = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
 
 void sleep_ns(uint64_t duration) {
 #ifdef __EMSCRIPTEN__
@@ -305,6 +309,9 @@ void monitor_destroy(const pawl_allocator *heap, struct monitor *monitor) {
     if (monitor) close_monitor(monitor);
     mem_free(heap, monitor);
 }
+
+void process_lock(void) { monitor_enter(&process_monitor); }
+void process_unlock(void) { monitor_leave(&process_monitor); }
 
 struct thread {
     system_thread handle;

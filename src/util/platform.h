@@ -19,6 +19,10 @@ void monitor_leave(struct monitor *monitor);
 void monitor_wait(struct monitor *monitor, uint64_t deadline);
 void monitor_wake_all(struct monitor *monitor);
 
+/* One lock for the whole process, around calls into libraries whose global state is not safe. It does not nest. */
+void process_lock(void);
+void process_unlock(void);
+
 /* The thread takes no signals. NULL when none can be started, as in a wasm build. */
 struct thread;
 struct thread *thread_start(const pawl_allocator *heap, const char *name, void (*run)(void *user), void *user);

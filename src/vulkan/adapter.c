@@ -1,6 +1,8 @@
 /* Extensions, features and limits: what an adapter has, what pawl reports of it, and what a device turns on. */
 #include "vulkan/adapter.h"
 
+#include "vulkan/loader.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -317,7 +319,7 @@ VkResult vk_open(const struct physical *p, const struct paths *paths, VkDevice *
                                      .queueCreateInfoCount = 1,      .pQueueCreateInfos = &queue,
                                      .enabledExtensionCount = count, .ppEnabledExtensionNames = extensions};
     VkDevice handle;
-    TRY(vkCreateDevice(p->handle, &info, NULL, &handle));
+    TRY(UNDER_LOCK(vkCreateDevice(p->handle, &info, NULL, &handle)));
     *device = handle;
     return VK_SUCCESS;
 }

@@ -1,5 +1,6 @@
 /* Sets up Vulkan Memory Allocator on the caller's heap. */
 #include "vulkan/device.h"
+#include "vulkan/loader.h"
 
 /* Lies just before each allocation. */
 struct origin {
@@ -57,7 +58,7 @@ static VKAPI_ATTR void VKAPI_CALL free_memory(VkDevice device, VkDeviceMemory me
 VkResult vk_allocator_create(struct backend_device *d, VkInstance instance) {
     const VkAllocationCallbacks callbacks = {.pUserData = d, .pfnAllocation = allocate, .pfnFree = release};
     const VmaVulkanFunctions functions = {.vkGetInstanceProcAddr = vkGetInstanceProcAddr,
-                                          .vkGetDeviceProcAddr = vkGetDeviceProcAddr,
+                                          .vkGetDeviceProcAddr = vk_look_up,
                                           .vkAllocateMemory = allocate_memory,
                                           .vkFreeMemory = free_memory};
     VmaAllocatorCreateInfo info = {

@@ -3,6 +3,7 @@
 
 #include "util/platform.h"
 #include "vulkan/adopt.h"
+#include "vulkan/loader.h"
 #include "vulkan/pipeline.h"
 #include "vulkan/surface.h"
 #include "vulkan/texture.h"
@@ -11,7 +12,7 @@ void vk_name(const struct backend_device *d, VkObjectType type, uint64_t handle,
     if (LIKELY(!d->paths.names) || !label || !*label || !handle) return;
     const VkDebugUtilsObjectNameInfoEXT info = {TYPE(DEBUG_UTILS_OBJECT_NAME_INFO_EXT), .objectType = type,
                                                 .objectHandle = handle, .pObjectName = label};
-    d->vk.SetDebugUtilsObjectNameEXT(d->handle, &info);
+    UNDER_LOCK(d->vk.SetDebugUtilsObjectNameEXT(d->handle, &info));
 }
 
 bool vk_built(struct backend_device *d, struct job *job) {
@@ -43,7 +44,9 @@ static void destroy(struct backend_device *d) {
         vmaDestroyAllocator(d->allocator);
         vkDestroyPipelineCache(d->handle, d->cache, NULL);
         vkDestroySemaphore(d->handle, d->timeline, NULL);
+        process_lock();
         if (!d->instance->adopted) vkDestroyDevice(d->handle, NULL);
+        process_unlock();
     }
     for (size_t i = 0; i < SLAB_COUNT; i++) arena_free(d->heap, &d->slabs[i].arena);
     monitor_destroy(d->heap, d->layouts.monitor);
@@ -67,7 +70,7 @@ static VkResult start(struct backend_device *d, VkInstance instance, const struc
 
     if (d->instance->adopted) adopt(d, d->instance->adopted);
     else TRY(vk_open(d->physical, &d->paths, &d->handle));
-#define LOAD_CALL(name) d->vk.name = (PFN_vk##name)vkGetDeviceProcAddr(d->handle, "vk" #name);
+#define LOAD_CALL(name) d->vk.name = (PFN_vk##name)vk_look_up(d->handle, "vk" #name);
     DEVICE_CALLS(LOAD_CALL)
     if (!d->queue) {
         vkGetDeviceQueue(d->handle, d->physical->family, 0, &d->queue);

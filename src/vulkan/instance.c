@@ -1,5 +1,6 @@
 /* The instance and its list of adapters. */
 #include "vulkan/adopt.h"
+#include "vulkan/loader.h"
 #include "vulkan/window.h"
 
 #include <string.h>
@@ -63,10 +64,10 @@ static VkResult open_instance(struct backend_instance *instance) {
                                  .enabledExtensionCount = 1 + vk_window_extensions(names + 1),
                                  .ppEnabledExtensionNames = names};
     VkInstance handle;
-    VkResult result = vkCreateInstance(&info, NULL, &handle);
+    VkResult result = UNDER_LOCK(vkCreateInstance(&info, NULL, &handle));
     if (result == VK_ERROR_EXTENSION_NOT_PRESENT) {
         TRY(keep_offered(instance->heap, names, &info.enabledExtensionCount));
-        result = vkCreateInstance(&info, NULL, &handle);
+        result = UNDER_LOCK(vkCreateInstance(&info, NULL, &handle));
     }
     TRY(result);
     instance->handle = handle;
@@ -78,7 +79,7 @@ static VkResult open_instance(struct backend_instance *instance) {
 static VkResult list_adapters(struct backend_instance *instance) {
     VkPhysicalDevice handles[64];
     uint32_t count = COUNT(handles);
-    TRY(vkEnumeratePhysicalDevices(instance->handle, &count, handles));
+    TRY(UNDER_LOCK(vkEnumeratePhysicalDevices(instance->handle, &count, handles)));
     instance->physicals = mem_alloc(instance->heap, count, sizeof *instance->physicals);
     instance->adapters = mem_alloc(instance->heap, count, sizeof *instance->adapters);
     if (!instance->physicals || !instance->adapters) return VK_ERROR_OUT_OF_HOST_MEMORY;
@@ -116,7 +117,9 @@ pawl_status vk_instance_create(const struct instance_info *info, struct backend_
 }
 
 void vk_instance_destroy(struct backend_instance *instance) {
+    process_lock();
     if (instance->handle && !instance->adopted) vkDestroyInstance(instance->handle, NULL);
+    process_unlock();
     mem_free(instance->heap, instance->physicals);
     mem_free(instance->heap, instance->adapters);
     mem_free(instance->heap, instance);

@@ -3,6 +3,7 @@
  * Vulkan does not tell when a present is done with its semaphore and swapchain. An image that is acquired again proves
  * it of that image's last present and of all before it, so retired swapchains end once such an acquire has been waited
  * for. A window that changes before that can happen, again and again, has to wait for the queue instead. */
+#include "vulkan/loader.h"
 #include "vulkan/surface.h"
 
 static void destroy_swapchain(const struct backend_device *d, struct swapchain *c) {
@@ -41,7 +42,7 @@ void vk_swapchains_destroy(struct backend_device *d, struct backend_surface *s) 
 
 static VkResult build(const struct backend_device *d, const VkSwapchainCreateInfoKHR *info, struct swapchain *c) {
     VkSwapchainKHR handle;
-    TRY(vkCreateSwapchainKHR(d->handle, info, NULL, &handle));
+    TRY(UNDER_LOCK(vkCreateSwapchainKHR(d->handle, info, NULL, &handle)));
     c->handle = handle;
     uint32_t count;
     TRY(vkGetSwapchainImagesKHR(d->handle, handle, &count, NULL));

@@ -4,6 +4,7 @@
 #include "faults/tour.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 enum { THREADS = 8, LARGE = 6 << 20 };
 
@@ -48,4 +49,32 @@ PLAIN_TEST(eight_devices_work_on_eight_threads) {
         assert_int_equal(memcmp(t->copy, large, LARGE), 0);
     }
     assert_int_equal(heap_live_blocks(), 0);
+}
+
+static void *come_and_go(void *user) {
+    atomic_int *running = user;
+    for (int i = 0; i < 8; i++) pawl_device_destroy(new_device(.label = "passing"));
+    --*running;
+    return NULL;
+}
+
+/* Under a layer, naming an object makes Vulkan's loader search the devices of all threads. */
+FRESH_TEST(objects_are_named_while_other_threads_destroy_devices) {
+    pthread_t others[3];
+    atomic_int running = LENGTH(others);
+    for (size_t i = 0; i < LENGTH(others); i++)
+        assert_int_equal(pthread_create(&others[i], NULL, come_and_go, &running), 0);
+    size_t refused = 0;
+    while (running) {
+        const pawl_texture_desc desc = {.label = "named",
+                                        .format = PAWL_FORMAT_RGBA8_UNORM,
+                                        .width = 1,
+                                        .height = 1,
+                                        .usage = PAWL_TEXTURE_SAMPLED};
+        const pawl_texture texture = pawl_texture_create(gpu, &desc);
+        refused += !texture.id;
+        pawl_texture_destroy(texture);
+    }
+    for (size_t i = 0; i < LENGTH(others); i++) assert_int_equal(pthread_join(others[i], NULL), 0);
+    assert_int_equal(refused, 0);
 }
