@@ -90,12 +90,29 @@ TEST(fragment_shader_with_more_outputs_than_the_driver_allows_is_refused) {
     assert_int_equal(take_errors("driver.unsupported"), !pipeline.id);
 }
 
-PLAIN_TEST(process_takes_devices_to_its_limit) {
+TEST(graph_takes_nodes_and_resources_to_its_limit) {
     if (!soaking()) skip();
-    static pawl_device devices[PAWL_MAX_DEVICES + 1];
-    size_t count = 0;
-    while (count < LENGTH(devices) && (devices[count] = pawl_device_create(NULL)).id) count++;
-    for (size_t i = 0; i < count; i++) pawl_device_destroy(devices[i]);
+    const pawl_buffer_desc word = {.size = 4};
+    pawl_graph graph = pawl_graph_create(gpu, NULL);
+    pawl_node_desc node = {.keep = true};
+    for (uint32_t i = 0; i < PAWL_MAX_GRAPH_ITEMS; i++) {
+        node.reads[PAWL_MAX_NODE_USES - 1] = node.writes[PAWL_MAX_NODE_USES - 1];
+        node.writes[PAWL_MAX_NODE_USES - 1] = pawl_graph_buffer(graph, &word);
+        pawl_graph_copy(graph, &node);
+    }
+    assert_ok(pawl_graph_compile(graph));
+    const pawl_graph_info info = pawl_graph_describe(graph);
+    assert_true(info.nodes == PAWL_MAX_GRAPH_ITEMS && info.transients == PAWL_MAX_GRAPH_ITEMS && info.allocations == 2);
+    pawl_graph_destroy(graph);
+
+    graph = pawl_graph_create(gpu, NULL);
+    for (uint32_t i = 0; i <= PAWL_MAX_GRAPH_ITEMS; i++) pawl_graph_buffer(graph, &word);
     assert_reported("limit.passed");
-    assert_int_in_range(count, PAWL_MAX_DEVICES - 1, PAWL_MAX_DEVICES); /* the fixture may have one */
+    pawl_graph_destroy(graph);
+
+    graph = pawl_graph_create(gpu, NULL);
+    node = (pawl_node_desc){0};
+    for (uint32_t i = 0; i <= PAWL_MAX_GRAPH_ITEMS; i++) pawl_graph_copy(graph, &node);
+    assert_reported("limit.passed");
+    pawl_graph_destroy(graph);
 }
