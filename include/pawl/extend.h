@@ -44,7 +44,7 @@ typedef void pawl_use_fn(uint64_t id, bool is_texture, bool writes, void *user);
 PAWL_API pawl_status pawl_frame_uses(pawl_frame frame, uint64_t *cursor, pawl_use_fn *call, void *user);
 /** How many passes the frame has begun, which is the index of the next one's pawl_timing. */
 PAWL_API uint32_t pawl_frame_pass_count(pawl_frame frame);
-/** The texture that a view is part of, or the texture itself. None if that handle has ended. */
+/** The texture that a view is part of, or the texture itself. That handle may have ended since. */
 PAWL_API pawl_texture pawl_texture_origin(pawl_texture texture);
 
 #endif

@@ -166,5 +166,5 @@ pawl_texture pawl_texture_view(pawl_texture texture, const pawl_view_desc *desc)
 pawl_texture pawl_texture_origin(pawl_texture texture) {
     const struct texture *t = find_object(TYPE_TEXTURE, texture.id);
     if (!t) (void)BAD_HANDLE(__func__, NULL, NULL, TEXTURE, texture);
-    return (pawl_texture){t && has_handle(&t->root->object) ? t->root->object.id : 0};
+    return (pawl_texture){t ? object_latest_id(&t->root->object) : 0};
 }

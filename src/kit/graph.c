@@ -150,6 +150,7 @@ static pawl_status describe_import(const char *call, const struct graph *g, stru
     else r->buffer = pawl_buffer_describe((pawl_buffer){r->handle});
     PASS_ON(kit_made(r->is_texture ? r->texture.width : r->buffer.size));
     r->label = r->is_texture ? r->texture.label : r->buffer.label;
+    r->handle_origin = r->is_texture ? pawl_texture_origin((pawl_texture){r->handle}).id : r->handle;
     REQUIRE(call, NO_FRAME, pawl_handle_device(r->handle).id == g->device.id, "handle.foreign",
             "\"%s\" belongs to another device than graph \"%s\".", r->label, g->label);
     return PAWL_OK;

@@ -16,11 +16,14 @@ struct resource {
         pawl_buffer_desc buffer;
         pawl_texture_desc texture;
     };
-    uint64_t handle;      /* the import's own or the transient's allocation; 0 if there is none */
-    uint64_t bound;       /* what it stands for in the latest encoding */
+    uint64_t handle; /* the import's own or the transient's allocation; 0 if there is none */
+    uint64_t bound;  /* what it stands for in the latest encoding */
+    /* For each of those two that is a view, its texture, or else the same. A callback may end either handle. */
+    uint64_t handle_origin, bound_origin;
     uint32_t last_writer; /* a node */
     uint32_t first, last; /* the positions of the nodes that use it first and last; NO_INDEX if none remains */
     uint32_t allocation;
+    uint32_t next_overridden;
     bool is_overridden;
 };
 
@@ -76,7 +79,8 @@ struct graph {
     pawl_buffer zeros;  /* for textures that cannot be cleared as targets */
     pawl_graph_info info;
 
-    pawl_frame encoding; /* while a callback may be running */
+    uint32_t last_overridden; /* in the latest encoding: a list through `next_overridden` */
+    pawl_frame encoding;      /* while a callback may be running */
     struct text dot;
     char label[PAWL_MAX_LABEL + 1];
 };

@@ -79,15 +79,20 @@ static pawl_status bind_override(const struct encoder *e, const pawl_override *o
             "the override of \"%s\" belongs to another device than graph \"%s\".", r->label, g->label);
     PASS_ON(r->is_texture ? check_texture(e, r, override->texture) : check_buffer(e, r, override->buffer));
     r->bound = id;
+    r->bound_origin = r->is_texture ? pawl_texture_origin(override->texture).id : id;
     r->is_overridden = true;
+    r->next_overridden = g->last_overridden;
+    g->last_overridden = index;
     return PAWL_OK;
 }
 
 static pawl_status bind_imports(const struct encoder *e, const pawl_encode_desc *desc) {
     struct graph *g = e->graph;
+    g->last_overridden = NO_INDEX;
     VEC_EACH(index, g->imports) {
         struct resource *r = &g->resources.items[*index];
         r->bound = r->handle;
+        r->bound_origin = r->handle_origin;
         r->is_overridden = false;
     }
     for (uint32_t i = 0; i < desc->override_count; i++) PASS_ON(bind_override(e, &desc->overrides[i]));
@@ -103,17 +108,15 @@ static pawl_status bind_imports(const struct encoder *e, const pawl_encode_desc 
 
 /* ---- What a node used ---- */
 
-static uint64_t origin_of(uint64_t texture) {
-    uint64_t origin = kit_is_live(texture) ? pawl_texture_origin((pawl_texture){texture}).id : 0;
-    return origin ? origin : texture;
+/* A frame lists a view that has ended as its texture. */
+static uint64_t origin_of(uint64_t id, bool is_texture) {
+    return is_texture && kit_is_live(id) ? pawl_texture_origin((pawl_texture){id}).id : id;
 }
 
-/* The resource that a handle stands for, or NO_INDEX. `origin` is the handle's own, or the handle. */
+/* The resource that a handle stands for, or NO_INDEX. */
 static uint32_t resource_behind(const struct graph *g, uint64_t id, uint64_t origin) {
-    VEC_EACH(index, g->imports) {
-        const struct resource *r = &g->resources.items[*index];
-        if (r->is_overridden && (r->bound == id || (r->is_texture && origin_of(r->bound) == origin))) return *index;
-    }
+    for (uint32_t i = g->last_overridden; i != NO_INDEX; i = g->resources.items[i].next_overridden)
+        if (g->resources.items[i].bound_origin == origin) return i;
     const struct cell *cell = table_cell(&g->known, id);
     if (!cell->key) cell = table_cell(&g->known, origin);
     return cell->key ? cell->value : NO_INDEX;
@@ -121,12 +124,9 @@ static uint32_t resource_behind(const struct graph *g, uint64_t id, uint64_t ori
 
 /* For a handle that the node was not given: a view of one that it was, or something from outside the graph. */
 static NOINLINE bool allows_other(const struct encoder *e, uint64_t id, bool is_texture, bool writes) {
-    uint64_t origin = is_texture ? origin_of(id) : id;
+    uint64_t origin = origin_of(id, is_texture);
     EACH_USE(use, e->node) {
-        const struct resource *r = &e->graph->resources.items[use->resource];
-        if (!is_texture || !r->is_texture || (writes && !use->writes)) continue;
-        /* What the callback has destroyed may have been a view of this one. */
-        if (!kit_is_live(r->bound) || origin_of(r->bound) == origin) return true;
+        if (e->graph->resources.items[use->resource].bound_origin == origin && (use->writes || !writes)) return true;
     }
     return e->node->reads_outside && !writes && resource_behind(e->graph, id, origin) == NO_INDEX;
 }
@@ -154,7 +154,7 @@ static COLD pawl_status explain_undeclared(const struct encoder *e) {
     uint64_t id = e->undeclared.id;
     bool is_texture = e->undeclared.is_texture;
     const struct resource *resources = e->graph->resources.items;
-    uint32_t index = resource_behind(e->graph, id, is_texture ? origin_of(id) : id);
+    uint32_t index = resource_behind(e->graph, id, origin_of(id, is_texture));
     const char *label = label_of(id, is_texture);
     if (index != NO_INDEX && resources[index].is_import) label = resources[index].label;
     const char *problem = "it did not declare";

@@ -149,12 +149,11 @@ pawl_status graph_share(const char *call, struct graph *g) {
     for (uint32_t i = 0; i < g->resources.count; i++) {
         struct resource *r = &g->resources.items[i];
         if (r->allocation != NO_INDEX) {
-            r->bound = r->handle = g->allocations.items[r->allocation].handle;
+            r->bound = r->bound_origin = r->handle = g->allocations.items[r->allocation].handle;
             zeros = MAX(zeros, graph_zeros_needed(r));
         }
         note_handle(g, r->handle, i);
-        if (r->is_import && r->is_texture && kit_is_live(r->handle))
-            note_handle(g, pawl_texture_origin((pawl_texture){r->handle}).id, i);
+        note_handle(g, r->handle_origin, i);
     }
     if (!zeros) return PAWL_OK;
     g->zeros = pawl_buffer_create(g->device, &(pawl_buffer_desc){.label = "zeros", .size = zeros});

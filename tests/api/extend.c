@@ -74,5 +74,7 @@ TEST(frame_lists_what_it_used_since_a_cursor) {
     assert_true(first.read == buffer.id && first.written == view.id && !second.read && !second.written);
     assert_int_equal(pawl_frame_pass_count(frame), 1);
     assert_true(pawl_texture_origin(view).id == texture.id);
+    pawl_texture_destroy(texture);
+    assert_true(pawl_texture_origin(view).id == texture.id);
     pawl_frame_discard(frame);
 }

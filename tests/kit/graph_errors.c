@@ -234,6 +234,45 @@ TEST(graph_checks_a_view_that_its_callback_destroys) {
     }
 }
 
+static void record_stray_blit_and_destroy(const pawl_node_context *node, void *stray) {
+    record_blit_from_view(node, stray);
+    pawl_texture_destroy(node->reads[0].texture);
+}
+
+TEST(graph_destroying_a_declared_texture_excuses_only_its_own_views) {
+    for (int is_its_view = 0; is_its_view < 2; is_its_view++) {
+        pawl_texture declared = make_texture(gpu, PAWL_FORMAT_RGBA8_UNORM, 1, 1, &(uint32_t){GREEN});
+        pawl_texture other = make_texture(gpu, PAWL_FORMAT_RGBA8_UNORM, 1, 1, &(uint32_t){RED});
+        pawl_texture used = pawl_texture_view(is_its_view ? declared : other, &(pawl_view_desc){0});
+        pawl_texture result = make_texture(gpu, PAWL_FORMAT_RGBA8_UNORM, SIDE, SIDE, NULL);
+        pawl_graph graph = pawl_graph_create(gpu, NULL);
+        pawl_graph_copy(graph, &(pawl_node_desc){.reads = {pawl_graph_import_texture(graph, declared)},
+                                                 .writes = {pawl_graph_import_texture(graph, result)},
+                                                 .record = record_stray_blit_and_destroy,
+                                                 .user = &used});
+        assert_ok(pawl_graph_compile(graph));
+        if (is_its_view) run_graph(gpu, graph, NULL);
+        else assert_encoding_refused(graph, NULL, "graph.undeclared");
+        assert_texture_is(result, is_its_view ? GREEN : 0);
+    }
+}
+
+TEST(graph_knows_an_override_from_what_is_outside) {
+    pawl_buffer given = labelled_buffer(gpu, "given"), ends[2] = {{0}, given};
+    pawl_graph graph = pawl_graph_create(gpu, NULL);
+    const pawl_override override = {.resource = pawl_graph_import_buffer(graph, labelled_buffer(gpu, "import")),
+                                    .buffer = given};
+    pawl_graph_copy(graph, &(pawl_node_desc){.writes = {pawl_graph_import_buffer(graph, labelled_buffer(gpu, NULL))},
+                                             .record = record_stray_copy,
+                                             .user = ends,
+                                             .reads_outside = true});
+    assert_ok(pawl_graph_compile(graph));
+    assert_encoding_refused(graph, (&(pawl_encode_desc){.overrides = &override, .override_count = 1}),
+                            "graph.undeclared");
+    assert_mentions("reads buffer \"import\"");
+    run_graph(gpu, graph, NULL);
+}
+
 /* ---- Overrides ---- */
 
 static void count_call(const pawl_node_context *node, void *calls) {
