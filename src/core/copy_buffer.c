@@ -112,6 +112,7 @@ static inline pawl_status find_written_range(const char *call, struct frame *f, 
     CHECK_OFFSET(call, f, *b, offset, 4);
     CHECK(call, f, *size % 4 == 0 || may_be_odd || offset + *size == (*b)->size, BUFFER_ALIGNMENT,
           "%" PRIu64 " bytes are no multiple of 4, and do not reach the end of buffer \"%s\".", *size, label_of(*b));
+    note_host_write(*b, offset, *size);
     return ticket ? note_slot_write(call, f, ticket, offset, *size) : PAWL_OK;
 }
 

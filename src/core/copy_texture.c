@@ -184,13 +184,13 @@ pawl_status pawl_write_damage(pawl_pass pass, pawl_texture texture, pawl_pixels 
 /* ---- From and to buffers ---- */
 
 static pawl_status check_buffer_pixels(const char *call, struct frame *f, const struct region *region,
-                                       const struct buffer *b, const pawl_buffer_pixels *pixels, struct placement *at) {
+                                       const struct buffer *b, const pawl_buffer_pixels *pixels, struct placement *at,
+                                       uint64_t *extent) {
     *at = (struct placement){
         .offset = pixels->offset, .row_pitch = pixels->row_pitch, .slice_pitch = pixels->slice_pitch};
-    uint64_t extent = 0;
-    TRY(check_pitches(call, f, region, &at->row_pitch, &at->slice_pitch, &extent));
-    extent = MIN(extent, PAWL_WHOLE - 1);
-    TRY(check_range(call, f, b, at->offset, &extent));
+    TRY(check_pitches(call, f, region, &at->row_pitch, &at->slice_pitch, extent));
+    *extent = MIN(*extent, PAWL_WHOLE - 1);
+    TRY(check_range(call, f, b, at->offset, extent));
     CHECK_OFFSET(call, f, b, at->offset,
                  region->aspect == ASPECT_COLOR ? block_size(region->texture->desc.format, ASPECT_COLOR) : 4);
     CHECK(call, f, !f->stays_whole || !device_of(f)->caps.waits_for_texel_copies || b->usage & MAP_USAGES,
@@ -204,9 +204,10 @@ pawl_status pawl_copy_to_texture(pawl_pass pass, pawl_region to, pawl_buffer_pix
     struct region region;
     struct buffer *b = NULL;
     struct placement at;
+    uint64_t extent = 0;
     TRY(find_memory_region(__func__, f, &to, &region));
     TRY(find_source(__func__, f, from.buffer, &b));
-    TRY(check_buffer_pixels(__func__, f, &region, b, &from, &at));
+    TRY(check_buffer_pixels(__func__, f, &region, b, &from, &at, &extent));
     if (is_relayed(b)) return relay_texels(__func__, f, &region, b, at);
     TRY(use_in_copy(__func__, f, b, ACCESS_COPY_READ, false));
     return record_upload(__func__, f, &region, b->native, at);
@@ -218,9 +219,11 @@ pawl_status pawl_copy_to_buffer(pawl_pass pass, pawl_buffer_pixels to, pawl_regi
     struct buffer *b = NULL;
     struct ticket *ticket = NULL;
     struct placement at;
+    uint64_t extent = 0;
     TRY(find_memory_region(__func__, f, &from, &region));
     TRY(find_destination(__func__, f, to.buffer, &b, &ticket));
-    TRY(check_buffer_pixels(__func__, f, &region, b, &to, &at));
+    TRY(check_buffer_pixels(__func__, f, &region, b, &to, &at, &extent));
+    note_host_write(b, at.offset, extent);
     for (uint32_t z = 0; ticket && z < region.box.depth; z++)
         for (uint32_t row = 0; row < region.rows; row++)
             TRY(note_slot_write(__func__, f, ticket, at.offset + z * at.slice_pitch + row * at.row_pitch,

@@ -149,6 +149,30 @@ TEST(host_memory_at_an_odd_address_carries_texels_and_keeps_the_bytes_between_ro
     pawl_buffer_destroy(down);
 }
 
+/* A small copy into a large buffer must not cost the whole buffer. A byte that pawl did not see written shows that. */
+TEST(host_memory_is_written_only_around_what_frames_copy) {
+    uint32_t *words = scratch(4096);
+    const pawl_buffer buffer = new_buffer(.size = 4096, .usage = PAWL_BUFFER_MAP_READ, .host = words);
+    const pawl_texture texture = make_solid(gpu, 1, 1, BLUE);
+    const pawl_frame later = pawl_frame_begin(gpu);
+    PAWL_COPY(pass, later, NULL) {
+        pawl_copy_to_buffer(pass, (pawl_buffer_pixels){.buffer = buffer, .offset = 400}, pawl_whole(texture, 0));
+    }
+    words[0] = words[1023] = WHITE;
+    void *view = NULL;
+    IN_COPY(pawl_fill_buffer(pass, buffer, 800, 4, RED));
+    assert_ok(pawl_buffer_map(buffer, 0, 0, PAWL_FOREVER, &view));
+    assert_ok(pawl_buffer_unmap(buffer));
+    assert_true(words[100] == 0 && words[200] == RED);
+    finish(later);
+    assert_true(words[100] == BLUE && words[200] == RED);
+
+    words[200] = WHITE;
+    IN_COPY(pawl_fill_buffer(pass, buffer, 1200, 4, GREEN));
+    pawl_buffer_destroy(buffer);
+    assert_true(words[0] == WHITE && words[200] == WHITE && words[300] == GREEN && words[1023] == WHITE);
+}
+
 TEST(host_memory_is_read_as_it_stands_at_each_submit) {
     enum { SIDE = 160, PITCH = SIDE * 4, HALF = SIDE / 2 * PITCH };
     uint8_t *memory = scratch(2 * HALF);
