@@ -18,6 +18,14 @@ if [ "$name" = spirv ] && [ -z "$(ls "$corpus")" ]; then
         scripts/build.sh default "test_spirv_$part"
         PAWL_SEED_FOLDER=$corpus "build/tests/spirv/test_spirv_$part" >/dev/null 2>&1
     done
+    # Some need options or fail on purpose, and are left out.
+    scripts/build.sh default pawl-shader
+    find src tests examples -name '*.vert' -o -name '*.frag' -o -name '*.comp' | while IFS= read -r shader; do
+        for level in -O0 -O; do
+            build/tools/shader/pawl-shader "$shader" -Iinclude --strip $level \
+                -o "$corpus/$(echo "$shader" | tr / -)$level.spv" 2>/dev/null || true
+        done
+    done
 fi
 exec "build-fuzz/tests/fuzz/fuzz_$name" -max_total_time=60 -max_len="$longest" -len_control=0 -timeout=20 \
     -artifact_prefix=build-fuzz/ -print_final_stats=1 "$@" "$corpus"

@@ -56,6 +56,12 @@ static enum language language_of_path(const char *path) {
     return ends_with(path, ".hlsl") ? LANGUAGE_HLSL : LANGUAGE_GLSL;
 }
 
+bool compile_take(const struct compile_options *options, const void *bytes, size_t size, struct compilation *out) {
+    struct spirv_error error;
+    return (options->unchecked ? spirv_copy : spirv_load)(out->heap, bytes, size, &out->declared, &error) ||
+           compile_refuse(out, options->desc.path, &error);
+}
+
 static bool load(const struct compile_options *options, struct text *expanded, struct compilation *out) {
     const char *path = options->desc.path, *bytes = options->desc.source;
     size_t size = bytes ? strlen(bytes) : 0;
@@ -68,9 +74,8 @@ static bool load(const struct compile_options *options, struct text *expanded, s
         bytes = file->bytes;
         size = file->size;
     }
-    if (options->language != LANGUAGE_SPIRV) return frontend_translate(options, bytes, size, expanded, out);
-    struct spirv_error error;
-    return spirv_load(out->heap, bytes, size, &out->declared, &error) || compile_refuse(out, path, &error);
+    if (options->language == LANGUAGE_SPIRV) return compile_take(options, bytes, size, out);
+    return frontend_translate(options, bytes, size, expanded, out);
 }
 
 /* Applies the checks of pawl_shader_create that need no device, so that they fail the build and not the program. */
@@ -143,13 +148,30 @@ static bool run_passes(const char **passes, size_t count, const char *path, stru
     return out->code.words || compile_no_memory(out, path);
 }
 
+/* Inlining can take a module past a limit. */
+static bool check_optimized(const struct compile_options *options, struct compilation *out) {
+    struct spirv_code code;
+    struct spirv_interface interface = {0};
+    struct spirv_error error;
+    const bool ok = spirv_load(out->heap, out->code.words, out->code.count * sizeof *code.words, &code, &error) &&
+                    spirv_validate(code, &error) && spirv_reflect(out->heap, code, options->entry, &interface, &error);
+    spirv_interface_free(out->heap, &interface);
+    mem_free(out->heap, code.words);
+    if (ok) return true;
+    if (error.kind == SPIRV_NO_MEMORY) return compile_no_memory(out, options->desc.path);
+    return compile_fail(out, COMPILE_UNSUPPORTED, options->desc.path, "once optimised, %s; compile it unoptimised",
+                        error.text);
+}
+
 static bool finish(const struct compile_options *options, struct compilation *out) {
     const char *passes[2];
     size_t count = 0;
-    if (options->language != LANGUAGE_SPIRV && !options->desc.unoptimized) passes[count++] = "-O";
+    const bool optimizes = options->language != LANGUAGE_SPIRV && !options->desc.unoptimized;
+    if (optimizes) passes[count++] = "-O";
     if (options->strip) passes[count++] = "--strip-debug";
-    if (count) return run_passes(passes, count, options->desc.path, out);
-    return keep_code(out->declared.words, out->declared.count, options->desc.path, out);
+    if (!count) return keep_code(out->declared.words, out->declared.count, options->desc.path, out);
+    return run_passes(passes, count, options->desc.path, out) &&
+           (!optimizes || options->unchecked || check_optimized(options, out));
 }
 
 bool compile(const pawl_allocator *heap, const struct compile_options *options, struct compilation *out) {

@@ -38,6 +38,9 @@ struct compilation {
 bool compile(const pawl_allocator *heap, const struct compile_options *options, struct compilation *out);
 void compilation_free(struct compilation *compilation);
 
+/* Takes the bytes of a module as `out->declared`. */
+bool compile_take(const struct compile_options *options, const void *bytes, size_t size, struct compilation *out);
+
 /* Runs passes of spirv-opt, given as its flags. False if they fail; without room on the heap, `out` has no words. */
 bool optimize(const pawl_allocator *heap, struct spirv_code code, const char **passes, size_t count,
               struct spirv_code *out);

@@ -164,10 +164,7 @@ static bool take_result(const struct compile_options *options, shaderc_compilati
         text_add(expanded, "%.*s", (int)shaderc_result_get_length(result), shaderc_result_get_bytes(result));
         return !expanded->failed || compile_no_memory(out, path);
     }
-    struct spirv_error error;
-    return spirv_load(out->heap, shaderc_result_get_bytes(result), shaderc_result_get_length(result), &out->declared,
-                      &error) ||
-           compile_refuse(out, path, &error);
+    return compile_take(options, shaderc_result_get_bytes(result), shaderc_result_get_length(result), out);
 }
 
 static bool translate_text(const struct compile_options *options, const struct text *text, struct text *expanded,

@@ -93,13 +93,21 @@ const char *source_text(const char *bytes, size_t size, struct text *out) {
     return NULL;
 }
 
-/* The end of the comment or quotation that starts at `text`, or else `text`. */
+/* Past the comments and quotations that start at `text`. */
 static const char *skip_prose(const char *text) {
-    if (text[0] == '"') return text + 1 + strcspn(text + 1, "\"\n");
-    if (text[0] != '/') return text;
-    if (text[1] == '/') return text + strcspn(text, "\n");
-    const char *end = text[1] == '*' ? strstr(text + 2, "*/") : text;
-    return end ? end + (end != text) : text + strlen(text);
+    for (;;) {
+        if (text[0] == '"') {
+            text += 1 + strcspn(text + 1, "\"\n");
+            text += *text == '"';
+        } else if (strncmp(text, "//", 2) == 0) {
+            text += strcspn(text, "\n");
+        } else if (strncmp(text, "/*", 2) == 0) {
+            const char *end = strstr(text + 2, "*/");
+            text = end ? end + 2 : text + strlen(text);
+        } else {
+            return text;
+        }
+    }
 }
 
 size_t source_stray_line(const char *text) {

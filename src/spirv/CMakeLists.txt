@@ -10,6 +10,7 @@ pawl_add_layer(spirv
     merge_vertex.c
     module.c
     opcodes.c
+    place.c
     portable.c
     reflect.c
     reflect_bindings.c

@@ -128,7 +128,7 @@ const uint64_t *constant_evaluate(struct module *m, const struct inst *inst) {
     const struct inst *type = module_def(m, inst->type);
     bool vector = type->op == SpvOpTypeVector;
     const struct inst *scalar = vector ? module_part(m, type, 0) : type;
-    if (scalar->op != SpvOpTypeBool && scalar->op != SpvOpTypeInt && scalar->op != SpvOpTypeFloat) return NULL;
+    if (scalar->op != SpvOpTypeBool && !is_number_type(scalar)) return NULL;
     uint32_t count = vector ? inst_arg(type, 1) : 1;
     uint64_t *value = count <= COMPONENTS ? module_alloc(m, COMPONENTS, sizeof *value) : NULL;
     if (!value || !find_components(m, inst, count, value)) return NULL;

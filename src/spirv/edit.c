@@ -34,10 +34,8 @@ struct words edit_string(struct module *m, uint32_t head, const char *text) {
 }
 
 void edit_capability(struct module *m, SpvCapability capability) {
-    EACH_INST(inst, m, SECTION_CAPABILITIES) {
-        if (inst->op != SpvOpNop && inst_arg(inst, 0) == (uint32_t)capability) return;
-    }
-    edit_append(m, SECTION_CAPABILITIES, SpvOpCapability, 0, WORDS(capability));
+    if (!module_has_capability(m, capability))
+        edit_append(m, SECTION_CAPABILITIES, SpvOpCapability, 0, WORDS(capability));
 }
 
 static uint32_t find_or_append_named(struct module *m, enum section section, SpvOp op, const char *name) {
@@ -124,6 +122,20 @@ uint32_t edit_constant(struct module *m, uint32_t type, uint64_t bits) {
     return edit_shared(m, constant.op, type, (struct words){constant.args, constant.count});
 }
 
+uint32_t edit_array_type(struct module *m, uint32_t element, uint32_t length, uint32_t stride) {
+    uint32_t array = length ? edit_append(m, SECTION_TYPES, SpvOpTypeArray, 0, WORDS(element, edit_uint(m, length)))
+                            : edit_append(m, SECTION_TYPES, SpvOpTypeRuntimeArray, 0, WORDS(element));
+    edit_decorate(m, array, SpvDecorationArrayStride, stride);
+    return array;
+}
+
+uint32_t edit_block_type(struct module *m, SpvDecoration kind, uint32_t member) {
+    uint32_t block = edit_append(m, SECTION_TYPES, SpvOpTypeStruct, 0, WORDS(member));
+    edit_decorate(m, block, kind);
+    edit_decorate_member(m, block, 0, SpvDecorationOffset, 0);
+    return block;
+}
+
 uint32_t edit_variable(struct module *m, SpvStorageClass storage, uint32_t pointee) {
     return edit_append(m, SECTION_VARIABLES, SpvOpVariable, edit_pointer_type(m, storage, pointee), WORDS(storage));
 }
@@ -171,7 +183,21 @@ void edit_undecorate(struct module *m, uint32_t id, SpvDecoration kind) {
 void edit_follow_base(struct module *m, struct inst *pointer) {
     const struct inst *base = module_type_of(m, inst_arg(pointer, 0));
     if (pointer->op == SpvOpCopyObject) pointer->type = base->id;
-    else pointer->type = edit_pointer_type(m, storage_of(base), module_pointee(m, pointer->id)->id);
+    else if (storage_of(module_def(m, pointer->type)) != storage_of(base))
+        pointer->type = edit_pointer_type(m, storage_of(base), module_pointee(m, pointer->id)->id);
+}
+
+void edit_storage(struct module *m, struct inst *variable, SpvStorageClass storage) {
+    variable->type = edit_pointer_type(m, storage, module_pointee(m, variable->id)->id);
+    variable->args[0] = storage;
+}
+
+void edit_follow_bases(struct module *m, const struct entry *entry) {
+    EACH_CODE(inst, entry) {
+        if ((is_access_chain(inst->op) || inst->op == SpvOpCopyObject) &&
+            module_def(m, inst->type)->op == SpvOpTypePointer)
+            edit_follow_base(m, inst);
+    }
 }
 
 /* ---- Code ---- */
@@ -187,6 +213,10 @@ void emit_as(struct module *m, uint32_t id, SpvOp op, uint32_t type, struct word
 
 uint32_t emit_load(struct module *m, uint32_t pointer) {
     return emit(m, SpvOpLoad, module_pointee(m, pointer)->id, WORDS(pointer));
+}
+
+uint32_t emit_cast(struct module *m, uint32_t type, uint32_t value) {
+    return module_def(m, value)->type == type ? value : emit(m, SpvOpBitcast, type, WORDS(value));
 }
 
 uint32_t emit_access(struct module *m, uint32_t pointee, struct words args) {
@@ -210,23 +240,27 @@ uint32_t emit_builtin(struct module *m, SpvBuiltIn builtin) {
     if (member != NO_MEMBER)
         pointer = emit_access(m, module_part(m, module_pointee(m, pointer), member)->id,
                               WORDS(pointer, edit_uint(m, member)));
-    uint32_t value = emit_load(m, pointer);
-    return module_def(m, value)->type == type ? value : emit(m, SpvOpBitcast, type, WORDS(value));
+    return emit_cast(m, type, emit_load(m, pointer));
 }
 
-uint32_t emit_prologue_begin(struct module *m, const struct entry *entry) {
+uint32_t emit_procedure(struct module *m, const struct entry *entry) {
+    const struct inst *like = entry->functions[0];
+    m->cursor = &m->sections[SECTION_FUNCTIONS];
+    uint32_t function = emit(m, SpvOpFunction, like->type, WORDS(SpvFunctionControlMaskNone, inst_arg(like, 1)));
+    emit(m, SpvOpLabel, 0, NO_WORDS);
+    return function;
+}
+
+uint32_t emit_prologue(struct module *m, const struct entry *entry) {
     struct inst *function = entry->functions[0];
     struct inst *last = function; /* of the first label and the variables, which come before all code */
     for (struct inst *inst = function; inst->op != SpvOpFunctionEnd; inst = inst->next)
         if (inst->op == SpvOpVariable || (inst->op == SpvOpLabel && last == function)) last = inst;
-    m->cursor = &m->sections[SECTION_FUNCTIONS];
-    uint32_t prologue =
-        emit(m, SpvOpFunction, function->type, WORDS(SpvFunctionControlMaskNone, inst_arg(function, 1)));
-    insert(m, last->next, SpvOpFunctionCall, function->type, WORDS(prologue));
-    return emit(m, SpvOpLabel, 0, NO_WORDS);
+    insert(m, last->next, SpvOpFunctionCall, function->type, WORDS(emit_procedure(m, entry)));
+    return m->cursor->previous->id;
 }
 
-void emit_prologue_end(struct module *m) {
+void emit_procedure_end(struct module *m) {
     emit(m, SpvOpReturn, 0, NO_WORDS);
     emit(m, SpvOpFunctionEnd, 0, NO_WORDS);
 }

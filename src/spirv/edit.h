@@ -15,7 +15,7 @@ struct words {
 #define NO_WORDS ((struct words){0})
 
 /* Reads `code`, finds the entry point, lets `change` edit the module and writes it out. The entry point's list of
- * variables becomes all that are left, so a module with several must first lose the others. */
+ * variables becomes all that are left, so a module with several must first lose the others to isolate_entry. */
 typedef void edit_change(struct module *m, struct entry *entry, const void *how);
 bool edit_module(const pawl_allocator *heap, struct spirv_code code, const char *entry, edit_change *change,
                  const void *how, struct spirv_code *out, struct spirv_error *error);
@@ -45,6 +45,10 @@ struct inst constant_inst(struct module *m, uint32_t type, uint64_t bits, uint32
 uint32_t edit_new_id(struct module *m);
 /* Returns the result's id, where the opcode has one. `type` is 0 where it has no type. */
 uint32_t edit_append(struct module *m, enum section section, SpvOp op, uint32_t type, struct words args);
+/* With a `length` of 0, its length is given at run time. */
+uint32_t edit_array_type(struct module *m, uint32_t element, uint32_t length, uint32_t stride);
+/* A struct of one member. `kind` is Block or BufferBlock. */
+uint32_t edit_block_type(struct module *m, SpvDecoration kind, uint32_t member);
 uint32_t edit_variable(struct module *m, SpvStorageClass storage, uint32_t pointee);
 void edit_bind(struct module *m, uint32_t variable, uint32_t set, uint32_t binding); /* replaces the old place */
 #define edit_decorate(m, ...) edit_append(m, SECTION_DECORATIONS, SpvOpDecorate, 0, WORDS(__VA_ARGS__))
@@ -59,20 +63,26 @@ void edit_remove_notes(struct module *m, uint32_t id);
 void edit_undecorate(struct module *m, uint32_t id, SpvDecoration kind);
 /* Gives an access chain or a copy of a pointer the storage class that its base now has. */
 void edit_follow_base(struct module *m, struct inst *pointer);
+/* Gives a variable another storage class. Pointers into it follow at edit_follow_bases. */
+void edit_storage(struct module *m, struct inst *variable, SpvStorageClass storage);
+void edit_follow_bases(struct module *m, const struct entry *entry);
 
 /* ---- Code, added before `m->cursor` ---- */
 
 uint32_t emit(struct module *m, SpvOp op, uint32_t type, struct words args);
 void emit_as(struct module *m, uint32_t id, SpvOp op, uint32_t type, struct words args); /* for an id used earlier */
 uint32_t emit_load(struct module *m, uint32_t pointer);
+uint32_t emit_cast(struct module *m, uint32_t type, uint32_t value); /* the same bits, as that type */
 /* `args` are a base and indices, which lead to a `pointee`. */
 uint32_t emit_access(struct module *m, uint32_t pointee, struct words args);
 uint32_t emit_glsl(struct module *m, uint32_t instruction, uint32_t type, struct words args); /* one to three */
 uint32_t emit_builtin(struct module *m, SpvBuiltIn builtin); /* the value of an integer input, as a uint */
 
-/* Between these, code goes into a new function that the entry point calls first. Returns its first block's label. */
-uint32_t emit_prologue_begin(struct module *m, const struct entry *entry);
-void emit_prologue_end(struct module *m);
+/* Starts a new function that takes and returns nothing, and returns its id. Code then goes into its first block. */
+uint32_t emit_procedure(struct module *m, const struct entry *entry);
+/* The same, for one that the entry point calls first. Returns its first block's label. */
+uint32_t emit_prologue(struct module *m, const struct entry *entry);
+void emit_procedure_end(struct module *m);
 
 /* Packs `text` after the first `head` words, which the caller fills. */
 struct words edit_string(struct module *m, uint32_t head, const char *text);

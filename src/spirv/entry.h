@@ -35,6 +35,15 @@ struct inst *next_parameter(struct inst *previous);
 
 static inline bool is_access_chain(SpvOp op) { return op == SpvOpAccessChain || op == SpvOpInBoundsAccessChain; }
 static inline bool is_atomic(SpvOp op) { return op >= SpvOpAtomicLoad && op <= SpvOpAtomicXor; }
+static inline bool compares_depth(SpvOp op) {
+    return op == SpvOpImageSampleDrefImplicitLod || op == SpvOpImageSampleDrefExplicitLod ||
+           op == SpvOpImageSampleProjDrefImplicitLod || op == SpvOpImageSampleProjDrefExplicitLod ||
+           op == SpvOpImageDrefGather;
+}
+static inline bool samples_image(SpvOp op) {
+    return op == SpvOpImageGather || op == SpvOpImageDrefGather ||
+           (op >= SpvOpImageSampleImplicitLod && op <= SpvOpImageSampleProjDrefExplicitLod);
+}
 static inline SpvStorageClass storage_of(const struct inst *variable_or_pointer_type) {
     return (SpvStorageClass)inst_arg(variable_or_pointer_type, 0);
 }

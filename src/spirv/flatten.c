@@ -27,6 +27,11 @@ static void remove_unused(struct module *m, const struct entry *entry) {
     }
 }
 
+void isolate_entry(struct module *m, const struct entry *entry) {
+    remove_other_entries(m, entry);
+    remove_unused(m, entry);
+}
+
 static void rename_entry(struct module *m, struct entry *entry) {
     struct words args = edit_string(m, 2, "main");
     for (uint32_t i = 0; i < MIN(args.count, 2); i++) args.items[i] = inst_arg(entry->declaration, i);
@@ -78,44 +83,40 @@ static bool is_dropped(struct module *m, const struct inst *variable, uint32_t d
     if (variable->op != SpvOpVariable || storage_of(variable) != SpvStorageClassOutput) return false;
     uint64_t first = module_decoration_value(m, variable->id, NO_MEMBER, SpvDecorationLocation, SPIRV_MAX_LOCATIONS);
     const struct inst *type = module_pointee(m, variable->id);
-    uint64_t count = type->op == SpvOpTypeArray ? module_length(m, type) : 1;
-    return first + count <= SPIRV_MAX_LOCATIONS && has_all(dropped, (bit((uint32_t)count) - 1) << first);
+    uint64_t count = 1;
+    for (; type->op == SpvOpTypeArray || type->op == SpvOpTypeMatrix; type = module_part(m, type, 0))
+        count *= module_length(m, type);
+    return type->op != SpvOpTypeStruct && first + count <= SPIRV_MAX_LOCATIONS &&
+           has_all(dropped, (bit((uint32_t)count) - 1) << first);
 }
 
 /* The code may read an output back, so it stays, as a private variable. */
-static void drop_outputs(struct module *m, uint32_t dropped) {
+static void drop_outputs(struct module *m, const struct entry *entry, uint32_t dropped) {
     EACH_INST(variable, m, SECTION_VARIABLES) {
         if (!is_dropped(m, variable, dropped)) continue;
-        variable->type = edit_pointer_type(m, SpvStorageClassPrivate, module_pointee(m, variable->id)->id);
-        variable->args[0] = SpvStorageClassPrivate;
+        edit_storage(m, variable, SpvStorageClassPrivate);
         edit_remove_notes(m, variable->id);
     }
-    EACH_INST(inst, m, SECTION_FUNCTIONS) {
-        if (!is_access_chain(inst->op) && inst->op != SpvOpCopyObject) continue;
-        const struct inst *type = module_type_of(m, inst->id);
-        if (type->op == SpvOpTypePointer && storage_of(type) == SpvStorageClassOutput) edit_follow_base(m, inst);
-    }
+    edit_follow_bases(m, entry);
 }
 
 /* Written first, so that the shader's own writes win. */
 static void write_point_size(struct module *m, const struct entry *entry) {
-    const uint32_t one = 0x3f800000;
     uint32_t type = edit_float_type(m), member = NO_MEMBER;
     uint32_t pointer = builtin_variable(m, SpvStorageClassOutput, SpvBuiltInPointSize, &member);
     if (!pointer) {
         pointer = edit_variable(m, SpvStorageClassOutput, type);
         edit_decorate(m, pointer, SpvDecorationBuiltIn, SpvBuiltInPointSize);
     }
-    emit_prologue_begin(m, entry);
+    emit_prologue(m, entry);
     if (member != NO_MEMBER) pointer = emit_access(m, type, WORDS(pointer, edit_uint(m, member)));
-    emit(m, SpvOpStore, 0, WORDS(pointer, edit_constant(m, type, one)));
-    emit_prologue_end(m);
+    emit(m, SpvOpStore, 0, WORDS(pointer, edit_constant(m, type, FLOAT_ONE)));
+    emit_procedure_end(m);
 }
 
 static void flatten(struct module *m, struct entry *entry, const void *flattening) {
     const struct spirv_flattening *how = flattening;
-    remove_other_entries(m, entry);
-    remove_unused(m, entry);
+    isolate_entry(m, entry);
     rename_entry(m, entry);
     remove_tool_notes(m);
     EACH_INST(variable, m, SECTION_VARIABLES) {
@@ -123,7 +124,7 @@ static void flatten(struct module *m, struct entry *entry, const void *flattenin
     }
     turn_push_to_uniform(m);
     freeze_constants(m, entry);
-    if (how->dropped_outputs) drop_outputs(m, how->dropped_outputs);
+    if (how->dropped_outputs) drop_outputs(m, entry, how->dropped_outputs);
     if (!how->becomes_wgsl) clamp_indices(m, entry);
     zero_variables(m, entry);
     if (!how->becomes_wgsl) zero_workgroup(m, entry);

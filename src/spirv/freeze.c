@@ -1,7 +1,5 @@
 #include "spirv/passes.h"
 
-static bool is_special(SpvOp op) { return op >= SpvOpSpecConstantTrue && op <= SpvOpSpecConstantOp; }
-
 static void freeze_vector(struct module *m, struct inst *inst, const uint64_t *value) {
     const struct inst *type = module_def(m, inst->type);
     uint32_t components[4], storage[2], count = inst_arg(type, 1);
@@ -18,7 +16,7 @@ static void freeze(struct module *m, struct inst *inst) {
     edit_undecorate(m, inst->id, SpvDecorationSpecId);
     if (inst->op == SpvOpSpecConstantComposite) {
         for (uint32_t i = 0; i < inst->count; i++)
-            if (is_special(module_def(m, inst->args[i])->op)) return;
+            if (is_specialisable(module_def(m, inst->args[i])->op)) return;
         inst->op = SpvOpConstantComposite;
     } else if (value && module_def(m, inst->type)->op == SpvOpTypeVector) {
         freeze_vector(m, inst, value);
@@ -44,6 +42,6 @@ void freeze_constants(struct module *m, const struct entry *entry) {
     if (entry->stage == SPIRV_COMPUTE) state_workgroup(m, entry);
     EACH_INST(inst, m, SECTION_TYPES) {
         edit_undecorate(m, inst->id, SpvDecorationBuiltIn);
-        if (is_special(inst->op)) freeze(m, inst);
+        if (is_specialisable(inst->op)) freeze(m, inst);
     }
 }

@@ -13,7 +13,6 @@ struct id_size {
     uint8_t depth;  /* of a type, from 1 */
     bool has_struct;
     bool ends_construct;
-    bool is_announced; /* by OpTypeForwardPointer */
 };
 
 struct survey {
@@ -43,8 +42,6 @@ static bool survey_type(struct survey *s, const uint32_t *words, const uint32_t 
     struct id_size type = {.has_struct = op == SpvOpTypeStruct};
     for (uint32_t i = 0; i < count; i++) {
         const struct id_size *part = size_of(s, inner[i]);
-        if (!part->depth && part->is_announced) /* such a type could hold itself */
-            return spirv_fail(s->error, SPIRV_UNSUPPORTED, "it uses physical pointers (buffer references)");
         if (!part->depth)
             return spirv_fail(s->error, SPIRV_INVALID, "%" PRIu32 " is used as a type before it is one", inner[i]);
         type.depth = MAX(type.depth, part->depth);
@@ -71,6 +68,8 @@ static bool survey_declaration(struct survey *s, const uint32_t *words, uint32_t
     bool wraps = op == SpvOpTypeRuntimeArray || op == SpvOpTypeVector || op == SpvOpTypeMatrix;
     if (wraps && length > 2) return survey_type(s, words, words + 2, 1, 1);
     if (op >= SpvOpTypeVoid && op <= SpvOpTypeFunction) return survey_type(s, words, NULL, 0, 1);
+    if (!s->functions && strncmp(opcode_name(op), "OpType", strlen("OpType")) == 0)
+        return spirv_fail(s->error, SPIRV_UNSUPPORTED, "it has a type that pawl lacks, %s", opcode_name(op));
     if (op == SpvOpConstant && length > 3 && !size_of(s, words[2])->depth) size_of(s, words[2])->parts = words[3];
     return op != SpvOpVariable || add_parts(s, size_of(s, words[1])->parts);
 }
@@ -79,7 +78,8 @@ static bool survey_instruction(struct survey *s, const uint32_t *words, uint32_t
     if (length < 2) return true;
     struct id_size *first = size_of(s, words[1]);
     switch ((SpvOp)(words[0] & SpvOpCodeMask)) {
-    case SpvOpTypeForwardPointer: first->is_announced = true; return true;
+    case SpvOpTypeForwardPointer: /* through which a type could hold itself */
+        return spirv_fail(s->error, SPIRV_UNSUPPORTED, "it uses physical pointers (buffer references)");
     case SpvOpDecorationGroup: /* deprecated, and SPIRV-Tools does not check what they apply */
         return spirv_fail(s->error, SPIRV_UNSUPPORTED,
                           "it has decoration groups, which spirv-opt --flatten-decorations removes");
@@ -132,16 +132,20 @@ static bool check_header(const void *bytes, size_t size, struct spirv_error *err
     return true;
 }
 
-bool spirv_load(const pawl_allocator *heap, const void *bytes, size_t size, struct spirv_code *out,
+bool spirv_copy(const pawl_allocator *heap, const void *bytes, size_t size, struct spirv_code *out,
                 struct spirv_error *error) {
     *out = (struct spirv_code){0};
     if (!check_header(bytes, size, error)) return false;
-    struct spirv_code code = {.words = mem_copy(heap, bytes, size), .count = size / sizeof *code.words};
-    if (!code.words) return spirv_fail(error, SPIRV_NO_MEMORY, "there is no memory to read it");
-    if (!check_limits(heap, code, error)) {
-        mem_free(heap, code.words);
-        return false;
-    }
-    *out = code;
+    if (!(out->words = mem_copy(heap, bytes, size)))
+        return spirv_fail(error, SPIRV_NO_MEMORY, "there is no memory to read it");
+    out->count = size / sizeof *out->words;
     return true;
+}
+
+bool spirv_load(const pawl_allocator *heap, const void *bytes, size_t size, struct spirv_code *out,
+                struct spirv_error *error) {
+    if (spirv_copy(heap, bytes, size, out, error) && check_limits(heap, *out, error)) return true;
+    mem_free(heap, out->words);
+    *out = (struct spirv_code){0};
+    return false;
 }

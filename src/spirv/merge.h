@@ -14,8 +14,6 @@ struct spirv_merged_block {
     uint32_t set, binding, at;
 };
 
-/* Normalised values may differ in their last bit from those that the device fetches, so a shader with an invariant
- * output does not fetch them. */
 /* None is normalised, since a shader may round those otherwise than the hardware that fetches vertices. */
 enum spirv_encoding { SPIRV_WORD, SPIRV_HALF };
 

@@ -131,9 +131,9 @@ static void rewrite(const struct merger *g, struct inst *inst) {
 }
 
 static bool fits_tables(struct module *m, const struct inst *type) {
-    enum { SAMPLED = 5, WITH_SAMPLER = 1 };
     if (type->op == SpvOpTypeSampledImage) type = module_part(m, type, 0);
-    return type->op == SpvOpTypeSampler || (type->op == SpvOpTypeImage && inst_arg(type, SAMPLED) == WITH_SAMPLER);
+    return type->op == SpvOpTypeSampler ||
+           (type->op == SpvOpTypeImage && inst_arg(type, IMAGE_USE) == USED_WITH_SAMPLER);
 }
 
 /* In HLSL a combined sampler is two variables. */

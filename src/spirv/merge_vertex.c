@@ -5,7 +5,7 @@
 
 #include <spirv/unified1/GLSL.std.450.h>
 
-enum { WORD_BYTES = 4, BLOCK_ALIGNMENT = 16, ADDRESS_BYTES = 8, COMPONENTS = 4, FLOAT_ONE = 0x3f800000 };
+enum { BLOCK_ALIGNMENT = 16, ADDRESS_BYTES = 8, COMPONENTS = 4 };
 
 struct merged_id {
     uint32_t stand_in;  /* of a merged variable: the private one */
@@ -18,20 +18,13 @@ struct merger {
     struct merged_id *ids; /* for those that the module came with */
     size_t id_count;
     uint32_t word, address_type, words_pointer_type;
-    uint32_t records[2], record_words,
-        first_word; /* the halves of `records`, a pointer there, and this record's index */
+    uint32_t records[2], record_words; /* the halves of `records`, and a pointer there */
+    uint32_t first_word;               /* of this draw's record */
 };
 
 static struct merged_id *merged(const struct merger *g, uint32_t id) { return &g->ids[id < g->id_count ? id : 0]; }
 
 /* ---- The record ---- */
-
-static uint32_t add_block_type(struct module *m, uint32_t member) {
-    uint32_t block = edit_append(m, SECTION_TYPES, SpvOpTypeStruct, 0, WORDS(member));
-    edit_decorate(m, block, SpvDecorationBlock);
-    edit_decorate_member(m, block, 0, SpvDecorationOffset, 0);
-    return block;
-}
 
 static void declare_addressing(struct merger *g) {
     struct module *m = g->m;
@@ -44,9 +37,7 @@ static void declare_addressing(struct merger *g) {
     }
     g->word = edit_uint_type(m);
     g->address_type = edit_vector_type(m, g->word, 2);
-    uint32_t array = edit_append(m, SECTION_TYPES, SpvOpTypeRuntimeArray, 0, WORDS(g->word));
-    edit_decorate(m, array, SpvDecorationArrayStride, WORD_BYTES);
-    uint32_t block = add_block_type(m, array);
+    uint32_t block = edit_block_type(m, SpvDecorationBlock, edit_array_type(m, g->word, 0, WORD_BYTES));
     edit_decorate_member(m, block, 0, SpvDecorationNonWritable);
     g->words_pointer_type = edit_pointer_type(m, SpvStorageClassPhysicalStorageBuffer, block);
 }
@@ -57,7 +48,8 @@ static uint32_t calculate(const struct merger *g, SpvOp op, uint32_t value, uint
 
 static void find_record(struct merger *g) {
     struct module *m = g->m;
-    uint32_t push = edit_variable(m, SpvStorageClassPushConstant, add_block_type(m, g->address_type));
+    uint32_t push =
+        edit_variable(m, SpvStorageClassPushConstant, edit_block_type(m, SpvDecorationBlock, g->address_type));
     uint32_t address = emit_load(m, emit_access(m, g->address_type, WORDS(push, edit_uint(m, 0))));
     for (uint32_t i = 0; i < 2; i++) g->records[i] = emit(m, SpvOpCompositeExtract, g->word, WORDS(address, i));
     g->record_words = emit(m, SpvOpBitcast, g->words_pointer_type, WORDS(address));
@@ -119,8 +111,7 @@ static uint32_t decode_component(const struct merger *g, const struct spirv_merg
     uint32_t one = scalar->op == SpvOpTypeFloat ? FLOAT_ONE : 1, per_word = components_per_word(input->encoding);
     if (component >= input->components) return edit_constant(m, scalar->id, component == 3 ? one : 0);
     uint32_t word = words[component / per_word];
-    if (input->encoding == SPIRV_WORD)
-        return scalar->id == g->word ? word : emit(m, SpvOpBitcast, scalar->id, WORDS(word));
+    if (input->encoding == SPIRV_WORD) return emit_cast(m, scalar->id, word);
     uint32_t unpacked = emit_glsl(m, GLSLstd450UnpackHalf2x16, edit_vector_type(m, scalar->id, per_word), WORDS(word));
     return emit(m, SpvOpCompositeExtract, scalar->id, WORDS(unpacked, component % per_word));
 }
@@ -259,7 +250,7 @@ static bool can_merge(struct module *m, const struct entry *entry) {
 
 static void read_record(struct merger *g, const struct entry *entry) {
     struct module *m = g->m;
-    emit_prologue_begin(m, entry);
+    emit_prologue(m, entry);
     find_record(g);
     EACH_INST(variable, m, SECTION_VARIABLES) {
         if (variable->id >= g->id_count) break;
@@ -271,7 +262,7 @@ static void read_record(struct merger *g, const struct entry *entry) {
         edit_decorate(m, output, SpvDecorationLocation, g->how->textures[i].location);
         edit_decorate(m, output, SpvDecorationFlat);
     }
-    emit_prologue_end(m);
+    emit_procedure_end(m);
 }
 
 static void merge_vertex(struct module *m, struct entry *entry, const void *how) {

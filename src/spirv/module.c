@@ -101,6 +101,13 @@ const char *inst_string(const struct inst *inst, uint32_t index) {
     return memchr(text, 0, (inst->count - index) * sizeof *inst->args) ? text : "";
 }
 
+bool module_has_capability(const struct module *m, SpvCapability capability) {
+    EACH_INST(inst, m, SECTION_CAPABILITIES) {
+        if (inst->op != SpvOpNop && inst_arg(inst, 0) == (uint32_t)capability) return true;
+    }
+    return false;
+}
+
 static bool is_handle_type(const struct module *m, const struct inst *type) {
     switch (type->op) {
     case SpvOpTypePointer:
@@ -264,8 +271,7 @@ enum spirv_scalar scalar_kind(const struct inst *scalar) {
 }
 
 uint32_t scalar_bits(const struct inst *scalar) {
-    bool sized = scalar->op == SpvOpTypeInt || scalar->op == SpvOpTypeFloat;
-    return sized ? MIN(MAX(inst_arg(scalar, 0), 8), 64) : 32;
+    return is_number_type(scalar) ? MIN(MAX(inst_arg(scalar, 0), 8), 64) : 32;
 }
 
 bool module_is_non_semantic(struct module *m, const struct inst *inst) {

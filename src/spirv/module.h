@@ -10,7 +10,10 @@
 
 #include <spirv/unified1/spirv.h>
 
-enum { SPIRV_HEADER_WORDS = 5 };
+enum { SPIRV_HEADER_WORDS = 5, WORD_BYTES = 4, FLOAT_ONE = 0x3f800000 };
+/* The operands of OpTypeImage, and the values of IMAGE_USE. */
+enum { IMAGE_SCALAR, IMAGE_DIM, IMAGE_DEPTH, IMAGE_ARRAYED, IMAGE_MULTISAMPLED, IMAGE_USE, IMAGE_FORMAT };
+enum { USED_WITH_SAMPLER = 1, USED_AS_STORAGE };
 enum { SPIRV_1_0 = 0x10000, SPIRV_1_3 = 0x10300, SPIRV_1_4 = 0x10400, SPIRV_1_5 = 0x10500, SPIRV_1_6 = 0x10600 };
 #define NO_MEMBER UINT32_MAX /* an id itself, and not one of its members */
 
@@ -86,6 +89,11 @@ const char *inst_string(const struct inst *inst, uint32_t index); /* the one tha
 void opcode_results(SpvOp op, bool *has_id, bool *has_type);
 const char *opcode_name(SpvOp op);
 const char *capability_name(SpvCapability capability);
+static inline bool is_specialisable(SpvOp op) { return op >= SpvOpSpecConstantTrue && op <= SpvOpSpecConstantOp; }
+static inline bool is_number_type(const struct inst *type) {
+    return type->op == SpvOpTypeInt || type->op == SpvOpTypeFloat;
+}
+bool module_has_capability(const struct module *m, SpvCapability capability);
 
 /* An id out of range gives the entry of id 0, which nothing defines. */
 static inline struct module_id *module_id(const struct module *m, uint32_t id) {

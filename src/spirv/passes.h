@@ -1,8 +1,11 @@
-/* Steps that rewrites share. Each takes a module with one entry point. */
+/* Steps that rewrites share. All but the first take a module with one entry point. */
 #ifndef PAWL_SPIRV_PASSES_H
 #define PAWL_SPIRV_PASSES_H
 
 #include "spirv/edit.h"
+
+/* Removes the other entry points, and the functions and variables that this one does not reach. */
+void isolate_entry(struct module *m, const struct entry *entry);
 
 /* Turns specialisation constants, and what is worked out from them, into plain constants, and states the size of a
  * workgroup with LocalSize alone. */
@@ -13,10 +16,14 @@ void zero_variables(struct module *m, const struct entry *entry);
 /* The same for workgroup memory. */
 void zero_workgroup(struct module *m, const struct entry *entry);
 
-/* Keeps every index within its array, matrix or vector, and every fetch within its texture's levels. Only an array
- * whose length is given at run time is left for the device to bound. */
+/* Keeps every index within its array, matrix or vector, every fetch within its texture's levels, and every gather
+ * within the four channels. Only an array whose length is given at run time is left for the device to bound. */
 void clamp_indices(struct module *m, const struct entry *entry);
 
+/* Where a specialisation constant gives an array's length, SPIRV-Tools passes over layouts, locations and literal
+ * indices. It does check them in the module that a driver gets. */
+bool validate_flattened(const pawl_allocator *heap, struct spirv_code code, const struct spirv_interface *is,
+                        struct spirv_error *error);
 /* For a rewritten module: whether a Vulkan 1.0 device with no extensions takes it. */
 bool spirv_fits_vulkan_1_0(struct spirv_code code, struct spirv_error *error);
 

@@ -16,19 +16,6 @@ const struct spirv_binding *repair_binding(const struct module *m, const struct 
         ->bindings[module_decoration_value(m, variable->id, NO_MEMBER, SpvDecorationBinding, 0) / portable_binding(1)];
 }
 
-void repair_storage(struct module *m, struct inst *variable, SpvStorageClass storage) {
-    variable->type = edit_pointer_type(m, storage, module_pointee(m, variable->id)->id);
-    variable->args[0] = storage;
-}
-
-void repair_pointers(struct module *m, const struct entry *entry) {
-    EACH_CODE(inst, entry) {
-        if ((is_access_chain(inst->op) || inst->op == SpvOpCopyObject) &&
-            module_def(m, inst->type)->op == SpvOpTypePointer)
-            edit_follow_base(m, inst);
-    }
-}
-
 void repair_undecorate(struct module *m, const struct inst *type, SpvDecoration kind) {
     edit_undecorate(m, type->id, kind);
     for (uint32_t i = 0; type->op == SpvOpTypeStruct && i < type->count; i++) {
@@ -114,10 +101,7 @@ static uint32_t choose(struct module *m, uint32_t condition, uint32_t a, uint32_
 
 /* OpKill ends a block, which a call to it does not. */
 static uint32_t add_discard(struct module *m, const struct entry *entry) {
-    const struct inst *like = entry->functions[0];
-    m->cursor = &m->sections[SECTION_FUNCTIONS];
-    const uint32_t function = emit(m, SpvOpFunction, like->type, WORDS(SpvFunctionControlMaskNone, inst_arg(like, 1)));
-    emit(m, SpvOpLabel, 0, NO_WORDS);
+    const uint32_t function = emit_procedure(m, entry);
     emit(m, SpvOpKill, 0, NO_WORDS);
     emit(m, SpvOpFunctionEnd, 0, NO_WORDS);
     return function;
@@ -161,9 +145,9 @@ static void push_block(struct module *m, const struct entry *entry, const struct
             repair_binding(m, variable, how) != how->bindings[lowest_bit(how->pushed)])
             continue;
         edit_remove_notes(m, variable->id);
-        repair_storage(m, variable, SpvStorageClassPushConstant);
+        edit_storage(m, variable, SpvStorageClassPushConstant);
     }
-    repair_pointers(m, entry);
+    edit_follow_bases(m, entry);
     EACH_CODE(inst, entry) check_pushed_indices(m, inst);
 }
 

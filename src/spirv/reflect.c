@@ -1,5 +1,6 @@
 #include "spirv/reflect.h"
 
+#include "spirv/passes.h"
 #include "spirv/support.h"
 #include "spirv/usage.h"
 
@@ -71,6 +72,18 @@ static bool check_variables(const struct reflection *r) {
            module_fail(r->m, SPIRV_PAST_LIMIT, "its variables take more than %d bytes", SPIRV_MAX_VARIABLE_BYTES);
 }
 
+/* SPIRV-Tools lets it pass, but no value has such a type, and so there is no zero to put in its place. */
+static void check_undefined(const struct reflection *r, const struct inst *inst) {
+    if (inst->op == SpvOpUndef && r->sizes[inst->type].unsized)
+        module_fail(r->m, SPIRV_INVALID, "it has an undefined value that is or holds a run-time array");
+}
+
+static bool check_values(const struct reflection *r) {
+    EACH_INST(inst, r->m, SECTION_TYPES) check_undefined(r, inst);
+    EACH_CODE(inst, &r->entry) check_undefined(r, inst);
+    return !r->m->failed;
+}
+
 /* Not every device that has subgroups has them there. */
 static bool check_vertex_stage(const struct reflection *r) {
     EACH_CODE(inst, &r->entry) {
@@ -78,6 +91,13 @@ static bool check_vertex_stage(const struct reflection *r) {
             return module_fail(r->m, SPIRV_UNSUPPORTED, "it is a vertex shader with subgroup operations");
     }
     return true;
+}
+
+static bool has_specialised_length(struct module *m) {
+    EACH_INST(type, m, SECTION_TYPES) {
+        if (type->op == SpvOpTypeArray && is_specialisable(module_def(m, inst_arg(type, 1))->op)) return true;
+    }
+    return false;
 }
 
 static bool reflect(struct reflection *r, const char *entry) {
@@ -88,15 +108,17 @@ static bool reflect(struct reflection *r, const char *entry) {
     r->out->entry = reflection_keep(r, inst_string(r->entry.declaration, 2));
     r->out->stage = r->entry.stage;
     r->sizes = sizes_measure(m);
-    return r->sizes && check_variables(r) && reflect_bindings(r) && usage_trace(m, &r->entry, r->out) &&
-           reflect_constants(r) && reflect_locations(r) && (r->entry.stage != SPIRV_COMPUTE || reflect_workgroup(r));
+    return r->sizes && check_variables(r) && check_values(r) && reflect_bindings(r) &&
+           usage_trace(m, &r->entry, r->out) && reflect_constants(r) && reflect_locations(r) &&
+           (r->entry.stage != SPIRV_COMPUTE || reflect_workgroup(r));
 }
 
 bool spirv_reflect(const pawl_allocator *heap, struct spirv_code code, const char *entry, struct spirv_interface *out,
                    struct spirv_error *error) {
     *out = (struct spirv_interface){0};
     struct module m;
-    bool ok = module_read(&m, heap, code, error) && reflect(&(struct reflection){.m = &m, .out = out}, entry);
+    bool ok = module_read(&m, heap, code, error) && reflect(&(struct reflection){.m = &m, .out = out}, entry) &&
+              (!has_specialised_length(&m) || validate_flattened(heap, code, out, error));
     module_free(&m);
     if (!ok) spirv_interface_free(heap, out);
     return ok;

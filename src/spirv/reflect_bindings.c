@@ -32,15 +32,14 @@ static struct refusal describe_buffer(const struct reflection *r, const struct i
 }
 
 static struct refusal describe_image(struct module *m, const struct inst *image, struct spirv_binding *out) {
-    enum { SAMPLED_TYPE, DIM, DEPTH, ARRAYED, MULTISAMPLED, SAMPLED, FORMAT };
-    const struct inst *scalar = module_def(m, inst_arg(image, SAMPLED_TYPE));
-    uint32_t dim = inst_arg(image, DIM);
-    bool arrayed = inst_arg(image, ARRAYED);
+    const struct inst *scalar = module_def(m, inst_arg(image, IMAGE_SCALAR));
+    uint32_t dim = inst_arg(image, IMAGE_DIM);
+    bool arrayed = inst_arg(image, IMAGE_ARRAYED);
     out->scalar = scalar_kind(scalar);
-    out->multisampled = inst_arg(image, MULTISAMPLED);
-    if (inst_arg(image, SAMPLED) == 2) {
+    out->multisampled = inst_arg(image, IMAGE_MULTISAMPLED);
+    if (inst_arg(image, IMAGE_USE) == USED_AS_STORAGE) {
         out->resource = SPIRV_STORAGE_TEXTURE;
-        out->format = inst_arg(image, FORMAT);
+        out->format = inst_arg(image, IMAGE_FORMAT);
     }
     if (dim == SpvDim2D) out->shape = arrayed ? SPIRV_2D_ARRAY : SPIRV_2D;
     else if (dim == SpvDimCube) out->shape = arrayed ? SPIRV_CUBE_ARRAY : SPIRV_CUBE;

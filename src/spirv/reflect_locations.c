@@ -26,18 +26,11 @@ static void place_vector(struct placement *p, struct inst *type) {
     }
 }
 
-static bool has_capability(struct module *m, SpvCapability capability) {
-    EACH_INST(inst, m, SECTION_CAPABILITIES) {
-        if (inst_arg(inst, 0) == (uint32_t)capability) return true;
-    }
-    return false;
-}
-
 /* A built-in takes no location, but distances have a limit of their own. Compilers declare both kinds, used or not. */
 static bool check_builtin(const struct placement *p, uint32_t id, uint32_t member, const struct inst *type) {
     struct module *m = p->r->m;
-    if ((is_builtin(m, id, member, SpvBuiltInClipDistance) && has_capability(m, SpvCapabilityClipDistance)) ||
-        (is_builtin(m, id, member, SpvBuiltInCullDistance) && has_capability(m, SpvCapabilityCullDistance)))
+    if ((is_builtin(m, id, member, SpvBuiltInClipDistance) && module_has_capability(m, SpvCapabilityClipDistance)) ||
+        (is_builtin(m, id, member, SpvBuiltInCullDistance) && module_has_capability(m, SpvCapabilityCullDistance)))
         *p->distances = add_saturating(*p->distances, module_length(m, type));
     if (*p->distances > SPIRV_MAX_DISTANCES)
         module_fail(m, SPIRV_PAST_LIMIT, "it has more than %d clip and cull distances", SPIRV_MAX_DISTANCES);

@@ -1,6 +1,5 @@
+#include "spirv/place.h"
 #include "spirv/repairs.h"
-
-enum { WORD = 4 };
 
 /* ---- Which blocks have WGSL's layout ---- */
 
@@ -23,7 +22,7 @@ static struct natural natural_array(const struct module *m, const struct inst *t
 }
 
 static struct natural natural_struct(struct module *m, const struct inst *type, const struct natural *table) {
-    struct natural out = {0, WORD, type->count > 0, type->count > 0};
+    struct natural out = {0, WORD_BYTES, type->count > 0, type->count > 0};
     uint64_t uniform_end = 0;
     for (uint32_t i = 0; i < type->count; i++) {
         struct inst *part = module_part(m, type, i);
@@ -48,7 +47,8 @@ static struct natural natural_struct(struct module *m, const struct inst *type, 
 static struct natural natural_of(struct module *m, const struct inst *type, const struct natural *table) {
     const uint64_t length = module_length(m, type);
     switch (type->op) {
-    case SpvOpTypeVector: return (struct natural){length * WORD, length == 2 ? 2 * WORD : 4 * WORD, true, true};
+    case SpvOpTypeVector:
+        return (struct natural){length * WORD_BYTES, length == 2 ? 2 * WORD_BYTES : 4 * WORD_BYTES, true, true};
     case SpvOpTypeMatrix: {
         const uint32_t column = table[inst_arg(type, 0)].alignment;
         return (struct natural){length * column, column, true, column == 16};
@@ -56,105 +56,59 @@ static struct natural natural_of(struct module *m, const struct inst *type, cons
     case SpvOpTypeArray:
     case SpvOpTypeRuntimeArray: return natural_array(m, type, table[inst_arg(type, 0)], length);
     case SpvOpTypeStruct: return natural_struct(m, type, table);
-    default: return (struct natural){WORD, WORD, true, true};
+    default: return (struct natural){WORD_BYTES, WORD_BYTES, true, true};
     }
 }
 
 /* ---- The others, word by word ---- */
 
-/* What a pointer into such a block stands for. Distances are in words. */
+/* What a pointer into such a block stands for. */
 struct spot {
     uint32_t variable; /* 0: the pointer is of another kind */
-    const struct inst *type;
-    uint32_t fixed, computed;   /* a number and an id, or 0, to be added */
-    uint32_t column, component; /* steps within the matrices that are here or further in */
-    bool in_matrix, in_array_of_blocks;
+    struct place place;
 };
 
-static uint32_t words_of(const struct module *m, const struct inst *type, uint32_t member, SpvDecoration kind) {
-    return module_decoration_value(m, type->id, member, kind, 0) / WORD;
-}
-
-static uint32_t step_of(const struct module *m, const struct spot *at) {
-    if (at->type->op == SpvOpTypeMatrix) return at->column;
-    if (at->type->op == SpvOpTypeVector) return at->in_matrix ? at->component : 1;
-    return at->in_array_of_blocks ? 0 : words_of(m, at->type, NO_MEMBER, SpvDecorationArrayStride);
-}
-
 static struct spot enter(struct module *m, struct spot at, uint32_t index) {
-    if (at.type->op == SpvOpTypeStruct) {
-        const uint32_t stride = words_of(m, at.type, index, SpvDecorationMatrixStride);
-        const bool by_rows = module_decoration(m, at.type->id, index, SpvDecorationRowMajor);
-        at.fixed += words_of(m, at.type, index, SpvDecorationOffset);
-        at.column = by_rows ? 1 : stride;
-        at.component = by_rows ? stride : 1;
-    } else {
-        at.fixed += index * step_of(m, &at);
-    }
-    at.in_matrix = at.type->op == SpvOpTypeMatrix;
-    at.in_array_of_blocks = false;
-    at.type = module_part(m, at.type, index);
-    return at;
-}
-
-static uint32_t cast(struct module *m, uint32_t value, uint32_t type) {
-    return module_def(m, value)->type == type ? value : emit(m, SpvOpBitcast, type, WORDS(value));
-}
-
-static struct spot follow_chain(struct module *m, struct spot at, const struct inst *chain) {
-    const uint32_t word = edit_uint_type(m);
-    for (uint32_t i = 1; i < chain->count; i++) {
-        uint64_t index = 0;
-        if (!module_constant(m, chain->args[i], &index)) {
-            const uint32_t distance =
-                emit(m, SpvOpIMul, word, WORDS(cast(m, chain->args[i], word), edit_uint(m, step_of(m, &at))));
-            at.computed = at.computed ? emit(m, SpvOpIAdd, word, WORDS(at.computed, distance)) : distance;
-        }
-        at = enter(m, at, (uint32_t)index);
-    }
-    return at;
+    return (struct spot){at.variable, place_part(m, &at.place, index)};
 }
 
 /* Uniform arrays have a stride of 16 bytes, so there the words come in vectors. */
 static uint32_t word_pointer(struct module *m, const struct spot *at) {
-    const uint32_t word = edit_uint_type(m), zero = edit_uint(m, 0);
-    uint32_t index = edit_uint(m, at->fixed);
-    if (at->computed) index = emit(m, SpvOpIAdd, word, WORDS(at->computed, index));
+    const uint32_t word = edit_uint_type(m), zero = edit_uint(m, 0), index = emit_place_index(m, &at->place, 0);
     if (storage_of(module_def(m, at->variable)) == SpvStorageClassStorageBuffer)
         return emit_access(m, word, WORDS(at->variable, zero, index));
     const uint32_t row = emit(m, SpvOpShiftRightLogical, word, WORDS(index, edit_uint(m, 2)));
-    const uint32_t component =
-        at->computed ? emit(m, SpvOpBitwiseAnd, word, WORDS(index, edit_uint(m, 3))) : edit_uint(m, at->fixed % 4);
+    const uint32_t component = at->place.varying ? emit(m, SpvOpBitwiseAnd, word, WORDS(index, edit_uint(m, 3)))
+                                                 : edit_uint(m, at->place.fixed % 4);
     return emit_access(m, word, WORDS(at->variable, zero, row, component));
 }
 
-static bool is_scalar(const struct inst *type) { return type->op == SpvOpTypeInt || type->op == SpvOpTypeFloat; }
-
 static uint32_t load(struct module *m, struct spot at) {
-    if (is_scalar(at.type)) return cast(m, emit_load(m, word_pointer(m, &at)), at.type->id);
-    const struct words parts = repair_parts(m, at.type);
+    const struct inst *type = at.place.type;
+    if (is_number_type(type)) return emit_cast(m, type->id, emit_load(m, word_pointer(m, &at)));
+    const struct words parts = repair_parts(m, type);
     for (uint32_t i = 0; i < parts.count; i++) parts.items[i] = load(m, enter(m, at, i));
-    return emit(m, SpvOpCompositeConstruct, at.type->id, parts);
+    return emit(m, SpvOpCompositeConstruct, type->id, parts);
 }
 
 static void store(struct module *m, struct spot at, uint32_t value) {
-    if (is_scalar(at.type)) {
+    if (is_number_type(at.place.type)) {
         const uint32_t pointer = word_pointer(m, &at);
-        emit(m, SpvOpStore, 0, WORDS(pointer, cast(m, value, edit_uint_type(m))));
+        emit(m, SpvOpStore, 0, WORDS(pointer, emit_cast(m, edit_uint_type(m), value)));
         return;
     }
-    for (uint32_t i = 0, count = repair_parts(m, at.type).count; i < count; i++) {
+    for (uint32_t i = 0, count = repair_parts(m, at.place.type).count; i < count; i++) {
         const struct spot part = enter(m, at, i);
-        store(m, part, emit(m, SpvOpCompositeExtract, part.type->id, WORDS(value, i)));
+        store(m, part, emit(m, SpvOpCompositeExtract, part.place.type->id, WORDS(value, i)));
     }
 }
 
 static void measure(struct module *m, struct inst *inst, struct spot block) {
     const uint32_t word = edit_uint_type(m);
-    const struct spot array = enter(m, block, inst_arg(inst, 1));
+    const struct place array = place_part(m, &block.place, inst_arg(inst, 1));
     const uint32_t all = emit(m, SpvOpArrayLength, word, WORDS(block.variable, 0));
     const uint32_t own = emit(m, SpvOpISub, word, WORDS(all, edit_uint(m, array.fixed)));
-    edit_replace(m, inst, SpvOpUDiv, WORDS(own, edit_uint(m, step_of(m, &array))));
+    edit_replace(m, inst, SpvOpUDiv, WORDS(own, edit_uint(m, place_stride(m, &array))));
 }
 
 static void redirect_atomic(struct module *m, struct inst *inst, struct spot at) {
@@ -163,7 +117,7 @@ static void redirect_atomic(struct module *m, struct inst *inst, struct spot at)
         module_fail(m, SPIRV_UNSUPPORTED,
                     "it has a signed atomic minimum or maximum in a block whose layout WGSL lacks");
     inst->args[0] = word_pointer(m, &at);
-    for (uint32_t i = first_value; i < inst->count; i++) inst->args[i] = cast(m, inst->args[i], word);
+    for (uint32_t i = first_value; i < inst->count; i++) inst->args[i] = emit_cast(m, word, inst->args[i]);
     if (inst->op == SpvOpAtomicCompareExchange) inst->type = word; /* whose result must not be used */
     if (inst->type && inst->type != word)
         edit_replace(m, inst, SpvOpBitcast, WORDS(emit(m, inst->op, word, (struct words){inst->args, inst->count})));
@@ -183,7 +137,7 @@ static void redirect(struct module *m, struct inst *inst, struct spot *spots, si
         redirect_atomic(m, inst, at);
     } else {
         if (inst->op == SpvOpStore) store(m, at, inst_arg(inst, 1));
-        else spots[inst->id] = follow_chain(m, at, inst);
+        else spots[inst->id] = (struct spot){at.variable, emit_place_chain(m, at.place, inst)};
         edit_remove(m, inst);
     }
 }
@@ -192,16 +146,11 @@ static void redirect(struct module *m, struct inst *inst, struct spot *spots, si
 
 static uint32_t block_of_words(struct module *m, const struct spirv_binding *is) {
     const uint32_t word = edit_uint_type(m);
-    const bool uniform = is->resource == SPIRV_UNIFORM_BUFFER;
     const uint32_t array =
-        uniform ? edit_append(m, SECTION_TYPES, SpvOpTypeArray, 0,
-                              WORDS(edit_vector_type(m, word, 4), edit_uint(m, divide_up(MAX(is->size, 1), 16))))
-                : edit_append(m, SECTION_TYPES, SpvOpTypeRuntimeArray, 0, WORDS(word));
-    const uint32_t block = edit_append(m, SECTION_TYPES, SpvOpTypeStruct, 0, WORDS(array));
-    edit_decorate(m, array, SpvDecorationArrayStride, uniform ? 4 * WORD : WORD);
-    edit_decorate(m, block, SpvDecorationBlock);
-    edit_decorate_member(m, block, 0, SpvDecorationOffset, 0);
-    return block;
+        is->resource == SPIRV_UNIFORM_BUFFER
+            ? edit_array_type(m, edit_vector_type(m, word, 4), divide_up(MAX(is->size, 1), 16), 4 * WORD_BYTES)
+            : edit_array_type(m, word, 0, WORD_BYTES);
+    return edit_block_type(m, SpvDecorationBlock, array);
 }
 
 static struct spot prepare_variable(struct module *m, struct inst *variable, const struct natural *table,
@@ -209,7 +158,7 @@ static struct spot prepare_variable(struct module *m, struct inst *variable, con
     const struct inst *type = module_pointee(m, variable->id);
     const struct natural layout = table[type->id];
     const bool storage = is->resource == SPIRV_STORAGE_BUFFER, is_array = type->op != SpvOpTypeStruct;
-    if (storage) repair_storage(m, variable, SpvStorageClassStorageBuffer);
+    if (storage) edit_storage(m, variable, SpvStorageClassStorageBuffer);
     /* WebGPU has no buffer that is only written, and the variable must say just what the bind group layout does. */
     edit_undecorate(m, variable->id, SpvDecorationNonReadable);
     edit_undecorate(m, variable->id, SpvDecorationNonWritable);
@@ -217,7 +166,7 @@ static struct spot prepare_variable(struct module *m, struct inst *variable, con
     if (!is_array && (storage ? layout.in_storage && layout.size <= portable_least_size(is) : layout.in_uniforms))
         return (struct spot){0};
     variable->type = edit_pointer_type(m, storage_of(variable), block_of_words(m, is));
-    return (struct spot){.variable = variable->id, .type = type, .in_array_of_blocks = is_array};
+    return (struct spot){.variable = variable->id, .place.type = type};
 }
 
 /* What is left of a foreign layout is the type of plain values. */
@@ -244,7 +193,7 @@ void repair_blocks(struct module *m, const struct entry *entry, const struct por
             spots[variable->id] = prepare_variable(m, variable, table, repair_binding(m, variable, how));
     }
     EACH_CODE(inst, entry) redirect(m, inst, spots, count);
-    repair_pointers(m, entry);
+    edit_follow_bases(m, entry);
     EACH_INST(type, m, SECTION_TYPES) {
         if (type->op != SpvOpNop && !type->type && type->id < count) tidy_type(m, type, table[type->id].in_storage);
     }

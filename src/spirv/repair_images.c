@@ -4,7 +4,6 @@
 
 #include <spirv/unified1/GLSL.std.450.h>
 
-enum { SAMPLED_TYPE, DIM, DEPTH, ARRAYED, MULTISAMPLED, SAMPLED, FORMAT }; /* the operands of OpTypeImage */
 enum { IMAGE, SAMPLER, SIDES };
 enum { MAX_PARAMETERS = 255 };
 
@@ -52,8 +51,9 @@ static struct source split_variable(struct module *m, struct inst *variable, con
         edit_bind(m, sampler, PORTABLE_TEXTURES, next);
     }
     const uint32_t image = edit_shared(m, SpvOpTypeImage, 0,
-                                       WORDS(inst_arg(type, SAMPLED_TYPE), inst_arg(type, DIM), is->compares,
-                                             inst_arg(type, ARRAYED), inst_arg(type, MULTISAMPLED), is->writes ? 2 : 1,
+                                       WORDS(inst_arg(type, IMAGE_SCALAR), inst_arg(type, IMAGE_DIM), is->compares,
+                                             inst_arg(type, IMAGE_ARRAYED), inst_arg(type, IMAGE_MULTISAMPLED),
+                                             is->writes ? USED_AS_STORAGE : USED_WITH_SAMPLER,
                                              is->writes ? is->format : SpvImageFormatUnknown));
     variable->type = edit_pointer_type(m, SpvStorageClassUniformConstant, image);
     edit_undecorate(m, variable->id, SpvDecorationNonWritable);
@@ -121,24 +121,18 @@ static uint32_t with_component(struct module *m, uint32_t vector, uint32_t index
     return emit(m, SpvOpCompositeInsert, module_def(m, vector)->type, WORDS(value, vector, index));
 }
 
-static bool compares(SpvOp op) {
-    return op == SpvOpImageSampleDrefImplicitLod || op == SpvOpImageSampleDrefExplicitLod ||
-           op == SpvOpImageSampleProjDrefImplicitLod || op == SpvOpImageSampleProjDrefExplicitLod ||
-           op == SpvOpImageDrefGather;
-}
-
 /* naga passes over the operands that it does not know, and takes any level in a comparison for 0. */
 static void check_sampling(struct module *m, struct inst *inst) {
     enum {
         KNOWN = SpvImageOperandsBiasMask | SpvImageOperandsLodMask | SpvImageOperandsGradMask |
                 SpvImageOperandsConstOffsetMask
     };
-    const uint32_t at = compares(inst->op) || inst->op == SpvOpImageGather ? 3 : 2, mask = inst_arg(inst, at);
+    const uint32_t at = compares_depth(inst->op) || inst->op == SpvOpImageGather ? 3 : 2, mask = inst_arg(inst, at);
     if (mask & (SpvImageOperandsSignExtendMask - 1) & ~(uint32_t)KNOWN)
         module_fail(m, SPIRV_UNSUPPORTED, "it samples with offsets that are not one constant");
     const uint32_t levels =
         mask & SpvImageOperandsGradMask ? 2 : (mask & (SpvImageOperandsLodMask | SpvImageOperandsBiasMask)) != 0;
-    for (uint32_t i = 1; compares(inst->op) && i <= levels; i++)
+    for (uint32_t i = 1; compares_depth(inst->op) && i <= levels; i++)
         if (!is_zero(m, inst_arg(inst, at + i)))
             module_fail(m, SPIRV_UNSUPPORTED,
                         "it compares depth at a level, bias or gradient that is not a constant 0");
@@ -146,7 +140,7 @@ static void check_sampling(struct module *m, struct inst *inst) {
 
 /* naga would cut the fraction off. */
 static void round_layer(struct module *m, struct inst *inst, const struct inst *image) {
-    const uint32_t index = inst_arg(image, DIM) == SpvDimCube ? 3 : 2;
+    const uint32_t index = inst_arg(image, IMAGE_DIM) == SpvDimCube ? 3 : 2;
     const uint32_t layer =
         emit_glsl(m, GLSLstd450RoundEven, edit_float_type(m), WORDS(component(m, inst->args[1], index)));
     inst->args[1] = with_component(m, inst->args[1], index, layer);
@@ -169,8 +163,7 @@ static void repair_fetch(struct module *m, struct inst *inst) {
 
 /* naga would repeat it in all four channels. */
 static void spread_depth(struct module *m, struct inst *inst) {
-    const uint32_t type = edit_float_type(m), zero = edit_constant(m, type, 0),
-                   one = edit_constant(m, type, 0x3f800000);
+    const uint32_t type = edit_float_type(m), zero = edit_constant(m, type, 0), one = edit_constant(m, type, FLOAT_ONE);
     const uint32_t depth = component(m, emit(m, inst->op, inst->type, (struct words){inst->args, inst->count}), 0);
     edit_replace(m, inst, SpvOpCompositeConstruct, WORDS(depth, zero, zero, one));
 }
@@ -178,8 +171,7 @@ static void spread_depth(struct module *m, struct inst *inst) {
 static void repair_use(struct module *m, struct inst *inst, struct source source) {
     const struct inst *image = module_pointee(m, source.sides[IMAGE]);
     const bool gathers = inst->op == SpvOpImageGather || inst->op == SpvOpImageDrefGather;
-    const bool samples =
-        gathers || (inst->op >= SpvOpImageSampleImplicitLod && inst->op <= SpvOpImageSampleProjDrefExplicitLod);
+    const bool samples = samples_image(inst->op);
     m->cursor = inst;
     inst->args[0] = emit_load(m, source.sides[IMAGE]);
     if (inst->op == SpvOpImageQueryLod) module_fail(m, SPIRV_UNSUPPORTED, "it asks which level would be sampled");
@@ -188,17 +180,18 @@ static void repair_use(struct module *m, struct inst *inst, struct source source
         inst->args[0] = emit(m, SpvOpSampledImage, edit_shared(m, SpvOpTypeSampledImage, 0, WORDS(image->id)),
                              WORDS(inst->args[0], sampler));
         check_sampling(m, inst);
-        if (inst_arg(image, ARRAYED)) round_layer(m, inst, image);
+        if (inst_arg(image, IMAGE_ARRAYED)) round_layer(m, inst, image);
     }
     if (inst->op == SpvOpImageFetch) repair_fetch(m, inst);
-    if (inst_arg(image, SAMPLED) == 1 && !inst_arg(image, MULTISAMPLED)) {
+    if (inst_arg(image, IMAGE_USE) == USED_WITH_SAMPLER && !inst_arg(image, IMAGE_MULTISAMPLED)) {
         if (inst->op == SpvOpImageRead)
             edit_replace(m, inst, SpvOpImageFetch,
                          WORDS(inst->args[0], inst_arg(inst, 1), SpvImageOperandsLodMask, edit_uint(m, 0)));
         if (inst->op == SpvOpImageQuerySize)
             edit_replace(m, inst, SpvOpImageQuerySizeLod, WORDS(inst->args[0], edit_uint(m, 0)));
     }
-    if (inst_arg(image, DEPTH) && !gathers && !compares(inst->op) && (samples || inst->op == SpvOpImageFetch))
+    if (inst_arg(image, IMAGE_DEPTH) && !gathers && !compares_depth(inst->op) &&
+        (samples || inst->op == SpvOpImageFetch))
         spread_depth(m, inst);
 }
 

@@ -38,9 +38,7 @@ static struct manner refine(struct crossing *c, struct manner manner, uint32_t i
 static void carry(const struct crossing *c, uint32_t outer, uint32_t own) {
     struct module *m = c->m;
     const uint32_t to = c->storage == SpvStorageClassInput ? own : outer, type = module_pointee(m, to)->id;
-    uint32_t value = emit_load(m, to == own ? outer : own);
-    if (module_def(m, value)->type != type) value = emit(m, SpvOpBitcast, type, WORDS(value));
-    emit(m, SpvOpStore, 0, WORDS(to, value));
+    emit(m, SpvOpStore, 0, WORDS(to, emit_cast(m, type, emit_load(m, to == own ? outer : own))));
 }
 
 static uint32_t part_of(struct module *m, uint32_t pointer, uint32_t index) {
@@ -129,7 +127,7 @@ static void cross_all(struct module *m, const struct portability *how, SpvStorag
     EACH_INST(variable, m, SECTION_VARIABLES) {
         if (variable->id >= first_new || storage_of(variable) != storage) continue;
         const struct manner manner = refine(&c, (struct manner){.builtin = SpvBuiltInMax}, variable->id, NO_MEMBER);
-        repair_storage(m, variable, SpvStorageClassPrivate);
+        edit_storage(m, variable, SpvStorageClassPrivate);
         edit_remove_notes(m, variable->id);
         if (module_id(m, variable->id)->used || (storage == SpvStorageClassOutput && manner.builtin == SpvBuiltInMax))
             cross(&c, variable->id, manner);
@@ -142,17 +140,15 @@ static void cross_all(struct module *m, const struct portability *how, SpvStorag
 void repair_interface(struct module *m, struct entry *entry, const struct portability *how) {
     const struct inst *inner = entry->functions[0];
     const size_t first_new = m->ids.count;
-    m->cursor = &m->sections[SECTION_FUNCTIONS];
-    const uint32_t outer = emit(m, SpvOpFunction, inner->type, WORDS(SpvFunctionControlMaskNone, inst_arg(inner, 1)));
-    emit(m, SpvOpLabel, 0, NO_WORDS);
+    const uint32_t outer = emit_procedure(m, entry);
     cross_all(m, how, SpvStorageClassInput, first_new);
     emit(m, SpvOpFunctionCall, inner->type, WORDS(inner->id));
     cross_all(m, how, SpvStorageClassOutput, first_new);
-    emit_prologue_end(m);
+    emit_procedure_end(m);
 
     entry->declaration->args[1] = outer;
     EACH_INST(mode, m, SECTION_MODES) mode->args[0] = outer;
-    repair_pointers(m, entry);
+    edit_follow_bases(m, entry);
     EACH_INST(type, m, SECTION_TYPES) {
         const bool is_buffer = type->op == SpvOpTypeStruct && module_decoration(m, type->id, 0, SpvDecorationOffset);
         for (size_t i = 0; type->op == SpvOpTypeStruct && i < COUNT(interface_notes); i++)

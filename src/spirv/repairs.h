@@ -19,9 +19,6 @@ void repair_interface(struct module *m, struct entry *entry, const struct portab
 /* The pipeline's binding that a resource variable stands for. */
 const struct spirv_binding *repair_binding(const struct module *m, const struct inst *variable,
                                            const struct portability *how);
-/* Gives a variable another storage class. Pointers into it follow at repair_pointers. */
-void repair_storage(struct module *m, struct inst *variable, SpvStorageClass storage);
-void repair_pointers(struct module *m, const struct entry *entry);
 /* Removes a decoration from a type and its members. */
 void repair_undecorate(struct module *m, const struct inst *type, SpvDecoration kind);
 /* Room for the parts of a value that is taken apart or put together. None, after a failure, if there are too many. */

@@ -50,6 +50,7 @@ static void measure_members(struct module *m, struct type_size *sizes, const str
         const struct type_size *member = &sizes[module_part(m, type, i)->id];
         size->bytes = add_saturating(align_saturating(size->bytes, MAX(member->alignment, 1)), member->bytes);
         size->alignment = MAX(size->alignment, member->alignment);
+        size->unsized |= member->unsized;
     }
     size->bytes = align_saturating(size->bytes, size->alignment);
 }
@@ -74,6 +75,7 @@ static void measure(struct module *m, struct type_size *sizes, const struct inst
             module_fail(m, SPIRV_INVALID, "the length of one of its arrays is not a positive number");
         size->alignment = MAX(part->alignment, 1);
         size->bytes = multiply_saturating(align_saturating(part->bytes, size->alignment), length);
+        size->unsized = part->unsized || type->op == SpvOpTypeRuntimeArray;
         size->overlaps = elements_overlap(m, sizes, type);
         break;
     case SpvOpTypeStruct:

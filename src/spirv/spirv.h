@@ -117,8 +117,10 @@ struct spirv_interface {
     struct arena memory;
 };
 
-/* Copies bytes at any address into words, once their size and header are those of SPIR-V 1.0 to 1.6 and the
- * module is within the limits on size and nesting, which keep spirv_validate quick. */
+/* Copies bytes at any address into words, once their size and header are those of SPIR-V 1.0 to 1.6. */
+bool spirv_copy(const pawl_allocator *heap, const void *bytes, size_t size, struct spirv_code *out,
+                struct spirv_error *error);
+/* The same, for a module within the limits on size and nesting, which keep spirv_validate quick. */
 bool spirv_load(const pawl_allocator *heap, const void *bytes, size_t size, struct spirv_code *out,
                 struct spirv_error *error);
 /* Checks a loaded module against Vulkan 1.3's rules, with SPIRV-Tools. The functions below take validated modules. */

@@ -87,22 +87,12 @@ static void note_sampling(struct trace *t, const struct origin *image, bool comp
 
 static void note_use(struct trace *t, const struct inst *inst) {
     const struct origin *first = origin_of(t, inst_arg(inst, 0));
+    if (samples_image(inst->op) || inst->op == SpvOpImageQueryLod) note_sampling(t, first, compares_depth(inst->op));
     switch (inst->op) {
     case SpvOpStore:
     case SpvOpCopyMemory:
     case SpvOpImageWrite: note_write(t, inst_arg(inst, 0)); break;
     case SpvOpImageRead: t->read |= first->bindings; break;
-    case SpvOpImageSampleImplicitLod:
-    case SpvOpImageSampleExplicitLod:
-    case SpvOpImageSampleProjImplicitLod:
-    case SpvOpImageSampleProjExplicitLod:
-    case SpvOpImageGather:
-    case SpvOpImageQueryLod: note_sampling(t, first, false); break;
-    case SpvOpImageSampleDrefImplicitLod:
-    case SpvOpImageSampleDrefExplicitLod:
-    case SpvOpImageSampleProjDrefImplicitLod:
-    case SpvOpImageSampleProjDrefExplicitLod:
-    case SpvOpImageDrefGather: note_sampling(t, first, true); break;
     case SpvOpFunctionCall: pass_arguments(t, inst); break;
     case SpvOpExtInst: /* Modf and Frexp store through a last operand; any other pointer there is to an input */
         if (inst->count > 3 && !module_is_non_semantic(t->m, inst)) note_write(t, inst->args[3]);

@@ -9,6 +9,12 @@ bool spirv_validate(struct spirv_code code, struct spirv_error *error) {
     return true;
 }
 
+bool validate_flattened(const pawl_allocator *heap, struct spirv_code code, const struct spirv_interface *is,
+                        struct spirv_error *error) {
+    (void)heap, (void)is;
+    return spirv_validate(code, error);
+}
+
 #else
 
 #include <spirv-tools/libspirv.h>
@@ -51,6 +57,17 @@ static bool validate(struct spirv_code code, spv_target_env environment, struct 
 
 bool spirv_validate(struct spirv_code code, struct spirv_error *error) {
     return validate(code, SPV_ENV_VULKAN_1_3, error);
+}
+
+bool validate_flattened(const pawl_allocator *heap, struct spirv_code code, const struct spirv_interface *is,
+                        struct spirv_error *error) {
+    struct spirv_move moves[SPIRV_MAX_BINDINGS];
+    for (uint32_t i = 0; i < is->binding_count; i++) moves[i] = (struct spirv_move){is->bindings[i].slot, 0, i};
+    const struct spirv_flattening how = {.entry = is->entry, .moves = moves, .move_count = is->binding_count};
+    struct spirv_code flat;
+    const bool ok = spirv_flatten(heap, code, &how, &flat, error) && spirv_validate(flat, error);
+    mem_free(heap, flat.words);
+    return ok;
 }
 
 bool spirv_fits_vulkan_1_0(struct spirv_code code, struct spirv_error *error) {

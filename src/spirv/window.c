@@ -1,6 +1,7 @@
 #include "spirv/window.h"
 
 #include "spirv/passes.h"
+#include "spirv/place.h"
 
 #include <string.h>
 
@@ -11,26 +12,25 @@ struct window {
     uint32_t load, store; /* functions, made on first need */
 };
 
-/* Where a pointer into a buffer leads. Distances are in words. */
-struct place {
-    enum { ELSEWHERE, IN_BLOCK, IN_WINDOW } kind;
-    struct window *window;
-    const struct inst *type;
-    uint32_t fixed, varying; /* a number and, unless it is 0, the id of one: their sum */
-    uint32_t matrix_stride, component_stride;
-    bool row_major;
+/* What an id points into. */
+struct pointer {
+    bool in_block;
+    struct window *window; /* NULL in a block that stays as it is */
+    struct place place;
 };
 
 struct windower {
     struct module *m;
     const struct spirv_windowing *how;
-    struct place *places;
+    struct pointer *pointers;
     size_t id_count;
     uint32_t word, table;
     uint64_t moved_words;
 };
 
-static struct place *place_of(const struct windower *w, uint32_t id) { return &w->places[id < w->id_count ? id : 0]; }
+static struct pointer *pointer_of(const struct windower *w, uint32_t id) {
+    return &w->pointers[id < w->id_count ? id : 0];
+}
 
 /* ---- Declarations ---- */
 
@@ -38,18 +38,14 @@ static uint32_t make_table(struct module *m, const struct spirv_windowing *how) 
     const uint32_t count = how->window_count - (how->windows[how->window_count - 1].instance_words != 0);
     if (!count) return 0;
     uint32_t row = edit_vector_type(m, edit_uint_type(m), 4);
-    uint32_t rows = edit_append(m, SECTION_TYPES, SpvOpTypeArray, 0, WORDS(row, edit_uint(m, count)));
-    uint32_t block = edit_append(m, SECTION_TYPES, SpvOpTypeStruct, 0, WORDS(rows));
-    edit_decorate(m, rows, SpvDecorationArrayStride, sizeof(struct spirv_window_row));
-    edit_decorate(m, block, SpvDecorationBlock);
-    edit_decorate_member(m, block, 0, SpvDecorationOffset, 0);
-    uint32_t table = edit_variable(m, SpvStorageClassUniform, block);
+    uint32_t rows = edit_array_type(m, row, count, sizeof(struct spirv_window_row));
+    uint32_t table = edit_variable(m, SpvStorageClassUniform, edit_block_type(m, SpvDecorationBlock, rows));
     edit_bind(m, table, how->table_set, how->table_binding);
     return table;
 }
 
 static bool is_decorated(struct module *m, uint32_t variable, SpvDecoration kind) {
-    const struct inst *block = module_pointee(m, variable);
+    const struct inst *block = module_element(m, module_pointee(m, variable));
     for (uint32_t i = 0; i < block->count; i++)
         if (module_decoration(m, block->id, i, kind)) return true;
     return module_decoration(m, variable, NO_MEMBER, kind);
@@ -57,11 +53,8 @@ static bool is_decorated(struct module *m, uint32_t variable, SpvDecoration kind
 
 static uint32_t make_words(struct module *m, uint32_t old, const struct spirv_window *window) {
     const bool modern = m->version >= SPIRV_1_3;
-    uint32_t array = edit_append(m, SECTION_TYPES, SpvOpTypeRuntimeArray, 0, WORDS(edit_uint_type(m)));
-    uint32_t block = edit_append(m, SECTION_TYPES, SpvOpTypeStruct, 0, WORDS(array));
-    edit_decorate(m, array, SpvDecorationArrayStride, sizeof(uint32_t));
-    edit_decorate(m, block, modern ? SpvDecorationBlock : SpvDecorationBufferBlock);
-    edit_decorate_member(m, block, 0, SpvDecorationOffset, 0);
+    uint32_t array = edit_array_type(m, edit_uint_type(m), 0, WORD_BYTES);
+    uint32_t block = edit_block_type(m, modern ? SpvDecorationBlock : SpvDecorationBufferBlock, array);
     if (!window->writes) edit_decorate_member(m, block, 0, SpvDecorationNonWritable);
     if (is_decorated(m, old, SpvDecorationCoherent)) edit_decorate_member(m, block, 0, SpvDecorationCoherent);
     if (is_decorated(m, old, SpvDecorationVolatile)) edit_decorate_member(m, block, 0, SpvDecorationVolatile);
@@ -72,15 +65,13 @@ static uint32_t make_words(struct module *m, uint32_t old, const struct spirv_wi
 
 static void start_block(const struct windower *w, struct inst *variable) {
     struct module *m = w->m;
-    struct place *place = place_of(w, variable->id);
-    place->type = module_pointee(m, variable->id);
-    place->kind = IN_BLOCK;
+    struct pointer *pointer = pointer_of(w, variable->id);
+    *pointer = (struct pointer){.in_block = true, .place.type = module_pointee(m, variable->id)};
     for (uint32_t row = 0; row < w->how->window_count; row++) {
         const struct spirv_window *window = &w->how->windows[row];
         if (!is_bound_at(m, variable, window->set, window->binding)) continue;
-        if (!(place->window = module_alloc(m, 1, sizeof *place->window))) return;
-        *place->window = (struct window){.row = row, .words = make_words(m, variable->id, window)};
-        place->kind = IN_WINDOW;
+        if (!(pointer->window = module_alloc(m, 1, sizeof *pointer->window))) return;
+        *pointer->window = (struct window){.row = row, .words = make_words(m, variable->id, window)};
         edit_remove(m, variable);
         return;
     }
@@ -157,110 +148,66 @@ static uint32_t make_change(const struct windower *w, const struct window *windo
     return end_accessor(m, &a, result ? emit(m, SpvOpPhi, w->word, WORDS(result, then, zero, a.entry)) : zero);
 }
 
-/* ---- Following pointers ---- */
-
-static uint32_t stride_of(struct module *m, const struct place *whole) {
-    const uint32_t scalar = scalar_bits(module_scalar(m, module_def(m, whole->type->id))) / 32;
-    if (whole->type->op == SpvOpTypeMatrix) return whole->row_major ? scalar : whole->matrix_stride;
-    if (whole->type->op == SpvOpTypeVector) return whole->component_stride ? whole->component_stride : scalar;
-    return module_decoration_value(m, whole->type->id, NO_MEMBER, SpvDecorationArrayStride, 0) / 4;
-}
-
-static struct place part_at(struct module *m, const struct place *whole, uint32_t index) {
-    const uint32_t type = whole->type->id;
-    struct place part = *whole;
-    part.type = module_part(m, whole->type, index);
-    part.component_stride = whole->type->op == SpvOpTypeMatrix && whole->row_major ? whole->matrix_stride : 0;
-    if (whole->type->op != SpvOpTypeStruct) {
-        part.fixed += index * stride_of(m, whole);
-        return part;
-    }
-    part.fixed += module_decoration_value(m, type, index, SpvDecorationOffset, 0) / 4;
-    part.matrix_stride = module_decoration_value(m, type, index, SpvDecorationMatrixStride, 0) / 4;
-    part.row_major = module_decoration(m, type, index, SpvDecorationRowMajor);
-    return part;
-}
-
-static struct place follow_index(const struct windower *w, const struct place *whole, uint32_t index) {
-    struct module *m = w->m;
-    uint64_t known;
-    if (module_constant(m, index, &known)) return part_at(m, whole, (uint32_t)known);
-    struct place part = part_at(m, whole, 0);
-    if (scalar_bits(module_type_of(m, index)) != 32) index = emit(m, SpvOpUConvert, w->word, WORDS(index));
-    uint32_t distance = emit(m, SpvOpIMul, w->word, WORDS(index, edit_uint(m, stride_of(m, whole))));
-    part.varying = part.varying ? emit(m, SpvOpIAdd, w->word, WORDS(part.varying, distance)) : distance;
-    return part;
-}
-
-static void follow_pointer(const struct windower *w, struct inst *inst) {
-    struct place place = *place_of(w, inst_arg(inst, 0));
-    if (place.kind == IN_WINDOW) {
-        for (uint32_t i = 1; i < inst->count; i++) place = follow_index(w, &place, inst->args[i]);
-        edit_remove(w->m, inst);
-    }
-    *place_of(w, inst->id) = place;
-}
-
-static uint32_t emit_index(const struct windower *w, const struct place *place, uint32_t word) {
-    const uint32_t fixed = edit_uint(w->m, place->fixed + word);
-    return place->varying ? emit(w->m, SpvOpIAdd, w->word, WORDS(place->varying, fixed)) : fixed;
-}
-
 /* ---- Loads and stores ---- */
 
-static uint32_t emit_cast(struct module *m, uint32_t type, uint32_t value) {
-    return module_def(m, value)->type == type ? value : emit(m, SpvOpBitcast, type, WORDS(value));
+static void follow_pointer(const struct windower *w, struct inst *inst) {
+    struct pointer pointer = *pointer_of(w, inst_arg(inst, 0));
+    if (pointer.window) {
+        pointer.place = emit_place_chain(w->m, pointer.place, inst);
+        edit_remove(w->m, inst);
+    }
+    *pointer_of(w, inst->id) = pointer;
 }
 
-static bool is_scalar(const struct inst *type) { return type->op == SpvOpTypeInt || type->op == SpvOpTypeFloat; }
-
-static uint32_t load_word(const struct windower *w, const struct place *place, uint32_t word) {
-    if (!place->window->load) place->window->load = make_load(w, place->window);
-    return emit(w->m, SpvOpFunctionCall, w->word, WORDS(place->window->load, emit_index(w, place, word)));
+static uint32_t load_word(const struct windower *w, struct window *window, const struct place *place, uint32_t word) {
+    if (!window->load) window->load = make_load(w, window);
+    return emit(w->m, SpvOpFunctionCall, w->word, WORDS(window->load, emit_place_index(w->m, place, word)));
 }
 
-static uint32_t load_value(const struct windower *w, const struct place *place) {
+static uint32_t load_value(const struct windower *w, struct window *window, const struct place *place) {
     struct module *m = w->m;
-    if (is_scalar(place->type)) {
-        uint32_t bits = load_word(w, place, 0);
-        if (scalar_bits(place->type) == 64)
-            bits =
-                emit(m, SpvOpCompositeConstruct, edit_vector_type(m, w->word, 2), WORDS(bits, load_word(w, place, 1)));
+    if (is_number_type(place->type)) {
+        uint32_t bits = load_word(w, window, place, 0);
+        if (scalar_bits(place->type) == 64) {
+            const uint32_t high = load_word(w, window, place, 1);
+            bits = emit(m, SpvOpCompositeConstruct, edit_vector_type(m, w->word, 2), WORDS(bits, high));
+        }
         return emit_cast(m, place->type->id, bits);
     }
     const uint32_t count = (uint32_t)module_length(m, place->type);
     uint32_t *parts = module_alloc(m, count, sizeof *parts);
     for (uint32_t i = 0; i < count && !m->failed; i++) {
-        const struct place part = part_at(m, place, i);
-        parts[i] = load_value(w, &part);
+        const struct place part = place_part(m, place, i);
+        parts[i] = load_value(w, window, &part);
     }
     return m->failed ? 0 : emit(m, SpvOpCompositeConstruct, place->type->id, (struct words){parts, count});
 }
 
-static void store_word(const struct windower *w, const struct place *place, uint32_t word, uint32_t value) {
-    if (!place->window->store) place->window->store = make_change(w, place->window, SpvOpStore, NO_WORDS, 1);
-    emit(w->m, SpvOpFunctionCall, w->word, WORDS(place->window->store, emit_index(w, place, word), value));
+static void store_word(const struct windower *w, struct window *window, uint32_t index, uint32_t value) {
+    if (!window->store) window->store = make_change(w, window, SpvOpStore, NO_WORDS, 1);
+    emit(w->m, SpvOpFunctionCall, w->word, WORDS(window->store, index, value));
 }
 
-static void store_value(const struct windower *w, const struct place *place, uint32_t value) {
+static void store_value(const struct windower *w, struct window *window, const struct place *place, uint32_t value) {
     struct module *m = w->m;
-    if (!is_scalar(place->type)) {
+    if (!is_number_type(place->type)) {
         for (uint32_t i = 0; i < module_length(m, place->type) && !m->failed; i++) {
-            const struct place part = part_at(m, place, i);
-            store_value(w, &part, emit(m, SpvOpCompositeExtract, part.type->id, WORDS(value, i)));
+            const struct place part = place_part(m, place, i);
+            store_value(w, window, &part, emit(m, SpvOpCompositeExtract, part.type->id, WORDS(value, i)));
         }
-    } else if (scalar_bits(place->type) == 64) {
-        uint32_t pair = emit_cast(m, edit_vector_type(m, w->word, 2), value);
-        for (uint32_t i = 0; i < 2; i++)
-            store_word(w, place, i, emit(m, SpvOpCompositeExtract, w->word, WORDS(pair, i)));
-    } else {
-        store_word(w, place, 0, emit_cast(m, w->word, value));
+        return;
+    }
+    const bool wide = scalar_bits(place->type) == 64;
+    const uint32_t bits = emit_cast(m, wide ? edit_vector_type(m, w->word, 2) : w->word, value);
+    for (uint32_t i = 0; i < 1U + wide; i++) {
+        const uint32_t word = wide ? emit(m, SpvOpCompositeExtract, w->word, WORDS(bits, i)) : bits;
+        store_word(w, window, emit_place_index(m, place, i), word);
     }
 }
 
 /* Stops counting once past the limit. */
 static uint64_t count_words(struct module *m, const struct inst *type) {
-    if (is_scalar(type)) return scalar_bits(type) / 32;
+    if (is_number_type(type)) return scalar_bits(type) / 32;
     if (type->op != SpvOpTypeStruct)
         return MIN(module_length(m, type), UINT32_MAX) * MIN(count_words(m, module_part(m, type, 0)), UINT32_MAX);
     uint64_t words = 0;
@@ -282,12 +229,14 @@ static void rewrite_move(struct windower *w, struct inst *inst) {
     struct module *m = w->m;
     const uint32_t to_id = inst->op == SpvOpLoad ? 0 : inst_arg(inst, 0);
     const uint32_t from_id = inst->op == SpvOpStore ? 0 : inst_arg(inst, inst->op == SpvOpCopyMemory);
-    const struct place *to = place_of(w, to_id), *from = place_of(w, from_id);
-    if ((!to->kind && !from->kind) || !count_move(w, inst_arg(inst, 0))) return;
-    if (to->kind != IN_WINDOW && from->kind != IN_WINDOW) return;
-    const uint32_t value = !from_id ? inst_arg(inst, 1) : from->window ? load_value(w, from) : emit_load(m, from_id);
+    const struct pointer *to = pointer_of(w, to_id), *from = pointer_of(w, from_id);
+    if ((!to->in_block && !from->in_block) || !count_move(w, inst_arg(inst, 0))) return;
+    if (!to->window && !from->window) return;
+    const uint32_t value = !from_id       ? inst_arg(inst, 1)
+                           : from->window ? load_value(w, from->window, &from->place)
+                                          : emit_load(m, from_id);
     if (to->window) {
-        store_value(w, to, value);
+        store_value(w, to->window, &to->place, value);
         edit_remove(m, inst);
     } else if (to_id) {
         edit_replace(m, inst, SpvOpStore, WORDS(to_id, value));
@@ -296,41 +245,41 @@ static void rewrite_move(struct windower *w, struct inst *inst) {
     }
 }
 
-static void rewrite_atomic(const struct windower *w, struct inst *inst, const struct place *place) {
+static void rewrite_atomic(const struct windower *w, struct inst *inst, const struct pointer *pointer) {
     struct module *m = w->m;
     const uint32_t constants = inst->op == SpvOpAtomicCompareExchange ? 3 : 2;
     const uint32_t values = MIN(inst->count - 1 - constants, 2);
-    uint32_t call[4] = {make_change(w, place->window, inst->op, (struct words){inst->args + 1, constants}, values),
-                        emit_index(w, place, 0)};
+    uint32_t call[4] = {make_change(w, pointer->window, inst->op, (struct words){inst->args + 1, constants}, values),
+                        emit_place_index(m, &pointer->place, 0)};
     for (uint32_t i = 0; i < values; i++) call[2 + i] = emit_cast(m, w->word, inst->args[1 + constants + i]);
     const uint32_t result = emit(m, SpvOpFunctionCall, w->word, (struct words){call, 2 + values});
     if (gives_nothing(inst->op)) edit_remove(m, inst);
     else edit_replace(m, inst, SpvOpCopyObject, WORDS(emit_cast(m, inst->type, result)));
 }
 
-static void rewrite_length(const struct windower *w, struct inst *inst, const struct place *block) {
+static void rewrite_length(const struct windower *w, struct inst *inst, const struct pointer *block) {
     struct module *m = w->m;
-    const struct place array = part_at(m, block, inst_arg(inst, 1));
+    const struct place array = place_part(m, &block->place, inst_arg(inst, 1));
     const uint32_t words = emit_row(w, block->window, ROW_WORDS), start = edit_uint(m, array.fixed);
     const uint32_t end = emit(m, SpvOpSelect, w->word,
                               WORDS(emit(m, SpvOpULessThan, edit_bool_type(m), WORDS(words, start)), start, words));
     edit_replace(m, inst, SpvOpUDiv,
-                 WORDS(emit(m, SpvOpISub, w->word, WORDS(end, start)), edit_uint(m, stride_of(m, &array))));
+                 WORDS(emit(m, SpvOpISub, w->word, WORDS(end, start)), edit_uint(m, place_stride(m, &array))));
 }
 
 /* Modf and Frexp store through their last operand. */
-static void rewrite_result_pointer(const struct windower *w, struct inst *inst, const struct place *place) {
-    const uint32_t stand_in = edit_variable(w->m, SpvStorageClassPrivate, place->type->id);
+static void rewrite_result_pointer(const struct windower *w, struct inst *inst, const struct pointer *pointer) {
+    const uint32_t stand_in = edit_variable(w->m, SpvStorageClassPrivate, pointer->place.type->id);
     inst->args[3] = stand_in;
     w->m->cursor = inst->next;
-    store_value(w, place, emit_load(w->m, stand_in));
+    store_value(w, pointer->window, &pointer->place, emit_load(w->m, stand_in));
 }
 
 static void rewrite(struct windower *w, struct inst *inst) {
-    const struct place *first = place_of(w, inst_arg(inst, 0));
+    const struct pointer *first = pointer_of(w, inst_arg(inst, 0));
     w->m->cursor = inst;
     if (is_access_chain(inst->op) || inst->op == SpvOpCopyObject) {
-        if (first->kind) follow_pointer(w, inst);
+        if (first->in_block) follow_pointer(w, inst);
     } else if (inst->op == SpvOpLoad || inst->op == SpvOpStore || inst->op == SpvOpCopyMemory) {
         rewrite_move(w, inst);
     } else if (is_atomic(inst->op) && first->window) {
@@ -338,7 +287,7 @@ static void rewrite(struct windower *w, struct inst *inst) {
     } else if (inst->op == SpvOpArrayLength && first->window) {
         rewrite_length(w, inst, first);
     } else if (inst->op == SpvOpExtInst && !module_is_non_semantic(w->m, inst)) {
-        const struct place *last = place_of(w, inst_arg(inst, 3));
+        const struct pointer *last = pointer_of(w, inst_arg(inst, 3));
         if (last->window) rewrite_result_pointer(w, inst, last);
     }
 }
@@ -352,14 +301,14 @@ static void drop_newer_words(struct module *m) {
             const bool pointer = inst->op == SpvOpTypePointer && storage_of(inst) == SpvStorageClassStorageBuffer;
             const bool extension =
                 inst->op == SpvOpExtension && strcmp(inst_string(inst, 0), "SPV_KHR_storage_buffer_storage_class") == 0;
-            if (pointer || extension || inst->op == SpvOpModuleProcessed) edit_remove(m, inst);
+            if (pointer || extension) edit_remove(m, inst);
         }
     }
 }
 
 static void window_module(struct module *m, struct entry *entry, const void *how) {
     struct windower w = {.m = m, .how = how, .word = edit_uint_type(m), .id_count = m->ids.count};
-    if (!(w.places = module_alloc(m, w.id_count, sizeof *w.places))) return;
+    if (!(w.pointers = module_alloc(m, w.id_count, sizeof *w.pointers))) return;
     if (w.how->for_vulkan_1_0) m->version = SPIRV_1_0;
     EACH_INST(variable, m, SECTION_VARIABLES) {
         const SpvStorageClass storage = storage_of(variable);

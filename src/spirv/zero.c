@@ -76,7 +76,7 @@ static void clear_workgroup(struct module *m, const struct entry *entry) {
     uint32_t size[3];
     if (!entry_workgroup(m, entry, size)) return;
     uint64_t invocations = multiply_saturating((uint64_t)size[0] * size[1], size[2]);
-    struct clearing c = {.m = m, .block = emit_prologue_begin(m, entry)};
+    struct clearing c = {.m = m, .block = emit_prologue(m, entry)};
     c.invocation = emit_builtin(m, SpvBuiltInLocalInvocationIndex);
     c.stride = edit_uint(m, (uint32_t)MIN(invocations, INT32_MAX));
     EACH_INST(variable, m, SECTION_VARIABLES) {
@@ -88,7 +88,7 @@ static void clear_workgroup(struct module *m, const struct entry *entry) {
     uint32_t scope = edit_uint(m, SpvScopeWorkgroup);
     uint32_t order = edit_uint(m, SpvMemorySemanticsAcquireReleaseMask | SpvMemorySemanticsWorkgroupMemoryMask);
     emit(m, SpvOpControlBarrier, 0, WORDS(scope, scope, order));
-    emit_prologue_end(m);
+    emit_procedure_end(m);
 }
 
 /* Writing a built-in has effects of its own, such as turning off early depth tests. */

@@ -178,7 +178,7 @@ static void stray_character_is_pointed_out(void **state) {
     put("a.comp", INCLUDING("\"\xc3\xa9.glsl\""));
     put("\xc3\xa9.glsl", "/* \xc3\xa9\n */ // \xc3\xa9\nconst int\xc2\xa0n = 4 / 2;\n");
     fails(tool("a.comp"), 1, "\xc3\xa9.glsl:3: note: this line has a character that is not plain ASCII");
-    put("\xc3\xa9.glsl", "/*/ \xc3\xa9 */ wrong\n");
+    put("\xc3\xa9.glsl", "/*/ \xc3\xa9 *//* \xc3\xa9 */ wrong\n");
     assert_null(strstr(tool("a.comp").errors, "note:"));
 }
 
@@ -215,6 +215,32 @@ static void shader_that_pawl_would_refuse_fails_the_build(void **state) {
     put("a.frag.hlsl", "float4 shade() : SV_Target { return 1; }\n");
     fails(tool("a.frag.hlsl"), 1, "a.frag.hlsl: error: there is no entry point named \"main\"");
     assert_contains(succeeds(tool("a.frag.hlsl", "--entry", "shade", "--reflect")), "fragment shader, entry \"shade\"");
+}
+
+static void unchecked_takes_what_only_vulkan_runs(void **state) {
+    (void)state;
+    put("list.comp",
+        "#version 460\n#extension GL_EXT_buffer_reference : require\n"
+        "layout(buffer_reference) buffer Node;\nlayout(buffer_reference) buffer Node { Node next; uint n; };\n"
+        "layout(push_constant) uniform Push { Node first; };\nvoid main() { first.next.n = 1; }\n");
+    fails(tool("list.comp"), 1, "physical pointers");
+    succeeds(tool("list.comp", "--unchecked", "-o", "list.spv"));
+    succeeds(tool("list.spv", "--unchecked"));
+    put("ray.comp", "#version 460\n#extension GL_EXT_ray_query : require\nrayQueryEXT ray;\nvoid main() { "
+                    "rayQueryTerminateEXT(ray); }\n");
+    fails(tool("ray.comp", "--spirv", "1.5"), 1, "OpTypeRayQueryKHR");
+    succeeds(tool("ray.comp", "--spirv", "1.5", "--unchecked"));
+}
+
+static void limit_that_inlining_passes_fails_the_build(void **state) {
+    (void)state;
+    char source[8192] = "#version 450\nlayout(binding = 0) buffer B { uint w[]; };\nvoid f0() { w[0] = 1; }\n";
+    char *end = source + strlen(source);
+    for (int i = 1; i <= 70; i++) end += sprintf(end, "void f%d() { if (w[%d] > 0) f%d(); }\n", i, i, i - 1);
+    sprintf(end, "void main() { f70(); }\n");
+    put("deep.comp", source);
+    fails(tool("deep.comp"), 1, "once optimised, it has more than 64 levels of nested control flow");
+    succeeds(tool("deep.comp", "-O0"));
 }
 
 static void hlsl_inputs_that_are_never_read_keep_their_places(void **state) {
@@ -289,6 +315,8 @@ int main(void) {
         folder_test(stray_character_is_pointed_out),
         folder_test(unreadable_input_names_the_cause),
         folder_test(shader_that_pawl_would_refuse_fails_the_build),
+        folder_test(unchecked_takes_what_only_vulkan_runs),
+        folder_test(limit_that_inlining_passes_fails_the_build),
         folder_test(hlsl_inputs_that_are_never_read_keep_their_places),
         folder_test(failed_run_leaves_every_file_as_it_was),
         folder_test(command_line_mistakes_exit_with_2),

@@ -64,9 +64,41 @@ static void constant_index_past_a_specialised_length_is_clamped(void **state) {
     (void)state;
     struct spirv_code code = glsl(SPIRV_COMPUTE, VULKAN_1_1,
                                   "layout(constant_id = 0) const int n = 8; uint a[n]; void main() { a[7] = 1; }");
-    assert_int_equal(clamps_of(flatten(code, NULL, false)), 0);
+    assert_int_equal(count_lines(flatten(code, NULL, false), " %a %int_7"), 1);
     spirv_specialize(code, &(struct spirv_value){0, 7}, 1);
-    assert_int_equal(clamps_of(flatten(code, NULL, false)), bit(6));
+    assert_int_equal(count_lines(flatten(code, NULL, false), " %a %int_6"), 1);
+}
+
+static void lone_binding_and_gathered_channel_get_constants(void **state) {
+    (void)state;
+    struct spirv_code code = assemble(
+        "OpCapability Shader " ASM_HEAD
+        "OpName %maps \"maps\" OpDecorate %maps DescriptorSet 0 OpDecorate %maps Binding 0 "
+        "OpDecorate %channel SpecId 0" ASM_TYPES
+        "%channel = OpSpecConstant %uint 2 %v4 = OpTypeVector %float 4 %uv = OpConstantNull %v4 "
+        "%image = OpTypeImage %float 2D 0 0 0 1 Unknown %map = OpTypeSampledImage %image %one = OpTypeArray %map %u1 "
+        "%p_one = OpTypePointer UniformConstant %one %p_map = OpTypePointer UniformConstant %map "
+        "%maps = OpVariable %p_one UniformConstant" ASM_MAIN(
+            "%i = OpISub %uint %u1 %u1 %at = OpAccessChain %p_map %maps %i "
+            "%it = OpLoad %map %at %four = OpImageGather %v4 %it %uv %channel"));
+    assert_int_equal(count_lines(flatten(code, NULL, false), " %maps %uint_0"), 1);
+    assert_int_equal(count_lines(flatten(code, NULL, false), " %uint_2\n"), 1);
+    spirv_specialize(code, &(struct spirv_value){0, 4}, 1);
+    assert_int_equal(count_lines(flatten(code, NULL, false), " %uint_3\n"), 1);
+}
+
+static size_t outputs_left(struct spirv_code code, uint32_t dropped) {
+    struct spirv_code flat;
+    assert_true(spirv_flatten(&heap, code, &(struct spirv_flattening){.dropped_outputs = dropped}, &flat, &error));
+    return count_lines(valid(own(flat)), " Location ");
+}
+
+static void output_is_dropped_only_with_all_its_locations(void **state) {
+    (void)state;
+    struct spirv_code code =
+        glsl(SPIRV_FRAGMENT, VULKAN_1_1, "layout(location = 0) out vec4 o[2][2]; void main() { o[1][1].x = 1; }");
+    assert_int_equal(outputs_left(code, 0x7), 1);
+    assert_int_equal(outputs_left(code, 0xf), 0);
 }
 
 static void clamped_index_stays_non_uniform(void **state) {
@@ -224,6 +256,8 @@ int main(void) {
         SHADER_TEST(bindings_move_and_push_constants_become_a_block),
         SHADER_TEST(indices_are_clamped_to_fixed_lengths),
         SHADER_TEST(constant_index_past_a_specialised_length_is_clamped),
+        SHADER_TEST(lone_binding_and_gathered_channel_get_constants),
+        SHADER_TEST(output_is_dropped_only_with_all_its_locations),
         SHADER_TEST(clamped_index_stays_non_uniform),
         SHADER_TEST(variables_start_as_zero),
         SHADER_TEST(undefined_values_and_components_are_pinned_down),

@@ -59,10 +59,14 @@ static void invalid_module_gets_one_clause(void **state) {
     assert_null(strchr(error.text, '\n'));
 }
 
-static void physical_pointers_are_refused(void **state) {
+static void physical_pointers_and_other_types_are_refused(void **state) {
     (void)state;
     assert_refused(loads(assemble_unchecked("OpTypeForwardPointer %p PhysicalStorageBuffer %s = OpTypeStruct %p")),
                    SPIRV_UNSUPPORTED, "pointers");
+    assert_refused(
+        loads(assemble_unchecked(
+            "OpCapability Shader %t = OpTypeAccelerationStructureKHR %p = OpTypePointer UniformConstant %t")),
+        SPIRV_UNSUPPORTED, "OpTypeAccelerationStructure");
 }
 
 /* Assembly in which `middle` is repeated counting up from 1, and `closing` counting down. @ stands for the number, and
@@ -193,12 +197,18 @@ static void sizes_saturate(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        SHADER_TEST(bytes_that_are_not_spirv_are_refused), SHADER_TEST(decoration_groups_are_refused),
-        SHADER_TEST(bytes_may_be_at_any_address),          SHADER_TEST(invalid_module_gets_one_clause),
-        SHADER_TEST(physical_pointers_are_refused),        SHADER_TEST(types_nest_to_a_limit),
-        SHADER_TEST(control_flow_nests_to_a_limit),        SHADER_TEST(blocks_and_functions_are_limited),
-        SHADER_TEST(bindings_and_constants_are_limited),   SHADER_TEST(distances_are_limited),
-        SHADER_TEST(vertex_shaders_have_no_subgroups),     SHADER_TEST(sizes_saturate),
+        SHADER_TEST(bytes_that_are_not_spirv_are_refused),
+        SHADER_TEST(decoration_groups_are_refused),
+        SHADER_TEST(bytes_may_be_at_any_address),
+        SHADER_TEST(invalid_module_gets_one_clause),
+        SHADER_TEST(physical_pointers_and_other_types_are_refused),
+        SHADER_TEST(types_nest_to_a_limit),
+        SHADER_TEST(control_flow_nests_to_a_limit),
+        SHADER_TEST(blocks_and_functions_are_limited),
+        SHADER_TEST(bindings_and_constants_are_limited),
+        SHADER_TEST(distances_are_limited),
+        SHADER_TEST(vertex_shaders_have_no_subgroups),
+        SHADER_TEST(sizes_saturate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

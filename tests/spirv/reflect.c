@@ -196,6 +196,43 @@ static void specialised_array_may_not_overlap(void **state) {
     }
 }
 
+/* SPIRV-Tools passes each of these modules as it stands. */
+static void specialised_length_hides_no_fault(void **state) {
+    (void)state;
+#define HEAD "OpCapability Shader " ASM_HEAD "OpDecorate %n SpecId 0 "
+#define ARRAY ASM_TYPES "%n = OpSpecConstant %uint 2 %array = OpTypeArray %uint %n "
+    static const char no_stride[] =
+        HEAD "OpDecorate %array ArrayStride 4 OpMemberDecorate %item 0 Offset 0 OpDecorate %block Block "
+             "OpMemberDecorate %block 0 Offset 0 OpMemberDecorate %block 1 Offset 4 OpDecorate %v DescriptorSet 0 "
+             "OpDecorate %v Binding 0" ARRAY
+             "%item = OpTypeStruct %array %items = OpTypeRuntimeArray %item %block = OpTypeStruct %uint %items "
+             "%p = OpTypePointer StorageBuffer %block %v = OpVariable %p StorageBuffer" ASM_MAIN(
+                 "%x = OpArrayLength %uint %v 1");
+    assert_reflection_refused(assemble(no_stride), NULL, SPIRV_INVALID, "stride");
+
+    struct spirv_code second =
+        assemble(HEAD ARRAY "%zeros = OpConstantNull %array" ASM_MAIN("%x = OpCompositeExtract %uint %zeros 1"));
+    reflect(second, NULL);
+    spirv_specialize(second, &(struct spirv_value){0, 1}, 1);
+    assert_reflection_refused(valid(second), NULL, SPIRV_INVALID, "out of bounds");
+
+    struct spirv_code outputs = glsl(SPIRV_VERTEX, VULKAN_1_1,
+                                     "layout(constant_id = 0) const int n = 2; layout(location = 0) out vec4 a[n];"
+                                     "layout(location = 2) out vec4 b; void main() { a[0] = b = vec4(1); }");
+    reflect(outputs, NULL);
+    spirv_specialize(outputs, &(struct spirv_value){0, 3}, 1);
+    assert_reflection_refused(valid(outputs), NULL, SPIRV_INVALID, "location 2");
+}
+
+static void undefined_value_needs_a_size(void **state) {
+    (void)state;
+#define UNSIZED                                                         \
+    "OpCapability Shader " ASM_HEAD "OpDecorate %block Block" ASM_TYPES \
+    "%all = OpTypeRuntimeArray %uint %block = OpTypeStruct %all "
+    assert_reflection_refused(assemble(UNSIZED "%x = OpUndef %all" ASM_MAIN("")), NULL, SPIRV_INVALID, "undefined");
+    assert_reflection_refused(assemble(UNSIZED ASM_MAIN("%x = OpUndef %block")), NULL, SPIRV_INVALID, "undefined");
+}
+
 static void constant_expressions_are_worked_out(void **state) {
     (void)state;
     enum { UNKNOWN = 12345 };
@@ -359,6 +396,8 @@ int main(void) {
         SHADER_TEST(unused_bindings_give_way),
         SHADER_TEST(specialisation_changes_sizes),
         SHADER_TEST(specialised_array_may_not_overlap),
+        SHADER_TEST(specialised_length_hides_no_fault),
+        SHADER_TEST(undefined_value_needs_a_size),
         SHADER_TEST(constant_expressions_are_worked_out),
         SHADER_TEST(copies_into_what_is_read_only_are_refused),
         SHADER_TEST(what_no_back_end_runs_is_refused_by_name),

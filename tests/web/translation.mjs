@@ -1,6 +1,6 @@
 // pawl-shader --wgsl, from the command line.
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -16,8 +16,16 @@ after(() => rmSync(folder, { recursive: true }));
  * @param {string[]} flags
  */
 function translate(name, source, ...flags) {
-    const output = join(folder, `${name}.wgsl`);
     writeFileSync(join(folder, name), `#version 450\n${source}\n`);
+    return translateFile(name, ...flags);
+}
+
+/**
+ * @param {string} name
+ * @param {string[]} flags
+ */
+function translateFile(name, ...flags) {
+    const output = join(folder, `${name}.wgsl`);
     const { status, stderr } = spawnSync(
         process.env.PAWL_SHADER ?? "pawl-shader",
         ["--naga", process.env.PAWL_NAGA ?? "naga", ...flags, "-o", output, name],
@@ -48,6 +56,19 @@ test("a shader's own negation of y stays, and no other is added", () => {
         "-O0",
     );
     assert.equal(wgsl.match(/-\(/g)?.length, 1);
+});
+
+test("an entry point takes no outputs from the others in its module", () => {
+    const input = `OpCapability Shader OpMemoryModel Logical GLSL450
+        OpEntryPoint Vertex %place "place" %shade OpEntryPoint Fragment %paint "paint" %color
+        OpExecutionMode %paint OriginUpperLeft OpDecorate %shade Location 1 OpDecorate %color Location 0
+        %void = OpTypeVoid %fn = OpTypeFunction %void %float = OpTypeFloat 32 %out = OpTypePointer Output %float
+        %half = OpConstant %float 0.5 %shade = OpVariable %out Output %color = OpVariable %out Output
+        %place = OpFunction %void None %fn %a = OpLabel OpStore %shade %half OpReturn OpFunctionEnd
+        %paint = OpFunction %void None %fn %b = OpLabel OpStore %color %half OpReturn OpFunctionEnd`;
+    execFileSync("spirv-as", ["--target-env", "vulkan1.1", "-o", join(folder, "both.spv"), "-"], { input });
+    assert.deepEqual(translateFile("both.spv", "--entry", "place").wgsl?.match(/@location\(\d+\)/g), ["@location(1)"]);
+    assert.deepEqual(translateFile("both.spv", "--entry", "paint").wgsl?.match(/@location\(\d+\)/g), ["@location(0)"]);
 });
 
 test("what cannot be repaired is refused, with the file and the reason", () => {

@@ -2,7 +2,6 @@
 
 #include "structs.h"
 
-#include <ctype.h>
 #include <string.h>
 
 enum { WORDS_A_LINE = 8 };

@@ -1,6 +1,6 @@
 #include "holes.h"
 
-#include "spirv/edit.h"
+#include "spirv/passes.h"
 
 enum { FIRST_VALUE_TOKEN = 0x70000000, FIRST_LENGTH_TOKEN = 1009 };
 
@@ -19,8 +19,7 @@ struct opening {
 };
 
 static bool is_special(const struct opening *o, uint32_t id) {
-    const SpvOp op = module_def(o->m, id)->op;
-    return id < o->count && op >= SpvOpSpecConstantTrue && op <= SpvOpSpecConstantOp;
+    return id < o->count && is_specialisable(module_def(o->m, id)->op);
 }
 
 /* ---- Holes ---- */
@@ -169,7 +168,7 @@ static void pin_lengths(struct opening *o, const struct inst *type) {
 static void open_lengths(struct opening *o) {
     struct module *m = o->m;
     EACH_INST(variable, m, SECTION_VARIABLES) {
-        if (!module_id(m, variable->id)->used && !is_stage_io(storage_of(variable))) continue;
+        if (variable->op == SpvOpNop) continue;
         pin(o, inst_arg(variable, 1));
         if (storage_of(variable) != SpvStorageClassPrivate && storage_of(variable) != SpvStorageClassWorkgroup)
             pin_lengths(o, module_pointee(m, variable->id));
@@ -195,6 +194,7 @@ static void open_all(struct module *m, struct entry *entry, const void *request)
                         .count = m->ids.count,
                         .pinned = module_alloc(m, m->ids.count, sizeof *o.pinned),
                         .next_token = {[HOLE_VALUE] = FIRST_VALUE_TOKEN, [HOLE_LENGTH] = FIRST_LENGTH_TOKEN}};
+    isolate_entry(m, entry);
     for (uint32_t i = 0; i < entry->function_count && !m->failed; i++) open_function(&o, entry->functions[i]);
     if (!m->failed) open_lengths(&o);
 }

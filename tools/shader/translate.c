@@ -92,7 +92,7 @@ static bool repair(const pawl_allocator *heap, struct spirv_code code, const str
 }
 
 /* A browser takes each texture that a function is ever given to meet each of its samplers, and would refuse an
- * unfilterable one for another's sake.  */
+ * unfilterable one for another's sake. */
 static bool inline_textures(const pawl_allocator *heap, struct spirv_code code, struct spirv_code *out,
                             struct spirv_error *error) {
     const char *passes[] = {"--wrap-opkill", "--eliminate-dead-branches", "--merge-return",
