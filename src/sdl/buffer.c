@@ -92,6 +92,24 @@ void sdl_buffer_written(struct backend_device *d, struct backend_buffer *b, uint
     for (uint32_t rest = b->mirrors; rest; rest &= rest - 1) interval_add(&b->stale[lowest_bit(rest)], offset, size);
 }
 
+/* ---- The device's own ---- */
+
+bool sdl_reserve(struct replay *r, struct backend_buffer **b, struct buffer_info info) {
+    struct backend_device *d = r->device;
+    const uint64_t had = *b ? (*b)->size : 0;
+    if (r->status != PAWL_OK || had >= info.size) return r->status == PAWL_OK;
+    sdl_unreserve(d, b); /* SDL keeps it for the commands that use it */
+    const uint64_t grown = MIN(MAX(2 * had, 4 * KIB), sdl_limit(d, PAWL_LIMIT_MAX_BUFFER_SIZE));
+    info.size = MAX(info.size, grown);
+    r->status = sdl_buffer_create(d, &info, b, r->failure);
+    return r->status == PAWL_OK;
+}
+
+void sdl_unreserve(struct backend_device *d, struct backend_buffer **b) {
+    if (*b) sdl_buffer_destroy(d, *b);
+    *b = NULL;
+}
+
 /* ---- Mirrors ---- */
 
 static bool create_mirror(struct replay *r, struct backend_buffer *b, enum role role) {

@@ -50,6 +50,11 @@ void *sdl_buffer_bytes(struct backend_device *d, struct backend_buffer *b);
 /* Also for what the GPU writes. */
 void sdl_buffer_written(struct backend_device *d, struct backend_buffer *b, uint64_t offset, uint64_t size);
 
+/* Makes one of the device's own buffers, which may be NULL, at least as large as `info` says. What it held is lost. */
+bool sdl_reserve(struct replay *r, struct backend_buffer **b, struct buffer_info info);
+/* Destroys such a buffer, and leaves NULL. */
+void sdl_unreserve(struct backend_device *d, struct backend_buffer **b);
+
 void sdl_refresh_buffer(struct replay *r, struct backend_buffer *b, enum role role);
 
 /* Makes `b->as[role]` hold the buffer's bytes. No render or compute pass is open. */

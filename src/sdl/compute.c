@@ -6,7 +6,6 @@ struct dispatch {
     SDL_GPUStorageBufferReadWriteBinding writes[STAGE_BUFFERS];
     SDL_GPUBuffer *reads[STAGE_BUFFERS];
     SDL_GPUTextureSamplerBinding samplers[STAGE_SAMPLERS];
-    uint32_t read_count;
 };
 
 static bool is_among(const SDL_GPUStorageTextureReadWriteBinding *images, uint32_t count, struct image image) {
@@ -39,15 +38,19 @@ static void ready_views(struct replay *r, const struct binder *b, const struct s
     }
 }
 
-/* SDL's barriers for a sampled texture name only the vertex and fragment stages. Taking a buffer that rests in those
- * stages into the pass, and out again, links the dispatch to them on both sides. */
-static void add_relay(struct replay *r, struct dispatch *out) {
+static void make_relay(struct replay *r) {
     static const SDL_GPUBufferCreateInfo info = {
         SDL_GPU_BUFFERUSAGE_GRAPHICS_STORAGE_READ | SDL_GPU_BUFFERUSAGE_COMPUTE_STORAGE_READ, .size = sizeof(uint32_t)};
     struct backend_device *d = r->device;
     if (!d->relay) d->relay = SDL_CreateGPUBuffer(d->handle, &info);
     if (!d->relay) sdl_stop(r, "make a buffer");
-    if (out->read_count < STAGE_BUFFERS) out->reads[out->read_count++] = d->relay;
+}
+
+/* SDL's barriers for a sampled texture name only the vertex and fragment stages. Taking a buffer that rests in those
+ * stages into the pass, and out again, links the dispatch to them on both sides. It is bound before the dispatch and
+ * after, since the shader may need its slot in between. */
+static void bind_relay(const struct backend_device *d, SDL_GPUComputePass *pass, const struct stage_layout *layout) {
+    if (layout->textures.count) SDL_BindGPUComputeStorageBuffers(pass, STAGE_BUFFERS - 1, &d->relay, 1);
 }
 
 static bool gather(struct replay *r, const struct binder *b, const struct stage_layout *layout, struct dispatch *out) {
@@ -56,14 +59,13 @@ static bool gather(struct replay *r, const struct binder *b, const struct stage_
         sdl_ready_buffer(r, buffer, ROLE_COMPUTE_STORAGE);
         out->reads[i] = buffer->as[ROLE_COMPUTE_STORAGE];
     }
-    out->read_count = layout->reads.count;
     for (uint32_t i = 0; i < layout->writes.count; i++)
         out->writes[i] = (SDL_GPUStorageBufferReadWriteBinding){
             .buffer = b->bound[layout->writes.elements[i]]->range.buffer->handle};
     gather_images(r, b, &layout->images, out);
     if (layout->textures.count) {
         ready_views(r, b, layout, out);
-        add_relay(r, out);
+        make_relay(r);
     }
     return r->status == PAWL_OK && sdl_gather_samplers(r, b, layout, out->samplers);
 }
@@ -90,22 +92,19 @@ void sdl_dispatch(struct replay *r, struct binder *b, const struct cmd *cmd) {
                                                        gathered.writes, layout->writes.count);
     SDL_BindGPUComputePipeline(pass, b->variant->compute);
     if (sampler_slots(layout)) SDL_BindGPUComputeSamplers(pass, 0, gathered.samplers, sampler_slots(layout));
-    if (gathered.read_count) SDL_BindGPUComputeStorageBuffers(pass, 0, gathered.reads, gathered.read_count);
+    bind_relay(r->device, pass, layout);
+    if (layout->reads.count) SDL_BindGPUComputeStorageBuffers(pass, 0, gathered.reads, layout->reads.count);
     sdl_push_changes(r, b, layout, SDL_PushGPUComputeUniformData);
     b->changed = 0;
     if (cmd->kind == CMD_DISPATCH) SDL_DispatchGPUCompute(pass, cmd->dispatch[0], cmd->dispatch[1], cmd->dispatch[2]);
     else SDL_DispatchGPUComputeIndirect(pass, r->device->arguments->handle, 0);
+    bind_relay(r->device, pass, layout);
     SDL_EndGPUComputePass(pass);
     note_writes(r->device, b, layout);
 }
 
 static void dispatch_indirect(struct replay *r, struct binder *b, const struct cmd *cmd) {
-    if (!sdl_guard_reserve(r, argument_bytes(cmd))) return;
-    sdl_guard(r, &(struct guard_run){.from = cmd->indirect.buffer,
-                                     .offset = cmd->indirect.offset,
-                                     .count = 1,
-                                     .bytes_each = argument_bytes(cmd),
-                                     .limit = sdl_limit(r->device, PAWL_LIMIT_MAX_WORKGROUPS)});
+    if (!sdl_guard_dispatch(r, cmd)) return;
     b->changed = UINT64_MAX; /* the guard has pushed its own blocks */
     sdl_dispatch(r, b, cmd);
 }
@@ -117,7 +116,7 @@ void sdl_replay_compute(struct replay *r, const struct pass *pass) {
         switch (cmd->kind) {
         case CMD_BIND_PIPELINE: sdl_bind_pipeline(&b, cmd->pipeline); break;
         case CMD_BIND_BUFFER: sdl_bind_buffer(&b, cmd); break;
-        case CMD_BIND_TEXTURE: sdl_bind_texture(&b, cmd); break;
+        case CMD_BIND_TEXTURE: sdl_note_bind(&b, cmd); break;
         case CMD_DISPATCH: sdl_dispatch(r, &b, cmd); break;
         case CMD_DISPATCH_INDIRECT: dispatch_indirect(r, &b, cmd); break;
         default: sdl_replay_marker(r, cmd);

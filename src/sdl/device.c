@@ -72,8 +72,7 @@ static pawl_status create_device(struct backend_instance *instance, uint32_t ada
 
 static void trim_device(struct backend_device *d) {
     sdl_drop_temporaries(d, UINT64_MAX);
-    if (d->arguments) sdl_buffer_destroy(d, d->arguments);
-    d->arguments = NULL;
+    sdl_unreserve(d, &d->arguments);
     sdl_drop_spares(d, UINT64_MAX);
     sdl_drop_shaders(d);
     sdl_host_free(d, &d->zeros);

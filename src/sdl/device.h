@@ -52,7 +52,7 @@ struct backend_device {
     uint64_t submitted, completed;
     uint64_t epoch; /* moves on wherever the program's own SDL commands may have run */
     uint64_t step;  /* moves on when temporaries are free again */
-    uint64_t part;  /* moves on with each render pass of SDL's */
+    uint64_t part;  /* moves on with each part of a render pass: see render.c */
     uint64_t draw_calls, copy_calls;
     struct flight flights[PAWL_MAX_FRAMES_IN_FLIGHT];
     struct host_pages pages;

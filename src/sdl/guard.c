@@ -5,6 +5,14 @@
 
 enum { GIVEN, SAFE, PUSH, ELEMENTS }; /* by rising slot */
 
+/* Indirect arguments that lie one after another, and are to be made safe alike. */
+struct guard_run {
+    struct backend_buffer *from;
+    uint64_t offset, to_offset;
+    uint32_t count, bytes_each;
+    uint64_t limit; /* on workgroups, or on indices */
+};
+
 struct kernel {
     struct spirv_code code;
     struct spirv_interface interface;
@@ -38,25 +46,20 @@ void sdl_guard_destroy(struct backend_device *d) {
     mem_free(d->heap, k);
 }
 
-bool sdl_guard_reserve(struct replay *r, uint64_t size) {
+/* Makes the guard, and room for what it gives. */
+static bool prepare(struct replay *r, uint64_t size) {
     struct backend_device *d = r->device;
     if (r->status == PAWL_OK && !d->guard) r->status = build_guard(d, r->failure);
-    if (r->status != PAWL_OK || (d->arguments && d->arguments->size >= size)) return r->status == PAWL_OK;
-    const uint64_t limit = sdl_limit(d, PAWL_LIMIT_MAX_BUFFER_SIZE);
-    if (size > limit) {
+    if (size > sdl_limit(d, PAWL_LIMIT_MAX_BUFFER_SIZE)) {
         SDL_OutOfMemory();
         return sdl_stop(r, "hold a pass's indirect arguments");
     }
-    if (d->arguments) sdl_buffer_destroy(d, d->arguments); /* SDL keeps it for the commands that use it */
-    d->arguments = NULL;
-    const struct buffer_info info = {.label = "pawl arguments",
-                                     .size = MIN(MAX(2 * size, 4 * KIB), limit),
-                                     .usage = PAWL_BUFFER_INDIRECT | PAWL_BUFFER_STORAGE};
-    r->status = sdl_buffer_create(d, &info, &d->arguments, r->failure);
-    return r->status == PAWL_OK;
+    return sdl_reserve(
+        r, &d->arguments,
+        (struct buffer_info){"pawl arguments", size, .usage = PAWL_BUFFER_INDIRECT | PAWL_BUFFER_STORAGE});
 }
 
-void sdl_guard(struct replay *r, const struct guard_run *run) {
+static void guard(struct replay *r, const struct guard_run *run) {
     struct backend_device *d = r->device;
     const bool first_instances = d->instance->found.adapter.is.features & PAWL_FEATURE_INDIRECT_FIRST_INSTANCE;
     struct guard_comp_push push = {.first = (uint32_t)(run->offset / 4),
@@ -75,4 +78,44 @@ void sdl_guard(struct replay *r, const struct guard_run *run) {
     for (size_t i = 0; i < COUNT(binds); i++) sdl_bind_buffer(&b, &binds[i]);
     const uint32_t groups = divide_up(run->count, GUARD_COMP_WORKGROUP_X);
     sdl_dispatch(r, &b, &(struct cmd){.kind = CMD_DISPATCH, .dispatch = {groups, 1, 1}});
+}
+
+bool sdl_guard_dispatch(struct replay *r, const struct cmd *cmd) {
+    if (!prepare(r, argument_bytes(cmd))) return false;
+    guard(r, &(struct guard_run){.from = cmd->indirect.buffer,
+                                 .offset = cmd->indirect.offset,
+                                 .count = 1,
+                                 .bytes_each = argument_bytes(cmd),
+                                 .limit = sdl_limit(r->device, PAWL_LIMIT_MAX_WORKGROUPS)});
+    return r->status == PAWL_OK;
+}
+
+static void extend_run(struct replay *r, struct guard_run *run, const struct cmd *cmd, uint64_t limit) {
+    const uint64_t size = (uint64_t)run->count * run->bytes_each;
+    const bool follows = cmd->indirect.buffer == run->from && cmd->indirect.offset == run->offset + size &&
+                         argument_bytes(cmd) == run->bytes_each && limit == run->limit &&
+                         run->count + cmd->indirect.draws <= sdl_limit(r->device, PAWL_LIMIT_MAX_INDIRECT_DRAWS);
+    if (!follows) {
+        if (run->count) guard(r, run);
+        *run = (struct guard_run){
+            cmd->indirect.buffer, cmd->indirect.offset, run->to_offset + size, 0, argument_bytes(cmd), limit};
+    }
+    run->count += cmd->indirect.draws;
+}
+
+static void guard_cmds(struct replay *r, struct guard_run *run, const struct cmd *cmds, size_t count) {
+    uint64_t indices = 0;
+    for (const struct cmd *cmd = cmds; cmd != cmds + count; cmd++) {
+        if (cmd->kind == CMD_BIND_INDICES) indices = cmd->range.size >> index_shift(cmd->index);
+        if (cmd->kind == CMD_DRAW_BUNDLE) guard_cmds(r, run, cmd->bundle.cmds, cmd->bundle.count);
+        if (cmd->kind == CMD_DRAW_INDIRECT) extend_run(r, run, cmd, 0);
+        if (cmd->kind == CMD_DRAW_INDEXED_INDIRECT) extend_run(r, run, cmd, indices);
+    }
+}
+
+void sdl_guard_draws(struct replay *r, const struct pass *pass, uint64_t size) {
+    if (!prepare(r, size)) return;
+    struct guard_run run = {0};
+    guard_cmds(r, &run, pass->cmds, pass->cmd_count);
+    guard(r, &run);
 }

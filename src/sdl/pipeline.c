@@ -3,6 +3,8 @@
 #include "sdl/shader.h"
 #include "spirv/window.h"
 
+#include <string.h>
+
 static bool has_stage(const struct pipeline_info *info, enum spirv_stage stage) {
     return info->stages[stage].code.words;
 }
@@ -104,8 +106,19 @@ static struct backend_pipeline describe(const struct backend_device *d, const st
     p.always_windowed = d->instance->is_plain ? p.storage : 0;
     for (size_t i = 0; i < COUNT(info->desc.colors); i++) p.blends |= info->desc.colors[i].blend != PAWL_BLEND_NONE;
     uint8_t slot = 0;
-    for (uint32_t rest = info->vertex_buffers; rest; rest &= rest - 1) p.vertex_slots[lowest_bit(rest)] = slot++;
+    for (uint32_t i = 0; i < COUNT(p.vertex_slots); i++)
+        p.vertex_slots[i] = info->vertex_buffers & bit(i) ? slot++ : NO_SLOT;
     return p;
+}
+
+/* Textures have the same slots in every variant. */
+static void find_fragment_slots(struct backend_pipeline *p, const struct slots *textures) {
+    memset(p->fragment_slots, NO_SLOT, sizeof p->fragment_slots);
+    for (uint32_t slot = 0; slot < textures->count; slot++) {
+        const struct binding *b = &p->info->bindings[textures->elements[slot]];
+        if (b->is.resource == SPIRV_TEXTURE_SAMPLER && b->stages == 1u << SPIRV_FRAGMENT)
+            p->fragment_slots[b->first] = (uint8_t)slot;
+    }
 }
 
 pawl_status sdl_pipeline_create(struct backend_device *d, const struct pipeline_info *info,
@@ -120,9 +133,13 @@ pawl_status sdl_pipeline_create(struct backend_device *d, const struct pipeline_
     if (!p) return sdl_out_of_memory(failure);
     const struct variant *usual;
     status = sdl_pipeline_variant(d, p, (struct windowing){0}, &usual, failure);
-    if (status == PAWL_OK) *pipeline = p;
-    else mem_free(d->heap, p);
-    return status;
+    if (status != PAWL_OK) {
+        mem_free(d->heap, p);
+        return status;
+    }
+    find_fragment_slots(p, &usual->stages[SPIRV_FRAGMENT].textures);
+    *pipeline = p;
+    return PAWL_OK;
 }
 
 void sdl_pipeline_destroy(struct backend_device *d, struct backend_pipeline *p) {

@@ -7,6 +7,8 @@
 
 #define BLANK_FORMAT SDL_GPU_TEXTUREFORMAT_R8G8B8A8_UNORM /* of the target that fills an empty slot */
 
+enum { NO_SLOT = UINT8_MAX };
+
 struct variant {
     struct variant *next;
     struct windowing windowed;
@@ -21,15 +23,18 @@ struct backend_pipeline {
     uint64_t always_windowed;
     bool blends;
     bool pushes_all;                               /* in every variant, uniforms that the CPU gave are pushed */
-    uint8_t vertex_slots[PAWL_MAX_VERTEX_BUFFERS]; /* SDL allows no gaps */
+    uint8_t vertex_slots[PAWL_MAX_VERTEX_BUFFERS]; /* SDL allows no gaps. NO_SLOT for a buffer that is not read */
+    uint8_t fragment_slots[MAX_ELEMENTS]; /* of combined samplers that no other stage has, and otherwise NO_SLOT */
     struct variant *variants;
 
     uint64_t can_go_by_instance; /* elements */
     /* How the render pass that is being replayed uses those. */
     struct {
-        uint64_t step, latest; /* the device's step; the element that was bound last */
-        uint32_t repeats;      /* binds of the same element as the one before */
-        bool has_instances;    /* some draw has several, or may have */
+        uint64_t step;                 /* the device's */
+        struct backend_pipeline *next; /* in that pass */
+        uint64_t by_instance; /* the element that goes so, if any; until that is decided, the one that was bound last */
+        uint32_t repeats;     /* binds of the same element as the one before */
+        bool has_instances;   /* some draw has several, or may have */
     } in_pass;
 };
 

@@ -1,239 +1,10 @@
-/* Render passes. SDL can copy nothing while one is open, so a first walk over the commands readies all that the draws
- * will read. */
-#include "sdl/replay.h"
+/* The commands of render passes. */
+#include "sdl/attachments.h"
 
-#include <string.h>
-
-enum { REPEATS_WORTH_A_VARIANT = 100 };
-enum { USES_WORTH_PARTS = 800, PART_RESOURCES = 256 };
-
-/* ---- Readying ---- */
-
-struct readying {
-    struct replay *replay;
-    const struct backend_texture *depth; /* the target, which draws may sample if it is read-only */
-    struct backend_pipeline *pipeline;
-    uint64_t argument_bytes;
-    struct backend_buffer *uniforms; /* a list of those that may go by instance */
-    uint32_t repeats_needed;
-    bool has_repeats;
-};
-
-static uint32_t repeats_needed(const struct backend_device *d) {
-    return d->instance->fast_paths == PAWL_FAST_PATHS_FORCED ? 1 : REPEATS_WORTH_A_VARIANT;
-}
-
-static void ready_pipeline(struct readying *w, struct backend_pipeline *p) {
-    const uint64_t step = w->replay->device->step;
-    w->pipeline = p;
-    if (p->in_pass.step != step) p->in_pass = (__typeof__(p->in_pass)){.step = step};
-}
-
-static void ready_block(struct readying *w, const struct cmd *cmd) {
-    const struct backend_device *d = w->replay->device;
-    struct backend_pipeline *p = surely(w->pipeline);
-    struct backend_buffer *b = cmd->range.buffer;
-    if (b->handle || !p->pushes_all) sdl_ready_buffer(w->replay, b, ROLE_DRAW_STORAGE);
-    if (!(p->can_go_by_instance & bit(cmd->index))) return;
-    if (p->in_pass.latest == bit(cmd->index) && ++p->in_pass.repeats == w->repeats_needed) w->has_repeats = true;
-    p->in_pass.latest = bit(cmd->index);
-    if (b->listed_step == d->step) return;
-    b->listed_step = d->step;
-    b->next_listed = w->uniforms;
-    w->uniforms = b;
-}
-
-static void ready_cmds(struct readying *w, const struct cmd *cmds, size_t count) {
-    struct replay *r = w->replay;
-    for (const struct cmd *cmd = cmds; cmd != cmds + count; cmd++) {
-        switch (cmd->kind) {
-        case CMD_BIND_PIPELINE: ready_pipeline(w, cmd->pipeline); break;
-        case CMD_BIND_BUFFER: ready_block(w, cmd); break;
-        case CMD_BIND_TEXTURE:
-            if (cmd->texture.view) sdl_ready_view(r, cmd->texture.view, cmd->texture.view->texture == w->depth);
-            break;
-        case CMD_BIND_VERTICES: sdl_ready_buffer(r, cmd->range.buffer, ROLE_VERTEX); break;
-        case CMD_BIND_INDICES: sdl_ready_buffer(r, cmd->range.buffer, ROLE_INDEX); break;
-        case CMD_DRAW: surely(w->pipeline)->in_pass.has_instances |= cmd->draw.instances > 1; break;
-        case CMD_DRAW_INDEXED: surely(w->pipeline)->in_pass.has_instances |= cmd->draw_indexed.instances > 1; break;
-        case CMD_DRAW_INDIRECT:
-        case CMD_DRAW_INDEXED_INDIRECT:
-            surely(w->pipeline)->in_pass.has_instances = true;
-            w->argument_bytes += (uint64_t)cmd->indirect.draws * argument_bytes(cmd);
-            break;
-        case CMD_DRAW_BUNDLE: ready_cmds(w, cmd->bundle.cmds, cmd->bundle.count); break;
-        default: break;
-        }
-    }
-}
-
-static void extend_run(struct replay *r, struct guard_run *run, const struct cmd *cmd, uint64_t limit) {
-    const uint64_t size = (uint64_t)run->count * run->bytes_each;
-    const bool follows = cmd->indirect.buffer == run->from && cmd->indirect.offset == run->offset + size &&
-                         argument_bytes(cmd) == run->bytes_each && limit == run->limit &&
-                         run->count + cmd->indirect.draws <= sdl_limit(r->device, PAWL_LIMIT_MAX_INDIRECT_DRAWS);
-    if (!follows) {
-        if (run->count) sdl_guard(r, run);
-        *run = (struct guard_run){
-            cmd->indirect.buffer, cmd->indirect.offset, run->to_offset + size, 0, argument_bytes(cmd), limit};
-    }
-    run->count += cmd->indirect.draws;
-}
-
-/* The safe arguments of the pass's indirect draws end up packed, in the order of the draws. */
-static void guard_cmds(struct replay *r, struct guard_run *run, const struct cmd *cmds, size_t count) {
-    uint64_t indices = 0;
-    for (const struct cmd *cmd = cmds; cmd != cmds + count; cmd++) {
-        if (cmd->kind == CMD_BIND_INDICES) indices = cmd->range.size / (cmd->index == PAWL_INDEX_16 ? 2 : 4);
-        if (cmd->kind == CMD_DRAW_BUNDLE) guard_cmds(r, run, cmd->bundle.cmds, cmd->bundle.count);
-        if (cmd->kind == CMD_DRAW_INDIRECT) extend_run(r, run, cmd, 0);
-        if (cmd->kind == CMD_DRAW_INDEXED_INDIRECT) extend_run(r, run, cmd, indices);
-    }
-}
-
-static void ready_pass(struct replay *r, const struct pass *pass) {
-    const struct backend_view *depth = pass->targets->depth_view;
-    struct readying w = {
-        .replay = r, .depth = depth ? depth->texture : NULL, .repeats_needed = repeats_needed(r->device)};
-    r->device->step++;
-    ready_cmds(&w, pass->cmds, pass->cmd_count);
-    for (struct backend_buffer *b = w.uniforms; b && w.has_repeats; b = b->next_listed)
-        sdl_ready_buffer(r, b, ROLE_DRAW_STORAGE);
-    if (!w.argument_bytes || !sdl_guard_reserve(r, w.argument_bytes)) return;
-    struct guard_run run = {0};
-    guard_cmds(r, &run, pass->cmds, pass->cmd_count);
-    sdl_guard(r, &run);
-}
-
-/* ---- Targets ---- */
-
-struct attachments {
-    SDL_GPUColorTargetInfo colors[PAWL_MAX_COLOR_TARGETS];
-    SDL_GPUDepthStencilTargetInfo depth;
-    struct {
-        const struct backend_view *view;
-        SDL_GPUTexture *stand_in;
-    } detours[2 * PAWL_MAX_COLOR_TARGETS + 1];
-    uint32_t detour_count;
-    bool resolves_apart; /* SDL makes an invalid pass of targets that do not all resolve, or all not */
-};
-
-/* A copy of the view, to be copied back after the pass. */
-static SDL_GPUTexture *detour(struct replay *r, struct attachments *a, const struct backend_view *view) {
-    SDL_GPUTexture *stand_in = sdl_stand_in(r, view->texture, image_of(view), view->texture->info.usage);
-    a->detours[a->detour_count].view = view;
-    a->detours[a->detour_count++].stand_in = stand_in;
-    return stand_in;
-}
-
-/* SDL takes a level's side as 0 where it has shrunk to 1, and numbers a depth target's layers in a byte. */
-static struct image attach(struct replay *r, struct attachments *a, const struct backend_view *view) {
-    struct backend_texture *t = view->texture;
-    t->version++;
-    const bool has_size = t->info.width >> view->level && t->info.height >> view->level;
-    if (LIKELY(has_size && (is_color(t->format) || t->info.layer_count_or_depth <= UINT8_MAX))) return image_of(view);
-    return (struct image){.handle = detour(r, a, view)};
-}
-
-static void end_detours(struct replay *r, const struct attachments *a) {
-    for (uint32_t i = 0; i < a->detour_count; i++) {
-        const struct backend_view *view = a->detours[i].view;
-        const SDL_GPUTextureCreateInfo info = sdl_describe_image(view->texture, view->level);
-        sdl_copy_image(r, image_of(view), (struct image){.handle = a->detours[i].stand_in}, &info);
-    }
-}
-
-static SDL_GPULoadOp load_op(pawl_load load) {
-    return load == PAWL_LOAD_KEEP ? SDL_GPU_LOADOP_LOAD : SDL_GPU_LOADOP_CLEAR;
-}
-static SDL_GPUStoreOp store_op(pawl_store store) {
-    return store == PAWL_STORE_KEEP ? SDL_GPU_STOREOP_STORE : SDL_GPU_STOREOP_DONT_CARE;
-}
-
-/* SDL has no empty slots. This target is neither loaded, written nor stored. */
-static SDL_GPUColorTargetInfo describe_blank(struct replay *r, const struct targets *t) {
-    SDL_GPUTextureCreateInfo info =
-        sdl_describe_flat(BLANK_FORMAT, SDL_GPU_TEXTUREUSAGE_COLOR_TARGET, t->width, t->height);
-    info.sample_count = sdl_samples(t->layout.samples);
-    return (SDL_GPUColorTargetInfo){sdl_temporary(r, &info), .load_op = SDL_GPU_LOADOP_DONT_CARE,
-                                    .store_op = SDL_GPU_STOREOP_DONT_CARE};
-}
-
-/* SDL resolves into the first level and layer, whichever it is told. */
-static void add_resolve(struct replay *r, struct attachments *a, SDL_GPUColorTargetInfo *info,
-                        const struct color_target *c) {
-    c->resolve->texture->version++;
-    info->store_op = c->store == PAWL_STORE_KEEP ? SDL_GPU_STOREOP_RESOLVE_AND_STORE : SDL_GPU_STOREOP_RESOLVE;
-    info->resolve_texture =
-        c->resolve->level || c->resolve->layer ? detour(r, a, c->resolve) : c->resolve->texture->handle;
-}
-
-static SDL_GPUColorTargetInfo describe_color(struct replay *r, struct attachments *a, const struct color_target *c) {
-    const struct image image = attach(r, a, c->view);
-    SDL_GPUColorTargetInfo info = {image.handle, image.level, image.layer, .load_op = load_op(c->load),
-                                   .store_op = store_op(c->store)};
-    /* Vulkan gets these bits as they are, and reads them as integers for an integer format. */
-    memcpy(&info.clear_color, &c->clear, sizeof info.clear_color);
-    if (c->resolve && a->resolves_apart) info.store_op = SDL_GPU_STOREOP_STORE;
-    else if (c->resolve) add_resolve(r, a, &info, c);
-    return info;
-}
-
-static void resolve_apart(struct replay *r, struct attachments *a, const struct targets *t) {
-    for (const struct color_target *c = t->colors; c < t->colors + t->color_count; c++) {
-        if (!c->view || !c->resolve) continue;
-        SDL_GPUColorTargetInfo info = {.texture = c->view->texture->handle, .load_op = SDL_GPU_LOADOP_LOAD};
-        add_resolve(r, a, &info, c);
-        if (r->status != PAWL_OK) return;
-        sdl_end_copies(r);
-        SDL_EndGPURenderPass(SDL_BeginGPURenderPass(r->commands, &info, 1, NULL));
-    }
-}
-
-static SDL_GPUDepthStencilTargetInfo describe_depth(struct replay *r, struct attachments *a, const struct targets *t) {
-    const struct image image = attach(r, a, t->depth_view);
-    if (t->depth.read_only) t->depth_view->texture->version--;
-    return (SDL_GPUDepthStencilTargetInfo){.texture = image.handle,
-                                           .mip_level = (Uint8)image.level,
-                                           .layer = (Uint8)image.layer,
-                                           .clear_depth = t->depth.clear,
-                                           .load_op = load_op(t->depth.load),
-                                           .store_op = store_op(t->depth.store),
-                                           .clear_stencil = t->depth.stencil_clear,
-                                           .stencil_load_op = load_op(t->depth.stencil_load),
-                                           .stencil_store_op = store_op(t->depth.stencil_store)};
-}
-
-static void describe_targets(struct replay *r, const struct targets *t, struct attachments *a) {
-    r->device->step++;
-    a->detour_count = 0;
-    a->resolves_apart = false;
-    for (uint32_t i = 0; i < t->color_count; i++) a->resolves_apart |= !t->colors[i].view || !t->colors[i].resolve;
-    for (uint32_t i = 0; i < t->color_count; i++)
-        a->colors[i] = t->colors[i].view ? describe_color(r, a, &t->colors[i]) : describe_blank(r, t);
-    if (t->depth_view) a->depth = describe_depth(r, a, t);
-}
-
-static void store_everything(const struct targets *t, struct attachments *a) {
-    for (uint32_t i = 0; i < t->color_count; i++)
-        if (t->colors[i].view) a->colors[i].store_op = SDL_GPU_STOREOP_STORE;
-    a->depth.store_op = a->depth.stencil_store_op = SDL_GPU_STOREOP_STORE;
-}
-
-static void load_everything(const struct targets *t, struct attachments *a) {
-    for (uint32_t i = 0; i < t->color_count; i++)
-        if (t->colors[i].view) a->colors[i].load_op = SDL_GPU_LOADOP_LOAD;
-    a->depth.load_op = a->depth.stencil_load_op = SDL_GPU_LOADOP_LOAD;
-}
-
-static SDL_GPURenderPass *begin_pass(struct replay *r, const struct targets *t, const struct attachments *a) {
-    if (r->status != PAWL_OK) return NULL;
-    sdl_end_copies(r);
-    r->device->part++;
-    return SDL_BeginGPURenderPass(r->commands, a->colors, t->color_count, t->depth_view ? &a->depth : NULL);
-}
-
-/* ---- Drawing ---- */
+/* At each bind, SDL searches all the textures, or buffers, that the command buffer has used. So a pass that has very
+ * many goes in parts, each with a command buffer of its own. A part costs as much as a few hundred searches of a
+ * thousand, so short ones lose more than they save. */
+enum { USES_WORTH_PARTS = 2048, PART_RESOURCES = 512 };
 
 /* The commands whose effect outlasts a draw, but for those that the binder has. */
 enum {
@@ -246,10 +17,7 @@ enum {
     STATES = VERTICES + PAWL_MAX_VERTEX_BUFFERS
 };
 
-/* At each bind, SDL searches all the textures, or buffers, that the command buffer has used. So a pass that has very
- * many goes in parts, each with a command buffer of its own. */
 struct parts {
-    const struct targets *targets;
     struct attachments *attachments;
     uint32_t most, textures, buffers; /* in one part, and in this one */
     const struct cmd *states[STATES];
@@ -260,10 +28,13 @@ struct drawing {
     SDL_GPURenderPass *pass;
     uint32_t arguments; /* the offset of the next indirect draw's */
     bool has_blend_constant;
-    struct buffer_range by_instance; /* what is bound to that element of the binder's */
-    struct parts *parts;             /* NULL for a pass that stays whole */
+    const struct backend_buffer *blocks; /* what is bound to the element that goes by instance, or NULL */
+    uint32_t first_word;                 /* of the block in it */
+    struct parts *parts;                 /* NULL for a pass that stays whole */
     struct binder binder;
 };
+
+/* ---- Binding ---- */
 
 static const struct stage_calls {
     push_function *push;
@@ -307,13 +78,42 @@ static bool send_variant(struct drawing *w) {
     return true;
 }
 
-static ALWAYS_INLINE bool send_changes(struct drawing *w) {
-    struct binder *b = &w->binder;
-    if (!b->changed) return true;
-    if (UNLIKELY(!sdl_has_variant(b)) && !send_variant(w)) return false;
+static NOINLINE bool send_changes(struct drawing *w) {
+    if (UNLIKELY(!sdl_has_variant(&w->binder)) && !send_variant(w)) return false;
     if (!send_stage(w, SPIRV_VERTEX) || !send_stage(w, SPIRV_FRAGMENT)) return false;
-    b->changed = 0;
+    w->binder.changed = 0;
     return true;
+}
+
+static void bind_pipeline(struct drawing *w, struct backend_pipeline *p) {
+    sdl_bind_pipeline(&w->binder, p);
+    w->binder.by_instance = p->in_pass.by_instance;
+    w->blocks = NULL;
+}
+
+static ALWAYS_INLINE void bind_block(struct drawing *w, const struct cmd *cmd) {
+    struct binder *b = &w->binder;
+    if (b->by_instance != bit(cmd->index)) {
+        sdl_bind_buffer(b, cmd);
+        return;
+    }
+    w->first_word = (uint32_t)(cmd->range.offset / 4);
+    if (LIKELY(cmd->range.buffer == w->blocks)) return;
+    w->blocks = cmd->range.buffer;
+    sdl_note_bind(b, cmd);
+}
+
+/* One that has a fragment slot to itself need not wait for the draw, unless all the slots are to be filled then. */
+static ALWAYS_INLINE void bind_texture(struct drawing *w, const struct cmd *cmd) {
+    struct binder *b = &w->binder;
+    const uint32_t slot = surely(b->pipeline)->fragment_slots[cmd->index];
+    if (slot == NO_SLOT || !b->variant) {
+        sdl_note_bind(b, cmd);
+        return;
+    }
+    b->bound[cmd->index] = cmd;
+    const SDL_GPUTextureSamplerBinding binding = {cmd->texture.view->sampled, (SDL_GPUSampler *)cmd->texture.sampler};
+    SDL_BindGPUFragmentSamplers(w->pass, slot, &binding, 1);
 }
 
 /* An empty range may start at the buffer's end, which Vulkan does not allow. */
@@ -321,55 +121,46 @@ static SDL_GPUBufferBinding binding_of(const struct buffer_range *range, enum ro
     return (SDL_GPUBufferBinding){range->buffer->as[role], range->size ? (Uint32)range->offset : 0};
 }
 
-static void bind_pipeline(struct drawing *w, struct backend_pipeline *p) {
-    sdl_bind_pipeline(&w->binder, p);
-    w->by_instance.buffer = NULL;
-    if (p->in_pass.repeats >= repeats_needed(w->replay->device) && !p->in_pass.has_instances)
-        w->binder.by_instance = p->in_pass.latest;
+static ALWAYS_INLINE void bind_vertices(const struct drawing *w, const struct cmd *cmd) {
+    const uint32_t slot = surely(w->binder.pipeline)->vertex_slots[cmd->index];
+    const SDL_GPUBufferBinding binding = binding_of(&cmd->range, ROLE_VERTEX);
+    if (slot != NO_SLOT) SDL_BindGPUVertexBuffers(w->pass, slot, &binding, 1);
 }
 
-static void bind_block(struct drawing *w, const struct cmd *cmd) {
-    struct binder *b = &w->binder;
-    if (b->by_instance != bit(cmd->index)) {
-        sdl_bind_buffer(b, cmd);
-        return;
-    }
-    if (cmd->range.buffer != w->by_instance.buffer) b->changed |= b->by_instance;
-    b->bound[cmd->index] = cmd;
-    w->by_instance = cmd->range;
+static ALWAYS_INLINE void bind_indices(const struct drawing *w, const struct cmd *cmd) {
+    const SDL_GPUBufferBinding binding = binding_of(&cmd->range, ROLE_INDEX);
+    SDL_BindGPUIndexBuffer(w->pass, &binding,
+                           cmd->index == PAWL_INDEX_16 ? SDL_GPU_INDEXELEMENTSIZE_16BIT
+                                                       : SDL_GPU_INDEXELEMENTSIZE_32BIT);
 }
 
-static uint32_t first_instance(const struct drawing *w, uint32_t given) {
-    return w->by_instance.buffer ? (uint32_t)(w->by_instance.offset / 4) : given;
+/* ---- Drawing ---- */
+
+static ALWAYS_INLINE bool begin_draw(struct drawing *w) {
+    w->replay->device->draw_calls++;
+    return !w->binder.changed || send_changes(w);
 }
 
-static void draw(struct drawing *w, const struct cmd *cmd) {
-    struct backend_device *d = w->replay->device;
-    d->draw_calls++;
-    if (cmd->kind == CMD_DRAW) {
-        const pawl_draw_args *a = &cmd->draw;
-        SDL_DrawGPUPrimitives(w->pass, a->vertices, a->instances, a->first_vertex,
-                              first_instance(w, a->first_instance));
-    } else if (cmd->kind == CMD_DRAW_INDEXED) {
-        const pawl_draw_indexed_args *a = &cmd->draw_indexed;
-        SDL_DrawGPUIndexedPrimitives(w->pass, a->indices, a->instances, a->first_index, a->base_vertex,
-                                     first_instance(w, a->first_instance));
-    } else {
-        (cmd->kind == CMD_DRAW_INDIRECT ? SDL_DrawGPUPrimitivesIndirect : SDL_DrawGPUIndexedPrimitivesIndirect)(
-            w->pass, d->arguments->handle, w->arguments, cmd->indirect.draws);
-        w->arguments += cmd->indirect.draws * argument_bytes(cmd);
-    }
+static ALWAYS_INLINE bool draw(struct drawing *w, const pawl_draw_args *a) {
+    if (!begin_draw(w)) return false;
+    SDL_DrawGPUPrimitives(w->pass, a->vertices, a->instances, a->first_vertex,
+                          w->blocks ? w->first_word : a->first_instance);
+    return true;
 }
 
-static ALWAYS_INLINE void bind_geometry(const struct drawing *w, const struct cmd *cmd) {
-    const bool indices = cmd->kind == CMD_BIND_INDICES;
-    const SDL_GPUBufferBinding binding = binding_of(&cmd->range, indices ? ROLE_INDEX : ROLE_VERTEX);
-    if (indices)
-        SDL_BindGPUIndexBuffer(w->pass, &binding,
-                               cmd->index == PAWL_INDEX_16 ? SDL_GPU_INDEXELEMENTSIZE_16BIT
-                                                           : SDL_GPU_INDEXELEMENTSIZE_32BIT);
-    else if (surely(w->binder.pipeline)->info->vertex_buffers & bit(cmd->index))
-        SDL_BindGPUVertexBuffers(w->pass, w->binder.pipeline->vertex_slots[cmd->index], &binding, 1);
+static ALWAYS_INLINE bool draw_indexed(struct drawing *w, const pawl_draw_indexed_args *a) {
+    if (!begin_draw(w)) return false;
+    SDL_DrawGPUIndexedPrimitives(w->pass, a->indices, a->instances, a->first_index, a->base_vertex,
+                                 w->blocks ? w->first_word : a->first_instance);
+    return true;
+}
+
+static bool draw_indirect(struct drawing *w, const struct cmd *cmd) {
+    if (!begin_draw(w)) return false;
+    (cmd->kind == CMD_DRAW_INDIRECT ? SDL_DrawGPUPrimitivesIndirect : SDL_DrawGPUIndexedPrimitivesIndirect)(
+        w->pass, w->replay->device->arguments->handle, w->arguments, cmd->indirect.draws);
+    w->arguments += cmd->indirect.draws * argument_bytes(cmd);
+    return true;
 }
 
 static bool replay_cmds(struct drawing *w, const struct cmd *cmds, size_t count);
@@ -378,9 +169,9 @@ static ALWAYS_INLINE bool replay_cmd(struct drawing *w, const struct cmd *cmd) {
     switch (cmd->kind) {
     case CMD_BIND_PIPELINE: bind_pipeline(w, cmd->pipeline); break;
     case CMD_BIND_BUFFER: bind_block(w, cmd); break;
-    case CMD_BIND_TEXTURE: sdl_bind_texture(&w->binder, cmd); break;
-    case CMD_BIND_VERTICES:
-    case CMD_BIND_INDICES: bind_geometry(w, cmd); break;
+    case CMD_BIND_TEXTURE: bind_texture(w, cmd); break;
+    case CMD_BIND_VERTICES: bind_vertices(w, cmd); break;
+    case CMD_BIND_INDICES: bind_indices(w, cmd); break;
     case CMD_SET_VIEWPORT: {
         const pawl_viewport *v = &cmd->viewport;
         SDL_SetGPUViewport(w->pass, &(SDL_GPUViewport){v->x, v->y, v->width, v->height, v->min_depth, v->max_depth});
@@ -392,13 +183,10 @@ static ALWAYS_INLINE bool replay_cmd(struct drawing *w, const struct cmd *cmd) {
         break;
     case CMD_SET_STENCIL_REFERENCE: SDL_SetGPUStencilReference(w->pass, (Uint8)cmd->index); break;
     case CMD_SET_BLEND_CONSTANT: set_blend_constant(w, cmd->blend_constant); break;
-    case CMD_DRAW:
-    case CMD_DRAW_INDEXED:
+    case CMD_DRAW: return draw(w, &cmd->draw);
+    case CMD_DRAW_INDEXED: return draw_indexed(w, &cmd->draw_indexed);
     case CMD_DRAW_INDIRECT:
-    case CMD_DRAW_INDEXED_INDIRECT:
-        if (!send_changes(w)) return false;
-        draw(w, cmd);
-        break;
+    case CMD_DRAW_INDEXED_INDIRECT: return draw_indirect(w, cmd);
     case CMD_DRAW_BUNDLE: return replay_cmds(w, cmd->bundle.cmds, cmd->bundle.count);
     default: sdl_replay_marker(w->replay, cmd);
     }
@@ -427,9 +215,10 @@ static COLD bool start_next_part(struct drawing *w) {
     struct parts *parts = w->parts;
     SDL_EndGPURenderPass(w->pass);
     sdl_submit_so_far(w->replay, false);
-    load_everything(parts->targets, parts->attachments);
-    w->pass = begin_pass(w->replay, parts->targets, parts->attachments);
+    sdl_load_everything(parts->attachments);
+    w->pass = sdl_begin_pass(w->replay, parts->attachments);
     if (!w->pass) return false;
+    w->replay->device->part++;
     parts->textures = parts->buffers = 0;
     w->has_blend_constant = false;
     w->binder.variant = NULL;
@@ -466,12 +255,19 @@ static ALWAYS_INLINE bool follow_parts(struct drawing *w, const struct cmd *cmd)
     return true;
 }
 
+static NOINLINE bool replay_in_parts(struct drawing *w, const struct cmd *cmd, const struct cmd *end) {
+    for (; cmd != end; cmd++)
+        if (!follow_parts(w, cmd) || !replay_cmd(w, cmd)) return false;
+    return true;
+}
+
 /* ---- The pass ---- */
 
 static bool replay_cmds(struct drawing *w, const struct cmd *cmds, size_t count) {
-    const bool has_parts = w->parts;
-    for (const struct cmd *cmd = cmds; cmd != cmds + count; cmd++)
-        if ((has_parts && !follow_parts(w, cmd)) || !replay_cmd(w, cmd)) return false;
+    const struct cmd *const end = cmds + count;
+    if (UNLIKELY(w->parts)) return replay_in_parts(w, cmds, end);
+    for (const struct cmd *cmd = cmds; cmd != end; cmd++)
+        if (!replay_cmd(w, cmd)) return false;
     return true;
 }
 
@@ -479,23 +275,23 @@ void sdl_replay_render(struct replay *r, const struct pass *pass) {
     const uint32_t most = resources_in_a_part(r, pass);
     struct attachments attachments;
     struct parts parts;
-    struct drawing w;
-    ready_pass(r, pass);
-    describe_targets(r, pass->targets, &attachments);
+    struct drawing w; /* too large to zero for each small pass */
+    sdl_ready_pass(r, pass);
+    sdl_attach(r, pass->targets, &attachments);
     if (most) {
-        parts = (struct parts){pass->targets, &attachments, .most = most};
-        store_everything(pass->targets, &attachments);
+        parts = (struct parts){&attachments, .most = most};
+        r->device->part++;
+        sdl_store_everything(&attachments);
     }
-    w.pass = begin_pass(r, pass->targets, &attachments);
+    w.pass = sdl_begin_pass(r, &attachments);
     if (!w.pass) return;
     w.replay = r;
     w.parts = most ? &parts : NULL;
-    w.arguments = 0;
-    w.by_instance = (struct buffer_range){0};
+    w.arguments = w.first_word = 0;
+    w.blocks = NULL;
     w.has_blend_constant = false;
     sdl_bind_pipeline(&w.binder, NULL);
     replay_cmds(&w, pass->cmds, pass->cmd_count);
     if (w.pass) SDL_EndGPURenderPass(w.pass);
-    if (attachments.resolves_apart && pass->targets->layout.samples > 1) resolve_apart(r, &attachments, pass->targets);
-    end_detours(r, &attachments);
+    sdl_detach(r, &attachments);
 }

@@ -55,18 +55,17 @@ static inline void sdl_bind_pipeline(struct binder *b, struct backend_pipeline *
     b->changed = UINT64_MAX;
 }
 
+static inline void sdl_note_bind(struct binder *b, const struct cmd *cmd) {
+    b->bound[cmd->index] = cmd;
+    b->changed |= bit(cmd->index);
+}
+
 static inline void sdl_bind_buffer(struct binder *b, const struct cmd *cmd) {
     const struct backend_buffer *buffer = cmd->range.buffer;
     const uint64_t element = bit(cmd->index);
     const bool is_direct = surely(b->pipeline)->uniforms & element ? !buffer->handle : cmd->range.size == buffer->size;
     b->windowed = is_direct ? b->windowed & ~element : b->windowed | element;
-    b->bound[cmd->index] = cmd;
-    b->changed |= element;
-}
-
-static inline void sdl_bind_texture(struct binder *b, const struct cmd *cmd) {
-    b->bound[cmd->index] = cmd;
-    b->changed |= bit(cmd->index);
+    sdl_note_bind(b, cmd);
 }
 
 static inline bool sdl_has_variant(const struct binder *b) { return b->variant && b->chosen == b->windowed; }
@@ -80,8 +79,10 @@ void sdl_push_changes(struct replay *r, const struct binder *b, const struct sta
 bool sdl_gather_samplers(struct replay *r, const struct binder *b, const struct stage_layout *layout,
                          SDL_GPUTextureSamplerBinding *out);
 
-/* ---- render.c, compute.c ---- */
+/* ---- ready.c, render.c, compute.c ---- */
 
+/* Readies what a render pass reads, and fills in `in_pass` for its pipelines. */
+void sdl_ready_pass(struct replay *r, const struct pass *pass);
 void sdl_replay_render(struct replay *r, const struct pass *pass);
 void sdl_replay_compute(struct replay *r, const struct pass *pass);
 /* `cmd` is a dispatch. An indirect one takes its arguments from the start of the device's. */
@@ -94,18 +95,10 @@ static inline uint32_t argument_bytes(const struct cmd *cmd) {
     return cmd->kind == CMD_DRAW_INDIRECT ? sizeof(pawl_draw_args) : sizeof(pawl_draw_indexed_args);
 }
 
-/* Indirect arguments that lie one after another, and are to be made safe alike. */
-struct guard_run {
-    struct backend_buffer *from;
-    uint64_t offset, to_offset;
-    uint32_t count, bytes_each;
-    uint64_t limit; /* on workgroups, or on indices */
-};
-
-/* Gives the device's arguments at least this size. What they held is lost. */
-bool sdl_guard_reserve(struct replay *r, uint64_t size);
-/* Copies them into the device's arguments, mending those that the driver would not survive. */
-void sdl_guard(struct replay *r, const struct guard_run *run);
+/* Each copies indirect arguments to the start of the device's, mending those that the driver would not survive. Those
+ * of a pass's draws, which take `size` bytes, end up packed in the order of the draws. */
+bool sdl_guard_dispatch(struct replay *r, const struct cmd *cmd);
+void sdl_guard_draws(struct replay *r, const struct pass *pass, uint64_t size);
 void sdl_guard_destroy(struct backend_device *d);
 
 /* ---- copy_buffer.c ---- */

@@ -54,10 +54,11 @@ void sdl_texture_destroy(struct backend_device *d, struct backend_texture *t) {
 pawl_status sdl_view_create(struct backend_device *d, struct backend_texture *t, const struct view_info *info,
                             struct backend_view **view, struct failure *failure) {
     const SDL_GPUTextureType type = sdl_texture_types[info->kind];
+    const bool is_whole = type == t->info.type && info->levels == t->info.num_levels &&
+                          (is_volume(t) || info->layers == t->info.layer_count_or_depth);
     const struct backend_view made = {
+        .whole = is_whole ? t->handle : NULL,
         .texture = t,
-        .is_whole = type == t->info.type && info->levels == t->info.num_levels &&
-                    (is_volume(t) || info->layers == t->info.layer_count_or_depth),
         .type = type,
         .level = info->level,
         .levels = info->levels,

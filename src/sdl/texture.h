@@ -18,9 +18,9 @@ struct backend_texture {
 
 struct backend_view {
     SDL_GPUTexture *sampled; /* in the pass that it was last made ready for */
+    SDL_GPUTexture *whole;   /* the texture's handle if it has all of it, so that a bind need not look there */
     struct backend_texture *texture;
     uint64_t counted_part;
-    bool is_whole;
     SDL_GPUTextureType type;
     uint32_t level, levels, layer, layers;
     SDL_GPUTexture *copy;
@@ -64,7 +64,7 @@ void sdl_refresh_view(struct replay *r, struct backend_view *v);
 
 /* Sets `v->sampled`. A texture that is `busy` is in another state during the pass, so it too is sampled as a copy. */
 static inline void sdl_ready_view(struct replay *r, struct backend_view *v, bool busy) {
-    if (LIKELY(v->is_whole && !busy)) v->sampled = v->texture->handle;
+    if (LIKELY(v->whole && !busy)) v->sampled = v->whole;
     else sdl_refresh_view(r, v);
 }
 
