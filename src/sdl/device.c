@@ -1,6 +1,8 @@
 #include "sdl/shader.h"
 #include "sdl/surface.h"
 
+#include <SDL3/SDL_version.h>
+
 SDL_PropertiesID sdl_name(const struct backend_device *d, const char *key, const char *label) {
     const SDL_PropertiesID properties = label && d->instance->found.takes_names ? SDL_CreateProperties() : 0;
     if (properties) SDL_SetStringProperty(properties, key, label);
@@ -41,7 +43,7 @@ static void find_caps(struct backend_device *d, struct device_caps *caps) {
                                  .reads_streams = true,
                                  .blits_slices = true,
                                  .ignores_markers = !d->instance->found.takes_names,
-                                 .waits_for_texel_copies = true};
+                                 .waits_for_texel_copies = !d->has_lane};
     for (pawl_format format = PAWL_FORMAT_NONE + 1; format < PAWL_FORMAT_COUNT; format++) {
         const pawl_format holder = format == PAWL_FORMAT_S8 ? PAWL_FORMAT_D24_PLUS_S8 : format;
         caps->formats[format] = narrow_format(d, format, found->formats[holder]);
@@ -52,6 +54,10 @@ static void find_caps(struct backend_device *d, struct device_caps *caps) {
 }
 
 /* ---- The device ---- */
+
+/* In SDL 3.4's Vulkan driver a GPU buffer and a transfer buffer are one struct, and either serves to copy texels. SDL
+ * does not promise that, so no later series is trusted to. */
+static bool takes_any_buffer_for_texels(void) { return SDL_GetVersion() < SDL_VERSIONNUM(3, 5, 0); }
 
 static pawl_status create_device(struct backend_instance *instance, uint32_t adapter, const struct device_info *info,
                                  struct backend_device **device, struct device_caps *caps, struct failure *failure) {
@@ -65,6 +71,7 @@ static pawl_status create_device(struct backend_instance *instance, uint32_t ada
     /* A tool would show a spare by its first name. */
     d->keeps_spares = instance->fast_paths == PAWL_FAST_PATHS_FORCED ||
                       (instance->fast_paths != PAWL_FAST_PATHS_OFF && !instance->found.takes_names);
+    d->has_lane = instance->fast_paths != PAWL_FAST_PATHS_OFF && takes_any_buffer_for_texels();
     find_caps(d, caps);
     *device = d;
     return PAWL_OK;
@@ -73,6 +80,7 @@ static pawl_status create_device(struct backend_instance *instance, uint32_t ada
 static void trim_device(struct backend_device *d) {
     sdl_drop_temporaries(d, UINT64_MAX);
     sdl_unreserve(d, &d->arguments);
+    sdl_unreserve(d, &d->lane);
     sdl_drop_spares(d, UINT64_MAX);
     sdl_drop_shaders(d);
     sdl_host_free(d, &d->zeros);

@@ -57,7 +57,7 @@ struct backend_device {
     struct flight flights[PAWL_MAX_FRAMES_IN_FLIGHT];
     struct host_pages pages;
     VEC(struct temporary) temporaries;
-    bool keeps_spares;
+    bool keeps_spares, has_lane;
     struct spares spares;
     struct compiled_shader *_Atomic shaders[2][8]; /* by stage, then by length */
 
@@ -68,6 +68,8 @@ struct backend_device {
     SDL_GPUBuffer *relay;             /* see compute.c */
     struct backend_buffer *arguments; /* of indirect commands, made safe */
     struct kernel *guard;
+    struct backend_buffer *lane; /* see transfer.c */
+    uint64_t lane_serial;        /* of the last submission that used it */
 };
 
 static inline uint64_t sdl_limit(const struct backend_device *d, pawl_limit limit) {

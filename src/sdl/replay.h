@@ -119,7 +119,7 @@ bool sdl_claim_download(struct replay *r, struct backend_buffer *to, uint64_t of
 void sdl_copy_late(struct replay *r, struct late_copy copy);
 void sdl_copy_span(struct replay *r, const struct span *span);
 
-/* ---- copy_texture.c ---- */
+/* ---- transfer.c, copy_texture.c ---- */
 
 void sdl_copy_to_texture(struct replay *r, const struct transfer *transfer);
 void sdl_copy_to_buffer(struct replay *r, const struct transfer *transfer);

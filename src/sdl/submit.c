@@ -5,7 +5,7 @@
 #include <SDL3/SDL_timer.h>
 #include <string.h>
 
-enum { IDLE_SUBMISSIONS = 64 }; /* after which a temporary or a spare is freed */
+enum { IDLE_SUBMISSIONS = 64 }; /* after which what is kept for reuse is freed */
 enum { SHORTEST_NAP_NS = 20000, LONGEST_NAP_NS = 1000000 };
 
 static struct flight *flight_of(struct backend_device *d, uint64_t serial) {
@@ -119,6 +119,7 @@ pawl_status sdl_submit(struct backend_device *d, const struct submission *submis
     if (!r.flight->fence) return sdl_fail(failure, "submit");
     d->submitted = r.serial;
     const uint64_t recent = r.serial - MIN(r.serial, IDLE_SUBMISSIONS);
+    if (d->lane_serial < recent) sdl_unreserve(d, &d->lane);
     sdl_drop_temporaries(d, recent);
     sdl_drop_spares(d, recent);
     return PAWL_OK;

@@ -38,6 +38,12 @@ static inline struct image image_of(const struct backend_view *v) {
     return (struct image){v->texture->handle, v->level, v->layer};
 }
 
+/* The corner of a box, `z` slices or layers in. */
+static inline SDL_GPUTextureLocation locate(const struct backend_texture *t, const struct box *box, uint32_t z) {
+    return (SDL_GPUTextureLocation){t->handle, box->level, is_volume(t) ? 0 : box->z + z,
+                                    box->x,    box->y,     is_volume(t) ? box->z + z : 0};
+}
+
 static inline SDL_GPUTextureCreateInfo sdl_describe_flat(SDL_GPUTextureFormat format, SDL_GPUTextureUsageFlags usage,
                                                          uint32_t width, uint32_t height) {
     return (SDL_GPUTextureCreateInfo){

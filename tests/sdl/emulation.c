@@ -178,6 +178,35 @@ TEST(depth_target_may_have_more_layers_than_a_byte_counts) {
     assert_region_is(layer_of(depth, 0, 1), 0);
 }
 
+/* Random bytes go from a buffer into two layers, and out into another buffer between bytes that must stay. */
+static void assert_texels_survive(pawl_device gpu, pawl_format format, uint32_t block_side) {
+    enum { SIDE = 4, LAYERS = 2, OFFSET = 32, ROW = 80, LAYER = SIDE * ROW + 16 };
+    const uint8_t *given = (const uint8_t *)random_bytes(format, SIZE);
+    uint8_t *expected = random_bytes(1, SIZE);
+    const pawl_buffer from = make_buffer(gpu, PAWL_BUFFER_STORAGE, given, SIZE);
+    const pawl_buffer to = make_buffer(gpu, PAWL_BUFFER_STORAGE, expected, SIZE);
+    const pawl_region all = pawl_whole(
+        new_texture(.kind = PAWL_TEXTURE_2D_ARRAY, .format = format, .width = SIDE, .height = SIDE, .depth = LAYERS),
+        0);
+    IN_COPY(pawl_copy_to_texture(pass, all, (pawl_buffer_pixels){from}),
+            pawl_copy_to_buffer(pass, (pawl_buffer_pixels){to, OFFSET, ROW, LAYER}, all));
+    const size_t rows = SIDE / block_side, row_size = region_size(all) / LAYERS / rows;
+    for (size_t row = 0; row < LAYERS * rows; row++)
+        memcpy(expected + OFFSET + row / rows * LAYER + row % rows * ROW, given + row * row_size, row_size);
+    assert_buffer(to, expected, SIZE);
+}
+
+TEST(texels_keep_every_bit_between_a_texture_and_a_buffer_that_is_not_mappable) {
+    const pawl_format formats[] = {PAWL_FORMAT_R8_SNORM,     PAWL_FORMAT_BGRA8_SRGB,   PAWL_FORMAT_RG11B10_UFLOAT,
+                                   PAWL_FORMAT_RGBA16_FLOAT, PAWL_FORMAT_RGBA32_FLOAT, PAWL_FORMAT_D16_UNORM};
+    const pawl_device devices[] = {gpu, new_device(.fast_paths = PAWL_FAST_PATHS_OFF)};
+    for (size_t d = 0; d < LENGTH(devices); d++) {
+        for (size_t i = 0; i < LENGTH(formats); i++) assert_texels_survive(devices[d], formats[i], 1);
+        if (has_features(devices[d], PAWL_FEATURE_BC)) assert_texels_survive(devices[d], PAWL_FORMAT_BC7_UNORM, 4);
+    }
+    pawl_device_destroy(devices[1]);
+}
+
 TEST(layers_of_16_bit_depth_may_lie_at_any_texel) {
     const void *texels = random_bytes(1, 18);
     const pawl_texture depth = new_texture(.kind = PAWL_TEXTURE_2D_ARRAY, .format = PAWL_FORMAT_D16_UNORM, .width = 3,

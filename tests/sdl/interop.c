@@ -278,17 +278,29 @@ TEST(commands_that_were_handed_over_are_cancelled_with_their_frame) {
     own_destroy(own);
 }
 
-TEST(commands_that_present_are_submitted_alone_and_never_split) {
-    const pawl_texture target = make_target(gpu, RGBA8, 1, 1);
+static pawl_frame copy_after_presenting(pawl_device gpu, pawl_texture target, pawl_buffer word) {
     const pawl_sdl_frame_desc desc = begin_clearing(gpu, target, true);
-    const pawl_buffer_pixels pixels = {make_word(gpu, 0)};
     const pawl_frame frame = pawl_sdl_frame_begin(gpu, &desc);
     PAWL_COPY(pass, frame, NULL) {
         write_solid(pass, pawl_whole(target, 0), BLUE);
-        pawl_copy_to_buffer(pass, pixels, pawl_whole(target, 0));
+        pawl_copy_to_buffer(pass, (pawl_buffer_pixels){word}, pawl_whole(target, 0));
     }
-    assert_spoiled(frame, "interop.split");
+    return frame;
+}
+
+TEST(commands_that_present_may_copy_texels_to_any_buffer) {
+    if (SDL_GetVersion() >= SDL_VERSIONNUM(3, 5, 0)) skip();
+    const pawl_buffer word = make_word(gpu, 0);
+    assert_submits(copy_after_presenting(gpu, make_target(gpu, RGBA8, 1, 1), word));
+    assert_int_equal(read_word(word, 0), BLUE);
+}
+
+TEST(commands_that_present_are_submitted_alone_and_never_split) {
+    gpu = new_device(.fast_paths = PAWL_FAST_PATHS_OFF);
+    const pawl_texture target = make_target(gpu, RGBA8, 1, 1);
+    assert_spoiled(copy_after_presenting(gpu, target, make_word(gpu, 0)), "interop.split");
     assert_texture_is(target, RED);
+    pawl_device_destroy(gpu);
 }
 
 /* ---- Misuse ---- */
