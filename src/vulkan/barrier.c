@@ -66,7 +66,7 @@ static void file_latest(struct history *h) {
         h->reads |= h->latest & (uint16_t)~WRITING_KINDS;
         h->read_step = h->latest_step;
     }
-    h->latest = 0;
+    h->latest = h->parts = 0;
 }
 
 static void follow(struct replay *r, uint32_t kinds, uint64_t step, uint32_t kind) {
@@ -95,6 +95,32 @@ void vk_access(struct replay *r, struct history *h, uint32_t kind) {
 void vk_access_buffer(struct replay *r, struct backend_buffer *buffer, uint32_t kind) {
     if (buffer->bytes) r->pending.for_host |= kind & WRITING_KINDS;
     vk_access(r, &buffer->history, kind);
+}
+
+/* Whether the access should join the latest step. It need not where that step's writes already lie behind a barrier. */
+static bool joins_latest(const struct ordering *o, const struct partial_access *a) {
+    const struct history *h = a->history;
+    if (!h->parts || h->latest_step < o->forest_step || h->latest_step <= o->settled) return false;
+    if (h->latest & COMPUTE_WRITE && !a->part.is_written &&
+        h->latest_step < o->ordered[lowest_bit(a->kind)][lowest_bit(COMPUTE_WRITE)])
+        return false;
+    return !tree_conflicts(&o->forest, h->parts, &a->part);
+}
+
+void vk_access_parts(struct replay *r, const struct partial_access *accesses, uint32_t count) {
+    struct ordering *o = &r->device->ordering;
+    bool has_room = forest_has_room(&o->forest, count);
+    if (!has_room) {
+        has_room = forest_renew(r->device->heap, &o->forest);
+        o->forest_step = o->step;
+    }
+    for (const struct partial_access *a = accesses; a != accesses + count; a++)
+        if (!joins_latest(o, a)) a->history->parts = 0;
+    for (const struct partial_access *a = accesses; a != accesses + count; a++) {
+        if (a->history->parts) a->history->latest_step = o->step;
+        vk_access(r, a->history, a->kind);
+        if (has_room) tree_add(&o->forest, &a->history->parts, &a->part);
+    }
 }
 
 void vk_order(struct replay *r) {

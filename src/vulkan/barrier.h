@@ -3,11 +3,15 @@
  * Work is a series of steps: a render pass, a dispatch or a copy. A step first names all that it accesses, and then
  * vk_order places the one barrier that it needs, if any. Each resource remembers its last write and the reads since.
  * The device remembers, for each pair of kinds of access, when a barrier last stood between them. Images stay in the
- * general layout, so they need no barrier of their own after the first. */
+ * general layout, so they need no barrier of their own after the first.
+ *
+ * Dispatches say which part of a resource they access. For as long as their parts do not conflict, the resource takes
+ * them all for one step, the latest. */
 #ifndef PAWL_VULKAN_BARRIER_H
 #define PAWL_VULKAN_BARRIER_H
 
 #include "vulkan/adapter.h"
+#include "vulkan/parts.h"
 
 struct replay;
 
@@ -26,6 +30,7 @@ enum {
 struct history {
     uint64_t latest_step, write_step, read_step;
     uint16_t latest;        /* the kinds of the latest step */
+    uint16_t parts;         /* a tree of all that it accessed, if that is known */
     uint16_t writes, reads; /* those of the last write before it, and of the reads since that */
 };
 
@@ -40,6 +45,8 @@ struct ordering {
     uint64_t step;
     uint64_t settled;                         /* steps up to this one are known to be complete, and need no barrier */
     uint64_t ordered[KIND_COUNT][KIND_COUNT]; /* [later][earlier]: the step that the last such barrier preceded */
+    struct forest forest;
+    uint64_t forest_step; /* trees from before this one have ended */
 };
 
 /* The barrier that is being gathered. */
@@ -50,6 +57,15 @@ struct pending {
 
 void vk_access(struct replay *r, struct history *history, uint32_t kind);
 void vk_access_buffer(struct replay *r, struct backend_buffer *buffer, uint32_t kind);
+
+struct partial_access {
+    struct history *history;
+    uint32_t kind;
+    struct part part;
+};
+/* Names at once all that a step accesses of these resources. */
+void vk_access_parts(struct replay *r, const struct partial_access *accesses, uint32_t count);
+
 /* Ends the naming. The step's commands follow. */
 void vk_order(struct replay *r);
 

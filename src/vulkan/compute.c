@@ -1,16 +1,48 @@
 /* Replays a compute pass. */
 #include "vulkan/replay.h"
 
+/* Samplers hold no data, and only the CPU writes staged uniforms. */
+static bool needs_order(struct element element, const struct cmd *bind) {
+    return element.kind && (element.is_texture || !bind->range.buffer->bytes);
+}
+
+/* A texture's units are its layers, level after level. A view's part runs from its first to its last. */
+static struct partial_access access_of(struct element element, const struct cmd *bind) {
+    const bool writes = element.kind == COMPUTE_WRITE;
+    if (!element.is_texture) {
+        const struct buffer_range *range = &bind->range;
+        return (struct partial_access){&range->buffer->history,
+                                       element.kind,
+                                       {range->offset, range->offset + range->size, range->buffer->size, writes}};
+    }
+    const struct backend_view *view = bind->texture.view;
+    const uint64_t layers = view->texture->layers, first = view->level * layers + view->layer;
+    return (struct partial_access){
+        &view->texture->history,
+        element.kind,
+        {first, first + (view->levels - 1) * layers + view->layers, view->texture->levels * layers, writes}};
+}
+
+static void access_bindings(struct replay *r) {
+    const struct backend_pipeline *p = r->pipeline;
+    struct partial_access accesses[MAX_ELEMENTS];
+    uint32_t count = 0;
+    bool is_partial = false;
+    for (uint32_t i = 0; i < p->element_count; i++) {
+        if (!needs_order(p->elements[i], r->bound[i])) continue;
+        const struct partial_access *a = &accesses[count];
+        accesses[count++] = access_of(p->elements[i], r->bound[i]);
+        is_partial |= a->part.end - a->part.begin < a->part.size;
+    }
+    if (is_partial) vk_access_parts(r, accesses, count);
+    else
+        for (uint32_t i = 0; i < count; i++) vk_access(r, accesses[i].history, accesses[i].kind);
+}
+
 /* Orders a dispatch after what it depends on, and binds what it lacks. */
 static bool begin_dispatch(struct replay *r) {
     const struct backend_pipeline *p = r->pipeline;
-    for (uint32_t i = 0; i < p->element_count; i++) {
-        const struct element element = p->elements[i];
-        const struct cmd *cmd = r->bound[i];
-        if (!element.kind) continue;
-        vk_access(r, element.is_texture ? &cmd->texture.view->texture->history : &cmd->range.buffer->history,
-                  element.kind);
-    }
+    access_bindings(r);
     vk_order(r);
     const uint32_t stale = r->stale;
     r->stale = 0;

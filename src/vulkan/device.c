@@ -30,7 +30,10 @@ void vk_sweep(struct backend_device *d, bool all) {
     d->swept_serial = d->serial;
 }
 
-static void trim(struct backend_device *d) { vk_sweep(d, true); }
+static void trim(struct backend_device *d) {
+    vk_sweep(d, true);
+    forest_free(d->heap, &d->ordering.forest);
+}
 
 static void destroy(struct backend_device *d) {
     if (d->handle) {

@@ -88,6 +88,7 @@ static VkResult build(struct backend_device *d, const pawl_texture_desc *desc, s
     t->format = desc->format;
     t->width = desc->width;
     t->height = desc->height;
+    t->levels = desc->levels;
     t->layers = t->is_3d ? 1 : desc->depth;
     t->alias_format = choose_alias(d, desc);
     VkResult result = create_image(d, desc, t);
@@ -128,6 +129,7 @@ struct backend_texture *vk_texture_wrap(struct backend_device *d, VkImage image,
                                   .format = format,
                                   .width = size.width,
                                   .height = size.height,
+                                  .levels = 1,
                                   .layers = 1};
     return t;
 }
@@ -169,6 +171,8 @@ pawl_status vk_view_create(struct backend_device *d, struct backend_texture *tex
     v->texture = texture;
     v->level = info->level;
     v->layer = info->layer;
+    v->levels = info->levels;
+    v->layers = create.subresourceRange.layerCount;
     NAME(d, IMAGE_VIEW, v->handle, info->label);
     *view = v;
     return PAWL_OK;

@@ -24,7 +24,7 @@ struct backend_texture {
     struct rest rest;
     pawl_format format;
     pawl_format alias_format; /* an integer one of the same size, in which it can be stored to; or NONE */
-    uint32_t width, height, layers;
+    uint32_t width, height, levels, layers;
     struct backend_view *alias; /* of its first level, made on first need */
     VmaAllocation allocation;
     VkDeviceMemory given;         /* by the program, along with the image */
@@ -37,6 +37,7 @@ struct backend_view {
     VkImageView handle;
     struct backend_texture *texture;
     uint32_t level, layer; /* its first */
+    uint32_t levels, layers;
 };
 
 struct backend_sampler {

@@ -33,6 +33,7 @@ pawl_status vk_wrap_texture(struct backend_device *d, const pawl_texture_desc *d
     t->in_swapchain = false;
     t->borrowed = true;
     t->is_3d = desc->kind == PAWL_TEXTURE_3D;
+    t->levels = desc->levels;
     t->layers = given->info.arrayLayers;
     t->lacks_twin = !can_be_viewed_as(&given->info, d->formats[formats[desc->format].twin]);
     t->has_layout = !given->state.undefined;
