@@ -32,6 +32,7 @@ static VKAPI_ATTR void VKAPI_CALL release(void *user, void *memory) {
 
 VkResult vk_memory_allocate(struct backend_device *d, const VkMemoryAllocateInfo *info, VkDeviceMemory *memory) {
     if (d->allocations >= d->physical->v10.properties.limits.maxMemoryAllocationCount) return VK_ERROR_TOO_MANY_OBJECTS;
+    if (info->allocationSize > d->physical->v11.maxMemoryAllocationSize) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
     TRY(vk_created(vkAllocateMemory(d->handle, info, NULL, memory), memory));
     d->allocations++;
     return VK_SUCCESS;
@@ -55,12 +56,46 @@ static VKAPI_ATTR void VKAPI_CALL free_memory(VkDevice device, VkDeviceMemory me
     vk_memory_free(callbacks->pUserData, memory);
 }
 
+static VKAPI_ATTR VkResult VKAPI_CALL create_image(VkDevice device, const VkImageCreateInfo *info,
+                                                   const VkAllocationCallbacks *callbacks, VkImage *image) {
+    (void)callbacks;
+    return vk_created(vkCreateImage(device, info, NULL, image), image);
+}
+
+static VKAPI_ATTR void VKAPI_CALL destroy_image(VkDevice device, VkImage image,
+                                                const VkAllocationCallbacks *callbacks) {
+    (void)callbacks;
+    vkDestroyImage(device, image, NULL);
+}
+
+/* Small resources take the gap up to the next one too. VMA would list each gap as free, and try them all in vain for
+ * every later resource. */
+static void close_gap(VkMemoryRequirements *needs) {
+    if (needs->size < MIB) needs->size = align_up(needs->size, MAX(needs->alignment, VMA_MIN_ALIGNMENT));
+}
+
+static VKAPI_ATTR void VKAPI_CALL measure_buffer(VkDevice device, const VkBufferMemoryRequirementsInfo2 *info,
+                                                 VkMemoryRequirements2 *needs) {
+    vkGetBufferMemoryRequirements2(device, info, needs);
+    close_gap(&needs->memoryRequirements);
+}
+
+static VKAPI_ATTR void VKAPI_CALL measure_image(VkDevice device, const VkImageMemoryRequirementsInfo2 *info,
+                                                VkMemoryRequirements2 *needs) {
+    vkGetImageMemoryRequirements2(device, info, needs);
+    close_gap(&needs->memoryRequirements);
+}
+
 VkResult vk_allocator_create(struct backend_device *d, VkInstance instance) {
     const VkAllocationCallbacks callbacks = {.pUserData = d, .pfnAllocation = allocate, .pfnFree = release};
     const VmaVulkanFunctions functions = {.vkGetInstanceProcAddr = vkGetInstanceProcAddr,
                                           .vkGetDeviceProcAddr = vk_look_up,
                                           .vkAllocateMemory = allocate_memory,
-                                          .vkFreeMemory = free_memory};
+                                          .vkFreeMemory = free_memory,
+                                          .vkCreateImage = create_image,
+                                          .vkDestroyImage = destroy_image,
+                                          .vkGetBufferMemoryRequirements2KHR = measure_buffer,
+                                          .vkGetImageMemoryRequirements2KHR = measure_image};
     VmaAllocatorCreateInfo info = {
         .flags = VMA_ALLOCATOR_CREATE_EXTERNALLY_SYNCHRONIZED_BIT,
         .physicalDevice = d->physical->handle,

@@ -80,7 +80,9 @@ static VkResult create_image(struct backend_device *d, const pawl_texture_desc *
     /* A view may see any six square layers as a cube. */
     if (t->layers >= 6 && desc->width == desc->height) image.flags |= VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT;
     TRY(check_support(d, &image));
-    return CREATE(Image, d, &image, &t->handle);
+    /* VMA knows the tiling only of images that it makes, and gives each of the others a page of its own. */
+    const VmaAllocationCreateInfo choice = {.preferredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
+    return vmaCreateImage(d->allocator, &image, &choice, &t->handle, &t->allocation, NULL);
 }
 
 static VkResult build(struct backend_device *d, const pawl_texture_desc *desc, struct backend_texture *t) {
@@ -96,14 +98,8 @@ static VkResult build(struct backend_device *d, const pawl_texture_desc *desc, s
         t->alias_format = PAWL_FORMAT_NONE;
         result = create_image(d, desc, t);
     }
-    TRY(result);
-    VkMemoryRequirements needs;
-    vkGetImageMemoryRequirements(d->handle, t->handle, &needs);
-    if (needs.size > d->physical->v11.maxMemoryAllocationSize) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
-    const VmaAllocationCreateInfo choice = {.preferredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
-    TRY(vmaAllocateMemoryForImage(d->allocator, t->handle, &choice, &t->allocation, NULL));
     NAME(d, IMAGE, t->handle, desc->label);
-    return vmaBindImageMemory(d->allocator, t->allocation, t->handle);
+    return result;
 }
 
 VkResult vk_texture_make(struct backend_device *d, const pawl_texture_desc *desc, struct backend_texture **texture) {
