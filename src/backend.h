@@ -6,6 +6,7 @@
 #ifndef PAWL_BACKEND_H
 #define PAWL_BACKEND_H
 
+#include "shader_cache.h"
 #include "stream.h"
 #include "util/jobs.h"
 
@@ -51,9 +52,10 @@ struct instance_info {
 
 struct device_info {
     const char *label;
-    uint32_t frames_in_flight; /* submit is never called while this many are running */
-    struct jobs *jobs;         /* the core's background threads, to share */
-    const void *cache;         /* what cache_save gave on the same adapter and driver, or NULL */
+    uint32_t frames_in_flight;         /* submit is never called while this many are running */
+    struct jobs *jobs;                 /* the core's background threads, to share */
+    struct shader_cache *shader_cache; /* the core's too */
+    const void *cache;                 /* what cache_save gave on the same adapter and driver, or NULL */
     size_t cache_size;
 };
 

@@ -1,5 +1,6 @@
 pawl_add_layer(core
     ../format.c
+    ../shader_cache.c
     adapter.c
     batch.c
     bind.c
@@ -39,7 +40,6 @@ pawl_add_layer(core
     ticket.c
     timeline.c
     uses.c
-    valid_shaders.c
     vertices.c
     view.c
     viewport.c
@@ -47,6 +47,16 @@ pawl_add_layer(core
     zeroing.c)
 pawl_import(spirv_headers HEADER spirv/unified1/spirv.h)
 target_link_libraries(pawl_core PRIVATE pawl::spirv_headers)
+
+# A cache file holds rewritten shaders, so it goes stale with any change to what rewrites them.
+file(GLOB rewriters CONFIGURE_DEPENDS ../spirv/*.[ch] ../shader_cache.c)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${rewriters})
+set(stamp "")
+foreach(file IN LISTS rewriters)
+    file(SHA1 "${file}" hash)
+    string(SHA1 stamp "${stamp}${hash}")
+endforeach()
+set_source_files_properties(cache.c PROPERTIES COMPILE_DEFINITIONS REWRITER_STAMP="${stamp}")
 
 pawl_add_shaders(pawl_core shaders/blit.vert OPTIONS --strip)
 function(add_blit_shaders scalar prefix)

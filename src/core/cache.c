@@ -1,4 +1,4 @@
-/* The pipeline cache on disk: a file for each adapter, holding a header, the shaders that are known to be valid, and
+/* The pipeline cache on disk: a file for each adapter, holding a header, the shader cache, and
  * the back end's bytes. The checksum starts from the versions of pawl and the driver, so a stale file fails it just as
  * a damaged one does. */
 #include "core/device.h"
@@ -10,6 +10,8 @@
 #include <string.h>
 
 #define MAX_CACHE_SIZE ((size_t)1 << 30)
+/* Of shaders: with a file, and for what one run shares between its pipelines. */
+enum { KEPT_SHADER_BYTES = 128 << 20, PASSING_SHADER_BYTES = 4 << 20 };
 
 struct cache_file {
     uint64_t checksum; /* of all that follows */
@@ -20,13 +22,16 @@ struct cache_file {
 static uint64_t hash_text(const char *text) { return hash_bytes(0, text, strlen(text)); }
 
 static uint64_t checksum(const struct device *d, const struct cache_file *file, size_t size) {
-    return hash_bytes(hash_text(d->adapter.is.driver) + PAWL_VERSION, &file->shader_words,
+    return hash_bytes(hash_text(d->adapter.is.driver) + hash_text(REWRITER_STAMP) + PAWL_VERSION, &file->shader_words,
                       size - sizeof file->checksum);
 }
 
 pawl_status cache_load(const char *call, struct device *d, const char *folder, struct device_info *info,
                        void **memory) {
-    if (!folder || !*folder) return PAWL_OK;
+    const bool has_folder = folder && *folder;
+    d->shader_cache = shader_cache_create(&d->heap, has_folder ? KEPT_SHADER_BYTES : PASSING_SHADER_BYTES);
+    CHECK_MEMORY(call, NULL, info->shader_cache = d->shader_cache);
+    if (!has_folder) return PAWL_OK;
     const size_t room = strlen(folder) + 64;
     d->cache_path = mem_alloc(&d->heap, room, 1);
     CHECK_MEMORY(call, NULL, d->cache_path);
@@ -39,20 +44,31 @@ pawl_status cache_load(const char *call, struct device *d, const char *folder, s
         file->shader_words > (size - sizeof *file) / sizeof *file->words)
         return PAWL_OK;
     d->cache_checksum = file->checksum;
-    valid_shaders_load(&d->heap, &d->valid_shaders, file->words, (size_t)file->shader_words);
+    shader_cache_load(d->shader_cache, file->words, (size_t)file->shader_words);
     info->cache_size = size - sizeof *file - (size_t)file->shader_words * sizeof *file->words;
     if (info->cache_size) info->cache = file->words + file->shader_words;
     return PAWL_OK;
 }
 
+/* NULL when the heap has no room. */
+static struct cache_file *assemble(struct device *d, const void *compiled, size_t compiled_size, size_t *size) {
+    size_t count = 0;
+    uint32_t *words = shader_cache_save(d->shader_cache, &count);
+    *size = sizeof(struct cache_file) + count * sizeof *words + compiled_size;
+    struct cache_file *file = words ? mem_alloc(&d->heap, *size, 1) : NULL;
+    if (file) {
+        file->shader_words = count;
+        memcpy(file->words, words, count * sizeof *words);
+        if (compiled_size) memcpy(file->words + count, compiled, compiled_size);
+    }
+    mem_free(&d->heap, words);
+    return file;
+}
+
 static pawl_status write_cache(struct device *d, const void *compiled, size_t compiled_size, struct failure *failure) {
-    const size_t words = d->valid_shaders.words.count,
-                 size = sizeof(struct cache_file) + words * sizeof(uint32_t) + compiled_size;
-    struct cache_file *file = mem_alloc(&d->heap, size, 1);
+    size_t size = 0;
+    struct cache_file *file = assemble(d, compiled, compiled_size, &size);
     if (!file) return backend_fail(failure, PAWL_ERROR_MEMORY, "the heap has no room left");
-    file->shader_words = words;
-    if (words) memcpy(file->words, d->valid_shaders.words.items, words * sizeof *file->words);
-    if (compiled_size) memcpy(file->words + words, compiled, compiled_size);
     file->checksum = checksum(d, file, size);
     pawl_status status = PAWL_OK;
     if (file->checksum == d->cache_checksum || file_replace(&d->heap, d->cache_path, file, size)) {

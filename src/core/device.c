@@ -47,7 +47,7 @@ static void free_device(struct device *d) {
     free_scratch(d);
     if (d->native) d->backend->device_destroy(d->native);
     if (d->instance) d->backend->instance_destroy(d->instance);
-    valid_shaders_free(&d->heap, &d->valid_shaders);
+    shader_cache_destroy(d->shader_cache);
     jobs_destroy(d->jobs);
     copier_destroy(d->copier);
 
@@ -246,6 +246,7 @@ pawl_status pawl_device_trim(pawl_device device) {
     /* A callback may have `result` on loan. */
     if (d->callbacks) staging_trim(d, UINT64_MAX);
     else free_scratch(d);
+    if (!d->cache_path) shader_cache_empty(d->shader_cache);
     if (d->backend->device_trim) d->backend->device_trim(d->native);
     return PAWL_OK;
 }

@@ -4,7 +4,6 @@
 
 #include "core/object.h"
 #include "core/staging.h"
-#include "core/valid_shaders.h"
 #include "util/copier.h"
 #include "util/sort.h"
 
@@ -69,8 +68,8 @@ struct device {
     struct adapter adapter;
     struct device_caps caps;
     char *label, *cache_path;
-    struct valid_shaders valid_shaders; /* kept only with a cache */
-    uint64_t cache_checksum;            /* of what is in the file */
+    struct shader_cache *shader_cache;
+    uint64_t cache_checksum; /* of what is in the file */
 };
 
 /* ---- device.c ---- */
@@ -117,8 +116,8 @@ pawl_status open_adapter(const char *call, struct device *d, const pawl_device_d
 
 /* ---- cache.c ---- */
 
-/* Sets `cache_path`. What it gives lies in `memory`, for the caller to free. A missing, stale or damaged file gives
- * nothing. */
+/* Makes `shader_cache`, and sets `cache_path` if there is a folder. What it gives lies in `memory`, for the caller to
+ * free. A missing, stale or damaged file gives nothing. */
 pawl_status cache_load(const char *call, struct device *d, const char *folder, struct device_info *info, void **memory);
 pawl_status cache_store(struct device *d, struct failure *failure);
 

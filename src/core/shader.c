@@ -73,13 +73,6 @@ static bool check_wgsl(const char *wgsl, struct spirv_code code, struct spirv_er
 #endif
 }
 
-static bool validate(struct device *d, struct spirv_code code, struct spirv_error *error) {
-    if (valid_shaders_have(&d->valid_shaders, code)) return true;
-    if (!spirv_validate(code, error)) return false;
-    if (d->cache_path) valid_shaders_add(&d->heap, &d->valid_shaders, code);
-    return true;
-}
-
 static pawl_status create_shader(const char *call, struct device *d, const pawl_shader_desc *desc,
                                  const struct spirv_value *values, size_t value_count, struct shader **out) {
     TRY(object_create(call, NULL, d, TYPE_SHADER, desc->label, out));
@@ -88,7 +81,8 @@ static pawl_status create_shader(const char *call, struct device *d, const pawl_
     if (!spirv_load(&d->heap, desc->spirv, desc->spirv_size, &s->code, &error)) return report_spirv(call, s, &error);
     if (value_count) spirv_specialize(s->code, values, value_count);
     else if (!check_wgsl(desc->wgsl, s->code, &error)) return report_spirv(call, s, &error);
-    if (!validate(d, s->code, &error) || !spirv_reflect(&d->heap, s->code, desc->entry, &s->interface, &error))
+    if (!shader_cache_validate(d->shader_cache, s->code, &error) ||
+        !spirv_reflect(&d->heap, s->code, desc->entry, &s->interface, &error))
         return report_spirv(call, s, &error);
     if (desc->wgsl) CHECK_MEMORY(call, NULL, s->wgsl = mem_copy(&d->heap, desc->wgsl, strlen(desc->wgsl) + 1));
     return check_features(call, NULL, d, features_for(&s->interface), "shader", s->object.label);

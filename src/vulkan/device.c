@@ -102,6 +102,7 @@ static pawl_status create(struct backend_instance *instance, uint32_t adapter, c
     d->limits = instance->adapters[adapter].limits;
     d->paths = vk_choose_paths(instance, physical);
     d->jobs = info->jobs;
+    d->shader_cache = info->shader_cache;
     d->ordering.step = 1;
     d->swept_at = clock_ns();
     VkResult result = start(d, instance->handle, info);

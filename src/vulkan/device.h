@@ -52,6 +52,7 @@ struct backend_device {
     const struct physical *physical;
     const uint64_t *limits;
     struct jobs *jobs;
+    struct shader_cache *shader_cache;
     VkQueue queue;
     struct {
         void (*take)(void *user), (*give)(void *user), *user;

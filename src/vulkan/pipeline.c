@@ -88,7 +88,7 @@ bool vk_pipeline_flatten(const struct backend_device *d, const struct backend_pi
             if (must_be_read_only(d, stage, &info->bindings[i])) how.read_only |= bit((uint32_t)how.move_count);
             moves[how.move_count++] = p->moves[i];
         }
-        if (!spirv_flatten(d->heap, info->stages[stage].code, &how, &code[stage], error)) return false;
+        if (!shader_cache_flatten(d->shader_cache, info->stages[stage].code, &how, &code[stage], error)) return false;
     }
     return true;
 }

@@ -1,0 +1,183 @@
+#include "shader_cache.h"
+
+#include "util/hash.h"
+#include "util/platform.h"
+
+#include <string.h>
+
+/* An entry is the lengths of its key and value, then both. Its place is where the key starts, and so never 0. A valid
+ * module is a key with no value. A flattened one is the value for a `struct request`. */
+enum { HEAD_WORDS = 2 };
+
+struct shader_cache {
+    const pawl_allocator *heap;
+    struct monitor *monitor;
+    size_t most_words;
+    VEC(uint32_t) words;
+    uint32_t *table; /* places by the hash of their keys, or 0 */
+    size_t table_size, count;
+};
+
+/* It has no padding, and as a key it ends with the last move. */
+struct request {
+    uint32_t module; /* its place, which is below the number that modules start with */
+    uint32_t read_only[2], point_size, dropped_outputs, becomes_wgsl;
+    char entry[64];
+    struct spirv_move moves[SPIRV_MAX_BINDINGS];
+};
+
+/* ---- Entries. The caller is in the monitor. ---- */
+
+static struct spirv_code key_at(const struct shader_cache *c, uint32_t place) {
+    return (struct spirv_code){c->words.items + place, c->words.items[place - HEAD_WORDS]};
+}
+
+static struct spirv_code value_at(const struct shader_cache *c, uint32_t place) {
+    return (struct spirv_code){c->words.items + place + key_at(c, place).count, c->words.items[place - 1]};
+}
+
+/* The table's cell for the key, or the empty one where it would go. */
+static uint32_t *find_cell(const struct shader_cache *c, struct spirv_code key) {
+    const size_t size = key.count * sizeof *key.words;
+    for (uint64_t i = hash_bytes(0, key.words, size);; i++) {
+        uint32_t *cell = &c->table[i & (c->table_size - 1)];
+        if (!*cell) return cell;
+        const struct spirv_code other = key_at(c, *cell);
+        if (other.count == key.count && memcmp(other.words, key.words, size) == 0) return cell;
+    }
+}
+
+static uint32_t find(const struct shader_cache *c, struct spirv_code key) { return c->count ? *find_cell(c, key) : 0; }
+
+static bool grow_table(struct shader_cache *c) {
+    uint32_t *old = c->table;
+    const size_t old_size = c->table_size, size = MAX(2 * old_size, 64);
+    uint32_t *table = mem_alloc(c->heap, size, sizeof *table);
+    if (!table) return false;
+    c->table = table;
+    c->table_size = size;
+    for (size_t i = 0; i < old_size; i++)
+        if (old[i]) *find_cell(c, key_at(c, old[i])) = old[i];
+    mem_free(c->heap, old);
+    return true;
+}
+
+static void empty(struct shader_cache *c) {
+    vec_free(c->heap, &c->words);
+    mem_free(c->heap, c->table);
+    c->table = NULL;
+    c->table_size = c->count = 0;
+}
+
+static bool add(struct shader_cache *c, struct spirv_code key, struct spirv_code value) {
+    const size_t count = HEAD_WORDS + key.count + value.count;
+    if (c->words.count + count > c->most_words) {
+        empty(c);
+        return false;
+    }
+    if ((2 * c->count >= c->table_size && !grow_table(c)) || !vec_reserve(c->heap, &c->words, count)) return false;
+    uint32_t *entry = c->words.items + c->words.count;
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): an array that has room has items
+    entry[0] = (uint32_t)key.count;
+    entry[1] = (uint32_t)value.count;
+    memcpy(entry + HEAD_WORDS, key.words, key.count * sizeof *entry);
+    if (value.count) memcpy(entry + HEAD_WORDS + key.count, value.words, value.count * sizeof *entry);
+    *find_cell(c, key) = (uint32_t)(c->words.count + HEAD_WORDS);
+    c->words.count += count;
+    c->count++;
+    return true;
+}
+
+/* ---- Life ---- */
+
+struct shader_cache *shader_cache_create(const pawl_allocator *heap, size_t most_bytes) {
+    struct shader_cache *c = mem_alloc(heap, 1, sizeof *c);
+    if (!c) return NULL;
+    *c = (struct shader_cache){.heap = heap, .monitor = monitor_create(heap), .most_words = most_bytes / 4};
+    if (c->monitor) return c;
+    mem_free(heap, c);
+    return NULL;
+}
+
+void shader_cache_destroy(struct shader_cache *c) {
+    if (!c) return;
+    empty(c);
+    monitor_destroy(c->heap, c->monitor);
+    mem_free(c->heap, c);
+}
+
+void shader_cache_empty(struct shader_cache *c) {
+    monitor_enter(c->monitor);
+    empty(c);
+    monitor_leave(c->monitor);
+}
+
+uint32_t *shader_cache_save(struct shader_cache *c, size_t *count) {
+    monitor_enter(c->monitor);
+    *count = c->words.count;
+    uint32_t *words = mem_copy(c->heap, c->words.items, *count * sizeof *words);
+    monitor_leave(c->monitor);
+    return words;
+}
+
+/* It stops at the first entry that it cannot add, since those that follow would lose their places. */
+void shader_cache_load(struct shader_cache *c, uint32_t *words, size_t count) {
+    for (size_t at = 0; count - at >= HEAD_WORDS; at = c->words.count) {
+        const uint64_t key = words[at], value = words[at + 1];
+        uint32_t *start = words + at + HEAD_WORDS;
+        if (key + value > count - at - HEAD_WORDS ||
+            !add(c, (struct spirv_code){start, (size_t)key}, (struct spirv_code){start + key, (size_t)value}))
+            return;
+    }
+}
+
+/* ---- Validating and flattening, which happen outside the monitor ---- */
+
+bool shader_cache_validate(struct shader_cache *c, struct spirv_code code, struct spirv_error *error) {
+    monitor_enter(c->monitor);
+    const bool known = find(c, code);
+    monitor_leave(c->monitor);
+    if (known) return true;
+    if (!spirv_validate(code, error)) return false;
+    monitor_enter(c->monitor);
+    add(c, code, (struct spirv_code){0});
+    monitor_leave(c->monitor);
+    return true;
+}
+
+/* No words if the module is not known, or the entry point's name is too long. */
+static struct spirv_code make_key(const struct shader_cache *c, struct spirv_code code,
+                                  const struct spirv_flattening *how, struct request *request) {
+    *request = (struct request){.module = find(c, code),
+                                .read_only = {(uint32_t)how->read_only, (uint32_t)(how->read_only >> 32)},
+                                .point_size = how->point_size,
+                                .dropped_outputs = how->dropped_outputs,
+                                .becomes_wgsl = how->becomes_wgsl};
+    const size_t length = strlen(how->entry), moved = how->move_count * sizeof *how->moves;
+    if (!request->module || length >= sizeof request->entry) return (struct spirv_code){0};
+    memcpy(request->entry, how->entry, length);
+    if (moved) memcpy(request->moves, how->moves, moved);
+    return (struct spirv_code){(uint32_t *)request, (offsetof(struct request, moves) + moved) / 4};
+}
+
+bool shader_cache_flatten(struct shader_cache *c, struct spirv_code code, const struct spirv_flattening *how,
+                          struct spirv_code *out, struct spirv_error *error) {
+    struct request request;
+    monitor_enter(c->monitor);
+    struct spirv_code key = make_key(c, code, how, &request);
+    const uint32_t place = key.words ? find(c, key) : 0;
+    struct spirv_code known = place ? value_at(c, place) : (struct spirv_code){0};
+    if (place) known.words = mem_copy(c->heap, known.words, known.count * sizeof *known.words);
+    monitor_leave(c->monitor);
+    if (known.words) {
+        *out = known;
+        return true;
+    }
+    if (!spirv_flatten(c->heap, code, how, out, error)) return false;
+    monitor_enter(c->monitor);
+    if (!find(c, code)) add(c, code, (struct spirv_code){0}); /* it may have been shed since it was validated */
+    key = make_key(c, code, how, &request);
+    if (key.words && !find(c, key)) add(c, key, *out);
+    monitor_leave(c->monitor);
+    return true;
+}

@@ -1,0 +1,27 @@
+/* Which modules have passed validation, and what they were flattened to. Either costs more than a driver takes to make
+ * a pipeline that it has cached. Modules are kept whole and compared word for word, so no hash can let another through.
+ *
+ * Any thread may use it. Where the heap has no room, it just does not remember. */
+#ifndef PAWL_SHADER_CACHE_H
+#define PAWL_SHADER_CACHE_H
+
+#include "spirv/spirv.h"
+
+struct shader_cache;
+
+/* Past `most_bytes` it starts again, which also sheds the shaders that a program no longer has. */
+struct shader_cache *shader_cache_create(const pawl_allocator *heap, size_t most_bytes);
+void shader_cache_destroy(struct shader_cache *cache); /* may be NULL */
+void shader_cache_empty(struct shader_cache *cache);
+
+/* As spirv_validate and spirv_flatten, with the cache's heap. Flattening takes a valid module, and a named `entry`. */
+bool shader_cache_validate(struct shader_cache *cache, struct spirv_code code, struct spirv_error *error);
+bool shader_cache_flatten(struct shader_cache *cache, struct spirv_code code, const struct spirv_flattening *how,
+                          struct spirv_code *out, struct spirv_error *error);
+
+/* A copy of all that it knows, for the caller to free; NULL if the heap has no room. */
+uint32_t *shader_cache_save(struct shader_cache *cache, size_t *count);
+/* Gives that to a new cache. */
+void shader_cache_load(struct shader_cache *cache, uint32_t *words, size_t count);
+
+#endif

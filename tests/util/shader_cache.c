@@ -1,0 +1,142 @@
+/* The shader cache, over stand-ins for validation and flattening that count their calls. */
+#include "shader_cache.h"
+
+#include "counted_heap.h"
+
+enum { MAGIC = 0x07230203, INVALID = 666, ROOMY = 1 << 20 };
+
+static uint32_t validations, flattenings;
+
+bool spirv_validate(struct spirv_code code, struct spirv_error *error) {
+    (void)error;
+    validations++;
+    return code.words[1] != INVALID;
+}
+
+/* The result is the module's second word, and the number of this call. */
+bool spirv_flatten(const pawl_allocator *heap, struct spirv_code code, const struct spirv_flattening *how,
+                   struct spirv_code *out, struct spirv_error *error) {
+    (void)how, (void)error;
+    const uint32_t words[] = {code.words[1], ++flattenings};
+    *out = (struct spirv_code){mem_copy(heap, words, sizeof words), COUNT(words)};
+    return out->words;
+}
+
+#define MODULE(word) ((struct spirv_code){(uint32_t[]){MAGIC, word}, 2})
+static const struct spirv_flattening plain = {.entry = "main"};
+
+static bool validate(struct shader_cache *cache, uint32_t module) {
+    return shader_cache_validate(cache, MODULE(module), &(struct spirv_error){0});
+}
+
+/* Which call made the result, or 0 if there is none. */
+static uint32_t flatten(void **state, struct shader_cache *cache, uint32_t module, const struct spirv_flattening *how) {
+    struct spirv_code flat;
+    if (!shader_cache_flatten(cache, MODULE(module), how, &flat, &(struct spirv_error){0})) return 0;
+    assert_true(flat.count == 2 && flat.words[0] == module);
+    const uint32_t call = flat.words[1];
+    mem_free(*state, flat.words);
+    return call;
+}
+
+static struct shader_cache *start(void **state, size_t most_bytes) {
+    validations = flattenings = 0;
+    return shader_cache_create(*state, most_bytes);
+}
+
+static void only_valid_modules_are_remembered(void **state) {
+    struct shader_cache *cache = start(state, ROOMY);
+    for (int again = 0; again < 2; again++) assert_true(validate(cache, 1) && !validate(cache, INVALID));
+    assert_int_equal(validations, 3);
+    shader_cache_empty(cache);
+    assert_true(validate(cache, 1));
+    assert_int_equal(validations, 4);
+    shader_cache_destroy(cache);
+}
+
+static void each_way_of_flattening_has_its_own_result(void **state) {
+    static const struct spirv_move moves[] = {{1, 0, 0}, {2, 0, 0}, {1, 1, 0}, {1, 0, 1}};
+    static const struct spirv_flattening ways[] = {
+        {.entry = "main"},
+        {.entry = "main2"},
+        {.entry = "main", .moves = moves, .move_count = 1},
+        {.entry = "main", .moves = moves, .move_count = 2},
+        {.entry = "main", .moves = moves + 1, .move_count = 1},
+        {.entry = "main", .moves = moves + 2, .move_count = 1},
+        {.entry = "main", .moves = moves + 3, .move_count = 1},
+        {.entry = "main", .read_only = 1},
+        {.entry = "main", .read_only = UINT64_C(1) << 63},
+        {.entry = "main", .point_size = true},
+        {.entry = "main", .dropped_outputs = 1},
+        {.entry = "main", .becomes_wgsl = true},
+    };
+    struct shader_cache *cache = start(state, ROOMY);
+    for (int again = 0; again < 2; again++)
+        for (uint32_t i = 0; i < 10 * COUNT(ways); i++)
+            assert_int_equal(flatten(state, cache, i / COUNT(ways), &ways[i % COUNT(ways)]), i + 1);
+    shader_cache_destroy(cache);
+}
+
+static void long_entry_names_are_told_apart(void **state) {
+    char name[200] = "";
+    memset(name, 'a', sizeof name - 1);
+    struct shader_cache *cache = start(state, ROOMY);
+    assert_int_equal(flatten(state, cache, 1, &(struct spirv_flattening){.entry = name}), 1);
+    name[sizeof name - 2] = 'b';
+    assert_int_equal(flatten(state, cache, 1, &(struct spirv_flattening){.entry = name}), 2);
+    shader_cache_destroy(cache);
+}
+
+static void a_loaded_cache_knows_the_entries_that_it_was_given_whole(void **state) {
+    struct shader_cache *cache = start(state, ROOMY);
+    for (uint32_t i = 1; i <= 100; i++) flatten(state, cache, i, &plain);
+    size_t count = 0;
+    uint32_t *words = shader_cache_save(cache, &count);
+    for (uint32_t cut = 0; cut < 2; cut++) {
+        shader_cache_destroy(cache);
+        cache = shader_cache_create(*state, ROOMY);
+        shader_cache_load(cache, words, count - cut);
+        for (uint32_t i = 1; i < 100; i++) assert_true(validate(cache, i) && flatten(state, cache, i, &plain) == i);
+        assert_int_equal(flatten(state, cache, 100, &plain), 100 + cut);
+    }
+    assert_int_equal(validations, 0);
+    mem_free(*state, words);
+    shader_cache_destroy(cache);
+}
+
+static void a_full_cache_starts_again_and_mixes_nothing_up(void **state) {
+    for (size_t most = 0; most < 400; most += 4) {
+        struct shader_cache *cache = start(state, most);
+        for (uint32_t i = 0; i < 50; i++) assert_true(flatten(state, cache, i * i % 7, &plain));
+        size_t count = 0;
+        mem_free(*state, shader_cache_save(cache, &count));
+        assert_true(4 * count <= most);
+        shader_cache_destroy(cache);
+    }
+}
+
+static void a_cache_without_memory_only_forgets(void **state) {
+    struct counted_heap *counted = *state;
+    for (size_t allowed = 0; allowed < 8; allowed++) {
+        struct shader_cache *cache = start(state, ROOMY);
+        counted->allowed = counted->requests + allowed;
+        assert_true(validate(cache, 1));
+        flatten(state, cache, 1, &plain);
+        counted->allowed = SIZE_MAX;
+        const uint32_t call = flatten(state, cache, 1, &plain);
+        assert_true(call && flatten(state, cache, 1, &plain) == call);
+        shader_cache_destroy(cache);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        COUNTED_TEST(only_valid_modules_are_remembered),
+        COUNTED_TEST(each_way_of_flattening_has_its_own_result),
+        COUNTED_TEST(long_entry_names_are_told_apart),
+        COUNTED_TEST(a_loaded_cache_knows_the_entries_that_it_was_given_whole),
+        COUNTED_TEST(a_full_cache_starts_again_and_mixes_nothing_up),
+        COUNTED_TEST(a_cache_without_memory_only_forgets),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
