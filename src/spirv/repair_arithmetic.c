@@ -199,6 +199,18 @@ static void spell_modf(struct module *m, struct inst *inst) {
     repair_result(m, inst, fraction);
 }
 
+/* naga takes the matrix for a square one. */
+static void spell_outer_product(struct module *m, struct inst *inst) {
+    const uint32_t column = inst_arg(inst, 0), type = module_def(m, column)->type;
+    const struct words columns = repair_parts(m, module_def(m, inst->type));
+    for (uint32_t i = 0; i < columns.count; i++) {
+        const uint32_t factor =
+            emit(m, SpvOpCompositeExtract, module_scalar(m, module_def(m, type))->id, WORDS(inst_arg(inst, 1), i));
+        columns.items[i] = emit(m, SpvOpVectorTimesScalar, type, WORDS(column, factor));
+    }
+    edit_replace(m, inst, SpvOpCompositeConstruct, columns);
+}
+
 /* WGSL has these functions of geometry only for vectors. */
 static void widen(struct module *m, struct inst *inst, uint32_t vectors) {
     if (module_def(m, inst->type)->op != SpvOpTypeFloat) return;
@@ -243,6 +255,7 @@ static void spell_out(struct module *m, struct inst *inst) {
     case SpvOpFUnordGreaterThan:
     case SpvOpFUnordLessThanEqual:
     case SpvOpFUnordGreaterThanEqual: spell_comparison(m, inst); break;
+    case SpvOpOuterProduct: spell_outer_product(m, inst); break;
     case SpvOpExtInst: spell_glsl(m, inst); break;
     default: check_atomic(m, inst); break;
     }

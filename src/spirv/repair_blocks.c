@@ -1,6 +1,8 @@
 #include "spirv/place.h"
 #include "spirv/repairs.h"
 
+enum { MAX_TYPE_SIZE = 1 << 30 }; /* past which naga ends the process */
+
 /* ---- Which blocks have WGSL's layout ---- */
 
 struct natural {
@@ -17,7 +19,7 @@ static struct natural natural_array(const struct module *m, const struct inst *t
                                     uint64_t length) {
     const uint64_t stride = align_up(element.size, element.alignment);
     const bool same = element.in_storage && stride == member_value(m, type, NO_MEMBER, SpvDecorationArrayStride);
-    return (struct natural){multiply_saturating(stride, MAX(length, 1)) & UINT32_MAX, element.alignment, same,
+    return (struct natural){MIN(multiply_saturating(stride, MAX(length, 1)), UINT32_MAX), element.alignment, same,
                             same && element.in_uniforms && stride % 16 == 0};
 }
 
@@ -144,6 +146,32 @@ static void redirect(struct module *m, struct inst *inst, struct spot *spots, si
 
 /* ---- Variables ---- */
 
+/* The variable, if `pointer` leads to a component of a vector in it; else 0. */
+static uint32_t holder_of_component(struct module *m, uint32_t pointer) {
+    const struct inst *at = module_def(m, pointer);
+    bool in_vector = false;
+    for (; is_access_chain(at->op) || at->op == SpvOpCopyObject; at = module_def(m, inst_arg(at, 0))) {
+        const struct inst *type = module_pointee(m, inst_arg(at, 0));
+        for (uint32_t i = 1; i < at->count; i++) {
+            uint64_t index = 0;
+            (void)module_constant(m, at->args[i], &index);
+            in_vector |= type->op == SpvOpTypeVector;
+            type = module_part(m, type, index);
+        }
+    }
+    return in_vector ? at->id : 0;
+}
+
+/* WGSL has no vectors of atomics, and naga ends the process at one. A block can do without its vectors. */
+static void find_atomic_vectors(struct module *m, const struct entry *entry, bool *has_one) {
+    EACH_CODE(inst, entry) {
+        const uint32_t holder = is_atomic(inst->op) ? holder_of_component(m, inst_arg(inst, 0)) : 0;
+        if (holder && storage_of(module_type_of(m, holder)) == SpvStorageClassWorkgroup)
+            module_fail(m, SPIRV_UNSUPPORTED, "it has an atomic operation on a component of a shared vector");
+        has_one[holder] = true;
+    }
+}
+
 static uint32_t block_of_words(struct module *m, const struct spirv_binding *is) {
     const uint32_t word = edit_uint_type(m);
     const uint32_t array =
@@ -154,7 +182,7 @@ static uint32_t block_of_words(struct module *m, const struct spirv_binding *is)
 }
 
 static struct spot prepare_variable(struct module *m, struct inst *variable, const struct natural *table,
-                                    const struct spirv_binding *is) {
+                                    const struct spirv_binding *is, bool has_atomic_vector) {
     const struct inst *type = module_pointee(m, variable->id);
     const struct natural layout = table[type->id];
     const bool storage = is->resource == SPIRV_STORAGE_BUFFER, is_array = type->op != SpvOpTypeStruct;
@@ -163,8 +191,8 @@ static struct spot prepare_variable(struct module *m, struct inst *variable, con
     edit_undecorate(m, variable->id, SpvDecorationNonReadable);
     edit_undecorate(m, variable->id, SpvDecorationNonWritable);
     if (storage && !is->writes) edit_decorate(m, variable->id, SpvDecorationNonWritable);
-    if (!is_array && (storage ? layout.in_storage && layout.size <= portable_least_size(is) : layout.in_uniforms))
-        return (struct spot){0};
+    const bool natural = storage ? layout.in_storage && layout.size <= portable_least_size(is) : layout.in_uniforms;
+    if (natural && !is_array && !has_atomic_vector) return (struct spot){0};
     variable->type = edit_pointer_type(m, storage_of(variable), block_of_words(m, is));
     return (struct spot){.variable = variable->id, .place.type = type};
 }
@@ -184,13 +212,19 @@ void repair_blocks(struct module *m, const struct entry *entry, const struct por
     const size_t count = m->ids.count;
     struct natural *table = module_alloc(m, count, sizeof *table);
     struct spot *spots = module_alloc(m, count, sizeof *spots);
+    bool *atomic_vectors = module_alloc(m, count, sizeof *atomic_vectors);
     if (m->failed) return;
     EACH_INST(type, m, SECTION_TYPES) {
-        if (type->op != SpvOpNop && !type->type) table[type->id] = natural_of(m, type, table);
+        if (type->op == SpvOpNop || type->type) continue;
+        table[type->id] = natural_of(m, type, table);
+        if (table[type->id].size > MAX_TYPE_SIZE)
+            module_fail(m, SPIRV_UNSUPPORTED, "it has a type of over 1 GiB; leave the length of the array open");
     }
+    find_atomic_vectors(m, entry, atomic_vectors);
     EACH_INST(variable, m, SECTION_VARIABLES) {
         if (storage_of(variable) == SpvStorageClassUniform || storage_of(variable) == SpvStorageClassStorageBuffer)
-            spots[variable->id] = prepare_variable(m, variable, table, repair_binding(m, variable, how));
+            spots[variable->id] =
+                prepare_variable(m, variable, table, repair_binding(m, variable, how), atomic_vectors[variable->id]);
     }
     EACH_CODE(inst, entry) redirect(m, inst, spots, count);
     edit_follow_bases(m, entry);

@@ -50,13 +50,17 @@ TEST(blocks_keep_their_layouts) {
 TEST(arithmetic_keeps_its_signs_and_its_nans) {
     const struct numbers_comp_given given = {
         .large = 2147483646, .divisor = 5, .negative = -6, .nan = NAN, .infinite = INFINITY, .mixed = -2.5f};
-    const int32_t expected[] = {1, -3, 0x7ffffffd, 858993458, 9, 31, 2, 1, -3, 1, 0, 1, 1, 1, -2050, 30, -3, 4231, 71};
+    const int32_t expected[] = {1, -3, 0x7ffffffd, 858993458, 9,  31, 2,    1,  -3, 1, 0,
+                                1, 1,  1,          -2050,     30, -3, 4231, 71, 24, 15};
     for (int build = 0; build < BUILDS; build++) {
         const pawl_pipeline pipeline = make_compute(gpu, BUILD(numbers_comp, build));
         const pawl_buffer result = make_buffer(gpu, PAWL_BUFFER_STORAGE, NULL, sizeof expected);
+        const pawl_buffer counts = make_buffer(gpu, PAWL_BUFFER_STORAGE, (int32_t[]){10, 20, 30, 40}, 16);
         IN_COMPUTE(pawl_bind_pipeline(pass, pipeline), pawl_bind_buffer(pass, 0, result, 0, PAWL_WHOLE),
-                   pawl_set_uniforms(pass, 1, &given, sizeof given), pawl_dispatch(pass, 1, 1, 1));
+                   pawl_set_uniforms(pass, 1, &given, sizeof given), pawl_bind_buffer(pass, 2, counts, 0, PAWL_WHOLE),
+                   pawl_dispatch(pass, 1, 1, 1));
         assert_buffer(result, expected, sizeof expected);
+        assert_buffer(counts, ((int32_t[]){10, 20, 25, 40}), 16);
     }
 }
 

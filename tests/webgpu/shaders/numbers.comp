@@ -2,6 +2,7 @@
 layout(local_size_x = 1) in;
 layout(binding = 0) writeonly buffer Result { int values[]; } result;
 layout(binding = 1) uniform Given { int large, divisor, negative; float nan, infinite, mixed; } given;
+layout(binding = 2) buffer Counts { ivec3 sums; } counts;
 shared int total;
 
 // Optimised, each of these returns is a branch from a switch out of its loop.
@@ -58,4 +59,7 @@ void main() {
     }
     result.values[n++] = sum;
     result.values[n++] = search(given.divisor);
+    atomicAdd(counts.sums.z, given.negative);
+    result.values[n++] = atomicAdd(counts.sums[given.divisor - 3], 1);
+    result.values[n++] = int(outerProduct(vec2(1, given.mixed), vec3(1, 2, given.negative))[2].y);
 }

@@ -5,7 +5,11 @@ layout(binding = 0) buffer Result { float value; } result;
 layout(binding = 1) uniform sampler2DShadow shadows;
 layout(binding = 2, r32ui) uniform uimage2D counts;
 layout(binding = 3) uniform sampler2DArray layers;
+#ifdef VAST
+layout(binding = 4) buffer Vast { float values[1 << 28], more; } vast;
+#endif
 shared uint word;
+shared uvec2 pair;
 
 void main() {
 #if defined(LEVEL)
@@ -14,6 +18,10 @@ void main() {
     result.value = float(imageAtomicAdd(counts, ivec2(0), 1u));
 #elif defined(SWAP)
     result.value = float(atomicCompSwap(word, 0u, 1u));
+#elif defined(COMPONENT)
+    result.value = float(atomicAdd(pair.y, 1u));
+#elif defined(VAST)
+    result.value = vast.more;
 #else
     result.value = float(textureSize(layers, 0).z);
 #endif
