@@ -34,8 +34,7 @@ TEST(description_comes_before_the_variables) {
 }
 
 TEST(without_a_vulkan_driver_the_message_says_what_to_install) {
-    if (pawl_device_adapter(gpu).backend != PAWL_BACKEND_VULKAN) skip();
-    assert_none(create_with("VK_LOADER_DRIVERS_DISABLE", "*", &(pawl_device_desc){.backend = PAWL_BACKEND_VULKAN}),
-                "device.no-driver");
-    assert_mentions("nstall", "mesa");
+    const pawl_device_desc desc = {.backend = pawl_device_adapter(gpu).backend};
+    assert_none(create_with("VK_LOADER_DRIVERS_DISABLE", "*", &desc), "device.no-driver");
+    assert_mentions("nstall", "Mesa");
 }

@@ -96,14 +96,16 @@ TEST(shaders_read_channels_as_formats_name_them) {
         {PAWL_FORMAT_BC1_UNORM, {0x0000f800}, {{1, 0, 0, 1}}},
         {PAWL_FORMAT_BC4_UNORM, {0x00000033}, {{0.2f, 0, 0, 1}}},
     };
-    const pawl_pipeline prober = make_compute(gpu, &probe_2d);
+    /* In a draw, since that is the only place where SwiftShader decodes compressed texels. */
+    const pawl_pipeline shower = make_shower(gpu, &(pawl_pipeline_desc){.colors[0].format = PAWL_FORMAT_RGBA32_FLOAT});
+    const pawl_texture target = make_target(gpu, PAWL_FORMAT_RGBA32_FLOAT, 1, 1);
     for (size_t i = 0; i < LENGTH(cases); i++) {
         if (!pawl_has(pawl_device_format(gpu, cases[i].format).usage, PAWL_TEXTURE_SAMPLED)) continue;
         const uint32_t side = pawl_format_describe(cases[i].format).block_width;
-        /* Chromium's SwiftShader gives a compute shader rubbish for compressed texels, without pawl too. */
-        if (side > 1 && strstr(pawl_device_adapter(gpu).name, "swiftshader")) continue;
         const pawl_texture texture = make_texture(gpu, cases[i].format, side, side, cases[i].texel);
-        const struct vec4 value = probe(prober, texture, NO_SAMPLER, AT(0.5f, 0.5f));
+        IN_RENDER(target, show(pass, shower, texture));
+        struct vec4 value;
+        read_texture(target, &value, sizeof value);
         for (int c = 0; c < 4; c++) assert_float_equal(value.v[c], cases[i].value.v[c], 0.005f);
     }
 }
