@@ -22,10 +22,13 @@ if(PAWL_SANITIZE)
 endif()
 
 # What the validation layer says of wgpu's own use of Vulkan, whoever calls it: docs/backends.md has the list.
-string(JOIN , wgpu_complaints VUID-StandaloneSpirv-None-10684 VUID-StandaloneSpirv-MemorySemantics-10871
-       VUID-vkCmdDraw-None-07839 VUID-VkGraphicsPipelineCreateInfo-pDynamicStates-00754
-       VUID-VkSwapchainCreateInfoKHR-pNext-07781 SYNC-HAZARD-WRITE-AFTER-READ SYNC-HAZARD-WRITE-AFTER-WRITE)
-set(PAWL_WEBGPU_TEST_ENVIRONMENT VK_KHRONOS_VALIDATION_MESSAGE_ID_FILTER=${wgpu_complaints})
+# Nearly any shader may draw the first two. The others are passed over only in the programs that have their cause.
+set(wgpu_filter VK_KHRONOS_VALIDATION_MESSAGE_ID_FILTER=VUID-StandaloneSpirv-None-10684,VUID-StandaloneSpirv-MemorySemantics-10871)
+set(PAWL_WGPU_DEPTH_FILTER
+    ${wgpu_filter},VUID-VkGraphicsPipelineCreateInfo-pDynamicStates-00754,SYNC-HAZARD-WRITE-AFTER-READ,SYNC-HAZARD-WRITE-AFTER-WRITE)
+set(PAWL_WGPU_WINDOW_FILTER ${wgpu_filter},VUID-VkSwapchainCreateInfoKHR-pNext-07781)
+# A folder or a function may set this to one of those.
+set(PAWL_WEBGPU_TEST_ENVIRONMENT ${wgpu_filter})
 
 set(PAWL_RULE_LOGS "${CMAKE_CURRENT_BINARY_DIR}/rules")
 file(MAKE_DIRECTORY "${PAWL_RULE_LOGS}")

@@ -75,7 +75,17 @@ static WGPUBlendComponent blend_component(pawl_blend_equation e) {
                                 .dstFactor = (WGPUBlendFactor)(WGPUBlendFactor_Zero + (int)e.target)};
 }
 
-static WGPUStencilFaceState stencil_face(pawl_stencil_face face) {
+static bool passes_equals(pawl_compare compare) {
+    return compare != PAWL_COMPARE_NEVER && compare != PAWL_COMPARE_LESS && compare != PAWL_COMPARE_GREATER &&
+           compare != PAWL_COMPARE_NOT_EQUAL;
+}
+
+/* wgpu skips the test if both masks are 0, so a comparison of no bits is decided here. And it gives Vulkan the
+ * reference that a test must have only if that seems to be used, so an outcome that cannot happen is made to use it. */
+static WGPUStencilFaceState stencil_face(pawl_stencil_face face, bool reads) {
+    if (!reads || !face.compare) face.compare = passes_equals(face.compare) ? PAWL_COMPARE_ALWAYS : PAWL_COMPARE_NEVER;
+    if (face.compare == PAWL_COMPARE_NEVER) face.pass = PAWL_STENCIL_REPLACE;
+    if (face.compare == PAWL_COMPARE_ALWAYS && changes_stencil(&face)) face.fail = PAWL_STENCIL_REPLACE;
     return (WGPUStencilFaceState){.compare = web_compare(face.compare),
                                   .failOp = (WGPUStencilOperation)(WGPUStencilOperation_Keep + (int)face.fail),
                                   .depthFailOp =
@@ -84,13 +94,15 @@ static WGPUStencilFaceState stencil_face(pawl_stencil_face face) {
 }
 
 static WGPUDepthStencilState depth_state(const pawl_depth_state *depth) {
+    const bool reads = depth->masked_read != UINT8_MAX;
+    const bool writes = changes_stencil(&depth->front) || changes_stencil(&depth->back);
     return (WGPUDepthStencilState){.format = web_format(depth->format),
                                    .depthWriteEnabled = depth->write ? WGPUOptionalBool_True : WGPUOptionalBool_False,
                                    .depthCompare = web_compare(depth->compare),
-                                   .stencilFront = stencil_face(depth->front),
-                                   .stencilBack = stencil_face(depth->back),
-                                   .stencilReadMask = (uint8_t)~depth->masked_read,
-                                   .stencilWriteMask = (uint8_t)~depth->masked_write,
+                                   .stencilFront = stencil_face(depth->front, reads),
+                                   .stencilBack = stencil_face(depth->back, reads),
+                                   .stencilReadMask = reads ? (uint8_t)~depth->masked_read : UINT8_MAX,
+                                   .stencilWriteMask = writes ? (uint8_t)~depth->masked_write : 0,
                                    .depthBias = depth->bias,
                                    .depthBiasSlopeScale = depth->bias_slope,
                                    .depthBiasClamp = depth->bias_clamp};

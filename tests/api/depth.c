@@ -156,3 +156,14 @@ TEST(masked_stencil_bits_are_neither_tested_nor_written) {
                    (uint8_t[]){0x0a, 0x3a, 0xfa});
     assert_stencil(gpu, (pawl_pipeline_desc){.depth = {.front = equal, .masked_read = 0x6c}}, (uint8_t[]){0, 0, 255});
 }
+
+TEST(stencil_test_of_no_bits_compares_two_zeros) {
+    const pawl_texture target = make_target(gpu, RGBA8, 1, 1), depth = make_target(gpu, D24_S8, 1, 1);
+    for (pawl_compare compare = PAWL_COMPARE_NONE; compare <= PAWL_COMPARE_ALWAYS; compare++) {
+        const pawl_pipeline tester = make_tester(
+            gpu, (pawl_depth_state){D24_S8, .front.compare = compare, .masked_read = 0xff, .masked_write = 0xff});
+        IN_PASS(begin_render(frame, .colors[0].texture = target, .depth = {depth, .stencil_clear = 2}),
+                paint(pass, tester, RED));
+        assert_texture_is(target, compares(compare, 0, 0) ? RED : 0);
+    }
+}
