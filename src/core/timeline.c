@@ -40,7 +40,7 @@ uint64_t deadline_after(uint64_t timeout) {
 
 pawl_status timeline_wait(struct device *d, uint64_t serial, uint64_t timeout) {
     if (d->lost) return PAWL_ERROR_LOST;
-    if (serial <= d->completed) return PAWL_OK;
+    if (serial <= d->completed && !d->caps.hears_of_loss) return PAWL_OK;
     pawl_status status = ask_backend(d, serial, PAWL_NOW);
     if (status != PAWL_PENDING || timeout == PAWL_NOW) return status;
     const uint64_t start = clock_ns();

@@ -2,6 +2,7 @@
 #include "core/interop.h"
 #include "webgpu/device.h"
 
+#include <pawl/extend.h>
 #include <pawl/webgpu.h>
 
 /* ---- Devices ---- */
@@ -18,10 +19,18 @@ pawl_device pawl_webgpu_adopt(const pawl_webgpu_handles *webgpu, const pawl_devi
     return interop_adopt(__func__, PAWL_BACKEND_WEBGPU, webgpu, desc);
 }
 
-pawl_webgpu_handles pawl_webgpu_device(pawl_device device) {
+/* The program is about to have the device, or something of its. NULL after an error. */
+static struct backend_device *expose(const char *call, pawl_device device) {
     struct backend_device *d = NULL;
-    if (interop_device(__func__, PAWL_BACKEND_WEBGPU, device, &d) != PAWL_OK) return (pawl_webgpu_handles){0};
-    return (pawl_webgpu_handles){d->instance, d->adapter, d->handle};
+    if (interop_device(call, PAWL_BACKEND_WEBGPU, device, &d) != PAWL_OK) return NULL;
+    if (!d->exposed) host_probe(d); /* the first of which must come before the loss */
+    d->exposed = true;
+    return d;
+}
+
+pawl_webgpu_handles pawl_webgpu_device(pawl_device device) {
+    const struct backend_device *d = expose(__func__, device);
+    return d ? (pawl_webgpu_handles){d->instance, d->adapter, d->handle} : (pawl_webgpu_handles){0};
 }
 
 /* ---- Textures ---- */
@@ -86,7 +95,9 @@ pawl_texture pawl_webgpu_wrap_texture(pawl_device device, const pawl_webgpu_text
 
 WGPUTexture pawl_webgpu_texture(pawl_texture texture) {
     struct backend_texture *t = NULL;
-    return interop_share_texture(__func__, PAWL_BACKEND_WEBGPU, texture, &t) == PAWL_OK ? t->handle : NULL;
+    if (interop_share_texture(__func__, PAWL_BACKEND_WEBGPU, texture, &t) != PAWL_OK) return NULL;
+    t->exposed = expose(__func__, pawl_handle_device(texture.id));
+    return t->handle;
 }
 
 /* ---- Buffers ---- */
@@ -124,6 +135,7 @@ WGPUBuffer pawl_webgpu_buffer(pawl_buffer buffer) {
     struct backend_buffer *b = NULL;
     if (interop_share_buffer(__func__, PAWL_BACKEND_WEBGPU, buffer, &b) != PAWL_OK) return NULL;
     b->spare_kind = 0; /* or the program's handle could come to reach another buffer */
+    b->exposed = expose(__func__, pawl_handle_device(buffer.id));
     return b->handle;
 }
 

@@ -109,7 +109,6 @@ bool web_settle(struct replay *r) {
     if (stale & STALE_PUSH && r->pushed) host_push(r->render, r->pipeline->push.range, r->pushed);
     for (uint32_t group = 0; group < r->pipeline->group_count; group++) {
         if (!(stale & (uint32_t)STALE_GROUP << group)) continue;
-
         if (stale & (uint32_t)STALE_CONTENTS << group || r->drops[group] != r->d->groups.drops) {
             if (!(r->groups[group] = find_group(r, group))) return false;
             r->drops[group] = r->d->groups.drops;

@@ -58,9 +58,19 @@ WGPUTextureFormat host_norm16_format(pawl_format format) {
     return WGPUTextureFormat_Undefined;
 }
 
-bool host_listen(WGPUDevice device, WGPUDeviceLostCallbackInfo on_loss) {
+void host_listen(WGPUDevice device, WGPUDeviceLostCallbackInfo on_loss) {
     pawl_js_on_loss(device, on_loss.callback, on_loss.userdata1, on_loss.userdata2);
-    return true;
+}
+
+/* Destroying a device unmaps its buffers. */
+void host_probe(struct backend_device *d) {
+    const WGPUBufferDescriptor desc = {
+        .label = "pawl probe", .usage = WGPUBufferUsage_MapRead, .size = 4, .mappedAtCreation = true};
+    if (!d->probe) d->probe = wgpuDeviceCreateBuffer(d->handle, &desc);
+    if (wgpuBufferGetMapState(d->probe) == WGPUBufferMapState_Mapped) return;
+    const WGPUDeviceLostCallbackInfo on_loss = mailbox_on_loss(d->mailbox);
+    on_loss.callback(NULL, WGPUDeviceLostReason_Destroyed, "the device was destroyed", on_loss.userdata1,
+                     on_loss.userdata2);
 }
 
 pawl_status host_device(WGPUAdapter adapter, const WGPUDeviceDescriptor *desc, WGPUDevice *device,
@@ -127,6 +137,11 @@ void *host_read_range(WGPUBuffer buffer, size_t size, void *copy) {
     return copy;
 }
 
+const char *host_fault_of(WGPUDevice device, const struct use *use) {
+    (void)device, (void)use;
+    return NULL;
+}
+
 uint64_t host_submit(WGPUQueue queue, WGPUCommandBuffer commands) {
     wgpuQueueSubmit(queue, 1, &commands);
     return 0;
@@ -143,8 +158,8 @@ void host_await(WGPUDevice device, uint64_t submission, uint64_t timeout) {
 
 bool host_has_display(void) { return true; }
 
-WGPUSurface host_surface(WGPUInstance instance, const pawl_window *window) {
-    (void)instance;
+WGPUSurface host_surface(WGPUInstance instance, WGPUAdapter adapter, const pawl_window *window) {
+    (void)instance, (void)adapter;
     return window->kind == PAWL_WINDOW_CANVAS ? pawl_js_surface(window->selector) : NULL;
 }
 

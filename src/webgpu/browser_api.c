@@ -46,7 +46,7 @@ void browser_copy_texture(WGPUCommandEncoder encoder, const WGPUTexelCopyTexture
 }
 
 /* A float canvas is not offered: what it holds is not linear. */
-void browser_surface_capabilities(WGPUSurface surface, WGPUAdapter adapter, browser_surface_caps *caps) {
+void browser_surface_capabilities(WGPUSurface surface, WGPUAdapter adapter, WGPUSurfaceCapabilities *caps) {
     static const WGPUTextureFormat formats[][2] = {{WGPUTextureFormat_RGBA8Unorm, WGPUTextureFormat_RGBA8UnormSrgb},
                                                    {WGPUTextureFormat_BGRA8Unorm, WGPUTextureFormat_BGRA8UnormSrgb}};
     static const WGPUCompositeAlphaMode alpha_modes[] = {WGPUCompositeAlphaMode_Opaque,
@@ -55,7 +55,6 @@ void browser_surface_capabilities(WGPUSurface surface, WGPUAdapter adapter, brow
     caps->formatCount = COUNT(formats[0]);
     caps->alphaModes = alpha_modes;
     caps->alphaModeCount = COUNT(alpha_modes);
-    caps->usages = WGPUTextureUsage_RenderAttachment;
 }
 
 void browser_surface_configure(WGPUSurface surface, const WGPUSurfaceConfiguration *config) {

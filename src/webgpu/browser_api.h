@@ -141,11 +141,6 @@ WGPUCommandEncoder pawl_js_create_encoder(WGPUDevice device);
 
 /* ---- Canvases, which have sRGB formats only in their views ---- */
 
-typedef struct {
-    struct WGPUSurfaceCapabilities;
-    WGPUTextureUsage usages;
-} browser_surface_caps;
-#define WGPUSurfaceCapabilities browser_surface_caps
 #define wgpuSurfaceGetCapabilities browser_surface_capabilities
 #define wgpuSurfaceCapabilitiesFreeMembers(caps) ((void)(caps))
 #define wgpuSurfaceConfigure browser_surface_configure

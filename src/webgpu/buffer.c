@@ -30,7 +30,7 @@ static struct backend_buffer *create(struct backend_device *d, enum memory memor
     if (!b) return NULL;
     if (foreign) wgpuBufferAddRef(foreign);
     b->handle = foreign ? foreign : wgpuDeviceCreateBuffer(d->handle, desc);
-    b->borrowed = foreign != NULL;
+    b->borrowed = b->exposed = foreign != NULL;
     b->id = ++d->last_id;
     b->size = desc->size;
     b->usage = desc->usage;

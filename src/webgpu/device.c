@@ -25,21 +25,14 @@ pawl_status web_out_of_memory(struct failure *failure) {
     return backend_fail(failure, PAWL_ERROR_MEMORY, "the heap has no room");
 }
 
-/* The loss callback of an adopted device is the program's, but a map fails once the device is lost. */
-static void probe(struct backend_device *d) {
-    if (!d->probe)
-        d->probe = wgpuDeviceCreateBuffer(
-            d->handle,
-            &(WGPUBufferDescriptor){.label = web_text("pawl probe"), .usage = WGPUBufferUsage_MapRead, .size = 4});
-    d->maps++;
-    wgpuBufferMapAsync(d->probe, WGPUMapMode_Read, 0, 4, mailbox_on_map(d->mailbox));
-    wgpuBufferUnmap(d->probe);
+bool web_is_lost(struct backend_device *d) {
+    if (UNLIKELY(d->exposed) && !mailbox_read(d->mailbox).lost) host_probe(d);
+    return mailbox_read(d->mailbox).lost;
 }
 
 static pawl_status check(struct backend_device *d, bool patient, struct failure *failure) {
-    if (d->probes) probe(d);
     const pawl_status status = host_check(d->handle, (struct check){patient, mailbox_on_error(d->mailbox)}, failure);
-    return mailbox_read(d->mailbox).lost ? mailbox_explain(d->mailbox, failure) : status;
+    return web_is_lost(d) ? mailbox_explain(d->mailbox, failure) : status;
 }
 
 pawl_status web_check(struct backend_device *d, struct failure *failure) { return check(d, false, failure); }
@@ -88,7 +81,7 @@ static pawl_status create(struct backend_instance *instance, uint32_t adapter, c
     d->adapter = instance->handles[adapter];
     d->mailbox = mailbox_open();
     d->handle = instance->adopted;
-    d->adopted = d->handle != NULL;
+    d->adopted = d->exposed = d->handle != NULL;
     d->max_side = (uint32_t)instance->adapters[adapter].limits[PAWL_LIMIT_MAX_TEXTURE_2D];
     if (d->adopted) wgpuDeviceAddRef(d->handle);
     pawl_status status = d->mailbox ? PAWL_OK : web_out_of_memory(failure);
@@ -97,7 +90,7 @@ static pawl_status create(struct backend_instance *instance, uint32_t adapter, c
         destroy(d);
         return status;
     }
-    d->probes = d->adopted && !host_listen(d->handle, mailbox_on_loss(d->mailbox));
+    if (d->adopted) host_listen(d->handle, mailbox_on_loss(d->mailbox));
     d->queue = wgpuDeviceGetQueue(d->handle);
     describe(d, caps);
     *device = d;

@@ -6,8 +6,6 @@
 #include "webgpu/groups.h"
 #include "webgpu/mailbox.h"
 
-#include <string.h>
-
 enum { MAX_ADAPTERS = 32 };
 enum { ROW_ALIGNMENT = 256 }; /* of the pitch in a copy between a buffer and a texture */
 
@@ -39,7 +37,8 @@ struct backend_device {
     WGPUQueue queue;
     struct mailbox *mailbox;
     struct extras extras;
-    bool adopted, probes; /* the second: for its loss */
+    bool adopted;
+    bool exposed; /* the program has it, and may destroy it or what it shares with pawl */
     uint32_t max_side;
     uint32_t dynamic_uniforms; /* that one pipeline may have */
     uint32_t push_size;        /* the largest block that may go as push constants; 0 for none */
@@ -54,7 +53,7 @@ struct backend_device {
     uint64_t last_id; /* of objects, which bind groups are found by: unlike addresses, ids are not reused */
     struct groups groups;
     WGPUSampler idle_sampler; /* for a combined slot that the shader never samples */
-    WGPUBuffer probe;         /* by which the loss of an adopted device shows */
+    WGPUBuffer probe;         /* host_probe's */
     struct scratch scratch;
     struct spares spares;
     uint64_t draw_calls, copy_calls;
@@ -65,7 +64,7 @@ struct backend_buffer {
     uint64_t id, size; /* with its padding */
     WGPUBufferUsage usage;
     enum memory memory;
-    bool borrowed;
+    bool borrowed, exposed;
     char *bytes; /* the mapped range, or `copy` while that is up to date */
     char *copy;  /* on the heap: of MEMORY_STREAM, and of a range that the host has to copy */
 
@@ -87,7 +86,7 @@ struct backend_texture {
     WGPUTexture handle;
     pawl_format format;
     pawl_texture_kind kind;
-    bool borrowed;
+    bool borrowed, exposed;
 };
 
 struct backend_view {
@@ -112,6 +111,8 @@ struct backend_sampler {
 WGPUStringView web_text(const char *text);
 
 COLD pawl_status web_out_of_memory(struct failure *failure);
+/* To be asked before any call that a loss would make fatal. */
+bool web_is_lost(struct backend_device *d);
 /* Ends a host_watch, and tells of a loss too. */
 pawl_status web_check(struct backend_device *d, struct failure *failure);
 /* The same for shaders, which a browser may refuse though pawl made no mistake, so that its answer is worth a wait. */
@@ -153,8 +154,7 @@ void web_buffer_destroy(struct backend_device *d, struct backend_buffer *b);
 void web_drop_spares(struct backend_device *d, uint64_t serial);
 void *web_buffer_bytes(struct backend_device *d, struct backend_buffer *b);
 void web_buffer_written(struct backend_device *d, struct backend_buffer *b, uint64_t offset, uint64_t size);
-/* A stream of uniforms that all go as push constants need never reach the GPU, so it is sent only as a draw needs it.
- */
+/* A stream whose uniforms all go as push constants need never reach the GPU, so it is sent only when needed. */
 static inline void web_buffer_send(struct backend_device *d, struct backend_buffer *b) {
     if (LIKELY(!b->unsent)) return;
     wgpuQueueWriteBuffer(d->queue, b->handle, 0, b->bytes, (size_t)b->unsent);

@@ -30,6 +30,7 @@ static inline const char *web_chars(WGPUStringView text) { return text.data ? te
 static inline size_t web_length(WGPUStringView text) {
     return text.length == WGPU_STRLEN ? strlen(web_chars(text)) : text.length;
 }
+bool native_is_vulkan(WGPUAdapter adapter);
 #endif
 
 /* wgpu-native ends the process at a vertex slot that is marked as not used, and after one with no attributes it
@@ -64,8 +65,10 @@ void host_identify(WGPUAdapter adapter, pawl_adapter *is);
 WGPUTextureFormat host_norm16_format(pawl_format format);
 pawl_status host_device(WGPUAdapter adapter, const WGPUDeviceDescriptor *desc, WGPUDevice *device,
                         struct failure *failure);
-/* False where only the one who requested a device can hear of its loss. */
-bool host_listen(WGPUDevice device, WGPUDeviceLostCallbackInfo on_loss);
+/* Does nothing where only the one who requested a device can hear of its loss. */
+void host_listen(WGPUDevice device, WGPUDeviceLostCallbackInfo on_loss);
+/* Tells the mailbox at once if the program has destroyed the device, as no callback does. */
+void host_probe(struct backend_device *d);
 double host_tick_ns(WGPUQueue queue);
 
 /* host_check gives the first error of the calls since host_watch. A host that does not know it yet may wait for it, if
@@ -89,6 +92,8 @@ void host_clamp_depth(WGPUPrimitiveState *state);
 void *host_read_range(WGPUBuffer buffer, size_t size, void *copy);
 void host_draw_indirect(WGPURenderPassEncoder pass, bool indexed, WGPUBuffer buffer, uint64_t offset, uint32_t draws);
 
+/* What the program has done to a resource that a submit would end the process over, or NULL. */
+const char *host_fault_of(WGPUDevice device, const struct use *use);
 /* Returns what host_await takes. */
 uint64_t host_submit(WGPUQueue queue, WGPUCommandBuffer commands);
 /* Runs the callbacks that are due. */
@@ -98,7 +103,7 @@ void host_await(WGPUDevice device, uint64_t submission, uint64_t timeout);
 
 bool host_has_display(void);
 /* NULL for a kind of window that the host has no use for. */
-WGPUSurface host_surface(WGPUInstance instance, const pawl_window *window);
+WGPUSurface host_surface(WGPUInstance instance, WGPUAdapter adapter, const pawl_window *window);
 /* Sets the size, if the window imposes one. False when the window is gone. */
 bool host_measure(const pawl_window *window, uint32_t *width, uint32_t *height);
 /* Where nothing else holds frames to the display's rate, this waits. False if that takes too long. */

@@ -61,7 +61,7 @@ static WGPUBindGroupLayoutEntry first_entry(const struct backend_device *d, cons
 }
 
 WGPUPipelineLayout web_layout(struct backend_device *d, const struct backend_pipeline *p, struct variant *v) {
-    /* A group with no members keeps its place, as a layout with no entries. */
+    /* A group with no members keeps its place, as a layout with no entries: the header allows no null here. */
     for (uint32_t group = 0; group < p->group_count; group++) {
         WGPUBindGroupLayoutEntry entries[2 * SPIRV_MAX_BINDINGS];
         size_t count = 0;

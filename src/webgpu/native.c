@@ -3,7 +3,6 @@
 #include "webgpu/device.h"
 
 #include <ctype.h>
-#include <string.h>
 #include <wgpu.h>
 
 enum { NAP_NS = 100 * 1000 };
@@ -42,11 +41,15 @@ static WGPUNativeLimits native_limits(WGPUAdapter adapter, WGPUDevice device) {
     return native;
 }
 
-struct extras host_extras(WGPUAdapter adapter, WGPUDevice device) {
+bool native_is_vulkan(WGPUAdapter adapter) {
     WGPUAdapterInfo info = {0};
     wgpuAdapterGetInfo(adapter, &info);
-    const bool on_vulkan = info.backendType == WGPUBackendType_Vulkan;
     wgpuAdapterInfoFreeMembers(info);
+    return info.backendType == WGPUBackendType_Vulkan;
+}
+
+struct extras host_extras(WGPUAdapter adapter, WGPUDevice device) {
+    const bool on_vulkan = native_is_vulkan(adapter);
 #define HAS(name) web_has_feature(adapter, device, (WGPUFeatureName)WGPUNativeFeature_##name)
     /* Elsewhere push constants have another layout, or share their room with the bindings. */
     const uint32_t push_size = on_vulkan && HAS(PushConstants) ? native_limits(adapter, device).maxPushConstantSize : 0;
@@ -118,10 +121,7 @@ pawl_status host_device(WGPUAdapter adapter, const WGPUDeviceDescriptor *desc, W
     return outcome.status;
 }
 
-bool host_listen(WGPUDevice device, WGPUDeviceLostCallbackInfo on_loss) {
-    (void)device, (void)on_loss;
-    return false;
-}
+void host_listen(WGPUDevice device, WGPUDeviceLostCallbackInfo on_loss) { (void)device, (void)on_loss; }
 
 static void on_scope(WGPUPopErrorScopeStatus status, WGPUErrorType type, WGPUStringView message, void *outcome,
                      void *unused) {
@@ -138,6 +138,20 @@ pawl_status host_check(WGPUDevice device, struct check how, struct failure *fail
     wgpuDevicePopErrorScope(device, info);
     wgpuDevicePopErrorScope(device, info);
     return outcome.status;
+}
+
+/* A map fails once the device is lost. One that does not is aborted by the unmap, and forgotten at the next poll. */
+void host_probe(struct backend_device *d) {
+    struct failure heard_by_the_mailbox;
+    host_watch(d->handle);
+    if (!d->probe)
+        d->probe = wgpuDeviceCreateBuffer(
+            d->handle,
+            &(WGPUBufferDescriptor){.label = web_text("pawl probe"), .usage = WGPUBufferUsage_MapRead, .size = 4});
+    d->maps++;
+    wgpuBufferMapAsync(d->probe, WGPUMapMode_Read, 0, 4, mailbox_on_map(d->mailbox));
+    wgpuBufferUnmap(d->probe);
+    (void)host_check(d->handle, (struct check){0}, &heard_by_the_mailbox);
 }
 
 /* ---- Work ---- */
@@ -167,6 +181,16 @@ void *host_read_range(WGPUBuffer buffer, size_t size, void *copy) {
 void host_draw_indirect(WGPURenderPassEncoder pass, bool indexed, WGPUBuffer buffer, uint64_t offset, uint32_t draws) {
     if (indexed) wgpuRenderPassEncoderMultiDrawIndexedIndirect(pass, buffer, offset, draws);
     else wgpuRenderPassEncoderMultiDrawIndirect(pass, buffer, offset, draws);
+}
+
+/* wgpu-native answers neither question but through the errors of other calls. A sound buffer cannot be unmapped. */
+const char *host_fault_of(WGPUDevice device, const struct use *use) {
+    struct failure said;
+    host_watch(device);
+    if (use->is_texture) wgpuTextureViewRelease(wgpuTextureCreateView(use->texture->handle, NULL));
+    else wgpuBufferUnmap(use->buffer->handle);
+    if (host_check(device, (struct check){0}, &said) == PAWL_OK) return use->is_texture ? NULL : "left mapped";
+    return strstr(said.text, "has been destroyed") ? "destroyed" : NULL;
 }
 
 uint64_t host_submit(WGPUQueue queue, WGPUCommandBuffer commands) {

@@ -15,7 +15,8 @@ static WGPUSurface create(WGPUInstance instance, const WGPUChainedStruct *source
 
 bool host_has_display(void) { return true; }
 
-WGPUSurface host_surface(WGPUInstance instance, const pawl_window *window) {
+WGPUSurface host_surface(WGPUInstance instance, WGPUAdapter adapter, const pawl_window *window) {
+    (void)adapter;
     const WGPUSurfaceSourceWindowsHWND source = {
         {.sType = WGPUSType_SurfaceSourceWindowsHWND}, GetModuleHandleW(NULL), window->handle};
     return window->kind == PAWL_WINDOW_WIN32 ? create(instance, &source.chain) : NULL;
@@ -34,7 +35,8 @@ bool host_measure(const pawl_window *window, uint32_t *width, uint32_t *height) 
 
 bool host_has_display(void) { return true; }
 
-WGPUSurface host_surface(WGPUInstance instance, const pawl_window *window) {
+WGPUSurface host_surface(WGPUInstance instance, WGPUAdapter adapter, const pawl_window *window) {
+    (void)adapter;
     const WGPUSurfaceSourceMetalLayer source = {{.sType = WGPUSType_SurfaceSourceMetalLayer}, window->handle};
     return window->kind == PAWL_WINDOW_METAL ? create(instance, &source.chain) : NULL;
 }
@@ -57,13 +59,35 @@ bool host_has_display(void) {
     return false;
 }
 
-WGPUSurface host_surface(WGPUInstance instance, const pawl_window *window) {
+/* As much of Vulkan as is used here. */
+struct extension {
+    char name[256];
+    uint32_t version;
+};
+
+static bool vulkan_has(const char *name) {
+    void *loader = dlopen("libvulkan.so.1", RTLD_LAZY | RTLD_LOCAL);
+    if (!loader) return false;
+    struct extension all[128];
+    uint32_t count = COUNT(all);
+    const int result = ((int (*)(const char *, uint32_t *, struct extension *))dlsym(
+        loader, "vkEnumerateInstanceExtensionProperties"))(NULL, &count, all);
+    dlclose(loader);
+    for (uint32_t i = 0; result >= 0 && i < count; i++)
+        if (strcmp(all[i].name, name) == 0) return true;
+    return false;
+}
+
+WGPUSurface host_surface(WGPUInstance instance, WGPUAdapter adapter, const pawl_window *window) {
+    const bool is_x11 = window->kind == PAWL_WINDOW_X11;
+    if (!is_x11 && window->kind != PAWL_WINDOW_WAYLAND) return NULL;
+    if (native_is_vulkan(adapter) && !vulkan_has(is_x11 ? "VK_KHR_xlib_surface" : "VK_KHR_wayland_surface"))
+        return NULL;
     const WGPUSurfaceSourceXlibWindow x11 = {
         {.sType = WGPUSType_SurfaceSourceXlibWindow}, window->display, window->number};
     const WGPUSurfaceSourceWaylandSurface wayland = {
         {.sType = WGPUSType_SurfaceSourceWaylandSurface}, window->display, window->handle};
-    if (window->kind == PAWL_WINDOW_X11) return create(instance, &x11.chain);
-    return window->kind == PAWL_WINDOW_WAYLAND ? create(instance, &wayland.chain) : NULL;
+    return create(instance, is_x11 ? &x11.chain : &wayland.chain);
 }
 
 /* As much of XCB as is used here, which unlike Xlib does not end the process over a window that is gone. */

@@ -65,8 +65,23 @@ pawl_status web_finish(struct backend_device *d, WGPUCommandEncoder encoder, boo
     return status;
 }
 
+/* Whether the program has left all that it shares with the pass fit for use. */
+static COLD bool vet_exposed(struct backend_device *d, const struct pass *pass, struct failure *failure) {
+    for (const struct use *use = pass->uses; use != pass->uses + pass->use_count; use++) {
+        if (!use->access || !(use->is_texture ? use->texture->exposed : use->buffer->exposed)) continue;
+        const char *fault = host_fault_of(d->handle, use);
+        if (!fault) continue;
+        (void)backend_fail(failure, PAWL_ERROR_LOST, "a frame used a %s that the program had %s through WebGPU",
+                           use->is_texture ? "texture" : "buffer", fault);
+        return false;
+    }
+    return true;
+}
+
 pawl_status web_submit(struct backend_device *d, const struct submission *submission, struct failure *failure) {
-    if (mailbox_read(d->mailbox).lost) return mailbox_explain(d->mailbox, failure);
+    if (web_is_lost(d)) return mailbox_explain(d->mailbox, failure);
+    for (size_t i = 0; UNLIKELY(d->exposed) && i < submission->pass_count; i++)
+        if (!vet_exposed(d, &submission->passes[i], failure)) return PAWL_ERROR_LOST;
     struct replay r = {.d = d, .submission = submission, .encoder = web_begin(d)};
     for (size_t i = 0; i < submission->pass_count && !r.out_of_memory; i++) replay_pass(&r, &submission->passes[i]);
     const pawl_status status = web_finish(d, r.encoder, r.out_of_memory, failure);
@@ -102,11 +117,14 @@ static bool take_news(struct backend_device *d) {
 
 pawl_status web_wait(struct backend_device *d, uint64_t serial, uint64_t timeout, uint64_t *completed,
                      struct failure *failure) {
-    bool alive = take_news(d);
+    /* A poll frees the mapped ranges of a device that is destroyed, so that must be known first. */
+    bool alive = !web_is_lost(d) && (d->completed >= serial || take_news(d));
     if (alive && d->completed < serial) {
         if (timeout == PAWL_NOW) host_poll(d->handle);
         else host_await(d->handle, d->host_serials[serial % COUNT(d->host_serials)], timeout);
         alive = take_news(d);
+    } else if (alive && d->exposed) {
+        host_poll(d->handle); /* or the probes would pile up */
     }
     *completed = MAX(*completed, d->completed);
     return alive ? PAWL_OK : mailbox_explain(d->mailbox, failure);

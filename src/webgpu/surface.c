@@ -1,6 +1,9 @@
 /* Surfaces. WebGPU shows whatever image was taken, so frames draw into the core's stand-in, and an image is taken only
  * once there is something to copy into it. */
+#include "util/platform.h"
 #include "webgpu/device.h"
+
+#include <stdatomic.h>
 
 struct backend_surface {
     WGPUSurface handle;
@@ -8,7 +11,31 @@ struct backend_surface {
     WGPUCompositeAlphaMode alpha_modes[PAWL_ALPHA_PREMULTIPLIED + 1];
     WGPUSurfaceConfiguration config; /* in force, if it has a device */
     bool outdated;
+    struct backend_surface *next;
 };
+
+/* ---- Windows in use. Many drivers refuse a second swapchain on one, at which wgpu-native ends the process. ---- */
+
+static struct backend_surface *surfaces; /* of every device */
+static atomic_flag surfaces_busy = ATOMIC_FLAG_INIT;
+
+static bool are_alike(const pawl_window *a, const pawl_window *b) {
+    return a->kind == b->kind && a->handle == b->handle && a->number == b->number &&
+           (a->kind != PAWL_WINDOW_CANVAS || strcmp(a->selector, b->selector) == 0);
+}
+
+/* Takes the window for the surface, or gives it up. False if another has it. */
+static bool claim_window(struct backend_surface *s, bool takes) {
+    while (atomic_flag_test_and_set(&surfaces_busy)) cpu_relax();
+    struct backend_surface **link = &surfaces;
+    while (*link && !are_alike((*link)->window, s->window)) link = &(*link)->next;
+    const bool is_ours = !*link || *link == s;
+    if (is_ours) *link = takes ? s : s->next;
+    atomic_flag_clear(&surfaces_busy);
+    return is_ours;
+}
+
+/* ---- Surfaces ---- */
 
 static const WGPUPresentMode present_modes[] = {[PAWL_PRESENT_VSYNC] = WGPUPresentMode_Fifo,
                                                 [PAWL_PRESENT_MAILBOX] = WGPUPresentMode_Mailbox,
@@ -54,8 +81,10 @@ static pawl_status open_window(struct backend_device *d, struct backend_surface 
     uint32_t width = 0, height = 0;
     if (!d->instance)
         return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "the device was adopted without its instance");
+    if (!claim_window(s, true))
+        return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "another device has a surface on that window");
     if (!host_measure(s->window, &width, &height)) return window_is_gone(s->window, failure);
-    s->handle = host_surface(d->instance, s->window);
+    s->handle = host_surface(d->instance, d->adapter, s->window);
     if (!s->handle)
         return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "WebGPU cannot present to that kind of window here");
     WGPUSurfaceCapabilities caps = {0};
@@ -80,6 +109,7 @@ pawl_status web_surface_create(struct backend_device *d, const pawl_window *wind
 void web_surface_destroy(struct backend_device *d, struct backend_surface *s) {
     if (s->config.device) wgpuSurfaceUnconfigure(s->handle);
     RELEASE(Surface, s->handle);
+    (void)claim_window(s, false);
     mem_free(d->heap, s);
 }
 
@@ -87,7 +117,7 @@ pawl_status web_surface_acquire(struct backend_device *d, struct backend_surface
                                 const struct surface_config *config, uint64_t timeout, struct surface_image *image,
                                 struct failure *failure) {
     if (!host_pace(s->handle, timeout)) return PAWL_PENDING;
-    if (mailbox_read(d->mailbox).lost) return mailbox_explain(d->mailbox, failure);
+    if (web_is_lost(d)) return mailbox_explain(d->mailbox, failure);
     if (!host_measure(s->window, &image->width, &image->height)) return window_is_gone(s->window, failure);
     /* The core refuses a size past the limit. */
     if (!image->width || !image->height || MAX(image->width, image->height) > d->max_side) return PAWL_OK;

@@ -40,7 +40,8 @@ pawl_status web_texture_create(struct backend_device *d, const pawl_texture_desc
 
 pawl_status web_texture_wrap(struct backend_device *d, const pawl_texture_desc *desc, const void *foreign,
                              struct backend_texture **texture, struct failure *failure) {
-    const struct backend_texture t = {(WGPUTexture)foreign, desc->format, desc->kind, .borrowed = true};
+    const struct backend_texture t = {(WGPUTexture)foreign, desc->format, desc->kind, .borrowed = true,
+                                      .exposed = true};
     if (!(*texture = mem_copy(d->heap, &t, sizeof t))) return web_out_of_memory(failure);
     wgpuTextureAddRef(t.handle);
     return PAWL_OK;

@@ -13,9 +13,10 @@ target_link_libraries(test_api_shaders PRIVATE pawl_spirv pawl_util)
 target_compile_options(test_api_cplusplus PRIVATE -fwasm-exceptions)
 target_link_options(test_api_cplusplus PRIVATE -fwasm-exceptions)
 
-pawl_add_test(browser browser.c GPU LIBRARIES pawl_test_scenes pawl::wgpu)
+pawl_add_test(browser browser.c spy.c ../webgpu/slots.c GPU LIBRARIES pawl_test_scenes pawl::wgpu)
 target_include_directories(test_browser PRIVATE ../api)
-pawl_add_shaders(test_browser shaders/uneven.comp)
+target_compile_options(test_browser PRIVATE -Wno-missing-field-initializers)
+pawl_add_shaders(test_browser shaders/uneven.comp ../webgpu/shaders/gaps.vert ../webgpu/shaders/gaps.frag)
 pawl_add_test(canvas canvas.c toolkit.c ../window/frames.c GPU LIBRARIES pawl_test_view)
 
 add_test(NAME translation COMMAND node --test "${CMAKE_CURRENT_SOURCE_DIR}/translation.mjs")

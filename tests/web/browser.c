@@ -157,3 +157,10 @@ TEST(counts_past_two_to_the_31_are_not_negative) {
     IN_RENDER(target, bind_paint(pass, painter, RED), pawl_draw(pass, 3, 1, 0, 0x80000000));
     assert_texture_is(target, RED);
 }
+
+FRESH_TEST(result_fails_as_soon_as_the_program_has_destroyed_the_device) {
+    const pawl_ticket ticket = ready_ticket(make_word(gpu, 7));
+    wgpuDeviceDestroy(pawl_webgpu_device(gpu).device);
+    assert_int_equal(pawl_ticket_read(ticket, &(uint32_t){0}, 4, PAWL_NOW), PAWL_ERROR_LOST);
+    drop_errors();
+}

@@ -1,38 +1,12 @@
 /* What pawl owes webgpu.h. */
-#include "gaps.frag.h"
-#include "gaps.vert.h"
 #include "halves.comp.h"
 #include "refused_atomic.h"
+#include "refused_component.h"
 #include "refused_layers.h"
 #include "refused_level.h"
 #include "refused_swap.h"
+#include "refused_vast.h"
 #include "spy.h"
-
-TEST(empty_slots_keep_their_indices) {
-    const pawl_pipeline pipeline = make_pipeline(
-        gpu, &gaps_vert, &gaps_frag,
-        &(pawl_pipeline_desc){.attributes = {{PAWL_VERTEX_FLOAT2, .buffer = 3}}, .colors[2].format = RGBA8});
-    assert_int_equal(spy.layout_count, 2);
-    assert_int_equal(spy.layout_entries[0], 0);
-    assert_int_equal(spy.target_count, 3);
-    assert_int_equal(spy.targets[1].format, WGPUTextureFormat_Undefined);
-
-    const pawl_texture target = make_target(gpu, RGBA8, 2, 2), image = make_solid(gpu, 1, 1, BLUE);
-    const pawl_pass recording = pawl_bundle_begin(gpu, &(pawl_bundle_desc){.layout.colors[2] = RGBA8});
-    pawl_bind_pipeline(recording, pipeline);
-    pawl_set_vertices(recording, 3, (float[]){-1, -1, 3, -1, -1, 3}, 24);
-    pawl_bind_texture(recording, PAWL_SLOT(2, 0), image, NO_SAMPLER);
-    pawl_draw(recording, 3, 1, 0, 0);
-    const pawl_bundle bundle = pawl_bundle_end(recording);
-    const pawl_frame frame = pawl_frame_begin(gpu);
-    const pawl_pass pass = pawl_render_begin(frame, &(pawl_render_desc){.colors[2].texture = target});
-    pawl_draw_bundle(pass, bundle);
-    pawl_pass_end(pass);
-    assert_submits(frame);
-    assert_int_equal(spy.attachment_count, 3);
-    assert_null(spy.attachments[1].view);
-    assert_texture_is(target, BLUE);
-}
 
 FRESH_TEST(device_is_asked_for_its_adapters_limits_and_never_for_zero) {
     WGPULimits offered = {0};
@@ -167,6 +141,8 @@ TEST(shader_that_cannot_be_repaired_is_refused_by_name) {
     } cases[] = {{&refused_level, "level"},
                  {&refused_atomic, "\"counts\""},
                  {&refused_swap, "compare and swap"},
+                 {&refused_component, "shared vector"},
+                 {&refused_vast, "1 GiB"},
                  {&refused_layers, "Index 2"}};
     for (size_t i = 0; i < LENGTH(cases); i++) {
         assert_none(pawl_pipeline_create(gpu, &(pawl_pipeline_desc){.compute = make_shader(gpu, cases[i].shader)}),

@@ -1,6 +1,8 @@
 /* <pawl/webgpu.h> */
 #include "spy.h"
 
+#include <wgpu.h>
+
 enum { COPIES = 3 }; /* CopySrc and CopyDst of a texture */
 
 static WGPUTexture raw_texture(pawl_device gpu, WGPUTextureUsage usage, uint32_t texel) {
@@ -105,4 +107,73 @@ FRESH_TEST(adopted_device_outlives_pawls_and_its_loss_is_noticed) {
     assert_int_equal(pawl_frame_submit(frame, NULL), PAWL_ERROR_LOST);
     (void)drop_errors();
     assert_ok(pawl_device_destroy(guest));
+}
+
+/* ---- What wgpu-native would end the process over ---- */
+
+static void assert_submit_loses_the_device(pawl_frame frame, const char *reason) {
+    assert_int_equal(pawl_frame_submit(frame, NULL), PAWL_ERROR_LOST);
+    assert_mentions(reason, "through WebGPU");
+    (void)drop_errors();
+}
+
+FRESH_TEST(texture_that_the_program_destroyed_fails_the_submit) {
+    WGPUTexture raw = raw_texture(gpu, COPIES | WGPUTextureUsage_TextureBinding, GREEN);
+    const pawl_texture texture = pawl_webgpu_wrap_texture(gpu, &(pawl_webgpu_texture_desc){.texture = raw});
+    assert_texture_is(texture, GREEN);
+    const pawl_frame frame = pawl_frame_begin(gpu);
+    pawl_read_texture(frame, pawl_whole(texture, 0));
+    wgpuTextureDestroy(raw);
+    wgpuTextureRelease(raw);
+    assert_submit_loses_the_device(frame, "destroyed");
+}
+
+FRESH_TEST(buffer_that_the_program_destroyed_fails_the_submit) {
+    const pawl_buffer buffer = make_word(gpu, 7);
+    assert_int_equal(read_word(buffer, 0), 7);
+    const pawl_frame frame = pawl_frame_begin(gpu);
+    pawl_read_buffer(frame, buffer, 0, 4);
+    wgpuBufferDestroy(pawl_webgpu_buffer(buffer));
+    assert_submit_loses_the_device(frame, "destroyed");
+}
+
+FRESH_TEST(buffer_that_the_program_left_mapped_fails_the_submit) {
+    WGPUBuffer raw = wgpuDeviceCreateBuffer(
+        pawl_webgpu_device(gpu).device,
+        &(WGPUBufferDescriptor){
+            .usage = WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst, .size = 4, .mappedAtCreation = true});
+    const pawl_webgpu_buffer_desc desc = {.buffer = raw, .ownership.owned = true};
+    const pawl_frame frame = pawl_frame_begin(gpu);
+    pawl_read_buffer(frame, pawl_webgpu_wrap_buffer(gpu, &desc), 0, 4);
+    assert_submit_loses_the_device(frame, "mapped");
+}
+
+static void keep_device(WGPURequestDeviceStatus status, WGPUDevice device, WGPUStringView message, void *out,
+                        void *unused) {
+    (void)status, (void)message, (void)unused;
+    *(WGPUDevice *)out = device;
+}
+
+/* The device has the default handler of errors, which ends the process. */
+TEST(results_fail_once_the_program_has_destroyed_its_device) {
+    for (int by_map = 0; by_map < 2; by_map++) {
+        pawl_webgpu_handles handles = pawl_webgpu_device(gpu);
+        wgpuAdapterRequestDevice(
+            handles.adapter, &(WGPUDeviceDescriptor){0},
+            (WGPURequestDeviceCallbackInfo){.callback = keep_device, .userdata1 = (void *)&handles.device});
+        const pawl_device guest = pawl_webgpu_adopt(&handles, NULL);
+        const pawl_buffer mappable = make_buffer(guest, PAWL_BUFFER_MAP_READ, NULL, 4), word = make_word(guest, 7);
+        const pawl_frame frame = pawl_frame_begin(guest);
+        PAWL_COPY(pass, frame, NULL) pawl_copy_buffer(pass, mappable, 0, word, 0, 4);
+        const pawl_ticket ticket = pawl_read_buffer(frame, word, 0, 4);
+        finish(frame);
+        wgpuDeviceDestroy(handles.device);
+        wgpuDevicePoll(handles.device, true, NULL);
+        assert_int_equal(by_map ? pawl_buffer_map(mappable, 0, 4, PAWL_FOREVER, &(void *){0})
+                                : pawl_ticket_read(ticket, &(uint32_t){0}, 4, PAWL_FOREVER),
+                         PAWL_ERROR_LOST);
+        (void)drop_errors();
+        assert_ok(pawl_device_destroy(guest));
+        wgpuDeviceRelease(handles.device);
+    }
 }

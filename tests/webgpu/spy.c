@@ -1,6 +1,8 @@
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier)
 #include "spy.h"
 
+#include "slots.h"
+
 #include <dlfcn.h>
 #include <wgpu.h>
 
@@ -62,28 +64,42 @@ void wgpuBindGroupRelease(WGPUBindGroup bindGroup) {
     REAL(wgpuBindGroupRelease)(bindGroup);
 }
 
+static char lists[LIST_COUNT][32];
+static WGPUBindGroupLayout empty_layout;
+
+const char *slots_of(enum list list) { return lists[list]; }
+
+/* `is_empty` is asked of each `i`. */
+#define NOTE(list, count, is_empty)                                                   \
+    do {                                                                              \
+        memset(lists[list], 0, sizeof lists[list]);                                   \
+        for (size_t i = 0; i < (count); i++) lists[list][i] = (is_empty) ? '-' : 'x'; \
+    } while (0)
+
 WGPUBindGroupLayout wgpuDeviceCreateBindGroupLayout(WGPUDevice device,
                                                     const WGPUBindGroupLayoutDescriptor *descriptor) {
-    spy.layout_entries[spy.entries_seen++ % LENGTH(spy.layout_entries)] = descriptor->entryCount;
-    return REAL(wgpuDeviceCreateBindGroupLayout)(device, descriptor);
+    WGPUBindGroupLayout layout = REAL(wgpuDeviceCreateBindGroupLayout)(device, descriptor);
+    if (!descriptor->entryCount) empty_layout = layout;
+    return layout;
 }
 
 WGPUPipelineLayout wgpuDeviceCreatePipelineLayout(WGPUDevice device, const WGPUPipelineLayoutDescriptor *descriptor) {
-    spy.layout_count = descriptor->bindGroupLayoutCount;
-    spy.entries_seen = 0;
+    NOTE(GROUP_LAYOUTS, descriptor->bindGroupLayoutCount, descriptor->bindGroupLayouts[i] == empty_layout);
+    empty_layout = NULL;
     return REAL(wgpuDeviceCreatePipelineLayout)(device, descriptor);
 }
 
 WGPURenderPipeline wgpuDeviceCreateRenderPipeline(WGPUDevice device, const WGPURenderPipelineDescriptor *descriptor) {
-    spy.target_count = descriptor->fragment ? descriptor->fragment->targetCount : 0;
-    for (size_t i = 0; i < spy.target_count; i++) spy.targets[i] = descriptor->fragment->targets[i];
+    const WGPUFragmentState *fragment = descriptor->fragment;
+    NOTE(TARGETS, fragment ? fragment->targetCount : 0, fragment->targets[i].format == WGPUTextureFormat_Undefined);
+    NOTE(VERTEX_BUFFERS, descriptor->vertex.bufferCount,
+         descriptor->vertex.buffers[i].stepMode == WGPUVertexStepMode_VertexBufferNotUsed);
     return REAL(wgpuDeviceCreateRenderPipeline)(device, descriptor);
 }
 
 WGPURenderPassEncoder wgpuCommandEncoderBeginRenderPass(WGPUCommandEncoder commandEncoder,
                                                         const WGPURenderPassDescriptor *descriptor) {
-    spy.attachment_count = descriptor->colorAttachmentCount;
-    for (size_t i = 0; i < spy.attachment_count; i++) spy.attachments[i] = descriptor->colorAttachments[i];
+    NOTE(ATTACHMENTS, descriptor->colorAttachmentCount, !descriptor->colorAttachments[i].view);
     return REAL(wgpuCommandEncoderBeginRenderPass)(commandEncoder, descriptor);
 }
 

@@ -17,10 +17,6 @@ struct spy {
     WGPUBufferMapCallbackInfo map;
 
     int groups_made, groups_alive, pushes, queue_writes;
-    size_t layout_count, layout_entries[2], entries_seen; /* of the last pipeline layout */
-    size_t target_count, attachment_count;
-    WGPUColorTargetState targets[PAWL_MAX_COLOR_TARGETS];
-    WGPURenderPassColorAttachment attachments[PAWL_MAX_COLOR_TARGETS];
 };
 
 extern struct spy spy;

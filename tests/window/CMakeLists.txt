@@ -13,6 +13,7 @@ find_package(glfw3 3.4 REQUIRED CONFIG)
 
 # Each of these programs starts an X server of its own, or says that it cannot and is skipped.
 function(pawl_add_window_test name)
+    set(PAWL_WEBGPU_TEST_ENVIRONMENT ${PAWL_WGPU_WINDOW_FILTER})
     pawl_add_test(${name} desktop.c ${ARGN} GPU ONCE)
     target_link_libraries(test_${name} PRIVATE pawl_test_view)
     target_compile_definitions(test_${name} PRIVATE OPENBOX_CONFIG="${CMAKE_CURRENT_SOURCE_DIR}/openbox.xml")
@@ -25,6 +26,9 @@ endfunction()
 
 pawl_add_window_test(window_sdl3 frames.c screenshots.c sdl3.c LIBRARIES SDL3::SDL3)
 pawl_add_window_test(window_glfw frames.c screenshots.c glfw.c LIBRARIES glfw BACKENDS vulkan webgpu)
+if(webgpu IN_LIST PAWL_BACKENDS)
+    pawl_add_window_test(window_wgpu wgpu.c glfw.c LIBRARIES glfw pawl::wgpu BACKENDS webgpu)
+endif()
 if(TARGET pawl_test_faults)
     pawl_add_window_test(window_faults injected.c glfw.c LIBRARIES glfw pawl_test_faults BACKENDS vulkan)
 endif()
