@@ -62,12 +62,12 @@ static bool takes_any_buffer_for_texels(void) { return SDL_GetVersion() < SDL_VE
 static pawl_status create_device(struct backend_instance *instance, uint32_t adapter, const struct device_info *info,
                                  struct backend_device **device, struct device_caps *caps, struct failure *failure) {
     (void)adapter;
-    (void)info;
     struct backend_device *d = mem_alloc(instance->heap, 1, sizeof *d);
     if (!d) return sdl_out_of_memory(failure);
     d->handle = instance->handle;
     d->heap = instance->heap;
     d->instance = instance;
+    d->shader_cache = info->shader_cache;
     /* A tool would show a spare by its first name. */
     d->keeps_spares = instance->fast_paths == PAWL_FAST_PATHS_FORCED ||
                       (instance->fast_paths != PAWL_FAST_PATHS_OFF && !instance->found.takes_names);

@@ -47,6 +47,7 @@ struct backend_device {
     SDL_GPUDevice *handle;
     const pawl_allocator *heap;
     const struct backend_instance *instance;
+    struct shader_cache *shader_cache;
     SDL_GPUTextureFormat formats[PAWL_FORMAT_COUNT];
     pawl_texture_usage format_usages[PAWL_FORMAT_COUNT];
     uint64_t submitted, completed;

@@ -157,7 +157,8 @@ pawl_status sdl_rewrite(const struct backend_device *d, const struct stage *give
                                                 .point_size = rewrite->point_size,
                                                 .dropped_outputs = rewrite->dropped_outputs};
     struct spirv_error error;
-    if (!spirv_flatten(d->heap, given->code, &flattening, code, &error)) return refuse(d, given, &error, failure);
+    if (!shader_cache_flatten(d->shader_cache, given->code, &flattening, code, &error))
+        return refuse(d, given, &error, failure);
     /* Blocks that are no windows yet are checked all the same, so that no later variant is refused. */
     if (!rewrite->has_blocks && !d->instance->is_plain) return PAWL_OK;
     const struct spirv_code flat = *code;
