@@ -27,5 +27,8 @@ if [ "$name" = spirv ] && [ -z "$(ls "$corpus")" ]; then
         done
     done
 fi
+# ASan keeps the stack of every allocation for good, and those of SPIRV-Tools would fill libFuzzer's 2 GiB within twenty
+# minutes. For whole stacks, give the failing input to the fuzzer's program itself.
+if [ "$name" = spirv ]; then export ASAN_OPTIONS="malloc_context_size=2:${ASAN_OPTIONS:-}"; fi
 exec "build-fuzz/tests/fuzz/fuzz_$name" -max_total_time=60 -max_len="$longest" -len_control=0 -timeout=20 \
     -artifact_prefix=build-fuzz/ -print_final_stats=1 "$@" "$corpus"
