@@ -1,5 +1,5 @@
 /* The first look at bytes that nothing has checked. */
-#include "spirv/module.h"
+#include "spirv/entry.h"
 
 #include <string.h>
 
@@ -9,8 +9,9 @@ enum {
 };
 
 struct id_size {
-    uint32_t parts; /* of a type; a constant's value */
-    uint8_t depth;  /* of a type, from 1 */
+    uint32_t parts;   /* of a type; a constant's value */
+    uint32_t vectors; /* and scalars, in all elements of a type. Stops once past the limit */
+    uint8_t depth;    /* of a type, from 1 */
     bool has_struct;
     bool ends_construct;
 };
@@ -34,11 +35,12 @@ static bool add_parts(struct survey *s, uint64_t parts) {
     return within(s, s->parts, SPIRV_MAX_TYPE_PARTS, "parts in its types and variables");
 }
 
-/* A type made of `count` others, each there `copies` times. */
+/* A type made of `count` others, each there `copies` times. 0 stands for a number that is not known yet. */
 static bool survey_type(struct survey *s, const uint32_t *words, const uint32_t *inner, uint32_t count,
                         uint32_t copies) {
     SpvOp op = (SpvOp)(words[0] & SpvOpCodeMask);
-    uint64_t parts = 1;
+    uint64_t parts = 1, vectors = 0;
+    const uint32_t checked = copies ? MIN(copies, ELEMENTS_CHECKED) : ELEMENTS_CHECKED;
     struct id_size type = {.has_struct = op == SpvOpTypeStruct};
     for (uint32_t i = 0; i < count; i++) {
         const struct id_size *part = size_of(s, inner[i]);
@@ -46,32 +48,38 @@ static bool survey_type(struct survey *s, const uint32_t *words, const uint32_t 
             return spirv_fail(s->error, SPIRV_INVALID, "%" PRIu32 " is used as a type before it is one", inner[i]);
         type.depth = MAX(type.depth, part->depth);
         type.has_struct |= part->has_struct;
-        parts += (uint64_t)part->parts * (part->has_struct ? copies : 1);
+        parts += (uint64_t)part->parts * (part->has_struct ? checked : 1);
+        vectors += (uint64_t)part->vectors * MAX(copies, 1);
     }
     if (size_of(s, words[1])->depth)
         return spirv_fail(s->error, SPIRV_INVALID, "type %" PRIu32 " is defined twice", words[1]);
     if (!within(s, type.depth, SPIRV_MAX_NESTING + (op == SpvOpTypePointer), "levels of nested types")) return false;
     type.depth++;
     type.parts = (uint32_t)parts;
+    type.vectors = (uint32_t)MIN(MAX(vectors, 1), SPIRV_MAX_IO_VECTORS + 1);
     *size_of(s, words[1]) = type;
     return add_parts(s, parts);
+}
+
+/* SPIRV-Tools keeps a list of every component of an input or output. */
+static bool survey_variable(struct survey *s, const struct id_size *type, SpvStorageClass storage) {
+    return add_parts(s, type->parts) && (!is_stage_io(storage) || within(s, type->vectors, SPIRV_MAX_IO_VECTORS,
+                                                                         "scalars and vectors in one input or output"));
 }
 
 static bool survey_declaration(struct survey *s, const uint32_t *words, uint32_t length) {
     SpvOp op = (SpvOp)(words[0] & SpvOpCodeMask);
     if (op == SpvOpTypeStruct) return survey_type(s, words, words + 2, length - 2, 1);
     if (op == SpvOpTypePointer && length == 4) return survey_type(s, words, words + 3, 1, 1);
-    if (op == SpvOpTypeArray && length == 4) {
-        uint32_t elements = size_of(s, words[3])->parts;
-        return survey_type(s, words, words + 2, 1, elements ? MIN(elements, ELEMENTS_CHECKED) : ELEMENTS_CHECKED);
-    }
-    bool wraps = op == SpvOpTypeRuntimeArray || op == SpvOpTypeVector || op == SpvOpTypeMatrix;
+    if (op == SpvOpTypeArray && length == 4) return survey_type(s, words, words + 2, 1, size_of(s, words[3])->parts);
+    if (op == SpvOpTypeMatrix && length == 4) return survey_type(s, words, words + 2, 1, words[3]);
+    bool wraps = op == SpvOpTypeRuntimeArray || op == SpvOpTypeVector;
     if (wraps && length > 2) return survey_type(s, words, words + 2, 1, 1);
     if (op >= SpvOpTypeVoid && op <= SpvOpTypeFunction) return survey_type(s, words, NULL, 0, 1);
     if (!s->functions && strncmp(opcode_name(op), "OpType", strlen("OpType")) == 0)
         return spirv_fail(s->error, SPIRV_UNSUPPORTED, "it has a type that pawl lacks, %s", opcode_name(op));
     if (op == SpvOpConstant && length > 3 && !size_of(s, words[2])->depth) size_of(s, words[2])->parts = words[3];
-    return op != SpvOpVariable || add_parts(s, size_of(s, words[1])->parts);
+    return op != SpvOpVariable || length < 4 || survey_variable(s, size_of(s, words[1]), (SpvStorageClass)words[3]);
 }
 
 static bool survey_instruction(struct survey *s, const uint32_t *words, uint32_t length) {

@@ -57,7 +57,9 @@ static void place(struct placement *p, struct inst *type) {
         if (is_struct && check_builtin(p, type->id, (uint32_t)i, module_part(m, type, i))) continue;
         if (is_struct) apply_decorations(p, type->id, (uint32_t)i);
         place(p, module_part(m, type, i));
-        if (!is_struct && p->location == before) break; /* the other elements would add nothing either */
+        if (!is_struct && p->location == before) /* nothing would limit its length */
+            module_fail(m, SPIRV_UNSUPPORTED, "\"%s\" is an array whose elements take no locations of their own",
+                        p->name);
     }
 }
 

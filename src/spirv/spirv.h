@@ -11,6 +11,7 @@ enum {
     SPIRV_MAX_BINDING = 255,
     SPIRV_MAX_BINDINGS = 64, /* that one entry point uses */
     SPIRV_MAX_LOCATIONS = 32,
+    SPIRV_MAX_IO_VECTORS = 1024,          /* and scalars, in one input or output of any entry point */
     SPIRV_MAX_DISTANCES = 8,              /* clip and cull distances together */
     SPIRV_MAX_VARIABLE_BYTES = 512 << 10, /* that one invocation has to itself */
     SPIRV_MAX_CONSTANTS = 1024,           /* specialisation constants */

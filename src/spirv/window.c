@@ -205,7 +205,7 @@ static void store_value(const struct windower *w, struct window *window, const s
     }
 }
 
-/* Stops counting once past the limit. */
+/* Stops counting once past the limit. An empty struct takes code too, and counts as a word. */
 static uint64_t count_words(struct module *m, const struct inst *type) {
     if (is_number_type(type)) return scalar_bits(type) / 32;
     if (type->op != SpvOpTypeStruct)
@@ -213,7 +213,7 @@ static uint64_t count_words(struct module *m, const struct inst *type) {
     uint64_t words = 0;
     for (uint32_t i = 0; i < type->count && words <= MAX_MOVED_WORDS; i++)
         words += count_words(m, module_part(m, type, i));
-    return words;
+    return MAX(words, 1);
 }
 
 static bool count_move(struct windower *w, uint32_t pointer) {

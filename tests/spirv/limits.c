@@ -1,4 +1,5 @@
 #include "shaders.h"
+#include "spirv/window.h"
 
 static const char empty[] = "OpCapability Shader " ASM_HEAD ASM_TYPES ASM_MAIN("");
 
@@ -173,6 +174,38 @@ static void distances_are_limited(void **state) {
         SPIRV_PAST_LIMIT, "distances");
 }
 
+static void inputs_and_outputs_are_limited_before_validation(void **state) {
+    (void)state;
+#define WITH_INPUT(types)                                                                        \
+    "OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint Fragment %main \"main\" %v " \
+    "OpExecutionMode %main OriginUpperLeft OpDecorate %v Location 0" ASM_TYPES types             \
+    " %p = OpTypePointer Input %t %v = OpVariable %p Input" ASM_MAIN("")
+    const struct repetition member = {
+        .head = WITH_INPUT("%n = OpConstant %uint @ %a = OpTypeArray %float %n %t = OpTypeStruct %float %a")};
+    assert_reflection_refused(valid(repeat(member, SPIRV_MAX_IO_VECTORS - 1)), NULL, SPIRV_PAST_LIMIT, "past location");
+    assert_refused(loads(repeat(member, SPIRV_MAX_IO_VECTORS)), SPIRV_PAST_LIMIT, "one input or output");
+    const struct repetition nested = {
+        .head = WITH_INPUT("%n = OpConstant %uint @ %a = OpTypeArray %float %n %t = OpTypeArray %a %n")};
+    assert_refused(loads(repeat(nested, 65536)), SPIRV_PAST_LIMIT, "one input or output");
+    assert_reflection_refused(
+        assemble(WITH_INPUT("%n = OpSpecConstant %uint 4000000000 %e = OpTypeStruct %t = OpTypeArray %e %n")), NULL,
+        SPIRV_UNSUPPORTED, "no locations");
+}
+
+static void empty_structs_count_towards_the_limit_of_a_load(void **state) {
+    (void)state;
+    struct spirv_code
+        code = assemble(
+            "OpCapability Shader " ASM_HEAD "OpDecorate %a ArrayStride 4 OpDecorate %block Block "
+            "OpMemberDecorate %block 0 Offset 0 OpDecorate %v DescriptorSet 0 OpDecorate %v Binding 0" ASM_TYPES
+            "%n = OpConstant %uint 100000 %e = OpTypeStruct %a = OpTypeArray %e %n %block = OpTypeStruct %a "
+            "%p = OpTypePointer StorageBuffer %block %v = OpVariable %p StorageBuffer" ASM_MAIN(
+                "%x = OpLoad %block %v")),
+        out;
+    const struct spirv_windowing how = {.windows = &(struct spirv_window){0}, .window_count = 1, .table_set = 1};
+    assert_refused(spirv_window(&heap, flatten(code, NULL, false), &how, &out, &error), SPIRV_PAST_LIMIT, "64 KiB");
+}
+
 static void vertex_shaders_have_no_subgroups(void **state) {
     (void)state;
     assert_reflection_refused(glsl(SPIRV_VERTEX, VULKAN_1_1,
@@ -207,6 +240,8 @@ int main(void) {
         SHADER_TEST(blocks_and_functions_are_limited),
         SHADER_TEST(bindings_and_constants_are_limited),
         SHADER_TEST(distances_are_limited),
+        SHADER_TEST(inputs_and_outputs_are_limited_before_validation),
+        SHADER_TEST(empty_structs_count_towards_the_limit_of_a_load),
         SHADER_TEST(vertex_shaders_have_no_subgroups),
         SHADER_TEST(sizes_saturate),
     };
