@@ -37,8 +37,10 @@ if(PAWL_BACKENDS)
     bench_program(pawl FILES ${topics} scenes ui LIBRARIES bench_main pawl::pawl)
 endif()
 if(TARGET bench_pawl AND TARGET pawl_kit AND TARGET pawl::glsl)
-    bench_program(calls FILES main pawl_stage pawl_commands pawl_objects pawl_kit sdl ../sdl_gpu/device ../sdl_gpu/resources
-                  LIBRARIES pawl::pawl pawl::glsl SDL3::SDL3)
+    list(TRANSFORM PAWL_BACKENDS PREPEND pawl_ OUTPUT_VARIABLE interop)
+    bench_program(calls FILES main pawl_stage pawl_commands pawl_objects pawl_kit ${interop}
+                              sdl ../sdl_gpu/device ../sdl_gpu/resources
+                  LIBRARIES pawl::pawl pawl::glsl SDL3::SDL3 Vulkan::Vulkan pawl::wgpu)
 endif()
 if(TARGET bench_pawl AND TARGET pawl_kit)
     foreach(topic IN ITEMS graph ring)

@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { MOST_STEPS = 256, LONGEST_CHAIN = 16, SIZES = 4, LABEL_WIDTH = 52, CELL_WIDTH = 10, SPARE_SECONDS = 15 };
+enum { MOST_STEPS = 512, LONGEST_CHAIN = 16, SIZES = 4, LABEL_WIDTH = 52, CELL_WIDTH = 10, SPARE_SECONDS = 15 };
 
 static const double LEAST_BUDGET = 0.02;
 static const uint32_t counts[SIZES] = {10, 1000, 30000, MILLION};

@@ -1,4 +1,4 @@
-/* Devices, resources and tickets. The count is how many are alive at once. */
+/* Devices, resources, surfaces and tickets. The count is how many are alive at once. */
 #include "calls/pawl_stage.h"
 #include "harness/cache_folder.h"
 
@@ -35,6 +35,14 @@ static void copy_own_frame(pawl_status (*copy)(pawl_ticket, pawl_frame)) {
     copy(ticket, own);
     pawl_frame_submit(own, NULL);
     pawl_ticket_cancel(ticket);
+}
+
+static void present(pawl_surface surface) {
+    pawl_frame own = pawl_frame_begin(gpu);
+    pawl_texture screen;
+    if (pawl_surface_acquire(surface, own, PAWL_FOREVER, &screen) != PAWL_OK) fail("the surface gave no texture");
+    pawl_pass_end(pawl_render_begin(own, &(pawl_render_desc){.colors[0].texture = screen}));
+    pawl_frame_submit(own, NULL);
 }
 
 CALL("device_create", alone, TWICE) { made[i] = pawl_device_create(NULL).id; }
@@ -117,12 +125,31 @@ THEN("texture_origin", alone) { pawl_texture_origin(MADE(texture)); }
 THEN("texture_destroy, of a view", in_frame) { pawl_texture_destroy(MADE(texture)); }
 CALL("sampler_create", alone, MILLION) { made[i] = pawl_sampler_create(gpu, &(pawl_sampler_desc){.wrap_v = i % 3}).id; }
 THEN("sampler_destroy", in_frame) { pawl_sampler_destroy(MADE(sampler)); }
-CALL("shader_create", alone, MILLION) { made[i] = pawl_shader_create(gpu, SHADER_DESC(frag_lit)).id; }
+CALL("shader_create", alone, MILLION) {
+    enum { GENERATOR_WORD = 2 };
+    static uint32_t code[COUNT(frag_lit)];
+    if (!code[0]) memcpy(code, frag_lit, sizeof code);
+    code[GENERATOR_WORD]++; /* or the cache would know it */
+    made[i] = pawl_shader_create(gpu, SHADER_DESC(code)).id;
+}
 THEN("shader_destroy", in_frame) { pawl_shader_destroy(MADE(shader)); }
+CALL("shader_create, the same again + shader_destroy", alone, MILLION) {
+    pawl_shader_destroy(pawl_shader_create(gpu, SHADER_DESC(frag_lit)));
+}
 CALL("pipeline_create, the same again", alone, MILLION) { made[i] = pawl_pipeline_create(gpu, &stage.drawing_desc).id; }
 THEN("pipeline_wait", alone) { pawl_pipeline_wait(MADE(pipeline), PAWL_FOREVER); }
 THEN("pipeline_destroy", in_frame) { pawl_pipeline_destroy(MADE(pipeline)); }
 CALL("pipeline_slot", alone, MILLION) { pawl_pipeline_slot(stage.separate, "image_sampler"); }
+
+CALL("surface_create, headless", alone, MILLION) {
+    made[i] = pawl_surface_create(gpu, &(pawl_surface_desc){.width = SIDE, .height = SIDE}).id;
+}
+THEN("surface_describe", alone) { pawl_surface_describe(MADE(surface)); }
+THEN("surface_resize", alone) { pawl_surface_resize(MADE(surface), PATCH, PATCH); }
+THEN("surface_set_present_mode", alone) { pawl_surface_set_present_mode(MADE(surface), PAWL_PRESENT_MAILBOX); }
+THEN("surface_acquire, the first + its frame", in_frame) { present(MADE(surface)); }
+THEN("surface_acquire, the next + its frame", in_frame) { present(MADE(surface)); }
+THEN("surface_destroy", alone) { pawl_surface_destroy(MADE(surface)); }
 
 CALL("read_buffer", in_frame, MILLION) {
     made[i] = pawl_read_buffer(frame, stage.storage[0], piece_offset(i), PIECE_BYTES).id;

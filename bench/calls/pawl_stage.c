@@ -87,8 +87,20 @@ pawl_ticket take_ticket(void) {
 }
 
 static void open_frame(void) { frame = pawl_frame_begin(gpu); }
-static void close_frame(void) { pawl_frame_submit(frame, &stage.fence); }
-static void await_frame(void) { pawl_fence_wait(stage.fence, PAWL_FOREVER); }
+void close_frame(void) { pawl_frame_submit(frame, &stage.fence); }
+void await_frame(void) { pawl_fence_wait(stage.fence, PAWL_FOREVER); }
+
+bool open_sharer(struct sharer *sharer, pawl_backend backend) {
+    const bool is_new = !sharer->gpu.id;
+    if (is_new) {
+        sharer->gpu = pawl_device_create(&(pawl_device_desc){.backend = backend});
+        sharer->texture = pawl_texture_create(sharer->gpu, &(pawl_texture_desc){.width = SIDE, .height = SIDE});
+        sharer->buffer =
+            pawl_buffer_create(sharer->gpu, &(pawl_buffer_desc){.size = SHARED_BYTES, .usage = PAWL_BUFFER_VERTEX});
+    }
+    frame = pawl_frame_begin(sharer->gpu);
+    return is_new;
+}
 
 static void prepare_render(void) {
     pass = begin_render();

@@ -30,6 +30,21 @@ extern uint64_t *made;
 /* in_render and in_compute begin with everything bound. */
 extern const struct scope alone, in_frame, in_render, in_compute, in_copy;
 
+void close_frame(void);
+void await_frame(void);
+
+/* For interop, a device apart: once one shares anything, all its frames take more barriers. */
+struct sharer {
+    pawl_device gpu;
+    pawl_texture texture;
+    pawl_buffer buffer;
+};
+enum { SHARED_BYTES = 1 << 20 };
+#define WRITING(sharer) \
+    (&(pawl_raw_desc){.uses = &(pawl_raw_use){.buffer = (sharer).buffer, .writes = true}, .use_count = 1})
+/* Opens `frame` on it. Returns whether it had to be made first. */
+bool open_sharer(struct sharer *sharer, pawl_backend backend);
+
 pawl_pass begin_render(void);
 void bind_drawing(pawl_pass into, uint32_t i);
 pawl_ticket take_ticket(void);
