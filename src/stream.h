@@ -105,7 +105,7 @@ enum cmd_kind {
     CMD_BIND_TEXTURE,  /* index, texture: a view, a sampler or both, as the binding needs */
     /* Render passes, which start with the whole target as viewport and scissor, and zeros for the other two. */
     CMD_BIND_VERTICES,         /* index, range, which may be empty */
-    CMD_BIND_INDICES,          /* index (a pawl_index_type), range, which may be empty */
+    CMD_BIND_INDICES,          /* index (a pawl_index_type), range: whole indices, or none */
     CMD_SET_VIEWPORT,          /* viewport */
     CMD_SET_SCISSOR,           /* scissor, inside the target and maybe empty */
     CMD_SET_STENCIL_REFERENCE, /* index */

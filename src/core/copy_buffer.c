@@ -104,8 +104,9 @@ pawl_status record_copy(const char *call, struct frame *f, struct buffer *to, ui
 /* ---- The API ---- */
 
 /* `*size` may be PAWL_WHOLE. `may_be_odd` is for a copy that reaches its source's end. */
-static inline pawl_status find_written_range(const char *call, struct frame *f, pawl_buffer buffer, uint64_t offset,
-                                             uint64_t *size, bool may_be_odd, struct buffer **b) {
+static ALWAYS_INLINE pawl_status find_written_range(const char *call, struct frame *f, pawl_buffer buffer,
+                                                    uint64_t offset, uint64_t *size, bool may_be_odd,
+                                                    struct buffer **b) {
     struct ticket *ticket = NULL;
     TRY(find_destination(call, f, buffer, b, &ticket));
     TRY(check_range(call, f, *b, offset, size));

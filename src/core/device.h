@@ -72,6 +72,12 @@ struct device {
     uint64_t cache_checksum; /* of what is in the file */
 };
 
+/* A live object of a device that this thread owns, or NULL. */
+static inline void *find_object(enum type type, uint64_t id) {
+    struct device *d = owned_device(id);
+    return d ? pool_find(&d->pools[type], id) : NULL;
+}
+
 /* ---- device.c ---- */
 
 /* `adopted`, which may be NULL, is for instance_info. */

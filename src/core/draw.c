@@ -227,8 +227,8 @@ pawl_status pawl_draw_indexed(pawl_pass pass, uint32_t indices, uint32_t instanc
     return PAWL_OK;
 }
 
-static pawl_status find_arguments(const char *call, struct frame *f, pawl_buffer buffer, uint64_t offset, uint64_t size,
-                                  struct buffer **b) {
+static ALWAYS_INLINE pawl_status find_arguments(const char *call, struct frame *f, pawl_buffer buffer, uint64_t offset,
+                                                uint64_t size, struct buffer **b) {
     *b = find_buffer(device_of(f), buffer);
     if (!*b || !((*b)->usage & PAWL_BUFFER_INDIRECT))
         return failed(explain_buffer(call, f, device_of(f), buffer, PAWL_BUFFER_INDIRECT));
@@ -237,8 +237,8 @@ static pawl_status find_arguments(const char *call, struct frame *f, pawl_buffer
     return use_buffer(call, f, *b, ACCESS_INDIRECT, offset, size);
 }
 
-static pawl_status draw_indirect(const char *call, struct frame *f, bool indexed, pawl_buffer buffer, uint64_t offset,
-                                 uint32_t draws) {
+static ALWAYS_INLINE pawl_status draw_indirect(const char *call, struct frame *f, bool indexed, pawl_buffer buffer,
+                                               uint64_t offset, uint32_t draws) {
     TRY(prepare(call, f, indexed));
     struct buffer *b = NULL;
     TRY(find_arguments(call, f, buffer, offset,
@@ -247,9 +247,12 @@ static pawl_status draw_indirect(const char *call, struct frame *f, bool indexed
                 label_of(b));
     if (!draws) return PAWL_OK;
     if (f->sharing) TRY(confine_vertices(call, f, NULL));
-    return emit(call, f,
-                (struct cmd){.kind = indexed ? CMD_DRAW_INDEXED_INDIRECT : CMD_DRAW_INDIRECT,
-                             .indirect = {b->native, offset, draws}});
+    TRY(reserve_cmd(call, f));
+    struct cmd *cmd = next_cmd(f, indexed ? CMD_DRAW_INDEXED_INDIRECT : CMD_DRAW_INDIRECT, 0);
+    cmd->indirect.buffer = b->native;
+    cmd->indirect.offset = offset;
+    cmd->indirect.draws = draws;
+    return PAWL_OK;
 }
 
 pawl_status pawl_draw_indirect(pawl_pass pass, pawl_buffer buffer, uint64_t offset, uint32_t draws) {

@@ -36,11 +36,6 @@ enum {
 
 /* ---- Lookups that fail ---- */
 
-void *find_object(enum type type, uint64_t id) {
-    struct device *d = owned_device(id);
-    return d ? pool_find(&d->pools[type], id) : NULL;
-}
-
 static enum type public_type(uint64_t id) {
     const enum type type = id_type(id);
     return type == TYPE_BORROWED_DEVICE ? TYPE_DEVICE : type == TYPE_TICKET_BUFFER ? TYPE_BUFFER : type;

@@ -104,9 +104,6 @@ static inline struct device *owned_device(uint64_t id) {
     return LIKELY(atomic_load_explicit(&place->owner, memory_order_relaxed) == this_thread.id) ? place->device : NULL;
 }
 
-/* A live object of a device that this thread owns, or NULL. */
-void *find_object(enum type type, uint64_t id);
-
 /* Says why a lookup failed. `device`, if not NULL, is the one that the handle had to belong to. */
 COLD pawl_status explain_handle(const char *call, struct frame *frame, const struct device *device, enum type type,
                                 uint64_t id);

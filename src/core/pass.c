@@ -15,6 +15,7 @@ static struct frame *frame_around(pawl_pass pass) {
 }
 
 struct frame *frame_of_pass(pawl_pass pass) {
+    if (LIKELY(this_thread.pass_id == pass.id)) return this_thread.frame;
     struct frame *f = frame_around(pass);
     return f && f->pass_id == pass.id ? f : NULL;
 }

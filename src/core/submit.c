@@ -21,10 +21,17 @@ static pawl_status schedule_from(const char *call, struct device *d, const struc
     return PAWL_OK;
 }
 
+/* Whether neither the GPU nor a tool would see anything of it. */
+static bool is_idle(const struct device *d, const struct pass *pass) {
+    return !pass->cmd_count && !pass->use_count && !pass->raw && pass->timestamp == NO_TIMESTAMP &&
+           pass->end_timestamp == NO_TIMESTAMP && (!pass->label || d->caps.ignores_markers);
+}
+
 static pawl_status schedule_frame(const char *call, const struct frame *f, struct frame **zeroing) {
     struct device *d = device_of(f);
     for (size_t i = 0; i < f->memory.passes.count; i++) {
         const struct recorded_pass *pass = &f->memory.passes.items[i];
+        if (is_idle(d, &pass->pass)) continue;
         const size_t zeroed = count_passes(*zeroing);
         if (pass->pass.use_count)
             TRY(zero_for_pass(call, d, f->memory.uses.items + pass->first_use, pass->pass.use_count, zeroing));

@@ -132,9 +132,19 @@ static pawl_status sweep_claims(const char *call, struct frame *f, const struct 
     return PAWL_OK;
 }
 
+/* As most dispatches' are, which then need no sorting. */
+static bool are_few_and_apart(const struct claim *claims, size_t count) {
+    enum { FEW = 8 };
+    if (count > FEW) return false;
+    for (size_t i = 1; i < count; i++)
+        for (size_t j = 0; j < i; j++)
+            if (claims[i].object == claims[j].object) return false;
+    return true;
+}
+
 pawl_status check_claims(const char *call, struct frame *f, const struct claim *claims, size_t count,
                          bool writes_may_share) {
-    if (count < 2) return PAWL_OK;
+    if (are_few_and_apart(claims, count)) return PAWL_OK;
     struct keyed *order = sorter_begin(heap_of(f), &device_of(f)->sorter, count);
     CHECK_MEMORY(call, f, order);
     for (size_t i = 0; i < count; i++) order[i] = (struct keyed){position_key(claims[i].object, claims[i].begin), i};

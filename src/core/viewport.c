@@ -45,7 +45,9 @@ pawl_status pawl_set_viewport(pawl_pass pass, pawl_viewport viewport) {
     CHECK(__func__, f, viewport.min_depth >= 0 && viewport.min_depth <= viewport.max_depth && viewport.max_depth <= 1,
           ARGUMENT_RANGE, "the viewport's depths are %g to %g, which must rise within 0 to 1.",
           (double)viewport.min_depth, (double)viewport.max_depth);
-    return emit(__func__, f, (struct cmd){.kind = CMD_SET_VIEWPORT, .viewport = viewport});
+    TRY(reserve_cmd(__func__, f));
+    next_cmd(f, CMD_SET_VIEWPORT, 0)->viewport = viewport;
+    return PAWL_OK;
 }
 
 pawl_status pawl_set_stencil_reference(pawl_pass pass, uint8_t reference) {

@@ -213,6 +213,9 @@ struct paths vk_choose_paths(const struct backend_instance *instance, const stru
     struct paths paths = {.forced = instance->fast_paths == PAWL_FAST_PATHS_FORCED,
                           .tight = p->has.robustness2.robustBufferAccess2 && p->has.maintenance5.maintenance5,
                           .names = instance->debug_utils && tools};
+    /* Vertices are always fetched robustly, but indices only on a tight device. */
+    if (!paths.tight) paths.guarded_draws = 1 << CMD_DRAW_INDEXED_INDIRECT;
+    if (!f->drawIndirectFirstInstance) paths.guarded_draws = 1 << CMD_DRAW_INDIRECT | 1 << CMD_DRAW_INDEXED_INDIRECT;
     /* A frame debugger should show the buffers and draws that the program made. */
     const bool traced = (tools & VK_TOOL_PURPOSE_TRACING_BIT) && !paths.forced;
     if (instance->fast_paths == PAWL_FAST_PATHS_OFF || traced) return paths;

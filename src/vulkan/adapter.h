@@ -62,14 +62,15 @@ struct backend_instance {
 /* Which of the fast paths a device takes, and what the plain ones may lean on. */
 struct paths {
     bool forced;
-    bool tight;     /* the GPU keeps shaders and draws inside the very ranges that are bound */
-    bool shares;    /* small buffers are ranges of blocks */
-    bool addresses; /* buffers have device addresses */
-    bool spans;     /* small copies between buffers are scattered */
-    bool texels;    /* and uploads to textures */
-    bool merges;    /* draws */
-    bool table;     /* merged draws may differ in their textures */
-    bool names;     /* a tool takes names and labels */
+    bool tight;             /* the GPU keeps shaders and draws inside the very ranges that are bound */
+    bool shares;            /* small buffers are ranges of blocks */
+    bool addresses;         /* buffers have device addresses */
+    bool spans;             /* small copies between buffers are scattered */
+    bool texels;            /* and uploads to textures */
+    bool merges;            /* draws */
+    bool table;             /* merged draws may differ in their textures */
+    bool names;             /* a tool takes names and labels */
+    uint32_t guarded_draws; /* a bit for each kind of command whose arguments need mending */
 };
 
 pawl_status vk_instance_create(const struct instance_info *info, struct backend_instance **instance,

@@ -80,7 +80,7 @@ static void follow(struct replay *r, uint32_t kinds, uint64_t step, uint32_t kin
     }
 }
 
-void vk_access(struct replay *r, struct history *h, uint32_t kind) {
+static ALWAYS_INLINE void name_access(struct replay *r, struct history *h, uint32_t kind) {
     const uint64_t step = r->device->ordering.step;
     if (h->latest_step != step) {
         file_latest(h);
@@ -90,6 +90,13 @@ void vk_access(struct replay *r, struct history *h, uint32_t kind) {
     h->latest |= (uint16_t)kind;
     follow(r, h->writes, h->write_step, kind);
     if (kind & WRITING_KINDS) follow(r, h->reads, h->read_step, kind);
+}
+
+void vk_access(struct replay *r, struct history *h, uint32_t kind) { name_access(r, h, kind); }
+
+void vk_access_uses(struct replay *r, const struct use *uses, size_t count) {
+    for (const struct use *use = uses; count--; use++)
+        if (use->access) name_access(r, use->is_texture ? &use->texture->history : &use->buffer->history, use->access);
 }
 
 void vk_access_buffer(struct replay *r, struct backend_buffer *buffer, uint32_t kind) {

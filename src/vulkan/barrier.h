@@ -56,6 +56,7 @@ struct pending {
 };
 
 void vk_access(struct replay *r, struct history *history, uint32_t kind);
+void vk_access_uses(struct replay *r, const struct use *uses, size_t count); /* of a render pass */
 void vk_access_buffer(struct replay *r, struct backend_buffer *buffer, uint32_t kind);
 
 struct partial_access {

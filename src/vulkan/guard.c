@@ -4,21 +4,6 @@
 
 #include "guard.comp.h"
 
-uint32_t vk_argument_bytes(const struct cmd *cmd) {
-    if (cmd->kind == CMD_DISPATCH_INDIRECT) return sizeof(VkDispatchIndirectCommand);
-    return cmd->kind == CMD_DRAW_INDIRECT ? sizeof(VkDrawIndirectCommand) : sizeof(VkDrawIndexedIndirectCommand);
-}
-
-static bool has_first_instances(const struct backend_device *d) {
-    return d->physical->has.v10.features.drawIndirectFirstInstance;
-}
-
-/* Vertices are always fetched robustly, but indices only on a tight device. */
-bool vk_guards(const struct backend_device *d, const struct cmd *cmd) {
-    if (cmd->kind == CMD_DRAW_INDIRECT) return !has_first_instances(d);
-    return cmd->kind == CMD_DRAW_INDEXED_INDIRECT && !(d->paths.tight && has_first_instances(d));
-}
-
 /* Older versions of lavapipe ignore the offset of the bound indices in an indirect draw. */
 uint64_t vk_guarded_index_offset(const struct backend_device *d, const struct cmd *indices) {
     return d->paths.tight || vk_offset(&indices->range) + indices->range.size > UINT32_MAX ? 0
@@ -39,14 +24,15 @@ static void run_guard(struct replay *r, struct run run, uint64_t limit, uint64_t
     const struct cmd from = {
         .range = {cmd->indirect.buffer, cmd->indirect.offset - lead, lead + (run.count - 1) * run.step + bytes}};
     const struct cmd to = {.range = {safe.buffer, safe.offset - place, place + run.count * bytes}};
-    const struct guard_push push = {.first = (uint32_t)lead / 4,
-                                    .count = run.count,
-                                    .words = (uint32_t)bytes / 4,
-                                    .limit = (uint32_t)MIN(limit, UINT32_MAX),
-                                    .first_instances = has_first_instances(r->device) ? UINT32_MAX : 0,
-                                    .base = (uint32_t)base,
-                                    .gap = ((int32_t)run.step - (int32_t)bytes) / 4,
-                                    .place = (uint32_t)place / 4};
+    const struct guard_push push = {
+        .first = (uint32_t)lead / 4,
+        .count = run.count,
+        .words = (uint32_t)bytes / 4,
+        .limit = (uint32_t)MIN(limit, UINT32_MAX),
+        .first_instances = r->device->physical->has.v10.features.drawIndirectFirstInstance ? UINT32_MAX : 0,
+        .base = (uint32_t)base,
+        .gap = ((int32_t)run.step - (int32_t)bytes) / 4,
+        .place = (uint32_t)place / 4};
     vk_kernel_run(r, KERNEL_GUARD, (const struct cmd *[]){&from, &to}, &push,
                   divide_up(run.count, GUARD_COMP_WORKGROUP_X));
 }
@@ -139,14 +125,14 @@ static uint64_t walk_draws(struct replay *r, const struct cmd *cmds, size_t coun
             run_guard(r, (struct run){cmd, cmd->indirect.draws, vk_argument_bytes(cmd)}, indices, base,
                       (struct buffer_range){safe->buffer, safe->offset + bytes, 0});
         else vk_access_buffer(r, cmd->indirect.buffer, COMPUTE_READ);
-        bytes += align_up((uint64_t)cmd->indirect.draws * vk_argument_bytes(cmd), BUFFER_ALIGNMENT);
+        bytes += vk_guarded_bytes(cmd);
     }
     return bytes;
 }
 
 /* Names the safe arguments as an access of the render pass's own step. */
 void vk_guard_draws(struct replay *r, const struct pass *pass) {
-    if ((r->device->paths.tight && has_first_instances(r->device)) || !vk_is_indirect(pass)) return;
+    if (!r->device->paths.guarded_draws || !vk_is_indirect(pass)) return;
     const uint64_t bytes = walk_draws(r, pass->cmds, pass->cmd_count, NULL, 0);
     if (!bytes || !vk_kernel_ready(r, KERNEL_GUARD) || !vk_scratch_work(r, bytes, &r->guarded)) return;
     struct history history = {0};

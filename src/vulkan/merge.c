@@ -11,7 +11,8 @@
 enum {
     MIN_DRAWS = 8, /* fewer save less than the call and the change of pipeline cost */
     SURVEY_DRAWS = 12,
-    MAX_VERTICES = 16384, /* a heavier draw keeps the GPU busy for longer than the CPU takes to issue it */
+    SKIPPED_COMMANDS = 256, /* at a time, so that they are still in the cache when they are replayed */
+    MAX_VERTICES = 16384,   /* a heavier draw keeps the GPU busy for longer than the CPU takes to issue it */
     PREFETCH_COMMANDS = 24,
     MAX_FIRST_INDEX_BYTES = INT32_MAX,
 };
@@ -223,13 +224,31 @@ static const struct cmd *merge_run(struct replay *r, const struct variant *v, co
     return after;
 }
 
+/* Passes over draws that come too few at a time between commands that end any run, such as a scissor for each. */
+static NOINLINE const struct cmd *skip_short_runs(const struct cmd *cmd, const struct cmd *end, uint32_t least) {
+    enum {
+        DRAWS = 1 << CMD_DRAW | 1 << CMD_DRAW_INDEXED,
+        BINDS = 1 << CMD_BIND_BUFFER | 1 << CMD_BIND_TEXTURE | 1 << CMD_BIND_VERTICES | 1 << CMD_BIND_INDICES,
+    };
+    const struct cmd *const last = cmd + MIN(end - cmd, SKIPPED_COMMANDS), *start = cmd;
+    for (uint32_t draws = 0; cmd != last; cmd++) {
+        if (DRAWS >> cmd->kind & 1) {
+            if (++draws == least) break;
+        } else if (!(BINDS >> cmd->kind & 1)) {
+            start = cmd;
+            draws = 0;
+        }
+    }
+    return start;
+}
+
 const struct cmd *vk_merge_draws(struct replay *r, const struct cmd *draw, const struct cmd *end,
                                  const struct cmd **retry) {
     const struct survey s = survey_run(r, draw, end);
     const struct variant *v = NULL;
-    if (s.draws >= (r->device->paths.forced ? 1 : MIN_DRAWS))
-        v = vk_variant_find(r->device, r->pipeline, s.elements, s.fetches);
+    const uint32_t least = r->device->paths.forced ? 1 : MIN_DRAWS;
+    if (s.draws >= least) v = vk_variant_find(r->device, r->pipeline, s.elements, s.fetches);
     const struct cmd *after = v ? merge_run(r, v, draw, end) : NULL;
-    if (!after) *retry = s.end;
+    if (!after) *retry = skip_short_runs(s.end, end, least);
     return after;
 }

@@ -108,9 +108,8 @@ void vk_bind_vertices(struct replay *r, uint32_t mask) { bind_vertices(r, mask);
 static void bind_indices(struct replay *r) {
     const struct buffer_range *range = &r->indices->range;
     const VkIndexType type = vk_index_types[r->indices->index];
-    const uint64_t whole_indices = range->size & ~(uint64_t)(type == VK_INDEX_TYPE_UINT16 ? 1 : 3);
     if (r->device->paths.tight)
-        r->vk->CmdBindIndexBuffer2KHR(r->commands, range->buffer->handle, bound_offset(range), whole_indices, type);
+        r->vk->CmdBindIndexBuffer2KHR(r->commands, range->buffer->handle, bound_offset(range), range->size, type);
     else r->vk->CmdBindIndexBuffer(r->commands, range->buffer->handle, bound_offset(range), type);
 }
 
@@ -138,20 +137,24 @@ static void draw_directly(struct replay *r, const struct cmd *cmd) {
     r->device->draw_calls++;
 }
 
-static NOINLINE bool draw_indirectly(struct replay *r, const struct cmd *cmd) {
-    if (!bind_stale(r)) return false;
-    const uint32_t stride = vk_argument_bytes(cmd), draws = cmd->indirect.draws;
-    struct buffer_range from = {.buffer = cmd->indirect.buffer, .offset = cmd->indirect.offset};
-    if (vk_guards(r->device, cmd)) {
-        from = r->guarded;
-        r->guarded.offset += align_up((uint64_t)stride * draws, BUFFER_ALIGNMENT);
-    }
+/* Takes the draw's safe arguments, and binds the indices as they expect. */
+static NOINLINE struct buffer_range take_guarded(struct replay *r, const struct cmd *cmd) {
+    const struct buffer_range safe = r->guarded;
+    r->guarded.offset += vk_guarded_bytes(cmd);
     if (cmd->kind == CMD_DRAW_INDEXED_INDIRECT && vk_guarded_index_offset(r->device, r->indices)) {
         r->vk->CmdBindIndexBuffer(r->commands, r->indices->range.buffer->handle, 0, vk_index_types[r->indices->index]);
         r->stale |= STALE_INDICES;
     }
+    return safe;
+}
+
+static NOINLINE bool draw_indirectly(struct replay *r, const struct cmd *cmd) {
+    if (!bind_stale(r)) return false;
+    const struct buffer_range from = UNLIKELY(vk_guards(r->device, cmd))
+                                         ? take_guarded(r, cmd)
+                                         : (struct buffer_range){cmd->indirect.buffer, cmd->indirect.offset, 0};
     (cmd->kind == CMD_DRAW_INDIRECT ? r->vk->CmdDrawIndirect : r->vk->CmdDrawIndexedIndirect)(
-        r->commands, from.buffer->handle, vk_offset(&from), draws, stride);
+        r->commands, from.buffer->handle, vk_offset(&from), cmd->indirect.draws, vk_argument_bytes(cmd));
     r->device->draw_calls++;
     return true;
 }
@@ -210,8 +213,7 @@ static void replay_draws(struct replay *r, const struct cmd *cmd, size_t count) 
 void vk_replay_render(struct replay *r, const struct pass *pass) {
     vk_guard_draws(r, pass);
     if (r->result < 0) return;
-    for (const struct use *use = pass->uses; use != pass->uses + pass->use_count; use++)
-        if (use->access) vk_access(r, use->is_texture ? &use->texture->history : &use->buffer->history, use->access);
+    vk_access_uses(r, pass->uses, pass->use_count);
     vk_order(r);
     begin_rendering(r, pass->targets);
     if (pass->cmd_count) {

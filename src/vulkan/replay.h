@@ -115,8 +115,18 @@ bool vk_is_scattered(const struct span *span);
 bool vk_scatter_texels(struct replay *r, const struct transfer *transfer);
 
 /* guard.c: indirect arguments, made safe in scratch memory. */
-bool vk_guards(const struct backend_device *device, const struct cmd *cmd);
-uint32_t vk_argument_bytes(const struct cmd *cmd); /* of each draw or dispatch */
+static inline bool vk_guards(const struct backend_device *device, const struct cmd *cmd) {
+    return device->paths.guarded_draws >> cmd->kind & 1;
+}
+/* Of each draw or dispatch. */
+static inline uint32_t vk_argument_bytes(const struct cmd *cmd) {
+    if (cmd->kind == CMD_DISPATCH_INDIRECT) return sizeof(VkDispatchIndirectCommand);
+    return cmd->kind == CMD_DRAW_INDIRECT ? sizeof(VkDrawIndirectCommand) : sizeof(VkDrawIndexedIndirectCommand);
+}
+/* What a draw command takes of `guarded`. */
+static inline uint64_t vk_guarded_bytes(const struct cmd *cmd) {
+    return align_up((uint64_t)cmd->indirect.draws * vk_argument_bytes(cmd), BUFFER_ALIGNMENT);
+}
 /* The bytes of a bind's offset that the guard moves into first indices, so that the bind must leave them out. */
 uint64_t vk_guarded_index_offset(const struct backend_device *device, const struct cmd *indices);
 bool vk_is_indirect(const struct pass *pass);
