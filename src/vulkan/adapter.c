@@ -13,8 +13,6 @@ const char *const vk_extension_names[EXTENSION_COUNT] = {
     [EXTENSION_SWAPCHAIN] = VK_KHR_SWAPCHAIN_EXTENSION_NAME,
 };
 
-static bool uses(const struct physical *p, enum extension extension) { return p->extensions & bit(extension); }
-
 static VkResult find_extensions(const pawl_allocator *heap, struct physical *p) {
     uint32_t count;
     TRY(vkEnumerateDeviceExtensionProperties(p->handle, NULL, &count, NULL));
@@ -28,13 +26,17 @@ static VkResult find_extensions(const pawl_allocator *heap, struct physical *p) 
     return result;
 }
 
-static bool find_family(struct physical *p) {
+VkQueueFamilyProperties vk_family(VkPhysicalDevice handle, uint32_t family) {
     VkQueueFamilyProperties families[32];
     uint32_t count = COUNT(families);
-    vkGetPhysicalDeviceQueueFamilyProperties(p->handle, &count, families);
-    for (p->family = 0; p->family < count; p->family++) {
-        p->timestamp_bits = families[p->family].timestampValidBits;
-        if (has_all(families[p->family].queueFlags, VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT)) return true;
+    vkGetPhysicalDeviceQueueFamilyProperties(handle, &count, families);
+    return family < count ? families[family] : (VkQueueFamilyProperties){0};
+}
+
+static bool find_family(struct physical *p) {
+    for (VkQueueFamilyProperties family; (family = vk_family(p->handle, p->family)).queueCount; p->family++) {
+        p->timestamp_bits = family.timestampValidBits;
+        if (has_all(family.queueFlags, QUEUE_NEEDS)) return true;
     }
     return false;
 }
@@ -47,8 +49,8 @@ static void chain_features(const struct physical *p, struct features *f) {
     CHAIN(f->v10, f->v11, VULKAN_1_1_FEATURES);
     CHAIN(f->v10, f->v12, VULKAN_1_2_FEATURES);
     CHAIN(f->v10, f->v13, VULKAN_1_3_FEATURES);
-    if (uses(p, EXTENSION_ROBUSTNESS_2)) CHAIN(f->v10, f->robustness2, ROBUSTNESS_2_FEATURES_EXT);
-    if (uses(p, EXTENSION_MAINTENANCE_5)) CHAIN(f->v10, f->maintenance5, MAINTENANCE_5_FEATURES_KHR);
+    if (vk_uses(p, EXTENSION_ROBUSTNESS_2)) CHAIN(f->v10, f->robustness2, ROBUSTNESS_2_FEATURES_EXT);
+    if (vk_uses(p, EXTENSION_MAINTENANCE_5)) CHAIN(f->v10, f->maintenance5, MAINTENANCE_5_FEATURES_KHR);
 }
 
 static void read_properties(struct physical *p) {
@@ -56,8 +58,8 @@ static void read_properties(struct physical *p) {
     CHAIN(p->v10, p->v11, VULKAN_1_1_PROPERTIES);
     CHAIN(p->v10, p->v12, VULKAN_1_2_PROPERTIES);
     CHAIN(p->v10, p->v13, VULKAN_1_3_PROPERTIES);
-    if (uses(p, EXTENSION_ROBUSTNESS_2)) CHAIN(p->v10, p->robustness2, ROBUSTNESS_2_PROPERTIES_EXT);
-    if (uses(p, EXTENSION_HOST_MEMORY)) CHAIN(p->v10, p->host_memory, EXTERNAL_MEMORY_HOST_PROPERTIES_EXT);
+    if (vk_uses(p, EXTENSION_ROBUSTNESS_2)) CHAIN(p->v10, p->robustness2, ROBUSTNESS_2_PROPERTIES_EXT);
+    if (vk_uses(p, EXTENSION_HOST_MEMORY)) CHAIN(p->v10, p->host_memory, EXTERNAL_MEMORY_HOST_PROPERTIES_EXT);
     vkGetPhysicalDeviceProperties2(p->handle, &p->v10);
 }
 
@@ -102,7 +104,7 @@ static pawl_features describe_features(const struct physical *p) {
         {PAWL_FEATURE_OCCLUSION, true},
         {PAWL_FEATURE_CUBE_ARRAYS, f->imageCubeArray},
         {PAWL_FEATURE_DEPTH_CLAMP, f->depthClamp},
-        {PAWL_FEATURE_HOST_IMPORT, uses(p, EXTENSION_HOST_MEMORY)},
+        {PAWL_FEATURE_HOST_IMPORT, vk_uses(p, EXTENSION_HOST_MEMORY)},
         {PAWL_FEATURE_INDIRECT_FIRST_INSTANCE, f->drawIndirectFirstInstance},
         {PAWL_FEATURE_VERTEX_WRITES, f->vertexPipelineStoresAndAtomics},
         {PAWL_FEATURE_FRAGMENT_WRITES, f->fragmentStoresAndAtomics},
@@ -232,8 +234,7 @@ struct paths vk_choose_paths(const struct backend_instance *instance, const stru
     return paths;
 }
 
-#define AT(feature) offsetof(struct features, feature)
-#define AT_10(feature) AT(v10.features.feature)
+#define AT_10(feature) FEATURE_AT(v10.features.feature)
 /* Turned on wherever the adapter has them. */
 static const size_t wanted_features[] = {
     AT_10(robustBufferAccess),
@@ -264,34 +265,34 @@ static const size_t wanted_features[] = {
     AT_10(shaderFloat64),
     AT_10(shaderInt64),
     AT_10(shaderInt16),
-    AT(v11.storageBuffer16BitAccess),
-    AT(v11.uniformAndStorageBuffer16BitAccess),
-    AT(v11.storagePushConstant16),
-    AT(v11.storageInputOutput16),
-    AT(v11.shaderDrawParameters),
-    AT(v12.shaderFloat16),
-    AT(v12.scalarBlockLayout),
-    AT(v12.uniformBufferStandardLayout),
-    AT(v12.shaderSubgroupExtendedTypes),
-    AT(v12.subgroupBroadcastDynamicId),
-    AT(v12.timelineSemaphore),
-    AT(v12.vulkanMemoryModel),
-    AT(v12.vulkanMemoryModelDeviceScope),
-    AT(v12.shaderUniformBufferArrayNonUniformIndexing),
-    AT(v12.shaderSampledImageArrayNonUniformIndexing),
-    AT(v12.shaderStorageBufferArrayNonUniformIndexing),
-    AT(v12.shaderStorageImageArrayNonUniformIndexing),
-    AT(v13.robustImageAccess),
-    AT(v13.shaderDemoteToHelperInvocation),
-    AT(v13.shaderTerminateInvocation),
-    AT(v13.synchronization2),
-    AT(v13.shaderZeroInitializeWorkgroupMemory),
-    AT(v13.dynamicRendering),
-    AT(v13.shaderIntegerDotProduct),
-    AT(v13.maintenance4),
-    AT(robustness2.robustBufferAccess2),
-    AT(robustness2.robustImageAccess2),
-    AT(maintenance5.maintenance5),
+    FEATURE_AT(v11.storageBuffer16BitAccess),
+    FEATURE_AT(v11.uniformAndStorageBuffer16BitAccess),
+    FEATURE_AT(v11.storagePushConstant16),
+    FEATURE_AT(v11.storageInputOutput16),
+    FEATURE_AT(v11.shaderDrawParameters),
+    FEATURE_AT(v12.shaderFloat16),
+    FEATURE_AT(v12.scalarBlockLayout),
+    FEATURE_AT(v12.uniformBufferStandardLayout),
+    FEATURE_AT(v12.shaderSubgroupExtendedTypes),
+    FEATURE_AT(v12.subgroupBroadcastDynamicId),
+    FEATURE_AT(v12.timelineSemaphore),
+    FEATURE_AT(v12.vulkanMemoryModel),
+    FEATURE_AT(v12.vulkanMemoryModelDeviceScope),
+    FEATURE_AT(v12.shaderUniformBufferArrayNonUniformIndexing),
+    FEATURE_AT(v12.shaderSampledImageArrayNonUniformIndexing),
+    FEATURE_AT(v12.shaderStorageBufferArrayNonUniformIndexing),
+    FEATURE_AT(v12.shaderStorageImageArrayNonUniformIndexing),
+    FEATURE_AT(v13.robustImageAccess),
+    FEATURE_AT(v13.shaderDemoteToHelperInvocation),
+    FEATURE_AT(v13.shaderTerminateInvocation),
+    FEATURE_AT(v13.synchronization2),
+    FEATURE_AT(v13.shaderZeroInitializeWorkgroupMemory),
+    FEATURE_AT(v13.dynamicRendering),
+    FEATURE_AT(v13.shaderIntegerDotProduct),
+    FEATURE_AT(v13.maintenance4),
+    FEATURE_AT(robustness2.robustBufferAccess2),
+    FEATURE_AT(robustness2.robustImageAccess2),
+    FEATURE_AT(maintenance5.maintenance5),
 };
 
 void vk_choose_features(const struct physical *p, const struct paths *paths, struct features *on) {
@@ -307,7 +308,7 @@ void vk_choose_features(const struct physical *p, const struct paths *paths, str
 uint32_t vk_list_extensions(const struct physical *p, const char **names) {
     uint32_t count = 0;
     for (enum extension extension = 0; extension < EXTENSION_COUNT; extension++)
-        if (uses(p, extension)) names[count++] = vk_extension_names[extension];
+        if (vk_uses(p, extension)) names[count++] = vk_extension_names[extension];
     return count;
 }
 

@@ -15,6 +15,8 @@
         if (UNLIKELY(tried < 0)) return tried; \
     } while (0)
 
+enum { QUEUE_NEEDS = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT };
+
 /* The optional device extensions. */
 enum extension {
     EXTENSION_ROBUSTNESS_2,
@@ -35,6 +37,8 @@ struct features {
     VkPhysicalDeviceMaintenance5FeaturesKHR maintenance5;
 };
 
+#define FEATURE_AT(feature) offsetof(struct features, feature)
+
 struct physical {
     VkPhysicalDevice handle;
     uint32_t family, timestamp_bits; /* of the one queue */
@@ -47,6 +51,10 @@ struct physical {
     VkPhysicalDeviceRobustness2PropertiesEXT robustness2;
     VkPhysicalDeviceExternalMemoryHostPropertiesEXT host_memory;
 };
+
+static inline bool vk_uses(const struct physical *physical, enum extension extension) {
+    return physical->extensions & bit(extension);
+}
 
 struct backend_instance {
     const pawl_allocator *heap;
@@ -77,6 +85,8 @@ pawl_status vk_instance_create(const struct instance_info *info, struct backend_
                                const struct adapter **adapters, uint32_t *count, struct failure *failure);
 void vk_instance_destroy(struct backend_instance *instance);
 
+/* Zeros for a family that the GPU lacks. */
+VkQueueFamilyProperties vk_family(VkPhysicalDevice handle, uint32_t family);
 /* VK_ERROR_INCOMPATIBLE_DRIVER for an adapter that pawl cannot use. */
 VkResult vk_inspect(const struct backend_instance *instance, VkPhysicalDevice handle, struct physical *physical);
 void vk_describe(const struct physical *physical, struct adapter *adapter);

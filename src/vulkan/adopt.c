@@ -5,14 +5,12 @@
 
 #include <stdio.h>
 
-#define AT(feature) offsetof(struct features, feature)
-
 static VkBool32 *feature_at(struct features *features, size_t offset) {
     return (VkBool32 *)((char *)features + offset);
 }
 
 /* pawl has no feature bits for these. The two for robustness keep shaders within their own resources. */
-#define REQUIRE(version, name) {AT(version.name), #name}
+#define REQUIRE(version, name) {FEATURE_AT(version.name), #name}
 static const struct {
     size_t at;
     const char *name;
@@ -80,7 +78,7 @@ pawl_status vk_list_features(VkPhysicalDevice handle, bool all, pawl_vulkan_feat
 /* ---- Reading how a device was made ---- */
 
 /* Each of these structs holds, after its header, a run of features in the order that `struct features` has them. */
-#define RUN(type, first, last) {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##type, AT(first), AT(last)}
+#define RUN(type, first, last) {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##type, FEATURE_AT(first), FEATURE_AT(last)}
 #define ONE(type, feature) RUN(type##_FEATURES, feature, feature)
 static const struct {
     VkStructureType type;
@@ -125,13 +123,6 @@ static struct features enabled_features(const VkDeviceCreateInfo *info) {
     return on;
 }
 
-static VkQueueFamilyProperties family_of(const pawl_vulkan_handles *handles) {
-    VkQueueFamilyProperties families[32];
-    uint32_t count = COUNT(families);
-    vkGetPhysicalDeviceQueueFamilyProperties(handles->physical, &count, families);
-    return handles->queue_family < count ? families[handles->queue_family] : (VkQueueFamilyProperties){0};
-}
-
 pawl_status vk_check_adoption(const pawl_vulkan_device_desc *desc, struct failure *failure) {
     const VkApplicationInfo *application = desc->instance_info->pApplicationInfo;
     if (!application || application->apiVersion < VK_API_VERSION_1_3)
@@ -140,7 +131,7 @@ pawl_status vk_check_adoption(const pawl_vulkan_device_desc *desc, struct failur
     vkGetPhysicalDeviceProperties(desc->handles.physical, &properties);
     if (properties.apiVersion < VK_API_VERSION_1_3)
         return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "%.200s lacks Vulkan 1.3", properties.deviceName);
-    if (!has_all(family_of(&desc->handles).queueFlags, VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT))
+    if (!has_all(vk_family(desc->handles.physical, desc->handles.queue_family).queueFlags, QUEUE_NEEDS))
         return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "queue family %u lacks graphics or compute",
                             (unsigned)desc->handles.queue_family);
 
@@ -162,8 +153,8 @@ static void keep_enabled(struct physical *p, const VkDeviceCreateInfo *info) {
         if (!vk_is_among(vk_extension_names[i], info->ppEnabledExtensionNames, info->enabledExtensionCount))
             p->extensions &= ~(1u << i);
     p->has = enabled_features(info);
-    if (!(p->extensions & bit(EXTENSION_ROBUSTNESS_2))) p->has.robustness2.robustBufferAccess2 = VK_FALSE;
-    if (!(p->extensions & bit(EXTENSION_MAINTENANCE_5))) p->has.maintenance5.maintenance5 = VK_FALSE;
+    if (!vk_uses(p, EXTENSION_ROBUSTNESS_2)) p->has.robustness2.robustBufferAccess2 = VK_FALSE;
+    if (!vk_uses(p, EXTENSION_MAINTENANCE_5)) p->has.maintenance5.maintenance5 = VK_FALSE;
     if (!p->has.v10.features.multiDrawIndirect) p->v10.properties.limits.maxDrawIndirectCount = 1;
     if (!p->has.v12.shaderSubgroupExtendedTypes || !p->has.v12.subgroupBroadcastDynamicId)
         p->v11.subgroupSupportedOperations = 0;
@@ -181,10 +172,10 @@ VkResult vk_adopt_adapter(struct backend_instance *instance) {
     if (!p || !instance->adapters) return VK_ERROR_OUT_OF_HOST_MEMORY;
     TRY(vk_inspect(instance, desc->handles.physical, p));
     p->family = desc->handles.queue_family;
-    p->timestamp_bits = family_of(&desc->handles).timestampValidBits;
+    p->timestamp_bits = vk_family(p->handle, p->family).timestampValidBits;
     keep_enabled(p, desc->device_info);
     vk_describe(p, instance->adapters);
-    instance->adapters->is.presents = p->extensions & bit(EXTENSION_SWAPCHAIN);
+    instance->adapters->is.presents = vk_uses(p, EXTENSION_SWAPCHAIN);
     instance->count = 1;
     return VK_SUCCESS;
 }

@@ -113,6 +113,11 @@ static NOINLINE void destroy_whole(struct backend_device *d, struct backend_buff
     mem_free(d->heap, b);
 }
 
+VkDeviceAddress vk_address_of(const struct backend_device *d, VkBuffer handle) {
+    const VkBufferDeviceAddressInfo query = {TYPE(BUFFER_DEVICE_ADDRESS_INFO), .buffer = handle};
+    return vkGetBufferDeviceAddress(d->handle, &query);
+}
+
 VkResult vk_buffer_create_whole(struct backend_device *d, const struct buffer_info *info,
                                 struct backend_buffer **buffer) {
     struct backend_buffer *b = mem_alloc(d->heap, 1, sizeof *b);
@@ -124,10 +129,7 @@ VkResult vk_buffer_create_whole(struct backend_device *d, const struct buffer_in
     }
     b->id = ++d->last_id;
     b->size = info->size;
-    if (d->paths.addresses) {
-        const VkBufferDeviceAddressInfo query = {TYPE(BUFFER_DEVICE_ADDRESS_INFO), .buffer = b->handle};
-        b->address = vkGetBufferDeviceAddress(d->handle, &query) + b->offset;
-    }
+    if (d->paths.addresses) b->address = vk_address_of(d, b->handle) + b->offset;
     NAME(d, BUFFER, b->handle, info->label);
     *buffer = b;
     return VK_SUCCESS;

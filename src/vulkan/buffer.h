@@ -38,6 +38,7 @@ void vk_buffer_destroy(struct backend_device *device, struct backend_buffer *buf
 void *vk_buffer_bytes(struct backend_device *device, struct backend_buffer *buffer);
 void vk_buffer_written(struct backend_device *device, struct backend_buffer *buffer, uint64_t offset, uint64_t size);
 
+VkDeviceAddress vk_address_of(const struct backend_device *device, VkBuffer handle);
 /* Makes a buffer with a VkBuffer of its own. */
 VkResult vk_buffer_create_whole(struct backend_device *device, const struct buffer_info *info,
                                 struct backend_buffer **buffer);

@@ -17,8 +17,9 @@ struct kernel {
 
 /* Whether the kernel can run. The guard is built on the spot; the others are fast paths, and may still be building. */
 bool vk_kernel_ready(struct replay *r, enum kernel_id id);
-/* Runs a ready kernel on as many workgroups as the device allows, up to `groups`; each kernel loops over the rest.
- * `bound` has its bindings in order, and `push` all of its push constants. It leaves its pipeline bound. */
+/* Runs a ready kernel on as many workgroups as the device allows, up to `groups`; the guard never needs more, and
+ * the others loop over the rest. `bound` has its bindings in order, and `push` all of its push constants. It leaves its
+ * pipeline bound. */
 void vk_kernel_run(struct replay *r, enum kernel_id id, const struct cmd *const *bound, const void *push,
                    uint64_t groups);
 void vk_kernels_destroy(struct backend_device *device);

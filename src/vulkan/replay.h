@@ -135,8 +135,7 @@ void vk_guard_draws(struct replay *r, const struct pass *pass);
  * vk_unmark_written. `history` is that of the safe arguments. */
 void vk_guard_dispatches(struct replay *r, const struct pass *pass, struct history *history);
 void vk_unmark_written(const struct pass *pass);
-/* For the others. Leaves another pipeline bound. The range is ready to be named as ACCESS_INDIRECT, with
- * this history. */
+/* For the others. Leaves another pipeline bound, and `safe` ready to be named as ACCESS_INDIRECT with `history`. */
 bool vk_guard_dispatch(struct replay *r, const struct cmd *cmd, struct buffer_range *safe, struct history *history);
 
 #endif

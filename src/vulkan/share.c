@@ -7,9 +7,8 @@
 void vk_start_sharing(struct backend_device *d) { d->shares_resources = true; }
 
 bool vk_has_family(const struct backend_device *d, uint32_t family) {
-    uint32_t count;
-    vkGetPhysicalDeviceQueueFamilyProperties(d->physical->handle, &count, NULL);
-    return family < count || family == VK_QUEUE_FAMILY_EXTERNAL || family == VK_QUEUE_FAMILY_FOREIGN_EXT;
+    return vk_family(d->physical->handle, family).queueCount || family == VK_QUEUE_FAMILY_EXTERNAL ||
+           family == VK_QUEUE_FAMILY_FOREIGN_EXT;
 }
 
 uint64_t vk_timeline_value(const struct backend_device *d, VkSemaphore timeline) {

@@ -74,7 +74,7 @@ static VkResult find_offer(const struct backend_device *d, VkSurfaceKHR surface,
 /* ---- Life ---- */
 
 static VkResult open_window(const struct backend_device *d, struct backend_surface *s) {
-    if (!(d->physical->extensions & bit(EXTENSION_SWAPCHAIN))) return VK_ERROR_EXTENSION_NOT_PRESENT;
+    if (!vk_uses(d->physical, EXTENSION_SWAPCHAIN)) return VK_ERROR_EXTENSION_NOT_PRESENT;
     VkSurfaceKHR handle;
     TRY(vk_window_open(d->instance, s->window, &handle));
     s->handle = handle;
@@ -214,8 +214,12 @@ pawl_status vk_surface_acquire(struct backend_device *d, struct backend_surface 
 pawl_status vk_surface_wrap(struct backend_device *d, struct backend_surface *s, struct backend_texture **texture,
                             struct failure *failure) {
     const struct swapchain *c = &s->current;
-    *texture = vk_texture_wrap(d, c->images[c->held], s->config.format, c->extent);
-    if (!*texture) return vk_fail(failure, VK_ERROR_OUT_OF_HOST_MEMORY, "get an image of the window");
-    NAME(d, IMAGE, c->images[c->held], s->config.label);
+    const pawl_texture_desc desc = {
+        .format = s->config.format, .width = c->extent.width, .height = c->extent.height, .depth = 1, .levels = 1};
+    struct backend_texture *t = *texture = vk_texture_begin(d, &desc);
+    if (!t) return vk_fail(failure, VK_ERROR_OUT_OF_HOST_MEMORY, "get an image of the window");
+    t->handle = c->images[c->held];
+    t->in_swapchain = true;
+    NAME(d, IMAGE, t->handle, s->config.label);
     return PAWL_OK;
 }

@@ -110,7 +110,7 @@ void vk_record_presents(struct replay *r, const struct submission *submission) {
                                               .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                                               .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                                               .image = texture->handle,
-                                              .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
+                                              .subresourceRange = vk_whole_image(texture)};
         /* Its next use follows an acquire, and needs nothing of what it holds. */
         texture->has_layout = false;
         texture->history = (struct history){0};

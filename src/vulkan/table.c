@@ -48,8 +48,11 @@ static VkResult create(struct backend_device *d, struct table *t) {
 }
 
 bool vk_table_ready(struct backend_device *d) {
-    if (!d->table.images.capacity && create(d, &d->table) < 0) vk_table_destroy(d);
-    return d->table.images.capacity;
+    if (!d->table.set && !d->table.is_refused && create(d, &d->table) < 0) {
+        vk_table_destroy(d);
+        d->table.is_refused = true;
+    }
+    return !d->table.is_refused;
 }
 
 static uint32_t take_slot(struct backend_device *d, struct slots *slots) {

@@ -16,6 +16,7 @@ struct table {
     VkDescriptorPool pool;
     VkDescriptorSet set;
     struct slots images, samplers;
+    bool is_refused;
 };
 
 /* Whether the table is there. If it cannot be made, the device does without. */

@@ -86,12 +86,6 @@ static VkResult create_image(struct backend_device *d, const pawl_texture_desc *
 }
 
 static VkResult build(struct backend_device *d, const pawl_texture_desc *desc, struct backend_texture *t) {
-    t->is_3d = desc->kind == PAWL_TEXTURE_3D;
-    t->format = desc->format;
-    t->width = desc->width;
-    t->height = desc->height;
-    t->levels = desc->levels;
-    t->layers = t->is_3d ? 1 : desc->depth;
     t->alias_format = choose_alias(d, desc);
     VkResult result = create_image(d, desc, t);
     if (result == VK_ERROR_FORMAT_NOT_SUPPORTED && t->alias_format) {
@@ -102,8 +96,20 @@ static VkResult build(struct backend_device *d, const pawl_texture_desc *desc, s
     return result;
 }
 
-VkResult vk_texture_make(struct backend_device *d, const pawl_texture_desc *desc, struct backend_texture **texture) {
+struct backend_texture *vk_texture_begin(struct backend_device *d, const pawl_texture_desc *desc) {
     struct backend_texture *t = slab_take(d, SLAB_TEXTURES, sizeof *t);
+    if (!t) return NULL;
+    t->is_3d = desc->kind == PAWL_TEXTURE_3D;
+    t->format = desc->format;
+    t->width = desc->width;
+    t->height = desc->height;
+    t->levels = desc->levels;
+    t->layers = t->is_3d ? 1 : desc->depth;
+    return t;
+}
+
+VkResult vk_texture_make(struct backend_device *d, const pawl_texture_desc *desc, struct backend_texture **texture) {
+    struct backend_texture *t = vk_texture_begin(d, desc);
     if (!t) return VK_ERROR_OUT_OF_HOST_MEMORY;
     VkResult result = build(d, desc, t);
     if (result < 0) vk_texture_destroy(d, t);
@@ -115,19 +121,6 @@ pawl_status vk_texture_create(struct backend_device *d, const pawl_texture_desc 
                               struct failure *failure) {
     VkResult result = vk_texture_make(d, desc, texture);
     return result < 0 ? vk_fail(failure, result, "make a texture") : PAWL_OK;
-}
-
-struct backend_texture *vk_texture_wrap(struct backend_device *d, VkImage image, pawl_format format, VkExtent2D size) {
-    struct backend_texture *t = slab_take(d, SLAB_TEXTURES, sizeof *t);
-    if (!t) return NULL;
-    *t = (struct backend_texture){.handle = image,
-                                  .in_swapchain = true,
-                                  .format = format,
-                                  .width = size.width,
-                                  .height = size.height,
-                                  .levels = 1,
-                                  .layers = 1};
-    return t;
 }
 
 void vk_texture_destroy(struct backend_device *d, struct backend_texture *t) {

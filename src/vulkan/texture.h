@@ -59,9 +59,8 @@ void vk_sampler_destroy(struct backend_device *device, struct backend_sampler *s
 /* vk_texture_create, for the back end's own textures. */
 VkResult vk_texture_make(struct backend_device *device, const pawl_texture_desc *desc,
                          struct backend_texture **texture);
-/* A texture over a swapchain's image. NULL if memory ran out. */
-struct backend_texture *vk_texture_wrap(struct backend_device *device, VkImage image, pawl_format format,
-                                        VkExtent2D size);
+/* A texture of that shape, with no image yet. NULL if memory ran out. */
+struct backend_texture *vk_texture_begin(struct backend_device *device, const pawl_texture_desc *desc);
 /* NULL if the texture has no alias format, or memory ran out. */
 struct backend_view *vk_texture_alias(struct backend_device *device, struct backend_texture *texture);
 

@@ -118,6 +118,8 @@ static uint8_t add_field(struct variant *v, uint32_t words) {
 
 static COLD struct variant *add_variant(struct backend_device *d, struct backend_pipeline *p, uint64_t elements,
                                         bool fetches) {
+    for (uint64_t left = elements; left; left &= left - 1)
+        if (p->elements[lowest_bit(left)].is_texture && !vk_table_ready(d)) return NULL;
     struct variant *v = mem_alloc(d->heap, 1, sizeof *v);
     if (!v) return NULL;
     *v = (struct variant){.job.run = compile,
@@ -136,9 +138,7 @@ static COLD struct variant *add_variant(struct backend_device *d, struct backend
     }
     for (uint32_t buffers = fetches ? p->vertex_buffers : 0; buffers; buffers &= buffers - 1)
         v->vertices_at[lowest_bit(buffers)] = add_field(v, 3);
-    if (!v->uses_table || vk_table_ready(d)) return p->variants = v;
-    mem_free(d->heap, v);
-    return NULL;
+    return p->variants = v;
 }
 
 const struct variant *vk_variant_find(struct backend_device *d, struct backend_pipeline *p, uint64_t elements,

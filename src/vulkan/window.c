@@ -2,9 +2,9 @@
 
 /* Declares `name`, which is NULL unless the instance has its extension. */
 #define LOAD(instance, name) const PFN_##name name = (PFN_##name)vkGetInstanceProcAddr((instance)->handle, #name)
-#define VK_NO_PROTOTYPES
+#define VK_NO_PROTOTYPES /* in the platform headers below, whose names LOAD takes */
 
-static bool has_swapchains(const struct physical *p) { return p->extensions & bit(EXTENSION_SWAPCHAIN); }
+static bool has_swapchains(const struct physical *p) { return vk_uses(p, EXTENSION_SWAPCHAIN); }
 
 static uint32_t add_common_extensions(const char **names, uint32_t count) {
     if (!count) return 0;

@@ -28,13 +28,10 @@ static bool can_be_viewed_as(const VkImageCreateInfo *info, VkFormat format) {
 pawl_status vk_wrap_texture(struct backend_device *d, const pawl_texture_desc *desc, const void *foreign,
                             struct backend_texture **texture, struct failure *failure) {
     const pawl_vulkan_texture_desc *given = foreign;
-    struct backend_texture *t = vk_texture_wrap(d, given->image, desc->format, (VkExtent2D){desc->width, desc->height});
+    struct backend_texture *t = vk_texture_begin(d, desc);
     if (!t) return vk_fail(failure, VK_ERROR_OUT_OF_HOST_MEMORY, "wrap an image");
-    t->in_swapchain = false;
+    t->handle = given->image;
     t->borrowed = true;
-    t->is_3d = desc->kind == PAWL_TEXTURE_3D;
-    t->levels = desc->levels;
-    t->layers = given->info.arrayLayers;
     t->lacks_twin = !can_be_viewed_as(&given->info, d->formats[formats[desc->format].twin]);
     t->has_layout = !given->state.undefined;
     t->rest = vk_rest_in(d, &given->state);
@@ -54,8 +51,7 @@ pawl_status vk_wrap_buffer(struct backend_device *d, const struct buffer_info *i
                                  .borrowed = true,
                                  .rest = vk_rest_in(d, &given->state)};
     if (d->paths.addresses && given->info.usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) {
-        const VkBufferDeviceAddressInfo query = {TYPE(BUFFER_DEVICE_ADDRESS_INFO), .buffer = b->handle};
-        const VkDeviceAddress address = vkGetBufferDeviceAddress(d->handle, &query);
+        const VkDeviceAddress address = vk_address_of(d, b->handle);
         b->address = address % ADDRESS_ALIGNMENT ? 0 : address;
     }
     vk_start_sharing(d);
