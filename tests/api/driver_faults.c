@@ -45,6 +45,24 @@ FRESH_TEST(gpu_without_room_spoils_only_the_frame_that_asked) {
     assert_int_equal(read_word(small, 0), 1);
 }
 
+PLAIN_TEST(table_of_textures_that_is_refused_is_not_asked_for_again) {
+    gpu = new_device(.fast_paths = PAWL_FAST_PATHS_FORCED);
+    const pawl_pipeline shower = make_shower(gpu, NULL);
+    const pawl_texture images[] = {make_solid(gpu, 1, 1, RED), make_solid(gpu, 1, 1, GREEN)};
+    const pawl_texture target = make_target(gpu, RGBA8, 1, 1);
+    finish(pawl_frame_begin(gpu)); /* the uploads make layouts of their own */
+    const pawl_frame frame = pawl_frame_begin(gpu);
+    const pawl_pass pass = begin_drawing(frame, target);
+    for (size_t i = 0; i < 100; i++) show(pass, shower, images[i % 2]);
+    pawl_pass_end(pass);
+    fault_inject("vkCreateDescriptorSetLayout", VK_ERROR_OUT_OF_DEVICE_MEMORY, 0, FAULT_ALWAYS);
+    const pawl_status status = pawl_frame_submit(frame, NULL);
+    assert_true(fault_clear() <= 1); /* a device may have no table to ask for */
+    assert_ok(status);
+    assert_texture_is(target, GREEN);
+    pawl_device_destroy(gpu);
+}
+
 FRESH_TEST(pipeline_that_fails_in_the_background_says_so_when_awaited_or_bound) {
     fault_inject("vkCreateComputePipelines", VK_ERROR_UNKNOWN, 0, FAULT_ALWAYS);
     const pawl_pipeline pipeline = new_pipeline(.compute = make_shader(gpu, &step_comp), .background = true);

@@ -58,6 +58,12 @@ PLAIN_TEST(steady_frame_allocates_nothing) {
     assert_steady(PAWL_FAST_PATHS_OFF);
 }
 
+/* A driver may keep buffers and images 128 KiB apart, but images need not keep so far from each other. */
+FRESH_TEST(small_textures_lie_side_by_side) {
+    for (int i = 0; i < 500; i++) assert_true(new_texture(.width = 1, .height = 1).id);
+    assert_true(pawl_device_stats(gpu).reserved_bytes < (uint64_t)500 * (128 << 10));
+}
+
 PLAIN_TEST(streaming_without_waiting_keeps_memory_flat_and_trim_returns_it) {
     enum { SIZE = 5 << 20, FRAMES = 200 };
     gpu = counted_device();

@@ -173,9 +173,9 @@ PLAIN_TEST(runs_that_start_and_stop_keep_their_order) {
     compare(VARY_ALL | VARY_SELDOM | INDEXED, DRAWS / 2);
 }
 
-/* Draw i shows the first word of the buffer, in column i % 16. */
+/* Draw i shows the first word of the buffer, in column i % 16. The first few each have a scissor. */
 static uint64_t draw_columns(pawl_device gpu, pawl_pipeline pipeline, uint32_t draws, uint32_t vertices,
-                             bool scissors) {
+                             uint32_t scissored) {
     uint32_t *words = scratch(vertices * sizeof *words);
     for (uint32_t i = 0; i < vertices; i++) words[i] = 7;
     pawl_buffer buffer = make_buffer(gpu, PAWL_BUFFER_VERTEX, words, vertices * sizeof *words);
@@ -186,7 +186,8 @@ static uint64_t draw_columns(pawl_device gpu, pawl_pipeline pipeline, uint32_t d
     pawl_bind_vertices(pass, 0, buffer, 0);
     for (uint32_t i = 0; i < draws; i++) {
         const uint32_t column = i % 16;
-        if (scissors) pawl_set_scissor(pass, (pawl_rect){(int32_t)column, 0, 1, 1});
+        if (i < scissored) pawl_set_scissor(pass, (pawl_rect){(int32_t)column, 0, 1, 1});
+        if (i == scissored) pawl_set_scissor(pass, (pawl_rect){0, 0, 16, 1});
         pawl_set_uniforms(pass, 0, &column, sizeof column);
         pawl_draw(pass, vertices, 1, 0, 0);
     }
@@ -198,22 +199,24 @@ static uint64_t draw_columns(pawl_device gpu, pawl_pipeline pipeline, uint32_t d
 
 PLAIN_TEST(a_shader_that_reads_its_draw_number_stays_plain) {
     gpu = device_in(PAWL_FAST_PATHS_FORCED);
-    assert_int_equal(draw_columns(gpu, words_pipeline(gpu, &draw_id_vert), 16, 1, false), 16);
+    assert_int_equal(draw_columns(gpu, words_pipeline(gpu, &draw_id_vert), 16, 1, 0), 16);
 }
 
 PLAIN_TEST(a_run_outgrows_its_memory) {
     gpu = device_in(PAWL_FAST_PATHS_FORCED);
-    assert_between(draw_columns(gpu, words_pipeline(gpu, &word_vert), 12000, 1, false), 2, 20);
+    assert_between(draw_columns(gpu, words_pipeline(gpu, &word_vert), 12000, 1, 0), 2, 20);
 }
 
 PLAIN_TEST(by_default_only_light_runs_merge_and_nothing_waits_for_the_compiler) {
     gpu = device_in(PAWL_FAST_PATHS_AUTO);
     pawl_pipeline pipeline = words_pipeline(gpu, &word_vert);
     uint64_t calls = 16;
-    for (int frames = 0; calls != 1 && frames < 100000; frames++) calls = draw_columns(gpu, pipeline, 16, 1, false);
+    for (int frames = 0; calls != 1 && frames < 100000; frames++) calls = draw_columns(gpu, pipeline, 16, 1, 0);
     assert_int_equal(calls, 1);
-    assert_int_equal(draw_columns(gpu, pipeline, 16, 1, true), 16);
-    assert_int_equal(draw_columns(gpu, pipeline, 16, 17000, false), 16);
+    assert_int_equal(draw_columns(gpu, pipeline, 16, 1, 16), 16);
+    for (uint32_t scissored = 83; scissored < 88; scissored++) /* the run starts near the end of a look ahead */
+        assert_int_equal(draw_columns(gpu, pipeline, scissored + 8, 1, scissored), scissored + 1);
+    assert_int_equal(draw_columns(gpu, pipeline, 16, 17000, 0), 16);
 }
 
 /* The buffers on either side of each mesh hold other words. */
