@@ -32,6 +32,7 @@ bool web_is_lost(struct backend_device *d) {
 
 static pawl_status check(struct backend_device *d, bool patient, struct failure *failure) {
     const pawl_status status = host_check(d->handle, (struct check){patient, mailbox_on_error(d->mailbox)}, failure);
+    if (UNLIKELY(status != PAWL_OK)) host_probe(d); /* wgpu gives a device up over most of the driver's failures */
     return web_is_lost(d) ? mailbox_explain(d->mailbox, failure) : status;
 }
 

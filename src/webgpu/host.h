@@ -67,7 +67,7 @@ pawl_status host_device(WGPUAdapter adapter, const WGPUDeviceDescriptor *desc, W
                         struct failure *failure);
 /* Does nothing where only the one who requested a device can hear of its loss. */
 void host_listen(WGPUDevice device, WGPUDeviceLostCallbackInfo on_loss);
-/* Tells the mailbox at once if the program has destroyed the device, as no callback does. */
+/* Tells the mailbox at once if the device has been destroyed or given up, as no callback does. */
 void host_probe(struct backend_device *d);
 double host_tick_ns(WGPUQueue queue);
 

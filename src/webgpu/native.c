@@ -95,6 +95,10 @@ static void fail_with(struct outcome *outcome, pawl_status status, WGPUStringVie
     while (length && (line[length - 1] == ' ' || line[length - 1] == '.')) length--;
     line[length] = '\0';
     const size_t skipped = strncmp(line, heading, strlen(heading)) == 0 ? strlen(heading) : 0;
+    /* wgpu-native takes most of these for errors of validation. */
+    static const char no_memory[] = "Not enough memory left";
+    if (length >= strlen(no_memory) && strcmp(line + length - strlen(no_memory), no_memory) == 0)
+        status = PAWL_ERROR_MEMORY;
     outcome->status = backend_fail(outcome->failure, status, "wgpu says: %s", line + skipped);
 }
 
