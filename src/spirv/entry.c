@@ -174,5 +174,6 @@ bool entry_workgroup(struct module *m, const struct entry *entry, uint32_t size[
             return module_fail(m, SPIRV_INVALID, "its workgroup's size in %c is not a positive number", "xyz"[i]);
         size[i] = (uint32_t)value;
     }
-    return true;
+    return multiply_saturating((uint64_t)size[0] * size[1], size[2]) <= INT32_MAX ||
+           module_fail(m, SPIRV_PAST_LIMIT, "its workgroup has more than %d invocations", INT32_MAX);
 }

@@ -75,10 +75,9 @@ static bool is_workgroup_memory(const struct inst *variable) {
 static void clear_workgroup(struct module *m, const struct entry *entry) {
     uint32_t size[3];
     if (!entry_workgroup(m, entry, size)) return;
-    uint64_t invocations = multiply_saturating((uint64_t)size[0] * size[1], size[2]);
     struct clearing c = {.m = m, .block = emit_prologue(m, entry)};
     c.invocation = emit_builtin(m, SpvBuiltInLocalInvocationIndex);
-    c.stride = edit_uint(m, (uint32_t)MIN(invocations, INT32_MAX));
+    c.stride = edit_uint(m, size[0] * size[1] * size[2]);
     EACH_INST(variable, m, SECTION_VARIABLES) {
         if (!is_workgroup_memory(variable)) continue;
         variable->count = 1; /* an initialiser, which can only be null, would need a feature of the device */

@@ -206,6 +206,15 @@ static void empty_structs_count_towards_the_limit_of_a_load(void **state) {
     assert_refused(spirv_window(&heap, flatten(code, NULL, false), &how, &out, &error), SPIRV_PAST_LIMIT, "64 KiB");
 }
 
+static void workgroup_size_does_not_wrap(void **state) {
+    (void)state;
+    struct spirv_code code =
+        glsl(SPIRV_COMPUTE, VULKAN_1_1,
+             "layout(local_size_x_id = 0, local_size_y_id = 1, local_size_z_id = 2) in; void main() {}");
+    spirv_specialize(code, (struct spirv_value[]){{0, 1 << 22}, {1, 1 << 22}, {2, 1 << 22}}, 3);
+    assert_reflection_refused(valid(code), NULL, SPIRV_PAST_LIMIT, "invocations");
+}
+
 static void vertex_shaders_have_no_subgroups(void **state) {
     (void)state;
     assert_reflection_refused(glsl(SPIRV_VERTEX, VULKAN_1_1,
@@ -242,6 +251,7 @@ int main(void) {
         SHADER_TEST(distances_are_limited),
         SHADER_TEST(inputs_and_outputs_are_limited_before_validation),
         SHADER_TEST(empty_structs_count_towards_the_limit_of_a_load),
+        SHADER_TEST(workgroup_size_does_not_wrap),
         SHADER_TEST(vertex_shaders_have_no_subgroups),
         SHADER_TEST(sizes_saturate),
     };
