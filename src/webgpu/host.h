@@ -33,8 +33,8 @@ static inline size_t web_length(WGPUStringView text) {
 bool native_is_vulkan(WGPUAdapter adapter);
 #endif
 
-/* wgpu-native ends the process at a vertex slot that is marked as not used, and after one with no attributes it
- * reads the wrong buffers. So there the slots close up. */
+/* wgpu-native ends the process at a vertex slot that is marked as not used, and wants a buffer even in one with no
+ * attributes. So there the slots close up. */
 #ifdef __EMSCRIPTEN__
 enum { HOST_KEEPS_HOLES = true };
 #else
