@@ -46,11 +46,11 @@ static bool is_aligned(const struct backend_texture *t, const struct piece *p) {
 static SDL_GPUTextureTransferInfo describe_memory(const struct backend_texture *t, const struct piece *p,
                                                   const struct host_block *block, uint64_t offset) {
     const struct format *format = &formats[t->format];
-    const bool has_pitch = count_rows(p) > 1;
+    const bool has_pitch = p->row_pitch && count_rows(p) > 1;
     return (SDL_GPUTextureTransferInfo){
         block->handle, block->offset + (Uint32)offset,
         has_pitch ? (Uint32)(p->row_pitch / format->block_size * format->block_width) : 0,
-        p->region.d > 1 ? (Uint32)(p->slice_pitch / p->row_pitch * format->block_height) : 0};
+        has_pitch && p->region.d > 1 ? (Uint32)(p->slice_pitch / p->row_pitch * format->block_height) : 0};
 }
 
 typedef void piece_function(struct replay *r, const struct transfer *transfer, const struct piece *p);

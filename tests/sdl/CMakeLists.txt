@@ -13,4 +13,4 @@ pawl_add_shaders(test_sdl shaders/layouts.comp NAME layouts_wide DEFINES WIDE OP
 pawl_add_shaders(test_sdl shaders/crowded.comp NAME nine_buffers DEFINES NINE)
 pawl_add_shaders(test_sdl shaders/crowded.comp NAME storage_layers DEFINES LAYERS)
 pawl_add_shaders(test_sdl shaders/crowded.comp NAME logical_copy OPTIONS --spirv 1.5 -O0)
-pawl_add_shaders(test_sdl shaders/loads.frag)
+pawl_add_shaders(test_sdl shaders/channels.frag shaders/full.comp shaders/loads.frag)

@@ -3,6 +3,7 @@
 
 #include "blocks.comp.h"
 #include "everything.vert.h"
+#include "full.comp.h"
 #include "layouts.comp.h"
 #include "layouts_old.h"
 #include "layouts_wide.h"
@@ -222,6 +223,26 @@ TEST(dispatch_may_read_one_storage_image_twice) {
                pawl_bind_texture(pass, 1, image, NO_SAMPLER), pawl_bind_texture(pass, 2, image, NO_SAMPLER),
                pawl_dispatch(pass, 1, 1, 1));
     assert_int_equal(read_word(sum, 0), 42);
+}
+
+TEST(dispatch_that_samples_may_read_a_buffer_in_every_slot) {
+    enum { BUFFERS = 8 };
+    const pawl_texture image = make_solid(gpu, 1, 1, GREEN);
+    const pawl_buffer sum = make_word(gpu, 0);
+    assert_texture_is(image, GREEN); /* the layer would object to SDL's barrier after a write that may still run */
+    const pawl_frame frame = pawl_frame_begin(gpu);
+    PAWL_COMPUTE(pass, frame, NULL) {
+        pawl_bind_pipeline(pass, make_compute(gpu, &full_comp));
+        for (uint32_t i = 0; i < BUFFERS; i++)
+            pawl_bind_buffer(
+                pass, i, make_buffer(gpu, PAWL_BUFFER_STORAGE | PAWL_BUFFER_UNIFORM, &(uint32_t){1u << i}, 4), 0, 4);
+        pawl_bind_texture(pass, BUFFERS, image, NO_SAMPLER);
+        pawl_bind_buffer(pass, BUFFERS + 1, sum, 0, 4);
+        pawl_dispatch(pass, 1, 1, 1);
+    }
+    PAWL_COPY(pass, frame, NULL) write_solid(pass, pawl_whole(image, 0), BLUE);
+    assert_submits(frame);
+    assert_int_equal(read_word(sum, 0), GREEN + 255);
 }
 
 TEST(view_follows_each_kind_of_write_to_its_texture) {

@@ -1,6 +1,9 @@
 /* The work that the back end spares SDL must not show. */
 #include "own.h"
 
+#include "channels.frag.h"
+#include "cover.vert.h"
+
 static pawl_device eager_device(void) { return new_device(.fast_paths = PAWL_FAST_PATHS_FORCED); }
 
 TEST(buffer_that_is_made_again_starts_as_zeros) {
@@ -52,6 +55,25 @@ TEST(pass_in_parts_keeps_its_state_and_its_targets) {
     assert_submits(frame);
     assert_region(pawl_whole(target, 0), expected, sizeof expected);
     pawl_device_destroy(gpu);
+}
+
+TEST(texture_that_changes_between_draws_goes_to_its_own_slot) {
+    const uint32_t slots[] = {3, 1, 0}, expected[] = {RGBA(0, 0, 0, 255), BLUE, GREEN | BLUE, WHITE};
+    const pawl_texture target = make_target(gpu, RGBA8, LENGTH(expected), 1);
+    const pawl_texture black = make_solid(gpu, 1, 1, 0), white = make_solid(gpu, 1, 1, WHITE);
+    const pawl_frame frame = pawl_frame_begin(gpu);
+    const pawl_pass pass = begin_drawing(frame, target);
+    pawl_bind_pipeline(pass, make_pipeline(gpu, &cover_vert, &channels_frag, NULL));
+    pawl_bind_sampler(pass, 2, pawl_sampler_create(gpu, NULL));
+    for (size_t i = 0; i < LENGTH(slots); i++) pawl_bind_texture(pass, slots[i], black, NO_SAMPLER);
+    for (size_t i = 0; i < LENGTH(expected); i++) {
+        if (i) pawl_bind_texture(pass, slots[i - 1], white, NO_SAMPLER);
+        pawl_set_scissor(pass, (pawl_rect){(int32_t)i, 0, 1, 1});
+        pawl_draw(pass, 3, 1, 0, 0);
+    }
+    pawl_pass_end(pass);
+    assert_submits(frame);
+    assert_region(pawl_whole(target, 0), expected, sizeof expected);
 }
 
 TEST(shader_that_pipelines_share_is_rewritten_for_each_that_needs_it) {
