@@ -7,7 +7,7 @@ enum { GIVEN, SAFE, PUSH, ELEMENTS }; /* by rising slot */
 
 /* Indirect arguments that lie one after another, and are to be made safe alike. */
 struct guard_run {
-    struct backend_buffer *from;
+    struct backend_buffer *from; /* NULL in an empty run */
     uint64_t offset, to_offset;
     uint32_t count, bytes_each;
     uint64_t limit; /* on workgroups, or on indices */
@@ -60,6 +60,7 @@ static bool prepare(struct replay *r, uint64_t size) {
 }
 
 static void guard(struct replay *r, const struct guard_run *run) {
+    if (!run->from) return;
     struct backend_device *d = r->device;
     const bool first_instances = d->instance->found.adapter.is.features & PAWL_FEATURE_INDIRECT_FIRST_INSTANCE;
     struct guard_comp_push push = {.first = (uint32_t)(run->offset / 4),
@@ -96,7 +97,7 @@ static void extend_run(struct replay *r, struct guard_run *run, const struct cmd
                          argument_bytes(cmd) == run->bytes_each && limit == run->limit &&
                          run->count + cmd->indirect.draws <= sdl_limit(r->device, PAWL_LIMIT_MAX_INDIRECT_DRAWS);
     if (!follows) {
-        if (run->count) guard(r, run);
+        guard(r, run);
         *run = (struct guard_run){
             cmd->indirect.buffer, cmd->indirect.offset, run->to_offset + size, 0, argument_bytes(cmd), limit};
     }

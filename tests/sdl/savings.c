@@ -58,7 +58,7 @@ TEST(pass_in_parts_keeps_its_state_and_its_targets) {
 }
 
 TEST(texture_that_changes_between_draws_goes_to_its_own_slot) {
-    const uint32_t slots[] = {3, 1, 0}, expected[] = {RGBA(0, 0, 0, 255), BLUE, GREEN | BLUE, WHITE};
+    const uint32_t slots[] = {3, 1, 0}, expected[] = {RGBA(0, 0, 0, 255), BLUE, RGBA(0, 255, 255, 255), WHITE};
     const pawl_texture target = make_target(gpu, RGBA8, LENGTH(expected), 1);
     const pawl_texture black = make_solid(gpu, 1, 1, 0), white = make_solid(gpu, 1, 1, WHITE);
     const pawl_frame frame = pawl_frame_begin(gpu);
