@@ -1,5 +1,6 @@
 /* Making SDL's device, or taking the program's, and saying what pawl can do with it. */
 #include "sdl/layout.h"
+#include "util/platform.h"
 
 #include <SDL3/SDL.h>
 #include <stdatomic.h>
@@ -130,8 +131,12 @@ static pawl_status describe(struct backend_instance *instance, const struct surv
     return PAWL_OK;
 }
 
+/* SDL keeps each hint that a thread has read, and frees that only for threads of its own. */
+static void clean_up_thread(void) { SDL_CleanupTLS(); }
+
 static pawl_status open_instance(struct backend_instance *instance, const pawl_sdl_device_desc *adopted,
                                  struct failure *failure) {
+    thread_on_exit(clean_up_thread); /* first, since the system ends threads' values in the order of their keys */
     struct survey *survey;
     pawl_status status = sdl_survey_open(instance->heap, &survey, failure);
     if (status != PAWL_OK) return status;

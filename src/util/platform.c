@@ -13,7 +13,11 @@
 enum { NS_PER_MS = 1000000, NS_PER_SECOND = 1000000000, MAX_TRANSFER = 1 << 30 };
 
 static void run_thread(struct thread *thread);
-static void (*_Atomic exit_call)(void);
+static void (*_Atomic exit_calls[2])(void);
+
+static void make_exit_calls(void) {
+    for (size_t i = 0; i < COUNT(exit_calls) && exit_calls[i]; i++) atomic_load (&exit_calls[i])();
+}
 
 #ifdef _WIN32
 
@@ -104,7 +108,7 @@ static void name_this_thread(const char *name) {
 static DWORD exit_key;
 
 static void WINAPI leave_thread(void *mark) {
-    if (mark) atomic_load (&exit_call)();
+    if (mark) make_exit_calls();
 }
 
 static BOOL CALLBACK create_exit_key(INIT_ONCE *once, void *parameter, void **context) {
@@ -270,7 +274,7 @@ static pthread_key_t exit_key;
 static bool has_exit_key;
 
 static void leave_thread(void *mark) {
-    if (mark) atomic_load (&exit_call)();
+    if (mark) make_exit_calls();
 }
 
 static void create_exit_key(void) { has_exit_key = pthread_key_create(&exit_key, leave_thread) == 0; }
@@ -342,7 +346,10 @@ void thread_join(const pawl_allocator *heap, struct thread *thread) {
 }
 
 void thread_on_exit(void (*call)(void)) {
-    exit_call = call;
+    for (size_t i = 0; i < COUNT(exit_calls); i++) {
+        void (*there)(void) = NULL;
+        if (atomic_compare_exchange_strong(&exit_calls[i], &there, call) || there == call) break;
+    }
     watch_this_thread();
 }
 

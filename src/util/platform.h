@@ -27,7 +27,7 @@ void process_unlock(void);
 struct thread;
 struct thread *thread_start(const pawl_allocator *heap, const char *name, void (*run)(void *user), void *user);
 void thread_join(const pawl_allocator *heap, struct thread *thread);
-/* Runs `call` on the calling thread as it exits. Every caller in the process passes the same function. */
+/* As the calling thread exits, it runs each function that any thread has passed here. There are two at most. */
 void thread_on_exit(void (*call)(void));
 
 /* Paths are UTF-8. NULL when it is no plain file, cannot be read or is longer than `limit`; errno has the cause. */

@@ -16,11 +16,13 @@ static bool takes_interrupts(void) {
 
 static int exits;
 static void count_exit(void) { exits++; }
+static void count_exit_as_ten(void) { exits += 10; }
 
 static void observe_thread(void *interruptible) {
     *(bool *)interruptible = takes_interrupts();
     thread_on_exit(count_exit);
     thread_on_exit(count_exit);
+    thread_on_exit(count_exit_as_ten);
 }
 
 static void thread_takes_no_signals_and_reports_its_exit_once(void **state) {
@@ -31,7 +33,7 @@ static void thread_takes_no_signals_and_reports_its_exit_once(void **state) {
     thread_join(&counted->heap, thread);
     assert_false(interruptible);
     assert_true(takes_interrupts());
-    assert_int_equal(exits, 1);
+    assert_int_equal(exits, 11);
 }
 
 /* Waits on another clock would return at once, again and again. */
