@@ -31,7 +31,7 @@ endfunction()
 
 set(topics device resources methods draws compute uploads readbacks creation)
 bench_program(sdl_gpu FILES ${topics} scenes ui LIBRARIES bench_main SDL3::SDL3)
-bench_program(wgpu_native FILES ${topics} LIBRARIES bench_main pawl::wgpu)
+bench_program(wgpu_native FILES ${topics} pipelines uniforms scenes ui LIBRARIES bench_main pawl::wgpu)
 bench_program(vulkan FILES ${topics} pipelines scenes LIBRARIES bench_main Vulkan::Vulkan)
 if(PAWL_BACKENDS)
     bench_program(pawl FILES ${topics} scenes ui LIBRARIES bench_main pawl::pawl)

@@ -44,6 +44,7 @@ void measure_row(struct row *row) {
     if (!options.quick) measure_tuned(row);
 
     if (against_vulkan) row->yardstick = COLUMN_VULKAN;
+    else if (row->workload == BUNDLE) row->yardstick = COLUMN_SDL;
     else row->yardstick = prevails(cells[COLUMN_SDL], cells[COLUMN_WGPU], row->measure) ? COLUMN_SDL : COLUMN_WGPU;
 }
 

@@ -34,7 +34,7 @@ foreach(name IN ITEMS shadow lit heavy post ui variant)
     bench_spirv(frag_${name} ${name}.frag)
 endforeach()
 
-foreach(name IN ITEMS draw compute)
+foreach(name IN ITEMS draw compute object post ui variant halve)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${name}.wgsl)
     file(READ ${name}.wgsl bytes HEX)
     string(REGEX REPLACE ".." "\\\\x\\0" bytes "${bytes}")

@@ -5,10 +5,15 @@ struct mappable transfers[IN_FLIGHT];
 WGPUTexture image;
 WGPUBuffer buffers[BUFFERS];
 static WGPUTextureView image_view;
-static WGPUExtent3D image_size;
 
 WGPUBuffer new_buffer(WGPUBufferUsage usage, size_t size) {
     return wgpuDeviceCreateBuffer(device, &(WGPUBufferDescriptor){.usage = usage, .size = size});
+}
+
+WGPUBuffer new_filled_buffer(WGPUBufferUsage usage, const void *data, size_t size) {
+    WGPUBuffer buffer = new_buffer(usage | WGPUBufferUsage_CopyDst, size);
+    wgpuQueueWriteBuffer(queue, buffer, 0, data, size);
+    return buffer;
 }
 
 struct mappable new_mappable(WGPUMapMode mode, size_t size) {
@@ -56,18 +61,56 @@ void unmap(struct mappable *m) {
     m->mapped = false;
 }
 
-WGPUTexture new_texture(WGPUTextureUsage usage, WGPUExtent3D size) {
+void submit_staged(WGPUCommandEncoder encoder, struct mappable *staging, uint32_t n) {
+    unmap(staging);
+    submit(encoder, n);
+    request_map(staging, WGPUMapMode_Write);
+}
+
+WGPUTexture new_levels(WGPUTextureFormat format, WGPUTextureUsage usage, uint32_t w, uint32_t h, uint32_t levels) {
     return wgpuDeviceCreateTexture(device, &(WGPUTextureDescriptor){.usage = usage,
                                                                     .dimension = WGPUTextureDimension_2D,
-                                                                    .size = size,
-                                                                    .format = FORMAT,
-                                                                    .mipLevelCount = 1,
+                                                                    .size = {w, h, 1},
+                                                                    .format = format,
+                                                                    .mipLevelCount = levels,
                                                                     .sampleCount = 1});
 }
 
+WGPUTexture new_texture(WGPUTextureUsage usage, uint32_t w, uint32_t h) {
+    return new_levels(FORMAT, usage | WGPUTextureUsage_CopySrc, w, h, 1);
+}
+
+WGPUTexture new_filled_texture(uint32_t side, const void *data) {
+    WGPUTexture texture = new_texture(WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopyDst, side, side);
+    write_texture(texture, (struct point){0, 0}, side, side, data, side * 4);
+    return texture;
+}
+
+WGPUTextureView new_numbered_texture(uint32_t index) {
+    struct pixel texels[TEXTURE_SIDE * TEXTURE_SIDE];
+    make_texture(index, texels);
+    return wgpuTextureCreateView(new_filled_texture(TEXTURE_SIDE, texels), NULL);
+}
+
 void new_image(WGPUTextureUsage usage, uint32_t w, uint32_t h) {
-    image = new_texture(usage | WGPUTextureUsage_CopySrc, image_size = (WGPUExtent3D){w, h, 1});
+    image = new_texture(usage, w, h);
     image_view = wgpuTextureCreateView(image, NULL);
+}
+
+WGPUSampler new_sampler(WGPUFilterMode filter, WGPUAddressMode wrap, WGPUCompareFunction compare) {
+    return wgpuDeviceCreateSampler(device, &(WGPUSamplerDescriptor){.addressModeU = wrap,
+                                                                    .addressModeV = wrap,
+                                                                    .addressModeW = wrap,
+                                                                    .magFilter = filter,
+                                                                    .minFilter = filter,
+                                                                    .mipmapFilter = WGPUMipmapFilterMode_Nearest,
+                                                                    .lodMaxClamp = 32,
+                                                                    .compare = compare,
+                                                                    .maxAnisotropy = 1});
+}
+
+WGPUSampler new_linear_sampler(void) {
+    return new_sampler(WGPUFilterMode_Linear, WGPUAddressMode_ClampToEdge, WGPUCompareFunction_Undefined);
 }
 
 static WGPUTexelCopyTextureInfo texels_at(WGPUTexture texture, struct point at) {
@@ -87,50 +130,62 @@ void copy_to_image(WGPUCommandEncoder encoder, WGPUBuffer from, size_t offset, s
                                           &(WGPUExtent3D){w, h, 1});
 }
 
+static void copy_from_level(WGPUCommandEncoder encoder, WGPUTexture texture, uint32_t level, WGPUExtent3D size,
+                            WGPUBuffer to, uint32_t pitch) {
+    WGPUTexelCopyTextureInfo from = texels_at(texture, (struct point){0, 0});
+    from.mipLevel = level;
+    wgpuCommandEncoderCopyTextureToBuffer(encoder, &from, &(WGPUTexelCopyBufferInfo){{0, pitch, size.height}, to},
+                                          &size);
+}
+
 void copy_from_image(WGPUCommandEncoder encoder, WGPUBuffer to) {
-    WGPUTexelCopyTextureInfo from = texels_at(image, (struct point){0, 0});
-    wgpuCommandEncoderCopyTextureToBuffer(
-        encoder, &from, &(WGPUTexelCopyBufferInfo){{0, image_size.width * 4, image_size.height}, to}, &image_size);
+    copy_from_level(encoder, image, 0, (WGPUExtent3D){IMAGE_W, IMAGE_H, 1}, to, IMAGE_PITCH);
+}
+
+static const uint8_t *finish_fetching(WGPUCommandEncoder encoder, struct mappable *m) {
+    submit(encoder, 0);
+    request_map(m, WGPUMapMode_Read);
+    peer_wait(0);
+    return readable(m);
 }
 
 void fetch(WGPUBuffer buffer, void *out, size_t size) {
     struct mappable m = new_mappable(WGPUMapMode_Read, size);
     WGPUCommandEncoder encoder = begin();
-    if (buffer) wgpuCommandEncoderCopyBufferToBuffer(encoder, buffer, 0, m.buffer, 0, size);
-    else copy_from_image(encoder, m.buffer);
-    submit(encoder, 0);
-    request_map(&m, WGPUMapMode_Read);
-    peer_wait(0);
-    memcpy(out, readable(&m), size);
+    wgpuCommandEncoderCopyBufferToBuffer(encoder, buffer, 0, m.buffer, 0, size);
+    memcpy(out, finish_fetching(encoder, &m), size);
+    wgpuBufferRelease(m.buffer);
 }
 
-void image_result(void *out) { fetch(NULL, out, image_size.width * image_size.height * 4); }
-
-WGPUShaderModule new_shader(const char *code) {
-    WGPUShaderSourceWGSL source = {.chain.sType = WGPUSType_ShaderSourceWGSL, .code = TEXT(code)};
-    return wgpuDeviceCreateShaderModule(device, &(WGPUShaderModuleDescriptor){.nextInChain = &source.chain});
+void fetch_level(WGPUTexture texture, uint32_t level, void *out) {
+    enum { ROW_ALIGNMENT = 256 };
+    const WGPUExtent3D size = {wgpuTextureGetWidth(texture) >> level, wgpuTextureGetHeight(texture) >> level, 1};
+    const uint32_t row = size.width * 4, pitch = (row + ROW_ALIGNMENT - 1) / ROW_ALIGNMENT * ROW_ALIGNMENT;
+    struct mappable m = new_mappable(WGPUMapMode_Read, (size_t)pitch * size.height);
+    WGPUCommandEncoder encoder = begin();
+    copy_from_level(encoder, texture, level, size, m.buffer, pitch);
+    const uint8_t *rows = finish_fetching(encoder, &m);
+    for (size_t y = 0; y < size.height; y++) memcpy((uint8_t *)out + y * row, rows + y * pitch, row);
+    wgpuBufferRelease(m.buffer);
 }
 
-WGPUBindGroupLayout new_layout(const WGPUBindGroupLayoutEntry *entries, size_t count) {
-    return wgpuDeviceCreateBindGroupLayout(device,
-                                           &(WGPUBindGroupLayoutDescriptor){.entryCount = count, .entries = entries});
-}
+void image_result(void *out) { fetch_level(image, 0, out); }
 
-WGPUBindGroup new_group(WGPUBindGroupLayout layout, const WGPUBindGroupEntry *entries, size_t count) {
-    return wgpuDeviceCreateBindGroup(
-        device, &(WGPUBindGroupDescriptor){.layout = layout, .entryCount = count, .entries = entries});
+WGPURenderPassEncoder begin_clearing(WGPUCommandEncoder encoder, WGPUTextureView color,
+                                     const WGPURenderPassDepthStencilAttachment *depth, uint32_t n) {
+    struct pixel c = clear_color(n);
+    const WGPURenderPassColorAttachment target = {.view = color,
+                                                  .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
+                                                  .loadOp = WGPULoadOp_Clear,
+                                                  .storeOp = WGPUStoreOp_Store,
+                                                  .clearValue = {c.r / 255.0, c.g / 255.0, c.b / 255.0, c.a / 255.0}};
+    return wgpuCommandEncoderBeginRenderPass(encoder, &(WGPURenderPassDescriptor){.colorAttachmentCount = color != NULL,
+                                                                                  .colorAttachments = &target,
+                                                                                  .depthStencilAttachment = depth});
 }
 
 WGPURenderPassEncoder begin_pass(WGPUCommandEncoder encoder, uint32_t n) {
-    struct pixel c = clear_color(n);
-    return wgpuCommandEncoderBeginRenderPass(
-        encoder, &(WGPURenderPassDescriptor){.colorAttachmentCount = 1,
-                                             .colorAttachments = &(WGPURenderPassColorAttachment){
-                                                 .view = image_view,
-                                                 .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
-                                                 .loadOp = WGPULoadOp_Clear,
-                                                 .storeOp = WGPUStoreOp_Store,
-                                                 .clearValue = {c.r / 255.0, c.g / 255.0, c.b / 255.0, c.a / 255.0}}});
+    return begin_clearing(encoder, image_view, NULL, n);
 }
 
 void end_pass(WGPURenderPassEncoder pass) {

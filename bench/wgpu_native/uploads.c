@@ -1,11 +1,5 @@
-/* upload_small, upload_4k and upload_damage. */
+/* upload_small, upload_4k, upload_damage and mipmaps. */
 #include "wgpu_native/shared.h"
-
-static void submit_staged(WGPUCommandEncoder encoder, uint32_t n) {
-    unmap(&transfers[n % IN_FLIGHT]);
-    submit(encoder, n);
-    request_map(&transfers[n % IN_FLIGHT], WGPUMapMode_Write);
-}
 
 static void small_setup(void) {
     buffers[0] = new_buffer(WGPUBufferUsage_Storage | COPYABLE, WRITE_TARGET_BYTES);
@@ -30,7 +24,7 @@ static void small_frame(uint32_t n) {
         wgpuCommandEncoderCopyBufferToBuffer(encoder, staging->buffer, i * WRITE_BYTES, buffers[0], write_offset(n, i),
                                              WRITE_BYTES);
     }
-    submit_staged(encoder, n);
+    submit_staged(encoder, staging, n);
 }
 
 static void small_result(void *out) { fetch(buffers[0], out, WRITE_TARGET_BYTES); }
@@ -51,7 +45,7 @@ static void upload_frame(uint32_t n) {
     copy_image(writable(staging), bench.source[n % 2]);
     WGPUCommandEncoder encoder = begin();
     copy_to_image(encoder, staging->buffer, 0, (struct point){0, 0}, IMAGE_W, IMAGE_H);
-    submit_staged(encoder, n);
+    submit_staged(encoder, staging, n);
 }
 
 static void damage_queue_frame(uint32_t n) {
@@ -70,7 +64,48 @@ static void damage_frame(uint32_t n) {
         copy_rect(mapped + i * RECT_BYTES, RECT_PITCH, n, i);
         copy_to_image(encoder, staging->buffer, i * RECT_BYTES, rect_origin(n, i), RECT_W, RECT_H);
     }
-    submit_staged(encoder, n);
+    submit_staged(encoder, staging, n);
+}
+
+/* WebGPU makes no mipmaps, so each level is drawn from the one above it. */
+static WGPURenderPipeline halving;
+static WGPUTextureView levels[MIP_LEVELS];
+static WGPUBindGroup level_groups[MIP_LEVELS];
+
+static void mipmaps_setup(void) {
+    struct pixel *chain = allocate(2 * MIP_BYTES);
+    make_mip_chain(chain);
+    image = new_levels(FORMAT,
+                       WGPUTextureUsage_TextureBinding | WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_CopySrc |
+                           WGPUTextureUsage_CopyDst,
+                       MIP_SIDE, MIP_SIDE, MIP_LEVELS);
+    write_texture(image, (struct point){0, 0}, MIP_SIDE, MIP_SIDE, chain, MIP_SIDE * 4);
+    free(chain);
+    halving = new_pipeline(&(struct program){.shader = new_shader(halve_wgsl)},
+                           (struct pipeline_choices){.fragment = "halve"});
+    WGPUBindGroupLayout layout = wgpuRenderPipelineGetBindGroupLayout(halving, 0);
+    WGPUSampler sampler = new_linear_sampler();
+    for (uint32_t i = 0; i < MIP_LEVELS; i++) {
+        levels[i] = wgpuTextureCreateView(
+            image, &(WGPUTextureViewDescriptor){.baseMipLevel = i, .mipLevelCount = 1, .arrayLayerCount = 1});
+        level_groups[i] = new_texture_group(layout, levels[i], sampler);
+    }
+}
+
+static void mipmaps_frame(uint32_t n) {
+    WGPUCommandEncoder encoder = begin();
+    for (uint32_t i = 1; i < MIP_LEVELS; i++) {
+        WGPURenderPassEncoder pass = begin_clearing(encoder, levels[i], NULL, 0);
+        wgpuRenderPassEncoderSetPipeline(pass, halving);
+        wgpuRenderPassEncoderSetBindGroup(pass, 0, level_groups[i - 1], 0, NULL);
+        wgpuRenderPassEncoderDraw(pass, 3, 1, 0, 0);
+        end_pass(pass);
+    }
+    submit(encoder, n);
+}
+
+static void mipmaps_result(void *out) {
+    for (uint32_t i = 0; i < MIP_LEVELS; i++) fetch_level(image, i, (uint8_t *)out + mip_offset(i));
 }
 
 const struct method uploads_methods[] = {
@@ -81,5 +116,6 @@ const struct method uploads_methods[] = {
     {UPLOAD_4K, TUNED, "threads", STAGING | THREADS, upload_setup, upload_frame, NULL, image_result},
     {UPLOAD_DAMAGE, PLAIN, "staging", STAGING, upload_setup, damage_frame, NULL, image_result},
     {UPLOAD_DAMAGE, PLAIN, "queue", 0, upload_setup, damage_queue_frame, NULL, image_result},
+    {MIPMAPS, PLAIN, "plain", 0, mipmaps_setup, mipmaps_frame, NULL, mipmaps_result},
     {0},
 };
