@@ -221,6 +221,8 @@ struct backend {
     pawl_status (*pipeline_create)(struct backend_device *device, const struct pipeline_info *info,
                                    struct backend_pipeline **pipeline, struct failure *failure);
     void (*pipeline_destroy)(struct backend_device *device, struct backend_pipeline *pipeline);
+    /* Only for a back end that keeps something in CMD_DRAW_BUNDLE. It comes before the end of what the bundle uses. */
+    void (*bundle_destroy)(struct backend_device *device, struct backend_bundle *bundle);
 
     /* `window` is not headless, and lasts as long as the surface. A kind that the back end cannot use is UNSUPPORTED.
      */

@@ -14,6 +14,7 @@ struct backend_texture;
 struct backend_view;
 struct backend_sampler;
 struct backend_pipeline;
+struct backend_bundle;
 struct backend_surface;
 
 enum access {
@@ -156,6 +157,7 @@ struct cmd {
         struct {
             const struct cmd *cmds; /* these last as long as the bundle */
             size_t count;
+            struct backend_bundle **kept; /* NULL at first: what the back end makes of them, for bundle_destroy */
         } bundle;
         uint32_t dispatch[3];
         struct {

@@ -7,6 +7,7 @@
 static void finish_bundle(struct object *object) {
     struct bundle *b = (struct bundle *)object;
     struct device *d = object->device;
+    if (b->native) d->backend->bundle_destroy(d->native, b->native);
     for (size_t i = 0; i < b->use_count; i++) object_release(b->uses[i].object);
     staging_recycle(d, b->chunks);
     mem_free(&d->heap, b->cmds);
@@ -103,6 +104,6 @@ pawl_status pawl_draw_bundle(pawl_pass pass, pawl_bundle bundle) {
     TRY(note_depth_tests(__func__, f, b->compares_on_clear, b->depth_written, "bundle", b));
     TRY(use_bundle(__func__, f, b));
     unbind_pipeline(f);
-    return b->cmd_count ? emit(__func__, f, (struct cmd){.kind = CMD_DRAW_BUNDLE, .bundle = {b->cmds, b->cmd_count}})
-                        : PAWL_OK;
+    if (!b->cmd_count) return PAWL_OK;
+    return emit(__func__, f, (struct cmd){.kind = CMD_DRAW_BUNDLE, .bundle = {b->cmds, b->cmd_count, &b->native}});
 }

@@ -145,6 +145,7 @@ struct frame {
 
 struct bundle {
     struct object object;
+    struct backend_bundle *native; /* or NULL */
     pawl_pass_layout layout;
     struct cmd *cmds;
     struct use *uses; /* each held */

@@ -38,3 +38,17 @@ size_t text_cut(const char *text, size_t limit) {
     while (length && (text[length] & 0xc0) == 0x80) length--;
     return length;
 }
+
+size_t text_character_size(const char *text) {
+    static const uint32_t smallest[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
+    const unsigned char *at = (const unsigned char *)text;
+    if (*at < 0x80) return *at != 0;
+    if (*at < 0xc0 || *at >= 0xf8) return 0;
+    const size_t size = *at < 0xe0 ? 2 : 3 + (size_t)(*at >= 0xf0);
+    uint32_t code = *at & 0x7fu >> size;
+    for (size_t i = 1; i < size; i++) {
+        if ((at[i] & 0xc0) != 0x80) return 0;
+        code = code << 6 | (at[i] & 0x3fu);
+    }
+    return code >= smallest[size] && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) ? size : 0;
+}

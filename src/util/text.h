@@ -21,5 +21,8 @@ void text_free(struct text *text);
 
 /* How many bytes of `text` to keep: at most `limit`, and no part of a UTF-8 character. */
 size_t text_cut(const char *text, size_t limit);
+/* The bytes of the UTF-8 character at `text`. 0 at the end, or if it is cut short, overlong, a surrogate or too large.
+ */
+size_t text_character_size(const char *text);
 
 #endif

@@ -25,6 +25,7 @@ static bool changes_often(const struct replay *r, struct pushing *push) {
 }
 
 void web_bind_pushable(struct replay *r, uint32_t element, struct buffer_range range) {
+    if (r->bundling) return; /* whose blocks are uploaded only once */
     struct pushing *push = &r->pipeline->push;
     const bool staged = range.buffer->memory == MEMORY_STREAM;
     if (push->candidates && staged && changes_often(r, push)) web_pipeline_push(r->d, r->pipeline, element);
@@ -98,7 +99,7 @@ static bool set_variant(struct replay *r) {
     if (!v || v == r->variant) return v;
     r->variant = v;
     r->stale |= ALL_GROUPS * (STALE_CONTENTS | STALE_GROUP) | (v->pushes ? STALE_PUSH : 0);
-    if (v->render) wgpuRenderPassEncoderSetPipeline(r->render, v->render);
+    if (v->render) ENCODE(r, SetPipeline, v->render);
     else wgpuComputePassEncoderSetPipeline(r->compute, v->compute);
     return true;
 }
@@ -111,10 +112,11 @@ bool web_settle(struct replay *r) {
         if (!(stale & (uint32_t)STALE_GROUP << group)) continue;
         if (stale & (uint32_t)STALE_CONTENTS << group || r->drops[group] != r->d->groups.drops) {
             if (!(r->groups[group] = find_group(r, group))) return false;
+            if (UNLIKELY(r->bundling) && !web_bundling_holds(r, r->groups[group])) return false;
             r->drops[group] = r->d->groups.drops;
         }
         const size_t offsets = group == PORTABLE_BUFFERS ? r->pipeline->offset_count : 0;
-        if (r->render) wgpuRenderPassEncoderSetBindGroup(r->render, group, r->groups[group], offsets, r->offsets);
+        if (r->render) ENCODE(r, SetBindGroup, group, r->groups[group], offsets, r->offsets);
         else wgpuComputePassEncoderSetBindGroup(r->compute, group, r->groups[group], offsets, r->offsets);
     }
     r->stale = 0;

@@ -21,6 +21,7 @@ typedef WGPUShaderModuleWGSLDescriptor WGPUShaderSourceWGSL;
 #define WGPUMapAsyncStatus_Success WGPUBufferMapAsyncStatus_Success
 #define WGPUMapAsyncStatus_Aborted WGPUBufferMapAsyncStatus_UnmappedBeforeCallback
 #define wgpuAdapterAddRef wgpuAdapterReference
+#define wgpuBindGroupAddRef wgpuBindGroupReference
 #define wgpuBufferAddRef wgpuBufferReference
 #define wgpuDeviceAddRef wgpuDeviceReference
 #define wgpuInstanceAddRef wgpuInstanceReference

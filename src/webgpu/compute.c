@@ -59,14 +59,14 @@ void web_replay_compute(struct replay *r, const struct pass *pass) {
     struct computing c = {.r = r, .label = pass->label};
     r->scope = ++r->d->last_id;
     begin(&c);
-    for (const struct cmd *cmd = pass->cmds; cmd != pass->cmds + pass->cmd_count && !r->out_of_memory; cmd++) {
+    for (const struct cmd *cmd = pass->cmds; cmd != pass->cmds + pass->cmd_count && r->status == PAWL_OK; cmd++) {
         switch (cmd->kind) {
         case CMD_BIND_PIPELINE: web_bind_pipeline(r, cmd->pipeline); break;
         case CMD_BIND_BUFFER: web_bind_buffer(r, cmd->index, cmd->range); break;
         case CMD_BIND_TEXTURE: web_bind_texture(r, cmd); break;
         case CMD_DISPATCH:
         case CMD_DISPATCH_INDIRECT:
-            if (!prepare(&c, cmd)) r->out_of_memory = true;
+            if (!prepare(&c, cmd)) r->status = web_out_of_memory(r->failure);
             else if (cmd->kind == CMD_DISPATCH)
                 wgpuComputePassEncoderDispatchWorkgroups(r->compute, cmd->dispatch[0], cmd->dispatch[1],
                                                          cmd->dispatch[2]);

@@ -1,23 +1,9 @@
+#include "util/text.h"
 #include "webgpu/pipeline.h"
-
-/* Of the UTF-8 character at `at`; 0 at the end of the text, or if there is none. */
-static size_t character_length(const unsigned char *at) {
-    static const uint32_t least[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
-    if (*at < 0x80) return *at != 0;
-    if (*at < 0xc0 || *at >= 0xf8) return 0;
-    const size_t length = *at < 0xe0 ? 2 : 3 + (size_t)(*at >= 0xf0);
-    uint32_t code = *at & 0x7fu >> length;
-    for (size_t i = 1; i < length; i++) {
-        if ((at[i] & 0xc0) != 0x80) return 0;
-        code = code << 6 | (at[i] & 0x3f);
-    }
-    return code < least[length] || code > 0x10ffff || (code >= 0xd800 && code < 0xe000) ? 0 : length;
-}
 
 WGPUStringView web_text(const char *text) {
     size_t length = 0;
-    for (size_t more = text != NULL; more; length += more)
-        more = character_length((const unsigned char *)text + length);
+    for (size_t more = text != NULL; more; length += more) more = text_character_size(text + length);
     return host_text(text, length);
 }
 
@@ -126,6 +112,7 @@ const struct backend webgpu_backend = {
     .sampler_destroy = web_sampler_destroy,
     .pipeline_create = web_pipeline_create,
     .pipeline_destroy = web_pipeline_destroy,
+    .bundle_destroy = web_bundle_destroy,
     .surface_create = web_surface_create,
     .surface_destroy = web_surface_destroy,
     .surface_acquire = web_surface_acquire,

@@ -181,6 +181,10 @@ pawl_status web_sampler_create(struct backend_device *d, const pawl_sampler_desc
                                struct backend_sampler **sampler, struct failure *failure);
 void web_sampler_destroy(struct backend_device *d, struct backend_sampler *sampler);
 
+/* ---- bundle.c ---- */
+
+void web_bundle_destroy(struct backend_device *d, struct backend_bundle *b);
+
 /* ---- cover.c ---- */
 
 /* Draws a 2D texture over a whole level and layer of that size, into its colour or its depth. */
@@ -201,7 +205,7 @@ void web_present(struct backend_device *d, const struct present *present);
 
 /* Errors are watched for from the first of these to the second, which submits if all is well. */
 WGPUCommandEncoder web_begin(struct backend_device *d);
-pawl_status web_finish(struct backend_device *d, WGPUCommandEncoder encoder, bool out_of_memory,
+pawl_status web_finish(struct backend_device *d, WGPUCommandEncoder encoder, pawl_status so_far,
                        struct failure *failure);
 pawl_status web_submit(struct backend_device *d, const struct submission *submission, struct failure *failure);
 pawl_status web_wait(struct backend_device *d, uint64_t serial, uint64_t timeout, uint64_t *completed,

@@ -65,6 +65,7 @@ static bool prepare_twins(struct replay *r, const struct pass *pass) {
     const uint64_t written = ++r->d->last_id;
     bool writes = false;
     r->scope = ++r->d->last_id;
+    r->reads_twins = false;
     for (const struct use *use = pass->uses; use != pass->uses + pass->use_count; use++) {
         if (use->is_texture || use->access != ACCESS_STORAGE_WRITE) continue;
         use->buffer->written_in = written;
@@ -73,6 +74,7 @@ static bool prepare_twins(struct replay *r, const struct pass *pass) {
     for (const struct use *use = pass->uses; writes && use != pass->uses + pass->use_count; use++) {
         if (use->is_texture || !(use->access & ~ACCESS_WRITES) || use->buffer->written_in != written) continue;
         if (!web_copy_to_twin(r, use->buffer, 0, use->buffer->size)) return false;
+        r->reads_twins = true;
     }
     return true;
 }
@@ -86,17 +88,17 @@ static struct place place_of(struct replay *r, struct buffer_range range) {
 
 static void bind_vertices(struct replay *r, const struct cmd *cmd) {
     const struct place place = place_of(r, cmd->range);
-    wgpuRenderPassEncoderSetVertexBuffer(r->render, r->pipeline->vertex_slots[cmd->index], place.buffer, place.offset,
-                                         cmd->range.size ? cmd->range.size : ZEROS_SIZE);
+    ENCODE(r, SetVertexBuffer, r->pipeline->vertex_slots[cmd->index], place.buffer, place.offset,
+           cmd->range.size ? cmd->range.size : ZEROS_SIZE);
 }
 
 static void bind_indices(struct replay *r, const struct cmd *cmd) {
     const struct place place = place_of(r, cmd->range);
     if (r->index_type != cmd->index) r->stale |= STALE_VARIANT;
     r->index_type = (pawl_index_type)cmd->index;
-    wgpuRenderPassEncoderSetIndexBuffer(r->render, place.buffer,
-                                        cmd->index == PAWL_INDEX_16 ? WGPUIndexFormat_Uint16 : WGPUIndexFormat_Uint32,
-                                        place.offset, cmd->range.size ? cmd->range.size : ZEROS_SIZE);
+    ENCODE(r, SetIndexBuffer, place.buffer,
+           cmd->index == PAWL_INDEX_16 ? WGPUIndexFormat_Uint16 : WGPUIndexFormat_Uint32, place.offset,
+           cmd->range.size ? cmd->range.size : ZEROS_SIZE);
 }
 
 static ALWAYS_INLINE bool ready_to_draw(struct replay *r) {
@@ -106,7 +108,7 @@ static ALWAYS_INLINE bool ready_to_draw(struct replay *r) {
         r->stale = 0;
     }
     if (!r->stale || LIKELY(web_settle(r))) return true;
-    r->out_of_memory = true;
+    r->status = web_out_of_memory(r->failure);
     return false;
 }
 
@@ -122,7 +124,7 @@ static void set_scissor(struct replay *r, pawl_rect s) {
     wgpuRenderPassEncoderSetScissorRect(r->render, (uint32_t)s.x, (uint32_t)s.y, (uint32_t)s.width, (uint32_t)s.height);
 }
 
-static void replay(struct replay *r, const struct cmd *cmds, size_t count) {
+void web_replay_draws(struct replay *r, const struct cmd *cmds, size_t count) {
     WGPURenderPassEncoder pass = r->render;
     for (const struct cmd *cmd = cmds; cmd != cmds + count; cmd++) {
         switch (cmd->kind) {
@@ -137,15 +139,13 @@ static void replay(struct replay *r, const struct cmd *cmds, size_t count) {
         case CMD_SET_BLEND_CONSTANT: set_blend_constant(r, cmd->blend_constant); break;
         case CMD_DRAW: {
             const pawl_draw_args *a = &cmd->draw;
-            if (ready_to_draw(r))
-                wgpuRenderPassEncoderDraw(pass, a->vertices, a->instances, a->first_vertex, a->first_instance);
+            if (ready_to_draw(r)) ENCODE(r, Draw, a->vertices, a->instances, a->first_vertex, a->first_instance);
             break;
         }
         case CMD_DRAW_INDEXED: {
             const pawl_draw_indexed_args *a = &cmd->draw_indexed;
             if (ready_to_draw(r))
-                wgpuRenderPassEncoderDrawIndexed(pass, a->indices, a->instances, a->first_index, a->base_vertex,
-                                                 a->first_instance);
+                ENCODE(r, DrawIndexed, a->indices, a->instances, a->first_index, a->base_vertex, a->first_instance);
             break;
         }
         case CMD_DRAW_INDIRECT:
@@ -156,7 +156,7 @@ static void replay(struct replay *r, const struct cmd *cmds, size_t count) {
             break;
         case CMD_BEGIN_OCCLUSION: wgpuRenderPassEncoderBeginOcclusionQuery(pass, cmd->index); break;
         case CMD_END_OCCLUSION: wgpuRenderPassEncoderEndOcclusionQuery(pass); break;
-        case CMD_DRAW_BUNDLE: replay(r, cmd->bundle.cmds, cmd->bundle.count); break;
+        case CMD_DRAW_BUNDLE: web_draw_bundle(r, cmd); break;
         case CMD_PUSH_GROUP: wgpuRenderPassEncoderPushDebugGroup(pass, web_text(cmd->text)); break;
         case CMD_POP_GROUP: wgpuRenderPassEncoderPopDebugGroup(pass); break;
         case CMD_MARK: wgpuRenderPassEncoderInsertDebugMarker(pass, web_text(cmd->text)); break;
@@ -167,13 +167,14 @@ static void replay(struct replay *r, const struct cmd *cmds, size_t count) {
 
 void web_replay_render(struct replay *r, const struct pass *pass) {
     if (!prepare_twins(r, pass)) {
-        r->out_of_memory = true;
+        r->status = web_out_of_memory(r->failure);
         return;
     }
+    r->targets = pass->targets;
     r->render = begin(r, pass);
     if (pass->cmd_count) {
         set_blend_constant(r, (const float[4]){0}); /* which wgpu wants said */
-        replay(r, pass->cmds, pass->cmd_count);
+        web_replay_draws(r, pass->cmds, pass->cmd_count);
     }
     wgpuRenderPassEncoderEnd(r->render);
     RELEASE(RenderPassEncoder, r->render);

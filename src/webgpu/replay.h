@@ -22,13 +22,23 @@ enum {
     STALE_GROUP = STALE_CONTENTS << PORTABLE_GROUPS
 };
 
+/* A render bundle that is being recorded. */
+struct bundling {
+    WGPURenderBundleEncoder encoder;
+    VEC(WGPUBindGroup) groups; /* each held, since wgpu's encoder knows only their numbers */
+};
+
 struct replay {
     struct backend_device *d;
     const struct submission *submission;
     WGPUCommandEncoder encoder;
     WGPURenderPassEncoder render;
     WGPUComputePassEncoder compute;
-    bool out_of_memory;
+    const struct targets *targets; /* of `render` */
+    struct bundling *bundling;     /* while set, it takes the binds and draws */
+    bool reads_twins;              /* in this render pass */
+    pawl_status status;
+    struct failure *failure;
     uint64_t draw_calls;
 
     uint64_t scope; /* reads of a buffer whose `written_in` is this go to its twin */
@@ -43,6 +53,11 @@ struct replay {
     uint32_t offsets[SPIRV_MAX_BINDINGS];
     struct bound bound[SPIRV_MAX_BINDINGS];
 };
+
+/* Makes a call that render passes and render bundles both have. */
+#define ENCODE(r, call, ...)                                                                      \
+    (UNLIKELY((r)->bundling) ? wgpuRenderBundleEncoder##call((r)->bundling->encoder, __VA_ARGS__) \
+                             : wgpuRenderPassEncoder##call((r)->render, __VA_ARGS__))
 
 static inline struct backend_buffer *to_read(const struct replay *r, struct backend_buffer *b) {
     return UNLIKELY(b->written_in == r->scope) ? b->twin : b;
@@ -92,7 +107,14 @@ static inline void web_bind_texture(struct replay *r, const struct cmd *cmd) {
 /* ---- render.c and compute.c ---- */
 
 void web_replay_render(struct replay *r, const struct pass *pass);
+void web_replay_draws(struct replay *r, const struct cmd *cmds, size_t count);
 void web_replay_compute(struct replay *r, const struct pass *pass);
+
+/* ---- bundle.c ---- */
+
+void web_draw_bundle(struct replay *r, const struct cmd *cmd);
+/* Keeps the group until the render bundle is finished. False when the heap has no room. */
+bool web_bundling_holds(struct replay *r, WGPUBindGroup group);
 
 /* ---- copy.c ---- */
 

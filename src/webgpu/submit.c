@@ -53,13 +53,14 @@ WGPUCommandEncoder web_begin(struct backend_device *d) {
     return wgpuDeviceCreateCommandEncoder(d->handle, NULL);
 }
 
-pawl_status web_finish(struct backend_device *d, WGPUCommandEncoder encoder, bool out_of_memory,
+pawl_status web_finish(struct backend_device *d, WGPUCommandEncoder encoder, pawl_status so_far,
                        struct failure *failure) {
     WGPUCommandBuffer commands = wgpuCommandEncoderFinish(encoder, NULL);
     wgpuCommandEncoderRelease(encoder);
     /* wgpu-native ends the process if it is given commands that had an error. */
-    pawl_status status = web_check(d, failure);
-    if (out_of_memory) status = web_out_of_memory(failure);
+    struct failure later;
+    const pawl_status checked = web_check(d, so_far == PAWL_OK ? failure : &later);
+    const pawl_status status = so_far == PAWL_OK ? checked : so_far;
     if (status == PAWL_OK) d->host_serial = host_submit(d->queue, commands);
     wgpuCommandBufferRelease(commands);
     return status;
@@ -82,9 +83,9 @@ pawl_status web_submit(struct backend_device *d, const struct submission *submis
     if (web_is_lost(d)) return mailbox_explain(d->mailbox, failure);
     for (size_t i = 0; UNLIKELY(d->exposed) && i < submission->pass_count; i++)
         if (!vet_exposed(d, &submission->passes[i], failure)) return PAWL_ERROR_LOST;
-    struct replay r = {.d = d, .submission = submission, .encoder = web_begin(d)};
-    for (size_t i = 0; i < submission->pass_count && !r.out_of_memory; i++) replay_pass(&r, &submission->passes[i]);
-    const pawl_status status = web_finish(d, r.encoder, r.out_of_memory, failure);
+    struct replay r = {.d = d, .submission = submission, .encoder = web_begin(d), .failure = failure};
+    for (size_t i = 0; i < submission->pass_count && r.status == PAWL_OK; i++) replay_pass(&r, &submission->passes[i]);
+    const pawl_status status = web_finish(d, r.encoder, r.status, failure);
     if (status != PAWL_OK) {
         /* What it unmapped comes back with the submissions before it. */
         for (struct backend_buffer *b = d->unmapped; b; b = b->next_unmapped)

@@ -155,7 +155,7 @@ void web_present(struct backend_device *d, const struct present *present) {
     web_cover(d, encoder, present->texture->format, &(WGPUTexelCopyTextureInfo){.texture = image.texture},
               present->texture->handle);
     struct failure failure;
-    if (web_finish(d, encoder, false, &failure) == PAWL_OK) host_present(s->handle);
+    if (web_finish(d, encoder, PAWL_OK, &failure) == PAWL_OK) host_present(s->handle);
     else s->outdated = true;
     wgpuTextureRelease(image.texture); /* it is the surface's, and is not destroyed */
 }

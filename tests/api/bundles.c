@@ -86,6 +86,41 @@ TEST(bundle_layout_may_have_empty_slots_and_must_match) {
     assert_mentions("\"third\"");
 }
 
+/* Long enough for a back end to make something of its own of it. It adds 200 to red. */
+static pawl_bundle long_bundle(pawl_device gpu, pawl_pipeline painter, pawl_format depth) {
+    const pawl_pass pass = pawl_bundle_begin(gpu, &(pawl_bundle_desc){.layout = {{RGBA8}, .depth = depth}});
+    for (uint32_t i = 0; i < 400; i++) paint(pass, painter, RGBA(i % 2, 0, 0, 0));
+    return pawl_bundle_end(pass);
+}
+
+TEST(long_bundle_replays_among_other_draws_whether_depth_is_read_only_or_not) {
+    const pawl_texture target = make_target(gpu, RGBA8, 2, 1), depth = make_target(gpu, PAWL_FORMAT_D32_FLOAT, 2, 1);
+    const pawl_pipeline_desc state = {.colors[0] = {RGBA8, PAWL_BLEND_ADD}, .depth.format = PAWL_FORMAT_D32_FLOAT};
+    const pawl_pipeline painter = make_painter(gpu, &state);
+    const pawl_bundle bundle = long_bundle(gpu, painter, state.depth.format);
+    for (int round = 0; round < 4; round++) {
+        IN_PASS(begin_render(frame, .colors[0].texture = target, .depth = {depth, .read_only = round % 2}),
+                paint(pass, painter, GREEN), pawl_set_scissor(pass, (pawl_rect){1, 0, 1, 1}),
+                pawl_draw_bundle(pass, bundle), paint(pass, painter, BLUE));
+        assert_region(pawl_whole(target, 0), ((uint32_t[]){GREEN, RGBA(200, 255, 255, 255)}), 8);
+        pawl_device_trim(gpu);
+    }
+}
+
+TEST(long_bundle_runs_under_the_stencil_reference_of_its_pass) {
+    const pawl_texture target = make_target(gpu, RGBA8, 1, 1),
+                       stencil = make_target(gpu, PAWL_FORMAT_D24_PLUS_S8, 1, 1);
+    const pawl_stencil_face equal = {.compare = PAWL_COMPARE_EQUAL};
+    const pawl_pipeline_desc state = {.colors[0] = {RGBA8, PAWL_BLEND_ADD},
+                                      .depth = {PAWL_FORMAT_D24_PLUS_S8, .front = equal, .back = equal}};
+    const pawl_bundle bundle = long_bundle(gpu, make_painter(gpu, &state), state.depth.format);
+    for (uint8_t reference = 6; reference <= 8; reference++) {
+        IN_PASS(begin_render(frame, .colors[0].texture = target, .depth = {stencil, .stencil_clear = 7}),
+                pawl_set_stencil_reference(pass, reference), pawl_draw_bundle(pass, bundle));
+        assert_texture_is(target, reference == 7 ? RGBA(200, 0, 0, 0) : 0);
+    }
+}
+
 TEST(bundle_is_checked_against_the_pass_that_replays_it) {
     const pawl_texture target = make_target(gpu, RGBA8, 1, 1), depth = make_target(gpu, PAWL_FORMAT_D32_FLOAT, 1, 1);
     const pawl_bundle shows_target = bundle_of_texture(gpu, target),

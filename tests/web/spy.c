@@ -30,8 +30,9 @@ __attribute__((constructor)) static void start_spying(void) {
                     note($2, desc.vertex.buffers);
                 });
             after(GPUCommandEncoder, "beginRenderPass", function(desc) { note($3, desc.colorAttachments); });
+            after(GPUDevice, "createRenderBundleEncoder", function(desc) { note($4, desc.colorFormats); });
         },
-        GROUP_LAYOUTS, TARGETS, VERTEX_BUFFERS, ATTACHMENTS);
+        GROUP_LAYOUTS, TARGETS, VERTEX_BUFFERS, ATTACHMENTS, BUNDLE_FORMATS);
 }
 
 const char *slots_of(enum list list) {

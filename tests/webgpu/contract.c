@@ -156,3 +156,26 @@ TEST(labels_that_are_not_utf_8_do_no_harm) {
         pawl_buffer_create(gpu, &(pawl_buffer_desc){.label = "caf\xe9 \xed\xa0\x80", .size = 4, .data = "abc"});
     assert_buffer(buffer, "abc", 4);
 }
+
+FRESH_TEST(bundle_is_recorded_once_though_it_has_more_bind_groups_than_are_kept) {
+    enum { SIDE = 130 };
+    const pawl_texture target = make_target(gpu, RGBA8, 1, 1);
+    pawl_sampler samplers[SIDE];
+    for (int i = 0; i < SIDE; i++) samplers[i] = new_sampler(.max_level = (float)(i + 1) / 8);
+    const pawl_pass recording = pawl_bundle_begin(gpu, &(pawl_bundle_desc){.layout.colors[0] = RGBA8});
+    show(recording, make_shower(gpu, NULL), make_solid(gpu, 1, 1, RED));
+    for (uint32_t t = 0; t < SIDE; t++) {
+        const pawl_texture image = make_solid(gpu, 1, 1, t);
+        for (int s = 0; s < SIDE; s++) {
+            pawl_bind_texture(recording, 2, image, samplers[s]);
+            pawl_draw(recording, s == 0 ? 3 : 1, 1, 0, 0);
+        }
+    }
+    const pawl_bundle bundle = pawl_bundle_end(recording);
+    IN_RENDER(target, pawl_draw_bundle(pass, bundle));
+    assert_texture_is(target, SIDE - 1);
+    const uint64_t before = pawl_device_stats(gpu).draw_calls;
+    IN_RENDER(target, pawl_draw_bundle(pass, bundle));
+    assert_texture_is(target, SIDE - 1);
+    assert_int_equal(pawl_device_stats(gpu).draw_calls - before, 1);
+}

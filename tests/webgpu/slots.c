@@ -42,10 +42,11 @@ TEST(pass_keeps_its_empty_attachments) {
 TEST(bundle_keeps_its_empty_colour_formats) {
     const pawl_texture target = make_target(gpu, RGBA8, 2, 1), image = make_solid(gpu, 1, 1, BLUE);
     const pawl_pass recording = pawl_bundle_begin(gpu, &(pawl_bundle_desc){.layout.colors[2] = RGBA8});
-    draw_gapped(recording, make_gapped(gpu), image);
+    const pawl_pipeline pipeline = make_gapped(gpu);
+    for (int i = 0; i < 100; i++) draw_gapped(recording, pipeline, image);
     const pawl_bundle bundle = pawl_bundle_end(recording);
     IN_PASS(begin_render(frame, .colors[2].texture = target), pawl_draw_bundle(pass, bundle));
-    assert_string_equal(slots_of(ATTACHMENTS), "--x");
+    assert_string_equal(slots_of(BUNDLE_FORMATS), "--x");
     assert_region(pawl_whole(target, 0), ((uint32_t[]){BLUE, 0}), 8);
     REFUSED_IN_RENDER(target, "pass.layout", pawl_draw_bundle(pass, bundle));
 }

@@ -2,7 +2,7 @@
 #ifndef PAWL_TESTS_WEBGPU_SLOTS_H
 #define PAWL_TESTS_WEBGPU_SLOTS_H
 
-enum list { GROUP_LAYOUTS, TARGETS, VERTEX_BUFFERS, ATTACHMENTS, LIST_COUNT };
+enum list { GROUP_LAYOUTS, TARGETS, VERTEX_BUFFERS, ATTACHMENTS, BUNDLE_FORMATS, LIST_COUNT };
 
 /* A character for each slot: `-` for one in its list's form for empty, and otherwise `x`. */
 const char *slots_of(enum list list);

@@ -103,6 +103,12 @@ WGPURenderPassEncoder wgpuCommandEncoderBeginRenderPass(WGPUCommandEncoder comma
     return REAL(wgpuCommandEncoderBeginRenderPass)(commandEncoder, descriptor);
 }
 
+WGPURenderBundleEncoder wgpuDeviceCreateRenderBundleEncoder(WGPUDevice device,
+                                                            const WGPURenderBundleEncoderDescriptor *descriptor) {
+    NOTE(BUNDLE_FORMATS, descriptor->colorFormatCount, descriptor->colorFormats[i] == WGPUTextureFormat_Undefined);
+    return REAL(wgpuDeviceCreateRenderBundleEncoder)(device, descriptor);
+}
+
 void wgpuRenderPassEncoderSetPushConstants(WGPURenderPassEncoder encoder, WGPUShaderStage stages, uint32_t offset,
                                            uint32_t sizeBytes, const void *data) {
     spy.pushes++;

@@ -1,0 +1,100 @@
+/* A bundle becomes a WebGPU render bundle the first time that a pass replays it. */
+#include "webgpu/replay.h"
+
+/* wgpu gives each render bundle tables as long as the device has resources, which a short one does not repay. */
+enum { FEWEST_CMDS = 256 };
+
+struct backend_bundle {
+    bool fits;
+    WGPURenderBundle handles[2]; /* by whether the pass's depth is read-only */
+};
+
+static bool cmd_fits(const struct cmd *cmd) {
+    switch (cmd->kind) {
+    case CMD_BIND_PIPELINE: { /* wgpu does not pass the stencil reference on to a render bundle */
+        const pawl_depth_state *depth = &cmd->pipeline->info->desc.depth;
+        return !depth->front.compare && !depth->back.compare && !changes_stencil(&depth->front) &&
+               !changes_stencil(&depth->back);
+    }
+    /* Emscripten would take larger numbers for negative ones. */
+    case CMD_DRAW: {
+        const pawl_draw_args *a = &cmd->draw;
+        return (a->vertices | a->instances | a->first_vertex | a->first_instance) <= INT32_MAX;
+    }
+    case CMD_DRAW_INDEXED: {
+        const pawl_draw_indexed_args *a = &cmd->draw_indexed;
+        return (a->indices | a->instances | a->first_index | a->first_instance) <= INT32_MAX;
+    }
+    /* A render bundle has no call for several. */
+    case CMD_DRAW_INDIRECT:
+    case CMD_DRAW_INDEXED_INDIRECT: return false;
+    default: return true;
+    }
+}
+
+/* An empty slot is a format that is undefined. */
+static WGPURenderBundleEncoder begin(struct backend_device *d, const struct targets *targets) {
+    WGPUTextureFormat colors[PAWL_MAX_COLOR_TARGETS];
+    for (uint32_t i = 0; i < targets->color_count; i++) colors[i] = web_format(targets->layout.colors[i]);
+    const WGPURenderBundleEncoderDescriptor desc = {.label = web_text("pawl bundle"),
+                                                    .colorFormatCount = targets->color_count,
+                                                    .colorFormats = colors,
+                                                    .depthStencilFormat = web_format(targets->layout.depth),
+                                                    .sampleCount = targets->layout.samples,
+                                                    .depthReadOnly = targets->depth.read_only,
+                                                    .stencilReadOnly = targets->depth.read_only};
+    return wgpuDeviceCreateRenderBundleEncoder(d->handle, &desc);
+}
+
+static WGPURenderBundle record(struct replay *r, const struct cmd *cmd) {
+    struct bundling bundling = {.encoder = begin(r->d, r->targets)};
+    r->bundling = &bundling;
+    web_replay_draws(r, cmd->bundle.cmds, cmd->bundle.count);
+    r->bundling = NULL;
+    /* wgpu-native ends the process if a render bundle is finished with an object that had an error. */
+    if (r->status == PAWL_OK) {
+        r->status = web_check(r->d, r->failure);
+        host_watch(r->d->handle);
+    }
+    WGPURenderBundle made = r->status == PAWL_OK ? wgpuRenderBundleEncoderFinish(bundling.encoder, NULL) : NULL;
+    wgpuRenderBundleEncoderRelease(bundling.encoder);
+    VEC_EACH(group, bundling.groups) wgpuBindGroupRelease(*group);
+    vec_free(r->d->heap, &bundling.groups);
+    return made;
+}
+
+bool web_bundling_holds(struct replay *r, WGPUBindGroup group) {
+    WGPUBindGroup *held = vec_push(r->d->heap, &r->bundling->groups);
+    if (held) wgpuBindGroupAddRef(*held = group);
+    return held != NULL;
+}
+
+/* NULL for one that is better replayed call by call, or when the heap has no room. */
+static struct backend_bundle *find_bundle(struct backend_device *d, const struct cmd *cmd) {
+    struct backend_bundle **kept = cmd->bundle.kept;
+    const bool pays =
+        d->fast_paths == PAWL_FAST_PATHS_AUTO ? cmd->bundle.count >= FEWEST_CMDS : d->fast_paths != PAWL_FAST_PATHS_OFF;
+    if (pays && !*kept && (*kept = mem_alloc(d->heap, 1, sizeof **kept))) {
+        size_t fitting = 0;
+        while (fitting < cmd->bundle.count && cmd_fits(&cmd->bundle.cmds[fitting])) fitting++;
+        (*kept)->fits = fitting == cmd->bundle.count;
+    }
+    return *kept && (*kept)->fits ? *kept : NULL;
+}
+
+void web_draw_bundle(struct replay *r, const struct cmd *cmd) {
+    struct backend_bundle *b = r->reads_twins ? NULL : find_bundle(r->d, cmd);
+    if (!b) {
+        web_replay_draws(r, cmd->bundle.cmds, cmd->bundle.count);
+        return;
+    }
+    WGPURenderBundle *handle = &b->handles[r->targets->depth.read_only];
+    if (!*handle) *handle = record(r, cmd);
+    if (*handle) wgpuRenderPassEncoderExecuteBundles(r->render, 1, handle);
+    r->draw_calls++;
+}
+
+void web_bundle_destroy(struct backend_device *d, struct backend_bundle *b) {
+    for (size_t i = 0; i < COUNT(b->handles); i++) RELEASE(RenderBundle, b->handles[i]);
+    mem_free(d->heap, b);
+}
