@@ -42,7 +42,7 @@ static struct backend_buffer *create(struct backend_device *d, enum memory memor
 
 /* WebGPU is slow to make a buffer, so a small one is kept for the next of its size and usage, with its bind groups. */
 static uint64_t spare_kind(const struct backend_device *d, const struct buffer_info *info) {
-    const bool kept = info->memory == MEMORY_DEVICE && info->size <= 16 * KIB && d->fast_paths != PAWL_FAST_PATHS_OFF;
+    const bool kept = info->memory == MEMORY_DEVICE && info->size <= SPARE_SIZE && d->fast_paths != PAWL_FAST_PATHS_OFF;
     return kept ? info->usage << 32 | info->size : 0;
 }
 
@@ -102,9 +102,10 @@ void web_buffer_destroy(struct backend_device *d, struct backend_buffer *b) {
         free_buffer(d, b);
 }
 
-static void free_spare(void *d, struct spare_key key, void *b) {
-    (void)key;
-    free_buffer(d, b);
+/* A buffer's key has one word. */
+static void free_spare(void *d, struct spare_key key, void *spare) {
+    if (key.words[1]) web_texture_free(d, spare);
+    else free_buffer(d, spare);
 }
 
 void web_drop_spares(struct backend_device *d, uint64_t serial) {

@@ -7,7 +7,8 @@
 #include "webgpu/mailbox.h"
 
 enum { MAX_ADAPTERS = 32 };
-enum { ROW_ALIGNMENT = 256 }; /* of the pitch in a copy between a buffer and a texture */
+enum { SPARE_SIZE = 16 * 1024 }; /* up to which a buffer or a texture is kept for reuse */
+enum { ROW_ALIGNMENT = 256 };    /* of the pitch in a copy between a buffer and a texture */
 
 struct backend_instance {
     const pawl_allocator *heap;
@@ -87,6 +88,9 @@ struct backend_texture {
     pawl_format format;
     pawl_texture_kind kind;
     bool borrowed, exposed;
+    struct backend_view *idle_views; /* destroyed, and kept for the next that is wanted; the latest first */
+    struct spare_key spare_key;      /* by which it is kept for reuse */
+    uint64_t spare_bytes;            /* 0 for never */
 };
 
 struct backend_view {
@@ -94,6 +98,9 @@ struct backend_view {
     uint64_t id;
     bool borrowed;     /* and so cached bind groups could keep its texture alive */
     bool unfilterable; /* and read as floats */
+    struct backend_texture *texture;
+    struct view_info is; /* but for its label */
+    struct backend_view *next_idle;
 };
 
 struct backend_sampler {
@@ -150,7 +157,7 @@ pawl_status web_buffer_create(struct backend_device *d, const struct buffer_info
 pawl_status web_buffer_wrap(struct backend_device *d, const struct buffer_info *info, const void *foreign,
                             struct backend_buffer **buffer, struct failure *failure);
 void web_buffer_destroy(struct backend_device *d, struct backend_buffer *b);
-/* Frees the spare buffers of the kinds that were last destroyed before that submission. */
+/* Frees the spare buffers and textures of the kinds that were last destroyed before that submission. */
 void web_drop_spares(struct backend_device *d, uint64_t serial);
 void *web_buffer_bytes(struct backend_device *d, struct backend_buffer *b);
 void web_buffer_written(struct backend_device *d, struct backend_buffer *b, uint64_t offset, uint64_t size);
@@ -174,6 +181,7 @@ pawl_status web_texture_create(struct backend_device *d, const pawl_texture_desc
 pawl_status web_texture_wrap(struct backend_device *d, const pawl_texture_desc *desc, const void *foreign,
                              struct backend_texture **texture, struct failure *failure);
 void web_texture_destroy(struct backend_device *d, struct backend_texture *t);
+void web_texture_free(struct backend_device *d, struct backend_texture *t); /* where a destroy might keep it */
 pawl_status web_view_create(struct backend_device *d, struct backend_texture *t, const struct view_info *info,
                             struct backend_view **view, struct failure *failure);
 void web_view_destroy(struct backend_device *d, struct backend_view *view);

@@ -17,7 +17,7 @@ endforeach()
 if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
     return()
 endif()
-pawl_add_test(contract contract.c interop.c slots.c spy.c uniforms.c GPU ONCE BACKENDS webgpu
+pawl_add_test(contract contract.c interop.c reuse.c slots.c spy.c uniforms.c GPU ONCE BACKENDS webgpu
               LIBRARIES pawl_test_scenes pawl::wgpu ${CMAKE_DL_LIBS})
 target_include_directories(test_contract PRIVATE ../api)
 target_compile_options(test_contract PRIVATE -Wno-missing-field-initializers)
