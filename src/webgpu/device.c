@@ -25,7 +25,15 @@ static pawl_status check(struct backend_device *d, bool patient, struct failure 
 pawl_status web_check(struct backend_device *d, struct failure *failure) { return check(d, false, failure); }
 pawl_status web_check_patiently(struct backend_device *d, struct failure *failure) { return check(d, true, failure); }
 
+void web_forget_module(struct backend_device *d, enum spirv_stage stage) {
+    struct recent_module *recent = &d->recent_modules[stage];
+    RELEASE(ShaderModule, recent->handle);
+    mem_free(d->heap, recent->code.words);
+    recent->code = (struct spirv_code){0};
+}
+
 static void trim(struct backend_device *d) {
+    for (enum spirv_stage stage = 0; stage < COUNT(d->recent_modules); stage++) web_forget_module(d, stage);
     groups_clear(d);
     web_drop_spares(d, UINT64_MAX);
     web_scratch_free(&d->scratch);

@@ -30,6 +30,12 @@ struct scratch {
     WGPURenderPipeline covers[PAWL_FORMAT_COUNT];
 };
 
+/* Pipelines that are made one after another often share a shader, which wgpu then need not parse again. */
+struct recent_module {
+    struct spirv_code code;
+    WGPUShaderModule handle;
+};
+
 struct backend_device {
     const pawl_allocator *heap;
     WGPUInstance instance;
@@ -57,6 +63,7 @@ struct backend_device {
     WGPUBuffer probe;         /* host_probe's */
     struct scratch scratch;
     struct spares spares;
+    struct recent_module recent_modules[3]; /* by spirv_stage */
     uint64_t draw_calls, copy_calls;
 };
 
@@ -124,6 +131,8 @@ bool web_is_lost(struct backend_device *d);
 pawl_status web_check(struct backend_device *d, struct failure *failure);
 /* The same for shaders, which a browser may refuse though pawl made no mistake, so that its answer is worth a wait. */
 pawl_status web_check_patiently(struct backend_device *d, struct failure *failure);
+
+void web_forget_module(struct backend_device *d, enum spirv_stage stage);
 
 /* ---- adapter.c ---- */
 

@@ -167,12 +167,19 @@ WGPUShaderModule host_shader(struct backend_device *d, const struct pipeline_inf
     const struct stage *stage = &info->stages[how->interface->stage];
     struct spirv_code code;
     if (!spirv_portable(d->heap, stage->code, how, &code, error)) return NULL;
-    const WGPUShaderSourceSPIRV source = {
-        .chain.sType = WGPUSType_ShaderSourceSPIRV, .codeSize = (uint32_t)code.count, .code = code.words};
-    WGPUShaderModule module = wgpuDeviceCreateShaderModule(
-        d->handle, &(WGPUShaderModuleDescriptor){.nextInChain = &source.chain, .label = web_text(stage->label)});
-    mem_free(d->heap, code.words);
-    return module;
+    struct recent_module *recent = &d->recent_modules[how->interface->stage];
+    if (code.count == recent->code.count &&
+        memcmp(code.words, recent->code.words, code.count * sizeof *code.words) == 0) {
+        mem_free(d->heap, code.words);
+    } else {
+        const WGPUShaderSourceSPIRV source = {
+            .chain.sType = WGPUSType_ShaderSourceSPIRV, .codeSize = (uint32_t)code.count, .code = code.words};
+        const WGPUShaderModuleDescriptor desc = {.nextInChain = &source.chain, .label = web_text(stage->label)};
+        web_forget_module(d, how->interface->stage);
+        *recent = (struct recent_module){code, wgpuDeviceCreateShaderModule(d->handle, &desc)};
+    }
+    wgpuShaderModuleAddRef(recent->handle);
+    return recent->handle;
 }
 
 void host_clamp_depth(WGPUPrimitiveState *state) { state->unclippedDepth = true; }

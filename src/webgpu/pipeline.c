@@ -51,6 +51,7 @@ static pawl_status create_module(struct backend_device *d, struct backend_pipeli
     host_watch(d->handle);
     *module = host_shader(d, p->info, &how, &error);
     const pawl_status status = web_check_patiently(d, failure);
+    if (status != PAWL_OK) web_forget_module(d, which); /* so that the next attempt is told why too */
     if (!*module)
         return error.kind == SPIRV_NO_MEMORY ? web_out_of_memory(failure) : refuse(failure, stage, error.text);
     return status == PAWL_ERROR_DRIVER ? refuse(failure, stage, failure->text) : status;

@@ -1,4 +1,5 @@
-/* Textures and views are kept for reuse, which must save work and not show. */
+/* Textures, views and modules are kept for reuse, which must save work and not show. */
+#include "refused_layers.h"
 #include "spy.h"
 
 /* It has drawn once, and so has the groups that no texture is in. */
@@ -55,5 +56,13 @@ FRESH_TEST(view_that_is_made_again_keeps_its_bind_group_and_its_own_layer) {
         assert_int_equal(spy.groups_made - before, round ? LAYERS - KEPT : LAYERS);
         assert_region(pawl_whole(target, 0), texels, sizeof texels);
         settle(gpu);
+    }
+}
+
+TEST(shader_that_wgpu_refuses_is_refused_for_its_own_reason_each_time) {
+    const pawl_pipeline_desc desc = {.compute = make_shader(gpu, &refused_layers)};
+    for (int i = 0; i < 2; i++) {
+        assert_none(pawl_pipeline_create(gpu, &desc), "driver.unsupported");
+        assert_mentions("refused.comp", "Index 2");
     }
 }
