@@ -183,7 +183,8 @@ static void draw_somehow(struct frame *f) {
     for (uint32_t left = repeats(ONE_OF(1, 3, 12)); left; left--) {
         TRY_CALL(f, pawl_set_uniforms, PASS(f), 0u, &zeros, near(BLOCK_SIZE) % (size_t)BYTES);
         TRY_CALL(f, pawl_set_vertices, PASS(f), 0u, &zeros, (size_t)256);
-        TRY_CALL(f, pawl_draw, PASS(f), near(3), near(1) % 16, near(0), near(0));
+        /* Billions of vertices are valid where no buffer steps by vertex, and would take hours. */
+        TRY_CALL(f, pawl_draw, PASS(f), near(3) % 4096, near(1) % 16, near(0), near(0));
     }
 }
 
