@@ -25,7 +25,6 @@ static bool changes_often(const struct replay *r, struct pushing *push) {
 }
 
 void web_bind_pushable(struct replay *r, uint32_t element, struct buffer_range range) {
-    if (r->bundling) return; /* whose blocks are uploaded only once */
     struct pushing *push = &r->pipeline->push;
     const bool staged = range.buffer->memory == MEMORY_STREAM;
     if (push->candidates && staged && changes_often(r, push)) web_pipeline_push(r->d, r->pipeline, element);
@@ -107,7 +106,7 @@ static bool set_variant(struct replay *r) {
 bool web_settle(struct replay *r) {
     if (r->stale & STALE_VARIANT && !set_variant(r)) return false;
     const uint32_t stale = r->stale;
-    if (stale & STALE_PUSH && r->pushed) host_push(r->render, r->pipeline->push.range, r->pushed);
+    if (stale & STALE_PUSH && r->pushed) web_push(r);
     for (uint32_t group = 0; group < r->pipeline->group_count; group++) {
         if (!(stale & (uint32_t)STALE_GROUP << group)) continue;
         if (stale & (uint32_t)STALE_CONTENTS << group || r->drops[group] != r->d->groups.drops) {

@@ -21,6 +21,10 @@ static inline void host_push(WGPURenderPassEncoder pass, struct push_range range
     (void)pass, (void)range, (void)bytes;
 }
 
+static inline void host_push_in_bundle(WGPURenderBundleEncoder bundle, struct push_range range, const void *bytes) {
+    (void)bundle, (void)range, (void)bytes;
+}
+
 #else
 
 #include <wgpu.h>
@@ -37,6 +41,10 @@ static inline WGPUPipelineLayout host_pipeline_layout(WGPUDevice device, WGPUPip
 
 static inline void host_push(WGPURenderPassEncoder pass, struct push_range range, const void *bytes) {
     wgpuRenderPassEncoderSetPushConstants(pass, range.stages, 0, range.size, bytes);
+}
+
+static inline void host_push_in_bundle(WGPURenderBundleEncoder bundle, struct push_range range, const void *bytes) {
+    wgpuRenderBundleEncoderSetPushConstants(bundle, range.stages, 0, range.size, bytes);
 }
 
 #endif

@@ -104,7 +104,7 @@ static void bind_indices(struct replay *r, const struct cmd *cmd) {
 static ALWAYS_INLINE bool ready_to_draw(struct replay *r) {
     r->draw_calls++;
     if (r->stale == STALE_PUSH) {
-        host_push(r->render, r->pipeline->push.range, r->pushed);
+        web_push(r);
         r->stale = 0;
     }
     if (!r->stale || LIKELY(web_settle(r))) return true;

@@ -59,6 +59,11 @@ struct replay {
     (UNLIKELY((r)->bundling) ? wgpuRenderBundleEncoder##call((r)->bundling->encoder, __VA_ARGS__) \
                              : wgpuRenderPassEncoder##call((r)->render, __VA_ARGS__))
 
+static inline void web_push(const struct replay *r) {
+    if (UNLIKELY(r->bundling)) host_push_in_bundle(r->bundling->encoder, r->pipeline->push.range, r->pushed);
+    else host_push(r->render, r->pipeline->push.range, r->pushed);
+}
+
 static inline struct backend_buffer *to_read(const struct replay *r, struct backend_buffer *b) {
     return UNLIKELY(b->written_in == r->scope) ? b->twin : b;
 }

@@ -115,6 +115,12 @@ void wgpuRenderPassEncoderSetPushConstants(WGPURenderPassEncoder encoder, WGPUSh
     REAL(wgpuRenderPassEncoderSetPushConstants)(encoder, stages, offset, sizeBytes, data);
 }
 
+void wgpuRenderBundleEncoderSetPushConstants(WGPURenderBundleEncoder encoder, WGPUShaderStage stages, uint32_t offset,
+                                             uint32_t sizeBytes, const void *data) {
+    spy.pushes++;
+    REAL(wgpuRenderBundleEncoderSetPushConstants)(encoder, stages, offset, sizeBytes, data);
+}
+
 void wgpuQueueWriteBuffer(WGPUQueue queue, WGPUBuffer buffer, uint64_t bufferOffset, const void *data, size_t size) {
     spy.queue_writes++;
     REAL(wgpuQueueWriteBuffer)(queue, buffer, bufferOffset, data, size);

@@ -51,3 +51,32 @@ TEST(block_with_a_computed_index_is_never_pushed) {
     check_rows(gpu, make_pipeline(gpu, &cover_vert, &palette_frag, NULL), 32, 6);
     assert_int_equal(spy.pushes, 0);
 }
+
+/* Every tenth draw takes its block from `buffer`. The others add to the channels whose period has come. */
+static void add_steps(pawl_pass pass, pawl_pipeline pipeline, pawl_buffer buffer, uint32_t draws) {
+    pawl_bind_pipeline(pass, pipeline);
+    for (uint32_t i = 0; i < draws; i++) {
+        const struct vec4 step = to_vec4(RGBA(i % 10 == 0, i % 20 == 1, i % 30 == 2, 0));
+        if (i % 10 == 9) pawl_bind_buffer(pass, 0, buffer, 0, PAWL_WHOLE);
+        else pawl_set_uniforms(pass, 0, &step, sizeof step);
+        pawl_draw(pass, 3, 1, 0, 0);
+    }
+}
+
+TEST(bundle_has_its_blocks_pushed_once_and_leaves_the_pass_its_own) {
+    const struct vec4 alpha = to_vec4(RGBA(0, 0, 0, 1));
+    const pawl_buffer buffer = make_buffer(gpu, PAWL_BUFFER_UNIFORM, &alpha, sizeof alpha);
+    const pawl_texture target = make_target(gpu, RGBA8, 1, 1);
+    const pawl_pipeline adder = make_painter(gpu, &(pawl_pipeline_desc){.colors[0] = {RGBA8, .blend = PAWL_BLEND_ADD}});
+    const pawl_pass recording = pawl_bundle_begin(gpu, &(pawl_bundle_desc){.layout.colors[0] = RGBA8});
+    add_steps(recording, adder, buffer, DRAWS);
+    const pawl_bundle bundle = pawl_bundle_end(recording);
+    for (int round = 0; round < 2; round++) {
+        spy.pushes = 0;
+        IN_RENDER(target, add_steps(pass, adder, buffer, 60), pawl_draw_bundle(pass, bundle),
+                  add_steps(pass, adder, buffer, 60));
+        assert_texture_is(target, RGBA(72, 36, 24, 72));
+        if (round == 0) assert_int_in_range(spy.pushes, DRAWS / 2, DRAWS);
+        else assert_int_equal(spy.pushes, 2 * 54);
+    }
+}
