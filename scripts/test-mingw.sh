@@ -17,7 +17,7 @@ cmake --build "$build" --parallel "$jobs" --target pawl
 set -- -c -o /dev/null -Iinclude -Isrc
 for folder in . vma webgpu; do set -- "$@" -idirafter "$CONDA_PREFIX/include/$folder"; done
 for folder in "$build"/src/*/*_shaders; do set -- "$@" "-I$folder"; done
-set -- "$@" -DPAWL_EXPORTS -DPAWL_HAS_VULKAN -DPAWL_HAS_WEBGPU -DPAWL_HAS_SDL
+set -- "$@" -DPAWL_EXPORTS -DPAWL_HAS_VULKAN -DPAWL_HAS_WEBGPU -DPAWL_HAS_SDL '-DREWRITER_STAMP=""'
 
 # mingw-w64's own isfinite and signbit would trip -Wfloat-conversion.
 # shellcheck disable=SC2119 # all files, and not the arguments above
