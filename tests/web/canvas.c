@@ -91,6 +91,7 @@ TEST(plain_loop_presents_once_in_each_animation_frame) {
     static unsigned frames;
     enum { PRESENTS = 10 };
     struct view view = open_view(gpu, NULL, 0);
+    finish(pawl_frame_begin(gpu)); /* pawl paces only a program that it has seen wait */
     emscripten_request_animation_frame_loop(count_frame, &frames);
     for (int presents = 0; presents < PRESENTS;) {
         const pawl_frame frame = pawl_frame_begin(gpu);
