@@ -325,7 +325,7 @@ TEST(graph_checks_overrides_before_it_records) {
          "usage"},
         {right, "graph.override", "screen", "two"},
         {{work, .buffer = usual}, "graph.override", "work", "transient"},
-        {{.buffer = usual}, "graph.resource", "graph", "override"},
+        {{.buffer = usual}, "graph.resource", "\"graph\"", "override"},
     };
     for (size_t i = 0; i < LENGTH(cases); i++) {
         pawl_encode_desc desc = {.overrides = (pawl_override[]){cases[i].wrong, right}, .override_count = 2};

@@ -29,4 +29,4 @@ pawl_set_warnings(test_fixture)
 target_link_libraries(test_fixture PRIVATE pawl_test_support Vulkan::Vulkan)
 add_test(NAME fixture COMMAND test_fixture)
 set_tests_properties(fixture PROPERTIES ENVIRONMENT "${PAWL_GPU_TEST_ENVIRONMENT}"
-                     PASS_REGULAR_EXPRESSION "objected 1 times.* 4 FAILED TEST")
+                     PASS_REGULAR_EXPRESSION "objected 1 times.* 5 FAILED TEST")

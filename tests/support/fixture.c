@@ -88,11 +88,18 @@ void check_ok(pawl_status status, const char *call, const char *file, int line) 
     if (status != PAWL_OK) fail_at(file, line, "%s gave status %d.", call, (int)status);
 }
 
+/* The advice is the same for every error of a rule, so finding a word there would show nothing. */
+static bool mentions(const char *part) {
+    const char *advice = rule_named(errors.rule).advice, *start = strstr(errors.message, advice);
+    const char *found = strstr(errors.message, part);
+    return found && (!start || found < start || strstr(start + strlen(advice), part));
+}
+
 void check_mentions(const char *file, int line, ...) {
     va_list parts;
     va_start(parts, line);
     const char *part = va_arg(parts, const char *);
-    while (part && strstr(errors.message, part)) part = va_arg(parts, const char *);
+    while (part && mentions(part)) part = va_arg(parts, const char *);
     va_end(parts);
     if (part) fail_at(file, line, "The message lacks '%s': %s", part, errors.message);
 }

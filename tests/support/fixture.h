@@ -35,7 +35,7 @@ extern "C" {
 #define assert_reported(rule) check_error(rule_named(rule).status, rule, __FILE__, __LINE__)
 #define assert_spoiled(frame, rule) assert_refused(pawl_frame_submit(frame, NULL), rule)
 
-/* The message of the error that was taken last holds each of these strings. */
+/* The message of the error that was taken last holds each of these strings, outside its rule's advice. */
 #define assert_mentions(...) check_mentions(__FILE__, __LINE__, __VA_ARGS__, (const char *)NULL)
 #define assert_ok(status) check_ok(status, #status, __FILE__, __LINE__)
 #define assert_submits(frame) assert_ok(pawl_frame_submit(frame, NULL))

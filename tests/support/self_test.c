@@ -52,3 +52,8 @@ PLAIN_TEST(unexpected_error) { pawl_frame_begin((pawl_device){0}); }
 PLAIN_TEST(other_rule) { assert_none(pawl_frame_begin((pawl_device){0}), "handle.ended"); }
 
 PLAIN_TEST(no_error) { assert_reported("handle.none"); }
+
+PLAIN_TEST(mention_only_in_the_advice) {
+    assert_none(pawl_frame_begin((pawl_device){0}), "handle.none");
+    assert_mentions(rule_named("handle.none").advice);
+}

@@ -122,7 +122,7 @@ TEST(destroyed_surface_is_an_ended_handle) {
     assert_ok(pawl_surface_destroy(surface));
     assert_ok(pawl_surface_destroy(surface));
     assert_refused(pawl_surface_resize(surface, 1, 1), "handle.ended");
-    assert_mentions("surface");
+    assert_mentions(" surface ");
     assert_int_equal(pawl_surface_describe(surface).format, PAWL_FORMAT_NONE);
     assert_reported("handle.ended");
 }
