@@ -37,7 +37,9 @@ TEST(adapter_is_chosen_by_part_of_its_name_in_any_case) {
 }
 
 PLAIN_TEST(features_limits_and_back_ends_have_names) {
-    for (pawl_features bit = 1; bit <= PAWL_FEATURE_UNFORMATTED_STORAGE; bit <<= 1)
+    enum { LAST_FEATURE = PAWL_FEATURE_INTEGER_SAMPLING };
+    assert_null(pawl_feature_name((pawl_features)LAST_FEATURE << 1));
+    for (pawl_features bit = 1; bit <= LAST_FEATURE; bit <<= 1)
         for (pawl_features other = 1; other < bit; other <<= 1)
             assert_string_not_equal(pawl_feature_name(bit), pawl_feature_name(other));
     for (pawl_limit limit = 0; limit < PAWL_LIMIT_COUNT; limit++)

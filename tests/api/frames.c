@@ -192,7 +192,7 @@ TEST(pass_kept_past_its_end_does_not_reach_the_next) {
     const pawl_pass second = pawl_copy_begin(frame, NULL);
     assert_refused(pawl_fill_buffer(first, buffer, 0, 4, 2), "handle.ended");
     pawl_pass_end(second);
-    pawl_frame_submit(frame, NULL);
+    assert_int_equal(pawl_frame_submit(frame, NULL), rule_named("handle.ended").status);
     assert_int_equal(read_word(buffer, 0), 1);
 }
 

@@ -117,7 +117,7 @@ TEST(one_of_several_entry_points_must_be_named) {
 }
 
 TEST(types_nest_to_their_limit) {
-    assert_true(assemble(gpu, CAPABILITY_SHADER, 1, 60, NULL).id);
+    assert_true(assemble(gpu, CAPABILITY_SHADER, 1, 64, NULL).id);
     assert_none(assemble(gpu, CAPABILITY_SHADER, 1, 65, NULL), "shader.limit");
     assert_mentions("64");
 }

@@ -46,6 +46,7 @@ PLAIN_TEST(eight_devices_work_on_eight_threads) {
     for (const struct traveller *t = travellers; t != travellers + THREADS; t++) {
         assert_string_equal(t->tally.message, "");
         assert_int_equal(t->tally.missing + t->tally.wrong, 0);
+        assert_int_equal(t->tally.answered, t->tally.promised);
         assert_int_equal(memcmp(t->copy, large, LARGE), 0);
     }
     assert_int_equal(heap_live_blocks(), 0);
