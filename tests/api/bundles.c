@@ -4,18 +4,16 @@
 #include "cover.vert.h"
 #include "paint_two.frag.h"
 
-static pawl_pass begin_bundle(pawl_device gpu) {
-    return pawl_bundle_begin(gpu, &(pawl_bundle_desc){.label = "scenery", .layout.colors[0] = RGBA8});
-}
+static pawl_pass begin_scenery(pawl_device gpu) { return begin_bundle(.label = "scenery", .layout.colors[0] = RGBA8); }
 
 static pawl_bundle bundle_of_paint(pawl_device gpu, pawl_pipeline painter, uint32_t color) {
-    const pawl_pass pass = begin_bundle(gpu);
+    const pawl_pass pass = begin_scenery(gpu);
     paint(pass, painter, color);
     return pawl_bundle_end(pass);
 }
 
 static pawl_bundle bundle_of_texture(pawl_device gpu, pawl_texture texture) {
-    const pawl_pass pass = begin_bundle(gpu);
+    const pawl_pass pass = begin_scenery(gpu);
     const pawl_pipeline shower = make_shower(gpu, NULL);
     show(pass, shower, texture);
     pawl_pipeline_destroy(shower);
@@ -24,7 +22,7 @@ static pawl_bundle bundle_of_texture(pawl_device gpu, pawl_texture texture) {
 
 TEST(bundle_replays_in_any_matching_pass_under_its_scissor_and_in_its_turn) {
     const pawl_pipeline painter = make_painter(gpu, NULL);
-    const pawl_bundle red = bundle_of_paint(gpu, painter, RED), nothing = pawl_bundle_end(begin_bundle(gpu));
+    const pawl_bundle red = bundle_of_paint(gpu, painter, RED), nothing = pawl_bundle_end(begin_scenery(gpu));
     for (uint32_t height = 1; height <= 3; height++) {
         const pawl_texture target = make_target(gpu, RGBA8, 4, height);
         IN_RENDER(target, paint(pass, painter, GREEN), pawl_set_scissor(pass, (pawl_rect){1, 0, 3, 9}),
@@ -40,7 +38,7 @@ TEST(bundle_keeps_its_own_vertices_indices_and_uniforms) {
     const struct vec4 blue = to_vec4(BLUE);
     const struct vertex cover[] = {{-1, -1, 0, blue}, {3, -1, 0, blue}, {-1, 3, 0, blue}};
     const pawl_pipeline painter = make_painter(gpu, NULL);
-    const pawl_pass recording = begin_bundle(gpu);
+    const pawl_pass recording = begin_scenery(gpu);
     draw_mesh(recording, make_mesh_pipeline(gpu, &(pawl_pipeline_desc){.colors[0] = {RGBA8, PAWL_BLEND_ADD}}), cover,
               3);
     bind_paint(recording, make_painter(gpu, &(pawl_pipeline_desc){.colors[0] = {RGBA8, PAWL_BLEND_ADD}}), RED);
@@ -74,8 +72,7 @@ TEST(bundle_keeps_its_resources_alive_and_sees_their_latest_contents) {
 
 TEST(bundle_layout_may_have_empty_slots_and_must_match) {
     const pawl_texture target = make_target(gpu, RGBA8, 1, 1);
-    const pawl_pass recording =
-        pawl_bundle_begin(gpu, &(pawl_bundle_desc){.label = "third", .layout.colors[2] = RGBA8});
+    const pawl_pass recording = begin_bundle(.label = "third", .layout.colors[2] = RGBA8);
     assert_int_equal(pawl_pass_describe(recording).layout.colors[2], RGBA8);
     paint(recording, make_pipeline(gpu, &cover_vert, &paint_two_frag, &(pawl_pipeline_desc){.colors[2].format = RGBA8}),
           RGBA(1, 2, 3, 4));
@@ -88,7 +85,7 @@ TEST(bundle_layout_may_have_empty_slots_and_must_match) {
 
 /* Long enough for a back end to make something of its own of it. It adds 200 to red. */
 static pawl_bundle long_bundle(pawl_device gpu, pawl_pipeline painter, pawl_format depth) {
-    const pawl_pass pass = pawl_bundle_begin(gpu, &(pawl_bundle_desc){.layout = {{RGBA8}, .depth = depth}});
+    const pawl_pass pass = begin_bundle(.layout = {{RGBA8}, .depth = depth});
     for (uint32_t i = 0; i < 400; i++) paint(pass, painter, RGBA(i % 2, 0, 0, 0));
     return pawl_bundle_end(pass);
 }
@@ -131,8 +128,7 @@ TEST(bundle_is_checked_against_the_pass_that_replays_it) {
     REFUSED_IN_COMPUTE("pass.kind", pawl_draw_bundle(pass, red));
 
     const pawl_depth_state writes = {PAWL_FORMAT_D32_FLOAT, PAWL_COMPARE_LESS, .write = true};
-    const pawl_pass recording =
-        pawl_bundle_begin(gpu, &(pawl_bundle_desc){.layout = {{RGBA8}, .depth = writes.format}});
+    const pawl_pass recording = begin_bundle(.layout = {{RGBA8}, .depth = writes.format});
     paint(recording, make_painter(gpu, &(pawl_pipeline_desc){.colors[0].format = RGBA8, .depth = writes}), RED);
     const pawl_bundle writer = pawl_bundle_end(recording);
     REFUSED_IN_PASS(begin_render(frame, .colors[0].texture = target, .depth = {depth, .read_only = true}),
@@ -144,7 +140,7 @@ TEST(bundle_is_checked_against_the_pass_that_replays_it) {
 TEST(first_error_spoils_a_bundle_and_no_frame) {
     const pawl_pipeline painter = make_painter(gpu, NULL);
     const pawl_frame bystander = pawl_frame_begin(gpu);
-    const pawl_pass pass = begin_bundle(gpu);
+    const pawl_pass pass = begin_scenery(gpu);
     pawl_bind_pipeline(pass, painter);
     assert_refused(pawl_draw(pass, 3, 1, 0, 0), "draw.missing-binding");
     assert_int_equal(paint(pass, painter, RED), PAWL_ERROR_STATE);
@@ -154,9 +150,9 @@ TEST(first_error_spoils_a_bundle_and_no_frame) {
 }
 
 TEST(bundle_takes_only_binds_and_draws) {
-    const pawl_bundle inner = pawl_bundle_end(begin_bundle(gpu));
+    const pawl_bundle inner = pawl_bundle_end(begin_scenery(gpu));
     for (int i = 0; i < 3; i++) {
-        const pawl_pass pass = begin_bundle(gpu);
+        const pawl_pass pass = begin_scenery(gpu);
         if (i == 0) assert_refused(pawl_set_scissor(pass, (pawl_rect){0, 0, 1, 1}), "pass.kind");
         if (i == 1) assert_refused(pawl_draw_bundle(pass, inner), "pass.kind");
         if (i == 2) assert_refused(pawl_set_stencil_reference(pass, 1), "pass.kind");
@@ -165,6 +161,6 @@ TEST(bundle_takes_only_binds_and_draws) {
     const pawl_frame frame = pawl_frame_begin(gpu);
     assert_none(pawl_bundle_end(begin_drawing(frame, make_target(gpu, RGBA8, 1, 1))), "pass.kind");
     pawl_frame_discard(frame);
-    assert_none(pawl_bundle_begin(gpu, &(pawl_bundle_desc){.label = "no targets"}), "pass.no-target");
-    assert_none(pawl_bundle_begin(gpu, &(pawl_bundle_desc){.layout.depth = RGBA8}), "pass.target-format");
+    assert_none(begin_bundle(.label = "no targets"), "pass.no-target");
+    assert_none(begin_bundle(.layout.depth = RGBA8), "pass.target-format");
 }

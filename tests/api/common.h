@@ -7,6 +7,7 @@
 #include <math.h>
 
 #define RGBA8 PAWL_FORMAT_RGBA8_UNORM
+#define D32 PAWL_FORMAT_D32_FLOAT
 #define ANY_TEXTURE_USE (PAWL_TEXTURE_SAMPLED | PAWL_TEXTURE_TARGET | PAWL_TEXTURE_STORAGE)
 #define NO_SAMPLER ((pawl_sampler){0})
 
@@ -17,6 +18,7 @@
 #define new_sampler(...) pawl_sampler_create(gpu, &(pawl_sampler_desc){__VA_ARGS__})
 #define new_pipeline(...) pawl_pipeline_create(gpu, &(pawl_pipeline_desc){__VA_ARGS__})
 #define new_ring(...) pawl_ring_create(gpu, &(pawl_ring_desc){__VA_ARGS__})
+#define begin_bundle(...) pawl_bundle_begin(gpu, &(pawl_bundle_desc){__VA_ARGS__})
 #define begin_render(frame, ...) pawl_render_begin(frame, &(pawl_render_desc){__VA_ARGS__})
 
 /* Each of these makes calls in a new `frame`, and `pass`, which must all succeed. */

@@ -3,7 +3,6 @@
 
 #include "cover.vert.h"
 
-#define D32 PAWL_FORMAT_D32_FLOAT
 #define D24_S8 PAWL_FORMAT_D24_PLUS_S8
 
 static pawl_pipeline make_tester(pawl_device gpu, pawl_depth_state depth) {

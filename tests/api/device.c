@@ -180,7 +180,7 @@ FRESH_TEST(destroying_a_device_takes_all_that_is_open) {
     pawl_group_push(frame, "open");
     const pawl_pass pass = begin_drawing(frame, make_target(gpu, RGBA8, 4, 4));
     paint(pass, painter, RED);
-    paint(pawl_bundle_begin(gpu, &(pawl_bundle_desc){.layout.colors[0] = RGBA8}), painter, RED);
+    paint(begin_bundle(.layout.colors[0] = RGBA8), painter, RED);
     assert_ok(pawl_device_destroy(gpu));
     assert_refused(pawl_draw(pass, 3, 1, 0, 0), "handle.ended");
     assert_refused(pawl_frame_submit(frame, NULL), "handle.ended");

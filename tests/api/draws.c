@@ -5,7 +5,6 @@
 #include "cell.vert.h"
 
 #define CELLS PAWL_FORMAT_RGBA32_UINT
-#define new_bundle_pass(...) pawl_bundle_begin(gpu, &(pawl_bundle_desc){__VA_ARGS__})
 
 struct cell {
     uint32_t tag, triangle, instance, drawn;
@@ -69,7 +68,7 @@ TEST(long_run_of_draws_matches_a_model_in_a_pass_and_in_a_bundle) {
         uint64_t seed = 1;
         const pawl_frame frame = pawl_frame_begin(gpu);
         const pawl_pass drawing = begin_drawing(frame, row);
-        const pawl_pass pass = bundled ? new_bundle_pass(.layout.colors[0] = CELLS) : drawing;
+        const pawl_pass pass = bundled ? begin_bundle(.layout.colors[0] = CELLS) : drawing;
         pawl_bind_pipeline(pass, cells);
         pawl_set_indices(pass, indices, sizeof indices, PAWL_INDEX_16);
         for (uint32_t i = 0, cell = 0, tag = 0; i < 600; i++) {

@@ -125,7 +125,7 @@ FRESH_TEST(loss_spoils_a_pass_that_is_open) {
     const pawl_pipeline painter = make_painter(gpu, NULL);
     const pawl_frame frame = pawl_frame_begin(gpu);
     const pawl_pass pass = begin_drawing(frame, make_target(gpu, RGBA8, 1, 1));
-    const pawl_pass bundle = pawl_bundle_begin(gpu, &(pawl_bundle_desc){.layout.colors[0] = RGBA8});
+    const pawl_pass bundle = begin_bundle(.layout.colors[0] = RGBA8);
     paint(pass, painter, RED);
     pawl_device_lose(gpu);
     assert_none(pawl_bundle_end(bundle), "device.lost");

@@ -43,7 +43,7 @@ static bool draw_and_call_back(pawl_device gpu) {
     const pawl_pipeline painter =
         new_pipeline(.vertex = pawl_shader_create(gpu, &cover_vert), .fragment = pawl_shader_create(gpu, &paint_frag),
                      .colors[0] = {RGBA8, PAWL_BLEND_ADD});
-    const pawl_pass recording = pawl_bundle_begin(gpu, &(pawl_bundle_desc){.label = "red", .layout.colors[0] = RGBA8});
+    const pawl_pass recording = begin_bundle(.label = "red", .layout.colors[0] = RGBA8);
     paint(recording, painter, RED);
     const pawl_bundle bundle = pawl_bundle_end(recording);
     pawl_fence fence = {0};

@@ -6,8 +6,6 @@
 #include "probe_2d.h"
 #include "probe_uint.h"
 
-#define D32 PAWL_FORMAT_D32_FLOAT
-
 static pawl_texture make_multisampled(pawl_device gpu, pawl_format format, uint32_t side) {
     return new_texture(.format = format, .width = side, .height = side, .samples = 4, .usage = PAWL_TEXTURE_TARGET);
 }

@@ -18,7 +18,6 @@
 #define STAGES(vert, frag) .vertex = make_shader(gpu, &(vert)), .fragment = make_shader(gpu, &(frag))
 #define PAINTER STAGES(cover_vert, paint_frag)
 #define MESH STAGES(mesh_vert, mesh_frag), .colors[0].format = RGBA8
-#define D32 PAWL_FORMAT_D32_FLOAT
 
 TEST(stages_must_make_one_kind_of_pipeline) {
     const pawl_shader compute = make_shader(gpu, &step_comp), vertex = make_shader(gpu, &cover_vert);

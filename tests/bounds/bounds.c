@@ -125,7 +125,7 @@ TEST(wild_fetches_stay_in_their_vertices) {
             IN_RENDER(target, fetch_wildly(pass, &f, way, sizes[i]));
             assert_only_own_words(target, way);
         }
-        const pawl_pass recording = pawl_bundle_begin(gpu, &(pawl_bundle_desc){.layout.colors[0] = RGBA8});
+        const pawl_pass recording = begin_bundle(.layout.colors[0] = RGBA8);
         fetch_wildly(recording, &f, way, sizes[1]);
         IN_RENDER(target, pawl_draw_bundle(pass, pawl_bundle_end(recording)));
         assert_only_own_words(target, way);

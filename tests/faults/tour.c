@@ -122,7 +122,7 @@ static void dispatches(pawl_device gpu, struct tally *tally) {
             pawl_dispatch_indirect(pass, counts, 0);
         }
     const pawl_ticket ticket = pawl_read_buffer(frame, number, 0, 4);
-    const bool timed = pawl_has(pawl_device_features(gpu), PAWL_FEATURE_TIMINGS);
+    const bool timed = has_features(gpu, PAWL_FEATURE_TIMINGS);
     const pawl_ticket timings = timed ? pawl_read_timings(frame) : (pawl_ticket){0};
     pawl_frame_submit(frame, NULL);
     expect(tally, ticket, WORDS(13));
@@ -136,7 +136,7 @@ static void textured_draws(pawl_device gpu, struct tally *tally) {
                                      new_view(solid(gpu, RGBA(0, 1, 0, 0), 2), .level = 1)};
     const pawl_sampler samplers[] = {new_sampler(.wrap_u = PAWL_WRAP_MIRROR), NO_SAMPLER};
     const pawl_pipeline shower = drawer(gpu, &cover_vert, &sample_frag);
-    const bool counted = pawl_has(pawl_device_features(gpu), PAWL_FEATURE_OCCLUSION);
+    const bool counted = has_features(gpu, PAWL_FEATURE_OCCLUSION);
     const pawl_frame frame = pawl_frame_begin(gpu);
     PAWL_RENDER(pass, frame, &(pawl_render_desc){.colors[0].texture = target}) {
         if (counted) pawl_occlusion_begin(pass, NULL);
@@ -161,7 +161,7 @@ static void meshes_and_bundles(pawl_device gpu, struct tally *tally) {
     const pawl_buffer arguments =
         new_buffer(.size = 20, .usage = PAWL_BUFFER_INDIRECT, .data = &(pawl_draw_indexed_args){3, 1});
     const pawl_pipeline painter = drawer(gpu, &cover_vert, &paint_frag), mesher = drawer(gpu, &mesh_vert, &mesh_frag);
-    const pawl_pass recording = pawl_bundle_begin(gpu, &(pawl_bundle_desc){"red", .layout.colors[0] = RGBA8});
+    const pawl_pass recording = begin_bundle("red", .layout.colors[0] = RGBA8);
     paint(recording, painter, RED);
     const pawl_bundle bundle = pawl_bundle_end(recording);
     const pawl_frame frame = pawl_frame_begin(gpu);

@@ -55,7 +55,7 @@ TEST(trace_has_recording_submit_and_passes_with_their_labels_intact) {
     const json_t *frame = span(root, "frame", label, 0), *submit = span(root, "cpu", "submit", 0);
     assert_true(begin_ns(span(root, "frame", "bad \uFFFD\uFFFD\uFFFD cut \uFFFD", 0)) >= end_ns(frame));
     assert_true(says(json_object_get(json_array_get(json_object_get(root, "traceEvents"), 0), "args"), "name", label));
-    if (pawl_has(pawl_device_features(gpu), PAWL_FEATURE_TIMINGS)) {
+    if (has_features(gpu, PAWL_FEATURE_TIMINGS)) {
         assert_true(begin_ns(span(root, "gpu", label, 1)) >= end_ns(submit));
         assert_true(number(span(root, "gpu", label, 0), "tid") > number(frame, "tid"));
     }

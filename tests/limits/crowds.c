@@ -37,7 +37,7 @@ JOINING(graphs) { return pawl_graph_create(gpu, NULL).id; }
 JOINING(surfaces) { return pawl_surface_create(gpu, &(pawl_surface_desc){.width = 1, .height = 1}).id; }
 
 JOINING(bundles) {
-    const pawl_pass recording = pawl_bundle_begin(gpu, &(pawl_bundle_desc){.layout.colors[0] = RGBA8});
+    const pawl_pass recording = begin_bundle(.layout.colors[0] = RGBA8);
     paint(recording, c->painter, n);
     return pawl_bundle_end(recording).id;
 }

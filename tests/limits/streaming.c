@@ -18,7 +18,7 @@ static void take_result(pawl_status status, const void *bytes, size_t size, void
 
 static void draw_texture(pawl_device gpu, const struct stream *s, pawl_frame frame, pawl_texture texture, uint32_t n) {
     const pawl_sampler sampler = new_sampler(.max_level = (float)(1 + n % 5000) / 256);
-    const pawl_pass recording = pawl_bundle_begin(gpu, &(pawl_bundle_desc){.layout.colors[0] = RGBA8});
+    const pawl_pass recording = begin_bundle(.layout.colors[0] = RGBA8);
     paint(recording, s->painter, n);
     const pawl_bundle bundle = pawl_bundle_end(recording);
     const pawl_pass pass = begin_drawing(frame, s->target);

@@ -67,12 +67,7 @@ FRESH_TEST(objects_are_named_while_other_threads_destroy_devices) {
         assert_int_equal(pthread_create(&others[i], NULL, come_and_go, &running), 0);
     size_t refused = 0;
     while (running) {
-        const pawl_texture_desc desc = {.label = "named",
-                                        .format = PAWL_FORMAT_RGBA8_UNORM,
-                                        .width = 1,
-                                        .height = 1,
-                                        .usage = PAWL_TEXTURE_SAMPLED};
-        const pawl_texture texture = pawl_texture_create(gpu, &desc);
+        const pawl_texture texture = new_texture(.label = "named", .width = 1, .height = 1);
         refused += !texture.id;
         pawl_texture_destroy(texture);
     }

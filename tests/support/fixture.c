@@ -114,7 +114,7 @@ static pawl_device device_for(const struct test *test) {
     if (test->device == DEVICE_NONE) return (pawl_device){0};
     pawl_device *device = test->device == DEVICE_SHARED ? &shared_device : &fresh_device;
     if (!device->id) *device = pawl_device_create(&(pawl_device_desc){.label = "under test"});
-    assert_ok(device->id ? PAWL_OK : pawl_last_error().status);
+    assert_made(*device);
     return *device;
 }
 

@@ -38,6 +38,7 @@ extern "C" {
 /* The message of the error that was taken last holds each of these strings, outside its rule's advice. */
 #define assert_mentions(...) check_mentions(__FILE__, __LINE__, __VA_ARGS__, (const char *)NULL)
 #define assert_ok(status) check_ok(status, #status, __FILE__, __LINE__)
+#define assert_made(handle) assert_ok((handle).id ? PAWL_OK : PAWL_ERROR_STATE)
 #define assert_submits(frame) assert_ok(pawl_frame_submit(frame, NULL))
 
 /* Takes every error so far, which must all be of this rule, and tells how many there were. */

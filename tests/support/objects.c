@@ -23,8 +23,6 @@ void need_limit(pawl_device gpu, pawl_limit limit, uint64_t at_least) {
     if (value != PAWL_LIMIT_ABSENT && value < at_least) skip();
 }
 
-#define assert_made(handle) assert_ok((handle).id ? PAWL_OK : PAWL_ERROR_STATE)
-
 pawl_buffer make_buffer(pawl_device gpu, pawl_buffer_usage usage, const void *data, uint64_t size) {
     const pawl_buffer buffer =
         pawl_buffer_create(gpu, &(pawl_buffer_desc){.label = "buffer", .size = size, .usage = usage, .data = data});
@@ -163,8 +161,13 @@ void check_region_is(pawl_region region, uint32_t word, const char *file, int li
     check_region(region, expected, size, file, line);
 }
 
-void check_pixel(uint32_t actual, uint32_t expected, int tolerance, const char *file, int line) {
+bool pixel_is_near(uint32_t actual, uint32_t expected, int tolerance) {
     for (int shift = 0; shift < 32; shift += 8)
-        if (abs((int)(actual >> shift & 0xff) - (int)(expected >> shift & 0xff)) > tolerance)
-            fail_at(file, line, "The pixel is 0x%08x, not near 0x%08x.", (unsigned)actual, (unsigned)expected);
+        if (abs((int)(actual >> shift & 0xff) - (int)(expected >> shift & 0xff)) > tolerance) return false;
+    return true;
+}
+
+void check_pixel(uint32_t actual, uint32_t expected, int tolerance, const char *file, int line) {
+    if (!pixel_is_near(actual, expected, tolerance))
+        fail_at(file, line, "The pixel is 0x%08x, not near 0x%08x.", (unsigned)actual, (unsigned)expected);
 }

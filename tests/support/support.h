@@ -58,6 +58,7 @@ void finish(pawl_frame frame);
 #define assert_region_is(region, word) check_region_is(region, word, __FILE__, __LINE__)
 #define assert_texture_is(texture, word) assert_region_is(pawl_whole(texture, 0), word)
 /* Each byte of the two words differs by at most `tolerance`. */
+bool pixel_is_near(uint32_t actual, uint32_t expected, int tolerance);
 #define assert_pixel_near(actual, expected, tolerance) check_pixel(actual, expected, tolerance, __FILE__, __LINE__)
 
 /* Bytes of a region's packed texels. */

@@ -3,7 +3,6 @@
 #include "picture.frag.h"
 #include "picture.vert.h"
 
-#include <stdlib.h>
 #include <time.h>
 #ifdef __EMSCRIPTEN__
 #include <emscripten.h>
@@ -33,7 +32,7 @@ void recolor(struct view *view) {
 struct view open_view(pawl_device gpu, const pawl_surface_desc *desc, int column) {
     struct view view = {.gpu = gpu, .window = toolkit_open((pawl_rect){40 + 300 * column, 60, WIDTH, HEIGHT})};
     view.surface = toolkit_surface(gpu, view.window, desc);
-    assert_ok(view.surface.id ? PAWL_OK : pawl_last_error().status);
+    assert_made(view.surface);
     const pawl_pipeline_desc state = {.colors[0].format = pawl_surface_describe(view.surface).format};
     view.pipeline = make_pipeline(gpu, &picture_vert, &picture_frag, &state);
     recolor(&view);
@@ -88,16 +87,10 @@ const uint32_t *submit_and_read(pawl_frame frame, pawl_texture texture) {
 }
 
 /* The colours pass through sRGB's curve and back, which may be off by one. */
-static bool is_near(uint32_t a, uint32_t b) {
-    for (; a | b; a >>= 8, b >>= 8)
-        if (abs((int)(a & 255) - (int)(b & 255)) > 1) return false;
-    return true;
-}
-
 bool is_picture(const struct view *view, const uint32_t *pixels, uint32_t width, uint32_t height) {
     for (uint32_t y = 0; y < height; y++)
         for (uint32_t x = 0; x < width; x++)
-            if (!is_near(*pixels++, view->colors[2 * (2 * y / height) + 2 * x / width])) return false;
+            if (!pixel_is_near(*pixels++, view->colors[2 * (2 * y / height) + 2 * x / width], 1)) return false;
     return width && height;
 }
 
