@@ -68,8 +68,8 @@ uint32_t to_color(struct vec4 value) {
 }
 
 bool compares(pawl_compare compare, int value, int stored) {
-    const bool results[] = {true, false, value<stored, value <= stored, value == stored, value >= stored, value> stored,
-                            value != stored, true};
+    const bool less = value < stored, same = value == stored;
+    const bool results[] = {true, false, less, less || same, same, !less, !less && !same, !same, true};
     return results[compare];
 }
 

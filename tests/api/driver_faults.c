@@ -135,9 +135,9 @@ FRESH_TEST(waits_time_out_while_work_is_on_the_gpu) {
     assert_int_equal(pawl_ring_available(ring), 1);
 }
 
-/* Which can fault an NVIDIA GPU. */
+/* Discarding in a pass with no draws can fault an NVIDIA GPU. */
 FRESH_TEST(pass_that_draws_nothing_does_not_have_the_driver_discard) {
-    const pawl_texture target = make_solid(gpu, 2, 2, RED), depth = make_target(gpu, PAWL_FORMAT_D32_FLOAT, 2, 2);
+    const pawl_texture red = make_solid(gpu, 2, 2, RED), depth = make_target(gpu, PAWL_FORMAT_D32_FLOAT, 2, 2);
     const pawl_pipeline painter = make_painter(gpu, NULL);
     pawl_render_desc desc = {
         .colors[0] = {make_target(gpu, RGBA8, 2, 2), .load = PAWL_LOAD_KEEP, .store = PAWL_STORE_DISCARD}};
@@ -150,7 +150,7 @@ FRESH_TEST(pass_that_draws_nothing_does_not_have_the_driver_discard) {
     assert_int_equal(fault_layer_discards(), 1);
 
     desc.depth = (pawl_depth_target){depth, .load = PAWL_LOAD_KEEP, .store = PAWL_STORE_DISCARD};
-    IN_COPY(pawl_copy_texture(pass, pawl_whole(desc.colors[0].texture, 0), pawl_whole(target, 0)));
+    IN_COPY(pawl_copy_texture(pass, pawl_whole(desc.colors[0].texture, 0), pawl_whole(red, 0)));
     frame = pawl_frame_begin(gpu);
     pawl_pass_end(pawl_render_begin(frame, &desc));
     assert_submits(frame);

@@ -64,7 +64,7 @@ TEST(empty_target_slots_keep_the_indices_after_them) {
     REFUSED_IN_RENDER(third, "pass.layout", pawl_bind_pipeline(pass, last));
 }
 
-TEST(only_the_second_of_two_multisampled_targets_is_resolved) {
+TEST(one_of_several_multisampled_targets_is_resolved_alone) {
     const pawl_texture resolved = make_target(gpu, RGBA8, 2, 2);
     const pawl_pipeline pipeline = make_pipeline(
         gpu, &cover_vert, &paint_two_frag,

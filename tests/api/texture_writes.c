@@ -71,8 +71,8 @@ TEST(small_levels_of_a_compressed_texture_take_whole_blocks) {
     const void *block = random_bytes(9, 64);
     const pawl_region corner = {texture, .level = 1, .x = 8, .y = 4, .width = 2, .height = 2};
     IN_COPY(pawl_write_texture(pass, corner, packed(block, 16)));
-    settle(
-        gpu); /* the validation layer counts a partial block as outside its level, and so outside a barrier on that */
+    /* The validation layer counts a partial block as outside its level, and so outside a barrier on that. */
+    settle(gpu);
     assert_region(corner, block, 16);
     REFUSED_IN_COPY("copy.blocks", pawl_write_texture(pass, box(texture, 2, 0, 4, 4), packed(block, 64)));
     REFUSED_IN_COPY("copy.blocks", pawl_write_texture(pass, box(texture, 0, 0, 4, 3), packed(block, 64)));

@@ -19,15 +19,9 @@ static void record_fill(const pawl_node_context *node, void *word) {
     pawl_fill_buffer(node->pass, node->writes[0].buffer, 0, PAWL_WHOLE, (uint32_t)(uintptr_t)word);
 }
 
-void record_copy(const pawl_node_context *node, void *user) {
+static void record_copy(const pawl_node_context *node, void *user) {
     (void)user;
-    const pawl_bound from = node->reads[0], to = node->writes[0];
-    if (from.buffer.id && to.buffer.id) pawl_copy_buffer(node->pass, to.buffer, 0, from.buffer, 0, PAWL_WHOLE);
-    else if (from.buffer.id)
-        pawl_copy_to_texture(node->pass, pawl_whole(to.texture, 0), (pawl_buffer_pixels){.buffer = from.buffer});
-    else if (to.buffer.id)
-        pawl_copy_to_buffer(node->pass, (pawl_buffer_pixels){.buffer = to.buffer}, pawl_whole(from.texture, 0));
-    else pawl_copy_texture(node->pass, pawl_whole(to.texture, 0), pawl_whole(from.texture, 0));
+    pawl_copy_buffer(node->pass, node->writes[0].buffer, 0, node->reads[0].buffer, 0, PAWL_WHOLE);
 }
 
 pawl_status add_fill(pawl_graph graph, const char *label, pawl_resource to, uint32_t word) {

@@ -11,11 +11,9 @@ pawl_resource transient_texture(pawl_graph graph, const char *label);
 pawl_resource transient_buffer(pawl_graph graph, const char *label);
 pawl_buffer labelled_buffer(pawl_device gpu, const char *label);
 
-/* Copy nodes. A fill writes `word` over all of `to`. */
+/* Copy nodes, for buffers. A fill writes `word` over all of `to`. */
 pawl_status add_fill(pawl_graph graph, const char *label, pawl_resource to, uint32_t word);
 pawl_status add_copy(pawl_graph graph, const char *label, pawl_resource to, pawl_resource from);
-/* Copies all of reads[0] to writes[0], whichever kinds they are. */
-void record_copy(const pawl_node_context *node, void *user);
 
 pawl_pipeline make_effect(pawl_device gpu);
 /* Adds to each byte of `source`. */

@@ -1,5 +1,4 @@
-/* Very many objects, and very large frames. Under a soak, each is done at ten times the size too, and both are printed.
- */
+/* Very many objects, and very large frames. A soak prints the cost of each at two sizes, to show that it is level. */
 #include "api/common.h"
 #include "limits/usage.h"
 #include "support/system.h"

@@ -83,5 +83,6 @@ PLAIN_TEST(streaming_keeps_memory_flat) {
     assert_int_equal(s.results, frames);
     assert_int_in_range(late.heap_blocks, 1, early.heap_blocks + 100);
     assert_int_in_range(late.reserved, 0, early.reserved + 16 * MIB);
-    if (soaking()) assert_int_in_range(late.resident, 1, early.resident + 16 * MIB); /* which has no layer */
+    /* Only a soak runs without the validation layer, whose own memory would count. */
+    if (soaking()) assert_int_in_range(late.resident, 1, early.resident + 16 * MIB);
 }

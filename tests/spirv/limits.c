@@ -194,14 +194,12 @@ static void inputs_and_outputs_are_limited_before_validation(void **state) {
 
 static void empty_structs_count_towards_the_limit_of_a_load(void **state) {
     (void)state;
-    struct spirv_code
-        code = assemble(
-            "OpCapability Shader " ASM_HEAD "OpDecorate %a ArrayStride 4 OpDecorate %block Block "
-            "OpMemberDecorate %block 0 Offset 0 OpDecorate %v DescriptorSet 0 OpDecorate %v Binding 0" ASM_TYPES
-            "%n = OpConstant %uint 100000 %e = OpTypeStruct %a = OpTypeArray %e %n %block = OpTypeStruct %a "
-            "%p = OpTypePointer StorageBuffer %block %v = OpVariable %p StorageBuffer" ASM_MAIN(
-                "%x = OpLoad %block %v")),
-        out;
+    struct spirv_code code = assemble(
+        "OpCapability Shader " ASM_HEAD "OpDecorate %a ArrayStride 4 OpDecorate %block Block "
+        "OpMemberDecorate %block 0 Offset 0 OpDecorate %v DescriptorSet 0 OpDecorate %v Binding 0" ASM_TYPES
+        "%n = OpConstant %uint 100000 %e = OpTypeStruct %a = OpTypeArray %e %n %block = OpTypeStruct %a "
+        "%p = OpTypePointer StorageBuffer %block %v = OpVariable %p StorageBuffer" ASM_MAIN("%x = OpLoad %block %v"));
+    struct spirv_code out;
     const struct spirv_windowing how = {.windows = &(struct spirv_window){0}, .window_count = 1, .table_set = 1};
     assert_refused(spirv_window(&heap, flatten(code, NULL, false), &how, &out, &error), SPIRV_PAST_LIMIT, "64 KiB");
 }

@@ -82,7 +82,7 @@ static bool draw_indirectly(struct frame *f, bool indexed, struct range *argumen
 }
 
 /* A run of like draws, between which the same few slots change, is what a back end merges. */
-void draw_some(struct frame *f) {
+static void draw_some(struct frame *f) {
     draw_unbound(f);
     if (!bind_pipeline(f)) return;
     draw_unbound(f);

@@ -113,7 +113,7 @@ void op_group(void) {
 
 /* ---- Ends ---- */
 
-void frame_ended(struct frame *f) {
+static void frame_ended(struct frame *f) {
     if (f->pass) ended_handles[KIND_pass] = f->pass->id;
     ended(f);
 }

@@ -260,7 +260,6 @@ void make_idle(struct frame *f);
 struct frame *some_pass(enum pass_type type);
 void pass_began(struct frame *f, enum pass_type type);
 void end_pass(struct frame *f);
-void frame_ended(struct frame *f);
 void submit_frame(struct frame *f);
 void wait_for_gpu(void);
 #define PASS(f) HANDLE(pass, (f)->pass)
@@ -283,13 +282,12 @@ void draw_unbound(struct frame *f);
 /* As in slots.glsl. */
 uint32_t fetch_texel(struct texture *t, uint32_t where);
 
-/* ---- dispatches.c and draws.c ---- */
+/* ---- dispatches.c ---- */
 
 void invoke_mix(const struct bindings *bound, uint32_t i);
 void invoke_gather(const struct bindings *bound, uint32_t i);
 void invoke_paint(const struct bindings *bound, uint32_t i);
 void invoke_tame(const struct bindings *bound, uint32_t i);
-void draw_some(struct frame *f);
 
 /* ---- passes.c ---- */
 

@@ -1,5 +1,5 @@
 #version 450
-// The same for texels, at wild places and levels.
+// Notes the colours that it can fetch from wild places and levels, and stores at those places too.
 layout(binding = 0) uniform sampler2D sampled;
 layout(binding = 1, r32ui) uniform writeonly uimage2D stored;
 layout(binding = 2) buffer Seen { uint seen; };

@@ -15,7 +15,6 @@
 #undef run_tests
 #define cmocka_print_error print_error
 #define assert_uint_equal assert_int_equal
-#define assert_uint_in_range assert_in_range
 /* Version 1 compares without a sign, so the range is moved to start at 0. */
 #define assert_int_in_range(value, least, most) \
     assert_in_range((intmax_t)(value) - (intmax_t)(least), 0, (intmax_t)(most) - (intmax_t)(least))
