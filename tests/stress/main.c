@@ -174,6 +174,10 @@ static void turn_on_validation(void) {
 }
 
 int main(int count, char **arguments) {
+    if (count == 2 && strcmp(arguments[1], "--help") == 0) {
+        fputs(usage, stdout);
+        return 0;
+    }
     if (!parse(count, arguments)) {
         fputs(usage, stderr);
         return 2;
