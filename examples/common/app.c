@@ -17,7 +17,7 @@ static pawl_surface surface;
 static pawl_ring ring; /* when headless, every frame comes back through it */
 static pawl_fence latest;
 static uint32_t frames_read;
-static double started, previous, ended;
+static double started, previous;
 static bool failed;
 static volatile sig_atomic_t interrupted;
 
@@ -58,7 +58,6 @@ static void take_frame(pawl_status status, const void *texels, size_t size, void
     (void)size, (void)user;
     failed |= status != PAWL_OK;
     if (failed || ++frames_read < app.frames) return;
-    ended = app_clock();
     failed = !output_png(png, texels, app.format, app.width, app.height);
 }
 
@@ -81,7 +80,8 @@ static void interrupt(int number) {
 
 static bool step(void) {
     pawl_ticket ticket = {0};
-    if (interrupted) app.frames = app.frame + 1;
+    const bool last = interrupted; /* even if the window is minimised, and so no frame is drawn */
+    if (last) app.frames = app.frame + 1;
     if (app.headless) failed |= pawl_ring_acquire(ring, PAWL_FOREVER, &ticket) != PAWL_OK;
     pawl_device_poll(app.gpu);
 
@@ -92,7 +92,7 @@ static bool step(void) {
             pawl_ticket_then(ticket, take_frame, NULL);
         failed |= pawl_frame_submit(frame, &latest) != PAWL_OK;
     }
-    return !failed && (!app.frames || app.frame < app.frames);
+    return !failed && !last && (!app.frames || app.frame < app.frames);
 }
 
 static bool open_screen(void) {
@@ -121,7 +121,7 @@ static void run_frames(void) {
     if (failed || !app.frame) return;
 
     failed = pawl_fence_wait(latest, PAWL_FOREVER) != PAWL_OK;
-    ended = app_clock();
+    const double ended = app_clock(); /* before the poll, which saves the picture */
     pawl_device_poll(app.gpu);
     if (failed) return;
     printf("%u frames, %.2f ms a frame\n", app.frame, (ended - started) * 1000 / app.frame);
