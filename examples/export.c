@@ -71,8 +71,8 @@ static bool parse(int argc, char **argv, struct job *job) {
 int main(int argc, char **argv) {
     struct job job = {.frames = 60};
     if (!parse(argc, argv, &job)) {
-        fputs("Usage: export [--frames N] [FOLDER]\nWrites N frames, from 1 to 1000000, as FOLDER/000000.png and so "
-              "on.\n",
+        fputs("Usage: export [--frames N] [FOLDER]\n"
+              "Writes N frames, from 1 to 1000000, as FOLDER/000000.png and so on.\n",
               stderr);
         return 2;
     }

@@ -158,7 +158,7 @@ int main(int argc, char **argv) {
         if (is_png) png = argv[i + 1];
         if (is_png || (i + 1 < argc && SDL_strcmp(argv[i], "--frames") == 0 && app_parse_count(argv[i + 1], &frames)))
             continue;
-        fputs("usage: sdl_renderer [--frames N] [--png FILE]\n", stderr);
+        fputs("Usage: sdl_renderer [--frames N] [--png FILE]\n", stderr);
         return 2;
     }
     return run(png && !frames ? 10 : frames, png) ? 0 : 1;

@@ -41,7 +41,7 @@ static bool parse(int argc, char **argv) {
     }
     if (!png && !window) png = example->default_png;
     app.headless = png != NULL;
-    return true;
+    return !(png && window && example->default_png);
 }
 
 static void print_usage(FILE *to) {

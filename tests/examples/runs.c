@@ -231,6 +231,9 @@ static void wrong_command_lines_are_refused(void **state) {
     fails(run_program(cube, "--frames", "0"), 2, "Usage");
     fails(run_program(cube, "--frames", "3x"), 2, "Usage");
     fails(run_program(cube, "--png"), 2, "Usage");
+    fails(run_program((PROGRAMS "demo"), "--window", "out.png"), 2, "Usage");
+    fails(run_program((PROGRAMS "export"), "--frames", "0"), 2, "Usage");
+    if (HAS_SDL_RENDERER) fails(run_program((PROGRAMS "sdl_renderer"), "--png"), 2, "Usage");
     fails(run_program(cube, "--frames", "1", "--png", "no/such/folder.png"), 1, "Cannot write no/such/folder.png");
     assert_int_equal(count_files(), 0);
 }
