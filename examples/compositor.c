@@ -28,6 +28,7 @@ static bool start(const struct app *app) {
         const pawl_buffer_desc desc = {
             .label = "decoded", .size = sizeof decoded[i], .usage = PAWL_BUFFER_MAP_WRITE, .host = decoded[i]};
         video_buffers[i] = pawl_buffer_create(app->gpu, &desc);
+        if (!video_buffers[i].id) return false;
     }
     const pawl_texture_desc picture = {
         .label = "video", .format = PAWL_FORMAT_RGBA8_SRGB, .width = VIDEO_WIDTH, .height = VIDEO_HEIGHT, .levels = 2};

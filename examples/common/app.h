@@ -1,7 +1,8 @@
 /* Runs an example: in a window, or with `--frames N --png FILE` without a display.
  *
- * An example checks no call. A failure gives a handle of none, which spoils the frame that uses it, and the first
- * frame that cannot be submitted ends the program. */
+ * An example checks few calls. A failure gives a handle of none, which spoils the frame that uses it, and the first
+ * frame that cannot be submitted ends the program. What it uses outside a frame, such as a ring or a buffer that it
+ * maps, would spoil none, so `start` checks those. */
 #ifndef EXAMPLES_APP_H
 #define EXAMPLES_APP_H
 
