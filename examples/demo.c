@@ -15,6 +15,7 @@
 #include <stdio.h>
 
 enum { COUNT = 10000, SAMPLES = 4, PANEL_WIDTH = 344, PANEL_HEIGHT = 176, BARS = 30 };
+_Static_assert(COUNT % DEMO_COMP_WORKGROUP_X == 0, "the dispatch covers whole workgroups only");
 static const uint32_t GLASS = 0x0a0e1ce0, BRIGHT = 0xffffffff, DIM = 0xb8c4dcff, FAINT = 0xb8c4dc50, GOLD = 0xffc078ff;
 
 static struct object {

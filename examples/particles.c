@@ -10,7 +10,8 @@
 
 #include <math.h>
 
-enum { COUNT = 1000000, SPARK_SIZE = 16 };
+enum { COUNT = 1000000 };
+_Static_assert(COUNT % PARTICLES_COMP_WORKGROUP_X == 0, "the dispatch covers whole workgroups only");
 
 static pawl_buffer stars, sparks, arguments;
 static pawl_pipeline move, splat, glow;
@@ -36,7 +37,7 @@ static pawl_buffer make_stars(pawl_device gpu) {
 static bool start(const struct app *app) {
     stars = make_stars(app->gpu);
     sparks = pawl_buffer_create(app->gpu, &(pawl_buffer_desc){.label = "sparks",
-                                                              .size = (uint64_t)COUNT * SPARK_SIZE,
+                                                              .size = COUNT * sizeof(particles_comp_sparks_sparks),
                                                               .usage = PAWL_BUFFER_STORAGE | PAWL_BUFFER_VERTEX});
     arguments = pawl_buffer_create(app->gpu, &(pawl_buffer_desc){.label = "arguments",
                                                                  .size = sizeof(pawl_draw_args),
