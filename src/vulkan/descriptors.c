@@ -79,6 +79,34 @@ VkResult vk_layout_find(struct backend_device *d, const VkDescriptorSetLayoutBin
     return result;
 }
 
+static bool is_alike(const struct pipeline_layout *a, const struct pipeline_layout *b) {
+    return memcmp((const void *)a->sets, (const void *)b->sets, sizeof a->sets) == 0 &&
+           memcmp(&a->push, &b->push, sizeof a->push) == 0;
+}
+
+static VkResult find_pipeline_layout(struct backend_device *d, struct pipeline_layout *layout) {
+    VEC_EACH(known, d->layouts.of_pipelines) {
+        if (!is_alike(known, layout)) continue;
+        layout->handle = known->handle;
+        return VK_SUCCESS;
+    }
+    if (!vec_reserve(d->heap, &d->layouts.of_pipelines, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
+    const VkPipelineLayoutCreateInfo info = {
+        TYPE(PIPELINE_LAYOUT_CREATE_INFO), .setLayoutCount = layout->sets[SET_TABLE] ? SET_TABLE + 1 : SET_COUNT,
+        .pSetLayouts = layout->sets, .pushConstantRangeCount = layout->push.size > 0,
+        .pPushConstantRanges = &layout->push};
+    TRY(CREATE(PipelineLayout, d, &info, &layout->handle));
+    d->layouts.of_pipelines.items[d->layouts.of_pipelines.count++] = *layout;
+    return VK_SUCCESS;
+}
+
+VkResult vk_pipeline_layout_find(struct backend_device *d, struct pipeline_layout *layout) {
+    monitor_enter(d->layouts.monitor);
+    const VkResult result = find_pipeline_layout(d, layout);
+    monitor_leave(d->layouts.monitor);
+    return result;
+}
+
 static void empty_cache(struct backend_device *d, struct cache *cache) {
     VEC_EACH(pool, cache->pools) vkDestroyDescriptorPool(d->handle, *pool, NULL);
     vec_free(d->heap, &cache->pools);
@@ -95,6 +123,8 @@ void vk_sets_sweep(struct backend_device *d, uint64_t serial) {
 }
 
 void vk_layouts_destroy(struct backend_device *d) {
+    VEC_EACH(layout, d->layouts.of_pipelines) vkDestroyPipelineLayout(d->handle, layout->handle, NULL);
+    vec_free(d->heap, &d->layouts.of_pipelines);
     for (struct set_layout *layout; (layout = d->layouts.first);) {
         d->layouts.first = layout->next;
         empty_cache(d, &layout->cache);

@@ -10,11 +10,21 @@
 
 enum { MAX_ELEMENTS = 64, MAX_DYNAMIC_OFFSET = INT32_MAX };
 
+enum { SET_UNIFORMS, SET_OTHERS, SET_COUNT, SET_TABLE = SET_COUNT };
+
 struct set_layout;
 
+/* NVIDIA's driver takes as long to make one as to fetch a pipeline from its cache, so pipelines share them. */
+struct pipeline_layout {
+    VkDescriptorSetLayout sets[SET_TABLE + 1]; /* the last may be none */
+    VkPushConstantRange push;                  /* which may be empty */
+    VkPipelineLayout handle;
+};
+
 struct set_layouts {
-    struct monitor *monitor; /* guards the list, since pipelines are made on any thread */
+    struct monitor *monitor; /* guards both lists, since pipelines are made on any thread */
     struct set_layout *first;
+    VEC(struct pipeline_layout) of_pipelines;
 };
 
 /* One set of a pipeline. */
@@ -28,6 +38,8 @@ struct set_plan {
 /* Fills in `layout` and `handle`, which last as long as the device. Binding i has the number i. */
 VkResult vk_layout_find(struct backend_device *device, const VkDescriptorSetLayoutBinding *bindings, uint32_t count,
                         struct set_plan *plan);
+/* Fills in `handle`, which lasts as long as the device too. */
+VkResult vk_pipeline_layout_find(struct backend_device *device, struct pipeline_layout *layout);
 void vk_layouts_destroy(struct backend_device *device);
 
 /* The set that holds what `bound` has for the plan's elements. A set of dynamic uniform buffers also fills `offsets`.

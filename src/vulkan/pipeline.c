@@ -26,13 +26,12 @@ static VkShaderStageFlags stage_flags(uint32_t stages) {
 
 VkResult vk_pipeline_layout(struct backend_device *d, const struct backend_pipeline *p, VkDescriptorSetLayout table,
                             uint32_t push_bytes, VkPipelineLayout *layout) {
-    const VkDescriptorSetLayout sets[] = {p->sets[SET_UNIFORMS].handle, p->sets[SET_OTHERS].handle, table};
-    const VkPushConstantRange push = {
-        stage_bits[p->point == VK_PIPELINE_BIND_POINT_COMPUTE ? SPIRV_COMPUTE : SPIRV_VERTEX], 0, push_bytes};
-    const VkPipelineLayoutCreateInfo info = {TYPE(PIPELINE_LAYOUT_CREATE_INFO),
-                                             .setLayoutCount = table ? COUNT(sets) : SET_COUNT, .pSetLayouts = sets,
-                                             .pushConstantRangeCount = push_bytes > 0, .pPushConstantRanges = &push};
-    return CREATE(PipelineLayout, d, &info, layout);
+    const enum spirv_stage first = p->point == VK_PIPELINE_BIND_POINT_COMPUTE ? SPIRV_COMPUTE : SPIRV_VERTEX;
+    struct pipeline_layout wanted = {.sets = {p->sets[SET_UNIFORMS].handle, p->sets[SET_OTHERS].handle, table},
+                                     .push = {stage_bits[first], 0, push_bytes}};
+    TRY(vk_pipeline_layout_find(d, &wanted));
+    *layout = wanted.handle;
+    return VK_SUCCESS;
 }
 
 /* Uniform blocks past the limit on dynamic ones go with the others. */
@@ -176,6 +175,5 @@ pawl_status vk_pipeline_create(struct backend_device *d, const struct pipeline_i
 void vk_pipeline_destroy(struct backend_device *d, struct backend_pipeline *p) {
     vk_variants_destroy(d, p);
     vkDestroyPipeline(d->handle, p->handle, NULL);
-    vkDestroyPipelineLayout(d->handle, p->layout, NULL);
     mem_free(d->heap, p);
 }

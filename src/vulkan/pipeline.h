@@ -5,8 +5,6 @@
 
 #include "vulkan/descriptors.h"
 
-enum { SET_UNIFORMS, SET_OTHERS, SET_COUNT, SET_TABLE = SET_COUNT };
-
 struct element {
     uint8_t set, position; /* among the set's descriptors */
     bool is_texture;
@@ -36,7 +34,7 @@ void vk_pipeline_destroy(struct backend_device *device, struct backend_pipeline 
 
 /* The steps of making one, which variants and kernels share. They are safe on any thread. */
 
-/* Fills in all that follows from the bindings, and makes the layout. */
+/* Fills in all that follows from the bindings, and finds the layout. */
 VkResult vk_pipeline_plan(struct backend_device *device, const struct binding *bindings, uint32_t count,
                           uint32_t push_bytes, struct backend_pipeline *pipeline);
 /* `table` is a third set's layout, or none. The push constants are for the first stage. */

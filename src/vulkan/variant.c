@@ -158,6 +158,5 @@ void vk_variants_destroy(struct backend_device *d, struct backend_pipeline *p) {
         p->variants = v->next;
         job_cancel(d->jobs, &v->job);
         vkDestroyPipeline(d->handle, v->handle, NULL);
-        vkDestroyPipelineLayout(d->handle, v->layout, NULL);
     }
 }
