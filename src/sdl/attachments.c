@@ -11,12 +11,15 @@ static SDL_GPUTexture *detour(struct replay *r, struct attachments *a, const str
 }
 
 /* SDL takes a level's side as 0 where it has shrunk to 1, and numbers a depth target's layers in a byte. */
+static bool can_attach(const struct backend_texture *t, uint32_t level) {
+    return t->info.width >> level && t->info.height >> level &&
+           (is_color(t->format) || t->info.layer_count_or_depth <= UINT8_MAX);
+}
+
 static struct image attach(struct replay *r, struct attachments *a, const struct backend_view *view) {
-    struct backend_texture *t = view->texture;
-    t->version++;
-    const bool has_size = t->info.width >> view->level && t->info.height >> view->level;
-    if (LIKELY(has_size && (is_color(t->format) || t->info.layer_count_or_depth <= UINT8_MAX))) return image_of(view);
-    return (struct image){.handle = detour(r, a, view)};
+    view->texture->version++;
+    return LIKELY(can_attach(view->texture, view->level)) ? image_of(view)
+                                                          : (struct image){.handle = detour(r, a, view)};
 }
 
 static void end_detours(struct replay *r, const struct attachments *a) {
@@ -121,4 +124,22 @@ SDL_GPURenderPass *sdl_begin_pass(struct replay *r, const struct attachments *a)
 void sdl_detach(struct replay *r, struct attachments *a) {
     if (a->resolves_apart && a->targets->layout.samples > 1) resolve_apart(r, a, a->targets);
     end_detours(r, a);
+}
+
+/* NVIDIA's driver keeps a coarse copy of each depth target, and a copy into one level and layer leaves that stale if
+ * the command buffer last drew into another. The program's command buffer may not be split, so this draws nothing. */
+void sdl_ready_to_overwrite(struct replay *r, const struct backend_texture *t, uint32_t level, uint32_t layer) {
+    const bool has_several = t->info.num_levels * t->info.layer_count_or_depth > 1;
+    if (!(t->info.usage & SDL_GPU_TEXTUREUSAGE_DEPTH_STENCIL_TARGET) || !has_several || !can_attach(t, level)) return;
+    const SDL_GPUDepthStencilTargetInfo target = {t->handle,
+                                                  .load_op = SDL_GPU_LOADOP_LOAD,
+                                                  .store_op = SDL_GPU_STOREOP_STORE,
+                                                  .stencil_load_op = SDL_GPU_LOADOP_LOAD,
+                                                  .stencil_store_op = SDL_GPU_STOREOP_STORE,
+                                                  .mip_level = (Uint8)level,
+                                                  .layer = (Uint8)layer};
+    sdl_end_copies(r);
+    SDL_GPURenderPass *pass = SDL_BeginGPURenderPass(r->commands, NULL, 0, &target);
+    if (pass) SDL_EndGPURenderPass(pass);
+    else sdl_stop(r, "begin a render pass");
 }

@@ -14,6 +14,7 @@ static void copy_box(struct replay *r, const struct texture_pair *pair, uint32_t
         SDL_CopyGPUTextureToTexture(sdl_copying(r), &from, &between, width, height, depth, false);
         from = between;
     }
+    sdl_ready_to_overwrite(r, pair->to, to.mip_level, to.layer);
     SDL_CopyGPUTextureToTexture(sdl_copying(r), &from, &to, width, height, depth, false);
 }
 

@@ -88,6 +88,11 @@ void sdl_replay_compute(struct replay *r, const struct pass *pass);
 /* `cmd` is a dispatch. An indirect one takes its arguments from the start of the device's. */
 void sdl_dispatch(struct replay *r, struct binder *b, const struct cmd *cmd);
 
+/* ---- attachments.c ---- */
+
+/* Comes just before each copy into one of the core's textures. */
+void sdl_ready_to_overwrite(struct replay *r, const struct backend_texture *t, uint32_t level, uint32_t layer);
+
 /* ---- guard.c ---- */
 
 static inline uint32_t argument_bytes(const struct cmd *cmd) {

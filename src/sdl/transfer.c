@@ -53,6 +53,12 @@ static SDL_GPUTextureTransferInfo describe_memory(const struct backend_texture *
         has_pitch && p->region.d > 1 ? (Uint32)(p->slice_pitch / p->row_pitch * format->block_height) : 0};
 }
 
+static void upload(struct replay *r, const struct backend_texture *t, const struct piece *p,
+                   const SDL_GPUTextureTransferInfo *memory) {
+    sdl_ready_to_overwrite(r, t, p->region.mip_level, p->region.layer);
+    SDL_UploadToGPUTexture(sdl_copying(r), memory, &p->region, false);
+}
+
 typedef void piece_function(struct replay *r, const struct transfer *transfer, const struct piece *p);
 
 static void for_each_piece(struct replay *r, const struct transfer *transfer, piece_function *call) {
@@ -91,7 +97,7 @@ static void upload_by_lane(struct replay *r, const struct transfer *transfer, co
     if (!open_lane(r, transfer, p, &memory)) return;
     sdl_copy_range(r, r->device->lane->handle, LANE_START, transfer->buffer, p->offset, extent_of(p));
     order_lane(r);
-    SDL_UploadToGPUTexture(sdl_copying(r), &memory, &p->region, false);
+    upload(r, transfer->texture, p, &memory);
     order_lane(r);
 }
 
@@ -122,7 +128,7 @@ static void upload_piece(struct replay *r, const struct transfer *transfer, cons
     const bool aligned = is_aligned(transfer->texture, p);
     if (!aligned && !restage(r, from.bytes + p->offset, extent_of(p), &from)) return;
     const SDL_GPUTextureTransferInfo memory = describe_memory(transfer->texture, p, &from, aligned ? p->offset : 0);
-    SDL_UploadToGPUTexture(sdl_copying(r), &memory, &p->region, false);
+    upload(r, transfer->texture, p, &memory);
 }
 
 static struct interval interval_of(const struct transfer *transfer) {

@@ -84,16 +84,26 @@ static void resolve_queries(struct replay *r, enum query_kind kind, const struct
                                    VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
 }
 
+/* NVIDIA's driver keeps a coarse copy of each depth target, and a copy into one level and layer leaves that stale if
+ * the command buffer last drew into another. Later draws would be culled by the old depths. */
+static bool ready_to_overwrite(struct replay *r, const struct backend_texture *t) {
+    const bool misleads = r->may_have_drawn_depth && !is_color(t->format) && t->levels * t->layers > 1;
+    return LIKELY(!misleads) || vk_succeeds(r, vk_next_commands(r));
+}
+
 void vk_replay_copy(struct replay *r, const struct pass *pass) {
     for (size_t i = 0; i < pass->cmd_count && r->result >= 0; i++) {
         const struct cmd *cmd = &pass->cmds[i];
         switch (cmd->kind) {
         case CMD_COPY_SPANS: copy_spans(r, cmd->spans.items, cmd->spans.count); break;
         case CMD_COPY_TO_TEXTURE:
-            if (!vk_scatter_texels(r, cmd->transfer)) vk_copy_texels(r, cmd->transfer, true);
+            if (ready_to_overwrite(r, cmd->transfer->texture) && !vk_scatter_texels(r, cmd->transfer))
+                vk_copy_texels(r, cmd->transfer, true);
             break;
         case CMD_COPY_TO_BUFFER: vk_copy_texels(r, cmd->transfer, false); break;
-        case CMD_COPY_TEXTURE: vk_copy_texture(r, cmd->pair); break;
+        case CMD_COPY_TEXTURE:
+            if (ready_to_overwrite(r, cmd->pair->to)) vk_copy_texture(r, cmd->pair);
+            break;
         case CMD_BLIT: vk_blit(r, cmd->pair); break;
         case CMD_RESOLVE_QUERIES: resolve_queries(r, cmd->index, &cmd->range); break;
         default: vk_replay_marker(r, cmd);

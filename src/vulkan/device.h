@@ -36,10 +36,11 @@ struct calls {
 struct flight {
     uint64_t serial, last_step;
     VkCommandPool pool;
-    VkCommandBuffer commands;
-    VkQueryPool queries[2];             /* by query_kind */
-    struct scratch written, worked;     /* by the CPU, and by the GPU */
-    struct backend_buffer *old_buffers; /* lists of what ends with the submission */
+    VEC(VkCommandBufferSubmitInfo) commands; /* all that the pool has, which is nearly always one */
+    uint32_t begun;                          /* how many of them the submission uses */
+    VkQueryPool queries[2];                  /* by query_kind */
+    struct scratch written, worked;          /* by the CPU, and by the GPU */
+    struct backend_buffer *old_buffers;      /* lists of what ends with the submission */
     struct backend_texture *old_textures;
 };
 

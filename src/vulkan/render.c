@@ -52,6 +52,7 @@ static void begin_rendering(struct replay *r, const struct targets *t) {
     for (uint32_t i = 0; i < t->color_count; i++)
         colors[i] = color_attachment(r->device, &t->colors[i], t->layout.colors[i]);
     if (t->depth_view) {
+        r->may_have_drawn_depth = true;
         depth = attachment(t->depth_view, t->depth.load, t->depth.store);
         stencil = attachment(t->depth_view, t->depth.stencil_load, t->depth.stencil_store);
         depth.clearValue.depthStencil = (VkClearDepthStencilValue){t->depth.clear, t->depth.stencil_clear};

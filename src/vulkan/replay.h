@@ -36,6 +36,8 @@ struct replay {
     uint32_t whole_width, whole_height; /* that viewport and scissor cover; 0 when a command has moved either */
     bool has_zero_constants;            /* as stencil reference and blend constant */
 
+    bool may_have_drawn_depth; /* in this command buffer */
+
     struct buffer_range guarded; /* the safe arguments of the pass's indirect commands that are still to come */
 };
 
@@ -45,6 +47,12 @@ static inline bool vk_succeeds(struct replay *r, VkResult result) {
 }
 
 static inline uint64_t vk_offset(const struct buffer_range *range) { return range->buffer->offset + range->offset; }
+
+static inline void vk_forget_state(struct replay *r) {
+    r->table_user = NULL;
+    r->whole_width = 0;
+    r->has_zero_constants = false;
+}
 
 static inline void vk_bind_pipeline(struct replay *r, struct backend_pipeline *pipeline) {
     r->pipeline = pipeline;
@@ -81,7 +89,10 @@ static ALWAYS_INLINE bool vk_bind_sets(struct replay *r, const struct backend_pi
     return true;
 }
 
-void vk_replay_marker(struct replay *r, const struct cmd *cmd); /* submit.c */
+/* submit.c */
+void vk_replay_marker(struct replay *r, const struct cmd *cmd);
+/* Goes on in a new command buffer of the same submission, outside any render or compute pass. */
+VkResult vk_next_commands(struct replay *r);
 
 void vk_replay_render(struct replay *r, const struct pass *pass);
 void vk_replay_compute(struct replay *r, const struct pass *pass);

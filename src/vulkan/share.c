@@ -109,7 +109,6 @@ void vk_replay_raw(struct replay *r, const struct pass *pass) {
     vk_order_all(r);
     pass->raw->run(pass->raw, r->commands);
     vk_order_all(r);
-    r->table_user = NULL;
-    r->whole_width = 0;
-    r->has_zero_constants = false;
+    vk_forget_state(r);
+    r->may_have_drawn_depth = true;
 }

@@ -18,6 +18,7 @@ void vk_flight_sweep(struct backend_device *d, struct flight *flight, bool all) 
     if (!all) return;
     for (size_t i = 0; i < COUNT(flight->queries); i++) vkDestroyQueryPool(d->handle, flight->queries[i], NULL);
     vkDestroyCommandPool(d->handle, flight->pool, NULL);
+    vec_free(d->heap, &flight->commands);
     *flight = (struct flight){0};
 }
 
@@ -26,23 +27,36 @@ static struct flight *take_flight(struct backend_device *d) {
     struct flight *flight = d->flights;
     while (flight->serial > d->completed) flight++;
     end_old(d, flight);
-    flight->written.used = flight->worked.used = 0;
+    flight->written.used = flight->worked.used = flight->begun = 0;
     return flight;
 }
 
-static VkResult begin_commands(struct backend_device *d, struct flight *flight) {
-    if (flight->pool) {
-        TRY(d->vk.ResetCommandPool(d->handle, flight->pool, 0));
-    } else {
-        const VkCommandPoolCreateInfo pool = {TYPE(COMMAND_POOL_CREATE_INFO), .queueFamilyIndex = d->physical->family};
-        TRY(CREATE(CommandPool, d, &pool, &flight->pool));
-        const VkCommandBufferAllocateInfo commands = {TYPE(COMMAND_BUFFER_ALLOCATE_INFO), .commandPool = flight->pool,
-                                                      .commandBufferCount = 1};
-        TRY(vkAllocateCommandBuffers(d->handle, &commands, &flight->commands));
-    }
+static VkResult ready_pool(struct backend_device *d, struct flight *flight) {
+    if (flight->pool) return d->vk.ResetCommandPool(d->handle, flight->pool, 0);
+    const VkCommandPoolCreateInfo info = {TYPE(COMMAND_POOL_CREATE_INFO), .queueFamilyIndex = d->physical->family};
+    return CREATE(CommandPool, d, &info, &flight->pool);
+}
+
+static VkResult add_commands(struct backend_device *d, struct flight *flight) {
+    if (!vec_reserve(d->heap, &flight->commands, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
+    const VkCommandBufferAllocateInfo info = {TYPE(COMMAND_BUFFER_ALLOCATE_INFO), .commandPool = flight->pool,
+                                              .commandBufferCount = 1};
+    VkCommandBufferSubmitInfo added = {TYPE(COMMAND_BUFFER_SUBMIT_INFO)};
+    TRY(vkAllocateCommandBuffers(d->handle, &info, &added.commandBuffer));
+    flight->commands.items[flight->commands.count++] = added;
+    return VK_SUCCESS;
+}
+
+VkResult vk_next_commands(struct replay *r) {
+    struct flight *flight = r->flight;
+    if (flight->begun == flight->commands.count) TRY(add_commands(r->device, flight));
+    if (r->commands) TRY(r->vk->EndCommandBuffer(r->commands));
+    r->commands = flight->commands.items[flight->begun++].commandBuffer;
+    r->may_have_drawn_depth = false;
+    vk_forget_state(r);
     const VkCommandBufferBeginInfo begin = {TYPE(COMMAND_BUFFER_BEGIN_INFO),
                                             .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-    return d->vk.BeginCommandBuffer(flight->commands, &begin);
+    return r->vk->BeginCommandBuffer(r->commands, &begin);
 }
 
 static VkResult reset_queries(struct replay *r, enum query_kind kind, uint32_t count) {
@@ -93,8 +107,9 @@ static void replay_pass(struct replay *r, const struct pass *pass) {
 }
 
 static VkResult record(struct backend_device *d, struct flight *flight, const struct submission *submission) {
-    TRY(begin_commands(d, flight));
-    struct replay r = {.device = d, .vk = &d->vk, .commands = flight->commands, .flight = flight};
+    struct replay r = {.device = d, .vk = &d->vk, .flight = flight};
+    TRY(ready_pool(d, flight));
+    TRY(vk_next_commands(&r));
     for (enum query_kind kind = QUERY_TIMESTAMP; kind <= QUERY_OCCLUSION; kind++)
         if (submission->query_counts[kind]) TRY(reset_queries(&r, kind, submission->query_counts[kind]));
     if (d->shares_resources) vk_take_shared(&r, submission);
@@ -105,11 +120,10 @@ static VkResult record(struct backend_device *d, struct flight *flight, const st
     if (d->shares_resources) vk_return_shared(&r, submission);
     if (submission->present_count) vk_record_presents(&r, submission);
     vk_order_host(&r);
-    return d->vk.EndCommandBuffer(flight->commands);
+    return d->vk.EndCommandBuffer(r.commands);
 }
 
-static VkResult enqueue(struct backend_device *d, VkCommandBuffer commands, const struct submission *submission) {
-    const VkCommandBufferSubmitInfo work = {TYPE(COMMAND_BUFFER_SUBMIT_INFO), .commandBuffer = commands};
+static VkResult enqueue(struct backend_device *d, const struct flight *flight, const struct submission *submission) {
     enum { MOST = PAWL_MAX_FRAME_SURFACES + PAWL_MAX_FRAME_SEMAPHORES };
     VkSemaphoreSubmitInfo waits[MOST], signals[1 + MOST];
     uint32_t wait_count = submission->present_count, signal_count = 1 + submission->present_count;
@@ -119,8 +133,8 @@ static VkResult enqueue(struct backend_device *d, VkCommandBuffer commands, cons
     signals[0] = (VkSemaphoreSubmitInfo){TYPE(SEMAPHORE_SUBMIT_INFO), .semaphore = d->timeline, .value = d->serial,
                                          .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT};
     const VkSubmitInfo2 info = {TYPE(SUBMIT_INFO_2),
-                                .commandBufferInfoCount = commands != NULL,
-                                .pCommandBufferInfos = &work,
+                                .commandBufferInfoCount = flight->begun,
+                                .pCommandBufferInfos = flight->commands.items,
                                 .waitSemaphoreInfoCount = wait_count,
                                 .pWaitSemaphoreInfos = waits,
                                 .signalSemaphoreInfoCount = signal_count,
@@ -135,7 +149,7 @@ pawl_status vk_submit(struct backend_device *d, const struct submission *submiss
     flight->serial = d->serial = submission->serial;
     VkResult result = submission->pass_count ? record(d, flight, submission) : VK_SUCCESS;
     flight->last_step = d->ordering.step - 1;
-    if (result >= 0) result = enqueue(d, submission->pass_count ? flight->commands : NULL, submission);
+    if (result >= 0) result = enqueue(d, flight, submission);
     if (result < 0) return vk_fail(failure, result, "submit a frame");
     vk_present(d, submission);
     if (clock_ns() - d->swept_at > SWEEP_INTERVAL_NS) vk_sweep(d, false);

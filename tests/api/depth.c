@@ -50,6 +50,55 @@ TEST(nearest_draw_wins_and_only_a_writer_moves_the_depth) {
     assert_float_equal(read_depth(depth), 0.25f, 0);
 }
 
+/* One level and layer of a depth texture, all at one depth. */
+struct plane {
+    pawl_region region;
+    pawl_texture witness;
+    float depth;
+};
+
+static pawl_pass begin_on_plane(pawl_frame frame, const struct plane *p, pawl_load load) {
+    return begin_render(frame, .colors[0].texture = p->witness,
+                        .depth = {p->region.texture, p->region.level, p->region.z, load, .clear = p->depth});
+}
+
+static void write_plane(pawl_frame frame, const struct plane *p, const struct plane *from) {
+    const pawl_pass pass = pawl_copy_begin(frame, NULL);
+    uint32_t word;
+    memcpy(&word, &p->depth, sizeof word);
+    assert_ok(from ? pawl_copy_texture(pass, p->region, from->region) : write_solid(pass, p->region, word));
+    pawl_pass_end(pass);
+}
+
+/* A driver that keeps a coarse copy of depth, to cull by, must renew it whichever plane was drawn last. */
+TEST(draws_test_against_depth_that_was_copied_between_passes) {
+    const pawl_pipeline tester = make_tester(gpu, (pawl_depth_state){D32, .compare = PAWL_COMPARE_LESS});
+    const pawl_texture texture = new_texture(.kind = PAWL_TEXTURE_2D_ARRAY, .format = D32, .width = 64, .height = 64,
+                                             .depth = 2, .levels = 2, .usage = PAWL_TEXTURE_TARGET);
+    struct plane planes[4];
+    for (uint32_t i = 0; i < LENGTH(planes); i++)
+        planes[i] =
+            (struct plane){layer_of(texture, i / 2, i % 2), make_target(gpu, RGBA8, 64 >> i / 2, 64 >> i / 2), 0};
+    for (uint64_t round = 0, seed = 1; round < 60; round++) {
+        const pawl_frame frame = pawl_frame_begin(gpu);
+        for (uint32_t steps = 1 + random_below(&seed, 6); steps; steps--) {
+            const uint32_t which = random_below(&seed, LENGTH(planes)), how = random_below(&seed, 4);
+            const struct plane *from = how == 3 ? &planes[which ^ 1] : NULL;
+            planes[which].depth = from ? from->depth : random_below(&seed, 2) ? 0.25f : 0.75f;
+            if (how < 2) pawl_pass_end(begin_on_plane(frame, &planes[which], PAWL_LOAD_CLEAR));
+            else write_plane(frame, &planes[which], from);
+        }
+        for (const struct plane *p = planes; p != planes + LENGTH(planes); p++) {
+            const pawl_pass pass = begin_on_plane(frame, p, PAWL_LOAD_KEEP);
+            paint_at(pass, tester, RED, 0.5f);
+            pawl_pass_end(pass);
+        }
+        assert_submits(frame);
+        for (const struct plane *p = planes; p != planes + LENGTH(planes); p++)
+            assert_texture_is(p->witness, p->depth > 0.5f ? RED : 0);
+    }
+}
+
 /* Of a triangle that has depth `z` at the centre of a target of one pixel, and rises by `slope` across it. */
 static float sloped_depth(pawl_device gpu, pawl_depth_state state, float z, float slope) {
     const pawl_texture target = make_target(gpu, RGBA8, 1, 1), depth = make_target(gpu, D32, 1, 1);
