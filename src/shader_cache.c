@@ -112,12 +112,14 @@ void shader_cache_empty(struct shader_cache *c) {
     monitor_leave(c->monitor);
 }
 
-uint32_t *shader_cache_save(struct shader_cache *c, size_t *count) {
+void *shader_cache_save(struct shader_cache *c, size_t before, size_t *count, size_t after) {
     monitor_enter(c->monitor);
     *count = c->words.count;
-    uint32_t *words = mem_copy(c->heap, c->words.items, *count * sizeof *words);
+    const size_t size = *count * sizeof *c->words.items;
+    char *bytes = mem_alloc(c->heap, before + size + after, 1);
+    if (bytes && size) memcpy(bytes + before, c->words.items, size);
     monitor_leave(c->monitor);
-    return words;
+    return bytes;
 }
 
 /* It stops at the first entry that it cannot add, since those that follow would lose their places. */

@@ -19,8 +19,9 @@ bool shader_cache_validate(struct shader_cache *cache, struct spirv_code code, s
 bool shader_cache_flatten(struct shader_cache *cache, struct spirv_code code, const struct spirv_flattening *how,
                           struct spirv_code *out, struct spirv_error *error);
 
-/* A copy of all that it knows, for the caller to free; NULL if the heap has no room. */
-uint32_t *shader_cache_save(struct shader_cache *cache, size_t *count);
+/* Memory for the caller to free: `before` bytes of zeros, `count` words of all that the cache knows, and `after` bytes
+ * of zeros. NULL if the heap has no room. */
+void *shader_cache_save(struct shader_cache *cache, size_t before, size_t *count, size_t after);
 /* Gives that to a new cache. */
 void shader_cache_load(struct shader_cache *cache, uint32_t *words, size_t count);
 

@@ -70,8 +70,8 @@ void catch_up_hosts(struct device *d) {
         b->is_behind = false;
         if (d->lost) continue;
         const char *bytes = bytes_of(b); /* which also makes an imported buffer's bytes visible */
-        copier_bytes(d->copier, b->host + b->owed_begin, bytes + b->owed_begin, (size_t)(b->owed_end - b->owed_begin));
-        if (b->object.holds == 1) b->owed_begin = b->owed_end = 0; /* or else an open frame has a part in the range */
+        copier_bytes(d->copier, b->host + b->owed.begin, bytes + b->owed.begin, (size_t)interval_size(b->owed));
+        if (b->object.holds == 1) b->owed = (struct interval){0}; /* or else an open frame has a part in the range */
     }
 }
 

@@ -1,5 +1,5 @@
-/* The pipeline cache on disk: a file for each adapter, holding a header, the shader cache, and
- * the back end's bytes. The checksum starts from the versions of pawl and the driver, so a stale file fails it just as
+/* The pipeline cache on disk: a file for each adapter, holding a header, the shader cache, and the back end's bytes.
+ * The checksum starts from the versions of pawl and the driver, so a stale file fails it just as
  * a damaged one does. */
 #include "core/device.h"
 #include "util/hash.h"
@@ -50,25 +50,13 @@ pawl_status cache_load(const char *call, struct device *d, const char *folder, s
     return PAWL_OK;
 }
 
-/* NULL when the heap has no room. */
-static struct cache_file *assemble(struct device *d, const void *compiled, size_t compiled_size, size_t *size) {
-    size_t count = 0;
-    uint32_t *words = shader_cache_save(d->shader_cache, &count);
-    *size = sizeof(struct cache_file) + count * sizeof *words + compiled_size;
-    struct cache_file *file = words ? mem_alloc(&d->heap, *size, 1) : NULL;
-    if (file) {
-        file->shader_words = count;
-        memcpy(file->words, words, count * sizeof *words);
-        if (compiled_size) memcpy(file->words + count, compiled, compiled_size);
-    }
-    mem_free(&d->heap, words);
-    return file;
-}
-
 static pawl_status write_cache(struct device *d, const void *compiled, size_t compiled_size, struct failure *failure) {
-    size_t size = 0;
-    struct cache_file *file = assemble(d, compiled, compiled_size, &size);
+    size_t count = 0;
+    struct cache_file *file = shader_cache_save(d->shader_cache, sizeof *file, &count, compiled_size);
     if (!file) return backend_fail(failure, PAWL_ERROR_MEMORY, "the heap has no room left");
+    const size_t size = sizeof *file + count * sizeof *file->words + compiled_size;
+    file->shader_words = count;
+    if (compiled_size) memcpy(file->words + count, compiled, compiled_size);
     file->checksum = checksum(d, file, size);
     pawl_status status = PAWL_OK;
     if (file->checksum == d->cache_checksum || file_replace(&d->heap, d->cache_path, file, size)) {

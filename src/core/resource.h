@@ -3,6 +3,7 @@
 #define PAWL_CORE_RESOURCE_H
 
 #include "core/device.h"
+#include "util/interval.h"
 
 #include <pawl/interop.h>
 
@@ -23,7 +24,7 @@ struct buffer {
     union {
         struct {
             uint64_t map_offset, map_size;
-            uint64_t owed_begin, owed_end; /* around all that copies may have written in a mirror and not in `host` */
+            struct interval owed; /* around all that copies may have written in a mirror and not in `host` */
             struct buffer *next_behind;
         };
         struct buffer *next_free; /* of its ring */
@@ -124,9 +125,7 @@ static inline pawl_status check_range(const char *call, struct frame *f, const s
 
 /* A copy into this range is being recorded. */
 static inline void note_host_write(struct buffer *b, uint64_t offset, uint64_t size) {
-    if (LIKELY(!b->mirrored) || !size) return;
-    b->owed_begin = b->owed_end ? MIN(b->owed_begin, offset) : offset;
-    b->owed_end = MAX(b->owed_end, offset + size);
+    if (UNLIKELY(b->mirrored)) interval_add(&b->owed, offset, size);
 }
 /* A submission that writes the buffer has been handed over. */
 void host_fall_behind(struct buffer *b);

@@ -118,7 +118,7 @@ static bool create_mirror(struct replay *r, struct backend_buffer *b, enum role 
     b->mirrors |= (uint8_t)bit(role);
     b->stale[role] = (struct interval){0, b->handle ? b->size : b->written};
     /* An index past its vertices must not find what another buffer left. */
-    const uint32_t rest = b->stale[role].end & ~3u;
+    const uint64_t rest = b->stale[role].end & ~UINT64_C(3);
     sdl_fill(r, b->as[role], rest, b->handle ? 0 : b->size - rest, 0);
     return true;
 }
@@ -129,7 +129,7 @@ void sdl_refresh_buffer(struct replay *r, struct backend_buffer *b, enum role ro
     b->epoch = d->epoch;
     if (b->ready & bit(role) || (!b->as[role] && !create_mirror(r, b, role))) return;
     const struct interval stale = b->stale[role];
-    if (stale.begin < stale.end) sdl_copy_range(r, b->as[role], stale.begin, b, stale.begin, stale.end - stale.begin);
+    if (stale.end) sdl_copy_range(r, b->as[role], stale.begin, b, stale.begin, interval_size(stale));
     b->stale[role] = (struct interval){0};
     b->ready |= (uint8_t)bit(role);
 }

@@ -5,16 +5,12 @@
 #define PAWL_SDL_BUFFER_H
 
 #include "sdl/device.h"
+#include "util/interval.h"
 
 struct replay;
 
 /* The bit numbers of SDL's usage flags, of which the lowest that is set gives the resting state. */
 enum role { ROLE_VERTEX, ROLE_INDEX, ROLE_INDIRECT, ROLE_DRAW_STORAGE, ROLE_COMPUTE_STORAGE, ROLE_COUNT };
-
-/* Empty when zeroed. */
-struct interval {
-    uint32_t begin, end;
-};
 
 struct backend_buffer {
     SDL_GPUBuffer *handle;         /* NULL where `host` is the buffer */
@@ -33,12 +29,6 @@ struct backend_buffer {
     uint64_t listed_step; /* with the next, for a list that lasts while one render pass is readied */
     struct backend_buffer *next_listed;
 };
-
-static inline void interval_add(struct interval *interval, uint64_t offset, uint64_t size) {
-    const bool empty = interval->begin == interval->end;
-    interval->begin = empty ? (uint32_t)offset : MIN(interval->begin, (uint32_t)offset);
-    interval->end = MAX(interval->end, (uint32_t)(offset + size));
-}
 
 pawl_status sdl_buffer_create(struct backend_device *d, const struct buffer_info *info, struct backend_buffer **buffer,
                               struct failure *failure);

@@ -153,11 +153,11 @@ static bool bring_to_host(struct replay *r, const struct transfer *transfer, str
     }
     const struct interval read = interval_of(transfer);
     struct host_block landing;
-    if (!sdl_scratch(r, SDL_GPU_TRANSFERBUFFERUSAGE_DOWNLOAD, read.end - read.begin, &landing)) return false;
-    sdl_download(r, &landing, 0, b->handle, read.begin, read.end - read.begin);
+    if (!sdl_scratch(r, SDL_GPU_TRANSFERBUFFERUSAGE_DOWNLOAD, interval_size(read), &landing)) return false;
+    sdl_download(r, &landing, 0, b->handle, read.begin, interval_size(read));
     if (!sdl_submit_so_far(r, true) || !sdl_scratch(r, SDL_GPU_TRANSFERBUFFERUSAGE_UPLOAD, read.end, host))
         return false;
-    memcpy(host->bytes + read.begin, landing.bytes, read.end - read.begin);
+    memcpy(host->bytes + read.begin, landing.bytes, (size_t)interval_size(read));
     return true;
 }
 

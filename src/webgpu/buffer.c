@@ -128,8 +128,7 @@ void web_buffer_written(struct backend_device *d, struct backend_buffer *b, uint
     } else if (b->memory == MEMORY_STREAM) {
         wgpuQueueWriteBuffer(d->queue, b->handle, begin, b->bytes + begin, (size_t)(end - begin));
     } else if (b->memory == MEMORY_READBACK && !b->mapped_at_creation) {
-        b->written_begin = b->written_end ? MIN(b->written_begin, begin) : begin;
-        b->written_end = MAX(b->written_end, end);
+        interval_add(&b->written, begin, end - begin);
     }
 }
 

@@ -76,16 +76,16 @@ bool web_copy_to_twin(struct replay *r, struct backend_buffer *b, uint64_t offse
 }
 
 void web_keep_written(struct replay *r, struct backend_buffer *b, bool needed) {
-    const uint64_t size = b->written_end - b->written_begin;
+    const uint64_t size = interval_size(b->written);
     if (size && needed) {
         void *bytes = NULL;
         WGPUBuffer from = web_passing_buffer(r->d, size, &bytes);
-        if (bytes) memcpy(bytes, b->bytes + b->written_begin, (size_t)size);
+        if (bytes) memcpy(bytes, b->bytes + b->written.begin, (size_t)size);
         wgpuBufferUnmap(from);
-        copy_words(r, (struct place){b->handle, b->written_begin}, (struct place){from, 0}, size);
+        copy_words(r, (struct place){b->handle, b->written.begin}, (struct place){from, 0}, size);
         wgpuBufferRelease(from);
     }
-    b->written_begin = b->written_end = 0;
+    b->written = (struct interval){0};
 }
 
 void web_resolve_queries(struct replay *r, enum query_kind kind, struct buffer_range to) {

@@ -2,6 +2,7 @@
 #ifndef PAWL_WEBGPU_DEVICE_H
 #define PAWL_WEBGPU_DEVICE_H
 
+#include "util/interval.h"
 #include "util/spares.h"
 #include "webgpu/groups.h"
 #include "webgpu/mailbox.h"
@@ -80,8 +81,8 @@ struct backend_buffer {
     bool is_unmapped, mapped_at_creation;
     uint64_t last_use;
     struct backend_buffer *next_unmapped;
-    uint64_t written_begin, written_end; /* what the CPU wrote into a range that was mapped for reading */
-    uint64_t unsent;                     /* the first bytes of a stream, which the GPU is yet to get */
+    struct interval written; /* what the CPU wrote into a range that was mapped for reading */
+    uint64_t unsent;         /* the first bytes of a stream, which the GPU is yet to get */
 
     /* WebGPU lets no draw or dispatch read a buffer of which it writes any part, so those reads go to a copy. */
     struct backend_buffer *twin;

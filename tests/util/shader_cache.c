@@ -91,7 +91,7 @@ static void a_loaded_cache_knows_the_entries_that_it_was_given_whole(void **stat
     struct shader_cache *cache = start(state, ROOMY);
     for (uint32_t i = 1; i <= 100; i++) flatten(state, cache, i, &plain);
     size_t count = 0;
-    uint32_t *words = shader_cache_save(cache, &count);
+    uint32_t *words = shader_cache_save(cache, 0, &count, 0);
     for (uint32_t cut = 0; cut < 2; cut++) {
         shader_cache_destroy(cache);
         cache = shader_cache_create(*state, ROOMY);
@@ -109,7 +109,7 @@ static void a_full_cache_starts_again_and_mixes_nothing_up(void **state) {
         struct shader_cache *cache = start(state, most);
         for (uint32_t i = 0; i < 50; i++) assert_true(flatten(state, cache, i * i % 7, &plain));
         size_t count = 0;
-        mem_free(*state, shader_cache_save(cache, &count));
+        mem_free(*state, shader_cache_save(cache, 0, &count, 0));
         assert_true(4 * count <= most);
         shader_cache_destroy(cache);
     }
