@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* An entry is the lengths of its key and value, then both. Its place is where the key starts, and so never 0. A valid
- * module is a key with no value. A flattened one is the value for a `struct request`. */
+ * module is a key with no value. A rewritten one is the value for a `struct request`. */
 enum { HEAD_WORDS = 2 };
 
 struct shader_cache {
@@ -18,13 +18,14 @@ struct shader_cache {
     size_t table_size, count;
 };
 
-/* It has no padding, and as a key it ends with the last move. */
+/* All that a rewriting depends on. As a key it ends with the last word that was added. */
 struct request {
-    uint32_t module; /* its place, which is below the number that modules start with */
-    uint32_t read_only[2], point_size, dropped_outputs, becomes_wgsl;
-    char entry[64];
-    struct spirv_move moves[SPIRV_MAX_BINDINGS];
+    size_t count; /* 0: it has no room for the entry point's name, and nothing is kept */
+    /* The first is the module's place, which is below the number that modules start with. */
+    uint32_t words[32 + 8 * SPIRV_MAX_BINDINGS];
 };
+
+enum rewriting { FLATTENING, PORTING };
 
 /* ---- Entries. The caller is in the monitor. ---- */
 
@@ -133,7 +134,7 @@ void shader_cache_load(struct shader_cache *c, uint32_t *words, size_t count) {
     }
 }
 
-/* ---- Validating and flattening, which happen outside the monitor ---- */
+/* ---- Validating and rewriting, which happen outside the monitor ---- */
 
 bool shader_cache_validate(struct shader_cache *c, struct spirv_code code, struct spirv_error *error) {
     monitor_enter(c->monitor);
@@ -147,39 +148,88 @@ bool shader_cache_validate(struct shader_cache *c, struct spirv_code code, struc
     return true;
 }
 
-/* No words if the module is not known, or the entry point's name is too long. */
-static struct spirv_code make_key(const struct shader_cache *c, struct spirv_code code,
-                                  const struct spirv_flattening *how, struct request *request) {
-    *request = (struct request){.module = find(c, code),
-                                .read_only = {(uint32_t)how->read_only, (uint32_t)(how->read_only >> 32)},
-                                .point_size = how->point_size,
-                                .dropped_outputs = how->dropped_outputs,
-                                .becomes_wgsl = how->becomes_wgsl};
-    const size_t length = strlen(how->entry), moved = how->move_count * sizeof *how->moves;
-    if (!request->module || length >= sizeof request->entry) return (struct spirv_code){0};
-    memcpy(request->entry, how->entry, length);
-    if (moved) memcpy(request->moves, how->moves, moved);
-    return (struct spirv_code){(uint32_t *)request, (offsetof(struct request, moves) + moved) / 4};
+static void add_words(struct request *request, const void *words, size_t size) {
+    if (!request->count || !size) return;
+    memcpy(request->words + request->count, words, size);
+    request->count += size / sizeof *request->words;
+}
+
+#define ADD(request, ...) add_words(request, (const uint32_t[]){__VA_ARGS__}, sizeof(const uint32_t[]){__VA_ARGS__})
+#define HALVES(mask) (uint32_t)(mask), (uint32_t)((mask) >> 32)
+
+static void begin_request(struct request *request, enum rewriting rewriting, const char *entry) {
+    char name[64] = {0};
+    const size_t length = strlen(entry);
+    request->count = length < sizeof name;
+    if (request->count) memcpy(name, entry, length + 1);
+    ADD(request, rewriting);
+    add_words(request, name, sizeof name);
+}
+
+static struct spirv_code key_of(struct request *request) { return (struct spirv_code){request->words, request->count}; }
+
+/* Gives a copy of the result, if it is known. */
+static bool recall(struct shader_cache *c, struct spirv_code code, struct request *request, struct spirv_code *out) {
+    monitor_enter(c->monitor);
+    request->words[0] = find(c, code);
+    const uint32_t place = request->count && request->words[0] ? find(c, key_of(request)) : 0;
+    struct spirv_code known = place ? value_at(c, place) : (struct spirv_code){0};
+    if (place) known.words = mem_copy(c->heap, known.words, known.count * sizeof *known.words);
+    monitor_leave(c->monitor);
+    if (known.words) *out = known;
+    return known.words;
+}
+
+static void remember(struct shader_cache *c, struct spirv_code code, struct request *request,
+                     struct spirv_code result) {
+    monitor_enter(c->monitor);
+    if (!find(c, code)) add(c, code, (struct spirv_code){0}); /* it may have been shed since it was validated */
+    request->words[0] = find(c, code);
+    if (request->count && request->words[0] && !find(c, key_of(request))) add(c, key_of(request), result);
+    monitor_leave(c->monitor);
 }
 
 bool shader_cache_flatten(struct shader_cache *c, struct spirv_code code, const struct spirv_flattening *how,
                           struct spirv_code *out, struct spirv_error *error) {
     struct request request;
-    monitor_enter(c->monitor);
-    struct spirv_code key = make_key(c, code, how, &request);
-    const uint32_t place = key.words ? find(c, key) : 0;
-    struct spirv_code known = place ? value_at(c, place) : (struct spirv_code){0};
-    if (place) known.words = mem_copy(c->heap, known.words, known.count * sizeof *known.words);
-    monitor_leave(c->monitor);
-    if (known.words) {
-        *out = known;
+    begin_request(&request, FLATTENING, how->entry);
+    ADD(&request, HALVES(how->read_only), how->point_size, how->dropped_outputs, how->becomes_wgsl);
+    add_words(&request, how->moves, how->move_count * sizeof *how->moves);
+    if (recall(c, code, &request, out)) return true;
+    if (!spirv_flatten(c->heap, code, how, out, error)) return false;
+    remember(c, code, &request, *out);
+    return true;
+}
+
+static void add_binding(struct request *request, const struct spirv_binding *is) {
+    const uint32_t kinds = is->resource | is->shape << 8 | is->scalar << 16;
+    const int traits =
+        is->writes | is->multisampled << 1 | is->compares << 2 | is->sampled << 3 | is->reads << 4 | is->atomics << 5;
+    ADD(request, is->slot, is->count, is->size, is->stride, is->array_offset, is->format, kinds, (uint32_t)traits);
+}
+
+/* The varyings that it leaves are kept as the last words of the result. */
+bool shader_cache_portable(struct shader_cache *c, struct spirv_code code, const struct portability *how,
+                           struct spirv_code *out, struct spirv_error *error) {
+    const size_t trailer = how->varyings ? sizeof *how->varyings : 0, trailing_words = trailer / sizeof *out->words;
+    struct request request;
+    begin_request(&request, PORTING, how->interface->entry);
+    ADD(&request, how->interface->stage, how->binding_count, how->reads_stores, HALVES(how->pushed),
+        how->swapped_inputs, how->dropped_outputs, how->becomes_wgsl);
+    for (uint32_t i = 0; i < how->binding_count; i++) add_binding(&request, how->bindings[i]);
+    add_words(&request, how->varyings, trailer);
+    if (recall(c, code, &request, out)) {
+        out->count -= trailing_words;
+        if (trailer) memcpy(how->varyings, out->words + out->count, trailer);
         return true;
     }
-    if (!spirv_flatten(c->heap, code, how, out, error)) return false;
-    monitor_enter(c->monitor);
-    if (!find(c, code)) add(c, code, (struct spirv_code){0}); /* it may have been shed since it was validated */
-    key = make_key(c, code, how, &request);
-    if (key.words && !find(c, key)) add(c, key, *out);
-    monitor_leave(c->monitor);
+    if (!spirv_portable(c->heap, code, how, out, error)) return false;
+    const struct spirv_code kept = {mem_alloc(c->heap, out->count + trailing_words, sizeof *out->words),
+                                    out->count + trailing_words};
+    if (!kept.words) return true;
+    memcpy(kept.words, out->words, out->count * sizeof *out->words);
+    if (trailer) memcpy(kept.words + out->count, how->varyings, trailer);
+    remember(c, code, &request, kept);
+    mem_free(c->heap, kept.words);
     return true;
 }

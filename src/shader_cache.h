@@ -1,11 +1,11 @@
-/* Which modules have passed validation, and what they were flattened to. Either costs more than a driver takes to make
+/* Which modules have passed validation, and what they were rewritten to. Either costs more than a driver takes to make
  * a pipeline that it has cached. Modules are kept whole and compared word for word, so no hash can let another through.
  *
  * Any thread may use it. Where the heap has no room, it just does not remember. */
 #ifndef PAWL_SHADER_CACHE_H
 #define PAWL_SHADER_CACHE_H
 
-#include "spirv/spirv.h"
+#include "spirv/portable.h"
 
 struct shader_cache;
 
@@ -14,10 +14,13 @@ struct shader_cache *shader_cache_create(const pawl_allocator *heap, size_t most
 void shader_cache_destroy(struct shader_cache *cache); /* may be NULL */
 void shader_cache_empty(struct shader_cache *cache);
 
-/* As spirv_validate and spirv_flatten, with the cache's heap. Flattening takes a valid module, and a named `entry`. */
+/* As the spirv_* functions of these names, with the cache's heap. The last two take a valid module, and a named entry.
+ */
 bool shader_cache_validate(struct shader_cache *cache, struct spirv_code code, struct spirv_error *error);
 bool shader_cache_flatten(struct shader_cache *cache, struct spirv_code code, const struct spirv_flattening *how,
                           struct spirv_code *out, struct spirv_error *error);
+bool shader_cache_portable(struct shader_cache *cache, struct spirv_code code, const struct portability *how,
+                           struct spirv_code *out, struct spirv_error *error);
 
 /* Memory for the caller to free: `before` bytes of zeros, `count` words of all that the cache knows, and `after` bytes
  * of zeros. NULL if the heap has no room. */

@@ -65,15 +65,15 @@ static COLD WGPUBindGroup create_group(struct replay *r, uint32_t group, const s
             entries[count++] = (WGPUBindGroupEntry){.binding = entry->binding + 1, .sampler = sampler_at(r, b)};
     }
     WGPUBindGroup made = wgpuDeviceCreateBindGroup(
-        r->d->handle,
-        &(WGPUBindGroupDescriptor){.layout = r->variant->layouts[group], .entryCount = count, .entries = entries});
+        r->d->handle, &(WGPUBindGroupDescriptor){
+                          .layout = r->variant->layout->groups[group].handle, .entryCount = count, .entries = entries});
     return groups_add(r->d, key, made) ? made : NULL;
 }
 
 static WGPUBindGroup find_group(struct replay *r, uint32_t group) {
     struct group_key key;
     uint64_t *word = key.words;
-    *word++ = r->variant->layout_ids[group];
+    *word++ = r->variant->layout->groups[group].id;
     for (uint64_t rest = r->pipeline->members[group]; rest; rest &= rest - 1) {
         const struct bound *bound = &r->bound[lowest_bit(rest)];
         if (group == PORTABLE_BUFFERS) {

@@ -72,6 +72,7 @@ static pawl_status create(struct backend_instance *instance, uint32_t adapter, c
     if (!d) return web_out_of_memory(failure);
     d->heap = instance->heap;
     d->instance = instance->handle;
+    d->shader_cache = info->shader_cache;
     d->fast_paths = instance->fast_paths;
     d->adapter = instance->handles[adapter];
     d->mailbox = mailbox_open();

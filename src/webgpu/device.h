@@ -44,6 +44,7 @@ struct backend_device {
     WGPUDevice handle;
     WGPUQueue queue;
     struct mailbox *mailbox;
+    struct shader_cache *shader_cache;
     struct extras extras;
     bool adopted;
     bool exposed; /* the program has it, and may destroy it or what it shares with pawl */
@@ -58,7 +59,8 @@ struct backend_device {
     uint64_t host_serial, host_serials[PAWL_MAX_FRAMES_IN_FLIGHT]; /* the latest, and each submission's last */
     struct backend_buffer *unmapped;
 
-    uint64_t last_id; /* of objects, which bind groups are found by: unlike addresses, ids are not reused */
+    uint64_t last_id;       /* of objects, which bind groups are found by: unlike addresses, ids are not reused */
+    struct layout *layouts; /* a list */
     struct groups groups;
     WGPUSampler idle_sampler; /* for a combined slot that the shader never samples */
     WGPUBuffer probe;         /* host_probe's */

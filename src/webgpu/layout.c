@@ -60,25 +60,85 @@ static WGPUBindGroupLayoutEntry first_entry(const struct backend_device *d, cons
     return entry;
 }
 
-WGPUPipelineLayout web_layout(struct backend_device *d, const struct backend_pipeline *p, struct variant *v) {
-    /* A group with no members keeps its place, as a layout with no entries: the header allows no null here. */
-    for (uint32_t group = 0; group < p->group_count; group++) {
-        WGPUBindGroupLayoutEntry entries[2 * SPIRV_MAX_BINDINGS];
-        size_t count = 0;
-        for (uint64_t rest = p->members[group]; rest; rest &= rest - 1) {
-            const struct binding *b = &p->info->bindings[lowest_bit(rest)];
-            entries[count++] = first_entry(d, p, v, b);
-            if (b->is.resource != SPIRV_TEXTURE_SAMPLER) continue;
-            entries[count++] = (WGPUBindGroupLayoutEntry){.binding = portable_binding(b->first) + 1,
-                                                          .visibility = web_visibility(b),
-                                                          .sampler.type = sampler_type(p, v, b)};
-        }
-        v->layouts[group] = wgpuDeviceCreateBindGroupLayout(
-            d->handle, &(WGPUBindGroupLayoutDescriptor){.entryCount = count, .entries = entries});
-        v->layout_ids[group] = ++d->last_id;
+static size_t list_entries(const struct backend_device *d, const struct backend_pipeline *p, const struct variant *v,
+                           uint32_t group, WGPUBindGroupLayoutEntry *entries) {
+    size_t count = 0;
+    for (uint64_t rest = p->members[group]; rest; rest &= rest - 1) {
+        const struct binding *b = &p->info->bindings[lowest_bit(rest)];
+        entries[count++] = first_entry(d, p, v, b);
+        if (b->is.resource != SPIRV_TEXTURE_SAMPLER) continue;
+        entries[count++] = (WGPUBindGroupLayoutEntry){.binding = portable_binding(b->first) + 1,
+                                                      .visibility = web_visibility(b),
+                                                      .sampler.type = sampler_type(p, v, b)};
     }
-    return host_pipeline_layout(
-        d->handle,
-        (WGPUPipelineLayoutDescriptor){.bindGroupLayoutCount = p->group_count, .bindGroupLayouts = v->layouts},
-        v->pushes ? p->push.range : (struct push_range){0});
+    return count;
+}
+
+/* ---- Sharing ---- */
+
+static bool same_entry(const WGPUBindGroupLayoutEntry *a, const WGPUBindGroupLayoutEntry *b) {
+#define SAME(field) (a->field == b->field)
+    return SAME(binding) && SAME(visibility) && SAME(buffer.type) && SAME(buffer.hasDynamicOffset) &&
+           SAME(buffer.minBindingSize) && SAME(sampler.type) && SAME(texture.sampleType) &&
+           SAME(texture.viewDimension) && SAME(texture.multisampled) && SAME(storageTexture.access) &&
+           SAME(storageTexture.format) && SAME(storageTexture.viewDimension);
+#undef SAME
+}
+
+static size_t count_entries(const struct layout *layout) {
+    return layout->groups[PORTABLE_BUFFERS].entry_count + layout->groups[PORTABLE_TEXTURES].entry_count;
+}
+
+/* The entries say which groups they are in. */
+static bool is_alike(const struct layout *a, const struct layout *b) {
+    if (a->push.size != b->push.size || a->push.stages != b->push.stages || count_entries(a) != count_entries(b))
+        return false;
+    for (size_t i = 0; i < count_entries(a); i++)
+        if (!same_entry(&a->entries[i], &b->entries[i])) return false;
+    return true;
+}
+
+static struct layout *add_layout(struct backend_device *d, const struct layout *wanted) {
+    const size_t size = count_entries(wanted) * sizeof *wanted->entries;
+    struct layout *layout = mem_alloc(d->heap, 1, sizeof *layout + size);
+    if (!layout) return NULL;
+    *layout = *wanted;
+    layout->entries = memcpy(layout + 1, wanted->entries, size);
+    WGPUBindGroupLayout handles[PORTABLE_GROUPS];
+    /* A group with no members keeps its place, as a layout with no entries: the header allows no null here. */
+    for (size_t group = 0, first = 0; group < layout->group_count; first += layout->groups[group++].entry_count) {
+        const WGPUBindGroupLayoutDescriptor desc = {.entryCount = layout->groups[group].entry_count,
+                                                    .entries = layout->entries + first};
+        handles[group] = layout->groups[group].handle = wgpuDeviceCreateBindGroupLayout(d->handle, &desc);
+        layout->groups[group].id = ++d->last_id;
+    }
+    const WGPUPipelineLayoutDescriptor desc = {.bindGroupLayoutCount = layout->group_count,
+                                               .bindGroupLayouts = handles};
+    layout->handle = host_pipeline_layout(d->handle, desc, layout->push);
+    layout->next = d->layouts;
+    return d->layouts = layout;
+}
+
+struct layout *web_layout(struct backend_device *d, const struct backend_pipeline *p, const struct variant *v) {
+    WGPUBindGroupLayoutEntry entries[2 * SPIRV_MAX_BINDINGS];
+    struct layout wanted = {
+        .push = v->pushes ? p->push.range : (struct push_range){0}, .group_count = p->group_count, .entries = entries};
+    for (uint32_t group = 0; group < p->group_count; group++)
+        wanted.groups[group].entry_count = list_entries(d, p, v, group, entries + count_entries(&wanted));
+    struct layout *layout = d->layouts;
+    while (layout && !is_alike(layout, &wanted)) layout = layout->next;
+    if (!layout) layout = add_layout(d, &wanted);
+    if (layout) layout->holds++;
+    return layout;
+}
+
+void web_layout_release(struct backend_device *d, struct layout *layout) {
+    if (--layout->holds) return;
+    struct layout **link = &d->layouts;
+    while (*link != layout) link = &(*link)->next;
+    *link = layout->next;
+    wgpuPipelineLayoutRelease(layout->handle);
+    for (uint32_t group = 0; group < layout->group_count; group++)
+        wgpuBindGroupLayoutRelease(layout->groups[group].handle);
+    mem_free(d->heap, layout);
 }

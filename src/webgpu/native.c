@@ -166,7 +166,7 @@ WGPUShaderModule host_shader(struct backend_device *d, const struct pipeline_inf
                              struct spirv_error *error) {
     const struct stage *stage = &info->stages[how->interface->stage];
     struct spirv_code code;
-    if (!spirv_portable(d->heap, stage->code, how, &code, error)) return NULL;
+    if (!shader_cache_portable(d->shader_cache, stage->code, how, &code, error)) return NULL;
     struct recent_module *recent = &d->recent_modules[how->interface->stage];
     if (code.count == recent->code.count &&
         memcmp(code.words, recent->code.words, code.count * sizeof *code.words) == 0) {

@@ -7,13 +7,27 @@
 #include "webgpu/device.h"
 #include "webgpu/host_push.h"
 
+/* Pipelines that bind alike share one, and with it their bind groups. */
+struct layout {
+    struct layout *next;
+    size_t holds;
+    WGPUPipelineLayout handle;
+    struct push_range push;
+    uint32_t group_count;
+    struct {
+        WGPUBindGroupLayout handle;
+        uint64_t id;
+        size_t entry_count;
+    } groups[PORTABLE_GROUPS];
+    WGPUBindGroupLayoutEntry *entries; /* of one group after another */
+};
+
 struct variant {
     struct variant *next;
     uint64_t unfilterable; /* elements that have such a texture */
     pawl_index_type strip_indices;
     bool pushes;
-    uint64_t layout_ids[PORTABLE_GROUPS];
-    WGPUBindGroupLayout layouts[PORTABLE_GROUPS];
+    struct layout *layout;
     WGPURenderPipeline render;
     WGPUComputePipeline compute;
 };
@@ -65,7 +79,8 @@ void web_variant_destroy(struct backend_device *d, struct variant *v);
 /* ---- layout.c ---- */
 
 WGPUShaderStage web_visibility(const struct binding *b);
-/* Fills in the variant's bind group layouts, and returns the layout of them all. */
-WGPUPipelineLayout web_layout(struct backend_device *d, const struct backend_pipeline *p, struct variant *v);
+/* Finds or makes the one that the variant needs, and holds it. NULL when the heap has no room. */
+struct layout *web_layout(struct backend_device *d, const struct backend_pipeline *p, const struct variant *v);
+void web_layout_release(struct backend_device *d, struct layout *layout);
 
 #endif

@@ -136,7 +136,7 @@ static WGPUFragmentState fragment_state(const struct backend_pipeline *p, const 
 /* ---- Variants ---- */
 
 static WGPURenderPipeline create_render(struct backend_device *d, const struct backend_pipeline *p,
-                                        const struct variant *v, WGPUPipelineLayout layout) {
+                                        const struct variant *v) {
     const pawl_pipeline_desc *desc = &p->info->desc;
     struct vertex_layout vertices;
     struct color_layout colors;
@@ -144,7 +144,7 @@ static WGPURenderPipeline create_render(struct backend_device *d, const struct b
     const WGPUDepthStencilState depth = depth_state(&desc->depth);
     return wgpuDeviceCreateRenderPipeline(
         d->handle, &(WGPURenderPipelineDescriptor){.label = web_text(desc->label),
-                                                   .layout = layout,
+                                                   .layout = v->layout->handle,
                                                    .vertex = vertex_state(p, v, &vertices),
                                                    .primitive = primitive_state(p, v),
                                                    .depthStencil = desc->depth.format ? &depth : NULL,
@@ -161,25 +161,26 @@ struct variant *web_variant(struct backend_device *d, struct backend_pipeline *p
         if ((*link)->unfilterable == unfilterable && (*link)->strip_indices == strip_indices &&
             (*link)->pushes == pushes)
             return *link;
-    struct variant *v = *link = mem_alloc(d->heap, 1, sizeof *v);
+    struct variant *v = mem_alloc(d->heap, 1, sizeof *v);
     if (!v) return NULL;
-    v->unfilterable = unfilterable;
-    v->strip_indices = strip_indices;
-    v->pushes = pushes;
-    WGPUPipelineLayout layout = web_layout(d, p, v);
+    *v = (struct variant){.unfilterable = unfilterable, .strip_indices = strip_indices, .pushes = pushes};
+    v->layout = web_layout(d, p, v);
+    if (!v->layout) {
+        mem_free(d->heap, v);
+        return NULL;
+    }
     const WGPUComputePipelineDescriptor compute = {
         .label = web_text(p->info->desc.label),
-        .layout = layout,
+        .layout = v->layout->handle,
         .compute = {.module = p->modules[SPIRV_COMPUTE], .entryPoint = ENTRY_POINT}};
     if (compute.compute.module) v->compute = wgpuDeviceCreateComputePipeline(d->handle, &compute);
-    else v->render = create_render(d, p, v, layout);
-    wgpuPipelineLayoutRelease(layout);
-    return v;
+    else v->render = create_render(d, p, v);
+    return *link = v;
 }
 
 void web_variant_destroy(struct backend_device *d, struct variant *v) {
     RELEASE(RenderPipeline, v->render);
     RELEASE(ComputePipeline, v->compute);
-    for (size_t i = 0; i < COUNT(v->layouts); i++) RELEASE(BindGroupLayout, v->layouts[i]);
+    web_layout_release(d, v->layout);
     mem_free(d->heap, v);
 }

@@ -1,4 +1,4 @@
-/* The shader cache, over stand-ins for validation and flattening that count their calls. */
+/* The shader cache, over stand-ins for validation and rewriting that count their calls. */
 #include "shader_cache.h"
 
 #include "counted_heap.h"
@@ -22,6 +22,13 @@ bool spirv_flatten(const pawl_allocator *heap, struct spirv_code code, const str
     return out->words;
 }
 
+/* The same, and it marks the varying of that number as read. */
+bool spirv_portable(const pawl_allocator *heap, struct spirv_code code, const struct portability *how,
+                    struct spirv_code *out, struct spirv_error *error) {
+    if (how->varyings) how->varyings->read |= 1u << code.words[1];
+    return spirv_flatten(heap, code, NULL, out, error);
+}
+
 #define MODULE(word) ((struct spirv_code){(uint32_t[]){MAGIC, word}, 2})
 static const struct spirv_flattening plain = {.entry = "main"};
 
@@ -29,14 +36,27 @@ static bool validate(struct shader_cache *cache, uint32_t module) {
     return shader_cache_validate(cache, MODULE(module), &(struct spirv_error){0});
 }
 
+static uint32_t maker_of(void **state, struct spirv_code result, uint32_t module) {
+    assert_true(result.count == 2 && result.words[0] == module);
+    const uint32_t call = result.words[1];
+    mem_free(*state, result.words);
+    return call;
+}
+
 /* Which call made the result, or 0 if there is none. */
 static uint32_t flatten(void **state, struct shader_cache *cache, uint32_t module, const struct spirv_flattening *how) {
     struct spirv_code flat;
     if (!shader_cache_flatten(cache, MODULE(module), how, &flat, &(struct spirv_error){0})) return 0;
-    assert_true(flat.count == 2 && flat.words[0] == module);
-    const uint32_t call = flat.words[1];
-    mem_free(*state, flat.words);
-    return call;
+    return maker_of(state, flat, module);
+}
+
+static uint32_t port(void **state, struct shader_cache *cache, struct portability how) {
+    static const struct spirv_interface usual = {.entry = "main"};
+    struct spirv_code ported;
+    if (!how.interface) how.interface = &usual;
+    assert_true(shader_cache_portable(cache, MODULE(3), &how, &ported, &(struct spirv_error){0}));
+    if (how.varyings) assert_int_equal(how.varyings->read, 1 << 3);
+    return maker_of(state, ported, 3);
 }
 
 static struct shader_cache *start(void **state, size_t most_bytes) {
@@ -74,6 +94,39 @@ static void each_way_of_flattening_has_its_own_result(void **state) {
     for (int again = 0; again < 2; again++)
         for (uint32_t i = 0; i < 10 * COUNT(ways); i++)
             assert_int_equal(flatten(state, cache, i / COUNT(ways), &ways[i % COUNT(ways)]), i + 1);
+    shader_cache_destroy(cache);
+}
+
+static void each_way_of_porting_has_its_own_result_and_varyings(void **state) {
+    static const struct spirv_interface others[] = {{.entry = "main2"}, {"main", .stage = SPIRV_FRAGMENT}};
+    static const struct spirv_binding bindings[] = {
+        {.slot = 0},   {.slot = 1},         {.count = 1},      {.resource = 1}, {.writes = 1}, {.size = 1},
+        {.stride = 1}, {.array_offset = 1}, {.shape = 1},      {.scalar = 1},   {.format = 1}, {.multisampled = 1},
+        {.reads = 1},  {.compares = 1},     {.sampled = true}, {.atomics = 1}};
+    struct shader_cache *cache = start(state, ROOMY);
+    for (int again = 0; again < 2; again++) {
+        const struct spirv_binding *most[SPIRV_MAX_BINDINGS];
+        for (size_t i = 0; i < COUNT(most); i++) most[i] = bindings;
+        const struct portability ways[] = {
+            {0},
+            {.interface = &others[0]},
+            {.interface = &others[1]},
+            {.reads_stores = true},
+            {.varyings = &(struct varyings){0}},
+            {.varyings = &(struct varyings){.sample = 1}},
+            {.pushed = 1},
+            {.pushed = UINT64_C(1) << 63},
+            {.swapped_inputs = 1},
+            {.dropped_outputs = 1},
+            {.becomes_wgsl = true},
+            {.bindings = most, .binding_count = COUNT(most), .varyings = &(struct varyings){0}},
+        };
+        uint32_t calls = 0;
+        assert_int_equal(flatten(state, cache, 3, &plain), ++calls);
+        for (size_t i = 0; i < COUNT(ways); i++) assert_int_equal(port(state, cache, ways[i]), ++calls);
+        for (const struct spirv_binding *b = bindings; b != bindings + COUNT(bindings); b++)
+            assert_int_equal(port(state, cache, (struct portability){.bindings = &b, .binding_count = 1}), ++calls);
+    }
     shader_cache_destroy(cache);
 }
 
@@ -133,6 +186,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         COUNTED_TEST(only_valid_modules_are_remembered),
         COUNTED_TEST(each_way_of_flattening_has_its_own_result),
+        COUNTED_TEST(each_way_of_porting_has_its_own_result_and_varyings),
         COUNTED_TEST(long_entry_names_are_told_apart),
         COUNTED_TEST(a_loaded_cache_knows_the_entries_that_it_was_given_whole),
         COUNTED_TEST(a_full_cache_starts_again_and_mixes_nothing_up),

@@ -1,4 +1,4 @@
-/* Textures, views and modules are kept for reuse, which must save work and not show. */
+/* Textures, views, layouts and modules are kept for reuse, which must save work and not show. */
 #include "refused_layers.h"
 #include "spy.h"
 
@@ -31,6 +31,17 @@ FRESH_TEST(small_texture_that_is_made_again_keeps_its_bind_group_and_not_its_tex
             settle(gpu);
         }
     }
+}
+
+FRESH_TEST(pipelines_that_bind_alike_share_their_bind_groups) {
+    const pawl_texture target = make_target(gpu, RGBA8, 1, 1), source = make_solid(gpu, 1, 1, RED);
+    const pawl_pipeline first = make_used_shower(gpu, target);
+    const pawl_pipeline second = make_shower(gpu, &(pawl_pipeline_desc){.colors[0] = {RGBA8, .blend = PAWL_BLEND_ADD}});
+    assert_int_equal(groups_made_by_showing(gpu, first, target, source), 1);
+    assert_ok(pawl_pipeline_destroy(first));
+    settle(gpu);
+    assert_int_equal(groups_made_by_showing(gpu, second, target, source), 0);
+    assert_texture_is(target, RED);
 }
 
 FRESH_TEST(view_that_is_made_again_keeps_its_bind_group_and_its_own_layer) {
