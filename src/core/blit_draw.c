@@ -88,7 +88,7 @@ static pawl_status prepare(const char *call, struct frame *f, struct drawing *w)
     struct pipeline **pipeline = &d->blit_pipelines[is_3d(w->from.texture)][w->to.texture->desc.format];
     if (!*pipeline) TRY(make_pipeline(call, d, is_3d(w->from.texture), w->to.texture->desc.format, pipeline));
     w->pipeline = *pipeline;
-    const enum default_sampler which = w->block.to_size[3] ? DEFAULT_LINEAR : DEFAULT_NEAREST;
+    const enum default_sampler which = w->block.linear ? DEFAULT_LINEAR : DEFAULT_NEAREST;
     if (!d->default_samplers[which]) TRY(make_default_sampler(call, f, which));
     w->sampler = d->default_samplers[which];
     TRY(prepare_source(call, f, w));
@@ -185,24 +185,33 @@ static pawl_status draw(const char *call, struct frame *f, struct drawing *w) {
     return w->stand_in ? record_pair(call, f, CMD_COPY_TEXTURE, &to, &w->to, (struct texture_pair){0}) : PAWL_OK;
 }
 
+/* For slice `z` of the target's box. The shader learns its origin later, since it may draw into a stand-in. */
+static struct blit_float_2d_blit describe_slice(const struct region *to, const struct region *from,
+                                                struct texture_pair how, uint32_t z) {
+    const struct box *a = &from->box, *b = &to->box, level = level_box(from->texture->root, a->level);
+    const bool volume = is_3d(from->texture);
+    const double slice = volume ? a->z + (z + 0.5) * a->depth / b->depth : 0;
+    return (struct blit_float_2d_blit){
+        .scale = {(float)((how.flip_x ? -1.0 : 1.0) * a->width / b->width / level.width),
+                  (float)((how.flip_y ? -1.0 : 1.0) * a->height / b->height / level.height)},
+        .shift = {(float)((double)(a->x + how.flip_x * a->width) / level.width),
+                  (float)((double)(a->y + how.flip_y * a->height) / level.height), (float)(slice / level.depth)},
+        .linear = how.filter == PAWL_FILTER_LINEAR,
+        .to_size = {b->width, b->height},
+        .flips = {how.flip_x, how.flip_y},
+        .from_origin = {a->x, a->y},
+        .from_size = {a->width, a->height},
+        .from_slice = (uint32_t)slice};
+}
+
 pawl_status record_drawn_blit(const char *call, struct frame *f, const struct region *to, const struct region *from,
                               struct texture_pair how) {
-    const struct box *a = &from->box, *b = &to->box;
-    const bool volume = is_3d(from->texture);
     pawl_status status = PAWL_OK;
-    for (uint32_t z = 0; z < b->depth && !is_empty(to) && !is_empty(from) && status == PAWL_OK; z++) {
-        struct drawing w = {
-            .to = *to,
-            .from = *from,
-            .block = {.to_origin[2] = volume ? z : 0,
-                      .to_size = {b->width, b->height, volume ? b->depth : 1, how.filter == PAWL_FILTER_LINEAR},
-                      .from_origin = {a->x, a->y, volume ? a->z : 0},
-                      .from_size = {a->width, a->height, volume ? a->depth : 1,
-                                    level_box(from->texture->root, a->level).depth},
-                      .flips = {how.flip_x, how.flip_y}}};
+    for (uint32_t z = 0; z < to->box.depth && !is_empty(to) && !is_empty(from) && status == PAWL_OK; z++) {
+        struct drawing w = {.to = *to, .from = *from, .block = describe_slice(to, from, how, z)};
         w.to.box.z += z;
         w.to.box.depth = 1;
-        if (!volume) {
+        if (!is_3d(from->texture)) {
             w.from.box.z += z;
             w.from.box.depth = 1;
         }

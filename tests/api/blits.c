@@ -34,6 +34,20 @@ TEST(blit_filters_and_converts) {
     assert_texture_is(swapped, RED);
 }
 
+TEST(linear_blit_keeps_to_its_regions_as_it_flips) {
+    uint32_t texels[6][6];
+    for (uint32_t y = 0; y < 6; y++)
+        for (uint32_t x = 0; x < 6; x++) texels[y][x] = RGBA(40 * x, 40 * y, 0, 255);
+    const pawl_texture from = make_texture(gpu, RGBA8, 6, 6, texels), to = make_target(gpu, RGBA8, 5, 4);
+    for (uint32_t flips = 0; flips < 4; flips++) {
+        IN_COPY(blit(pass, box(to, 3, 1, 2, 2), box(from, 1, 2, 4, 4), .filter = PAWL_FILTER_LINEAR,
+                     .flip_x = flips & 1, .flip_y = flips & 2));
+        for (uint32_t i = 0; i < 4; i++)
+            assert_pixel_near(read_pixel(to, 3 + i % 2, 1 + i / 2),
+                              RGBA(60 + 80 * ((i ^ flips) % 2), 100 + 80 * ((i ^ flips) / 2), 0, 255), 1);
+    }
+}
+
 TEST(blit_widens_integers) {
     need_format(gpu, PAWL_FORMAT_R8_UINT, PAWL_TEXTURE_SAMPLED);
     const pawl_texture narrow = make_texture(gpu, PAWL_FORMAT_R8_UINT, 1, 1, &(uint8_t){200});
