@@ -6,6 +6,7 @@
 /* Past this much, first contents go to the GPU without waiting for a frame, so that loading keeps to bounded memory. */
 #define SETUP_BYTES (64 * MIB)
 enum { SETUP_USES = 1 << 16 };
+enum { USES_AHEAD = 16 }; /* how early their objects are fetched, which a replay has often pushed out of the cache */
 
 static pawl_status schedule(const char *call, struct device *d, const struct frame *f, size_t pass) {
     struct scheduled *entry = vec_push(&d->heap, &d->schedule);
@@ -60,7 +61,9 @@ static pawl_status gather_passes(const char *call, struct device *d) {
 /* From here on, the submission keeps alive what the frame did. */
 static void commit(struct frame *f, uint64_t serial) {
     struct flight *flight = flight_of(device_of(f), serial);
-    VEC_EACH(use, f->memory.uses) {
+    for (size_t i = 0; i < f->memory.uses.count; i++) {
+        const struct use *use = &f->memory.uses.items[i];
+        if (i + USES_AHEAD < f->memory.uses.count) __builtin_prefetch(use[USES_AHEAD].object, 1);
         use->object->last_use = serial;
         object_release(use->object);
     }

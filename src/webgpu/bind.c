@@ -26,7 +26,7 @@ static bool changes_often(const struct replay *r, struct pushing *push) {
 
 void web_bind_pushable(struct replay *r, uint32_t element, struct buffer_range range) {
     struct pushing *push = &r->pipeline->push;
-    const bool staged = range.buffer->memory == MEMORY_STREAM;
+    const bool staged = range.buffer->bytes; /* which a bundle's stream may have given up */
     if (push->candidates && staged && changes_often(r, push)) web_pipeline_push(r->d, r->pipeline, element);
     if (push->element != bit(element)) return;
     r->pushed = staged ? range.buffer->bytes + range.offset : NULL;

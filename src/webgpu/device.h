@@ -57,7 +57,7 @@ struct backend_device {
     /* The buffers of the submissions up to `mapping` have been asked to map again, in `maps` requests so far. */
     uint64_t submitted, mapping, completed, maps;
     uint64_t host_serial, host_serials[PAWL_MAX_FRAMES_IN_FLIGHT]; /* the latest, and each submission's last */
-    struct backend_buffer *unmapped;
+    struct backend_buffer *unmapped, *sending;                     /* lists */
 
     uint64_t last_id;       /* of objects, which bind groups are found by: unlike addresses, ids are not reused */
     struct layout *layouts; /* a list */
@@ -71,24 +71,30 @@ struct backend_device {
 };
 
 struct backend_buffer {
+    /* A bind reads only these four. */
     WGPUBuffer handle;
+    char *bytes;         /* the mapped range, or `copy` while that is up to date */
+    uint64_t unsent;     /* the first bytes of a stream, which the GPU is yet to get */
+    uint64_t written_in; /* the id of a pass or dispatch */
+
     uint64_t id, size; /* with its padding */
     WGPUBufferUsage usage;
     enum memory memory;
     bool borrowed, exposed;
-    char *bytes; /* the mapped range, or `copy` while that is up to date */
-    char *copy;  /* on the heap: of MEMORY_STREAM, and of a range that the host has to copy */
+    char *copy; /* on the heap: of a stream with no `source`, and of a range that the host has to copy */
 
     /* A mappable buffer is mapped, but for the time from a submit that uses it until that is complete. */
     bool is_unmapped, mapped_at_creation;
     uint64_t last_use;
     struct backend_buffer *next_unmapped;
-    struct interval written; /* what the CPU wrote into a range that was mapped for reading */
-    uint64_t unsent;         /* the first bytes of a stream, which the GPU is yet to get */
+    struct interval written; /* by the CPU, into a range that was mapped for reading */
+
+    struct backend_buffer *source; /* a mappable buffer in which a large stream is written */
+    struct backend_buffer *next_sending;
+    uint64_t sending; /* the bytes that the submission which is being made copies from there */
 
     /* WebGPU lets no draw or dispatch read a buffer of which it writes any part, so those reads go to a copy. */
     struct backend_buffer *twin;
-    uint64_t written_in; /* the id of a pass or dispatch */
 
     uint64_t spare_kind; /* by which it is kept for reuse; 0 for never */
 };
@@ -173,12 +179,13 @@ void web_buffer_destroy(struct backend_device *d, struct backend_buffer *b);
 void web_drop_spares(struct backend_device *d, uint64_t serial);
 void *web_buffer_bytes(struct backend_device *d, struct backend_buffer *b);
 void web_buffer_written(struct backend_device *d, struct backend_buffer *b, uint64_t offset, uint64_t size);
+void web_stream_send(struct backend_device *d, struct backend_buffer *b);
 /* A stream whose uniforms all go as push constants need never reach the GPU, so it is sent only when needed. */
 static inline void web_buffer_send(struct backend_device *d, struct backend_buffer *b) {
-    if (LIKELY(!b->unsent)) return;
-    wgpuQueueWriteBuffer(d->queue, b->handle, 0, b->bytes, (size_t)b->unsent);
-    b->unsent = 0;
+    if (UNLIKELY(b->unsent)) web_stream_send(d, b);
 }
+/* The copies from the sources of the streams that were sent, to run before the submission. NULL if there are none. */
+WGPUCommandBuffer web_stream_copies(struct backend_device *d);
 /* Takes the buffer from the CPU, for the submission that is being made. */
 void web_buffer_unmap(struct backend_device *d, struct backend_buffer *b);
 /* Asks to map those whose last use was at most `serial`. */

@@ -22,10 +22,12 @@ uint32_t host_adapters(WGPUInstance instance, WGPUAdapter *adapters, uint32_t ca
 }
 
 size_t host_features(WGPUAdapter adapter, WGPUFeatureName *features) {
-    static const WGPUNativeFeature wanted[MAX_EXTRA_FEATURES] = {
-        WGPUNativeFeature_TextureFormat16bitNorm, WGPUNativeFeature_VertexWritableStorage,
-        WGPUNativeFeature_TextureAdapterSpecificFormatFeatures, WGPUNativeFeature_ShaderEarlyDepthTest,
-        WGPUNativeFeature_PushConstants};
+    static const WGPUNativeFeature wanted[MAX_EXTRA_FEATURES] = {WGPUNativeFeature_TextureFormat16bitNorm,
+                                                                 WGPUNativeFeature_VertexWritableStorage,
+                                                                 WGPUNativeFeature_TextureAdapterSpecificFormatFeatures,
+                                                                 WGPUNativeFeature_ShaderEarlyDepthTest,
+                                                                 WGPUNativeFeature_PushConstants,
+                                                                 WGPUNativeFeature_MappablePrimaryBuffers};
     size_t count = 0;
     for (size_t i = 0; i < COUNT(wanted); i++)
         if (wgpuAdapterHasFeature(adapter, (WGPUFeatureName)wanted[i])) features[count++] = (WGPUFeatureName)wanted[i];
@@ -57,6 +59,7 @@ struct extras host_extras(WGPUAdapter adapter, WGPUDevice device) {
                            .norm16 = HAS(TextureFormat16bitNorm),
                            .lacks_bgra_vertices = true,
                            .vertex_writes = HAS(VertexWritableStorage),
+                           .reads_uploads = on_vulkan && HAS(MappablePrimaryBuffers),
                            .reads_stores = on_vulkan && HAS(TextureAdapterSpecificFormatFeatures)};
 #undef HAS
 }
@@ -204,8 +207,8 @@ const char *host_fault_of(WGPUDevice device, const struct use *use) {
     return strstr(said.text, "has been destroyed") ? "destroyed" : NULL;
 }
 
-uint64_t host_submit(WGPUQueue queue, WGPUCommandBuffer commands) {
-    return wgpuQueueSubmitForIndex(queue, 1, &commands);
+uint64_t host_submit(WGPUQueue queue, const WGPUCommandBuffer *commands, size_t count) {
+    return wgpuQueueSubmitForIndex(queue, count, commands);
 }
 
 void host_poll(WGPUDevice device) { wgpuDevicePoll(device, false, NULL); }

@@ -124,9 +124,22 @@ static void set_scissor(struct replay *r, pawl_rect s) {
     wgpuRenderPassEncoderSetScissorRect(r->render, (uint32_t)s.x, (uint32_t)s.y, (uint32_t)s.width, (uint32_t)s.height);
 }
 
+static bool binds_geometry(const struct cmd *cmd) {
+    return cmd->kind == CMD_BIND_VERTICES || cmd->kind == CMD_BIND_INDICES;
+}
+
+/* A scene's buffers have left the cache by the next frame: first pawl's struct is fetched, then the host's. */
+static ALWAYS_INLINE void look_ahead(const struct cmd *cmd, const struct cmd *end) {
+    enum { NEAR = 8, FAR = 16 };
+    if (end - cmd <= FAR) return;
+    if (binds_geometry(cmd + FAR)) __builtin_prefetch(cmd[FAR].range.buffer);
+    if (binds_geometry(cmd + NEAR)) __builtin_prefetch(cmd[NEAR].range.buffer->handle);
+}
+
 void web_replay_draws(struct replay *r, const struct cmd *cmds, size_t count) {
     WGPURenderPassEncoder pass = r->render;
     for (const struct cmd *cmd = cmds; cmd != cmds + count; cmd++) {
+        look_ahead(cmd, cmds + count);
         switch (cmd->kind) {
         case CMD_BIND_PIPELINE: web_bind_pipeline(r, cmd->pipeline); break;
         case CMD_BIND_BUFFER: web_bind_buffer(r, cmd->index, cmd->range); break;

@@ -81,7 +81,7 @@ void web_bind_pushable(struct replay *r, uint32_t element, struct buffer_range r
 
 static inline void web_bind_buffer(struct replay *r, uint32_t element, struct buffer_range range) {
     const struct pushing *push = &r->pipeline->push;
-    if (r->pushed && push->element >> element & 1 && range.buffer->memory == MEMORY_STREAM) {
+    if (r->pushed && push->element >> element & 1 && range.buffer->bytes) {
         /* No shader reads what the group has in this place. */
         r->pushed = range.buffer->bytes + range.offset;
         r->stale |= STALE_PUSH;

@@ -55,14 +55,15 @@ WGPUCommandEncoder web_begin(struct backend_device *d) {
 
 pawl_status web_finish(struct backend_device *d, WGPUCommandEncoder encoder, pawl_status so_far,
                        struct failure *failure) {
-    WGPUCommandBuffer commands = wgpuCommandEncoderFinish(encoder, NULL);
+    WGPUCommandBuffer commands[] = {web_stream_copies(d), wgpuCommandEncoderFinish(encoder, NULL)};
+    const size_t first = !commands[0];
     wgpuCommandEncoderRelease(encoder);
     /* wgpu-native ends the process if it is given commands that had an error. */
     struct failure later;
     const pawl_status checked = web_check(d, so_far == PAWL_OK ? failure : &later);
     const pawl_status status = so_far == PAWL_OK ? checked : so_far;
-    if (status == PAWL_OK) d->host_serial = host_submit(d->queue, commands);
-    wgpuCommandBufferRelease(commands);
+    if (status == PAWL_OK) d->host_serial = host_submit(d->queue, commands + first, COUNT(commands) - first);
+    for (size_t i = first; i < COUNT(commands); i++) wgpuCommandBufferRelease(commands[i]);
     return status;
 }
 

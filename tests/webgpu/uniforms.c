@@ -1,4 +1,4 @@
-/* Blocks that change with each draw, which wgpu-native takes as push constants. */
+/* How staged bytes reach draws: as push constants, through the queue, or from mapped memory. */
 #include "cover.vert.h"
 #include "paint.frag.h"
 #include "palette.frag.h"
@@ -50,6 +50,30 @@ TEST(buffer_may_take_the_place_of_a_pushed_block) {
 TEST(block_with_a_computed_index_is_never_pushed) {
     check_rows(gpu, make_pipeline(gpu, &cover_vert, &palette_frag, NULL), 32, 6);
     assert_int_equal(spy.pushes, 0);
+}
+
+/* The frames leave their staging to each other, and the bundle keeps its own. */
+TEST(large_staging_is_not_copied_again_by_the_queue) {
+    enum { VERTICES = 3000 };
+    const pawl_pipeline pipeline = make_mesh_pipeline(gpu, NULL), painter = make_painter(gpu, NULL);
+    const pawl_texture target = make_target(gpu, RGBA8, 1, 1);
+    struct vertex *vertices = scratch(2 * VERTICES * sizeof *vertices);
+    vertices[0].x = vertices[0].y = vertices[1].y = vertices[2].x = -1;
+    vertices[1].x = vertices[2].y = 3;
+    vertices[0].color = vertices[1].color = vertices[2].color = to_vec4(RED);
+    const pawl_pass recording = pawl_bundle_begin(gpu, &(pawl_bundle_desc){.layout.colors[0] = RGBA8});
+    draw_mesh(recording, pipeline, vertices, VERTICES);
+    paint(recording, painter, GREEN);
+    const pawl_bundle bundle = pawl_bundle_end(recording);
+    for (uint32_t round = 0; round < 8; round++) {
+        vertices[0].color = vertices[1].color = vertices[2].color = to_vec4(shade(round));
+        spy.queue_writes = 0;
+        IN_RENDER(target, draw_mesh(pass, pipeline, vertices, 2 * VERTICES));
+        assert_int_equal(spy.queue_writes, 0);
+        assert_texture_is(target, shade(round));
+        IN_RENDER(target, pawl_draw_bundle(pass, bundle));
+        assert_texture_is(target, GREEN);
+    }
 }
 
 /* Every tenth draw takes its block from `buffer`. The others add to the channels whose period has come. */
