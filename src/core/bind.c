@@ -12,7 +12,7 @@ static void unsettle_slots(struct frame *f) {
 void unbind_pipeline(struct frame *f) {
     f->pipeline = NULL;
     f->pending = PENDING_PIPELINE | PENDING_INDICES;
-    f->missing = f->vertices_fit = 0;
+    f->missing = f->vertices_fit = f->instances_fit = 0;
     unsettle_slots(f);
 }
 
@@ -26,7 +26,7 @@ static pawl_status switch_pipeline(const char *call, struct frame *f, struct pip
     TRY(reserve_cmd(call, f));
     next_cmd(f, CMD_BIND_PIPELINE, 0)->pipeline = p->native;
     f->pipeline = p;
-    f->vertices_fit = 0;
+    f->vertices_fit = f->instances_fit = 0;
     f->sent = f->sent_vertices = 0;
     f->writes_storage |= p->writes_storage;
     return PAWL_OK;
@@ -78,7 +78,8 @@ static ALWAYS_INLINE pawl_status send_vertices(const char *call, struct frame *f
     struct buffer_range *sent = &f->vertices[index];
     if (!(same_range(*sent, range) && f->sent_vertices & mask) && f->pipeline->info.vertex_buffers & mask) {
         TRY(emit_range(call, f, CMD_BIND_VERTICES, index, range.buffer, range.offset, range.size));
-        if (range.size < sent->size) f->vertices_fit = 0;
+        if (range.size < sent->size)
+            *(f->pipeline->info.desc.buffers[index].per_instance ? &f->instances_fit : &f->vertices_fit) = 0;
         *sent = (struct buffer_range){range.buffer, range.offset, range.size};
         f->sent_vertices |= mask;
     }

@@ -191,7 +191,7 @@ static NOINLINE pawl_status check_and_draw(pawl_pass pass, uint32_t vertices, ui
     if (!fetches_fit(f, vertex_end, instance_end)) return check_fetches(call, f, vertex_end, instance_end);
     if (!vertices || !instances) return PAWL_OK;
     /* Each buffer steps by vertex or by instance, so what fitted before still does beside this. */
-    f->instances_fit = f->vertices_fit ? MAX(f->instances_fit, instance_end) : instance_end;
+    f->instances_fit = MAX(f->instances_fit, instance_end);
     f->vertices_fit = MAX(f->vertices_fit, vertex_end);
     TRY(reserve_cmd(call, f));
     next_cmd(f, CMD_DRAW, 0)->draw = (pawl_draw_args){vertices, instances, first_vertex, first_instance};
@@ -210,18 +210,33 @@ pawl_status pawl_draw(pawl_pass pass, uint32_t vertices, uint32_t instances, uin
     return PAWL_OK;
 }
 
-pawl_status pawl_draw_indexed(pawl_pass pass, uint32_t indices, uint32_t instances, uint32_t first_index,
-                              int32_t base_vertex, uint32_t first_instance) {
-    RECORDING(f, pass, IN_DRAWS);
-    TRY(prepare(__func__, f, true));
-    CHECK(__func__, f, (uint64_t)first_index + indices <= f->index_count, DRAW_RANGE,
+static NOINLINE pawl_status check_and_draw_indexed(pawl_pass pass, uint32_t indices, uint32_t instances,
+                                                   uint32_t first_index, int32_t base_vertex, uint32_t first_instance) {
+    static const char call[] = "pawl_draw_indexed";
+    struct frame *f = recording(pass, IN_DRAWS);
+    if (!f) return explain_pass(call, pass, IN_DRAWS);
+    TRY(prepare(call, f, true));
+    CHECK(call, f, (uint64_t)first_index + indices <= f->index_count, DRAW_RANGE,
           "the draw takes %" PRIu32 " indices from index %" PRIu32 ", but %" PRIu64 " are bound in pass \"%s\".",
           indices, first_index, f->index_count, pass_name(f));
     const uint64_t instance_end = (uint64_t)first_instance + instances;
-    if (!fetches_fit(f, 0, instance_end)) return check_fetches(__func__, f, 0, instance_end);
-    if (UNLIKELY(!indices || !instances)) return PAWL_OK;
-    if (UNLIKELY(f->sharing)) TRY(confine_vertices(__func__, f, &(int32_t){base_vertex}));
-    TRY(reserve_cmd(__func__, f));
+    if (!fetches_fit(f, 0, instance_end)) return check_fetches(call, f, 0, instance_end);
+    if (!indices || !instances) return PAWL_OK;
+    f->instances_fit = MAX(f->instances_fit, instance_end);
+    if (!is_confined(f, base_vertex)) TRY(confine_vertices(call, f, &(int32_t){base_vertex}));
+    TRY(reserve_cmd(call, f));
+    next_cmd(f, CMD_DRAW_INDEXED, 0)->draw_indexed =
+        (pawl_draw_indexed_args){indices, instances, first_index, base_vertex, first_instance};
+    return PAWL_OK;
+}
+
+pawl_status pawl_draw_indexed(pawl_pass pass, uint32_t indices, uint32_t instances, uint32_t first_index,
+                              int32_t base_vertex, uint32_t first_instance) {
+    struct frame *f = this_thread.frame;
+    if (UNLIKELY(this_thread.pass_id != pass.id || !f || !is_settled(f, true) || !has_cmd_room(f) || !indices ||
+                 !instances || (uint64_t)first_index + indices > f->index_count ||
+                 (uint64_t)first_instance + instances > f->instances_fit || !is_confined(f, base_vertex)))
+        return check_and_draw_indexed(pass, indices, instances, first_index, base_vertex, first_instance);
     next_cmd(f, CMD_DRAW_INDEXED, 0)->draw_indexed =
         (pawl_draw_indexed_args){indices, instances, first_index, base_vertex, first_instance};
     return PAWL_OK;

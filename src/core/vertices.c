@@ -16,26 +16,26 @@ pawl_status note_shared_vertices(const char *call, struct frame *f, uint32_t ind
     return PAWL_OK;
 }
 
-/* Runs of a fixed length, which compilers do in vectors. */
-#define DEFINE_TOP(name, type)                                                 \
-    static ALWAYS_INLINE type name##_of_run(const char *bytes, size_t count) { \
-        type top = 0;                                                          \
-        for (size_t i = 0; i < count; i++) {                                   \
-            type value;                                                        \
-            memcpy(&value, bytes + i * sizeof value, sizeof value);            \
-            top = value > top ? value : top;                                   \
-        }                                                                      \
-        return top;                                                            \
-    }                                                                          \
-    static uint32_t name(const char *bytes, size_t size) {                     \
-        enum { RUN = 256 };                                                    \
-        uint32_t top = 0;                                                      \
-        for (; size >= RUN; bytes += RUN, size -= RUN) {                       \
-            const uint32_t of_run = name##_of_run(bytes, RUN / sizeof(type));  \
-            top = MAX(top, of_run);                                            \
-        }                                                                      \
-        const uint32_t of_rest = name##_of_run(bytes, size / sizeof(type));    \
-        return MAX(top, of_rest);                                              \
+/* Lanes of a fixed length, which compilers keep in vectors. The last run may overlap the one before. */
+#define DEFINE_TOP(name, type)                                                                  \
+    static ALWAYS_INLINE void name##_raise(type *tops, const char *bytes, size_t count) {       \
+        for (size_t i = 0; i < count; i++) {                                                    \
+            type value;                                                                         \
+            memcpy(&value, bytes + i * sizeof value, sizeof value);                             \
+            tops[i] = value > tops[i] ? value : tops[i];                                        \
+        }                                                                                       \
+    }                                                                                           \
+    static uint32_t name(const char *bytes, size_t size) {                                      \
+        enum { RUN = 32, LANES = RUN / sizeof(type) };                                          \
+        type tops[LANES] = {0}, top = 0;                                                        \
+        if (size < RUN) {                                                                       \
+            for (size_t at = 0; at < size; at += sizeof top) name##_raise(&top, bytes + at, 1); \
+            return top;                                                                         \
+        }                                                                                       \
+        for (size_t at = 0; at < size - RUN; at += RUN) name##_raise(tops, bytes + at, LANES);  \
+        name##_raise(tops, bytes + size - RUN, LANES);                                          \
+        for (size_t i = 0; i < LANES; i++) top = MAX(top, tops[i]);                             \
+        return top;                                                                             \
     }
 DEFINE_TOP(top_16, uint16_t)
 DEFINE_TOP(top_32, uint32_t)
@@ -55,7 +55,7 @@ static bool stays_inside(const struct frame *f, const struct vertex_stream *stre
            last * stream->stride + stream->extent <= f->vertices[stream->index].size;
 }
 
-static NOINLINE pawl_status confine_streams(const char *call, struct frame *f, const int32_t *base_vertex) {
+pawl_status confine_vertices(const char *call, struct frame *f, const int32_t *base_vertex) {
     const struct pipeline *p = f->pipeline;
     for (const struct vertex_stream *stream = p->streams; stream < p->streams + p->stream_count; stream++) {
         const struct shared_vertices *shared = &f->shared_vertices[stream->index];
@@ -70,10 +70,4 @@ static NOINLINE pawl_status confine_streams(const char *call, struct frame *f, c
     f->confined = base_vertex ? p : NULL;
     f->confined_base = base_vertex ? *base_vertex : 0;
     return PAWL_OK;
-}
-
-pawl_status confine_vertices(const char *call, struct frame *f, const int32_t *base_vertex) {
-    const bool as_before = base_vertex && f->confined == f->pipeline && f->confined_base == *base_vertex &&
-                           f->indices.buffer == f->staged_indices.buffer;
-    return as_before ? PAWL_OK : confine_streams(call, f, base_vertex);
 }

@@ -3,11 +3,11 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 static int32_t clamp_edge(int64_t edge, uint32_t size) { return (int32_t)MIN(MAX(edge, 0), (int64_t)size); }
 
-ALWAYS_INLINE pawl_status clamp_rect(const char *call, struct frame *f, pawl_rect *rect, uint32_t width,
-                                     uint32_t height) {
+pawl_status clamp_rect(const char *call, struct frame *f, pawl_rect *rect, uint32_t width, uint32_t height) {
     CHECK(call, f, rect->width >= 0 && rect->height >= 0, ARGUMENT_RANGE,
           "a rectangle is %" PRId32 " by %" PRId32 ", but its sides must be 0 or more.", rect->width, rect->height);
     const int32_t x = clamp_edge(rect->x, width), y = clamp_edge(rect->y, height);
@@ -16,14 +16,32 @@ ALWAYS_INLINE pawl_status clamp_rect(const char *call, struct frame *f, pawl_rec
     return PAWL_OK;
 }
 
+static ALWAYS_INLINE void send_scissor(struct frame *f, pawl_rect rect) {
+    if (memcmp(&rect, &f->scissor, sizeof rect) != 0) f->scissor = next_cmd(f, CMD_SET_SCISSOR, 0)->scissor = rect;
+}
+
+static NOINLINE pawl_status check_and_set_scissor(pawl_pass pass, pawl_rect rect) {
+    static const char call[] = "pawl_set_scissor";
+    struct frame *f = recording(pass, IN_RENDER);
+    if (!f) return explain_pass(call, pass, IN_RENDER);
+    TRY(clamp_rect(call, f, &rect, f->targets->width, f->targets->height));
+    TRY(reserve_cmd(call, f));
+    send_scissor(f, rect);
+    return PAWL_OK;
+}
+
+/* A negative number becomes too large. */
+static bool lies_within(int32_t start, int32_t size, uint32_t side) {
+    return (uint64_t)(uint32_t)start + (uint32_t)size <= side;
+}
+
 pawl_status pawl_set_scissor(pawl_pass pass, pawl_rect rect) {
-    RECORDING(f, pass, IN_RENDER);
-    TRY(clamp_rect(__func__, f, &rect, f->targets->width, f->targets->height));
-    const pawl_rect *sent = &f->scissor;
-    if (rect.x == sent->x && rect.y == sent->y && rect.width == sent->width && rect.height == sent->height)
-        return PAWL_OK;
-    TRY(reserve_cmd(__func__, f));
-    f->scissor = next_cmd(f, CMD_SET_SCISSOR, 0)->scissor = rect;
+    struct frame *f = this_thread.frame;
+    if (UNLIKELY(this_thread.pass_id != pass.id || !f || f->takes != IN_RENDER || !has_cmd_room(f) ||
+                 !lies_within(rect.x, rect.width, f->targets->width) ||
+                 !lies_within(rect.y, rect.height, f->targets->height)))
+        return check_and_set_scissor(pass, rect);
+    send_scissor(f, rect);
     return PAWL_OK;
 }
 
