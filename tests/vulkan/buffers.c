@@ -15,12 +15,15 @@ TEST_IN_EACH_MODE(nothing_shows_past_the_end_of_a_buffer) {
     for (size_t i = 0; i < COUNT; i += 2) pawl_buffer_destroy(buffers[i]);
     finish(pawl_frame_begin(gpu));
 
-    pawl_buffer seen = make_buffer(gpu, PAWL_BUFFER_STORAGE, NULL, 4);
+    enum { SIZES = COUNT / 2 };
+    uint32_t expected[1 + SIZES] = {SIZES};
+    for (size_t i = 1; i <= SIZES; i++) expected[i] = 0x01010101;
+    pawl_buffer seen = make_buffer(gpu, PAWL_BUFFER_STORAGE, NULL, sizeof expected);
     pawl_frame frame = pawl_frame_begin(gpu);
     pawl_pass pass = pawl_compute_begin(frame, NULL);
     pawl_bind_pipeline(pass, make_compute(gpu, &peek_comp));
     pawl_bind_buffer(pass, 2, seen, 0, PAWL_WHOLE);
-    for (size_t size = 16; size < 16 + COUNT / 2; size++) {
+    for (size_t size = 16; size < 16 + SIZES; size++) {
         pawl_buffer tenant = make_buffer(gpu, usage, memset(scratch(size), 1, size), size);
         pawl_bind_buffer(pass, 0, tenant, 0, PAWL_WHOLE);
         pawl_bind_buffer(pass, 1, tenant, 0, PAWL_WHOLE);
@@ -28,7 +31,7 @@ TEST_IN_EACH_MODE(nothing_shows_past_the_end_of_a_buffer) {
     }
     pawl_pass_end(pass);
     finish(frame);
-    assert_int_equal(read_word(seen, 0), 0x01010101);
+    assert_buffer(seen, expected, sizeof expected);
 }
 
 /* Some of every size that is shared, made and destroyed in no order. */
@@ -55,7 +58,7 @@ FRESH_TEST(an_idle_device_holds_no_memory_and_empty_blocks_go_back) {
     pawl_buffer *buffers = scratch(MANY * sizeof *buffers);
     for (size_t i = 0; i < MANY; i++) buffers[i] = make_buffer(gpu, PAWL_BUFFER_VERTEX, NULL, BYTES);
     const uint64_t full = pawl_device_stats(gpu).reserved_bytes;
-    assert_between(full, (uint64_t)MANY * BYTES, (uint64_t)2 * MANY * BYTES);
+    assert_int_in_range(full, (uint64_t)MANY * BYTES, (uint64_t)2 * MANY * BYTES);
     for (size_t i = 0; i < MANY; i++) pawl_buffer_destroy(buffers[i]);
     assert_int_equal(pawl_device_stats(gpu).reserved_bytes, full);
     pawl_device_trim(gpu);
