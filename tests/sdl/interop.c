@@ -59,7 +59,7 @@ static void run_apart(SDL_GPUDevice *sdl, pawl_sdl_commands_fn *record, void *us
 
 /* ---- Devices ---- */
 
-TEST(adopted_device_draws_and_outlives_pawls) {
+PLAIN_TEST(adopted_device_draws_and_outlives_pawls) {
     for (int prepared = 0; prepared < 2; prepared++) {
         struct own own = own_create(prepared);
         gpu = own.gpu;
@@ -109,7 +109,7 @@ TEST(wrapped_texture_keeps_its_contents_and_is_released_only_if_owned) {
     }
 }
 
-TEST(wrapped_buffer_keeps_its_contents_and_is_released_with_the_device_only_if_owned) {
+PLAIN_TEST(wrapped_buffer_keeps_its_contents_and_is_released_with_the_device_only_if_owned) {
     for (int owned = 0; owned < 2; owned++) {
         const struct own own = own_create(true);
         gpu = own.gpu;
@@ -136,12 +136,14 @@ PLAIN_TEST(texture_that_cannot_be_wrapped_stays_the_programs) {
     pawl_sdl_texture_desc desc = own_texture(pawl_sdl_device(gpu), SDL_GPU_TEXTURETYPE_2D, 1);
     desc.ownership = (pawl_ownership){true, count_call, finished};
     watch(desc.texture);
-    for (size_t requests = 0;; requests++) {
-        heap_fail_after(requests);
+    size_t failures = 0;
+    for (;; failures++) {
+        heap_fail_after(failures);
         if (pawl_sdl_wrap_texture(gpu, &desc).id) break;
         assert_reported("memory.exhausted");
         assert_false(*finished || was_released);
     }
+    assert_int_not_equal(failures, 0);
     pawl_device_destroy(gpu);
     assert_true(*finished == 1 && was_released);
 }
@@ -260,7 +262,7 @@ static void assert_cancelled(SDL_GPUDevice *sdl, SDL_GPUCommandBuffer *commands)
     assert_ptr_equal(next, commands);
 }
 
-TEST(commands_that_were_handed_over_are_cancelled_with_their_frame) {
+PLAIN_TEST(commands_that_were_handed_over_are_cancelled_with_their_frame) {
     enum { DISCARDED, SPOILED, NEVER_OPENED, DEVICE_DESTROYED };
     const struct own own = own_create(true);
     const pawl_texture target = make_target(own.gpu, RGBA8, 1, 1);
@@ -295,7 +297,7 @@ TEST(commands_that_present_may_copy_texels_to_any_buffer) {
     assert_int_equal(read_word(word, 0), BLUE);
 }
 
-TEST(commands_that_present_are_submitted_alone_and_never_split) {
+PLAIN_TEST(commands_that_present_are_submitted_alone_and_never_split) {
     gpu = new_device(.fast_paths = PAWL_FAST_PATHS_OFF);
     const pawl_texture target = make_target(gpu, RGBA8, 1, 1);
     assert_spoiled(copy_after_presenting(gpu, target, make_word(gpu, 0)), "interop.split");

@@ -48,7 +48,7 @@ TEST(pipelines_that_sdl_lacks_are_refused) {
     assert_lacks(new_pipeline(.vertex = vertex, .fragment = make_shader(gpu, &loads_frag), .colors[0].format = RGBA8),
                  "render_storage_images");
     assert_none(new_pipeline(.compute = make_shader(gpu, &nine_buffers)), "driver.unsupported");
-    assert_mentions("9", "8");
+    assert_mentions("crowded.comp", "has 9 uniform blocks", "room for 8");
 }
 
 TEST(device_that_was_not_prepared_refuses_what_vulkan_1_0_lacks) {

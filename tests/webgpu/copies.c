@@ -181,6 +181,6 @@ TEST(narrow_texture_is_written_in_one_copy) {
     settle(gpu);
     const uint64_t before = pawl_device_stats(gpu).copy_calls;
     IN_COPY(pawl_write_texture(pass, pawl_whole(texture, 0), packed(texels, 5 * 64 * 4)));
-    assert_true(pawl_device_stats(gpu).copy_calls - before <= 1);
+    assert_int_equal(pawl_device_stats(gpu).copy_calls - before, 1);
     assert_region(pawl_whole(texture, 0), texels, 5 * 64 * 4);
 }

@@ -81,7 +81,7 @@ TEST(raw_commands_run_in_their_place) {
     const pawl_raw_desc raw = {
         .uses = &(pawl_raw_use){.buffer = buffer, .writes = true}, .use_count = 1, .user = pawl_webgpu_buffer(buffer)};
     const pawl_frame frame = pawl_frame_begin(gpu);
-    PAWL_COPY(pass, frame, NULL) pawl_fill_buffer(pass, buffer, 0, 8, 5);
+    PAWL_COPY(pass, frame, NULL) pawl_fill_buffer(pass, buffer, 0, 12, 5);
     assert_ok(pawl_webgpu_commands(frame, clear_second_word, &raw));
     PAWL_COPY(pass, frame, NULL) pawl_copy_buffer(pass, buffer, 8, buffer, 4, 4);
     assert_submits(frame);
