@@ -14,7 +14,7 @@ struct own own_create(bool prepared) {
     struct own own = {SDL_CreateGPUDeviceWithProperties(properties)};
     SDL_DestroyProperties(properties);
     own.gpu = pawl_sdl_adopt(&(pawl_sdl_device_desc){own.sdl, prepared}, NULL);
-    assert_ok(own.gpu.id ? PAWL_OK : PAWL_ERROR_STATE);
+    assert_made(own.gpu);
     return own;
 }
 

@@ -6,7 +6,7 @@
 
 static pawl_device eager_device(void) { return new_device(.fast_paths = PAWL_FAST_PATHS_FORCED); }
 
-TEST(buffer_that_is_made_again_starts_as_zeros) {
+PLAIN_TEST(buffer_that_is_made_again_starts_as_zeros) {
     gpu = eager_device();
     const pawl_buffer first = make_word(gpu, 7);
     const pawl_buffer_desc desc = {.size = 4, .usage = pawl_buffer_describe(first).usage};
@@ -17,7 +17,7 @@ TEST(buffer_that_is_made_again_starts_as_zeros) {
     pawl_device_destroy(gpu);
 }
 
-TEST(texture_that_is_made_again_starts_as_zeros_and_in_its_own_shape) {
+PLAIN_TEST(texture_that_is_made_again_starts_as_zeros_and_in_its_own_shape) {
     gpu = eager_device();
     for (uint32_t levels = 1; levels <= 2; levels++) {
         for (uint32_t color = 0; color < 2; color++) {
@@ -33,7 +33,7 @@ TEST(texture_that_is_made_again_starts_as_zeros_and_in_its_own_shape) {
     pawl_device_destroy(gpu);
 }
 
-TEST(pass_in_parts_keeps_its_state_and_its_targets) {
+PLAIN_TEST(pass_in_parts_keeps_its_state_and_its_targets) {
     enum { DRAWS = 8 };
     gpu = eager_device();
     const pawl_texture target = make_target(gpu, RGBA8, DRAWS + 2, 2);

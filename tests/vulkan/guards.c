@@ -76,7 +76,7 @@ TEST_IN_EACH_MODE(the_dispatches_of_a_pass_are_guarded_together) {
         totals[i] = dispatch_counted(gpu, pass, arguments[i / 23 % 2], 4 * (uint64_t)starts[i % LENGTH(starts)]);
     pawl_pass_end(pass);
     finish(pawl_frame_begin(gpu)); /* the first contents */
-    assert_between(finish_counted(gpu, frame).barriers, 1, 3);
+    assert_int_in_range(finish_counted(gpu, frame).barriers, 1, 3);
     for (size_t i = 0; i < LENGTH(totals); i++) {
         const uint32_t *counts = &words[i / 23 % 2][starts[i % LENGTH(starts)]];
         assert_int_equal(read_word(totals[i], 0), counts[0] * counts[1] * counts[2]);

@@ -149,7 +149,7 @@ static void compare(uint32_t what, uint64_t most_calls) {
     pawl_device off = device_in(PAWL_FAST_PATHS_OFF), forced = device_in(PAWL_FAST_PATHS_FORCED);
     const struct scene scenes[] = {make_scene(off), make_scene(forced)};
     assert_int_equal(render(off, &scenes[0], what, plain), DRAWS);
-    assert_between(render(forced, &scenes[1], what, merged), 1, most_calls);
+    assert_int_in_range(render(forced, &scenes[1], what, merged), 1, most_calls);
     size_t covered = 0;
     for (size_t i = 0; i < LENGTH(plain); i++) covered += plain[i] != 0;
     assert_true(covered > 20);
@@ -204,7 +204,7 @@ PLAIN_TEST(a_shader_that_reads_its_draw_number_stays_plain) {
 
 PLAIN_TEST(a_run_outgrows_its_memory) {
     gpu = device_in(PAWL_FAST_PATHS_FORCED);
-    assert_between(draw_columns(gpu, words_pipeline(gpu, &word_vert), 12000, 1, 0), 2, 20);
+    assert_int_in_range(draw_columns(gpu, words_pipeline(gpu, &word_vert), 12000, 1, 0), 2, 20);
 }
 
 PLAIN_TEST(by_default_only_light_runs_merge_and_nothing_waits_for_the_compiler) {

@@ -4,8 +4,6 @@
 
 #include "support/support.h"
 
-#include <inttypes.h>
-
 /* The same device for the same mode, until the program ends. */
 pawl_device device_in(pawl_fast_paths mode);
 
@@ -16,10 +14,6 @@ pawl_device device_in(pawl_fast_paths mode);
         for (int mode = 0; mode <= PAWL_FAST_PATHS_FORCED; mode++) name##_on(device_in((pawl_fast_paths)mode)); \
     }                                                                                                           \
     static void name##_on(pawl_device gpu)
-
-static inline void assert_between(uint64_t value, uint64_t least, uint64_t most) {
-    if (value < least || value > most) fail_msg("%" PRIu64 " is not from %" PRIu64 " to %" PRIu64, value, least, most);
-}
 
 /* Submits the frame and waits. The three counts of what the driver was asked are those of this frame alone. */
 pawl_stats finish_counted(pawl_device gpu, pawl_frame frame);

@@ -162,7 +162,7 @@ FRESH_TEST(bundle_is_recorded_once_though_it_has_more_bind_groups_than_are_kept)
     const pawl_texture target = make_target(gpu, RGBA8, 1, 1);
     pawl_sampler samplers[SIDE];
     for (int i = 0; i < SIDE; i++) samplers[i] = new_sampler(.max_level = (float)(i + 1) / 8);
-    const pawl_pass recording = pawl_bundle_begin(gpu, &(pawl_bundle_desc){.layout.colors[0] = RGBA8});
+    const pawl_pass recording = begin_bundle(.layout.colors[0] = RGBA8);
     show(recording, make_shower(gpu, NULL), make_solid(gpu, 1, 1, RED));
     for (uint32_t t = 0; t < SIDE; t++) {
         const pawl_texture image = make_solid(gpu, 1, 1, t);

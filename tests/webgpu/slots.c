@@ -41,7 +41,7 @@ TEST(pass_keeps_its_empty_attachments) {
 
 TEST(bundle_keeps_its_empty_colour_formats) {
     const pawl_texture target = make_target(gpu, RGBA8, 2, 1), image = make_solid(gpu, 1, 1, BLUE);
-    const pawl_pass recording = pawl_bundle_begin(gpu, &(pawl_bundle_desc){.layout.colors[2] = RGBA8});
+    const pawl_pass recording = begin_bundle(.layout.colors[2] = RGBA8);
     const pawl_pipeline pipeline = make_gapped(gpu);
     for (int i = 0; i < 100; i++) draw_gapped(recording, pipeline, image);
     const pawl_bundle bundle = pawl_bundle_end(recording);

@@ -68,7 +68,7 @@ TEST(bundle_has_its_blocks_pushed_once_and_leaves_the_pass_its_own) {
     const pawl_buffer buffer = make_buffer(gpu, PAWL_BUFFER_UNIFORM, &alpha, sizeof alpha);
     const pawl_texture target = make_target(gpu, RGBA8, 1, 1);
     const pawl_pipeline adder = make_painter(gpu, &(pawl_pipeline_desc){.colors[0] = {RGBA8, .blend = PAWL_BLEND_ADD}});
-    const pawl_pass recording = pawl_bundle_begin(gpu, &(pawl_bundle_desc){.layout.colors[0] = RGBA8});
+    const pawl_pass recording = begin_bundle(.layout.colors[0] = RGBA8);
     add_steps(recording, adder, buffer, DRAWS);
     const pawl_bundle bundle = pawl_bundle_end(recording);
     for (int round = 0; round < 2; round++) {
