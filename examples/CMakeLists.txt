@@ -45,7 +45,8 @@ pawl_add_shaders(picking shaders/picking.frag NAME picking_mark DEFINES MARK)
 pawl_add_example(export export.c SHADERS cover.vert julia.frag)
 
 if(PAWL_SDL)
-    pawl_add_example(sdl_renderer sdl_renderer.c SHADERS cube.vert cube.frag)
+    pawl_add_example(sdl_renderer sdl_renderer.c SHADERS cube.vert)
+    pawl_add_shaders(sdl_renderer shaders/cube.frag NAME cube_encoded DEFINES ENCODE)
 endif()
 
 if(TARGET pawl::glsl)

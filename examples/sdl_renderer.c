@@ -2,8 +2,8 @@
 #include "common/app.h"
 #include "common/matrix.h"
 #include "common/output.h"
-#include "cube.frag.h"
 #include "cube.vert.h"
+#include "cube_encoded.h"
 
 #include <SDL3/SDL.h>
 #include <pawl/sdl_gpu.h>
@@ -19,6 +19,7 @@ struct scene {
 };
 
 static struct scene make_scene(pawl_device gpu) {
+    /* The renderer shows what it samples as it is, so the shader encodes. An SRGB format would be decoded again. */
     const pawl_format format = PAWL_FORMAT_RGBA8_UNORM, depth = PAWL_FORMAT_D32_FLOAT;
     const pawl_texture_desc picture = {
         .format = format, .width = SIDE, .height = SIDE, .usage = PAWL_TEXTURE_TARGET | PAWL_TEXTURE_SAMPLED};
@@ -32,7 +33,7 @@ static struct scene make_scene(pawl_device gpu) {
                                       .topology = PAWL_TRIANGLE_STRIP,
                                       .samples = SAMPLES};
     return (struct scene){pawl_texture_create(gpu, &picture), pawl_framebuffer_create(gpu, &targets),
-                          app_pipeline(gpu, &cube_vert, &cube_frag, state)};
+                          app_pipeline(gpu, &cube_vert, &cube_encoded, state)};
 }
 
 static bool draw_scene(pawl_device gpu, const struct scene *scene, float time) {

@@ -13,4 +13,8 @@ void main() {
     float edge = smoothstep(0.95, 0.96, max(min(a.x, a.y), min(max(a.x, a.y), a.z)));
     vec3 paint = local * 0.4 + 0.6;
     color = vec4(mix(paint * paint, vec3(0.9), edge) * light, 1);
+#ifdef ENCODE // for a UNORM target that is shown as sRGB
+    vec3 curve = 1.055 * pow(color.rgb, vec3(1 / 2.4)) - 0.055;
+    color.rgb = mix(curve, 12.92 * color.rgb, lessThan(color.rgb, vec3(0.0031308)));
+#endif
 }

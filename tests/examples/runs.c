@@ -110,6 +110,7 @@ static void sdl_renderer_shows_the_cube_on_its_page(void **state) {
     render("sdl_renderer", "2");
     assert_color(580, 90, 0xe8e4da, 0); /* the page, through the scene's clear corner */
     assert_int_in_range(560 * 560 - count_near(570, 80, 560, 560, 0xe8e4da, 0), 100000, 200000);
+    assert_at_least(at(920, 420)[2], 180); /* the face at +z, as bright as in `cube` */
     assert_at_least(count_colors(), 500);
 }
 
