@@ -150,3 +150,33 @@ pawl_format_info pawl_format_describe(pawl_format format) {
                               (f->aspects & ASPECT_DEPTH) != 0,
                               (f->aspects & ASPECT_STENCIL) != 0};
 }
+
+uint32_t most_levels(const pawl_texture_desc *desc) {
+    return highest_bit(desc->width | desc->height | (desc->kind == PAWL_TEXTURE_3D ? desc->depth : 1)) + 1;
+}
+
+pawl_texture_desc with_texture_defaults(pawl_texture_desc desc) {
+    if (desc.format == PAWL_FORMAT_NONE) desc.format = PAWL_FORMAT_RGBA8_UNORM;
+    if (desc.depth == 0) desc.depth = desc.kind == PAWL_TEXTURE_CUBE || desc.kind == PAWL_TEXTURE_CUBE_ARRAY ? 6 : 1;
+    if (desc.levels == 0) desc.levels = 1;
+    if (desc.levels == PAWL_ALL_LEVELS && desc.width && desc.height) desc.levels = most_levels(&desc);
+    if (desc.samples == 0) desc.samples = 1;
+    if (desc.usage == 0) desc.usage = PAWL_TEXTURE_SAMPLED;
+    return desc;
+}
+
+uint64_t level_bytes(const pawl_texture_desc *desc, uint32_t level) {
+    const struct format *f = &formats[desc->format];
+    /* 24 bits of depth take a word, which has room for stencil. Beside 32 bits, stencil takes another. */
+    const bool is_packed = f->block_size && f->aspects != (ASPECT_DEPTH | ASPECT_STENCIL);
+    const uint64_t block = f->block_size + (is_packed ? 0u : 4u);
+    const uint32_t depth = desc->kind == PAWL_TEXTURE_3D ? level_size(desc->depth, level) : desc->depth;
+    return block * divide_up(level_size(desc->width, level), f->block_width) *
+           divide_up(level_size(desc->height, level), f->block_height) * depth;
+}
+
+uint64_t texture_bytes(const pawl_texture_desc *desc) {
+    uint64_t bytes = 0;
+    for (uint32_t level = 0; level < desc->levels; level++) bytes += level_bytes(desc, level);
+    return bytes * desc->samples;
+}

@@ -5,6 +5,7 @@
 #include "spirv/spirv.h"
 
 #include <pawl/pipeline.h>
+#include <pawl/texture.h>
 
 enum { ASPECT_COLOR = 1 << 0, ASPECT_DEPTH = 1 << 1, ASPECT_STENCIL = 1 << 2 };
 
@@ -34,6 +35,15 @@ static inline uint32_t block_size(pawl_format format, uint32_t aspect) {
 }
 
 static inline uint32_t level_size(uint32_t size, uint32_t level) { return MAX(size >> level, 1); }
+
+/* How many levels a texture of this size can have. */
+uint32_t most_levels(const pawl_texture_desc *desc);
+/* Any description will do. PAWL_ALL_LEVELS stays while a side is 0. */
+pawl_texture_desc with_texture_defaults(pawl_texture_desc desc);
+/* Bytes of packed texels in one level, and in all levels and samples, of a description that has its defaults. A format
+ * with no packed form counts as GPUs commonly store it. */
+uint64_t level_bytes(const pawl_texture_desc *desc, uint32_t level);
+uint64_t texture_bytes(const pawl_texture_desc *desc);
 
 static inline bool is_strip(pawl_topology topology) {
     return topology == PAWL_TRIANGLE_STRIP || topology == PAWL_LINE_STRIP;

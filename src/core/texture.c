@@ -42,20 +42,6 @@ pawl_status check_format(const char *call, struct frame *f, const struct device 
 
 /* ---- Checking a description ---- */
 
-static uint32_t most_levels(const pawl_texture_desc *desc) {
-    return highest_bit(desc->width | desc->height | (desc->kind == PAWL_TEXTURE_3D ? desc->depth : 1)) + 1;
-}
-
-static pawl_texture_desc with_defaults(pawl_texture_desc desc) {
-    if (desc.format == PAWL_FORMAT_NONE) desc.format = PAWL_FORMAT_RGBA8_UNORM;
-    if (desc.depth == 0) desc.depth = is_cube(desc.kind) ? 6 : 1;
-    if (desc.levels == 0) desc.levels = 1;
-    if (desc.levels == PAWL_ALL_LEVELS) desc.levels = most_levels(&desc);
-    if (desc.samples == 0) desc.samples = 1;
-    if (desc.usage == 0) desc.usage = PAWL_TEXTURE_SAMPLED;
-    return desc;
-}
-
 static pawl_status check_size(const char *call, const struct device *d, const pawl_texture_desc *desc) {
     const char *label = label_or_none(desc->label), *kind = texture_kind_names[desc->kind];
     const struct format *format = &formats[desc->format];
@@ -107,22 +93,6 @@ static pawl_status check_kind(const char *call, const struct device *d, const pa
     return check_format(call, NULL, d, desc->format, desc->usage, desc->samples, "texture", label);
 }
 
-static uint64_t level_bytes(const struct texture *t, uint32_t level) {
-    const struct box box = level_box(t, level);
-    const struct format *format = &formats[t->desc.format];
-    const uint32_t texel = format->aspects == (ASPECT_DEPTH | ASPECT_STENCIL) || !format->block_size
-                               ? format->block_size + 4u
-                               : format->block_size;
-    return (uint64_t)divide_up(box.width, format->block_width) * divide_up(box.height, format->block_height) *
-           box.depth * texel;
-}
-
-static uint64_t all_levels_bytes(const struct texture *t) {
-    uint64_t bytes = 0;
-    for (uint32_t level = 0; level < t->desc.levels; level++) bytes += level_bytes(t, level);
-    return bytes;
-}
-
 static pawl_status check_data(const char *call, const struct texture *t, const void *data, size_t size) {
     const struct format *format = &formats[t->desc.format];
     CHECK(call, NULL, data || !size, ARGUMENT_NULL, "`data` of texture \"%s\" is NULL, but `data_size` is %zu.",
@@ -131,7 +101,7 @@ static pawl_status check_data(const char *call, const struct texture *t, const v
     CHECK(call, NULL, format->block_size && format->aspects != (ASPECT_DEPTH | ASPECT_STENCIL), TEXTURE_DATA,
           "texture \"%s\" is %s, which has no packed form.", label_of(t), format->name);
     TRY(check_memory_access(call, NULL, t));
-    const uint64_t first = level_bytes(t, 0), all = all_levels_bytes(t);
+    const uint64_t first = level_bytes(&t->desc, 0), all = texture_bytes(&t->desc);
     CHECK(call, NULL, size == first || size == all, TEXTURE_DATA,
           "`data_size` of texture \"%s\" is %zu, but level 0 takes %" PRIu64 " bytes and all levels %" PRIu64 ".",
           label_of(t), size, first, all);
@@ -144,7 +114,7 @@ static pawl_status upload_data(const char *call, struct texture *t, const char *
     struct frame *setup = NULL;
     TRY(setup_frame(call, t->object.device, &setup));
     uint32_t level = 0;
-    for (const char *end = data + size; data < end; data += level_bytes(t, level++)) {
+    for (const char *end = data + size; data < end; data += level_bytes(&t->desc, level++)) {
         const struct region region = make_region(t, level_box(t, level), t->aspect);
         TRY(record_texture_write(call, setup, &region, data, region.row_size, region.row_size * region.rows));
     }
@@ -162,7 +132,7 @@ static pawl_status create_native(const char *call, struct texture *t) {
     struct backend_texture *native = NULL;
     TRY_BACKEND(call, NULL, d, t->object.label, texture_create, &desc, &native);
     t->native = native;
-    t->bytes = all_levels_bytes(t) * desc.samples;
+    t->bytes = texture_bytes(&desc);
     d->texture_bytes += t->bytes;
     return PAWL_OK;
 }
@@ -172,7 +142,7 @@ pawl_status texture_begin(const char *call, struct device *d, const pawl_texture
     CHECK_ENUM(call, NULL, desc->kind, PAWL_TEXTURE_3D);
     CHECK_ENUM(call, NULL, desc->format, PAWL_FORMAT_COUNT - 1);
     CHECK_MASK(call, NULL, desc->usage, ALL_TEXTURE_USAGES);
-    const pawl_texture_desc full = with_defaults(*desc);
+    const pawl_texture_desc full = with_texture_defaults(*desc);
     TRY(check_size(call, d, &full));
     TRY(check_kind(call, d, &full));
 

@@ -115,31 +115,19 @@ static pawl_status describe_buffer(const char *call, const pawl_buffer_desc *des
     return PAWL_OK;
 }
 
-/* As pawl_texture_create will, so that descriptions can be compared before anything is made. */
-static void fill_in_defaults(pawl_texture_desc *t) {
-    bool is_cube = t->kind == PAWL_TEXTURE_CUBE || t->kind == PAWL_TEXTURE_CUBE_ARRAY;
-    if (!t->format) t->format = PAWL_FORMAT_RGBA8_UNORM;
-    if (!t->depth) t->depth = is_cube ? 6 : 1;
-    if (!t->samples) t->samples = 1;
-    if (!t->levels) t->levels = 1;
-    if (t->levels == PAWL_ALL_LEVELS && t->width && t->height)
-        t->levels = highest_bit(t->width | t->height | (t->kind == PAWL_TEXTURE_3D ? t->depth : 1)) + 1;
-}
-
 static pawl_status describe_texture(const char *call, const struct graph *g, const pawl_texture_desc *desc,
                                     struct resource *r) {
     REQUIRE(call, NO_FRAME, desc, "argument.null", "`desc` is NULL.");
     pawl_texture_desc *t = &r->texture;
-    *t = *desc;
+    *t = with_texture_defaults(*desc);        /* so that descriptions can be compared before anything is made */
+    if (r->is_import) t->usage = desc->usage; /* the least that an override needs */
     r->label = desc->label;
-    fill_in_defaults(t);
     const char *label = desc->label ? desc->label : "";
     REQUIRE(call, NO_FRAME, !t->data, "graph.description", "texture \"%.255s\" has `data`.", label);
     REQUIRE(call, NO_FRAME, pawl_format_describe(t->format).name && (uint32_t)t->kind <= PAWL_TEXTURE_3D,
             "argument.enum", "texture \"%.255s\" has the format %d and the kind %d.", label, (int)t->format,
             (int)t->kind);
     if (r->is_import) return PAWL_OK;
-    if (!t->usage) t->usage = PAWL_TEXTURE_SAMPLED;
     /* A clear is the quickest way to zero it. */
     if (t->kind != PAWL_TEXTURE_3D) t->usage |= pawl_device_format(g->device, t->format).usage & PAWL_TEXTURE_TARGET;
     return PAWL_OK;

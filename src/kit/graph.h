@@ -3,6 +3,7 @@
 #ifndef PAWL_KIT_GRAPH_H
 #define PAWL_KIT_GRAPH_H
 
+#include "format.h"
 #include "kit/kit.h"
 #include "kit/table.h"
 #include "util/text.h"
@@ -98,8 +99,6 @@ pawl_status graph_order(const char *call, struct graph *g);
 /* Works out the lives of the resources, and makes the allocations. */
 pawl_status graph_share(const char *call, struct graph *g);
 
-/* Bytes of packed texels, in all levels, layers and samples. */
-uint64_t graph_texture_bytes(const pawl_texture_desc *desc);
 /* How large `zeros` must be to zero this transient: 0 if it is not needed. */
 uint64_t graph_zeros_needed(const struct resource *r);
 enum zeroing graph_zeroing(const struct node *node, const struct resource *r);

@@ -17,7 +17,7 @@ static struct shape shape_of(const struct resource *r) {
 }
 
 static uint64_t bytes_of(const struct resource *r) {
-    return r->is_texture ? graph_texture_bytes(&r->texture) : r->buffer.size;
+    return r->is_texture ? texture_bytes(&r->texture) : r->buffer.size;
 }
 
 /* The first allocation of this resource's shape, whose cell is empty if there is none yet. */

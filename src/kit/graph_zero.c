@@ -12,25 +12,11 @@ struct extent {
     uint32_t columns, rows, slices;
 };
 
-static uint32_t halved(uint32_t size, uint32_t level) { return MAX(size >> level, 1); }
-
 static struct extent level_extent(const pawl_texture_desc *t, uint32_t level) {
     pawl_format_info format = pawl_format_describe(t->format);
-    return (struct extent){.columns = divide_up(halved(t->width, level), format.block_width),
-                           .rows = divide_up(halved(t->height, level), format.block_height),
-                           .slices = t->kind == PAWL_TEXTURE_3D ? halved(t->depth, level) : t->depth};
-}
-
-uint64_t graph_texture_bytes(const pawl_texture_desc *desc) {
-    pawl_format_info format = pawl_format_describe(desc->format);
-    uint64_t block = format.block_size ? format.block_size : 4; /* D24_PLUS */
-    if (format.depth && format.stencil) block++;
-    uint64_t blocks = 0;
-    for (uint32_t level = 0; level < desc->levels; level++) {
-        struct extent extent = level_extent(desc, level);
-        blocks += (uint64_t)extent.columns * extent.rows * extent.slices;
-    }
-    return blocks * block * desc->samples;
+    return (struct extent){.columns = divide_up(level_size(t->width, level), format.block_width),
+                           .rows = divide_up(level_size(t->height, level), format.block_height),
+                           .slices = t->kind == PAWL_TEXTURE_3D ? level_size(t->depth, level) : t->depth};
 }
 
 static bool is_cleared(const struct resource *r) { return r->is_texture && r->texture.usage & PAWL_TEXTURE_TARGET; }
@@ -38,7 +24,7 @@ static bool is_cleared(const struct resource *r) { return r->is_texture && r->te
 uint64_t graph_zeros_needed(const struct resource *r) {
     if (!r->is_texture || is_cleared(r)) return 0;
     uint64_t row = (uint64_t)level_extent(&r->texture, 0).columns * pawl_format_describe(r->texture.format).block_size;
-    return MAX(row, MIN(graph_texture_bytes(&r->texture), BAND_BYTES));
+    return MAX(row, MIN(texture_bytes(&r->texture), BAND_BYTES));
 }
 
 static void clear_texture(const struct resource *r, pawl_frame frame) {
@@ -63,8 +49,8 @@ static void copy_zeros(const struct graph *g, const struct resource *r, pawl_pas
     struct extent extent = level_extent(&r->texture, level);
     uint32_t rows = (uint32_t)(graph_zeros_needed(r) / ((uint64_t)extent.columns * format.block_size));
     uint32_t slices = MAX(rows / extent.rows, 1);
-    uint32_t height = halved(r->texture.height, level), band_height = rows * format.block_height;
-    pawl_region to = {.texture = {r->bound}, .level = level, .width = halved(r->texture.width, level)};
+    uint32_t height = level_size(r->texture.height, level), band_height = rows * format.block_height;
+    pawl_region to = {.texture = {r->bound}, .level = level, .width = level_size(r->texture.width, level)};
     for (to.z = 0; to.z < extent.slices; to.z += slices) {
         to.depth = MIN(slices, extent.slices - to.z);
         for (to.y = 0; to.y < height; to.y += band_height) {

@@ -139,6 +139,39 @@ static void check_shared_texture_is_zeroed(pawl_device gpu, const pawl_texture_d
     pawl_graph_destroy(graph);
 }
 
+static void assert_counted_alike(pawl_device gpu, const pawl_texture_desc *desc) {
+    pawl_graph graph = pawl_graph_create(gpu, NULL);
+    pawl_graph_copy(graph, &(pawl_node_desc){.writes = {pawl_graph_texture(graph, desc)}, .keep = true});
+    const uint64_t before = pawl_device_stats(gpu).texture_bytes;
+    assert_ok(pawl_graph_compile(graph));
+    const uint64_t bytes = pawl_graph_describe(graph).bytes;
+    assert_int_not_equal(bytes, 0);
+    assert_int_equal(pawl_device_stats(gpu).texture_bytes - before, bytes);
+    const pawl_texture direct = pawl_texture_create(gpu, desc);
+    assert_int_equal(pawl_device_stats(gpu).texture_bytes - before, 2 * bytes);
+    pawl_texture_destroy(direct);
+    pawl_graph_destroy(graph);
+}
+
+FRESH_TEST(graph_counts_the_bytes_of_a_texture_as_the_device_does) {
+    enum { WHOLE = 120 }; /* every block's side divides it */
+    for (int i = PAWL_FORMAT_NONE + 1; i < PAWL_FORMAT_COUNT; i++) {
+        const pawl_format format = (pawl_format)i;
+        const pawl_texture_usage usage =
+            pawl_device_format(gpu, format).usage & (PAWL_TEXTURE_SAMPLED | PAWL_TEXTURE_TARGET);
+        const pawl_texture_desc desc = {
+            .format = format, .usage = usage, .width = WHOLE, .height = WHOLE, .levels = PAWL_ALL_LEVELS};
+        if (usage) assert_counted_alike(gpu, &desc);
+    }
+    const pawl_texture_desc shapes[] = {
+        {.width = 5, .height = 3},
+        {.kind = PAWL_TEXTURE_CUBE, .width = 4, .height = 4, .levels = PAWL_ALL_LEVELS},
+        {.kind = PAWL_TEXTURE_3D, .width = 2, .height = 3, .depth = 9},
+        {.width = 5, .height = 3, .samples = 4, .usage = PAWL_TEXTURE_TARGET},
+    };
+    for (size_t i = 0; i < LENGTH(shapes); i++) assert_counted_alike(gpu, &shapes[i]);
+}
+
 TEST(graph_zeroes_shared_textures_of_every_shape) {
     const pawl_texture_desc descs[] = {
         {.format = PAWL_FORMAT_RGBA8_UNORM, .width = 5, .height = 3},
