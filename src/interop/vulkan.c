@@ -1,6 +1,7 @@
 /* <pawl/vulkan.h> */
 #include "core/frame.h"
 #include "core/interop.h"
+#include "util/hash.h"
 #include "vulkan/interop.h"
 
 /* ---- Devices ---- */
@@ -236,17 +237,52 @@ static void record_nothing(VkCommandBuffer commands, void *user) {
     (void)user;
 }
 
+/* The cell that has this resource, or the empty one where it belongs. */
+static const void **handed_cell(const struct handed *handed, const void *resource) {
+    const uintptr_t key = (uintptr_t)resource;
+    size_t at = (size_t)hash_bytes(0, &key, sizeof key) & (handed->size - 1);
+    while (handed->cells[at] && handed->cells[at] != resource) at = (at + 1) & (handed->size - 1);
+    return &handed->cells[at];
+}
+
+/* Only semaphores can lie in the way, and those are few. */
+static struct handed handed_so_far(const struct frame *f) {
+    for (const struct frame_extra *extra = f->extras; extra; extra = extra->next) {
+        const struct addition *a = extra->data;
+        if (a->kind == ADD_HANDOVER) return a->handed;
+    }
+    return (struct handed){0};
+}
+
+static bool grow_handed(struct frame *f, struct handed *handed) {
+    const struct handed old = *handed;
+    handed->size = MAX(2 * old.size, 8);
+    handed->cells = (const void **)arena_alloc(heap_of(f), &f->memory.arena, handed->size * sizeof *handed->cells);
+    if (!handed->cells) return false;
+    for (size_t i = 0; i < handed->size; i++) handed->cells[i] = NULL;
+    for (size_t i = 0; i < old.size; i++)
+        if (old.cells[i]) *handed_cell(handed, old.cells[i]) = old.cells[i];
+    return true;
+}
+
+/* A mark on the resource would not do, since several frames may be open. */
+static pawl_status note_handover(const char *call, struct frame *f, struct addition *a, const char *label) {
+    a->handed = handed_so_far(f);
+    CHECK_MEMORY(call, f, 2 * a->handed.count < a->handed.size || grow_handed(f, &a->handed));
+    const void *resource = a->texture ? (const void *)a->texture : a->buffer;
+    const void **cell = handed_cell(&a->handed, resource);
+    CHECK(call, f, !*cell, VULKAN_STATE, "the frame already hands over \"%s\".", label);
+    *cell = resource;
+    a->handed.count++;
+    return PAWL_OK;
+}
+
 static pawl_status check_handover(const char *call, struct frame *f, const struct addition *a, const char *label,
                                   const pawl_texture_desc *texture) {
     TRY(check_state(call, f, device_of(f)->native, label, texture, &a->before));
     TRY(check_state(call, f, device_of(f)->native, label, texture, &a->after));
     CHECK(call, f, !a->after.undefined && (!a->before.undefined || vk_is_wrapped(a->texture)), VULKAN_STATE,
           "texture \"%s\" can be undefined only if it is wrapped, and only before the frame.", label);
-    for (const struct frame_extra *extra = f->extras->next; extra; extra = extra->next) {
-        const struct addition *other = extra->data;
-        CHECK(call, f, other->buffer != a->buffer || other->texture != a->texture, VULKAN_STATE,
-              "the frame already hands over \"%s\".", label);
-    }
     return PAWL_OK;
 }
 
@@ -267,8 +303,10 @@ pawl_status pawl_vulkan_hand_over(pawl_frame frame, const pawl_vulkan_handover_d
     const pawl_status shared = t ? interop_share_texture(__func__, PAWL_BACKEND_VULKAN, use.texture, &addition.texture)
                                  : interop_share_buffer(__func__, PAWL_BACKEND_VULKAN, use.buffer, &addition.buffer);
     CHECK_MEMORY(__func__, f, shared == PAWL_OK); /* a loss has spoiled the frame already */
-    TRY(attach(__func__, frame, &addition, &f));
-    return check_handover(__func__, f, &addition, t ? label_of(t) : label_of(b), t ? &t->desc : NULL);
+    const char *label = t ? label_of(t) : label_of(b);
+    TRY(check_handover(__func__, f, &addition, label, t ? &t->desc : NULL));
+    TRY(note_handover(__func__, f, &addition, label));
+    return attach(__func__, frame, &addition, &f);
 }
 
 static pawl_status add_semaphore(const char *call, pawl_frame frame, enum addition_kind kind, VkSemaphore timeline,

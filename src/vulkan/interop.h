@@ -7,6 +7,12 @@
 
 #include <pawl/vulkan.h>
 
+/* The buffers and textures that a frame hands over: a hash table in its arena, at most half full. */
+struct handed {
+    const void **cells;
+    size_t count, size;
+};
+
 /* The data of a frame_extra. */
 struct addition {
     enum addition_kind { ADD_WAIT, ADD_SIGNAL, ADD_HANDOVER } kind;
@@ -15,6 +21,7 @@ struct addition {
     struct backend_buffer *buffer; /* either this or the texture, which a pass of the frame uses */
     struct backend_texture *texture;
     pawl_vulkan_state before, after;
+    struct handed handed; /* the front's own; that of the latest hand-over is current */
 };
 
 /* adopt.c */

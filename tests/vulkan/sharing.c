@@ -285,6 +285,33 @@ TEST(a_wrong_handover_spoils_its_frame) {
     assert_not_handed_over(frame, (pawl_vulkan_handover_desc){.texture = texture}, "vulkan.state");
 }
 
+/* Each open frame has its own account, however long that grows. */
+TEST(a_second_handover_is_found_among_many_and_only_in_its_own_frame) {
+    enum { MANY = 70 };
+    pawl_vulkan_handover_desc handovers[MANY] = {0};
+    for (size_t i = 0; i < MANY; i++) {
+        if (i % 2) handovers[i].texture = make_texture(gpu, PAWL_FORMAT_RGBA8_UNORM, 1, 1, NULL);
+        else handovers[i].buffer = make_buffer(gpu, 0, NULL, 4);
+    }
+    for (size_t again = 0; again < MANY; again++) {
+        const pawl_frame frames[] = {pawl_frame_begin(gpu), pawl_frame_begin(gpu)};
+        for (size_t i = 0; i < MANY; i++)
+            for (size_t j = 0; j < LENGTH(frames); j++) assert_ok(pawl_vulkan_hand_over(frames[j], &handovers[i]));
+        assert_not_handed_over(frames[0], handovers[again], "vulkan.state");
+        assert_ok(pawl_frame_discard(frames[1]));
+    }
+}
+
+PLAIN_TEST(a_second_handover_is_found_behind_a_semaphore) {
+    struct own *own = own_adopt();
+    const pawl_vulkan_handover_desc handover = {.buffer = make_buffer(own->gpu, 0, NULL, 4)};
+    const pawl_frame frame = pawl_frame_begin(own->gpu);
+    assert_ok(pawl_vulkan_hand_over(frame, &handover));
+    assert_ok(pawl_vulkan_wait(frame, own->timeline, 0));
+    assert_not_handed_over(frame, handover, "vulkan.state");
+    own_close(own);
+}
+
 TEST(a_surfaces_texture_cannot_be_handed_over) {
     const pawl_surface surface = pawl_surface_create(gpu, &(pawl_surface_desc){.width = SIDE, .height = SIDE});
     const pawl_frame frame = pawl_frame_begin(gpu);
