@@ -2,14 +2,12 @@
  * throw, and fail it. */
 #include "common.h"
 #include "step.comp.h"
+#include "support/until.h"
 #include "uneven.comp.h"
 
 #include <emscripten.h>
 #include <emscripten/html5.h>
 #include <pawl/webgpu.h>
-
-#define UNTIL(condition) \
-    while (!(condition)) emscripten_sleep(1)
 
 /* ---- Animation frames ---- */
 
@@ -94,10 +92,7 @@ FRESH_TEST(refusal_that_cannot_be_waited_for_loses_the_device) {
     struct heard *heard = new_listener();
     pawl_device_on_lost(gpu, hear_loss, heard);
     emscripten_async_call(create_uneven, &gpu, 0);
-    while (!heard->calls) {
-        emscripten_sleep(1);
-        pawl_device_poll(gpu);
-    }
+    UNTIL(heard->calls) pawl_device_poll(gpu);
     assert_non_null(strstr(heard->message, "uniform control flow"));
     drop_errors();
 }
@@ -141,10 +136,7 @@ FRESH_TEST(adopted_device_shares_buffers_and_its_loss) {
     struct heard *heard = new_listener();
     pawl_device_on_lost(guest, hear_loss, heard);
     wgpuDeviceDestroy(handles.device);
-    while (!heard->calls) {
-        emscripten_sleep(1);
-        pawl_device_poll(guest);
-    }
+    UNTIL(heard->calls) pawl_device_poll(guest);
     assert_int_equal(heard->reason, PAWL_LOST_DRIVER);
     pawl_device_destroy(guest);
     pawl_device_destroy(gpu);

@@ -2,6 +2,7 @@
 #ifndef PAWL_TESTS_WINDOW_VIEW_H
 #define PAWL_TESTS_WINDOW_VIEW_H
 
+#include "support/until.h"
 #include "window/toolkit.h"
 
 enum { WIDTH = 96, HEIGHT = 64 };
@@ -33,9 +34,5 @@ const uint32_t *submit_and_read(pawl_frame frame, pawl_texture texture);
 bool is_picture(const struct view *view, const uint32_t *pixels, uint32_t width, uint32_t height);
 /* Draws a frame, and reads the picture back from it. */
 void assert_draws(const struct view *view);
-
-/* Repeats its statement until the condition holds, and fails the test if that takes far too long. */
-#define UNTIL(condition) for (uint64_t since = 0; !(condition); keep_patience(&since, #condition, __FILE__, __LINE__))
-void keep_patience(uint64_t *since, const char *condition, const char *file, int line);
 
 #endif
