@@ -22,7 +22,7 @@ struct shader_cache {
 struct request {
     size_t count; /* 0: it has no room for the entry point's name, and nothing is kept */
     /* The first is the module's place, which is below the number that modules start with. */
-    uint32_t words[32 + 8 * SPIRV_MAX_BINDINGS];
+    uint32_t words[40 + 8 * SPIRV_MAX_BINDINGS];
 };
 
 enum rewriting { FLATTENING, PORTING };
@@ -215,7 +215,7 @@ bool shader_cache_portable(struct shader_cache *c, struct spirv_code code, const
     struct request request;
     begin_request(&request, PORTING, how->interface->entry);
     ADD(&request, how->interface->stage, how->binding_count, how->reads_stores, HALVES(how->pushed),
-        how->swapped_inputs, how->dropped_outputs, how->becomes_wgsl);
+        HALVES(how->by_instance), how->swapped_inputs, how->dropped_outputs, how->becomes_wgsl);
     for (uint32_t i = 0; i < how->binding_count; i++) add_binding(&request, how->bindings[i]);
     add_words(&request, how->varyings, trailer);
     if (recall(c, code, &request, out)) {

@@ -3,7 +3,6 @@
 
 #include <float.h>
 #include <math.h>
-#include <string.h>
 
 static int32_t clamp_edge(int64_t edge, uint32_t size) { return (int32_t)MIN(MAX(edge, 0), (int64_t)size); }
 
@@ -17,7 +16,9 @@ pawl_status clamp_rect(const char *call, struct frame *f, pawl_rect *rect, uint3
 }
 
 static ALWAYS_INLINE void send_scissor(struct frame *f, pawl_rect rect) {
-    if (memcmp(&rect, &f->scissor, sizeof rect) != 0) f->scissor = next_cmd(f, CMD_SET_SCISSOR, 0)->scissor = rect;
+    const pawl_rect *sent = &f->scissor;
+    if (rect.x == sent->x && rect.y == sent->y && rect.width == sent->width && rect.height == sent->height) return;
+    f->scissor = next_cmd(f, CMD_SET_SCISSOR, 0)->scissor = rect;
 }
 
 static NOINLINE pawl_status check_and_set_scissor(pawl_pass pass, pawl_rect rect) {

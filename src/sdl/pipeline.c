@@ -82,12 +82,6 @@ pawl_status sdl_pipeline_variant(struct backend_device *d, struct backend_pipeli
     return PAWL_OK;
 }
 
-static bool needs_instances(const struct pipeline_info *info) {
-    for (uint32_t rest = info->vertex_buffers; rest; rest &= rest - 1)
-        if (info->desc.buffers[lowest_bit(rest)].per_instance) return true;
-    return spirv_knows_instance(info->stages[SPIRV_VERTEX].code);
-}
-
 static struct backend_pipeline describe(const struct backend_device *d, const struct pipeline_info *info) {
     struct backend_pipeline p = {.info = info};
     uint32_t blocks = 0, largest = 0;

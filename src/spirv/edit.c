@@ -237,6 +237,7 @@ uint32_t emit_builtin(struct module *m, SpvBuiltIn builtin) {
         pointer = edit_variable(m, SpvStorageClassInput, type);
         edit_decorate(m, pointer, SpvDecorationBuiltIn, builtin);
     }
+    if (pointer) module_id(m, pointer)->used = true;
     if (member != NO_MEMBER)
         pointer = emit_access(m, module_part(m, module_pointee(m, pointer), member)->id,
                               WORDS(pointer, edit_uint(m, member)));

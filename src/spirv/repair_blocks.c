@@ -68,15 +68,18 @@ static struct natural natural_of(struct module *m, const struct inst *type, cons
 struct spot {
     uint32_t variable; /* 0: the pointer is of another kind */
     struct place place;
+    bool by_instance;
 };
 
 static struct spot enter(struct module *m, struct spot at, uint32_t index) {
-    return (struct spot){at.variable, place_part(m, &at.place, index)};
+    return (struct spot){at.variable, place_part(m, &at.place, index), at.by_instance};
 }
 
 /* Uniform arrays have a stride of 16 bytes, so there the words come in vectors. */
 static uint32_t word_pointer(struct module *m, const struct spot *at) {
-    const uint32_t word = edit_uint_type(m), zero = edit_uint(m, 0), index = emit_place_index(m, &at->place, 0);
+    const uint32_t word = edit_uint_type(m), zero = edit_uint(m, 0);
+    uint32_t index = emit_place_index(m, &at->place, 0);
+    if (at->by_instance) index = emit(m, SpvOpIAdd, word, WORDS(index, emit_builtin(m, SpvBuiltInInstanceIndex)));
     if (storage_of(module_def(m, at->variable)) == SpvStorageClassStorageBuffer)
         return emit_access(m, word, WORDS(at->variable, zero, index));
     const uint32_t row = emit(m, SpvOpShiftRightLogical, word, WORDS(index, edit_uint(m, 2)));
@@ -139,7 +142,7 @@ static void redirect(struct module *m, struct inst *inst, struct spot *spots, si
         redirect_atomic(m, inst, at);
     } else {
         if (inst->op == SpvOpStore) store(m, at, inst_arg(inst, 1));
-        else spots[inst->id] = (struct spot){at.variable, emit_place_chain(m, at.place, inst)};
+        else spots[inst->id] = (struct spot){at.variable, emit_place_chain(m, at.place, inst), at.by_instance};
         edit_remove(m, inst);
     }
 }
@@ -197,6 +200,19 @@ static struct spot prepare_variable(struct module *m, struct inst *variable, con
     return (struct spot){.variable = variable->id, .place.type = type};
 }
 
+/* Flattening has kept each index within the block, so no word of its neighbours is reached. */
+static struct spot prepare_by_instance(struct module *m, struct inst *variable) {
+    const struct inst *type = module_pointee(m, variable->id);
+    const uint32_t binding = module_decoration_value(m, variable->id, NO_MEMBER, SpvDecorationBinding, 0);
+    edit_remove_notes(m, variable->id);
+    edit_bind(m, variable->id, PORTABLE_BUFFERS, binding + 1);
+    edit_decorate(m, variable->id, SpvDecorationNonWritable);
+    edit_storage(m, variable, SpvStorageClassStorageBuffer);
+    const uint32_t words = block_of_words(m, &(struct spirv_binding){.resource = SPIRV_STORAGE_BUFFER});
+    variable->type = edit_pointer_type(m, SpvStorageClassStorageBuffer, words);
+    return (struct spot){.variable = variable->id, .place.type = type, .by_instance = true};
+}
+
 /* What is left of a foreign layout is the type of plain values. */
 static void tidy_type(struct module *m, const struct inst *type, bool natural) {
     static const SpvDecoration layout[] = {SpvDecorationOffset, SpvDecorationArrayStride, SpvDecorationMatrixStride,
@@ -222,9 +238,12 @@ void repair_blocks(struct module *m, const struct entry *entry, const struct por
     }
     find_atomic_vectors(m, entry, atomic_vectors);
     EACH_INST(variable, m, SECTION_VARIABLES) {
-        if (storage_of(variable) == SpvStorageClassUniform || storage_of(variable) == SpvStorageClassStorageBuffer)
-            spots[variable->id] =
-                prepare_variable(m, variable, table, repair_binding(m, variable, how), atomic_vectors[variable->id]);
+        if (storage_of(variable) != SpvStorageClassUniform && storage_of(variable) != SpvStorageClassStorageBuffer)
+            continue;
+        const struct spirv_binding *is = repair_binding(m, variable, how);
+        spots[variable->id] = how->by_instance && is == how->bindings[lowest_bit(how->by_instance)]
+                                  ? prepare_by_instance(m, variable)
+                                  : prepare_variable(m, variable, table, is, atomic_vectors[variable->id]);
     }
     EACH_CODE(inst, entry) redirect(m, inst, spots, count);
     edit_follow_bases(m, entry);

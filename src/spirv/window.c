@@ -322,18 +322,6 @@ static void window_module(struct module *m, struct entry *entry, const void *how
     if (w.how->for_vulkan_1_0) drop_newer_words(m);
 }
 
-bool spirv_knows_instance(struct spirv_code code) {
-    for (size_t at = SPIRV_HEADER_WORDS; at < code.count; at += code.words[at] >> SpvWordCountShift) {
-        const SpvOp op = (SpvOp)(code.words[at] & SpvOpCodeMask);
-        if (op != SpvOpDecorate && op != SpvOpMemberDecorate) continue;
-        const uint32_t *note = code.words + at + (op == SpvOpDecorate ? 2 : 3);
-        if (note[0] == SpvDecorationBuiltIn &&
-            (note[1] == SpvBuiltInInstanceIndex || note[1] == SpvBuiltInBaseInstance))
-            return true;
-    }
-    return false;
-}
-
 bool spirv_window(const pawl_allocator *heap, struct spirv_code code, const struct spirv_windowing *how,
                   struct spirv_code *out, struct spirv_error *error) {
     if (!edit_module(heap, code, NULL, window_module, how, out, error)) return false;

@@ -25,9 +25,6 @@ struct spirv_windowing {
     bool for_vulkan_1_0; /* write SPIR-V 1.0, or refuse. Every storage block must then be a window */
 };
 
-/* Whether any entry point of a validated module can tell one instance from another. */
-bool spirv_knows_instance(struct spirv_code code);
-
 /* Takes a flattened module with no 16-bit types and no arrays of bindings. Whether a module is past the limits does not
  * depend on which of its blocks are windows. */
 bool spirv_window(const pawl_allocator *heap, struct spirv_code code, const struct spirv_windowing *how,

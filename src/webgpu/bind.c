@@ -2,7 +2,8 @@
 #include "webgpu/replay.h"
 
 enum { ALL_GROUPS = (1 << PORTABLE_GROUPS) - 1 };
-enum { MANY_CHANGES = 256 }; /* of a block in one submission, which make a second compilation pay */
+enum { LEAST_STORAGE_LIMIT = 128 << 20 }; /* on the bytes of a binding */
+enum { MANY_CHANGES = 256 };              /* of a block in one submission, which make a second compilation pay */
 
 void web_unsettle(struct replay *r) {
     r->variant = NULL;
@@ -13,24 +14,35 @@ void web_bind_pipeline(struct replay *r, struct backend_pipeline *p) {
     r->pipeline = p;
     r->unfilterable = 0;
     r->pushed = NULL;
+    r->blocks = NULL;
     web_unsettle(r);
 }
 
 /* The first bind after the pipeline's is no change, so a block that stays the same for all draws is never chosen. */
-static bool changes_often(const struct replay *r, struct pushing *push) {
+static bool changes_often(const struct replay *r, struct shortcut *shortcut) {
     if (r->d->fast_paths == PAWL_FAST_PATHS_FORCED) return true;
-    if (push->counted_in != r->submission->serial) push->changes = 0;
-    push->counted_in = r->submission->serial;
-    return r->variant && ++push->changes == MANY_CHANGES;
+    if (shortcut->counted_in != r->submission->serial) shortcut->changes = 0;
+    shortcut->counted_in = r->submission->serial;
+    return r->variant && ++shortcut->changes == MANY_CHANGES;
 }
 
-void web_bind_pushable(struct replay *r, uint32_t element, struct buffer_range range) {
-    struct pushing *push = &r->pipeline->push;
-    const bool staged = range.buffer->bytes; /* which a bundle's stream may have given up */
-    if (push->candidates && staged && changes_often(r, push)) web_pipeline_push(r->d, r->pipeline, element);
-    if (push->element != bit(element)) return;
-    r->pushed = staged ? range.buffer->bytes + range.offset : NULL;
+void web_bind_shortened(struct replay *r, uint32_t element, struct buffer_range range) {
+    struct shortcut *shortcut = &r->pipeline->shortcut;
+    const struct backend_buffer *b = range.buffer;
+    const bool staged = b->memory == MEMORY_STREAM;
+    if (shortcut->candidates && staged && changes_often(r, shortcut)) web_pipeline_shorten(r->d, r->pipeline, element);
+    if (shortcut->element != bit(element)) return;
+    /* A bundle's stream may have given up its bytes. */
+    r->pushed = !shortcut->by_instance && b->bytes ? b->bytes + range.offset : NULL;
+    r->blocks = shortcut->by_instance && staged && b->size <= LEAST_STORAGE_LIMIT ? b : NULL;
+    r->first_word = (uint32_t)(range.offset / 4);
     r->stale |= STALE_VARIANT | STALE_PUSH;
+}
+
+void web_leave_shortcut(struct replay *r) {
+    r->offsets[r->pipeline->offset_index[lowest_bit(r->pipeline->shortcut.element)]] = r->first_word * 4;
+    r->blocks = NULL;
+    r->stale |= STALE_VARIANT;
 }
 
 static struct backend_buffer *buffer_at(const struct replay *r, uint32_t element) {
@@ -61,6 +73,9 @@ static COLD WGPUBindGroup create_group(struct replay *r, uint32_t group, const s
         } else {
             entry->textureView = bound->view->handle;
         }
+        if (found_by_instance(r->pipeline, r->variant) & bit(b->first))
+            entries[count++] = (WGPUBindGroupEntry){
+                .binding = entry->binding + 1, .buffer = entry->buffer, .size = bound->range.buffer->size};
         if (b->is.resource == SPIRV_TEXTURE_SAMPLER)
             entries[count++] = (WGPUBindGroupEntry){.binding = entry->binding + 1, .sampler = sampler_at(r, b)};
     }
@@ -77,7 +92,7 @@ static WGPUBindGroup find_group(struct replay *r, uint32_t group) {
     for (uint64_t rest = r->pipeline->members[group]; rest; rest &= rest - 1) {
         const struct bound *bound = &r->bound[lowest_bit(rest)];
         if (group == PORTABLE_BUFFERS) {
-            if (!r->pushed || r->pipeline->push.element != bit(lowest_bit(rest)))
+            if (!r->pushed || r->pipeline->shortcut.element != bit(lowest_bit(rest)))
                 web_buffer_send(r->d, bound->range.buffer);
             *word++ = buffer_at(r, lowest_bit(rest))->id;
             *word++ = bound->range.offset;
@@ -94,10 +109,10 @@ static WGPUBindGroup find_group(struct replay *r, uint32_t group) {
 
 static bool set_variant(struct replay *r) {
     const struct variant *v = web_variant(r->d, r->pipeline, r->unfilterable,
-                                          r->pipeline->strip ? r->index_type : PAWL_INDEX_16, r->pushed != NULL);
+                                          r->pipeline->strip ? r->index_type : PAWL_INDEX_16, r->pushed || r->blocks);
     if (!v || v == r->variant) return v;
     r->variant = v;
-    r->stale |= ALL_GROUPS * (STALE_CONTENTS | STALE_GROUP) | (v->pushes ? STALE_PUSH : 0);
+    r->stale |= ALL_GROUPS * (STALE_CONTENTS | STALE_GROUP) | (v->is_short ? STALE_PUSH : 0);
     if (v->render) ENCODE(r, SetPipeline, v->render);
     else wgpuComputePassEncoderSetPipeline(r->compute, v->compute);
     return true;

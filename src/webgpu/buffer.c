@@ -22,7 +22,7 @@ WGPUBufferUsage web_buffer_usage(pawl_buffer_usage ours) {
 static WGPUBufferUsage usage_of(enum memory memory, pawl_buffer_usage usage) {
     if (memory == MEMORY_UPLOAD) return WGPUBufferUsage_MapWrite | WGPUBufferUsage_CopySrc;
     if (memory == MEMORY_READBACK) return WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst;
-    return web_buffer_usage(usage);
+    return web_buffer_usage(memory == MEMORY_STREAM ? usage | PAWL_BUFFER_STORAGE : usage);
 }
 
 static bool has_source(const struct backend_device *d, enum memory memory, uint64_t size) {

@@ -50,7 +50,7 @@ struct backend_device {
     bool exposed; /* the program has it, and may destroy it or what it shares with pawl */
     uint32_t max_side;
     uint32_t dynamic_uniforms; /* that one pipeline may have */
-    uint32_t push_size;        /* the largest block that may go as push constants; 0 for none */
+    uint32_t push_size;        /* the largest block that may go as push constants; with 0, none takes a shortcut */
     pawl_fast_paths fast_paths;
     pawl_format_caps formats[PAWL_FORMAT_COUNT];
 

@@ -66,6 +66,11 @@ static size_t list_entries(const struct backend_device *d, const struct backend_
     for (uint64_t rest = p->members[group]; rest; rest &= rest - 1) {
         const struct binding *b = &p->info->bindings[lowest_bit(rest)];
         entries[count++] = first_entry(d, p, v, b);
+        if (found_by_instance(p, v) & bit(b->first))
+            entries[count++] = (WGPUBindGroupLayoutEntry){
+                .binding = portable_binding(b->first) + 1,
+                .visibility = WGPUShaderStage_Vertex,
+                .buffer = {.type = WGPUBufferBindingType_ReadOnlyStorage, .minBindingSize = sizeof(uint32_t)}};
         if (b->is.resource != SPIRV_TEXTURE_SAMPLER) continue;
         entries[count++] = (WGPUBindGroupLayoutEntry){.binding = portable_binding(b->first) + 1,
                                                       .visibility = web_visibility(b),
@@ -121,8 +126,9 @@ static struct layout *add_layout(struct backend_device *d, const struct layout *
 
 struct layout *web_layout(struct backend_device *d, const struct backend_pipeline *p, const struct variant *v) {
     WGPUBindGroupLayoutEntry entries[2 * SPIRV_MAX_BINDINGS];
-    struct layout wanted = {
-        .push = v->pushes ? p->push.range : (struct push_range){0}, .group_count = p->group_count, .entries = entries};
+    struct layout wanted = {.push = v->is_short ? p->shortcut.range : (struct push_range){0},
+                            .group_count = p->group_count,
+                            .entries = entries};
     for (uint32_t group = 0; group < p->group_count; group++)
         wanted.groups[group].entry_count = list_entries(d, p, v, group, entries + count_entries(&wanted));
     struct layout *layout = d->layouts;

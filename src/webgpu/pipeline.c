@@ -7,8 +7,8 @@ static void sort_elements(const struct backend_device *d, struct backend_pipelin
         p->members[group] |= bit(b->first);
         p->group_count = MAX(p->group_count, group + 1);
         if (b->is.resource == SPIRV_STORAGE_BUFFER && b->is.writes) p->written |= bit(b->first);
-        if (b->is.resource == SPIRV_UNIFORM_BUFFER && b->is.size <= d->push_size && !p->modules[SPIRV_COMPUTE])
-            p->push.candidates |= bit(b->first);
+        if (b->is.resource == SPIRV_UNIFORM_BUFFER && d->push_size && !p->modules[SPIRV_COMPUTE])
+            p->shortcut.candidates |= bit(b->first);
         if (b->is.sampled && !b->is.compares) p->filtering |= bit(b->first);
     }
     /* From the last, since that is where the push constants are, which change the most. */
@@ -44,7 +44,8 @@ static pawl_status create_module(struct backend_device *d, struct backend_pipeli
                                     .binding_count = p->info->binding_count,
                                     .reads_stores = d->extras.reads_stores,
                                     .varyings = &p->varyings,
-                                    .pushed = p->push.element,
+                                    .pushed = p->shortcut.by_instance ? 0 : p->shortcut.element,
+                                    .by_instance = p->shortcut.by_instance ? p->shortcut.element : 0,
                                     .swapped_inputs = p->swapped,
                                     .dropped_outputs = outputs_without_target(p->info, which)};
     struct spirv_error error;
@@ -93,22 +94,38 @@ pawl_status web_pipeline_create(struct backend_device *d, const struct pipeline_
     return status;
 }
 
-static bool build_pushing(struct backend_device *d, struct backend_pipeline *p, const struct binding *b) {
+static bool build_shortcut(struct backend_device *d, struct backend_pipeline *p, const struct binding *b) {
     struct failure failure;
     for (uint32_t rest = b->stages; rest; rest &= rest - 1) {
         const enum spirv_stage stage = (enum spirv_stage)lowest_bit(rest);
-        if (create_module(d, p, stage, &p->push.modules[stage], &failure) != PAWL_OK) return false;
+        if (create_module(d, p, stage, &p->shortcut.modules[stage], &failure) != PAWL_OK) return false;
     }
     host_watch(d->handle);
     const bool made = web_variant(d, p, 0, PAWL_INDEX_16, true);
     return web_check(d, &failure) == PAWL_OK && made;
 }
 
-void web_pipeline_push(struct backend_device *d, struct backend_pipeline *p, uint32_t element) {
+/* A draw of several instances goes back to the group, which is simple only for a dynamic offset. */
+static bool can_go_by_instance(const struct backend_pipeline *p, const struct binding *b) {
+    enum { FEWEST_STORAGE_BUFFERS = 4 }; /* that any adapter gives a stage */
+    uint32_t storage = 0;
+    for (const struct binding *other = p->info->bindings; other != p->info->bindings + p->info->binding_count; other++)
+        storage += other->is.resource == SPIRV_STORAGE_BUFFER && other->stages & bit(SPIRV_VERTEX);
+    return b->stages == bit(SPIRV_VERTEX) && p->dynamic & bit(b->first) && storage < FEWEST_STORAGE_BUFFERS &&
+           !needs_instances(p->info);
+}
+
+void web_pipeline_shorten(struct backend_device *d, struct backend_pipeline *p, uint32_t element) {
     const struct binding *b = &p->info->bindings[element];
-    p->push =
-        (struct pushing){.element = bit(element), .range = {web_visibility(b), (uint32_t)align_up(b->is.size, 16)}};
-    if (!build_pushing(d, p, b)) p->push.element = 0;
+    const bool by_instance = can_go_by_instance(p, b);
+    if (!by_instance && b->is.size > d->push_size) {
+        p->shortcut.candidates &= ~bit(element);
+        p->shortcut.changes = 0;
+        return;
+    }
+    p->shortcut = (struct shortcut){.element = bit(element), .by_instance = by_instance};
+    if (!by_instance) p->shortcut.range = (struct push_range){web_visibility(b), (uint32_t)align_up(b->is.size, 16)};
+    if (!build_shortcut(d, p, b)) p->shortcut.element = 0;
 }
 
 void web_pipeline_destroy(struct backend_device *d, struct backend_pipeline *p) {
@@ -117,6 +134,6 @@ void web_pipeline_destroy(struct backend_device *d, struct backend_pipeline *p) 
         web_variant_destroy(d, v);
     }
     for (size_t i = 0; i < COUNT(p->modules); i++) RELEASE(ShaderModule, p->modules[i]);
-    for (size_t i = 0; i < COUNT(p->push.modules); i++) RELEASE(ShaderModule, p->push.modules[i]);
+    for (size_t i = 0; i < COUNT(p->shortcut.modules); i++) RELEASE(ShaderModule, p->shortcut.modules[i]);
     mem_free(d->heap, p);
 }

@@ -26,19 +26,23 @@ struct variant {
     struct variant *next;
     uint64_t unfilterable; /* elements that have such a texture */
     pawl_index_type strip_indices;
-    bool pushes;
+    bool is_short; /* it takes the shortcut */
     struct layout *layout;
     WGPURenderPipeline render;
     WGPUComputePipeline compute;
 };
 
-/* A small uniform block whose bytes change from draw to draw goes faster as push constants. The first block to change
- * often in one submission gets variants that take it so. Their layouts keep the block, which a buffer may yet fill. */
-struct pushing {
+/* A uniform block whose bytes change from draw to draw is slow to set in a group. The first to change often in one
+ * submission gets variants that take a shortcut to it. Their layouts keep the block, which a buffer may yet fill.
+ *
+ * Where it can, the vertex shader finds the block in its stream by the draw's first instance, which takes no call at
+ * all. Otherwise a small one goes as push constants. */
+struct shortcut {
     uint64_t candidates, element; /* masks; once one is chosen, there are no more candidates */
     uint64_t counted_in;          /* the submission that `changes` is of */
     uint32_t changes;
-    struct push_range range;
+    bool by_instance;
+    struct push_range range;     /* empty if so */
     WGPUShaderModule modules[2]; /* by spirv_stage */
 };
 
@@ -58,22 +62,27 @@ struct backend_pipeline {
     uint32_t offset_count;
     uint8_t vertex_slots[PAWL_MAX_VERTEX_BUFFERS];
     struct variant *variants;
-    struct pushing push;
+    struct shortcut shortcut;
 };
+
+/* The element that a variant finds by instance, as a mask. */
+static inline uint64_t found_by_instance(const struct backend_pipeline *p, const struct variant *v) {
+    return v->is_short && p->shortcut.by_instance ? p->shortcut.element : 0;
+}
 
 /* ---- pipeline.c ---- */
 
 pawl_status web_pipeline_create(struct backend_device *d, const struct pipeline_info *info,
                                 struct backend_pipeline **pipeline, struct failure *failure);
 void web_pipeline_destroy(struct backend_device *d, struct backend_pipeline *p);
-/* Chooses one of the candidates. If that fails, the pipeline stays as it is and has no more of them. */
-COLD void web_pipeline_push(struct backend_device *d, struct backend_pipeline *p, uint32_t element);
+/* Chooses one of the candidates, or strikes it off. If compiling fails, the pipeline has no more of them. */
+COLD void web_pipeline_shorten(struct backend_device *d, struct backend_pipeline *p, uint32_t element);
 
 /* ---- variant.c ---- */
 
 /* Finds or makes it. NULL when the heap has no room; the caller watches for other errors. */
 struct variant *web_variant(struct backend_device *d, struct backend_pipeline *p, uint64_t unfilterable,
-                            pawl_index_type strip_indices, bool pushes);
+                            pawl_index_type strip_indices, bool is_short);
 void web_variant_destroy(struct backend_device *d, struct variant *v);
 
 /* ---- layout.c ---- */

@@ -101,8 +101,9 @@ static void bind_indices(struct replay *r, const struct cmd *cmd) {
            cmd->range.size ? cmd->range.size : ZEROS_SIZE);
 }
 
-static ALWAYS_INLINE bool ready_to_draw(struct replay *r) {
+static ALWAYS_INLINE bool ready_to_draw(struct replay *r, bool is_one_instance) {
     r->draw_calls++;
+    if (UNLIKELY(r->blocks && !is_one_instance)) web_leave_shortcut(r);
     if (r->stale == STALE_PUSH) {
         web_push(r);
         r->stale = 0;
@@ -111,6 +112,8 @@ static ALWAYS_INLINE bool ready_to_draw(struct replay *r) {
     r->status = web_out_of_memory(r->failure);
     return false;
 }
+
+static uint32_t first_instance(const struct replay *r, uint32_t given) { return r->blocks ? r->first_word : given; }
 
 static void set_blend_constant(struct replay *r, const float *c) {
     wgpuRenderPassEncoderSetBlendConstant(r->render, &(WGPUColor){c[0], c[1], c[2], c[3]});
@@ -152,18 +155,20 @@ void web_replay_draws(struct replay *r, const struct cmd *cmds, size_t count) {
         case CMD_SET_BLEND_CONSTANT: set_blend_constant(r, cmd->blend_constant); break;
         case CMD_DRAW: {
             const pawl_draw_args *a = &cmd->draw;
-            if (ready_to_draw(r)) ENCODE(r, Draw, a->vertices, a->instances, a->first_vertex, a->first_instance);
+            if (ready_to_draw(r, a->instances == 1))
+                ENCODE(r, Draw, a->vertices, a->instances, a->first_vertex, first_instance(r, a->first_instance));
             break;
         }
         case CMD_DRAW_INDEXED: {
             const pawl_draw_indexed_args *a = &cmd->draw_indexed;
-            if (ready_to_draw(r))
-                ENCODE(r, DrawIndexed, a->indices, a->instances, a->first_index, a->base_vertex, a->first_instance);
+            if (ready_to_draw(r, a->instances == 1))
+                ENCODE(r, DrawIndexed, a->indices, a->instances, a->first_index, a->base_vertex,
+                       first_instance(r, a->first_instance));
             break;
         }
         case CMD_DRAW_INDIRECT:
         case CMD_DRAW_INDEXED_INDIRECT:
-            if (ready_to_draw(r))
+            if (ready_to_draw(r, false))
                 host_draw_indirect(pass, cmd->kind == CMD_DRAW_INDEXED_INDIRECT,
                                    to_read(r, cmd->indirect.buffer)->handle, cmd->indirect.offset, cmd->indirect.draws);
             break;

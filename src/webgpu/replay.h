@@ -46,7 +46,10 @@ struct replay {
     struct backend_pipeline *pipeline;
     const struct variant *variant;
     uint64_t unfilterable;
-    const char *pushed; /* the bytes of the pipeline's pushed block; NULL while it has none, or a buffer fills it */
+    /* While the pipeline's shortcut is taken, one of these two is set. */
+    const char *pushed;                  /* the block's bytes */
+    const struct backend_buffer *blocks; /* the stream in which it is found by instance */
+    uint32_t first_word;                 /* of the block there */
     pawl_index_type index_type;
     WGPUBindGroup groups[PORTABLE_GROUPS];
     uint64_t drops[PORTABLE_GROUPS]; /* the cache's count when each was found; they last until it changes */
@@ -60,8 +63,8 @@ struct replay {
                              : wgpuRenderPassEncoder##call((r)->render, __VA_ARGS__))
 
 static inline void web_push(const struct replay *r) {
-    if (UNLIKELY(r->bundling)) host_push_in_bundle(r->bundling->encoder, r->pipeline->push.range, r->pushed);
-    else host_push(r->render, r->pipeline->push.range, r->pushed);
+    if (UNLIKELY(r->bundling)) host_push_in_bundle(r->bundling->encoder, r->pipeline->shortcut.range, r->pushed);
+    else host_push(r->render, r->pipeline->shortcut.range, r->pushed);
 }
 
 static inline struct backend_buffer *to_read(const struct replay *r, struct backend_buffer *b) {
@@ -76,18 +79,24 @@ bool web_settle(struct replay *r);
 /* After this, a new pass gets all that the last one had. */
 void web_unsettle(struct replay *r);
 
-/* Notes a bind to a block that is pushed, or could be. */
-void web_bind_pushable(struct replay *r, uint32_t element, struct buffer_range range);
+/* Notes a bind to a block that has a shortcut, or could have. */
+void web_bind_shortened(struct replay *r, uint32_t element, struct buffer_range range);
+/* For a draw that needs its instances, while `blocks` is set. */
+COLD void web_leave_shortcut(struct replay *r);
 
 static inline void web_bind_buffer(struct replay *r, uint32_t element, struct buffer_range range) {
-    const struct pushing *push = &r->pipeline->push;
-    if (r->pushed && push->element >> element & 1 && range.buffer->bytes) {
-        /* No shader reads what the group has in this place. */
+    const struct shortcut *shortcut = &r->pipeline->shortcut;
+    /* On the shortcut, no shader reads what the group has in this place. */
+    if (shortcut->element >> element & 1 && range.buffer == r->blocks) {
+        r->first_word = (uint32_t)(range.offset / 4);
+        return;
+    }
+    if (shortcut->element >> element & 1 && r->pushed && range.buffer->bytes) {
         r->pushed = range.buffer->bytes + range.offset;
         r->stale |= STALE_PUSH;
         return;
     }
-    if ((push->candidates | push->element) >> element & 1) web_bind_pushable(r, element, range);
+    if ((shortcut->candidates | shortcut->element) >> element & 1) web_bind_shortened(r, element, range);
     if (r->pipeline->dynamic & bit(element)) {
         r->offsets[r->pipeline->offset_index[element]] = range.offset & INT32_MAX;
         range.offset &= ~(uint64_t)INT32_MAX;

@@ -3,7 +3,7 @@
 #define ENTRY_POINT web_text("main")
 
 static WGPUShaderModule module_of(const struct backend_pipeline *p, const struct variant *v, enum spirv_stage stage) {
-    return v->pushes && p->push.modules[stage] ? p->push.modules[stage] : p->modules[stage];
+    return v->is_short && p->shortcut.modules[stage] ? p->shortcut.modules[stage] : p->modules[stage];
 }
 
 /* ---- Vertices ---- */
@@ -155,15 +155,15 @@ static WGPURenderPipeline create_render(struct backend_device *d, const struct b
 }
 
 struct variant *web_variant(struct backend_device *d, struct backend_pipeline *p, uint64_t unfilterable,
-                            pawl_index_type strip_indices, bool pushes) {
+                            pawl_index_type strip_indices, bool is_short) {
     struct variant **link = &p->variants;
     for (; *link; link = &(*link)->next)
         if ((*link)->unfilterable == unfilterable && (*link)->strip_indices == strip_indices &&
-            (*link)->pushes == pushes)
+            (*link)->is_short == is_short)
             return *link;
     struct variant *v = mem_alloc(d->heap, 1, sizeof *v);
     if (!v) return NULL;
-    *v = (struct variant){.unfilterable = unfilterable, .strip_indices = strip_indices, .pushes = pushes};
+    *v = (struct variant){.unfilterable = unfilterable, .strip_indices = strip_indices, .is_short = is_short};
     v->layout = web_layout(d, p, v);
     if (!v->layout) {
         mem_free(d->heap, v);

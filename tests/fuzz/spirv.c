@@ -86,6 +86,8 @@ static void make_portable(struct spirv_code code, const struct spirv_interface *
     if (is->needs & SPIRV_NEEDS_BINDING_ARRAYS) return;
     for (uint32_t i = 0; i < is->binding_count; i++)
         if (is->bindings[i].used) bindings[how.binding_count++] = &is->bindings[i];
+    if (is->stage == SPIRV_VERTEX && how.binding_count && bindings[0]->resource == SPIRV_UNIFORM_BUFFER)
+        *(take(&choices, 2) ? &how.by_instance : &how.pushed) = take(&choices, 2);
     struct spirv_code portable = {0};
     (void)spirv_portable(&heap, code, &how, &portable, &error); /* for naga, and not held to Vulkan's rules */
     mem_free(&heap, portable.words);

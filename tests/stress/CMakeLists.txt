@@ -12,6 +12,7 @@ pawl_add_shaders(stress_model shaders/mix.comp NAME gather DEFINES GATHER)
 pawl_add_shaders(stress_model shaders/point.frag NAME tally DEFINES TALLY)
 pawl_add_shaders(stress_model shaders/point.frag NAME textured DEFINES TEXTURED)
 pawl_add_shaders(stress_model shaders/point.vert NAME pull DEFINES PULL)
+pawl_add_shaders(stress_model shaders/point.vert NAME lone DEFINES PULL LONE)
 
 # The core with a back end that does nothing in place of the real ones.
 pawl_add_layer(null null_backend.c ALONE)

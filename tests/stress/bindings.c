@@ -2,6 +2,7 @@
 #include "stress/model.h"
 
 #include "gather.h"
+#include "lone.h"
 #include "mix.comp.h"
 #include "paint.comp.h"
 #include "point.frag.h"
@@ -24,17 +25,18 @@ enum {
 };
 
 static const struct recipe recipes[] = {
-    {"mix", LAYOUT_COMPUTE, &mix_comp, NULL, UNIFORMS | SOURCE | SINK, SINK, false, invoke_mix},
-    {"gather", LAYOUT_COMPUTE, &gather, NULL, UNIFORMS | TEXTURE | SINK, SINK, false, invoke_gather},
-    {"paint", LAYOUT_COMPUTE, &paint_comp, NULL, SOURCE | TEXTURE | IMAGE, IMAGE, false, invoke_paint},
-    {"tame", LAYOUT_COMPUTE, &tame_comp, NULL, 1 << SLOT_PUSH | SOURCE, SOURCE, false, invoke_tame},
-    {"plain", LAYOUT_COLOR, &point_vert, &point_frag, POINTS, 0, false, NULL},
-    {"textured", LAYOUT_COLOR, &point_vert, &textured, POINTS | TEXTURE, 0, false, NULL},
-    {"pull", LAYOUT_COLOR, &pull, &textured, UNIFORMS | SOURCE | TEXTURE, 0, false, NULL},
-    {"tally", LAYOUT_COLOR, &point_vert, &tally, POINTS | SINK, SINK, false, NULL},
-    {"depth_write", LAYOUT_DEPTH, &point_vert, &point_frag, POINTS, 0, true, NULL},
-    {"depth_test", LAYOUT_DEPTH, &point_vert, &textured, POINTS | TEXTURE, 0, false, NULL},
-    {"samples", LAYOUT_SAMPLES, &point_vert, &textured, POINTS | TEXTURE, 0, false, NULL},
+    {"mix", LAYOUT_COMPUTE, &mix_comp, NULL, UNIFORMS | SOURCE | SINK, SINK, .invoke = invoke_mix},
+    {"gather", LAYOUT_COMPUTE, &gather, NULL, UNIFORMS | TEXTURE | SINK, SINK, .invoke = invoke_gather},
+    {"paint", LAYOUT_COMPUTE, &paint_comp, NULL, SOURCE | TEXTURE | IMAGE, IMAGE, .invoke = invoke_paint},
+    {"tame", LAYOUT_COMPUTE, &tame_comp, NULL, 1 << SLOT_PUSH | SOURCE, SOURCE, .invoke = invoke_tame},
+    {"plain", LAYOUT_COLOR, &point_vert, &point_frag, POINTS, .written = 0},
+    {"textured", LAYOUT_COLOR, &point_vert, &textured, POINTS | TEXTURE, .written = 0},
+    {"pull", LAYOUT_COLOR, &pull, &textured, UNIFORMS | SOURCE | TEXTURE, .written = 0},
+    {"lone", LAYOUT_COLOR, &lone, &point_frag, UNIFORMS | SOURCE, .ignores_instances = true},
+    {"tally", LAYOUT_COLOR, &point_vert, &tally, POINTS | SINK, .written = SINK},
+    {"depth_write", LAYOUT_DEPTH, &point_vert, &point_frag, POINTS, .writes_depth = true},
+    {"depth_test", LAYOUT_DEPTH, &point_vert, &textured, POINTS | TEXTURE, .written = 0},
+    {"samples", LAYOUT_SAMPLES, &point_vert, &textured, POINTS | TEXTURE, .written = 0},
 };
 static pawl_pipeline pipelines[COUNT(recipes)];
 

@@ -75,7 +75,7 @@ struct recipe {
     const pawl_shader_desc *first, *fragment;
     uint32_t slots;   /* a mask */
     uint32_t written; /* likewise */
-    bool writes_depth;
+    bool writes_depth, ignores_instances;
     void (*invoke)(const struct bindings *bound, uint32_t thread);
 };
 

@@ -116,6 +116,8 @@ static void each_way_of_porting_has_its_own_result_and_varyings(void **state) {
             {.varyings = &(struct varyings){.sample = 1}},
             {.pushed = 1},
             {.pushed = UINT64_C(1) << 63},
+            {.by_instance = 1},
+            {.by_instance = UINT64_C(1) << 63},
             {.swapped_inputs = 1},
             {.dropped_outputs = 1},
             {.becomes_wgsl = true},

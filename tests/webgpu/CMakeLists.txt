@@ -22,7 +22,8 @@ pawl_add_test(contract contract.c interop.c reuse.c slots.c spy.c uniforms.c GPU
 target_include_directories(test_contract PRIVATE ../api)
 target_compile_options(test_contract PRIVATE -Wno-missing-field-initializers)
 set_target_properties(test_contract PROPERTIES ENABLE_EXPORTS ON)
-pawl_add_shaders(test_contract shaders/gaps.vert shaders/gaps.frag shaders/halves.comp shaders/palette.frag)
+pawl_add_shaders(test_contract shaders/gaps.vert shaders/gaps.frag shaders/halves.comp shaders/palette.frag
+                 shaders/shades.vert)
 foreach(fault IN ITEMS LEVEL ATOMIC SWAP COMPONENT VAST LAYERS)
     string(TOLOWER refused_${fault} name)
     pawl_add_shaders(test_contract shaders/refused.comp NAME ${name} DEFINES ${fault})

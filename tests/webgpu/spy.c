@@ -109,6 +109,12 @@ WGPURenderBundleEncoder wgpuDeviceCreateRenderBundleEncoder(WGPUDevice device,
     return REAL(wgpuDeviceCreateRenderBundleEncoder)(device, descriptor);
 }
 
+void wgpuRenderPassEncoderSetBindGroup(WGPURenderPassEncoder renderPassEncoder, uint32_t groupIndex,
+                                       WGPUBindGroup group, size_t dynamicOffsetCount, const uint32_t *dynamicOffsets) {
+    spy.groups_set++;
+    REAL(wgpuRenderPassEncoderSetBindGroup)(renderPassEncoder, groupIndex, group, dynamicOffsetCount, dynamicOffsets);
+}
+
 void wgpuRenderPassEncoderSetPushConstants(WGPURenderPassEncoder encoder, WGPUShaderStage stages, uint32_t offset,
                                            uint32_t sizeBytes, const void *data) {
     spy.pushes++;

@@ -16,7 +16,7 @@ struct spy {
     WGPUQueueWorkDoneCallbackInfo work_done;
     WGPUBufferMapCallbackInfo map;
 
-    int groups_made, groups_alive, pushes, queue_writes;
+    int groups_made, groups_alive, groups_set, pushes, queue_writes;
 };
 
 extern struct spy spy;

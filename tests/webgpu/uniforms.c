@@ -1,7 +1,9 @@
-/* How staged bytes reach draws: as push constants, through the queue, or from mapped memory. */
+/* How staged bytes reach draws: by instance, as push constants, through the queue, or from mapped memory. */
 #include "cover.vert.h"
+#include "mesh.frag.h"
 #include "paint.frag.h"
 #include "palette.frag.h"
+#include "shades.vert.h"
 #include "shared_slot.vert.h"
 #include "spy.h"
 
@@ -50,6 +52,44 @@ TEST(buffer_may_take_the_place_of_a_pushed_block) {
 TEST(block_with_a_computed_index_is_never_pushed) {
     check_rows(gpu, make_pipeline(gpu, &cover_vert, &palette_frag, NULL), 32, 6);
     assert_int_equal(spy.pushes, 0);
+}
+
+/* Each draw adds a shade to its row. With `interrupts`, some take the block from a buffer or need their instances. */
+static void check_shades(pawl_device gpu, pawl_pipeline pipeline, bool interrupts) {
+    struct shades_vert_shades block = {.flip = {{0, 1}, {1, 0}}};
+    memcpy(block.colors[0], to_vec4(RGBA(0, 0, 7, 0)).v, sizeof block.colors[0]);
+    const pawl_buffer buffer = make_buffer(gpu, PAWL_BUFFER_UNIFORM, &block, sizeof block);
+    const pawl_buffer thrice = make_buffer(gpu, PAWL_BUFFER_INDIRECT, &(pawl_draw_args){3, 3}, sizeof(pawl_draw_args));
+    const pawl_texture target = make_target(gpu, RGBA8, 1, DRAWS);
+    uint32_t expected[DRAWS];
+    const pawl_frame frame = pawl_frame_begin(gpu);
+    const pawl_pass pass = begin_drawing(frame, target);
+    pawl_bind_pipeline(pass, pipeline);
+    for (uint32_t i = 0; i < DRAWS; i++) {
+        const uint32_t color = RGBA(i % 80, i / 80, 0, 0), way = interrupts ? i % 7 : 0;
+        block.chosen = i % LENGTH(block.colors);
+        memcpy(block.colors[block.chosen], to_vec4(color).v, sizeof block.colors[0]);
+        pawl_set_uniforms(pass, 0, &block, sizeof block);
+        pawl_set_scissor(pass, (pawl_rect){0, (int32_t)i, 1, 1});
+        if (way == 2) pawl_bind_buffer(pass, 0, buffer, 0, PAWL_WHOLE);
+        if (way == 4) pawl_draw_indirect(pass, thrice, 0, 1);
+        else pawl_draw(pass, 3, way == 6 ? 2 : 1, 0, i);
+        expected[i] = way == 2 ? RGBA(0, 0, 7, 0) : color * (way == 4 ? 3 : way == 6 ? 2 : 1);
+    }
+    pawl_pass_end(pass);
+    spy.pushes = spy.groups_set = 0;
+    assert_submits(frame);
+    assert_region(pawl_whole(target, 0), expected, sizeof expected);
+}
+
+TEST(block_of_a_vertex_shader_is_found_by_instance_with_no_call) {
+    const pawl_pipeline pipeline = make_pipeline(gpu, &shades_vert, &mesh_frag,
+                                                 &(pawl_pipeline_desc){.colors[0] = {RGBA8, .blend = PAWL_BLEND_ADD}});
+    check_shades(gpu, pipeline, true);
+    check_shades(gpu, pipeline, true);
+    check_shades(gpu, pipeline, false);
+    assert_int_equal(spy.pushes, 0);
+    assert_int_in_range(spy.groups_set, 1, 4);
 }
 
 /* The frames leave their staging to each other, and the bundle keeps its own. */
