@@ -5,6 +5,9 @@
  * many goes in parts, each with a command buffer of its own. A part costs as much as a few hundred searches of a
  * thousand, so short ones lose more than they save. */
 enum { USES_WORTH_PARTS = 2048, PART_RESOURCES = 512 };
+/* SDL keeps descriptor sets for as many command buffers as were ever in flight, so forced parts, which are tiny, must
+ * also be few. */
+enum { FORCED_PART_RESOURCES = 2, FORCED_SPLITS = 2 };
 
 /* The commands whose effect outlasts a draw, but for those that the binder has. */
 enum {
@@ -199,7 +202,7 @@ static ALWAYS_INLINE bool replay_cmd(struct drawing *w, const struct cmd *cmd) {
 static uint32_t resources_in_a_part(const struct replay *r, const struct pass *pass) {
     const struct backend_instance *instance = r->device->instance;
     if (r->presents || pass->targets->layout.samples > 1 || instance->fast_paths == PAWL_FAST_PATHS_OFF) return 0;
-    if (instance->fast_paths == PAWL_FAST_PATHS_FORCED) return 2;
+    if (instance->fast_paths == PAWL_FAST_PATHS_FORCED && r->splits < FORCED_SPLITS) return FORCED_PART_RESOURCES;
     return pass->use_count >= USES_WORTH_PARTS && instance->found.adapter.is.kind == PAWL_ADAPTER_DISCRETE
                ? PART_RESOURCES
                : 0;
@@ -219,6 +222,7 @@ static COLD bool start_next_part(struct drawing *w) {
     w->pass = sdl_begin_pass(w->replay, parts->attachments);
     if (!w->pass) return false;
     w->replay->device->part++;
+    if (++w->replay->splits == FORCED_SPLITS) parts->most = PART_RESOURCES;
     parts->textures = parts->buffers = 0;
     w->has_blend_constant = false;
     w->binder.variant = NULL;

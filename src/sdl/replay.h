@@ -13,6 +13,7 @@ struct replay {
     SDL_GPUCommandBuffer *commands;
     SDL_GPUCopyPass *copying; /* open from the first copy until something else comes */
     bool presents;            /* SDL would refuse to cancel the commands */
+    uint32_t splits;          /* of render passes, so far */
     pawl_status status;
     struct failure *failure;
 };

@@ -40,7 +40,8 @@ static void run_guarded(const struct program *program) {
     run_program(program);
 }
 
-static bool succeeds(void (*work)(void)) {
+/* Gives the child's status. */
+static int run_apart(void (*work)(void)) {
     fflush(NULL);
     const pid_t child = fork();
     REQUIRE(child >= 0);
@@ -51,7 +52,7 @@ static bool succeeds(void (*work)(void)) {
     }
     int status = 0;
     REQUIRE(waitpid(child, &status, 0) == child);
-    return status == 0;
+    return status;
 }
 
 static bool has_reached(uint64_t value, uint64_t limit) { return limit && value >= limit; }
@@ -102,7 +103,7 @@ static void shrink(void) {
         before = shared->failing.count;
         shared->at = 0;
         shared->length = (before + 1) / 2;
-        while (!succeeds(try_shorter)) adopt_trial();
+        while (run_apart(try_shorter) != 0) adopt_trial();
     }
 }
 
@@ -117,7 +118,8 @@ static void report_failure(void) {
             limits.seed + passed, passed);
     shrink();
     counts->calls = 0;
-    if (succeeds(replay)) fputs("That passes on a new device: the failure needs earlier programs, or luck.\n", stderr);
+    if (run_apart(replay) == 0)
+        fputs("That passes on a new device: the failure needs earlier programs, or luck.\n", stderr);
     else
         fprintf(stderr, "\nFAILED: seed %" PRIu64 ", shrunk to %zu steps and %" PRIu64 " calls.\n",
                 limits.seed + passed, shared->failing.count, counts->calls);
@@ -187,7 +189,9 @@ int main(int count, char **arguments) {
     shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     REQUIRE(shared != MAP_FAILED);
     counts = &shared->counts;
-    if (!succeeds(search)) {
+    const int status = run_apart(search);
+    if (status != 0) {
+        if (WIFSIGNALED(status)) fprintf(stderr, "Ended by a signal: %s.\n", strsignal(WTERMSIG(status)));
         if (counts->calls) report_failure();
         return 1;
     }
