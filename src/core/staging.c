@@ -61,12 +61,25 @@ pawl_status stage_alone(const char *call, struct frame *f, struct staging *stagi
     return PAWL_OK;
 }
 
+/* A frame is likely to draw from as many bytes as the last, and one chunk costs a back end less than several. Until it
+ * has outgrown its first, it gets so large a one only if that lies idle. */
+static uint64_t take_guess(struct frame *f, const struct staging *staging, uint64_t most) {
+    struct device *d = f->object.device;
+    const uint64_t guess = MIN(d->staging.last_stream, most);
+    if (guess <= FIRST_CHUNK || f->role != FRAME_PUBLIC || (!staging->size && !*free_list(d, MEMORY_STREAM, guess)))
+        return 0;
+    d->staging.last_stream = 0;
+    return guess;
+}
+
 pawl_status staging_grow(const char *call, struct frame *f, struct staging *staging, enum memory memory,
                          uint64_t size) {
     struct device *d = f->object.device;
     const uint64_t first = f->role == FRAME_BUNDLE ? FIRST_BUNDLE_CHUNK : FIRST_CHUNK;
-    const uint64_t doubled = MIN(2 * staging->size, MIN(LAST_DOUBLING, limit_of(d, PAWL_LIMIT_MAX_BUFFER_SIZE)));
-    TRY(take_chunk(call, f, staging, memory, MAX(size, MAX(first, doubled))));
+    const uint64_t most = MIN(LAST_DOUBLING, limit_of(d, PAWL_LIMIT_MAX_BUFFER_SIZE));
+    const uint64_t guess = memory == MEMORY_STREAM ? take_guess(f, staging, most) : 0;
+    TRY(take_chunk(call, f, staging, memory, MAX(MAX(size, guess), MAX(first, MIN(2 * staging->size, most)))));
+    staging->filled += staging->used;
     staging_flush(d, staging);
     staging->native = staging->chunks->native;
     staging->bytes = d->backend->buffer_bytes(d->native, staging->native);

@@ -17,6 +17,7 @@ struct staging_pool {
     struct chunk *free[2][40]; /* by whether it is MEMORY_STREAM, then by the power of two that holds it */
     uint64_t bytes;
     uint64_t next_trim;
+    uint64_t last_stream; /* the bytes of the latest frame's, until another frame takes them as its guess */
 };
 
 /* What a frame has of one kind of memory. Empty when zeroed. */
@@ -25,7 +26,8 @@ struct staging {
     char *bytes;
     uint64_t used, size;
     struct chunk *chunks;
-    uint64_t total; /* of all the chunks' sizes */
+    uint64_t total;  /* of all the chunks' sizes */
+    uint64_t filled; /* what was used of the chunks before the newest */
 };
 
 /* `size` bytes, to be filled in before the frame's next call on the same staging. */

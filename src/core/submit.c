@@ -71,6 +71,8 @@ static void commit(struct frame *f, uint64_t serial) {
     VEC_EACH(used, f->memory.mappables) {
         if ((*used)->host && (*used)->usage == PAWL_BUFFER_MAP_READ) host_fall_behind(*used);
     }
+    if (f->role == FRAME_PUBLIC && f->stream.native)
+        device_of(f)->staging.last_stream = f->stream.filled + f->stream.used;
     staging_hand_over(&f->stream, &flight->chunks);
     staging_hand_over(&f->upload, &flight->chunks);
     tickets_submitted(f, serial);
