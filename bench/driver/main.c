@@ -18,6 +18,7 @@ static const char usage[] =
     "  --backend A,B    pawl's back ends, of vulkan, webgpu and sdl (default vulkan)\n"
     "  --chart FILE     draw the ratios as SVG\n"
     "  --limit SECONDS  kill a case after so long (default 30)\n"
+    "  --processes N    take the best of so many for each case (default 1)\n"
     "  --calls          time each of pawl's calls instead\n"
     "  --ring           time reading every frame back through one, two and three slots instead";
 
@@ -52,6 +53,7 @@ static void parse_valued_option(struct request *request, const char *option, cha
     if (!value) fail("%s", usage);
     if (strcmp(option, "--scale") == 0) options.scale = parse_option(option, value, 1);
     else if (strcmp(option, "--limit") == 0) options.limit = (unsigned)ceil(parse_option(option, value, 86400));
+    else if (strcmp(option, "--processes") == 0) options.processes = (unsigned)ceil(parse_option(option, value, 100));
     else if (strcmp(option, "--peers") == 0) parse_list(value, peer_names, request->peers);
     else if (strcmp(option, "--backend") == 0) parse_list(value, backend_names, request->backends);
     else if (strcmp(option, "--chart") == 0) request->chart = value;

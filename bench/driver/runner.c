@@ -89,12 +89,14 @@ bool prevails(struct result a, struct result b, enum measure by) {
 
 static struct result better(struct result a, struct result b, enum measure by) { return prevails(a, b, by) ? a : b; }
 
-/* Latency differs more between processes than within one, so those workloads get several short runs. */
+/* Latency differs more between processes than within one, so those workloads always get several short runs. */
 static struct result run_offer(enum peer peer, const struct offer *offer) {
     bool latency = workloads[offer->workload].timing == TIME_LATENCY;
-    struct result best = run_once(peer, offer->name, options.quick || latency);
-    for (int i = 1; latency && i < LATENCY_PROCESSES && best.state == MEASURED; i++)
-        best = better(best, run_once(peer, offer->name, true), WALL);
+    const bool quick = options.quick || latency;
+    const unsigned processes = latency && options.processes < LATENCY_PROCESSES ? LATENCY_PROCESSES : options.processes;
+    struct result best = run_once(peer, offer->name, quick);
+    for (unsigned i = 1; i < processes && best.state == MEASURED; i++)
+        best = better(best, run_once(peer, offer->name, quick), WALL);
     return best;
 }
 

@@ -17,8 +17,9 @@ struct result {
 extern struct options {
     bool peers[PEERS]; /* which ones run */
     bool quick;
-    double scale;   /* 0 until it is chosen */
-    unsigned limit; /* seconds for one case */
+    double scale;       /* 0 until it is chosen */
+    unsigned limit;     /* seconds for one case */
+    unsigned processes; /* that each case takes the best of */
 } options;
 
 /* Prints each peer's version and adapter, learns its methods, and chooses the scale if the user has not. */
