@@ -6,8 +6,10 @@
 
 #include <string.h>
 
+enum { COPIER_BYTES = 16 * 1024 }; /* below which memcpy is best */
+
 static inline void copy_bytes(struct device *d, void *to, const void *from, size_t size) {
-    if (size >= 16 * KIB) copier_bytes(d->copier, to, from, size);
+    if (size >= COPIER_BYTES) copier_bytes(d->copier, to, from, size);
     else if (size) memcpy(to, from, size);
 }
 

@@ -221,6 +221,15 @@ void copier_bytes(struct copier *copier, void *to, const void *from, size_t size
     else if (size) memcpy(to, from, size);
 }
 
+void copier_append(struct copier *copier, void *to, const void *from, size_t size, uint64_t whole) {
+    if (whole < STREAM_BYTES || size >= STREAM_BYTES) {
+        copier_bytes(copier, to, from, size);
+        return;
+    }
+    write_span((struct span){to, from, size});
+    flush_writes();
+}
+
 struct copier *copier_create(const pawl_allocator *heap, uint32_t threads) {
     if (!threads) {
         uint32_t cores = cpu_count() / 2;

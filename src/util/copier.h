@@ -20,5 +20,7 @@ void copier_destroy(struct copier *copier); /* may be NULL */
 /* All bytes have arrived on return. The destinations do not overlap. Small jobs cost no more than memcpy. */
 void copier_rows(struct copier *copier, const struct row_copy *copies, size_t count);
 void copier_bytes(struct copier *copier, void *to, const void *from, size_t size);
+/* The same, for a part of `whole` bytes that the CPU is done with. If those are many, it bypasses the cache too. */
+void copier_append(struct copier *copier, void *to, const void *from, size_t size, uint64_t whole);
 
 #endif

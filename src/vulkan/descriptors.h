@@ -14,7 +14,7 @@ enum { SET_UNIFORMS, SET_OTHERS, SET_COUNT, SET_TABLE = SET_COUNT };
 
 struct set_layout;
 
-/* NVIDIA's driver takes as long to make one as to fetch a pipeline from its cache, so pipelines share them. */
+/* Pipelines share them, since NVIDIA's driver is slow to make one. */
 struct pipeline_layout {
     VkDescriptorSetLayout sets[SET_TABLE + 1]; /* the last may be none */
     VkPushConstantRange push;                  /* which may be empty */

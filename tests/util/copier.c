@@ -60,6 +60,19 @@ static void rows_of_any_shape_arrive(void **state) {
     }
 }
 
+static void parts_arrive_however_large_their_whole(void **state) {
+    struct counted_heap *counted = *state;
+    struct copier *copier = copier_create(&counted->heap, 1);
+    memset(actual, UNTOUCHED, SIZE);
+    size_t done = 0;
+    for (size_t size; (size = random_below((size_t)1 << random_below(20))) < SIZE - done; done += size) {
+        copier_append(copier, actual + done, source + done, size, done + size);
+        assert_int_equal(actual[done + size], UNTOUCHED);
+    }
+    assert_true(memcmp(actual, source, done) == 0);
+    copier_destroy(copier);
+}
+
 /* With no pause between copies, workers are still leaving one as the next begins. */
 static void copies_in_quick_succession_keep_their_order(void **state) {
     struct counted_heap *counted = *state;
@@ -102,6 +115,7 @@ static void copy_completes_when_threads_cannot_be_had(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         COUNTED_TEST(rows_of_any_shape_arrive),
+        COUNTED_TEST(parts_arrive_however_large_their_whole),
         COUNTED_TEST(copies_in_quick_succession_keep_their_order),
         COUNTED_TEST(threads_start_only_when_wanted_and_needed),
         COUNTED_TEST(copy_completes_when_threads_cannot_be_had),
