@@ -51,7 +51,7 @@ static struct backend_buffer *buffer_at(const struct replay *r, uint32_t element
 }
 
 static WGPUSampler sampler_at(struct replay *r, const struct binding *b) {
-    if (b->is.resource == SPIRV_SAMPLER || b->is.sampled) return r->bound[b->first].sampler->handle;
+    if (r->bound[b->first].sampler) return r->bound[b->first].sampler->handle;
     if (!r->d->idle_sampler) r->d->idle_sampler = wgpuDeviceCreateSampler(r->d->handle, NULL);
     return r->d->idle_sampler;
 }

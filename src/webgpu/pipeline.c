@@ -9,6 +9,7 @@ static void sort_elements(const struct backend_device *d, struct backend_pipelin
         if (b->is.resource == SPIRV_STORAGE_BUFFER && b->is.writes) p->written |= bit(b->first);
         if (b->is.resource == SPIRV_UNIFORM_BUFFER && d->push_size && !p->modules[SPIRV_COMPUTE])
             p->shortcut.candidates |= bit(b->first);
+        if (b->is.resource == SPIRV_SAMPLER || b->is.sampled) p->sampling |= bit(b->first);
         if (b->is.sampled && !b->is.compares) p->filtering |= bit(b->first);
     }
     /* From the last, since that is where the push constants are, which change the most. */

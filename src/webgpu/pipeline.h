@@ -54,6 +54,7 @@ struct backend_pipeline {
     uint64_t members[PORTABLE_GROUPS];
     uint64_t dynamic;   /* uniform blocks whose offset is given when their group is set */
     uint64_t filtering; /* textures whose layout depends on whether they can be filtered */
+    uint64_t sampling;  /* elements whose sampler the shaders use */
     uint64_t written;   /* buffers */
     uint32_t swapped;   /* vertex inputs, by location, whose red and blue the shader exchanges */
     struct varyings varyings;

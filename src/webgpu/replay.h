@@ -1,4 +1,4 @@
-/* Turning a submission into one command buffer. WebGPU's errors stick to the encoder, and are looked at once. */
+/* Turning a submission into commands. WebGPU's errors stick to the encoder, and are looked at once. */
 #ifndef PAWL_WEBGPU_REPLAY_H
 #define PAWL_WEBGPU_REPLAY_H
 
@@ -110,7 +110,8 @@ static inline void web_bind_buffer(struct replay *r, uint32_t element, struct bu
 
 static inline void web_bind_texture(struct replay *r, const struct cmd *cmd) {
     const struct backend_view *view = r->bound[cmd->index].view = cmd->texture.view;
-    r->bound[cmd->index].sampler = cmd->texture.sampler;
+    /* One that goes unused stays out of the key, since a pipeline that does use it may share the layout. */
+    r->bound[cmd->index].sampler = r->pipeline->sampling & bit(cmd->index) ? cmd->texture.sampler : NULL;
     r->stale |= (STALE_CONTENTS | STALE_GROUP) << PORTABLE_TEXTURES;
     const uint64_t element = r->pipeline->filtering & bit(cmd->index);
     if (LIKELY(!element || view->unfilterable == ((r->unfilterable & element) != 0))) return;

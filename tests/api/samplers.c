@@ -3,6 +3,7 @@
 
 #include "probe_2d.h"
 #include "probe_3d.h"
+#include "probe_fetch.h"
 #include "probe_sampled_uint.h"
 #include "probe_separate.h"
 #include "probe_shadow.h"
@@ -125,4 +126,12 @@ TEST(format_that_does_not_filter_gets_a_nearest_sampler_and_refuses_a_linear_one
     assert_float_equal(probe(prober, texture, NO_SAMPLER, AT(0.55f)).v[0], 160, 0);
     REFUSED_IN_COMPUTE("bind.sampler-fit", pawl_bind_pipeline(pass, prober),
                        pawl_bind_texture(pass, 2, texture, pawl_sampler_create(gpu, NULL)));
+}
+
+/* Where depth cannot be filtered, the two pipelines bind alike. */
+TEST(sampler_that_one_pipeline_ignores_serves_the_next) {
+    const pawl_texture depth = make_texture(gpu, D32, 4, 1, (float[]){0, 80 / 255.0f, 160 / 255.0f, 240 / 255.0f});
+    const pawl_sampler repeating = new_sampler(NEAREST, .wrap_u = PAWL_WRAP_REPEAT);
+    assert_reads(160, make_compute(gpu, &probe_fetch), depth, repeating, AT(2));
+    assert_reads(80, make_compute(gpu, &probe_2d), depth, repeating, AT(1.375f));
 }
