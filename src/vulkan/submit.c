@@ -102,6 +102,7 @@ static void replay_pass(struct replay *r, const struct pass *pass) {
     case PASS_COMPUTE: vk_replay_compute(r, pass); break;
     case PASS_COPY: (pass->raw ? vk_replay_raw : vk_replay_copy)(r, pass); break;
     }
+    if (r->result < 0) return; /* the command buffer may have ended */
     write_timestamp(r, pass->end_timestamp);
     if (labelled) vk_replay_marker(r, &(struct cmd){.kind = CMD_POP_GROUP});
 }
