@@ -171,8 +171,9 @@ static pawl_status draw(const char *call, struct frame *f, struct drawing *w) {
     struct frame_memory *m = &f->memory;
     struct staged block;
     TRY(close_batch(call, f));
-    TRY(stage(call, f, &f->stream, MEMORY_STREAM, sizeof w->block, device_of(f)->uniform_alignment, &block));
-    memcpy(block.bytes, &w->block, sizeof w->block);
+    const size_t room = (size_t)align_up(sizeof w->block, 16); /* as every uniform range has */
+    TRY(stage(call, f, &f->stream, MEMORY_STREAM, room, device_of(f)->uniform_alignment, &block));
+    memcpy(memset(block.bytes, 0, room), &w->block, sizeof w->block);
     struct targets *targets = arena_alloc(heap_of(f), &m->arena, sizeof *targets);
     CHECK_MEMORY(call, f,
                  targets && vec_reserve(heap_of(f), &m->passes, 2) && vec_reserve(heap_of(f), &m->cmds, MOST) &&

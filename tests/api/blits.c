@@ -139,6 +139,16 @@ TEST(linear_blit_mixes_the_slices_of_a_volume) {
     assert_pixel_near(mixed[1], RGBA(0, 120, 0, 255), 2);
 }
 
+TEST(nearest_blit_takes_the_slice_that_holds_each_centre) {
+    const uint32_t slices[] = {WHITE, RED, GREEN, BLUE};
+    const pawl_texture from = new_texture(.kind = PAWL_TEXTURE_3D, .width = 1, .height = 1, .depth = 4, .data = slices,
+                                          .data_size = sizeof slices);
+    const pawl_texture to = new_texture(.kind = PAWL_TEXTURE_3D, .width = 1, .height = 1, .depth = 5);
+    const pawl_region last_three = {.texture = from, .z = 1, .width = 1, .height = 1, .depth = 3};
+    IN_COPY(pawl_blit(pass, &(pawl_blit_desc){pawl_whole(to, 0), last_three, PAWL_FILTER_NEAREST}));
+    assert_region(pawl_whole(to, 0), ((uint32_t[]){RED, RED, GREEN, BLUE, BLUE}), 20);
+}
+
 TEST(data_for_level_0_makes_the_others_as_means_in_linear_light) {
     for (int srgb = 0; srgb < 2; srgb++) {
         const pawl_texture texture =
