@@ -101,7 +101,7 @@ struct frame {
     uint64_t index_count;
     /* A draw that ends within both is known to fit the vertex buffers. 0 until one has been checked. */
     uint64_t vertices_fit, instances_fit;
-    uint32_t sent_vertices; /* likewise for `vertices` */
+    uint32_t sent_vertices; /* as `sent`, for `vertices` */
     uint32_t sharing;       /* the `shared_vertices` that may still be bound */
     struct buffer_range vertices[PAWL_MAX_VERTEX_BUFFERS];
     struct buffer_range indices; /* with no buffer until some are bound */

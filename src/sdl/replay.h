@@ -91,7 +91,7 @@ void sdl_dispatch(struct replay *r, struct binder *b, const struct cmd *cmd);
 
 /* ---- attachments.c ---- */
 
-/* Comes just before each copy into one of the core's textures. */
+/* Comes just before each copy into one of the core's textures that may hold depth. */
 void sdl_ready_to_overwrite(struct replay *r, const struct backend_texture *t, uint32_t level, uint32_t layer);
 
 /* ---- guard.c ---- */

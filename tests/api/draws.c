@@ -59,6 +59,29 @@ TEST(indices_are_checked) {
     REFUSED_IN_RENDER(row, "argument.enum", pawl_bind_indices(pass, indices, 0, (pawl_index_type)2));
 }
 
+static void draw_six_indices(pawl_pass pass, pawl_pipeline cells, pawl_buffer indices) {
+    start(pass, cells);
+    pawl_bind_indices(pass, indices, 0, PAWL_INDEX_16);
+    assert_ok(pawl_draw_indexed(pass, 6, 1, 0, 0, 0));
+}
+
+TEST(indexed_draw_that_fitted_once_is_checked_again) {
+    const pawl_texture row = make_target(gpu, CELLS, 64, 1);
+    const pawl_pipeline cells = make_cells(gpu);
+    const pawl_buffer six = make_buffer(gpu, PAWL_BUFFER_INDEX, NULL, 12);
+    const pawl_bundle empty = pawl_bundle_end(begin_bundle(.layout.colors[0] = CELLS));
+    const char *rule = "draw.out-of-range";
+    REFUSED_IN_RENDER(row, rule, draw_six_indices(pass, cells, six), pawl_draw_indexed(pass, 6, 1, 1, 0, 0));
+    REFUSED_IN_RENDER(row, rule, draw_six_indices(pass, cells, six), pawl_draw_indexed(pass, 3, 1, UINT32_MAX, 0, 0));
+    REFUSED_IN_RENDER(row, rule, draw_six_indices(pass, cells, six), pawl_draw_indexed(pass, 3, 1, 0, 0, UINT32_MAX));
+    REFUSED_IN_RENDER(row, rule, draw_six_indices(pass, cells, six), pawl_bind_indices(pass, six, 0, PAWL_INDEX_32),
+                      pawl_draw_indexed(pass, 6, 1, 0, 0, 0));
+    REFUSED_IN_RENDER(row, "draw.block-size", draw_six_indices(pass, cells, six), pawl_set_uniforms(pass, 1, "abc", 4),
+                      pawl_draw_indexed(pass, 6, 1, 0, 0, 0));
+    REFUSED_IN_RENDER(row, "bind.no-pipeline", draw_six_indices(pass, cells, six), pawl_draw_bundle(pass, empty),
+                      pawl_draw_indexed(pass, 6, 1, 0, 0, 0));
+}
+
 TEST(long_run_of_draws_matches_a_model_in_a_pass_and_in_a_bundle) {
     const pawl_texture row = make_target(gpu, CELLS, 64, 1);
     const pawl_pipeline cells = make_cells(gpu);

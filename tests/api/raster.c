@@ -139,4 +139,9 @@ TEST(scissor_and_viewport_are_checked) {
     for (size_t i = 0; i < LENGTH(wrong); i++)
         REFUSED_IN_RENDER(target, "argument.range", pawl_set_viewport(pass, wrong[i]));
     REFUSED_IN_RENDER(target, "argument.range", pawl_set_scissor(pass, (pawl_rect){0, 0, 1, -1}));
+    /* The first call gives the pass room for commands, which the short path needs. */
+    const pawl_rect tame = {1, 1, 1, 1}, backwards[] = {{2, 2, -1, 1}, {2, 2, 1, -1}};
+    for (size_t i = 0; i < LENGTH(backwards); i++)
+        REFUSED_IN_RENDER(target, "argument.range", pawl_set_scissor(pass, tame), pawl_set_scissor(pass, backwards[i]));
+    REFUSED_IN_COMPUTE("pass.kind", pawl_bind_pipeline(pass, make_stepper(gpu)), pawl_set_scissor(pass, tame));
 }

@@ -111,6 +111,13 @@ TEST(vertex_buffers_keep_their_indices_and_step_by_vertex_or_instance) {
     assert_texture_is(target, BLUE);
 }
 
+static pawl_pipeline make_wider_split(pawl_device gpu) {
+    return make_mesh_pipeline(gpu, &(pawl_pipeline_desc){.attributes = {{PAWL_VERTEX_FLOAT2, .buffer = 1},
+                                                                        {PAWL_VERTEX_UNORM8X4, .buffer = 3}},
+                                                         .buffers[3] = {.stride = 12, .per_instance = true},
+                                                         .colors[0].format = RGBA8});
+}
+
 static void draw_all_tints(pawl_pass pass, pawl_pipeline split, pawl_buffer tints) {
     bind_split(pass, split, tints, 0);
     pawl_draw(pass, 3, 3, 0, 0);
@@ -119,21 +126,38 @@ static void draw_all_tints(pawl_pass pass, pawl_pipeline split, pawl_buffer tint
 TEST(draw_that_fitted_once_is_checked_again_when_its_buffers_or_strides_change) {
     const pawl_buffer tints = make_buffer(gpu, PAWL_BUFFER_VERTEX, NULL, 24);
     const pawl_texture target = make_target(gpu, RGBA8, 2, 2);
-    const pawl_pipeline split = make_split(gpu);
-    const pawl_pipeline wider = make_mesh_pipeline(
-        gpu,
-        &(pawl_pipeline_desc){.attributes = {{PAWL_VERTEX_FLOAT2, .buffer = 1}, {PAWL_VERTEX_UNORM8X4, .buffer = 3}},
-                              .buffers[3] = {.stride = 12, .per_instance = true},
-                              .colors[0].format = RGBA8});
+    const pawl_pipeline split = make_split(gpu), wider = make_wider_split(gpu);
     const char *rule = "draw.out-of-range";
     REFUSED_IN_RENDER(target, rule, draw_all_tints(pass, split, tints), pawl_draw(pass, 4, 1, 0, 0));
     REFUSED_IN_RENDER(target, rule, draw_all_tints(pass, split, tints), pawl_draw(pass, 3, 4, 0, 0));
+    REFUSED_IN_RENDER(target, rule, draw_all_tints(pass, split, tints), pawl_set_vertices(pass, 1, cover, 16),
+                      pawl_draw(pass, 3, 3, 0, 0));
     REFUSED_IN_RENDER(target, rule, draw_all_tints(pass, split, tints), pawl_bind_vertices(pass, 3, tints, 8),
                       pawl_draw(pass, 3, 3, 0, 0));
     REFUSED_IN_RENDER(target, rule, draw_all_tints(pass, split, tints), pawl_bind_vertices(pass, 3, tints, 8),
                       pawl_draw(pass, 3, 1, 0, 0), pawl_draw(pass, 3, 3, 0, 0));
     REFUSED_IN_RENDER(target, rule, draw_all_tints(pass, split, tints), bind_split(pass, wider, tints, 0),
                       pawl_draw(pass, 3, 0, 0, 0), pawl_draw(pass, 3, 3, 0, 0));
+}
+
+static void index_all_tints(pawl_pass pass, pawl_pipeline split, pawl_buffer tints) {
+    bind_split(pass, split, tints, 0);
+    pawl_set_indices(pass, (uint16_t[]){0, 1, 2}, 6, PAWL_INDEX_16);
+    assert_ok(pawl_draw_indexed(pass, 3, 3, 0, 0, 0));
+}
+
+TEST(indexed_draw_that_fitted_once_excuses_no_more_instances_and_no_vertices) {
+    const pawl_buffer tints = make_buffer(gpu, PAWL_BUFFER_VERTEX, NULL, 24);
+    const pawl_texture target = make_target(gpu, RGBA8, 2, 2);
+    const pawl_pipeline split = make_split(gpu), wider = make_wider_split(gpu);
+    const char *rule = "draw.out-of-range";
+    REFUSED_IN_RENDER(target, rule, index_all_tints(pass, split, tints), pawl_draw_indexed(pass, 3, 4, 0, 0, 0));
+    REFUSED_IN_RENDER(target, rule, index_all_tints(pass, split, tints), pawl_draw_indexed(pass, 3, 1, 0, 0, 3));
+    REFUSED_IN_RENDER(target, rule, index_all_tints(pass, split, tints), pawl_draw(pass, 4, 1, 0, 0));
+    REFUSED_IN_RENDER(target, rule, index_all_tints(pass, split, tints), pawl_bind_vertices(pass, 3, tints, 8),
+                      pawl_draw_indexed(pass, 3, 3, 0, 0, 0));
+    REFUSED_IN_RENDER(target, rule, index_all_tints(pass, split, tints), bind_split(pass, wider, tints, 0),
+                      pawl_draw_indexed(pass, 3, 1, 0, 0, 0), pawl_draw_indexed(pass, 3, 3, 0, 0, 0));
 }
 
 TEST(vertex_buffers_are_checked) {

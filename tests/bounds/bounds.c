@@ -2,6 +2,7 @@
  * each test a resource's own words are 1, and those of all around it are something else. */
 #include "api/common.h"
 
+#include "block.vert.h"
 #include "blocks.comp.h"
 #include "fetch.vert.h"
 #include "mesh.frag.h"
@@ -44,6 +45,26 @@ TEST(wild_indices_stay_in_their_blocks) {
     for (size_t i = 0; i < LENGTH(seen); i++) assert_int_equal(read_word(seen[i], 0), 1);
     assert_buffer(before, secrets(), SECRET_SIZE);
     assert_buffer(after, secrets(), SECRET_SIZE);
+}
+
+/* Where the draws are merged, or find their blocks by instance, the secrets are in the same binding. */
+TEST(wild_indices_stay_in_the_blocks_of_many_draws) {
+    need_software(gpu);
+    const pawl_pipeline_desc state = {.colors[0] = {RGBA8, PAWL_BLEND_ADD}, .topology = PAWL_POINTS};
+    const pawl_texture target = make_target(gpu, RGBA8, 1, 1);
+    const pawl_frame frame = pawl_frame_begin(gpu);
+    const pawl_pass pass = begin_drawing(frame, target);
+    pawl_bind_pipeline(pass, make_pipeline(gpu, &block_vert, &mesh_frag, &state));
+    for (int32_t i = 0; i < 600; i++) {
+        struct block_vert_block block = {.index = i % 200 - 100};
+        memcpy(block.rows, ones, sizeof block.rows);
+        pawl_set_uniforms(pass, 9, secrets(), SECRET_SIZE);
+        pawl_set_uniforms(pass, 0, &block, sizeof block);
+        pawl_draw(pass, 1, 1, 0, 0);
+    }
+    pawl_pass_end(pass);
+    assert_submits(frame);
+    assert_int_equal(read_pixel(target, 0, 0), 0xff);
 }
 
 TEST(wild_coordinates_and_levels_stay_in_their_views) {
@@ -145,6 +166,34 @@ TEST(tame_draw_does_not_excuse_the_wild_one_after_it) {
                   way == BASE_VERTEX ? (void)pawl_draw_indexed(pass, OWN, 1, 0, OWN - 1, 0)
                                      : draw_wildly(pass, &f, way));
         assert_only_own_words(target, way);
+    }
+}
+
+/* The secrets start at the first word past the vertices' padding. */
+static void index_one_stray(pawl_pass pass, pawl_pipeline pipeline, pawl_index_type type, uint32_t count, uint32_t at) {
+    enum { VERTICES = 4 };
+    const size_t size = type == PAWL_INDEX_16 ? 2 : 4;
+    void *indices = scratch(count * size);
+    if (type == PAWL_INDEX_16) ((uint16_t *)indices)[at] = VERTICES;
+    else ((uint32_t *)indices)[at] = VERTICES;
+    pawl_bind_pipeline(pass, pipeline);
+    pawl_set_vertices(pass, 0, ones, sizeof *ones * VERTICES);
+    pawl_set_vertices(pass, 1, secrets(), SECRET_SIZE);
+    pawl_set_indices(pass, indices, count * size, type);
+    pawl_draw_indexed(pass, count, 1, 0, 0, 0);
+}
+
+TEST(one_stray_index_is_found_wherever_it_lies) {
+    need_software(gpu);
+    const struct fetching f = make_fetching(gpu);
+    const pawl_texture target = make_target(gpu, RGBA8, 1, 1);
+    const uint32_t counts[] = {2, 7, 8, 9, 15, 16, 17, 32, 33, 100};
+    for (pawl_index_type type = PAWL_INDEX_16; type <= PAWL_INDEX_32; type++) {
+        for (size_t i = 0; i < 3 * LENGTH(counts); i++) {
+            const uint32_t count = counts[i / 3], places[] = {0, count / 2, count - 1};
+            IN_RENDER(target, index_one_stray(pass, f.pipeline, type, count, places[i % 3]));
+            assert_only_own_words(target, STAGED_INDICES);
+        }
     }
 }
 

@@ -6,6 +6,9 @@
 #include "shades.vert.h"
 #include "shared_slot.vert.h"
 #include "spy.h"
+#include "tangle.vert.h"
+#include "tangle_new.h"
+#include "tangle_plain.h"
 
 enum { DRAWS = 600 };
 
@@ -92,6 +95,55 @@ TEST(block_of_a_vertex_shader_is_found_by_instance_with_no_call) {
     assert_int_in_range(spy.groups_set, 1, 4);
 }
 
+/* Either the pushed block or the tangle changes from draw to draw. Returns the colour. */
+static uint32_t draw_tangle(pawl_pass pass, uint32_t i, bool pushes) {
+    const uint32_t own = pushes ? 0 : i, chosen = own % 2;
+    struct tangle_vert_tangle block = {.chosen = (int32_t)chosen, .lit = true, .tail = 1.0f / 255};
+    block.parts[chosen].weight = (float)(own % 100) / 255;
+    block.parts[2].weight = (float)(own / 100) / 255;
+    block.parts[chosen].color[0] = block.parts[2].color[1] = 1;
+    block.turn[chosen][chosen] = (float)(own % 9);
+    const uint32_t alpha = pushes ? i % 200 : 5;
+    if (!pushes || !i) pawl_set_uniforms(pass, 0, &block, sizeof block);
+    if (pushes || !i) pawl_set_uniforms(pass, PAWL_SLOT_PUSH, (float[]){(float)alpha / 255, (float)alpha / 255}, 8);
+    if (!i) pawl_set_uniforms(pass, 1, to_vec4(RGBA(0, 10, 0, 0)).v, sizeof(struct vec4));
+    if (i % 100 == 0) pawl_set_indices(pass, (uint16_t[]){0, 1, 2}, 6, PAWL_INDEX_16);
+    if (i % 100 == 50) pawl_set_indices(pass, (uint32_t[]){0, 1, 2}, 12, PAWL_INDEX_32);
+    pawl_draw_indexed(pass, 3, 1, 0, 0, i);
+    return RGBA(own % 100, own / 100 + 10, own % 9, alpha);
+}
+
+TEST(any_block_of_any_module_may_be_found_by_instance_in_passes_and_bundles) {
+    const pawl_shader_desc *modules[] = {&tangle_vert, &tangle_plain, &tangle_new};
+    const pawl_pipeline_desc strips = {.colors[0].format = RGBA8, .topology = PAWL_TRIANGLE_STRIP};
+    const pawl_texture target = make_target(gpu, RGBA8, 1, DRAWS);
+    uint32_t expected[DRAWS];
+    for (size_t way = 0; way < 2 * LENGTH(modules); way++) {
+        const pawl_pipeline pipeline = make_pipeline(gpu, modules[way / 2], &mesh_frag, &strips);
+        const pawl_pass recording = begin_bundle(.layout.colors[0] = RGBA8);
+        const pawl_frame frame = pawl_frame_begin(gpu);
+        const pawl_pass pass = begin_drawing(frame, target);
+        pawl_bind_pipeline(pass, pipeline);
+        pawl_bind_pipeline(recording, pipeline);
+        for (uint32_t i = 0; i < DRAWS; i++) {
+            pawl_set_scissor(pass, (pawl_rect){0, (int32_t)i, 1, 1});
+            expected[i] = draw_tangle(pass, i, way % 2);
+            draw_tangle(recording, i, way % 2);
+        }
+        pawl_pass_end(pass);
+        const pawl_bundle bundle = pawl_bundle_end(recording);
+        spy.pushes = spy.groups_set = 0;
+        assert_submits(frame);
+        assert_int_equal(spy.pushes, 0);
+        assert_int_in_range(spy.groups_set, 1, DRAWS / 2);
+        assert_region(pawl_whole(target, 0), expected, sizeof expected);
+        for (int round = 0; round < 2; round++) {
+            IN_RENDER(target, pawl_draw_bundle(pass, bundle));
+            assert_texture_is(target, expected[DRAWS - 1]);
+        }
+    }
+}
+
 /* The frames leave their staging to each other, and the bundle keeps its own. */
 TEST(large_staging_is_not_copied_again_by_the_queue) {
     enum { VERTICES = 3000 };
@@ -114,6 +166,35 @@ TEST(large_staging_is_not_copied_again_by_the_queue) {
         IN_RENDER(target, pawl_draw_bundle(pass, bundle));
         assert_texture_is(target, GREEN);
     }
+}
+
+TEST(large_staging_passes_between_frames_that_are_open_discarded_or_running) {
+    enum { FRAMES = 3 };
+    const pawl_pipeline painter = make_painter(gpu, NULL), mesher = make_mesh_pipeline(gpu, NULL);
+    pawl_texture targets[30];
+    pawl_frame frames[FRAMES];
+    uint32_t expected[LENGTH(targets)] = {0};
+    for (uint32_t i = 0; i < LENGTH(targets) + FRAMES; i++) {
+        if (i >= FRAMES && expected[i - FRAMES]) assert_submits(frames[i % FRAMES]);
+        else if (i >= FRAMES) assert_ok(pawl_frame_discard(frames[i % FRAMES]));
+        if (i % 7 == 6) assert_ok(pawl_device_trim(gpu));
+        if (i >= LENGTH(targets)) continue;
+        targets[i] = make_target(gpu, RGBA8, 1, 1);
+        frames[i % FRAMES] = pawl_frame_begin(gpu);
+        const pawl_pass pass = begin_drawing(frames[i % FRAMES], targets[i]);
+        /* Pushed blocks leave their chunks unsent, and vertices do not. */
+        pawl_bind_pipeline(pass, painter);
+        for (uint32_t draw = 0; draw < 1000 + i % 4 * 1000; draw++) {
+            pawl_set_uniforms(pass, 0, to_vec4(shade(i + draw % 1000 - 999)).v, sizeof(struct vec4));
+            pawl_draw(pass, 3, 1, 0, 0);
+        }
+        const struct vec4 color = to_vec4(shade(i + 100));
+        if (i % 2)
+            draw_mesh(pass, mesher, (struct vertex[]){{-1, -1, 0, color}, {3, -1, 0, color}, {-1, 3, 0, color}}, 3);
+        pawl_pass_end(pass);
+        expected[i] = i % 5 == 4 ? 0 : shade(i % 2 ? i + 100 : i);
+    }
+    for (size_t i = 0; i < LENGTH(targets); i++) assert_texture_is(targets[i], expected[i]);
 }
 
 /* Every tenth draw takes its block from `buffer`. The others add to the channels whose period has come. */
