@@ -76,6 +76,14 @@ static void remove_idle_pointers(struct module *m) {
     }
 }
 
+/* naga ends the process at one, whether it is the shader's or a repair's. */
+static void refuse_empty_values(struct module *m, const struct entry *entry) {
+    EACH_CODE(inst, entry) {
+        if (inst->op == SpvOpCompositeConstruct && !inst->count)
+            module_fail(m, SPIRV_UNSUPPORTED, "it makes or copies a struct with no members");
+    }
+}
+
 /* ---- Statements that naga knows in another form ---- */
 
 static uint32_t convert(struct module *m, uint32_t value, const struct inst *to) {
@@ -161,6 +169,7 @@ static void repair(struct module *m, struct entry *entry, const void *how) {
     repair_arithmetic(m, entry);
     repair_interface(m, entry, how);
     remove_idle_pointers(m);
+    refuse_empty_values(m, entry);
 }
 
 bool spirv_portable(const pawl_allocator *heap, struct spirv_code code, const struct portability *how,

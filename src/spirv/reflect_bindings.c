@@ -21,6 +21,7 @@ static struct refusal describe_buffer(const struct reflection *r, const struct i
     if (size->overlaps)
         return (struct refusal){SPIRV_INVALID,
                                 "has an array that, at its specialised length, overlaps what follows it"};
+    if (!storage && !size->block_bytes) return unsupported("is a uniform block of no bytes"); /* no API binds one */
     out->resource = storage ? SPIRV_STORAGE_BUFFER : SPIRV_UNIFORM_BUFFER;
     out->size = (uint32_t)size->block_bytes;
     const struct inst *last = module_part(m, block, block->count - 1);
