@@ -84,6 +84,25 @@ PLAIN_TEST(streaming_without_waiting_keeps_memory_flat_and_trim_returns_it) {
     pawl_device_destroy(gpu);
 }
 
+static void stream(pawl_pass pass, uint32_t kibs) {
+    const void *bytes = scratch(1 << 10);
+    for (uint32_t i = 0; i < kibs; i++) pawl_set_uniforms(pass, 0, bytes, 1 << 10);
+}
+
+FRESH_TEST(stream_is_sized_by_the_last_frame_only_once_that_is_likely_to_pay) {
+    enum { KIBS = 1000, DOUBLED = (64 + 128 + 256 + 512 + 1024) << 10 };
+    IN_COMPUTE(stream(pass, KIBS));
+    assert_int_equal(pawl_device_stats(gpu).staging_bytes, DOUBLED);
+    settle(gpu);
+    assert_ok(pawl_device_trim(gpu));
+    IN_COMPUTE(stream(pass, KIBS));
+    assert_int_equal(pawl_device_stats(gpu).staging_bytes, (64 + 1024) << 10);
+    settle(gpu);
+    assert_ok(pawl_device_trim(gpu));
+    IN_COMPUTE(stream(pass, 1));
+    assert_int_equal(pawl_device_stats(gpu).staging_bytes, 64 << 10);
+}
+
 FRESH_TEST(staging_starts_small_and_at_least_doubles) {
     const pawl_buffer buffer = new_buffer(.size = 1 << 20);
     const void *bytes = random_bytes(1, 70000);

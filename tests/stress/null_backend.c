@@ -299,6 +299,7 @@ static void read_commands(struct reader *r, const struct cmd *cmds, size_t count
         case CMD_BIND_BUFFER:
             touch_range(r, cmd->range, false);
             PROMISED(cmd->range.offset % ALIGNMENT == 0);
+            PROMISED(cmd->range.buffer->is.memory != MEMORY_STREAM || cmd->range.size % 16 == 0);
             r->elements |= bit(cmd->index);
             break;
         case CMD_BIND_TEXTURE:
