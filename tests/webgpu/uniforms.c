@@ -97,10 +97,10 @@ TEST(block_of_a_vertex_shader_is_found_by_instance_with_no_call) {
 
 /* Either the pushed block or the tangle changes from draw to draw. Returns the colour. */
 static uint32_t draw_tangle(pawl_pass pass, uint32_t i, bool pushes) {
-    const uint32_t own = pushes ? 0 : i, chosen = own % 2;
+    const uint32_t own = pushes ? 0 : i, chosen = own % 2, hundreds = own / 100;
     struct tangle_vert_tangle block = {.chosen = (int32_t)chosen, .lit = true, .tail = 1.0f / 255};
     block.parts[chosen].weight = (float)(own % 100) / 255;
-    block.parts[2].weight = (float)(own / 100) / 255;
+    block.parts[2].weight = (float)hundreds / 255;
     block.parts[chosen].color[0] = block.parts[2].color[1] = 1;
     block.turn[chosen][chosen] = (float)(own % 9);
     const uint32_t alpha = pushes ? i % 200 : 5;
@@ -110,7 +110,7 @@ static uint32_t draw_tangle(pawl_pass pass, uint32_t i, bool pushes) {
     if (i % 100 == 0) pawl_set_indices(pass, (uint16_t[]){0, 1, 2}, 6, PAWL_INDEX_16);
     if (i % 100 == 50) pawl_set_indices(pass, (uint32_t[]){0, 1, 2}, 12, PAWL_INDEX_32);
     pawl_draw_indexed(pass, 3, 1, 0, 0, i);
-    return RGBA(own % 100, own / 100 + 10, own % 9, alpha);
+    return RGBA(own % 100, hundreds + 10, own % 9, alpha);
 }
 
 TEST(any_block_of_any_module_may_be_found_by_instance_in_passes_and_bundles) {
