@@ -157,7 +157,7 @@ uint32_t most_levels(const pawl_texture_desc *desc) {
 
 pawl_texture_desc with_texture_defaults(pawl_texture_desc desc) {
     if (desc.format == PAWL_FORMAT_NONE) desc.format = PAWL_FORMAT_RGBA8_UNORM;
-    if (desc.depth == 0) desc.depth = desc.kind == PAWL_TEXTURE_CUBE || desc.kind == PAWL_TEXTURE_CUBE_ARRAY ? 6 : 1;
+    if (desc.depth == 0) desc.depth = is_cube(desc.kind) ? 6 : 1;
     if (desc.levels == 0) desc.levels = 1;
     if (desc.levels == PAWL_ALL_LEVELS && desc.width && desc.height) desc.levels = most_levels(&desc);
     if (desc.samples == 0) desc.samples = 1;

@@ -34,6 +34,10 @@ static inline uint32_t block_size(pawl_format format, uint32_t aspect) {
     return aspect == ASPECT_STENCIL ? 1 : formats[format].block_size;
 }
 
+static inline bool is_cube(pawl_texture_kind kind) {
+    return kind == PAWL_TEXTURE_CUBE || kind == PAWL_TEXTURE_CUBE_ARRAY;
+}
+
 static inline uint32_t level_size(uint32_t size, uint32_t level) { return MAX(size >> level, 1); }
 
 /* How many levels a texture of this size can have. */

@@ -224,7 +224,7 @@ typedef struct pawl_stats {
     uint32_t frames_open;      /**< Begun, and neither submitted nor discarded. */
     uint32_t frames_in_flight; /**< Submitted and not finished. */
     uint64_t buffer_bytes;     /**< In buffers and tickets, ended ones that work still uses included. */
-    uint64_t texture_bytes;    /**< Likewise in textures, counted as packed texels. */
+    uint64_t texture_bytes;    /**< Likewise in textures, by the sizes of their formats. */
     uint64_t staging_bytes;    /**< In the pool that carries writes and uniforms. */
     uint64_t reserved_bytes;   /**< Taken from the driver for all of these; 0 where it does not say. */
     uint64_t draw_calls;       /**< Made to the driver: fewer than the program's when draws merge. */

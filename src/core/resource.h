@@ -134,10 +134,6 @@ void catch_up_hosts(struct device *d);
 
 /* ---- texture.c ---- */
 
-static inline bool is_cube(pawl_texture_kind kind) {
-    return kind == PAWL_TEXTURE_CUBE || kind == PAWL_TEXTURE_CUBE_ARRAY;
-}
-
 static inline uint32_t layer_count(const struct texture *t) {
     return t->desc.kind == PAWL_TEXTURE_3D ? 1 : t->desc.depth;
 }
