@@ -1,4 +1,5 @@
 /* The instance and its list of adapters. */
+#include "util/drivers.h"
 #include "vulkan/adopt.h"
 #include "vulkan/loader.h"
 #include "vulkan/window.h"
@@ -70,6 +71,7 @@ static VkResult open_instance(struct backend_instance *instance) {
         result = UNDER_LOCK(vkCreateInstance(&info, NULL, &handle));
     }
     TRY(result);
+    keep_drivers_loaded();
     instance->handle = handle;
     instance->debug_utils = vk_is_among(VK_EXT_DEBUG_UTILS_EXTENSION_NAME, names, info.enabledExtensionCount);
     instance->surfaces = vk_is_among(VK_KHR_SURFACE_EXTENSION_NAME, names, info.enabledExtensionCount);

@@ -1,4 +1,5 @@
 /* wgpu-native as the host. Its requests and error scopes call back before they return. */
+#include "util/drivers.h"
 #include "util/platform.h"
 #include "webgpu/device.h"
 
@@ -12,7 +13,9 @@ WGPUInstance host_instance(void) {
     const WGPUInstanceExtras extras = {.chain.sType = (WGPUSType)WGPUSType_InstanceExtras,
                                        .backends = WGPUInstanceBackend_Primary,
                                        .flags = WGPUInstanceFlag_Default};
-    return wgpuCreateInstance(&(WGPUInstanceDescriptor){.nextInChain = &extras.chain});
+    WGPUInstance instance = wgpuCreateInstance(&(WGPUInstanceDescriptor){.nextInChain = &extras.chain});
+    keep_drivers_loaded();
+    return instance;
 }
 
 uint32_t host_adapters(WGPUInstance instance, WGPUAdapter *adapters, uint32_t capacity) {
