@@ -63,9 +63,7 @@ static void textures_frame(uint32_t n) {
     submit(NULL, n);
 }
 
-static void textures_result(void *out) {
-    for (size_t i = 0; i < bench.count; i++) fetch_level(tiles[i], 0, (uint8_t *)out + i * TILE_BYTES);
-}
+static void textures_result(void *out) { fetch_levels(tiles, bench.count, 0, out); }
 
 static void variants_setup(void) {
     struct mesh mesh = make_mesh(0);

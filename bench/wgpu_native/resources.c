@@ -131,15 +131,15 @@ void copy_to_image(WGPUCommandEncoder encoder, WGPUBuffer from, size_t offset, s
 }
 
 static void copy_from_level(WGPUCommandEncoder encoder, WGPUTexture texture, uint32_t level, WGPUExtent3D size,
-                            WGPUBuffer to, uint32_t pitch) {
+                            WGPUTexelCopyBufferInfo to) {
     WGPUTexelCopyTextureInfo from = texels_at(texture, (struct point){0, 0});
     from.mipLevel = level;
-    wgpuCommandEncoderCopyTextureToBuffer(encoder, &from, &(WGPUTexelCopyBufferInfo){{0, pitch, size.height}, to},
-                                          &size);
+    wgpuCommandEncoderCopyTextureToBuffer(encoder, &from, &to, &size);
 }
 
 void copy_from_image(WGPUCommandEncoder encoder, WGPUBuffer to) {
-    copy_from_level(encoder, image, 0, (WGPUExtent3D){IMAGE_W, IMAGE_H, 1}, to, IMAGE_PITCH);
+    copy_from_level(encoder, image, 0, (WGPUExtent3D){IMAGE_W, IMAGE_H, 1},
+                    (WGPUTexelCopyBufferInfo){{0, IMAGE_PITCH, IMAGE_H}, to});
 }
 
 static const uint8_t *finish_fetching(WGPUCommandEncoder encoder, struct mappable *m) {
@@ -157,19 +157,21 @@ void fetch(WGPUBuffer buffer, void *out, size_t size) {
     wgpuBufferRelease(m.buffer);
 }
 
-void fetch_level(WGPUTexture texture, uint32_t level, void *out) {
+void fetch_levels(const WGPUTexture *textures, size_t count, uint32_t level, void *out) {
     enum { ROW_ALIGNMENT = 256 };
-    const WGPUExtent3D size = {wgpuTextureGetWidth(texture) >> level, wgpuTextureGetHeight(texture) >> level, 1};
+    const WGPUExtent3D size = {wgpuTextureGetWidth(*textures) >> level, wgpuTextureGetHeight(*textures) >> level, 1};
     const uint32_t row = size.width * 4, pitch = (row + ROW_ALIGNMENT - 1) / ROW_ALIGNMENT * ROW_ALIGNMENT;
-    struct mappable m = new_mappable(WGPUMapMode_Read, (size_t)pitch * size.height);
+    struct mappable m = new_mappable(WGPUMapMode_Read, count * size.height * pitch);
     WGPUCommandEncoder encoder = begin();
-    copy_from_level(encoder, texture, level, size, m.buffer, pitch);
+    for (size_t i = 0; i < count; i++)
+        copy_from_level(encoder, textures[i], level, size,
+                        (WGPUTexelCopyBufferInfo){{i * size.height * pitch, pitch, size.height}, m.buffer});
     const uint8_t *rows = finish_fetching(encoder, &m);
-    for (size_t y = 0; y < size.height; y++) memcpy((uint8_t *)out + y * row, rows + y * pitch, row);
+    for (size_t y = 0; y < count * size.height; y++) memcpy((uint8_t *)out + y * row, rows + y * pitch, row);
     wgpuBufferRelease(m.buffer);
 }
 
-void image_result(void *out) { fetch_level(image, 0, out); }
+void image_result(void *out) { fetch_levels(&image, 1, 0, out); }
 
 WGPURenderPassEncoder begin_clearing(WGPUCommandEncoder encoder, WGPUTextureView color,
                                      const WGPURenderPassDepthStencilAttachment *depth, uint32_t n) {

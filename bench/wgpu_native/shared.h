@@ -80,7 +80,7 @@ void copy_to_image(WGPUCommandEncoder encoder, WGPUBuffer from, size_t offset, s
 void copy_from_image(WGPUCommandEncoder encoder, WGPUBuffer to);
 /* Checks: each waits for what it reads. */
 void fetch(WGPUBuffer buffer, void *out, size_t size);
-void fetch_level(WGPUTexture texture, uint32_t level, void *out);
+void fetch_levels(const WGPUTexture *textures, size_t count, uint32_t level, void *out); /* of one size */
 void image_result(void *out);
 /* Either target may be NULL. */
 WGPURenderPassEncoder begin_clearing(WGPUCommandEncoder encoder, WGPUTextureView color,

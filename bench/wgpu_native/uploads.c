@@ -105,7 +105,7 @@ static void mipmaps_frame(uint32_t n) {
 }
 
 static void mipmaps_result(void *out) {
-    for (uint32_t i = 0; i < MIP_LEVELS; i++) fetch_level(image, i, (uint8_t *)out + mip_offset(i));
+    for (uint32_t i = 0; i < MIP_LEVELS; i++) fetch_levels(&image, 1, i, (uint8_t *)out + mip_offset(i));
 }
 
 const struct method uploads_methods[] = {
