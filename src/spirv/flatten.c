@@ -108,6 +108,10 @@ static void write_point_size(struct module *m, const struct entry *entry) {
         pointer = edit_variable(m, SpvStorageClassOutput, type);
         edit_decorate(m, pointer, SpvDecorationBuiltIn, SpvBuiltInPointSize);
     }
+    /* The validator looks at its type only where the code uses it. */
+    const struct inst *holder = module_pointee(m, pointer);
+    if ((member == NO_MEMBER ? holder : module_part(m, holder, member))->id != type)
+        module_fail(m, SPIRV_INVALID, "its PointSize is not a 32-bit float");
     emit_prologue(m, entry);
     if (member != NO_MEMBER) pointer = emit_access(m, type, WORDS(pointer, edit_uint(m, member)));
     emit(m, SpvOpStore, 0, WORDS(pointer, edit_constant(m, type, FLOAT_ONE)));
