@@ -222,6 +222,7 @@ void vk_replay_render(struct replay *r, const struct pass *pass) {
         reset_state(r, pass->targets);
         replay_draws(r, pass->cmds, pass->cmd_count);
     }
+    if (r->result < 0) return; /* the commands are dropped, and a query may be open */
     r->vk->CmdEndRendering(r->commands);
     for (uint32_t i = 0; i < pass->targets->color_count; i++)
         if (resolves_afterwards(r->device, &pass->targets->colors[i]))
