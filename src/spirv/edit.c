@@ -230,18 +230,24 @@ uint32_t emit_glsl(struct module *m, uint32_t instruction, uint32_t type, struct
     return emit(m, SpvOpExtInst, type, (struct words){words, 2 + args.count});
 }
 
-uint32_t emit_builtin(struct module *m, SpvBuiltIn builtin) {
-    uint32_t type = edit_uint_type(m), member = NO_MEMBER;
-    uint32_t pointer = builtin_variable(m, SpvStorageClassInput, builtin, &member);
-    if (!pointer) {
-        pointer = edit_variable(m, SpvStorageClassInput, type);
-        edit_decorate(m, pointer, SpvDecorationBuiltIn, builtin);
+/* The validator checks a built-in only where the code uses it, so a variable that is not used is replaced. */
+uint32_t emit_builtin_pointer(struct module *m, SpvStorageClass storage, SpvBuiltIn builtin, uint32_t type) {
+    uint32_t member = NO_MEMBER, variable = builtin_variable(m, storage, builtin, &member);
+    if (variable && module_id(m, variable)->used) {
+        if (member == NO_MEMBER) return variable;
+        return emit_access(m, module_part(m, module_pointee(m, variable), member)->id,
+                           WORDS(variable, edit_uint(m, member)));
     }
-    if (pointer) module_id(m, pointer)->used = true;
-    if (member != NO_MEMBER)
-        pointer = emit_access(m, module_part(m, module_pointee(m, pointer), member)->id,
-                              WORDS(pointer, edit_uint(m, member)));
-    return emit_cast(m, type, emit_load(m, pointer));
+    if (variable) edit_remove(m, module_def(m, variable));
+    variable = edit_variable(m, storage, type);
+    edit_decorate(m, variable, SpvDecorationBuiltIn, builtin);
+    if (variable) module_id(m, variable)->used = true;
+    return variable;
+}
+
+uint32_t emit_builtin(struct module *m, SpvBuiltIn builtin) {
+    const uint32_t type = edit_uint_type(m);
+    return emit_cast(m, type, emit_load(m, emit_builtin_pointer(m, SpvStorageClassInput, builtin, type)));
 }
 
 uint32_t emit_procedure(struct module *m, const struct entry *entry) {

@@ -77,6 +77,8 @@ uint32_t emit_cast(struct module *m, uint32_t type, uint32_t value); /* the same
 uint32_t emit_access(struct module *m, uint32_t pointee, struct words args);
 uint32_t emit_glsl(struct module *m, uint32_t instruction, uint32_t type, struct words args); /* one to three */
 uint32_t emit_builtin(struct module *m, SpvBuiltIn builtin); /* the value of an integer input, as a uint */
+/* `type` is for a variable that has to be added. */
+uint32_t emit_builtin_pointer(struct module *m, SpvStorageClass storage, SpvBuiltIn builtin, uint32_t type);
 
 /* Starts a new function that takes and returns nothing, and returns its id. Code then goes into its first block. */
 uint32_t emit_procedure(struct module *m, const struct entry *entry);

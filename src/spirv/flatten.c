@@ -11,12 +11,14 @@ static void remove_other_entries(struct module *m, const struct entry *entry) {
 }
 
 static void remove_unused(struct module *m, const struct entry *entry) {
+    bool *listed = module_alloc(m, m->ids.count, sizeof *listed);
+    if (!listed) return;
     for (uint32_t i = entry->first_variable; i < entry->declaration->count; i++) {
-        uint32_t variable = entry->declaration->args[i];
-        if (is_stage_io(storage_of(module_def(m, variable)))) module_id(m, variable)->used = true;
+        const struct inst *variable = module_def(m, entry->declaration->args[i]);
+        listed[variable->id] = is_stage_io(storage_of(variable));
     }
     EACH_INST(variable, m, SECTION_VARIABLES) {
-        if (!module_id(m, variable->id)->used) edit_remove(m, variable);
+        if (!module_id(m, variable->id)->used && !listed[variable->id]) edit_remove(m, variable);
     }
     bool unused = false;
     EACH_INST(inst, m, SECTION_FUNCTIONS) {
@@ -102,18 +104,9 @@ static void drop_outputs(struct module *m, const struct entry *entry, uint32_t d
 
 /* Written first, so that the shader's own writes win. */
 static void write_point_size(struct module *m, const struct entry *entry) {
-    uint32_t type = edit_float_type(m), member = NO_MEMBER;
-    uint32_t pointer = builtin_variable(m, SpvStorageClassOutput, SpvBuiltInPointSize, &member);
-    if (!pointer) {
-        pointer = edit_variable(m, SpvStorageClassOutput, type);
-        edit_decorate(m, pointer, SpvDecorationBuiltIn, SpvBuiltInPointSize);
-    }
-    /* The validator looks at its type only where the code uses it. */
-    const struct inst *holder = module_pointee(m, pointer);
-    if ((member == NO_MEMBER ? holder : module_part(m, holder, member))->id != type)
-        module_fail(m, SPIRV_INVALID, "its PointSize is not a 32-bit float");
+    const uint32_t type = edit_float_type(m);
     emit_prologue(m, entry);
-    if (member != NO_MEMBER) pointer = emit_access(m, type, WORDS(pointer, edit_uint(m, member)));
+    const uint32_t pointer = emit_builtin_pointer(m, SpvStorageClassOutput, SpvBuiltInPointSize, type);
     emit(m, SpvOpStore, 0, WORDS(pointer, edit_constant(m, type, FLOAT_ONE)));
     emit_procedure_end(m);
 }

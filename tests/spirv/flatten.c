@@ -174,16 +174,15 @@ static void point_size_is_written_on_request(void **state) {
     }
 }
 
-static void point_size_of_another_type_is_not_written(void **state) {
+/* The validator passes over a block that the code does not use, however wrong it is. */
+static void point_size_is_not_written_into_an_unchecked_block(void **state) {
     (void)state;
-    const struct spirv_code code = assemble(
-        "OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint Vertex %main \"main\" %out "
-        "OpDecorate %block Block OpMemberDecorate %block 0 BuiltIn PointSize" ASM_TYPES
-        "%block = OpTypeStruct %uint %pointer = OpTypePointer Output %block %out = OpVariable %pointer Output" ASM_MAIN(
-            ""));
-    struct spirv_code flat;
-    const struct spirv_flattening how = {.entry = "main", .point_size = true};
-    assert_refused(spirv_flatten(&heap, code, &how, &flat, &error), SPIRV_INVALID, "PointSize");
+    const struct spirv_code code =
+        assemble("OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint Vertex %main \"main\" %out "
+                 "OpDecorate %block Block OpMemberDecorate %block 0 BuiltIn PointSize OpMemberDecorate %block 1 "
+                 "BuiltIn Position" ASM_TYPES "%block = OpTypeStruct %uint %float %pointer = OpTypePointer Output "
+                                              "%block %out = OpVariable %pointer Output" ASM_MAIN(""));
+    assert_true(reflect(flatten(code, NULL, true), NULL)->writes_point_size);
 }
 
 static void narrow_and_wide_types_survive(void **state) {
@@ -275,7 +274,7 @@ int main(void) {
         SHADER_TEST(undefined_values_and_components_are_pinned_down),
         SHADER_TEST(only_outputs_at_locations_start_as_zero),
         SHADER_TEST(point_size_is_written_on_request),
-        SHADER_TEST(point_size_of_another_type_is_not_written),
+        SHADER_TEST(point_size_is_not_written_into_an_unchecked_block),
         SHADER_TEST(narrow_and_wide_types_survive),
         SHADER_TEST(one_entry_point_is_kept),
         SHADER_TEST(notes_for_tools_go_and_debug_information_stays),
