@@ -95,20 +95,21 @@ static size_t count_entries(const struct layout *layout) {
 }
 
 /* The entries say which groups they are in. */
-static bool is_alike(const struct layout *a, const struct layout *b) {
+static bool is_alike(const struct layout *a, const struct layout *b, const WGPUBindGroupLayoutEntry *of_b) {
     if (a->push.size != b->push.size || a->push.stages != b->push.stages || count_entries(a) != count_entries(b))
         return false;
     for (size_t i = 0; i < count_entries(a); i++)
-        if (!same_entry(&a->entries[i], &b->entries[i])) return false;
+        if (!same_entry(&a->entries[i], &of_b[i])) return false;
     return true;
 }
 
-static struct layout *add_layout(struct backend_device *d, const struct layout *wanted) {
-    const size_t size = count_entries(wanted) * sizeof *wanted->entries;
+static struct layout *add_layout(struct backend_device *d, const struct layout *wanted,
+                                 const WGPUBindGroupLayoutEntry *entries) {
+    const size_t size = count_entries(wanted) * sizeof *entries;
     struct layout *layout = mem_alloc(d->heap, 1, sizeof *layout + size);
     if (!layout) return NULL;
     *layout = *wanted;
-    layout->entries = memcpy(layout + 1, wanted->entries, size);
+    memcpy(layout->entries, entries, size);
     WGPUBindGroupLayout handles[PORTABLE_GROUPS];
     /* A group with no members keeps its place, as a layout with no entries: the header allows no null here. */
     for (size_t group = 0, first = 0; group < layout->group_count; first += layout->groups[group++].entry_count) {
@@ -127,13 +128,12 @@ static struct layout *add_layout(struct backend_device *d, const struct layout *
 struct layout *web_layout(struct backend_device *d, const struct backend_pipeline *p, const struct variant *v) {
     WGPUBindGroupLayoutEntry entries[2 * SPIRV_MAX_BINDINGS];
     struct layout wanted = {.push = v->is_short ? p->shortcut.range : (struct push_range){0},
-                            .group_count = p->group_count,
-                            .entries = entries};
+                            .group_count = p->group_count};
     for (uint32_t group = 0; group < p->group_count; group++)
         wanted.groups[group].entry_count = list_entries(d, p, v, group, entries + count_entries(&wanted));
     struct layout *layout = d->layouts;
-    while (layout && !is_alike(layout, &wanted)) layout = layout->next;
-    if (!layout) layout = add_layout(d, &wanted);
+    while (layout && !is_alike(layout, &wanted, entries)) layout = layout->next;
+    if (!layout) layout = add_layout(d, &wanted, entries);
     if (layout) layout->holds++;
     return layout;
 }

@@ -19,7 +19,7 @@ struct layout {
         uint64_t id;
         size_t entry_count;
     } groups[PORTABLE_GROUPS];
-    WGPUBindGroupLayoutEntry *entries; /* of one group after another */
+    WGPUBindGroupLayoutEntry entries[]; /* of one group after another */
 };
 
 struct variant {

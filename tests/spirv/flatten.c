@@ -181,7 +181,7 @@ static void point_size_is_not_written_into_an_unchecked_block(void **state) {
         assemble("OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint Vertex %main \"main\" %out "
                  "OpDecorate %block Block OpMemberDecorate %block 0 BuiltIn PointSize OpMemberDecorate %block 1 "
                  "BuiltIn Position" ASM_TYPES "%block = OpTypeStruct %uint %float %pointer = OpTypePointer Output "
-                                              "%block %out = OpVariable %pointer Output" ASM_MAIN(""));
+                 "%block %out = OpVariable %pointer Output" ASM_MAIN(""));
     assert_true(reflect(flatten(code, NULL, true), NULL)->writes_point_size);
 }
 
