@@ -133,6 +133,15 @@ static bool sort_functions(struct module *m, struct entry *entry, uint32_t *call
     return entry->function_count == reached || module_fail(m, SPIRV_INVALID, "a function calls itself");
 }
 
+/* The validator refuses only too many. */
+static bool has_all_parameters(struct module *m, const struct inst *function) {
+    uint32_t count = 0;
+    for (const struct inst *inst = function; inst->op != SpvOpLabel && inst->op != SpvOpFunctionEnd; inst = inst->next)
+        count += inst->op == SpvOpFunctionParameter;
+    return count + 1 == module_def(m, inst_arg(function, 1))->count ||
+           module_fail(m, SPIRV_INVALID, "a function has fewer parameters than its type");
+}
+
 bool entry_find(struct module *m, const char *name, struct entry *out) {
     *out = (struct entry){.declaration = &m->none};
     if (!choose(m, name, out)) return false;
@@ -145,6 +154,8 @@ bool entry_find(struct module *m, const char *name, struct entry *out) {
     if (!out->functions || !calls) return false;
     out->functions[out->function_count++] = function;
     reach(m, out, calls);
+    for (uint32_t i = 0; i < out->function_count; i++)
+        if (!has_all_parameters(m, out->functions[i])) return false;
     return sort_functions(m, out, calls);
 }
 

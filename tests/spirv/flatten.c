@@ -185,6 +185,15 @@ static void point_size_is_not_written_into_an_unchecked_block(void **state) {
     assert_true(reflect(flatten(code, NULL, true), NULL)->writes_point_size);
 }
 
+static void function_that_lacks_a_parameter_is_refused(void **state) {
+    (void)state;
+#define LACKING " %lacking = OpFunction %void None %takes_one %body = OpLabel OpReturn OpFunctionEnd"
+    static const char text[] =
+        "OpCapability Shader " ASM_HEAD ASM_TYPES
+        "%takes_one = OpTypeFunction %void %uint" ASM_MAIN("%call = OpFunctionCall %void %lacking %u1") LACKING;
+    assert_reflection_refused(assemble(text), NULL, SPIRV_INVALID, "fewer parameters");
+}
+
 static void narrow_and_wide_types_survive(void **state) {
     (void)state;
     for (int v = VULKAN_1_1; v < VARIANT_COUNT; v++) {
@@ -275,6 +284,7 @@ int main(void) {
         SHADER_TEST(only_outputs_at_locations_start_as_zero),
         SHADER_TEST(point_size_is_written_on_request),
         SHADER_TEST(point_size_is_not_written_into_an_unchecked_block),
+        SHADER_TEST(function_that_lacks_a_parameter_is_refused),
         SHADER_TEST(narrow_and_wide_types_survive),
         SHADER_TEST(one_entry_point_is_kept),
         SHADER_TEST(notes_for_tools_go_and_debug_information_stays),
