@@ -19,6 +19,7 @@ pawl_add_layer(spirv
     repair_blocks.c
     repair_images.c
     repair_interface.c
+    repair_scopes.c
     repair_switches.c
     sizes.c
     specialize.c

@@ -32,6 +32,35 @@ struct words repair_parts(struct module *m, const struct inst *type) {
     return (struct words){items, items ? (uint32_t)count : 0};
 }
 
+struct inst *repair_place_before(struct inst *inst) {
+    struct inst *before = inst->previous;
+    while (before->op == SpvOpNop) before = before->previous;
+    return before->op == SpvOpSelectionMerge || before->op == SpvOpLoopMerge ? before : inst;
+}
+
+bool repair_is_id(const struct inst *inst, uint32_t operand) {
+    if (compares_depth(inst->op) || inst->op == SpvOpImageGather || inst->op == SpvOpImageWrite) return operand != 3;
+    if (samples_image(inst->op) || inst->op == SpvOpImageFetch || inst->op == SpvOpImageRead) return operand != 2;
+    switch (inst->op) {
+    case SpvOpNop: return false;
+    case SpvOpFunction:
+    case SpvOpVariable: return operand > 0;
+    case SpvOpArrayLength:
+    case SpvOpCompositeExtract:
+    case SpvOpLoad:
+    case SpvOpSelectionMerge: return operand < 1;
+    case SpvOpCompositeInsert:
+    case SpvOpCopyMemory:
+    case SpvOpLoopMerge:
+    case SpvOpStore:
+    case SpvOpVectorShuffle: return operand < 2;
+    case SpvOpBranchConditional: return operand < 3;
+    case SpvOpExtInst: return operand != 1;
+    case SpvOpSwitch: return operand == 0 || operand % 2 == 1;
+    default: return true;
+    }
+}
+
 /* ---- What naga has no use for, or cannot read ---- */
 
 static void remove_section(struct module *m, enum section section) {
@@ -168,6 +197,7 @@ static void repair(struct module *m, struct entry *entry, const void *how) {
     repair_images(m, entry, how);
     repair_arithmetic(m, entry);
     repair_interface(m, entry, how);
+    repair_scopes(m, entry);
     remove_idle_pointers(m);
     refuse_empty_values(m, entry);
 }

@@ -35,13 +35,6 @@ static struct inst *terminator_of(struct inst *label) {
     return last;
 }
 
-/* The last place in a block for code. */
-static struct inst *before_branch(struct inst *terminator) {
-    struct inst *before = terminator->previous;
-    while (before->op == SpvOpNop) before = before->previous;
-    return before->op == SpvOpSelectionMerge || before->op == SpvOpLoopMerge ? before : terminator;
-}
-
 static uint32_t add_local(const struct branching *b, uint32_t type) {
     b->m->cursor = b->locals->next;
     return emit(b->m, SpvOpVariable, edit_pointer_type(b->m, SpvStorageClassFunction, type),
@@ -52,7 +45,7 @@ static uint32_t add_local(const struct branching *b, uint32_t type) {
 static void store_phi(const struct branching *b, struct inst *phi) {
     const uint32_t local = add_local(b, phi->type);
     for (uint32_t i = 0; i + 1 < phi->count; i += 2) {
-        b->m->cursor = before_branch(terminator_of(module_def(b->m, phi->args[i + 1])));
+        b->m->cursor = repair_place_before(terminator_of(module_def(b->m, phi->args[i + 1])));
         emit(b->m, SpvOpStore, 0, WORDS(local, phi->args[i]));
     }
     edit_replace(b->m, phi, SpvOpLoad, WORDS(local));
@@ -66,7 +59,7 @@ static void flag_escape(const struct branching *b, struct escape *escape, struct
     struct module *m = b->m;
     if (!escape->flag) escape->flag = add_local(b, edit_bool_type(m));
     escape->label = end->args[operand];
-    m->cursor = before_branch(end);
+    m->cursor = repair_place_before(end);
     uint32_t taken = end->op == SpvOpBranch || end->args[1] == end->args[2] ? truth(m, true) : end->args[0];
     if (operand == 2 && taken == end->args[0]) taken = emit(m, SpvOpLogicalNot, edit_bool_type(m), WORDS(taken));
     emit(m, SpvOpStore, 0, WORDS(escape->flag, taken));
@@ -158,7 +151,7 @@ static void emit_if(struct module *m, uint32_t condition, uint32_t then, uint32_
 
 static void repair_switch(struct branching *b, struct inst *inst) {
     struct module *m = b->m;
-    struct inst *merge = before_branch(inst);
+    struct inst *merge = repair_place_before(inst);
     b->merge = inst_arg(merge, 0);
     b->new_merge = merge->args[0] = edit_new_id(m);
     b->escapes[0] = b->escapes[1] = (struct escape){0};

@@ -15,6 +15,8 @@ void repair_images(struct module *m, const struct entry *entry, const struct por
 void repair_arithmetic(struct module *m, const struct entry *entry);
 /* Adds a new entry point, which copies between plain inputs and outputs and the shader's own. */
 void repair_interface(struct module *m, struct entry *entry, const struct portability *how);
+/* Gives each instruction operands from its own block of code. */
+void repair_scopes(struct module *m, const struct entry *entry);
 
 /* The pipeline's binding that a resource variable stands for. */
 const struct spirv_binding *repair_binding(const struct module *m, const struct inst *variable,
@@ -23,6 +25,10 @@ const struct spirv_binding *repair_binding(const struct module *m, const struct 
 void repair_undecorate(struct module *m, const struct inst *type, SpvDecoration kind);
 /* Room for the parts of a value that is taken apart or put together. None, after a failure, if there are too many. */
 struct words repair_parts(struct module *m, const struct inst *type);
+/* Where code goes that must come just before `inst`. Nothing may stand between a branch and its merge instruction. */
+struct inst *repair_place_before(struct inst *inst);
+/* Whether an operand of an instruction in a function is an id, and not a literal. */
+bool repair_is_id(const struct inst *inst, uint32_t operand);
 
 static inline bool is_aggregate(const struct inst *type) {
     return type->op == SpvOpTypeStruct || type->op == SpvOpTypeArray || type->op == SpvOpTypeMatrix;

@@ -7,7 +7,7 @@ pawl_add_test(detours copies.c translation.c GPU ONCE BACKENDS vulkan webgpu LIB
 target_include_directories(test_detours PRIVATE ../api)
 target_compile_options(test_detours PRIVATE -Wno-missing-field-initializers)
 pawl_add_shaders(test_detours shaders/halves.comp shaders/halves.frag)
-foreach(shader IN ITEMS layouts.comp numbers.comp images.comp crossing.vert crossing.frag)
+foreach(shader IN ITEMS layouts.comp numbers.comp scopes.comp images.comp crossing.vert crossing.frag)
     string(REPLACE . _ name ${shader})
     pawl_add_shaders(test_detours shaders/${shader})
     pawl_add_shaders(test_detours shaders/${shader} NAME ${name}_plain OPTIONS -O0 --spirv 1.0)

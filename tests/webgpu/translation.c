@@ -15,6 +15,9 @@
 #include "numbers.comp.h"
 #include "numbers_comp_new.h"
 #include "numbers_comp_plain.h"
+#include "scopes.comp.h"
+#include "scopes_comp_new.h"
+#include "scopes_comp_plain.h"
 
 #include <math.h>
 
@@ -61,6 +64,17 @@ TEST(arithmetic_keeps_its_signs_and_its_nans) {
                    pawl_dispatch(pass, 1, 1, 1));
         assert_buffer(result, expected, sizeof expected);
         assert_buffer(counts, ((int32_t[]){10, 20, 25, 40}), 16);
+    }
+}
+
+TEST(pointers_and_values_outlive_the_loops_that_made_them) {
+    const uint32_t given[] = {3, 0, 0, 0, 1, 2, 3, 4}, expected[] = {3, 6, 16, 10, 7, 8, 9, 20};
+    for (int build = 0; build < BUILDS; build++) {
+        const pawl_pipeline pipeline = make_compute(gpu, BUILD(scopes_comp, build));
+        const pawl_buffer block = make_buffer(gpu, PAWL_BUFFER_STORAGE, given, sizeof given);
+        IN_COMPUTE(pawl_bind_pipeline(pass, pipeline), pawl_bind_buffer(pass, 0, block, 0, PAWL_WHOLE),
+                   pawl_dispatch(pass, 1, 1, 1));
+        assert_buffer(block, expected, sizeof expected);
     }
 }
 
