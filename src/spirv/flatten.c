@@ -111,6 +111,24 @@ static void write_point_size(struct module *m, const struct entry *entry) {
     emit_procedure_end(m);
 }
 
+/* A low precision would let the driver round what a variable holds in one module and not in another. */
+static void make_invariant(struct module *m) {
+    EACH_INST(variable, m, SECTION_VARIABLES) {
+        if (variable->op != SpvOpVariable) continue;
+        edit_undecorate(m, variable->id, SpvDecorationRelaxedPrecision);
+        if (storage_of(variable) != SpvStorageClassOutput) continue;
+        const struct inst *type = module_pointee(m, variable->id);
+        if (module_decoration(m, variable->id, NO_MEMBER, SpvDecorationInvariant)) continue;
+        if (!module_decoration(m, type->id, NO_MEMBER, SpvDecorationBlock)) {
+            edit_decorate(m, variable->id, SpvDecorationInvariant);
+            continue;
+        }
+        for (uint32_t member = 0; member < type->count; member++)
+            if (!module_decoration(m, type->id, member, SpvDecorationInvariant))
+                edit_decorate_member(m, type->id, member, SpvDecorationInvariant);
+    }
+}
+
 static void flatten(struct module *m, struct entry *entry, const void *flattening) {
     const struct spirv_flattening *how = flattening;
     isolate_entry(m, entry);
@@ -126,6 +144,7 @@ static void flatten(struct module *m, struct entry *entry, const void *flattenin
     zero_variables(m, entry);
     if (!how->becomes_wgsl) zero_workgroup(m, entry);
     if (how->point_size && entry->stage == SPIRV_VERTEX) write_point_size(m, entry);
+    if (how->invariant) make_invariant(m);
 }
 
 bool spirv_flatten(const pawl_allocator *heap, struct spirv_code code, const struct spirv_flattening *how,

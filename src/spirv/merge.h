@@ -1,12 +1,17 @@
 /* Rewrites a pair of shaders so that one multi-draw can stand for many draws. Whatever differs between them comes
  * from a record per draw, which the vertex shader finds by DrawIndex. All other built-ins keep their values.
  *
- * The record's address is `records + DrawIndex * record_size`, where `records` is an 8-byte push constant at offset 0
- * of the vertex stage. Addresses are device addresses, held as two words, and records are aligned to 4. */
+ * `records` is an 8-byte push constant at offset 0 of the vertex stage. It is the address of SPIRV_ZERO_BYTES zeros,
+ * which the records follow. Addresses are device addresses, held as two words, and records are aligned to 4.
+ *
+ * A rewrite changes only where values are loaded from. It brings no constant, conversion or choice into an expression,
+ * since a compiler could fold those, and the Invariant decoration binds it only for the same expression. */
 #ifndef PAWL_SPIRV_MERGE_H
 #define PAWL_SPIRV_MERGE_H
 
 #include "spirv/spirv.h"
+
+enum { SPIRV_ZERO_BYTES = 16 };
 
 /* A uniform block of the vertex stage. The record holds its address, a multiple of 16, at `at`. Only the clamps of
  * spirv_flatten bound the indices into it. */
@@ -14,15 +19,11 @@ struct spirv_merged_block {
     uint32_t set, binding, at;
 };
 
-/* None is normalised, since a shader may round those otherwise than the hardware that fetches vertices. */
-enum spirv_encoding { SPIRV_WORD, SPIRV_HALF };
-
 /* A vertex input that the shader fetches itself. The record holds its buffer's address, a multiple of 4, at `at`, and
- * the buffer's size, in one word, at `at + 8`. An attribute that ends past that size reads as zeros. Components that
- * the attribute lacks are 0, or 1 for the fourth. `offset`, `stride` and the attribute's size are multiples of 4. */
+ * the buffer's size, in one word, at `at + 8`. An attribute that ends past that size reads as zeros. Each component is
+ * a word, and the shader reads none that the attribute lacks. `offset` and `stride` are multiples of 4. */
 struct spirv_merged_input {
     uint32_t location, at, offset, stride, components;
-    enum spirv_encoding encoding;
     bool per_instance;
 };
 

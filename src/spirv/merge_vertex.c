@@ -3,8 +3,6 @@
 #include "spirv/edit.h"
 #include "spirv/merge.h"
 
-#include <spirv/unified1/GLSL.std.450.h>
-
 enum { BLOCK_ALIGNMENT = 16, ADDRESS_BYTES = 8, COMPONENTS = 4 };
 
 struct merged_id {
@@ -62,7 +60,7 @@ static uint32_t load_word(const struct merger *g, uint32_t words, uint32_t index
 }
 
 static uint32_t record_word(const struct merger *g, uint32_t at) {
-    return load_word(g, g->record_words, calculate(g, SpvOpIAdd, g->first_word, at / WORD_BYTES));
+    return load_word(g, g->record_words, calculate(g, SpvOpIAdd, g->first_word, (SPIRV_ZERO_BYTES + at) / WORD_BYTES));
 }
 
 static uint32_t keep(const struct merger *g, SpvStorageClass storage, uint32_t value) {
@@ -73,11 +71,9 @@ static uint32_t keep(const struct merger *g, SpvStorageClass storage, uint32_t v
 
 /* ---- Inputs ---- */
 
-static uint32_t components_per_word(enum spirv_encoding encoding) { return encoding == SPIRV_HALF ? 2 : 1; }
-
-static uint32_t attribute_is_inside(const struct merger *g, const struct spirv_merged_input *input, uint32_t index,
-                                    uint32_t bytes) {
+static uint32_t attribute_is_inside(const struct merger *g, const struct spirv_merged_input *input, uint32_t index) {
     struct module *m = g->m;
+    const uint32_t bytes = input->components * WORD_BYTES;
     uint32_t boolean = edit_bool_type(m), size = record_word(g, input->at + ADDRESS_BYTES);
     uint32_t first_fits = emit(m, SpvOpUGreaterThanEqual, boolean, WORDS(size, edit_uint(m, input->offset + bytes)));
     if (!input->stride) return first_fits;
@@ -86,46 +82,29 @@ static uint32_t attribute_is_inside(const struct merger *g, const struct spirv_m
                 WORDS(first_fits, emit(m, SpvOpULessThanEqual, boolean, WORDS(index, last))));
 }
 
-/* An attribute past the end loads the first word of the records, which is always there, and then ignores it. */
-static void fetch_words(const struct merger *g, const struct spirv_merged_input *input, uint32_t count,
+/* An attribute past the end is loaded from the zeros before the records. */
+static void fetch_words(const struct merger *g, const struct spirv_merged_input *input, uint32_t first, uint32_t count,
                         uint32_t *words) {
     struct module *m = g->m;
     uint32_t index = emit_builtin(m, input->per_instance ? SpvBuiltInInstanceIndex : SpvBuiltInVertexIndex);
-    uint32_t inside = attribute_is_inside(g, input, index, count * WORD_BYTES), zero = edit_uint(m, 0), halves[2];
+    uint32_t inside = attribute_is_inside(g, input, index), halves[2];
     for (uint32_t i = 0; i < 2; i++)
         halves[i] =
             emit(m, SpvOpSelect, g->word, WORDS(inside, record_word(g, input->at + i * WORD_BYTES), g->records[i]));
     uint32_t address = emit(m, SpvOpCompositeConstruct, g->address_type, (struct words){halves, 2});
     uint32_t buffer = emit(m, SpvOpBitcast, g->words_pointer_type, WORDS(address));
-    uint32_t start = calculate(g, SpvOpIMul, index, input->stride / WORD_BYTES);
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t at = calculate(g, SpvOpIAdd, start, input->offset / WORD_BYTES + i);
-        uint32_t word = load_word(g, buffer, emit(m, SpvOpSelect, g->word, WORDS(inside, at, zero)));
-        words[i] = emit(m, SpvOpSelect, g->word, WORDS(inside, word, zero));
-    }
+    uint32_t vertex = calculate(g, SpvOpIMul, index, input->stride / WORD_BYTES);
+    uint32_t attribute = calculate(g, SpvOpIAdd, vertex, input->offset / WORD_BYTES);
+    uint32_t start = emit(m, SpvOpSelect, g->word, WORDS(inside, attribute, edit_uint(m, 0)));
+    for (uint32_t i = 0; i < count; i++) words[i] = load_word(g, buffer, calculate(g, SpvOpIAdd, start, first + i));
 }
 
-static uint32_t decode_component(const struct merger *g, const struct spirv_merged_input *input, const uint32_t *words,
-                                 const struct inst *scalar, uint32_t component) {
-    struct module *m = g->m;
-    uint32_t one = scalar->op == SpvOpTypeFloat ? FLOAT_ONE : 1, per_word = components_per_word(input->encoding);
-    if (component >= input->components) return edit_constant(m, scalar->id, component == 3 ? one : 0);
-    uint32_t word = words[component / per_word];
-    if (input->encoding == SPIRV_WORD) return emit_cast(m, scalar->id, word);
-    uint32_t unpacked = emit_glsl(m, GLSLstd450UnpackHalf2x16, edit_vector_type(m, scalar->id, per_word), WORDS(word));
-    return emit(m, SpvOpCompositeExtract, scalar->id, WORDS(unpacked, component % per_word));
-}
-
-static const struct spirv_merged_input *find_input(const struct merger *g, uint32_t location,
-                                                   const struct inst *scalar) {
+static const struct spirv_merged_input *find_input(const struct merger *g, uint32_t location) {
     for (const struct spirv_merged_input *input = g->how->inputs; input != g->how->inputs + g->how->input_count;
          input++) {
         if (input->location != location) continue;
-        bool in_words = input->components % components_per_word(input->encoding) == 0 &&
-                        (input->offset | input->stride) % WORD_BYTES == 0;
-        bool converts = scalar_bits(scalar) == 32 && (input->encoding == SPIRV_WORD || scalar->op == SpvOpTypeFloat);
         bool in_range = input->components <= COMPONENTS && input->offset <= INT32_MAX;
-        return in_words && converts && in_range ? input : NULL;
+        return in_range && (input->offset | input->stride) % WORD_BYTES == 0 ? input : NULL;
     }
     return NULL;
 }
@@ -133,12 +112,13 @@ static const struct spirv_merged_input *find_input(const struct merger *g, uint3
 static uint32_t fetch_vector(const struct merger *g, struct inst *type, uint32_t location, uint32_t first_component) {
     struct module *m = g->m;
     const struct inst *scalar = module_scalar(m, type);
-    const struct spirv_merged_input *input = find_input(g, location, scalar);
-    uint32_t count = (uint32_t)MAX(module_length(m, type), 1), words[COMPONENTS] = {0}, values[COMPONENTS] = {0};
-    if (!input || count > COMPONENTS || scalar->op == SpvOpTypeStruct)
+    const struct spirv_merged_input *input = find_input(g, location);
+    uint32_t count = (uint32_t)MAX(module_length(m, type), 1), values[COMPONENTS] = {0};
+    if (!input || !is_number_type(scalar) || scalar_bits(scalar) != 32 ||
+        (uint64_t)first_component + count > input->components)
         return module_fail(m, SPIRV_UNSUPPORTED, "it cannot fetch its input at location %" PRIu32 " itself", location);
-    fetch_words(g, input, input->components / components_per_word(input->encoding), words);
-    for (uint32_t i = 0; i < count; i++) values[i] = decode_component(g, input, words, scalar, first_component + i);
+    fetch_words(g, input, first_component, count, values);
+    for (uint32_t i = 0; i < count; i++) values[i] = emit_cast(m, scalar->id, values[i]);
     return type == scalar ? values[0] : emit(m, SpvOpCompositeConstruct, type->id, (struct words){values, count});
 }
 

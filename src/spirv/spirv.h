@@ -158,6 +158,7 @@ struct spirv_flattening {
     uint64_t read_only; /* a bit for each move whose storage, which the code does not write, is to be declared so */
     bool point_size;    /* make a vertex shader that writes no point size write 1 */
     uint32_t dropped_outputs; /* a bit for each location whose output goes nowhere, which drivers warn of */
+    bool invariant;           /* each output is the same in every module that has the same expression for it */
     bool becomes_wgsl; /* which clamps and zeroes workgroup memory by itself, whatever length an array is given */
 };
 

@@ -187,7 +187,7 @@ static void bind_table(struct replay *r, const struct variant *v) {
 static void draw_records(struct replay *r, const struct variant *v, bool indexed, const struct buffer_range *records,
                          uint32_t count) {
     const struct backend_pipeline *p = r->pipeline;
-    const VkDeviceAddress address = records->buffer->address + records->offset;
+    const VkDeviceAddress address = records->buffer->address + records->offset - SPIRV_ZERO_BYTES;
     r->vk->CmdBindPipeline(r->commands, p->point, v->handle);
     r->uniforms = VK_NULL_HANDLE; /* the run has passed over binds */
     if (v->used_sets && !vk_bind_sets(r, p, v->layout, r->bound, v->used_sets)) return;
@@ -211,15 +211,18 @@ static const struct cmd *merge_run(struct replay *r, const struct variant *v, co
     memset(record.words, 0, record_bytes);
     struct buffer_range room;
     if (!start_record(r, v, indexed, &record) ||
-        vk_scratch_find(r, &r->flight->written, SURVEY_DRAWS * record_bytes, &room) < 0)
+        vk_scratch_find(r, &r->flight->written, SPIRV_ZERO_BYTES + SURVEY_DRAWS * record_bytes, &room) < 0)
         return NULL;
+    memset(room.buffer->bytes + room.offset, 0, SPIRV_ZERO_BYTES);
+    room.offset += SPIRV_ZERO_BYTES;
+    room.size -= SPIRV_ZERO_BYTES;
     const uint64_t most = MIN(room.size / record_bytes, r->device->limits[PAWL_LIMIT_MAX_INDIRECT_DRAWS]);
     uint32_t *const first = (uint32_t *)(room.buffer->bytes + room.offset), *const limit = first + most * v->words;
     uint32_t *cursor = first;
     const struct cmd *after = indexed ? write_run(r, v, true, &record, draw, end, &cursor, limit)
                                       : write_run(r, v, false, &record, draw, end, &cursor, limit);
     const uint64_t words = (uint64_t)(cursor - first);
-    vk_scratch_take(&r->flight->written, 4 * words);
+    vk_scratch_take(&r->flight->written, SPIRV_ZERO_BYTES + 4 * words);
     draw_records(r, v, indexed, &room, (uint32_t)(words / v->words));
     return after;
 }

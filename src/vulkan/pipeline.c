@@ -80,6 +80,7 @@ bool vk_pipeline_flatten(const struct backend_device *d, const struct backend_pi
         struct spirv_move moves[MAX_ELEMENTS];
         struct spirv_flattening how = {.entry = info->stages[stage].interface->entry,
                                        .moves = moves,
+                                       .invariant = vk_may_rewrite(info, stage),
                                        .dropped_outputs = outputs_without_target(info, stage),
                                        .point_size = stage == SPIRV_VERTEX && info->desc.topology == PAWL_POINTS};
         for (uint32_t i = 0; i < info->binding_count; i++) {

@@ -6,10 +6,28 @@
 /* Past this many of one pipeline, a wider variant serves, and each new one is wider than the last. */
 enum { EXACT_VARIANTS = 4 };
 
-static bool is_halves(pawl_vertex_format format) { return format == PAWL_VERTEX_HALF2 || format == PAWL_VERTEX_HALF4; }
+/* Only whole words that the buffer holds: a shader that converted or completed an attribute would be another
+ * expression. Only a tight device is known to read zeros past the end, as a merged shader does. */
+static bool can_fetch(const struct backend_device *d, const struct pipeline_info *info) {
+    for (uint32_t location = 0; location < PAWL_MAX_ATTRIBUTES; location++) {
+        const pawl_vertex_format format = info->desc.attributes[location].format;
+        const uint32_t components = vertex_formats[format].components;
+        if (vertex_formats[format].size != 4 * components ||
+            info->stages[SPIRV_VERTEX].interface->inputs[location].components > components)
+            return false;
+    }
+    return d->paths.tight;
+}
 
-static bool can_fetch(pawl_vertex_format format) {
-    return is_halves(format) || vertex_formats[format].size == 4 * vertex_formats[format].components;
+static bool fits_table(const struct binding *b) {
+    return (b->is.resource == SPIRV_TEXTURE || b->is.resource == SPIRV_TEXTURE_SAMPLER) && b->is.count == 1 &&
+           b->stages == bit(SPIRV_FRAGMENT);
+}
+
+bool vk_may_rewrite(const struct pipeline_info *info, enum spirv_stage stage) {
+    for (uint32_t i = 0; stage == SPIRV_FRAGMENT && i < info->binding_count; i++)
+        if (fits_table(&info->bindings[i])) return true;
+    return stage == SPIRV_VERTEX;
 }
 
 /* The mask of the locations that neither stage uses between them. */
@@ -26,16 +44,14 @@ void vk_variants_plan(const struct backend_device *d, struct backend_pipeline *p
     const struct pipeline_info *info = p->info;
     uint64_t locations = d->paths.table ? free_locations(d, info) : 0;
     for (const struct binding *b = info->bindings; b != info->bindings + info->binding_count; b++) {
-        const bool is_sampled = b->is.resource == SPIRV_TEXTURE || b->is.resource == SPIRV_TEXTURE_SAMPLER;
         if (b->is.count != 1) continue;
         if (b->is.resource == SPIRV_UNIFORM_BUFFER && b->stages == bit(SPIRV_VERTEX)) p->mergeable |= bit(b->first);
-        if (is_sampled && b->stages == bit(SPIRV_FRAGMENT) && locations) {
+        if (fits_table(b) && locations) {
             p->mergeable |= bit(b->first);
             locations &= locations - 1;
         }
     }
-    p->can_fetch = true;
-    for (uint32_t i = 0; i < PAWL_MAX_ATTRIBUTES; i++) p->can_fetch &= can_fetch(info->desc.attributes[i].format);
+    p->can_fetch = can_fetch(d, info);
 }
 
 struct rewrite {
@@ -76,7 +92,6 @@ static void describe_rewrite(const struct variant *v, struct rewrite *w) {
                                         .offset = a->offset,
                                         .stride = info->desc.buffers[a->buffer].stride,
                                         .components = vertex_formats[a->format].components,
-                                        .encoding = is_halves(a->format) ? SPIRV_HALF : SPIRV_WORD,
                                         .per_instance = info->desc.buffers[a->buffer].per_instance};
     }
 }

@@ -23,6 +23,9 @@ struct variant {
     struct variant *next;
 };
 
+/* Whether a variant could have another shader for the stage. Its outputs are then made invariant, on every device and
+ * in every mode, so that a draw gives the same pixels merged or not, and pipelines that share a shader agree. */
+bool vk_may_rewrite(const struct pipeline_info *info, enum spirv_stage stage);
 /* Works out in what the pipeline's draws may differ and still merge. */
 void vk_variants_plan(const struct backend_device *device, struct backend_pipeline *pipeline);
 /* NULL while it is being compiled, and if it cannot be. */

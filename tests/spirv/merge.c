@@ -33,11 +33,11 @@ static const char vertex[] =
 
 static const struct spirv_merged_block blocks[] = {{.binding = 1, .at = 0}, {.binding = 2, .at = 8}};
 static const struct spirv_merged_input inputs[] = {
-    {.location = 0, .at = 16, .stride = 20, .components = 2, .encoding = SPIRV_WORD},
-    {.location = 1, .at = 16, .offset = 8, .stride = 20, .components = 4, .encoding = SPIRV_HALF},
-    {.location = 2, .at = 28, .stride = 12, .components = 4, .encoding = SPIRV_HALF, .per_instance = true},
-    {.location = 3, .at = 28, .offset = 8, .components = 2, .encoding = SPIRV_HALF},
-    {.location = 4, .at = 16, .offset = 12, .stride = 20, .components = 2, .encoding = SPIRV_WORD},
+    {.location = 0, .at = 16, .stride = 40, .components = 3},
+    {.location = 1, .at = 16, .offset = 12, .stride = 40, .components = 4},
+    {.location = 2, .at = 28, .stride = 24, .components = 4, .per_instance = true},
+    {.location = 3, .at = 28, .offset = 16, .components = 2},
+    {.location = 4, .at = 16, .offset = 28, .stride = 40, .components = 2},
 };
 static const struct spirv_merged_texture textures[] = {{.binding = 0, .at = 40, .location = 6},
                                                        {.binding = 1, .at = 44, .location = 7}};
@@ -135,7 +135,7 @@ static void vertex_shaders_without_a_merged_form_stay_apart(void **state) {
     } cases[] = {
         {"void main() { gl_Position = vec4(gl_DrawID); }", "DrawIndex"},
         {"layout(location = 9) in vec4 p; void main() { gl_Position = p; }", "location 9"},
-        {"layout(location = 1) in ivec4 p; void main() { gl_Position = vec4(p); }", "location 1"},
+        {"layout(location = 0) in vec4 p; void main() { gl_Position = p; }", "location 0"},
         {"layout(binding = 0) uniform A { vec4 a; }; layout(binding = 1) uniform B { vec4 b; } all[2];"
          "void main() { gl_Position = a + all[1].b; }",
          "binding 1"},

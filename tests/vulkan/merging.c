@@ -22,7 +22,7 @@ enum {
 
 struct vertex {
     float position[2];
-    uint16_t shade[4];
+    float shade[4];
 };
 
 struct scene {
@@ -56,7 +56,7 @@ static void make_choice(pawl_device gpu, struct scene *s, uint32_t i) {
     uint32_t long_indices[INDICES];
     for (struct vertex *v = vertices; v != vertices + VERTICES; v++) {
         *v = (struct vertex){.position = {fraction(&seed), fraction(&seed)}};
-        for (size_t c = 0; c < 4; c++) v->shade[c] = (uint16_t)(0x3800 + 0x80 * random_below(&seed, 8));
+        for (size_t c = 0; c < 4; c++) v->shade[c] = 0.5F + fraction(&seed) / 2;
     }
     for (size_t n = 0; n < INDICES; n++) long_indices[n] = short_indices[n] = (uint16_t)(5 + random_below(&seed, 25));
     const struct busy_vert_object object = random_object(&seed);
@@ -73,7 +73,7 @@ static void make_choice(pawl_device gpu, struct scene *s, uint32_t i) {
 
 static struct scene make_scene(pawl_device gpu) {
     const pawl_pipeline_desc state = {
-        .attributes = {{PAWL_VERTEX_FLOAT2, 0, 0}, {PAWL_VERTEX_HALF4, 0, 8}, {PAWL_VERTEX_UINT, 2, 4}},
+        .attributes = {{PAWL_VERTEX_FLOAT2, 0, 0}, {PAWL_VERTEX_FLOAT4, 0, 8}, {PAWL_VERTEX_UINT, 2, 4}},
         .buffers[2] = {.stride = 8, .per_instance = true},
         .colors[0] = {.format = PAWL_FORMAT_RGBA8_UNORM, .blend = PAWL_BLEND_ALPHA}};
     struct scene s = {.pipeline = make_pipeline(gpu, &busy_vert, &busy_frag, &state)};
