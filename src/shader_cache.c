@@ -215,7 +215,7 @@ bool shader_cache_portable(struct shader_cache *c, struct spirv_code code, const
     struct request request;
     begin_request(&request, PORTING, how->interface->entry);
     ADD(&request, how->interface->stage, how->binding_count, how->reads_stores, HALVES(how->pushed),
-        HALVES(how->by_instance), how->swapped_inputs, how->dropped_outputs, how->becomes_wgsl);
+        HALVES(how->by_instance), how->swapped_inputs, how->dropped_outputs, how->becomes_wgsl, how->multisampled);
     for (uint32_t i = 0; i < how->binding_count; i++) add_binding(&request, how->bindings[i]);
     add_words(&request, how->varyings, trailer);
     if (recall(c, code, &request, out)) {

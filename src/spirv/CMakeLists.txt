@@ -21,6 +21,7 @@ pawl_add_layer(spirv
     repair_interface.c
     repair_scopes.c
     repair_switches.c
+    resample.c
     sizes.c
     specialize.c
     support.c

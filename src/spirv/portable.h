@@ -31,6 +31,11 @@ struct varyings {
     uint32_t read, flat, linear, centroid, sample;
 };
 
+/* The perspective-correct ones that are `centroid` or `sample`, which naga forgets. */
+static inline uint32_t varyings_off_centre(const struct varyings *v) {
+    return (v->centroid | v->sample) & ~(v->flat | v->linear);
+}
+
 struct portability {
     const struct spirv_interface *interface;
     const struct spirv_binding *const *bindings; /* the pipeline's, as all its stages together use them */
@@ -43,6 +48,7 @@ struct portability {
     uint32_t swapped_inputs; /* a bit for each location of a vertex shader whose x and z change places */
     uint32_t dropped_outputs; /* this and the next as for spirv_flattening */
     bool becomes_wgsl;
+    bool multisampled; /* the pipeline is. It takes `varyings` */
 };
 
 /* Flattens the module and repairs it. Inputs and outputs become one vector of four to a location. What cannot be

@@ -48,7 +48,8 @@ static pawl_status create_module(struct backend_device *d, struct backend_pipeli
                                     .pushed = p->shortcut.by_instance ? 0 : p->shortcut.element,
                                     .by_instance = p->shortcut.by_instance ? p->shortcut.element : 0,
                                     .swapped_inputs = p->swapped,
-                                    .dropped_outputs = outputs_without_target(p->info, which)};
+                                    .dropped_outputs = outputs_without_target(p->info, which),
+                                    .multisampled = p->info->desc.samples > 1};
     struct spirv_error error;
     host_watch(d->handle);
     *module = host_shader(d, p->info, &how, &error);

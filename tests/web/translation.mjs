@@ -58,6 +58,19 @@ test("a shader's own negation of y stays, and no other is added", () => {
     assert.equal(wgsl.match(/-\(/g)?.length, 1);
 });
 
+test("centroid and sample stay on a fragment shader's inputs", () => {
+    const { wgsl = "" } = translate(
+        "edges.frag",
+        `layout(location = 0) centroid in vec2 a; layout(location = 1) in vec2 b; layout(location = 2) sample in vec2 c;
+        layout(location = 0) out vec2 color; void main() { color = a + b + c; }`,
+    );
+    assert.deepEqual(wgsl.match(/@location\(\d+\) @interpolate\([^)]*\)/g)?.sort(), [
+        "@location(0) @interpolate(perspective, centroid)",
+        "@location(2) @interpolate(perspective, sample)",
+    ]);
+    validate(parseWgsl(wgsl));
+});
+
 test("an entry point takes no outputs from the others in its module", () => {
     const input = `OpCapability Shader OpMemoryModel Logical GLSL450
         OpEntryPoint Vertex %place "place" %shade OpEntryPoint Fragment %paint "paint" %color

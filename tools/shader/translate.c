@@ -82,10 +82,27 @@ static bool add_marked(const struct holes *holes, const char *wgsl, struct text 
 
 /* ---- Translating ---- */
 
+/* Adds naga's text to `out`, with the sampling that it forgot on a fragment shader's parameters. */
+static void restore_sampling(const char *wgsl, const struct varyings *varyings, struct text *out) {
+    static const char location[] = "@location(", interpolation[] = ") @interpolate(";
+    const char *at = strstr(wgsl, "@fragment"), *end = at ? at + strcspn(at, "-{") : NULL;
+    while (at && (at = strstr(at, location)) && at < end) {
+        char *rest = NULL;
+        const uint64_t mask = bit((uint32_t)strtoul(at + strlen(location), &rest, 10) % SPIRV_MAX_LOCATIONS);
+        at = rest;
+        if (!(varyings_off_centre(varyings) & mask) || strncmp(at, interpolation, strlen(interpolation)) == 0) continue;
+        text_add(out, "%.*s%sperspective, %s", (int)(at - wgsl), wgsl, interpolation,
+                 varyings->sample & mask ? "sample" : "centroid");
+        wgsl = at;
+    }
+    text_add(out, "%s", wgsl);
+}
+
 static bool repair(const pawl_allocator *heap, struct spirv_code code, const struct spirv_interface *interface,
-                   struct spirv_code *out, struct spirv_error *error) {
+                   struct varyings *inputs, struct spirv_code *out, struct spirv_error *error) {
     const struct spirv_binding *used[SPIRV_MAX_BINDINGS];
     struct portability how = {.interface = interface, .bindings = used, .becomes_wgsl = true};
+    if (interface->stage == SPIRV_FRAGMENT) how.varyings = inputs;
     for (uint32_t i = 0; i < interface->binding_count; i++)
         if (interface->bindings[i].used) used[how.binding_count++] = &interface->bindings[i];
     return spirv_portable(heap, code, &how, out, error);
@@ -106,11 +123,16 @@ static bool add_code(const char *naga, struct spirv_code code, const struct spir
     const pawl_allocator *heap = out->heap;
     struct holes holes = {0};
     struct spirv_code inlined = {0}, opened = {0}, repaired = {0};
+    struct varyings inputs = {0};
+    struct text restored = {.heap = heap};
     char *wgsl = NULL;
     if (holes_open(heap, code, interface, &holes, &opened, error) && inline_textures(heap, opened, &inlined, error) &&
-        repair(heap, inlined, interface, &repaired, error))
+        repair(heap, inlined, interface, &inputs, &repaired, error))
         wgsl = naga_translate(heap, naga, repaired, error);
-    const bool ok = wgsl && add_marked(&holes, wgsl, out, error);
+    if (wgsl) restore_sampling(wgsl, &inputs, &restored);
+    const bool ok = wgsl && add_marked(&holes, text_string(&restored), out, error);
+    out->failed |= restored.failed;
+    text_free(&restored);
     mem_free(heap, wgsl);
     mem_free(heap, repaired.words);
     mem_free(heap, inlined.words);
