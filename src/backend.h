@@ -61,6 +61,8 @@ struct device_info {
 
 struct device_caps {
     pawl_format_caps formats[PAWL_FORMAT_COUNT];
+    bool draws_blits_of[PAWL_FORMAT_COUNT]; /* as `draws_blits`, for those to or from one format */
+
     uint64_t vertex_formats;     /* bit n: pawl_vertex_format n works */
     double tick_ns;              /* of timestamps */
     uint64_t tick_mask;          /* their valid bits */

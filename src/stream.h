@@ -86,7 +86,7 @@ struct transfer {
 };
 
 /* For a copy, the boxes have one size and do not overlap, and every aspect goes. For a blit, they share no level and
- * layer, and a linear filter, which comes only with boxes of two sizes, reads past the box up to the level's edge. */
+ * layer, and have one size, unless the filter is linear: then each side of the source is the target's or twice that. */
 struct texture_pair {
     struct backend_texture *to, *from;
     struct box to_box, from_box;

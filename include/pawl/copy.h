@@ -69,14 +69,15 @@ PAWL_API pawl_status pawl_copy_to_buffer(pawl_pass pass, pawl_buffer_pixels to, 
 typedef struct pawl_blit_desc {
     pawl_region to;     /**< In a format that can be a target. The texture needs no such usage. */
     pawl_region from;   /**< In another level or layer. As many layers as `to`, unless both are 3D. */
-    pawl_filter filter; /**< Linear needs a format that filters, unless the sizes are the same. */
+    pawl_filter filter; /**< Integers need nearest, unless the sizes are the same. */
     bool flip_x;        /**< Mirror left and right. */
     bool flip_y;        /**< Mirror top and bottom. */
 } pawl_blit_desc;
 
-/** Scales, and converts between formats. */
+/** Scales, and converts between formats. Nearest takes the later of two texels that are equally near. */
 PAWL_API pawl_status pawl_blit(pawl_pass pass, const pawl_blit_desc *desc);
-/** Makes each level from the one before, in every layer. The format must filter and be able to be a target. */
+/** Makes each level from the one before, in every layer. The format must be able to be a target, and not of integers.
+ */
 PAWL_API pawl_status pawl_generate_mipmaps(pawl_pass pass, pawl_texture texture);
 
 #endif

@@ -13,21 +13,34 @@ static pawl_status check_blit_formats(const char *call, struct frame *f, const s
                      from->object.label));
     TRY(check_format(call, f, d, to->desc.format, PAWL_TEXTURE_TARGET, 1, "a blit or mipmap in texture",
                      to->object.label));
-    CHECK(call, f, !linear || d->caps.formats[from->desc.format].filters, TEXTURE_FORMAT,
-          "texture \"%s\" is %s, which the device cannot filter.", label_of(from), a->name);
+    CHECK(call, f, !linear || a->scalar == SPIRV_FLOAT, TEXTURE_FORMAT,
+          "texture \"%s\" is %s, and integers cannot be filtered.", label_of(from), a->name);
     return PAWL_OK;
 }
 
+static bool scales(const struct box *to, const struct box *from) {
+    return to->width != from->width || to->height != from->height || to->depth != from->depth;
+}
+
 /* A back end's own blit knows nothing of views in another format. */
+static bool back_end_blits(const struct texture *t) {
+    const struct device_caps *caps = &t->object.device->caps;
+    return !caps->draws_blits && !caps->draws_blits_of[t->desc.format] && t->desc.format == t->root->desc.format;
+}
+
+/* A driver is left only the blits in which its rounding can pick no other texel or weight. */
+static bool is_drawn(const struct region *to, const struct region *from, pawl_filter filter) {
+    const struct device_caps *caps = &to->texture->object.device->caps;
+    if (!back_end_blits(to->texture) || !back_end_blits(from->texture)) return true;
+    if (filter == PAWL_FILTER_NEAREST) return scales(&to->box, &from->box);
+    return !at_most_halves(&to->box, &from->box) || !caps->formats[from->texture->desc.format].filters ||
+           (caps->blits_slices && to->box.depth != from->box.depth);
+}
+
 static pawl_status record_blit(const char *call, struct frame *f, const struct region *to, const struct region *from,
                                struct texture_pair how) {
-    const bool converts = to->texture->desc.format != to->texture->root->desc.format ||
-                          from->texture->desc.format != from->texture->root->desc.format;
-    const struct device_caps *caps = &device_of(f)->caps;
-    const bool mixes_slices = to->box.depth != from->box.depth && how.filter == PAWL_FILTER_LINEAR;
-    return converts || caps->draws_blits || (mixes_slices && caps->blits_slices)
-               ? record_drawn_blit(call, f, to, from, how)
-               : record_pair(call, f, CMD_BLIT, to, from, how);
+    return is_drawn(to, from, how.filter) ? record_drawn_blit(call, f, to, from, how)
+                                          : record_pair(call, f, CMD_BLIT, to, from, how);
 }
 
 pawl_status pawl_blit(pawl_pass pass, const pawl_blit_desc *desc) {
@@ -37,9 +50,7 @@ pawl_status pawl_blit(pawl_pass pass, const pawl_blit_desc *desc) {
     struct region to, from;
     TRY(find_region(__func__, f, &desc->to, &to));
     TRY(find_region(__func__, f, &desc->from, &from));
-    const bool scales =
-        to.box.width != from.box.width || to.box.height != from.box.height || to.box.depth != from.box.depth;
-    const pawl_filter filter = scales ? desc->filter : PAWL_FILTER_NEAREST;
+    const pawl_filter filter = scales(&to.box, &from.box) ? desc->filter : PAWL_FILTER_NEAREST;
     TRY(check_blit_formats(__func__, f, to.texture, from.texture, filter == PAWL_FILTER_LINEAR));
 
     const bool to_3d = to.texture->desc.kind == PAWL_TEXTURE_3D, from_3d = from.texture->desc.kind == PAWL_TEXTURE_3D;
@@ -54,6 +65,13 @@ pawl_status pawl_blit(pawl_pass pass, const pawl_blit_desc *desc) {
           COPY_OVERLAP, "both regions are in one level and layer of texture \"%s\".", label_of(to.texture->root));
     return record_blit(__func__, f, &to, &from,
                        (struct texture_pair){.filter = filter, .flip_x = desc->flip_x, .flip_y = desc->flip_y});
+}
+
+bool draws_mipmaps(const struct texture *t) {
+    const uint32_t last = t->desc.levels - 1;
+    const bool halves = t->desc.width % bit(MIN(last, highest_bit(t->desc.width))) == 0 &&
+                        t->desc.height % bit(MIN(last, highest_bit(t->desc.height))) == 0;
+    return last && !(halves && back_end_blits(t) && t->object.device->caps.formats[t->desc.format].filters);
 }
 
 pawl_status check_mipmaps(const char *call, struct frame *f, const struct texture *t) {

@@ -88,7 +88,7 @@ static pawl_status prepare(const char *call, struct frame *f, struct drawing *w)
     struct pipeline **pipeline = &d->blit_pipelines[is_3d(w->from.texture)][w->to.texture->desc.format];
     if (!*pipeline) TRY(make_pipeline(call, d, is_3d(w->from.texture), w->to.texture->desc.format, pipeline));
     w->pipeline = *pipeline;
-    const enum default_sampler which = w->block.linear ? DEFAULT_LINEAR : DEFAULT_NEAREST;
+    const enum default_sampler which = w->block.samples ? DEFAULT_LINEAR : DEFAULT_NEAREST;
     if (!d->default_samplers[which]) TRY(make_default_sampler(call, f, which));
     w->sampler = d->default_samplers[which];
     TRY(prepare_source(call, f, w));
@@ -171,9 +171,9 @@ static pawl_status draw(const char *call, struct frame *f, struct drawing *w) {
     struct frame_memory *m = &f->memory;
     struct staged block;
     TRY(close_batch(call, f));
-    const size_t room = (size_t)align_up(sizeof w->block, 16); /* as every uniform range has */
-    TRY(stage(call, f, &f->stream, MEMORY_STREAM, room, device_of(f)->uniform_alignment, &block));
-    memcpy(memset(block.bytes, 0, room), &w->block, sizeof w->block);
+    _Static_assert(sizeof w->block % 16 == 0, "as every uniform range is");
+    TRY(stage(call, f, &f->stream, MEMORY_STREAM, sizeof w->block, device_of(f)->uniform_alignment, &block));
+    memcpy(block.bytes, &w->block, sizeof w->block);
     struct targets *targets = arena_alloc(heap_of(f), &m->arena, sizeof *targets);
     CHECK_MEMORY(call, f,
                  targets && vec_reserve(heap_of(f), &m->passes, 2) && vec_reserve(heap_of(f), &m->cmds, MOST) &&
@@ -186,23 +186,30 @@ static pawl_status draw(const char *call, struct frame *f, struct drawing *w) {
     return w->stand_in ? record_pair(call, f, CMD_COPY_TEXTURE, &to, &w->to, (struct texture_pair){0}) : PAWL_OK;
 }
 
+static bool is_kept_or_halved(uint32_t to, uint32_t from) { return from == to || from == 2 * to; }
+
+bool at_most_halves(const struct box *to, const struct box *from) {
+    return is_kept_or_halved(to->width, from->width) && is_kept_or_halved(to->height, from->height) &&
+           is_kept_or_halved(to->depth, from->depth);
+}
+
 /* For slice `z` of the target's box. The shader learns its origin later, since it may draw into a stand-in. */
 static struct blit_float_2d_blit describe_slice(const struct region *to, const struct region *from,
                                                 struct texture_pair how, uint32_t z) {
     const struct box *a = &from->box, *b = &to->box, level = level_box(from->texture->root, a->level);
     const bool volume = is_3d(from->texture);
-    const double slice = volume ? a->z + (z + 0.5) * a->depth / b->depth : 0;
-    return (struct blit_float_2d_blit){
-        .scale = {(float)((how.flip_x ? -1.0 : 1.0) * a->width / b->width / level.width),
-                  (float)((how.flip_y ? -1.0 : 1.0) * a->height / b->height / level.height)},
-        .shift = {(float)((double)(a->x + how.flip_x * a->width) / level.width),
-                  (float)((double)(a->y + how.flip_y * a->height) / level.height), (float)(slice / level.depth)},
-        .linear = how.filter == PAWL_FILTER_LINEAR,
-        .to_size = {b->width, b->height},
-        .flips = {how.flip_x, how.flip_y},
-        .from_origin = {a->x, a->y},
-        .from_size = {a->width, a->height},
-        .from_slice = (uint32_t)slice};
+    const bool mixes = how.filter == PAWL_FILTER_LINEAR;
+    const bool filters = from->texture->object.device->caps.formats[from->texture->desc.format].filters;
+    /* A compressed level may be read from a copy that is larger, in whole blocks. */
+    const bool samples = mixes && filters && at_most_halves(b, a) && !is_compressed(from->texture->desc.format);
+    return (struct blit_float_2d_blit){.flips = {how.flip_x, how.flip_y},
+                                       .to_size = {b->width, b->height, volume ? b->depth : 1},
+                                       .slice = volume ? z : 0,
+                                       .from_origin = {a->x, a->y, volume ? a->z : 0},
+                                       .mixes = mixes,
+                                       .from_size = {a->width, a->height, volume ? a->depth : 1},
+                                       .samples = samples,
+                                       .level_size = {level.width, level.height, volume ? level.depth : 1}};
 }
 
 pawl_status record_drawn_blit(const char *call, struct frame *f, const struct region *to, const struct region *from,

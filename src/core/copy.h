@@ -116,11 +116,15 @@ void fill_relays(struct frame *f);
 
 /* ---- blit.c ---- */
 
+/* For a texture that is not 3D: whether any of its levels would be drawn. */
+bool draws_mipmaps(const struct texture *t);
 pawl_status check_mipmaps(const char *call, struct frame *f, const struct texture *t);
 pawl_status record_mipmaps(const char *call, struct frame *f, struct texture *t);
 
 /* ---- blit_draw.c ---- */
 
+/* Whether each side is kept or halved. A linear filter's weights are then 0, 1/2 and 1, which every GPU has exactly. */
+bool at_most_halves(const struct box *to, const struct box *from);
 /* `how` has the filter and the flips. */
 pawl_status record_drawn_blit(const char *call, struct frame *f, const struct region *to, const struct region *from,
                               struct texture_pair how);

@@ -126,7 +126,7 @@ static pawl_status create_native(const char *call, struct texture *t) {
     pawl_texture_desc desc = t->desc;
     if (!is_color(desc.format)) desc.usage |= PAWL_TEXTURE_TARGET; /* such textures are zeroed by clearing */
     /* So that mipmaps can be drawn in place. */
-    if (d->caps.draws_blits && desc.levels > 1 && desc.kind != PAWL_TEXTURE_3D)
+    if (desc.kind != PAWL_TEXTURE_3D && draws_mipmaps(t))
         desc.usage |= d->caps.formats[desc.format].usage & PAWL_TEXTURE_TARGET;
     t->drawable = desc.usage & PAWL_TEXTURE_TARGET;
     struct backend_texture *native = NULL;

@@ -63,6 +63,29 @@ static void read_properties(struct physical *p) {
     vkGetPhysicalDeviceProperties2(p->handle, &p->v10);
 }
 
+VkBufferUsageFlags vk_buffer_usage(pawl_buffer_usage usage, bool addresses) {
+    VkBufferUsageFlags flags = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
+    if (usage & PAWL_BUFFER_VERTEX) flags |= VK_BUFFER_USAGE_VERTEX_BUFFER_BIT;
+    if (usage & PAWL_BUFFER_INDEX) flags |= VK_BUFFER_USAGE_INDEX_BUFFER_BIT;
+    if (usage & PAWL_BUFFER_UNIFORM) flags |= VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT;
+    if (usage & PAWL_BUFFER_STORAGE) flags |= VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
+    /* The guard reads indirect arguments as storage. */
+    if (usage & PAWL_BUFFER_INDIRECT) flags |= VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
+    if (addresses) flags |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
+    return flags;
+}
+
+/* A driver may list the extension and still import no buffer. */
+static bool imports_host_memory(const struct physical *p) {
+    const VkPhysicalDeviceExternalBufferInfo buffer = {
+        TYPE(PHYSICAL_DEVICE_EXTERNAL_BUFFER_INFO), .usage = vk_buffer_usage(0, p->has.v12.bufferDeviceAddress),
+        .handleType = VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT};
+    VkExternalBufferProperties answer = {TYPE(EXTERNAL_BUFFER_PROPERTIES)};
+    vkGetPhysicalDeviceExternalBufferProperties(p->handle, &buffer, &answer);
+    const VkExternalMemoryFeatureFlags can = answer.externalMemoryProperties.externalMemoryFeatures;
+    return (can & VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT) && !(can & VK_EXTERNAL_MEMORY_FEATURE_DEDICATED_ONLY_BIT);
+}
+
 VkResult vk_inspect(const struct backend_instance *instance, VkPhysicalDevice handle, struct physical *p) {
     *p = (struct physical){.handle = handle};
     vkGetPhysicalDeviceProperties(handle, &p->v10.properties);
@@ -75,6 +98,7 @@ VkResult vk_inspect(const struct backend_instance *instance, VkPhysicalDevice ha
     read_properties(p);
     chain_features(p, &p->has);
     vkGetPhysicalDeviceFeatures2(handle, &p->has.v10);
+    if (vk_uses(p, EXTENSION_HOST_MEMORY) && !imports_host_memory(p)) p->extensions &= ~(1u << EXTENSION_HOST_MEMORY);
     /* pawl has no feature bits for these, which WebGPU requires too. */
     const VkPhysicalDeviceFeatures *f = &p->has.v10.features;
     bool fit = f->robustBufferAccess && f->independentBlend && f->depthBiasClamp && f->fullDrawIndexUint32;

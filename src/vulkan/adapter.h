@@ -85,6 +85,7 @@ pawl_status vk_instance_create(const struct instance_info *info, struct backend_
                                const struct adapter **adapters, uint32_t *count, struct failure *failure);
 void vk_instance_destroy(struct backend_instance *instance);
 
+VkBufferUsageFlags vk_buffer_usage(pawl_buffer_usage usage, bool addresses);
 /* Zeros for a family that the GPU lacks. */
 VkQueueFamilyProperties vk_family(VkPhysicalDevice handle, uint32_t family);
 /* VK_ERROR_INCOMPATIBLE_DRIVER for an adapter that pawl cannot use. */

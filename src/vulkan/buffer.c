@@ -3,15 +3,8 @@
 #include <string.h>
 
 static VkBufferCreateInfo describe(const struct backend_device *d, pawl_buffer_usage usage, uint64_t size) {
-    VkBufferUsageFlags flags = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
-    if (usage & PAWL_BUFFER_VERTEX) flags |= VK_BUFFER_USAGE_VERTEX_BUFFER_BIT;
-    if (usage & PAWL_BUFFER_INDEX) flags |= VK_BUFFER_USAGE_INDEX_BUFFER_BIT;
-    if (usage & PAWL_BUFFER_UNIFORM) flags |= VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT;
-    if (usage & PAWL_BUFFER_STORAGE) flags |= VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
-    /* The guard reads indirect arguments as storage. */
-    if (usage & PAWL_BUFFER_INDIRECT) flags |= VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
-    if (d->paths.addresses) flags |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
-    return (VkBufferCreateInfo){TYPE(BUFFER_CREATE_INFO), .size = size, .usage = flags};
+    return (VkBufferCreateInfo){TYPE(BUFFER_CREATE_INFO), .size = size,
+                                .usage = vk_buffer_usage(usage, d->paths.addresses)};
 }
 
 static COLD uint64_t bound_size(const struct backend_device *d, const struct buffer_info *info) {

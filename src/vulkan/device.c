@@ -115,7 +115,6 @@ static pawl_status create(struct backend_instance *instance, uint32_t adapter, c
         .tick_mask = physical->timestamp_bits < 64 ? bit(physical->timestamp_bits) - 1 : UINT64_MAX,
         .spins = is->kind != PAWL_ADAPTER_SOFTWARE, /* which needs the CPU for itself */
         .compiles_on_threads = true,
-        .draws_blits = instance->fast_paths == PAWL_FAST_PATHS_OFF,
         .bounds_vertices = d->paths.tight,
         .ignores_markers = !d->paths.names,
     };

@@ -37,20 +37,19 @@ static uint32_t sample_counts(const struct backend_device *d, pawl_format format
     return result == VK_SUCCESS ? image.sampleCounts : 1;
 }
 
-/* Every texture can be sampled and copied. Colours are blitted from, and to if they are targets, and the core zeroes
- * depth and stencil by clearing them. */
+/* Every texture can be sampled and copied, and the core zeroes depth and stencil by clearing them. */
 static pawl_format_caps find_caps(const struct backend_device *d, pawl_format format) {
     const VkFormatFeatureFlags has = properties_of(d, d->formats[format]).optimalTilingFeatures;
-    const VkFormatFeatureFlags needed =
-        VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT | VK_FORMAT_FEATURE_TRANSFER_SRC_BIT | VK_FORMAT_FEATURE_TRANSFER_DST_BIT |
-        (is_color(format) ? VK_FORMAT_FEATURE_BLIT_SRC_BIT : VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT);
+    const VkFormatFeatureFlags needed = VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT | VK_FORMAT_FEATURE_TRANSFER_SRC_BIT |
+                                        VK_FORMAT_FEATURE_TRANSFER_DST_BIT |
+                                        (is_color(format) ? 0 : VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT);
     if (!has_all(has, needed)) return (pawl_format_caps){0};
 
     pawl_format_caps caps = {.usage = PAWL_TEXTURE_SAMPLED, .samples = 1};
     const bool floats = formats[format].scalar == SPIRV_FLOAT;
     caps.filters = floats && (has & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT);
     if (can_be_storage(d, format, has)) caps.usage |= PAWL_TEXTURE_STORAGE;
-    if (!is_color(format) || has_all(has, VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT | VK_FORMAT_FEATURE_BLIT_DST_BIT)) {
+    if (!is_color(format) || (has & VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT)) {
         caps.usage |= PAWL_TEXTURE_TARGET;
         caps.samples = sample_counts(d, format);
         caps.blends = floats && (has & VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT);
@@ -74,6 +73,9 @@ void vk_find_formats(struct backend_device *d, pawl_features features, struct de
             found = find_caps(d, format);
         }
         caps->formats[format] = d->format_caps[format] = found;
+        const VkFormatFeatureFlags blits =
+            VK_FORMAT_FEATURE_BLIT_SRC_BIT | (found.usage & PAWL_TEXTURE_TARGET ? VK_FORMAT_FEATURE_BLIT_DST_BIT : 0);
+        caps->draws_blits_of[format] = !has_all(properties_of(d, d->formats[format]).optimalTilingFeatures, blits);
     }
     for (pawl_vertex_format format = PAWL_VERTEX_NONE + 1; format < PAWL_VERTEX_FORMAT_COUNT; format++)
         if (properties_of(d, vk_vertex_formats[format]).bufferFeatures & VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT)

@@ -222,12 +222,7 @@ void vk_blit(struct replay *r, const struct texture_pair *pair) {
         return;
     }
     const struct backend_texture *volume = pair->from->is_3d ? pair->from : pair->to;
-    struct box slices = pair->from->is_3d ? pair->from_box : pair->to_box;
-    if (pair->from->is_3d) { /* a filter reads past the box */
-        slices.x = slices.y = 0;
-        slices.width = level_size(volume->width, slices.level);
-        slices.height = level_size(volume->height, slices.level);
-    }
+    const struct box slices = pair->from->is_3d ? pair->from_box : pair->to_box;
     const struct box all = {.width = slices.width, .height = slices.height, .depth = slices.depth};
     struct backend_texture *layers = stand_in(r, volume->format, &all);
     if (!layers) return;
@@ -235,7 +230,7 @@ void vk_blit(struct replay *r, const struct texture_pair *pair) {
     if (pair->from->is_3d) {
         vk_copy_texture(r, &(struct texture_pair){.to = layers, .from = pair->from, .to_box = all, .from_box = slices});
         blit.from = layers;
-        blit.from_box.level = blit.from_box.z = 0;
+        blit.from_box = all;
         blit_alike(r, &blit);
     } else {
         blit.to = layers;

@@ -4,8 +4,6 @@
 #include "halves.comp.h"
 #include "halves.frag.h"
 
-#include <stdlib.h>
-
 enum { HALF = 256 };
 
 TEST(dispatches_read_one_range_of_a_buffer_and_write_another) {
@@ -126,42 +124,6 @@ TEST(pass_with_drawn_blits_keeps_its_groups_and_is_timed_as_one) {
     assert_string_equal(timings[0].label, "levels");
     assert_true(timings[0].end_ns > 0 && timings[0].end_ns <= timings[1].begin_ns);
     assert_region_is(pawl_whole(texture, 3), GREEN);
-}
-
-enum { SIDE = 12, TEXELS = SIDE * SIDE * SIDE };
-
-static pawl_region random_box(uint64_t *seed, pawl_texture texture, uint32_t depth) {
-    const uint32_t x = random_below(seed, SIDE), y = random_below(seed, SIDE);
-    const uint32_t width = 1 + random_below(seed, SIDE - x), height = 1 + random_below(seed, SIDE - y);
-    return (pawl_region){texture, 0, x, y, random_below(seed, SIDE - depth + 1), width, height, depth, false};
-}
-
-static void blit_at_random(pawl_device gpu, uint64_t seed, uint8_t *out) {
-    const pawl_texture_kind kind = seed % 2 ? PAWL_TEXTURE_3D : PAWL_TEXTURE_2D_ARRAY;
-    const pawl_texture from = new_texture(.kind = kind, .width = SIDE, .height = SIDE, .depth = SIDE,
-                                          .usage = seed % 3 ? PAWL_TEXTURE_SAMPLED : PAWL_TEXTURE_STORAGE,
-                                          .data = random_bytes(seed, 4 * TEXELS), .data_size = 4 * TEXELS);
-    const pawl_texture to = new_texture(.kind = kind, .width = SIDE, .height = SIDE, .depth = SIDE,
-                                        .usage = seed % 4 ? PAWL_TEXTURE_SAMPLED : PAWL_TEXTURE_TARGET);
-    const uint32_t depth = 1 + random_below(&seed, 3), flips = random_below(&seed, 4);
-    pawl_blit_desc blit = {.to = random_box(&seed, to, depth), .flip_x = flips & 1, .flip_y = flips & 2};
-    blit.from = random_box(&seed, from, kind == PAWL_TEXTURE_3D ? 2 * depth : depth);
-    IN_COPY(pawl_blit(pass, &blit));
-    read_texture(to, out, 4 * TEXELS);
-}
-
-/* With its fast paths off, every back end draws its blits. */
-TEST(drawn_blits_match_the_back_ends_own) {
-    const pawl_device plain = pawl_device_create(&(pawl_device_desc){.fast_paths = PAWL_FAST_PATHS_OFF});
-    uint8_t *own = scratch(4 * TEXELS), *drawn = scratch(4 * TEXELS);
-    int worst = 0;
-    for (uint64_t seed = 1; seed <= 24; seed++) {
-        blit_at_random(gpu, seed, own);
-        blit_at_random(plain, seed, drawn);
-        for (size_t i = 0; i < 4 * TEXELS; i++) worst = abs(own[i] - drawn[i]) > worst ? abs(own[i] - drawn[i]) : worst;
-    }
-    assert_ok(pawl_device_destroy(plain));
-    assert_int_in_range(worst, 0, 3);
 }
 
 TEST(small_buffer_that_follows_one_of_its_kind_has_none_of_its_bytes) {
