@@ -104,7 +104,9 @@ void sdl_attach(struct replay *r, const struct targets *t, struct attachments *a
 
 void sdl_store_everything(struct attachments *a) {
     for (uint32_t i = 0; i < a->targets->color_count; i++)
-        if (a->targets->colors[i].view) a->colors[i].store_op = SDL_GPU_STOREOP_STORE;
+        if (a->targets->colors[i].view)
+            a->colors[i].store_op =
+                a->colors[i].resolve_texture ? SDL_GPU_STOREOP_RESOLVE_AND_STORE : SDL_GPU_STOREOP_STORE;
     a->depth.store_op = a->depth.stencil_store_op = SDL_GPU_STOREOP_STORE;
 }
 

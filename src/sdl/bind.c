@@ -40,7 +40,7 @@ static COLD bool fill_empty_half(struct replay *r, SDL_GPUTextureSamplerBinding 
         sdl_describe_flat(SDL_GPU_TEXTUREFORMAT_D16_UNORM, SDL_GPU_TEXTUREUSAGE_SAMPLER, 1, 1);
     struct backend_device *d = r->device;
     if (!slot->texture) {
-        if (!d->any_texture) d->any_texture = SDL_CreateGPUTexture(d->handle, &smallest);
+        if (!d->any_texture) d->any_texture = sdl_allocate_texture(d, &smallest);
         slot->texture = d->any_texture;
     }
     if (!slot->sampler) {

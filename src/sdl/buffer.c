@@ -76,6 +76,7 @@ void sdl_buffer_destroy(struct backend_device *d, struct backend_buffer *b) {
     if (b->handle && !b->shared) sdl_retire(d, &kind, b->handle);
     else if (b->handle && b->owned) SDL_ReleaseGPUBuffer(d->handle, b->handle);
     sdl_host_free(d, &b->host);
+    if (b->shared || !b->handle) sdl_note_release(d, b->size);
     mem_free(d->heap, b);
 }
 

@@ -83,6 +83,8 @@ static void note_writes(struct backend_device *d, const struct binder *b, const 
 
 void sdl_dispatch(struct replay *r, struct binder *b, const struct cmd *cmd) {
     struct dispatch gathered;
+    if (sdl_must_split(r) && sdl_submit_so_far(r, true)) b->changed = UINT64_MAX;
+    r->descriptor_sets += SETS_OF_A_PIPELINE;
     if (!sdl_has_variant(b) && !sdl_choose_variant(r, b)) return;
     const struct stage_layout *layout = &b->variant->stages[0];
     r->device->step++;

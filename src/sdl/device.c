@@ -69,6 +69,10 @@ static pawl_status create_device(struct backend_instance *instance, uint32_t ada
     d->heap = instance->heap;
     d->instance = instance;
     d->shader_cache = info->shader_cache;
+    if (!sdl_allocator_create(d)) {
+        mem_free(d->heap, d);
+        return sdl_fail(failure, "submit");
+    }
     /* A tool would show a spare by its first name. */
     d->keeps_spares = instance->fast_paths == PAWL_FAST_PATHS_FORCED ||
                       (instance->fast_paths != PAWL_FAST_PATHS_OFF && !instance->found.takes_names);
@@ -78,7 +82,7 @@ static pawl_status create_device(struct backend_instance *instance, uint32_t ada
     return PAWL_OK;
 }
 
-static void trim_device(struct backend_device *d) {
+static void release_idle(struct backend_device *d) {
     sdl_drop_temporaries(d, UINT64_MAX);
     sdl_unreserve(d, &d->arguments);
     sdl_unreserve(d, &d->lane);
@@ -88,18 +92,24 @@ static void trim_device(struct backend_device *d) {
     sdl_host_trim(d);
 }
 
+static void trim_device(struct backend_device *d) {
+    release_idle(d);
+    sdl_free_released(d);
+}
+
 static void destroy_device(struct backend_device *d) {
     for (struct flight *flight = d->flights; flight < d->flights + COUNT(d->flights); flight++) {
         sdl_flight_end(d, flight);
         vec_free(d->heap, &flight->blocks);
         vec_free(d->heap, &flight->late_copies);
     }
-    trim_device(d);
+    release_idle(d);
     vec_free(d->heap, &d->temporaries);
     sdl_guard_destroy(d);
     SDL_ReleaseGPUSampler(d->handle, d->any_sampler);
     SDL_ReleaseGPUTexture(d->handle, d->any_texture);
     SDL_ReleaseGPUBuffer(d->handle, d->relay);
+    sdl_allocator_destroy(d);
     mem_free(d->heap, d);
 }
 
@@ -136,6 +146,7 @@ static pawl_status create_sampler(struct backend_device *d, const pawl_sampler_d
 
 static void destroy_sampler(struct backend_device *d, struct backend_sampler *sampler) {
     SDL_ReleaseGPUSampler(d->handle, (SDL_GPUSampler *)sampler);
+    sdl_note_release(d, 0);
 }
 
 const struct backend sdl_backend = {

@@ -2,6 +2,7 @@
 #ifndef PAWL_SDL_DEVICE_H
 #define PAWL_SDL_DEVICE_H
 
+#include "sdl/allocator.h"
 #include "sdl/convert.h"
 #include "sdl/host.h"
 #include "sdl/spares.h"
@@ -56,6 +57,7 @@ struct backend_device {
     uint64_t part;  /* moves on with each part of a render pass: see render.c */
     uint64_t draw_calls, copy_calls;
     struct flight flights[PAWL_MAX_FRAMES_IN_FLIGHT];
+    struct allocator allocator;
     struct host_pages pages;
     VEC(struct temporary) temporaries;
     bool keeps_spares, has_lane;
@@ -72,6 +74,10 @@ struct backend_device {
     struct backend_buffer *lane; /* see transfer.c */
     uint64_t lane_serial;        /* of the last submission that used it */
 };
+
+static inline bool sdl_runs_on_cpu(const struct backend_device *d) {
+    return d->instance->found.adapter.is.kind == PAWL_ADAPTER_SOFTWARE;
+}
 
 static inline uint64_t sdl_limit(const struct backend_device *d, pawl_limit limit) {
     return d->instance->found.adapter.limits[limit];

@@ -112,9 +112,17 @@ static void add_window(struct rewrite *rewrite, const struct pipeline_info *info
         (__typeof__(*rewrite->windows)){element, is->writes, by_instance ? is->size / 4 : 0};
 }
 
+static uint64_t unwritten_storage(const struct pipeline_info *info, const struct stage_layout *layout) {
+    uint64_t mask = 0;
+    for (uint64_t rest = layout->reads.mask; rest; rest &= rest - 1)
+        if (info->bindings[lowest_bit(rest)].is.resource == SPIRV_STORAGE_BUFFER) mask |= bit(lowest_bit(rest));
+    return mask;
+}
+
 void sdl_plan_rewrite(const struct pipeline_info *info, enum spirv_stage stage, const struct stage_layout *layout,
                       struct rewrite *rewrite) {
     *rewrite = (struct rewrite){.move_count = info->binding_count,
+                                .read_only = unwritten_storage(info, layout),
                                 .table_set = sets[stage].pushed,
                                 .table_binding = layout->pushes.count,
                                 .samplers = sampler_slots(layout),
@@ -154,6 +162,7 @@ pawl_status sdl_rewrite(const struct backend_device *d, const struct stage *give
     const struct spirv_flattening flattening = {.entry = given->interface->entry,
                                                 .moves = rewrite->moves,
                                                 .move_count = rewrite->move_count,
+                                                .read_only = rewrite->read_only,
                                                 .point_size = rewrite->point_size,
                                                 .dropped_outputs = rewrite->dropped_outputs};
     struct spirv_error error;

@@ -54,6 +54,7 @@ struct rewrite {
     struct {
         uint32_t element, writes, instance_words;
     } windows[STAGE_SAMPLERS];
+    uint64_t read_only; /* a bit for each move */
     uint32_t move_count, window_count, table_set, table_binding;
     uint32_t samplers, reads, pushes; /* SDL's slots */
     uint32_t dropped_outputs, point_size, has_blocks;

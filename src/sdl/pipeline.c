@@ -115,11 +115,22 @@ static void find_fragment_slots(struct backend_pipeline *p, const struct slots *
     }
 }
 
+/* Vulkan allows that only with the feature maintenance4. */
+static bool has_wider_output_than_input(const struct pipeline_info *info) {
+    for (uint32_t i = 0; i < SPIRV_MAX_LOCATIONS && has_stage(info, SPIRV_FRAGMENT); i++) {
+        const uint32_t taken = info->stages[SPIRV_FRAGMENT].interface->inputs[i].components;
+        if (taken && taken < info->stages[SPIRV_VERTEX].interface->outputs[i].components) return true;
+    }
+    return false;
+}
+
 pawl_status sdl_pipeline_create(struct backend_device *d, const struct pipeline_info *info,
                                 struct backend_pipeline **pipeline, struct failure *failure) {
-    if (d->instance->is_plain && info->desc.depth.bias_clamp != 0)
-        return backend_fail(failure, PAWL_ERROR_UNSUPPORTED,
-                            "`bias_clamp` needs an SDL device that was made with pawl_sdl_prepare");
+    if (d->instance->is_plain && (info->desc.depth.bias_clamp != 0 || has_wider_output_than_input(info)))
+        return backend_fail(
+            failure, PAWL_ERROR_UNSUPPORTED, "%s needs an SDL device that was made with pawl_sdl_prepare",
+            info->desc.depth.bias_clamp != 0 ? "`bias_clamp`"
+                                             : "a vertex output with more components than its fragment input");
     pawl_status status = sdl_layout_check(info, failure);
     if (status != PAWL_OK) return status;
     const struct backend_pipeline described = describe(d, info);
@@ -144,4 +155,5 @@ void sdl_pipeline_destroy(struct backend_device *d, struct backend_pipeline *p) 
         mem_free(d->heap, v);
     }
     mem_free(d->heap, p);
+    sdl_note_release(d, 0);
 }

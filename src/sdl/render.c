@@ -77,6 +77,7 @@ static bool send_variant(struct drawing *w) {
     const struct variant *before = b->variant;
     if (!sdl_choose_variant(w->replay, b)) return false;
     if (b->variant != before) SDL_BindGPUGraphicsPipeline(w->pass, b->variant->graphics);
+    w->replay->descriptor_sets += SETS_OF_A_PIPELINE;
     if (!w->has_blend_constant && b->pipeline->blends) set_blend_constant(w, (float[4]){0}); /* SDL starts with ones */
     return true;
 }
@@ -85,6 +86,7 @@ static NOINLINE bool send_changes(struct drawing *w) {
     if (UNLIKELY(!sdl_has_variant(&w->binder)) && !send_variant(w)) return false;
     if (!send_stage(w, SPIRV_VERTEX) || !send_stage(w, SPIRV_FRAGMENT)) return false;
     w->binder.changed = 0;
+    w->replay->descriptor_sets++;
     return true;
 }
 
@@ -117,6 +119,7 @@ static ALWAYS_INLINE void bind_texture(struct drawing *w, const struct cmd *cmd)
     b->bound[cmd->index] = cmd;
     const SDL_GPUTextureSamplerBinding binding = {cmd->texture.view->sampled, (SDL_GPUSampler *)cmd->texture.sampler};
     SDL_BindGPUFragmentSamplers(w->pass, slot, &binding, 1);
+    w->replay->descriptor_sets++;
 }
 
 /* An empty range may start at the buffer's end, which Vulkan does not allow. */
@@ -217,12 +220,12 @@ static void count_once(const struct drawing *w, uint64_t *counted_part, uint32_t
 static COLD bool start_next_part(struct drawing *w) {
     struct parts *parts = w->parts;
     SDL_EndGPURenderPass(w->pass);
-    sdl_submit_so_far(w->replay, false);
+    sdl_submit_so_far(w->replay, sdl_must_split(w->replay));
     sdl_load_everything(parts->attachments);
     w->pass = sdl_begin_pass(w->replay, parts->attachments);
     if (!w->pass) return false;
     w->replay->device->part++;
-    if (++w->replay->splits == FORCED_SPLITS) parts->most = PART_RESOURCES;
+    if (++w->replay->splits == FORCED_SPLITS && parts->most == FORCED_PART_RESOURCES) parts->most = UINT32_MAX;
     parts->textures = parts->buffers = 0;
     w->has_blend_constant = false;
     w->binder.variant = NULL;
@@ -253,7 +256,8 @@ static ALWAYS_INLINE bool follow_parts(struct drawing *w, const struct cmd *cmd)
     case CMD_DRAW_INDEXED:
     case CMD_DRAW_INDIRECT:
     case CMD_DRAW_INDEXED_INDIRECT:
-        return LIKELY(MAX(parts->textures, parts->buffers) < parts->most) || start_next_part(w);
+        if (MAX(parts->textures, parts->buffers) >= parts->most || sdl_must_split(w->replay)) return start_next_part(w);
+        return w->replay->status == PAWL_OK;
     default: break;
     }
     return true;
@@ -276,7 +280,8 @@ static bool replay_cmds(struct drawing *w, const struct cmd *cmds, size_t count)
 }
 
 void sdl_replay_render(struct replay *r, const struct pass *pass) {
-    const uint32_t most = resources_in_a_part(r, pass);
+    uint32_t most = resources_in_a_part(r, pass);
+    if (!most && sdl_runs_on_cpu(r->device)) most = UINT32_MAX;
     struct attachments attachments;
     struct parts parts;
     struct drawing w; /* too large to zero for each small pass */

@@ -14,9 +14,13 @@ struct replay {
     SDL_GPUCopyPass *copying; /* open from the first copy until something else comes */
     bool presents;            /* SDL would refuse to cancel the commands */
     uint32_t splits;          /* of render passes, so far */
+    bool stays_whole;         /* the program has acquired a swapchain texture in them, which a submit would present */
+    uint32_t descriptor_sets; /* roughly how many the commands have bound */
     pawl_status status;
     struct failure *failure;
 };
+
+enum { SETS_OF_A_PIPELINE = 4 }; /* SDL binds them all anew with each */
 
 /* What is bound to the current pipeline's elements. */
 struct binder {
@@ -39,6 +43,8 @@ void sdl_end_copies(struct replay *r);
 bool sdl_scratch(struct replay *r, SDL_GPUTransferBufferUsage usage, uint64_t size, struct host_block *block);
 /* Submits the commands so far, and starts anew. No render or compute pass is open. */
 bool sdl_submit_so_far(struct replay *r, bool waits);
+/* Whether the commands so far must be submitted, and waited for, before the next draw or dispatch. */
+bool sdl_must_split(struct replay *r);
 void sdl_replay_marker(struct replay *r, const struct cmd *cmd);
 
 /* ---- bind.c ---- */

@@ -15,13 +15,13 @@ static uint64_t bytes_of(const struct spare_kind *kind) {
     return (layer * t->layer_count_or_depth << t->sample_count) * MIN(t->num_levels, 2);
 }
 
-static void *create(const struct backend_device *d, struct spare_kind kind, const char *label) {
+static void *create(struct backend_device *d, struct spare_kind kind, const char *label) {
     const bool is_buffer = kind.buffer.size;
     const SDL_PropertiesID name = sdl_name(
         d, is_buffer ? SDL_PROP_GPU_BUFFER_CREATE_NAME_STRING : SDL_PROP_GPU_TEXTURE_CREATE_NAME_STRING, label);
     kind.buffer.props = kind.texture.props = name;
     void *handle = is_buffer ? (void *)SDL_CreateGPUBuffer(d->handle, &kind.buffer)
-                             : (void *)SDL_CreateGPUTexture(d->handle, &kind.texture);
+                             : (void *)sdl_allocate_texture(d, &kind.texture);
     if (name) SDL_DestroyProperties(name);
     return handle;
 }
@@ -38,8 +38,9 @@ void *sdl_spare_or_new(struct backend_device *d, const struct spare_kind *kind, 
 
 void sdl_retire(struct backend_device *d, const struct spare_kind *kind, void *handle) {
     const struct spare_key key = key_of(kind);
-    if (!d->keeps_spares || !spares_keep(d->heap, &d->spares, key, handle, bytes_of(kind), d->submitted))
-        release(d->handle, key, handle);
+    if (d->keeps_spares && spares_keep(d->heap, &d->spares, key, handle, bytes_of(kind), d->submitted)) return;
+    release(d->handle, key, handle);
+    sdl_note_release(d, bytes_of(kind));
 }
 
 void sdl_drop_spares(struct backend_device *d, uint64_t serial) {

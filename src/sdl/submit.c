@@ -43,12 +43,26 @@ bool sdl_submit_so_far(struct replay *r, bool waits) {
     if (!next) return sdl_stop(r, "begin commands");
     sdl_end_copies(r);
     r->commands = next;
+    r->descriptor_sets = 0;
     if (!waits) return SDL_SubmitGPUCommandBuffer(so_far) || sdl_stop(r, "submit");
     SDL_GPUFence *fence = SDL_SubmitGPUCommandBufferAndAcquireFence(so_far);
     if (!fence) return sdl_stop(r, "submit");
     const bool finished = SDL_WaitForGPUFences(device, true, &fence, 1) || sdl_stop(r, "wait");
     SDL_ReleaseGPUFence(device, fence);
     return finished;
+}
+
+/* lavapipe maps memory for each descriptor set, and for four copies at each draw that binds one, and crashes when the
+ * process reaches Linux's limit of 65,530 mappings. The copies last as long as their command buffer runs. SDL never
+ * frees a set, and reuses those of a command buffer only when that is complete: hence the wait. */
+bool sdl_must_split(struct replay *r) {
+    enum { SETS_IN_A_COMMAND_BUFFER = 4096, SETS_THAT_ARE_FATAL = 14000 };
+    if (!sdl_runs_on_cpu(r->device)) return false;
+    if (!r->stays_whole) return r->descriptor_sets >= SETS_IN_A_COMMAND_BUFFER;
+    if (r->descriptor_sets >= SETS_THAT_ARE_FATAL && r->status == PAWL_OK)
+        r->status = backend_fail(r->failure, PAWL_ERROR_MEMORY,
+                                 "a software driver has no room for so many binds in a command buffer that `presents`");
+    return false;
 }
 
 /* ---- Replaying ---- */
@@ -104,6 +118,7 @@ pawl_status sdl_submit(struct backend_device *d, const struct submission *submis
                        .flight = flight_of(d, submission->serial),
                        .commands = given ? given->commands : SDL_AcquireGPUCommandBuffer(d->handle),
                        .presents = given && given->presents,
+                       .stays_whole = given && given->presents,
                        .failure = failure};
     if (!r.commands) return sdl_fail(failure, "begin commands");
     d->epoch++;

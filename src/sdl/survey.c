@@ -31,46 +31,19 @@ struct request {
     struct features on;
 };
 
-static void choose_features(const struct features *has, struct features *on) {
-    on->v11 = (VkPhysicalDeviceVulkan11Features){TYPE(PHYSICAL_DEVICE_VULKAN_1_1_FEATURES), &on->v12};
-    on->v12 = (VkPhysicalDeviceVulkan12Features){TYPE(PHYSICAL_DEVICE_VULKAN_1_2_FEATURES), &on->v13};
-    on->v13 = (VkPhysicalDeviceVulkan13Features){TYPE(PHYSICAL_DEVICE_VULKAN_1_3_FEATURES)};
-#define WANT(feature) on->feature = has->feature
-    WANT(v10.features.robustBufferAccess);
-    WANT(v10.features.fullDrawIndexUint32);
-    WANT(v10.features.depthBiasClamp);
-    WANT(v10.features.textureCompressionASTC_LDR);
-    WANT(v10.features.textureCompressionBC);
-    WANT(v10.features.shaderImageGatherExtended);
-    WANT(v10.features.shaderStorageImageExtendedFormats);
-    WANT(v10.features.shaderStorageImageReadWithoutFormat);
-    WANT(v10.features.shaderStorageImageWriteWithoutFormat);
-    WANT(v10.features.shaderCullDistance);
-    WANT(v10.features.shaderFloat64);
-    WANT(v10.features.shaderInt64);
-    WANT(v11.shaderDrawParameters);
-    WANT(v12.uniformBufferStandardLayout);
-    WANT(v12.shaderSubgroupExtendedTypes);
-    WANT(v12.subgroupBroadcastDynamicId);
-    WANT(v13.robustImageAccess);
-    WANT(v13.shaderDemoteToHelperInvocation);
-    WANT(v13.shaderTerminateInvocation);
-#undef WANT
-}
-
 static void SDLCALL free_request(void *user, void *request) {
     (void)user;
     SDL_free(request);
 }
 
 bool sdl_survey_request(const struct survey *survey, SDL_PropertiesID properties) {
-    const struct features *has = &instance_of(survey)->physicals[best_adapter(instance_of(survey))].has;
-    const VkPhysicalDeviceFeatures *f = &has->v10.features;
+    const struct physical *best = &instance_of(survey)->physicals[best_adapter(instance_of(survey))];
+    const VkPhysicalDeviceFeatures *f = &best->has.v10.features;
     struct request *request = SDL_calloc(1, sizeof *request); /* the properties own it, and may outlive any device */
     if (!request) return false;
-    choose_features(has, &request->on);
+    vk_choose_features(best, &(struct paths){0}, &request->on); /* so that a shader is valid on both back ends */
     request->options = (SDL_GPUVulkanOptions){.vulkan_api_version = VK_API_VERSION_1_3,
-                                              .feature_list = &request->on.v11,
+                                              .feature_list = request->on.v10.pNext,
                                               .vulkan_10_physical_device_features = &request->on.v10.features};
 #define SET(name, value) SDL_SetBooleanProperty(properties, SDL_PROP_GPU_DEVICE_CREATE_##name##_BOOLEAN, value)
     return SDL_SetPointerPropertyWithCleanup(properties, SDL_PROP_GPU_DEVICE_CREATE_VULKAN_OPTIONS_POINTER, request,
@@ -91,7 +64,8 @@ bool sdl_survey_find(const struct survey *survey, const char *name, struct findi
         *findings = (struct findings){.adapter = instance->adapters[i],
                                       .takes_names = vk_choose_paths(instance, physical).names,
                                       .has_anisotropy = instance->physicals[best].has.v10.features.samplerAnisotropy,
-                                      .max_anisotropy = physical->v10.properties.limits.maxSamplerAnisotropy};
+                                      .max_anisotropy = physical->v10.properties.limits.maxSamplerAnisotropy,
+                                      .largest_allocation = physical->v11.maxMemoryAllocationSize};
         findings->adapter.is.features &= instance->adapters[best].is.features;
         vk_find_formats(&(struct backend_device){.physical = physical}, findings->adapter.is.features, &findings->caps);
         return true;

@@ -16,6 +16,7 @@ struct findings {
     bool takes_names; /* a tool is attached */
     bool has_anisotropy;
     float max_anisotropy;
+    uint64_t largest_allocation;
 };
 
 pawl_status sdl_survey_open(const pawl_allocator *heap, struct survey **survey, struct failure *failure);

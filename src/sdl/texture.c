@@ -45,7 +45,7 @@ pawl_status sdl_texture_wrap(struct backend_device *d, const pawl_texture_desc *
 
 void sdl_texture_destroy(struct backend_device *d, struct backend_texture *t) {
     if (!t->shared) sdl_retire(d, &(struct spare_kind){.texture = t->info}, t->handle);
-    else if (t->owned) SDL_ReleaseGPUTexture(d->handle, t->handle);
+    else if (t->owned) sdl_release_texture(d, t->handle, &t->info);
     mem_free(d->heap, t);
 }
 
@@ -70,7 +70,7 @@ pawl_status sdl_view_create(struct backend_device *d, struct backend_texture *t,
 }
 
 void sdl_view_destroy(struct backend_device *d, struct backend_view *v) {
-    if (v->copy) SDL_ReleaseGPUTexture(d->handle, v->copy);
+    sdl_release_texture(d, v->copy, &v->texture->info);
     mem_free(d->heap, v);
 }
 
@@ -97,7 +97,7 @@ static bool create_copy(struct replay *r, struct backend_view *v) {
     info.usage = SDL_GPU_TEXTUREUSAGE_SAMPLER;
     info.num_levels = v->levels;
     info.layer_count_or_depth *= v->layers;
-    v->copy = SDL_CreateGPUTexture(r->device->handle, &info);
+    v->copy = sdl_allocate_texture(r->device, &info);
     return v->copy || sdl_stop(r, "make a texture");
 }
 
@@ -131,7 +131,7 @@ static struct temporary *add_temporary(struct backend_device *d, const SDL_GPUTe
         return NULL;
     }
     struct temporary *added = &d->temporaries.items[d->temporaries.count];
-    *added = (struct temporary){SDL_CreateGPUTexture(d->handle, info), .info = *info};
+    *added = (struct temporary){sdl_allocate_texture(d, info), .info = *info};
     if (!added->handle) return NULL;
     d->temporaries.count++;
     return added;

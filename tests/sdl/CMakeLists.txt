@@ -3,7 +3,7 @@ if(NOT PAWL_SDL)
 endif()
 
 list(FILTER PAWL_SDL_TEST_ENVIRONMENT EXCLUDE REGEX HEURISTIC)
-pawl_add_test(sdl process.c emulation.c interop.c missing.c savings.c GPU BACKENDS sdl
+pawl_add_test(sdl process.c emulation.c crowds.c interop.c missing.c savings.c GPU BACKENDS sdl
               LIBRARIES pawl_test_scenes SDL3::SDL3)
 target_compile_options(test_sdl PRIVATE -Wno-missing-field-initializers)
 pawl_add_shaders(test_sdl shaders/blocks.comp shaders/everything.vert shaders/pair.comp shaders/stray.comp)
@@ -14,3 +14,16 @@ pawl_add_shaders(test_sdl shaders/crowded.comp NAME nine_buffers DEFINES NINE)
 pawl_add_shaders(test_sdl shaders/crowded.comp NAME storage_layers DEFINES LAYERS)
 pawl_add_shaders(test_sdl shaders/crowded.comp NAME logical_copy OPTIONS --spirv 1.5 -O0)
 pawl_add_shaders(test_sdl shaders/channels.frag shaders/full.comp shaders/loads.frag)
+pawl_add_shaders(test_sdl shaders/narrow.frag shaders/unmarked.vert)
+pawl_add_shaders(test_sdl shaders/crowded.comp NAME buffer_array DEFINES ARRAY)
+pawl_add_shaders(test_sdl shaders/crowded.comp NAME short_numbers DEFINES SHORT)
+pawl_add_shaders(test_sdl shaders/crowded.comp NAME half_numbers DEFINES HALF)
+pawl_add_shaders(test_sdl shaders/unmarked.vert NAME writing_vertices DEFINES WRITES)
+pawl_add_shaders(test_sdl shaders/narrow.frag NAME writing_fragments DEFINES WRITES)
+
+if(TARGET pawl_test_faults)
+    pawl_add_test(sdl_memory memory.c GPU ONCE BACKENDS sdl LIBRARIES pawl_test_scenes pawl_test_faults SDL3::SDL3)
+    target_compile_options(test_sdl_memory PRIVATE -Wno-missing-field-initializers)
+    # SDL leaks a little of its heap for each allocation that the driver refuses.
+    set_property(TEST sdl.sdl_memory APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+endif()

@@ -8,8 +8,10 @@
 #include "layouts_old.h"
 #include "layouts_wide.h"
 #include "mesh.frag.h"
+#include "narrow.frag.h"
 #include "pair.comp.h"
 #include "stray.comp.h"
+#include "unmarked.vert.h"
 
 enum { STEP = 256, SIZE = 4 * STEP }; /* no device aligns ranges more coarsely */
 
@@ -121,6 +123,13 @@ TEST(one_buffer_serves_a_draw_in_every_role_after_each_kind_of_write) {
                   pawl_draw_indexed_indirect(pass, buffer, STEP + 40, 1));
         assert_texture_is(target, expected[i]);
     }
+}
+
+TEST(draw_may_read_storage_that_is_not_marked_readonly_and_drop_a_component) {
+    const pawl_texture target = make_target(gpu, RGBA8, 1, 1);
+    IN_RENDER(target, pawl_bind_pipeline(pass, make_pipeline(gpu, &unmarked_vert, &narrow_frag, NULL)),
+              pawl_bind_buffer(pass, 0, make_word(gpu, RGBA(1, 2, 3, 4)), 0, PAWL_WHOLE), pawl_draw(pass, 3, 1, 0, 0));
+    assert_texture_is(target, RGBA(1, 2, 3, 255));
 }
 
 TEST(long_run_of_draws_gives_each_its_own_block_with_or_without_instances) {

@@ -1,11 +1,19 @@
 /* What SDL cannot do is refused when it is asked for, and the device goes on. */
 #include "own.h"
 
+#include "buffer_array.h"
 #include "cover.vert.h"
+#include "half_numbers.h"
 #include "loads.frag.h"
 #include "logical_copy.h"
+#include "mesh.vert.h"
+#include "narrow.frag.h"
 #include "nine_buffers.h"
+#include "short_numbers.h"
 #include "storage_layers.h"
+#include "unmarked.vert.h"
+#include "writing_fragments.h"
+#include "writing_vertices.h"
 
 #define assert_lacks(handle, feature)          \
     do {                                       \
@@ -51,6 +59,38 @@ TEST(pipelines_that_sdl_lacks_are_refused) {
     assert_mentions("crowded.comp", "has 9 uniform blocks", "room for 8");
 }
 
+TEST(shaders_that_sdl_lacks_are_refused) {
+    assert_lacks(pawl_shader_create(gpu, &writing_vertices), "vertex_writes");
+    assert_lacks(pawl_shader_create(gpu, &writing_fragments), "fragment_writes");
+    assert_lacks(pawl_shader_create(gpu, &buffer_array), "binding_arrays");
+    assert_lacks(pawl_shader_create(gpu, &short_numbers), "int16");
+    assert_lacks(pawl_shader_create(gpu, &half_numbers), "float16");
+}
+
+TEST(formats_that_sdl_lacks_are_refused) {
+    const pawl_format textures[] = {
+        PAWL_FORMAT_ETC2_RGB8_UNORM, PAWL_FORMAT_EAC_R11_UNORM, PAWL_FORMAT_BC4_SNORM, PAWL_FORMAT_BC5_SNORM,
+        PAWL_FORMAT_RGB9E5_UFLOAT,   PAWL_FORMAT_RGB10A2_UINT,  PAWL_FORMAT_S8,        PAWL_FORMAT_RGBA16_SINT};
+    for (size_t i = 0; i < LENGTH(textures); i++)
+        assert_none(new_texture(.format = textures[i], .width = 4, .height = 4, .usage = PAWL_TEXTURE_SAMPLED),
+                    "texture.format");
+    const pawl_vertex_format attributes[] = {PAWL_VERTEX_UNORM8, PAWL_VERTEX_SNORM16, PAWL_VERTEX_UNORM8X4_BGRA,
+                                             PAWL_VERTEX_UNORM10_10_10_2};
+    for (size_t i = 0; i < LENGTH(attributes); i++)
+        assert_none(new_pipeline(.vertex = make_shader(gpu, &mesh_vert), .depth.format = D32,
+                                 .attributes = {{.format = PAWL_VERTEX_FLOAT3}, {.format = attributes[i]}}),
+                    "driver.unsupported");
+}
+
+TEST(queries_and_importing_are_missing) {
+    assert_false(has_features(gpu, PAWL_FEATURE_HOST_IMPORT));
+    REFUSED_IN_FRAME("device.feature", pawl_read_timings(frame));
+    assert_mentions("timings");
+    const pawl_texture target = make_target(gpu, RGBA8, 1, 1);
+    REFUSED_IN_RENDER(target, "device.feature", pawl_occlusion_begin(pass, &(uint32_t){0}));
+    assert_mentions("occlusion");
+}
+
 TEST(device_that_was_not_prepared_refuses_what_vulkan_1_0_lacks) {
     const struct own own = own_create(false);
     assert_true(make_compute(gpu, &logical_copy).id);
@@ -58,5 +98,9 @@ TEST(device_that_was_not_prepared_refuses_what_vulkan_1_0_lacks) {
     assert_false(has_features(gpu, PAWL_FEATURE_SUBGROUPS));
     assert_none(new_pipeline(.compute = make_shader(gpu, &logical_copy)), "driver.unsupported");
     assert_mentions("pawl_sdl_prepare");
+    assert_none(new_pipeline(.vertex = make_shader(gpu, &unmarked_vert), .fragment = make_shader(gpu, &narrow_frag),
+                             .colors[0].format = RGBA8),
+                "driver.unsupported");
+    assert_mentions("more components", "pawl_sdl_prepare");
     own_destroy(own);
 }
