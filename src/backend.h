@@ -178,7 +178,7 @@ struct surface_image {
 
 struct backend {
     pawl_backend id;
-    pawl_features lacks;
+    pawl_features lacks; /* on every adapter */
 
     /* Gives at least one adapter, in an array that lasts as long as the instance. Without a driver, the failure is
      * UNSUPPORTED and says what to install. */

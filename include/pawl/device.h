@@ -48,7 +48,8 @@ enum {
     PAWL_FEATURE_ALL_VERTEX_FORMATS = 1 << 27,    /**< Those of one 8- or 16-bit number, and the last two. */
     PAWL_FEATURE_VOLUME_MIPMAPS = 1 << 28,        /**< 3D textures with levels. */
     PAWL_FEATURE_INTEGER_SAMPLING =
-        1 << 29, /**< Integer textures may be read through a sampler, and not only fetched. */
+        1 << 29,                       /**< Integer textures may be read through a sampler, and not only fetched. */
+    PAWL_FEATURE_POINT_SIZE = 1 << 30, /**< Points may have a gl_PointSize other than the constant 1. */
 };
 
 /** The bounds of a device. Those on bindings count array elements, and hold for each stage unless they say otherwise.

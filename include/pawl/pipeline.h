@@ -63,7 +63,7 @@ typedef enum pawl_topology {
     PAWL_TRIANGLE_STRIP, /**< One more for each triangle. */
     PAWL_LINES,          /**< Two each, one pixel wide. */
     PAWL_LINE_STRIP,     /**< One more for each line. */
-    PAWL_POINTS,         /**< One pixel each. */
+    PAWL_POINTS,         /**< One pixel each, or gl_PointSize across with PAWL_FEATURE_POINT_SIZE. */
     PAWL_32_BITS(PAWL_TOPOLOGY)
 } pawl_topology;
 

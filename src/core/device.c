@@ -19,9 +19,12 @@ pawl_status explain_loss(const char *call, struct frame *frame, const struct dev
 pawl_status check_features(const char *call, struct frame *frame, const struct device *d, pawl_features needed,
                            const char *user, const char *label) {
     const pawl_features missing = needed & ~d->adapter.is.features;
-    CHECK(call, frame, !missing, DEVICE_FEATURE, "%s \"%s\" needs the feature %s, which %s lacks.", user,
-          label_or_none(label), pawl_feature_name(bit(lowest_bit(missing))), d->adapter.is.name);
-    return PAWL_OK;
+    if (!missing) return PAWL_OK;
+    const pawl_features first = bit(lowest_bit(missing));
+    const bool everywhere = d->backend->lacks & first;
+    return FAIL(call, frame, DEVICE_FEATURE, "%s \"%s\" needs the feature %s, which the %s \"%s\" lacks.", user,
+                label_or_none(label), pawl_feature_name(first), everywhere ? "back end" : "adapter",
+                everywhere ? pawl_backend_name(d->backend->id) : d->adapter.is.name);
 }
 
 /* ---- Making and destroying ---- */

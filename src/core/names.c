@@ -35,6 +35,7 @@ const char *pawl_feature_name(pawl_features feature) {
     case PAWL_FEATURE_ALL_VERTEX_FORMATS: return "all_vertex_formats";
     case PAWL_FEATURE_VOLUME_MIPMAPS: return "volume_mipmaps";
     case PAWL_FEATURE_INTEGER_SAMPLING: return "integer_sampling";
+    case PAWL_FEATURE_POINT_SIZE: return "point_size";
     default: return NULL;
     }
 }

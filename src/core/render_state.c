@@ -272,6 +272,9 @@ pawl_status build_render_state(const char *call, struct pipeline *p) {
     TRY(check_layout(call, NULL, p->object.device, &p->layout, "pipeline", p->object.label));
     if (is_strip(desc->topology) && !(p->object.device->adapter.is.features & PAWL_FEATURE_INDEXED_STRIPS))
         p->after_bind |= PENDING_STRIP;
+    if (desc->topology == PAWL_POINTS && p->info.stages[SPIRV_VERTEX].interface->sizes_points)
+        TRY(check_features(call, NULL, p->object.device, PAWL_FEATURE_POINT_SIZE, "the gl_PointSize of pipeline",
+                           p->object.label));
     TRY(build_vertex_state(call, p));
     TRY(check_varyings(call, p));
     for (uint32_t i = 0; i < SPIRV_MAX_LOCATIONS; i++) {

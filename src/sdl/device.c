@@ -152,7 +152,9 @@ static void destroy_sampler(struct backend_device *d, struct backend_sampler *sa
 const struct backend sdl_backend = {
     .id = PAWL_BACKEND_SDL,
     /* SDL makes 3D textures with levels, but copies past the end of each when it moves one to compact its memory. */
-    .lacks = USUAL_FEATURES,
+    .lacks = USUAL_FEATURES | PAWL_FEATURE_TIMINGS | PAWL_FEATURE_ETC2 | PAWL_FEATURE_OCCLUSION |
+             PAWL_FEATURE_HOST_IMPORT | PAWL_FEATURE_VERTEX_WRITES | PAWL_FEATURE_FRAGMENT_WRITES |
+             PAWL_FEATURE_FLOAT16 | PAWL_FEATURE_INT16 | PAWL_FEATURE_BINDING_ARRAYS,
     .instance_create = sdl_instance_create,
     .instance_destroy = sdl_instance_destroy,
     .device_create = create_device,

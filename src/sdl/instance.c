@@ -96,7 +96,7 @@ static void narrow_to_sdl(const struct backend_instance *instance, struct adapte
                                      PAWL_FEATURE_SAMPLE_SHADING;
     const pawl_features on_request = PAWL_FEATURE_FLOAT64 | PAWL_FEATURE_INT64 | PAWL_FEATURE_SUBGROUPS |
                                      PAWL_FEATURE_CLIP_DISTANCES | PAWL_FEATURE_DRAW_PARAMETERS |
-                                     PAWL_FEATURE_UNFORMATTED_STORAGE;
+                                     PAWL_FEATURE_UNFORMATTED_STORAGE | PAWL_FEATURE_POINT_SIZE;
     /* Any buffer may be bound whole, since SDL binds no less. */
     const uint64_t buffer_size = MIN(adapter->limits[PAWL_LIMIT_MAX_STORAGE_SIZE], 2048 * MIB);
     const pawl_limit_request bounds[] = {

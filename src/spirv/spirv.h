@@ -115,6 +115,7 @@ struct spirv_interface {
     uint32_t workgroup[3];
     uint64_t workgroup_bytes;
     bool writes_depth, writes_point_size;
+    bool sizes_points; /* it may write another point size than the constant 1 */
     struct arena memory;
 };
 

@@ -67,13 +67,19 @@ static bool is_read_only(const struct trace *t, uint32_t id) {
     return storage_of(type) == SpvStorageClassInput || storage_of(type) == SpvStorageClassUniformConstant;
 }
 
+static bool stores_one(const struct trace *t, const struct inst *inst) {
+    uint64_t bits = 0;
+    return inst->op == SpvOpStore && module_constant(t->m, inst_arg(inst, 1), &bits) && bits == FLOAT_ONE;
+}
+
 /* SPIRV-Tools checks where OpStore writes, but not OpCopyMemory. */
-static void note_write(struct trace *t, uint32_t id) {
+static void note_write(struct trace *t, const struct inst *inst, uint32_t id) {
     const struct origin *target = origin_of(t, id);
     if (is_read_only(t, id)) module_fail(t->m, SPIRV_INVALID, "it writes to an input or a uniform");
     t->written |= target->bindings;
     t->interface->writes_depth |= target->depth;
     t->interface->writes_point_size |= target->point_size;
+    t->interface->sizes_points |= target->point_size && !stores_one(t, inst);
 }
 
 static void note_sampling(struct trace *t, const struct origin *image, bool compares) {
@@ -91,17 +97,17 @@ static void note_use(struct trace *t, const struct inst *inst) {
     switch (inst->op) {
     case SpvOpStore:
     case SpvOpCopyMemory:
-    case SpvOpImageWrite: note_write(t, inst_arg(inst, 0)); break;
+    case SpvOpImageWrite: note_write(t, inst, inst_arg(inst, 0)); break;
     case SpvOpImageRead: t->read |= first->bindings; break;
     case SpvOpFunctionCall: pass_arguments(t, inst); break;
     case SpvOpExtInst: /* Modf and Frexp store through a last operand; any other pointer there is to an input */
-        if (inst->count > 3 && !module_is_non_semantic(t->m, inst)) note_write(t, inst->args[3]);
+        if (inst->count > 3 && !module_is_non_semantic(t->m, inst)) note_write(t, inst, inst->args[3]);
         break;
     default:
         if (!is_atomic(inst->op)) break;
         t->atomic |= first->bindings;
         t->read |= first->bindings;
-        if (inst->op != SpvOpAtomicLoad) note_write(t, inst_arg(inst, 0));
+        if (inst->op != SpvOpAtomicLoad) note_write(t, inst, inst_arg(inst, 0));
     }
 }
 

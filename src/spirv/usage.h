@@ -5,7 +5,8 @@
 #include "spirv/entry.h"
 
 /* Fills in `writes`, `reads`, `atomics`, `sampled`, `compares` and `samplers` of the bindings that `interface` lists,
- * and its `writes_depth` and `writes_point_size`. A function's parameter stands for all that any call passes to it. */
+ * and its `writes_depth`, `writes_point_size` and `sizes_points`. A function's parameter stands for all that any call
+ * passes to it. */
 bool usage_trace(struct module *m, const struct entry *entry, struct spirv_interface *interface);
 
 #endif

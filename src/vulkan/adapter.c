@@ -139,6 +139,7 @@ static pawl_features describe_features(const struct physical *p) {
         {PAWL_FEATURE_SUBGROUPS, has_subgroups(p)},
         {PAWL_FEATURE_CLIP_DISTANCES, f->shaderClipDistance && f->shaderCullDistance},
         {PAWL_FEATURE_SAMPLE_SHADING, f->sampleRateShading},
+        {PAWL_FEATURE_POINT_SIZE, f->largePoints},
         {PAWL_FEATURE_DRAW_PARAMETERS, p->has.v11.shaderDrawParameters},
         {PAWL_FEATURE_BINDING_ARRAYS,
          f->shaderSampledImageArrayDynamicIndexing && f->shaderStorageImageArrayDynamicIndexing &&
@@ -270,6 +271,7 @@ static const size_t wanted_features[] = {
     AT_10(drawIndirectFirstInstance),
     AT_10(depthClamp),
     AT_10(depthBiasClamp),
+    AT_10(largePoints),
     AT_10(samplerAnisotropy),
     AT_10(textureCompressionETC2),
     AT_10(textureCompressionASTC_LDR),

@@ -100,7 +100,10 @@ static void count_calls(struct backend_device *d, pawl_stats *stats) {
 
 const struct backend webgpu_backend = {
     .id = PAWL_BACKEND_WEBGPU,
-    .lacks = PAWL_FEATURE_INTEGER_SAMPLING,
+    .lacks = PAWL_FEATURE_HOST_IMPORT | PAWL_FEATURE_FLOAT16 | PAWL_FEATURE_FLOAT64 | PAWL_FEATURE_INT16 |
+             PAWL_FEATURE_INT64 | PAWL_FEATURE_SUBGROUPS | PAWL_FEATURE_CLIP_DISTANCES | PAWL_FEATURE_DRAW_PARAMETERS |
+             PAWL_FEATURE_BINDING_ARRAYS | PAWL_FEATURE_UNFORMATTED_STORAGE | PAWL_FEATURE_INTEGER_SAMPLING |
+             PAWL_FEATURE_POINT_SIZE,
     .instance_create = web_instance_create,
     .instance_destroy = web_instance_destroy,
     .device_create = create,

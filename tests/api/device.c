@@ -37,7 +37,7 @@ TEST(adapter_is_chosen_by_part_of_its_name_in_any_case) {
 }
 
 PLAIN_TEST(features_limits_and_back_ends_have_names) {
-    enum { LAST_FEATURE = PAWL_FEATURE_INTEGER_SAMPLING };
+    enum { LAST_FEATURE = PAWL_FEATURE_POINT_SIZE };
     assert_null(pawl_feature_name((pawl_features)LAST_FEATURE << 1));
     for (pawl_features bit = 1; bit <= LAST_FEATURE; bit <<= 1)
         for (pawl_features other = 1; other < bit; other <<= 1)

@@ -1,6 +1,9 @@
 /* Which pixels primitives cover. */
 #include "common.h"
 
+#include "mesh.frag.h"
+#include "point.vert.h"
+
 #define SIDE 64
 
 /* The signed distance, in pixels, from a pixel's centre to the line from a to b. It is positive on the line's left. */
@@ -94,6 +97,27 @@ TEST(points_and_lines_are_one_pixel_wide) {
     assert_picture(target, ".?####?./......../......../...?##?.");
     IN_RENDER(target, draw_mesh(pass, make_shapes(gpu, PAWL_LINE_STRIP), path, 4));
     assert_picture(target, ".?####?./......#./......#./...?##?.");
+}
+
+static pawl_pipeline make_points(pawl_device gpu, pawl_topology topology, double size) {
+    return new_pipeline(.vertex = make_shader(gpu, &point_vert), .fragment = make_shader(gpu, &mesh_frag),
+                        .colors[0].format = RGBA8, .topology = topology, .constants = &(pawl_constant){0, size},
+                        .constant_count = 1);
+}
+
+TEST(point_size_other_than_1_takes_a_feature_and_only_for_points) {
+    const pawl_texture target = make_target(gpu, RGBA8, 8, 4);
+    assert_made(make_points(gpu, PAWL_LINES, 3));
+    IN_RENDER(target, pawl_bind_pipeline(pass, make_points(gpu, PAWL_POINTS, 1)), pawl_draw(pass, 1, 1, 0, 0));
+    assert_picture(target, "......../..#...../......../........");
+    const pawl_pipeline large = make_points(gpu, PAWL_POINTS, 3);
+    if (!has_features(gpu, PAWL_FEATURE_POINT_SIZE)) {
+        assert_none(large, "device.feature");
+        assert_mentions("point_size");
+        return;
+    }
+    IN_RENDER(target, pawl_bind_pipeline(pass, large), pawl_draw(pass, 1, 1, 0, 0));
+    assert_picture(target, ".###..../.###..../.###..../........");
 }
 
 TEST(strip_shares_vertices_and_restarts_at_an_index_of_all_ones) {

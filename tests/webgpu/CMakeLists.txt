@@ -17,7 +17,7 @@ endforeach()
 if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
     return()
 endif()
-pawl_add_test(contract contract.c interop.c reuse.c slots.c spy.c uniforms.c GPU ONCE BACKENDS webgpu
+pawl_add_test(contract contract.c interop.c lacks.c reuse.c slots.c spy.c uniforms.c GPU ONCE BACKENDS webgpu
               LIBRARIES pawl_test_scenes pawl::wgpu ${CMAKE_DL_LIBS})
 target_include_directories(test_contract PRIVATE ../api)
 target_compile_options(test_contract PRIVATE -Wno-missing-field-initializers)
@@ -30,4 +30,9 @@ pawl_add_shaders(test_contract shaders/tangle.vert NAME tangle_new OPTIONS -O0 -
 foreach(fault IN ITEMS LEVEL ATOMIC SWAP COMPONENT VAST LAYERS)
     string(TOLOWER refused_${fault} name)
     pawl_add_shaders(test_contract shaders/refused.comp NAME ${name} DEFINES ${fault})
+endforeach()
+pawl_add_shaders(test_contract shaders/clipped.vert)
+foreach(lack IN ITEMS BINDING_ARRAYS CUBE FLOAT16 FLOAT64 INT16 INT64 INTEGER_SAMPLING SUBGROUPS UNFORMATTED_STORAGE)
+    string(TOLOWER lacking_${lack} name)
+    pawl_add_shaders(test_contract shaders/lacking.comp NAME ${name} DEFINES ${lack})
 endforeach()
