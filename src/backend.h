@@ -229,6 +229,9 @@ struct backend {
 
     pawl_status (*pipeline_create)(struct backend_device *device, const struct pipeline_info *info,
                                    struct backend_pipeline **pipeline, struct failure *failure);
+    /* Optional. Drops the background work for a pipeline that has ended. False while some still runs, which
+     * pipeline_destroy would wait for. */
+    bool (*pipeline_cancel)(struct backend_device *device, struct backend_pipeline *pipeline);
     void (*pipeline_destroy)(struct backend_device *device, struct backend_pipeline *pipeline);
     /* Only for a back end that keeps something in CMD_DRAW_BUNDLE. It comes before the end of what the bundle uses. */
     void (*bundle_destroy)(struct backend_device *device, struct backend_bundle *bundle);

@@ -47,6 +47,7 @@ static void free_device(struct device *d) {
     for (size_t i = 0; i < COUNT(d->blit_pipelines); i++)
         for (size_t format = 0; format < PAWL_FORMAT_COUNT; format++) object_release(d->blit_pipelines[i][format]);
     for (size_t i = 0; i < COUNT(d->default_samplers); i++) object_release(d->default_samplers[i]);
+    objects_finish_busy(d, true);
     free_scratch(d);
     if (d->native) d->backend->device_destroy(d->native);
     if (d->instance) d->backend->instance_destroy(d->instance);

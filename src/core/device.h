@@ -47,6 +47,7 @@ struct device {
     struct frame *setup;   /* the first contents of new resources, which go ahead of the next submit */
     struct buffer *zeros;  /* what textures are zeroed from */
     struct buffer *behind; /* buffers whose `host` memory is owed the GPU's writes */
+    struct object *busy;   /* ended objects that a background thread still works on */
     struct sampler *default_samplers[DEFAULT_SAMPLER_COUNT];
     struct pipeline *blit_pipelines[2][PAWL_FORMAT_COUNT]; /* by whether the source is 3D, and the target */
     struct sampler *sampler_buckets[256];

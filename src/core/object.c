@@ -210,8 +210,7 @@ void object_retire(struct object *object) {
     flight->ended = object;
 }
 
-void object_finish(struct object *object) {
-    if (object->type == TYPE_BUFFER && ring_take_back((struct buffer *)object)) return;
+static void free_object(struct object *object) {
     struct device *d = object->device;
     const struct object_class *class = types[object->type].is;
     if (class->finish) class->finish(object);
@@ -222,4 +221,24 @@ void object_finish(struct object *object) {
     object->next = pool->free;
     pool->free = object;
     pool->in_use--;
+}
+
+void object_finish(struct object *object) {
+    if (object->type == TYPE_BUFFER && ring_take_back((struct buffer *)object)) return;
+    bool (*cancel)(struct object *) = types[object->type].is->cancel;
+    if (cancel && !cancel(object)) {
+        object->next = object->device->busy;
+        object->device->busy = object;
+    } else {
+        free_object(object);
+    }
+}
+
+void objects_finish_busy(struct device *d, bool waits) {
+    struct object *next = d->busy;
+    d->busy = NULL;
+    for (struct object *object; (object = next);) {
+        next = object->next;
+        (waits ? free_object : object_finish)(object);
+    }
 }

@@ -79,6 +79,7 @@ struct object_class {
     size_t size;
     size_t kept;                           /* bytes at the end that survive from one object to the next in its slot */
     void (*end)(struct object *object);    /* optional: ends a live handle, in place of object_end */
+    bool (*cancel)(struct object *object); /* optional: stops its background work; false while some still runs */
     void (*finish)(struct object *object); /* optional: frees what it has; accepts one that is half built */
 };
 
@@ -139,7 +140,10 @@ void object_end(struct object *object);
 pawl_status object_destroy(const char *call, enum type type, uint64_t id);
 
 void object_retire(struct object *object);
+/* One that a background thread still works on is put off, so that nothing waits for it. */
 void object_finish(struct object *object);
+/* Finishes those that were put off and have come free, or with `waits` all of them. */
+void objects_finish_busy(struct device *device, bool waits);
 
 static inline void object_hold(struct object *object) { object->holds++; }
 

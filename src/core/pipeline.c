@@ -13,7 +13,15 @@ static void finish_pipeline(struct object *object) {
     for (size_t i = 0; i < COUNT(p->shaders); i++) object_release(p->shaders[i]);
 }
 
-const struct object_class pipeline_class = {.size = sizeof(struct pipeline), .finish = finish_pipeline};
+static bool cancel_compiles(struct object *object) {
+    struct pipeline *p = (struct pipeline *)object;
+    const struct device *d = object->device;
+    if (p->job.run && !job_try_cancel(d->jobs, &p->job)) return false;
+    return !p->native || !d->backend->pipeline_cancel || d->backend->pipeline_cancel(d->native, p->native);
+}
+
+const struct object_class pipeline_class = {
+    .size = sizeof(struct pipeline), .cancel = cancel_compiles, .finish = finish_pipeline};
 
 static pawl_status find_stages(const char *call, const struct device *d, const pawl_pipeline_desc *desc,
                                struct shader **shaders) {

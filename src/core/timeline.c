@@ -59,6 +59,7 @@ pawl_status wait_for_serial(const char *call, struct device *d, uint64_t serial,
 }
 
 void timeline_poll(struct device *d) {
+    if (UNLIKELY(d->busy)) objects_finish_busy(d, false);
     if (!d->lost && (d->completed < d->submitted || d->caps.hears_of_loss))
         (void)ask_backend(d, d->submitted, PAWL_NOW);
 }

@@ -103,9 +103,14 @@ bool job_wait(struct jobs *jobs, struct job *job, uint64_t deadline) {
     return job_done(job);
 }
 
-void job_cancel(struct jobs *jobs, struct job *job) {
+bool job_try_cancel(struct jobs *jobs, struct job *job) {
     monitor_enter(jobs->monitor);
     if (job->state == JOB_QUEUED) drop_queued(jobs, job);
-    while (job->state == JOB_RUNNING) monitor_wait(jobs->monitor, UINT64_MAX);
+    const bool runs = job->state == JOB_RUNNING;
     monitor_leave(jobs->monitor);
+    return !runs;
+}
+
+void job_cancel(struct jobs *jobs, struct job *job) {
+    if (!job_try_cancel(jobs, job)) job_wait(jobs, job, UINT64_MAX);
 }

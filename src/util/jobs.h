@@ -26,6 +26,8 @@ void job_start(struct jobs *jobs, struct job *job);
 bool job_wait(struct jobs *jobs, struct job *job, uint64_t deadline);
 /* Afterwards no thread touches the job: it is idle or done. */
 void job_cancel(struct jobs *jobs, struct job *job);
+/* The same, but where the job is running it returns false at once. */
+bool job_try_cancel(struct jobs *jobs, struct job *job);
 
 static inline bool job_done(struct job *job) {
     return atomic_load_explicit(&job->state, memory_order_acquire) == JOB_DONE;

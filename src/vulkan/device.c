@@ -7,6 +7,7 @@
 #include "vulkan/pipeline.h"
 #include "vulkan/surface.h"
 #include "vulkan/texture.h"
+#include "vulkan/variant.h"
 
 void vk_name(const struct backend_device *d, VkObjectType type, uint64_t handle, const char *label) {
     if (LIKELY(!d->paths.names) || !label || !*label || !handle) return;
@@ -171,6 +172,7 @@ const struct backend vulkan_backend = {
     .sampler_create = vk_sampler_create,
     .sampler_destroy = vk_sampler_destroy,
     .pipeline_create = vk_pipeline_create,
+    .pipeline_cancel = vk_variants_cancel,
     .pipeline_destroy = vk_pipeline_destroy,
     .surface_create = vk_surface_create,
     .surface_destroy = vk_surface_destroy,

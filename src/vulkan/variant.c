@@ -168,6 +168,12 @@ const struct variant *vk_variant_find(struct backend_device *d, struct backend_p
     return v && vk_built(d, &v->job) && v->handle ? v : NULL;
 }
 
+bool vk_variants_cancel(struct backend_device *d, struct backend_pipeline *p) {
+    bool all = true;
+    for (struct variant *v = p->variants; v; v = v->next) all &= job_try_cancel(d->jobs, &v->job);
+    return all;
+}
+
 void vk_variants_destroy(struct backend_device *d, struct backend_pipeline *p) {
     for (struct variant *v; (v = p->variants); mem_free(d->heap, v)) {
         p->variants = v->next;

@@ -31,6 +31,8 @@ void vk_variants_plan(const struct backend_device *device, struct backend_pipeli
 /* NULL while it is being compiled, and if it cannot be. */
 const struct variant *vk_variant_find(struct backend_device *device, struct backend_pipeline *pipeline,
                                       uint64_t elements, bool fetches);
+/* Drops those that wait to be compiled. False while one is being compiled. */
+bool vk_variants_cancel(struct backend_device *device, struct backend_pipeline *pipeline);
 void vk_variants_destroy(struct backend_device *device, struct backend_pipeline *pipeline);
 
 #endif
