@@ -254,8 +254,8 @@ struct backend {
     pawl_status (*surface_wrap)(struct backend_device *device, struct backend_surface *surface,
                                 struct backend_texture **texture, struct failure *failure);
 
-    /* Never waits for the GPU. After a failure the core takes the device as lost: it waits for the earlier submissions,
-     * and then only destroys. */
+    /* Never waits for the GPU, unless the driver would crash. After a failure the core takes the device as lost: it
+     * waits for the earlier submissions, and then only destroys. */
     pawl_status (*submit)(struct backend_device *device, const struct submission *submission, struct failure *failure);
     /* Waits up to `timeout` for submission `serial`, and raises `completed` to the last one that is complete. A timeout
      * that passes is PAWL_OK too. With a timeout of 0 it must be cheap. */

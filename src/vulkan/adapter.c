@@ -239,7 +239,8 @@ struct paths vk_choose_paths(const struct backend_instance *instance, const stru
     const VkToolPurposeFlags tools = attached_tools(p);
     struct paths paths = {.forced = instance->fast_paths == PAWL_FAST_PATHS_FORCED,
                           .tight = p->has.robustness2.robustBufferAccess2 && p->has.maintenance5.maintenance5,
-                          .names = instance->debug_utils && tools};
+                          .names = instance->debug_utils && tools,
+                          .maps_sets = p->v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE};
     /* Vertices are always fetched robustly, but indices only on a tight device. */
     if (!paths.tight) paths.guarded_draws = 1 << CMD_DRAW_INDEXED_INDIRECT;
     if (!f->drawIndirectFirstInstance) paths.guarded_draws = 1 << CMD_DRAW_INDIRECT | 1 << CMD_DRAW_INDEXED_INDIRECT;

@@ -78,6 +78,7 @@ struct paths {
     bool merges;            /* draws */
     bool table;             /* merged draws may differ in their textures */
     bool names;             /* a tool takes names and labels */
+    bool maps_sets;         /* descriptor sets use up the process's mappings: see split.c */
     uint32_t guarded_draws; /* a bit for each kind of command whose arguments need mending */
 };
 

@@ -55,6 +55,11 @@ static void place(struct replay *r, struct scope earlier, struct scope later) {
     r->device->barriers++;
 }
 
+void vk_order_attachments(struct replay *r) {
+    const struct scope attachments = scope_of(ACCESS_COLOR_TARGET | ACCESS_DEPTH_WRITE);
+    place(r, attachments, attachments);
+}
+
 /* A write follows all that came before it, so whatever follows the write need not know of that. */
 static void file_latest(struct history *h) {
     if (h->latest & WRITING_KINDS) {

@@ -69,6 +69,8 @@ void vk_access_parts(struct replay *r, const struct partial_access *accesses, ui
 
 /* Ends the naming. The step's commands follow. */
 void vk_order(struct replay *r);
+/* Between two parts of one render pass. */
+void vk_order_attachments(struct replay *r);
 
 /* A step that follows all that came before, the program's own commands included, and that all else follows. */
 void vk_order_all(struct replay *r);

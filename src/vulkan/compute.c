@@ -42,6 +42,10 @@ static void access_bindings(struct replay *r) {
 /* Orders a dispatch after what it depends on, and binds what it lacks. */
 static bool begin_dispatch(struct replay *r) {
     const struct backend_pipeline *p = r->pipeline;
+    if (vk_must_split(r)) {
+        if (!vk_split(r, false)) return false;
+        vk_bind_pipeline(r, r->pipeline);
+    }
     access_bindings(r);
     vk_order(r);
     const uint32_t stale = r->stale;

@@ -112,6 +112,7 @@ static void empty_cache(struct backend_device *d, struct cache *cache) {
     vec_free(d->heap, &cache->pools);
     arena_free(d->heap, &cache->entries);
     mem_free(d->heap, (void *)cache->buckets);
+    d->layouts.set_count -= cache->count;
     *cache = (struct cache){0};
 }
 
@@ -190,7 +191,8 @@ static VkResult add_pool(struct backend_device *d, struct set_layout *layout) {
 static VkResult spare_entry(struct backend_device *d, struct set_layout *layout, struct entry **out) {
     struct cache *cache = &layout->cache;
     struct entry *entry = cache->oldest;
-    if (entry && entry->serial <= d->completed && entry->serial + KEPT_SUBMISSIONS < d->serial) {
+    const bool are_scarce = d->paths.maps_sets && d->layouts.set_count > MAX_MAPPED_SETS / 2;
+    if (entry && entry->serial <= d->completed && (are_scarce || entry->serial + KEPT_SUBMISSIONS < d->serial)) {
         struct entry **link = bucket_of(cache, entry->key, layout->key_words);
         while (*link && *link != entry) link = &(*link)->next;
         *link = entry->next;
@@ -208,6 +210,7 @@ static VkResult spare_entry(struct backend_device *d, struct set_layout *layout,
     TRY(vkAllocateDescriptorSets(d->handle, &info, &entry->set));
     cache->pool_room--;
     cache->count++;
+    d->layouts.set_count++;
     return VK_SUCCESS;
 }
 

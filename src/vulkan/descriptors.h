@@ -10,6 +10,9 @@
 
 enum { MAX_ELEMENTS = 64, MAX_DYNAMIC_OFFSET = INT32_MAX };
 
+/* Where sets are mapped. A command buffer may have more binds while an occlusion query is counting. */
+enum { MAX_MAPPED_SETS = 32768, BINDS_PER_COMMAND_BUFFER = 2048, BINDS_PER_QUERY = 8192 };
+
 enum { SET_UNIFORMS, SET_OTHERS, SET_COUNT, SET_TABLE = SET_COUNT };
 
 struct set_layout;
@@ -25,6 +28,7 @@ struct set_layouts {
     struct monitor *monitor; /* guards both lists, since pipelines are made on any thread */
     struct set_layout *first;
     VEC(struct pipeline_layout) of_pipelines;
+    size_t set_count; /* of all layouts; only the device's thread makes sets */
 };
 
 /* One set of a pipeline. */

@@ -50,6 +50,7 @@ bool vk_kernel_ready(struct replay *r, enum kernel_id id) {
 void vk_kernel_run(struct replay *r, enum kernel_id id, const struct cmd *const *bound, const void *push,
                    uint64_t groups) {
     const struct backend_pipeline *p = r->device->kernels[id].pipeline;
+    if (vk_must_split(r) && !vk_split(r, false)) return;
     r->vk->CmdBindPipeline(r->commands, p->point, p->handle);
     if (p->used_sets && !vk_bind_sets(r, p, p->layout, bound, p->used_sets)) return;
     r->vk->CmdPushConstants(r->commands, p->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, recipes[id].push_bytes, push);

@@ -3,7 +3,10 @@
 
 #include <string.h>
 
-static VkRenderingAttachmentInfo attachment(const struct backend_view *view, pawl_load load, pawl_store store) {
+/* A pass that may be split keeps its targets for the next part. */
+static VkRenderingAttachmentInfo attachment(const struct backend_device *d, const struct backend_view *view,
+                                            pawl_load load, pawl_store store) {
+    if (d->paths.maps_sets) store = PAWL_STORE_KEEP;
     return (VkRenderingAttachmentInfo){
         TYPE(RENDERING_ATTACHMENT_INFO), .imageView = view ? view->handle : VK_NULL_HANDLE,
         .imageLayout = VK_IMAGE_LAYOUT_GENERAL, .loadOp = vk_loads[load], .storeOp = vk_stores[store]};
@@ -32,7 +35,7 @@ static COLD void resolve(struct replay *r, const struct targets *t, const struct
 
 static VkRenderingAttachmentInfo color_attachment(const struct backend_device *d, const struct color_target *target,
                                                   pawl_format format) {
-    VkRenderingAttachmentInfo info = attachment(target->view, target->load, target->store);
+    VkRenderingAttachmentInfo info = attachment(d, target->view, target->load, target->store);
     memcpy(&info.clearValue.color, &target->clear, sizeof target->clear);
     if (resolves_afterwards(d, target)) {
         info.storeOp = VK_ATTACHMENT_STORE_OP_STORE;
@@ -53,8 +56,8 @@ static void begin_rendering(struct replay *r, const struct targets *t) {
         colors[i] = color_attachment(r->device, &t->colors[i], t->layout.colors[i]);
     if (t->depth_view) {
         r->may_have_drawn_depth = true;
-        depth = attachment(t->depth_view, t->depth.load, t->depth.store);
-        stencil = attachment(t->depth_view, t->depth.stencil_load, t->depth.stencil_store);
+        depth = attachment(r->device, t->depth_view, t->depth.load, t->depth.store);
+        stencil = attachment(r->device, t->depth_view, t->depth.stencil_load, t->depth.stencil_store);
         depth.clearValue.depthStencil = (VkClearDepthStencilValue){t->depth.clear, t->depth.stencil_clear};
         stencil.clearValue = depth.clearValue;
         /* Even storing what was loaded would count as a write. */
@@ -160,6 +163,66 @@ static NOINLINE bool draw_indirectly(struct replay *r, const struct cmd *cmd) {
     return true;
 }
 
+static void apply_setting(struct replay *r, const struct cmd *cmd) {
+    r->settings[cmd->kind - CMD_SET_VIEWPORT] = cmd;
+    if (cmd->kind == CMD_SET_VIEWPORT) {
+        set_viewport(r, &cmd->viewport);
+    } else if (cmd->kind == CMD_SET_SCISSOR) {
+        set_scissor(r, &cmd->scissor);
+    } else {
+        r->has_zero_constants = false;
+        if (cmd->kind == CMD_SET_BLEND_CONSTANT) r->vk->CmdSetBlendConstants(r->commands, cmd->blend_constant);
+        else r->vk->CmdSetStencilReference(r->commands, VK_STENCIL_FACE_FRONT_AND_BACK, cmd->index);
+    }
+}
+
+static void begin_query(struct replay *r, const struct cmd *cmd) {
+    r->query = cmd;
+    r->draws_before_query = r->device->draw_calls;
+    r->vk->CmdBeginQuery(r->commands, r->flight->queries[QUERY_OCCLUSION], cmd->index, 0);
+}
+
+static void end_query(struct replay *r) {
+    if (r->query) r->vk->CmdEndQuery(r->commands, r->flight->queries[QUERY_OCCLUSION], r->query->index);
+    r->query = NULL;
+}
+
+/* Begins the pass again, as its commands so far have left it. */
+static void resume_pass(struct replay *r) {
+    struct targets kept = *r->targets;
+    for (uint32_t i = 0; i < kept.color_count; i++) kept.colors[i].load = PAWL_LOAD_KEEP;
+    kept.depth.load = kept.depth.stencil_load = PAWL_LOAD_KEEP;
+    vk_order_attachments(r);
+    begin_rendering(r, &kept);
+    reset_state(r, &kept);
+    for (size_t i = 0; i < COUNT(r->settings); i++)
+        if (r->settings[i]) apply_setting(r, r->settings[i]);
+    vk_bind_pipeline(r, r->pipeline);
+    r->stale |= r->pipeline->vertex_buffers << STALE_VERTICES_SHIFT | (r->indices ? STALE_INDICES : 0);
+}
+
+/* A query ends with its command buffer. It asks only whether any sample passed, so if one has it is over, and if not
+ * it starts again. To learn which takes a wait, so a query that has seen draws puts the split off. */
+static COLD bool split_pass(struct replay *r) {
+    const struct cmd *query = r->query;
+    const bool has_counted = query && r->device->draw_calls != r->draws_before_query;
+    if (has_counted && r->binds < BINDS_PER_QUERY) return true;
+    end_query(r);
+    r->vk->CmdEndRendering(r->commands);
+    if (!vk_split(r, has_counted)) return false;
+    VkQueryPool pool = r->flight->queries[QUERY_OCCLUSION];
+    uint64_t passed = 0;
+    if (has_counted &&
+        !vk_succeeds(r, vkGetQueryPoolResults(r->device->handle, pool, query->index, 1, sizeof passed, &passed,
+                                              sizeof passed, VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT)))
+        return false;
+    const bool restarts = query && !passed;
+    if (restarts) r->vk->CmdResetQueryPool(r->commands, pool, query->index, 1);
+    resume_pass(r);
+    if (restarts) begin_query(r, query);
+    return true;
+}
+
 static void replay_draws(struct replay *r, const struct cmd *cmd, size_t count) {
     const struct cmd *const end = cmd + count;
     const struct cmd *merge_from = r->device->paths.merges ? cmd : end;
@@ -176,18 +239,13 @@ static void replay_draws(struct replay *r, const struct cmd *cmd, size_t count) 
             r->indices = cmd;
             r->stale |= STALE_INDICES;
             break;
-        case CMD_SET_VIEWPORT: set_viewport(r, &cmd->viewport); break;
-        case CMD_SET_SCISSOR: set_scissor(r, &cmd->scissor); break;
+        case CMD_SET_VIEWPORT:
+        case CMD_SET_SCISSOR:
         case CMD_SET_STENCIL_REFERENCE:
-            r->has_zero_constants = false;
-            r->vk->CmdSetStencilReference(r->commands, VK_STENCIL_FACE_FRONT_AND_BACK, cmd->index);
-            break;
-        case CMD_SET_BLEND_CONSTANT:
-            r->has_zero_constants = false;
-            r->vk->CmdSetBlendConstants(r->commands, cmd->blend_constant);
-            break;
+        case CMD_SET_BLEND_CONSTANT: apply_setting(r, cmd); break;
         case CMD_DRAW:
         case CMD_DRAW_INDEXED: {
+            if (vk_must_split(r) && !split_pass(r)) return;
             const struct cmd *after = cmd >= merge_from ? vk_merge_draws(r, cmd, end, &merge_from) : NULL;
             if (after) cmd = after - 1;
             else if (LIKELY(bind_stale(r))) draw_directly(r, cmd);
@@ -196,12 +254,10 @@ static void replay_draws(struct replay *r, const struct cmd *cmd, size_t count) 
         }
         case CMD_DRAW_INDIRECT:
         case CMD_DRAW_INDEXED_INDIRECT:
-            if (!draw_indirectly(r, cmd)) return;
+            if ((vk_must_split(r) && !split_pass(r)) || !draw_indirectly(r, cmd)) return;
             break;
-        case CMD_BEGIN_OCCLUSION:
-            r->vk->CmdBeginQuery(r->commands, r->flight->queries[QUERY_OCCLUSION], cmd->index, 0);
-            break;
-        case CMD_END_OCCLUSION: r->vk->CmdEndQuery(r->commands, r->flight->queries[QUERY_OCCLUSION], cmd->index); break;
+        case CMD_BEGIN_OCCLUSION: begin_query(r, cmd); break;
+        case CMD_END_OCCLUSION: end_query(r); break;
         case CMD_DRAW_BUNDLE:
             replay_draws(r, cmd->bundle.cmds, cmd->bundle.count);
             if (r->result < 0) return;
@@ -219,6 +275,8 @@ void vk_replay_render(struct replay *r, const struct pass *pass) {
     begin_rendering(r, pass->targets);
     if (pass->cmd_count) {
         r->stale = 0;
+        r->targets = pass->targets;
+        memset((void *)r->settings, 0, sizeof r->settings);
         reset_state(r, pass->targets);
         replay_draws(r, pass->cmds, pass->cmd_count);
     }

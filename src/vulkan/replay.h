@@ -20,7 +20,10 @@ struct replay {
     const struct calls *vk;
     VkCommandBuffer commands;
     struct flight *flight;
-    VkResult result; /* a failure, after which nothing is submitted */
+    const struct submission *submission;
+    uint32_t enqueued;          /* the command buffers that have reached the queue ahead of the rest */
+    uint64_t binds, most_binds; /* of descriptor sets, in this command buffer */
+    VkResult result;            /* a failure, after which nothing is submitted */
     struct pending pending;
 
     /* A bind only leaves its command here, for the next draw or dispatch. */
@@ -35,6 +38,12 @@ struct replay {
     /* Dynamic state lasts from one pass to the next, which sets only what it finds different. */
     uint32_t whole_width, whole_height; /* that viewport and scissor cover; 0 when a command has moved either */
     bool has_zero_constants;            /* as stencil reference and blend constant */
+
+    /* What a render pass needs to go on in another command buffer. */
+    const struct targets *targets;
+    const struct cmd *settings[CMD_SET_BLEND_CONSTANT - CMD_SET_VIEWPORT + 1]; /* its latest of each kind, or NULL */
+    const struct cmd *query;                                                   /* the start of the open one, or NULL */
+    uint64_t draws_before_query;
 
     bool may_have_drawn_depth; /* in this command buffer */
 
@@ -83,6 +92,7 @@ static ALWAYS_INLINE bool vk_bind_sets(struct replay *r, const struct backend_pi
     VkDescriptorSet sets[SET_COUNT] = {[SET_UNIFORMS] = r->uniforms};
     if (others && !vk_succeeds(r, vk_set_find(r->device, &p->sets[SET_OTHERS], bound, &sets[SET_OTHERS], NULL)))
         return false;
+    r->binds++;
     const uint32_t first = uniforms ? SET_UNIFORMS : SET_OTHERS;
     r->vk->CmdBindDescriptorSets(r->commands, p->point, layout, first, (uint32_t)uniforms + others, &sets[first],
                                  uniforms ? p->sets[SET_UNIFORMS].count : 0, r->offsets);
@@ -93,6 +103,14 @@ static ALWAYS_INLINE bool vk_bind_sets(struct replay *r, const struct backend_pi
 void vk_replay_marker(struct replay *r, const struct cmd *cmd);
 /* Goes on in a new command buffer of the same submission, outside any render or compute pass. */
 VkResult vk_next_commands(struct replay *r);
+/* Sends the command buffers that have ended to the queue, ahead of the rest of the submission. */
+VkResult vk_enqueue_ended(struct replay *r);
+
+/* split.c: for a driver that can take only so many descriptor sets, and binds of them. */
+uint64_t vk_binds_allowed(const struct backend_device *device);
+static inline bool vk_must_split(const struct replay *r) { return UNLIKELY(r->binds >= r->most_binds); }
+/* Goes on in a new command buffer, with nothing bound. With `waits`, all that was recorded has run when it returns. */
+COLD bool vk_split(struct replay *r, bool waits);
 
 void vk_replay_render(struct replay *r, const struct pass *pass);
 void vk_replay_compute(struct replay *r, const struct pass *pass);

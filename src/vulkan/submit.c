@@ -53,6 +53,7 @@ VkResult vk_next_commands(struct replay *r) {
     if (r->commands) TRY(r->vk->EndCommandBuffer(r->commands));
     r->commands = flight->commands.items[flight->begun++].commandBuffer;
     r->may_have_drawn_depth = false;
+    r->binds = 0;
     vk_forget_state(r);
     const VkCommandBufferBeginInfo begin = {TYPE(COMMAND_BUFFER_BEGIN_INFO),
                                             .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
@@ -107,25 +108,28 @@ static void replay_pass(struct replay *r, const struct pass *pass) {
     if (labelled) vk_replay_marker(r, &(struct cmd){.kind = CMD_POP_GROUP});
 }
 
-static VkResult record(struct backend_device *d, struct flight *flight, const struct submission *submission) {
-    struct replay r = {.device = d, .vk = &d->vk, .flight = flight};
-    TRY(ready_pool(d, flight));
-    TRY(vk_next_commands(&r));
+static VkResult record(struct replay *r) {
+    const struct submission *submission = r->submission;
+    TRY(ready_pool(r->device, r->flight));
+    TRY(vk_next_commands(r));
     for (enum query_kind kind = QUERY_TIMESTAMP; kind <= QUERY_OCCLUSION; kind++)
-        if (submission->query_counts[kind]) TRY(reset_queries(&r, kind, submission->query_counts[kind]));
-    if (d->shares_resources) vk_take_shared(&r, submission);
+        if (submission->query_counts[kind]) TRY(reset_queries(r, kind, submission->query_counts[kind]));
+    if (r->device->shares_resources) vk_take_shared(r, submission);
     for (size_t i = 0; i < submission->pass_count; i++) {
-        replay_pass(&r, &submission->passes[i]);
-        TRY(r.result);
+        replay_pass(r, &submission->passes[i]);
+        TRY(r->result);
     }
-    if (d->shares_resources) vk_return_shared(&r, submission);
-    if (submission->present_count) vk_record_presents(&r, submission);
-    vk_order_host(&r);
-    return d->vk.EndCommandBuffer(r.commands);
+    if (r->device->shares_resources) vk_return_shared(r, submission);
+    if (submission->present_count) vk_record_presents(r, submission);
+    vk_order_host(r);
+    return r->vk->EndCommandBuffer(r->commands);
 }
 
-static VkResult enqueue(struct backend_device *d, const struct flight *flight, const struct submission *submission) {
+/* The first part of a submission has its waits, and the last its signals. */
+static VkResult enqueue(struct replay *r, bool is_last) {
     enum { MOST = PAWL_MAX_FRAME_SURFACES + PAWL_MAX_FRAME_SEMAPHORES };
+    struct backend_device *d = r->device;
+    const struct submission *submission = r->submission;
     VkSemaphoreSubmitInfo waits[MOST], signals[1 + MOST];
     uint32_t wait_count = submission->present_count, signal_count = 1 + submission->present_count;
     vk_present_semaphores(submission, waits, signals + 1);
@@ -133,24 +137,30 @@ static VkResult enqueue(struct backend_device *d, const struct flight *flight, c
     signal_count += vk_added_semaphores(submission, ADD_SIGNAL, signals + signal_count);
     signals[0] = (VkSemaphoreSubmitInfo){TYPE(SEMAPHORE_SUBMIT_INFO), .semaphore = d->timeline, .value = d->serial,
                                          .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT};
+    const uint32_t count = r->flight->begun - !is_last - r->enqueued;
     const VkSubmitInfo2 info = {TYPE(SUBMIT_INFO_2),
-                                .commandBufferInfoCount = flight->begun,
-                                .pCommandBufferInfos = flight->commands.items,
-                                .waitSemaphoreInfoCount = wait_count,
+                                .commandBufferInfoCount = count,
+                                .pCommandBufferInfos = count ? r->flight->commands.items + r->enqueued : NULL,
+                                .waitSemaphoreInfoCount = r->enqueued ? 0 : wait_count,
                                 .pWaitSemaphoreInfos = waits,
-                                .signalSemaphoreInfoCount = signal_count,
+                                .signalSemaphoreInfoCount = is_last ? signal_count : 0,
                                 .pSignalSemaphoreInfos = signals};
     TRY(vk_queue_submit(d, &info));
-    d->enqueued = d->serial;
+    r->enqueued += count;
+    if (is_last) d->enqueued = d->serial;
     return VK_SUCCESS;
 }
+
+VkResult vk_enqueue_ended(struct replay *r) { return enqueue(r, false); }
 
 pawl_status vk_submit(struct backend_device *d, const struct submission *submission, struct failure *failure) {
     struct flight *flight = take_flight(d);
     flight->serial = d->serial = submission->serial;
-    VkResult result = submission->pass_count ? record(d, flight, submission) : VK_SUCCESS;
+    struct replay r = {
+        .device = d, .vk = &d->vk, .flight = flight, .submission = submission, .most_binds = vk_binds_allowed(d)};
+    VkResult result = submission->pass_count ? record(&r) : VK_SUCCESS;
     flight->last_step = d->ordering.step - 1;
-    if (result >= 0) result = enqueue(d, flight, submission);
+    if (result >= 0) result = enqueue(&r, true);
     if (result < 0) return vk_fail(failure, result, "submit a frame");
     vk_present(d, submission);
     if (clock_ns() - d->swept_at > SWEEP_INTERVAL_NS) vk_sweep(d, false);

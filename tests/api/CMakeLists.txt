@@ -46,6 +46,7 @@ block()
     set(PAWL_WEBGPU_TEST_ENVIRONMENT ${PAWL_WGPU_DEPTH_FILTER})
     add_api_test(draws blending.c bundles.c depth.c draws.c interpolation.c passes.c raster.c vertices.c)
 endblock()
+add_api_test(crowds crowds.c ONCE BACKENDS vulkan)
 add_api_test(out_of_memory out_of_memory.c ONCE)
 foreach(backend IN LISTS PAWL_BACKENDS)
     # It makes a device for each request of the heap, which takes minutes under a sanitizer.

@@ -38,7 +38,6 @@ static void assert_ends_without_waiting(pawl_device gpu, pawl_pipeline pipeline)
     assert_ok(pawl_pipeline_destroy(pipeline));
     settle(gpu);
     finish(pawl_frame_begin(gpu));
-    assert_ok(pawl_device_trim(gpu));
     assert_true(holds_others);
 }
 
