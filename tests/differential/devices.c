@@ -1,0 +1,46 @@
+#include "devices.h"
+
+#include "support/system.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The layer reads its settings as each device's instance is made. They leave out what it says of the library beneath,
+ * whoever calls that. */
+static void set_up_validation(pawl_backend backend) {
+    static char sdl[] = SDL_ENVIRONMENT, webgpu[] = WEBGPU_ENVIRONMENT, none[] = "";
+    set_variable("VK_KHRONOS_VALIDATION_MESSAGE_ID_FILTER", NULL);
+    set_variable("VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC", NULL);
+    char *list = backend == PAWL_BACKEND_SDL ? sdl : backend == PAWL_BACKEND_WEBGPU ? webgpu : none;
+    for (char *setting = strtok(list, " "); setting; setting = strtok(NULL, " ")) putenv(setting);
+    set_variable("VK_LOADER_LAYERS_ENABLE", "VK_LAYER_KHRONOS_validation");
+    watch_validation();
+}
+
+bool open_backend(pawl_backend backend, bool validates, struct trial *blanks) {
+    static const pawl_fast_paths modes[] = {
+        [MODE_OFF] = PAWL_FAST_PATHS_OFF, [MODE_FORCED] = PAWL_FAST_PATHS_FORCED, [MODE_AUTO] = PAWL_FAST_PATHS_AUTO};
+    set_variable("PAWL_FAST_PATHS", NULL);
+    if (validates) set_up_validation(backend);
+    for (uint32_t i = 0; i < MODE_COUNT; i++) {
+        const pawl_device gpu = pawl_device_create(&(pawl_device_desc){.backend = backend, .fast_paths = modes[i]});
+        blanks[i] = (struct trial){.gpu = gpu, .backend = backend, .mode = modes[i]};
+        if (!gpu.id) return false;
+    }
+    printf("%s: %s\n", pawl_backend_name(backend), pawl_device_adapter(blanks->gpu).name);
+    return true;
+}
+
+bool share_adapter(const struct trial *a, const struct trial *b) {
+    const pawl_adapter first = pawl_device_adapter(a->gpu), second = pawl_device_adapter(b->gpu);
+    if (strcmp(first.name, second.name) == 0) return true;
+    puts("The back ends chose different adapters. Set PAWL_ADAPTER, or leave one out with --backends.");
+    return false;
+}
+
+const char *device_name(const struct trial *t) {
+    static const char *const modes[] = {
+        [PAWL_FAST_PATHS_AUTO] = "auto", [PAWL_FAST_PATHS_OFF] = "off", [PAWL_FAST_PATHS_FORCED] = "forced"};
+    return text("%s (%s)", pawl_backend_name(t->backend), modes[t->mode]);
+}
