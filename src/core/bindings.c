@@ -1,6 +1,8 @@
 /* A pipeline's bindings: those of its stages, joined by slot. */
 #include "core/pipeline.h"
 
+#include "spirv/layout.h"
+
 #include <spirv/unified1/spirv.h>
 #include <stdio.h>
 #include <string.h>
@@ -73,11 +75,25 @@ bool declares_unused(const struct pipeline *p, uint32_t slot) {
 
 static bool same_type(const struct spirv_binding *a, const struct spirv_binding *b) {
     if (a->resource != b->resource || a->count != b->count) return false;
-    if (is_buffer(a->resource)) return true; /* a stage may declare only the start of a block */
+    if (is_buffer(a->resource)) return true; /* check_blocks compares the members */
     if (a->resource == SPIRV_SAMPLER) return a->compares == b->compares;
     return a->shape == b->shape && a->scalar == b->scalar && a->multisampled == b->multisampled &&
            a->format == b->format &&
            (a->resource != SPIRV_TEXTURE_SAMPLER || !a->sampled || !b->sampled || a->compares == b->compares);
+}
+
+/* As in `multisampled unsigned 2D texture`. */
+static struct slot_text type_text(const struct spirv_binding *is) {
+    struct slot_text out = {""};
+    if (is->compares) text_append(out.text, sizeof out.text, "comparing ");
+    if (is->multisampled) text_append(out.text, sizeof out.text, "multisampled ");
+    if (storage_format(is->format))
+        text_append(out.text, sizeof out.text, "%s ", formats[storage_format(is->format)].name);
+    if (!is_buffer(is->resource) && is->resource != SPIRV_SAMPLER)
+        text_append(out.text, sizeof out.text, "%s %s ", scalar_names[is->scalar], texture_kind_names[is->shape]);
+    text_append(out.text, sizeof out.text, "%s", resource_names[is->resource]);
+    if (is->count > 1) text_append(out.text, sizeof out.text, "[%" PRIu32 "]", is->count);
+    return out;
 }
 
 static struct binding *binding_at(const struct pipeline *p, uint32_t slot) {
@@ -98,7 +114,7 @@ static pawl_status join_binding(const char *call, struct pipeline *p, enum spirv
     }
     CHECK(call, NULL, same_type(&b->is, is), PIPELINE_SLOT,
           "in pipeline \"%s\", the vertex shader's %s %s differs from the fragment shader's %s %s.", label_of(p),
-          resource_names[b->is.resource], binding_text(&b->is, is->slot).text, resource_names[is->resource],
+          type_text(&b->is).text, binding_text(&b->is, is->slot).text, type_text(is).text,
           binding_text(is, is->slot).text);
     b->stages |= 1u << stage;
     b->is.size = MAX(b->is.size, is->size);
@@ -142,6 +158,44 @@ static pawl_status join_stage(const char *call, struct pipeline *p, const struct
         CHECK_LIMIT(call, NULL, d, limit, counts[limit], "the bindings of one kind in shader \"%s\" number",
                     label_of(s));
     return PAWL_OK;
+}
+
+static bool is_shared_block(const struct binding *b) {
+    return is_buffer(b->is.resource) && b->stages == (1u << SPIRV_VERTEX | 1u << SPIRV_FRAGMENT);
+}
+
+/* `layouts` start zeroed, by stage, and are read at the first block that needs them. */
+static pawl_status compare_blocks(const char *call, const struct pipeline *p, struct spirv_layout layouts[2],
+                                  struct text members[2]) {
+    for (const struct binding *b = p->info.bindings; b != p->info.bindings + p->info.binding_count; b++) {
+        if (!is_shared_block(b)) continue;
+        uint32_t indices[2] = {0};
+        for (int stage = SPIRV_VERTEX; stage <= SPIRV_FRAGMENT; stage++) {
+            const struct shader *s = p->shaders[stage];
+            struct spirv_error error;
+            if (!layouts[stage].blocks)
+                CHECK_MEMORY(call, NULL,
+                             spirv_layout(&p->object.device->heap, s->code, &s->interface, &layouts[stage], &error));
+            while (s->interface.bindings[indices[stage]].slot != b->is.slot) indices[stage]++;
+        }
+        CHECK(call, NULL, spirv_blocks_agree(layouts, indices, members), PIPELINE_SLOT,
+              "in pipeline \"%s\", the %s %s has %s in the vertex shader, but %s in the fragment shader.", label_of(p),
+              resource_names[b->is.resource], binding_text(&b->is, b->is.slot).text,
+              text_string(&members[SPIRV_VERTEX]), text_string(&members[SPIRV_FRAGMENT]));
+    }
+    return PAWL_OK;
+}
+
+static pawl_status check_blocks(const char *call, const struct pipeline *p) {
+    const pawl_allocator *heap = &p->object.device->heap;
+    struct spirv_layout layouts[2] = {0};
+    struct text members[2] = {{.heap = heap}, {.heap = heap}};
+    const pawl_status status = compare_blocks(call, p, layouts, members);
+    for (size_t i = 0; i < COUNT(layouts); i++) {
+        spirv_layout_free(heap, &layouts[i]);
+        text_free(&members[i]);
+    }
+    return status;
 }
 
 /* Renumbers a stage's pairs of separate textures and samplers by the pipeline's elements. */
@@ -219,6 +273,7 @@ pawl_status build_bindings(const char *call, struct pipeline *p) {
     CHECK_MEMORY(call, NULL, p->info.bindings = bindings);
     for (size_t i = 0; i < COUNT(p->shaders); i++)
         if (p->shaders[i]) TRY(join_stage(call, p, p->shaders[i]));
+    TRY(check_blocks(call, p));
 
     uint64_t elements = 0;
     for (uint32_t i = 0; i < p->info.binding_count; i++) elements += bindings[i].is.count;

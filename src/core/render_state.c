@@ -114,6 +114,10 @@ static pawl_status check_varyings(const char *call, const struct pipeline *p) {
               " (\"%s\"), but shader \"%s\" writes %" PRIu32 " %s ones.",
               label_of(fragment), in->components, scalar_names[in->scalar], i, in->name, label_of(vertex),
               out->components, scalar_names[out->scalar]);
+        CHECK(call, NULL, has_all(out->mask, in->mask), PIPELINE_VARYING,
+              "shader \"%s\" reads component %" PRIu32 " of location %" PRIu32
+              " (\"%s\"), which shader \"%s\" does not write.",
+              label_of(fragment), lowest_bit(in->mask & ~out->mask), i, in->name, label_of(vertex));
     }
     return PAWL_OK;
 }

@@ -5,6 +5,8 @@ pawl_add_layer(spirv
     entry.c
     flatten.c
     freeze.c
+    layout.c
+    layout_compare.c
     load.c
     merge_fragment.c
     merge_vertex.c
@@ -25,6 +27,7 @@ pawl_add_layer(spirv
     sizes.c
     specialize.c
     support.c
+    trailing_array.c
     usage.c
     validate.c
     wgsl.c

@@ -258,12 +258,16 @@ uint32_t emit_procedure(struct module *m, const struct entry *entry) {
     return function;
 }
 
-uint32_t emit_prologue(struct module *m, const struct entry *entry) {
-    struct inst *function = entry->functions[0];
-    struct inst *last = function; /* of the first label and the variables, which come before all code */
+struct inst *function_start(struct inst *function) {
+    struct inst *last = function;
     for (struct inst *inst = function; inst->op != SpvOpFunctionEnd; inst = inst->next)
         if (inst->op == SpvOpVariable || (inst->op == SpvOpLabel && last == function)) last = inst;
-    insert(m, last->next, SpvOpFunctionCall, function->type, WORDS(emit_procedure(m, entry)));
+    return last->next;
+}
+
+uint32_t emit_prologue(struct module *m, const struct entry *entry) {
+    struct inst *function = entry->functions[0];
+    insert(m, function_start(function), SpvOpFunctionCall, function->type, WORDS(emit_procedure(m, entry)));
     return m->cursor->previous->id;
 }
 

@@ -82,7 +82,9 @@ uint32_t emit_builtin_pointer(struct module *m, SpvStorageClass storage, SpvBuil
 
 /* Starts a new function that takes and returns nothing, and returns its id. Code then goes into its first block. */
 uint32_t emit_procedure(struct module *m, const struct entry *entry);
-/* The same, for one that the entry point calls first. Returns its first block's label. */
+/* Where code can go that a function runs first: past its first label and its variables. */
+struct inst *function_start(struct inst *function);
+/* Like emit_procedure, for one that the entry point calls first. Returns its first block's label. */
 uint32_t emit_prologue(struct module *m, const struct entry *entry);
 void emit_procedure_end(struct module *m);
 

@@ -36,6 +36,13 @@ struct inst *next_parameter(struct inst *previous) {
     return inst->op == SpvOpFunctionParameter ? inst : NULL;
 }
 
+bool is_storage_buffer(struct module *m, const struct inst *variable) {
+    const struct inst *block = module_element(m, module_pointee(m, variable->id));
+    return storage_of(variable) == SpvStorageClassStorageBuffer ||
+           (storage_of(variable) == SpvStorageClassUniform &&
+            module_decoration(m, block->id, NO_MEMBER, SpvDecorationBufferBlock));
+}
+
 uint32_t variable_slot(const struct module *m, const struct inst *variable) {
     if (storage_of(variable) == SpvStorageClassPushConstant) return SPIRV_SLOT_PUSH;
     uint32_t set = module_decoration_value(m, variable->id, NO_MEMBER, SpvDecorationDescriptorSet, UINT32_MAX);

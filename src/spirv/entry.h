@@ -55,6 +55,7 @@ static inline bool is_resource(SpvStorageClass storage) {
 static inline bool is_stage_io(SpvStorageClass storage) {
     return storage == SpvStorageClassInput || storage == SpvStorageClassOutput;
 }
+bool is_storage_buffer(struct module *m, const struct inst *variable); /* or an array of them */
 /* Where a resource is bound. UINT32_MAX when it has no set or binding, or one past the limits. */
 uint32_t variable_slot(const struct module *m, const struct inst *variable);
 bool is_bound_at(const struct module *m, const struct inst *variable, uint32_t set, uint32_t binding);

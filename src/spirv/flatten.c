@@ -139,9 +139,10 @@ static void flatten(struct module *m, struct entry *entry, const void *flattenin
     }
     turn_push_to_uniform(m);
     freeze_constants(m, entry);
+    open_trailing_arrays(m, entry);
     if (how->dropped_outputs) drop_outputs(m, entry, how->dropped_outputs);
     if (!how->becomes_wgsl) clamp_indices(m, entry);
-    zero_variables(m, entry);
+    zero_variables(m, entry, !how->becomes_wgsl);
     if (!how->becomes_wgsl) zero_workgroup(m, entry);
     if (how->point_size && entry->stage == SPIRV_VERTEX) write_point_size(m, entry);
     if (how->invariant) make_invariant(m);

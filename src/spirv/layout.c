@@ -125,6 +125,9 @@ static struct spirv_type *read_type(struct reader *r, struct inst *type, struct 
 
 static void read_blocks(struct reader *r, const struct spirv_interface *interface) {
     struct module *m = &r->module;
+    EACH_INST(source, m, SECTION_SOURCES) {
+        if (source->op == SpvOpSource) r->out->language = inst_arg(source, 0);
+    }
     r->structs = (struct spirv_type **)module_alloc(m, m->ids.count, sizeof *r->structs);
     r->out->blocks = (const struct spirv_type **)keep(r, (interface->binding_count + 1) * sizeof *r->out->blocks);
     for (uint32_t i = 0; !m->failed && i < interface->binding_count; i++) {

@@ -3,6 +3,7 @@
 #define PAWL_SPIRV_LAYOUT_H
 
 #include "spirv/spirv.h"
+#include "util/text.h"
 
 /* A scalar, an array or a struct. A vector is an array of scalars, and a matrix an array of vectors in the order
  * that they have in memory, which is why a matrix has a type for each member that holds one. */
@@ -32,6 +33,7 @@ struct spirv_member {
 struct spirv_layout {
     const struct spirv_type **blocks; /* one for each of the interface's bindings; NULL where that is no buffer */
     uint32_t struct_count;
+    uint32_t language; /* the SpvSourceLanguage that the module states, else 0 */
     struct arena memory;
 };
 
@@ -39,5 +41,10 @@ struct spirv_layout {
 bool spirv_layout(const pawl_allocator *heap, struct spirv_code code, const struct spirv_interface *interface,
                   struct spirv_layout *out, struct spirv_error *error);
 void spirv_layout_free(const pawl_allocator *heap, struct spirv_layout *layout); /* may be zeroed */
+
+/* Compares the block of one binding in each layout. Members that share bytes must have one offset and one type; names
+ * and the grouping into structs do not count, and either block may lack members or the end of an array. On a mismatch,
+ * `members` describe the two, as in `vec4 "tint" at offset 16`. */
+bool spirv_blocks_agree(const struct spirv_layout layouts[2], const uint32_t bindings[2], struct text members[2]);
 
 #endif

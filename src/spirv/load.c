@@ -11,6 +11,7 @@ enum {
 struct id_size {
     uint32_t parts;   /* of a type; a constant's value */
     uint32_t vectors; /* and scalars, in all elements of a type. Stops once past the limit */
+    bool is_long;     /* an array of more than SPIRV_MAX_LISTED elements */
     uint8_t depth;    /* of a type, from 1 */
     bool has_struct;
     bool ends_construct;
@@ -41,7 +42,7 @@ static bool survey_type(struct survey *s, const uint32_t *words, const uint32_t 
     SpvOp op = (SpvOp)(words[0] & SpvOpCodeMask);
     uint64_t parts = 1, vectors = 0;
     const uint32_t checked = copies ? MIN(copies, ELEMENTS_CHECKED) : ELEMENTS_CHECKED;
-    struct id_size type = {.has_struct = op == SpvOpTypeStruct};
+    struct id_size type = {.has_struct = op == SpvOpTypeStruct, .is_long = copies > SPIRV_MAX_LISTED};
     for (uint32_t i = 0; i < count; i++) {
         const struct id_size *part = size_of(s, inner[i]);
         if (!part->depth)
@@ -105,6 +106,13 @@ static bool survey_instruction(struct survey *s, const uint32_t *words, uint32_t
     }
 }
 
+/* glslang writes such an instruction all the same, and its length overflows. */
+static bool lists_too_many(const struct survey *s, const uint32_t *words) {
+    const SpvOp op = (SpvOp)(words[0] & SpvOpCodeMask);
+    return (op == SpvOpConstantComposite || op == SpvOpSpecConstantComposite || op == SpvOpCompositeConstruct) &&
+           size_of(s, words[1])->is_long;
+}
+
 static bool check_limits(const pawl_allocator *heap, struct spirv_code code, struct spirv_error *error) {
     struct survey s = {.error = error, .bound = code.words[3]};
     if (!s.bound) return spirv_fail(error, SPIRV_INVALID, "its header leaves room for no ids");
@@ -114,7 +122,12 @@ static bool check_limits(const pawl_allocator *heap, struct spirv_code code, str
     bool ok = true;
     for (size_t at = SPIRV_HEADER_WORDS; ok && at < code.count; at += code.words[at] >> SpvWordCountShift) {
         uint32_t length = code.words[at] >> SpvWordCountShift;
-        if (length && length <= code.count - at) ok = survey_instruction(&s, code.words + at, length);
+        if (at + 1 < code.count && lists_too_many(&s, code.words + at))
+            ok = spirv_fail(error, SPIRV_PAST_LIMIT,
+                            "it lists more than %d elements of one array, which SPIR-V cannot hold; put the table in "
+                            "a buffer",
+                            SPIRV_MAX_LISTED);
+        else if (length && length <= code.count - at) ok = survey_instruction(&s, code.words + at, length);
         else ok = spirv_fail(error, SPIRV_INVALID, "the instruction at word %zu is cut short", at);
     }
     mem_free(heap, s.ids);

@@ -11,8 +11,12 @@ void isolate_entry(struct module *m, const struct entry *entry);
  * workgroup with LocalSize alone. */
 void freeze_constants(struct module *m, const struct entry *entry);
 
-/* Makes undefined values, and variables that lack a first value, zero. */
-void zero_variables(struct module *m, const struct entry *entry);
+/* Turns a one-element array that ends a storage block into a run-time array. Takes frozen constants. */
+void open_trailing_arrays(struct module *m, const struct entry *entry);
+
+/* Makes undefined values, and variables that lack a first value, zero. `with_loops` lets loops clear the large ones,
+ * and needs their final lengths. */
+void zero_variables(struct module *m, const struct entry *entry, bool with_loops);
 /* The same for workgroup memory. */
 void zero_workgroup(struct module *m, const struct entry *entry);
 

@@ -15,8 +15,7 @@ static struct refusal describe_buffer(const struct reflection *r, const struct i
                                       struct spirv_binding *out) {
     struct module *m = r->m;
     const struct type_size *size = &r->sizes[block->id];
-    bool storage = storage_of(variable) == SpvStorageClassStorageBuffer ||
-                   module_decoration(m, block->id, NO_MEMBER, SpvDecorationBufferBlock);
+    const bool storage = is_storage_buffer(m, variable);
     if (size->block_bytes > UINT32_MAX) return (struct refusal){SPIRV_PAST_LIMIT, "takes 4 GiB or more"};
     if (size->overlaps)
         return (struct refusal){SPIRV_INVALID,

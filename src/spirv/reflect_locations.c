@@ -23,6 +23,7 @@ static void place_vector(struct placement *p, struct inst *type) {
         if (!location->components) location->name = reflection_keep(p->r, p->name);
         location->scalar = scalar_kind(scalar);
         location->components = MAX(location->components, end);
+        location->mask |= (uint32_t)(bit(MIN(end, 4)) - bit(MIN(p->component, 4)));
     }
 }
 

@@ -15,6 +15,7 @@ enum {
     SPIRV_MAX_DISTANCES = 8,              /* clip and cull distances together */
     SPIRV_MAX_VARIABLE_BYTES = 512 << 10, /* that one invocation has to itself */
     SPIRV_MAX_CONSTANTS = 1024,           /* specialisation constants */
+    SPIRV_MAX_LISTED = 65532,             /* elements of an array that one instruction has room to list */
     SPIRV_MAX_FUNCTIONS = 2048,
     SPIRV_MAX_BLOCKS = 8192,        /* of one function */
     SPIRV_MAX_TYPE_PARTS = 1 << 20, /* of all types and variables, counting a nested type wherever it stands */
@@ -94,6 +95,7 @@ struct spirv_location {
     const char *name;
     enum spirv_scalar scalar;
     uint32_t components; /* the last one in use, plus one; 0: the location is free */
+    uint32_t mask;       /* a bit for each that is in use */
 };
 
 struct spirv_constant {
@@ -165,7 +167,8 @@ struct spirv_flattening {
 
 /* The module as a driver gets it: one entry point, named "main"; bindings moved and the unused ones gone; the
  * push-constant block turned into a uniform block with the same offsets; workgroup memory and variables without an
- * initialiser zeroed; and the levels of fetches, and all indices but those into run-time arrays, clamped. */
+ * initialiser zeroed; a one-element array that ends a storage block made a run-time array; and the levels of fetches,
+ * and all indices but those into run-time arrays, clamped. */
 bool spirv_flatten(const pawl_allocator *heap, struct spirv_code code, const struct spirv_flattening *how,
                    struct spirv_code *out, struct spirv_error *error);
 

@@ -45,8 +45,14 @@ static bool validate(struct spirv_code code, spv_target_env environment, struct 
     if (result != SPV_SUCCESS) {
         spvValidatorOptionsSetFriendlyNames(options, true);
         spvValidateWithOptions(context, options, &binary, &diagnostic);
-        spirv_fail(error, current ? SPIRV_INVALID : SPIRV_UNSUPPORTED, "its SPIR-V is not valid%s: %s",
-                   current ? "" : " in Vulkan 1.0", diagnostic ? diagnostic->error : "no reason given");
+        const char *reason = diagnostic ? diagnostic->error : "no reason given";
+        spvValidatorOptionsSetScalarBlockLayout(options, true);
+        if (!current) spirv_fail(error, SPIRV_UNSUPPORTED, "its SPIR-V is not valid in Vulkan 1.0: %s", reason);
+        else if (spvValidateWithOptions(context, options, &binary, NULL) == SPV_SUCCESS)
+            spirv_fail(error, SPIRV_UNSUPPORTED,
+                       "it has a block in scalar layout, which not every device reads; use std140 or std430: %s",
+                       reason);
+        else spirv_fail(error, SPIRV_INVALID, "its SPIR-V is not valid: %s", reason);
         make_clause(error->text);
     }
     spvDiagnosticDestroy(diagnostic);

@@ -6,8 +6,7 @@ elseif(CMAKE_CROSSCOMPILING)
 endif()
 include(../../src/glsl/compiler.cmake)
 
-add_executable(pawl-shader header.c holes.c main.c naga.c names.c options.c report.c structs.c translate.c
-               ../../src/spirv/layout.c)
+add_executable(pawl-shader header.c holes.c main.c naga.c names.c options.c report.c structs.c translate.c)
 add_executable(pawl::shader ALIAS pawl-shader)
 set_target_properties(pawl-shader PROPERTIES EXPORT_NAME shader)
 pawl_set_warnings(pawl-shader)

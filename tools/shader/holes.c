@@ -141,11 +141,7 @@ static enum operand operand_of(const struct inst *inst, uint32_t i) {
 
 /* The loads go at the start of the function, which comes before every use, even an OpPhi's. */
 static void open_function(struct opening *o, struct inst *function) {
-    struct inst *start = function;
-    while (start->op != SpvOpLabel) start = start->next;
-    for (struct inst *inst = start = start->next; inst->op != SpvOpFunctionEnd; inst = inst->next)
-        if (inst->op == SpvOpVariable) start = inst->next;
-    o->m->cursor = start;
+    o->m->cursor = function_start(function);
     for (struct inst *inst = function; inst->op != SpvOpFunctionEnd; inst = inst->next) {
         for (uint32_t i = 0; i < inst->count && !module_is_non_semantic(o->m, inst); i++) {
             const enum operand kind = operand_of(inst, i);
