@@ -9,6 +9,8 @@
 set(PAWL_SHADER_EXECUTABLE "" CACHE FILEPATH "A pawl-shader that runs on the build machine, for cross-compiling")
 
 set(PAWL_NAGA_EXECUTABLE naga CACHE STRING "The naga that makes WGSL: a path, or a name on PATH")
+set(PAWL_DXC_EXECUTABLE dxc CACHE STRING "The dxc that compiles HLSL: a path, or a name on PATH")
+set(PAWL_SLANGC_EXECUTABLE slangc CACHE STRING "The slangc that compiles Slang: a path, or a name on PATH")
 
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.25)
@@ -41,6 +43,7 @@ function(pawl_add_shaders target)
     if(arg_WGSL OR EMSCRIPTEN)
         list(APPEND flags --wgsl --naga "${PAWL_NAGA_EXECUTABLE}")
     endif()
+    list(APPEND flags "--dxc=${PAWL_DXC_EXECUTABLE}" "--slangc=${PAWL_SLANGC_EXECUTABLE}")
     # For <pawl/*.glsl>.
     list(APPEND flags "-I$<JOIN:$<TARGET_PROPERTY:pawl::pawl,INTERFACE_INCLUDE_DIRECTORIES>,$<SEMICOLON>-I>")
     if(DEFINED arg_NAME)

@@ -37,7 +37,7 @@ typedef struct pawl_glsl_desc {
 /** What came of one compilation. It owns all that it points to. */
 typedef struct pawl_glsl_result {
     pawl_shader_desc shader;       /**< For pawl_shader_create. Zeroed after a failure. */
-    const char *messages;          /**< Every error and warning, a line each, as "file:line: error: ...". */
+    const char *messages;          /**< The first errors and warnings, a line each, as "file:line: error: ...". */
     struct pawl_glsl_state *state; /**< Private. */
 } pawl_glsl_result;
 

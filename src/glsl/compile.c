@@ -1,7 +1,6 @@
 #include "glsl/compile.h"
 
 #include "glsl/frontend.h"
-#include "glsl/hlsl.h"
 #include "glsl/path.h"
 
 #include <spirv-tools/libspirv.h>
@@ -40,7 +39,7 @@ pawl_glsl_stage stage_named(const char *name) {
 }
 
 static pawl_glsl_stage stage_of_path(const char *path) {
-    static const char *const languages[] = {"", ".glsl", ".hlsl"};
+    static const char *const languages[] = {"", ".glsl", ".hlsl", ".slang"};
     for (pawl_glsl_stage stage = PAWL_GLSL_VERTEX; stage <= PAWL_GLSL_COMPUTE; stage++) {
         for (size_t i = 0; i < COUNT(languages); i++) {
             char ending[16];
@@ -53,6 +52,7 @@ static pawl_glsl_stage stage_of_path(const char *path) {
 
 static enum language language_of_path(const char *path) {
     if (ends_with(path, ".spv")) return LANGUAGE_SPIRV;
+    if (ends_with(path, ".slang")) return LANGUAGE_SLANG;
     return ends_with(path, ".hlsl") ? LANGUAGE_HLSL : LANGUAGE_GLSL;
 }
 
@@ -62,20 +62,26 @@ bool compile_take(const struct compile_options *options, const void *bytes, size
            compile_refuse(out, options->desc.path, &error);
 }
 
-static bool load(const struct compile_options *options, struct text *expanded, struct compilation *out) {
+const struct source *compile_source(const char *path, struct compilation *out) {
+    const struct source *file = sources_read(&out->sources, path);
+    if (!file) compile_no_memory(out, path);
+    else if (!file->bytes)
+        compile_fail(out, COMPILE_UNREADABLE, path, "cannot read the file: %s", source_problem(file));
+    return file && file->bytes ? file : NULL;
+}
+
+bool compile_read(const struct compile_options *options, struct compilation *out) {
     const char *path = options->desc.path, *bytes = options->desc.source;
     size_t size = bytes ? strlen(bytes) : 0;
     if (size > SOURCE_MAX_BYTES) return compile_fail(out, COMPILE_UNREADABLE, path, "the source is larger than 16 MiB");
     if (!bytes) {
-        const struct source *file = sources_read(&out->sources, path);
-        if (!file) return compile_no_memory(out, path);
-        if (!file->bytes)
-            return compile_fail(out, COMPILE_UNREADABLE, path, "cannot read the file: %s", source_problem(file));
+        const struct source *file = compile_source(path, out);
+        if (!file) return false;
         bytes = file->bytes;
         size = file->size;
     }
     if (options->language == LANGUAGE_SPIRV) return compile_take(options, bytes, size, out);
-    return frontend_translate(options, bytes, size, expanded, out);
+    return frontend_translate(options, bytes, size, out);
 }
 
 /* Applies the checks of pawl_shader_create that need no device, so that they fail the build and not the program. */
@@ -83,36 +89,14 @@ static bool check(const struct compile_options *options, struct compilation *out
     static const pawl_glsl_stage stages[] = {
         [SPIRV_VERTEX] = PAWL_GLSL_VERTEX, [SPIRV_FRAGMENT] = PAWL_GLSL_FRAGMENT, [SPIRV_COMPUTE] = PAWL_GLSL_COMPUTE};
     struct spirv_error error;
-    if (!spirv_validate(out->declared, &error) ||
-        !(options->unchecked || spirv_reflect(out->heap, out->declared, options->entry, &out->interface, &error))) {
-        compile_refuse(out, options->desc.path, &error);
-        if (options->language == LANGUAGE_HLSL && strstr(error.text, "overlaps"))
-            text_add(&out->messages,
-                     "%s: note: HLSL packs a small member into the last register of an array or matrix, which Vulkan "
-                     "does not allow; declare that member first\n",
-                     options->desc.path);
-        return false;
-    }
+    const bool valid = spirv_validate(out->declared, &error);
+    if (options->unchecked && (valid || error.kind == SPIRV_UNSUPPORTED)) return true;
+    if (!valid || !spirv_reflect(out->heap, out->declared, options->entry, &out->interface, &error))
+        return compile_refuse(out, options->desc.path, &error);
     const pawl_glsl_stage stage = stages[out->interface.stage];
-    if (options->unchecked || options->desc.stage == PAWL_GLSL_AUTO || options->desc.stage == stage) return true;
+    if (options->desc.stage == PAWL_GLSL_AUTO || options->desc.stage == stage) return true;
     return compile_fail(out, COMPILE_REJECTED, options->desc.path, "the module's stage is %s, not %s",
                         stage_names[stage], stage_names[options->desc.stage]);
-}
-
-static bool restore_inputs(const struct compile_options *options, struct compilation *out) {
-    if (options->language != LANGUAGE_HLSL || options->is_probe || options->unchecked ||
-        out->interface.stage != SPIRV_VERTEX)
-        return true;
-    struct text source = {.heap = out->heap};
-    struct compilation again = {.heap = out->heap, .messages.heap = out->heap, .sources.heap = out->heap};
-    bool ok = load(options, &source, &again);
-    if (!ok) compile_fail(out, again.outcome, options->desc.path, "%s", text_string(&again.messages));
-    ok = ok && hlsl_restore_inputs(options, &source, out);
-    compilation_free(&again);
-    text_free(&source);
-    if (!ok) return false;
-    spirv_interface_free(out->heap, &out->interface);
-    return check(options, out);
 }
 
 static bool keep_code(const uint32_t *words, size_t count, const char *path, struct compilation *out) {
@@ -163,10 +147,10 @@ static bool check_optimized(const struct compile_options *options, struct compil
                         error.text);
 }
 
-static bool finish(const struct compile_options *options, struct compilation *out) {
+static bool make_code(const struct compile_options *options, struct compilation *out) {
     const char *passes[2];
     size_t count = 0;
-    const bool optimizes = options->language != LANGUAGE_SPIRV && !options->desc.unoptimized;
+    const bool optimizes = options->language == LANGUAGE_GLSL && !options->desc.unoptimized;
     if (optimizes) passes[count++] = "-O";
     if (options->strip) passes[count++] = "--strip-debug";
     if (!count) return keep_code(out->declared.words, out->declared.count, options->desc.path, out);
@@ -174,14 +158,14 @@ static bool finish(const struct compile_options *options, struct compilation *ou
            (!optimizes || options->unchecked || check_optimized(options, out));
 }
 
-bool compile(const pawl_allocator *heap, const struct compile_options *options, struct compilation *out) {
+void compile_start(const pawl_allocator *heap, struct compile_options *options, struct compilation *out) {
     *out = (struct compilation){.heap = heap, .messages.heap = heap, .sources.heap = heap};
-    struct compile_options settled = *options;
-    if (settled.language == LANGUAGE_FROM_NAME) settled.language = language_of_path(settled.desc.path);
-    if (settled.desc.stage == PAWL_GLSL_AUTO) settled.desc.stage = stage_of_path(settled.desc.path);
-    const bool ok =
-        load(&settled, NULL, out) && check(&settled, out) && restore_inputs(&settled, out) && finish(&settled, out);
-    return out->messages.failed ? compile_no_memory(out, settled.desc.path) : ok;
+    if (options->language == LANGUAGE_FROM_NAME) options->language = language_of_path(options->desc.path);
+    if (options->desc.stage == PAWL_GLSL_AUTO) options->desc.stage = stage_of_path(options->desc.path);
+}
+
+bool compile_finish(const struct compile_options *options, struct compilation *out) {
+    return check(options, out) && make_code(options, out);
 }
 
 void compilation_free(struct compilation *compilation) {

@@ -1,4 +1,4 @@
-/* From GLSL, HLSL or SPIR-V to a module that pawl accepts. pawl-shader and pawl/glsl.h both compile through here. */
+/* From GLSL or SPIR-V to a module that pawl accepts. pawl-shader and pawl/glsl.h both compile through here. */
 #ifndef PAWL_GLSL_COMPILE_H
 #define PAWL_GLSL_COMPILE_H
 
@@ -9,7 +9,7 @@
 
 enum { COMPILE_DEFAULT_MINOR = 3, COMPILE_MAX_MINOR = 6 };
 
-enum language { LANGUAGE_FROM_NAME, LANGUAGE_GLSL, LANGUAGE_HLSL, LANGUAGE_SPIRV };
+enum language { LANGUAGE_FROM_NAME, LANGUAGE_GLSL, LANGUAGE_HLSL, LANGUAGE_SLANG, LANGUAGE_SPIRV };
 
 struct compile_options {
     pawl_glsl_desc desc; /* `path` is not NULL; the label and the allocator are not read */
@@ -17,7 +17,6 @@ struct compile_options {
     const char *entry; /* NULL: main, or a SPIR-V module's only entry point */
     uint32_t minor;    /* targets SPIR-V 1.minor */
     bool strip;
-    bool is_probe;  /* the source is the one that hlsl_restore_inputs wrote */
     bool unchecked; /* any valid module will do, and `interface` stays zeroed */
 };
 
@@ -34,10 +33,15 @@ struct compilation {
     struct sources sources;
 };
 
-/* `out` must be freed, whatever the result. */
-bool compile(const pawl_allocator *heap, const struct compile_options *options, struct compilation *out);
+/* A compilation has three steps. The first settles the language, and the stage if the path gives it; after it, `out`
+ * must be freed. The second makes `out->declared` from GLSL or SPIR-V. The third checks and optimises that. */
+void compile_start(const pawl_allocator *heap, struct compile_options *options, struct compilation *out);
+bool compile_read(const struct compile_options *options, struct compilation *out);
+bool compile_finish(const struct compile_options *options, struct compilation *out);
 void compilation_free(struct compilation *compilation);
 
+/* Reads the file as the first source. NULL after recording why it cannot. */
+const struct source *compile_source(const char *path, struct compilation *out);
 /* Takes the bytes of a module as `out->declared`. */
 bool compile_take(const struct compile_options *options, const void *bytes, size_t size, struct compilation *out);
 

@@ -1,5 +1,7 @@
 #include "glsl/frontend.h"
 
+#include "glsl/path.h"
+
 #include <errno.h>
 #include <shaderc/shaderc.h>
 #include <stdatomic.h>
@@ -112,21 +114,6 @@ static void configure(shaderc_compile_options_t settings, const struct compile_o
     shaderc_compile_options_set_target_spirv(settings, (shaderc_spirv_version)(1U << 16 | options->minor << 8));
     shaderc_compile_options_set_preserve_bindings(settings, true);
     for (uint32_t i = 0; i < options->desc.define_count; i++) add_define(settings, options->desc.defines[i]);
-    if (options->language != LANGUAGE_HLSL) return;
-    shaderc_compile_options_set_source_language(settings, shaderc_source_language_hlsl);
-    shaderc_compile_options_set_hlsl_io_mapping(settings, true);
-    shaderc_compile_options_set_auto_map_locations(settings, true);
-}
-
-/* Leaves out the line with which the HLSL parser repeats its last error in another form. */
-static void add_messages(struct text *to, const char *messages) {
-    static const char repeat[] = "HLSL parsing failed.";
-    const size_t tail = sizeof repeat - 1;
-    for (size_t length; *messages; messages += length + (messages[length] == '\n')) {
-        length = strcspn(messages, "\n");
-        const bool repeats = to->chars.count && length >= tail && memcmp(messages + length - tail, repeat, tail) == 0;
-        if (!repeats) text_add(to, "%.*s\n", (int)length, messages);
-    }
 }
 
 /* A compiler's first use builds glslang's tables of built-ins, which takes far longer than a shader does. So one serves
@@ -141,34 +128,44 @@ static shaderc_compiler_t shared_compiler(void) {
     return compiler;
 }
 
+/* What to say of a file that is named as another language, else NULL. */
+static const char *other_language(const char *path) {
+    if (ends_with(path, ".wgsl"))
+        return "this is WGSL, which pawl does not read; `naga --keep-coordinate-space a.wgsl a.spv` makes SPIR-V of it";
+    if (ends_with(path, ".metal")) return "this is Metal's language, which pawl does not read";
+    if (ends_with(path, ".hlsl") || ends_with(path, ".slang"))
+        return "this is no GLSL; pawl-shader compiles HLSL and Slang when you build";
+    return NULL;
+}
+
+/* Why glslang could not start on the source, else NULL. Without a version it goes on to list its own built-ins. */
+static const char *first_obstacle(shaderc_compilation_status status, const char *messages) {
+    if (status == shaderc_compilation_status_invalid_stage && !strstr(messages, "'#pragma'"))
+        return "the stage is unknown: end the name in .vert, .frag or .comp, give the stage as an option, or write "
+               "#pragma shader_stage(...)";
+    if (status != shaderc_compilation_status_success && strstr(messages, "error: #version: ") &&
+        strstr(messages, " require"))
+        return "its #version is missing or too old: start it with the line #version 450";
+    return NULL;
+}
+
 static bool take_result(const struct compile_options *options, shaderc_compilation_result_t result,
-                        struct text *expanded, struct compilation *out) {
+                        struct compilation *out) {
     const char *path = options->desc.path;
     if (!result || out->outcome == COMPILE_NO_MEMORY) return compile_no_memory(out, path);
     const shaderc_compilation_status status = shaderc_result_get_compilation_status(result);
-    const char *messages = shaderc_result_get_error_message(result);
-    if (status == shaderc_compilation_status_invalid_stage && !strstr(messages, "'#pragma'"))
-        return compile_fail(out, COMPILE_REJECTED, path,
-                            "the stage is unknown: end the name in .vert, .frag or .comp, give the stage as an option, "
-                            "or write #pragma shader_stage(...)");
-    /* For HLSL this is only a warning, and the result an empty shader. */
-    if (strstr(messages, "stage: Entry point not found"))
-        return compile_fail(out, COMPILE_REJECTED, path, "there is no entry point named \"%s\"",
-                            options->entry ? options->entry : "main");
-    add_messages(&out->messages, messages);
+    const char *messages = shaderc_result_get_error_message(result), *obstacle = first_obstacle(status, messages);
+    if (obstacle)
+        return compile_fail(out, COMPILE_REJECTED, path, "%s", other_language(path) ? other_language(path) : obstacle);
+    text_add(&out->messages, "%s", messages);
     if (status != shaderc_compilation_status_success) {
         out->outcome = COMPILE_REJECTED;
         return false;
     }
-    if (expanded) {
-        text_add(expanded, "%.*s", (int)shaderc_result_get_length(result), shaderc_result_get_bytes(result));
-        return !expanded->failed || compile_no_memory(out, path);
-    }
     return compile_take(options, shaderc_result_get_bytes(result), shaderc_result_get_length(result), out);
 }
 
-static bool translate_text(const struct compile_options *options, const struct text *text, struct text *expanded,
-                           struct compilation *out) {
+static bool translate_text(const struct compile_options *options, const struct text *text, struct compilation *out) {
     static const shaderc_shader_kind kinds[] = {[PAWL_GLSL_AUTO] = shaderc_glsl_infer_from_source,
                                                 [PAWL_GLSL_VERTEX] = shaderc_vertex_shader,
                                                 [PAWL_GLSL_FRAGMENT] = shaderc_fragment_shader,
@@ -181,12 +178,10 @@ static bool translate_text(const struct compile_options *options, const struct t
     if (compiler && settings) {
         configure(settings, options);
         shaderc_compile_options_set_include_callbacks(settings, open_include, close_include, &includer);
-        const char *entry = options->language == LANGUAGE_HLSL && options->entry ? options->entry : "main";
-        result = (expanded ? shaderc_compile_into_preprocessed_text
-                           : shaderc_compile_into_spv)(compiler, text_string(text), text->chars.count,
-                                                       kinds[options->desc.stage], options->desc.path, entry, settings);
+        result = shaderc_compile_into_spv(compiler, text_string(text), text->chars.count, kinds[options->desc.stage],
+                                          options->desc.path, "main", settings);
     }
-    const bool ok = take_result(options, result, expanded, out);
+    const bool ok = take_result(options, result, out);
     if (!ok) text_add(&out->messages, "%s", text_string(&includer.notes));
     out->messages.failed |= includer.notes.failed;
     text_free(&includer.notes);
@@ -196,7 +191,7 @@ static bool translate_text(const struct compile_options *options, const struct t
     return ok;
 }
 
-bool frontend_translate(const struct compile_options *options, const char *bytes, size_t size, struct text *expanded,
+bool frontend_translate(const struct compile_options *options, const char *bytes, size_t size,
                         struct compilation *out) {
     const char *path = options->desc.path;
     struct text text = {.heap = out->heap};
@@ -206,7 +201,7 @@ bool frontend_translate(const struct compile_options *options, const char *bytes
     else if (problem) ok = compile_fail(out, COMPILE_UNREADABLE, path, "cannot read the file: %s", problem);
     else if (strspn(text_string(&text), " \t\n") == text.chars.count)
         ok = compile_fail(out, COMPILE_REJECTED, path, "the source is empty");
-    else ok = translate_text(options, &text, expanded, out);
+    else ok = translate_text(options, &text, out);
     text_free(&text);
     return ok;
 }

@@ -1,4 +1,5 @@
 #include "glsl/compile.h"
+#include "glsl/messages.h"
 #include "glsl/path.h"
 
 #include <pawl/extend.h>
@@ -46,7 +47,7 @@ static pawl_status report_outcome(const char *call, const struct pawl_glsl_state
                                         [COMPILE_REJECTED] = "glsl.source",
                                         [COMPILE_UNSUPPORTED] = "glsl.unsupported"};
     const struct compilation *c = &state->compilation;
-    if (c->outcome == COMPILE_NO_MEMORY || state->label.failed) return report_no_memory(call);
+    if (c->outcome == COMPILE_NO_MEMORY || c->messages.failed || state->label.failed) return report_no_memory(call);
     if (c->outcome == COMPILED) return PAWL_OK;
     return report(call, rules[c->outcome], "shader \"%s\" did not compile:\n%s", text_string(&state->label),
                   text_string(&c->messages));
@@ -64,7 +65,9 @@ static pawl_status compile_as(const char *call, const pawl_glsl_desc *desc, pawl
     struct compile_options options = {.desc = *desc, .language = LANGUAGE_GLSL, .minor = COMPILE_DEFAULT_MINOR};
     if (!desc->path || !*desc->path) options.desc.path = desc->source ? "source" : "";
     text_add(&state->label, "%s", desc->label ? desc->label : path_file_name(options.desc.path));
-    compile(&state->heap, &options, &state->compilation);
+    compile_start(&state->heap, &options, &state->compilation);
+    if (compile_read(&options, &state->compilation)) compile_finish(&options, &state->compilation);
+    messages_shorten(&state->compilation.messages);
     result->messages = text_string(&state->compilation.messages);
     status = report_outcome(call, state);
     if (status != PAWL_OK) return status;

@@ -2,7 +2,6 @@ pawl_add_test(shader_headers headers.c headers_cxx.cpp)
 target_include_directories(test_shader_headers PRIVATE "${PROJECT_SOURCE_DIR}/include")
 target_compile_options(test_shader_headers PRIVATE -Wpedantic -Wunused-const-variable)
 pawl_add_shaders(test_shader_headers shaders/layouts.comp shaders/names.vert shaders/sizes.comp)
-pawl_add_shaders(test_shader_headers shaders/tint.hlsl OPTIONS --stage vert --entry place)
 pawl_add_shaders(test_shader_headers "shaders/2d tint.frag" DEFINES SLOT=4)
 pawl_add_shaders(test_shader_headers "shaders/2d tint.frag" NAME other_tint DEFINES SLOT=9 OPTIONS --strip)
 
@@ -22,6 +21,11 @@ endif()
 pawl_add_test(shader_command_line command_line.c LIBRARIES pawl_test_folder pawl_util)
 target_compile_definitions(test_shader_command_line PRIVATE PAWL_SHADER="$<TARGET_FILE:pawl-shader>")
 add_dependencies(test_shader_command_line pawl-shader)
+
+pawl_add_test(shader_external external.c LIBRARIES pawl_test_folder pawl_util pawl::spirv_tools)
+target_compile_definitions(test_shader_external PRIVATE PAWL_SHADER="$<TARGET_FILE:pawl-shader>"
+                                                        STAND_IN="${CMAKE_CURRENT_SOURCE_DIR}/stand_in.sh")
+add_dependencies(test_shader_external pawl-shader)
 
 function(add_rebuild_test name generator tool_variable)
     add_test(NAME shader_rebuild.${name}

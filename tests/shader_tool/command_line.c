@@ -169,8 +169,6 @@ static void messages_give_file_and_line(void **state) {
     fails(tool("a.comp"), 1, "my lib/b.glsl:3: error: 'gone'");
     put("a.comp", "#version 450\n#extension GL_NONE_such : enable\nvoid main() {}\n");
     fails(tool("a.comp"), 0, "a.comp:2: warning: ");
-    put("a.comp.hlsl", "\nwrong\n");
-    assert_string_equal(tool("a.comp.hlsl").errors, "a.comp.hlsl:2: error: 'declaration' : Expected\n");
 }
 
 static void stray_character_is_pointed_out(void **state) {
@@ -209,12 +207,6 @@ static void shader_that_pawl_would_refuse_fails_the_build(void **state) {
     fails(tool("a.frag"), 1, "a.frag: error: ");
     assert_contains(succeeds(tool("a.frag", "--unchecked", "-o", "-")), "pawl_shader_desc a_frag");
     fails(tool("a.frag", "--unchecked", "--reflect"), 2, "--unchecked skips");
-    put("b.frag.hlsl",
-        "cbuffer Tight : register(b0) { float a[2]; float after; };\nfloat4 main() : SV_Target { return after; }\n");
-    fails(tool("b.frag.hlsl"), 1, "b.frag.hlsl: note: HLSL packs");
-    put("a.frag.hlsl", "float4 shade() : SV_Target { return 1; }\n");
-    fails(tool("a.frag.hlsl"), 1, "a.frag.hlsl: error: there is no entry point named \"main\"");
-    assert_contains(succeeds(tool("a.frag.hlsl", "--entry", "shade", "--reflect")), "fragment shader, entry \"shade\"");
 }
 
 static void unchecked_takes_what_only_vulkan_runs(void **state) {
@@ -243,21 +235,92 @@ static void limit_that_inlining_passes_fails_the_build(void **state) {
     succeeds(tool("deep.comp", "-O0"));
 }
 
-static void hlsl_inputs_that_are_never_read_keep_their_places(void **state) {
+static void wrong_kind_of_source_gets_one_line(void **state) {
     (void)state;
-    put("a.vert.hlsl", "#define TAIL int2 joints : BLENDINDICES\n"
-                       "struct In { float2 uv : UV; float3 position : POSITION; uint id : SV_InstanceID; };\n"
-                       "float4 main(const In v, uint n : SV_VertexID, out float4 c : COLOR, in vector<uint, 3> w : W,\n"
-                       "            TAIL) : SV_Position { c = 1; return float4(v.position, n); }\n");
-    succeeds(tool("a.vert.hlsl", "-o", "a.spv"));
-    assert_contains(succeeds(tool("a.spv", "--reflect")),
-                    "input 0 \"v.uv\": 2 x float\ninput 1 \"v.position\": 3 x float\n"
-                    "input 2 \"w\": 3 x uint\ninput 3 \"joints\": 2 x int\noutput 0");
-    put("b.vert.hlsl", "float4 main([[vk::location(3)]] float2 a : A) : SV_Position { return 1; }\n");
-    assert_contains(succeeds(tool("b.vert.hlsl", "--reflect")), "input 3 \"a\": 2 x float\n");
-    put("c.vert.hlsl", "struct In { [[vk::location(0)]] float2 a : A; uint n : SV_VertexID; };\n"
-                       "float4 main(In v) : SV_Position { return v.n; }\n");
-    fails(tool("c.vert.hlsl"), 1, "take SV_VertexID and SV_InstanceID as parameters of their own");
+    static const char *const old[] = {"void main() {}\n", "#version 100\nvoid main() {}\n",
+                                      "#version 120\nvoid main() { gl_FragColor = vec4(1); }\n"};
+    for (size_t i = 0; i < sizeof old / sizeof *old; i++) {
+        put("a.frag", old[i]);
+        assert_string_equal(tool("a.frag").errors,
+                            "a.frag: error: its #version is missing or too old: start it with the line #version 450\n");
+    }
+    put("a.wgsl", "@compute @workgroup_size(1) fn main() {}\n");
+    fails(tool("a.wgsl"), 1, "a.wgsl: error: this is WGSL");
+    fails(tool("a.wgsl", "--stage", "comp"), 1, "a.wgsl: error: this is WGSL");
+}
+
+/* `count` times `part`, between the other two. */
+static void put_repeated(const char *path, const char *head, const char *part, int count, const char *tail) {
+    FILE *file = fopen(path, "w");
+    assert_non_null(file);
+    fputs(head, file);
+    for (int i = 0; i < count; i++) fputs(part, file);
+    fputs(tail, file);
+    assert_int_equal(fclose(file), 0);
+}
+
+static void flood_of_messages_is_cut_but_keeps_the_error(void **state) {
+    (void)state;
+    put_repeated("a.comp", "#version 450\n", "#extension GL_NONE_such : enable\n", 1000, "void main() { gone = 1; }\n");
+    const struct run run = tool("a.comp");
+    fails(run, 1, "a.comp:1002: error: 'gone'");
+    assert_contains(run.errors, "note: 960 more lines");
+    assert_true(strlen(run.errors) < 5000);
+}
+
+static void table_that_spirv_cannot_hold_names_the_limit(void **state) {
+    (void)state;
+    static const char head[] = "#version 450\nlayout(binding = 0) buffer B { int n; };\nconst int t[] = {";
+    put_repeated("a.comp", head, "1,", 65532, "};\nvoid main() { n = t[n]; }\n");
+    succeeds(tool("a.comp", "-O0", "-o", "a.spv"));
+    for (int count = 65533; count <= 65536; count += 3) {
+        put_repeated("a.comp", head, "1,", count, "};\nvoid main() { n = t[n]; }\n");
+        fails(tool("a.comp"), 1, "more than 65532 elements of one array");
+    }
+}
+
+static void each_refusal_of_the_manual_happens(void **state) {
+    (void)state;
+    static const char *const cases[][3] = {
+        {"a.comp",
+         "#extension GL_EXT_scalar_block_layout : require\n"
+         "layout(binding = 0, scalar) buffer B { vec3 a[2]; }; void main() { a[1].x = 1; }",
+         "a block in scalar layout"},
+        {"a.comp",
+         "#extension GL_EXT_nonuniform_qualifier : require\n"
+         "layout(binding = 0) buffer B { int n; } b[]; void main() { b[b[0].n].n = 1; }",
+         "RuntimeDescriptorArray"},
+        {"a.comp", "layout(binding = 0) buffer B { int n; } b[2][2]; void main() { b[1][1].n = 1; }", "array"},
+        {"a.comp", "layout(binding = 0, r32f) uniform image1D i; void main() { imageStore(i, 0, vec4(1)); }", "1D"},
+        {"a.comp", "layout(binding = 0, r32f) uniform imageBuffer i; void main() { imageStore(i, 0, vec4(1)); }",
+         "ImageBuffer"},
+        {"a.comp", "layout(binding = 256) buffer B { int n; }; void main() { n = 1; }", "binding 255"},
+        {"a.comp", "layout(binding = 0) buffer B { int n; }; void main() { int a[131073]; a[n] = 1; n = a[2]; }",
+         "524288 bytes"},
+        {"a.frag", "layout(location = 0, index = 1) out vec4 c; void main() { c = vec4(1); }", "second source"},
+        {"a.frag",
+         "layout(input_attachment_index = 0, binding = 0) uniform subpassInput s; layout(location = 0) out vec4 c;"
+         "void main() { c = subpassLoad(s); }",
+         "InputAttachment"},
+        {"a.vert",
+         "#extension GL_KHR_shader_subgroup_basic : require\n"
+         "void main() { gl_Position = vec4(subgroupElect()); }",
+         "subgroup operations"},
+        {"a.vert", "layout(location = 0) in double d; void main() { gl_Position = vec4(d); }", "64 bits"},
+        {"a.vert", "layout(location = 32) out float f; void main() { f = 1; }", "past location 31"},
+        {"a.vert",
+         "out float gl_ClipDistance[5], gl_CullDistance[4]; void main() { gl_ClipDistance[4] = gl_CullDistance[3] = 1; "
+         "}",
+         "distances"},
+        {"a.glsl",
+         "#pragma shader_stage(geometry)\nlayout(points) in; layout(points, max_vertices = 1) out; void main() {}",
+         "not a vertex, fragment or compute shader"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        put_repeated(cases[i][0], "#version 450\n", cases[i][1], 1, "\n");
+        fails(tool(cases[i][0]), 1, cases[i][2]);
+        if (i == 0) succeeds(tool(cases[i][0], "--unchecked"));
+    }
 }
 
 static void failed_run_leaves_every_file_as_it_was(void **state) {
@@ -317,7 +380,10 @@ int main(void) {
         folder_test(shader_that_pawl_would_refuse_fails_the_build),
         folder_test(unchecked_takes_what_only_vulkan_runs),
         folder_test(limit_that_inlining_passes_fails_the_build),
-        folder_test(hlsl_inputs_that_are_never_read_keep_their_places),
+        folder_test(wrong_kind_of_source_gets_one_line),
+        folder_test(flood_of_messages_is_cut_but_keeps_the_error),
+        folder_test(table_that_spirv_cannot_hold_names_the_limit),
+        folder_test(each_refusal_of_the_manual_happens),
         folder_test(failed_run_leaves_every_file_as_it_was),
         folder_test(command_line_mistakes_exit_with_2),
         folder_test(help_and_version_need_no_file),

@@ -4,7 +4,6 @@
 #include "names.vert.h"
 #include "other_tint.h"
 #include "sizes.comp.h"
-#include "tint.hlsl.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -113,17 +112,6 @@ static void variants_have_their_own_names_and_macros(void **state) {
     assert_true(other_tint.spirv_size < shader_2d_tint_frag.spirv_size); /* it is stripped */
 }
 
-static void hlsl_has_registers_as_slots_and_its_own_packing(void **state) {
-    (void)state;
-    assert_string_equal(tint_hlsl.entry, "place");
-    assert_int_equal(TINT_HLSL_SLOT_BONES, PAWL_SLOT(1, 1));
-    assert_int_equal(TINT_HLSL_INPUT_COLOR, 1);
-    assert_member(tint_hlsl_camera, shift, 68, 12);
-    assert_member(tint_hlsl_camera, spin[10], 80 + 40, 4);
-    assert_member(tint_hlsl_camera, after, 80 + 44, 4);
-    assert_member(tint_hlsl_bones_data, weight, 12, 4);
-}
-
 static void header_serves_two_languages_in_one_program(void **state) {
     (void)state;
     assert_int_equal(spirv_size_seen_from_cxx(), layouts_comp.spirv_size);
@@ -140,7 +128,6 @@ int main(void) {
         cmocka_unit_test(constants_give_slots_inputs_and_sizes),
         cmocka_unit_test(taken_names_move_aside),
         cmocka_unit_test(variants_have_their_own_names_and_macros),
-        cmocka_unit_test(hlsl_has_registers_as_slots_and_its_own_packing),
         cmocka_unit_test(header_serves_two_languages_in_one_program),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

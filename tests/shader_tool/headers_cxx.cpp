@@ -3,7 +3,6 @@
 #include "layouts.comp.h"
 #include "names.vert.h"
 #include "sizes.comp.h"
-#include "tint.hlsl.h"
 
 #include "layouts.comp.h" // NOLINT(readability-duplicate-include)
 

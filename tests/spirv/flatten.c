@@ -162,15 +162,47 @@ static void point_size_is_written_on_request(void **state) {
         "void main() {}",
     };
     EACH_VARIANT(v) {
-        for (size_t i = 0; i <= COUNT(sources); i++) {
-            struct spirv_code code = i < COUNT(sources)
-                                         ? glsl(SPIRV_VERTEX, v, sources[i])
-                                         : hlsl(SPIRV_VERTEX, v, "float4 main() : SV_Position { return 1; }");
+        for (size_t i = 0; i < COUNT(sources); i++) {
+            struct spirv_code code = glsl(SPIRV_VERTEX, v, sources[i]);
             assert_false(reflect(flatten(code, NULL, false), NULL)->writes_point_size);
             struct spirv_code flat = flatten(code, NULL, true);
             assert_true(reflect(flat, NULL)->writes_point_size);
             assert_int_equal(count_lines(flat, "BuiltIn PointSize"), 1);
         }
+    }
+}
+
+/* A driver expands an initialiser into a store for each element. */
+static void large_variables_are_cleared_by_loops(void **state) {
+    (void)state;
+    EACH_VARIANT(v) {
+        const struct spirv_code flat =
+            flatten(glsl(SPIRV_COMPUTE, v,
+                         "layout(binding = 0) buffer B { int n; }; struct S { int a[100][100]; vec3 b; }; S s[2];"
+                         "void main() { int a[16384]; a[n] = s[n].a[n][n] = 1; n = a[n + 1] + s[1].a[n][2]; }"),
+                    NULL, false);
+        struct module *m = read_module(flat);
+        EACH_INST(inst, m, SECTION_TYPES) {
+            assert_false(inst->op == SpvOpConstantNull && module_def(m, inst->type)->op >= SpvOpTypeArray);
+        }
+        assert_int_equal(count_lines(flat, "OpLoopMerge"), 4);
+        assert_true(count_lines(flat, "OpStore") < 50);
+    }
+}
+
+static void trailing_arrays_stay_valid_however_they_are_used(void **state) {
+    (void)state;
+    EACH_VARIANT(v) {
+        const struct spirv_code flat =
+            flatten(glsl(SPIRV_COMPUTE, v,
+                         "struct T { vec2 x; mat3 m[1]; }; struct S { float f; T t; };"
+                         "layout(binding = 0, row_major) volatile buffer B { int n; S s; } b[2];"
+                         "layout(binding = 1) uniform U { S same; };"
+                         "void main() { b[0].s = b[1].s; b[b[0].n].s.t.m[b[1].n][1] = same.t.m[0][2]; }"),
+                    NULL, false);
+        const struct spirv_binding *opened = binding_at(reflect(flat, NULL), 0);
+        assert_true(opened->stride == 48 && opened->array_offset == 48 && opened->count == 2);
+        assert_int_equal(count_lines(flat, "OpTypeRuntimeArray"), 1);
     }
 }
 
@@ -283,6 +315,8 @@ int main(void) {
         SHADER_TEST(undefined_values_and_components_are_pinned_down),
         SHADER_TEST(only_outputs_at_locations_start_as_zero),
         SHADER_TEST(point_size_is_written_on_request),
+        SHADER_TEST(large_variables_are_cleared_by_loops),
+        SHADER_TEST(trailing_arrays_stay_valid_however_they_are_used),
         SHADER_TEST(point_size_is_not_written_into_an_unchecked_block),
         SHADER_TEST(function_that_lacks_a_parameter_is_refused),
         SHADER_TEST(narrow_and_wide_types_survive),

@@ -72,10 +72,10 @@ static void inputs_stay_when_none_are_merged(void **state) {
         assert_int_equal(count_lines(merged, " Location "), 6);
         assert_int_equal(count_lines(merged, " Binding "), 2);
         merged = merge(spirv_merge_vertex,
-                       hlsl(SPIRV_VERTEX, v,
-                            "cbuffer Object { float4x4 model; float4 tints[4]; };"
-                            "float4 main(float4 p : POSITION, uint i : SV_VertexID) : SV_Position { return mul(model, "
-                            "p) + tints[i]; }"),
+                       glsl(SPIRV_VERTEX, v,
+                            "layout(binding = 0) uniform Object { mat4 model; vec4 tints[4]; };"
+                            "layout(location = 0) in vec4 p;"
+                            "void main() { gl_Position = model * p + tints[gl_VertexIndex]; }"),
                        &first_block);
         assert_int_equal(count_lines(merged, " Binding "), 0);
         assert_int_equal(count_lines(merged, "UMin"), 1);
@@ -186,15 +186,16 @@ static void fragment_shader_takes_textures_from_tables(void **state) {
     }
 }
 
-static void hlsl_combined_sampler_is_merged_whole(void **state) {
+static void texture_and_sampler_at_one_slot_merge_whole(void **state) {
     (void)state;
     EACH_VARIANT(v) {
-        struct spirv_code merged = merge(
-            spirv_merge_fragment,
-            hlsl(SPIRV_FRAGMENT, v,
-                 "[[vk::binding(0)]] Texture2D map; [[vk::binding(0)]] SamplerState linear_;"
-                 "float4 main(float2 uv : TEXCOORD0) : SV_Target { return map.Sample(linear_, uv) + map.Load(0); }"),
-            &everything);
+        struct spirv_code merged =
+            merge(spirv_merge_fragment,
+                  glsl(SPIRV_FRAGMENT, v,
+                       "layout(binding = 0) uniform texture2D map; layout(binding = 0) uniform sampler linear;"
+                       "layout(location = 0) out vec4 color; void main() { color = texture(sampler2D(map, linear), "
+                       "gl_FragCoord.xy) + texelFetch(sampler2D(map, linear), ivec2(0), 0); }"),
+                  &everything);
         assert_int_equal(count_lines(merged, "DescriptorSet 0"), 0);
         assert_int_equal(count_lines(merged, "DescriptorSet 1"), 2);
         assert_reads_are_non_uniform(merged, 0);
@@ -242,7 +243,7 @@ int main(void) {
         SHADER_TEST(copies_of_memory_and_of_pointers_are_followed),
         SHADER_TEST(vertex_shaders_without_a_merged_form_stay_apart),
         SHADER_TEST(fragment_shader_takes_textures_from_tables),
-        SHADER_TEST(hlsl_combined_sampler_is_merged_whole),
+        SHADER_TEST(texture_and_sampler_at_one_slot_merge_whole),
         SHADER_TEST(fragment_shaders_without_a_merged_form_stay_apart),
         SHADER_TEST(running_out_of_memory_is_an_error),
     };

@@ -110,16 +110,15 @@ static void locations_cover_matrices_arrays_and_blocks(void **state) {
     assert_true(reflect(glsl(SPIRV_VERTEX, VULKAN_1_1, "void main() { gl_PointSize = 2; }"), NULL)->writes_point_size);
 }
 
-static void hlsl_texture_and_sampler_at_one_slot_are_one_binding(void **state) {
+static void texture_and_sampler_at_one_slot_are_one_binding(void **state) {
     (void)state;
     EACH_VARIANT(v) {
         const struct spirv_interface *shader =
-            reflect(hlsl(SPIRV_FRAGMENT, v,
-                         "[[vk::binding(1)]] SamplerState linear_; [[vk::binding(1)]] Texture2D albedo;"
-                         "[[vk::binding(2)]] cbuffer Material { float4 tint; float gain; };"
-                         "[[vk::binding(3)]] StructuredBuffer<float4> colors;"
-                         "float4 main(float2 uv : TEXCOORD0) : SV_Target { return albedo.Sample(linear_, uv) * tint + "
-                         "colors[1]; }"),
+            reflect(glsl(SPIRV_FRAGMENT, v,
+                         "layout(binding = 1) uniform sampler linear; layout(binding = 1) uniform texture2D albedo;"
+                         "layout(binding = 2) uniform Material { vec4 tint; float gain; };"
+                         "layout(binding = 3) buffer Colors { vec4 colors[]; }; layout(location = 0) out vec4 color;"
+                         "void main() { color = texture(sampler2D(albedo, linear), vec2(0)) * tint + colors[1]; }"),
                     NULL);
         assert_int_equal(shader->binding_count, 3);
         const struct spirv_binding *albedo = binding_at(shader, 1);
@@ -410,7 +409,7 @@ int main(void) {
         SHADER_TEST(buffers_have_their_sizes_and_access),
         SHADER_TEST(textures_are_followed_into_functions),
         SHADER_TEST(locations_cover_matrices_arrays_and_blocks),
-        SHADER_TEST(hlsl_texture_and_sampler_at_one_slot_are_one_binding),
+        SHADER_TEST(texture_and_sampler_at_one_slot_are_one_binding),
         SHADER_TEST(unused_bindings_give_way),
         SHADER_TEST(specialisation_changes_sizes),
         SHADER_TEST(specialised_array_may_not_overlap),

@@ -66,8 +66,7 @@ struct variant variant_at(int index) {
     return (struct variant){.minor = (uint32_t)index / STYLE_COUNT, .style = (uint32_t)index % STYLE_COUNT};
 }
 
-static struct spirv_code compile(shaderc_source_language language, enum spirv_stage stage, struct variant variant,
-                                 const char *source) {
+static struct spirv_code compile(enum spirv_stage stage, struct variant variant, const char *source) {
     static const shaderc_shader_kind kinds[] = {shaderc_vertex_shader, shaderc_fragment_shader, shaderc_compute_shader};
     static const shaderc_env_version vulkans[] = {shaderc_env_version_vulkan_1_0, shaderc_env_version_vulkan_1_1,
                                                   shaderc_env_version_vulkan_1_1, shaderc_env_version_vulkan_1_1,
@@ -76,7 +75,6 @@ static struct spirv_code compile(shaderc_source_language language, enum spirv_st
     static shaderc_compiler_t compiler; /* kept, since its first use is slow */
     if (!compiler) compiler = shaderc_compiler_initialize();
     shaderc_compile_options_t options = shaderc_compile_options_initialize();
-    shaderc_compile_options_set_source_language(options, language);
     shaderc_compile_options_set_target_env(options, shaderc_target_env_vulkan, vulkans[variant.minor]);
     shaderc_compile_options_set_target_spirv(options, (shaderc_spirv_version)(0x10000 | variant.minor << 8));
     if (variant.style == OPTIMISED)
@@ -95,11 +93,7 @@ struct spirv_code glsl(enum spirv_stage stage, int variant, const char *body) {
     size_t size = strlen(body) + sizeof "#version 460\n";
     char *source = arena_alloc(&heap, &memory, size);
     snprintf(source, size, "#version 460\n%s", body);
-    return compile(shaderc_source_language_glsl, stage, variant_at(variant), source);
-}
-
-struct spirv_code hlsl(enum spirv_stage stage, int variant, const char *source) {
-    return compile(shaderc_source_language_hlsl, stage, variant_at(variant), source);
+    return compile(stage, variant_at(variant), source);
 }
 
 struct spirv_code assemble_unchecked(const char *text) {

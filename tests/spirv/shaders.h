@@ -24,11 +24,10 @@ struct variant variant_at(int index);
 enum { VULKAN_1_1 = 3 * STYLE_COUNT }; /* the variant for a test that needs only one */
 
 struct spirv_code glsl(enum spirv_stage stage, int variant, const char *body); /* what follows #version */
-struct spirv_code hlsl(enum spirv_stage stage, int variant, const char *source);
-struct spirv_code assemble(const char *text);           /* SPIR-V 1.3, loaded and validated */
-struct spirv_code assemble_unchecked(const char *text); /* neither */
-struct spirv_code own(struct spirv_code code);          /* ends it with the test */
-struct spirv_code valid(struct spirv_code code);        /* loads and validates a copy */
+struct spirv_code assemble(const char *text);                                  /* SPIR-V 1.3, loaded and validated */
+struct spirv_code assemble_unchecked(const char *text);                        /* neither */
+struct spirv_code own(struct spirv_code code);                                 /* ends it with the test */
+struct spirv_code valid(struct spirv_code code);                               /* loads and validates a copy */
 
 /* The start of a compute shader in assembly, and its function, with some common types declared between them. */
 #define ASM_HEAD                                                                                 \

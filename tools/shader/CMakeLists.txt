@@ -6,7 +6,8 @@ elseif(CMAKE_CROSSCOMPILING)
 endif()
 include(../../src/glsl/compiler.cmake)
 
-add_executable(pawl-shader header.c holes.c main.c naga.c names.c options.c report.c structs.c translate.c)
+add_executable(pawl-shader external.c header.c holes.c main.c naga.c names.c options.c report.c slang_inputs.c
+               source_names.c structs.c subprocess.c translate.c)
 add_executable(pawl::shader ALIAS pawl-shader)
 set_target_properties(pawl-shader PROPERTIES EXPORT_NAME shader)
 pawl_set_warnings(pawl-shader)

@@ -1,8 +1,11 @@
 /* pawl-shader: compiles one shader, and writes what the command line asks for. */
+#include "external.h"
+#include "glsl/messages.h"
 #include "glsl/path.h"
 #include "header.h"
 #include "options.h"
 #include "report.h"
+#include "source_names.h"
 #include "translate.h"
 #include "util/platform.h"
 
@@ -94,6 +97,10 @@ static bool save_all(struct compilation *c, const struct options *options, const
     return ok;
 }
 
+static bool is_external(const struct options *options) {
+    return options->compile.language == LANGUAGE_HLSL || options->compile.language == LANGUAGE_SLANG;
+}
+
 static bool describe_and_save(struct compilation *c, const struct options *options, const char *wgsl) {
     const char *path = options->compile.desc.path;
     struct shader shader = {.label = path_file_name(path),
@@ -107,8 +114,9 @@ static bool describe_and_save(struct compilation *c, const struct options *optio
     shader.entry = c->interface.entry;
     shader.interface = &c->interface;
     shader.layout = &layout;
-    const bool ok = spirv_layout(&heap, c->declared, &c->interface, &layout, &error) ? save_all(c, options, &shader)
-                                                                                     : compile_refuse(c, path, &error);
+    bool ok = spirv_layout(&heap, c->declared, &c->interface, &layout, &error) || compile_refuse(c, path, &error);
+    if (ok && is_external(options)) restore_source_names(&c->interface, &layout);
+    ok = ok && save_all(c, options, &shader);
     spirv_layout_free(&heap, &layout);
     return ok;
 }
@@ -118,16 +126,19 @@ static bool translate_and_save(struct compilation *c, const struct options *opti
     struct text wgsl = {.heap = &heap};
     struct spirv_error error;
     const bool ok =
-        translate(options->naga, c->code, c->interface.entry, &wgsl, &error)
+        translate(&(struct naga){options->naga, &c->messages}, c->code, c->interface.entry, &wgsl, &error)
             ? describe_and_save(c, options, text_string(&wgsl))
             : compile_fail(c, COMPILE_UNSUPPORTED, options->compile.desc.path, "for a browser, %s", error.text);
     text_free(&wgsl);
     return ok;
 }
 
-static bool run(const struct options *options) {
+static bool run(struct options *options) {
     struct compilation c;
-    const bool ok = compile(&heap, &options->compile, &c) && translate_and_save(&c, options);
+    compile_start(&heap, &options->compile, &c);
+    const bool ok = (is_external(options) ? external_compile(options, &c) : compile_read(&options->compile, &c)) &&
+                    compile_finish(&options->compile, &c) && translate_and_save(&c, options);
+    messages_shorten(&c.messages);
     (void)fputs(c.messages.failed ? "pawl-shader: there is not enough memory\n" : text_string(&c.messages), stderr);
     compilation_free(&c);
     return ok;

@@ -8,33 +8,52 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char help[] = "Usage: pawl-shader [option]... <file>\n"
-                           "Turns a GLSL, HLSL or SPIR-V shader into a C header: step.comp becomes step.comp.h,\n"
-                           "which defines the pawl_shader_desc step_comp, its slots and a struct for each block.\n"
-                           "\n"
-                           "  -o, --output <file>    where to write (default: <file name>.h, in this folder);\n"
-                           "                         a name that ends in .spv gets the bare module, and - is stdout\n"
-                           "  -D <name>[=<value>]    define a macro (default value: 1)\n"
-                           "  -I <folder>            look there for #include\n"
-                           "  -O0                    do not optimise\n"
-                           "      --name <name>      the C identifier (default: from the file's name)\n"
-                           "      --stage <stage>    vert, frag or comp (default: from the file's name, as in\n"
-                           "                         a.frag or a.frag.hlsl, else from #pragma shader_stage)\n"
-                           "      --language <name>  glsl, hlsl or spirv (default: .hlsl and .spv files are those)\n"
-                           "      --entry <name>     the entry point of an HLSL or SPIR-V file\n"
-                           "      --spirv <version>  the SPIR-V version to compile to, 1.0 to 1.6 (default: 1.3)\n"
-                           "      --strip            leave names out of the module\n"
-                           "      --unchecked        take any valid module, even one that pawl would refuse;\n"
-                           "                         the header then has only the code\n"
-                           "      --wgsl             add the shader for browsers, through naga;\n"
-                           "                         an output that ends in .wgsl gets only that\n"
-                           "      --naga <program>   the naga to run (default: the one on PATH)\n"
-                           "      --depfile <file>   also write a Make rule that lists the files that were read\n"
-                           "      --reflect          print the shader's interface; write a file only with -o\n"
-                           "  -h, --help             print this text\n"
-                           "      --version          print the version\n";
+static const char help[] =
+    "Usage: pawl-shader [option]... <file>\n"
+    "Turns a GLSL, HLSL, Slang or SPIR-V shader into a C header: step.comp becomes step.comp.h,\n"
+    "which defines the pawl_shader_desc step_comp, its slots and a struct for each block.\n"
+    "\n"
+    "  -o, --output <file>    where to write (default: <file name>.h, in this folder);\n"
+    "                         a name that ends in .spv gets the bare module, and - is stdout\n"
+    "  -D <name>[=<value>]    define a macro (default value: 1)\n"
+    "  -I <folder>            look there for #include\n"
+    "  -O0                    do not optimise\n"
+    "      --name <name>      the C identifier (default: from the file's name)\n"
+    "      --stage <stage>    vert, frag or comp (default: from the file's name, as in\n"
+    "                         a.frag or a.frag.hlsl, else from #pragma shader_stage)\n"
+    "      --language <name>  glsl, hlsl, slang or spirv (default: by the ending, else glsl)\n"
+    "      --entry <name>     the entry point of an HLSL, Slang or SPIR-V file\n"
+    "      --spirv <version>  the SPIR-V version to compile to, 1.0 to 1.6 (default: 1.3)\n"
+    "      --strip            leave names out of the module\n"
+    "      --unchecked        take any valid module, even one that pawl would refuse;\n"
+    "                         the header then has only the code\n"
+    "      --wgsl             add the shader for browsers, through naga;\n"
+    "                         an output that ends in .wgsl gets only that\n"
+    "      --naga <program>   the naga to run (default: the one on PATH)\n"
+    "      --dxc <program>    the dxc that compiles HLSL (default: the one on PATH)\n"
+    "      --slangc <program> the slangc that compiles Slang (default: the one on PATH)\n"
+    "  -X <argument>          pass one more argument to dxc or slangc\n"
+    "      --depfile <file>   also write a Make rule that lists the files that were read\n"
+    "      --reflect          print the shader's interface; write a file only with -o\n"
+    "  -h, --help             print this text\n"
+    "      --version          print the version\n";
 
-enum { NAME = 256, STAGE, LANGUAGE, ENTRY, SPIRV, STRIP, UNCHECKED, WGSL, NAGA, DEPFILE, REFLECT, VERSION };
+enum {
+    NAME = 256,
+    STAGE,
+    LANGUAGE,
+    ENTRY,
+    SPIRV,
+    STRIP,
+    UNCHECKED,
+    WGSL,
+    NAGA,
+    DXC,
+    SLANGC,
+    DEPFILE,
+    REFLECT,
+    VERSION
+};
 
 static const struct option long_options[] = {
     {"output", required_argument, NULL, 'o'},
@@ -47,6 +66,8 @@ static const struct option long_options[] = {
     {"unchecked", no_argument, NULL, UNCHECKED},
     {"wgsl", no_argument, NULL, WGSL},
     {"naga", required_argument, NULL, NAGA},
+    {"dxc", required_argument, NULL, DXC},
+    {"slangc", required_argument, NULL, SLANGC},
     {"depfile", required_argument, NULL, DEPFILE},
     {"reflect", no_argument, NULL, REFLECT},
     {"help", no_argument, NULL, 'h'},
@@ -65,10 +86,11 @@ static PRINTF(1, 2) bool misuse(const char *format, ...) {
 }
 
 static bool take_language(const char *value, struct compile_options *out) {
-    static const char *const names[] = {[LANGUAGE_GLSL] = "glsl", [LANGUAGE_HLSL] = "hlsl", [LANGUAGE_SPIRV] = "spirv"};
+    static const char *const names[] = {
+        [LANGUAGE_GLSL] = "glsl", [LANGUAGE_HLSL] = "hlsl", [LANGUAGE_SLANG] = "slang", [LANGUAGE_SPIRV] = "spirv"};
     for (out->language = LANGUAGE_GLSL; out->language <= LANGUAGE_SPIRV; out->language++)
         if (strcmp(value, names[out->language]) == 0) return true;
-    return misuse("--language takes glsl, hlsl or spirv, not \"%s\"", value);
+    return misuse("--language takes glsl, hlsl, slang or spirv, not \"%s\"", value);
 }
 
 static bool take_version(const char *value, struct compile_options *out) {
@@ -101,6 +123,9 @@ static bool take(int option, const char *value, struct options *out) {
     case UNCHECKED: out->compile.unchecked = true; return true;
     case WGSL: out->wgsl = true; return true;
     case NAGA: out->naga = value; return true;
+    case DXC: out->dxc = value; return true;
+    case SLANGC: out->slangc = value; return true;
+    case 'X': out->passed[out->passed_count++] = value; return true;
     case DEPFILE: out->depfile = value; return true;
     case REFLECT: out->reflect = true; return true;
     default: return false; /* getopt has said why */
@@ -120,14 +145,15 @@ static bool take_file(char **files, struct options *out) {
 }
 
 bool options_parse(const pawl_allocator *heap, int count, char **arguments, struct options *out, int *status) {
-    *out = (struct options){.compile.minor = COMPILE_DEFAULT_MINOR, .naga = "naga"};
+    *out = (struct options){.compile.minor = COMPILE_DEFAULT_MINOR, .naga = "naga", .dxc = "dxc", .slangc = "slangc"};
     *status = EXIT_FAILURE;
     out->compile.desc.defines = out->defines = mem_alloc(heap, (size_t)count, sizeof *out->defines);
     out->compile.desc.includes = out->includes = mem_alloc(heap, (size_t)count, sizeof *out->includes);
-    if (!out->defines || !out->includes) return misuse("there is not enough memory");
+    out->passed = mem_alloc(heap, (size_t)count, sizeof *out->passed);
+    if (!out->defines || !out->includes || !out->passed) return misuse("there is not enough memory");
     *status = EXIT_SUCCESS;
     bool ok = true;
-    for (int option; ok && (option = getopt_long(count, arguments, "ho:D:I:O::", long_options, NULL)) != -1;) {
+    for (int option; ok && (option = getopt_long(count, arguments, "ho:D:I:O::X:", long_options, NULL)) != -1;) {
         if (option == 'h') (void)fputs(help, stdout);
         if (option == VERSION)
             printf("pawl-shader %d.%d.%d\n", PAWL_VERSION_MAJOR, PAWL_VERSION_MINOR, PAWL_VERSION_PATCH);
@@ -143,4 +169,5 @@ bool options_parse(const pawl_allocator *heap, int count, char **arguments, stru
 void options_free(const pawl_allocator *heap, struct options *options) {
     mem_free(heap, options->defines);
     mem_free(heap, options->includes);
+    mem_free(heap, options->passed);
 }

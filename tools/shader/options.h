@@ -9,9 +9,10 @@ enum { EXIT_USAGE = 2 };
 struct options {
     struct compile_options compile;
     const char *output, *depfile, *name; /* NULL when not given */
-    const char *naga;
+    const char *naga, *dxc, *slangc;
     bool reflect, wgsl;
-    const char **defines, **includes; /* with room for every argument */
+    const char **defines, **includes, **passed; /* with room for every argument */
+    size_t passed_count;
 };
 
 /* False when there is nothing more to do, as after --help or a mistake; then the program exits with `*status`. */

@@ -85,7 +85,7 @@ static struct c_type c_type_of(struct structs *s, const struct spirv_type *type)
     return array_of(s, element_type(s, type), type->count);
 }
 
-/* For a member whose last padding holds something else, as HLSL arranges: all its scalars in a row, or its bytes. */
+/* For a member whose last padding holds something else: all its scalars in a row, or its bytes. */
 static struct c_type flat_type(struct structs *s, const struct spirv_member *member) {
     const struct spirv_type *leaf = member->type;
     while (leaf->element) leaf = leaf->element;

@@ -118,7 +118,7 @@ static bool inline_textures(const pawl_allocator *heap, struct spirv_code code, 
            spirv_fail(error, SPIRV_UNSUPPORTED, "its functions that take textures cannot be inlined");
 }
 
-static bool add_code(const char *naga, struct spirv_code code, const struct spirv_interface *interface,
+static bool add_code(const struct naga *naga, struct spirv_code code, const struct spirv_interface *interface,
                      struct text *out, struct spirv_error *error) {
     const pawl_allocator *heap = out->heap;
     struct holes holes = {0};
@@ -141,7 +141,7 @@ static bool add_code(const char *naga, struct spirv_code code, const struct spir
     return ok;
 }
 
-bool translate(const char *naga, struct spirv_code code, const char *entry, struct text *out,
+bool translate(const struct naga *naga, struct spirv_code code, const char *entry, struct text *out,
                struct spirv_error *error) {
     /* The bindings are numbered as a device will find them: in the optimised module. */
     struct spirv_interface interface = {0};

@@ -2,10 +2,11 @@
 #ifndef PAWL_SHADER_TRANSLATE_H
 #define PAWL_SHADER_TRANSLATE_H
 
+#include "naga.h"
 #include "spirv/wgsl.h"
 
 /* A shader that needs a feature which no browser's device has gets only the stamp: creating it is refused there. */
-bool translate(const char *naga, struct spirv_code code, const char *entry, struct text *out,
+bool translate(const struct naga *naga, struct spirv_code code, const char *entry, struct text *out,
                struct spirv_error *error);
 
 #endif
