@@ -49,6 +49,7 @@ static void find_caps(struct backend_device *d, struct device_caps *caps) {
         caps->formats[format] = narrow_format(d, format, found->formats[holder]);
         caps->draws_blits_of[format] = found->draws_blits_of[format];
         d->format_usages[format] = caps->formats[format].usage;
+        caps->draws_blits_of[format] = found->draws_blits_of[format];
     }
     for (pawl_vertex_format format = PAWL_VERTEX_NONE + 1; format < PAWL_VERTEX_FORMAT_COUNT; format++)
         if (sdl_vertex_formats[format]) caps->vertex_formats |= found->vertex_formats & bit(format);
