@@ -25,6 +25,18 @@ static inline uint64_t portable_least_size(const struct spirv_binding *is) {
  * pass use one texture in both ways. One that is not written becomes a texture to fetch from. */
 bool portable_reads_stores(const struct spirv_binding *is, bool in_any_format);
 
+/* A vertex shader that needs draw parameters gets each of these as an input of two uints: the base vertex with the base
+ * instance, and the draw's index with nothing. */
+enum draw_parameter { PARAMETER_BASES, PARAMETER_DRAW_ID, DRAW_PARAMETERS };
+
+/* They take the first locations that the shader leaves free. */
+static inline uint32_t portable_parameter_location(const struct spirv_interface *vertex, enum draw_parameter which) {
+    uint32_t location = 0;
+    for (uint32_t passed = 0; location < SPIRV_MAX_LOCATIONS; location++)
+        if (!vertex->inputs[location].components && passed++ == which) break;
+    return location;
+}
+
 /* How a fragment shader takes its inputs, as a bit for each location. WebGPU wants the vertex shader to say the same.
  */
 struct varyings {

@@ -8,6 +8,7 @@ struct crossing {
     const struct portability *how;
     SpvStorageClass storage; /* Input or Output */
     uint32_t variables[SPIRV_MAX_LOCATIONS];
+    uint32_t parameters[DRAW_PARAMETERS];
     uint32_t location; /* the next one */
     uint32_t position; /* its variable, once there is one */
 };
@@ -44,6 +45,17 @@ static void carry(const struct crossing *c, uint32_t outer, uint32_t own) {
 
 static uint32_t part_of(struct module *m, uint32_t pointer, uint32_t index) {
     return emit_access(m, module_part(m, module_pointee(m, pointer), index)->id, WORDS(pointer, edit_uint(m, index)));
+}
+
+static void cross_parameter(struct crossing *c, uint32_t own, uint32_t builtin) {
+    struct module *m = c->m;
+    const enum draw_parameter which = builtin == SpvBuiltInDrawIndex ? PARAMETER_DRAW_ID : PARAMETER_BASES;
+    uint32_t *outer = &c->parameters[which];
+    if (!*outer) {
+        *outer = edit_variable(m, c->storage, edit_vector_type(m, edit_uint_type(m), 2));
+        edit_decorate(m, *outer, SpvDecorationLocation, portable_parameter_location(c->how->interface, which));
+    }
+    carry(c, part_of(m, *outer, builtin == SpvBuiltInBaseInstance), own);
 }
 
 static void cross_builtin(struct crossing *c, uint32_t own, struct manner manner) {
@@ -130,7 +142,10 @@ static void cross_location(struct crossing *c, uint32_t own, struct manner manne
 static void cross(struct crossing *c, uint32_t own, struct manner manner) {
     const struct inst *type = module_pointee(c->m, own);
     const bool is_struct = type->op == SpvOpTypeStruct;
-    if (manner.builtin != SpvBuiltInMax) cross_builtin(c, own, manner);
+    if (manner.builtin == SpvBuiltInBaseVertex || manner.builtin == SpvBuiltInBaseInstance ||
+        manner.builtin == SpvBuiltInDrawIndex)
+        cross_parameter(c, own, manner.builtin);
+    else if (manner.builtin != SpvBuiltInMax) cross_builtin(c, own, manner);
     else if (!is_aggregate(type)) cross_location(c, own, manner);
     else
         for (uint32_t i = 0; i < module_length(c->m, type) && !c->m->failed; i++)
@@ -238,6 +253,9 @@ void repair_interface(struct module *m, struct entry *entry, const struct portab
 
     entry->declaration->args[1] = outer;
     EACH_INST(mode, m, SECTION_MODES) mode->args[0] = outer;
+    EACH_INST(inst, m, SECTION_CAPABILITIES) {
+        if (inst_arg(inst, 0) == SpvCapabilityDrawParameters) edit_remove(m, inst);
+    }
     edit_follow_bases(m, entry);
     EACH_INST(type, m, SECTION_TYPES) {
         const bool is_buffer = type->op == SpvOpTypeStruct && module_decoration(m, type->id, 0, SpvDecorationOffset);

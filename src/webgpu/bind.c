@@ -15,6 +15,7 @@ void web_bind_pipeline(struct replay *r, struct backend_pipeline *p) {
     r->unfilterable = 0;
     r->pushed = NULL;
     r->blocks = NULL;
+    memset(r->parameters.bound, 0, sizeof r->parameters.bound);
     web_unsettle(r);
 }
 

@@ -22,6 +22,7 @@ WGPUBufferUsage web_buffer_usage(pawl_buffer_usage ours) {
 static WGPUBufferUsage usage_of(enum memory memory, pawl_buffer_usage usage) {
     if (memory == MEMORY_UPLOAD) return WGPUBufferUsage_MapWrite | WGPUBufferUsage_CopySrc;
     if (memory == MEMORY_READBACK) return WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst;
+    if (usage & PAWL_BUFFER_INDIRECT) usage |= PAWL_BUFFER_VERTEX; /* for parameters.c */
     return web_buffer_usage(memory == MEMORY_STREAM ? usage | PAWL_BUFFER_STORAGE : usage);
 }
 
@@ -95,7 +96,8 @@ pawl_status web_buffer_wrap(struct backend_device *d, const struct buffer_info *
 }
 
 struct backend_buffer *web_buffer_twin(struct backend_device *d, struct backend_buffer *b) {
-    const WGPUBufferDescriptor desc = {.label = web_text("pawl twin"), .usage = b->usage, .size = b->size};
+    const WGPUBufferDescriptor desc = {
+        .label = web_text("pawl twin"), .usage = b->usage | WGPUBufferUsage_Vertex, .size = b->size};
     if (!b->twin) b->twin = create(d, MEMORY_DEVICE, &desc, NULL);
     return b->twin;
 }

@@ -13,8 +13,8 @@ static bool cmd_fits(const struct cmd *cmd) {
     switch (cmd->kind) {
     case CMD_BIND_PIPELINE: { /* wgpu does not pass the stencil reference on to a render bundle */
         const pawl_depth_state *depth = &cmd->pipeline->info->desc.depth;
-        return !depth->front.compare && !depth->back.compare && !changes_stencil(&depth->front) &&
-               !changes_stencil(&depth->back);
+        return !cmd->pipeline->has_parameters && !depth->front.compare && !depth->back.compare &&
+               !changes_stencil(&depth->front) && !changes_stencil(&depth->back);
     }
     /* Emscripten would take larger numbers for negative ones. */
     case CMD_DRAW: {

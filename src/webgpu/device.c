@@ -79,6 +79,8 @@ static pawl_status create(struct backend_instance *instance, uint32_t adapter, c
     d->handle = instance->adopted;
     d->adopted = d->exposed = d->handle != NULL;
     d->max_side = (uint32_t)instance->adapters[adapter].limits[PAWL_LIMIT_MAX_TEXTURE_2D];
+    d->max_attributes = (uint32_t)instance->adapters[adapter].limits[PAWL_LIMIT_MAX_ATTRIBUTES];
+    d->max_vertex_buffers = (uint32_t)instance->adapters[adapter].limits[PAWL_LIMIT_MAX_VERTEX_BUFFERS];
     if (d->adopted) wgpuDeviceAddRef(d->handle);
     pawl_status status = d->mailbox ? PAWL_OK : web_out_of_memory(failure);
     if (status == PAWL_OK && !d->adopted) status = web_request_device(d, info->label, failure);
@@ -101,9 +103,8 @@ static void count_calls(struct backend_device *d, pawl_stats *stats) {
 const struct backend webgpu_backend = {
     .id = PAWL_BACKEND_WEBGPU,
     .lacks = PAWL_FEATURE_HOST_IMPORT | PAWL_FEATURE_FLOAT16 | PAWL_FEATURE_FLOAT64 | PAWL_FEATURE_INT16 |
-             PAWL_FEATURE_INT64 | PAWL_FEATURE_SUBGROUPS | PAWL_FEATURE_CLIP_DISTANCES | PAWL_FEATURE_DRAW_PARAMETERS |
-             PAWL_FEATURE_BINDING_ARRAYS | PAWL_FEATURE_UNFORMATTED_STORAGE | PAWL_FEATURE_INTEGER_SAMPLING |
-             PAWL_FEATURE_POINT_SIZE,
+             PAWL_FEATURE_INT64 | PAWL_FEATURE_SUBGROUPS | PAWL_FEATURE_CLIP_DISTANCES | PAWL_FEATURE_BINDING_ARRAYS |
+             PAWL_FEATURE_UNFORMATTED_STORAGE | PAWL_FEATURE_INTEGER_SAMPLING | PAWL_FEATURE_POINT_SIZE,
     .instance_create = web_instance_create,
     .instance_destroy = web_instance_destroy,
     .device_create = create,

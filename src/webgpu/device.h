@@ -47,8 +47,9 @@ struct backend_device {
     struct shader_cache *shader_cache;
     struct extras extras;
     bool adopted;
-    bool exposed; /* the program has it, and may destroy it or what it shares with pawl */
-    uint32_t max_side;
+    bool exposed;             /* the program has it, and may destroy it or what it shares with pawl */
+    bool has_draw_parameters; /* a pipeline that reads them has been made */
+    uint32_t max_side, max_attributes, max_vertex_buffers;
     uint32_t dynamic_uniforms; /* that one pipeline may have */
     uint32_t push_size;        /* the largest block that may go as push constants; with 0, none takes a shortcut */
     pawl_fast_paths fast_paths;

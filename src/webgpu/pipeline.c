@@ -60,6 +60,19 @@ static pawl_status create_module(struct backend_device *d, struct backend_pipeli
     return status == PAWL_ERROR_DRIVER ? refuse(failure, stage, failure->text) : status;
 }
 
+static pawl_status place_parameters(struct backend_device *d, struct backend_pipeline *p, struct failure *failure) {
+    const struct stage *vertex = &p->info->stages[SPIRV_VERTEX];
+    if (!vertex->interface || !(vertex->interface->needs & SPIRV_NEEDS_DRAW_PARAMETERS)) return PAWL_OK;
+    for (uint32_t rest = p->info->vertex_buffers; rest; rest &= rest - 1)
+        p->parameter_slot = p->vertex_slots[lowest_bit(rest)] + 1u;
+    if (p->parameter_slot + DRAW_PARAMETERS > d->max_vertex_buffers ||
+        portable_parameter_location(vertex->interface, DRAW_PARAMETERS - 1) >= d->max_attributes)
+        return refuse(failure, vertex,
+                      "its draw parameters need two attributes and the last two vertex buffers to be free");
+    p->has_parameters = d->has_draw_parameters = true;
+    return PAWL_OK;
+}
+
 static bool has_colors(const pawl_pipeline_desc *desc) {
     for (size_t i = 0; i < PAWL_MAX_COLOR_TARGETS; i++)
         if (desc->colors[i].format) return true;
@@ -75,6 +88,8 @@ static pawl_status build(struct backend_device *d, struct backend_pipeline *p, s
         if (status != PAWL_OK) return status;
     }
     sort_elements(d, p);
+    const pawl_status placed = place_parameters(d, p, failure);
+    if (placed != PAWL_OK) return placed;
     host_watch(d->handle);
     /* Only a fragment stage can name the colour targets that the pass will have. */
     if (!p->modules[SPIRV_FRAGMENT] && has_colors(&p->info->desc))

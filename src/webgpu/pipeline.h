@@ -62,6 +62,8 @@ struct backend_pipeline {
     uint8_t offset_index[SPIRV_MAX_BINDINGS]; /* of a dynamic element */
     uint32_t offset_count;
     uint8_t vertex_slots[PAWL_MAX_VERTEX_BUFFERS];
+    bool has_parameters;     /* its vertex shader needs draw parameters */
+    uint32_t parameter_slot; /* of their first vertex buffer, after all others */
     struct variant *variants;
     struct shortcut shortcut;
 };

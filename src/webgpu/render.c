@@ -60,6 +60,12 @@ static WGPURenderPassEncoder begin(struct replay *r, const struct pass *pass) {
                                                 .timestampWrites = timed ? &timestamps : NULL});
 }
 
+/* Draw parameters are read from the arguments as vertices, which a buffer of the program's may not allow. */
+static bool needs_twin(const struct backend_device *d, const struct use *use) {
+    if (use->access == ACCESS_INDIRECT) return d->has_draw_parameters && !(use->buffer->usage & WGPUBufferUsage_Vertex);
+    return use->access == ACCESS_STORAGE_WRITE;
+}
+
 /* The ranges that the pass reads do not change during it, so a copy from before is as good. */
 static bool prepare_twins(struct replay *r, const struct pass *pass) {
     const uint64_t written = ++r->d->last_id;
@@ -67,7 +73,7 @@ static bool prepare_twins(struct replay *r, const struct pass *pass) {
     r->scope = ++r->d->last_id;
     r->reads_twins = false;
     for (const struct use *use = pass->uses; use != pass->uses + pass->use_count; use++) {
-        if (use->is_texture || use->access != ACCESS_STORAGE_WRITE) continue;
+        if (use->is_texture || !needs_twin(r->d, use)) continue;
         use->buffer->written_in = written;
         writes = true;
     }
@@ -115,6 +121,14 @@ static ALWAYS_INLINE bool ready_to_draw(struct replay *r, bool is_one_instance) 
 
 static uint32_t first_instance(const struct replay *r, uint32_t given) { return r->blocks ? r->first_word : given; }
 
+static void draw_indirect(struct replay *r, const struct cmd *cmd) {
+    if (!ready_to_draw(r, false)) return;
+    if (r->pipeline->has_parameters) web_draw_with_parameters(r, cmd);
+    else
+        host_draw_indirect(r->render, cmd->kind == CMD_DRAW_INDEXED_INDIRECT, to_read(r, cmd->indirect.buffer)->handle,
+                           cmd->indirect.offset, cmd->indirect.draws);
+}
+
 static void set_blend_constant(struct replay *r, const float *c) {
     wgpuRenderPassEncoderSetBlendConstant(r->render, &(WGPUColor){c[0], c[1], c[2], c[3]});
 }
@@ -155,23 +169,22 @@ void web_replay_draws(struct replay *r, const struct cmd *cmds, size_t count) {
         case CMD_SET_BLEND_CONSTANT: set_blend_constant(r, cmd->blend_constant); break;
         case CMD_DRAW: {
             const pawl_draw_args *a = &cmd->draw;
+            if (UNLIKELY(r->pipeline->has_parameters)) web_bind_parameters(r, a->first_vertex, a->first_instance);
             if (ready_to_draw(r, a->instances == 1))
                 ENCODE(r, Draw, a->vertices, a->instances, a->first_vertex, first_instance(r, a->first_instance));
             break;
         }
         case CMD_DRAW_INDEXED: {
             const pawl_draw_indexed_args *a = &cmd->draw_indexed;
+            if (UNLIKELY(r->pipeline->has_parameters))
+                web_bind_parameters(r, (uint32_t)a->base_vertex, a->first_instance);
             if (ready_to_draw(r, a->instances == 1))
                 ENCODE(r, DrawIndexed, a->indices, a->instances, a->first_index, a->base_vertex,
                        first_instance(r, a->first_instance));
             break;
         }
         case CMD_DRAW_INDIRECT:
-        case CMD_DRAW_INDEXED_INDIRECT:
-            if (ready_to_draw(r, false))
-                host_draw_indirect(pass, cmd->kind == CMD_DRAW_INDEXED_INDIRECT,
-                                   to_read(r, cmd->indirect.buffer)->handle, cmd->indirect.offset, cmd->indirect.draws);
-            break;
+        case CMD_DRAW_INDEXED_INDIRECT: draw_indirect(r, cmd); break;
         case CMD_BEGIN_OCCLUSION: wgpuRenderPassEncoderBeginOcclusionQuery(pass, cmd->index); break;
         case CMD_END_OCCLUSION: wgpuRenderPassEncoderEndOcclusionQuery(pass); break;
         case CMD_DRAW_BUNDLE: web_draw_bundle(r, cmd); break;

@@ -28,6 +28,18 @@ struct bundling {
     VEC(WGPUBindGroup) groups; /* each held, since wgpu's encoder knows only their numbers */
 };
 
+enum { PARAMETER_SIZE = 2 * sizeof(uint32_t) };
+
+struct parameters {
+    struct bound_parameter {
+        bool is_known;
+        uint32_t first, second;
+    } bound[DRAW_PARAMETERS];
+    WGPUBuffer buffer; /* which is yet to get the values */
+    size_t count;
+    uint32_t values[512][2];
+};
+
 struct replay {
     struct backend_device *d;
     const struct submission *submission;
@@ -55,6 +67,7 @@ struct replay {
     uint64_t drops[PORTABLE_GROUPS]; /* the cache's count when each was found; they last until it changes */
     uint32_t offsets[SPIRV_MAX_BINDINGS];
     struct bound bound[SPIRV_MAX_BINDINGS];
+    struct parameters parameters;
 };
 
 /* Makes a call that render passes and render bundles both have. */
@@ -124,6 +137,15 @@ static inline void web_bind_texture(struct replay *r, const struct cmd *cmd) {
 void web_replay_render(struct replay *r, const struct pass *pass);
 void web_replay_draws(struct replay *r, const struct cmd *cmds, size_t count);
 void web_replay_compute(struct replay *r, const struct pass *pass);
+
+/* ---- parameters.c, for a pipeline that `has_parameters` ---- */
+
+/* Before a direct draw. */
+void web_bind_parameters(struct replay *r, uint32_t base_vertex, uint32_t base_instance);
+/* Makes an indirect command's draws, one at a time. */
+void web_draw_with_parameters(struct replay *r, const struct cmd *cmd);
+/* Before the submit. */
+void web_parameters_send(struct replay *r);
 
 /* ---- bundle.c ---- */
 

@@ -86,6 +86,7 @@ pawl_status web_submit(struct backend_device *d, const struct submission *submis
         if (!vet_exposed(d, &submission->passes[i], failure)) return PAWL_ERROR_LOST;
     struct replay r = {.d = d, .submission = submission, .encoder = web_begin(d), .failure = failure};
     for (size_t i = 0; i < submission->pass_count && r.status == PAWL_OK; i++) replay_pass(&r, &submission->passes[i]);
+    web_parameters_send(&r);
     const pawl_status status = web_finish(d, r.encoder, r.status, failure);
     if (status != PAWL_OK) {
         /* What it unmapped comes back with the submissions before it. */

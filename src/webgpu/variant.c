@@ -9,8 +9,8 @@ static WGPUShaderModule module_of(const struct backend_pipeline *p, const struct
 /* ---- Vertices ---- */
 
 struct vertex_layout {
-    WGPUVertexBufferLayout buffers[PAWL_MAX_VERTEX_BUFFERS];
-    WGPUVertexAttribute attributes[PAWL_MAX_ATTRIBUTES];
+    WGPUVertexBufferLayout buffers[PAWL_MAX_VERTEX_BUFFERS + DRAW_PARAMETERS];
+    WGPUVertexAttribute attributes[PAWL_MAX_ATTRIBUTES + DRAW_PARAMETERS];
 };
 
 static WGPUVertexState vertex_state(const struct backend_pipeline *p, const struct variant *v,
@@ -34,6 +34,12 @@ static WGPUVertexState vertex_state(const struct backend_pipeline *p, const stru
                 web_vertex_format(p->swapped & bit(location) ? PAWL_VERTEX_UNORM8X4 : a->format), a->offset, location};
             buffer->attributeCount++;
         }
+    }
+    for (enum draw_parameter which = 0; p->has_parameters && which < DRAW_PARAMETERS; which++) {
+        out->buffers[count++] =
+            (WGPUVertexBufferLayout){.stepMode = WGPUVertexStepMode_Vertex, .attributeCount = 1, .attributes = next};
+        *next++ = (WGPUVertexAttribute){WGPUVertexFormat_Uint32x2, 0,
+                                        portable_parameter_location(p->info->stages[SPIRV_VERTEX].interface, which)};
     }
     return (WGPUVertexState){.module = module_of(p, v, SPIRV_VERTEX),
                              .entryPoint = ENTRY_POINT,

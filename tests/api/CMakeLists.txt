@@ -44,7 +44,7 @@ add_api_test(copies blits.c buffer_writes.c buffers.c texture_writes.c textures.
 add_api_test(shaders bindings.c pipelines.c samplers.c shaders.c)
 block()
     set(PAWL_WEBGPU_TEST_ENVIRONMENT ${PAWL_WGPU_DEPTH_FILTER})
-    add_api_test(draws blending.c bundles.c depth.c draws.c interpolation.c passes.c raster.c vertices.c)
+    add_api_test(draws blending.c bundles.c depth.c draw_parameters.c draws.c interpolation.c passes.c raster.c vertices.c)
 endblock()
 add_api_test(crowds crowds.c ONCE BACKENDS vulkan)
 add_api_test(out_of_memory out_of_memory.c ONCE)

@@ -1,0 +1,54 @@
+/* gl_BaseVertex, gl_BaseInstance and gl_DrawID, which WebGPU lacks. A vertex shader gets them as attributes with a
+ * stride of 0, and each draw binds the bytes that hold its own. */
+#include "webgpu/replay.h"
+
+static void bind(struct replay *r, enum draw_parameter which, struct place place) {
+    wgpuRenderPassEncoderSetVertexBuffer(r->render, r->pipeline->parameter_slot + which, place.buffer, place.offset,
+                                         PARAMETER_SIZE);
+}
+
+void web_parameters_send(struct replay *r) {
+    struct parameters *p = &r->parameters;
+    if (p->count) wgpuQueueWriteBuffer(r->d->queue, p->buffer, 0, p->values, p->count * sizeof *p->values);
+    RELEASE(Buffer, p->buffer);
+    p->count = 0;
+}
+
+static struct place store(struct replay *r, uint32_t first, uint32_t second) {
+    struct parameters *p = &r->parameters;
+    if (!first && !second) return (struct place){web_zeros(r->d), 0};
+    if (p->count == COUNT(p->values)) web_parameters_send(r);
+    const WGPUBufferDescriptor desc = {.label = web_text("pawl draw parameters"),
+                                       .usage = WGPUBufferUsage_Vertex | WGPUBufferUsage_CopyDst,
+                                       .size = sizeof p->values};
+    if (!p->buffer) p->buffer = wgpuDeviceCreateBuffer(r->d->handle, &desc);
+    p->values[p->count][0] = first;
+    p->values[p->count][1] = second;
+    return (struct place){p->buffer, p->count++ * sizeof *p->values};
+}
+
+static void bind_values(struct replay *r, enum draw_parameter which, uint32_t first, uint32_t second) {
+    struct bound_parameter *bound = &r->parameters.bound[which];
+    if (bound->is_known && bound->first == first && bound->second == second) return;
+    *bound = (struct bound_parameter){true, first, second};
+    bind(r, which, store(r, first, second));
+}
+
+void web_bind_parameters(struct replay *r, uint32_t base_vertex, uint32_t base_instance) {
+    bind_values(r, PARAMETER_BASES, base_vertex, base_instance);
+    bind_values(r, PARAMETER_DRAW_ID, 0, 0);
+}
+
+/* Both kinds of arguments end with the two bases, so the shader reads them where they lie. */
+void web_draw_with_parameters(struct replay *r, const struct cmd *cmd) {
+    const bool indexed = cmd->kind == CMD_DRAW_INDEXED_INDIRECT;
+    const uint64_t stride = indexed ? sizeof(pawl_draw_indexed_args) : sizeof(pawl_draw_args);
+    WGPUBuffer arguments = to_read(r, cmd->indirect.buffer)->handle;
+    r->parameters.bound[PARAMETER_BASES].is_known = false;
+    for (uint32_t i = 0; i < cmd->indirect.draws; i++) {
+        const uint64_t offset = cmd->indirect.offset + i * stride;
+        bind(r, PARAMETER_BASES, (struct place){arguments, offset + stride - PARAMETER_SIZE});
+        bind_values(r, PARAMETER_DRAW_ID, i, 0);
+        host_draw_indirect(r->render, indexed, arguments, offset, 1);
+    }
+}
