@@ -46,7 +46,7 @@ block()
     set(PAWL_WEBGPU_TEST_ENVIRONMENT ${PAWL_WGPU_DEPTH_FILTER})
     add_api_test(draws blending.c bundles.c depth.c draw_parameters.c draws.c interpolation.c passes.c raster.c vertices.c)
 endblock()
-add_api_test(crowds crowds.c ONCE BACKENDS vulkan)
+add_api_test(crowds crowds.c ONCE BACKENDS vulkan sdl)
 add_api_test(out_of_memory out_of_memory.c ONCE)
 foreach(backend IN LISTS PAWL_BACKENDS)
     # It makes a device for each request of the heap, which takes minutes under a sanitizer.
@@ -67,4 +67,11 @@ endif()
 # What SDL keeps for a thread is known only from the whole stack.
 if(TEST sdl.api_system)
     set_property(TEST sdl.api_system APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=fast_unwind_on_malloc=0)
+endif()
+
+# SwiftShader lists the extension for importing host memory, and imports none.
+find_file(PAWL_SWIFTSHADER vk_swiftshader_icd.json PATH_SUFFIXES lib/chromium PATHS /usr)
+if(PAWL_SWIFTSHADER AND TEST vulkan.api_copies)
+    pawl_add_run(vulkan-swiftshader.api_copies test_api_copies PAWL_BACKEND=vulkan ${PAWL_GPU_TEST_ENVIRONMENT}
+                 "VK_DRIVER_FILES=${PAWL_SWIFTSHADER}" PAWL_ADAPTER=SwiftShader)
 endif()
