@@ -3,10 +3,7 @@
 
 #include <string.h>
 
-/* A pass that may be split keeps its targets for the next part. */
-static VkRenderingAttachmentInfo attachment(const struct backend_device *d, const struct backend_view *view,
-                                            pawl_load load, pawl_store store) {
-    if (d->paths.maps_sets) store = PAWL_STORE_KEEP;
+static VkRenderingAttachmentInfo attachment(const struct backend_view *view, pawl_load load, pawl_store store) {
     return (VkRenderingAttachmentInfo){
         TYPE(RENDERING_ATTACHMENT_INFO), .imageView = view ? view->handle : VK_NULL_HANDLE,
         .imageLayout = VK_IMAGE_LAYOUT_GENERAL, .loadOp = vk_loads[load], .storeOp = vk_stores[store]};
@@ -35,7 +32,7 @@ static COLD void resolve(struct replay *r, const struct targets *t, const struct
 
 static VkRenderingAttachmentInfo color_attachment(const struct backend_device *d, const struct color_target *target,
                                                   pawl_format format) {
-    VkRenderingAttachmentInfo info = attachment(d, target->view, target->load, target->store);
+    VkRenderingAttachmentInfo info = attachment(target->view, target->load, target->store);
     memcpy(&info.clearValue.color, &target->clear, sizeof target->clear);
     if (resolves_afterwards(d, target)) {
         info.storeOp = VK_ATTACHMENT_STORE_OP_STORE;
@@ -56,8 +53,8 @@ static void begin_rendering(struct replay *r, const struct targets *t) {
         colors[i] = color_attachment(r->device, &t->colors[i], t->layout.colors[i]);
     if (t->depth_view) {
         r->may_have_drawn_depth = true;
-        depth = attachment(r->device, t->depth_view, t->depth.load, t->depth.store);
-        stencil = attachment(r->device, t->depth_view, t->depth.stencil_load, t->depth.stencil_store);
+        depth = attachment(t->depth_view, t->depth.load, t->depth.store);
+        stencil = attachment(t->depth_view, t->depth.stencil_load, t->depth.stencil_store);
         depth.clearValue.depthStencil = (VkClearDepthStencilValue){t->depth.clear, t->depth.stencil_clear};
         stencil.clearValue = depth.clearValue;
         /* Even storing what was loaded would count as a write. */
@@ -267,18 +264,39 @@ static void replay_draws(struct replay *r, const struct cmd *cmd, size_t count) 
     }
 }
 
+/* No command binds more than once. */
+static bool may_split(const struct replay *r, const struct pass *pass) {
+    if (!r->device->paths.maps_sets) return false;
+    uint64_t binds = r->binds + pass->cmd_count;
+    for (const struct cmd *cmd = pass->cmds; cmd != pass->cmds + pass->cmd_count; cmd++)
+        if (cmd->kind == CMD_DRAW_BUNDLE) binds += cmd->bundle.count;
+    return binds >= r->most_binds;
+}
+
+/* Each part of a split pass leaves its targets to the next. */
+static const struct targets *store_all(const struct targets *targets, struct targets *stored) {
+    *stored = *targets;
+    for (uint32_t i = 0; i < stored->color_count; i++) stored->colors[i].store = PAWL_STORE_KEEP;
+    stored->depth.store = stored->depth.stencil_store = PAWL_STORE_KEEP;
+    return stored;
+}
+
 void vk_replay_render(struct replay *r, const struct pass *pass) {
     vk_guard_draws(r, pass);
     if (r->result < 0) return;
     vk_access_uses(r, pass->uses, pass->use_count);
     vk_order(r);
-    begin_rendering(r, pass->targets);
+    struct targets stored;
+    const struct targets *targets =
+        pass->cmd_count && may_split(r, pass) ? store_all(pass->targets, &stored) : pass->targets;
+    begin_rendering(r, targets);
     if (pass->cmd_count) {
         r->stale = 0;
-        r->targets = pass->targets;
+        r->targets = targets;
         memset((void *)r->settings, 0, sizeof r->settings);
         reset_state(r, pass->targets);
         replay_draws(r, pass->cmds, pass->cmd_count);
+        r->targets = NULL;
     }
     if (r->result < 0) return; /* the commands are dropped, and a query may be open */
     r->vk->CmdEndRendering(r->commands);
