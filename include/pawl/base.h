@@ -52,6 +52,8 @@ PAWL_HANDLE(pawl_bundle);   /**< Draws that were checked once and can be replaye
 #define PAWL_NOW UINT64_C(0)    /**< A timeout, in nanoseconds: do not wait. */
 #define PAWL_FOREVER UINT64_MAX /**< A timeout: wait as long as it takes. */
 #define PAWL_WHOLE UINT64_MAX   /**< A size: up to the end of the buffer. */
+/** A 0 that is meant, for the floats in which a plain 0 stands for a default or counts as forgotten. */
+#define PAWL_ZERO 1.17549435e-38f
 
 #define PAWL_VERSION_MAJOR 0 /**< Changes when programs must change; while it is 0, the minor number does. */
 #define PAWL_VERSION_MINOR 1 /**< Changes when something is added. */

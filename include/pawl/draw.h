@@ -31,7 +31,7 @@ typedef struct pawl_viewport {
     float width;     /**< Above 0. */
     float height;    /**< Above 0. */
     float min_depth; /**< Where depth 0 lands. */
-    float max_depth; /**< Where depth 1 lands: from `min_depth` to 1. When both are 0, it is 1. */
+    float max_depth; /**< Where depth 1 lands: from `min_depth` to 1. When both are 0, it is 1; PAWL_ZERO is 0. */
 } pawl_viewport;
 
 /** What pawl_draw_indirect reads for each draw. */

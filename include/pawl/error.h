@@ -32,7 +32,8 @@ typedef struct pawl_error_handler {
     void *user;                                        /**< Passed to `call`. */
 } pawl_error_handler;
 
-/** The calling thread's latest error, or PAWL_OK and empty strings. They last until that thread's next error. */
+/** The calling thread's latest error, or PAWL_OK and empty strings. They last until that thread's next error.
+ * A call that returns the status of a spoiled frame makes the error that spoiled it the latest again. */
 PAWL_API pawl_error pawl_last_error(void);
 
 /** Sets the calling thread's handler and returns the previous one. The default prints to stderr. A handler runs in

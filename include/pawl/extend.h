@@ -34,6 +34,9 @@ PAWL_API pawl_allocator pawl_device_allocator(pawl_device device);
  * `detail`, then the rule's advice. It spoils `frame`, which may be none; if that was spoiled already, nothing is
  * reported and its status is returned. */
 PAWL_API pawl_status pawl_report(const char *call, pawl_frame frame, const char *rule, const char *detail);
+/** For a layer that makes shaders, after it has reported why it cannot make one. Gives none, as pawl_shader_create
+ * would, so that a pipeline does not take it for "no fragment shader". */
+PAWL_API pawl_shader pawl_shader_failed(pawl_device device, const char *label);
 
 /** Hears of one buffer (`is_texture` false) or texture that a frame's commands use. It may not record into the frame
  * or end it. `id` is that of the handle that the command was given. */

@@ -41,12 +41,14 @@ typedef struct pawl_color_target {
 
 /** The depth and stencil target. */
 typedef struct pawl_depth_target {
-    pawl_texture texture;     /**< None: there is none. */
-    uint32_t level;           /**< Of `texture`. */
-    uint32_t layer;           /**< Of `texture`. */
-    pawl_load load;           /**< Depth at the start. */
-    pawl_store store;         /**< Depth at the end. */
-    float clear;              /**< Usually 1. A draw that this value alone must fail, as 0 does LESS, is refused. */
+    pawl_texture texture; /**< None: there is none. */
+    uint32_t level;       /**< Of `texture`. */
+    uint32_t layer;       /**< Of `texture`. */
+    pawl_load load;       /**< Depth at the start. */
+    pawl_store store;     /**< Depth at the end. */
+    /** Usually 1. A draw that this value hides is refused: after 0 one that tests LESS, LESS_EQUAL or EQUAL, and after
+     * 1 one that tests GREATER. PAWL_ZERO clears to 0 and allows all. */
+    float clear;
     pawl_load stencil_load;   /**< Stencil at the start. */
     pawl_store stencil_store; /**< Stencil at the end. */
     uint8_t stencil_clear;    /**< For PAWL_LOAD_CLEAR. */

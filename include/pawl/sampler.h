@@ -44,9 +44,9 @@ typedef struct pawl_sampler_desc {
     pawl_wrap wrap_v;     /**< Down. */
     pawl_wrap wrap_w;     /**< Through the slices. */
     pawl_compare compare; /**< For a shadow sampler. */
-    uint32_t anisotropy;  /**< Up to 16, or the most that the device has. Above 1, every filter must be linear. */
+    uint32_t anisotropy;  /**< Up to 16, or the most that the device has. It counts only if every filter is linear. */
     float min_level;      /**< The finest level to use. */
-    float max_level;      /**< The coarsest. 0: no bound; for level 0 alone, use a view. */
+    float max_level;      /**< The coarsest. 0: no bound. PAWL_ZERO: level 0 alone. */
 } pawl_sampler_desc;
 
 /** Makes a sampler. `desc` may be NULL. */

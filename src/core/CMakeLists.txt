@@ -16,13 +16,16 @@ pawl_add_layer(core
     device.c
     draw.c
     encode.c
+    error.c
     extend.c
+    failed_creation.c
     frame.c
     interop.c
     names.c
     object.c
     pass.c
     pipeline.c
+    process.c
     queries.c
     region.c
     relay.c

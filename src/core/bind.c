@@ -29,6 +29,7 @@ static pawl_status switch_pipeline(const char *call, struct frame *f, struct pip
     f->vertices_fit = f->instances_fit = 0;
     f->sent = f->sent_vertices = 0;
     f->writes_storage |= p->writes_storage;
+    f->has_run_shaders = true;
     return PAWL_OK;
 }
 
@@ -336,6 +337,7 @@ pawl_status pawl_bind_texture(pawl_pass pass, uint32_t slot, pawl_texture textur
         s = find_sampler(d, sampler);
         if (UNLIKELY(!s || !combined || !has_all(s->traits, needs))) return explain_sampler(__func__, f, e, t, sampler);
     } else if (combined) {
+        if (UNLIKELY(d->failed.types)) TRY(check_none_is_meant(__func__, f, device_of(f), TYPE_SAMPLER, "sampler"));
         const enum default_sampler which = e->sampler_traits & SAMPLER_COMPARES ? DEFAULT_COMPARING
                                            : filters                            ? DEFAULT_LINEAR
                                                                                 : DEFAULT_NEAREST;

@@ -227,6 +227,6 @@ pawl_status record_drawn_blit(const char *call, struct frame *f, const struct re
         object_release(w.source);
         object_release(w.stand_in);
     }
-    if (status != PAWL_OK && f->status == PAWL_OK && f->role != FRAME_INTERNAL) f->status = status;
+    if (status != PAWL_OK) frame_spoil(f, this_thread.error);
     return status;
 }

@@ -152,7 +152,7 @@ static pawl_status create_public_buffer(const char *call, pawl_device device, co
 pawl_buffer pawl_buffer_create(pawl_device device, const pawl_buffer_desc *desc) {
     struct buffer *b = NULL;
     const pawl_status status = create_public_buffer(__func__, device, desc, &b);
-    return (pawl_buffer){object_publish(b, status)};
+    return (pawl_buffer){finish_creation(device, TYPE_BUFFER, desc ? desc->label : NULL, false, b, status)};
 }
 
 pawl_status pawl_buffer_destroy(pawl_buffer buffer) {

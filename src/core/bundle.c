@@ -46,7 +46,7 @@ static void *copy_array(const pawl_allocator *heap, const void *items, size_t co
 static pawl_status take_recording(const char *call, struct frame *f, struct bundle **out) {
     struct device *d = device_of(f);
     struct frame_memory *m = &f->memory;
-    TRY(f->status);
+    TRY(frame_verdict(f));
     TRY(close_pass(call, f));
     TRY(object_create(call, f, d, TYPE_BUNDLE, f->pass_label, out));
     struct bundle *b = *out;
@@ -77,8 +77,10 @@ pawl_bundle pawl_bundle_end(pawl_pass pass) {
     frame_report_loss(__func__, f);
     struct bundle *b = NULL;
     const pawl_status status = take_recording(__func__, f, &b);
+    const pawl_bundle bundle = {
+        finish_creation(borrowed_device(device_of(f)), TYPE_BUNDLE, f->pass_label, false, b, status)};
     frame_end(f);
-    return (pawl_bundle){object_publish(b, status)};
+    return bundle;
 }
 
 pawl_status pawl_bundle_destroy(pawl_bundle bundle) { return object_destroy(__func__, TYPE_BUNDLE, bundle.id); }

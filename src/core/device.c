@@ -12,8 +12,15 @@ uint32_t pawl_version(void) { return PAWL_VERSION; }
 
 bool pawl_has(uint64_t mask, uint64_t bits) { return has_all(mask, bits); }
 
+struct loss_text loss_text(const struct device *d) {
+    struct loss_text loss = {""};
+    text_append(loss.text, sizeof loss.text, "device \"%s\" is lost: %s.", label_or_none(d->label),
+                d->lost_message.text);
+    return loss;
+}
+
 pawl_status explain_loss(const char *call, struct frame *frame, const struct device *d) {
-    return FAIL(call, frame, DEVICE_LOST, "device \"%s\" is lost: %s.", label_or_none(d->label), d->lost_message.text);
+    return FAIL(call, frame, DEVICE_LOST, "%s", loss_text(d).text);
 }
 
 pawl_status check_features(const char *call, struct frame *frame, const struct device *d, pawl_features needed,
@@ -39,6 +46,11 @@ static void free_scratch(struct device *d) {
     vec_free(&d->heap, &d->result);
 }
 
+void unplace_device(struct device *d) {
+    atomic_store(&id_place(d->id)->floor, pools_next_generation(d));
+    (void)place_fill(id_place(d->id), NULL);
+}
+
 /* Accepts a half-built device. Nothing of it is on the GPU. */
 static void free_device(struct device *d) {
     pools_end_handles(d);
@@ -56,15 +68,17 @@ static void free_device(struct device *d) {
     copier_destroy(d->copier);
 
     struct place *place = id_place(d->id);
-    const uint32_t floor = pools_free(d);
+    unplace_device(d);
+    pools_free(d);
+    forget_failed_creations(d);
+    VEC_EACH(intrusion, d->intrusions) error_assign(&intrusion->error, NULL);
     const pawl_allocator heap = d->heap;
+    vec_free(&heap, &d->intrusions);
     mem_free(&heap, d->label);
     mem_free(&heap, d->cache_path);
     mem_free(&heap, d);
-    place->device = NULL;
-    atomic_store(&place->floor, floor);
     /* The next device needs room for generations of its own. */
-    atomic_store(&place->owner, floor < bit(GENERATION_BITS - 1) ? OWNER_VACANT : OWNER_RETIRED);
+    atomic_store(&place->owner, place->floor < bit(GENERATION_BITS - 1) ? OWNER_VACANT : OWNER_RETIRED);
 }
 
 static pawl_status check_device_desc(const char *call, const pawl_device_desc *desc) {
@@ -93,15 +107,19 @@ static pawl_status place_device(const char *call, const pawl_allocator *heap, st
         if (!place_claim(place, OWNER_VACANT)) continue;
         d->id = make_id(place, TYPE_DEVICE, atomic_load(&place->floor), 0);
         d->heap = *heap;
-        *out = place->device = d;
-        return PAWL_OK;
+        pools_init(d);
+        *out = d;
+        if (place_fill(place, d)) return PAWL_OK;
+        atomic_store(&place->owner, OWNER_VACANT);
+        mem_free(heap, d);
+        return FAIL(call, NULL, MEMORY_EXHAUSTED, "the heap has no room left.");
     }
     mem_free(heap, d);
     return FAIL(call, NULL, LIMIT_PASSED, "the process already has %d devices.", PAWL_MAX_DEVICES);
 }
 
 static pawl_status build_device(const char *call, struct device *d, const pawl_device_desc *desc, const void *adopted) {
-    pools_init(d);
+    d->adopted = adopted != NULL;
     link_init(&d->observers);
     link_init(&d->due);
     for (size_t i = 0; i < COUNT(d->flights); i++) link_init(&d->flights[i].results);
@@ -112,6 +130,7 @@ static pawl_status build_device(const char *call, struct device *d, const pawl_d
     CHECK_MEMORY(call, NULL, d->copier && d->jobs);
     TRY(open_adapter(call, d, desc, adopted));
     d->uniform_alignment = MAX(limit_of(d, PAWL_LIMIT_MIN_UNIFORM_ALIGNMENT), 16);
+    watch_process();
     return PAWL_OK;
 }
 

@@ -2,6 +2,7 @@
 #ifndef PAWL_CORE_DEVICE_H
 #define PAWL_CORE_DEVICE_H
 
+#include "core/failed_creation.h"
 #include "core/object.h"
 #include "core/staging.h"
 #include "util/copier.h"
@@ -21,6 +22,12 @@ struct flight {
     struct link results;
 };
 
+/* A call on a frame that was refused because the caller did not own the device. */
+struct intrusion {
+    uint64_t frame;
+    struct error *error;
+};
+
 enum default_sampler { DEFAULT_LINEAR, DEFAULT_NEAREST, DEFAULT_COMPARING, DEFAULT_SAMPLER_COUNT };
 
 struct device {
@@ -37,12 +44,17 @@ struct device {
     struct flight flights[PAWL_MAX_FRAMES_IN_FLIGHT];
 
     bool shares_textures; /* with the program, or has done so */
+    bool adopted;
     bool lost;
     pawl_lost_reason lost_reason;
     struct failure lost_message;
     struct link observers, due;
     uint64_t due_count; /* watches that have ever come due */
     uint32_t callbacks; /* that are running now */
+
+    struct failed_creations failed;
+    VEC(struct intrusion) intrusions; /* only for a thread that visits the device's place */
+    atomic_bool has_intrusions;
 
     struct frame *setup;   /* the first contents of new resources, which go ahead of the next submit */
     struct buffer *zeros;  /* what textures are zeroed from */
@@ -95,6 +107,10 @@ static inline pawl_device borrowed_device(const struct device *d) {
 }
 static inline uint64_t limit_of(const struct device *d, pawl_limit limit) { return d->adapter.limits[limit]; }
 
+struct loss_text {
+    char text[sizeof(struct failure) + PAWL_MAX_LABEL + 32];
+};
+struct loss_text loss_text(const struct device *d);
 COLD pawl_status explain_loss(const char *call, struct frame *frame, const struct device *d);
 #define CHECK_ALIVE(call, frame, d)                                           \
     do {                                                                      \
@@ -115,6 +131,14 @@ pawl_status check_features(const char *call, struct frame *frame, const struct d
     CHECK(call, frame, (value) <= limit_of(d, limit), DEVICE_LIMIT,                                                   \
           what " %" PRIu64 ", but the device's %s is %" PRIu64 ".", label, (uint64_t)(value), pawl_limit_name(limit), \
           limit_of(d, limit))
+
+/* Ends every handle of the device at once, and leaves its place with no device. */
+void unplace_device(struct device *d);
+
+/* ---- process.c ---- */
+
+/* After a device is made, when its driver has been loaded. */
+void watch_process(void);
 
 /* ---- adapter.c ---- */
 

@@ -102,11 +102,15 @@ pawl_status note_depth_tests(const char *call, struct frame *f, uint32_t compare
                              const void *object) {
     if (f->depth_written) return PAWL_OK;
     const pawl_depth_target *depth = &f->targets->depth;
-    const bool less = compares >> PAWL_COMPARE_LESS & 1 && depth->clear == 0,
-               greater = compares >> PAWL_COMPARE_GREATER & 1 && depth->clear == 1;
-    CHECK(call, f, f->takes == IN_BUNDLE || depth->load != PAWL_LOAD_CLEAR || !(less || greater), DRAW_DEPTH_CLEAR,
-          "%s \"%s\" tests depth with %s, but pass \"%s\" clears it to %g, so nothing would be drawn.", user,
-          label_of(object), less ? "LESS" : "GREATER", pass_name(f), (double)depth->clear);
+    /* Only a depth of exactly 0 passes the last two, so a clear of 0 has more likely been forgotten. */
+    enum { NEED_MORE = 1 << PAWL_COMPARE_LESS | 1 << PAWL_COMPARE_LESS_EQUAL | 1 << PAWL_COMPARE_EQUAL };
+    static const char *const names[] = {[PAWL_COMPARE_LESS] = "LESS", "LESS_EQUAL", "EQUAL", NULL, "GREATER"};
+    const uint32_t failing = compares & (depth->clear == 0 && !f->zero_is_meant ? NEED_MORE
+                                         : depth->clear == 1                    ? 1 << PAWL_COMPARE_GREATER
+                                                                                : 0);
+    CHECK(call, f, f->takes == IN_BUNDLE || depth->load != PAWL_LOAD_CLEAR || !failing, DRAW_DEPTH_CLEAR,
+          "%s \"%s\" tests depth with %s, but pass \"%s\" clears it to %g, which hides all that lies between 0 and 1.",
+          user, label_of(object), names[lowest_bit(failing)], pass_name(f), (double)depth->clear);
     f->compares_on_clear |= compares;
     f->depth_written = then_written;
     return PAWL_OK;

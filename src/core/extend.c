@@ -98,9 +98,17 @@ pawl_status pawl_report(const char *call, pawl_frame frame, const char *rule, co
     struct frame *f = find_object(TYPE_FRAME, frame.id);
     CHECK_POINTER(__func__, f, rule);
     CHECK_POINTER(__func__, f, detail);
-    for (uint32_t i = 0; i < RULE_COUNT; i++)
-        if (strcmp(pawl_rule_at(i).name, rule) == 0) return rule_report(caller(call), f, (enum rule)i, "%s", detail);
+    for (uint32_t i = 0; i < RULE_COUNT; i++) {
+        if (strcmp(pawl_rule_at(i).name, rule) != 0) continue;
+        const pawl_status status = rule_report(caller(call), f, (enum rule)i, "%s", detail);
+        if (!f && frame.id) spoil_from_outside(caller(call), frame.id);
+        return status;
+    }
     return FAIL(__func__, f, ARGUMENT_ENUM, "no rule is named \"%s\"; pawl_rule_at lists them.", rule);
+}
+
+pawl_shader pawl_shader_failed(pawl_device device, const char *label) {
+    return (pawl_shader){finish_creation(device, TYPE_SHADER, label, true, NULL, PAWL_ERROR_ARGUMENT)};
 }
 
 /* The handle that a command was given for this use, or 0 for something of the core's own. */

@@ -12,6 +12,7 @@ static void finish_frame(struct object *object) {
     struct frame *f = (struct frame *)object;
     struct frame_memory *m = &f->memory;
     tickets_abandon(f);
+    error_assign(&f->error, NULL);
     VEC_EACH(use, m->uses) object_release(use->object);
     struct chunk *chunks = NULL;
     staging_hand_over(&f->stream, &chunks);
@@ -59,14 +60,69 @@ void frames_free_kept(struct device *d) {
     }
 }
 
+void frame_spoil(struct frame *f, struct error *error) {
+    if (f->role == FRAME_INTERNAL || f->status != PAWL_OK) return;
+    if (this_thread.frame == f) forget_recording();
+    f->status = error->is.status;
+    error_assign(&f->error, error);
+}
+
+struct frame *frame_around(const struct device *d, uint64_t id) {
+    if ((id_type(id) != TYPE_FRAME && id_type(id) != TYPE_PASS) || id_index(id) >= d->pools[TYPE_FRAME].count)
+        return NULL;
+    struct frame *f = frame_at(d, id_index(id));
+    const uint64_t frame = f->object.id;
+    const bool is_its_pass = id_type(id) == TYPE_PASS && id_type(frame) == TYPE_FRAME &&
+                             id_generation(id) > id_generation(frame) && id_generation(id) <= f->object.generation;
+    return id == frame || is_its_pass ? f : NULL;
+}
+
+/* Only the owner may touch the frame, so the error is left for it to find. */
+void spoil_from_outside(const char *call, uint64_t id) {
+    struct device *d = place_visit(id_place(id));
+    if (!d) return;
+    bool is_new = frame_around(d, id) != NULL;
+    VEC_EACH(intrusion, d->intrusions) is_new &= intrusion->frame != id;
+    struct intrusion *added = is_new ? vec_push(&d->heap, &d->intrusions) : NULL;
+    if (added) {
+        *added = (struct intrusion){id, NULL};
+        error_assign(&added->error, this_thread.in_handler
+                                        ? error_create(call, RULE_CALLBACK_REENTRY, "an error handler was running.")
+                                        : this_thread.error);
+        d->has_intrusions = true;
+    }
+    place_leave(id_place(id));
+}
+
+static COLD void take_in_intrusions(struct device *d) {
+    (void)place_visit(id_place(d->id));
+    VEC_EACH(intrusion, d->intrusions) {
+        struct frame *f = frame_around(d, intrusion->frame);
+        if (f) frame_spoil(f, intrusion->error);
+        error_assign(&intrusion->error, NULL);
+    }
+    d->intrusions.count = 0;
+    d->has_intrusions = false;
+    place_leave(id_place(d->id));
+}
+
+pawl_status frame_verdict(struct frame *f) {
+    if (UNLIKELY(device_of(f)->has_intrusions)) take_in_intrusions(device_of(f));
+    if (UNLIKELY(f->error)) error_recall(f->error);
+    return f->status;
+}
+
 void frames_spoil_all(struct device *d) {
-    forget_recording();
+    take_in_intrusions(d);
+    struct error *loss = NULL;
+    error_assign(&loss, error_create("pawl", RULE_DEVICE_LOST, loss_text(d).text));
     for (uint32_t i = 0; i < d->pools[TYPE_FRAME].count; i++) {
         struct frame *f = frame_at(d, i);
         if (!has_handle(&f->object) || f->status != PAWL_OK) continue;
-        f->status = PAWL_ERROR_LOST;
+        frame_spoil(f, loss);
         f->loss_unreported = true;
     }
+    error_assign(&loss, NULL);
 }
 
 void frame_report_loss(const char *call, const struct frame *f) {
@@ -114,7 +170,7 @@ pawl_status keep_text(const char *call, struct frame *f, const char *text, const
 
 pawl_status find_frame(const char *call, pawl_frame frame, struct frame **f) {
     *f = find_object(TYPE_FRAME, frame.id);
-    if (*f && (*f)->role == FRAME_PUBLIC) return (*f)->status;
+    if (*f && (*f)->role == FRAME_PUBLIC) return frame_verdict(*f);
     *f = NULL;
     return BAD_HANDLE(call, NULL, NULL, FRAME, frame);
 }

@@ -120,6 +120,7 @@ struct frame {
     size_t target_claims;
     uint32_t compares_on_clear; /* bits for the depth tests that drew before any draw wrote depth */
     bool depth_written, writes_depth_target, writes_storage, querying;
+    bool zero_is_meant; /* as the depth target's clear value */
     uint32_t groups, groups_outside_pass;
 
     /* The copies that are being gathered into one command. */
@@ -129,13 +130,14 @@ struct frame {
 
     enum frame_role role;
     pawl_status status;
+    struct error *error; /* that spoiled it */
     bool loss_unreported;
     void *user;
     uint32_t pass_count, occlusion_count;
     struct staging upload;
     struct surface *surfaces; /* a list of those that it has acquired from */
     const struct frame_extra *extras;
-    bool lost_a_surface, stays_whole;
+    bool lost_a_surface, stays_whole, has_run_shaders;
 
     /* From here on, nothing is zeroed for a new frame. */
     struct frame_memory memory;
@@ -171,6 +173,14 @@ pawl_status find_frame(const char *call, pawl_frame frame, struct frame **f);
 pawl_status find_idle_frame(const char *call, pawl_frame frame, struct frame **f);
 /* Ends a frame's handle, and those of its passes. */
 void frame_end(struct frame *f);
+/* Does nothing to a frame that is internal, or spoiled already. */
+void frame_spoil(struct frame *f, struct error *error);
+/* PAWL_OK, or the status that spoiled the frame, whose error becomes the thread's latest again. */
+pawl_status frame_verdict(struct frame *f);
+/* For a thread that has just been refused the device of this frame or pass. Other ids are passed over. */
+void spoil_from_outside(const char *call, uint64_t id);
+/* The open frame that an id of a frame or pass is or was part of, or NULL. */
+struct frame *frame_around(const struct device *d, uint64_t id);
 void frames_spoil_all(struct device *d);
 /* For the call that ends a frame: its status needs an error, and a loss spoils open frames without one. */
 void frame_report_loss(const char *call, const struct frame *f);

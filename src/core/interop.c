@@ -82,9 +82,9 @@ pawl_texture interop_wrap_texture(const char *call, pawl_device device, const pa
 
 void end_loan(const pawl_ownership *ownership) {
     if (!ownership->finished) return;
-    const struct shutout before = shut_out();
+    const bool was_out = shut_out();
     ownership->finished(ownership->user);
-    let_in(before);
+    let_in(was_out);
 }
 
 /* ---- Raw handles ---- */
@@ -146,9 +146,9 @@ struct recorded_commands {
 
 static void run_commands(const struct raw_commands *raw, void *context) {
     const struct recorded_commands *recorded = (const struct recorded_commands *)raw;
-    const struct shutout before = shut_out();
+    const bool was_out = shut_out();
     recorded->call_back(recorded->function, context, recorded->user);
-    let_in(before);
+    let_in(was_out);
 }
 
 static pawl_status list_raw_use(const char *call, struct frame *f, const pawl_raw_use *use, uint32_t index) {

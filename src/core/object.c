@@ -43,25 +43,43 @@ static enum type public_type(uint64_t id) {
 
 static bool outlived_device(uint64_t id) { return id_generation(id) < atomic_load(&id_place(id)->floor); }
 
-/* For an id that is not live. */
-static bool was_issued(const struct device *d, uint64_t id) {
+static bool has_ended(const struct device *d, uint64_t id) {
     enum type type = id_type(id);
     if (type == TYPE_PASS) type = TYPE_FRAME;
     if (type == TYPE_TICKET_BUFFER) type = TYPE_TICKET;
     if (type >= POOL_COUNT || id_index(id) >= d->pools[type].count) return false;
-    return id_generation(id) <= pool_at(&d->pools[type], id_index(id))->generation;
+    const struct object *object = pool_at(&d->pools[type], id_index(id));
+    return id_generation(id) <= object->generation && object->id != id;
 }
 
 bool handle_is_over(enum type type, uint64_t id) {
     if (id == 0) return true;
     if (public_type(id) != type) return false;
-    const struct device *d = owned_device(id);
-    return outlived_device(id) || (d && was_issued(d, id));
+    const struct device *d = place_visit(id_place(id));
+    const bool ended = outlived_device(id) || (d && has_ended(d, id));
+    if (d) place_leave(id_place(id));
+    return ended;
+}
+
+static pawl_status explain_none(const char *call, struct frame *frame, const struct device *d, enum type type,
+                                const char *name) {
+    const struct error *cause = d ? failed_creation_of(d, type) : NULL;
+    CHECK(call, frame, !cause, HANDLE_NONE, "the %s is none, after this failure: \"%s\" [%s].", name, cause->is.message,
+          cause->is.rule);
+    return FAIL(call, frame, HANDLE_NONE, "the %s is none.", name);
+}
+
+static pawl_status explain_owner(const char *call, struct frame *frame, uint64_t owner, uint64_t id) {
+    const pawl_status status =
+        FAIL(call, frame, DEVICE_THREAD, "the device %s.",
+             owner == OWNER_DETACHED ? "is detached, so no thread owns it" : "belongs to another thread");
+    spoil_from_outside(call, id);
+    return status;
 }
 
 pawl_status explain_named_handle(const char *call, struct frame *frame, const struct device *device, enum type type,
                                  const char *name, uint64_t id) {
-    CHECK(call, frame, id, HANDLE_NONE, "the %s is none.", name);
+    if (!id) return explain_none(call, frame, device, type, name);
     const enum type actual = id_type(id);
     CHECK(call, frame, public_type(id) == type || actual == TYPE_NONE || actual >= TYPE_COUNT, HANDLE_INVALID,
           "it needs a %s, but was given a %s.", name, types[actual].name);
@@ -71,9 +89,9 @@ pawl_status explain_named_handle(const char *call, struct frame *frame, const st
               type == TYPE_DEVICE ? "" : ", and so has its device");
         CHECK(call, frame, !device || owner == OWNER_VACANT || id_place(id) == id_place(device->id), HANDLE_FOREIGN,
               "the %s belongs to another device than \"%s\".", name, label_or_none(device->label));
-        CHECK(call, frame, owner != OWNER_DETACHED, DEVICE_THREAD, "the device is detached, so no thread owns it.");
-        CHECK(call, frame, owner < OWNER_FIRST_THREAD || owner == this_thread.id, DEVICE_THREAD,
-              "the device belongs to another thread.");
+        CHECK(call, frame, owner != OWNER_PARENT, DEVICE_FORKED, "the device was made before this process forked.");
+        if (owner == OWNER_DETACHED || (owner >= OWNER_FIRST_THREAD && owner != this_thread.id))
+            return explain_owner(call, frame, owner, id);
         CHECK(call, frame, !handle_is_over(type, id), HANDLE_ENDED, "the %s has ended.", name);
     }
     return FAIL(call, frame, HANDLE_INVALID, "0x%" PRIx64 " was never a %s.", id, name);
@@ -95,12 +113,24 @@ void pools_init(struct device *d) {
         d->pools[type].stride = (uint32_t)types[type].is->size;
 }
 
-static size_t pool_capacity(const struct pool *pool) { return pool->pages.count * PAGE_OBJECTS; }
+static size_t pool_capacity(const struct pool *pool) { return pool->table ? pool->table->count * PAGE_OBJECTS : 0; }
+
+static bool grow_table(struct device *d, struct pool *pool) {
+    struct page_table *old = pool->table;
+    const uint32_t count = old ? old->count : 0, capacity = MAX(2 * count, 8);
+    struct page_table *table = mem_alloc(&d->heap, 1, sizeof *table + capacity * sizeof *table->pages);
+    if (!table) return false;
+    *table = (struct page_table){old, count, capacity};
+    for (uint32_t i = 0; i < count; i++) table->pages[i] = old->pages[i];
+    PUBLISH(pool->table, table);
+    return true;
+}
 
 static bool add_page(struct device *d, struct pool *pool) {
-    if (!vec_reserve(&d->heap, &pool->pages, 1)) return false;
+    if ((!pool->table || pool->table->count == pool->table->capacity) && !grow_table(d, pool)) return false;
+    struct page_table *table = pool->table;
     char *page = mem_alloc(&d->heap, PAGE_OBJECTS, pool->stride);
-    if (page) pool->pages.items[pool->pages.count++] = page;
+    if (page) table->pages[table->count++] = page;
     return page != NULL;
 }
 
@@ -111,7 +141,7 @@ bool pool_reserve(struct device *d, enum type type, uint32_t count) {
     return true;
 }
 
-static void drop_handle(struct object *object) { object->id = object->index ^ 1; }
+static void drop_handle(struct object *object) { PUBLISH(object->id, object->index ^ 1); }
 
 static NOINLINE pawl_status add_slot(const char *call, struct frame *frame, struct device *d, enum type type) {
     struct pool *pool = &d->pools[type];
@@ -120,8 +150,9 @@ static NOINLINE pawl_status add_slot(const char *call, struct frame *frame, stru
     CHECK_MEMORY(call, frame, pool->count < pool_capacity(pool) || add_page(d, pool));
     struct object *object = pool->free = pool_at(pool, pool->count);
     *object =
-        (struct object){.device = d, .index = pool->count++, .generation = id_generation(d->id), .type = (uint8_t)type};
+        (struct object){.device = d, .index = pool->count, .generation = id_generation(d->id), .type = (uint8_t)type};
     drop_handle(object);
+    PUBLISH(pool->count, object->index + 1);
     return PAWL_OK;
 }
 
@@ -139,15 +170,24 @@ void pools_end_handles(struct device *d) {
     }
 }
 
-uint32_t pools_free(struct device *d) {
+uint32_t pools_next_generation(const struct device *d) {
     uint32_t top = id_generation(make_fence(d, d->submitted).id);
     for (enum type type = TYPE_NONE + 1; type < POOL_COUNT; type++) {
-        struct pool *pool = &d->pools[type];
+        const struct pool *pool = &d->pools[type];
         for (uint32_t i = 0; i < pool->count; i++) top = MAX(top, pool_at(pool, i)->generation);
-        VEC_EACH(page, pool->pages) mem_free(&d->heap, *page);
-        vec_free(&d->heap, &pool->pages);
     }
     return top + 1;
+}
+
+void pools_free(struct device *d) {
+    for (enum type type = TYPE_NONE + 1; type < POOL_COUNT; type++) {
+        struct page_table *table = d->pools[type].table;
+        for (uint32_t i = 0; table && i < table->count; i++) mem_free(&d->heap, table->pages[i]);
+        for (struct page_table *outgrown; table; table = outgrown) {
+            outgrown = table->outgrown;
+            mem_free(&d->heap, table);
+        }
+    }
 }
 
 /* ---- Lives ---- */
@@ -176,8 +216,10 @@ uint64_t object_publish(void *object, pawl_status built) {
     }
     header->device->pools[header->type].handles++;
     header->published = true;
-    header->generation++;
-    return header->id = object_latest_id(header);
+    PUBLISH(header->generation, header->generation + 1);
+    const uint64_t id = object_latest_id(header);
+    PUBLISH(header->id, id);
+    return id;
 }
 
 uint64_t object_latest_id(const struct object *object) {

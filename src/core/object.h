@@ -55,21 +55,29 @@ struct object {
     struct object *next; /* in its pool's free list, or among those that wait for a submission */
     char *label;
     uint64_t last_use; /* a submission's serial */
-    uint32_t index, generation;
-    uint64_t id;    /* with no live handle, a value that no lookup can match */
-    uint64_t stamp; /* of the pass that last listed it */
+    uint32_t index;
+    _Atomic uint32_t generation;
+    _Atomic uint64_t id; /* with no live handle, a value that no lookup can match */
+    uint64_t stamp;      /* of the pass that last listed it */
     uint32_t holds;
     uint16_t listed_access; /* in that pass */
     uint8_t type;
     bool published; /* it has a handle, or had one */
 };
 
-/* Objects lie in pages, which never move. */
+/* Objects lie in pages, which never move. A table of pages that is outgrown is kept, so that any thread can look up an
+ * id with no lock. */
 enum { PAGE_OBJECTS = 32 };
+struct page_table {
+    struct page_table *outgrown;
+    uint32_t count, capacity;
+    char *pages[];
+};
+
 struct pool {
-    VEC(char *) pages;
+    struct page_table *_Atomic table;
     uint32_t stride;
-    uint32_t count; /* objects ever handed out */
+    _Atomic uint32_t count; /* objects ever handed out */
     uint32_t in_use, handles;
     struct object *free;
 };
@@ -87,7 +95,7 @@ extern const struct object_class custom_class, frame_class, watch_class, ticket_
     bundle_class, pipeline_class, shader_class, sampler_class, texture_class, buffer_class;
 
 static inline struct object *pool_at(const struct pool *pool, uint32_t index) {
-    return (struct object *)(pool->pages.items[index / PAGE_OBJECTS] + (size_t)(index % PAGE_OBJECTS) * pool->stride);
+    return (struct object *)(pool->table->pages[index / PAGE_OBJECTS] + (size_t)(index % PAGE_OBJECTS) * pool->stride);
 }
 
 static inline void *pool_find(const struct pool *pool, uint64_t id) {
@@ -115,13 +123,15 @@ COLD pawl_status explain_named_handle(const char *call, struct frame *frame, con
                                       enum type type, const char *name, uint64_t id);
 #define BAD_HANDLE(call, frame, device, type, handle) \
     failed(explain_handle(call, frame, device, TYPE_##type, (handle).id))
-/* Whether the id is none, or was once live. */
+/* Whether the id is none, or was once live and is no longer. Any thread may ask. */
 bool handle_is_over(enum type type, uint64_t id);
 
 void pools_init(struct device *device);
 void pools_end_handles(struct device *device);
-/* For pools in which nothing is held. Returns a generation above all that were used. */
-uint32_t pools_free(struct device *device);
+/* A generation above all that were used. */
+uint32_t pools_next_generation(const struct device *device);
+/* For pools in which nothing is held. */
+void pools_free(struct device *device);
 /* Makes room for `count` more objects, so that making them needs no heap. */
 bool pool_reserve(struct device *device, enum type type, uint32_t count);
 

@@ -4,32 +4,27 @@
 #include <pawl/extend.h>
 
 /* The open frame that the pass is or was part of. */
-static struct frame *frame_around(pawl_pass pass) {
+static struct frame *frame_around_pass(pawl_pass pass) {
     const struct device *d = owned_device(pass.id);
-    if (!d || id_type(pass.id) != TYPE_PASS || id_index(pass.id) >= d->pools[TYPE_FRAME].count) return NULL;
-    struct object *object = pool_at(&d->pools[TYPE_FRAME], id_index(pass.id));
-    const uint32_t generation = id_generation(pass.id);
-    return has_handle(object) && generation > id_generation(object->id) && generation <= object->generation
-               ? (struct frame *)object
-               : NULL;
+    return d && id_type(pass.id) == TYPE_PASS ? frame_around(d, pass.id) : NULL;
 }
 
 struct frame *frame_of_pass(pawl_pass pass) {
     if (LIKELY(this_thread.pass_id == pass.id)) return this_thread.frame;
-    struct frame *f = frame_around(pass);
+    struct frame *f = frame_around_pass(pass);
     return f && f->pass_id == pass.id ? f : NULL;
 }
 
 struct frame *find_recording(pawl_pass pass) {
     struct frame *f = frame_of_pass(pass);
-    if (!f || f->status != PAWL_OK) return NULL;
+    if (!f || frame_verdict(f) != PAWL_OK) return NULL;
     this_thread.pass_id = pass.id;
     return this_thread.frame = f;
 }
 
 pawl_status explain_pass(const char *call, pawl_pass pass, uint32_t kinds) {
     static const char *const names[] = {"a render pass", "a compute pass", "a copy pass", "a bundle"};
-    struct frame *f = pass.id ? frame_around(pass) : find_object(TYPE_FRAME, this_thread.failed_frame);
+    struct frame *f = pass.id ? frame_around_pass(pass) : find_object(TYPE_FRAME, this_thread.failed_frame);
     if (!f || f->pass_id != pass.id || f->status != PAWL_OK) return BAD_HANDLE(call, f, NULL, PASS, pass);
     return FAIL(call, f, PASS_KIND, "this call needs %s, but \"%s\" is %s.", names[lowest_bit(kinds)], pass_name(f),
                 names[lowest_bit(f->takes)]);
@@ -101,7 +96,8 @@ pawl_pass publish_pass(const char *call, struct frame *f, pawl_status opened) {
         if (!this_thread.in_handler) this_thread.failed_frame = f ? f->object.id : 0;
         return (pawl_pass){0};
     }
-    f->pass_id = make_id(id_place(f->object.id), TYPE_PASS, ++f->object.generation, f->object.index);
+    PUBLISH(f->object.generation, f->object.generation + 1);
+    f->pass_id = retype(object_latest_id(&f->object), TYPE_PASS);
     this_thread.frame = f;
     return (pawl_pass){this_thread.pass_id = f->pass_id};
 }
@@ -121,7 +117,7 @@ pawl_pass pawl_copy_begin(pawl_frame frame, const char *label) {
 }
 
 static pawl_status end_public_pass(const char *call, struct frame *f) {
-    TRY(f->status);
+    TRY(frame_verdict(f));
     CHECK(call, f, f->groups == f->groups_outside_pass, GROUP_UNBALANCED,
           "pass \"%s\" ends with %" PRIu32 " of its groups open.", pass_name(f), f->groups - f->groups_outside_pass);
     CHECK(call, f, !f->querying, OCCLUSION_UNBALANCED, "pass \"%s\" ends with query %" PRIu32 " open.", pass_name(f),

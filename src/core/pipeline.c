@@ -23,14 +23,16 @@ static bool cancel_compiles(struct object *object) {
 const struct object_class pipeline_class = {
     .size = sizeof(struct pipeline), .cancel = cancel_compiles, .finish = finish_pipeline};
 
-static pawl_status find_stages(const char *call, const struct device *d, const pawl_pipeline_desc *desc,
+static pawl_status find_stages(const char *call, struct device *d, const pawl_pipeline_desc *desc,
                                struct shader **shaders) {
     const pawl_shader handles[] = {
         [SPIRV_VERTEX] = desc->vertex, [SPIRV_FRAGMENT] = desc->fragment, [SPIRV_COMPUTE] = desc->compute};
     const char *label = label_or_none(desc->label);
+    const struct error *cause = failed_creation_of(d, TYPE_SHADER);
     CHECK(call, NULL, desc->compute.id || desc->vertex.id, PIPELINE_STAGES,
-          "pipeline \"%s\" has neither a compute nor a vertex shader; if one failed, there is an earlier error.",
-          label);
+          "pipeline \"%s\" has neither a compute nor a vertex shader%s%s", label,
+          cause ? ", after this failure: " : ".", cause ? cause->is.message : "");
+    if (desc->vertex.id && !desc->fragment.id) TRY(check_none_is_meant(call, NULL, d, TYPE_SHADER, "fragment shader"));
     CHECK(call, NULL, !desc->compute.id || (!desc->vertex.id && !desc->fragment.id), PIPELINE_STAGES,
           "pipeline \"%s\" has both a compute shader and a render stage.", label);
     for (enum spirv_stage stage = 0; stage < COUNT(handles); stage++) {
@@ -126,7 +128,7 @@ static pawl_status create_pipeline(const char *call, pawl_device device, const p
 pawl_pipeline pawl_pipeline_create(pawl_device device, const pawl_pipeline_desc *desc) {
     struct pipeline *p = NULL;
     const pawl_status status = create_pipeline(__func__, device, desc, &p);
-    return (pawl_pipeline){object_publish(p, status)};
+    return (pawl_pipeline){finish_creation(device, TYPE_PIPELINE, desc ? desc->label : NULL, false, p, status)};
 }
 
 pawl_status pawl_pipeline_wait(pawl_pipeline pipeline, uint64_t timeout) {

@@ -4,55 +4,21 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-
-enum { MESSAGE_SIZE = 2048, DETAIL_SIZE = 1600 };
-
-static const pawl_rule rules[RULE_COUNT] = {
-#define RULE(id, status, name, advice) {PAWL_ERROR_##status, name, advice},
-#include "rules/table.def"
-#undef RULE
-};
-
-pawl_rule pawl_rule_at(uint32_t index) { return index < RULE_COUNT ? rules[index] : (pawl_rule){0}; }
-
-pawl_error pawl_last_error(void) { return this_thread.error; }
-
-pawl_error_handler pawl_set_error_handler(pawl_error_handler handler) {
-    pawl_error_handler previous = this_thread.handler;
-    this_thread.handler = handler;
-    return previous;
-}
-
-static void call_handler(void) {
-    if (!this_thread.handler.call) return;
-    const pawl_error error = this_thread.error;
-    const struct shutout before = shut_out();
-    this_thread.handler.call(&error, this_thread.handler.user);
-    let_in(before);
-}
 
 pawl_status rule_report(const char *call, struct frame *frame, enum rule rule, const char *format, ...) {
     if (this_thread.in_handler) return PAWL_ERROR_STATE;
-    if (frame && frame->status != PAWL_OK) return frame->status;
-    const pawl_rule *row = &rules[rule];
-    if (frame && frame->role != FRAME_INTERNAL) frame->status = row->status;
-    forget_recording();
-
-    char detail[DETAIL_SIZE];
+    if (frame && frame_verdict(frame) != PAWL_OK) return frame->status;
+    char detail[2048];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(detail, sizeof detail, format, arguments);
     va_end(arguments);
-    detail[text_cut(detail, sizeof detail - 2)] = '\0';
-
-    /* It belongs to the thread and outlives any device, so it does not come from a device's allocator. */
-    if (!this_thread.message && (this_thread.message = malloc(MESSAGE_SIZE))) watch_thread();
-    if (this_thread.message) snprintf(this_thread.message, MESSAGE_SIZE, "%.80s: %s %s", call, detail, row->advice);
-    this_thread.error = (pawl_error){row->status, row->name, this_thread.message ? this_thread.message : row->advice};
-    call_handler();
-    return row->status;
+    struct error *error = error_create(call, rule, detail);
+    const pawl_status status = error->is.status;
+    if (frame) frame_spoil(frame, error);
+    error_raise(error);
+    return status;
 }
 
 pawl_status backend_fail(struct failure *failure, pawl_status status, const char *format, ...) {

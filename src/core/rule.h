@@ -3,17 +3,11 @@
 #define PAWL_CORE_RULE_H
 
 #include "backend.h"
+#include "core/error.h"
 #include "util/text.h"
 
 struct device;
 struct frame;
-
-enum rule {
-#define RULE(id, status, name, advice) RULE_##id,
-#include "rules/table.def"
-#undef RULE
-    RULE_COUNT
-};
 
 COLD PRINTF(4, 5) pawl_status
     rule_report(const char *call, struct frame *frame, enum rule rule, const char *format, ...);
@@ -71,6 +65,8 @@ PRINTF(3, 4) void text_append(char *buffer, size_t size, const char *format, ...
 
 /* Leaves `copy` alone for a NULL or empty label. False when the heap has no room. */
 bool copy_label(const pawl_allocator *heap, const char *label, char **copy);
+
+static inline float plain_zero(float value) { return value == PAWL_ZERO ? 0 : value; }
 
 static inline const char *label_or_none(const char *label) { return label ? label : "(no label)"; }
 

@@ -47,9 +47,12 @@ static pawl_status create_sampler(const char *call, struct frame *f, struct devi
     struct sampler *s = *out;
     s->desc = *desc;
     s->desc.label = s->object.label;
-    s->desc.anisotropy = MAX(desc->anisotropy, 1);
-    s->desc.min_level = MIN(desc->min_level, NO_LEVEL_BOUND);
-    s->desc.max_level = desc->max_level == 0 ? NO_LEVEL_BOUND : MIN(desc->max_level, NO_LEVEL_BOUND);
+    /* WebGPU has anisotropy only with linear filters, and Vulkan leaves the mixture to the driver. */
+    const bool linear =
+        desc->min == PAWL_FILTER_LINEAR && desc->mag == PAWL_FILTER_LINEAR && desc->mip == PAWL_FILTER_LINEAR;
+    s->desc.anisotropy = linear ? MAX(desc->anisotropy, 1) : 1;
+    s->desc.min_level = MIN(plain_zero(desc->min_level), NO_LEVEL_BOUND);
+    s->desc.max_level = desc->max_level == 0 ? NO_LEVEL_BOUND : MIN(plain_zero(desc->max_level), NO_LEVEL_BOUND);
     const bool nearest =
         desc->min == PAWL_FILTER_NEAREST && desc->mag == PAWL_FILTER_NEAREST && desc->mip == PAWL_FILTER_NEAREST;
     s->traits = desc->compare ? SAMPLER_COMPARES | SAMPLER_NEEDS_NO_FILTERING
@@ -104,10 +107,6 @@ static pawl_status create_public_sampler(const char *call, pawl_device device, c
     CHECK(call, NULL, desc->anisotropy <= MAX_ANISOTROPY, ARGUMENT_RANGE,
           "`anisotropy` of sampler \"%s\" is %" PRIu32 ", and may be 0 to %d.", label, desc->anisotropy,
           MAX_ANISOTROPY);
-    const bool linear =
-        desc->min == PAWL_FILTER_LINEAR && desc->mag == PAWL_FILTER_LINEAR && desc->mip == PAWL_FILTER_LINEAR;
-    CHECK(call, NULL, desc->anisotropy <= 1 || linear, SAMPLER_ANISOTROPY,
-          "sampler \"%s\" is anisotropic but has a nearest filter.", label);
     CHECK(call, NULL, desc->min_level >= 0 && (desc->max_level == 0 || desc->max_level >= desc->min_level),
           ARGUMENT_RANGE, "sampler \"%s\" has the levels %g to %g, which must rise from 0 or more.", label,
           (double)desc->min_level, (double)desc->max_level);
@@ -118,7 +117,7 @@ pawl_sampler pawl_sampler_create(pawl_device device, const pawl_sampler_desc *de
     static const pawl_sampler_desc defaults = {0};
     struct sampler *s = NULL;
     const pawl_status status = create_public_sampler(__func__, device, desc ? desc : &defaults, &s);
-    return (pawl_sampler){object_publish(s, status)};
+    return (pawl_sampler){finish_creation(device, TYPE_SAMPLER, desc ? desc->label : NULL, true, s, status)};
 }
 
 pawl_status pawl_sampler_destroy(pawl_sampler sampler) { return object_destroy(__func__, TYPE_SAMPLER, sampler.id); }

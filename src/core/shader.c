@@ -111,7 +111,8 @@ static pawl_status create_public_shader(const char *call, pawl_device device, co
 pawl_shader pawl_shader_create(pawl_device device, const pawl_shader_desc *desc) {
     struct shader *s = NULL;
     const pawl_status status = create_public_shader(__func__, device, desc, &s);
-    return (pawl_shader){object_publish(s, status)};
+    const bool could_be_fragment = !s || !s->interface.entry || s->interface.stage == SPIRV_FRAGMENT;
+    return (pawl_shader){finish_creation(device, TYPE_SHADER, desc ? desc->label : NULL, could_be_fragment, s, status)};
 }
 
 pawl_status pawl_shader_destroy(pawl_shader shader) { return object_destroy(__func__, TYPE_SHADER, shader.id); }

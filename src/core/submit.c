@@ -164,6 +164,7 @@ static pawl_status submit_public_frame(const char *call, struct frame *f) {
     fill_relays(f);
     TRY(submit(call, d, f, &submission));
     staging_trim_idle(d);
+    if (f->has_run_shaders) forget_failed_creations(d); /* the program gets on without what failed */
     return PAWL_OK;
 }
 

@@ -378,7 +378,7 @@ pawl_status pawl_surface_acquire(pawl_surface surface, pawl_frame frame, uint64_
     struct frame *f = NULL;
     TRY(find_idle_frame(__func__, frame, &f));
     const pawl_status status = acquire(__func__, surface, f, timeout, texture);
-    if (status > PAWL_PENDING && f->status == PAWL_OK) f->status = status; /* making a texture knows of no frame */
+    if (status > PAWL_PENDING) frame_spoil(f, this_thread.error); /* making a texture knows of no frame */
     return status;
 }
 

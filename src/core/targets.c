@@ -160,6 +160,8 @@ static pawl_status add_resolve(const char *call, struct frame *f, const struct t
 
 static pawl_status add_color(const char *call, struct frame *f, struct targets *targets, uint32_t index,
                              const pawl_color_target *target) {
+    if (!target->texture.id && failed_creation_of(device_of(f), TYPE_TEXTURE))
+        return BAD_HANDLE(call, f, device_of(f), TEXTURE, target->texture);
     CHECK(call, f, target->texture.id, PASS_RESOLVE,
           "target %" PRIu32 " of pass \"%s\" has `resolve` but no `texture`.", index, pass_name(f));
     struct attachment a;
@@ -177,7 +179,10 @@ static pawl_status add_color(const char *call, struct frame *f, struct targets *
     targets->layout.colors[index] = format;
     targets->color_count = index + 1;
     TRY(attach_color(call, f, a, target->load, target->store, &out->view));
-    return target->resolve.id ? add_resolve(call, f, targets, a.texture, target->resolve, &out->resolve) : PAWL_OK;
+    if (target->resolve.id) return add_resolve(call, f, targets, a.texture, target->resolve, &out->resolve);
+    return targets->layout.samples > 1
+               ? check_none_is_meant(call, f, device_of(f), TYPE_TEXTURE, "texture to resolve into")
+               : PAWL_OK;
 }
 
 static pawl_status add_depth(const char *call, struct frame *f, struct targets *targets,
@@ -195,6 +200,8 @@ static pawl_status add_depth(const char *call, struct frame *f, struct targets *
           (double)depth->clear);
     TRY(match_size(call, f, targets, a));
     targets->depth = *depth;
+    targets->depth.clear = plain_zero(depth->clear);
+    f->zero_is_meant = depth->clear == PAWL_ZERO;
     return attach_depth(call, f, a, targets);
 }
 

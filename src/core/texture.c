@@ -178,7 +178,9 @@ static pawl_status create_texture(const char *call, pawl_device device, const pa
 pawl_texture pawl_texture_create(pawl_device device, const pawl_texture_desc *desc) {
     struct texture *t = NULL;
     const pawl_status status = create_texture(__func__, device, desc, &t);
-    return (pawl_texture){object_publish(t, status)};
+    const bool could_resolve = desc && desc->usage & PAWL_TEXTURE_TARGET && desc->samples <= 1 &&
+                               (uint32_t)desc->format < PAWL_FORMAT_COUNT && (!desc->format || is_color(desc->format));
+    return (pawl_texture){finish_creation(device, TYPE_TEXTURE, desc ? desc->label : NULL, could_resolve, t, status)};
 }
 
 pawl_status pawl_texture_destroy(pawl_texture texture) { return object_destroy(__func__, TYPE_TEXTURE, texture.id); }

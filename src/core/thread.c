@@ -4,7 +4,6 @@
 #include "util/platform.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 static void print_error(const pawl_error *error, void *user) {
     (void)user;
@@ -12,7 +11,7 @@ static void print_error(const pawl_error *error, void *user) {
 }
 
 _Thread_local struct thread_state this_thread FAST_TLS = {
-    .id = NO_THREAD, .handler = {print_error, NULL}, .error = {PAWL_OK, "", ""}};
+    .id = NO_THREAD, .own_id = NO_THREAD, .handler = {print_error, NULL}};
 
 struct place places[PAWL_MAX_DEVICES];
 
@@ -30,21 +29,33 @@ static void hand_over(uint64_t from, uint64_t to) {
     }
 }
 
-static void on_thread_exit(void) {
-    hand_over(this_thread.id, OWNER_DETACHED);
-    free(this_thread.message);
-    this_thread.message = NULL;
-    this_thread.error.message = "";
-}
-
-void watch_thread(void) { thread_on_exit(on_thread_exit); }
+static void detach_all(void) { hand_over(this_thread.id, OWNER_DETACHED); }
 
 bool place_claim(struct place *place, uint64_t from) {
-    if (this_thread.id == NO_THREAD) this_thread.id = new_id();
+    if (this_thread.own_id == NO_THREAD) this_thread.id = this_thread.own_id = new_id();
     if (!atomic_compare_exchange_strong(&place->owner, &from, this_thread.id)) return false;
-    watch_thread();
+    thread_on_exit(detach_all);
     return true;
 }
+
+bool place_fill(struct place *place, struct device *device) {
+    if (!place->monitor) place->monitor = monitor_create(&(pawl_allocator){0});
+    if (!place->monitor) return false;
+    monitor_enter(place->monitor);
+    place->device = device;
+    monitor_leave(place->monitor);
+    return true;
+}
+
+struct device *place_visit(struct place *place) {
+    if (!place->monitor) return NULL;
+    monitor_enter(place->monitor);
+    struct device *device = place->device;
+    if (!device) place_leave(place);
+    return device;
+}
+
+void place_leave(struct place *place) { monitor_leave(place->monitor); }
 
 #ifdef __EMSCRIPTEN__
 uint64_t backend_suspend(void) {

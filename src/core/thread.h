@@ -13,13 +13,13 @@ struct thread_state {
     /* The pass that this thread last recorded into, while it is open and unspoiled. */
     uint64_t pass_id;
     struct frame *frame;
-    uint64_t id; /* NO_THREAD until it first owns a device, and while its error handler runs */
+    uint64_t id;     /* `own_id`, but NO_THREAD while it is shut out */
+    uint64_t own_id; /* NO_THREAD until it first owns a device */
     /* The frame whose pass could not begin, so that calls on the resulting none stay quiet. */
     uint64_t failed_frame;
     bool in_handler;
     pawl_error_handler handler;
-    pawl_error error;
-    char *message;
+    struct error *error; /* its latest, or NULL */
 };
 
 /* glibc keeps room for a block this small even in a library that is loaded late, which saves a call on every access. */
@@ -37,39 +37,45 @@ static inline void forget_recording(void) {
 
 /* Around a function of the program's that runs in the middle of a call. The thread owns nothing meanwhile, so that no
  * call of that function's can reach a half-done one. */
-struct shutout {
-    uint64_t id;
-    bool in_handler;
-};
-
-static inline struct shutout shut_out(void) {
-    const struct shutout before = {this_thread.id, this_thread.in_handler};
+static inline bool shut_out(void) {
+    const bool was_out = this_thread.in_handler;
     forget_recording();
     this_thread.id = NO_THREAD;
     this_thread.in_handler = true;
-    return before;
+    return was_out;
 }
 
-static inline void let_in(struct shutout before) {
-    this_thread.id = before.id;
-    this_thread.in_handler = before.in_handler;
+static inline void let_in(bool was_out) {
+    this_thread.id = was_out ? NO_THREAD : this_thread.own_id;
+    this_thread.in_handler = was_out;
 }
 
-/* Has this thread's exit free its message and detach its devices. */
-void watch_thread(void);
-
-enum { OWNER_VACANT, OWNER_DETACHED, OWNER_RETIRED, OWNER_FIRST_THREAD };
+enum {
+    OWNER_VACANT,
+    OWNER_DETACHED,
+    OWNER_RETIRED, /* the place is never used again */
+    OWNER_PARENT,  /* the process that this one was forked from */
+    OWNER_FIRST_THREAD
+};
 
 /* A device's place in the process. Places are never freed, so any thread may read the atomics for any handle. */
 struct place {
     _Atomic uint64_t owner;
-    _Atomic uint32_t floor; /* handles of lower generations belonged to earlier devices */
-    struct device *device;  /* only for the owner to read */
+    _Atomic uint32_t floor;          /* handles of lower generations belonged to earlier devices */
+    struct device *device;           /* for the owner, and for a thread that visits */
+    struct monitor *_Atomic monitor; /* keeps `device` from changing under a visitor */
+    struct device *abandoned;        /* at the process's exit; here, leak checkers still reach it */
 };
 
 extern struct place places[PAWL_MAX_DEVICES];
 
 /* Takes a place whose owner is `from` for the calling thread. */
 bool place_claim(struct place *place, uint64_t from);
+/* For its owner. False when the heap has no room, which only the first device at a place can meet. */
+bool place_fill(struct place *place, struct device *device);
+/* Lets any thread read the atomics of a place's device, until it leaves. NULL, with nothing to leave, if there is none.
+ */
+struct device *place_visit(struct place *place);
+void place_leave(struct place *place);
 
 #endif

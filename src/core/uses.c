@@ -103,9 +103,17 @@ static COLD pawl_status report_conflict(const char *call, struct frame *f, const
     CHECK(call, f, a->object->type == TYPE_TEXTURE, PASS_CONFLICT,
           "pass \"%s\" uses byte %" PRIu64 " of buffer \"%s\" both %s and %s.", pass_name(f), b->begin,
           label_of(a->object), first, second);
+    const struct claim *read = a->access & ACCESS_WRITES ? b : a, *written = read == a ? b : a;
+    const bool reads_more =
+        !has_all(written->levels, read->levels) || read->begin < written->begin || read->end > written->end;
+    const char *way_out = reads_more
+                              ? " To read only its other levels or layers, bind a view of them from pawl_texture_view."
+                          : written->access == ACCESS_DEPTH_WRITE && read->access == ACCESS_SAMPLED
+                              ? " To sample the depth target, set `read_only` in the pass's `depth`."
+                              : "";
     return FAIL(call, f, PASS_CONFLICT,
-                "pass \"%s\" uses level %" PRIu32 ", layer %" PRIu64 " of texture \"%s\" both %s and %s.", pass_name(f),
-                level, b->begin, label_of(a->object), first, second);
+                "pass \"%s\" uses level %" PRIu32 ", layer %" PRIu64 " of texture \"%s\" both %s and %s.%s",
+                pass_name(f), level, b->begin, label_of(a->object), first, second, way_out);
 }
 
 static bool reaches(const struct claim *earlier, const struct claim *claim) {

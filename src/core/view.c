@@ -160,7 +160,11 @@ static pawl_status create_public_view(const char *call, pawl_texture texture, co
 pawl_texture pawl_texture_view(pawl_texture texture, const pawl_view_desc *desc) {
     struct texture *t = NULL;
     const pawl_status status = create_public_view(__func__, texture, desc, &t);
-    return (pawl_texture){object_publish(t, status)};
+    const struct texture *of = find_object(TYPE_TEXTURE, texture.id);
+    if (!of) return (pawl_texture){0};
+    const bool could_resolve = of->desc.usage & PAWL_TEXTURE_TARGET && is_color(of->desc.format);
+    return (pawl_texture){finish_creation(borrowed_device(of->object.device), TYPE_TEXTURE, desc ? desc->label : NULL,
+                                          could_resolve, t, status)};
 }
 
 pawl_texture pawl_texture_origin(pawl_texture texture) {

@@ -61,6 +61,8 @@ pawl_status pawl_set_viewport(pawl_pass pass, pawl_viewport viewport) {
           "twice that of 0.",
           (double)viewport.width, (double)viewport.height, (double)viewport.x, (double)viewport.y, (double)most);
     if (viewport.min_depth == 0 && viewport.max_depth == 0) viewport.max_depth = 1;
+    viewport.min_depth = plain_zero(viewport.min_depth);
+    viewport.max_depth = plain_zero(viewport.max_depth);
     CHECK(__func__, f, viewport.min_depth >= 0 && viewport.min_depth <= viewport.max_depth && viewport.max_depth <= 1,
           ARGUMENT_RANGE, "the viewport's depths are %g to %g, which must rise within 0 to 1.",
           (double)viewport.min_depth, (double)viewport.max_depth);

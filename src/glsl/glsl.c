@@ -84,8 +84,10 @@ pawl_status pawl_glsl_compile(const pawl_glsl_desc *desc, pawl_glsl_result *resu
 
 pawl_shader pawl_glsl_shader_create(pawl_device device, const pawl_glsl_desc *desc) {
     pawl_glsl_result result;
-    pawl_shader shader = {0};
-    if (compile_as(__func__, desc, &result) == PAWL_OK) shader = pawl_shader_create(device, &result.shader);
+    const pawl_shader shader =
+        compile_as(__func__, desc, &result) == PAWL_OK
+            ? pawl_shader_create(device, &result.shader)
+            : pawl_shader_failed(device, result.state ? text_string(&result.state->label) : NULL);
     pawl_glsl_free(&result);
     return shader;
 }

@@ -18,6 +18,9 @@
 #define PRINTF(text, first) __attribute__((format(printf, text, first)))
 #endif
 
+/* Sets an atomic that only one thread at a time writes. A plain assignment would cost a full fence. */
+#define PUBLISH(atomic, value) atomic_store_explicit(&(atomic), value, memory_order_release)
+
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))

@@ -68,6 +68,13 @@ struct jobs *jobs_create(const pawl_allocator *heap, uint32_t max_threads) {
     return NULL;
 }
 
+void jobs_drain(struct jobs *jobs) {
+    monitor_enter(jobs->monitor);
+    while (jobs->oldest) drop_queued(jobs, jobs->oldest);
+    while (jobs->unfinished) monitor_wait(jobs->monitor, UINT64_MAX);
+    monitor_leave(jobs->monitor);
+}
+
 void jobs_destroy(struct jobs *jobs) {
     if (!jobs) return;
     const pawl_allocator heap = jobs->heap;

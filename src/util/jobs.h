@@ -19,6 +19,8 @@ enum { JOB_IDLE, JOB_QUEUED, JOB_RUNNING, JOB_DONE };
 struct jobs;
 struct jobs *jobs_create(const pawl_allocator *heap, uint32_t max_threads);
 void jobs_destroy(struct jobs *jobs); /* may be NULL; every job is done or cancelled */
+/* Drops the jobs in the queue, and waits for those that run. */
+void jobs_drain(struct jobs *jobs);
 
 /* Jobs start oldest first. Where no thread can be had, this runs the job. */
 void job_start(struct jobs *jobs, struct job *job);

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -13,7 +14,7 @@
 enum { NS_PER_MS = 1000000, NS_PER_SECOND = 1000000000, MAX_TRANSFER = 1 << 30 };
 
 static void run_thread(struct thread *thread);
-static void (*_Atomic exit_calls[2])(void);
+static void (*_Atomic exit_calls[3])(void);
 
 static void make_exit_calls(void) {
     for (size_t i = 0; i < COUNT(exit_calls) && exit_calls[i]; i++) atomic_load (&exit_calls[i])();
@@ -314,6 +315,8 @@ void monitor_destroy(const pawl_allocator *heap, struct monitor *monitor) {
     mem_free(heap, monitor);
 }
 
+void monitor_reset(struct monitor *monitor) { (void)open_monitor(monitor); }
+
 void process_lock(void) { monitor_enter(&process_monitor); }
 void process_unlock(void) { monitor_leave(&process_monitor); }
 
@@ -352,6 +355,48 @@ void thread_on_exit(void (*call)(void)) {
     }
     watch_this_thread();
 }
+
+#if defined(_WIN32) || defined(__EMSCRIPTEN__)
+void process_on_exit(void (*call)(void)) { (void)call; }
+void process_on_fork(void (*call)(void)) { (void)call; }
+#else
+#ifdef __GLIBC__
+#include <sys/syscall.h>
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): glibc's own way to destroy a thread's locals */
+int __cxa_thread_atexit_impl(void (*call)(void *), void *user, void *library);
+extern void *__dso_handle;
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+static void (*first_exit_call)(void);
+static void make_first_exit_call(void *unused) {
+    (void)unused;
+    first_exit_call();
+}
+
+/* A library may make a global at any time, whose destructor then comes before every handler from atexit. The main
+ * thread's locals end before them all. */
+static void before_all_destructors(void (*call)(void)) {
+    if (syscall(SYS_gettid) != getpid() || first_exit_call) return;
+    first_exit_call = call;
+    (void)__cxa_thread_atexit_impl(make_first_exit_call, NULL, (void *)&__dso_handle);
+}
+#else
+static void before_all_destructors(void (*call)(void)) { (void)call; }
+#endif
+
+void process_on_exit(void (*call)(void)) {
+    before_all_destructors(call);
+    (void)atexit(call);
+}
+
+void process_on_fork(void (*call)(void)) {
+    static atomic_flag is_set = ATOMIC_FLAG_INIT;
+    if (atomic_flag_test_and_set(&is_set)) return;
+    pthread_atfork(process_lock, process_unlock, process_unlock);
+    pthread_atfork(NULL, NULL, call);
+}
+#endif
 
 /* Returns 0 or the errno of what failed, as does the next. */
 static int read_all(int file, char *bytes, size_t size) {

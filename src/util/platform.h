@@ -18,6 +18,8 @@ void monitor_leave(struct monitor *monitor);
 /* Returns on a wake, at `deadline` on clock_ns (UINT64_MAX: never), or for no reason. */
 void monitor_wait(struct monitor *monitor, uint64_t deadline);
 void monitor_wake_all(struct monitor *monitor);
+/* In the child of a fork, where the thread that was inside may be gone. */
+void monitor_reset(struct monitor *monitor);
 
 /* One lock for the whole process, around calls into libraries whose global state is not safe. It does not nest. */
 void process_lock(void);
@@ -27,8 +29,13 @@ void process_unlock(void);
 struct thread;
 struct thread *thread_start(const pawl_allocator *heap, const char *name, void (*run)(void *user), void *user);
 void thread_join(const pawl_allocator *heap, struct thread *thread);
-/* As the calling thread exits, it runs each function that any thread has passed here. There are two at most. */
+/* As the calling thread exits, it runs each function that any thread has passed here. There are three at most. */
 void thread_on_exit(void (*call)(void));
+/* Has `call` run as the process exits, before the destructors of the libraries that are loaded now, and maybe more than
+ * once. Not on Windows, which has ended the other threads by then, nor in a browser. */
+void process_on_exit(void (*call)(void));
+/* Has `call`, which is the same each time, run in the child of a fork. */
+void process_on_fork(void (*call)(void));
 
 /* Paths are UTF-8. NULL when it is no plain file, cannot be read or is longer than `limit`; errno has the cause. */
 void *file_read(const pawl_allocator *heap, const char *path, size_t limit, size_t *size);

@@ -153,6 +153,21 @@ TEST(draw_that_the_clear_value_alone_must_fail_is_refused) {
     REFUSED_IN_PASS(pawl_render_begin(frame, &desc), "draw.depth-clear", paint(pass, greater, RED));
 }
 
+TEST(depth_of_0_hides_nothing_by_mistake_and_can_be_asked_for) {
+    const pawl_texture target = make_target(gpu, RGBA8, 1, 1), depth = make_target(gpu, D32, 1, 1);
+    for (pawl_compare compare = PAWL_COMPARE_LESS_EQUAL; compare <= PAWL_COMPARE_EQUAL; compare++) {
+        const pawl_pipeline tester = make_tester(gpu, (pawl_depth_state){D32, compare, .write = true});
+        pawl_render_desc desc = {.colors[0].texture = target, .depth.texture = depth};
+        REFUSED_IN_PASS(pawl_render_begin(frame, &desc), "draw.depth-clear", paint(pass, tester, RED));
+        desc.depth.clear = PAWL_ZERO;
+        IN_PASS(pawl_render_begin(frame, &desc),
+                pawl_set_viewport(pass, (pawl_viewport){.width = 1, .height = 1, .max_depth = PAWL_ZERO}),
+                paint(pass, tester, GREEN));
+        assert_texture_is(target, GREEN);
+        assert_texture_is(depth, 0);
+    }
+}
+
 static void paint_columns(pawl_pass pass, pawl_pipeline painter, const uint8_t references[3]) {
     for (int32_t x = 0; x < 3; x++) {
         pawl_set_scissor(pass, (pawl_rect){x, 0, 1, 1});

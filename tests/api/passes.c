@@ -142,6 +142,7 @@ TEST(read_only_depth_is_kept_tested_and_sampled_but_not_written) {
     REFUSED_IN_PASS(pawl_render_begin(frame, &desc), "pass.read-only", paint(pass, writer, RED));
     desc.depth = (pawl_depth_target){depth, .load = PAWL_LOAD_KEEP};
     REFUSED_IN_PASS(pawl_render_begin(frame, &desc), "pass.conflict", show(pass, shower, depth));
+    assert_mentions("read_only");
 }
 
 TEST(pass_may_sample_other_parts_of_its_target_only) {
@@ -156,6 +157,10 @@ TEST(pass_may_sample_other_parts_of_its_target_only) {
     assert_region_is(pawl_whole(array, 0), RED);
     REFUSED_IN_RENDER(array, "pass.conflict", show(pass, shower, top));
     assert_mentions("\"pages\"");
+    const pawl_texture chain =
+        new_texture(.width = 2, .height = 2, .levels = 2, .usage = PAWL_TEXTURE_SAMPLED | PAWL_TEXTURE_TARGET);
+    REFUSED_IN_PASS(begin_render(frame, .colors[0] = {chain, .level = 1}), "pass.conflict", show(pass, shower, chain));
+    assert_mentions("pawl_texture_view");
     REFUSED_IN_FRAME("pass.conflict", begin_render(frame, .colors = {{array, .layer = 1}, {second}}));
 }
 

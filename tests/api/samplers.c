@@ -108,10 +108,24 @@ TEST(sampler_must_fit_its_slot_and_its_texture) {
     REFUSED_IN_COMPUTE("bind.unknown-slot", pawl_bind_pipeline(pass, sampling), pawl_bind_sampler(pass, 2, plain));
 }
 
-TEST(sampler_description_is_checked) {
-    assert_none(new_sampler(.label = "sharp", .anisotropy = 4, .mip = PAWL_FILTER_NEAREST), "sampler.anisotropy");
+TEST(anisotropy_leaves_nearest_filters_as_they_are) {
+    const pawl_texture texture = make_texture(gpu, PAWL_FORMAT_R8_UNORM, 4, 1, ramp);
+    const pawl_pipeline prober = make_compute(gpu, &probe_2d);
+    assert_reads(136, prober, texture, new_sampler(.mip = PAWL_FILTER_NEAREST, .anisotropy = 8), AT(0.55f));
+    assert_reads(160, prober, texture, new_sampler(NEAREST, .anisotropy = 8), AT(0.55f));
+}
+
+TEST(sampler_can_be_held_to_level_0) {
+    const pawl_texture texture = new_texture(.format = PAWL_FORMAT_R8_UNORM, .width = 2, .height = 1, .levels = 2,
+                                             .data = (uint8_t[]){80, 80, 240}, .data_size = 3);
+    const pawl_pipeline prober = make_compute(gpu, &probe_2d);
+    assert_reads(240, prober, texture, new_sampler(.max_level = 0), AT(0.5f, 0, 0, 1));
+    assert_reads(80, prober, texture, new_sampler(.max_level = PAWL_ZERO), AT(0.5f, 0, 0, 1));
+}
+
+FRESH_TEST(sampler_description_is_checked) {
+    assert_none(new_sampler(.label = "sharp", .anisotropy = 17), "argument.range");
     assert_mentions("\"sharp\"");
-    assert_none(new_sampler(.anisotropy = 17), "argument.range");
     assert_none(new_sampler(.min_level = 2, .max_level = 1), "argument.range");
     assert_none(new_sampler(.min_level = NAN), "argument.range");
     assert_none(new_sampler(.min = (pawl_filter)2), "argument.enum");

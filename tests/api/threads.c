@@ -35,7 +35,7 @@ static void *trespass(void *user) {
     return NULL;
 }
 
-TEST(calls_from_another_thread_are_refused_and_touch_nothing) {
+TEST(calls_from_another_thread_are_refused_and_spoil_their_frame) {
     struct visit visit = {gpu, make_word(gpu, 1), .frame = pawl_frame_begin(gpu)};
     visit.pass = pawl_copy_begin(visit.frame, NULL);
     pawl_fill_buffer(visit.pass, visit.buffer, 0, 4, 2);
@@ -46,8 +46,67 @@ TEST(calls_from_another_thread_are_refused_and_touch_nothing) {
     assert_false(visit.word);
     assert_string_equal(pawl_last_error().rule, "buffer.empty");
     pawl_pass_end(visit.pass);
+    assert_int_equal(pawl_frame_submit(visit.frame, NULL), PAWL_ERROR_THREAD);
+    assert_non_null(strstr(pawl_last_error().message, "pawl_fill_buffer"));
+    assert_int_equal(read_word(visit.buffer, 0), 1);
+}
+
+static void *draw_uninvited(void *user) {
+    struct visit *v = user;
+    watch_errors();
+    v->statuses[0] = pawl_draw(v->pass, 3, 1, 0, 0);
+    return NULL;
+}
+
+TEST(draw_from_another_thread_spoils_its_bundle_and_no_other) {
+    const pawl_pipeline painter = make_painter(gpu, NULL);
+    const pawl_pass other = begin_bundle(.layout.colors = {RGBA8});
+    struct visit visit = {.pass = begin_bundle(.layout.colors = {RGBA8})};
+    bind_paint(visit.pass, painter, RED);
+    on_another_thread(draw_uninvited, &visit);
+    assert_refused(visit.statuses[0], "device.thread");
+    assert_int_equal(pawl_bundle_end(visit.pass).id, 0);
+    assert_string_equal(pawl_last_error().rule, "device.thread");
+    assert_made(pawl_bundle_end(other));
+}
+
+static void *end_again(void *user) {
+    struct visit *v = user;
+    watch_errors();
+    v->statuses[0] = pawl_buffer_destroy(v->buffer);
+    v->statuses[1] = pawl_frame_discard(v->frame);
+    return NULL;
+}
+
+TEST(any_thread_may_destroy_a_handle_that_has_ended) {
+    struct visit visit = {gpu, make_word(gpu, 1), pawl_frame_begin(gpu)};
+    pawl_buffer_destroy(visit.buffer);
     assert_submits(visit.frame);
-    assert_int_equal(read_word(visit.buffer, 0), 2);
+    const pawl_buffer successor = make_word(gpu, 2);
+    const pawl_frame next = pawl_frame_begin(gpu);
+    on_another_thread(end_again, &visit);
+    assert_ok(visit.statuses[0]);
+    assert_ok(visit.statuses[1]);
+    assert_submits(next);
+    assert_int_equal(read_word(successor, 0), 2);
+}
+
+static void *submit_after_attaching(void *user) {
+    struct visit *v = user;
+    pawl_device_attach(v->gpu);
+    v->statuses[0] = pawl_frame_submit(v->frame, NULL);
+    v->word = strcmp(pawl_last_error().rule, "group.unbalanced") == 0;
+    return NULL;
+}
+
+FRESH_TEST(frame_takes_its_error_to_the_thread_that_submits_it) {
+    struct visit visit = {gpu, .frame = pawl_frame_begin(gpu)};
+    assert_refused(pawl_group_pop(visit.frame), "group.unbalanced");
+    assert_ok(pawl_device_detach(gpu));
+    on_another_thread(submit_after_attaching, &visit);
+    assert_ok(pawl_device_attach(gpu));
+    assert_int_equal(visit.statuses[0], PAWL_ERROR_STATE);
+    assert_true(visit.word);
 }
 
 static void *finish_the_frame(void *user) {
@@ -64,7 +123,7 @@ FRESH_TEST(device_is_handed_over_and_back_in_the_middle_of_a_pass) {
     struct visit visit = {gpu, make_word(gpu, 1), .frame = pawl_frame_begin(gpu)};
     visit.pass = pawl_copy_begin(visit.frame, NULL);
     assert_ok(pawl_device_detach(gpu));
-    assert_refused(pawl_fill_buffer(visit.pass, visit.buffer, 0, 4, 2), "device.thread");
+    assert_refused(pawl_device_poll(gpu), "device.thread");
     on_another_thread(finish_the_frame, &visit);
     for (size_t i = 0; i < 3; i++) assert_ok(visit.statuses[i]);
     assert_ok(pawl_device_attach(gpu));

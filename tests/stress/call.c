@@ -17,7 +17,8 @@ static struct call {
     unsigned arguments;
     const char *rules[MAX_RULES], *remark;
     unsigned rule_count, remarks_due, errors;
-    bool must_fail, may_pend, on_other_thread;
+    bool must_fail, may_pend, on_other_thread, ends_nothing;
+    uint64_t frame_id; /* of the frame or pass that it is given */
     struct outcome outcome;
     void *loan;
     size_t loan_size;
@@ -161,7 +162,8 @@ static uint64_t swap_handle(enum kind kind, uint64_t right, bool is_subject) {
     while (!ways[way].possible) way++;
     call.outcome.swapped = right;
     call.outcome.strayed = is_subject;
-    if (!ways[way].is_over || !is_ending(call.function)) expect(ways[way].rule);
+    call.ends_nothing = ways[way].is_over && is_ending(call.function);
+    if (!call.ends_nothing) expect(ways[way].rule);
     return ways[way].id;
 }
 
@@ -201,7 +203,7 @@ static void give_device_away(void) {
     REQUIRE(pthread_create(&other_thread, NULL, own_device, NULL) == 0);
     pthread_barrier_wait(&turn);
     call.on_other_thread = call.outcome.strayed = true;
-    expect("device.thread");
+    if (!call.ends_nothing) expect("device.thread");
 }
 
 static void take_device_back(void) {
@@ -253,6 +255,7 @@ void call_argument(enum kind kind, void *value, const char *text) {
     default: {
         uint64_t *id = value;
         *id = swap_handle(kind, *id, kind <= KIND_pass || (!call.frame && call.arguments == 1));
+        if (kind == KIND_frame || kind == KIND_pass) call.frame_id = *id;
         trace_handle(*id);
     }
     }
@@ -294,6 +297,14 @@ static void judge(pawl_status status) {
                  call.rule_count ? call.rules[0] : "success");
 }
 
+static void spoil_frame_from_outside(void) {
+    LIVE(frame, frame, f) {
+        if (f->is.id == call.frame_id && f->status == PAWL_OK) f->status = PAWL_ERROR_THREAD;
+    }
+    struct frame *f = call.frame;
+    if (f && f->pass && f->pass->id == call.frame_id && f->status == PAWL_OK) f->status = PAWL_ERROR_THREAD;
+}
+
 bool call_end(enum kind kind, const void *result) {
     counts->calls++;
     trace("\n");
@@ -315,6 +326,7 @@ bool call_end(enum kind kind, const void *result) {
     if (spoiled) REQUIRE(outcome.status == spoiled && call.errors == 0);
     else judge(outcome.status);
     if (f && outcome.status > PAWL_PENDING) f->status = outcome.status;
+    if (call.on_other_thread) spoil_frame_from_outside();
     REQUIRE(call.remarks_due == 0 || outcome.strayed);
     call = (struct call){0};
     return outcome.status == PAWL_OK && !outcome.strayed;

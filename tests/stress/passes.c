@@ -128,7 +128,7 @@ bool begin_render(struct frame *f, enum layout layout) {
         *depth = (pawl_depth_target){at->texture, at->level,   at->z,        some_load(),       some_store(),
                                      0,           some_load(), some_store(), (uint8_t)choose(), one_in(5)};
         depth_word = choose_depth(canvas.depth.texture->desc.format, &depth->clear);
-        depth->clear = twist_float(depth->clear, "pass.clear");
+        depth->clear = twist_float(depth->clear == 0 ? PAWL_ZERO : depth->clear, "pass.clear");
     }
     note_target(canvas.color, color->load, color->store);
     note_target(canvas.resolve, PAWL_LOAD_CLEAR, PAWL_STORE_KEEP);

@@ -1,0 +1,89 @@
+/* The end of the process, and forks. Each case runs in a child, and this program itself makes no device. */
+#include "common.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { SECONDS_TO_HANG = 60 };
+
+/* False if the child crashed, hung or exited with another status than 0. */
+static bool succeeds_in_child(void (*run)(void)) {
+    fflush(NULL);
+    const pid_t child = fork();
+    if (child == 0) {
+        signal(SIGSEGV, SIG_DFL);
+        setenv("CMOCKA_TEST_ABORT", "1", 1);
+        alarm(SECONDS_TO_HANG);
+        run();
+        exit(0);
+    }
+    int status = -1;
+    return waitpid(child, &status, 0) == child && status == 0;
+}
+
+static pawl_device global_device;
+static pawl_texture global_target;
+
+/* The driver is left compiling, and has compiled before: it makes some of its globals only then. */
+static void start_drawing(void) {
+    setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
+    const pawl_device gpu = global_device = pawl_device_create(NULL);
+    global_target = make_target(gpu, RGBA8, 512, 512);
+    IN_RENDER(global_target, paint(pass, make_painter(gpu, NULL), RED));
+    settle(gpu);
+    IN_RENDER(global_target, show(pass, make_shower(gpu, NULL), make_solid(gpu, 1, 1, GREEN)));
+}
+
+static void destroy_globals(void) {
+    if (pawl_texture_destroy(global_target) != PAWL_OK || pawl_device_destroy(global_device) != PAWL_OK) _exit(1);
+}
+
+static void start_with_a_destructor(void) {
+    assert_int_equal(atexit(destroy_globals), 0);
+    start_drawing();
+}
+
+static void exit_now(const pawl_error *error, void *user) {
+    (void)error, (void)user;
+    exit(0);
+}
+
+static void exit_from_a_handler(void) {
+    start_with_a_destructor();
+    pawl_set_error_handler((pawl_error_handler){exit_now, NULL});
+    pawl_buffer_create(global_device, NULL);
+    _exit(1);
+}
+
+PLAIN_TEST(process_may_exit_while_frames_run) { assert_true(succeeds_in_child(start_drawing)); }
+PLAIN_TEST(global_destructor_may_destroy_the_device) { assert_true(succeeds_in_child(start_with_a_destructor)); }
+PLAIN_TEST(error_handler_may_end_the_process) { assert_true(succeeds_in_child(exit_from_a_handler)); }
+
+static pawl_ticket global_ticket;
+
+static void use_the_parents_device(void) {
+    uint32_t word;
+    assert_refused(pawl_ticket_read(global_ticket, &word, sizeof word, PAWL_FOREVER), "device.forked");
+    assert_none(pawl_frame_begin(global_device), "device.forked");
+    assert_refused(pawl_device_attach(global_device), "device.forked");
+    assert_refused(pawl_device_destroy(global_device), "device.forked");
+    fflush(NULL);
+    _exit(0);
+}
+
+static void fork_with_a_device(void) {
+    start_drawing();
+    const pawl_frame frame = pawl_frame_begin(global_device);
+    global_ticket = pawl_read_texture(frame, box(global_target, 0, 0, 1, 1));
+    assert_submits(frame);
+    assert_true(succeeds_in_child(use_the_parents_device));
+    assert_int_equal(ticket_word(global_ticket), GREEN);
+    assert_ok(pawl_device_destroy(global_device));
+}
+
+PLAIN_TEST(forked_child_is_refused_the_device_and_the_parent_keeps_it) {
+    assert_true(succeeds_in_child(fork_with_a_device));
+}
