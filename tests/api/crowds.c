@@ -36,7 +36,7 @@ TEST(a_crowd_of_draws_and_bundles_keeps_the_state_of_its_pass) {
     for (int i = 0; i < BUNDLES; i++) pawl_draw_bundle(pass, bundle);
     pawl_pass_end(pass);
     assert_submits(frame);
-    assert_region(pawl_whole(target, 0), ((float[]){0, adds ? 1.5F * CROWD : 2, 0}), 12);
+    assert_region(pawl_whole(target, 0), ((float[]){0, adds ? 1.5F * (float)CROWD : 2, 0}), 12);
 }
 
 /* The first draw is in front of most of the others, in targets that the pass does not keep. */

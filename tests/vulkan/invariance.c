@@ -34,10 +34,11 @@ static void add_triangle(pawl_device gpu, struct scene *s, uint32_t i, bool halv
     }
     s->meshes[i] = make_buffer(gpu, PAWL_BUFFER_VERTEX, vertices, sizeof vertices);
     const uint32_t column = i % GRID, row = i / GRID;
-    const float transform[4][4] = {{0.7F, 0, 0.1F * noise(&seed)},
-                                   {0, 0.7F, 0.1F * noise(&seed)},
-                                   {0, 0, 0.5F + 0.3F * noise(&seed)},
-                                   {(float)column * 2 / GRID - 1, (float)row * 2 / GRID - 1, 0.1F * noise(&seed), 1}};
+    const float transform[4][4] = {
+        {0.7F, 0, 0.1F * noise(&seed)},
+        {0, 0.7F, 0.1F * noise(&seed)},
+        {0, 0, 0.5F + 0.3F * noise(&seed)},
+        {(float)column * 2 / (float)GRID - 1, (float)row * 2 / (float)GRID - 1, 0.1F * noise(&seed), 1}};
     memcpy(s->objects[i].transform, transform, sizeof transform);
 }
 
@@ -63,7 +64,7 @@ static void draw_pass(pawl_frame frame, const struct scene *s, const pawl_render
     const pawl_pass pass = pawl_render_begin(frame, targets);
     pawl_bind_pipeline(pass, shades ? s->shading : s->prepass);
     for (uint32_t i = 0; i < TRIANGLES; i++) {
-        const float tint[4] = {1, (float)i / TRIANGLES, 0, 1};
+        const float tint[4] = {1, (float)i / (float)TRIANGLES, 0, 1};
         if (shades) pawl_set_uniforms(pass, 1, tint, sizeof tint);
         pawl_set_uniforms(pass, 0, &s->objects[i], sizeof s->objects[i]);
         pawl_bind_vertices(pass, 0, s->meshes[i], 0);
