@@ -47,7 +47,6 @@ static void find_caps(struct backend_device *d, struct device_caps *caps) {
     for (pawl_format format = PAWL_FORMAT_NONE + 1; format < PAWL_FORMAT_COUNT; format++) {
         const pawl_format holder = format == PAWL_FORMAT_S8 ? PAWL_FORMAT_D24_PLUS_S8 : format;
         caps->formats[format] = narrow_format(d, format, found->formats[holder]);
-        caps->draws_blits_of[format] = found->draws_blits_of[format];
         d->format_usages[format] = caps->formats[format].usage;
         caps->draws_blits_of[format] = found->draws_blits_of[format];
     }
