@@ -193,7 +193,8 @@ bool shader_cache_flatten(struct shader_cache *c, struct spirv_code code, const 
                           struct spirv_code *out, struct spirv_error *error) {
     struct request request;
     begin_request(&request, FLATTENING, how->entry);
-    ADD(&request, HALVES(how->read_only), how->point_size, how->invariant, how->dropped_outputs, how->becomes_wgsl);
+    ADD(&request, HALVES(how->read_only), how->point_size, how->invariant, how->dropped_outputs, how->for_naga,
+        how->becomes_wgsl);
     add_words(&request, how->moves, how->move_count * sizeof *how->moves);
     if (recall(c, code, &request, out)) return true;
     if (!spirv_flatten(c->heap, code, how, out, error)) return false;

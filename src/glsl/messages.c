@@ -6,10 +6,11 @@
 enum { MAX_ERRORS = 20, MAX_OTHER_LINES = 40, MAX_LINE_BYTES = 2000 };
 
 void messages_shorten(struct text *messages) {
+    if (!messages->chars.count) return;
     struct text kept = {.heap = messages->heap, .failed = messages->failed};
     size_t errors = 0, others = 0, left_out = 0;
-    char *const end = messages->chars.count ? messages->chars.items + messages->chars.count : NULL;
-    for (char *line = end ? messages->chars.items : NULL, *next; line != end; line = next) {
+    char *const end = messages->chars.items + messages->chars.count;
+    for (char *line = messages->chars.items, *next; line != end; line = next) {
         const size_t length = strcspn(line, "\n");
         next = line + length + (line + length != end);
         line[length] = '\0';
@@ -18,7 +19,7 @@ void messages_shorten(struct text *messages) {
             text_add(&kept, "%.*s%s\n", (int)text_cut(line, MAX_LINE_BYTES), line,
                      length > MAX_LINE_BYTES ? "..." : "");
     }
-    if (left_out) text_add(&kept, "note: %zu more lines of messages are left out\n", left_out);
+    if (left_out) text_add(&kept, "note: %zu more %s left out\n", left_out, left_out > 1 ? "lines are" : "line is");
     text_free(messages);
     *messages = kept;
 }

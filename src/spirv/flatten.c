@@ -142,7 +142,7 @@ static void flatten(struct module *m, struct entry *entry, const void *flattenin
     open_trailing_arrays(m, entry);
     if (how->dropped_outputs) drop_outputs(m, entry, how->dropped_outputs);
     if (!how->becomes_wgsl) clamp_indices(m, entry);
-    zero_variables(m, entry, !how->becomes_wgsl);
+    zero_variables(m, entry, !how->for_naga);
     if (!how->becomes_wgsl) zero_workgroup(m, entry);
     if (how->point_size && entry->stage == SPIRV_VERTEX) write_point_size(m, entry);
     if (how->invariant) make_invariant(m);

@@ -35,32 +35,33 @@ static uint32_t first_member_past(struct placed whole, uint64_t offset) {
     return low;
 }
 
-static const char *scalar_prefix(const struct spirv_type *scalar, bool of_vector) {
+static void describe_scalar(const struct spirv_type *scalar, bool as_prefix, struct text *text) {
     static const char *const names[][2] = {[SPIRV_FLOAT] = {"float", ""},
                                            [SPIRV_SINT] = {"int", "i"},
                                            [SPIRV_UINT] = {"uint", "u"},
                                            [SPIRV_BOOL] = {"bool", "b"}};
-    return names[scalar->scalar][of_vector];
+    if (scalar->size != 4) text_add(text, "%" PRIu64 "-bit ", scalar->size * 8);
+    text_add(text, "%s", names[scalar->scalar][as_prefix]);
 }
 
 /* In the manner of GLSL. */
 static void describe(const struct spirv_type *type, struct text *text) {
-    const struct spirv_type *scalar = type;
-    while (scalar->element) scalar = scalar->element;
-    if (type->kind == SPIRV_TYPE_ARRAY) {
+    if (type->kind == SPIRV_TYPE_STRUCT) {
+        text_add(text, "struct");
+    } else if (type->kind == SPIRV_TYPE_ARRAY) {
         describe(type->element, text);
         if (type->count) text_add(text, "[%" PRIu32 "]", type->count);
         else text_add(text, "[]");
-    } else if (type->kind == SPIRV_TYPE_STRUCT) {
-        text_add(text, "struct");
-    } else {
-        if (scalar->size != 4) text_add(text, "%" PRIu64 "-bit ", scalar->size * 8);
+    } else if (type->kind == SPIRV_TYPE_MATRIX) {
+        const uint32_t counts[] = {type->count, type->element->count};
         if (type->row_major) text_add(text, "row_major ");
-        text_add(text, "%s", scalar_prefix(scalar, type != scalar));
-        if (type->kind == SPIRV_TYPE_VECTOR) text_add(text, "vec%" PRIu32, type->count);
-        if (type->kind == SPIRV_TYPE_MATRIX)
-            text_add(text, "mat%" PRIu32 "x%" PRIu32, type->row_major ? type->element->count : type->count,
-                     type->row_major ? type->count : type->element->count);
+        describe_scalar(type->element->element, true, text);
+        text_add(text, "mat%" PRIu32 "x%" PRIu32, counts[type->row_major], counts[!type->row_major]);
+    } else if (type->kind == SPIRV_TYPE_VECTOR) {
+        describe_scalar(type->element, true, text);
+        text_add(text, "vec%" PRIu32, type->count);
+    } else {
+        describe_scalar(type, false, text);
     }
 }
 

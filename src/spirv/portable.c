@@ -211,6 +211,7 @@ bool spirv_portable(const pawl_allocator *heap, struct spirv_code code, const st
     const struct spirv_flattening flattening = {.entry = how->interface->entry,
                                                 .moves = moves,
                                                 .move_count = how->binding_count,
+                                                .for_naga = true,
                                                 .becomes_wgsl = how->becomes_wgsl};
     struct spirv_code flat;
     if (!spirv_flatten(heap, code, &flattening, &flat, error)) return false;

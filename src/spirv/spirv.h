@@ -162,6 +162,7 @@ struct spirv_flattening {
     bool point_size;    /* make a vertex shader that writes no point size write 1 */
     uint32_t dropped_outputs; /* a bit for each location whose output goes nowhere, which drivers warn of */
     bool invariant;           /* each output is the same in every module that has the same expression for it */
+    bool for_naga;            /* which gives every variable an initialiser, so that no loop need clear one */
     bool becomes_wgsl; /* which clamps and zeroes workgroup memory by itself, whatever length an array is given */
 };
 

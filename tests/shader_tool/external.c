@@ -19,11 +19,15 @@ static const char from_dxc[] = HEAD(
                   "OpMemberName %Camera 0 \"scale\" OpMemberName %Camera 1 \"shift\" OpName %camera \"camera\" "
                   "OpName %Weights \"type.StructuredBuffer.float\" OpName %weights \"weights\" "
                   "OpDecorate %position Location 0 OpDecorate %Camera Block OpMemberDecorate %Camera 0 Offset 0 "
-                  "OpMemberDecorate %Camera 1 Offset 4 OpDecorate %camera DescriptorSet 0 OpDecorate %camera Binding 0 "
+                  "OpMemberDecorate %Camera 1 Offset 4 OpMemberDecorate %Camera 2 Offset 16 OpMemberDecorate %Camera 2 "
+                  "RowMajor "
+                  "OpMemberDecorate %Camera 2 MatrixStride 16 OpMemberDecorate %Camera 3 Offset 60 "
+                  "OpDecorate %camera DescriptorSet 0 OpDecorate %camera Binding 0 "
                   "OpDecorate %floats ArrayStride 4 OpDecorate %Weights BufferBlock OpMemberDecorate %Weights 0 Offset "
                   "0 "
                   "OpDecorate %weights DescriptorSet 0 OpDecorate %weights Binding 64" TYPES
-                  "%Camera = OpTypeStruct %float %v3 %floats = OpTypeRuntimeArray %float %Weights = OpTypeStruct "
+                  "%m3 = OpTypeMatrix %v3 3 %Camera = OpTypeStruct %float %v3 %m3 %float "
+                  "%floats = OpTypeRuntimeArray %float %Weights = OpTypeStruct "
                   "%floats "
                   "%to_camera = OpTypePointer Uniform %Camera %to_weights = OpTypePointer Uniform %Weights "
                   "%camera = OpVariable %to_camera Uniform %weights = OpVariable %to_weights Uniform "
@@ -87,7 +91,8 @@ static void header_has_the_names_of_the_hlsl(void **state) {
     const char *header = succeeds(tool("a.vert.hlsl", "--name", "a", "-o", "-"));
     assert_contains(header, "#define A_SLOT_CAMERA PAWL_SLOT(0, 0)\n#define A_SLOT_WEIGHTS PAWL_SLOT(0, 64)\n"
                             "#define A_INPUT_POSITION 0\n");
-    assert_contains(header, "typedef struct a_camera {\n    float scale;\n    float shift[3];\n}");
+    assert_contains(header, "typedef struct a_camera {\n    float scale;\n    float shift[3];\n"
+                            "    float member2[11];\n    float member3;\n}");
     assert_contains(header, "typedef float a_weights_data;");
     assert_contains(header, "    \"place\",\n");
     assert_contains(succeeds(tool("answer.spv", "--name", "a", "-o", "-")), "a_type_constant_buffer_camera");

@@ -88,6 +88,7 @@ static void each_way_of_flattening_has_its_own_result(void **state) {
         {.entry = "main", .read_only = UINT64_C(1) << 63},
         {.entry = "main", .point_size = true},
         {.entry = "main", .dropped_outputs = 1},
+        {.entry = "main", .for_naga = true},
         {.entry = "main", .becomes_wgsl = true},
     };
     struct shader_cache *cache = start(state, ROOMY);
