@@ -4,6 +4,7 @@
 
 #include <SDL3/SDL.h>
 #include <limits.h>
+#include <pawl/sdl_gpu.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -59,21 +60,29 @@ FRESH_TEST(small_textures_are_refused_once_sdls_blocks_are_full) {
     assert_works(gpu);
 }
 
-enum kind { PIPELINE, KERNEL, SAMPLER, TEXTURE, BUFFER, MAPPABLE, KINDS };
+/* Textures are left out: SDL submits as it makes each. */
+enum kind { PIPELINE, KERNEL, SAMPLER, BUFFER, MAPPABLE, KINDS };
 
 static void make_and_destroy(pawl_device gpu, enum kind kind) {
     switch (kind) {
     case PIPELINE: assert_ok(pawl_pipeline_destroy(make_painter(gpu, NULL))); break;
     case KERNEL: assert_ok(pawl_pipeline_destroy(make_stepper(gpu))); break;
     case SAMPLER: assert_ok(pawl_sampler_destroy(pawl_sampler_create(gpu, NULL))); break;
-    case TEXTURE: assert_ok(pawl_texture_destroy(new_texture(.width = 512, .height = 512))); break;
     case BUFFER: assert_ok(pawl_buffer_destroy(new_buffer(.size = 1 << 20))); break;
     default: assert_ok(pawl_buffer_destroy(new_buffer(.size = 1 << 20, .usage = PAWL_BUFFER_MAP_WRITE)));
     }
 }
 
+/* SDL keeps as many command buffers as were ever in flight, which depends on how busy the machine is. */
+static void stock_command_buffers(pawl_device gpu) {
+    SDL_GPUCommandBuffer *commands[32];
+    for (size_t i = 0; i < LENGTH(commands); i++) commands[i] = SDL_AcquireGPUCommandBuffer(pawl_sdl_device(gpu));
+    for (size_t i = 0; i < LENGTH(commands); i++) SDL_CancelGPUCommandBuffer(commands[i]);
+}
+
 TEST(destroyed_objects_are_freed_with_no_submit) {
     enum { ROUNDS = 200 };
+    stock_command_buffers(gpu);
     for (enum kind kind = 0; kind < KINDS; kind++) {
         make_and_destroy(gpu, kind);
         assert_ok(pawl_device_trim(gpu));

@@ -6,6 +6,7 @@
 #include "half_numbers.h"
 #include "loads.frag.h"
 #include "logical_copy.h"
+#include "mesh.frag.h"
 #include "mesh.vert.h"
 #include "narrow.frag.h"
 #include "nine_buffers.h"
@@ -77,7 +78,8 @@ TEST(formats_that_sdl_lacks_are_refused) {
     const pawl_vertex_format attributes[] = {PAWL_VERTEX_UNORM8, PAWL_VERTEX_SNORM16, PAWL_VERTEX_UNORM8X4_BGRA,
                                              PAWL_VERTEX_UNORM10_10_10_2};
     for (size_t i = 0; i < LENGTH(attributes); i++)
-        assert_none(new_pipeline(.vertex = make_shader(gpu, &mesh_vert), .depth.format = D32,
+        assert_none(new_pipeline(.vertex = make_shader(gpu, &mesh_vert), .fragment = make_shader(gpu, &mesh_frag),
+                                 .colors[0].format = RGBA8,
                                  .attributes = {{.format = PAWL_VERTEX_FLOAT3}, {.format = attributes[i]}}),
                     "driver.unsupported");
 }
