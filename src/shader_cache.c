@@ -204,8 +204,8 @@ bool shader_cache_flatten(struct shader_cache *c, struct spirv_code code, const 
 
 static void add_binding(struct request *request, const struct spirv_binding *is) {
     const uint32_t kinds = is->resource | is->shape << 8 | is->scalar << 16;
-    const int traits =
-        is->writes | is->multisampled << 1 | is->compares << 2 | is->sampled << 3 | is->reads << 4 | is->atomics << 5;
+    const int traits = is->writes | is->multisampled << 1 | is->compares << 2 | is->sampled << 3 | is->reads << 4 |
+                       is->atomics << 5 | is->counts_layers << 6;
     ADD(request, is->slot, is->count, is->size, is->stride, is->array_offset, is->format, kinds, (uint32_t)traits);
 }
 

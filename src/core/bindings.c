@@ -124,6 +124,7 @@ static pawl_status join_binding(const char *call, struct pipeline *p, enum spirv
     b->is.reads |= is->reads;
     b->is.sampled |= is->sampled;
     b->is.compares |= is->compares;
+    b->is.counts_layers |= is->counts_layers;
     b->is.atomics |= is->atomics;
     return PAWL_OK;
 }

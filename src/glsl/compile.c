@@ -106,8 +106,8 @@ static bool keep_code(const uint32_t *words, size_t count, const char *path, str
 
 /* shaderc's own optimising drops names, which errors quote, and unused inputs, which moves the packed vertex
  * attributes after them. So the passes are run here, told to keep the interface. */
-bool optimize(const pawl_allocator *heap, struct spirv_code code, const char **passes, size_t count,
-              struct spirv_code *out) {
+static bool optimize(const pawl_allocator *heap, struct spirv_code code, const char **passes, size_t count,
+                     struct spirv_code *out) {
     spv_optimizer_t *optimizer = spvOptimizerCreate(SPV_ENV_VULKAN_1_3);
     spv_optimizer_options settings = spvOptimizerOptionsCreate();
     spvOptimizerOptionsSetRunValidator(settings, false);

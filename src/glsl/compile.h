@@ -45,10 +45,6 @@ const struct source *compile_source(const char *path, struct compilation *out);
 /* Takes the bytes of a module as `out->declared`. */
 bool compile_take(const struct compile_options *options, const void *bytes, size_t size, struct compilation *out);
 
-/* Runs passes of spirv-opt, given as its flags. False if they fail; without room on the heap, `out` has no words. */
-bool optimize(const pawl_allocator *heap, struct spirv_code code, const char **passes, size_t count,
-              struct spirv_code *out);
-
 /* These record a failure, and return false. */
 PRINTF(4, 5)
 bool compile_fail(struct compilation *compilation, enum compile_outcome outcome, const char *path, const char *format,

@@ -17,8 +17,12 @@ pawl_add_layer(spirv
     reflect.c
     reflect_bindings.c
     reflect_locations.c
+    refusals.c
     repair_arithmetic.c
+    repair_atomics.c
     repair_blocks.c
+    repair_constants.c
+    repair_functions.c
     repair_images.c
     repair_interface.c
     repair_scopes.c

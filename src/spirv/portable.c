@@ -27,9 +27,13 @@ void repair_undecorate(struct module *m, const struct inst *type, SpvDecoration 
 struct words repair_parts(struct module *m, const struct inst *type) {
     const uint64_t count = module_length(m, type);
     if (count > UINT16_MAX - 3 || m->ids.count > MAX_IDS)
-        module_fail(m, SPIRV_UNSUPPORTED, "it copies too large an array or struct as a whole");
+        module_fail(m, SPIRV_UNSUPPORTED, "it copies too large an array or struct as a whole; copy it in a loop");
     uint32_t *items = m->failed ? NULL : module_alloc(m, (size_t)count, sizeof *items);
     return (struct words){items, items ? (uint32_t)count : 0};
+}
+
+uint32_t repair_part_pointer(struct module *m, uint32_t pointer, uint32_t index) {
+    return emit_access(m, module_part(m, module_pointee(m, pointer), index)->id, WORDS(pointer, edit_uint(m, index)));
 }
 
 struct inst *repair_place_before(struct inst *inst) {
@@ -105,14 +109,6 @@ static void remove_idle_pointers(struct module *m) {
     }
 }
 
-/* naga ends the process at one, whether it is the shader's or a repair's. */
-static void refuse_empty_values(struct module *m, const struct entry *entry) {
-    EACH_CODE(inst, entry) {
-        if (inst->op == SpvOpCompositeConstruct && !inst->count)
-            module_fail(m, SPIRV_UNSUPPORTED, "it makes or copies a struct with no members");
-    }
-}
-
 /* ---- Statements that naga knows in another form ---- */
 
 static uint32_t convert(struct module *m, uint32_t value, const struct inst *to) {
@@ -154,6 +150,8 @@ static void repair_statements(struct module *m, const struct entry *entry) {
         } else if (inst->op == SpvOpDemoteToHelperInvocation) {
             emit(m, SpvOpFunctionCall, entry->functions[0]->type, WORDS(discard));
             edit_remove(m, inst);
+        } else if (inst->op == SpvOpLoad || inst->op == SpvOpStore) {
+            inst->count = inst->op == SpvOpLoad ? 1 : 2; /* naga cannot read an alignment, and heeds no other hint */
         } else if (inst->op == SpvOpCopyMemory) {
             edit_replace(m, inst, SpvOpStore, WORDS(inst_arg(inst, 0), emit_load(m, inst_arg(inst, 1))));
         } else if (inst->op == SpvOpSelect && is_aggregate(module_def(m, inst->type))) {
@@ -190,16 +188,21 @@ static void push_block(struct module *m, const struct entry *entry, const struct
 
 static void repair(struct module *m, struct entry *entry, const void *how) {
     remove_remarks(m);
+    repair_functions(m, entry);
+    if (m->failed) return;
     repair_statements(m, entry);
     repair_switches(m, entry);
+    repair_arithmetic(m, entry);
     repair_blocks(m, entry, how);
+    repair_atomics(m, entry);
     push_block(m, entry, how);
     repair_images(m, entry, how);
-    repair_arithmetic(m, entry);
+    repair_infinities(m, entry);
     repair_interface(m, entry, how);
+    repair_empty_structs(m, entry);
+    check_repaired(m, entry);
     repair_scopes(m, entry);
     remove_idle_pointers(m);
-    refuse_empty_values(m, entry);
 }
 
 bool spirv_portable(const pawl_allocator *heap, struct spirv_code code, const struct portability *how,

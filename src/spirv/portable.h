@@ -16,6 +16,10 @@ static inline uint32_t portable_group(enum spirv_resource resource) {
  * block that goes by instance. */
 static inline uint32_t portable_binding(uint32_t index) { return 2 * index; }
 
+/* naga cannot ask a texture for its layers. One that `counts_layers` has their number, or that of its cubes, in a
+ * uniform buffer, whose binding is this much past the texture's own. */
+enum { PORTABLE_LAYER_COUNTS = 2 * SPIRV_MAX_BINDINGS };
+
 /* The fewest bytes that a storage buffer is bound with. The shader will ask for no more. */
 static inline uint64_t portable_least_size(const struct spirv_binding *is) {
     return MAX((uint64_t)is->array_offset + is->stride, MAX(is->size, 4));
@@ -64,7 +68,7 @@ struct portability {
 };
 
 /* Flattens the module and repairs it. Inputs and outputs become one vector of four to a location. What cannot be
- * repaired is refused as SPIRV_UNSUPPORTED, or left for naga to refuse. */
+ * repaired is refused as SPIRV_UNSUPPORTED. */
 bool spirv_portable(const pawl_allocator *heap, struct spirv_code code, const struct portability *how,
                     struct spirv_code *out, struct spirv_error *error);
 

@@ -117,23 +117,44 @@ static struct inst *match_signs(struct module *m, struct inst *inst, enum sign s
     return module_def(m, result);
 }
 
-static bool is_mentioned_later(const struct inst *result) {
-    for (const struct inst *inst = result->next; inst->op != SpvOpFunctionEnd; inst = inst->next)
-        for (uint32_t i = 0; inst->op != SpvOpNop && i < inst->count; i++)
-            if (inst->args[i] == result->id) return true;
-    return false;
-}
-
-static void check_atomic(struct module *m, const struct inst *inst) {
-    if (inst->op == SpvOpAtomicCompareExchange && is_mentioned_later(inst)) /* on which naga ends the process */
-        module_fail(m, SPIRV_UNSUPPORTED, "it uses what an atomic compare and swap returns");
-    const bool is_signed = inst->op == SpvOpAtomicSMin || inst->op == SpvOpAtomicSMax;
-    if ((is_signed || inst->op == SpvOpAtomicUMin || inst->op == SpvOpAtomicUMax) &&
-        has_sign(m, inst->type) != is_signed)
-        module_fail(m, SPIRV_UNSUPPORTED, "it has an %s on an integer of the other signedness", opcode_name(inst->op));
-}
-
 /* ---- Operations that are spelt out ---- */
+
+/* An operation whose result has the type of `a`. */
+static uint32_t apply(struct module *m, SpvOp op, uint32_t a, uint32_t b) {
+    return emit(m, op, module_def(m, a)->type, WORDS(a, b));
+}
+
+static uint32_t with(struct module *m, SpvOp op, uint32_t a, uint32_t number) {
+    return apply(m, op, a, repeated(m, module_def(m, a)->type, number));
+}
+
+static uint32_t multiply_add(struct module *m, uint32_t a, uint32_t b, uint32_t addend) {
+    return apply(m, SpvOpIAdd, apply(m, SpvOpIMul, a, b), addend);
+}
+
+/* As an unsigned 1 or 0. */
+static uint32_t is_below(struct module *m, uint32_t a, uint32_t b) {
+    const uint32_t type = module_def(m, a)->type;
+    const uint32_t below = emit(m, SpvOpULessThan, shaped(m, type, edit_bool_type(m)), WORDS(a, b));
+    return emit(m, SpvOpSelect, type, WORDS(below, repeated(m, type, 1), repeated(m, type, 0)));
+}
+
+static uint32_t unsigned_operand(struct module *m, const struct inst *inst, uint32_t index) {
+    return emit_cast(m, integers(m, module_def(m, inst_arg(inst, index))->type, false), inst_arg(inst, index));
+}
+
+/* An operation with two results gives them as a struct, or else stores the second through its last operand. */
+static void give_pair(struct module *m, struct inst *inst, uint32_t first, uint32_t second) {
+    const struct inst *type = module_def(m, inst->type);
+    if (type->op == SpvOpTypeStruct) {
+        first = emit_cast(m, inst_arg(type, 0), first);
+        edit_replace(m, inst, SpvOpCompositeConstruct, WORDS(first, emit_cast(m, inst_arg(type, 1), second)));
+        return;
+    }
+    const uint32_t pointer = inst_arg(inst, 3);
+    emit(m, SpvOpStore, 0, WORDS(pointer, emit_cast(m, module_pointee(m, pointer)->id, second)));
+    repair_result(m, inst, emit_cast(m, inst->type, first));
+}
 
 static void spell_remainder(struct module *m, struct inst *inst) {
     const uint32_t type = inst->type, a = inst_arg(inst, 0), b = inst_arg(inst, 1);
@@ -155,7 +176,7 @@ static uint32_t against_infinity(struct module *m, SpvOp comparison, uint32_t va
     const uint32_t type = integers(m, module_def(m, value)->type, false);
     const uint32_t bits =
         emit(m, SpvOpBitwiseAnd, type, WORDS(emit(m, SpvOpBitcast, type, WORDS(value)), repeated(m, type, INT32_MAX)));
-    return emit(m, comparison, shaped(m, type, edit_bool_type(m)), WORDS(bits, repeated(m, type, 0x7f800000)));
+    return emit(m, comparison, shaped(m, type, edit_bool_type(m)), WORDS(bits, repeated(m, type, FLOAT_INFINITY)));
 }
 
 /* In terms of the comparisons that are false for a NaN. */
@@ -191,12 +212,49 @@ static void spell_modf(struct module *m, struct inst *inst) {
                    difference = emit(m, SpvOpFSub, type, WORDS(value, whole));
     const uint32_t fraction =
         emit(m, SpvOpSelect, type, WORDS(against_infinity(m, SpvOpIEqual, value), repeated(m, type, 0), difference));
-    if (inst_arg(inst, 1) == GLSLstd450ModfStruct) {
-        edit_replace(m, inst, SpvOpCompositeConstruct, WORDS(fraction, whole));
-        return;
+    give_pair(m, inst, fraction, whole);
+}
+
+/* A denormal number is first shifted until it has a leading 1 where the others imply one. */
+static void spell_frexp(struct module *m, struct inst *inst) {
+    enum { FRACTION_BITS = 23, EXPONENT_OF_HALF = 126 };
+    const uint32_t value = inst_arg(inst, 2), type = integers(m, module_def(m, value)->type, false);
+    const uint32_t bits = emit_cast(m, type, value), magnitude = with(m, SpvOpBitwiseAnd, bits, INT32_MAX);
+    const uint32_t top = emit_glsl(m, GLSLstd450FindUMsb, type, WORDS(magnitude)),
+                   place = repeated(m, type, FRACTION_BITS);
+    const uint32_t shift = apply(m, SpvOpISub, place, emit_glsl(m, GLSLstd450UMin, type, WORDS(top, place)));
+    const uint32_t normal = apply(m, SpvOpShiftLeftLogical, magnitude, shift);
+    const uint32_t biased = apply(m, SpvOpISub, apply(m, SpvOpShiftRightLogical, normal, place), shift);
+    const uint32_t exponent = with(m, SpvOpISub, biased, EXPONENT_OF_HALF);
+    const uint32_t fraction = with(m, SpvOpBitwiseAnd, normal, (1u << FRACTION_BITS) - 1);
+    const uint32_t significand = with(m, SpvOpBitwiseOr, fraction, EXPONENT_OF_HALF << FRACTION_BITS);
+    const uint32_t not_zero = is_below(m, repeated(m, type, 0), magnitude),
+                   sign = apply(m, SpvOpBitwiseXor, bits, magnitude);
+    const uint32_t first = apply(m, SpvOpBitwiseOr, sign, apply(m, SpvOpIMul, significand, not_zero));
+    give_pair(m, inst, first, apply(m, SpvOpIMul, exponent, not_zero));
+}
+
+static void spell_carry(struct module *m, struct inst *inst) {
+    const uint32_t a = unsigned_operand(m, inst, 0), b = unsigned_operand(m, inst, 1);
+    const bool adds = inst->op == SpvOpIAddCarry;
+    const uint32_t result = apply(m, adds ? SpvOpIAdd : SpvOpISub, a, b);
+    give_pair(m, inst, result, is_below(m, adds ? result : a, b));
+}
+
+/* Long multiplication, with digits of 16 bits. No sum here overflows. */
+static void spell_wide_product(struct module *m, struct inst *inst) {
+    const uint32_t a = unsigned_operand(m, inst, 0), b = unsigned_operand(m, inst, 1);
+    const uint32_t a0 = with(m, SpvOpBitwiseAnd, a, UINT16_MAX), a1 = with(m, SpvOpShiftRightLogical, a, 16);
+    const uint32_t b0 = with(m, SpvOpBitwiseAnd, b, UINT16_MAX), b1 = with(m, SpvOpShiftRightLogical, b, 16);
+    const uint32_t first = multiply_add(m, a1, b0, with(m, SpvOpShiftRightLogical, apply(m, SpvOpIMul, a0, b0), 16));
+    const uint32_t second = multiply_add(m, a0, b1, with(m, SpvOpBitwiseAnd, first, UINT16_MAX));
+    uint32_t high = multiply_add(m, a1, b1, with(m, SpvOpShiftRightLogical, first, 16));
+    high = apply(m, SpvOpIAdd, high, with(m, SpvOpShiftRightLogical, second, 16));
+    if (inst->op == SpvOpSMulExtended) { /* a negative factor was taken for 2^32 more than it is */
+        const uint32_t excess = apply(m, SpvOpIMul, b, with(m, SpvOpShiftRightLogical, a, 31));
+        high = apply(m, SpvOpISub, high, multiply_add(m, a, with(m, SpvOpShiftRightLogical, b, 31), excess));
     }
-    emit(m, SpvOpStore, 0, WORDS(inst_arg(inst, 3), whole));
-    repair_result(m, inst, fraction);
+    give_pair(m, inst, apply(m, SpvOpIMul, a, b), high);
 }
 
 /* naga takes the matrix for a square one. */
@@ -236,7 +294,7 @@ static void spell_glsl(struct module *m, struct inst *inst) {
     case GLSLstd450Modf:
     case GLSLstd450ModfStruct: spell_modf(m, inst); break;
     case GLSLstd450Frexp:
-    case GLSLstd450FrexpStruct: module_fail(m, SPIRV_UNSUPPORTED, "it calls frexp"); break;
+    case GLSLstd450FrexpStruct: spell_frexp(m, inst); break;
     default: break;
     }
 }
@@ -257,7 +315,11 @@ static void spell_out(struct module *m, struct inst *inst) {
     case SpvOpFUnordGreaterThanEqual: spell_comparison(m, inst); break;
     case SpvOpOuterProduct: spell_outer_product(m, inst); break;
     case SpvOpExtInst: spell_glsl(m, inst); break;
-    default: check_atomic(m, inst); break;
+    case SpvOpIAddCarry:
+    case SpvOpISubBorrow: spell_carry(m, inst); break;
+    case SpvOpUMulExtended:
+    case SpvOpSMulExtended: spell_wide_product(m, inst); break;
+    default: break;
     }
 }
 

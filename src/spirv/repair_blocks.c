@@ -75,13 +75,17 @@ static struct spot enter(struct module *m, struct spot at, uint32_t index) {
     return (struct spot){at.variable, place_part(m, &at.place, index), at.by_instance};
 }
 
+static uint32_t word_type(struct module *m, const struct spot *at) {
+    return module_scalar(m, module_part(m, module_pointee(m, at->variable), 0))->id;
+}
+
 /* Uniform arrays have a stride of 16 bytes, so there the words come in vectors. */
 static uint32_t word_pointer(struct module *m, const struct spot *at) {
     const uint32_t word = edit_uint_type(m), zero = edit_uint(m, 0);
     uint32_t index = emit_place_index(m, &at->place, 0);
     if (at->by_instance) index = emit(m, SpvOpIAdd, word, WORDS(index, emit_builtin(m, SpvBuiltInInstanceIndex)));
     if (storage_of(module_def(m, at->variable)) == SpvStorageClassStorageBuffer)
-        return emit_access(m, word, WORDS(at->variable, zero, index));
+        return emit_access(m, word_type(m, at), WORDS(at->variable, zero, index));
     const uint32_t row = emit(m, SpvOpShiftRightLogical, word, WORDS(index, edit_uint(m, 2)));
     const uint32_t component = at->place.varying ? emit(m, SpvOpBitwiseAnd, word, WORDS(index, edit_uint(m, 3)))
                                                  : edit_uint(m, at->place.fixed % 4);
@@ -99,7 +103,7 @@ static uint32_t load(struct module *m, struct spot at) {
 static void store(struct module *m, struct spot at, uint32_t value) {
     if (is_number_type(at.place.type)) {
         const uint32_t pointer = word_pointer(m, &at);
-        emit(m, SpvOpStore, 0, WORDS(pointer, emit_cast(m, edit_uint_type(m), value)));
+        emit(m, SpvOpStore, 0, WORDS(pointer, emit_cast(m, word_type(m, &at), value)));
         return;
     }
     for (uint32_t i = 0, count = repair_parts(m, at.place.type).count; i < count; i++) {
@@ -117,10 +121,7 @@ static void measure(struct module *m, struct inst *inst, struct spot block) {
 }
 
 static void redirect_atomic(struct module *m, struct inst *inst, struct spot at) {
-    const uint32_t word = edit_uint_type(m), first_value = inst->op == SpvOpAtomicCompareExchange ? 4 : 3;
-    if (inst->op == SpvOpAtomicSMin || inst->op == SpvOpAtomicSMax)
-        module_fail(m, SPIRV_UNSUPPORTED,
-                    "it has a signed atomic minimum or maximum in a block whose layout WGSL lacks");
+    const uint32_t word = word_type(m, &at), first_value = inst->op == SpvOpAtomicCompareExchange ? 4 : 3;
     inst->args[0] = word_pointer(m, &at);
     for (uint32_t i = first_value; i < inst->count; i++) inst->args[i] = emit_cast(m, word, inst->args[i]);
     if (inst->op == SpvOpAtomicCompareExchange) inst->type = word; /* whose result must not be used */
@@ -149,9 +150,14 @@ static void redirect(struct module *m, struct inst *inst, struct spot *spots, si
 
 /* ---- Variables ---- */
 
-/* The variable, if `pointer` leads to a component of a vector in it; else 0. */
-static uint32_t holder_of_component(struct module *m, uint32_t pointer) {
-    const struct inst *at = module_def(m, pointer);
+/* What the atomic operations on a variable ask of it. */
+struct atomic_use {
+    bool in_vector; /* WGSL has no vectors of atomics */
+    bool is_signed; /* a minimum or maximum, which naga tells by the integer's type */
+};
+
+static void note_atomic(struct module *m, const struct inst *atomic, struct atomic_use *uses) {
+    const struct inst *at = module_def(m, inst_arg(atomic, 0));
     bool in_vector = false;
     for (; is_access_chain(at->op) || at->op == SpvOpCopyObject; at = module_def(m, inst_arg(at, 0))) {
         const struct inst *type = module_pointee(m, inst_arg(at, 0));
@@ -162,21 +168,12 @@ static uint32_t holder_of_component(struct module *m, uint32_t pointer) {
             type = module_part(m, type, index);
         }
     }
-    return in_vector ? at->id : 0;
+    uses[at->id].in_vector |= in_vector;
+    uses[at->id].is_signed |= atomic->op == SpvOpAtomicSMin || atomic->op == SpvOpAtomicSMax;
 }
 
-/* WGSL has no vectors of atomics, and naga ends the process at one. A block can do without its vectors. */
-static void find_atomic_vectors(struct module *m, const struct entry *entry, bool *has_one) {
-    EACH_CODE(inst, entry) {
-        const uint32_t holder = is_atomic(inst->op) ? holder_of_component(m, inst_arg(inst, 0)) : 0;
-        if (holder && storage_of(module_type_of(m, holder)) == SpvStorageClassWorkgroup)
-            module_fail(m, SPIRV_UNSUPPORTED, "it has an atomic operation on a component of a shared vector");
-        has_one[holder] = true;
-    }
-}
-
-static uint32_t block_of_words(struct module *m, const struct spirv_binding *is) {
-    const uint32_t word = edit_uint_type(m);
+static uint32_t block_of_words(struct module *m, const struct spirv_binding *is, bool is_signed) {
+    const uint32_t word = edit_shared(m, SpvOpTypeInt, 0, WORDS(32, is_signed));
     const uint32_t array =
         is->resource == SPIRV_UNIFORM_BUFFER
             ? edit_array_type(m, edit_vector_type(m, word, 4), divide_up(MAX(is->size, 1), 16), 4 * WORD_BYTES)
@@ -185,7 +182,7 @@ static uint32_t block_of_words(struct module *m, const struct spirv_binding *is)
 }
 
 static struct spot prepare_variable(struct module *m, struct inst *variable, const struct natural *table,
-                                    const struct spirv_binding *is, bool has_atomic_vector) {
+                                    const struct spirv_binding *is, struct atomic_use atomics) {
     const struct inst *type = module_pointee(m, variable->id);
     const struct natural layout = table[type->id];
     const bool storage = is->resource == SPIRV_STORAGE_BUFFER, is_array = type->op != SpvOpTypeStruct;
@@ -195,8 +192,8 @@ static struct spot prepare_variable(struct module *m, struct inst *variable, con
     edit_undecorate(m, variable->id, SpvDecorationNonWritable);
     if (storage && !is->writes) edit_decorate(m, variable->id, SpvDecorationNonWritable);
     const bool natural = storage ? layout.in_storage && layout.size <= portable_least_size(is) : layout.in_uniforms;
-    if (natural && !is_array && !has_atomic_vector) return (struct spot){0};
-    variable->type = edit_pointer_type(m, storage_of(variable), block_of_words(m, is));
+    if (natural && !is_array && !atomics.in_vector) return (struct spot){0};
+    variable->type = edit_pointer_type(m, storage_of(variable), block_of_words(m, is, atomics.is_signed));
     return (struct spot){.variable = variable->id, .place.type = type};
 }
 
@@ -208,7 +205,7 @@ static struct spot prepare_by_instance(struct module *m, struct inst *variable) 
     edit_bind(m, variable->id, PORTABLE_BUFFERS, binding + 1);
     edit_decorate(m, variable->id, SpvDecorationNonWritable);
     edit_storage(m, variable, SpvStorageClassStorageBuffer);
-    const uint32_t words = block_of_words(m, &(struct spirv_binding){.resource = SPIRV_STORAGE_BUFFER});
+    const uint32_t words = block_of_words(m, &(struct spirv_binding){.resource = SPIRV_STORAGE_BUFFER}, false);
     variable->type = edit_pointer_type(m, SpvStorageClassStorageBuffer, words);
     return (struct spot){.variable = variable->id, .place.type = type, .by_instance = true};
 }
@@ -228,7 +225,7 @@ void repair_blocks(struct module *m, const struct entry *entry, const struct por
     const size_t count = m->ids.count;
     struct natural *table = module_alloc(m, count, sizeof *table);
     struct spot *spots = module_alloc(m, count, sizeof *spots);
-    bool *atomic_vectors = module_alloc(m, count, sizeof *atomic_vectors);
+    struct atomic_use *atomics = module_alloc(m, count, sizeof *atomics);
     if (m->failed) return;
     EACH_INST(type, m, SECTION_TYPES) {
         if (type->op == SpvOpNop || type->type) continue;
@@ -236,14 +233,16 @@ void repair_blocks(struct module *m, const struct entry *entry, const struct por
         if (table[type->id].size > MAX_TYPE_SIZE)
             module_fail(m, SPIRV_UNSUPPORTED, "it has a type of over 1 GiB; leave the length of the array open");
     }
-    find_atomic_vectors(m, entry, atomic_vectors);
+    EACH_CODE(inst, entry) {
+        if (is_atomic(inst->op)) note_atomic(m, inst, atomics);
+    }
     EACH_INST(variable, m, SECTION_VARIABLES) {
         if (storage_of(variable) != SpvStorageClassUniform && storage_of(variable) != SpvStorageClassStorageBuffer)
             continue;
         const struct spirv_binding *is = repair_binding(m, variable, how);
         spots[variable->id] = how->by_instance && is == how->bindings[lowest_bit(how->by_instance)]
                                   ? prepare_by_instance(m, variable)
-                                  : prepare_variable(m, variable, table, is, atomic_vectors[variable->id]);
+                                  : prepare_variable(m, variable, table, is, atomics[variable->id]);
     }
     EACH_CODE(inst, entry) redirect(m, inst, spots, count);
     edit_follow_bases(m, entry);

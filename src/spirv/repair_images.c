@@ -1,15 +1,15 @@
-/* Each image, sampler and pair of them is traced to the variables or parameters that it comes from, and loaded anew
+/* Each image, sampler and pair of them is traced to the variables that it comes from, and loaded anew
  * where it is used. */
 #include "spirv/repairs.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
 
 enum { IMAGE, SAMPLER, SIDES };
-enum { MAX_PARAMETERS = 255 };
 
-/* Pointers, or 0. */
+/* Variables, or 0. */
 struct source {
     uint32_t sides[SIDES];
+    uint32_t layer_count; /* a uniform block */
 };
 
 struct imaging {
@@ -24,26 +24,23 @@ static uint32_t sampler_type(struct module *m) { return edit_shared(m, SpvOpType
 
 /* ---- Variables ---- */
 
-static void check_binding(struct module *m, const struct spirv_binding *is, bool reads_stores) {
-    const char *fault = NULL;
-    if (is->atomics) fault = "is a texture with atomic operations";
-    if (is->writes && is->reads && !portable_reads_stores(is, reads_stores))
-        fault = "is both read and written, as only a format of one 32-bit channel can be";
-    if (is->resource == SPIRV_STORAGE_TEXTURE && (is->shape == SPIRV_CUBE || is->shape == SPIRV_CUBE_ARRAY))
-        fault = "is a storage cube";
-    if (fault) module_fail(m, SPIRV_UNSUPPORTED, "\"%s\" %s", is->name, fault);
+static uint32_t add_layer_count(struct module *m, uint32_t texture_binding) {
+    const uint32_t variable =
+        edit_variable(m, SpvStorageClassUniform, edit_block_type(m, SpvDecorationBlock, edit_uint_type(m)));
+    edit_bind(m, variable, PORTABLE_TEXTURES, PORTABLE_LAYER_COUNTS + texture_binding);
+    return variable;
 }
 
 static struct source split_variable(struct module *m, struct inst *variable, const struct portability *how) {
     const struct spirv_binding *is = repair_binding(m, variable, how);
-    const uint32_t next = module_decoration_value(m, variable->id, NO_MEMBER, SpvDecorationBinding, 0) + 1;
+    const uint32_t own = module_decoration_value(m, variable->id, NO_MEMBER, SpvDecorationBinding, 0), next = own + 1;
     const struct inst *type = module_element(m, module_pointee(m, variable->id));
     if (type->op == SpvOpTypeSampler) {
         if (is->resource == SPIRV_TEXTURE_SAMPLER) edit_bind(m, variable->id, PORTABLE_TEXTURES, next);
         variable->type = edit_pointer_type(m, SpvStorageClassUniformConstant, type->id);
-        return (struct source){{0, variable->id}};
+        return (struct source){.sides[SAMPLER] = variable->id};
     }
-    check_binding(m, is, how->reads_stores);
+    check_texture(m, is, how->reads_stores);
     uint32_t sampler = 0;
     if (type->op == SpvOpTypeSampledImage) {
         type = module_part(m, type, 0);
@@ -60,58 +57,10 @@ static struct source split_variable(struct module *m, struct inst *variable, con
     edit_undecorate(m, variable->id, SpvDecorationNonReadable);
     if (is->writes && !portable_reads_stores(is, how->reads_stores))
         edit_decorate(m, variable->id, SpvDecorationNonReadable);
-    return (struct source){{variable->id, sampler}};
-}
-
-/* ---- Functions ---- */
-
-/* A parameter gives way to those that its first argument needs. It stays in place until its function's turn comes. */
-static void pass_source(const struct imaging *g, struct inst *parameter, struct source argument, struct words *args) {
-    struct module *m = g->m;
-    struct source *own = &g->sources[parameter->id];
-    const bool first = !is_traced(*own);
-    m->cursor = parameter;
-    for (int side = IMAGE; side < SIDES; side++) {
-        const uint32_t type = module_def(m, argument.sides[side])->type;
-        if (first && type) own->sides[side] = emit(m, SpvOpFunctionParameter, type, NO_WORDS);
-        if (type) args->items[args->count++] = argument.sides[side];
-        if (module_def(m, own->sides[side])->type != type)
-            module_fail(m, SPIRV_UNSUPPORTED,
-                        "one of its functions takes textures that are used in different ways; optimise it, so that the "
-                        "function is inlined");
-    }
-}
-
-static void repair_call(const struct imaging *g, struct inst *call) {
-    uint32_t items[1 + SIDES * MAX_PARAMETERS] = {inst_arg(call, 0)};
-    struct words args = {items, 1};
-    struct inst *parameter = module_def(g->m, inst_arg(call, 0));
-    for (uint32_t i = 1; i < MIN(call->count, 1 + MAX_PARAMETERS); i++) {
-        do parameter = next_parameter(parameter);
-        while (parameter && parameter->id >= g->count);
-        const struct source source = source_of(g, call->args[i]);
-        if (parameter && is_traced(source)) pass_source(g, parameter, source, &args);
-        else items[args.count++] = call->args[i];
-    }
-    edit_replace(g->m, call, SpvOpFunctionCall, args);
-}
-
-static void repair_function(const struct imaging *g, struct inst *function) {
-    uint32_t types[1 + SIDES * MAX_PARAMETERS] = {function->type}, count = 1;
-    for (struct inst *parameter = next_parameter(function); parameter && count < COUNT(types);
-         parameter = next_parameter(parameter)) {
-        if (is_traced(source_of(g, parameter->id))) edit_remove(g->m, parameter);
-        else types[count++] = parameter->type;
-    }
-    function->args[1] = edit_shared(g->m, SpvOpTypeFunction, 0, (struct words){types, count});
+    return (struct source){{variable->id, sampler}, is->counts_layers ? add_layer_count(m, own) : 0};
 }
 
 /* ---- Uses ---- */
-
-static bool is_zero(struct module *m, uint32_t id) {
-    const uint64_t *value = module_id(m, id)->value;
-    return value && !(value[0] | value[1] | value[2] | value[3]);
-}
 
 static uint32_t component(struct module *m, uint32_t vector, uint32_t index) {
     return emit(m, SpvOpCompositeExtract, module_scalar(m, module_type_of(m, vector))->id, WORDS(vector, index));
@@ -119,23 +68,6 @@ static uint32_t component(struct module *m, uint32_t vector, uint32_t index) {
 
 static uint32_t with_component(struct module *m, uint32_t vector, uint32_t index, uint32_t value) {
     return emit(m, SpvOpCompositeInsert, module_def(m, vector)->type, WORDS(value, vector, index));
-}
-
-/* naga passes over the operands that it does not know, and takes any level in a comparison for 0. */
-static void check_sampling(struct module *m, struct inst *inst) {
-    enum {
-        KNOWN = SpvImageOperandsBiasMask | SpvImageOperandsLodMask | SpvImageOperandsGradMask |
-                SpvImageOperandsConstOffsetMask
-    };
-    const uint32_t at = compares_depth(inst->op) || inst->op == SpvOpImageGather ? 3 : 2, mask = inst_arg(inst, at);
-    if (mask & (SpvImageOperandsSignExtendMask - 1) & ~(uint32_t)KNOWN)
-        module_fail(m, SPIRV_UNSUPPORTED, "it samples with offsets that are not one constant");
-    const uint32_t levels =
-        mask & SpvImageOperandsGradMask ? 2 : (mask & (SpvImageOperandsLodMask | SpvImageOperandsBiasMask)) != 0;
-    for (uint32_t i = 1; compares_depth(inst->op) && i <= levels; i++)
-        if (!is_zero(m, inst_arg(inst, at + i)))
-            module_fail(m, SPIRV_UNSUPPORTED,
-                        "it compares depth at a level, bias or gradient that is not a constant 0");
 }
 
 /* naga would cut the fraction off. */
@@ -153,7 +85,8 @@ static void repair_fetch(struct module *m, struct inst *inst) {
     if (!(mask & OFFSETS)) return;
     const uint32_t offset = inst_arg(inst, at), scalar = module_scalar(m, module_type_of(m, inst->args[1]))->id;
     for (uint32_t i = 0; i < module_length(m, module_type_of(m, offset)); i++) {
-        const uint32_t sum = emit(m, SpvOpIAdd, scalar, WORDS(component(m, inst->args[1], i), component(m, offset, i)));
+        const uint32_t step = emit_cast(m, scalar, component(m, offset, i));
+        const uint32_t sum = emit(m, SpvOpIAdd, scalar, WORDS(component(m, inst->args[1], i), step));
         inst->args[1] = with_component(m, inst->args[1], i, sum);
     }
     inst->args[2] &= ~(uint32_t)OFFSETS;
@@ -168,18 +101,24 @@ static void spread_depth(struct module *m, struct inst *inst) {
     edit_replace(m, inst, SpvOpCompositeConstruct, WORDS(depth, zero, zero, one));
 }
 
+/* naga gives only the width and the height. With no `layer_count`, the code reads no more than those. */
+static void append_layers(struct module *m, struct inst *inst, uint32_t layer_count) {
+    const uint32_t scalar = module_scalar(m, module_def(m, inst->type))->id;
+    const uint32_t size = emit(m, inst->op, edit_vector_type(m, scalar, 2), (struct words){inst->args, inst->count});
+    const uint32_t layers = layer_count ? emit_load(m, repair_part_pointer(m, layer_count, 0)) : edit_uint(m, 0);
+    edit_replace(m, inst, SpvOpCompositeConstruct, WORDS(size, emit_cast(m, scalar, layers)));
+}
+
 static void repair_use(struct module *m, struct inst *inst, struct source source) {
     const struct inst *image = module_pointee(m, source.sides[IMAGE]);
     const bool gathers = inst->op == SpvOpImageGather || inst->op == SpvOpImageDrefGather;
     const bool samples = samples_image(inst->op);
     m->cursor = inst;
     inst->args[0] = emit_load(m, source.sides[IMAGE]);
-    if (inst->op == SpvOpImageQueryLod) module_fail(m, SPIRV_UNSUPPORTED, "it asks which level would be sampled");
     if (samples) {
         const uint32_t sampler = emit_load(m, source.sides[SAMPLER]);
         inst->args[0] = emit(m, SpvOpSampledImage, edit_shared(m, SpvOpTypeSampledImage, 0, WORDS(image->id)),
                              WORDS(inst->args[0], sampler));
-        check_sampling(m, inst);
         if (inst_arg(image, IMAGE_ARRAYED)) round_layer(m, inst, image);
     }
     if (inst->op == SpvOpImageFetch) repair_fetch(m, inst);
@@ -190,6 +129,8 @@ static void repair_use(struct module *m, struct inst *inst, struct source source
         if (inst->op == SpvOpImageQuerySize)
             edit_replace(m, inst, SpvOpImageQuerySizeLod, WORDS(inst->args[0], edit_uint(m, 0)));
     }
+    if (inst_arg(image, IMAGE_ARRAYED) && (inst->op == SpvOpImageQuerySize || inst->op == SpvOpImageQuerySizeLod))
+        append_layers(m, inst, source.layer_count);
     if (inst_arg(image, IMAGE_DEPTH) && !gathers && !compares_depth(inst->op) &&
         (samples || inst->op == SpvOpImageFetch))
         spread_depth(m, inst);
@@ -199,8 +140,6 @@ static void follow(const struct imaging *g, struct inst *inst) {
     const bool passes_on = inst->op == SpvOpLoad || is_access_chain(inst->op) || inst->op == SpvOpCopyObject ||
                            inst->op == SpvOpCompositeExtract || inst->op == SpvOpSampledImage || inst->op == SpvOpImage;
     const bool uses = inst->op >= SpvOpImageSampleImplicitLod && inst->op <= SpvOpImageQuerySamples;
-    if (inst->op == SpvOpFunction) repair_function(g, inst);
-    if (inst->op == SpvOpFunctionCall) repair_call(g, inst);
     struct source source = source_of(g, passes_on || uses ? inst_arg(inst, 0) : 0);
     if (!is_traced(source)) return;
     if (!passes_on) {

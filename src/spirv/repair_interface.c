@@ -43,10 +43,6 @@ static void carry(const struct crossing *c, uint32_t outer, uint32_t own) {
     emit(m, SpvOpStore, 0, WORDS(to, emit_cast(m, type, emit_load(m, to == own ? outer : own))));
 }
 
-static uint32_t part_of(struct module *m, uint32_t pointer, uint32_t index) {
-    return emit_access(m, module_part(m, module_pointee(m, pointer), index)->id, WORDS(pointer, edit_uint(m, index)));
-}
-
 static void cross_parameter(struct crossing *c, uint32_t own, uint32_t builtin) {
     struct module *m = c->m;
     const enum draw_parameter which = builtin == SpvBuiltInDrawIndex ? PARAMETER_DRAW_ID : PARAMETER_BASES;
@@ -55,7 +51,7 @@ static void cross_parameter(struct crossing *c, uint32_t own, uint32_t builtin) 
         *outer = edit_variable(m, c->storage, edit_vector_type(m, edit_uint_type(m), 2));
         edit_decorate(m, *outer, SpvDecorationLocation, portable_parameter_location(c->how->interface, which));
     }
-    carry(c, part_of(m, *outer, builtin == SpvBuiltInBaseInstance), own);
+    carry(c, repair_part_pointer(m, *outer, builtin == SpvBuiltInBaseInstance), own);
 }
 
 static void cross_builtin(struct crossing *c, uint32_t own, struct manner manner) {
@@ -64,7 +60,7 @@ static void cross_builtin(struct crossing *c, uint32_t own, struct manner manner
     if (builtin == SpvBuiltInPointSize || builtin == SpvBuiltInClipDistance || builtin == SpvBuiltInCullDistance)
         return;
     if (builtin == SpvBuiltInFragDepth && !c->how->interface->writes_depth) return;
-    if (builtin == SpvBuiltInSampleMask) own = part_of(m, own, 0);
+    if (builtin == SpvBuiltInSampleMask) own = repair_part_pointer(m, own, 0);
     const struct inst *type = module_pointee(m, own);
     const uint32_t outer = edit_variable(m, c->storage, type->op == SpvOpTypeInt ? edit_uint_type(m) : type->id);
     edit_decorate(m, outer, SpvDecorationBuiltIn, builtin);
@@ -134,8 +130,8 @@ static void cross_location(struct crossing *c, uint32_t own, struct manner manne
     if (!*outer) *outer = add_location(c, location, module_scalar(m, type), manner);
     for (uint32_t i = 0; *outer && i < MAX(length, 1); i++) {
         const uint32_t index = manner.component + i;
-        const uint32_t component = part_of(m, *outer, swapped && index % 2 == 0 ? index ^ 2 : index);
-        carry(c, component, length ? part_of(m, own, i) : own);
+        const uint32_t component = repair_part_pointer(m, *outer, swapped && index % 2 == 0 ? index ^ 2 : index);
+        carry(c, component, length ? repair_part_pointer(m, own, i) : own);
     }
 }
 
@@ -149,7 +145,7 @@ static void cross(struct crossing *c, uint32_t own, struct manner manner) {
     else if (!is_aggregate(type)) cross_location(c, own, manner);
     else
         for (uint32_t i = 0; i < module_length(c->m, type) && !c->m->failed; i++)
-            cross(c, part_of(c->m, own, i), is_struct ? refine(c, manner, type->id, i) : manner);
+            cross(c, repair_part_pointer(c->m, own, i), is_struct ? refine(c, manner, type->id, i) : manner);
 }
 
 /* ---- Centroid and sample ---- */

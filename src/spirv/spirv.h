@@ -82,12 +82,13 @@ struct spirv_binding {
     enum spirv_shape shape;
     enum spirv_scalar scalar;
     bool multisampled;
-    bool compares;     /* a texture or sampler that takes part in a depth comparison */
-    bool sampled;      /* a texture that is read through a sampler, and not only fetched or measured */
-    bool reads;        /* a storage texture that the code may read */
-    bool atomics;      /* a storage texture with atomic operations */
-    uint32_t format;   /* a storage texture's SpvImageFormat */
-    uint64_t samplers; /* a separate texture's samplers: bit i stands for bindings[i] */
+    bool compares;      /* a texture or sampler that takes part in a depth comparison */
+    bool sampled;       /* a texture that is read through a sampler, and not only fetched or measured */
+    bool reads;         /* a storage texture that the code may read */
+    bool atomics;       /* a storage texture with atomic operations */
+    bool counts_layers; /* an array texture whose number of layers the code may read */
+    uint32_t format;    /* a storage texture's SpvImageFormat */
+    uint64_t samplers;  /* a separate texture's samplers: bit i stands for bindings[i] */
 };
 
 /* One location of an input or output. Matrices, arrays and blocks give one of these for each location they cover. */

@@ -4,6 +4,7 @@
 struct origin {
     uint64_t bindings;
     uint64_t samplers; /* that OpSampledImage joined to `bindings` */
+    uint64_t measured; /* for a value: the array textures whose size it is */
     bool depth, point_size;
 };
 
@@ -11,7 +12,7 @@ struct trace {
     struct module *m;
     struct spirv_interface *interface;
     struct origin *origins;
-    uint64_t written, read, atomic, sampled, compared;
+    uint64_t written, read, atomic, sampled, compared, counted;
 };
 
 static struct origin *origin_of(const struct trace *t, uint32_t id) {
@@ -111,6 +112,20 @@ static void note_use(struct trace *t, const struct inst *inst) {
     }
 }
 
+static void note_size(const struct trace *t, const struct inst *inst) {
+    const bool is_size = inst->op == SpvOpImageQuerySize || inst->op == SpvOpImageQuerySizeLod;
+    if (is_size && inst_arg(module_type_of(t->m, inst_arg(inst, 0)), IMAGE_ARRAYED))
+        origin_of(t, inst->id)->measured = origin_of(t, inst_arg(inst, 0))->bindings;
+}
+
+/* The layers are the third component of a size. A literal that is taken for an id here only counts one needlessly. */
+static void note_layers(struct trace *t, const struct inst *inst) {
+    const uint32_t values = inst->op == SpvOpCompositeExtract ? 1 : inst->op == SpvOpVectorShuffle ? 2 : 0;
+    bool takes_third = !values;
+    for (uint32_t i = values; i < inst->count; i++) takes_third |= inst->args[i] >= 2;
+    for (uint32_t i = 0; takes_third && i < inst->count; i++) t->counted |= origin_of(t, inst->args[i])->measured;
+}
+
 static void follow(const struct trace *t, const struct inst *inst) {
     if (!module_id(t->m, inst->type)->handle || inst->op == SpvOpVariable || inst->op == SpvOpFunctionParameter) return;
     struct origin *origin = origin_of(t, inst->id);
@@ -126,7 +141,9 @@ bool usage_trace(struct module *m, const struct entry *entry, struct spirv_inter
     EACH_CODE(inst, entry) {
         follow(&t, inst);
         note_use(&t, inst);
+        note_size(&t, inst);
     }
+    EACH_CODE(inst, entry) note_layers(&t, inst); /* a phi may come before its operand */
     for (uint32_t i = 0; i < interface->binding_count; i++) {
         struct spirv_binding *binding = &interface->bindings[i];
         bool image = binding->resource == SPIRV_STORAGE_TEXTURE;
@@ -134,6 +151,7 @@ bool usage_trace(struct module *m, const struct entry *entry, struct spirv_inter
         binding->reads = image && t.read & bit(i);
         binding->atomics = image && t.atomic & bit(i);
         binding->sampled = t.sampled & bit(i);
+        binding->counts_layers = t.counted & bit(i);
         binding->compares = t.compared & bit(i);
     }
     return !m->failed;

@@ -66,14 +66,15 @@ static const struct spirv_binding *used_binding(const struct spirv_interface *in
 
 static void fit_binding(struct fitter *f) {
     const uint64_t number = take_number(&f->at, 10), step = portable_binding(1);
-    const struct spirv_binding *own = used_binding(f->how->interface, number / step);
+    const uint64_t index = number % PORTABLE_LAYER_COUNTS / step;
+    const struct spirv_binding *own = used_binding(f->how->interface, index);
     for (uint32_t i = 0; own && i < f->how->binding_count; i++) {
         const struct spirv_binding *shared = f->how->bindings[i];
         if (shared->slot != own->slot) continue;
         if (shared->writes != own->writes || shared->compares != own->compares)
             module_fail(&f->m, SPIRV_UNSUPPORTED, "the other stage %s \"%s\" and this one does not",
                         shared->writes ? "writes" : "compares with", own->name);
-        text_add(f->out, "@binding(%" PRIu32, portable_binding(i) + (uint32_t)(number % step));
+        text_add(f->out, "@binding(%" PRIu32, portable_binding(i) + (uint32_t)(number - index * step));
         return;
     }
     module_fail(&f->m, SPIRV_INVALID, "its WGSL has a binding that its SPIR-V lacks");

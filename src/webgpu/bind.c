@@ -58,7 +58,7 @@ static WGPUSampler sampler_at(struct replay *r, const struct binding *b) {
 }
 
 static COLD WGPUBindGroup create_group(struct replay *r, uint32_t group, const struct group_key *key) {
-    WGPUBindGroupEntry entries[2 * SPIRV_MAX_BINDINGS];
+    WGPUBindGroupEntry entries[3 * SPIRV_MAX_BINDINGS];
     size_t count = 0;
     for (uint64_t rest = r->pipeline->members[group]; rest; rest &= rest - 1) {
         const struct binding *b = &r->pipeline->info->bindings[lowest_bit(rest)];
@@ -77,12 +77,18 @@ static COLD WGPUBindGroup create_group(struct replay *r, uint32_t group, const s
         if (found_by_instance(r->pipeline, r->variant) & bit(b->first))
             entries[count++] = (WGPUBindGroupEntry){
                 .binding = entry->binding + 1, .buffer = entry->buffer, .size = bound->range.buffer->size};
+        if (b->is.counts_layers)
+            entries[count++] = (WGPUBindGroupEntry){.binding = entry->binding + PORTABLE_LAYER_COUNTS,
+                                                    .buffer = web_layer_count(r->d, bound->view),
+                                                    .size = LAYER_COUNT_SIZE};
         if (b->is.resource == SPIRV_TEXTURE_SAMPLER)
             entries[count++] = (WGPUBindGroupEntry){.binding = entry->binding + 1, .sampler = sampler_at(r, b)};
     }
     WGPUBindGroup made = wgpuDeviceCreateBindGroup(
         r->d->handle, &(WGPUBindGroupDescriptor){
                           .layout = r->variant->layout->groups[group].handle, .entryCount = count, .entries = entries});
+    for (size_t i = 0; i < count; i++)
+        if (entries[i].binding >= PORTABLE_LAYER_COUNTS) wgpuBufferRelease(entries[i].buffer);
     return groups_add(r->d, key, made) ? made : NULL;
 }
 

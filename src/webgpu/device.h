@@ -241,7 +241,7 @@ pawl_status web_wait(struct backend_device *d, uint64_t serial, uint64_t timeout
 
 /* ---- scratch.c. What is let go of lasts for the commands that use it. ---- */
 
-enum { FERRY_WIDTH = 1024, FERRY_HEIGHT = 1024, ZEROS_SIZE = 16 };
+enum { FERRY_WIDTH = 1024, FERRY_HEIGHT = 1024, ZEROS_SIZE = 16, LAYER_COUNT_SIZE = 16 };
 
 WGPUBuffer web_scratch_bytes(struct backend_device *d, uint64_t size);
 WGPUBuffer web_zeros(struct backend_device *d);
@@ -251,6 +251,8 @@ WGPUQuerySet web_queries(struct backend_device *d, enum query_kind kind);
 WGPUBuffer web_passing_buffer(struct backend_device *d, uint64_t size, void **bytes);
 WGPUTexture web_passing_texture(struct backend_device *d, pawl_format format, pawl_texture_kind kind,
                                 WGPUExtent3D size);
+/* A uniform buffer with the number of an array view's layers, or cubes. The caller releases it. */
+WGPUBuffer web_layer_count(struct backend_device *d, const struct backend_view *view);
 void web_scratch_free(struct scratch *scratch);
 WGPUShaderModule web_wgsl(struct backend_device *d, const char *label, const char *code);
 

@@ -71,6 +71,11 @@ static size_t list_entries(const struct backend_device *d, const struct backend_
                 .binding = portable_binding(b->first) + 1,
                 .visibility = WGPUShaderStage_Vertex,
                 .buffer = {.type = WGPUBufferBindingType_ReadOnlyStorage, .minBindingSize = sizeof(uint32_t)}};
+        if (b->is.counts_layers)
+            entries[count++] = (WGPUBindGroupLayoutEntry){
+                .binding = portable_binding(b->first) + PORTABLE_LAYER_COUNTS,
+                .visibility = web_visibility(b),
+                .buffer = {.type = WGPUBufferBindingType_Uniform, .minBindingSize = LAYER_COUNT_SIZE}};
         if (b->is.resource != SPIRV_TEXTURE_SAMPLER) continue;
         entries[count++] = (WGPUBindGroupLayoutEntry){.binding = portable_binding(b->first) + 1,
                                                       .visibility = web_visibility(b),
@@ -126,7 +131,7 @@ static struct layout *add_layout(struct backend_device *d, const struct layout *
 }
 
 struct layout *web_layout(struct backend_device *d, const struct backend_pipeline *p, const struct variant *v) {
-    WGPUBindGroupLayoutEntry entries[2 * SPIRV_MAX_BINDINGS];
+    WGPUBindGroupLayoutEntry entries[3 * SPIRV_MAX_BINDINGS];
     struct layout wanted = {.push = v->is_short ? p->shortcut.range : (struct push_range){0},
                             .group_count = p->group_count};
     for (uint32_t group = 0; group < p->group_count; group++)

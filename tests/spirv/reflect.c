@@ -1,5 +1,4 @@
 #include "shaders.h"
-#include "spirv/portable.h"
 
 static const char buffers[] =
     "layout(local_size_x = 8, local_size_y = 4) in;"
@@ -377,16 +376,9 @@ static void odd_bindings_are_refused_without_a_capability_to_show_them(void **st
     " %p = OpTypePointer Uniform %t %v = OpVariable %p Uniform" ASM_MAIN("%x = OpLoad %t %v")
 
 /* GLSL has no empty struct, but other languages do. */
-static void empty_structs_are_refused_where_they_would_do_harm(void **state) {
+static void empty_block_is_refused(void **state) {
     (void)state;
     assert_reflection_refused(assemble(WITH_BLOCK(ASM_TYPES "%t = OpTypeStruct")), NULL, SPIRV_UNSUPPORTED, "no bytes");
-    const struct spirv_code code =
-        assemble(WITH_BLOCK("OpMemberDecorate %t 0 Offset 0 OpMemberDecorate %t 1 Offset 16" ASM_TYPES
-                            "%e = OpTypeStruct %t = OpTypeStruct %e %uint"));
-    const struct spirv_interface *interface = reflect(code, NULL);
-    const struct spirv_binding *block = binding_at(interface, 0);
-    const struct portability how = {.interface = interface, .bindings = &block, .binding_count = 1};
-    assert_refused(spirv_portable(&heap, code, &how, &(struct spirv_code){0}, &error), SPIRV_UNSUPPORTED, "no members");
 }
 
 static bool load_and_reflect(const pawl_allocator *failing, struct spirv_code code) {
@@ -415,7 +407,7 @@ int main(void) {
         SHADER_TEST(specialised_array_may_not_overlap),
         SHADER_TEST(specialised_length_hides_no_fault),
         SHADER_TEST(undefined_value_needs_a_size),
-        SHADER_TEST(empty_structs_are_refused_where_they_would_do_harm),
+        SHADER_TEST(empty_block_is_refused),
         SHADER_TEST(constant_expressions_are_worked_out),
         SHADER_TEST(copies_into_what_is_read_only_are_refused),
         SHADER_TEST(what_no_back_end_runs_is_refused_by_name),

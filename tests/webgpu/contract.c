@@ -1,11 +1,5 @@
 /* What pawl owes webgpu.h. */
 #include "halves.comp.h"
-#include "refused_atomic.h"
-#include "refused_component.h"
-#include "refused_layers.h"
-#include "refused_level.h"
-#include "refused_swap.h"
-#include "refused_vast.h"
 #include "spy.h"
 
 FRESH_TEST(device_is_asked_for_its_adapters_limits_and_never_for_zero) {
@@ -132,23 +126,6 @@ FRESH_TEST(bind_groups_are_reused_and_their_number_is_bounded) {
     assert_int_in_range(spy.groups_alive, 1, 16384);
     for (int i = 0; i < 256; i++) finish(pawl_frame_begin(gpu));
     assert_int_equal(spy.groups_alive, 0);
-}
-
-TEST(shader_that_cannot_be_repaired_is_refused_by_name) {
-    const struct {
-        const pawl_shader_desc *shader;
-        const char *reason;
-    } cases[] = {{&refused_level, "level"},
-                 {&refused_atomic, "\"counts\""},
-                 {&refused_swap, "compare and swap"},
-                 {&refused_component, "shared vector"},
-                 {&refused_vast, "1 GiB"},
-                 {&refused_layers, "Index 2"}};
-    for (size_t i = 0; i < LENGTH(cases); i++) {
-        assert_none(pawl_pipeline_create(gpu, &(pawl_pipeline_desc){.compute = make_shader(gpu, cases[i].shader)}),
-                    "driver.unsupported");
-        assert_mentions("refused.comp", cases[i].reason);
-    }
 }
 
 TEST(labels_that_are_not_utf_8_do_no_harm) {

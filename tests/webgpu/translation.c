@@ -1,4 +1,10 @@
 /* Shaders that naga would read wrongly, or not at all. Each is built optimised, and plainly for SPIR-V 1.0 and 1.6. */
+#include "atomics.comp.h"
+#include "atomics_comp_new.h"
+#include "atomics_comp_plain.h"
+#include "barriers.comp.h"
+#include "barriers_comp_new.h"
+#include "barriers_comp_plain.h"
 #include "common.h"
 #include "crossing.frag.h"
 #include "crossing.vert.h"
@@ -6,20 +12,33 @@
 #include "crossing_frag_plain.h"
 #include "crossing_vert_new.h"
 #include "crossing_vert_plain.h"
+#include "functions.comp.h"
+#include "functions_comp_new.h"
+#include "functions_comp_plain.h"
 #include "images.comp.h"
 #include "images_comp_new.h"
 #include "images_comp_plain.h"
+#include "infinite.comp.h"
+#include "infinite_comp_new.h"
+#include "infinite_comp_plain.h"
+#include "layers.comp.h"
+#include "layers_comp_new.h"
+#include "layers_comp_plain.h"
 #include "layouts.comp.h"
 #include "layouts_comp_new.h"
 #include "layouts_comp_plain.h"
 #include "numbers.comp.h"
 #include "numbers_comp_new.h"
 #include "numbers_comp_plain.h"
+#include "pairs.comp.h"
+#include "pairs_comp_new.h"
+#include "pairs_comp_plain.h"
 #include "scopes.comp.h"
 #include "scopes_comp_new.h"
 #include "scopes_comp_plain.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { BUILDS = 3 };
 #define BUILD(name, index) ((const pawl_shader_desc *[]){&name, &name##_plain, &name##_new}[index])
@@ -75,6 +94,127 @@ TEST(pointers_and_values_outlive_the_loops_that_made_them) {
         IN_COMPUTE(pawl_bind_pipeline(pass, pipeline), pawl_bind_buffer(pass, 0, block, 0, PAWL_WHOLE),
                    pawl_dispatch(pass, 1, 1, 1));
         assert_buffer(block, expected, sizeof expected);
+    }
+}
+
+struct pair_case {
+    uint32_t a, b, sum, carry, difference, borrow, high, low, signed_high, signed_low;
+    float significand;
+    int exponent;
+};
+
+static struct pair_case work_out(uint32_t a, uint32_t b) {
+    const uint64_t product = (uint64_t)a * b, signed_product = (uint64_t)((int64_t)(int32_t)a * (int32_t)b);
+    struct pair_case c = {
+        a,    b, a + b, a + b < a, a - b, a < b, (uint32_t)(product >> 32), a * b, (uint32_t)(signed_product >> 32),
+        a * b};
+    float finite;
+    memcpy(&finite, &(uint32_t){a & 0xbfffffff}, sizeof finite);
+    c.significand = frexpf(finite, &c.exponent);
+    return c;
+}
+
+TEST(carries_wide_products_and_exponents_are_exact) {
+    /* None is a denormal float, which Vulkan may take for 0. */
+    static const uint32_t edges[] = {0,          0x00800000, 0x0100ffff, 0x12345678, 0x3f800000, 0x7fffffff,
+                                     0x80000000, 0x9abcdef1, 0xffff0000, 0xfffffffe, 0xffffffff};
+    enum { EDGES = LENGTH(edges), COUNT = 3 * EDGES * EDGES };
+    struct pair_case given[COUNT], expected[COUNT];
+    for (size_t i = 0; i < COUNT; i++) {
+        given[i] = (struct pair_case){edges[i / 3 % EDGES], edges[i / 3 / EDGES] + (i % 3 == 1)};
+        expected[i] = work_out(given[i].a, given[i].b);
+    }
+    for (int build = 0; build < BUILDS; build++) {
+        const pawl_pipeline pipeline = make_compute(gpu, BUILD(pairs_comp, build));
+        const pawl_buffer cases = make_buffer(gpu, PAWL_BUFFER_STORAGE, given, sizeof given);
+        const pawl_buffer parts = make_buffer(gpu, PAWL_BUFFER_STORAGE, (float[16]){48, [4] = 2.125f}, 64);
+        IN_COMPUTE(pawl_bind_pipeline(pass, pipeline), pawl_bind_buffer(pass, 0, cases, 0, PAWL_WHOLE),
+                   pawl_bind_buffer(pass, 1, parts, 0, PAWL_WHOLE), pawl_dispatch(pass, COUNT / 3, 1, 1));
+        assert_buffer(cases, expected, sizeof expected);
+        assert_buffer(parts, ((float[]){0.875f, 0, 0, 0, 2}), 20);
+        assert_int_equal(read_word(parts, 12), 6);
+    }
+}
+
+TEST(constants_may_be_infinite_or_nan) {
+    const struct {
+        uint32_t one;
+        float values[6];
+    } expected = {1, {INFINITY, 7, -INFINITY, 2, INFINITY, 1}};
+    for (int build = 0; build < BUILDS; build++) {
+        const pawl_pipeline pipeline = make_compute(gpu, BUILD(infinite_comp, build));
+        const pawl_buffer block = make_buffer(gpu, PAWL_BUFFER_STORAGE, (uint32_t[7]){1}, sizeof expected);
+        IN_COMPUTE(pawl_bind_pipeline(pass, pipeline), pawl_bind_buffer(pass, 0, block, 0, PAWL_WHOLE),
+                   pawl_dispatch(pass, 1, 1, 1));
+        assert_buffer(block, &expected, sizeof expected);
+    }
+}
+
+TEST(atomics_work_inside_vectors_copied_structs_and_padded_blocks) {
+    enum { HALF = 0x3f000000, ONE = 0x3f800000 };
+    const struct {
+        int32_t tally[6], copy[6], from_shared[6], padding[2], vector[4];
+    } expected = {{4, 0, 0, 0, 9, 0}, {4, 0, 0, 0, 9, 0}, {14, HALF, 22, 34, 40, 46}, {0}, {1, 0, -1, -2}};
+    for (int build = 0; build < BUILDS; build++) {
+        const pawl_pipeline pipeline = make_compute(gpu, BUILD(atomics_comp, build));
+        const pawl_buffer natural = make_buffer(gpu, PAWL_BUFFER_STORAGE, NULL, sizeof expected);
+        const pawl_buffer padded = make_buffer(gpu, PAWL_BUFFER_STORAGE, (int32_t[12]){[4] = 5, [8] = -7}, 48);
+        IN_COMPUTE(pawl_bind_pipeline(pass, pipeline), pawl_bind_buffer(pass, 0, natural, 0, PAWL_WHOLE),
+                   pawl_bind_buffer(pass, 1, padded, 0, PAWL_WHOLE), pawl_dispatch(pass, 1, 1, 1));
+        assert_buffer(natural, &expected, sizeof expected);
+        assert_buffer(padded, ((int32_t[]){0, 0, 0, 0, -2, 0, 0, 0, 1, 4, ONE}), 44);
+    }
+}
+
+TEST(loads_stay_before_the_barriers_that_follow_them) {
+    uint32_t expected[64];
+    for (uint32_t i = 0; i < LENGTH(expected); i++) expected[i] = 163 - i;
+    for (int build = 0; build < BUILDS; build++) {
+        const pawl_pipeline pipeline = make_compute(gpu, BUILD(barriers_comp, build));
+        const pawl_buffer result = make_buffer(gpu, PAWL_BUFFER_STORAGE, NULL, sizeof expected);
+        IN_COMPUTE(pawl_bind_pipeline(pass, pipeline), pawl_bind_buffer(pass, 0, result, 0, PAWL_WHOLE),
+                   pawl_dispatch(pass, 1, 1, 1));
+        assert_buffer(result, expected, sizeof expected);
+    }
+}
+
+TEST(size_of_an_array_texture_counts_the_layers_of_the_bound_view) {
+    need_features(gpu, PAWL_FEATURE_CUBE_ARRAYS);
+    const pawl_texture five =
+        new_texture(.kind = PAWL_TEXTURE_2D_ARRAY, .width = 16, .height = 8, .depth = 5, .levels = 2);
+    const pawl_texture three = new_view(five, .kind = PAWL_TEXTURE_2D_ARRAY, .layer = 1, .layers = 3);
+    const pawl_texture cubes = new_texture(.kind = PAWL_TEXTURE_CUBE_ARRAY, .width = 4, .height = 4, .depth = 12);
+    for (int build = 0; build < BUILDS; build++) {
+        const pawl_pipeline pipeline = make_compute(gpu, BUILD(layers_comp, build));
+        for (int32_t layers = 3; layers <= 5; layers += 2) {
+            const int32_t sizes[][4] = {{8, 4, layers, 0}, {4, 4, 2, layers}, {8, 16, 16, 8}, {layers, 8, 16, layers}};
+            const pawl_buffer result = make_buffer(gpu, PAWL_BUFFER_STORAGE, NULL, sizeof sizes + sizeof(float));
+            IN_COMPUTE(pawl_bind_pipeline(pass, pipeline), pawl_bind_buffer(pass, 0, result, 0, PAWL_WHOLE),
+                       pawl_bind_texture(pass, 1, layers == 3 ? three : five, NO_SAMPLER),
+                       pawl_bind_texture(pass, 2, cubes, NO_SAMPLER), pawl_bind_texture(pass, 3, five, NO_SAMPLER),
+                       pawl_dispatch(pass, 1, 1, 1));
+            assert_buffer(result, sizes, sizeof sizes);
+            float diagonal;
+            read_buffer(result, sizeof sizes, &diagonal, sizeof diagonal);
+            assert_float_equal(diagonal, layers == 3 ? 18.138f : 18.574f, 0.001f);
+        }
+    }
+}
+
+TEST(texture_parameters_may_be_compared_in_one_call_and_not_in_another) {
+    const pawl_texture depth = make_texture(gpu, D32, 1, 1, &(float){0.25f}), color = make_solid(gpu, 1, 1, RED);
+    const pawl_sampler plain =
+        new_sampler(.min = PAWL_FILTER_NEAREST, .mag = PAWL_FILTER_NEAREST, .mip = PAWL_FILTER_NEAREST);
+    const pawl_sampler less = new_sampler(.compare = PAWL_COMPARE_LESS);
+    const float expected[] = {1, 0.25f, 1, 3, 0.25f};
+    for (int build = 0; build < BUILDS; build++) {
+        const pawl_pipeline pipeline = make_compute(gpu, BUILD(functions_comp, build));
+        const pawl_buffer result = make_buffer(gpu, PAWL_BUFFER_STORAGE, NULL, sizeof expected);
+        IN_COMPUTE(pawl_bind_pipeline(pass, pipeline), pawl_bind_buffer(pass, 0, result, 0, PAWL_WHOLE),
+                   pawl_bind_texture(pass, 1, color, NO_SAMPLER), pawl_bind_texture(pass, 2, depth, NO_SAMPLER),
+                   pawl_bind_sampler(pass, 3, plain), pawl_bind_sampler(pass, 4, less),
+                   pawl_bind_texture(pass, 5, depth, less), pawl_dispatch(pass, 1, 1, 1));
+        assert_buffer(result, expected, sizeof expected);
     }
 }
 

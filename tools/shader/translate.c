@@ -1,6 +1,5 @@
 #include "translate.h"
 
-#include "glsl/compile.h"
 #include "holes.h"
 #include "naga.h"
 #include "spirv/portable.h"
@@ -109,26 +108,16 @@ static bool repair(const pawl_allocator *heap, struct spirv_code code, const str
     return spirv_portable(heap, code, &how, out, error);
 }
 
-/* A browser takes each texture that a function is ever given to meet each of its samplers, and would refuse an
- * unfilterable one for another's sake. */
-static bool inline_textures(const pawl_allocator *heap, struct spirv_code code, struct spirv_code *out,
-                            struct spirv_error *error) {
-    const char *passes[] = {"--wrap-opkill", "--eliminate-dead-branches", "--merge-return",
-                            "--inline-entry-points-opaque"};
-    return (optimize(heap, code, passes, COUNT(passes), out) && out->words) ||
-           spirv_fail(error, SPIRV_UNSUPPORTED, "its functions that take textures cannot be inlined");
-}
-
 static bool add_code(const struct naga *naga, struct spirv_code code, const struct spirv_interface *interface,
                      struct text *out, struct spirv_error *error) {
     const pawl_allocator *heap = out->heap;
     struct holes holes = {0};
-    struct spirv_code inlined = {0}, opened = {0}, repaired = {0};
+    struct spirv_code opened = {0}, repaired = {0};
     struct varyings inputs = {0};
     struct text restored = {.heap = heap};
     char *wgsl = NULL;
-    if (holes_open(heap, code, interface, &holes, &opened, error) && inline_textures(heap, opened, &inlined, error) &&
-        repair(heap, inlined, interface, &inputs, &repaired, error))
+    if (holes_open(heap, code, interface, &holes, &opened, error) &&
+        repair(heap, opened, interface, &inputs, &repaired, error))
         wgsl = naga_translate(heap, naga, repaired, error);
     if (wgsl) restore_sampling(wgsl, &inputs, &restored);
     const bool ok = wgsl && add_marked(&holes, text_string(&restored), out, error);
@@ -136,7 +125,6 @@ static bool add_code(const struct naga *naga, struct spirv_code code, const stru
     text_free(&restored);
     mem_free(heap, wgsl);
     mem_free(heap, repaired.words);
-    mem_free(heap, inlined.words);
     mem_free(heap, opened.words);
     vec_free(heap, &holes.list);
     return ok;
