@@ -93,6 +93,15 @@ test("what cannot be repaired is refused, with the file and the reason", () => {
     assert.match(stderr, /atomic\.comp.*for a browser, "counts" is a texture with atomic operations/);
 });
 
+test("a storage image of four channels cannot be both read and written", () => {
+    const { status, stderr } = translate(
+        "both.comp",
+        "layout(binding = 0, rgba8) uniform image2D t; void main() { imageStore(t, ivec2(0), imageLoad(t, ivec2(1))); }",
+    );
+    assert.equal(status, 1);
+    assert.match(stderr, /"t" is both read and written/);
+});
+
 test("a shader that needs a feature which browsers lack gets no code", () => {
     const { status, wgsl = "" } = translate(
         "wide.comp",

@@ -15,6 +15,17 @@ static pawl_shader compile(pawl_device gpu, pawl_glsl_stage stage, const char *b
     return shader;
 }
 
+static pawl_shader assemble(pawl_device gpu, const char *text) {
+    spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_3);
+    spv_binary binary = NULL;
+    assert_int_equal(spvTextToBinary(context, text, strlen(text), &binary, NULL), SPV_SUCCESS);
+    const pawl_shader shader = make_shader(
+        gpu, &(pawl_shader_desc){.spirv = binary->code, .spirv_size = binary->wordCount * sizeof(uint32_t)});
+    spvBinaryDestroy(binary);
+    spvContextDestroy(context);
+    return shader;
+}
+
 #define KERNEL(declarations, code) \
     PAWL_GLSL_COMPUTE, declarations " layout(binding = 0) buffer B { float x; uint n; }; void main() { " code "; }"
 #define FRAGMENT(declarations, value) \
@@ -60,6 +71,20 @@ TEST(shader_with_no_exact_rewrite_is_refused_in_its_own_terms) {
     }
 }
 
+TEST(vast_copy_that_would_go_word_by_word_is_refused) {
+    const char *text =
+        "OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint GLCompute %main \"main\" "
+        "OpExecutionMode %main LocalSize 1 1 1 OpDecorate %buffer DescriptorSet 0 OpDecorate %buffer Binding 0 "
+        "OpDecorate %Block Block OpMemberDecorate %Block 0 Offset 0 OpDecorate %Array ArrayStride 16 "
+        "%void = OpTypeVoid %Main = OpTypeFunction %void %uint = OpTypeInt 32 0 %length = OpConstant %uint 70000 "
+        "%Array = OpTypeArray %uint %length %Block = OpTypeStruct %Array %to_block = OpTypePointer StorageBuffer "
+        "%Block "
+        "%buffer = OpVariable %to_block StorageBuffer %main = OpFunction %void None %Main %start = OpLabel "
+        "%all = OpLoad %Block %buffer OpStore %buffer %all OpReturn OpFunctionEnd";
+    assert_none(new_pipeline(.compute = assemble(gpu, text)), "driver.unsupported");
+    assert_mentions("as a whole");
+}
+
 /* A function takes a struct with no members, a texture as a value and a pointer to shared memory. */
 static const char foreign[] =
     "OpCapability Shader OpCapability ImageQuery OpMemoryModel Logical GLSL450 "
@@ -86,13 +111,7 @@ static const char foreign[] =
     "%after = OpCompositeConstruct %Block %last %twice OpStore %buffer %after OpReturn OpFunctionEnd";
 
 TEST(empty_structs_textures_and_shared_memory_pass_through_functions) {
-    spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_3);
-    spv_binary binary = NULL;
-    assert_int_equal(spvTextToBinary(context, foreign, strlen(foreign), &binary, NULL), SPV_SUCCESS);
-    const pawl_pipeline pipeline = make_compute(
-        gpu, &(pawl_shader_desc){.spirv = binary->code, .spirv_size = binary->wordCount * sizeof(uint32_t)});
-    spvBinaryDestroy(binary);
-    spvContextDestroy(context);
+    const pawl_pipeline pipeline = new_pipeline(.compute = assemble(gpu, foreign));
     const pawl_buffer buffer = make_buffer(gpu, PAWL_BUFFER_STORAGE, (uint32_t[]){100, 1, 2, 3, 4}, 20);
     IN_COMPUTE(pawl_bind_pipeline(pass, pipeline), pawl_bind_buffer(pass, 0, buffer, 0, PAWL_WHOLE),
                pawl_bind_texture(pass, 1, make_solid(gpu, 7, 1, RED), NO_SAMPLER), pawl_dispatch(pass, 1, 1, 1));

@@ -179,7 +179,9 @@ TEST(loads_stay_before_the_barriers_that_follow_them) {
 }
 
 TEST(size_of_an_array_texture_counts_the_layers_of_the_bound_view) {
-    need_features(gpu, PAWL_FEATURE_CUBE_ARRAYS);
+    need_features(gpu, PAWL_FEATURE_CUBE_ARRAYS | PAWL_FEATURE_LAYERED_STORAGE);
+    const pawl_texture stored =
+        new_texture(.kind = PAWL_TEXTURE_2D_ARRAY, .width = 2, .height = 3, .depth = 7, .usage = PAWL_TEXTURE_STORAGE);
     const pawl_texture five =
         new_texture(.kind = PAWL_TEXTURE_2D_ARRAY, .width = 16, .height = 8, .depth = 5, .levels = 2);
     const pawl_texture three = new_view(five, .kind = PAWL_TEXTURE_2D_ARRAY, .layer = 1, .layers = 3);
@@ -187,12 +189,13 @@ TEST(size_of_an_array_texture_counts_the_layers_of_the_bound_view) {
     for (int build = 0; build < BUILDS; build++) {
         const pawl_pipeline pipeline = make_compute(gpu, BUILD(layers_comp, build));
         for (int32_t layers = 3; layers <= 5; layers += 2) {
-            const int32_t sizes[][4] = {{8, 4, layers, 0}, {4, 4, 2, layers}, {8, 16, 16, 8}, {layers, 8, 16, layers}};
+            const int32_t sizes[][4] = {
+                {8, 4, layers, 0}, {4, 4, 2, layers}, {8, 16, 16, 8}, {layers, 8, 16, layers}, {2, 3, 7, 7}};
             const pawl_buffer result = make_buffer(gpu, PAWL_BUFFER_STORAGE, NULL, sizeof sizes + sizeof(float));
             IN_COMPUTE(pawl_bind_pipeline(pass, pipeline), pawl_bind_buffer(pass, 0, result, 0, PAWL_WHOLE),
                        pawl_bind_texture(pass, 1, layers == 3 ? three : five, NO_SAMPLER),
                        pawl_bind_texture(pass, 2, cubes, NO_SAMPLER), pawl_bind_texture(pass, 3, five, NO_SAMPLER),
-                       pawl_dispatch(pass, 1, 1, 1));
+                       pawl_bind_texture(pass, 4, stored, NO_SAMPLER), pawl_dispatch(pass, 1, 1, 1));
             assert_buffer(result, sizes, sizeof sizes);
             float diagonal;
             read_buffer(result, sizeof sizes, &diagonal, sizeof diagonal);
