@@ -200,7 +200,7 @@ static void repair(struct module *m, struct entry *entry, const void *how) {
     repair_infinities(m, entry);
     repair_interface(m, entry, how);
     repair_empty_structs(m, entry);
-    check_repaired(m, entry);
+    check_repaired(m, entry, how);
     repair_scopes(m, entry);
     remove_idle_pointers(m);
 }

@@ -24,7 +24,7 @@ static bool is_zero(struct module *m, uint32_t id) {
 }
 
 /* naga passes over the operands that it does not know, and takes any level in a comparison for 0. */
-static void check_sampling(struct module *m, const struct inst *inst) {
+static void check_sampling(struct module *m, const struct inst *inst, bool becomes_wgsl) {
     enum {
         KNOWN = SpvImageOperandsBiasMask | SpvImageOperandsLodMask | SpvImageOperandsGradMask |
                 SpvImageOperandsConstOffsetMask
@@ -38,6 +38,10 @@ static void check_sampling(struct module *m, const struct inst *inst) {
         if (!is_zero(m, inst_arg(inst, at + i)))
             refuse(m, "it samples a shadow texture at a level, bias or gradient that is not a constant 0; bind a view "
                       "of the level, and use textureLod with 0");
+    const bool is_depth = inst_arg(module_part(m, module_type_of(m, inst_arg(inst, 0)), 0), IMAGE_DEPTH);
+    if (is_depth && !compares_depth(inst->op) &&
+        (mask & SpvImageOperandsBiasMask || (becomes_wgsl && mask & SpvImageOperandsGradMask)))
+        refuse(m, "it samples a texture with a bias or gradient, and also as a shadow texture; bind it to two slots");
 }
 
 /* naga goes by the integer's type, and not by the operation. */
@@ -53,8 +57,8 @@ static void refuse_helper(struct module *m) {
               "test out");
 }
 
-static void check_inst(struct module *m, const struct inst *inst) {
-    if (samples_image(inst->op)) check_sampling(m, inst);
+static void check_inst(struct module *m, const struct inst *inst, bool becomes_wgsl) {
+    if (samples_image(inst->op)) check_sampling(m, inst, becomes_wgsl);
     /* naga 27 ends the process at this, and WGSL's own may fail where the values are equal. */
     for (uint32_t i = 0; i < inst->count; i++)
         if (repair_is_id(inst, i) && module_def(m, inst->args[i])->op == SpvOpAtomicCompareExchange)
@@ -76,8 +80,8 @@ static void check_inst(struct module *m, const struct inst *inst) {
     }
 }
 
-void check_repaired(struct module *m, const struct entry *entry) {
-    EACH_CODE(inst, entry) check_inst(m, inst);
+void check_repaired(struct module *m, const struct entry *entry, const struct portability *how) {
+    EACH_CODE(inst, entry) check_inst(m, inst, how->becomes_wgsl);
     uint32_t member;
     if (builtin_variable(m, SpvStorageClassInput, SpvBuiltInHelperInvocation, &member)) refuse_helper(m);
     if (builtin_variable(m, SpvStorageClassInput, SpvBuiltInSamplePosition, &member))

@@ -78,6 +78,16 @@ static void round_layer(struct module *m, struct inst *inst, const struct inst *
     inst->args[1] = with_component(m, inst->args[1], index, layer);
 }
 
+/* naga would cut the fraction off a depth texture's level, where its sampler takes the nearest, and a half goes down.
+ */
+static void round_level(struct module *m, struct inst *inst) {
+    enum { MASK = 2, LEVEL, FLOAT_HALF = 0x3f000000 };
+    if (!(inst_arg(inst, MASK) & SpvImageOperandsLodMask)) return;
+    const uint32_t type = edit_float_type(m);
+    const uint32_t lowered = emit(m, SpvOpFSub, type, WORDS(inst->args[LEVEL], edit_constant(m, type, FLOAT_HALF)));
+    inst->args[LEVEL] = emit_glsl(m, GLSLstd450Ceil, type, WORDS(lowered));
+}
+
 /* naga would pass over a fetch's offset. */
 static void repair_fetch(struct module *m, struct inst *inst) {
     enum { OFFSETS = SpvImageOperandsConstOffsetMask | SpvImageOperandsOffsetMask };
@@ -120,6 +130,7 @@ static void repair_use(struct module *m, struct inst *inst, struct source source
         inst->args[0] = emit(m, SpvOpSampledImage, edit_shared(m, SpvOpTypeSampledImage, 0, WORDS(image->id)),
                              WORDS(inst->args[0], sampler));
         if (inst_arg(image, IMAGE_ARRAYED)) round_layer(m, inst, image);
+        if (inst_arg(image, IMAGE_DEPTH) && !gathers && !compares_depth(inst->op)) round_level(m, inst);
     }
     if (inst->op == SpvOpImageFetch) repair_fetch(m, inst);
     if (inst_arg(image, IMAGE_USE) == USED_WITH_SAMPLER && !inst_arg(image, IMAGE_MULTISAMPLED)) {

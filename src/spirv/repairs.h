@@ -25,7 +25,7 @@ void repair_infinities(struct module *m, const struct entry *entry);
 void repair_interface(struct module *m, struct entry *entry, const struct portability *how);
 void repair_empty_structs(struct module *m, const struct entry *entry);
 /* Refuses what is left that WebGPU cannot run. */
-void check_repaired(struct module *m, const struct entry *entry);
+void check_repaired(struct module *m, const struct entry *entry, const struct portability *how);
 /* Gives each instruction operands from its own block of code. */
 void repair_scopes(struct module *m, const struct entry *entry);
 

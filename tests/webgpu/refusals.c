@@ -40,6 +40,10 @@ static const struct {
     {KERNEL(TEXTURE("sampler2DShadow"), "x = textureLod(t, vec3(0.5), 1.0)"), "shadow texture"},
     {KERNEL(TEXTURE("sampler2DShadow"), "x = textureGrad(t, vec3(0.5), vec2(0), vec2(x))"), "shadow texture"},
     {FRAGMENT(TEXTURE("sampler2DShadow"), "texture(t, at.xyx, 1.0)"), "shadow texture"},
+    {FRAGMENT(
+         TEXTURE("texture2D") "layout(binding = 2) uniform sampler a; layout(binding = 3) uniform samplerShadow b;",
+         "texture(sampler2D(t, a), at, 1.0) + texture(sampler2DShadow(t, b), at.xyx)"),
+     "two slots"},
     {KERNEL(TEXTURE("sampler2DMSArray"), "x = texelFetch(t, ivec3(0), 0).x"), "sampler2DMSArray"},
     {KERNEL("layout(binding = 1, r32ui) uniform uimage2D t;", "n = imageAtomicAdd(t, ivec2(0), 1u)"), "\"t\""},
     {KERNEL("shared uint word;", "n = atomicCompSwap(word, 0u, 1u)"), "atomicCompSwap"},

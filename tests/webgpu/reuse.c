@@ -1,5 +1,5 @@
 /* Textures, views, layouts and modules are kept for reuse, which must save work and not show. */
-#include "refused_layers.h"
+#include "halves.comp.h"
 #include "spy.h"
 
 /* It has drawn once, and so has the groups that no texture is in. */
@@ -70,10 +70,13 @@ FRESH_TEST(view_that_is_made_again_keeps_its_bind_group_and_its_own_layer) {
     }
 }
 
-TEST(shader_that_wgpu_refuses_is_refused_for_its_own_reason_each_time) {
-    const pawl_pipeline_desc desc = {.compute = make_shader(gpu, &refused_layers)};
+FRESH_TEST(shader_that_wgpu_refuses_is_refused_for_its_own_reason_each_time) {
+    const pawl_pipeline_desc desc = {.compute = make_shader(gpu, &halves_comp)};
     for (int i = 0; i < 2; i++) {
-        assert_none(pawl_pipeline_create(gpu, &desc), "driver.unsupported");
-        assert_mentions("refused.comp", "Index 2");
+        spy.spoils_shaders = true;
+        const pawl_pipeline pipeline = pawl_pipeline_create(gpu, &desc);
+        spy.spoils_shaders = false;
+        assert_none(pipeline, "driver.unsupported");
+        assert_mentions("halves.comp", "header");
     }
 }

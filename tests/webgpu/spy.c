@@ -131,3 +131,11 @@ void wgpuQueueWriteBuffer(WGPUQueue queue, WGPUBuffer buffer, uint64_t bufferOff
     spy.queue_writes++;
     REAL(wgpuQueueWriteBuffer)(queue, buffer, bufferOffset, data, size);
 }
+
+WGPUShaderModule wgpuDeviceCreateShaderModule(WGPUDevice device, const WGPUShaderModuleDescriptor *descriptor) {
+    const uint32_t zeros[8] = {0};
+    const WGPUShaderSourceSPIRV source = {
+        .chain.sType = WGPUSType_ShaderSourceSPIRV, .codeSize = LENGTH(zeros), .code = zeros};
+    const WGPUShaderModuleDescriptor spoilt = {.nextInChain = &source.chain, .label = descriptor->label};
+    return REAL(wgpuDeviceCreateShaderModule)(device, spy.spoils_shaders ? &spoilt : descriptor);
+}

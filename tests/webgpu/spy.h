@@ -10,7 +10,8 @@ struct spy {
     const void *watched; /* a buffer, texture or device, whose calls the next three count */
     int destroys, references_added, releases;
 
-    bool hides_limits; /* the adapter seems not to report two of them */
+    bool spoils_shaders; /* wgpu gets zeros in place of their code */
+    bool hides_limits;   /* the adapter seems not to report two of them */
     WGPUDeviceDescriptor device;
     WGPULimits limits;
     WGPUQueueWorkDoneCallbackInfo work_done;

@@ -205,11 +205,13 @@ TEST(size_of_an_array_texture_counts_the_layers_of_the_bound_view) {
 }
 
 TEST(texture_parameters_may_be_compared_in_one_call_and_not_in_another) {
-    const pawl_texture depth = make_texture(gpu, D32, 1, 1, &(float){0.25f}), color = make_solid(gpu, 1, 1, RED);
+    const pawl_texture depth = new_texture(.format = D32, .width = 2, .height = 2, .levels = 2);
+    IN_COPY(write_solid(pass, pawl_whole(depth, 0), 0x3e800000), write_solid(pass, pawl_whole(depth, 1), 0x3f000000));
+    const pawl_texture color = make_solid(gpu, 1, 1, RED);
     const pawl_sampler plain =
         new_sampler(.min = PAWL_FILTER_NEAREST, .mag = PAWL_FILTER_NEAREST, .mip = PAWL_FILTER_NEAREST);
     const pawl_sampler less = new_sampler(.compare = PAWL_COMPARE_LESS);
-    const float expected[] = {1, 0.25f, 1, 3, 0.25f};
+    const float expected[] = {1, 0.25f, 1, 3, 0.25f, 0.5f};
     for (int build = 0; build < BUILDS; build++) {
         const pawl_pipeline pipeline = make_compute(gpu, BUILD(functions_comp, build));
         const pawl_buffer result = make_buffer(gpu, PAWL_BUFFER_STORAGE, NULL, sizeof expected);

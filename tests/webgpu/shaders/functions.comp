@@ -24,5 +24,6 @@ void main() {
     result.values[1] = fetch(depth, plain);
     result.values[2] = lit_twice(depth);
     result.values[3] = count_lit(0.1, combined, 8);
-    result.values[4] = textureLod(sampler2D(depth, plain), vec2(0.5), 0.0).x;
+    result.values[4] = textureLod(sampler2D(depth, plain), vec2(0.5), 0.25).x;
+    result.values[5] = textureLod(sampler2D(depth, plain), vec2(0.5), 0.75).x;
 }
