@@ -13,7 +13,6 @@ struct corner {
     float position[4], value[2];
 };
 
-/* In each, the first vertex is the one that is not clipped, and no sample lies on an edge. */
 static const struct corner triangles[][3] = {
     {{{-0.83f, -0.61f, 0.5f, 1}, {0, 0}}, {{2.7f, -0.63f, 1, 3}, {1, 0}}, {{-0.54f, 1.84f, 1, 2}, {0, 1}}},
     /* one vertex in the eye's plane, and one behind it */
@@ -73,7 +72,7 @@ static struct picture view(pawl_device gpu, pawl_pipeline viewer, const struct c
     return picture;
 }
 
-#define TOLERANCE 0.004f
+#define TOLERANCE 0.015f /* vertices may move to the nearest sixteenth of a pixel */
 
 static bool is_inside(const float value[2], float margin) {
     return value[0] >= -margin && value[1] >= -margin && value[0] + value[1] <= 1 + margin;
@@ -122,13 +121,16 @@ TEST(sample_input_is_interpolated_at_each_sample) {
                 const size_t row = i / SIDE;
                 float mean[2] = {0}, value[2];
                 int covered = 0;
+                bool is_clear = true; /* of whether each sample is covered */
                 for (size_t s = 0; s < SAMPLES; s++) {
                     value_at(triangles[t], input == LINEAR, (float)(i % SIDE) + places[s][0], (float)row + places[s][1],
                              value);
+                    is_clear &= is_inside(value, TOLERANCE) == is_inside(value, -TOLERANCE);
                     if (!is_inside(value, 0)) continue;
                     covered++;
                     for (size_t c = 0; c < 2; c++) mean[c] += (value[c] - mean[c]) / (float)covered;
                 }
+                if (!is_clear) continue;
                 assert_int_equal(seen.covered[i], covered);
                 assert_near(seen.values[i], mean);
                 on_edges += covered % SAMPLES != 0;
