@@ -23,6 +23,7 @@ pawl_device pawl_webgpu_adopt(const pawl_webgpu_handles *webgpu, const pawl_devi
 static struct backend_device *expose(const char *call, pawl_device device) {
     struct backend_device *d = NULL;
     if (interop_device(call, PAWL_BACKEND_WEBGPU, device, &d) != PAWL_OK) return NULL;
+    backlog_flush(d->backlog);
     if (!d->exposed) host_probe(d); /* the first of which must come before the loss */
     d->exposed = true;
     return d;

@@ -40,6 +40,7 @@ static void trim(struct backend_device *d) {
 }
 
 static void destroy(struct backend_device *d) {
+    backlog_destroy(d->backlog);
     trim(d);
     RELEASE(Sampler, d->idle_sampler);
     RELEASE(Queue, d->queue);
@@ -91,6 +92,10 @@ static pawl_status create(struct backend_instance *instance, uint32_t adapter, c
     if (d->adopted) host_listen(d->handle, mailbox_on_loss(d->mailbox));
     d->queue = wgpuDeviceGetQueue(d->handle);
     describe(d, caps);
+    if (d->extras.submits_wait && !d->adopted && !(d->backlog = backlog_create(d))) {
+        destroy(d);
+        return web_out_of_memory(failure);
+    }
     *device = d;
     return PAWL_OK;
 }

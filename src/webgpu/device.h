@@ -4,6 +4,7 @@
 
 #include "util/interval.h"
 #include "util/spares.h"
+#include "webgpu/backlog.h"
 #include "webgpu/groups.h"
 #include "webgpu/mailbox.h"
 
@@ -44,6 +45,7 @@ struct backend_device {
     WGPUDevice handle;
     WGPUQueue queue;
     struct mailbox *mailbox;
+    struct backlog *backlog; /* only where a submit would wait */
     struct shader_cache *shader_cache;
     struct extras extras;
     bool adopted;
@@ -231,10 +233,15 @@ void web_present(struct backend_device *d, const struct present *present);
 
 /* ---- submit.c ---- */
 
-/* Errors are watched for from the first of these to the second, which submits if all is well. */
+/* Errors are watched for from the first of these to the second, which gives the commands if all is well. */
 WGPUCommandEncoder web_begin(struct backend_device *d);
 pawl_status web_finish(struct backend_device *d, WGPUCommandEncoder encoder, pawl_status so_far,
-                       struct failure *failure);
+                       struct commands *commands, struct failure *failure);
+/* Both release the commands. */
+void web_send_commands(struct backend_device *d, struct commands commands);
+void web_drop_commands(struct commands commands);
+/* What has been sent since the last call makes up that submission. */
+void web_follow(struct backend_device *d, uint64_t serial);
 pawl_status web_submit(struct backend_device *d, const struct submission *submission, struct failure *failure);
 pawl_status web_wait(struct backend_device *d, uint64_t serial, uint64_t timeout, uint64_t *completed,
                      struct failure *failure);

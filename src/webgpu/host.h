@@ -50,6 +50,8 @@ struct extras {
     bool copies_ranges;       /* a mapped range is out of the heap's reach, and has to be copied */
     bool reads_uploads;       /* a buffer may be mappable both ways, and the CPU then reads it at full speed */
     bool reads_stores;        /* one shader may read and write a storage texture of any format */
+    bool configuring_waits;   /* a surface, for all work and with no timeout */
+    bool submits_wait;        /* for the submission before: see backlog.h */
 };
 
 enum { MAX_EXTRA_FEATURES = 6 };

@@ -46,12 +46,15 @@ static WGPUNativeLimits native_limits(WGPUAdapter adapter, WGPUDevice device) {
     return native;
 }
 
-bool native_is_vulkan(WGPUAdapter adapter) {
+/* Its texts are gone. */
+static WGPUAdapterInfo info_of(WGPUAdapter adapter) {
     WGPUAdapterInfo info = {0};
     wgpuAdapterGetInfo(adapter, &info);
     wgpuAdapterInfoFreeMembers(info);
-    return info.backendType == WGPUBackendType_Vulkan;
+    return info;
 }
+
+bool native_is_vulkan(WGPUAdapter adapter) { return info_of(adapter).backendType == WGPUBackendType_Vulkan; }
 
 struct extras host_extras(WGPUAdapter adapter, WGPUDevice device) {
     const bool on_vulkan = native_is_vulkan(adapter);
@@ -61,6 +64,8 @@ struct extras host_extras(WGPUAdapter adapter, WGPUDevice device) {
     return (struct extras){.push_size = push_size & ~15u,
                            .norm16 = HAS(TextureFormat16bitNorm),
                            .lacks_bgra_vertices = true,
+                           .configuring_waits = true,
+                           .submits_wait = on_vulkan && info_of(adapter).adapterType == WGPUAdapterType_CPU,
                            .vertex_writes = HAS(VertexWritableStorage),
                            .reads_uploads = on_vulkan && HAS(MappablePrimaryBuffers),
                            .reads_stores = on_vulkan && HAS(TextureAdapterSpecificFormatFeatures)};

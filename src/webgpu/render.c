@@ -1,8 +1,10 @@
 #include "webgpu/replay.h"
 
 static WGPULoadOp load_op(pawl_load load) { return load == PAWL_LOAD_CLEAR ? WGPULoadOp_Clear : WGPULoadOp_Load; }
-static WGPUStoreOp store_op(pawl_store store) {
-    return store == PAWL_STORE_KEEP ? WGPUStoreOp_Store : WGPUStoreOp_Discard;
+
+/* wgpu learns of a discard at its submit, and would miss the writes that were recorded while a backlog held that. */
+static WGPUStoreOp store_op(const struct backend_device *d, pawl_store store) {
+    return store == PAWL_STORE_KEEP || d->backlog ? WGPUStoreOp_Store : WGPUStoreOp_Discard;
 }
 
 static WGPUColor clear_value(const struct color_target *target, pawl_format format) {
@@ -16,26 +18,28 @@ static WGPUColor clear_value(const struct color_target *target, pawl_format form
 }
 
 /* An empty slot is an attachment with no view. */
-static WGPURenderPassColorAttachment color_attachment(const struct color_target *target, pawl_format format) {
+static WGPURenderPassColorAttachment color_attachment(const struct backend_device *d, const struct color_target *target,
+                                                      pawl_format format) {
     return (WGPURenderPassColorAttachment){.view = target->view ? target->view->handle : NULL,
                                            .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
                                            .resolveTarget = target->resolve ? target->resolve->handle : NULL,
                                            .loadOp = load_op(target->load),
-                                           .storeOp = store_op(target->store),
+                                           .storeOp = store_op(d, target->store),
                                            .clearValue = clear_value(target, format)};
 }
 
-static WGPURenderPassDepthStencilAttachment depth_attachment(const struct targets *targets) {
+static WGPURenderPassDepthStencilAttachment depth_attachment(const struct backend_device *d,
+                                                             const struct targets *targets) {
     const pawl_depth_target *depth = &targets->depth;
     const uint32_t written = depth->read_only ? 0 : formats[targets->layout.depth].aspects;
     return (WGPURenderPassDepthStencilAttachment){
         .view = targets->depth_view ? targets->depth_view->handle : NULL,
         .depthLoadOp = written & ASPECT_DEPTH ? load_op(depth->load) : WGPULoadOp_Undefined,
-        .depthStoreOp = written & ASPECT_DEPTH ? store_op(depth->store) : WGPUStoreOp_Undefined,
+        .depthStoreOp = written & ASPECT_DEPTH ? store_op(d, depth->store) : WGPUStoreOp_Undefined,
         .depthClearValue = depth->clear,
         .depthReadOnly = depth->read_only,
         .stencilLoadOp = written & ASPECT_STENCIL ? load_op(depth->stencil_load) : WGPULoadOp_Undefined,
-        .stencilStoreOp = written & ASPECT_STENCIL ? store_op(depth->stencil_store) : WGPUStoreOp_Undefined,
+        .stencilStoreOp = written & ASPECT_STENCIL ? store_op(d, depth->stencil_store) : WGPUStoreOp_Undefined,
         .stencilClearValue = depth->stencil_clear,
         .stencilReadOnly = depth->read_only};
 }
@@ -44,8 +48,8 @@ static WGPURenderPassEncoder begin(struct replay *r, const struct pass *pass) {
     const struct targets *targets = pass->targets;
     WGPURenderPassColorAttachment colors[PAWL_MAX_COLOR_TARGETS];
     for (uint32_t i = 0; i < targets->color_count; i++)
-        colors[i] = color_attachment(&targets->colors[i], targets->layout.colors[i]);
-    const WGPURenderPassDepthStencilAttachment depth = depth_attachment(targets);
+        colors[i] = color_attachment(r->d, &targets->colors[i], targets->layout.colors[i]);
+    const WGPURenderPassDepthStencilAttachment depth = depth_attachment(r->d, targets);
     const bool timed = pass->timestamp != NO_TIMESTAMP;
     const WGPURenderPassTimestampWrites timestamps = {timed ? web_queries(r->d, QUERY_TIMESTAMP) : NULL,
                                                       (uint32_t)pass->timestamp, (uint32_t)pass->end_timestamp};

@@ -54,17 +54,40 @@ WGPUCommandEncoder web_begin(struct backend_device *d) {
 }
 
 pawl_status web_finish(struct backend_device *d, WGPUCommandEncoder encoder, pawl_status so_far,
-                       struct failure *failure) {
-    WGPUCommandBuffer commands[] = {web_stream_copies(d), wgpuCommandEncoderFinish(encoder, NULL)};
-    const size_t first = !commands[0];
+                       struct commands *commands, struct failure *failure) {
+    *commands = (struct commands){.buffers[0] = web_stream_copies(d)};
+    commands->count = commands->buffers[0] != NULL;
+    commands->buffers[commands->count++] = wgpuCommandEncoderFinish(encoder, NULL);
     wgpuCommandEncoderRelease(encoder);
     /* wgpu-native ends the process if it is given commands that had an error. */
     struct failure later;
     const pawl_status checked = web_check(d, so_far == PAWL_OK ? failure : &later);
     const pawl_status status = so_far == PAWL_OK ? checked : so_far;
-    if (status == PAWL_OK) d->host_serial = host_submit(d->queue, commands + first, COUNT(commands) - first);
-    for (size_t i = first; i < COUNT(commands); i++) wgpuCommandBufferRelease(commands[i]);
+    if (status != PAWL_OK) web_drop_commands(*commands);
     return status;
+}
+
+void web_drop_commands(struct commands commands) {
+    for (size_t i = 0; i < commands.count; i++) wgpuCommandBufferRelease(commands.buffers[i]);
+}
+
+void web_send_commands(struct backend_device *d, struct commands commands) {
+    d->host_serial = host_submit(d->queue, commands.buffers, commands.count);
+    web_drop_commands(commands);
+}
+
+void web_follow(struct backend_device *d, uint64_t serial) {
+    d->host_serials[serial % COUNT(d->host_serials)] = d->host_serial;
+    wgpuQueueOnSubmittedWorkDone(d->queue, mailbox_on_work_done(d->mailbox));
+}
+
+/* A present must follow its frame, and so must whatever the program puts on the queue itself. */
+static void send_submission(struct backend_device *d, const struct submission *submission, struct commands commands) {
+    if (!submission->present_count && !d->exposed && backlog_hold(d->backlog, commands)) return;
+    backlog_flush(d->backlog);
+    web_send_commands(d, commands);
+    for (uint32_t i = 0; i < submission->present_count; i++) web_present(d, &submission->presents[i]);
+    web_follow(d, submission->serial);
 }
 
 /* Whether the program has left all that it shares with the pass fit for use. */
@@ -87,17 +110,16 @@ pawl_status web_submit(struct backend_device *d, const struct submission *submis
     struct replay r = {.d = d, .submission = submission, .encoder = web_begin(d), .failure = failure};
     for (size_t i = 0; i < submission->pass_count && r.status == PAWL_OK; i++) replay_pass(&r, &submission->passes[i]);
     web_parameters_send(&r);
-    const pawl_status status = web_finish(d, r.encoder, r.status, failure);
+    struct commands commands;
+    const pawl_status status = web_finish(d, r.encoder, r.status, &commands, failure);
     if (status != PAWL_OK) {
         /* What it unmapped comes back with the submissions before it. */
         for (struct backend_buffer *b = d->unmapped; b; b = b->next_unmapped)
             b->last_use = MIN(b->last_use, d->submitted);
         return status;
     }
-    for (uint32_t i = 0; i < submission->present_count; i++) web_present(d, &submission->presents[i]);
+    send_submission(d, submission, commands);
     d->submitted = submission->serial;
-    d->host_serials[d->submitted % COUNT(d->host_serials)] = d->host_serial;
-    wgpuQueueOnSubmittedWorkDone(d->queue, mailbox_on_work_done(d->mailbox));
     d->draw_calls += r.draw_calls;
     groups_age(d);
     if (d->submitted > SPARE_AGE) web_drop_spares(d, d->submitted - SPARE_AGE);
@@ -120,6 +142,8 @@ static bool take_news(struct backend_device *d) {
 
 pawl_status web_wait(struct backend_device *d, uint64_t serial, uint64_t timeout, uint64_t *completed,
                      struct failure *failure) {
+    backlog_pause(d->backlog);
+    backlog_advance(d->backlog, timeout == PAWL_FOREVER ? serial : 0);
     /* A poll frees the mapped ranges of a device that is destroyed, so that must be known first. */
     bool alive = !web_is_lost(d) && (d->completed >= serial || take_news(d));
     if (alive && d->completed < serial) {
@@ -129,6 +153,8 @@ pawl_status web_wait(struct backend_device *d, uint64_t serial, uint64_t timeout
     } else if (alive && d->exposed) {
         host_poll(d->handle); /* or the probes would pile up */
     }
+    backlog_advance(d->backlog, 0);
+    backlog_resume(d->backlog);
     *completed = MAX(*completed, d->completed);
     return alive ? PAWL_OK : mailbox_explain(d->mailbox, failure);
 }

@@ -113,6 +113,15 @@ void web_surface_destroy(struct backend_device *d, struct backend_surface *s) {
     mem_free(d->heap, s);
 }
 
+static pawl_status wait_until_idle(struct backend_device *d, uint64_t timeout, struct failure *failure) {
+    const uint64_t start = clock_ns();
+    for (uint64_t completed = 0, waited = 0;; waited = MIN(clock_ns() - start, timeout)) {
+        const pawl_status status = web_wait(d, d->submitted, timeout - waited, &completed, failure);
+        if (status != PAWL_OK || completed == d->submitted) return status;
+        if (waited == timeout) return PAWL_PENDING;
+    }
+}
+
 pawl_status web_surface_acquire(struct backend_device *d, struct backend_surface *s,
                                 const struct surface_config *config, uint64_t timeout, struct surface_image *image,
                                 struct failure *failure) {
@@ -125,6 +134,8 @@ pawl_status web_surface_acquire(struct backend_device *d, struct backend_surface
     if (!s->outdated && s->config.width == image->width && s->config.height == image->height &&
         s->config.presentMode == mode)
         return PAWL_OK;
+    const pawl_status idle = d->extras.configuring_waits ? wait_until_idle(d, timeout, failure) : PAWL_OK;
+    if (idle != PAWL_OK) return idle;
     s->config = (WGPUSurfaceConfiguration){.device = d->handle,
                                            .format = web_format(config->format),
                                            .usage = WGPUTextureUsage_RenderAttachment,
@@ -155,7 +166,12 @@ void web_present(struct backend_device *d, const struct present *present) {
     web_cover(d, encoder, present->texture->format, &(WGPUTexelCopyTextureInfo){.texture = image.texture},
               present->texture->handle);
     struct failure failure;
-    if (web_finish(d, encoder, PAWL_OK, &failure) == PAWL_OK) host_present(s->handle);
-    else s->outdated = true;
+    struct commands commands;
+    if (web_finish(d, encoder, PAWL_OK, &commands, &failure) == PAWL_OK) {
+        web_send_commands(d, commands);
+        host_present(s->handle);
+    } else {
+        s->outdated = true;
+    }
     wgpuTextureRelease(image.texture); /* it is the surface's, and is not destroyed */
 }

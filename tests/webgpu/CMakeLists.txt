@@ -18,7 +18,7 @@ endforeach()
 if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
     return()
 endif()
-pawl_add_test(contract contract.c interop.c lacks.c reuse.c slots.c spy.c uniforms.c GPU ONCE BACKENDS webgpu
+pawl_add_test(contract contract.c interop.c lacks.c loads.c reuse.c slots.c spy.c uniforms.c GPU ONCE BACKENDS webgpu
               LIBRARIES pawl_test_scenes pawl::wgpu ${CMAKE_DL_LIBS})
 target_include_directories(test_contract PRIVATE ../api)
 target_compile_options(test_contract PRIVATE -Wno-missing-field-initializers)
@@ -28,7 +28,7 @@ pawl_add_shaders(test_contract shaders/gaps.vert shaders/gaps.frag shaders/halve
 pawl_add_shaders(test_contract shaders/tangle.vert)
 pawl_add_shaders(test_contract shaders/tangle.vert NAME tangle_plain OPTIONS -O0 --spirv 1.0)
 pawl_add_shaders(test_contract shaders/tangle.vert NAME tangle_new OPTIONS -O0 --spirv 1.6)
-pawl_add_shaders(test_contract shaders/clipped.vert)
+pawl_add_shaders(test_contract shaders/clipped.vert shaders/spin.comp)
 foreach(lack IN ITEMS BINDING_ARRAYS CUBE FLOAT16 FLOAT64 INT16 INT64 INTEGER_SAMPLING SUBGROUPS UNFORMATTED_STORAGE)
     string(TOLOWER lacking_${lack} name)
     pawl_add_shaders(test_contract shaders/lacking.comp NAME ${name} DEFINES ${lack})

@@ -1,6 +1,9 @@
 /* <pawl/webgpu.h> */
 #include "spy.h"
 
+#include "mesh.frag.h"
+#include "parameters.vert.h"
+
 #include <wgpu.h>
 
 enum { COPIES = 3 }; /* CopySrc and CopyDst of a texture */
@@ -176,4 +179,20 @@ TEST(results_fail_once_the_program_has_destroyed_its_device) {
         assert_ok(pawl_device_destroy(guest));
         wgpuDeviceRelease(handles.device);
     }
+}
+
+TEST(draw_parameters_come_from_a_wrapped_buffer_that_cannot_hold_vertices) {
+    const pawl_draw_args args = {1, 1, 7, 0};
+    const WGPUBufferDescriptor desc = {
+        .usage = WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst | WGPUBufferUsage_Indirect, .size = sizeof args};
+    const pawl_buffer arguments = pawl_webgpu_wrap_buffer(
+        gpu, &(pawl_webgpu_buffer_desc){.buffer = wgpuDeviceCreateBuffer(pawl_webgpu_device(gpu).device, &desc),
+                                        .ownership.owned = true});
+    IN_COPY(pawl_write_buffer(pass, arguments, 0, &args, sizeof args));
+    const pawl_texture target = make_target(gpu, RGBA8, 64, 1);
+    const pawl_pipeline pipeline = make_pipeline(
+        gpu, &parameters_vert, &mesh_frag, &(pawl_pipeline_desc){.colors[0].format = RGBA8, .topology = PAWL_POINTS});
+    IN_RENDER(target, pawl_bind_pipeline(pass, pipeline), pawl_set_vertices(pass, 0, (const uint32_t[8]){0}, 32),
+              pawl_draw_indirect(pass, arguments, 0, 1));
+    assert_int_equal(read_pixel(target, 0, 0), RGBA(7, 0, 0, 255));
 }

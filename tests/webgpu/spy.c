@@ -7,6 +7,7 @@
 #include <wgpu.h>
 
 struct spy spy;
+atomic_int spied_submits;
 
 #define REAL(name) ((__typeof__(&name))dlsym(RTLD_NEXT, #name))
 
@@ -45,6 +46,7 @@ WGPUFuture wgpuAdapterRequestDevice(WGPUAdapter adapter, const WGPUDeviceDescrip
 }
 
 WGPUFuture wgpuQueueOnSubmittedWorkDone(WGPUQueue queue, WGPUQueueWorkDoneCallbackInfo callbackInfo) {
+    spied_submits++;
     return REAL(wgpuQueueOnSubmittedWorkDone)(queue, spy.work_done = callbackInfo);
 }
 

@@ -5,6 +5,7 @@
 #include "common.h"
 
 #include <pawl/webgpu.h>
+#include <stdatomic.h>
 
 struct spy {
     const void *watched; /* a buffer, texture or device, whose calls the next three count */
@@ -21,6 +22,7 @@ struct spy {
 };
 
 extern struct spy spy;
+extern atomic_int spied_submits; /* from any thread */
 
 void spy_on(const void *object);
 

@@ -49,6 +49,26 @@ TEST(window_may_go_between_an_acquire_and_its_submit) {
     assert_ok(pawl_surface_destroy(view.surface));
 }
 
+/* Frames that clear a large target keep the GPU busy, until there are enough that an acquire comes before their end. */
+TEST(acquire_that_must_make_a_swapchain_keeps_to_its_timeout) {
+    struct view view = open_view(gpu, NULL, 0);
+    const pawl_texture large = make_target(gpu, PAWL_FORMAT_RGBA8_UNORM, 2048, 2048);
+    pawl_status status = PAWL_OK;
+    for (int passes = 4; passes <= 1024 && status == PAWL_OK; passes *= 4) {
+        assert_ok(pawl_surface_destroy(view.surface));
+        view.surface = toolkit_surface(gpu, view.window, NULL);
+        const pawl_frame busy = pawl_frame_begin(gpu), frame = pawl_frame_begin(gpu);
+        for (int i = 0; i < passes; i++) pawl_pass_end(begin_drawing(busy, large));
+        assert_submits(busy);
+        status = pawl_surface_acquire(view.surface, frame, PAWL_NOW, &(pawl_texture){0});
+        assert_ok(pawl_frame_discard(frame));
+    }
+    assert_int_equal(status, PAWL_PENDING);
+    finish(pawl_frame_begin(gpu));
+    assert_appears(&view);
+    close_view(&view);
+}
+
 TEST(window_serves_one_device_at_a_time) {
     struct view view = open_view(gpu, NULL, 0);
     const pawl_device other = pawl_device_create(NULL);
