@@ -1,4 +1,5 @@
 /* Submitting, and following submissions to their end. */
+#include "util/platform.h"
 #include "webgpu/replay.h"
 
 enum { SPARE_AGE = 128 /* submissions */ };
@@ -140,8 +141,8 @@ static bool take_news(struct backend_device *d) {
     return !news.lost;
 }
 
-pawl_status web_wait(struct backend_device *d, uint64_t serial, uint64_t timeout, uint64_t *completed,
-                     struct failure *failure) {
+/* This may end before the timeout has passed. False after a loss. */
+static bool wait_once(struct backend_device *d, uint64_t serial, uint64_t timeout) {
     backlog_pause(d->backlog);
     backlog_advance(d->backlog, timeout == PAWL_FOREVER ? serial : 0);
     /* A poll frees the mapped ranges of a device that is destroyed, so that must be known first. */
@@ -155,6 +156,19 @@ pawl_status web_wait(struct backend_device *d, uint64_t serial, uint64_t timeout
     }
     backlog_advance(d->backlog, 0);
     backlog_resume(d->backlog);
+    return alive;
+}
+
+pawl_status web_wait(struct backend_device *d, uint64_t serial, uint64_t timeout, uint64_t *completed,
+                     struct failure *failure) {
+    const bool is_timed = timeout != PAWL_NOW && timeout != PAWL_FOREVER;
+    const uint64_t start = is_timed ? clock_ns() : 0;
+    uint64_t waited = 0;
+    bool alive = true;
+    do {
+        alive = wait_once(d, serial, timeout - waited);
+        if (is_timed) waited = clock_ns() - start;
+    } while (alive && d->completed < serial && waited < timeout);
     *completed = MAX(*completed, d->completed);
     return alive ? PAWL_OK : mailbox_explain(d->mailbox, failure);
 }

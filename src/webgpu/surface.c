@@ -114,12 +114,9 @@ void web_surface_destroy(struct backend_device *d, struct backend_surface *s) {
 }
 
 static pawl_status wait_until_idle(struct backend_device *d, uint64_t timeout, struct failure *failure) {
-    const uint64_t start = clock_ns();
-    for (uint64_t completed = 0, waited = 0;; waited = MIN(clock_ns() - start, timeout)) {
-        const pawl_status status = web_wait(d, d->submitted, timeout - waited, &completed, failure);
-        if (status != PAWL_OK || completed == d->submitted) return status;
-        if (waited == timeout) return PAWL_PENDING;
-    }
+    uint64_t completed = 0;
+    const pawl_status status = web_wait(d, d->submitted, timeout, &completed, failure);
+    return status == PAWL_OK && completed < d->submitted ? PAWL_PENDING : status;
 }
 
 pawl_status web_surface_acquire(struct backend_device *d, struct backend_surface *s,

@@ -5,7 +5,10 @@
 #include "qualifiers.vert.h"
 #include "qualifiers_sample.h"
 
-enum { SIDE = 8, PIXELS = SIDE * SIDE, SAMPLES = 4 };
+#define SIDE 8
+#define SAMPLES 4
+
+enum { PIXELS = SIDE * SIDE };
 /* The inputs of qualifiers.frag. Those before LINEAR differ only in how they are declared. */
 enum { LINEAR = 5, FLAT, PLAIN, OVERRULED, INPUTS };
 
