@@ -1,7 +1,7 @@
 #include "shader_cache.h"
 
 #include "util/hash.h"
-#include "util/platform.h"
+#include "util/lock.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
  * The checksum starts from the versions of pawl and the driver, so a stale file fails it just as
  * a damaged one does. */
 #include "core/device.h"
+#include "util/file.h"
 #include "util/hash.h"
-#include "util/platform.h"
 
 #include <errno.h>
 #include <stdio.h>

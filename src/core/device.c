@@ -1,7 +1,7 @@
 #include "core/device.h"
 
 #include "core/frame.h"
-#include "util/platform.h"
+#include "util/thread.h"
 
 #include <pawl/extend.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "core/error.h"
 
 #include "core/thread.h"
-#include "util/platform.h"
 #include "util/text.h"
+#include "util/thread.h"
 
 #include <stdio.h>
 #include <stdlib.h>

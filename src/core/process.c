@@ -1,6 +1,7 @@
 /* What becomes of devices when the process exits or forks. */
+#include "util/process.h"
 #include "core/device.h"
-#include "util/platform.h"
+#include "util/lock.h"
 
 /* A GPU that hangs must not keep the process from ending. */
 #define EXIT_WAIT_NS UINT64_C(10000000000)

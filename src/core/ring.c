@@ -1,5 +1,5 @@
 #include "core/readback.h"
-#include "util/platform.h"
+#include "util/clock.h"
 
 enum { DEFAULT_SLOTS = 3 };
 

@@ -1,7 +1,7 @@
 #include "core/staging.h"
 
 #include "core/frame.h"
-#include "util/platform.h"
+#include "util/clock.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
  * none, and gives it a new handle for each frame. */
 #include "core/surface.h"
 
-#include "util/platform.h"
+#include "util/clock.h"
 
 #include <string.h>
 

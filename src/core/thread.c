@@ -1,7 +1,8 @@
 #include "core/thread.h"
 
 #include "backend.h"
-#include "util/platform.h"
+#include "util/lock.h"
+#include "util/thread.h"
 
 #include <stdio.h>
 

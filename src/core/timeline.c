@@ -1,6 +1,7 @@
 /* Following submissions to their end, and what happens when the device is lost. */
 #include "core/readback.h"
-#include "util/platform.h"
+#include "util/clock.h"
+#include "util/thread.h"
 
 #include <stdio.h>
 

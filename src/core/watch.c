@@ -1,6 +1,5 @@
 /* Callbacks. They are queued as they come due, and run only where the caller expects them. */
 #include "core/readback.h"
-#include "util/platform.h"
 
 static void unlink_watch(struct watch *watch) {
     watch->link.previous->next = watch->link.next;

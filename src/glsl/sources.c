@@ -1,7 +1,7 @@
 #include "glsl/sources.h"
 
 #include "glsl/path.h"
-#include "util/platform.h"
+#include "util/file.h"
 
 #include <errno.h>
 #include <string.h>

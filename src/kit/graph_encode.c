@@ -1,6 +1,6 @@
 /* Records a compiled graph into a frame. */
 #include "kit/graph.h"
-#include "util/platform.h"
+#include "util/clock.h"
 
 #include <string.h>
 

@@ -1,6 +1,7 @@
 #include "kit/escape.h"
 #include "kit/kit.h"
-#include "util/platform.h"
+#include "util/clock.h"
+#include "util/file.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Submitting, and waiting. */
 #include "sdl/surface.h"
-#include "util/platform.h"
+#include "util/clock.h"
 
 #include <SDL3/SDL_timer.h>
 #include <string.h>

@@ -2,7 +2,9 @@
  * caller starts at once, and a worker that wakes late finds nothing to do and is not waited for. */
 #include "util/copier.h"
 
-#include "util/platform.h"
+#include "util/clock.h"
+#include "util/lock.h"
+#include "util/thread.h"
 
 #include <stdatomic.h>
 #include <string.h>

@@ -1,6 +1,8 @@
 #include "util/jobs.h"
 
-#include "util/platform.h"
+#include "util/clock.h"
+#include "util/lock.h"
+#include "util/thread.h"
 
 struct jobs {
     pawl_allocator heap;

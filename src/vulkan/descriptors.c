@@ -1,4 +1,4 @@
-#include "util/platform.h"
+#include "util/lock.h"
 #include "vulkan/device.h"
 #include "vulkan/texture.h"
 

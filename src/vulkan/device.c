@@ -1,7 +1,8 @@
 /* The life of a device, and the back end's table of functions. */
 #include "vulkan/device.h"
 
-#include "util/platform.h"
+#include "util/clock.h"
+#include "util/lock.h"
 #include "vulkan/adopt.h"
 #include "vulkan/loader.h"
 #include "vulkan/pipeline.h"

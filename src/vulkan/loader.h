@@ -4,7 +4,7 @@
 #ifndef PAWL_VULKAN_LOADER_H
 #define PAWL_VULKAN_LOADER_H
 
-#include "util/platform.h"
+#include "util/lock.h"
 
 #include <vulkan/vulkan_core.h>
 

@@ -1,5 +1,5 @@
 /* Submitting and waiting. Submission n raises the timeline to n. */
-#include "util/platform.h"
+#include "util/clock.h"
 #include "vulkan/surface.h"
 
 #define SWEEP_INTERVAL_NS UINT64_C(1000000000)

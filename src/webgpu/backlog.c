@@ -1,6 +1,8 @@
 #include "webgpu/backlog.h"
 
-#include "util/platform.h"
+#include "util/clock.h"
+#include "util/lock.h"
+#include "util/thread.h"
 #include "webgpu/device.h"
 
 enum { NAP_NS = 200 * 1000 };

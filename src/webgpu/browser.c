@@ -2,7 +2,7 @@
 #include "webgpu/browser.h"
 
 #include "spirv/wgsl.h"
-#include "util/platform.h"
+#include "util/clock.h"
 #include "webgpu/device.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "webgpu/mailbox.h"
 
-#include "util/platform.h"
+#include "util/thread.h"
 #include "webgpu/device.h"
 
 #include <stdatomic.h>

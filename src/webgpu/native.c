@@ -1,6 +1,6 @@
 /* wgpu-native as the host. Its requests and error scopes call back before they return. */
+#include "util/clock.h"
 #include "util/drivers.h"
-#include "util/platform.h"
 #include "webgpu/device.h"
 
 #include <ctype.h>

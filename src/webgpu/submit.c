@@ -1,5 +1,5 @@
 /* Submitting, and following submissions to their end. */
-#include "util/platform.h"
+#include "util/clock.h"
 #include "webgpu/replay.h"
 
 enum { SPARE_AGE = 128 /* submissions */ };

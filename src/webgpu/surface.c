@@ -1,6 +1,6 @@
 /* Surfaces. WebGPU shows whatever image was taken, so frames draw into the core's stand-in, and an image is taken only
  * once there is something to copy into it. */
-#include "util/platform.h"
+#include "util/thread.h"
 #include "webgpu/device.h"
 
 #include <stdatomic.h>

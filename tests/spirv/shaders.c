@@ -1,6 +1,6 @@
 #include "shaders.h"
 
-#include "util/platform.h"
+#include "util/file.h"
 
 #include <shaderc/shaderc.h>
 #include <spirv-tools/libspirv.h>

@@ -1,7 +1,7 @@
 #define _XOPEN_SOURCE 700
 #include "support/folder.h"
 
-#include "util/platform.h"
+#include "util/file.h"
 
 #include <dirent.h>
 #include <ftw.h>

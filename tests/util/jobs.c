@@ -1,7 +1,7 @@
 #include "util/jobs.h"
 
 #include "counted_heap.h"
-#include "util/platform.h"
+#include "util/clock.h"
 
 #include <sched.h>
 

@@ -1,4 +1,7 @@
-#include "util/platform.h"
+#include "util/clock.h"
+#include "util/file.h"
+#include "util/lock.h"
+#include "util/thread.h"
 
 #include "counted_heap.h"
 
@@ -46,6 +49,17 @@ static void monitor_sleeps_until_its_deadline(void **state) {
     monitor_leave(monitor);
     monitor_destroy(&counted->heap, monitor);
     assert_true(waits < 10);
+}
+
+static void monitor_is_tried_without_waiting(void **state) {
+    struct counted_heap *counted = *state;
+    struct monitor *monitor = monitor_create(&counted->heap);
+    assert_true(monitor_try_enter(monitor));
+    assert_false(monitor_try_enter(monitor));
+    monitor_leave(monitor);
+    assert_true(monitor_try_enter(monitor));
+    monitor_leave(monitor);
+    monitor_destroy(&counted->heap, monitor);
 }
 
 static void assert_file_holds(const pawl_allocator *heap, const char *path, const char *text) {
@@ -103,6 +117,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         COUNTED_TEST(thread_takes_no_signals_and_reports_its_exit_once),
         COUNTED_TEST(monitor_sleeps_until_its_deadline),
+        COUNTED_TEST(monitor_is_tried_without_waiting),
         COUNTED_TEST(file_is_replaced_whole_in_new_folders),
         COUNTED_TEST(failed_replacement_changes_nothing),
         COUNTED_TEST(only_plain_files_within_the_limit_are_read),

@@ -7,7 +7,7 @@
 #include "report.h"
 #include "source_names.h"
 #include "translate.h"
-#include "util/platform.h"
+#include "util/file.h"
 
 #include <errno.h>
 #include <stdio.h>

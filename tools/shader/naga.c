@@ -1,7 +1,7 @@
 #include "naga.h"
 
 #include "subprocess.h"
-#include "util/platform.h"
+#include "util/file.h"
 
 #include <errno.h>
 #include <string.h>

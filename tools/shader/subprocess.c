@@ -1,7 +1,7 @@
 #define _POSIX_C_SOURCE 200809L
 #include "subprocess.h"
 
-#include "util/platform.h"
+#include "util/file.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,0 +1,24 @@
+/* Locks. */
+#ifndef PAWL_UTIL_LOCK_H
+#define PAWL_UTIL_LOCK_H
+
+#include "util/memory.h"
+
+/* A lock with a condition. */
+struct monitor;
+struct monitor *monitor_create(const pawl_allocator *heap);
+void monitor_destroy(const pawl_allocator *heap, struct monitor *monitor); /* may be NULL */
+void monitor_enter(struct monitor *monitor);
+bool monitor_try_enter(struct monitor *monitor); /* false if a thread is inside, even the caller */
+void monitor_leave(struct monitor *monitor);
+/* Returns on a wake, at `deadline` on clock_ns (UINT64_MAX: never), or for no reason. */
+void monitor_wait(struct monitor *monitor, uint64_t deadline);
+void monitor_wake_all(struct monitor *monitor);
+/* In the child of a fork, where the thread that was inside may be gone. */
+void monitor_reset(struct monitor *monitor);
+
+/* One lock for the whole process, around calls into libraries whose global state is not safe. It does not nest. */
+void process_lock(void);
+void process_unlock(void);
+
+#endif
