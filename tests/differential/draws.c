@@ -14,9 +14,13 @@ struct scene {
     struct stages stages;
     pawl_pipeline_desc desc;
     pawl_render_desc targets;
-    pawl_draw_args *draws;
+    union draw {
+        pawl_draw_args plain;
+        pawl_draw_indexed_args indexed;
+    } *draws;
     uint32_t draw_count;
-    pawl_buffer indices; /* or none */
+    pawl_buffer indices;   /* or none */
+    pawl_buffer arguments; /* the draws, if they are indirect */
     pawl_index_type index_type;
     uint8_t stencil_reference;
     pawl_color blend_constant;
@@ -73,16 +77,21 @@ static void add_indices(struct scene *s) {
 }
 
 static void add_draws(struct scene *s) {
+    if (one_in(s->desc.topology == PAWL_TRIANGLES ? 2 : 5)) add_indices(s);
     s->draw_count = one_in(10) ? between(260, 300) : between(12, 48);
     s->draws = scratch(s->draw_count * sizeof *s->draws);
     const bool instanced = one_in(3);
-    for (pawl_draw_args *d = s->draws; d != s->draws + s->draw_count; d++) {
-        d->vertices = 3 * between(1, 2);
-        d->first_vertex = 6 * below(INDICES / 6);
-        d->instances = instanced ? between(1, 2) : 1;
-        d->first_instance = instanced ? below(VERTICES - 1) : 0;
+    for (union draw *d = s->draws; d != s->draws + s->draw_count; d++) {
+        const uint32_t count = 3 * between(1, 2), first = 6 * below(INDICES / 6),
+                       base = one_in(2) ? VERTICES - INDICES : 0;
+        const uint32_t instances = instanced ? between(1, 2) : 1, first_instance = instanced ? below(VERTICES - 1) : 0;
+        if (s->indices.id)
+            d->indexed = (pawl_draw_indexed_args){count, instances, first, (int32_t)base, first_instance};
+        else d->plain = (pawl_draw_args){count, instances, first + base, first_instance};
     }
-    if (one_in(s->desc.topology == PAWL_TRIANGLES ? 2 : 5)) add_indices(s);
+    if (s->stages.for_depth_pair || !one_in(8)) return;
+    if (instanced) need(PAWL_FEATURE_INDIRECT_FIRST_INSTANCE);
+    s->arguments = new_buffer(PAWL_BUFFER_INDIRECT, s->draws, s->draw_count * sizeof *s->draws);
 }
 
 static struct scene *new_scene(bool for_depth_pair) {
@@ -103,17 +112,24 @@ static struct scene *new_scene(bool for_depth_pair) {
 
 /* ---- Drawing it ---- */
 
+static void record_draw(pawl_pass pass, const struct scene *s, uint32_t i) {
+    const pawl_draw_args *d = &s->draws[i].plain;
+    const pawl_draw_indexed_args *x = &s->draws[i].indexed;
+    if (s->arguments.id)
+        (s->indices.id ? pawl_draw_indexed_indirect : pawl_draw_indirect)(pass, s->arguments, i * sizeof *s->draws, 1);
+    else if (s->indices.id)
+        pawl_draw_indexed(pass, x->indices, x->instances, x->first_index, x->base_vertex, x->first_instance);
+    else pawl_draw(pass, d->vertices, d->instances, d->first_vertex, d->first_instance);
+}
+
 static void record_draws(pawl_pass pass, const struct scene *s, const struct pass *p) {
     pawl_bind_pipeline(pass, p->pipeline);
     if (s->indices.id) pawl_bind_indices(pass, s->indices, 0, s->index_type);
     for (uint32_t i = 0; i < s->draw_count; i++) {
-        const pawl_draw_args *d = &s->draws[i];
         if (p->kept_apart) pawl_set_stencil_reference(pass, (uint8_t)i);
         bind_inputs(pass, &s->stages.vertex, i);
         if (p->shades) bind_inputs(pass, &s->stages.fragment, i);
-        const int32_t base = i % 2 ? VERTICES - INDICES : 0;
-        if (s->indices.id) pawl_draw_indexed(pass, d->vertices, d->instances, d->first_vertex, base, d->first_instance);
-        else pawl_draw(pass, d->vertices, d->instances, d->first_vertex + (uint32_t)base, d->first_instance);
+        record_draw(pass, s, i);
     }
 }
 
@@ -184,7 +200,8 @@ static void keep_targets(const struct scene *s) {
 void triangles_case(void) {
     const struct scene *s = new_scene(false);
     const struct pass pass = {new_pipeline(&s->desc), s->targets, .shades = true, .bundled = one_in(6)};
-    note(text("%u draws%s.", s->draw_count, pass.bundled ? " in a bundle" : ""));
+    note(text("%u%s%s draws%s.", s->draw_count, s->indices.id ? " indexed" : "", s->arguments.id ? " indirect" : "",
+              pass.bundled ? " in a bundle" : ""));
     draw_passes(s, &pass, 1);
     keep_targets(s);
 }

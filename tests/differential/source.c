@@ -4,7 +4,7 @@
 
 enum { EXPRESSION_DEPTH = 2, STATEMENT_DEPTH = 2 };
 
-static const char preamble[] = "#version 450\n"
+static const char preamble[] = "#version 460\n"
                                "uvec4 scramble(uvec4 u) {\n"
                                "    u = (u ^ u >> 15u) * 0x2c1b3c6du;\n"
                                "    return u + (u.yzwx >> 13u) + (u.zwxy >> 7u) + (u.wxyz >> 17u);\n"
@@ -57,6 +57,8 @@ static const char *const float_expressions[] = {
     "($c ? $f : $f)",
     "mix($f, $f, lessThan($u, $u))",
     "to_float($u)",
+    "unpackSnorm4x8($u.x)",
+    "(mod(to_float($u) * 8.0, 2.0) - 1.0)",
     "floats[$u.x % 5u]",
     "vec4($F[$u.x & 3u])",
 };
@@ -82,6 +84,8 @@ static const char *const integer_expressions[] = {
     "bitfieldReverse($u)",
     "uvec4(bitfieldExtract(ivec4($u), 3, 11))",
     "bitfieldInsert($u, $u, 9, 14)",
+    "uvec4(ivec4(floor(to_float($u) * 8.0) + roundEven(to_float($u) * 32.0) * trunc(to_float($u) * 4.0)))",
+    "uvec4(packHalf2x16(to_float($u).xy))",
     "($c ? $u : $u)",
     "integers[$u.x % 3u]",
 };
@@ -98,6 +102,16 @@ static const char *const conditions[] = {
 static const char *const assignments[] = {
     "$F = $f;",  "$F.zx = $f.xy;",          "$F[$u.x & 3u] = $f.y;",      "$U += $u;",
     "$U ^= $u;", "floats[$u.x % 5u] = $f;", "integers[$u.y % 3u] += $u;", "$F = either($F, $k, $U);",
+};
+
+/* These have a second result. */
+static const char *const paired_operations[] = {
+    "{ uvec4 carry; $U = uaddCarry($u, $u, carry); $U += carry; }",
+    "{ uvec4 borrow; $U = usubBorrow($u, $u, borrow); $U += borrow; }",
+    "umulExtended($u, $u, u0, integers[1]);",
+    "{ ivec4 high, low; imulExtended(ivec4($u), ivec4($u), high, low); $U += uvec4(high ^ low); }",
+    "{ ivec4 exponent; $F = frexp(to_float($u), exponent); $U += uvec4(exponent); }",
+    "{ vec4 whole; $F = modf(to_float($u) * 4.0, whole); $U += uvec4(ivec4(whole)); }",
 };
 
 static const char *const compound_statements[] = {
@@ -154,7 +168,10 @@ static const char *expression(const struct source *s, bool is_float, struct dept
 
 static const char *statement(const struct source *s, struct depth depth) {
     const bool is_simple = depth.statement++ >= STATEMENT_DEPTH || one_in(2);
-    return text("\n%s", expand(s, is_simple ? PICK(assignments) : PICK(compound_statements), depth));
+    const char *pattern = !is_simple   ? PICK(compound_statements)
+                          : one_in(10) ? PICK(paired_operations)
+                                       : PICK(assignments);
+    return text("\n%s", expand(s, pattern, depth));
 }
 
 static const char *replacement(const struct source *s, char letter, struct depth depth) {

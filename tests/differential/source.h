@@ -2,7 +2,7 @@
  *
  * A shader computes with two kinds of value. Integers (uvec4) are exact, so they may be scrambled, and they alone
  * decide branches, loops and indices. Floats (vec4) stay between -1 and 1, and pass only through continuous functions
- * of small slope. Integers become floats, but never the reverse.
+ * of small slope. A float becomes an integer only if it was made from one, exactly.
  *
  * Code is written from patterns, in which these stand for something random:
  *   $f, $u  an expression of floats, of integers     $F, $U  a variable of each

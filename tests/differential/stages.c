@@ -7,6 +7,7 @@ struct varyings {
         const char *qualifiers;
         enum scalar scalar;
         uint32_t components;
+        enum { VECTOR, ARRAY, MATRIX } shape; /* the last two are of two vectors */
     } items[MAX_VARYINGS];
     uint32_t count;
     bool in_block;
@@ -22,6 +23,7 @@ static struct varyings pick_varyings(uint32_t samples) {
     for (struct varying *v = all.items; v != all.items + all.count; v++) {
         v->scalar = one_in(4) ? between(SCALAR_UINT, SCALAR_INT) : SCALAR_FLOAT;
         v->components = between(1, 4);
+        v->shape = !one_in(4) ? VECTOR : v->scalar == SCALAR_FLOAT && v->components > 1 && one_in(2) ? MATRIX : ARRAY;
         const char *kind = v->scalar == SCALAR_FLOAT ? PICK(kinds) : "flat ";
         const char *place = per_sample && one_in(2) ? "sample " : one_in(samples > 1 ? 3 : 8) ? "centroid " : "";
         all.off_center |= *place != 0;
@@ -34,7 +36,9 @@ static void declare_varyings(struct source *s, const struct varyings *all, const
     if (all->in_block) declare(s, text("layout(location = 1) %s Varyings {", direction));
     for (uint32_t i = 0; i < all->count; i++) {
         const struct varying *v = &all->items[i];
-        const char *type = type_name(v->scalar, v->components);
+        const char *type = v->shape == MATRIX
+                               ? text("mat2x%u", v->components)
+                               : text("%s%s", type_name(v->scalar, v->components), v->shape == ARRAY ? "[2]" : "");
         declare(s, all->in_block
                        ? text("    %s%s v%u;", v->qualifiers, type, i)
                        : text("layout(location = %u) %s%s %s v%u;", 2 * i, v->qualifiers, direction, type, i));
@@ -48,6 +52,10 @@ static pawl_shader vertex_shader(struct stages *stages, pawl_pipeline_desc *desc
     add_attributes(&s, &stages->vertex, desc);
     if (one_in(4)) add_input(&s, SCALAR_INT, 1, "gl_VertexIndex");
     if (one_in(4)) add_input(&s, SCALAR_INT, 1, "gl_InstanceIndex");
+    if (one_in(10)) {
+        need(PAWL_FEATURE_DRAW_PARAMETERS);
+        add_input(&s, SCALAR_INT, 3, "ivec3(gl_BaseVertex, gl_BaseInstance, gl_DrawID)");
+    }
     add_block(&s, &stages->vertex, pushes ? PUSH_BLOCK : UNIFORM_BLOCK);
     if (one_in(3)) add_block(&s, &stages->vertex, one_in(2) ? STORAGE_BLOCK : UNIFORM_BLOCK);
     if (one_in(6)) add_texture(&s, &stages->vertex);
@@ -67,8 +75,9 @@ static pawl_shader vertex_shader(struct stages *stages, pawl_pipeline_desc *desc
     for (uint32_t i = 0; i < varyings->count; i++) {
         const struct varying *v = &varyings->items[i];
         const char *value = v->scalar == SCALAR_FLOAT ? "zigzag(total.$w + $f + a0.yxxy)" : "(hash + $u)";
-        add_code(&s, text("v%u = %s(%s.%s);", i, type_name(v->scalar, v->components), value,
-                          first_components(v->components)));
+        value = text("%s(%s.%s)", type_name(v->scalar, v->components), value, first_components(v->components));
+        add_code(&s, v->shape == VECTOR ? text("v%u = %s;", i, value)
+                                        : text("v%u[0] = %s;\nv%u[1] = %s;", i, value, i, value));
     }
     return finish_source(&s);
 }
@@ -80,8 +89,10 @@ static pawl_shader fragment_shader(struct stages *stages, const pawl_pipeline_de
     declare_varyings(&s, varyings, "in");
     for (uint32_t i = 0; i < varyings->count; i++) {
         const struct varying *v = &varyings->items[i];
+        const char *value = text("v%u%s", i, v->shape == VECTOR ? "" : "[$U.x & 1u]");
         /* The middle of a pixel may lie outside the triangle, where a varying can have any size. */
-        add_input(&s, v->scalar, v->components, text(v->scalar == SCALAR_FLOAT ? "clamp(v%u, -1.0, 1.0)" : "v%u", i));
+        add_input(&s, v->scalar, v->components,
+                  v->scalar == SCALAR_FLOAT ? text("clamp(%s, -1.0, 1.0)", value) : value);
     }
     if (one_in(4)) add_input(&s, SCALAR_UINT, 2, "uvec2(gl_FragCoord.xy)");
     if (one_in(4)) add_input(&s, SCALAR_FLOAT, 2, "clamp(gl_FragCoord.zw, 0.0, 1.0)");

@@ -115,5 +115,7 @@ void add_texture(struct source *s, struct inputs *inputs) {
     /* A filter's weights move in steps, which further arithmetic must not enlarge. */
     if (reading == SMOOTH) add_code(s, text("total += %s * 0.5;", texel));
     else add_input(s, scalar, 4, texel);
-    if (one_in(3)) add_input(s, SCALAR_INT, 2, text("textureSize(%s, %u).xy", sampler, below(d.levels)));
+    const uint32_t sizes = shapes[d.kind].layered || d.kind == PAWL_TEXTURE_3D ? 3 : 2;
+    if (one_in(4)) add_input(s, SCALAR_INT, sizes, text("textureSize(%s, %u)", sampler, below(d.levels)));
+    if (one_in(8)) add_input(s, SCALAR_INT, 1, text("textureQueryLevels(%s)", sampler));
 }
