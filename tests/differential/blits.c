@@ -1,9 +1,9 @@
 /* Cases of one blit, and of one texture's mipmaps. */
 #include "trial.h"
 
-static const pawl_format filtered_formats[] = {PAWL_FORMAT_RGBA8_UNORM, PAWL_FORMAT_RGBA8_SRGB,
-                                               PAWL_FORMAT_BGRA8_UNORM, PAWL_FORMAT_R8_UNORM,
-                                               PAWL_FORMAT_RG8_UNORM,   PAWL_FORMAT_RGBA16_FLOAT};
+static const pawl_format filtered_formats[] = {
+    PAWL_FORMAT_RGBA8_UNORM, PAWL_FORMAT_RGBA8_SRGB,   PAWL_FORMAT_BGRA8_UNORM, PAWL_FORMAT_R8_UNORM,
+    PAWL_FORMAT_RG8_UNORM,   PAWL_FORMAT_RGBA16_FLOAT, PAWL_FORMAT_RG32_FLOAT};
 static const pawl_format exact_formats[] = {PAWL_FORMAT_R32_UINT, PAWL_FORMAT_RGBA32_SINT, PAWL_FORMAT_RG16_UINT,
                                             PAWL_FORMAT_R32_FLOAT, PAWL_FORMAT_RGB10A2_UNORM};
 
