@@ -3,17 +3,19 @@
 #include "support/system.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* The layer reads its settings as each device's instance is made. They leave out what it says of the library beneath,
  * whoever calls that. */
 static void set_up_validation(pawl_backend backend) {
-    static char sdl[] = SDL_ENVIRONMENT, webgpu[] = WEBGPU_ENVIRONMENT, none[] = "";
     set_variable("VK_KHRONOS_VALIDATION_MESSAGE_ID_FILTER", NULL);
     set_variable("VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC", NULL);
-    char *list = backend == PAWL_BACKEND_SDL ? sdl : backend == PAWL_BACKEND_WEBGPU ? webgpu : none;
-    for (char *setting = strtok(list, " "); setting; setting = strtok(NULL, " ")) putenv(setting);
+    const char *list = backend == PAWL_BACKEND_SDL      ? SDL_ENVIRONMENT
+                       : backend == PAWL_BACKEND_WEBGPU ? WEBGPU_ENVIRONMENT
+                                                        : "";
+    char name[256], value[1024];
+    for (int length = 0; sscanf(list, " %255[^=]=%1023s%n", name, value, &length) == 2; list += length)
+        set_variable(name, value);
     set_variable("VK_LOADER_LAYERS_ENABLE", "VK_LAYER_KHRONOS_validation");
     watch_validation();
 }
@@ -28,14 +30,14 @@ bool open_backend(pawl_backend backend, bool validates, struct trial *blanks) {
         blanks[i] = (struct trial){.gpu = gpu, .backend = backend, .mode = modes[i]};
         if (!gpu.id) return false;
     }
-    printf("%s: %s\n", pawl_backend_name(backend), pawl_device_adapter(blanks->gpu).name);
     return true;
 }
 
 bool share_adapter(const struct trial *a, const struct trial *b) {
     const pawl_adapter first = pawl_device_adapter(a->gpu), second = pawl_device_adapter(b->gpu);
     if (strcmp(first.name, second.name) == 0) return true;
-    puts("The back ends chose different adapters. Set PAWL_ADAPTER, or leave one out with --backends.");
+    printf("FAILED: %s chose %s, and %s chose %s. Set PAWL_ADAPTER, or leave one out with --backends.\n",
+           pawl_backend_name(a->backend), first.name, pawl_backend_name(b->backend), second.name);
     return false;
 }
 

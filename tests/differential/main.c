@@ -17,6 +17,10 @@
 
 enum { HANG_SECONDS = 120, PASSES_THAT_MUST_MERGE = 32 };
 
+/* On lavapipe, an SDL device keeps more memory mapped for each layout of bindings that it has seen, and a process has
+ * too few mappings for three that have seen hundreds. */
+enum { CASES_PER_DEVICE = 32 };
+
 static const char usage[] =
     "Runs random shaders, draws and blits in each mode of each back end, and compares the results.\n"
     "  --seed N         of the first case; each next one has the next number (1)\n"
@@ -25,6 +29,7 @@ static const char usage[] =
     "  --backends LIST  some of vulkan,webgpu,sdl (all that were built)\n"
     "  --kind NAME      only the seeds of triangles, depth-pair, kernel, blit or mipmap\n"
     "  --keep-going     do not stop at the first failure\n"
+    "  --print-shaders  print each before it is used, for a case that crashes\n"
     "  --no-validation  leave out Vulkan's validation layer\n";
 
 /* A seed's remainder picks its row. */
@@ -38,7 +43,7 @@ static const struct kind {
 static struct {
     uint64_t seed, seconds, cases;
     const char *backends, *kind;
-    bool keeps_going, validates;
+    bool keeps_going, prints_shaders, validates;
 } settings = {.seed = 1, .backends = ALL_BACKENDS, .validates = true};
 
 /* It outlives the child. */
@@ -77,6 +82,7 @@ static const char *run_case(const struct kind *kind, uint64_t seed) {
     for (uint32_t i = 0; i < device_count; i++) {
         struct trial *t = &trials[i];
         *t = blanks[i];
+        t->prints_shaders = settings.prints_shaders;
         if (t->backend == PAWL_BACKEND_VULKAN && i % MODE_COUNT == MODE_AUTO) t->awaited_merges = t[-1].merged_passes;
         alarm(HANG_SECONDS);
         run_trial(t, kind->make_case, seed);
@@ -98,16 +104,29 @@ static bool is_over(time_t start) {
            (settings.seconds && (uint64_t)(time(NULL) - start) >= settings.seconds);
 }
 
-static bool search(void) {
+static bool open_devices(void) {
     for (pawl_backend backend = PAWL_BACKEND_VULKAN; backend <= PAWL_BACKEND_SDL; backend++) {
         if (!strstr(settings.backends, pawl_backend_name(backend))) continue;
         if (!open_backend(backend, settings.validates, &blanks[device_count])) return false;
         if (!share_adapter(blanks, &blanks[device_count])) return false;
         device_count += MODE_COUNT;
     }
+    return true;
+}
+
+static void close_devices(void) {
+    while (device_count) pawl_device_destroy(blanks[--device_count].gpu);
+}
+
+static bool search(void) {
     for (const time_t start = time(NULL); !is_over(start); counts->seed++) {
         const struct kind *kind = &kinds[counts->seed % COUNT(kinds)];
         if (settings.kind && strcmp(settings.kind, kind->name) != 0) continue;
+        if (counts->cases % CASES_PER_DEVICE == 0) {
+            close_devices();
+            if (!open_devices()) return false;
+        }
+        if (!counts->cases) printf("On %s, through %s.\n", pawl_device_adapter(blanks->gpu).name, settings.backends);
         const char *failure = run_case(kind, counts->seed);
         counts->cases++;
         if (failure) {
@@ -117,7 +136,7 @@ static bool search(void) {
         }
         end_case();
     }
-    for (uint32_t i = 0; i < device_count; i++) pawl_device_destroy(blanks[i].gpu);
+    close_devices();
     return take_validation_messages() == 0;
 }
 
@@ -159,11 +178,15 @@ static bool names_kind(const char *name) {
 }
 
 static bool parse(int count, char **arguments) {
-    static const struct option options[] = {
-        {"seed", required_argument, NULL, 0},      {"seconds", required_argument, NULL, 1},
-        {"cases", required_argument, NULL, 2},     {"backends", required_argument, NULL, 'b'},
-        {"kind", required_argument, NULL, 'k'},    {"keep-going", no_argument, NULL, 'g'},
-        {"no-validation", no_argument, NULL, 'n'}, {0}};
+    static const struct option options[] = {{"seed", required_argument, NULL, 0},
+                                            {"seconds", required_argument, NULL, 1},
+                                            {"cases", required_argument, NULL, 2},
+                                            {"backends", required_argument, NULL, 'b'},
+                                            {"kind", required_argument, NULL, 'k'},
+                                            {"keep-going", no_argument, NULL, 'g'},
+                                            {"print-shaders", no_argument, NULL, 'p'},
+                                            {"no-validation", no_argument, NULL, 'n'},
+                                            {0}};
     uint64_t *const numbers[] = {&settings.seed, &settings.seconds, &settings.cases};
     for (int option; (option = getopt_long(count, arguments, "", options, NULL)) != -1;) {
         switch (option) {
@@ -171,6 +194,7 @@ static bool parse(int count, char **arguments) {
         case 'b': settings.backends = optarg; break;
         case 'k': settings.kind = optarg; break;
         case 'g': settings.keeps_going = true; break;
+        case 'p': settings.prints_shaders = true; break;
         case 'n': settings.validates = false; break;
         default:
             if (!*optarg || optarg[strspn(optarg, "0123456789")]) return false;

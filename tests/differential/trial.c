@@ -138,6 +138,7 @@ pawl_shader new_shader(pawl_glsl_stage stage, const char *source, bool optimized
     const uint32_t i = next_index(&objects.shader_count, MAX_SHADERS);
     if (!shared.sources[i]) {
         shared.sources[i] = source;
+        if (trial->prints_shaders) puts(source);
         pawl_glsl_compile(&(pawl_glsl_desc){.source = source, .stage = stage, .unoptimized = !optimized},
                           &shared.compiled[i]);
     }

@@ -31,6 +31,7 @@ struct trial {
     pawl_device gpu;
     pawl_backend backend;
     pawl_fast_paths mode;
+    bool prints_shaders;
     uint32_t awaited_merges; /* repeat the frame, for a while, until this many passes merge */
 
     bool skipped;      /* the device lacks a feature or a format */
