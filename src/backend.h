@@ -62,20 +62,21 @@ struct device_info {
 struct device_caps {
     pawl_format_caps formats[PAWL_FORMAT_COUNT];
     bool draws_blits_of[PAWL_FORMAT_COUNT]; /* as `draws_blits`, for those to or from one format */
+    /* ACCESS_COPY_READ, ACCESS_COPY_WRITE: such a copy between a texture and MEMORY_DEVICE splits the submit and waits
+     */
+    uint32_t texel_copy_waits[PAWL_FORMAT_COUNT];
 
-    uint64_t vertex_formats;     /* bit n: pawl_vertex_format n works */
-    double tick_ns;              /* of timestamps */
-    uint64_t tick_mask;          /* their valid bits */
-    uint32_t row_alignment;      /* a power of two, or 0: copies to textures are slow at other pitches */
-    bool bounds_vertices;        /* a fetch past a bound range sees no other part of its buffer */
-    bool reads_streams;          /* the CPU can read MEMORY_STREAM after all, at full speed */
-    bool ignores_markers;        /* no tool would show groups and marks, so they are not recorded */
-    bool draws_blits;            /* the core draws blits, and sends no CMD_BLIT */
-    bool blits_slices;           /* it blits one slice at a time, so the core draws the blits that mix them */
-    bool hears_of_loss;          /* wait tells of one even while nothing runs */
-    bool spins;                  /* polling in a loop sees completion sooner than a wait does */
-    bool waits_for_texel_copies; /* submit is split by a copy between a texture and MEMORY_DEVICE, and waits there */
-    bool compiles_on_threads;    /* pipeline_create may run on any thread, beside any other call */
+    uint64_t vertex_formats;  /* bit n: pawl_vertex_format n works */
+    double tick_ns;           /* of timestamps */
+    uint64_t tick_mask;       /* their valid bits */
+    uint32_t row_alignment;   /* a power of two, or 0: copies to textures are slow at other pitches */
+    bool bounds_vertices;     /* a fetch past a bound range sees no other part of its buffer */
+    bool reads_streams;       /* the CPU can read MEMORY_STREAM after all, at full speed */
+    bool ignores_markers;     /* no tool would show groups and marks, so they are not recorded */
+    bool draws_blits;         /* the core draws blits, and sends no CMD_BLIT */
+    bool hears_of_loss;       /* wait tells of one even while nothing runs */
+    bool spins;               /* polling in a loop sees completion sooner than a wait does */
+    bool compiles_on_threads; /* pipeline_create may run on any thread, beside any other call */
 };
 
 enum memory {

@@ -33,8 +33,7 @@ static bool is_drawn(const struct region *to, const struct region *from, pawl_fi
     const struct device_caps *caps = &to->texture->object.device->caps;
     if (!back_end_blits(to->texture) || !back_end_blits(from->texture)) return true;
     if (filter == PAWL_FILTER_NEAREST) return scales(&to->box, &from->box);
-    return !at_most_halves(&to->box, &from->box) || !caps->formats[from->texture->desc.format].filters ||
-           (caps->blits_slices && to->box.depth != from->box.depth);
+    return !at_most_halves(&to->box, &from->box) || !caps->formats[from->texture->desc.format].filters;
 }
 
 static pawl_status record_blit(const char *call, struct frame *f, const struct region *to, const struct region *from,

@@ -184,8 +184,8 @@ pawl_status pawl_write_damage(pawl_pass pass, pawl_texture texture, pawl_pixels 
 /* ---- From and to buffers ---- */
 
 static pawl_status check_buffer_pixels(const char *call, struct frame *f, const struct region *region,
-                                       const struct buffer *b, const pawl_buffer_pixels *pixels, struct placement *at,
-                                       uint64_t *extent) {
+                                       enum access access, const struct buffer *b, const pawl_buffer_pixels *pixels,
+                                       struct placement *at, uint64_t *extent) {
     *at = (struct placement){
         .offset = pixels->offset, .row_pitch = pixels->row_pitch, .slice_pitch = pixels->slice_pitch};
     TRY(check_pitches(call, f, region, &at->row_pitch, &at->slice_pitch, extent));
@@ -193,8 +193,9 @@ static pawl_status check_buffer_pixels(const char *call, struct frame *f, const 
     TRY(check_range(call, f, b, at->offset, extent));
     CHECK_OFFSET(call, f, b, at->offset,
                  region->aspect == ASPECT_COLOR ? block_size(region->texture->desc.format, ASPECT_COLOR) : 4);
-    CHECK(call, f, !f->stays_whole || !device_of(f)->caps.waits_for_texel_copies || b->usage & MAP_USAGES,
-          INTEROP_SPLIT, "a copy between texture \"%s\" and buffer \"%s\" would split the program's command buffer.",
+    const bool waits = device_of(f)->caps.texel_copy_waits[region->texture->desc.format] & access;
+    CHECK(call, f, !f->stays_whole || !waits || b->usage & MAP_USAGES, INTEROP_SPLIT,
+          "a copy between texture \"%s\" and buffer \"%s\" would split the program's command buffer.",
           label_of(region->texture), label_of(b));
     return PAWL_OK;
 }
@@ -207,7 +208,7 @@ pawl_status pawl_copy_to_texture(pawl_pass pass, pawl_region to, pawl_buffer_pix
     uint64_t extent = 0;
     TRY(find_memory_region(__func__, f, &to, &region));
     TRY(find_source(__func__, f, from.buffer, &b));
-    TRY(check_buffer_pixels(__func__, f, &region, b, &from, &at, &extent));
+    TRY(check_buffer_pixels(__func__, f, &region, ACCESS_COPY_WRITE, b, &from, &at, &extent));
     if (is_relayed(b)) return relay_texels(__func__, f, &region, b, at);
     TRY(use_in_copy(__func__, f, b, ACCESS_COPY_READ, false));
     return record_upload(__func__, f, &region, b->native, at);
@@ -222,7 +223,7 @@ pawl_status pawl_copy_to_buffer(pawl_pass pass, pawl_buffer_pixels to, pawl_regi
     uint64_t extent = 0;
     TRY(find_memory_region(__func__, f, &from, &region));
     TRY(find_destination(__func__, f, to.buffer, &b, &ticket));
-    TRY(check_buffer_pixels(__func__, f, &region, b, &to, &at, &extent));
+    TRY(check_buffer_pixels(__func__, f, &region, ACCESS_COPY_READ, b, &to, &at, &extent));
     note_host_write(b, at.offset, extent);
     for (uint32_t z = 0; ticket && z < region.box.depth; z++)
         for (uint32_t row = 0; row < region.rows; row++)

@@ -3,9 +3,15 @@ if(NOT PAWL_VULKAN)
 endif()
 
 pawl_add_layer(sdl
-    allocator.c attachments.c bind.c buffer.c compute.c convert.c copy_buffer.c copy_texture.c device.c graphics.c guard.c
-    host.c instance.c layout.c pipeline.c ready.c render.c shader.c spares.c submit.c surface.c survey.c texture.c
-    transfer.c)
+    adapter.c allocator.c attachments.c bind.c buffer.c compute.c convert.c copy.c device.c graphics.c guard.c
+    instance.c kernel.c layout.c pipeline.c render.c submit.c surface.c texture.c transfer.c transfer_buffer.c)
 target_link_libraries(pawl_sdl PRIVATE SDL3::SDL3 Vulkan::Vulkan pawl::vma)
-pawl_add_shaders(pawl_sdl ../vulkan/shaders/guard.comp OPTIONS --strip)
-pawl_add_shaders(pawl_sdl shaders/nothing.frag OPTIONS --strip --spirv 1.0)
+
+# An adopted device may have only Vulkan 1.0.
+set(options OPTIONS --strip --spirv 1.0)
+pawl_add_shaders(pawl_sdl ../vulkan/shaders/guard.comp shaders/nothing.frag ${options})
+foreach(scalar IN ITEMS UNORM SINT UINT)
+    string(TOLOWER ${scalar} name)
+    pawl_add_shaders(pawl_sdl shaders/texels.comp NAME pack_${name} DEFINES ${scalar} PACK ${options})
+    pawl_add_shaders(pawl_sdl shaders/texels.comp NAME unpack_${name} DEFINES ${scalar} ${options})
+endforeach()

@@ -57,7 +57,7 @@ static bool probe(SDL_GPUDevice *device, uint64_t bytes) {
 
 SDL_GPUTexture *sdl_allocate_texture(struct backend_device *d, const SDL_GPUTextureCreateInfo *info) {
     const uint64_t bytes = estimate_bytes(info);
-    if (bytes > d->instance->found.largest_allocation) {
+    if (bytes > d->instance->gpu.largest_allocation) {
         SDL_SetError("it needs more memory than the driver gives in one piece");
         return NULL;
     }

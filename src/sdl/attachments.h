@@ -10,19 +10,19 @@ struct attachments {
     SDL_GPUDepthStencilTargetInfo depth;
     struct {
         const struct backend_view *view;
-        SDL_GPUTexture *stand_in;
-    } detours[2 * PAWL_MAX_COLOR_TARGETS + 1];
-    uint32_t detour_count;
-    bool resolves_apart; /* SDL makes an invalid pass of targets that do not all resolve, or all not */
+        SDL_GPUTexture *temporary;
+    } substitutes[2 * PAWL_MAX_COLOR_TARGETS + 1]; /* drawn into in place of the view, and copied to it afterwards */
+    uint32_t substitute_count;
+    bool resolves_apart; /* in passes of their own, since SDL's pass is invalid if only some of its targets resolve */
 };
 
 void sdl_attach(struct replay *r, const struct targets *t, struct attachments *a);
-/* For a pass that goes in parts: each of them stores every target, and each but the first loads it. */
-void sdl_store_everything(struct attachments *a);
-void sdl_load_everything(struct attachments *a);
-/* NULL once the replay has stopped. */
-SDL_GPURenderPass *sdl_begin_pass(struct replay *r, const struct attachments *a);
+/* A second call goes on from what the first pass stored. NULL once the replay has stopped. */
+SDL_GPURenderPass *sdl_begin_pass(struct replay *r, struct attachments *a);
 /* Completes the targets, once SDL's pass has ended. */
 void sdl_detach(struct replay *r, struct attachments *a);
+
+/* Comes just before each copy into one of the core's textures that may hold depth. */
+void sdl_before_copy_into(struct replay *r, const struct backend_texture *t, uint32_t level, uint32_t layer);
 
 #endif

@@ -1,33 +1,34 @@
-/* Buffers. One that the CPU reaches is a block of transfer memory, which draws cannot read. And SDL's barriers bring
- * any other back to one resting state, so draws can safely read it in only one role. For the roles that are left, a
- * buffer has mirrors, which are brought up to date before the pass that needs them. */
+/* Buffers.
+ *
+ * SDL's barriers return a buffer to one resting state, so draws can safely read it in only one role. For each other
+ * role it has a mirror: a second buffer, which is brought up to date before the pass that needs it.
+ *
+ * The core keeps the address of a buffer that the CPU reaches, but SDL wants a transfer buffer unmapped before it is
+ * used. So those bytes live on the heap, and are copied to or from a block of transfer memory. Draws and dispatches
+ * read them through mirrors. */
 #ifndef PAWL_SDL_BUFFER_H
 #define PAWL_SDL_BUFFER_H
 
 #include "sdl/device.h"
 #include "util/interval.h"
 
-struct replay;
-
 /* The bit numbers of SDL's usage flags, of which the lowest that is set gives the resting state. */
 enum role { ROLE_VERTEX, ROLE_INDEX, ROLE_INDIRECT, ROLE_DRAW_STORAGE, ROLE_COMPUTE_STORAGE, ROLE_COUNT };
 
 struct backend_buffer {
-    SDL_GPUBuffer *handle;         /* NULL where `host` is the buffer */
-    SDL_GPUBuffer *as[ROLE_COUNT]; /* `handle`, a mirror, or NULL until one is needed */
-    struct host_block host;
-    uint32_t size, written; /* the CPU has never written past the second */
-    uint8_t mirrors, ready; /* bits by role: it has one; it can be used as it is */
-    bool owned, shared;     /* shared: the program has its handle, and may write it unseen */
-    bool is_zeros;
-    uint64_t epoch;                    /* the device's, when a shared one was last looked at */
+    SDL_GPUBuffer *handle;             /* NULL in one that the CPU reaches */
+    SDL_GPUBuffer *as[ROLE_COUNT];     /* `handle`, a mirror, or NULL until one is needed */
     struct interval stale[ROLE_COUNT]; /* in each mirror */
-    struct interval downloads;         /* what submissions up to `download_serial` write, in no order that SDL keeps */
+    uint32_t size;
+    bool owned, shared; /* shared: the program has its handle, and may write it unseen */
+    bool is_zeros;
+    uint64_t epoch; /* the device's, when a shared one was last looked at */
+
+    char *bytes;
+    struct transfer_block block;
+    struct interval unstaged;  /* bytes that the CPU has written and the block lacks */
+    struct interval downloads; /* the part of the block that submissions up to `download_serial` write */
     uint64_t download_serial;
-    SDL_GPUBufferUsageFlags flags;
-    uint64_t counted_part;
-    uint64_t listed_step; /* with the next, for a list that lasts while one render pass is readied */
-    struct backend_buffer *next_listed;
 };
 
 pawl_status sdl_buffer_create(struct backend_device *d, const struct buffer_info *info, struct backend_buffer **buffer,
@@ -40,16 +41,17 @@ void *sdl_buffer_bytes(struct backend_device *d, struct backend_buffer *b);
 /* Also for what the GPU writes. */
 void sdl_buffer_written(struct backend_device *d, struct backend_buffer *b, uint64_t offset, uint64_t size);
 
+/* Returns `b->as[role]`, up to date. No render or compute pass is open. */
+SDL_GPUBuffer *sdl_prepare_buffer(struct replay *r, struct backend_buffer *b, enum role role);
+/* The transfer memory of a buffer that the CPU writes, up to date, from `offset` on. */
+struct transfer_block sdl_upload_block(struct replay *r, struct backend_buffer *b, uint64_t offset);
+
 /* Makes one of the device's own buffers, which may be NULL, at least as large as `info` says. What it held is lost. */
 bool sdl_reserve(struct replay *r, struct backend_buffer **b, struct buffer_info info);
+bool sdl_reserve_scratch(struct replay *r, uint64_t size);
 /* Destroys such a buffer, and leaves NULL. */
 void sdl_unreserve(struct backend_device *d, struct backend_buffer **b);
-
-void sdl_refresh_buffer(struct replay *r, struct backend_buffer *b, enum role role);
-
-/* Makes `b->as[role]` hold the buffer's bytes. No render or compute pass is open. */
-static inline void sdl_ready_buffer(struct replay *r, struct backend_buffer *b, enum role role) {
-    if (UNLIKELY(!(b->ready >> role & 1) || b->shared)) sdl_refresh_buffer(r, b, role);
-}
+/* ZEROS_SIZE zeros to upload from, or NULL once the replay has stopped. */
+struct backend_buffer *sdl_zeros(struct replay *r);
 
 #endif

@@ -1,10 +1,7 @@
-#include "sdl/shader.h"
 #include "sdl/surface.h"
 
-#include <SDL3/SDL_version.h>
-
 SDL_PropertiesID sdl_name(const struct backend_device *d, const char *key, const char *label) {
-    const SDL_PropertiesID properties = label && d->instance->found.takes_names ? SDL_CreateProperties() : 0;
+    const SDL_PropertiesID properties = label && d->instance->gpu.takes_names ? SDL_CreateProperties() : 0;
     if (properties) SDL_SetStringProperty(properties, key, label);
     return properties;
 }
@@ -38,17 +35,16 @@ static pawl_format_caps narrow_format(struct backend_device *d, pawl_format form
 }
 
 static void find_caps(struct backend_device *d, struct device_caps *caps) {
-    const struct device_caps *found = &d->instance->found.caps;
+    const struct device_caps *found = &d->instance->gpu.caps;
     *caps = (struct device_caps){.compiles_on_threads = true,
                                  .reads_streams = true,
-                                 .blits_slices = true,
-                                 .ignores_markers = !d->instance->found.takes_names,
-                                 .waits_for_texel_copies = !d->has_lane};
+                                 .draws_blits = true,
+                                 .ignores_markers = !d->instance->gpu.takes_names};
     for (pawl_format format = PAWL_FORMAT_NONE + 1; format < PAWL_FORMAT_COUNT; format++) {
         const pawl_format holder = format == PAWL_FORMAT_S8 ? PAWL_FORMAT_D24_PLUS_S8 : format;
         caps->formats[format] = narrow_format(d, format, found->formats[holder]);
         d->format_usages[format] = caps->formats[format].usage;
-        caps->draws_blits_of[format] = found->draws_blits_of[format];
+        caps->texel_copy_waits[format] = (ACCESS_COPY_READ | ACCESS_COPY_WRITE) & ~sdl_shader_copies(d, format);
     }
     for (pawl_vertex_format format = PAWL_VERTEX_NONE + 1; format < PAWL_VERTEX_FORMAT_COUNT; format++)
         if (sdl_vertex_formats[format]) caps->vertex_formats |= found->vertex_formats & bit(format);
@@ -56,40 +52,11 @@ static void find_caps(struct backend_device *d, struct device_caps *caps) {
 
 /* ---- The device ---- */
 
-/* In SDL 3.4's Vulkan driver a GPU buffer and a transfer buffer are one struct, and either serves to copy texels. SDL
- * does not promise that, so no later series is trusted to. */
-static bool takes_any_buffer_for_texels(void) { return SDL_GetVersion() < SDL_VERSIONNUM(3, 5, 0); }
-
-static pawl_status create_device(struct backend_instance *instance, uint32_t adapter, const struct device_info *info,
-                                 struct backend_device **device, struct device_caps *caps, struct failure *failure) {
-    (void)adapter;
-    struct backend_device *d = mem_alloc(instance->heap, 1, sizeof *d);
-    if (!d) return sdl_out_of_memory(failure);
-    d->handle = instance->handle;
-    d->heap = instance->heap;
-    d->instance = instance;
-    d->shader_cache = info->shader_cache;
-    if (!sdl_allocator_create(d)) {
-        mem_free(d->heap, d);
-        return sdl_fail(failure, "submit");
-    }
-    /* A tool would show a spare by its first name. */
-    d->keeps_spares = instance->fast_paths == PAWL_FAST_PATHS_FORCED ||
-                      (instance->fast_paths != PAWL_FAST_PATHS_OFF && !instance->found.takes_names);
-    d->has_lane = instance->fast_paths != PAWL_FAST_PATHS_OFF && takes_any_buffer_for_texels();
-    find_caps(d, caps);
-    *device = d;
-    return PAWL_OK;
-}
-
 static void release_idle(struct backend_device *d) {
     sdl_drop_temporaries(d, UINT64_MAX);
-    sdl_unreserve(d, &d->arguments);
-    sdl_unreserve(d, &d->lane);
-    sdl_drop_spares(d, UINT64_MAX);
-    sdl_drop_shaders(d);
-    sdl_host_free(d, &d->zeros);
-    sdl_host_trim(d);
+    sdl_unreserve(d, &d->scratch);
+    sdl_unreserve(d, &d->zeros);
+    sdl_free_empty_pages(d);
 }
 
 static void trim_device(struct backend_device *d) {
@@ -101,16 +68,47 @@ static void destroy_device(struct backend_device *d) {
     for (struct flight *flight = d->flights; flight < d->flights + COUNT(d->flights); flight++) {
         sdl_flight_end(d, flight);
         vec_free(d->heap, &flight->blocks);
-        vec_free(d->heap, &flight->late_copies);
+        vec_free(d->heap, &flight->deferred_copies);
     }
     release_idle(d);
     vec_free(d->heap, &d->temporaries);
-    sdl_guard_destroy(d);
+    for (size_t i = 0; i < KERNEL_COUNT; i++) SDL_ReleaseGPUComputePipeline(d->handle, d->kernels[i]);
     SDL_ReleaseGPUSampler(d->handle, d->any_sampler);
     SDL_ReleaseGPUTexture(d->handle, d->any_texture);
-    SDL_ReleaseGPUBuffer(d->handle, d->relay);
+    SDL_ReleaseGPUBuffer(d->handle, d->barrier_buffer);
     sdl_allocator_destroy(d);
     mem_free(d->heap, d);
+}
+
+static bool create_placeholders(struct backend_device *d) {
+    const SDL_GPUTextureCreateInfo texture =
+        sdl_describe_2d(SDL_GPU_TEXTUREFORMAT_D16_UNORM, SDL_GPU_TEXTUREUSAGE_SAMPLER, 1, 1);
+    const SDL_GPUBufferCreateInfo buffer = {
+        SDL_GPU_BUFFERUSAGE_GRAPHICS_STORAGE_READ | SDL_GPU_BUFFERUSAGE_COMPUTE_STORAGE_READ, .size = sizeof(uint32_t)};
+    d->any_texture = sdl_allocate_texture(d, &texture);
+    d->any_sampler = SDL_CreateGPUSampler(d->handle, &(SDL_GPUSamplerCreateInfo){0});
+    d->barrier_buffer = SDL_CreateGPUBuffer(d->handle, &buffer);
+    return d->any_texture && d->any_sampler && d->barrier_buffer;
+}
+
+static pawl_status create_device(struct backend_instance *instance, uint32_t adapter, const struct device_info *info,
+                                 struct backend_device **device, struct device_caps *caps, struct failure *failure) {
+    (void)adapter;
+    struct backend_device *d = mem_alloc(instance->heap, 1, sizeof *d);
+    if (!d) return sdl_out_of_memory(failure);
+    d->handle = instance->handle;
+    d->heap = instance->heap;
+    d->instance = instance;
+    d->shader_cache = info->shader_cache;
+    d->flight_count = info->frames_in_flight;
+    if (!sdl_allocator_create(d) || !create_placeholders(d)) {
+        const pawl_status status = sdl_fail(failure, "make a device's first objects");
+        destroy_device(d);
+        return status;
+    }
+    find_caps(d, caps);
+    *device = d;
+    return PAWL_OK;
 }
 
 static void read_stats(struct backend_device *d, pawl_stats *stats) {
@@ -122,7 +120,7 @@ static void read_stats(struct backend_device *d, pawl_stats *stats) {
 
 static pawl_status create_sampler(struct backend_device *d, const pawl_sampler_desc *desc,
                                   struct backend_sampler **sampler, struct failure *failure) {
-    const struct findings *found = &d->instance->found;
+    const struct gpu_info *found = &d->instance->gpu;
     const SDL_GPUSamplerCreateInfo info = {
         .min_filter = sdl_filter(desc->min),
         .mag_filter = sdl_filter(desc->mag),

@@ -2,46 +2,45 @@
 #ifndef PAWL_SDL_DEVICE_H
 #define PAWL_SDL_DEVICE_H
 
+#include "sdl/adapter.h"
 #include "sdl/allocator.h"
 #include "sdl/convert.h"
-#include "sdl/host.h"
-#include "sdl/spares.h"
-#include "sdl/survey.h"
+#include "sdl/kernel.h"
+#include "sdl/transfer_buffer.h"
 
 #include <pawl/sdl_gpu.h>
-#include <stdatomic.h>
 
 #define ZEROS_SIZE MIB
 
 struct backend_instance {
     const pawl_allocator *heap;
-    pawl_fast_paths fast_paths;
     SDL_GPUDevice *handle;
-    bool owns;     /* the device, and a share in SDL's video */
-    bool is_plain; /* the program made it with SDL's defaults: Vulkan 1.0, without robust access */
-    struct findings found;
+    bool owns;          /* the device, and a share in SDL's video */
+    bool is_vulkan_1_0; /* the program made it with SDL's defaults, and so without robust access */
+    struct gpu_info gpu;
 };
 
-/* Bytes that the CPU copies, or with no `from` fills, once a submission is complete. */
-struct late_copy {
+/* What the CPU writes to a MEMORY_READBACK buffer once a submission is complete. */
+struct deferred_copy {
     char *to;
-    const char *from;
     size_t size;
-    uint32_t word;
+    struct transfer_block block; /* the source, if it has a handle */
+    const char *bytes;           /* else this, if it is set */
+    uint32_t word;               /* else this is repeated */
 };
 
 /* What one submission holds until it completes. */
 struct flight {
     SDL_GPUFence *fence;
-    VEC(struct host_block) blocks;
-    VEC(struct late_copy) late_copies;
+    VEC(struct transfer_block) blocks;
+    VEC(struct deferred_copy) deferred_copies;
 };
 
-/* A texture that a pass or a copy borrows, to get around something that SDL cannot do in place. */
+/* A texture that one pass or copy borrows, where SDL cannot use the real one. */
 struct temporary {
     SDL_GPUTexture *handle;
     SDL_GPUTextureCreateInfo info;
-    uint64_t step, serial; /* in which it was last lent */
+    uint64_t round, serial; /* in which it was last lent */
 };
 
 struct backend_device {
@@ -52,35 +51,31 @@ struct backend_device {
     SDL_GPUTextureFormat formats[PAWL_FORMAT_COUNT];
     pawl_texture_usage format_usages[PAWL_FORMAT_COUNT];
     uint64_t submitted, completed;
-    uint64_t epoch; /* moves on wherever the program's own SDL commands may have run */
-    uint64_t step;  /* moves on when temporaries are free again */
-    uint64_t part;  /* moves on with each part of a render pass: see render.c */
+    uint64_t epoch;           /* rises wherever the program's own SDL commands may have run */
+    uint64_t temporary_round; /* rises when all temporaries are free to be lent again */
     uint64_t draw_calls, copy_calls;
     struct flight flights[PAWL_MAX_FRAMES_IN_FLIGHT];
+    uint32_t flight_count; /* of those that are used */
     struct allocator allocator;
-    struct host_pages pages;
+    struct transfer_page *pages_with_room[2][BLOCK_SIZE_CLASSES]; /* by SDL_GPUTransferBufferUsage, then by size */
     VEC(struct temporary) temporaries;
-    bool keeps_spares, has_lane;
-    struct spares spares;
-    struct compiled_shader *_Atomic shaders[2][8]; /* by stage, then by length */
-
-    /* Each is made on first need. */
-    struct host_block zeros;
     SDL_GPUSampler *any_sampler;
     SDL_GPUTexture *any_texture;
-    SDL_GPUBuffer *relay;             /* see compute.c */
-    struct backend_buffer *arguments; /* of indirect commands, made safe */
-    struct kernel *guard;
-    struct backend_buffer *lane; /* see transfer.c */
-    uint64_t lane_serial;        /* of the last submission that used it */
+    SDL_GPUBuffer *barrier_buffer; /* see compute.c */
+
+    /* Each is made on first need. */
+    SDL_GPUComputePipeline *kernels[KERNEL_COUNT];
+    struct backend_buffer *zeros;
+    struct backend_buffer *scratch; /* for one command's indirect arguments or texels */
+    uint64_t scratch_serial;        /* of the last submission that used it */
 };
 
 static inline bool sdl_runs_on_cpu(const struct backend_device *d) {
-    return d->instance->found.adapter.is.kind == PAWL_ADAPTER_SOFTWARE;
+    return d->instance->gpu.adapter.is.kind == PAWL_ADAPTER_SOFTWARE;
 }
 
 static inline uint64_t sdl_limit(const struct backend_device *d, pawl_limit limit) {
-    return d->instance->found.adapter.limits[limit];
+    return d->instance->gpu.adapter.limits[limit];
 }
 
 /* The status for SDL's last error. `what` completes "SDL could not ...". */

@@ -6,14 +6,14 @@ struct vertex_input {
     SDL_GPUVertexAttribute attributes[PAWL_MAX_ATTRIBUTES];
 };
 
-static SDL_GPUVertexInputState describe_input(const struct backend_pipeline *p, struct vertex_input *input) {
-    const pawl_pipeline_desc *desc = &p->info->desc;
+static SDL_GPUVertexInputState describe_input(const struct pipeline_info *info, struct vertex_input *input) {
+    const pawl_pipeline_desc *desc = &info->desc;
     SDL_GPUVertexInputState state = {.vertex_buffer_descriptions = input->buffers,
                                      .vertex_attributes = input->attributes};
-    for (uint32_t rest = p->info->vertex_buffers; rest; rest &= rest - 1) {
+    for (uint32_t rest = info->vertex_buffers; rest; rest &= rest - 1) {
         const pawl_vertex_buffer *buffer = &desc->buffers[lowest_bit(rest)];
         input->buffers[state.num_vertex_buffers++] = (SDL_GPUVertexBufferDescription){
-            .slot = p->vertex_slots[lowest_bit(rest)],
+            .slot = vertex_slot(info, lowest_bit(rest)),
             .pitch = buffer->stride,
             .input_rate = buffer->per_instance ? SDL_GPU_VERTEXINPUTRATE_INSTANCE : SDL_GPU_VERTEXINPUTRATE_VERTEX};
     }
@@ -21,7 +21,7 @@ static SDL_GPUVertexInputState describe_input(const struct backend_pipeline *p, 
         const pawl_attribute *a = &desc->attributes[location];
         if (a->format)
             input->attributes[state.num_vertex_attributes++] = (SDL_GPUVertexAttribute){
-                location, p->vertex_slots[a->buffer], sdl_vertex_formats[a->format], a->offset};
+                location, vertex_slot(info, a->buffer), sdl_vertex_formats[a->format], a->offset};
     }
     return state;
 }
@@ -77,18 +77,18 @@ static SDL_GPUColorTargetDescription describe_color(const struct backend_device 
     };
 }
 
-SDL_GPUGraphicsPipeline *sdl_graphics_create(const struct backend_device *d, const struct backend_pipeline *p,
+SDL_GPUGraphicsPipeline *sdl_graphics_create(const struct backend_device *d, const struct pipeline_info *info,
                                              SDL_GPUShader *vertex, SDL_GPUShader *fragment) {
-    const pawl_pipeline_desc *desc = &p->info->desc;
+    const pawl_pipeline_desc *desc = &info->desc;
     SDL_GPUColorTargetDescription colors[PAWL_MAX_COLOR_TARGETS];
     uint32_t color_count = PAWL_MAX_COLOR_TARGETS;
     while (color_count && !desc->colors[color_count - 1].format) color_count--;
     for (uint32_t i = 0; i < color_count; i++) colors[i] = describe_color(d, &desc->colors[i]);
     struct vertex_input input;
-    const SDL_GPUGraphicsPipelineCreateInfo info = {
+    const SDL_GPUGraphicsPipelineCreateInfo create = {
         .vertex_shader = vertex,
         .fragment_shader = fragment,
-        .vertex_input_state = describe_input(p, &input),
+        .vertex_input_state = describe_input(info, &input),
         .primitive_type = sdl_topologies[desc->topology],
         .rasterizer_state = describe_rasterizer(desc),
         .multisample_state = {sdl_samples(desc->samples), .enable_alpha_to_coverage = desc->alpha_to_coverage},
@@ -97,7 +97,7 @@ SDL_GPUGraphicsPipeline *sdl_graphics_create(const struct backend_device *d, con
                         .has_depth_stencil_target = desc->depth.format != PAWL_FORMAT_NONE},
         .props = sdl_name(d, SDL_PROP_GPU_GRAPHICSPIPELINE_CREATE_NAME_STRING, desc->label),
     };
-    SDL_GPUGraphicsPipeline *handle = SDL_CreateGPUGraphicsPipeline(d->handle, &info);
-    SDL_DestroyProperties(info.props);
+    SDL_GPUGraphicsPipeline *handle = SDL_CreateGPUGraphicsPipeline(d->handle, &create);
+    SDL_DestroyProperties(create.props);
     return handle;
 }

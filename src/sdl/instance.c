@@ -1,5 +1,5 @@
 /* Making SDL's device, or taking the program's, and saying what pawl can do with it. */
-#include "sdl/layout.h"
+#include "sdl/device.h"
 #include "util/thread.h"
 
 #include <SDL3/SDL.h>
@@ -68,10 +68,10 @@ static bool start_video(void) {
 
 static bool is_debugging(void) { return SDL_GetHintBoolean("PAWL_SDL_DEBUG", false); }
 
-static SDL_GPUDevice *create_device(const struct survey *survey) {
+static SDL_GPUDevice *create_device(const struct vulkan_adapters *adapters) {
     const SDL_PropertiesID properties = SDL_CreateProperties();
     const bool ready =
-        properties && sdl_survey_request(survey, properties) &&
+        properties && sdl_ask_for_features(adapters, properties) &&
         SDL_SetBooleanProperty(properties, SDL_PROP_GPU_DEVICE_CREATE_DEBUGMODE_BOOLEAN, is_debugging()) &&
         SDL_SetBooleanProperty(properties, SDL_PROP_GPU_DEVICE_CREATE_VERBOSE_BOOLEAN, false);
     SDL_GPUDevice *device = ready ? SDL_CreateGPUDeviceWithProperties(properties) : NULL;
@@ -79,10 +79,11 @@ static SDL_GPUDevice *create_device(const struct survey *survey) {
     return device;
 }
 
-static pawl_status open_own(struct backend_instance *instance, const struct survey *survey, struct failure *failure) {
+static pawl_status open_own(struct backend_instance *instance, const struct vulkan_adapters *adapters,
+                            struct failure *failure) {
     lock_video();
     const bool started = start_video();
-    if (started) instance->handle = create_device(survey);
+    if (started) instance->handle = create_device(adapters);
     instance->owns = instance->handle != NULL;
     if (!instance->owns) (void)sdl_fail(failure, started ? "make a device that takes SPIR-V" : "start its video");
     if (started && !instance->owns) SDL_QuitSubSystem(SDL_INIT_VIDEO);
@@ -114,40 +115,41 @@ static void narrow_to_sdl(const struct backend_instance *instance, struct adapte
         adapter->limits[bounds[i].limit] = MIN(adapter->limits[bounds[i].limit], bounds[i].value);
     adapter->is.backend = PAWL_BACKEND_SDL;
     adapter->is.presents = has_display();
-    adapter->is.features &= by_default | (instance->is_plain ? 0 : on_request);
+    adapter->is.features &= by_default | (instance->is_vulkan_1_0 ? 0 : on_request);
 }
 
-static pawl_status describe(struct backend_instance *instance, const struct survey *survey, struct failure *failure) {
+static pawl_status describe(struct backend_instance *instance, const struct vulkan_adapters *adapters,
+                            struct failure *failure) {
     const char *driver = SDL_GetGPUDeviceDriver(instance->handle);
     if (strcmp(driver, "vulkan") != 0)
         return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "SDL's driver is %s, but only vulkan takes SPIR-V",
                             driver);
     const char *name =
         SDL_GetStringProperty(SDL_GetGPUDeviceProperties(instance->handle), SDL_PROP_GPU_DEVICE_NAME_STRING, "");
-    if (!sdl_survey_find(survey, name, &instance->found))
+    if (!sdl_adapters_find(adapters, name, &instance->gpu))
         return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "SDL runs on \"%.200s\", which lacks Vulkan 1.3", name);
-    instance->found.takes_names |= is_debugging();
-    narrow_to_sdl(instance, &instance->found.adapter);
+    instance->gpu.takes_names |= is_debugging();
+    narrow_to_sdl(instance, &instance->gpu.adapter);
     return PAWL_OK;
 }
 
-/* SDL keeps each hint that a thread has read, and frees that only for threads of its own. */
+/* SDL keeps memory for each thread that reads a hint, and frees it only for threads that it started. */
 static void clean_up_thread(void) { SDL_CleanupTLS(); }
 
 static pawl_status open_instance(struct backend_instance *instance, const pawl_sdl_device_desc *adopted,
                                  struct failure *failure) {
     thread_on_exit(clean_up_thread); /* first, since the system ends threads' values in the order of their keys */
-    struct survey *survey;
-    pawl_status status = sdl_survey_open(instance->heap, &survey, failure);
+    struct vulkan_adapters *adapters;
+    pawl_status status = sdl_adapters_list(instance->heap, &adapters, failure);
     if (status != PAWL_OK) return status;
     if (adopted) {
         instance->handle = adopted->device;
-        instance->is_plain = !adopted->prepared;
+        instance->is_vulkan_1_0 = !adopted->prepared;
     } else {
-        status = open_own(instance, survey, failure);
+        status = open_own(instance, adapters, failure);
     }
-    if (status == PAWL_OK) status = describe(instance, survey, failure);
-    sdl_survey_close(survey);
+    if (status == PAWL_OK) status = describe(instance, adapters, failure);
+    sdl_adapters_free(adapters);
     return status;
 }
 
@@ -156,14 +158,13 @@ pawl_status sdl_instance_create(const struct instance_info *info, struct backend
     struct backend_instance *made = mem_alloc(info->heap, 1, sizeof *made);
     if (!made) return sdl_out_of_memory(failure);
     made->heap = info->heap;
-    made->fast_paths = info->fast_paths;
     const pawl_status status = open_instance(made, info->adopted, failure);
     if (status != PAWL_OK) {
         sdl_instance_destroy(made);
         return status;
     }
     *instance = made;
-    *adapters = &made->found.adapter;
+    *adapters = &made->gpu.adapter;
     *count = 1;
     return PAWL_OK;
 }
@@ -179,10 +180,10 @@ void sdl_instance_destroy(struct backend_instance *instance) {
 }
 
 pawl_status sdl_prepare(const pawl_allocator *heap, SDL_PropertiesID properties, struct failure *failure) {
-    struct survey *survey;
-    pawl_status status = sdl_survey_open(heap, &survey, failure);
+    struct vulkan_adapters *adapters;
+    pawl_status status = sdl_adapters_list(heap, &adapters, failure);
     if (status != PAWL_OK) return status;
-    if (!sdl_survey_request(survey, properties)) status = sdl_fail(failure, "set the properties");
-    sdl_survey_close(survey);
+    if (!sdl_ask_for_features(adapters, properties)) status = sdl_fail(failure, "set the properties");
+    sdl_adapters_free(adapters);
     return status;
 }

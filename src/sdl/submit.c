@@ -3,13 +3,12 @@
 #include "util/clock.h"
 
 #include <SDL3/SDL_timer.h>
-#include <string.h>
 
 enum { IDLE_SUBMISSIONS = 64 }; /* after which what is kept for reuse is freed */
 enum { SHORTEST_NAP_NS = 20000, LONGEST_NAP_NS = 1000000 };
 
 static struct flight *flight_of(struct backend_device *d, uint64_t serial) {
-    return &d->flights[serial % COUNT(d->flights)];
+    return &d->flights[serial % d->flight_count];
 }
 
 bool sdl_stop(struct replay *r, const char *what) {
@@ -28,17 +27,23 @@ void sdl_end_copies(struct replay *r) {
     r->copying = NULL;
 }
 
-bool sdl_scratch(struct replay *r, SDL_GPUTransferBufferUsage usage, uint64_t size, struct host_block *block) {
+bool sdl_lend_block(struct replay *r, SDL_GPUTransferBufferUsage usage, uint64_t size, struct transfer_block *block) {
     struct backend_device *d = r->device;
     const bool has_room = vec_reserve(d->heap, &r->flight->blocks, 1) || sdl_no_memory();
-    if (!has_room || !sdl_host_alloc(d, usage, size, block)) return sdl_stop(r, "make a transfer buffer");
+    if (!has_room || !sdl_block_alloc(d, usage, size, block)) return sdl_stop(r, "make a transfer buffer");
     r->flight->blocks.items[r->flight->blocks.count++] = *block;
     return true;
 }
 
+bool sdl_stage(struct replay *r, const void *bytes, uint64_t size, struct transfer_block *block) {
+    return sdl_lend_block(r, SDL_GPU_TRANSFERBUFFERUSAGE_UPLOAD, size, block) &&
+           (sdl_block_write(r->device, *block, bytes, (size_t)size) || sdl_stop(r, "map a transfer buffer"));
+}
+
 /* Debug groups belong to Vulkan's queue, so those that are open carry on. */
-bool sdl_submit_so_far(struct replay *r, bool waits) {
+bool sdl_split(struct replay *r, bool waits) {
     SDL_GPUDevice *device = r->device->handle;
+    if (r->status != PAWL_OK) return false;
     SDL_GPUCommandBuffer *so_far = r->commands, *next = SDL_AcquireGPUCommandBuffer(device);
     if (!next) return sdl_stop(r, "begin commands");
     sdl_end_copies(r);
@@ -50,6 +55,12 @@ bool sdl_submit_so_far(struct replay *r, bool waits) {
     const bool finished = SDL_WaitForGPUFences(device, true, &fence, 1) || sdl_stop(r, "wait");
     SDL_ReleaseGPUFence(device, fence);
     return finished;
+}
+
+/* Any submit may move resources to compact SDL's memory, and passes that were recorded but not submitted would then
+ * write to the old ones. While it has a window, SDL compacts only in a submit that presents. */
+void sdl_before_other_submit(struct replay *r) {
+    if (!r->presents) sdl_split(r, false);
 }
 
 /* lavapipe maps memory for each descriptor set, and for four copies at each draw that binds one, and crashes when the
@@ -74,35 +85,20 @@ void sdl_replay_marker(struct replay *r, const struct cmd *cmd) {
     if (cmd->kind == CMD_MARK) SDL_InsertGPUDebugLabel(r->commands, cmd->text);
 }
 
-static void replay_copies(struct replay *r, const struct pass *pass) {
-    for (const struct cmd *cmd = pass->cmds; cmd != pass->cmds + pass->cmd_count && r->status == PAWL_OK; cmd++) {
-        switch (cmd->kind) {
-        case CMD_COPY_SPANS:
-            for (size_t i = 0; i < cmd->spans.count; i++) sdl_copy_span(r, &cmd->spans.items[i]);
-            break;
-        case CMD_COPY_TO_TEXTURE: sdl_copy_to_texture(r, cmd->transfer); break;
-        case CMD_COPY_TO_BUFFER: sdl_copy_to_buffer(r, cmd->transfer); break;
-        case CMD_COPY_TEXTURE: sdl_copy_texture(r, cmd->pair); break;
-        case CMD_BLIT: sdl_blit(r, cmd->pair); break;
-        default: sdl_replay_marker(r, cmd);
-        }
-    }
-}
-
 static void replay_raw(struct replay *r, const struct raw_commands *raw) {
     sdl_end_copies(r);
     raw->run(raw, r->commands);
     r->device->epoch++;
-    r->presents = true; /* for all that is known */
+    r->presents = true; /* they may have acquired a swapchain texture */
 }
 
 static void replay_pass(struct replay *r, const struct pass *pass) {
-    const bool labelled = r->device->instance->found.takes_names && pass->label;
+    const bool labelled = r->device->instance->gpu.takes_names && pass->label;
     if (labelled) sdl_replay_marker(r, &(struct cmd){.kind = CMD_PUSH_GROUP, .text = pass->label});
     if (pass->raw) replay_raw(r, pass->raw);
     else if (pass->kind == PASS_RENDER) sdl_replay_render(r, pass);
     else if (pass->kind == PASS_COMPUTE) sdl_replay_compute(r, pass);
-    else replay_copies(r, pass);
+    else sdl_replay_copies(r, pass);
     if (labelled) sdl_replay_marker(r, &(struct cmd){.kind = CMD_POP_GROUP});
 }
 
@@ -134,9 +130,8 @@ pawl_status sdl_submit(struct backend_device *d, const struct submission *submis
     if (!r.flight->fence) return sdl_fail(failure, "submit");
     d->submitted = r.serial;
     const uint64_t recent = r.serial - MIN(r.serial, IDLE_SUBMISSIONS);
-    if (d->lane_serial < recent) sdl_unreserve(d, &d->lane);
+    if (d->scratch_serial < recent) sdl_unreserve(d, &d->scratch);
     sdl_drop_temporaries(d, recent);
-    sdl_drop_spares(d, recent);
     return PAWL_OK;
 }
 
@@ -145,25 +140,24 @@ pawl_status sdl_submit(struct backend_device *d, const struct submission *submis
 void sdl_flight_end(struct backend_device *d, struct flight *flight) {
     if (flight->fence) SDL_ReleaseGPUFence(d->handle, flight->fence);
     flight->fence = NULL;
-    VEC_EACH(block, flight->blocks) sdl_host_free(d, block);
-    flight->blocks.count = flight->late_copies.count = 0;
+    VEC_EACH(block, flight->blocks) sdl_block_free(d, *block);
+    flight->blocks.count = flight->deferred_copies.count = 0;
 }
 
-/* Waits for the oldest submission. Where it is done already, this is what has SDL reclaim its memory, which a submit
- * does not do while a window is claimed and not drawn to. */
+/* Waits for the oldest submission, even one that is done: SDL frees its memory in a wait, and while a window is claimed
+ * it does so in no submit but those that present. */
 static bool complete_next(struct backend_device *d) {
     struct flight *flight = flight_of(d, d->completed + 1);
     if (!SDL_WaitForGPUFences(d->handle, true, &flight->fence, 1)) return false;
-    VEC_EACH(copy, flight->late_copies) {
-        if (copy->from) memcpy(copy->to, copy->from, copy->size);
-        else sdl_repeat_word(copy->to, copy->size, copy->word);
+    VEC_EACH(copy, flight->deferred_copies) {
+        if (!sdl_run_deferred_copy(d, copy)) return false;
     }
     sdl_flight_end(d, flight);
     d->completed++;
     return true;
 }
 
-/* A query that fails looks like one that must wait, but for SDL's error. */
+/* Only SDL's error tells a failed query from a fence that is not signalled. */
 static bool complete_finished(struct backend_device *d) {
     while (d->completed < d->submitted) {
         SDL_ClearError();

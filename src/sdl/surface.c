@@ -87,24 +87,26 @@ pawl_status sdl_surface_acquire(struct backend_device *d, struct backend_surface
     return PAWL_OK;
 }
 
-/* While the window changes, there may be no texture, or one of another size. */
+/* Waits for vsync. While the window changes, there may be no texture, or one of another size. */
 void sdl_present(struct replay *r, const struct present *present) {
     SDL_Window *window = present->surface->window;
-    struct backend_texture screen = {.info = {.usage = SDL_GPU_TEXTUREUSAGE_COLOR_TARGET}};
+    SDL_GPUBlitRegion screen = {0};
     sdl_end_copies(r);
-    if (!SDL_WaitAndAcquireGPUSwapchainTexture(r->commands, window, &screen.handle, &screen.info.width,
-                                               &screen.info.height) ||
-        !screen.handle)
+    if (!SDL_WaitAndAcquireGPUSwapchainTexture(r->commands, window, &screen.texture, &screen.w, &screen.h) ||
+        !screen.texture)
         return;
     r->presents = true;
-    screen.info.format = SDL_GetGPUSwapchainTextureFormat(r->device->handle, window);
-    const SDL_GPUTextureCreateInfo *drawn = &present->texture->info;
-    const struct texture_pair pair = {.to = &screen,
-                                      .from = present->texture,
-                                      .to_box = {.width = screen.info.width, .height = screen.info.height, .depth = 1},
-                                      .from_box = {.width = drawn->width, .height = drawn->height, .depth = 1},
-                                      .filter = PAWL_FILTER_NEAREST};
-    if (screen.info.format == drawn->format && screen.info.width == drawn->width && screen.info.height == drawn->height)
-        sdl_copy_texture(r, &pair);
-    else sdl_blit(r, &pair);
+    const struct backend_view drawn = {.texture = present->texture};
+    const SDL_GPUTextureCreateInfo *info = &present->texture->info;
+    if (SDL_GetGPUSwapchainTextureFormat(r->device->handle, window) == info->format && screen.w == info->width &&
+        screen.h == info->height) {
+        sdl_copy_subresource(r, (struct subresource){.handle = screen.texture}, subresource_of(&drawn), info);
+        return;
+    }
+    sdl_recycle_temporaries(r->device);
+    const SDL_GPUBlitRegion source = {sdl_temporary_copy(r, &drawn, SDL_GPU_TEXTUREUSAGE_SAMPLER), .w = info->width,
+                                      .h = info->height};
+    sdl_end_copies(r);
+    if (source.texture)
+        SDL_BlitGPUTexture(r->commands, &(SDL_GPUBlitInfo){source, screen, .load_op = SDL_GPU_LOADOP_DONT_CARE});
 }

@@ -4,7 +4,7 @@
 
 static SDL_GPUTextureCreateInfo describe(const struct backend_device *d, const pawl_texture_desc *desc) {
     pawl_texture_usage usage = desc->usage;
-    /* SDL blits only into targets, and mipmaps should need no detour. */
+    /* The core draws mipmaps. */
     if (desc->levels > 1) usage |= d->format_usages[desc->format] & PAWL_TEXTURE_TARGET;
     return (SDL_GPUTextureCreateInfo){.type = sdl_texture_types[desc->kind],
                                       .format = d->formats[desc->format],
@@ -18,14 +18,16 @@ static SDL_GPUTextureCreateInfo describe(const struct backend_device *d, const p
 
 pawl_status sdl_texture_create(struct backend_device *d, const pawl_texture_desc *desc,
                                struct backend_texture **texture, struct failure *failure) {
-    const SDL_GPUTextureCreateInfo info = describe(d, desc);
+    SDL_GPUTextureCreateInfo info = describe(d, desc);
     if (desc->kind != PAWL_TEXTURE_2D && !SDL_GPUTextureSupportsFormat(d->handle, info.format, info.type, info.usage))
         return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "the driver lacks %s in this shape",
                             formats[desc->format].name);
     struct backend_texture *t = mem_alloc(d->heap, 1, sizeof *t);
     if (!t) return sdl_out_of_memory(failure);
     *t = (struct backend_texture){.info = info, .format = desc->format, .owned = true, .version = 1};
-    t->handle = sdl_spare_or_new(d, &(struct spare_kind){.texture = info}, desc->label);
+    info.props = sdl_name(d, SDL_PROP_GPU_TEXTURE_CREATE_NAME_STRING, desc->label);
+    t->handle = sdl_allocate_texture(d, &info);
+    SDL_DestroyProperties(info.props);
     if (!t->handle) {
         mem_free(d->heap, t);
         return sdl_fail(failure, "make a texture");
@@ -44,8 +46,7 @@ pawl_status sdl_texture_wrap(struct backend_device *d, const pawl_texture_desc *
 }
 
 void sdl_texture_destroy(struct backend_device *d, struct backend_texture *t) {
-    if (!t->shared) sdl_retire(d, &(struct spare_kind){.texture = t->info}, t->handle);
-    else if (t->owned) sdl_release_texture(d, t->handle, &t->info);
+    if (t->owned) sdl_release_texture(d, t->handle, &t->info);
     mem_free(d->heap, t);
 }
 
@@ -53,18 +54,8 @@ void sdl_texture_destroy(struct backend_device *d, struct backend_texture *t) {
 
 pawl_status sdl_view_create(struct backend_device *d, struct backend_texture *t, const struct view_info *info,
                             struct backend_view **view, struct failure *failure) {
-    const SDL_GPUTextureType type = sdl_texture_types[info->kind];
-    const bool is_whole = type == t->info.type && info->levels == t->info.num_levels &&
-                          (is_volume(t) || info->layers == t->info.layer_count_or_depth);
     const struct backend_view made = {
-        .whole = is_whole ? t->handle : NULL,
-        .texture = t,
-        .type = type,
-        .level = info->level,
-        .levels = info->levels,
-        .layer = info->layer,
-        .layers = info->layers,
-    };
+        .texture = t, sdl_texture_types[info->kind], info->level, info->levels, info->layer, info->layers};
     *view = mem_copy(d->heap, &made, sizeof made);
     return *view ? PAWL_OK : sdl_out_of_memory(failure);
 }
@@ -74,7 +65,7 @@ void sdl_view_destroy(struct backend_device *d, struct backend_view *v) {
     mem_free(d->heap, v);
 }
 
-SDL_GPUTextureCreateInfo sdl_describe_image(const struct backend_texture *t, uint32_t level) {
+SDL_GPUTextureCreateInfo sdl_describe_level(const struct backend_texture *t, uint32_t level) {
     SDL_GPUTextureCreateInfo info = t->info;
     info.type = is_volume(t) ? SDL_GPU_TEXTURETYPE_3D : SDL_GPU_TEXTURETYPE_2D;
     info.width = level_size(info.width, level);
@@ -84,78 +75,73 @@ SDL_GPUTextureCreateInfo sdl_describe_image(const struct backend_texture *t, uin
     return info;
 }
 
-void sdl_copy_image(struct replay *r, struct image to, struct image from, const SDL_GPUTextureCreateInfo *info) {
+void sdl_copy_subresource(struct replay *r, struct subresource to, struct subresource from,
+                          const SDL_GPUTextureCreateInfo *info) {
     if (r->status != PAWL_OK) return;
     SDL_CopyGPUTextureToTexture(sdl_copying(r), &(SDL_GPUTextureLocation){from.handle, from.level, .layer = from.layer},
                                 &(SDL_GPUTextureLocation){to.handle, to.level, .layer = to.layer}, info->width,
                                 info->height, info->layer_count_or_depth, false);
 }
 
+static SDL_GPUTexture *create_in_replay(struct replay *r, const SDL_GPUTextureCreateInfo *info) {
+    sdl_before_other_submit(r);
+    SDL_GPUTexture *handle = sdl_allocate_texture(r->device, info);
+    if (!handle) sdl_stop(r, "make a texture");
+    return handle;
+}
+
 static bool create_copy(struct replay *r, struct backend_view *v) {
-    SDL_GPUTextureCreateInfo info = sdl_describe_image(v->texture, v->level);
+    SDL_GPUTextureCreateInfo info = sdl_describe_level(v->texture, v->level);
     info.type = v->type;
     info.usage = SDL_GPU_TEXTUREUSAGE_SAMPLER;
     info.num_levels = v->levels;
     info.layer_count_or_depth *= v->layers;
-    v->copy = sdl_allocate_texture(r->device, &info);
-    return v->copy || sdl_stop(r, "make a texture");
+    v->copy = create_in_replay(r, &info);
+    return v->copy != NULL;
 }
 
-void sdl_refresh_view(struct replay *r, struct backend_view *v) {
+void sdl_prepare_view(struct replay *r, struct backend_view *v, bool in_other_layout) {
     struct backend_texture *t = v->texture;
+    const bool is_whole = v->type == t->info.type && v->levels == t->info.num_levels &&
+                          (is_volume(t) || v->layers == t->info.layer_count_or_depth);
+    v->sampled = t->handle;
+    if (is_whole && !in_other_layout) return;
     if (t->shared && t->epoch != r->device->epoch) t->version++;
     t->epoch = r->device->epoch;
     if (!v->copy && !create_copy(r, v)) return;
     v->sampled = v->copy;
     for (uint32_t level = 0; level < v->levels && v->copied_version != t->version; level++) {
-        const SDL_GPUTextureCreateInfo info = sdl_describe_image(t, v->level + level);
+        const SDL_GPUTextureCreateInfo info = sdl_describe_level(t, v->level + level);
         for (uint32_t layer = 0; layer < v->layers; layer++)
-            sdl_copy_image(r, (struct image){v->copy, level, layer},
-                           (struct image){t->handle, v->level + level, v->layer + layer}, &info);
+            sdl_copy_subresource(r, (struct subresource){v->copy, level, layer},
+                                 (struct subresource){t->handle, v->level + level, v->layer + layer}, &info);
     }
     v->copied_version = t->version;
 }
 
 /* ---- Temporaries ---- */
 
-static struct temporary *find_temporary(const struct backend_device *d, const SDL_GPUTextureCreateInfo *info) {
-    VEC_EACH(each, d->temporaries) {
-        if (each->step != d->step && memcmp(&each->info, info, sizeof *info) == 0) return each;
-    }
-    return NULL;
-}
-
-static struct temporary *add_temporary(struct backend_device *d, const SDL_GPUTextureCreateInfo *info) {
-    if (!vec_reserve(d->heap, &d->temporaries, 1)) {
-        SDL_OutOfMemory();
-        return NULL;
-    }
-    struct temporary *added = &d->temporaries.items[d->temporaries.count];
-    *added = (struct temporary){sdl_allocate_texture(d, info), .info = *info};
-    if (!added->handle) return NULL;
-    d->temporaries.count++;
-    return added;
-}
-
 SDL_GPUTexture *sdl_temporary(struct replay *r, const SDL_GPUTextureCreateInfo *info) {
     struct backend_device *d = r->device;
-    struct temporary *lent = find_temporary(d, info);
-    if (!lent && !(lent = add_temporary(d, info))) {
-        sdl_stop(r, "make a texture");
-        return NULL;
+    VEC_EACH(each, d->temporaries) {
+        if (each->round == d->temporary_round || memcmp(&each->info, info, sizeof *info) != 0) continue;
+        each->round = d->temporary_round;
+        each->serial = r->serial;
+        return each->handle;
     }
-    lent->step = d->step;
-    lent->serial = r->serial;
-    return lent->handle;
+    const bool has_room = vec_reserve(d->heap, &d->temporaries, 1) || sdl_no_memory() || sdl_stop(r, "make a texture");
+    SDL_GPUTexture *handle = has_room ? create_in_replay(r, info) : NULL;
+    if (handle)
+        d->temporaries.items[d->temporaries.count++] = (struct temporary){handle, *info, d->temporary_round, r->serial};
+    return handle;
 }
 
-SDL_GPUTexture *sdl_stand_in(struct replay *r, const struct backend_texture *t, struct image image,
-                             SDL_GPUTextureUsageFlags usage) {
-    SDL_GPUTextureCreateInfo info = sdl_describe_image(t, image.level);
+SDL_GPUTexture *sdl_temporary_copy(struct replay *r, const struct backend_view *v, SDL_GPUTextureUsageFlags usage) {
+    SDL_GPUTextureCreateInfo info = sdl_describe_level(v->texture, v->level);
     info.usage = usage;
-    SDL_GPUTexture *stand_in = sdl_temporary(r, &info);
-    sdl_copy_image(r, (struct image){.handle = stand_in}, image, &info);
-    return stand_in;
+    SDL_GPUTexture *copy = sdl_temporary(r, &info);
+    sdl_copy_subresource(r, (struct subresource){.handle = copy}, subresource_of(v), &info);
+    return copy;
 }
 
 void sdl_drop_temporaries(struct backend_device *d, uint64_t serial) {

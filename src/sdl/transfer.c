@@ -1,215 +1,184 @@
-/* Copies between textures and buffers.
+/* Copies that involve textures.
  *
- * SDL copies texels only to and from transfer memory, and orders nothing that goes through it. For any other buffer
- * they go through the lane or, on a device that has none, through the CPU, which waits for the commands so far. */
-#include "sdl/replay.h"
+ * SDL copies texels only to and from transfer memory. For a buffer on the GPU, a shader does it where it can keep every
+ * bit. Other formats go by way of the CPU, which must wait for the commands so far. */
+#include "sdl/attachments.h"
 
-#include <string.h>
+#include "pack_uint.h"
 
-/* As much of a placement as SDL copies at once: one layer, or all the slices where their pitch allows. */
-struct piece {
-    SDL_GPUTextureRegion region;
-    uint64_t offset, row_pitch, slice_pitch;
-    uint32_t row_size, rows;
+/* One layer, or one slice of a 3D texture, and where it lies in the buffer. */
+struct slice {
+    SDL_GPUTextureLocation at;
+    uint32_t width, height, row_size, rows;
+    uint64_t offset, row_pitch, extent;
 };
 
-static uint32_t count_pieces(const struct backend_texture *t, const struct placement *p) {
-    return is_volume(t) && p->row_pitch && p->slice_pitch % p->row_pitch == 0 ? 1 : p->box.depth;
-}
+typedef void slice_function(struct replay *r, const struct transfer *transfer, const struct slice *s);
 
-static struct piece piece_at(const struct backend_texture *t, const struct placement *p, uint32_t index) {
-    const struct format *format = &formats[t->format];
-    const SDL_GPUTextureLocation at = locate(t, &p->box, index);
-    return (struct piece){
-        .region = {at.texture, at.mip_level, at.layer, at.x, at.y, at.z, p->box.width, p->box.height,
-                   p->box.depth / count_pieces(t, p)},
-        .offset = p->offset + index * p->slice_pitch,
-        .row_pitch = p->row_pitch,
-        .slice_pitch = p->slice_pitch,
-        .row_size = divide_up(p->box.width, format->block_width) * format->block_size,
-        .rows = divide_up(p->box.height, format->block_height),
-    };
-}
-
-static uint64_t row_offset(const struct piece *p, uint64_t row) {
-    return row / p->rows * p->slice_pitch + row % p->rows * p->row_pitch;
-}
-static uint64_t count_rows(const struct piece *p) { return (uint64_t)p->rows * p->region.d; }
-static uint64_t extent_of(const struct piece *p) { return row_offset(p, count_rows(p) - 1) + p->row_size; }
-static uint64_t packed_size(const struct piece *p) { return count_rows(p) * p->row_size; }
-
-/* A depth format needs each layer at a multiple of 4. */
-static bool is_aligned(const struct backend_texture *t, const struct piece *p) {
-    return is_color(t->format) || p->offset % 4 == 0;
-}
-
-static SDL_GPUTextureTransferInfo describe_memory(const struct backend_texture *t, const struct piece *p,
-                                                  const struct host_block *block, uint64_t offset) {
-    const struct format *format = &formats[t->format];
-    const bool has_pitch = p->row_pitch && count_rows(p) > 1;
-    return (SDL_GPUTextureTransferInfo){
-        block->handle, block->offset + (Uint32)offset,
-        has_pitch ? (Uint32)(p->row_pitch / format->block_size * format->block_width) : 0,
-        has_pitch && p->region.d > 1 ? (Uint32)(p->slice_pitch / p->row_pitch * format->block_height) : 0};
-}
-
-static void upload(struct replay *r, const struct backend_texture *t, const struct piece *p,
-                   const SDL_GPUTextureTransferInfo *memory) {
-    sdl_ready_to_overwrite(r, t, p->region.mip_level, p->region.layer);
-    SDL_UploadToGPUTexture(sdl_copying(r), memory, &p->region, false);
-}
-
-typedef void piece_function(struct replay *r, const struct transfer *transfer, const struct piece *p);
-
-static void for_each_piece(struct replay *r, const struct transfer *transfer, piece_function *call) {
+static void for_each_slice(struct replay *r, const struct transfer *transfer, slice_function *call) {
+    const struct format *format = &formats[transfer->texture->format];
     for (const struct placement *p = transfer->placements; p != transfer->placements + transfer->count; p++) {
-        for (uint32_t i = 0; i < count_pieces(transfer->texture, p) && r->status == PAWL_OK; i++) {
-            const struct piece piece = piece_at(transfer->texture, p, i);
-            call(r, transfer, &piece);
+        struct slice s = {.width = p->box.width,
+                          .height = p->box.height,
+                          .row_size = divide_up(p->box.width, format->block_width) * format->block_size,
+                          .rows = divide_up(p->box.height, format->block_height)};
+        s.row_pitch = s.rows > 1 ? p->row_pitch : s.row_size;
+        s.extent = (s.rows - 1) * s.row_pitch + s.row_size;
+        for (uint32_t z = 0; z < p->box.depth && r->status == PAWL_OK; z++) {
+            s.at = locate(transfer->texture, &p->box, z);
+            s.offset = p->offset + z * p->slice_pitch;
+            call(r, transfer, &s);
         }
     }
 }
 
-/* ---- The lane ---- */
-
-/* The lane is a GPU buffer that SDL is given in place of a transfer buffer. The texels follow two spare words, at a
- * multiple of every block's size. */
-enum { LANE_START = 16 };
-
-static bool open_lane(struct replay *r, const struct transfer *transfer, const struct piece *p,
-                      SDL_GPUTextureTransferInfo *memory) {
-    struct backend_device *d = r->device;
-    if (!sdl_reserve(r, &d->lane, (struct buffer_info){"pawl lane", .size = LANE_START + extent_of(p)})) return false;
-    d->lane_serial = r->serial;
-    const struct host_block block = {.handle = (SDL_GPUTransferBuffer *)d->lane->handle};
-    *memory = describe_memory(transfer->texture, p, &block, LANE_START);
-    return true;
+static SDL_GPUTextureRegion region_of(const struct slice *s) {
+    return (SDL_GPUTextureRegion){s->at.texture, s->at.mip_level, s->at.layer, s->at.x, s->at.y,
+                                  s->at.z,       s->width,        s->height,   1};
 }
 
-/* SDL surrounds a copy within a buffer with barriers on all of it, which order the copies of texels on either side. */
-static void order_lane(struct replay *r) {
-    const struct backend_buffer *lane = r->device->lane;
-    sdl_copy_range(r, lane->handle, sizeof(uint32_t), lane, 0, sizeof(uint32_t));
+static uint64_t packed_size(const struct slice *s) { return (uint64_t)s->rows * s->row_size; }
+
+/* Vulkan wants depth texels to start at a multiple of 4 bytes. */
+static bool is_aligned(const struct transfer *transfer, const struct slice *s) {
+    return transfer->aspect == ASPECT_COLOR || s->offset % 4 == 0;
 }
 
-static void upload_by_lane(struct replay *r, const struct transfer *transfer, const struct piece *p) {
-    SDL_GPUTextureTransferInfo memory;
-    if (!open_lane(r, transfer, p, &memory)) return;
-    sdl_copy_range(r, r->device->lane->handle, LANE_START, transfer->buffer, p->offset, extent_of(p));
-    order_lane(r);
-    upload(r, transfer->texture, p, &memory);
-    order_lane(r);
+/* ---- By a shader ---- */
+
+/* A shader may lose the bits of a NaN, a denormal, an sRGB value or the least SNORM one. */
+uint32_t sdl_shader_copies(const struct backend_device *d, pawl_format format) {
+    const struct format *f = &formats[format];
+    const bool is_exact = format == PAWL_FORMAT_RGBA8_UNORM || format == PAWL_FORMAT_BGRA8_UNORM ||
+                          format == PAWL_FORMAT_RG16_UNORM || format == PAWL_FORMAT_RGBA16_UNORM ||
+                          (f->scalar != SPIRV_FLOAT && f->block_size == 4 * f->components);
+    const bool stores = d->format_usages[format] & PAWL_TEXTURE_STORAGE &&
+                        d->instance->gpu.adapter.is.features & PAWL_FEATURE_UNFORMATTED_STORAGE;
+    return !is_exact ? 0 : stores ? ACCESS_COPY_READ | ACCESS_COPY_WRITE : ACCESS_COPY_READ;
 }
 
-/* The bytes between the rows go there and back, which takes fewer barriers than a copy for each row. */
-static void download_by_lane(struct replay *r, const struct transfer *transfer, const struct piece *p) {
-    struct backend_buffer *to = transfer->buffer;
-    SDL_GPUTextureTransferInfo memory;
-    if (!open_lane(r, transfer, p, &memory)) return;
-    const struct backend_buffer *lane = r->device->lane;
-    if (extent_of(p) != packed_size(p)) sdl_copy_range(r, lane->handle, LANE_START, to, p->offset, extent_of(p));
-    order_lane(r);
-    SDL_DownloadFromGPUTexture(sdl_copying(r), &p->region, &memory);
-    order_lane(r);
-    sdl_copy_range(r, to->handle, p->offset, lane, LANE_START, extent_of(p));
-    sdl_buffer_written(r->device, to, p->offset, extent_of(p));
+/* The shader works between a temporary texture and the scratch buffer, which have the usages that it needs. */
+static void copy_by_shader(struct replay *r, const struct transfer *transfer, const struct slice *s, bool packs) {
+    const struct backend_texture *t = transfer->texture;
+    const struct format *format = &formats[t->format];
+    const SDL_GPUTextureCreateInfo info = sdl_describe_2d(
+        t->info.format, packs ? SDL_GPU_TEXTUREUSAGE_SAMPLER : SDL_GPU_TEXTUREUSAGE_COMPUTE_STORAGE_WRITE, s->width,
+        s->height);
+    sdl_recycle_temporaries(r->device);
+    const SDL_GPUTextureLocation temporary = {.texture = sdl_temporary(r, &info)};
+    if (!sdl_reserve_scratch(r, s->extent)) return;
+    struct backend_buffer *scratch = r->device->scratch;
+    const struct pack_uint_push push = {s->width,
+                                        s->height,
+                                        (uint32_t)(s->row_pitch / 4),
+                                        format->block_size / 4u,
+                                        8u * format->block_size / format->components,
+                                        t->format == PAWL_FORMAT_BGRA8_UNORM};
+    /* The bytes between rows go there and back, which takes fewer barriers than a copy for each row. */
+    if (!packs || s->extent != packed_size(s))
+        sdl_copy_range(r, scratch->handle, 0, transfer->buffer, s->offset, s->extent);
+    if (packs) SDL_CopyGPUTextureToTexture(sdl_copying(r), &s->at, &temporary, s->width, s->height, 1, false);
+    sdl_run_kernel(r, (enum kernel)((packs ? KERNEL_PACK : KERNEL_UNPACK) + format->scalar),
+                   &(struct kernel_args){packs ? NULL : scratch->handle, packs ? scratch->handle : NULL,
+                                         temporary.texture, &push, sizeof push,
+                                         divide_up(s->width, PACK_UINT_WORKGROUP_X),
+                                         divide_up(s->height, PACK_UINT_WORKGROUP_Y)});
+    if (packs) sdl_copy_range(r, transfer->buffer->handle, s->offset, scratch, 0, s->extent);
+    else SDL_CopyGPUTextureToTexture(sdl_copying(r), &temporary, &s->at, s->width, s->height, 1, false);
 }
 
-/* ---- Into textures ---- */
+/* ---- By way of transfer memory ---- */
 
-static bool restage(struct replay *r, const char *bytes, uint64_t size, struct host_block *staged) {
-    if (!sdl_scratch(r, SDL_GPU_TRANSFERBUFFERUSAGE_UPLOAD, size, staged)) return false;
-    memcpy(staged->bytes, bytes, (size_t)size);
-    return true;
+/* Waits for a download, and gives its bytes in a block that can be uploaded. */
+static bool turn_around(struct replay *r, struct transfer_block downloaded, uint64_t size, struct transfer_block *out) {
+    if (!sdl_split(r, true)) return false;
+    const char *bytes = SDL_MapGPUTransferBuffer(r->device->handle, downloaded.handle, false);
+    if (!bytes) return sdl_stop(r, "map a transfer buffer");
+    const bool staged = sdl_stage(r, bytes + downloaded.offset, size, out);
+    SDL_UnmapGPUTransferBuffer(r->device->handle, downloaded.handle);
+    return staged;
 }
 
-static void upload_piece(struct replay *r, const struct transfer *transfer, const struct piece *p) {
-    struct host_block from = transfer->buffer->host;
-    const bool aligned = is_aligned(transfer->texture, p);
-    if (!aligned && !restage(r, from.bytes + p->offset, extent_of(p), &from)) return;
-    const SDL_GPUTextureTransferInfo memory = describe_memory(transfer->texture, p, &from, aligned ? p->offset : 0);
-    upload(r, transfer->texture, p, &memory);
+static void upload_from(struct replay *r, const struct transfer *transfer, const struct slice *s,
+                        struct transfer_block from) {
+    const struct format *format = &formats[transfer->texture->format];
+    const SDL_GPUTextureRegion region = region_of(s);
+    const Uint32 row_length = (Uint32)(s->row_pitch / format->block_size * format->block_width);
+    sdl_before_copy_into(r, transfer->texture, s->at.mip_level, s->at.layer);
+    SDL_UploadToGPUTexture(sdl_copying(r),
+                           &(SDL_GPUTextureTransferInfo){from.handle, from.offset, .pixels_per_row = row_length},
+                           &region, false);
 }
 
-static struct interval interval_of(const struct transfer *transfer) {
-    struct interval all = {0};
-    for (const struct placement *p = transfer->placements; p != transfer->placements + transfer->count; p++) {
-        const struct piece last = piece_at(transfer->texture, p, count_pieces(transfer->texture, p) - 1);
-        interval_add(&all, p->offset, last.offset - p->offset + extent_of(&last));
+static void upload_slice(struct replay *r, const struct transfer *transfer, const struct slice *s) {
+    struct backend_buffer *b = transfer->buffer;
+    struct transfer_block downloaded, staged;
+    if (!b->handle) {
+        if (is_aligned(transfer, s)) upload_from(r, transfer, s, sdl_upload_block(r, b, s->offset));
+        else if (sdl_stage(r, b->bytes + s->offset, s->extent, &staged)) upload_from(r, transfer, s, staged);
+    } else if (b->is_zeros && !b->shared && s->extent <= ZEROS_SIZE) { /* as when the core zeroes a texture */
+        if (sdl_zeros(r)) upload_from(r, transfer, s, sdl_upload_block(r, r->device->zeros, 0));
+    } else if (sdl_shader_copies(r->device, transfer->texture->format) & ACCESS_COPY_WRITE) {
+        copy_by_shader(r, transfer, s, false);
+    } else if (sdl_lend_block(r, SDL_GPU_TRANSFERBUFFERUSAGE_DOWNLOAD, s->extent, &downloaded)) {
+        sdl_download(r, downloaded, b->handle, s->offset, s->extent);
+        if (turn_around(r, downloaded, s->extent, &staged)) upload_from(r, transfer, s, staged);
     }
-    return all;
-}
-
-/* Such as the one from which the core zeroes textures. */
-static bool is_zeros(const struct backend_buffer *b) { return b->is_zeros && !b->shared && b->size <= ZEROS_SIZE; }
-
-/* Gives host memory in which the bytes that the transfer reads lie at their offsets in its buffer. */
-static bool bring_to_host(struct replay *r, const struct transfer *transfer, struct host_block *host) {
-    const struct backend_buffer *b = transfer->buffer;
-    if (is_zeros(b)) {
-        if (!sdl_zeros(r)) return false;
-        *host = r->device->zeros;
-        return true;
-    }
-    const struct interval read = interval_of(transfer);
-    struct host_block landing;
-    if (!sdl_scratch(r, SDL_GPU_TRANSFERBUFFERUSAGE_DOWNLOAD, interval_size(read), &landing)) return false;
-    sdl_download(r, &landing, 0, b->handle, read.begin, interval_size(read));
-    if (!sdl_submit_so_far(r, true) || !sdl_scratch(r, SDL_GPU_TRANSFERBUFFERUSAGE_UPLOAD, read.end, host))
-        return false;
-    memcpy(host->bytes + read.begin, landing.bytes, (size_t)interval_size(read));
-    return true;
 }
 
 void sdl_copy_to_texture(struct replay *r, const struct transfer *transfer) {
-    const struct backend_buffer *from = transfer->buffer;
-    struct backend_buffer on_host = {0};
-    struct transfer from_host = *transfer;
-    from_host.buffer = &on_host;
     transfer->texture->version++;
-    if (!from->handle) for_each_piece(r, transfer, upload_piece);
-    else if (r->device->has_lane && !is_zeros(from)) for_each_piece(r, transfer, upload_by_lane);
-    else if (bring_to_host(r, transfer, &on_host.host)) for_each_piece(r, &from_host, upload_piece);
+    for_each_slice(r, transfer, upload_slice);
 }
 
-/* ---- Out of textures ---- */
-
-static bool download_packed(struct replay *r, const struct piece *p, struct host_block *landing) {
-    if (!sdl_scratch(r, SDL_GPU_TRANSFERBUFFERUSAGE_DOWNLOAD, packed_size(p), landing)) return false;
-    SDL_DownloadFromGPUTexture(sdl_copying(r), &p->region,
-                               &(SDL_GPUTextureTransferInfo){landing->handle, .offset = landing->offset});
-    return true;
-}
-
-static void download_piece(struct replay *r, const struct transfer *transfer, const struct piece *p) {
+static void download_slice(struct replay *r, const struct transfer *transfer, const struct slice *s) {
     struct backend_buffer *to = transfer->buffer;
-    struct host_block landing;
-    if (sdl_claim_download(r, to, p->offset, extent_of(p)) && is_aligned(transfer->texture, p)) {
-        const SDL_GPUTextureTransferInfo memory = describe_memory(transfer->texture, p, &to->host, p->offset);
-        SDL_DownloadFromGPUTexture(sdl_copying(r), &p->region, &memory);
-    } else if (download_packed(r, p, &landing)) {
-        for (uint64_t row = 0; row < count_rows(p); row++)
-            sdl_copy_late(r, (struct late_copy){to->host.bytes + p->offset + row_offset(p, row),
-                                                landing.bytes + row * p->row_size, .size = p->row_size});
-    }
-}
-
-static void download_by_cpu(struct replay *r, const struct transfer *transfer, const struct piece *p) {
-    struct backend_buffer *to = transfer->buffer;
-    struct host_block landing, staged;
-    if (!download_packed(r, p, &landing) || !sdl_submit_so_far(r, true) ||
-        !restage(r, landing.bytes, packed_size(p), &staged))
-        return;
-    sdl_buffer_written(r->device, to, p->offset, extent_of(p));
-    if (extent_of(p) == packed_size(p)) {
-        sdl_upload(r, to->handle, p->offset, &staged, 0, packed_size(p));
+    if (to->handle) sdl_buffer_written(r->device, to, s->offset, s->extent);
+    if (to->handle && sdl_shader_copies(r->device, transfer->texture->format) & ACCESS_COPY_READ) {
+        copy_by_shader(r, transfer, s, true);
         return;
     }
-    for (uint64_t row = 0; row < count_rows(p); row++)
-        sdl_upload(r, to->handle, p->offset + row_offset(p, row), &staged, row * p->row_size, p->row_size);
+    struct transfer_block packed;
+    const bool has_block = !to->handle && is_aligned(transfer, s)
+                               ? sdl_download_block(r, to, s->offset, packed_size(s), &packed)
+                               : sdl_lend_block(r, SDL_GPU_TRANSFERBUFFERUSAGE_DOWNLOAD, packed_size(s), &packed);
+    if (!has_block) return;
+    const SDL_GPUTextureRegion region = region_of(s);
+    SDL_DownloadFromGPUTexture(sdl_copying(r), &region,
+                               &(SDL_GPUTextureTransferInfo){packed.handle, .offset = packed.offset});
+    if (to->handle && !turn_around(r, packed, packed_size(s), &packed)) return;
+    /* Rows with no gaps between them move as one. */
+    const uint64_t run = s->row_pitch == s->row_size ? packed_size(s) : s->row_size;
+    for (uint64_t done = 0, offset = s->offset; done < packed_size(s); done += run, offset += s->row_pitch) {
+        if (to->handle) sdl_upload(r, to->handle, offset, block_from(packed, done), run);
+        else
+            sdl_defer_copy(r,
+                           (struct deferred_copy){to->bytes + offset, (size_t)run, .block = block_from(packed, done)});
+    }
 }
 
 void sdl_copy_to_buffer(struct replay *r, const struct transfer *transfer) {
-    if (!transfer->buffer->handle) for_each_piece(r, transfer, download_piece);
-    else for_each_piece(r, transfer, r->device->has_lane ? download_by_lane : download_by_cpu);
+    for_each_slice(r, transfer, download_slice);
+}
+
+/* ---- Between textures ---- */
+
+/* SDL cannot have one subresource in two layouts, so a copy within one goes by way of a temporary. */
+void sdl_copy_texture(struct replay *r, const struct texture_pair *pair) {
+    const uint32_t width = pair->to_box.width, height = pair->to_box.height;
+    pair->to->version++;
+    for (uint32_t z = 0; z < pair->to_box.depth; z++) {
+        const SDL_GPUTextureLocation to = locate(pair->to, &pair->to_box, z);
+        SDL_GPUTextureLocation from = locate(pair->from, &pair->from_box, z);
+        if (to.texture == from.texture && to.mip_level == from.mip_level && to.layer == from.layer) {
+            const SDL_GPUTextureCreateInfo info = sdl_describe_level(pair->from, from.mip_level);
+            sdl_recycle_temporaries(r->device);
+            const SDL_GPUTextureLocation between = {sdl_temporary(r, &info), .x = from.x, .y = from.y};
+            if (!between.texture) return;
+            SDL_CopyGPUTextureToTexture(sdl_copying(r), &from, &between, width, height, 1, false);
+            from = between;
+        }
+        sdl_before_copy_into(r, pair->to, to.mip_level, to.layer);
+        SDL_CopyGPUTextureToTexture(sdl_copying(r), &from, &to, width, height, 1, false);
+    }
 }

@@ -14,8 +14,7 @@ struct window {
 
 /* What an id points into. */
 struct pointer {
-    bool in_block;
-    struct window *window; /* NULL in a block that stays as it is */
+    struct window *window; /* NULL outside them */
     struct place place;
 };
 
@@ -35,12 +34,10 @@ static struct pointer *pointer_of(const struct windower *w, uint32_t id) {
 /* ---- Declarations ---- */
 
 static uint32_t make_table(struct module *m, const struct spirv_windowing *how) {
-    const uint32_t count = how->window_count - (how->windows[how->window_count - 1].instance_words != 0);
-    if (!count) return 0;
     uint32_t row = edit_vector_type(m, edit_uint_type(m), 4);
-    uint32_t rows = edit_array_type(m, row, count, sizeof(struct spirv_window_row));
+    uint32_t rows = edit_array_type(m, row, how->window_count, sizeof(struct spirv_window_row));
     uint32_t table = edit_variable(m, SpvStorageClassUniform, edit_block_type(m, SpvDecorationBlock, rows));
-    edit_bind(m, table, how->table_set, how->table_binding);
+    edit_bind(m, table, how->table_set, 0);
     return table;
 }
 
@@ -66,7 +63,7 @@ static uint32_t make_words(struct module *m, uint32_t old, const struct spirv_wi
 static void start_block(const struct windower *w, struct inst *variable) {
     struct module *m = w->m;
     struct pointer *pointer = pointer_of(w, variable->id);
-    *pointer = (struct pointer){.in_block = true, .place.type = module_pointee(m, variable->id)};
+    *pointer = (struct pointer){.place.type = module_pointee(m, variable->id)};
     for (uint32_t row = 0; row < w->how->window_count; row++) {
         const struct spirv_window *window = &w->how->windows[row];
         if (!is_bound_at(m, variable, window->set, window->binding)) continue;
@@ -83,9 +80,6 @@ enum { ROW_FIRST_WORD, ROW_WORDS };
 
 static uint32_t emit_row(const struct windower *w, const struct window *window, uint32_t field) {
     struct module *m = w->m;
-    const uint32_t instance_words = w->how->windows[window->row].instance_words;
-    if (instance_words)
-        return field == ROW_WORDS ? edit_uint(m, instance_words) : emit_builtin(m, SpvBuiltInInstanceIndex);
     return emit_load(
         m, emit_access(m, w->word, WORDS(w->table, edit_uint(m, 0), edit_uint(m, window->row), edit_uint(m, field))));
 }
@@ -152,10 +146,8 @@ static uint32_t make_change(const struct windower *w, const struct window *windo
 
 static void follow_pointer(const struct windower *w, struct inst *inst) {
     struct pointer pointer = *pointer_of(w, inst_arg(inst, 0));
-    if (pointer.window) {
-        pointer.place = emit_place_chain(w->m, pointer.place, inst);
-        edit_remove(w->m, inst);
-    }
+    pointer.place = emit_place_chain(w->m, pointer.place, inst);
+    edit_remove(w->m, inst);
     *pointer_of(w, inst->id) = pointer;
 }
 
@@ -230,8 +222,7 @@ static void rewrite_move(struct windower *w, struct inst *inst) {
     const uint32_t to_id = inst->op == SpvOpLoad ? 0 : inst_arg(inst, 0);
     const uint32_t from_id = inst->op == SpvOpStore ? 0 : inst_arg(inst, inst->op == SpvOpCopyMemory);
     const struct pointer *to = pointer_of(w, to_id), *from = pointer_of(w, from_id);
-    if ((!to->in_block && !from->in_block) || !count_move(w, inst_arg(inst, 0))) return;
-    if (!to->window && !from->window) return;
+    if ((!to->window && !from->window) || !count_move(w, inst_arg(inst, 0))) return;
     const uint32_t value = !from_id       ? inst_arg(inst, 1)
                            : from->window ? load_value(w, from->window, &from->place)
                                           : emit_load(m, from_id);
@@ -279,7 +270,7 @@ static void rewrite(struct windower *w, struct inst *inst) {
     const struct pointer *first = pointer_of(w, inst_arg(inst, 0));
     w->m->cursor = inst;
     if (is_access_chain(inst->op) || inst->op == SpvOpCopyObject) {
-        if (first->in_block) follow_pointer(w, inst);
+        if (first->window) follow_pointer(w, inst);
     } else if (inst->op == SpvOpLoad || inst->op == SpvOpStore || inst->op == SpvOpCopyMemory) {
         rewrite_move(w, inst);
     } else if (is_atomic(inst->op) && first->window) {

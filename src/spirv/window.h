@@ -9,8 +9,6 @@
 struct spirv_window {
     uint32_t set, binding;
     bool writes;
-    /* If not 0, the window has this many words, starts at the instance index and has no row. Only the last may. */
-    uint32_t instance_words;
 };
 
 /* The table is a uniform block with one of these for each window. Outside its words, a read gives 0 and a write does
@@ -21,12 +19,11 @@ struct spirv_window_row {
 
 struct spirv_windowing {
     const struct spirv_window *windows;
-    uint32_t window_count, table_set, table_binding;
-    bool for_vulkan_1_0; /* write SPIR-V 1.0, or refuse. Every storage block must then be a window */
+    uint32_t window_count, table_set; /* the table is binding 0 */
+    bool for_vulkan_1_0;              /* write SPIR-V 1.0, or refuse. Every block must then be a window */
 };
 
-/* Takes a flattened module with no 16-bit types and no arrays of bindings. Whether a module is past the limits does not
- * depend on which of its blocks are windows. */
+/* Takes a flattened module with no 16-bit types and no arrays of bindings. */
 bool spirv_window(const pawl_allocator *heap, struct spirv_code code, const struct spirv_windowing *how,
                   struct spirv_code *out, struct spirv_error *error);
 

@@ -120,7 +120,8 @@ static pawl_status create(struct backend_instance *instance, uint32_t adapter, c
         .bounds_vertices = d->paths.tight,
         .ignores_markers = !d->paths.names,
     };
-    vk_find_formats(d, is->features, caps);
+    vk_find_formats(d->physical, is->features, d->formats, caps);
+    memcpy(d->format_caps, caps->formats, sizeof d->format_caps);
     *device = d;
     return PAWL_OK;
 }

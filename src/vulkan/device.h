@@ -100,7 +100,9 @@ bool vk_built(struct backend_device *device, struct job *job);
 void vk_sweep(struct backend_device *device, bool all);
 
 /* formats.c */
-void vk_find_formats(struct backend_device *device, pawl_features features, struct device_caps *caps);
+/* Also fills in `natives`, which has a VkFormat for each pawl_format. */
+void vk_find_formats(const struct physical *physical, pawl_features features, VkFormat *natives,
+                     struct device_caps *caps);
 VkImageUsageFlags vk_image_usage(pawl_format format, pawl_texture_usage usage);
 
 /* allocator.c */

@@ -70,8 +70,7 @@ static void window(struct spirv_code flat, const struct spirv_interface *is, uin
     if (is->needs & (SPIRV_NEEDS_FLOAT16 | SPIRV_NEEDS_INT16 | SPIRV_NEEDS_BINDING_ARRAYS)) return;
     for (uint32_t i = 0; i < is->binding_count; i++) {
         const struct spirv_binding *b = &is->bindings[i];
-        const bool stored = b->resource == SPIRV_STORAGE_BUFFER,
-                   wanted = take(&choices, 4) || (stored && how.for_vulkan_1_0);
+        const bool stored = b->resource == SPIRV_STORAGE_BUFFER, wanted = take(&choices, 4) || how.for_vulkan_1_0;
         if (b->used && wanted && (stored || b->resource == SPIRV_UNIFORM_BUFFER))
             windows[how.window_count++] = (struct spirv_window){.binding = i, .writes = b->writes};
     }

@@ -2,6 +2,8 @@
 #include "own.h"
 
 #include "blocks.comp.h"
+#include "channels.frag.h"
+#include "cover.vert.h"
 #include "everything.vert.h"
 #include "full.comp.h"
 #include "layouts.comp.h"
@@ -158,6 +160,25 @@ TEST(long_run_of_draws_gives_each_its_own_block_with_or_without_instances) {
     }
 }
 
+TEST(texture_that_changes_between_draws_goes_to_its_own_slot) {
+    const uint32_t slots[] = {3, 1, 0}, expected[] = {RGBA(0, 0, 0, 255), BLUE, RGBA(0, 255, 255, 255), WHITE};
+    const pawl_texture target = make_target(gpu, RGBA8, LENGTH(expected), 1);
+    const pawl_texture black = make_solid(gpu, 1, 1, 0), white = make_solid(gpu, 1, 1, WHITE);
+    const pawl_frame frame = pawl_frame_begin(gpu);
+    const pawl_pass pass = begin_drawing(frame, target);
+    pawl_bind_pipeline(pass, make_pipeline(gpu, &cover_vert, &channels_frag, NULL));
+    pawl_bind_sampler(pass, 2, pawl_sampler_create(gpu, NULL));
+    for (size_t i = 0; i < LENGTH(slots); i++) pawl_bind_texture(pass, slots[i], black, NO_SAMPLER);
+    for (size_t i = 0; i < LENGTH(expected); i++) {
+        if (i) pawl_bind_texture(pass, slots[i - 1], white, NO_SAMPLER);
+        pawl_set_scissor(pass, (pawl_rect){(int32_t)i, 0, 1, 1});
+        pawl_draw(pass, 3, 1, 0, 0);
+    }
+    pawl_pass_end(pass);
+    assert_submits(frame);
+    assert_region(pawl_whole(target, 0), expected, sizeof expected);
+}
+
 TEST(writes_to_one_mappable_buffer_land_in_their_order) {
     const pawl_buffer mapped = make_buffer(gpu, PAWL_BUFFER_MAP_READ, NULL, 24);
     const pawl_buffer ones = make_buffer(gpu, 0, (uint32_t[]){1, 1, 1, 1, 1, 1}, 24), two = make_word(gpu, 2);
@@ -200,6 +221,7 @@ static void assert_texels_survive(pawl_device gpu, pawl_format format, uint32_t 
         0);
     IN_COPY(pawl_copy_to_texture(pass, all, (pawl_buffer_pixels){from}),
             pawl_copy_to_buffer(pass, (pawl_buffer_pixels){to, OFFSET, ROW, LAYER}, all));
+    assert_region(all, given, region_size(all));
     const size_t rows = SIDE / block_side, row_size = region_size(all) / LAYERS / rows;
     for (size_t row = 0; row < LAYERS * rows; row++)
         memcpy(expected + OFFSET + row / rows * LAYER + row % rows * ROW, given + row * row_size, row_size);
@@ -208,13 +230,17 @@ static void assert_texels_survive(pawl_device gpu, pawl_format format, uint32_t 
 
 TEST(texels_keep_every_bit_between_a_texture_and_a_buffer_that_is_not_mappable) {
     const pawl_format formats[] = {PAWL_FORMAT_R8_SNORM,     PAWL_FORMAT_BGRA8_SRGB,   PAWL_FORMAT_RG11B10_UFLOAT,
-                                   PAWL_FORMAT_RGBA16_FLOAT, PAWL_FORMAT_RGBA32_FLOAT, PAWL_FORMAT_D16_UNORM};
-    const pawl_device devices[] = {gpu, new_device(.fast_paths = PAWL_FAST_PATHS_OFF)};
+                                   PAWL_FORMAT_RGBA16_FLOAT, PAWL_FORMAT_RGBA32_FLOAT, PAWL_FORMAT_D16_UNORM,
+                                   PAWL_FORMAT_RGBA8_UNORM,  PAWL_FORMAT_BGRA8_UNORM,  PAWL_FORMAT_RG16_UNORM,
+                                   PAWL_FORMAT_RGBA16_UNORM, PAWL_FORMAT_R32_SINT,     PAWL_FORMAT_RG32_UINT,
+                                   PAWL_FORMAT_RGBA32_SINT};
+    const struct own own = own_create(false);
+    const pawl_device devices[] = {gpu, own.gpu};
     for (size_t d = 0; d < LENGTH(devices); d++) {
         for (size_t i = 0; i < LENGTH(formats); i++) assert_texels_survive(devices[d], formats[i], 1);
         if (has_features(devices[d], PAWL_FEATURE_BC)) assert_texels_survive(devices[d], PAWL_FORMAT_BC7_UNORM, 4);
     }
-    pawl_device_destroy(devices[1]);
+    own_destroy(own);
 }
 
 TEST(layers_of_16_bit_depth_may_lie_at_any_texel) {

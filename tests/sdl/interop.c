@@ -290,19 +290,16 @@ static pawl_frame copy_after_presenting(pawl_device gpu, pawl_texture target, pa
     return frame;
 }
 
-TEST(commands_that_present_may_copy_texels_to_any_buffer) {
-    if (SDL_GetVersion() >= SDL_VERSIONNUM(3, 5, 0)) skip();
+TEST(commands_that_present_may_copy_texels_that_need_no_wait) {
     const pawl_buffer word = make_word(gpu, 0);
     assert_submits(copy_after_presenting(gpu, make_target(gpu, RGBA8, 1, 1), word));
     assert_int_equal(read_word(word, 0), BLUE);
 }
 
-PLAIN_TEST(commands_that_present_are_submitted_alone_and_never_split) {
-    gpu = new_device(.fast_paths = PAWL_FAST_PATHS_OFF);
-    const pawl_texture target = make_target(gpu, RGBA8, 1, 1);
+TEST(commands_that_present_are_submitted_alone_and_never_split) {
+    const pawl_texture target = make_target(gpu, PAWL_FORMAT_RGBA8_SRGB, 1, 1);
     assert_spoiled(copy_after_presenting(gpu, target, make_word(gpu, 0)), "interop.split");
     assert_texture_is(target, RED);
-    pawl_device_destroy(gpu);
 }
 
 /* ---- Misuse ---- */

@@ -60,6 +60,25 @@ FRESH_TEST(small_textures_are_refused_once_sdls_blocks_are_full) {
     assert_works(gpu);
 }
 
+/* Sampling a view makes a texture in the middle of the submit. This one needs a new block, at which SDL sets out to
+ * move what lies in blocks that have holes. */
+FRESH_TEST(pass_is_not_lost_when_sdl_compacts_its_memory_during_a_submit) {
+    const pawl_texture layers = new_texture(.kind = PAWL_TEXTURE_2D_ARRAY, .width = 4096, .height = 4096, .depth = 2);
+    const pawl_texture hole = make_target(gpu, RGBA8, 1024, 1024), moved = make_target(gpu, RGBA8, 1024, 1024);
+    const pawl_texture small = make_target(gpu, RGBA8, 1, 1), layer = new_view(layers, .layers = 1);
+    IN_RENDER(moved, 0);
+    settle(gpu);
+    pawl_texture_destroy(hole);
+    assert_ok(pawl_device_trim(gpu));
+    const pawl_frame frame = pawl_frame_begin(gpu);
+    pawl_pass_end(begin_render(frame, .colors[0] = {moved, .clear = {1, 0, 0, 1}}));
+    const pawl_pass pass = begin_drawing(frame, small);
+    show(pass, make_shower(gpu, NULL), layer);
+    pawl_pass_end(pass);
+    assert_submits(frame);
+    assert_int_equal(read_pixel(moved, 0, 0), RED);
+}
+
 /* Textures are left out: SDL submits as it makes each. */
 enum kind { PIPELINE, KERNEL, SAMPLER, BUFFER, MAPPABLE, KINDS };
 

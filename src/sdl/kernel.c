@@ -1,0 +1,47 @@
+#include "sdl/replay.h"
+
+#include "guard.comp.h"
+#include "pack_sint.h"
+#include "pack_uint.h"
+#include "pack_unorm.h"
+#include "unpack_sint.h"
+#include "unpack_uint.h"
+#include "unpack_unorm.h"
+
+static const pawl_shader_desc *const shaders[KERNEL_COUNT] = {&guard_comp,   &pack_unorm,  &pack_sint,  &pack_uint,
+                                                              &unpack_unorm, &unpack_sint, &unpack_uint};
+
+static pawl_status compile(struct backend_device *d, const pawl_shader_desc *shader, const struct slot_counts *counts,
+                           SDL_GPUComputePipeline **pipeline, struct failure *failure) {
+    static const struct spirv_move moves[] = {{PAWL_SLOT(1, 0), 0, 0}, {PAWL_SLOT(1, 1), 1, 0}, {PAWL_SLOT_PUSH, 2, 0}};
+    const struct spirv_flattening flattening = {.entry = "main", .moves = moves, .move_count = COUNT(moves)};
+    const uint32_t workgroup[3] = {shader == &guard_comp ? GUARD_COMP_WORKGROUP_X : PACK_UINT_WORKGROUP_X,
+                                   shader == &guard_comp ? GUARD_COMP_WORKGROUP_Y : PACK_UINT_WORKGROUP_Y, 1};
+    struct spirv_code given = {0}, code;
+    struct spirv_error error;
+    const bool flattened = spirv_copy(d->heap, shader->spirv, shader->spirv_size, &given, &error) &&
+                           shader_cache_flatten(d->shader_cache, given, &flattening, &code, &error);
+    mem_free(d->heap, given.words);
+    if (!flattened) return sdl_out_of_memory(failure);
+    *pipeline = sdl_compute_create(d, code, counts, workgroup, shader->label);
+    mem_free(d->heap, code.words);
+    return *pipeline ? PAWL_OK : sdl_fail(failure, "compile a pipeline");
+}
+
+void sdl_run_kernel(struct replay *r, enum kernel kernel, const struct kernel_args *args) {
+    SDL_GPUComputePipeline **pipeline = &r->device->kernels[kernel];
+    const struct slot_counts counts = {
+        .samplers = !args->from, .reads = !!args->from, .images = !args->to, .writes = !!args->to, .uniforms = 1};
+    if (r->status == PAWL_OK && !*pipeline)
+        r->status = compile(r->device, shaders[kernel], &counts, pipeline, r->failure);
+    const struct dispatch dispatch = {.pipeline = *pipeline,
+                                      .counts = counts,
+                                      .samplers[0] = {args->texture, r->device->any_sampler},
+                                      .reads[0] = args->from,
+                                      .images[0].texture = args->texture,
+                                      .writes[0].buffer = args->to,
+                                      .uniforms = args->push,
+                                      .uniform_size = args->push_size,
+                                      .groups = (uint32_t[]){args->groups_x, args->groups_y, 1}};
+    sdl_dispatch(r, &dispatch);
+}

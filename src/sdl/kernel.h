@@ -1,0 +1,22 @@
+/* The back end's own compute shaders. Each has push constants, reads slot (1, 0) and writes slot (1, 1). */
+#ifndef PAWL_SDL_KERNEL_H
+#define PAWL_SDL_KERNEL_H
+
+#include "sdl/layout.h"
+
+struct replay;
+
+/* Those that copy between a texture and a buffer come in threes, by enum spirv_scalar. */
+enum kernel { KERNEL_GUARD, KERNEL_PACK, KERNEL_UNPACK = KERNEL_PACK + 3, KERNEL_COUNT = KERNEL_UNPACK + 3 };
+
+struct kernel_args {
+    SDL_GPUBuffer *from, *to;
+    SDL_GPUTexture *texture; /* in place of one of those */
+    const void *push;
+    uint32_t push_size, groups_x, groups_y;
+};
+
+/* Compiles the kernel on its first use. No render or compute pass is open. */
+void sdl_run_kernel(struct replay *r, enum kernel kernel, const struct kernel_args *args);
+
+#endif
