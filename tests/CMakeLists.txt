@@ -10,15 +10,8 @@ set(PAWL_GPU_TEST_ENVIRONMENT VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation VK_
 if(PAWL_TEST_DRIVER)
     list(APPEND PAWL_GPU_TEST_ENVIRONMENT "VK_DRIVER_FILES=${PAWL_TEST_DRIVER}")
 endif()
-# The layer has two objections to SDL's own barriers, which no caller can avoid: the one for a new 3D texture counts its
-# layers in an old way, and those for a sampled texture never name the compute stage. To miss little else with the
-# second, one run leaves out the accesses of shaders and the other only reads after writes. tests/sdl, which samples
-# nothing in a dispatch, leaves out neither.
-set(sdl_filter VK_KHRONOS_VALIDATION_MESSAGE_ID_FILTER=WARNING-VkImageSubresourceRange-layerCount-compatibility)
-set(PAWL_SDL_TEST_ENVIRONMENT PAWL_SDL_DEBUG=1 SDL_ASSERT=abort ${sdl_filter}
-    VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC=false)
-set(PAWL_SDL_FORCED_ENVIRONMENT PAWL_FAST_PATHS=forced ${sdl_filter},SYNC-HAZARD-READ-AFTER-WRITE
-    VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC=true)
+# support/system.c lists the messages that SDL's own barriers draw.
+set(PAWL_SDL_TEST_ENVIRONMENT PAWL_SDL_DEBUG=1 SDL_ASSERT=abort PAWL_KNOWN_MESSAGES=sdl)
 if(PAWL_SANITIZE)
     # lavapipe's compiler leaks, and is known by name only while it is loaded.
     list(APPEND PAWL_GPU_TEST_ENVIRONMENT VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING=1
@@ -50,7 +43,7 @@ endfunction()
 # pawl_add_test(name sources... [LIBRARIES libraries...] [GPU [BACKENDS backends...] [ONCE]]) makes the cmocka program
 # test_<name>. A GPU test links support/ and runs on each back end, or on those listed, as <backend>.<name>. Unless it
 # runs ONCE, it also does as vulkan-forced.<name> and vulkan-off.<name>, with those values of PAWL_FAST_PATHS,
-# and as webgpu-forced.<name> and sdl-forced.<name>.
+# and as webgpu-forced.<name>.
 function(pawl_add_test name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "GPU;ONCE" "" "LIBRARIES;BACKENDS")
     add_executable(test_${name} ${arg_UNPARSED_ARGUMENTS})
@@ -80,8 +73,6 @@ function(pawl_add_test name)
             endforeach()
         elseif(backend STREQUAL webgpu AND NOT arg_ONCE AND NOT EMSCRIPTEN)
             pawl_add_run(webgpu-forced.${name} test_${name} PAWL_FAST_PATHS=forced ${environment})
-        elseif(backend STREQUAL sdl AND NOT arg_ONCE)
-            pawl_add_run(sdl-forced.${name} test_${name} ${environment} ${PAWL_SDL_FORCED_ENVIRONMENT})
         endif()
     endforeach()
 endfunction()

@@ -2,7 +2,6 @@ if(NOT PAWL_SDL)
     return()
 endif()
 
-list(FILTER PAWL_SDL_TEST_ENVIRONMENT EXCLUDE REGEX HEURISTIC)
 pawl_add_test(sdl process.c emulation.c crowds.c interop.c missing.c GPU ONCE BACKENDS sdl
               LIBRARIES pawl_test_scenes SDL3::SDL3)
 target_compile_options(test_sdl PRIVATE -Wno-missing-field-initializers)

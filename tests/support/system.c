@@ -3,7 +3,15 @@
 
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+
+#if !defined(_WIN32) && !defined(__EMSCRIPTEN__)
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <unistd.h>
+#endif
 
 static atomic_uint validation_messages;
 
@@ -21,13 +29,57 @@ void set_variable(const char *name, const char *value) {
 #if defined(_WIN32) || defined(__EMSCRIPTEN__)
 void watch_validation(void) {}
 #else
+/* What the layer says of a library's own use of Vulkan, whoever calls it. A pattern is for fnmatch. */
+static struct {
+    const char *library, *pattern;
+    bool is_expected;
+} known_messages[] = {
+    /* SDL's barriers for a sampled texture never name the compute stage. src/sdl/compute.c orders such a dispatch. */
+    {"sdl",
+     "*SYNC-HAZARD-READ-AFTER-WRITE*vkCmdDispatch*written during an image layout transition*"
+     "allows VK_ACCESS_2_SHADER_READ_BIT accesses at "
+     "VK_PIPELINE_STAGE_2_VERTEX_SHADER_BIT|VK_PIPELINE_STAGE_2_FRAGMENT_SHADER_BIT, but*"
+     "must allow VK_ACCESS_2_SHADER_SAMPLED_READ_BIT accesses at VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT.*",
+     false},
+    /* Its barrier for a new 3D texture names one layer, and not all that remain. */
+    {"sdl", "*WARNING-VkImageSubresourceRange-layerCount-compatibility*", false},
+};
+
+static int log_pipe[2] = {-1, -1};
+
+static bool is_known(const char *message) {
+    for (size_t i = 0; i < sizeof known_messages / sizeof *known_messages; i++)
+        if (known_messages[i].is_expected && fnmatch(known_messages[i].pattern, message, 0) == 0) return true;
+    return false;
+}
+
+/* The layer has just written one message. It raises the signal itself, so any function is safe here. */
 static void count_message(int signal) {
     (void)signal;
+    char message[1 << 16];
+    const ssize_t size = log_pipe[0] < 0 ? 0 : read(log_pipe[0], message, sizeof message - 1);
+    message[size > 0 ? size : 0] = 0;
+    if (is_known(message)) return;
+    fputs(message, stdout);
+    fflush(stdout);
     validation_messages++;
+}
+
+/* Has the layer write to count_message. It would stop after 10 messages of a kind, which known ones could use up. */
+static void filter_log(void) {
+    char path[32];
+    if (pipe(log_pipe) != 0 || fcntl(log_pipe[0], F_SETFL, O_NONBLOCK) != 0) abort();
+    snprintf(path, sizeof path, "/dev/fd/%d", log_pipe[1]);
+    set_variable("VK_KHRONOS_VALIDATION_LOG_FILENAME", path);
+    set_variable("VK_KHRONOS_VALIDATION_ENABLE_MESSAGE_LIMIT", "false");
 }
 
 /* The instance is the back end's, so no messenger can be added to it. The layer's "break" action raises SIGTRAP. */
 void watch_validation(void) {
+    const char *libraries = getenv("PAWL_KNOWN_MESSAGES");
+    for (size_t i = 0; libraries && i < sizeof known_messages / sizeof *known_messages; i++)
+        known_messages[i].is_expected |= strstr(libraries, known_messages[i].library) != NULL;
+    if (libraries && log_pipe[0] < 0) filter_log();
     sigaction(SIGTRAP, &(struct sigaction){.sa_handler = count_message}, NULL);
     set_variable("VK_KHRONOS_VALIDATION_DEBUG_ACTION", "VK_DBG_LAYER_ACTION_LOG_MSG,VK_DBG_LAYER_ACTION_BREAK");
     set_variable("VK_KHRONOS_VALIDATION_REPORT_FLAGS", "error,warn");
