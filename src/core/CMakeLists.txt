@@ -1,53 +1,73 @@
 pawl_add_layer(core
+    ../backend.c
     ../format.c
     ../shader_cache.c
-    adapter.c
-    batch.c
-    bind.c
-    bindings.c
-    blit.c
-    blit_draw.c
-    buffer.c
-    bundle.c
-    cache.c
-    constants.c
-    copy_buffer.c
-    copy_texture.c
-    device.c
-    draw.c
-    encode.c
-    error.c
-    extend.c
-    failed_creation.c
-    frame.c
-    interop.c
-    names.c
-    object.c
-    pass.c
-    pipeline.c
-    process.c
-    queries.c
-    region.c
-    relay.c
-    render_state.c
-    ring.c
-    rule.c
-    sampler.c
-    shader.c
-    staging.c
-    submit.c
-    surface.c
-    targets.c
-    texture.c
-    thread.c
-    ticket.c
-    timeline.c
-    uses.c
-    vertices.c
-    view.c
-    viewport.c
-    watch.c
-    zeroing.c)
+    base/device_state.c
+    base/error.c
+    base/failed_creation.c
+    base/lookup.c
+    base/names.c
+    base/object.c
+    base/pool.c
+    base/registry.c
+    base/rule.c
+    base/spoil.c
+    base/thread.c
+    copy/blit.c
+    copy/blit_draw.c
+    copy/buffer_copy.c
+    copy/host_copy.c
+    copy/query_copy.c
+    copy/region.c
+    copy/texture_copy.c
+    copy/ticket_copy.c
+    create/new_buffer.c
+    create/new_texture.c
+    device/adapter.c
+    device/cache.c
+    device/device.c
+    device/extend.c
+    device/info.c
+    device/interop.c
+    device/process.c
+    pipeline/constants.c
+    pipeline/layout.c
+    pipeline/pipeline.c
+    pipeline/render_state.c
+    pipeline/shader.c
+    present/acquire.c
+    present/surface.c
+    readback/result.c
+    readback/ring.c
+    readback/ticket.c
+    record/bind.c
+    record/bundle.c
+    record/commands.c
+    record/conflicts.c
+    record/copy_batch.c
+    record/draw.c
+    record/dynamic_state.c
+    record/frame.c
+    record/groups.c
+    record/occlusion.c
+    record/pass.c
+    record/staged_vertices.c
+    record/targets.c
+    record/uses.c
+    resource/buffer.c
+    resource/mapping.c
+    resource/ownership.c
+    resource/sampler.c
+    resource/stale.c
+    resource/texture.c
+    resource/view.c
+    submit/frame_life.c
+    submit/submit.c
+    submit/zeroing.c
+    timeline/loss.c
+    timeline/staging.c
+    timeline/timeline.c
+    timeline/watch.c)
 pawl_import(spirv_headers HEADER spirv/unified1/spirv.h)
 target_link_libraries(pawl_core PRIVATE pawl::spirv_headers)
 
@@ -59,13 +79,13 @@ foreach(file IN LISTS rewriters)
     file(SHA1 "${file}" hash)
     string(SHA1 stamp "${stamp}${hash}")
 endforeach()
-set_source_files_properties(cache.c PROPERTIES COMPILE_DEFINITIONS REWRITER_STAMP="${stamp}")
+set_source_files_properties(device/cache.c PROPERTIES COMPILE_DEFINITIONS REWRITER_STAMP="${stamp}")
 
-pawl_add_shaders(pawl_core shaders/blit.vert OPTIONS --strip)
+pawl_add_shaders(pawl_core copy/shaders/blit.vert OPTIONS --strip)
 function(add_blit_shaders scalar prefix)
-    pawl_add_shaders(pawl_core shaders/blit.frag NAME blit_${scalar}_2d OPTIONS --strip
+    pawl_add_shaders(pawl_core copy/shaders/blit.frag NAME blit_${scalar}_2d OPTIONS --strip
                      DEFINES SAMPLER=${prefix}sampler2D TEXEL=${prefix}vec4 AXES=xy ${ARGN})
-    pawl_add_shaders(pawl_core shaders/blit.frag NAME blit_${scalar}_3d OPTIONS --strip
+    pawl_add_shaders(pawl_core copy/shaders/blit.frag NAME blit_${scalar}_3d OPTIONS --strip
                      DEFINES SAMPLER=${prefix}sampler3D TEXEL=${prefix}vec4 AXES=xyz ${ARGN})
 endfunction()
 add_blit_shaders(float "" FILTERS)

@@ -1,5 +1,6 @@
 /* <pawl/sdl_gpu.h> */
-#include "core/interop.h"
+#include "core/device/interop.h"
+#include "core/timeline/loss.h"
 #include "sdl/buffer.h"
 #include "sdl/texture.h"
 

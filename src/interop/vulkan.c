@@ -1,6 +1,9 @@
 /* <pawl/vulkan.h> */
-#include "core/frame.h"
-#include "core/interop.h"
+#include "core/base/lookup.h"
+#include "core/device/interop.h"
+#include "core/record/frame.h"
+#include "core/resource/texture.h"
+#include "core/timeline/loss.h"
 #include "util/hash.h"
 #include "vulkan/interop.h"
 
@@ -296,7 +299,7 @@ pawl_status pawl_vulkan_hand_over(pawl_frame frame, const pawl_vulkan_handover_d
                          &(pawl_raw_desc){.label = "pawl hand-over", .uses = &use, .use_count = 1}));
     const struct texture *t = use.texture.id ? find_texture(device_of(f), use.texture)->root : NULL;
     const struct buffer *b = t ? NULL : find_buffer(device_of(f), use.buffer);
-    CHECK(__func__, f, !t || !t->surface, VULKAN_STATE, "texture \"%s\" is a surface's.", label_of(t));
+    CHECK(__func__, f, !t || !t->of_surface, VULKAN_STATE, "texture \"%s\" is a surface's.", label_of(t));
     /* Sharing it now keeps a later request for its raw handle from using it while it is away. */
     struct addition addition = {.kind = ADD_HANDOVER, .before = handover->before, .after = handover->after};
     vk_start_sharing(device_of(f)->native);

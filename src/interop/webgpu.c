@@ -1,5 +1,6 @@
 /* <pawl/webgpu.h> */
-#include "core/interop.h"
+#include "core/device/interop.h"
+#include "core/timeline/loss.h"
 #include "webgpu/device.h"
 
 #include <pawl/extend.h>

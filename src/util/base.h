@@ -22,6 +22,7 @@
 #define PUBLISH(atomic, value) atomic_store_explicit(&(atomic), value, memory_order_release)
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
+#define CONTAINER_OF(pointer, type, member) ((type *)((char *)(pointer) - offsetof(type, member)))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define KIB UINT64_C(1024)

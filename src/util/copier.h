@@ -5,6 +5,8 @@
 
 #include "util/memory.h"
 
+#include <string.h>
+
 /* `rows` runs of `row_size` bytes. No byte outside them is read or written. */
 struct row_copy {
     void *to;
@@ -22,5 +24,12 @@ void copier_rows(struct copier *copier, const struct row_copy *copies, size_t co
 void copier_bytes(struct copier *copier, void *to, const void *from, size_t size);
 /* The same, for a part of `whole` bytes that the CPU is done with. If those are many, it bypasses the cache too. */
 void copier_append(struct copier *copier, void *to, const void *from, size_t size, uint64_t whole);
+
+enum { COPIER_BYTES = 16 * 1024 }; /* below which a call of the copier costs more than it can save */
+
+static inline void copy_bytes(struct copier *copier, void *to, const void *from, size_t size) {
+    if (size >= COPIER_BYTES) copier_bytes(copier, to, from, size);
+    else if (size) memcpy(to, from, size);
+}
 
 #endif

@@ -1,6 +1,7 @@
 #include "util/text.h"
 
 #include <stdio.h>
+#include <string.h>
 
 void text_add_list(struct text *text, const char *format, va_list arguments) {
     va_list again;
@@ -51,4 +52,12 @@ size_t text_character_size(const char *text) {
         code = code << 6 | (at[i] & 0x3fu);
     }
     return code >= smallest[size] && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) ? size : 0;
+}
+
+void text_append(char *buffer, size_t size, const char *format, ...) {
+    const size_t used = strlen(buffer);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(buffer + used, size - used, format, arguments);
+    va_end(arguments);
 }

@@ -19,6 +19,9 @@ const char *text_string(const struct text *text); /* never NULL; lasts until the
 void text_clear(struct text *text);               /* keeps the memory, and forgets a failure */
 void text_free(struct text *text);
 
+/* Adds to the string in `buffer`, as far as it fits. */
+PRINTF(3, 4) void text_append(char *buffer, size_t size, const char *format, ...);
+
 /* How many bytes of `text` to keep: at most `limit`, and no part of a UTF-8 character. */
 size_t text_cut(const char *text, size_t limit);
 /* The bytes of the UTF-8 character at `text`. 0 at the end, or if it is cut short, overlong, a surrogate or too large.

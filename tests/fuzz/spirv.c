@@ -46,16 +46,13 @@ static void merge(struct spirv_code flat, const struct spirv_interface *is, uint
         how.record_size += 8;
     }
     for (uint32_t i = 0; fetches && i < SPIRV_MAX_LOCATIONS; i++) {
-        const bool halves = is->inputs[i].scalar == SPIRV_FLOAT && take(&choices, 2);
         if (is->inputs[i].components)
-            inputs[how.input_count++] =
-                (struct spirv_merged_input){.location = i,
-                                            .at = how.record_size,
-                                            .offset = 4 * i,
-                                            .stride = 256,
-                                            .components = halves ? 2 + 2 * take(&choices, 2) : 1 + take(&choices, 4),
-                                            .encoding = halves ? SPIRV_HALF : SPIRV_WORD,
-                                            .per_instance = i % 2};
+            inputs[how.input_count++] = (struct spirv_merged_input){.location = i,
+                                                                    .at = how.record_size,
+                                                                    .offset = 4 * i,
+                                                                    .stride = 256,
+                                                                    .components = 1 + take(&choices, 4),
+                                                                    .per_instance = i % 2};
     }
     how.record_size += 12;
     struct spirv_code merged = {0};

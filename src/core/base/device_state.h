@@ -1,0 +1,135 @@
+/* All that a device holds, and the checks of what it can do. device/ makes and destroys one. */
+#ifndef PAWL_CORE_DEVICE_STATE_H
+#define PAWL_CORE_DEVICE_STATE_H
+
+#include "core/base/failed_creation.h"
+#include "core/base/pool.h"
+#include "util/copier.h"
+#include "util/sort.h"
+
+struct buffer;
+struct chunk;
+struct pipeline;
+struct sampler;
+struct scheduled;
+
+/* A circular list of watches, or a watch's place in one. */
+struct link {
+    struct link *previous, *next;
+};
+
+/* Work that is tried again each time that a submission completes, until it returns true. */
+struct follow_up {
+    struct follow_up *next;
+    bool (*run)(struct follow_up *follow_up);
+};
+
+/* What waits for one submission to complete. */
+struct retirement {
+    struct object *ended;
+    struct chunk *chunks;
+    struct link results;
+};
+
+/* A call on a frame that was refused because the caller did not own the device. */
+struct intrusion {
+    uint64_t frame;
+    struct error *error;
+};
+
+struct staging_pool {
+    struct chunk *free[2][40]; /* by whether it is MEMORY_STREAM, then by the power of two that holds it */
+    uint64_t bytes;
+    uint64_t next_trim;
+    uint64_t last_stream; /* the bytes of the latest frame's, until another frame takes them as its guess */
+};
+
+enum default_sampler { DEFAULT_LINEAR, DEFAULT_NEAREST, DEFAULT_COMPARING, DEFAULT_SAMPLER_COUNT };
+
+struct device {
+    uint64_t id;
+    const struct backend *backend;
+    struct backend_device *native;
+    struct pool pools[POOL_COUNT];
+    pawl_allocator heap;
+    uint64_t clock; /* gives passes and batches their stamps */
+    uint64_t uniform_alignment;
+
+    uint64_t submitted, completed;
+    uint32_t frames_in_flight;
+    struct retirement retirements[PAWL_MAX_FRAMES_IN_FLIGHT];
+
+    bool shares_textures; /* with the program, or has done so */
+    bool adopted;
+    bool lost;
+    pawl_lost_reason lost_reason;
+    struct failure lost_message;
+    struct link observers, due;
+    uint64_t due_count; /* watches that have ever come due */
+    uint32_t callbacks; /* that are running now */
+
+    struct failed_creations failed;
+    VEC(struct intrusion) intrusions; /* only for a thread that visits its registration */
+    atomic_bool has_intrusions;
+
+    struct frame *setup;  /* the first contents of new resources, which go ahead of the next submit */
+    struct buffer *zeros; /* what textures are zeroed from */
+    struct follow_up *follow_ups;
+    struct object *busy; /* ended objects that a background thread still works on */
+    struct sampler *default_samplers[DEFAULT_SAMPLER_COUNT];
+    struct pipeline *blit_pipelines[2][PAWL_FORMAT_COUNT]; /* by whether the source is 3D, and the target */
+    struct sampler *sampler_buckets[256];
+    uint64_t distinct_samplers;
+    uint32_t ring_slots; /* of all live rings */
+    struct staging_pool staging;
+    uint64_t buffer_bytes, texture_bytes;
+
+    /* Room to work in, kept so that a steady frame needs no heap. */
+    struct sorter sorter;
+    VEC(struct pass) passes;
+    VEC(struct scheduled) schedule;
+    VEC(struct row_copy) rows;
+    VEC(uint64_t) result;
+
+    struct copier *copier;
+    struct jobs *jobs;
+    struct backend_instance *instance;
+    struct adapter adapter;
+    struct device_caps caps;
+    char *label, *cache_path;
+    struct shader_cache *shader_cache;
+    uint64_t cache_checksum; /* of what is in the file */
+};
+
+struct loss_text {
+    char text[sizeof(struct failure) + PAWL_MAX_LABEL + 32];
+};
+
+static inline pawl_device borrowed_device(const struct device *d) {
+    return (pawl_device){retype(d->id, TYPE_BORROWED_DEVICE)};
+}
+static inline uint64_t limit_of(const struct device *d, pawl_limit limit) { return d->adapter.limits[limit]; }
+
+struct loss_text loss_text(const struct device *d);
+COLD pawl_status explain_loss(const char *call, struct frame *frame, const struct device *d);
+#define CHECK_ALIVE(call, frame, d)                                           \
+    do {                                                                      \
+        if (UNLIKELY((d)->lost)) return failed(explain_loss(call, frame, d)); \
+    } while (0)
+
+pawl_status check_features(const char *call, struct frame *frame, const struct device *d, pawl_features needed,
+                           const char *user, const char *label);
+/* `what` is a format for the start of a sentence, such as `buffer "%s" has`, and takes `label`. */
+#define CHECK_LIMIT(call, frame, d, limit, value, what, label)                                                        \
+    CHECK(call, frame, (value) <= limit_of(d, limit), DEVICE_LIMIT,                                                   \
+          what " %" PRIu64 ", but the device's %s is %" PRIu64 ".", label, (uint64_t)(value), pawl_limit_name(limit), \
+          limit_of(d, limit))
+
+static inline struct retirement *retirement_of(struct device *d, uint64_t serial) {
+    return &d->retirements[serial % COUNT(d->retirements)];
+}
+static inline pawl_fence make_fence(const struct device *d, uint64_t serial) {
+    return (pawl_fence){retype(d->id, TYPE_FENCE) + serial};
+}
+
+#endif

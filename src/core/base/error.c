@@ -1,0 +1,74 @@
+#include "core/base/error.h"
+
+#include "core/base/thread.h"
+#include "util/text.h"
+#include "util/thread.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_CALL = 80, MAX_DETAIL = 1600 };
+
+static struct error rules[RULE_COUNT] = {
+#define RULE(id, status, name, advice) {.is = {PAWL_ERROR_##status, name, advice}},
+#include "rules/table.def"
+#undef RULE
+};
+
+pawl_rule pawl_rule_at(uint32_t index) {
+    if (index >= RULE_COUNT) return (pawl_rule){0};
+    return (pawl_rule){rules[index].is.status, rules[index].is.rule, rules[index].is.message};
+}
+
+/* An error can outlive its device, so it does not come from a device's allocator. */
+struct error *error_create(const char *call, enum rule rule, const char *detail) {
+    const pawl_error *row = &rules[rule].is;
+    const size_t length = text_cut(detail, MAX_DETAIL), size = MAX_CALL + length + strlen(row->message) + sizeof ":  ";
+    struct error *error = calloc(1, sizeof *error + size);
+    if (!error) return &rules[rule];
+    char *message = (char *)(error + 1);
+    snprintf(message, size, "%.*s: %.*s %s", MAX_CALL, call, (int)length, detail, row->message);
+    error->is = (pawl_error){row->status, row->rule, message};
+    return error;
+}
+
+static bool is_counted(const struct error *error) {
+    return error && (uintptr_t)error - (uintptr_t)rules >= sizeof rules;
+}
+
+void error_assign(struct error **holder, struct error *error) {
+    if (*holder == error) return;
+    if (is_counted(error)) error->references++;
+    if (is_counted(*holder) && --(*holder)->references == 0) free(*holder);
+    *holder = error;
+}
+
+static void forget_error(void) { error_assign(&this_thread.error, NULL); }
+
+void error_recall(struct error *error) {
+    if (!this_thread.error) thread_on_exit(forget_error);
+    error_assign(&this_thread.error, error);
+}
+
+void error_raise(struct error *error) {
+    error_recall(error);
+    if (!this_thread.handler.call) return;
+    const bool was_out = shut_out();
+    this_thread.handler.call(&error->is, this_thread.handler.user);
+    let_in(was_out);
+}
+
+pawl_error pawl_last_error(void) {
+    struct error *error = this_thread.error;
+    if (!error) return (pawl_error){PAWL_OK, "", ""};
+    /* A handler hears of every error, so its asking shows nothing of what the program has checked. */
+    if (is_counted(error) && !this_thread.in_handler) error->was_read = true;
+    return error->is;
+}
+
+pawl_error_handler pawl_set_error_handler(pawl_error_handler handler) {
+    pawl_error_handler previous = this_thread.handler;
+    this_thread.handler = handler;
+    return previous;
+}

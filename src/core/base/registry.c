@@ -1,0 +1,59 @@
+#include "core/base/registry.h"
+
+#include "core/base/device_state.h"
+#include "util/lock.h"
+#include "util/thread.h"
+
+struct registration registry[PAWL_MAX_DEVICES];
+
+/* From a counter, because the system reuses its own ids and thread-local addresses. */
+static uint64_t new_id(void) {
+    static _Atomic uint64_t next_id = OWNER_FIRST_THREAD;
+    return atomic_fetch_add(&next_id, 1);
+}
+
+static void hand_over(uint64_t from, uint64_t to) {
+    forget_recording();
+    for (size_t i = 0; i < COUNT(registry); i++) {
+        uint64_t owner = from;
+        atomic_compare_exchange_strong(&registry[i].owner, &owner, to);
+    }
+}
+
+static void detach_all(void) { hand_over(this_thread.id, OWNER_DETACHED); }
+
+bool registration_claim(struct registration *registration, uint64_t from) {
+    if (this_thread.own_id == NO_THREAD) this_thread.id = this_thread.own_id = new_id();
+    if (!atomic_compare_exchange_strong(&registration->owner, &from, this_thread.id)) return false;
+    thread_on_exit(detach_all);
+    return true;
+}
+
+bool registration_fill(struct registration *registration, struct device *device) {
+    if (!registration->monitor) registration->monitor = monitor_create(&(pawl_allocator){0});
+    if (!registration->monitor) return false;
+    monitor_enter(registration->monitor);
+    registration->device = device;
+    monitor_leave(registration->monitor);
+    return true;
+}
+
+struct device *registration_visit(struct registration *registration) {
+    if (!registration->monitor) return NULL;
+    monitor_enter(registration->monitor);
+    struct device *device = registration->device;
+    if (!device) registration_leave(registration);
+    return device;
+}
+
+void registration_leave(struct registration *registration) { monitor_leave(registration->monitor); }
+
+#ifdef __EMSCRIPTEN__
+uint64_t backend_suspend(void) {
+    const uint64_t suspension = new_id();
+    hand_over(this_thread.id, suspension);
+    return suspension;
+}
+
+void backend_resume(uint64_t suspension) { hand_over(suspension, this_thread.id); }
+#endif

@@ -1,0 +1,55 @@
+/* The little that each thread keeps. */
+#ifndef PAWL_CORE_THREAD_H
+#define PAWL_CORE_THREAD_H
+
+#include "util/base.h"
+
+#include <pawl/error.h>
+
+struct error;
+struct frame;
+
+#define NO_THREAD UINT64_MAX
+
+struct thread_state {
+    /* The pass that this thread last recorded into, while it is open and unspoiled. */
+    uint64_t pass_id;
+    struct frame *frame;
+    uint64_t id;     /* `own_id`, but NO_THREAD while it is shut out */
+    uint64_t own_id; /* NO_THREAD until it first owns a device */
+    /* The frame whose pass could not begin, so that calls on the resulting none stay quiet. */
+    uint64_t failed_frame;
+    bool in_handler;
+    pawl_error_handler handler;
+    struct error *error; /* its latest, or NULL */
+};
+
+/* glibc keeps room for a block this small even in a library that is loaded late, which saves a call on every access. */
+#ifdef __GLIBC__
+#define FAST_TLS __attribute__((tls_model("initial-exec")))
+#else
+#define FAST_TLS
+#endif
+extern _Thread_local struct thread_state this_thread FAST_TLS;
+
+static inline void forget_recording(void) {
+    this_thread.pass_id = 0;
+    this_thread.frame = NULL;
+}
+
+/* Around a function of the program's that runs in the middle of a call. The thread owns nothing meanwhile, so that no
+ * call of that function's can reach a half-done one. */
+static inline bool shut_out(void) {
+    const bool was_out = this_thread.in_handler;
+    forget_recording();
+    this_thread.id = NO_THREAD;
+    this_thread.in_handler = true;
+    return was_out;
+}
+
+static inline void let_in(bool was_out) {
+    this_thread.id = was_out ? NO_THREAD : this_thread.own_id;
+    this_thread.in_handler = was_out;
+}
+
+#endif

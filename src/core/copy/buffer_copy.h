@@ -1,0 +1,20 @@
+/* Writes, fills and copies among buffers. */
+#ifndef PAWL_CORE_BUFFER_COPY_H
+#define PAWL_CORE_BUFFER_COPY_H
+
+#include "core/readback/ticket.h"
+
+/* `*ticket` is set when it is a ticket's buffer, whose written ranges the caller must note. */
+pawl_status find_destination(const char *call, struct frame *f, pawl_buffer buffer, struct buffer **b,
+                             struct ticket **ticket);
+pawl_status find_source(const char *call, struct frame *f, pawl_buffer buffer, struct buffer **b);
+pawl_status note_mappable(const char *call, struct frame *f, struct buffer *b);
+pawl_status use_in_copy(const char *call, struct frame *f, struct buffer *b, uint32_t access, bool overwrites);
+pawl_status record_write(const char *call, struct frame *f, struct buffer *to, uint64_t offset, const void *data,
+                         uint64_t size);
+pawl_status record_fill(const char *call, struct frame *f, struct buffer *to, uint64_t offset, uint64_t size,
+                        uint32_t word);
+pawl_status record_copy(const char *call, struct frame *f, struct buffer *to, uint64_t to_offset, struct buffer *from,
+                        uint64_t from_offset, uint64_t size);
+
+#endif

@@ -1,0 +1,158 @@
+/* Copies into tickets. */
+#include "core/base/lookup.h"
+#include "core/copy/buffer_copy.h"
+#include "core/copy/texture_copy.h"
+#include "core/record/pass.h"
+
+struct ticket_source {
+    enum { FROM_BUFFER, FROM_TEXTURE, FROM_TIMINGS, FROM_OCCLUSION } kind;
+    pawl_buffer buffer;
+    uint64_t offset, size;
+    const pawl_region *region;
+    /* Set by check_source: */
+    struct buffer *found_buffer;
+    struct region found_region;
+    pawl_format format;
+};
+
+static pawl_status check_source(const char *call, struct frame *f, struct ticket_source *r) {
+    switch (r->kind) {
+    case FROM_BUFFER:
+        TRY(find_source(call, f, r->buffer, &r->found_buffer));
+        return check_range(call, f, r->found_buffer, r->offset, &r->size);
+    case FROM_TEXTURE:
+        TRY(find_memory_region(call, f, r->region, &r->found_region));
+        r->size = packed_size(&r->found_region);
+        r->format = r->found_region.texture->desc.format;
+        return PAWL_OK;
+    case FROM_TIMINGS: return check_features(call, f, device_of(f), PAWL_FEATURE_TIMINGS, "the call", call);
+    case FROM_OCCLUSION: break;
+    }
+    return check_features(call, f, device_of(f), PAWL_FEATURE_OCCLUSION, "the call", call);
+}
+
+static bool is_for_queries(const struct ticket_source *r) {
+    return r->kind == FROM_TIMINGS || r->kind == FROM_OCCLUSION;
+}
+
+static pawl_status record_source(const char *call, struct frame *f, struct ticket *t, const struct ticket_source *r) {
+    TRY(check_slot_size(call, f, t, r->size));
+    TRY(open_pass(call, f, PASS_COPY, NULL));
+    if (r->kind == FROM_BUFFER) {
+        TRY(record_copy(call, f, t->slot, 0, r->found_buffer, r->offset, r->size));
+    } else {
+        const struct region *from = &r->found_region;
+        TRY(record_download(call, f, t->slot, packed_at(0, from), from));
+    }
+    return close_pass(call, f);
+}
+
+static pawl_status encode(const char *call, struct frame *f, struct ticket *t, const struct ticket_source *r) {
+    if (is_for_queries(r)) t->kind = r->kind == FROM_TIMINGS ? RESULT_TIMINGS : RESULT_OCCLUSION;
+    else TRY(record_source(call, f, t, r));
+    t->size = r->size;
+    t->format = r->format;
+    return PAWL_OK;
+}
+
+static pawl_status encode_one_off(const char *call, pawl_frame frame, struct ticket_source *r, struct ticket **t) {
+    struct frame *f = NULL;
+    TRY(find_idle_frame(call, frame, &f));
+    TRY(check_source(call, f, r));
+    TRY(ticket_create(call, f, device_of(f), t));
+    if (!is_for_queries(r)) TRY(create_slot(call, f, device_of(f), NULL, r->size, &(*t)->slot));
+    TRY(ticket_claim(call, f, *t));
+    (*t)->state = TICKET_ENCODED;
+    return encode(call, f, *t, r);
+}
+
+static pawl_ticket read_once(const char *call, pawl_frame frame, struct ticket_source r) {
+    struct ticket *t = NULL;
+    if (encode_one_off(call, frame, &r, &t) == PAWL_OK) return (pawl_ticket){t->object.id};
+    if (t) ticket_end(t);
+    return (pawl_ticket){0};
+}
+
+pawl_ticket pawl_read_buffer(pawl_frame frame, pawl_buffer buffer, uint64_t offset, uint64_t size) {
+    return read_once(__func__, frame,
+                     (struct ticket_source){.kind = FROM_BUFFER, .buffer = buffer, .offset = offset, .size = size});
+}
+
+pawl_ticket pawl_read_texture(pawl_frame frame, pawl_region from) {
+    return read_once(__func__, frame, (struct ticket_source){.kind = FROM_TEXTURE, .region = &from});
+}
+pawl_ticket pawl_read_timings(pawl_frame frame) {
+    return read_once(__func__, frame, (struct ticket_source){.kind = FROM_TIMINGS});
+}
+pawl_ticket pawl_read_occlusion(pawl_frame frame) {
+    return read_once(__func__, frame, (struct ticket_source){.kind = FROM_OCCLUSION});
+}
+
+/* The ticket counts as encoded even if the frame is, or now gets, spoiled. It then fails with the frame, so a program
+ * that checks only the submit still gets its callback and its slot back. */
+static pawl_status enter_frame(const char *call, pawl_ticket ticket, pawl_frame frame, struct ticket **out,
+                               struct frame **f) {
+    const pawl_status status = find_frame(call, frame, f);
+    if (!*f) return failed(status);
+    struct ticket *t = *out = pool_find(&device_of(*f)->pools[TYPE_TICKET], ticket.id);
+    if (!t) return BAD_HANDLE(call, *f, device_of(*f), TICKET, ticket);
+    CHECK(call, *f, t->state == TICKET_RESERVED, TICKET_STATE, "the ticket is already %s.",
+          ticket_state_names[t->state]);
+    CHECK(call, *f, !t->watch, TICKET_STATE, "the ticket is owed to a waiter.");
+    TRY(ticket_claim(call, *f, t));
+    t->state = TICKET_ENCODED;
+    return status;
+}
+
+static pawl_status encode_reserved(const char *call, pawl_ticket ticket, pawl_frame frame, struct ticket_source r) {
+    struct ticket *t = NULL;
+    struct frame *f = NULL;
+    TRY(enter_frame(call, ticket, frame, &t, &f));
+    TRY(find_idle_frame(call, frame, &f));
+    TRY(check_source(call, f, &r));
+    return encode(call, f, t, &r);
+}
+
+pawl_status pawl_ticket_copy_buffer(pawl_ticket ticket, pawl_frame frame, pawl_buffer from, uint64_t offset,
+                                    uint64_t size) {
+    return encode_reserved(__func__, ticket, frame,
+                           (struct ticket_source){.kind = FROM_BUFFER, .buffer = from, .offset = offset, .size = size});
+}
+
+pawl_status pawl_ticket_copy_texture(pawl_ticket ticket, pawl_frame frame, pawl_region from) {
+    return encode_reserved(__func__, ticket, frame, (struct ticket_source){.kind = FROM_TEXTURE, .region = &from});
+}
+
+pawl_status pawl_ticket_copy_timings(pawl_ticket ticket, pawl_frame frame) {
+    return encode_reserved(__func__, ticket, frame, (struct ticket_source){.kind = FROM_TIMINGS});
+}
+pawl_status pawl_ticket_copy_occlusion(pawl_ticket ticket, pawl_frame frame) {
+    return encode_reserved(__func__, ticket, frame, (struct ticket_source){.kind = FROM_OCCLUSION});
+}
+
+/* How far from its start the frame has written the ticket's slot without a gap. */
+static pawl_status written_prefix(const char *call, struct frame *f, const struct ticket *t, uint64_t *end) {
+    const struct slot_write *writes = f->memory.slot_writes.items;
+    struct keyed *order = sorter_begin(heap_of(f), &device_of(f)->sorter, f->memory.slot_writes.count);
+    CHECK_MEMORY(call, f, order);
+    size_t count = 0;
+    for (size_t i = 0; i < f->memory.slot_writes.count; i++)
+        if (writes[i].ticket == t) order[count++] = (struct keyed){writes[i].begin, i};
+    sort_keyed(order, count);
+    for (size_t i = 0; i < count && order[i].key <= *end; i++) *end = MAX(*end, writes[order[i].index].end);
+    return PAWL_OK;
+}
+
+pawl_status pawl_ticket_mark_encoded(pawl_ticket ticket, pawl_frame frame, uint64_t size) {
+    struct ticket *t = NULL;
+    struct frame *f = NULL;
+    TRY(enter_frame(__func__, ticket, frame, &t, &f));
+    if (size == PAWL_WHOLE) size = t->slot->size;
+    TRY(check_slot_size(__func__, f, t, size));
+    uint64_t written = 0;
+    TRY(written_prefix(__func__, f, t, &written));
+    CHECK(__func__, f, size <= written, TICKET_UNWRITTEN,
+          "the result is to have %" PRIu64 " bytes, but this frame wrote only the first %" PRIu64 ".", size, written);
+    t->size = size;
+    return PAWL_OK;
+}

@@ -1,0 +1,70 @@
+#include "core/create/new_buffer.h"
+
+#include "core/base/lookup.h"
+#include "core/copy/buffer_copy.h"
+#include "core/resource/mapping.h"
+#include "core/submit/submit.h"
+#include "core/timeline/timeline.h"
+
+#include <string.h>
+
+void frames_spoil_users(const char *call, const struct buffer *b) {
+    const struct device *d = b->object.device;
+    for (uint32_t i = 0; i < d->pools[TYPE_FRAME].count && b->object.holds > 1; i++) {
+        struct frame *f = frame_at(d, i);
+        VEC_EACH(used, f->memory.mappables) {
+            if (*used == b)
+                (void)FAIL(call, f, BUFFER_HOST_GONE, "an open frame uses buffer \"%s\", and is now spoiled.",
+                           label_of(b));
+        }
+    }
+}
+
+static pawl_status give_first_contents(const char *call, struct buffer *b, const void *data) {
+    struct device *d = b->object.device;
+    if (b->usage & MAP_USAGES) {
+        if (data) copier_bytes(d->copier, bytes_of(b), data, (size_t)b->size);
+        else if (!b->host) memset(bytes_of(b), 0, (size_t)b->size);
+        publish_bytes(b, 0, b->size);
+        return PAWL_OK;
+    }
+    b->stale = true;
+    if (!data) return PAWL_OK;
+    struct frame *setup = NULL;
+    TRY(setup_frame(call, d, &setup));
+    return record_write(call, setup, b, 0, data, b->size);
+}
+
+static pawl_status create_public_buffer(const char *call, pawl_device device, const pawl_buffer_desc *desc,
+                                        struct buffer **b) {
+    struct device *d = NULL;
+    TRY(find_working_device(call, device, &d));
+    TRY(check_buffer_desc(call, desc));
+    const enum memory memory = desc->usage == PAWL_BUFFER_MAP_READ    ? MEMORY_READBACK
+                               : desc->usage == PAWL_BUFFER_MAP_WRITE ? MEMORY_UPLOAD
+                                                                      : MEMORY_DEVICE;
+    TRY(buffer_create(call, NULL, d,
+                      &(struct buffer_info){desc->label, desc->size, desc->usage, memory, desc->host, false}, b));
+    return give_first_contents(call, *b, desc->data);
+}
+
+pawl_buffer pawl_buffer_create(pawl_device device, const pawl_buffer_desc *desc) {
+    struct buffer *b = NULL;
+    const pawl_status status = create_public_buffer(__func__, device, desc, &b);
+    return (pawl_buffer){finish_creation(device, TYPE_BUFFER, desc ? desc->label : NULL, false, b, status)};
+}
+
+pawl_status pawl_buffer_destroy(pawl_buffer buffer) {
+    struct buffer *b = find_object(TYPE_BUFFER, buffer.id);
+    if (!b) return pass_over_handle(__func__, TYPE_BUFFER, buffer.id);
+    if (b->mapped && b->usage & PAWL_BUFFER_MAP_WRITE && !b->host) publish_bytes(b, b->map_offset, b->map_size);
+    b->mapped = false;
+    if (b->host) {
+        /* The caller may free the memory next, so nothing may be left that could touch it. */
+        frames_spoil_users(__func__, b);
+        (void)timeline_wait(b->object.device, b->object.last_use, PAWL_FOREVER);
+        destroy_native_buffer(b);
+    }
+    object_end(&b->object);
+    return PAWL_OK;
+}

@@ -1,0 +1,49 @@
+/* Making a texture with its first contents. */
+#include "core/base/lookup.h"
+#include "core/copy/blit.h"
+#include "core/copy/texture_copy.h"
+#include "core/submit/submit.h"
+
+static pawl_status check_data(const char *call, const struct texture *t, const void *data, size_t size) {
+    const struct format *format = &formats[t->desc.format];
+    CHECK(call, NULL, data || !size, ARGUMENT_NULL, "`data` of texture \"%s\" is NULL, but `data_size` is %zu.",
+          label_of(t), size);
+    if (!data) return PAWL_OK;
+    CHECK(call, NULL, format->block_size && format->aspects != (ASPECT_DEPTH | ASPECT_STENCIL), TEXTURE_DATA,
+          "texture \"%s\" is %s, which has no packed form.", label_of(t), format->name);
+    TRY(check_memory_access(call, NULL, t));
+    const uint64_t first = level_bytes(&t->desc, 0), all = texture_bytes(&t->desc);
+    CHECK(call, NULL, size == first || size == all, TEXTURE_DATA,
+          "`data_size` of texture \"%s\" is %zu, but level 0 takes %" PRIu64 " bytes and all levels %" PRIu64 ".",
+          label_of(t), size, first, all);
+    return size == all ? PAWL_OK : check_mipmaps(call, NULL, t);
+}
+
+static pawl_status upload_data(const char *call, struct texture *t, const char *data, size_t size) {
+    struct frame *setup = NULL;
+    TRY(setup_frame(call, t->object.device, &setup));
+    uint32_t level = 0;
+    for (const char *end = data + size; data < end; data += level_bytes(&t->desc, level++)) {
+        const struct region region = make_region(t, level_box(t, level), t->aspect);
+        TRY(record_texture_write(call, setup, &region, data, region.row_size, region.row_size * region.rows));
+    }
+    return level < t->desc.levels ? record_mipmaps(call, setup, t) : PAWL_OK;
+}
+
+static pawl_status create_texture(const char *call, pawl_device device, const pawl_texture_desc *desc,
+                                  struct texture **out) {
+    struct device *d = NULL;
+    TRY(find_working_device(call, device, &d));
+    TRY(texture_begin(call, d, desc, out));
+    TRY(check_data(call, *out, desc->data, desc->data_size));
+    TRY(texture_complete(call, *out, NULL));
+    return desc->data ? upload_data(call, *out, desc->data, desc->data_size) : PAWL_OK;
+}
+
+pawl_texture pawl_texture_create(pawl_device device, const pawl_texture_desc *desc) {
+    struct texture *t = NULL;
+    const pawl_status status = create_texture(__func__, device, desc, &t);
+    const bool could_resolve = desc && desc->usage & PAWL_TEXTURE_TARGET && desc->samples <= 1 &&
+                               (uint32_t)desc->format < PAWL_FORMAT_COUNT && (!desc->format || is_color(desc->format));
+    return (pawl_texture){finish_creation(device, TYPE_TEXTURE, desc ? desc->label : NULL, could_resolve, t, status)};
+}

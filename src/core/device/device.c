@@ -1,0 +1,193 @@
+#include "core/device/device.h"
+
+#include "core/base/lookup.h"
+#include "core/device/adapter.h"
+#include "core/device/cache.h"
+#include "core/device/extend.h"
+#include "core/device/process.h"
+#include "core/present/surface.h"
+#include "core/readback/ring.h"
+#include "core/record/bundle.h"
+#include "core/submit/frame_life.h"
+#include "core/timeline/loss.h"
+#include "core/timeline/timeline.h"
+#include "util/thread.h"
+
+enum { DEFAULT_FRAMES_IN_FLIGHT = 8, MAX_COMPILE_THREADS = 4 };
+
+static const struct object_class *const classes[POOL_COUNT] = {
+    [TYPE_CUSTOM] = &custom_class,   [TYPE_FRAME] = &frame_class,       [TYPE_WATCH] = &watch_class,
+    [TYPE_TICKET] = &ticket_class,   [TYPE_RING] = &ring_class,         [TYPE_SURFACE] = &surface_class,
+    [TYPE_BUNDLE] = &bundle_class,   [TYPE_PIPELINE] = &pipeline_class, [TYPE_SHADER] = &shader_class,
+    [TYPE_SAMPLER] = &sampler_class, [TYPE_TEXTURE] = &texture_class,   [TYPE_BUFFER] = &buffer_class,
+};
+
+static void free_scratch(struct device *d) {
+    frames_free_kept(d);
+    staging_trim(d, UINT64_MAX);
+    sorter_free(&d->heap, &d->sorter);
+    vec_free(&d->heap, &d->passes);
+    vec_free(&d->heap, &d->schedule);
+    vec_free(&d->heap, &d->rows);
+    vec_free(&d->heap, &d->result);
+}
+
+void unregister_device(struct device *d) {
+    atomic_store(&registration_of(d->id)->floor, pools_next_generation(d));
+    (void)registration_fill(registration_of(d->id), NULL);
+}
+
+/* Accepts a half-built device. Nothing of it is on the GPU. */
+static void free_device(struct device *d) {
+    pools_end_handles(d);
+    object_release(d->setup);
+    object_release(d->zeros);
+    for (size_t i = 0; i < COUNT(d->blit_pipelines); i++)
+        for (size_t format = 0; format < PAWL_FORMAT_COUNT; format++) object_release(d->blit_pipelines[i][format]);
+    for (size_t i = 0; i < COUNT(d->default_samplers); i++) object_release(d->default_samplers[i]);
+    objects_finish_busy(d, true);
+    free_scratch(d);
+    if (d->native) d->backend->device_destroy(d->native);
+    if (d->instance) d->backend->instance_destroy(d->instance);
+    shader_cache_destroy(d->shader_cache);
+    jobs_destroy(d->jobs);
+    copier_destroy(d->copier);
+
+    struct registration *registration = registration_of(d->id);
+    unregister_device(d);
+    pools_free(d);
+    forget_failed_creations(d);
+    VEC_EACH(intrusion, d->intrusions) error_assign(&intrusion->error, NULL);
+    const pawl_allocator heap = d->heap;
+    vec_free(&heap, &d->intrusions);
+    mem_free(&heap, d->label);
+    mem_free(&heap, d->cache_path);
+    mem_free(&heap, d);
+    /* The next device needs room for generations of its own. */
+    atomic_store(&registration->owner, registration->floor < bit(GENERATION_BITS - 1) ? OWNER_VACANT : OWNER_RETIRED);
+}
+
+static pawl_status check_device_desc(const char *call, const pawl_device_desc *desc) {
+    CHECK(call, NULL, !this_thread.in_handler, CALLBACK_REENTRY, "an error handler is running.");
+    CHECK_ENUM(call, NULL, desc->backend, PAWL_BACKEND_SDL);
+    CHECK_ENUM(call, NULL, desc->fast_paths, PAWL_FAST_PATHS_FORCED);
+    for (pawl_features rest = desc->features; rest; rest &= rest - 1)
+        CHECK(call, NULL, pawl_feature_name(bit(lowest_bit(rest))), ARGUMENT_MASK,
+              "`features` has the unknown bit %" PRIu32 ".", lowest_bit(rest));
+    CHECK(call, NULL, desc->limits || !desc->limit_count, ARGUMENT_NULL,
+          "`limits` is NULL, but `limit_count` is %" PRIu32 ".", desc->limit_count);
+    for (uint32_t i = 0; i < desc->limit_count; i++)
+        CHECK(call, NULL, pawl_limit_name(desc->limits[i].limit), ARGUMENT_ENUM,
+              "`limits[%" PRIu32 "].limit` is %" PRIu32 ", past the last value, %d.", i,
+              (uint32_t)desc->limits[i].limit, PAWL_LIMIT_COUNT - 1);
+    CHECK(call, NULL, desc->frames_in_flight <= PAWL_MAX_FRAMES_IN_FLIGHT, LIMIT_PASSED,
+          "`frames_in_flight` is %" PRIu32 ", and may be at most %d.", desc->frames_in_flight,
+          PAWL_MAX_FRAMES_IN_FLIGHT);
+    return PAWL_OK;
+}
+
+static pawl_status register_device(const char *call, const pawl_allocator *heap, struct device **out) {
+    struct device *d = mem_alloc(heap, 1, sizeof *d);
+    CHECK_MEMORY(call, NULL, d);
+    for (struct registration *registration = registry; registration < registry + COUNT(registry); registration++) {
+        if (!registration_claim(registration, OWNER_VACANT)) continue;
+        d->id = make_id(registration, TYPE_DEVICE, atomic_load(&registration->floor), 0);
+        d->heap = *heap;
+        pools_init(d, classes);
+        *out = d;
+        if (registration_fill(registration, d)) return PAWL_OK;
+        atomic_store(&registration->owner, OWNER_VACANT);
+        mem_free(heap, d);
+        return FAIL(call, NULL, MEMORY_EXHAUSTED, "the heap has no room left.");
+    }
+    mem_free(heap, d);
+    return FAIL(call, NULL, LIMIT_PASSED, "the process already has %d devices.", PAWL_MAX_DEVICES);
+}
+
+static pawl_status build_device(const char *call, struct device *d, const pawl_device_desc *desc, const void *adopted) {
+    d->adopted = adopted != NULL;
+    link_init(&d->observers);
+    link_init(&d->due);
+    for (size_t i = 0; i < COUNT(d->retirements); i++) link_init(&d->retirements[i].results);
+    d->frames_in_flight = desc->frames_in_flight ? desc->frames_in_flight : DEFAULT_FRAMES_IN_FLIGHT;
+    CHECK_MEMORY(call, NULL, copy_label(&d->heap, desc->label, &d->label));
+    d->copier = copier_create(&d->heap, desc->copy_threads);
+    d->jobs = jobs_create(&d->heap, MIN(divide_up(cpu_count(), 2), MAX_COMPILE_THREADS));
+    CHECK_MEMORY(call, NULL, d->copier && d->jobs);
+    TRY(open_adapter(call, d, desc, adopted));
+    d->uniform_alignment = MAX(limit_of(d, PAWL_LIMIT_MIN_UNIFORM_ALIGNMENT), 16);
+    watch_process();
+    return PAWL_OK;
+}
+
+pawl_device device_create(const char *call, const pawl_device_desc *desc, const void *adopted) {
+    struct device *d = NULL;
+    if (check_device_desc(call, desc) != PAWL_OK || register_device(call, &desc->allocator, &d) != PAWL_OK)
+        return (pawl_device){0};
+    if (build_device(call, d, desc, adopted) == PAWL_OK) return (pawl_device){d->id};
+    free_device(d);
+    return (pawl_device){0};
+}
+
+pawl_device pawl_device_create(const pawl_device_desc *desc) {
+    return device_create(__func__, desc ? desc : &(pawl_device_desc){0}, NULL);
+}
+
+static pawl_status find_own_device(const char *call, pawl_device device, struct device **d) {
+    if (!(*d = find_device(device))) return BAD_HANDLE(call, NULL, NULL, DEVICE, device);
+    CHECK(call, NULL, device.id == (*d)->id, DEVICE_BORROWED, "this handle only borrows device \"%s\".",
+          label_or_none((*d)->label));
+    return PAWL_OK;
+}
+
+pawl_status pawl_device_destroy(pawl_device device) {
+    if (!find_device(device)) return pass_over_handle(__func__, TYPE_DEVICE, device.id);
+    struct device *d = NULL;
+    TRY(find_own_device(__func__, device, &d));
+    TRY(check_not_in_callback(__func__, d));
+    struct failure ignored; /* a cache is disposable, and pawl_device_save_cache is for those who want to know */
+    if (!d->lost) (void)cache_store(d, &ignored);
+    lose_device(d, PAWL_LOST_DESTROYED, "it was destroyed");
+    while (first_watch(&d->due)) run_callbacks(d);
+    free_device(d);
+    return PAWL_OK;
+}
+
+pawl_status pawl_device_lose(pawl_device device) {
+    struct device *d = NULL;
+    TRY(find_own_device(__func__, device, &d));
+    lose_device(d, PAWL_LOST_SIMULATED, "pawl_device_lose was called");
+    return PAWL_OK;
+}
+
+pawl_status pawl_device_detach(pawl_device device) {
+    struct device *d = NULL;
+    TRY(find_own_device(__func__, device, &d));
+    TRY(check_not_in_callback(__func__, d));
+    forget_recording();
+    atomic_store(&registration_of(d->id)->owner, OWNER_DETACHED);
+    return PAWL_OK;
+}
+
+pawl_status pawl_device_attach(pawl_device device) {
+    struct registration *registration = registration_of(device.id);
+    const bool current =
+        retype(device.id, TYPE_DEVICE) == make_id(registration, TYPE_DEVICE, atomic_load(&registration->floor), 0);
+    const bool claimed = current && !this_thread.in_handler && registration_claim(registration, OWNER_DETACHED);
+    struct device *d = NULL;
+    const pawl_status status = find_own_device(__func__, device, &d);
+    if (claimed && status != PAWL_OK) atomic_store(&registration->owner, OWNER_DETACHED);
+    return status;
+}
+
+pawl_status pawl_device_trim(pawl_device device) {
+    struct device *d = find_device(device);
+    if (!d) return BAD_HANDLE(__func__, NULL, NULL, DEVICE, device);
+    timeline_poll(d);
+    /* A callback may have `result` on loan. */
+    if (d->callbacks) staging_trim(d, UINT64_MAX);
+    else free_scratch(d);
+    if (!d->cache_path) shader_cache_empty(d->shader_cache);
+    if (d->backend->device_trim) d->backend->device_trim(d->native);
+    return PAWL_OK;
+}

@@ -1,0 +1,143 @@
+#include "core/device/extend.h"
+
+#include "core/base/lookup.h"
+#include "core/record/pass.h"
+#include "core/resource/texture.h"
+
+#include <pawl/extend.h>
+#include <string.h>
+
+struct custom {
+    struct object object;
+    const pawl_class *type;
+    void *state;
+};
+
+static void end_custom(struct object *object) {
+    struct device *d = object->device;
+    const struct custom ended = *(struct custom *)object;
+    object_end(object);
+    d->callbacks++;
+    if (ended.type->finish) ended.type->finish(ended.state);
+    d->callbacks--;
+    mem_free(&d->heap, ended.state);
+}
+
+const struct object_class custom_class = {.size = sizeof(struct custom), .end = end_custom};
+
+static const char *caller(const char *call) { return call ? call : "pawl"; }
+
+static pawl_status check_class(const char *call, struct frame *f, const pawl_class *type) {
+    CHECK_POINTER(call, f, type);
+    CHECK_POINTER(call, f, type->name);
+    return PAWL_OK;
+}
+
+static pawl_status create_custom(const char *call, pawl_device device, const pawl_class *type, const uint64_t *id,
+                                 struct custom **c) {
+    struct device *d = NULL;
+    TRY(find_working_device(call, device, &d));
+    TRY(check_class(call, NULL, type));
+    CHECK_POINTER(call, NULL, id);
+    TRY(object_create(call, NULL, d, TYPE_CUSTOM, NULL, c));
+    (*c)->type = type;
+    CHECK_MEMORY(call, NULL, (*c)->state = mem_alloc(&d->heap, 1, type->size));
+    return PAWL_OK;
+}
+
+void *pawl_object_create(const char *call, pawl_device device, const pawl_class *type, uint64_t *id) {
+    struct custom *c = NULL;
+    const pawl_status status = create_custom(caller(call), device, type, id, &c);
+    const uint64_t made = object_publish(c, status);
+    if (id) *id = made;
+    return status == PAWL_OK ? c->state : NULL;
+}
+
+static pawl_status find_custom(const char *call, struct frame *f, const pawl_class *type, uint64_t id,
+                               struct custom **c) {
+    *c = f ? pool_find(&device_of(f)->pools[TYPE_CUSTOM], id) : find_object(TYPE_CUSTOM, id);
+    if (!*c) return failed(explain_named_handle(call, f, f ? device_of(f) : NULL, TYPE_CUSTOM, type->name, id));
+    CHECK(call, f, (*c)->type == type, HANDLE_INVALID, "it needs a %s, but was given a %s.", type->name,
+          (*c)->type->name);
+    return PAWL_OK;
+}
+
+pawl_status pawl_object_find(const char *call, pawl_frame frame, const pawl_class *type, uint64_t id, void **state) {
+    call = caller(call);
+    if (state) *state = NULL;
+    struct frame *f = NULL;
+    if (frame.id) TRY(find_frame(call, frame, &f));
+    TRY(check_class(call, f, type));
+    CHECK_POINTER(call, f, state);
+    struct custom *c = NULL;
+    TRY(find_custom(call, f, type, id, &c));
+    *state = c->state;
+    return PAWL_OK;
+}
+
+pawl_status pawl_object_destroy(const char *call, const pawl_class *type, uint64_t id) {
+    call = caller(call);
+    TRY(check_class(call, NULL, type));
+    if (!find_object(TYPE_CUSTOM, id) && handle_is_over(TYPE_CUSTOM, id)) return PAWL_OK;
+    struct custom *c = NULL;
+    TRY(find_custom(call, NULL, type, id, &c));
+    end_custom(&c->object);
+    return PAWL_OK;
+}
+
+pawl_device pawl_handle_device(uint64_t id) {
+    const struct device *d = owned_device(id);
+    if (!d) return (pawl_device){0};
+    const enum type type = id_type(id);
+    const bool live = type == TYPE_TICKET_BUFFER ? find_object(TYPE_TICKET, retype(id, TYPE_TICKET)) != NULL
+                      : type == TYPE_PASS        ? frame_of_pass((pawl_pass){id}) != NULL
+                      : type == TYPE_FENCE       ? id - make_fence(d, 1).id < d->submitted
+                      : type >= POOL_COUNT       ? find_device((pawl_device){id}) != NULL
+                                                 : find_object(type, id) != NULL;
+    return live ? borrowed_device(d) : (pawl_device){0};
+}
+
+pawl_status pawl_report(const char *call, pawl_frame frame, const char *rule, const char *detail) {
+    struct frame *f = find_object(TYPE_FRAME, frame.id);
+    CHECK_POINTER(__func__, f, rule);
+    CHECK_POINTER(__func__, f, detail);
+    for (uint32_t i = 0; i < RULE_COUNT; i++) {
+        if (strcmp(pawl_rule_at(i).name, rule) != 0) continue;
+        const pawl_status status = rule_report(caller(call), f, (enum rule)i, "%s", detail);
+        if (!f && frame.id) spoil_from_outside(caller(call), frame.id);
+        return status;
+    }
+    return FAIL(__func__, f, ARGUMENT_ENUM, "no rule is named \"%s\"; pawl_rule_at lists them.", rule);
+}
+
+pawl_shader pawl_shader_failed(pawl_device device, const char *label) {
+    return (pawl_shader){finish_creation(device, TYPE_SHADER, label, true, NULL, PAWL_ERROR_ARGUMENT)};
+}
+
+/* The handle that a command was given for this use, or 0 for something of the core's own. */
+static uint64_t handle_of_use(const struct frame *f, const struct use *use) {
+    if (has_handle(use->object)) return use->object->id;
+    if (use->object->published)
+        return object_latest_id(use->is_texture ? &((const struct texture *)use->object)->root->object : use->object);
+    VEC_EACH(t, f->memory.tickets) {
+        if ((struct object *)(*t)->slot == use->object)
+            return retype(object_latest_id(&(*t)->object), TYPE_TICKET_BUFFER);
+    }
+    return 0;
+}
+
+pawl_status pawl_frame_uses(pawl_frame frame, uint64_t *cursor, pawl_use_fn *call, void *user) {
+    struct frame *f = NULL;
+    TRY(find_idle_frame(__func__, frame, &f));
+    CHECK_POINTER(__func__, f, cursor);
+    const size_t end = f->memory.uses.count;
+    for (uint64_t i = *cursor; call && i < end; i++) {
+        const struct use *use = &f->memory.uses.items[i];
+        const uint64_t id = use->access ? handle_of_use(f, use) : 0;
+        if (!id) continue;
+        call(id, use->is_texture, use->access & ACCESS_WRITES, user);
+        TRY(find_frame(__func__, frame, &f)); /* which the call may have spoiled, or ended after all */
+    }
+    *cursor = end;
+    return PAWL_OK;
+}

@@ -1,0 +1,200 @@
+#include "core/device/interop.h"
+
+#include "core/base/lookup.h"
+#include "core/device/device.h"
+#include "core/record/pass.h"
+#include "core/record/uses.h"
+#include "core/resource/stale.h"
+#include "core/submit/frame_life.h"
+#include "core/submit/submit.h"
+#include "core/timeline/loss.h"
+
+static pawl_status check_backend(const char *call, struct frame *f, const struct device *d, pawl_backend backend) {
+    CHECK(call, f, d->backend->id == backend, INTEROP_BACKEND, "device \"%s\" runs on %s, and not on %s.",
+          label_or_none(d->label), pawl_backend_name(d->backend->id), pawl_backend_name(backend));
+    return PAWL_OK;
+}
+
+pawl_device interop_adopt(const char *call, pawl_backend backend, const void *adopted, const pawl_device_desc *desc) {
+    pawl_device_desc wanted = desc ? *desc : (pawl_device_desc){0};
+    wanted.backend = backend;
+    wanted.adapter = ""; /* any, whatever the environment says */
+    return device_create(call, &wanted, adopted);
+}
+
+pawl_status interop_device(const char *call, pawl_backend backend, pawl_device device, struct backend_device **native) {
+    const struct device *d = find_device(device);
+    if (!d) return BAD_HANDLE(call, NULL, NULL, DEVICE, device);
+    TRY(check_backend(call, NULL, d, backend));
+    *native = d->native;
+    return PAWL_OK;
+}
+
+static pawl_status wrap_buffer(const char *call, pawl_device device, const pawl_buffer_desc *desc,
+                               const struct wrapping *how, struct buffer **out) {
+    struct device *d = NULL;
+    TRY(find_working_device(call, device, &d));
+    TRY(check_backend(call, NULL, d, how->backend));
+    TRY(check_buffer_desc(call, desc));
+    CHECK(call, NULL, !(desc->usage & MAP_USAGES), INTEROP_RESOURCE, "buffer \"%s\" is mappable.",
+          label_or_none(desc->label));
+    struct buffer_info info = {.label = desc->label, .size = desc->size, .usage = desc->usage};
+    TRY(buffer_begin(call, NULL, d, &info, out));
+    struct buffer *b = *out;
+    struct backend_buffer *native = NULL;
+    info.label = b->object.label;
+    TRY_BACKEND(call, NULL, d, info.label, buffer_wrap, &info, how->foreign, &native);
+    b->native = native;
+    d->buffer_bytes += b->size;
+    b->shared = true;
+    b->ownership = how->ownership;
+    return PAWL_OK;
+}
+
+pawl_buffer interop_wrap_buffer(const char *call, pawl_device device, const pawl_buffer_desc *desc,
+                                const struct wrapping *how, struct backend_buffer **native) {
+    struct buffer *b = NULL;
+    const pawl_status status = wrap_buffer(call, device, desc, how, &b);
+    *native = status == PAWL_OK ? b->native : NULL;
+    return (pawl_buffer){object_publish(b, status)};
+}
+
+static pawl_status wrap_texture(const char *call, pawl_device device, const pawl_texture_desc *desc,
+                                const struct wrapping *how, struct texture **out) {
+    struct device *d = NULL;
+    TRY(find_working_device(call, device, &d));
+    TRY(check_backend(call, NULL, d, how->backend));
+    TRY(texture_begin(call, d, desc, out));
+    struct texture *t = *out;
+    struct backend_texture *native = NULL;
+    TRY_BACKEND(call, NULL, d, t->object.label, texture_wrap, &t->desc, how->foreign, &native);
+    TRY(texture_complete(call, t, native));
+    mark_none_stale(t);
+    t->shared = d->shares_textures = true;
+    t->ownership = how->ownership;
+    return PAWL_OK;
+}
+
+pawl_texture interop_wrap_texture(const char *call, pawl_device device, const pawl_texture_desc *desc,
+                                  const struct wrapping *how, struct backend_texture **native) {
+    struct texture *t = NULL;
+    const pawl_status status = wrap_texture(call, device, desc, how, &t);
+    *native = status == PAWL_OK ? t->native : NULL;
+    return (pawl_texture){object_publish(t, status)};
+}
+
+static struct use use_of_buffer(struct buffer *b, uint32_t access) {
+    return (struct use){.object = &b->object, .buffer = b->native, .access = (uint16_t)access};
+}
+
+static struct use use_of_texture(struct texture *t, uint32_t access) {
+    struct use use = texture_use(t, access);
+    use.aspects = formats[t->desc.format].aspects;
+    return use;
+}
+
+static pawl_status submit_use(const char *call, struct device *d, struct use use) {
+    CHECK_ALIVE(call, NULL, d);
+    struct frame *setup = NULL;
+    TRY(setup_frame(call, d, &setup));
+    TRY(list_use(call, setup, use));
+    return submit_setup(call, d);
+}
+
+pawl_status interop_share_buffer(const char *call, pawl_backend backend, pawl_buffer buffer,
+                                 struct backend_buffer **native) {
+    struct buffer *b = find_object(TYPE_BUFFER, buffer.id);
+    if (!b) return BAD_HANDLE(call, NULL, NULL, BUFFER, buffer);
+    TRY(check_backend(call, NULL, b->object.device, backend));
+    CHECK(call, NULL, !(b->usage & MAP_USAGES), INTEROP_RESOURCE, "buffer \"%s\" is mappable.", label_of(b));
+    if (!b->shared) TRY(submit_use(call, b->object.device, use_of_buffer(b, ACCESS_COPY_READ)));
+    b->shared = true;
+    *native = b->native;
+    return PAWL_OK;
+}
+
+pawl_status interop_share_texture(const char *call, pawl_backend backend, pawl_texture texture,
+                                  struct backend_texture **native) {
+    const struct texture *t = find_object(TYPE_TEXTURE, texture.id);
+    if (!t) return BAD_HANDLE(call, NULL, NULL, TEXTURE, texture);
+    struct texture *root = t->root;
+    struct device *d = root->object.device;
+    TRY(check_backend(call, NULL, d, backend));
+    /* A surface's texture serves only its frame, whose raw commands declare it. */
+    if (!root->shared && !root->of_surface) {
+        TRY(submit_use(call, d, use_of_texture(root, ACCESS_COPY_READ)));
+        root->shared = d->shares_textures = true;
+    }
+    *native = root->native;
+    return PAWL_OK;
+}
+
+struct recorded_commands {
+    struct raw_commands raw;
+    interop_call_fn *call_back;
+    void (*function)(void);
+    void *user;
+};
+
+static void run_commands(const struct raw_commands *raw, void *context) {
+    const struct recorded_commands *recorded = (const struct recorded_commands *)raw;
+    const bool was_out = shut_out();
+    recorded->call_back(recorded->function, context, recorded->user);
+    let_in(was_out);
+}
+
+static pawl_status list_raw_use(const char *call, struct frame *f, const pawl_raw_use *use, uint32_t index) {
+    const struct device *d = device_of(f);
+    const uint32_t access = use->writes ? ACCESS_COPY_WRITE : ACCESS_COPY_READ;
+    CHECK(call, f, !use->buffer.id != !use->texture.id, INTEROP_RESOURCE, "use %" PRIu32 " names %s.", index,
+          use->buffer.id ? "both a buffer and a texture" : "neither a buffer nor a texture");
+    if (use->texture.id) {
+        struct texture *t = find_texture(d, use->texture);
+        return t ? list_use(call, f, use_of_texture(t, access)) : BAD_HANDLE(call, f, d, TEXTURE, use->texture);
+    }
+    struct buffer *b = find_buffer(d, use->buffer);
+    if (!b) return BAD_HANDLE(call, f, d, BUFFER, use->buffer);
+    CHECK(call, f, !(b->usage & MAP_USAGES), INTEROP_RESOURCE, "buffer \"%s\" is mappable.", label_of(b));
+    return list_use(call, f, use_of_buffer(b, access));
+}
+
+pawl_status interop_commands(const char *call, pawl_backend backend, pawl_frame frame, interop_call_fn *call_back,
+                             void (*function)(void), const pawl_raw_desc *desc) {
+    static const pawl_raw_desc defaults = {0};
+    if (!desc) desc = &defaults;
+    struct frame *f = NULL;
+    TRY(find_idle_frame(call, frame, &f));
+    TRY(check_backend(call, f, device_of(f), backend));
+    CHECK(call, f, function, ARGUMENT_NULL, "`record` is NULL.");
+    if (desc->use_count) CHECK_POINTER(call, f, desc->uses);
+    const struct recorded_commands recorded = {{run_commands}, call_back, function, desc->user};
+    const struct raw_commands *raw = keep_in_frame(f, &recorded, sizeof recorded);
+    CHECK_MEMORY(call, f, raw);
+    TRY(open_pass(call, f, PASS_COPY, desc->label));
+    TRY(count_pass(call, f));
+    f->memory.passes.items[f->memory.passes.count - 1].pass.raw = raw;
+    for (uint32_t i = 0; i < desc->use_count; i++) TRY(list_raw_use(call, f, &desc->uses[i], i));
+    return close_pass(call, f);
+}
+
+pawl_status interop_attach(const char *call, pawl_backend backend, pawl_frame frame, struct frame_extra extra,
+                           size_t size) {
+    struct frame *f = NULL;
+    TRY(find_frame(call, frame, &f));
+    TRY(check_backend(call, f, device_of(f), backend));
+    extra.next = f->extras;
+    extra.data = keep_in_frame(f, extra.data, size);
+    const struct frame_extra *kept = extra.data ? keep_in_frame(f, &extra, sizeof extra) : NULL;
+    CHECK_MEMORY(call, f, kept);
+    f->extras = kept;
+    f->stays_whole |= extra.stays_whole;
+    return PAWL_OK;
+}
+
+pawl_frame interop_begin(const char *call, pawl_backend backend, pawl_device device, struct frame_extra extra,
+                         size_t size) {
+    const pawl_frame frame = frame_begin(call, device);
+    if ((!frame.id || interop_attach(call, backend, frame, extra, size) != PAWL_OK) && extra.drop)
+        extra.drop(extra.data);
+    return frame;
+}

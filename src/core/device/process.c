@@ -1,0 +1,51 @@
+#include "core/device/process.h"
+
+#include "core/base/registry.h"
+#include "core/device/cache.h"
+#include "core/device/device.h"
+#include "util/lock.h"
+#include "util/process.h"
+
+/* A GPU that hangs must not keep the process from ending. */
+#define EXIT_WAIT_NS UINT64_C(10000000000)
+
+/* A driver's destructors pull the ground from under its threads, and from under any later call. So its work is waited
+ * for and the device is left as it is, with its handles ended: a program's own destructor then finds nothing to do. */
+static void abandon(struct device *d) {
+    struct registration *registration = registration_of(d->id);
+    struct failure ignored;
+    uint64_t completed = d->completed;
+    jobs_drain(d->jobs);
+    if (!d->lost && completed < d->submitted)
+        (void)d->backend->wait(d->native, d->submitted, EXIT_WAIT_NS, &completed, &ignored);
+    if (!d->lost && !d->heap.resize) (void)cache_store(d, &ignored); /* the program's allocator may be gone */
+    unregister_device(d);
+    atomic_store(&registration->owner, OWNER_RETIRED);
+    registration->abandoned = d;
+}
+
+/* An adopted device's driver is the program's to look after. */
+static void on_exit_process(void) {
+    forget_recording();
+    let_in(false); /* an error handler may be what ends the process */
+    for (struct registration *registration = registry; registration < registry + COUNT(registry); registration++) {
+        const bool owned = registration->owner == this_thread.id || registration_claim(registration, OWNER_DETACHED);
+        if (owned && registration->device && registration->device->native && !registration->device->adopted)
+            abandon(registration->device);
+    }
+}
+
+/* The child has none of the driver's threads, and a lock that another thread held stays locked. */
+static void on_fork(void) {
+    forget_recording();
+    for (struct registration *registration = registry; registration < registry + COUNT(registry); registration++) {
+        if (registration->monitor) monitor_reset(registration->monitor);
+        if (registration->owner != OWNER_VACANT && registration->owner != OWNER_RETIRED)
+            registration->owner = OWNER_PARENT;
+    }
+}
+
+void watch_process(void) {
+    process_on_exit(on_exit_process);
+    process_on_fork(on_fork);
+}

@@ -1,0 +1,174 @@
+#include "core/pipeline/pipeline.h"
+
+#include "core/base/lookup.h"
+#include "core/pipeline/constants.h"
+#include "core/pipeline/layout.h"
+#include "core/pipeline/render_state.h"
+#include "core/timeline/loss.h"
+#include "core/timeline/timeline.h"
+
+#include <string.h>
+
+static void finish_pipeline(struct object *object) {
+    struct pipeline *p = (struct pipeline *)object;
+    struct device *d = object->device;
+    if (p->job.run) job_cancel(d->jobs, &p->job);
+    if (p->native) d->backend->pipeline_destroy(d->native, p->native);
+    mem_free(&d->heap, p->elements);
+    mem_free(&d->heap, (void *)p->info.bindings);
+    mem_free(&d->heap, (void *)p->info.desc.constants);
+    for (size_t i = 0; i < COUNT(p->shaders); i++) object_release(p->shaders[i]);
+}
+
+static bool cancel_compiles(struct object *object) {
+    struct pipeline *p = (struct pipeline *)object;
+    const struct device *d = object->device;
+    if (p->job.run && !job_try_cancel(d->jobs, &p->job)) return false;
+    return !p->native || !d->backend->pipeline_cancel || d->backend->pipeline_cancel(d->native, p->native);
+}
+
+const struct object_class pipeline_class = {
+    .size = sizeof(struct pipeline), .cancel = cancel_compiles, .finish = finish_pipeline};
+
+static pawl_status find_stages(const char *call, struct device *d, const pawl_pipeline_desc *desc,
+                               struct shader **shaders) {
+    const pawl_shader handles[] = {
+        [SPIRV_VERTEX] = desc->vertex, [SPIRV_FRAGMENT] = desc->fragment, [SPIRV_COMPUTE] = desc->compute};
+    const char *label = label_or_none(desc->label);
+    const struct error *cause = failed_creation_of(d, TYPE_SHADER);
+    CHECK(call, NULL, desc->compute.id || desc->vertex.id, PIPELINE_STAGES,
+          "pipeline \"%s\" has neither a compute nor a vertex shader%s%s", label,
+          cause ? ", after this failure: " : ".", cause ? cause->is.message : "");
+    if (desc->vertex.id && !desc->fragment.id) TRY(check_none_is_meant(call, NULL, d, TYPE_SHADER, "fragment shader"));
+    CHECK(call, NULL, !desc->compute.id || (!desc->vertex.id && !desc->fragment.id), PIPELINE_STAGES,
+          "pipeline \"%s\" has both a compute shader and a render stage.", label);
+    for (enum spirv_stage stage = 0; stage < COUNT(handles); stage++) {
+        if (!handles[stage].id) continue;
+        const struct shader *s = shaders[stage] = pool_find(&d->pools[TYPE_SHADER], handles[stage].id);
+        if (!s) return BAD_HANDLE(call, NULL, d, SHADER, handles[stage]);
+        CHECK(call, NULL, s->interface.stage == stage, PIPELINE_STAGES,
+              "`%s` of pipeline \"%s\" is \"%s\", a %s shader.", stage_names[stage], label, label_of(s),
+              stage_names[s->interface.stage]);
+    }
+    return PAWL_OK;
+}
+
+static pawl_status check_workgroup(const char *call, const struct shader *s) {
+    const struct device *d = s->object.device;
+    const uint32_t *sides = s->interface.workgroup;
+    CHECK(call, NULL, sides[0] && sides[1] && sides[2], SHADER_INVALID,
+          "shader \"%s\" has a workgroup with a side of 0.", label_of(s));
+    for (uint32_t i = 0; i < 3; i++)
+        CHECK_LIMIT(call, NULL, d, (pawl_limit)(PAWL_LIMIT_MAX_WORKGROUP_X + i), sides[i],
+                    "shader \"%s\" has a workgroup with a side of", label_of(s));
+    CHECK_LIMIT(call, NULL, d, PAWL_LIMIT_MAX_WORKGROUP_INVOCATIONS,
+                multiply_saturating((uint64_t)sides[0] * sides[1], sides[2]),
+                "the invocations in a workgroup of shader \"%s\" number", label_of(s));
+    CHECK_LIMIT(call, NULL, d, PAWL_LIMIT_MAX_WORKGROUP_BYTES, s->interface.workgroup_bytes,
+                "the shared bytes of shader \"%s\" number", label_of(s));
+    return PAWL_OK;
+}
+
+static void compile(struct pipeline *p) {
+    const struct device *d = p->object.device;
+    struct backend_pipeline *native = NULL;
+    p->compiled = d->backend->pipeline_create(d->native, &p->info, &native, &p->failure);
+    if (p->compiled == PAWL_OK) p->native = native;
+}
+
+static void compile_job(struct job *job) { compile(CONTAINER_OF(job, struct pipeline, job)); }
+
+pawl_status await_pipeline(const char *call, struct frame *f, struct pipeline *p, uint64_t timeout) {
+    struct device *d = p->object.device;
+    if (p->job.run && !job_wait(d->jobs, &p->job, deadline_after(timeout))) return PAWL_PENDING;
+    if (p->compiled != PAWL_OK) return failed(report_failure(call, f, d, p->object.label, p->compiled, &p->failure));
+    p->ready = true;
+    return PAWL_OK;
+}
+
+static pawl_status build_pipeline(const char *call, struct pipeline *p, const pawl_pipeline_desc *desc) {
+    pawl_pipeline_desc *own = &p->info.desc;
+    *own = *desc;
+    own->label = p->object.label;
+    own->compute = own->vertex = own->fragment = (pawl_shader){0};
+    own->constants = NULL;
+    TRY(apply_constants(call, p, desc));
+    for (size_t i = 0; i < COUNT(p->shaders); i++) {
+        const struct shader *s = p->shaders[i];
+        if (s) p->info.stages[i] = (struct stage){s->object.label, s->code, &s->interface, s->wgsl};
+    }
+    p->is_compute = p->shaders[SPIRV_COMPUTE] != NULL;
+    TRY(p->is_compute ? check_workgroup(call, p->shaders[SPIRV_COMPUTE]) : build_render_state(call, p));
+    TRY(build_bindings(call, p));
+
+    struct device *d = p->object.device;
+    if (desc->background && d->caps.compiles_on_threads) {
+        p->job.run = compile_job;
+        job_start(d->jobs, &p->job);
+        return PAWL_OK;
+    }
+    compile(p);
+    return await_pipeline(call, NULL, p, PAWL_NOW);
+}
+
+pawl_status pipeline_create(const char *call, struct device *d, const pawl_pipeline_desc *desc,
+                            struct shader *shaders[3], struct pipeline **p) {
+    const char *label = desc->label;
+    for (size_t i = 0; i < COUNT((*p)->shaders) && !desc->label; i++)
+        if (shaders[i]) label = shaders[i]->object.label;
+    TRY(object_create(call, NULL, d, TYPE_PIPELINE, label, p));
+    for (size_t i = 0; i < COUNT((*p)->shaders); i++)
+        if (((*p)->shaders[i] = shaders[i])) object_hold(&shaders[i]->object);
+    return build_pipeline(call, *p, desc);
+}
+
+static pawl_status create_pipeline(const char *call, pawl_device device, const pawl_pipeline_desc *desc,
+                                   struct pipeline **p) {
+    struct device *d = NULL;
+    TRY(find_working_device(call, device, &d));
+    CHECK_POINTER(call, NULL, desc);
+    struct shader *shaders[3] = {0};
+    TRY(find_stages(call, d, desc, shaders));
+    return pipeline_create(call, d, desc, shaders, p);
+}
+
+pawl_pipeline pawl_pipeline_create(pawl_device device, const pawl_pipeline_desc *desc) {
+    struct pipeline *p = NULL;
+    const pawl_status status = create_pipeline(__func__, device, desc, &p);
+    return (pawl_pipeline){finish_creation(device, TYPE_PIPELINE, desc ? desc->label : NULL, false, p, status)};
+}
+
+pawl_status pawl_pipeline_wait(pawl_pipeline pipeline, uint64_t timeout) {
+    struct pipeline *p = find_object(TYPE_PIPELINE, pipeline.id);
+    if (!p) return BAD_HANDLE(__func__, NULL, NULL, PIPELINE, pipeline);
+    CHECK_ALIVE(__func__, NULL, p->object.device);
+    return await_pipeline(__func__, NULL, p, timeout);
+}
+
+pawl_status pawl_pipeline_destroy(pawl_pipeline pipeline) {
+    return object_destroy(__func__, TYPE_PIPELINE, pipeline.id);
+}
+
+static pawl_status find_named_slot(const char *call, pawl_pipeline pipeline, const char *name, uint32_t *slot) {
+    const struct pipeline *p = find_object(TYPE_PIPELINE, pipeline.id);
+    if (!p) return BAD_HANDLE(call, NULL, NULL, PIPELINE, pipeline);
+    CHECK_POINTER(call, NULL, name);
+    for (size_t stage = 0; stage < COUNT(p->shaders) && *name; stage++) {
+        for (uint32_t i = 0; p->shaders[stage] && i < p->shaders[stage]->interface.binding_count; i++) {
+            const struct spirv_binding *binding = &p->shaders[stage]->interface.bindings[i];
+            /* Several variables may have one block type, so a variable's own name wins. */
+            if (strcmp(binding->name, name) == 0) {
+                *slot = binding->slot;
+                return PAWL_OK;
+            }
+            if (*slot == PAWL_SLOT_NONE && strcmp(binding->block_name, name) == 0) *slot = binding->slot;
+        }
+    }
+    return PAWL_OK;
+}
+
+uint32_t pawl_pipeline_slot(pawl_pipeline pipeline, const char *name) {
+    uint32_t slot = PAWL_SLOT_NONE;
+    (void)find_named_slot(__func__, pipeline, name, &slot);
+    return slot;
+}

@@ -1,0 +1,119 @@
+#include "core/pipeline/shader.h"
+
+#include "core/base/lookup.h"
+#include "spirv/wgsl.h"
+
+#include <string.h>
+
+const char *const stage_names[3] = {"vertex", "fragment", "compute"};
+const char *const scalar_names[4] = {"float", "signed", "unsigned", "bool"};
+
+static void finish_shader(struct object *object) {
+    struct shader *s = (struct shader *)object;
+    const pawl_allocator *heap = &object->device->heap;
+    mem_free(heap, s->code.words);
+    mem_free(heap, s->wgsl);
+    spirv_interface_free(heap, &s->interface);
+}
+
+const struct object_class shader_class = {.size = sizeof(struct shader), .finish = finish_shader};
+
+uint32_t pawl_slot(uint32_t set, uint32_t binding, uint32_t element) {
+    if (set >= SPIRV_MAX_SETS || binding > UINT8_MAX || element >= MAX_ELEMENTS) return PAWL_SLOT_NONE;
+    return PAWL_ELEMENT(PAWL_SLOT(set, binding), element);
+}
+
+static pawl_status report_spirv(const char *call, const struct shader *s, const struct spirv_error *error) {
+    static const enum rule rules[] = {
+        [SPIRV_INVALID] = RULE_SHADER_INVALID,     [SPIRV_NO_ENTRY] = RULE_SHADER_ENTRY,
+        [SPIRV_PAST_LIMIT] = RULE_SHADER_LIMIT,    [SPIRV_UNSUPPORTED] = RULE_SHADER_UNSUPPORTED,
+        [SPIRV_NO_MEMORY] = RULE_MEMORY_EXHAUSTED,
+    };
+    return failed(rule_report(call, NULL, rules[error->kind], "shader \"%s\": %s.", label_of(s), error->text));
+}
+
+static pawl_features features_for(const struct spirv_interface *interface) {
+    static const struct {
+        uint32_t need;
+        pawl_features feature;
+    } pairs[] = {
+#define PAIR(name) {SPIRV_NEEDS_##name, PAWL_FEATURE_##name}
+        PAIR(FLOAT16),
+        PAIR(FLOAT64),
+        PAIR(INT16),
+        PAIR(INT64),
+        PAIR(SUBGROUPS),
+        PAIR(CLIP_DISTANCES),
+        PAIR(CUBE_ARRAYS),
+        PAIR(SAMPLE_SHADING),
+        PAIR(DRAW_PARAMETERS),
+        PAIR(BINDING_ARRAYS),
+        PAIR(UNFORMATTED_STORAGE),
+#undef PAIR
+    };
+    pawl_features features = 0;
+    for (size_t i = 0; i < COUNT(pairs); i++)
+        if (interface->needs & pairs[i].need) features |= pairs[i].feature;
+    for (uint32_t i = 0; i < interface->binding_count; i++) {
+        const struct spirv_binding *is = &interface->bindings[i];
+        if (is->used && is->writes && interface->stage != SPIRV_COMPUTE)
+            features |= interface->stage == SPIRV_VERTEX ? PAWL_FEATURE_VERTEX_WRITES : PAWL_FEATURE_FRAGMENT_WRITES;
+        if (is->sampled && is->scalar != SPIRV_FLOAT) features |= PAWL_FEATURE_INTEGER_SAMPLING;
+    }
+    return features;
+}
+
+/* A browser runs the WGSL, and has no validator: that the two belong together also shows that the SPIR-V is valid. */
+static bool check_wgsl(const char *wgsl, struct spirv_code code, struct spirv_error *error) {
+#ifdef __EMSCRIPTEN__
+    if (!wgsl) return spirv_fail(error, SPIRV_INVALID, "a browser needs its `wgsl`, which pawl-shader --wgsl adds");
+    return wgsl_belongs(wgsl, code) || spirv_fail(error, SPIRV_INVALID, "its `wgsl` was not made from this SPIR-V");
+#else
+    (void)wgsl, (void)code, (void)error;
+    return true;
+#endif
+}
+
+static pawl_status create_shader(const char *call, struct device *d, const pawl_shader_desc *desc,
+                                 const struct spirv_value *values, size_t value_count, struct shader **out) {
+    TRY(object_create(call, NULL, d, TYPE_SHADER, desc->label, out));
+    struct shader *s = *out;
+    struct spirv_error error;
+    if (!spirv_load(&d->heap, desc->spirv, desc->spirv_size, &s->code, &error)) return report_spirv(call, s, &error);
+    if (value_count) spirv_specialize(s->code, values, value_count);
+    else if (!check_wgsl(desc->wgsl, s->code, &error)) return report_spirv(call, s, &error);
+    if (!shader_cache_validate(d->shader_cache, s->code, &error) ||
+        !spirv_reflect(&d->heap, s->code, desc->entry, &s->interface, &error))
+        return report_spirv(call, s, &error);
+    if (desc->wgsl) CHECK_MEMORY(call, NULL, s->wgsl = mem_copy(&d->heap, desc->wgsl, strlen(desc->wgsl) + 1));
+    return check_features(call, NULL, d, features_for(&s->interface), "shader", s->object.label);
+}
+
+pawl_status shader_create(const char *call, struct device *d, const pawl_shader_desc *desc, struct shader **out) {
+    return create_shader(call, d, desc, NULL, 0, out);
+}
+
+pawl_status shader_specialize(const char *call, const struct shader *shader, const struct spirv_value *values,
+                              size_t count, struct shader **out) {
+    const pawl_shader_desc desc = {shader->object.label, shader->code.words, shader->code.count * sizeof(uint32_t),
+                                   shader->interface.entry, shader->wgsl};
+    return create_shader(call, shader->object.device, &desc, values, count, out);
+}
+
+static pawl_status create_public_shader(const char *call, pawl_device device, const pawl_shader_desc *desc,
+                                        struct shader **s) {
+    struct device *d = NULL;
+    TRY(find_working_device(call, device, &d));
+    CHECK_POINTER(call, NULL, desc);
+    CHECK(call, NULL, desc->spirv, ARGUMENT_NULL, "`spirv` of shader \"%s\" is NULL.", label_or_none(desc->label));
+    return shader_create(call, d, desc, s);
+}
+
+pawl_shader pawl_shader_create(pawl_device device, const pawl_shader_desc *desc) {
+    struct shader *s = NULL;
+    const pawl_status status = create_public_shader(__func__, device, desc, &s);
+    const bool could_be_fragment = !s || !s->interface.entry || s->interface.stage == SPIRV_FRAGMENT;
+    return (pawl_shader){finish_creation(device, TYPE_SHADER, desc ? desc->label : NULL, could_be_fragment, s, status)};
+}
+
+pawl_status pawl_shader_destroy(pawl_shader shader) { return object_destroy(__func__, TYPE_SHADER, shader.id); }

@@ -1,0 +1,26 @@
+/* Shaders: validated SPIR-V, and what reflection found in it. */
+#ifndef PAWL_CORE_SHADER_H
+#define PAWL_CORE_SHADER_H
+
+#include "core/base/device_state.h"
+
+enum { MAX_ELEMENTS = 64 };
+
+struct shader {
+    struct object object;
+    struct spirv_code code;
+    struct spirv_interface interface;
+    char *wgsl;
+};
+
+extern const char *const stage_names[3], *const scalar_names[4];
+
+extern const struct object_class shader_class;
+
+/* It has no handle. On failure `*out` may be half built. */
+pawl_status shader_create(const char *call, struct device *d, const pawl_shader_desc *desc, struct shader **out);
+/* A copy of `shader` with new defaults for its constants. On failure `*out` may be half built. */
+pawl_status shader_specialize(const char *call, const struct shader *shader, const struct spirv_value *values,
+                              size_t count, struct shader **out);
+
+#endif

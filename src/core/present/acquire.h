@@ -1,0 +1,13 @@
+/* Lending a surface's texture to a frame, which presents it. */
+#ifndef PAWL_CORE_ACQUIRE_H
+#define PAWL_CORE_ACQUIRE_H
+
+#include "core/record/frame.h"
+
+/* Ends the frame with a pass that has its surfaces' textures zeroed where need be, and lists them in `submission`. */
+pawl_status record_presents(const char *call, struct frame *f, struct submission *submission);
+void surfaces_submitted(struct frame *f, uint64_t serial);
+/* Takes their textures back from a frame that ends. */
+void surfaces_take_back(struct frame *f);
+
+#endif

@@ -1,0 +1,365 @@
+#include "core/record/bind.h"
+
+#include "core/base/lookup.h"
+#include "core/pipeline/layout.h"
+#include "core/record/commands.h"
+#include "core/record/pass.h"
+#include "core/record/staged_vertices.h"
+#include "core/record/targets.h"
+#include "core/record/uses.h"
+
+#include <string.h>
+
+/* ---- Pipelines ---- */
+
+static void unsettle_slots(struct frame *f) {
+    VEC_EACH(slot, f->memory.slots) slot->settled_size = 0;
+}
+
+void unbind_pipeline(struct frame *f) {
+    f->pipeline = NULL;
+    f->pending = PENDING_PIPELINE | PENDING_INDICES;
+    f->missing = f->vertices_fit = f->instances_fit = 0;
+    unsettle_slots(f);
+}
+
+static pawl_status switch_pipeline(const char *call, struct frame *f, struct pipeline *p) {
+    CHECK(call, f, p->is_compute == (f->takes == IN_COMPUTE), PASS_KIND,
+          "\"%s\" is a %s pipeline, which pass \"%s\" cannot run.", label_of(p), p->is_compute ? "compute" : "render",
+          pass_name(f));
+    if (!p->is_compute) TRY(check_fits_pass(call, f, &p->layout, p->writes_depth_target, "pipeline", p));
+    if (UNLIKELY(!p->ready)) TRY(await_pipeline(call, f, p, PAWL_FOREVER));
+    TRY(use_object(call, f, &p->object));
+    TRY(reserve_cmd(call, f));
+    next_cmd(f, CMD_BIND_PIPELINE, 0)->pipeline = p->native;
+    f->pipeline = p;
+    f->vertices_fit = f->instances_fit = 0;
+    f->sent = f->sent_vertices = 0;
+    f->writes_storage |= p->writes_storage;
+    f->has_run_shaders = true;
+    return PAWL_OK;
+}
+
+pawl_status pawl_bind_pipeline(pawl_pass pass, pawl_pipeline pipeline) {
+    RECORDING(f, pass, IN_SHADERS);
+    struct pipeline *p = find_pipeline(device_of(f), pipeline);
+    if (UNLIKELY(!p)) return BAD_HANDLE(__func__, f, device_of(f), PIPELINE, pipeline);
+    if (p != f->pipeline) TRY(switch_pipeline(__func__, f, p));
+    f->missing = p->needs;
+    f->pending = (f->pending & PENDING_INDICES) | p->info.vertex_buffers | p->after_bind |
+                 (p->is_compute ? 0 : PENDING_FIRST_DRAW);
+    unsettle_slots(f);
+    return PAWL_OK;
+}
+
+/* ---- Vertices and indices ---- */
+
+static ALWAYS_INLINE pawl_status check_bytes(const char *call, struct frame *f, const void *data, size_t size) {
+    if (size) CHECK_POINTER(call, f, data);
+    CHECK_LIMIT(call, f, device_of(f), PAWL_LIMIT_MAX_BUFFER_SIZE, size, "the bytes given to pass \"%s\" number",
+                pass_name(f));
+    return PAWL_OK;
+}
+
+/* `room` is at least `size`. */
+static ALWAYS_INLINE pawl_status stage_for_draws(const char *call, struct frame *f, const void *data, size_t size,
+                                                 uint64_t room, uint64_t alignment, struct buffer_range *range) {
+    TRY(check_bytes(call, f, data, size));
+    struct staged staged;
+    TRY(stage(call, f, &f->stream, MEMORY_STREAM, room, alignment, &staged));
+    if (size >= COPIER_BYTES) copier_append(device_of(f)->copier, staged.bytes, data, size, f->stream.total);
+    else if (size) memcpy(staged.bytes, data, size);
+    /* What the GPU can reach of the padding must not be what the chunk held before. */
+    if (room > size) memset(staged.bytes + size, 0, (size_t)room - size);
+    *range = (struct buffer_range){staged.range.buffer, staged.range.offset, size};
+    return PAWL_OK;
+}
+
+static COLD pawl_status explain_vertex_index(const char *call, struct frame *f, uint32_t index) {
+    CHECK_PIPELINE(call, f);
+    return FAIL(call, f, ARGUMENT_RANGE, "the vertex buffer's index is %" PRIu32 ", and may be 0 to %d.", index,
+                PAWL_MAX_VERTEX_BUFFERS - 1);
+}
+
+static ALWAYS_INLINE pawl_status send_vertices(const char *call, struct frame *f, uint32_t index,
+                                               struct buffer_range range) {
+    const uint32_t mask = 1u << index;
+    struct buffer_range *sent = &f->vertices[index];
+    if (!(same_range(*sent, range) && f->sent_vertices & mask) && f->pipeline->info.vertex_buffers & mask) {
+        TRY(emit_range(call, f, CMD_BIND_VERTICES, index, range.buffer, range.offset, range.size));
+        if (range.size < sent->size)
+            *(f->pipeline->info.desc.buffers[index].per_instance ? &f->instances_fit : &f->vertices_fit) = 0;
+        *sent = (struct buffer_range){range.buffer, range.offset, range.size};
+        f->sent_vertices |= mask;
+    }
+    f->pending &= ~mask;
+    return PAWL_OK;
+}
+
+pawl_status pawl_bind_vertices(pawl_pass pass, uint32_t index, pawl_buffer buffer, uint64_t offset) {
+    RECORDING(f, pass, IN_DRAWS);
+    if (UNLIKELY(!f->pipeline || index >= PAWL_MAX_VERTEX_BUFFERS)) return explain_vertex_index(__func__, f, index);
+    struct buffer *b = find_buffer(device_of(f), buffer);
+    if (UNLIKELY(!b || !(b->usage & PAWL_BUFFER_VERTEX)))
+        return explain_buffer(__func__, f, device_of(f), buffer, PAWL_BUFFER_VERTEX);
+    uint64_t size = PAWL_WHOLE;
+    TRY(check_range(__func__, f, b, offset, &size));
+    CHECK_OFFSET(__func__, f, b, offset, 4);
+    TRY(use_buffer(__func__, f, b, ACCESS_VERTEX, offset, size));
+    return send_vertices(__func__, f, index, (struct buffer_range){b->native, offset, size});
+}
+
+pawl_status pawl_set_vertices(pawl_pass pass, uint32_t index, const void *data, size_t size) {
+    RECORDING(f, pass, IN_DRAWS);
+    if (UNLIKELY(!f->pipeline || index >= PAWL_MAX_VERTEX_BUFFERS)) return explain_vertex_index(__func__, f, index);
+    struct buffer_range range;
+    const bool bounded = device_of(f)->caps.bounds_vertices;
+    if (bounded || size < 64 * KIB) {
+        TRY(stage_for_draws(__func__, f, data, size, align_up(size, 4), 16, &range));
+        if (!bounded) TRY(note_shared_vertices(__func__, f, index, data, range));
+    } else { /* a chunk of their own costs less than a copy */
+        TRY(check_bytes(__func__, f, data, size));
+        TRY(stage_alone(__func__, f, &f->stream, data, size, &range));
+    }
+    return send_vertices(__func__, f, index, range);
+}
+
+static ALWAYS_INLINE pawl_status send_indices(const char *call, struct frame *f, struct buffer_range range,
+                                              pawl_index_type type) {
+    if (same_range(f->indices, range) && f->index_type == type) return PAWL_OK;
+    TRY(emit_range(call, f, CMD_BIND_INDICES, type, range.buffer, range.offset, range.size));
+    f->indices = (struct buffer_range){range.buffer, range.offset, range.size};
+    f->index_type = type;
+    f->index_count = MIN(range.size >> index_shift(type), UINT32_MAX);
+    f->pending &= ~(uint32_t)PENDING_INDICES;
+    return PAWL_OK;
+}
+
+pawl_status pawl_bind_indices(pawl_pass pass, pawl_buffer buffer, uint64_t offset, pawl_index_type type) {
+    RECORDING(f, pass, IN_DRAWS);
+    CHECK_ENUM(__func__, f, type, PAWL_INDEX_32);
+    struct buffer *b = find_buffer(device_of(f), buffer);
+    if (UNLIKELY(!b || !(b->usage & PAWL_BUFFER_INDEX)))
+        return explain_buffer(__func__, f, device_of(f), buffer, PAWL_BUFFER_INDEX);
+    uint64_t size = PAWL_WHOLE;
+    TRY(check_range(__func__, f, b, offset, &size));
+    CHECK_OFFSET(__func__, f, b, offset, bit(index_shift(type)));
+    TRY(use_buffer(__func__, f, b, ACCESS_INDEX, offset, size));
+    return send_indices(__func__, f,
+                        (struct buffer_range){b->native, offset, size >> index_shift(type) << index_shift(type)}, type);
+}
+
+pawl_status pawl_set_indices(pawl_pass pass, const void *data, size_t size, pawl_index_type type) {
+    RECORDING(f, pass, IN_DRAWS);
+    CHECK_ENUM(__func__, f, type, PAWL_INDEX_32);
+    CHECK(__func__, f, size % bit(index_shift(type)) == 0, BUFFER_ALIGNMENT,
+          "%zu bytes are not a whole number of %d-bit indices.", size, 8 << index_shift(type));
+    struct buffer_range range;
+    TRY(stage_for_draws(__func__, f, data, size, align_up(size, 4), 4, &range));
+    if (!device_of(f)->caps.bounds_vertices) note_staged_indices(f, data, range, type);
+    return send_indices(__func__, f, range, type);
+}
+
+/* ---- Buffers and uniforms ---- */
+
+/* Keeps them for the next draw to settle, since they may be meant for a later pipeline. */
+static ALWAYS_INLINE pawl_status fill_slot(const char *call, struct frame *f, uint32_t number, struct buffer *b,
+                                           struct buffer_range range) {
+    struct slot *slot = find_slot(f, number);
+    if (!slot) {
+        CHECK(call, f, number >> 16 < MAX_ELEMENTS, BIND_UNKNOWN_SLOT, "no shader can have %s.",
+              slot_text(number).text);
+        CHECK(call, f, f->memory.slots.count < PAWL_MAX_PASS_SLOTS, LIMIT_PASSED,
+              "pass \"%s\" already has buffers or uniforms at %d slots.", pass_name(f), PAWL_MAX_PASS_SLOTS);
+        CHECK_MEMORY(call, f, slot = vec_push(heap_of(f), &f->memory.slots));
+    }
+    *slot = (struct slot){.number = number, .buffer = b, .range = {range.buffer, range.offset, range.size}};
+    const struct element *e = f->pipeline ? find_element(f->pipeline, number) : NULL;
+    if (e && is_buffer(e->resource)) f->missing |= bit(e->index);
+    return PAWL_OK;
+}
+
+pawl_status pawl_bind_buffer(pawl_pass pass, uint32_t slot, pawl_buffer buffer, uint64_t offset, uint64_t size) {
+    enum { BLOCK_USAGES = PAWL_BUFFER_UNIFORM | PAWL_BUFFER_STORAGE };
+    RECORDING(f, pass, IN_SHADERS);
+    struct buffer *b = find_buffer(device_of(f), buffer);
+    if (UNLIKELY(!b)) return explain_buffer(__func__, f, device_of(f), buffer, BLOCK_USAGES);
+    CHECK(__func__, f, b->usage & BLOCK_USAGES, BUFFER_USAGE,
+          "buffer \"%s\" was made with neither the usage UNIFORM nor STORAGE.", label_of(b));
+    TRY(check_range(__func__, f, b, offset, &size));
+    TRY(use_object(__func__, f, &b->object));
+    return fill_slot(__func__, f, slot, b, (struct buffer_range){b->native, offset, size});
+}
+
+static NOINLINE pawl_status set_new_uniforms(const char *call, pawl_pass pass, uint32_t number, const void *data,
+                                             size_t size) {
+    struct frame *f = recording(pass, IN_SHADERS);
+    if (!f) return explain_pass(call, pass, IN_SHADERS);
+    const struct device *d = device_of(f);
+    CHECK_LIMIT(call, f, d, PAWL_LIMIT_MAX_UNIFORM_SIZE, size, "the size of the uniforms for %s is",
+                slot_text(number).text);
+    struct buffer_range range;
+    TRY(stage_for_draws(call, f, data, size, align_up(size, 16), d->uniform_alignment, &range));
+    return fill_slot(call, f, number, NULL, range);
+}
+
+static NOINLINE void copy_padded(char *to, const char *from, size_t size) {
+    char row[16] = {0};
+    memcpy(to, memcpy(row, from, size), sizeof row);
+}
+
+static ALWAYS_INLINE void copy_blocks(char **to, const char **from, size_t *size, size_t block) {
+    for (; *size >= block; *size -= block, *to += block, *from += block) {
+        memcpy(*to, *from, block);
+        __asm__("" ::: "memory"); /* or the compiler would turn the loop into a call to memcpy */
+    }
+}
+
+/* Uniforms that replace others of their size, under the same pipeline, need no check but for room. */
+pawl_status pawl_set_uniforms(pawl_pass pass, uint32_t slot, const void *data, size_t size) {
+    struct frame *f = this_thread.frame;
+    struct slot *settled = LIKELY(this_thread.pass_id == pass.id && f) ? find_slot(f, slot) : NULL;
+    if (UNLIKELY(!settled || settled->settled_size != size || size == 0 || !data))
+        return set_new_uniforms(__func__, pass, slot, data, size);
+    const uint64_t offset = align_up(f->stream.used, device_of(f)->uniform_alignment), room = align_up(size, 16);
+    if (UNLIKELY(offset + room > f->stream.size || !has_cmd_room(f)))
+        return set_new_uniforms(__func__, pass, slot, data, size);
+
+    next_cmd(f, CMD_BIND_BUFFER, settled->element)->range = (struct buffer_range){f->stream.native, offset, room};
+    settled->range.buffer = f->stream.native;
+    settled->range.offset = offset;
+    f->stream.used = offset + room;
+    /* Blocks are mostly short, and a call to memcpy would cost as much as all the rest. */
+    char *to = f->stream.bytes + offset;
+    const char *from = data;
+    copy_blocks(&to, &from, &size, 64);
+    copy_blocks(&to, &from, &size, 16);
+    if (UNLIKELY(size)) copy_padded(to, from, size);
+    return PAWL_OK;
+}
+
+/* ---- Textures and samplers ---- */
+
+static COLD pawl_status explain_slot(const char *call, struct frame *f, uint32_t slot, const char *given) {
+    CHECK_PIPELINE(call, f);
+    const struct element *e = find_element(f->pipeline, slot);
+    CHECK(call, f, !e, BIND_UNKNOWN_SLOT, "pipeline \"%s\" takes no %s for %s, which is a %s.", label_of(f->pipeline),
+          given, binding_text(&e->binding->is, slot).text, resource_names[e->resource]);
+    CHECK(call, f, declares_unused(f->pipeline, slot), BIND_UNKNOWN_SLOT, "pipeline \"%s\" has no %s at %s.",
+          label_of(f->pipeline), given, slot_text(slot).text);
+    return PAWL_OK;
+}
+
+static const char *first_lacking_trait(const struct element *e, const struct texture *t) {
+    static const char *const names[TRAIT_FORMAT_SHIFT] = {"the kind 2D",
+                                                          "the kind 2D_ARRAY",
+                                                          "the kind CUBE",
+                                                          "the kind CUBE_ARRAY",
+                                                          "the kind 3D",
+                                                          "float or normalised texels",
+                                                          "signed texels",
+                                                          "unsigned texels",
+                                                          "a single sample",
+                                                          "several samples",
+                                                          "the usage SAMPLED",
+                                                          "the usage STORAGE",
+                                                          "depth to compare with",
+                                                          "a single level, as a view can have",
+                                                          "R32_UINT or R32_SINT for its atomics"};
+    const uint32_t first = lowest_bit((t->traits & e->traits_mask) ^ e->traits);
+    return first < TRAIT_FORMAT_SHIFT ? names[first] : formats[e->binding->format].name;
+}
+
+/* PAWL_OK for a slot that the shader declares and never uses. */
+static COLD pawl_status explain_texture(const char *call, struct frame *f, uint32_t slot, pawl_texture texture,
+                                        pawl_sampler sampler) {
+    const struct device *d = device_of(f);
+    const struct texture *t = find_texture(d, texture);
+    if (!t) return BAD_HANDLE(call, f, d, TEXTURE, texture);
+    if (sampler.id && !find_sampler(d, sampler)) return BAD_HANDLE(call, f, d, SAMPLER, sampler);
+    const struct element *e = f->pipeline ? find_element(f->pipeline, slot) : NULL;
+    if (!e || !e->traits_mask) return explain_slot(call, f, slot, "texture");
+    return FAIL(call, f, BIND_TEXTURE_FIT,
+                "%s of pipeline \"%s\" needs %s, but texture \"%s\" (%s, %s) does not have that.",
+                binding_text(&e->binding->is, slot).text, label_of(f->pipeline), first_lacking_trait(e, t), label_of(t),
+                texture_kind_names[t->desc.kind], formats[t->desc.format].name);
+}
+
+static pawl_status check_compare(const char *call, struct frame *f, const struct element *e, const struct sampler *s) {
+    CHECK(call, f, has_all(s->traits, e->sampler_traits), BIND_SAMPLER_FIT,
+          "%s needs a sampler %s `compare`, unlike \"%s\".", binding_text(&e->binding->is, e->slot).text,
+          e->sampler_traits & SAMPLER_COMPARES ? "with" : "without", label_of(s));
+    return PAWL_OK;
+}
+
+static COLD pawl_status explain_sampler(const char *call, struct frame *f, const struct element *e,
+                                        const struct texture *t, pawl_sampler sampler) {
+    const struct sampler *s = find_sampler(device_of(f), sampler);
+    if (!s) return BAD_HANDLE(call, f, device_of(f), SAMPLER, sampler);
+    CHECK(call, f, e->resource == SPIRV_TEXTURE_SAMPLER, BIND_SAMPLER_FIT, "%s is a %s, so it takes no sampler.",
+          binding_text(&e->binding->is, e->slot).text, resource_names[e->resource]);
+    TRY(check_compare(call, f, e, s));
+    return report_filtering(call, f, t, s);
+}
+
+pawl_status report_filtering(const char *call, struct frame *f, const struct texture *t, const struct sampler *s) {
+    return FAIL(
+        call, f, BIND_SAMPLER_FIT,
+        "texture \"%s\" is %s, which cannot be filtered, but `min`, `mag` or `mip` of sampler \"%s\" is linear.",
+        label_of(t), formats[t->desc.format].name, label_of(s));
+}
+
+static ALWAYS_INLINE pawl_status send_texture(const char *call, struct frame *f, const struct element *e,
+                                              struct texture *t, struct sampler *s) {
+    const uint32_t index = e->index;
+    struct bound *bound = &f->bound[index];
+    if (!(f->sent & bit(index)) || bound->object != (struct object *)t || bound->sampler != s) {
+        if (t) TRY(use_texture(call, f, t, e->access));
+        if (s) TRY(use_object(call, f, &s->object));
+        TRY(reserve_cmd(call, f));
+        struct cmd *cmd = next_cmd(f, CMD_BIND_TEXTURE, index);
+        cmd->texture.view = t ? t->view : NULL;
+        cmd->texture.sampler = s ? s->native : NULL;
+        bound->object = (struct object *)t;
+        bound->sampler = s;
+        f->sent |= bit(index);
+        f->pending |= f->pipeline->after_bind;
+    }
+    f->missing &= ~bit(index);
+    return PAWL_OK;
+}
+
+pawl_status pawl_bind_texture(pawl_pass pass, uint32_t slot, pawl_texture texture, pawl_sampler sampler) {
+    RECORDING(f, pass, IN_SHADERS);
+    const struct device *d = device_of(f);
+    const struct element *e = LIKELY(f->pipeline) ? find_element(f->pipeline, slot) : NULL;
+    struct texture *t = find_texture(d, texture);
+    if (UNLIKELY(!e || !t || (t->traits & e->traits_mask) != e->traits))
+        return explain_texture(__func__, f, slot, texture, sampler);
+
+    const bool combined = e->resource == SPIRV_TEXTURE_SAMPLER, filters = t->traits & TRAIT_FILTERS;
+    struct sampler *s = NULL;
+    if (sampler.id) {
+        const uint32_t needs = e->sampler_traits | (filters || !e->sampler_traits ? 0 : SAMPLER_NEEDS_NO_FILTERING);
+        s = find_sampler(d, sampler);
+        if (UNLIKELY(!s || !combined || !has_all(s->traits, needs))) return explain_sampler(__func__, f, e, t, sampler);
+    } else if (combined) {
+        if (UNLIKELY(d->failed.types)) TRY(check_none_is_meant(__func__, f, device_of(f), TYPE_SAMPLER, "sampler"));
+        const enum default_sampler which = e->sampler_traits & SAMPLER_COMPARES ? DEFAULT_COMPARING
+                                           : filters                            ? DEFAULT_LINEAR
+                                                                                : DEFAULT_NEAREST;
+        if (UNLIKELY(!d->default_samplers[which])) TRY(make_default_sampler(__func__, f, which));
+        s = d->default_samplers[which];
+    }
+    return send_texture(__func__, f, e, t, s);
+}
+
+pawl_status pawl_bind_sampler(pawl_pass pass, uint32_t slot, pawl_sampler sampler) {
+    RECORDING(f, pass, IN_SHADERS);
+    struct sampler *s = find_sampler(device_of(f), sampler);
+    if (UNLIKELY(!s)) return BAD_HANDLE(__func__, f, device_of(f), SAMPLER, sampler);
+    const struct element *e = f->pipeline ? find_element(f->pipeline, slot) : NULL;
+    if (UNLIKELY(!e || e->resource != SPIRV_SAMPLER)) return explain_slot(__func__, f, slot, "separate sampler");
+    TRY(check_compare(__func__, f, e, s));
+    return send_texture(__func__, f, e, NULL, s);
+}

@@ -1,0 +1,27 @@
+/* Samplers. */
+#ifndef PAWL_CORE_SAMPLER_H
+#define PAWL_CORE_SAMPLER_H
+
+#include "core/base/device_state.h"
+
+enum { SAMPLER_COMPARES = 1 << 0, SAMPLER_PLAIN = 1 << 1, SAMPLER_NEEDS_NO_FILTERING = 1 << 2 };
+
+/* Drivers allow only a few thousand samplers, so equal ones share the first one's native. */
+struct sampler {
+    struct object object;
+    struct backend_sampler *native;
+    uint32_t traits;
+    struct sampler *original; /* NULL in the first */
+    struct sampler *next_in_bucket;
+    pawl_sampler_desc desc;
+};
+
+extern const struct object_class sampler_class;
+
+static inline struct sampler *find_sampler(const struct device *d, pawl_sampler sampler) {
+    return pool_find(&d->pools[TYPE_SAMPLER], sampler.id);
+}
+
+pawl_status make_default_sampler(const char *call, struct frame *f, enum default_sampler which);
+
+#endif

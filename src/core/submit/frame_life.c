@@ -1,0 +1,84 @@
+#include "core/submit/frame_life.h"
+
+#include "core/base/lookup.h"
+#include "core/present/acquire.h"
+#include "core/readback/ticket.h"
+#include "core/timeline/timeline.h"
+
+#include <pawl/extend.h>
+#include <pawl/frame.h>
+
+void drop_extras(struct frame *f) {
+    for (; f->extras; f->extras = f->extras->next)
+        if (f->extras->drop) f->extras->drop(f->extras->data);
+}
+
+void frame_end(struct frame *f) {
+    if (this_thread.frame == f) forget_recording();
+    f->pass_id = 0;
+    surfaces_take_back(f);
+    if (f->extras) drop_extras(f);
+    tickets_abandon(f);
+    object_end(&f->head.object);
+}
+
+static void discard_frame(struct object *object) { frame_end((struct frame *)object); }
+
+const struct object_class frame_class = {
+    .size = sizeof(struct frame),
+    .kept = sizeof(struct frame) - offsetof(struct frame, memory),
+    .end = discard_frame,
+    .finish = finish_frame,
+};
+
+pawl_frame frame_begin(const char *call, pawl_device device) {
+    struct device *d = find_device(device);
+    if (!d) {
+        (void)BAD_HANDLE(call, NULL, NULL, DEVICE, device);
+        return (pawl_frame){0};
+    }
+    timeline_poll(d); /* so that this frame can have the staging of those that are done */
+    struct frame *f = NULL;
+    if (frame_create(call, d, FRAME_PUBLIC, &f) != PAWL_OK) return (pawl_frame){0};
+    const pawl_frame frame = {object_publish(f, PAWL_OK)};
+    if (d->lost) (void)explain_loss(call, f, d);
+    return frame;
+}
+
+pawl_frame pawl_frame_begin(pawl_device device) { return frame_begin(__func__, device); }
+
+pawl_status pawl_frame_discard(pawl_frame frame) { return object_destroy(__func__, TYPE_FRAME, frame.id); }
+
+pawl_status pawl_frame_status(pawl_frame frame) {
+    struct frame *f = NULL;
+    return find_frame(__func__, frame, &f);
+}
+
+/* Spoiled or not. */
+static struct frame *asked_frame(const char *call, pawl_frame frame) {
+    struct frame *f = NULL;
+    (void)find_frame(call, frame, &f);
+    return f;
+}
+
+pawl_device pawl_frame_device(pawl_frame frame) {
+    const struct frame *f = asked_frame(__func__, frame);
+    return f ? borrowed_device(device_of(f)) : (pawl_device){0};
+}
+
+pawl_status pawl_frame_set_user(pawl_frame frame, void *user) {
+    struct frame *f = NULL;
+    const pawl_status status = find_frame(__func__, frame, &f);
+    if (f) f->user = user;
+    return status;
+}
+
+void *pawl_frame_user(pawl_frame frame) {
+    const struct frame *f = asked_frame(__func__, frame);
+    return f ? f->user : NULL;
+}
+
+uint32_t pawl_frame_pass_count(pawl_frame frame) {
+    const struct frame *f = asked_frame(__func__, frame);
+    return f ? f->pass_count : 0;
+}

@@ -1,0 +1,23 @@
+/* What happens when a back end fails, or the device is lost. */
+#ifndef PAWL_CORE_LOSS_H
+#define PAWL_CORE_LOSS_H
+
+#include "core/base/device_state.h"
+
+/* Reports a back end's failure, and loses `device` if that is what it was. `label` is that of the object that was to be
+ * made. All but `failure` may be NULL. */
+COLD pawl_status report_failure(const char *call, struct frame *frame, struct device *device, const char *label,
+                                pawl_status status, const struct failure *failure);
+
+/* Calls a function of the back end, whose last argument is left out here. */
+#define TRY_BACKEND(call, frame, device, label, function, ...)                                       \
+    do {                                                                                             \
+        struct failure failure_;                                                                     \
+        pawl_status status_ = (device)->backend->function((device)->native, __VA_ARGS__, &failure_); \
+        if (UNLIKELY(status_ != PAWL_OK))                                                            \
+            return failed(report_failure(call, frame, device, label, status_, &failure_));           \
+    } while (0)
+
+void lose_device(struct device *d, pawl_lost_reason reason, const char *message);
+
+#endif

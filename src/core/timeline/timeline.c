@@ -1,0 +1,90 @@
+#include "core/timeline/timeline.h"
+
+#include "core/base/lookup.h"
+#include "core/timeline/loss.h"
+#include "core/timeline/staging.h"
+#include "core/timeline/watch.h"
+#include "util/clock.h"
+#include "util/thread.h"
+
+#include <pawl/frame.h>
+
+/* A sleeping thread takes some tens of microseconds to wake, about as long as a small frame takes in all. */
+enum { SPIN_NS = 80 * 1000 };
+
+void complete_up_to(struct device *d, uint64_t serial) {
+    if (serial <= d->completed) return;
+    while (d->completed < serial) {
+        struct retirement *retirement = retirement_of(d, ++d->completed);
+        staging_recycle(d, retirement->chunks);
+        retirement->chunks = NULL;
+        watches_make_due(&retirement->results);
+        while (retirement->ended) {
+            struct object *object = retirement->ended;
+            retirement->ended = object->next;
+            object_finish(object);
+        }
+    }
+    for (struct follow_up **link = &d->follow_ups; *link;) {
+        if ((*link)->run(*link)) *link = (*link)->next;
+        else link = &(*link)->next;
+    }
+}
+
+static pawl_status ask_backend(struct device *d, uint64_t serial, uint64_t timeout) {
+    uint64_t completed = d->completed;
+    struct failure failure;
+    if (UNLIKELY(d->backend->wait(d->native, serial, timeout, &completed, &failure) != PAWL_OK)) {
+        lose_device(d, PAWL_LOST_DRIVER, failure.text);
+        return PAWL_ERROR_LOST;
+    }
+    complete_up_to(d, completed);
+    return completed >= serial ? PAWL_OK : PAWL_PENDING;
+}
+
+uint64_t deadline_after(uint64_t timeout) {
+    return timeout == PAWL_FOREVER ? UINT64_MAX : add_saturating(clock_ns(), timeout);
+}
+
+pawl_status timeline_wait(struct device *d, uint64_t serial, uint64_t timeout) {
+    if (d->lost) return PAWL_ERROR_LOST;
+    if (serial <= d->completed && !d->caps.hears_of_loss) return PAWL_OK;
+    pawl_status status = ask_backend(d, serial, PAWL_NOW);
+    if (status != PAWL_PENDING || timeout == PAWL_NOW) return status;
+    const uint64_t start = clock_ns();
+    for (uint64_t waited = 0; status == PAWL_PENDING && waited < timeout; waited = clock_ns() - start) {
+        const bool spin = d->caps.spins && waited < SPIN_NS;
+        if (spin) cpu_relax();
+        status = ask_backend(d, serial, spin ? PAWL_NOW : timeout == PAWL_FOREVER ? PAWL_FOREVER : timeout - waited);
+    }
+    return status;
+}
+
+pawl_status wait_for_serial(const char *call, struct device *d, uint64_t serial, uint64_t timeout) {
+    const pawl_status status = timeline_wait(d, serial, timeout);
+    CHECK_ALIVE(call, NULL, d);
+    return status;
+}
+
+void timeline_poll(struct device *d) {
+    if (UNLIKELY(d->busy)) objects_finish_busy(d, false);
+    if (!d->lost && (d->completed < d->submitted || d->caps.hears_of_loss))
+        (void)ask_backend(d, d->submitted, PAWL_NOW);
+}
+
+pawl_status pawl_fence_wait(pawl_fence fence, uint64_t timeout) {
+    struct device *d = owned_device(fence.id);
+    const uint64_t serial = d ? fence.id - make_fence(d, 0).id : 0;
+    if (serial == 0 || serial > d->submitted) return BAD_HANDLE(__func__, NULL, NULL, FENCE, fence);
+    return wait_for_serial(__func__, d, serial, timeout);
+}
+
+pawl_status pawl_device_poll(pawl_device device) {
+    struct device *d = find_device(device);
+    if (!d) return BAD_HANDLE(__func__, NULL, NULL, DEVICE, device);
+    TRY(check_not_in_callback(__func__, d));
+    timeline_poll(d);
+    staging_trim_idle(d);
+    run_callbacks(d);
+    return PAWL_OK;
+}

@@ -1,0 +1,17 @@
+/* Following submissions to their end. */
+#ifndef PAWL_CORE_TIMELINE_H
+#define PAWL_CORE_TIMELINE_H
+
+#include "core/base/device_state.h"
+
+/* PAWL_OK, PAWL_PENDING or PAWL_ERROR_LOST, which it does not report. */
+pawl_status timeline_wait(struct device *d, uint64_t serial, uint64_t timeout);
+/* The same, with the report. */
+pawl_status wait_for_serial(const char *call, struct device *d, uint64_t serial, uint64_t timeout);
+/* Retires all that waited for the submissions up to `serial`. */
+void complete_up_to(struct device *d, uint64_t serial);
+/* Takes in whatever has completed. */
+void timeline_poll(struct device *d);
+uint64_t deadline_after(uint64_t timeout);
+
+#endif
