@@ -6,7 +6,6 @@
 #ifndef PAWL_BACKEND_H
 #define PAWL_BACKEND_H
 
-#include "shader_cache.h"
 #include "stream.h"
 #include "util/jobs.h"
 
@@ -15,6 +14,7 @@
 
 struct backend_instance;
 struct backend_device;
+struct shader_cache;
 
 struct failure {
     char text[400]; /* one or more sentences, without the last full stop */

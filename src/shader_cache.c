@@ -1,12 +1,14 @@
 #include "shader_cache.h"
 
-#include "util/hash.h"
+#include "spirv/portable.h"
 #include "util/lock.h"
+#include "util/map.h"
 
 #include <string.h>
 
-/* An entry is the lengths of its key and value, then both. Its place is where the key starts, and so never 0. A valid
- * module is a key with no value. A rewritten one is the value for a `struct request`. */
+/* Entries lie end to end in one array, as they are saved: the key's length, the value's length, the key and the value.
+ * An entry is named by the offset of its key, which is never 0. A valid module is a key with no value. A rewritten
+ * module is the value of a `struct rewrite_key`. */
 enum { HEAD_WORDS = 2 };
 
 struct shader_cache {
@@ -14,78 +16,66 @@ struct shader_cache {
     struct monitor *monitor;
     size_t most_words;
     VEC(uint32_t) words;
-    uint32_t *table; /* places by the hash of their keys, or 0 */
-    size_t table_size, count;
+    struct map offsets; /* by the hash of the key */
 };
 
-/* All that a rewriting depends on. As a key it ends with the last word that was added. */
-struct request {
-    size_t count; /* 0: it has no room for the entry point's name, and nothing is kept */
-    /* The first is the module's place, which is below the number that modules start with. */
+/* All that the result of a rewriting depends on. */
+struct rewrite_key {
+    size_t count; /* 0 if the entry point's name is too long, and then nothing is cached */
+    /* words[0] is the module's offset. It is less than SPIR-V's magic number, so this key never equals a module. */
     uint32_t words[40 + 8 * SPIRV_MAX_BINDINGS];
 };
 
 enum rewriting { FLATTENING, PORTING };
 
+static const struct spirv_code nothing;
+
 /* ---- Entries. The caller is in the monitor. ---- */
 
-static struct spirv_code key_at(const struct shader_cache *c, uint32_t place) {
-    return (struct spirv_code){c->words.items + place, c->words.items[place - HEAD_WORDS]};
+static struct spirv_code key_at(const struct shader_cache *c, uint32_t offset) {
+    return (struct spirv_code){c->words.items + offset, c->words.items[offset - HEAD_WORDS]};
 }
 
-static struct spirv_code value_at(const struct shader_cache *c, uint32_t place) {
-    return (struct spirv_code){c->words.items + place + key_at(c, place).count, c->words.items[place - 1]};
+static struct spirv_code value_at(const struct shader_cache *c, uint32_t offset) {
+    return (struct spirv_code){c->words.items + offset + key_at(c, offset).count, c->words.items[offset - 1]};
 }
 
-/* The table's cell for the key, or the empty one where it would go. */
-static uint32_t *find_cell(const struct shader_cache *c, struct spirv_code key) {
-    const size_t size = key.count * sizeof *key.words;
-    for (uint64_t i = hash_bytes(0, key.words, size);; i++) {
-        uint32_t *cell = &c->table[i & (c->table_size - 1)];
-        if (!*cell) return cell;
-        const struct spirv_code other = key_at(c, *cell);
-        if (other.count == key.count && memcmp(other.words, key.words, size) == 0) return cell;
+static uint64_t hash_key(struct spirv_code key) { return hash_bytes(0, key.words, key.count * sizeof *key.words); }
+
+static uint32_t find(const struct shader_cache *c, struct spirv_code key) {
+    const uint64_t hash = hash_key(key);
+    MAP_MATCHES(entry, &c->offsets, hash) {
+        const struct spirv_code other = key_at(c, (uint32_t)entry->number);
+        if (other.count == key.count && memcmp(other.words, key.words, key.count * sizeof *key.words) == 0)
+            return (uint32_t)entry->number;
     }
-}
-
-static uint32_t find(const struct shader_cache *c, struct spirv_code key) { return c->count ? *find_cell(c, key) : 0; }
-
-static bool grow_table(struct shader_cache *c) {
-    uint32_t *old = c->table;
-    const size_t old_size = c->table_size, size = MAX(2 * old_size, 64);
-    uint32_t *table = mem_alloc(c->heap, size, sizeof *table);
-    if (!table) return false;
-    c->table = table;
-    c->table_size = size;
-    for (size_t i = 0; i < old_size; i++)
-        if (old[i]) *find_cell(c, key_at(c, old[i])) = old[i];
-    mem_free(c->heap, old);
-    return true;
+    return 0;
 }
 
 static void empty(struct shader_cache *c) {
     vec_free(c->heap, &c->words);
-    mem_free(c->heap, c->table);
-    c->table = NULL;
-    c->table_size = c->count = 0;
+    map_free(c->heap, &c->offsets);
 }
 
-static bool add(struct shader_cache *c, struct spirv_code key, struct spirv_code value) {
-    const size_t count = HEAD_WORDS + key.count + value.count;
+static void append(struct shader_cache *c, struct spirv_code code) {
+    if (code.count) memcpy(c->words.items + c->words.count, code.words, code.count * sizeof *code.words);
+    c->words.count += code.count;
+}
+
+/* The value is `value` and then `trailer`. */
+static bool add(struct shader_cache *c, struct spirv_code key, struct spirv_code value, struct spirv_code trailer) {
+    const size_t count = HEAD_WORDS + key.count + value.count + trailer.count;
     if (c->words.count + count > c->most_words) {
         empty(c);
         return false;
     }
-    if ((2 * c->count >= c->table_size && !grow_table(c)) || !vec_reserve(c->heap, &c->words, count)) return false;
-    uint32_t *entry = c->words.items + c->words.count;
-    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): an array that has room has items
-    entry[0] = (uint32_t)key.count;
-    entry[1] = (uint32_t)value.count;
-    memcpy(entry + HEAD_WORDS, key.words, key.count * sizeof *entry);
-    if (value.count) memcpy(entry + HEAD_WORDS + key.count, value.words, value.count * sizeof *entry);
-    *find_cell(c, key) = (uint32_t)(c->words.count + HEAD_WORDS);
-    c->words.count += count;
-    c->count++;
+    if (!map_reserve(c->heap, &c->offsets, 1) || !vec_reserve(c->heap, &c->words, count)) return false;
+    uint32_t head[HEAD_WORDS] = {(uint32_t)key.count, (uint32_t)(value.count + trailer.count)};
+    append(c, (struct spirv_code){head, HEAD_WORDS});
+    map_add(&c->offsets, (struct map_entry){hash_key(key), .number = c->words.count});
+    append(c, key);
+    append(c, value);
+    append(c, trailer);
     return true;
 }
 
@@ -123,13 +113,13 @@ void *shader_cache_save(struct shader_cache *c, size_t before, size_t *count, si
     return bytes;
 }
 
-/* It stops at the first entry that it cannot add, since those that follow would lose their places. */
+/* It stops at the first entry that it cannot add, since those that follow would get other offsets. */
 void shader_cache_load(struct shader_cache *c, uint32_t *words, size_t count) {
     for (size_t at = 0; count - at >= HEAD_WORDS; at = c->words.count) {
         const uint64_t key = words[at], value = words[at + 1];
         uint32_t *start = words + at + HEAD_WORDS;
         if (key + value > count - at - HEAD_WORDS ||
-            !add(c, (struct spirv_code){start, (size_t)key}, (struct spirv_code){start + key, (size_t)value}))
+            !add(c, (struct spirv_code){start, (size_t)key}, (struct spirv_code){start + key, (size_t)value}, nothing))
             return;
     }
 }
@@ -143,94 +133,88 @@ bool shader_cache_validate(struct shader_cache *c, struct spirv_code code, struc
     if (known) return true;
     if (!spirv_validate(code, error)) return false;
     monitor_enter(c->monitor);
-    add(c, code, (struct spirv_code){0});
+    add(c, code, nothing, nothing);
     monitor_leave(c->monitor);
     return true;
 }
 
-static void add_words(struct request *request, const void *words, size_t size) {
-    if (!request->count || !size) return;
-    memcpy(request->words + request->count, words, size);
-    request->count += size / sizeof *request->words;
+static void add_words(struct rewrite_key *key, const void *words, size_t size) {
+    if (!key->count || !size) return;
+    memcpy(key->words + key->count, words, size);
+    key->count += size / sizeof *key->words;
 }
 
-#define ADD(request, ...) add_words(request, (const uint32_t[]){__VA_ARGS__}, sizeof(const uint32_t[]){__VA_ARGS__})
+#define ADD(key, ...) add_words(key, (const uint32_t[]){__VA_ARGS__}, sizeof(const uint32_t[]){__VA_ARGS__})
 #define HALVES(mask) (uint32_t)(mask), (uint32_t)((mask) >> 32)
 
-static void begin_request(struct request *request, enum rewriting rewriting, const char *entry) {
+static void begin_key(struct rewrite_key *key, enum rewriting rewriting, const char *entry) {
     char name[64] = {0};
     const size_t length = strlen(entry);
-    request->count = length < sizeof name;
-    if (request->count) memcpy(name, entry, length + 1);
-    ADD(request, rewriting);
-    add_words(request, name, sizeof name);
+    key->count = length < sizeof name;
+    if (key->count) memcpy(name, entry, length + 1);
+    ADD(key, rewriting);
+    add_words(key, name, sizeof name);
 }
 
-static struct spirv_code key_of(struct request *request) { return (struct spirv_code){request->words, request->count}; }
+static struct spirv_code words_of(struct rewrite_key *key) { return (struct spirv_code){key->words, key->count}; }
 
 /* Gives a copy of the result, if it is known. */
-static bool recall(struct shader_cache *c, struct spirv_code code, struct request *request, struct spirv_code *out) {
+static bool recall(struct shader_cache *c, struct spirv_code code, struct rewrite_key *key, struct spirv_code *out) {
     monitor_enter(c->monitor);
-    request->words[0] = find(c, code);
-    const uint32_t place = request->count && request->words[0] ? find(c, key_of(request)) : 0;
-    struct spirv_code known = place ? value_at(c, place) : (struct spirv_code){0};
-    if (place) known.words = mem_copy(c->heap, known.words, known.count * sizeof *known.words);
+    key->words[0] = find(c, code);
+    const uint32_t offset = key->count && key->words[0] ? find(c, words_of(key)) : 0;
+    struct spirv_code known = offset ? value_at(c, offset) : (struct spirv_code){0};
+    if (offset) known.words = mem_copy(c->heap, known.words, known.count * sizeof *known.words);
     monitor_leave(c->monitor);
     if (known.words) *out = known;
     return known.words;
 }
 
-static void remember(struct shader_cache *c, struct spirv_code code, struct request *request,
-                     struct spirv_code result) {
+static void remember(struct shader_cache *c, struct spirv_code code, struct rewrite_key *key, struct spirv_code result,
+                     struct spirv_code trailer) {
     monitor_enter(c->monitor);
-    if (!find(c, code)) add(c, code, (struct spirv_code){0}); /* it may have been shed since it was validated */
-    request->words[0] = find(c, code);
-    if (request->count && request->words[0] && !find(c, key_of(request))) add(c, key_of(request), result);
+    if (!find(c, code)) add(c, code, nothing, nothing); /* the cache may have been emptied since it was validated */
+    key->words[0] = find(c, code);
+    if (key->count && key->words[0] && !find(c, words_of(key))) add(c, words_of(key), result, trailer);
     monitor_leave(c->monitor);
 }
 
 bool shader_cache_flatten(struct shader_cache *c, struct spirv_code code, const struct spirv_flattening *how,
                           struct spirv_code *out, struct spirv_error *error) {
-    struct request request;
-    begin_request(&request, FLATTENING, how->entry);
-    ADD(&request, HALVES(how->read_only), how->point_size, how->invariant, how->dropped_outputs, how->for_naga,
+    struct rewrite_key key;
+    begin_key(&key, FLATTENING, how->entry);
+    ADD(&key, HALVES(how->read_only), how->point_size, how->invariant, how->dropped_outputs, how->for_naga,
         how->becomes_wgsl);
-    add_words(&request, how->moves, how->move_count * sizeof *how->moves);
-    if (recall(c, code, &request, out)) return true;
+    add_words(&key, how->moves, how->move_count * sizeof *how->moves);
+    if (recall(c, code, &key, out)) return true;
     if (!spirv_flatten(c->heap, code, how, out, error)) return false;
-    remember(c, code, &request, *out);
+    remember(c, code, &key, *out, nothing);
     return true;
 }
 
-static void add_binding(struct request *request, const struct spirv_binding *is) {
+static void add_binding(struct rewrite_key *key, const struct spirv_binding *is) {
     const uint32_t kinds = is->resource | is->shape << 8 | is->scalar << 16;
     const int traits = is->writes | is->multisampled << 1 | is->compares << 2 | is->sampled << 3 | is->reads << 4 |
                        is->atomics << 5 | is->counts_layers << 6;
-    ADD(request, is->slot, is->count, is->size, is->stride, is->array_offset, is->format, kinds, (uint32_t)traits);
+    ADD(key, is->slot, is->count, is->size, is->stride, is->array_offset, is->format, kinds, (uint32_t)traits);
 }
 
-/* The varyings that it leaves are kept as the last words of the result. */
+/* The rewriting also changes `how->varyings`, so those are cached behind the module. */
 bool shader_cache_portable(struct shader_cache *c, struct spirv_code code, const struct portability *how,
                            struct spirv_code *out, struct spirv_error *error) {
     const size_t trailer = how->varyings ? sizeof *how->varyings : 0, trailing_words = trailer / sizeof *out->words;
-    struct request request;
-    begin_request(&request, PORTING, how->interface->entry);
-    ADD(&request, how->interface->stage, how->binding_count, how->reads_stores, HALVES(how->pushed),
+    struct rewrite_key key;
+    begin_key(&key, PORTING, how->interface->entry);
+    ADD(&key, how->interface->stage, how->binding_count, how->reads_stores, HALVES(how->pushed),
         HALVES(how->by_instance), how->swapped_inputs, how->dropped_outputs, how->becomes_wgsl, how->multisampled);
-    for (uint32_t i = 0; i < how->binding_count; i++) add_binding(&request, how->bindings[i]);
-    add_words(&request, how->varyings, trailer);
-    if (recall(c, code, &request, out)) {
+    for (uint32_t i = 0; i < how->binding_count; i++) add_binding(&key, how->bindings[i]);
+    add_words(&key, how->varyings, trailer);
+    if (recall(c, code, &key, out)) {
         out->count -= trailing_words;
         if (trailer) memcpy(how->varyings, out->words + out->count, trailer);
         return true;
     }
     if (!spirv_portable(c->heap, code, how, out, error)) return false;
-    const struct spirv_code kept = {mem_alloc(c->heap, out->count + trailing_words, sizeof *out->words),
-                                    out->count + trailing_words};
-    if (!kept.words) return true;
-    memcpy(kept.words, out->words, out->count * sizeof *out->words);
-    if (trailer) memcpy(kept.words + out->count, how->varyings, trailer);
-    remember(c, code, &request, kept);
-    mem_free(c->heap, kept.words);
+    remember(c, code, &key, *out, (struct spirv_code){(uint32_t *)how->varyings, trailing_words});
     return true;
 }

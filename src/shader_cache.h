@@ -5,8 +5,9 @@
 #ifndef PAWL_SHADER_CACHE_H
 #define PAWL_SHADER_CACHE_H
 
-#include "spirv/portable.h"
+#include "spirv/spirv.h"
 
+struct portability;
 struct shader_cache;
 
 /* Past `most_bytes` it starts again, which also sheds the shaders that a program no longer has. */

@@ -4,7 +4,6 @@
 #include "core/record/frame.h"
 #include "core/resource/texture.h"
 #include "core/timeline/loss.h"
-#include "util/hash.h"
 #include "vulkan/interop.h"
 
 /* ---- Devices ---- */
@@ -240,43 +239,30 @@ static void record_nothing(VkCommandBuffer commands, void *user) {
     (void)user;
 }
 
-/* The cell that has this resource, or the empty one where it belongs. */
-static const void **handed_cell(const struct handed *handed, const void *resource) {
-    const uintptr_t key = (uintptr_t)resource;
-    size_t at = (size_t)hash_bytes(0, &key, sizeof key) & (handed->size - 1);
-    while (handed->cells[at] && handed->cells[at] != resource) at = (at + 1) & (handed->size - 1);
-    return &handed->cells[at];
-}
-
 /* Only semaphores can lie in the way, and those are few. */
-static struct handed handed_so_far(const struct frame *f) {
+static struct map handed_so_far(const struct frame *f) {
     for (const struct frame_extra *extra = f->extras; extra; extra = extra->next) {
         const struct addition *a = extra->data;
         if (a->kind == ADD_HANDOVER) return a->handed;
     }
-    return (struct handed){0};
+    return (struct map){0};
 }
 
-static bool grow_handed(struct frame *f, struct handed *handed) {
-    const struct handed old = *handed;
-    handed->size = MAX(2 * old.size, 8);
-    handed->cells = (const void **)arena_alloc(heap_of(f), &f->memory.arena, handed->size * sizeof *handed->cells);
-    if (!handed->cells) return false;
-    for (size_t i = 0; i < handed->size; i++) handed->cells[i] = NULL;
-    for (size_t i = 0; i < old.size; i++)
-        if (old.cells[i]) *handed_cell(handed, old.cells[i]) = old.cells[i];
-    return true;
+/* An allocator for the map, which never asks to resize. Its memory ends with the frame. */
+static void *allocate_in_frame(void *memory, size_t size, void *frame) {
+    (void)memory;
+    struct frame *f = frame;
+    return size ? arena_alloc(heap_of(f), &f->memory.arena, size) : NULL;
 }
 
 /* A mark on the resource would not do, since several frames may be open. */
 static pawl_status note_handover(const char *call, struct frame *f, struct addition *a, const char *label) {
     a->handed = handed_so_far(f);
-    CHECK_MEMORY(call, f, 2 * a->handed.count < a->handed.size || grow_handed(f, &a->handed));
-    const void *resource = a->texture ? (const void *)a->texture : a->buffer;
-    const void **cell = handed_cell(&a->handed, resource);
-    CHECK(call, f, !*cell, VULKAN_STATE, "the frame already hands over \"%s\".", label);
-    *cell = resource;
-    a->handed.count++;
+    const uintptr_t resource = a->texture ? (uintptr_t)a->texture : (uintptr_t)a->buffer;
+    CHECK(call, f, !map_find(&a->handed, resource, NULL), VULKAN_STATE, "the frame already hands over \"%s\".", label);
+    const pawl_allocator in_frame = {.resize = allocate_in_frame, .user = f};
+    CHECK_MEMORY(call, f, map_reserve(&in_frame, &a->handed, 1));
+    map_add(&a->handed, (struct map_entry){resource, .number = resource});
     return PAWL_OK;
 }
 

@@ -19,7 +19,7 @@ static void finish(void *state) {
         else pawl_buffer_destroy((pawl_buffer){allocation->handle});
     }
     pawl_buffer_destroy(g->zeros);
-    mem_free(&g->heap, g->known.cells);
+    map_free(&g->heap, &g->known);
     text_free(&g->dot);
     vec_free(&g->heap, &g->allocations);
     vec_free(&g->heap, &g->imports);

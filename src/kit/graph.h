@@ -5,7 +5,7 @@
 
 #include "format.h"
 #include "kit/kit.h"
-#include "kit/table.h"
+#include "util/map.h"
 #include "util/text.h"
 
 #define NO_INDEX UINT32_MAX
@@ -76,8 +76,8 @@ struct graph {
     VEC(uint32_t) order;   /* the nodes that remain */
     VEC(uint32_t) imports; /* all of them */
     VEC(struct allocation) allocations;
-    struct table known; /* from the handles of allocations and imports, and their origins, to resources */
-    pawl_buffer zeros;  /* for textures that cannot be cleared as targets */
+    struct map known;  /* from the handles of allocations and imports, and their origins, to resources */
+    pawl_buffer zeros; /* for textures that cannot be cleared as targets */
     pawl_graph_info info;
 
     uint32_t last_overridden; /* in the latest encoding: a list through `next_overridden` */

@@ -117,9 +117,9 @@ static uint64_t origin_of(uint64_t id, bool is_texture) {
 static uint32_t resource_behind(const struct graph *g, uint64_t id, uint64_t origin) {
     for (uint32_t i = g->last_overridden; i != NO_INDEX; i = g->resources.items[i].next_overridden)
         if (g->resources.items[i].bound_origin == origin) return i;
-    const struct cell *cell = table_cell(&g->known, id);
-    if (!cell->key) cell = table_cell(&g->known, origin);
-    return cell->key ? cell->value : NO_INDEX;
+    const struct map_entry *entry = map_find(&g->known, id, NULL);
+    if (!entry) entry = map_find(&g->known, origin, NULL);
+    return entry ? (uint32_t)((const struct resource *)entry->pointer - g->resources.items) : NO_INDEX;
 }
 
 /* For a handle that the node was not given: a view of one that it was, or something from outside the graph. */

@@ -20,49 +20,46 @@ static uint64_t bytes_of(const struct resource *r) {
     return r->is_texture ? texture_bytes(&r->texture) : r->buffer.size;
 }
 
-/* The first allocation of this resource's shape, whose cell is empty if there is none yet. */
-static struct cell *find_shape(const struct graph *g, const struct table *shapes, const struct resource *r,
-                               uint64_t *key) {
-    struct shape shape = shape_of(r);
-    for (size_t i = 0; i < COUNT(shape.parts); i++) *key = table_hash(*key + shape.parts[i] + 1);
-    for (*key |= 1;; *key += 2) {
-        struct cell *cell = table_cell(shapes, *key);
-        if (!cell->key) return cell;
-        struct shape other = shape_of(&g->resources.items[g->allocations.items[cell->value].resource]);
-        if (memcmp(&shape, &other, sizeof shape) == 0) return cell;
-    }
-}
-
-struct pool {
-    struct table shapes;
-    uint32_t *family;     /* for each allocation, the first of its shape */
-    uint32_t *first_free; /* for each of those firsts, a list through `next_free` */
+/* A list, through `next_free`, of the allocations of one shape that no living transient has. */
+struct free_list {
+    struct shape shape;
+    uint32_t first;
 };
 
-static void take_allocation(struct graph *g, struct pool *pool, uint32_t resource) {
-    struct resource *r = &g->resources.items[resource];
-    uint64_t key = 0;
-    struct cell *cell = find_shape(g, &pool->shapes, r, &key);
-    uint32_t fresh = (uint32_t)g->allocations.count;
-    if (!cell->key) {
-        *cell = (struct cell){.key = key, .value = fresh};
-        pool->first_free[fresh] = NO_INDEX;
+struct free_lists {
+    struct map by_shape;
+    struct free_list *items;
+};
+
+static uint32_t *free_list_of(struct free_lists *lists, const struct resource *r) {
+    const struct shape shape = shape_of(r);
+    const uint64_t key = hash_bytes(0, &shape, sizeof shape);
+    MAP_MATCHES(entry, &lists->by_shape, key) {
+        struct free_list *list = entry->pointer;
+        if (memcmp(&list->shape, &shape, sizeof shape) == 0) return &list->first;
     }
-    uint32_t *first_free = &pool->first_free[cell->value];
+    struct free_list *list = &lists->items[lists->by_shape.count];
+    *list = (struct free_list){shape, NO_INDEX};
+    map_add(&lists->by_shape, (struct map_entry){key, .pointer = list});
+    return &list->first;
+}
+
+static void take_allocation(struct graph *g, struct free_lists *lists, uint32_t resource) {
+    struct resource *r = &g->resources.items[resource];
+    uint32_t *first_free = free_list_of(lists, r);
     if (*first_free == NO_INDEX) {
+        *first_free = (uint32_t)g->allocations.count;
         g->allocations.items[g->allocations.count++] = (struct allocation){.resource = resource, .next_free = NO_INDEX};
-        pool->family[fresh] = cell->value;
-        *first_free = fresh;
     }
     r->allocation = *first_free;
     *first_free = g->allocations.items[r->allocation].next_free;
     g->allocations.items[r->allocation].users++;
 }
 
-static void return_allocation(struct graph *g, struct pool *pool, uint32_t allocation) {
-    uint32_t *first_free = &pool->first_free[pool->family[allocation]];
-    g->allocations.items[allocation].next_free = *first_free;
-    *first_free = allocation;
+static void return_allocation(struct graph *g, struct free_lists *lists, const struct resource *r) {
+    uint32_t *first_free = free_list_of(lists, r);
+    g->allocations.items[r->allocation].next_free = *first_free;
+    *first_free = r->allocation;
 }
 
 static void find_lives(struct graph *g) {
@@ -90,11 +87,11 @@ static void discard_target(pawl_render_desc *pass, const struct use *use) {
 }
 
 /* Lives begin before any ends, so that two resources of one node never share. */
-static void plan_node(struct graph *g, struct pool *pool, struct node *node) {
+static void plan_node(struct graph *g, struct free_lists *lists, struct node *node) {
     EACH_USE(use, node) {
         const struct resource *r = &g->resources.items[use->resource];
         if (r->is_import || r->allocation != NO_INDEX) continue;
-        take_allocation(g, pool, use->resource);
+        take_allocation(g, lists, use->resource);
         if (!use->replaces) use->zeroing = (uint8_t)graph_zeroing(node, r);
         node->zeroings |= use->zeroing;
     }
@@ -102,20 +99,18 @@ static void plan_node(struct graph *g, struct pool *pool, struct node *node) {
         const struct resource *r = &g->resources.items[use->resource];
         if (r->is_import || r->last != node->position) continue;
         if (node->pass) discard_target(node->pass, use);
-        if (is_first_use(node, use)) return_allocation(g, pool, r->allocation);
+        if (is_first_use(node, use)) return_allocation(g, lists, r);
     }
 }
 
 static bool plan(struct graph *g) {
     size_t count = g->info.transients;
-    struct pool pool = {.family = mem_alloc(&g->heap, count, sizeof *pool.family),
-                        .first_free = mem_alloc(&g->heap, count, sizeof *pool.first_free)};
-    bool has_room = pool.family && pool.first_free && table_create(&g->heap, &pool.shapes, count) &&
-                    vec_reserve(&g->heap, &g->allocations, count);
-    for (size_t i = 0; has_room && i < g->order.count; i++) plan_node(g, &pool, &g->nodes.items[g->order.items[i]]);
-    mem_free(&g->heap, pool.shapes.cells);
-    mem_free(&g->heap, pool.first_free);
-    mem_free(&g->heap, pool.family);
+    struct free_lists lists = {.items = mem_alloc(&g->heap, count, sizeof *lists.items)};
+    bool has_room =
+        lists.items && map_reserve(&g->heap, &lists.by_shape, count) && vec_reserve(&g->heap, &g->allocations, count);
+    for (size_t i = 0; has_room && i < g->order.count; i++) plan_node(g, &lists, &g->nodes.items[g->order.items[i]]);
+    map_free(&g->heap, &lists.by_shape);
+    mem_free(&g->heap, lists.items);
     return has_room;
 }
 
@@ -135,13 +130,13 @@ static pawl_status make_allocation(struct graph *g, struct allocation *allocatio
 }
 
 static void note_handle(struct graph *g, uint64_t handle, uint32_t resource) {
-    struct cell *cell = handle ? table_cell(&g->known, handle) : NULL;
-    if (cell && !cell->key) *cell = (struct cell){.key = handle, .value = resource};
+    if (handle && !map_find(&g->known, handle, NULL))
+        map_add(&g->known, (struct map_entry){handle, .pointer = &g->resources.items[resource]});
 }
 
 pawl_status graph_share(const char *call, struct graph *g) {
     find_lives(g);
-    if (!plan(g) || !table_create(&g->heap, &g->known, g->allocations.count + 2 * g->imports.count))
+    if (!plan(g) || !map_reserve(&g->heap, &g->known, g->allocations.count + 2 * g->imports.count))
         return kit_no_memory(call, NO_FRAME);
     VEC_EACH(allocation, g->allocations) PASS_ON(make_allocation(g, allocation));
 

@@ -1,5 +1,7 @@
 #include "sdl/replay.h"
 
+#include "shader_cache.h"
+
 #include "guard.comp.h"
 #include "pack_sint.h"
 #include "pack_uint.h"

@@ -1,4 +1,5 @@
 #include "sdl/device.h"
+#include "shader_cache.h"
 #include "spirv/window.h"
 
 /* As SDL_CreateGPUShader and SDL_CreateGPUComputePipeline list them. */

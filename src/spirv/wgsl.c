@@ -2,7 +2,6 @@
 
 #include "spirv/module.h"
 #include "spirv/portable.h"
-#include "util/hash.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -31,8 +30,23 @@ static const char *past(const char *at, const char *character) {
 
 /* ---- The stamp ---- */
 
-static uint64_t hash_code(struct spirv_code code) { return hash_bytes(0, code.words, code.count * sizeof *code.words); }
-static uint64_t hash_name(const char *name) { return hash_bytes(0, name, strlen(name)); }
+/* Generated headers hold stamps, so this hash is part of their format and cannot change. */
+static uint64_t stamp_hash(const char *at, size_t size) {
+    uint64_t hash = 0;
+    for (uint64_t word = size;;) {
+        hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
+        hash ^= hash >> 29;
+        if (!size) return hash;
+        const size_t taken = size >= sizeof word ? sizeof word : 1;
+        word = (unsigned char)*at;
+        if (taken > 1) memcpy(&word, at, sizeof word);
+        at += taken;
+        size -= taken;
+    }
+}
+
+static uint64_t hash_code(struct spirv_code code) { return stamp_hash((const char *)code.words, 4 * code.count); }
+static uint64_t hash_name(const char *name) { return stamp_hash(name, strlen(name)); }
 
 void wgsl_add_stamp(struct text *out, struct spirv_code code, const char *entry) {
     text_add(out, WGSL_STAMP "%016" PRIx64 " %016" PRIx64 "\n", hash_code(code), hash_name(entry));

@@ -7,19 +7,24 @@
 #include <limits.h>
 #include <link.h>
 #include <stdbool.h>
-#include <stdio.h>
+#include <string.h>
 
-struct search {
-    size_t skips;
-    char path[PATH_MAX];
+/* The paths of as many loaded libraries as fit, each with its terminator. */
+struct paths {
+    size_t seen, listed, used; /* libraries in this walk and in all so far, and bytes */
+    char text[4 * PATH_MAX];
 };
 
 static int copy_path(struct dl_phdr_info *library, size_t size, void *user) {
     (void)size;
-    struct search *search = user;
-    if (search->skips--) return 0;
-    snprintf(search->path, sizeof search->path, "%s", library->dlpi_name);
-    return 1;
+    struct paths *paths = user;
+    if (paths->seen++ < paths->listed) return 0;
+    const size_t length = strlen(library->dlpi_name) + 1;
+    if (length > sizeof paths->text - paths->used) return 1;
+    memcpy(paths->text + paths->used, library->dlpi_name, length);
+    paths->used += length;
+    paths->listed++;
+    return 0;
 }
 
 static void keep_if_driver(const char *path) {
@@ -31,11 +36,16 @@ static void keep_if_driver(const char *path) {
     dlclose(library);
 }
 
-/* One path at a time, since to open a library during the walk would take two of libc's locks in the wrong order. */
+/* Opening a library during the walk would take two of libc's locks in the wrong order, so the paths are copied first.
+ */
 void keep_drivers_loaded(void) {
-    struct search search;
-    for (size_t i = 0; search.skips = i, dl_iterate_phdr(copy_path, &search); i++)
-        if (*search.path) keep_if_driver(search.path);
+    struct paths paths = {0};
+    for (bool has_more = true; has_more;) {
+        paths.seen = paths.used = 0;
+        has_more = dl_iterate_phdr(copy_path, &paths) && paths.used;
+        for (const char *path = paths.text; path != paths.text + paths.used; path += strlen(path) + 1)
+            if (*path) keep_if_driver(path);
+    }
     (void)dlerror(); /* or the program could take a miss here for its own error */
 }
 

@@ -1,19 +1,8 @@
 #include "util/hash.h"
 
-#include <string.h>
+#define XXH_INLINE_ALL
+#define XXH_NO_STREAM
+#define XXH_NO_XXH3
+#include <xxhash.h>
 
-static uint64_t mix(uint64_t hash, uint64_t word) {
-    hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
-    return hash ^ hash >> 29;
-}
-
-uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t size) {
-    uint64_t hash = mix(seed, size), word = 0;
-    const char *at = bytes;
-    for (; size >= sizeof word; size -= sizeof word, at += sizeof word) {
-        memcpy(&word, at, sizeof word);
-        hash = mix(hash, word);
-    }
-    while (size--) hash = mix(hash, (unsigned char)*at++);
-    return hash;
-}
+uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t size) { return XXH64(bytes, size, seed); }

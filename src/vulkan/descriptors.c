@@ -1,4 +1,5 @@
 #include "util/lock.h"
+#include "util/map.h"
 #include "vulkan/device.h"
 #include "vulkan/texture.h"
 
@@ -7,16 +8,14 @@
 enum { KEPT_SUBMISSIONS = 8, MIN_POOL_SETS = 32, MAX_POOL_SETS = 1024, MAX_KEY_WORDS = 3 * MAX_ELEMENTS };
 
 struct entry {
-    struct entry *next; /* in its bucket */
-    uint64_t serial;    /* of the last submission that used it */
+    uint64_t serial; /* of the last submission that used it */
     VkDescriptorSet set;
     struct entry *older, *newer;
     uint64_t key[];
 };
 
 struct cache {
-    struct entry **buckets;
-    size_t bucket_count, count;
+    struct map by_key;
     struct entry *oldest, *newest;
     struct arena entries;
     VEC(VkDescriptorPool) pools;
@@ -111,8 +110,8 @@ static void empty_cache(struct backend_device *d, struct cache *cache) {
     VEC_EACH(pool, cache->pools) vkDestroyDescriptorPool(d->handle, *pool, NULL);
     vec_free(d->heap, &cache->pools);
     arena_free(d->heap, &cache->entries);
-    mem_free(d->heap, (void *)cache->buckets);
-    d->layouts.set_count -= cache->count;
+    d->layouts.set_count -= cache->by_key.count;
+    map_free(d->heap, &cache->by_key);
     *cache = (struct cache){0};
 }
 
@@ -134,18 +133,6 @@ void vk_layouts_destroy(struct backend_device *d) {
     }
 }
 
-static struct entry **bucket_of(const struct cache *cache, const uint64_t *key, uint32_t words) {
-    uint64_t hash = 0;
-    for (uint32_t i = 0; i < words; i++) hash = (hash + key[i]) * UINT64_C(0x9e3779b97f4a7c15);
-    return &cache->buckets[(hash >> 32) * cache->bucket_count >> 32];
-}
-
-static void add_to_bucket(struct set_layout *layout, struct entry *entry) {
-    struct entry **bucket = bucket_of(&layout->cache, entry->key, layout->key_words);
-    entry->next = *bucket;
-    *bucket = entry;
-}
-
 static void unlist(struct cache *cache, const struct entry *entry) {
     *(entry->older ? &entry->older->newer : &cache->oldest) = entry->newer;
     *(entry->newer ? &entry->newer->older : &cache->newest) = entry->older;
@@ -159,22 +146,10 @@ static void list_as_newest(struct cache *cache, struct entry *entry, uint64_t se
     cache->newest = entry;
 }
 
-static VkResult add_buckets(struct backend_device *d, struct set_layout *layout) {
-    struct cache *cache = &layout->cache;
-    const size_t count = MAX(2 * cache->bucket_count, 2 * MIN_POOL_SETS);
-    struct entry **buckets = (struct entry **)mem_alloc(d->heap, count, sizeof *buckets);
-    if (!buckets) return VK_ERROR_OUT_OF_HOST_MEMORY;
-    mem_free(d->heap, (void *)cache->buckets);
-    cache->buckets = buckets;
-    cache->bucket_count = count;
-    for (struct entry *entry = cache->oldest; entry; entry = entry->newer) add_to_bucket(layout, entry);
-    return VK_SUCCESS;
-}
-
 static VkResult add_pool(struct backend_device *d, struct set_layout *layout) {
     struct cache *cache = &layout->cache;
     if (!vec_reserve(d->heap, &cache->pools, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
-    const uint32_t sets = (uint32_t)MIN(MAX(cache->count, MIN_POOL_SETS), MAX_POOL_SETS);
+    const uint32_t sets = (uint32_t)MIN(MAX(cache->by_key.count, MIN_POOL_SETS), MAX_POOL_SETS);
     VkDescriptorPoolSize sizes[MAX_ELEMENTS];
     for (uint32_t i = 0; i < layout->binding_count; i++)
         sizes[i] =
@@ -193,14 +168,12 @@ static VkResult spare_entry(struct backend_device *d, struct set_layout *layout,
     struct entry *entry = cache->oldest;
     const bool are_scarce = d->paths.maps_sets && d->layouts.set_count > MAX_MAPPED_SETS / 2;
     if (entry && entry->serial <= d->completed && (are_scarce || entry->serial + KEPT_SUBMISSIONS < d->serial)) {
-        struct entry **link = bucket_of(cache, entry->key, layout->key_words);
-        while (*link && *link != entry) link = &(*link)->next;
-        *link = entry->next;
+        map_remove(&cache->by_key, hash_words(entry->key, layout->key_words), entry);
         unlist(cache, entry);
         *out = entry;
         return VK_SUCCESS;
     }
-    if (2 * cache->count >= cache->bucket_count) TRY(add_buckets(d, layout));
+    if (!map_reserve(d->heap, &cache->by_key, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
     if (!cache->pool_room) TRY(add_pool(d, layout));
     *out = entry = arena_alloc(d->heap, &cache->entries, sizeof *entry + layout->key_words * sizeof *entry->key);
     if (!entry) return VK_ERROR_OUT_OF_HOST_MEMORY;
@@ -209,7 +182,6 @@ static VkResult spare_entry(struct backend_device *d, struct set_layout *layout,
                                               .descriptorSetCount = 1, .pSetLayouts = &layout->handle};
     TRY(vkAllocateDescriptorSets(d->handle, &info, &entry->set));
     cache->pool_room--;
-    cache->count++;
     d->layouts.set_count++;
     return VK_SUCCESS;
 }
@@ -251,7 +223,7 @@ static NOINLINE VkResult add_set(struct backend_device *d, const struct set_plan
     TRY(spare_entry(d, layout, &entry));
     memcpy(entry->key, key, layout->key_words * sizeof *key);
     write_set(d, plan, bound, entry);
-    add_to_bucket(layout, entry);
+    map_add(&layout->cache.by_key, (struct map_entry){hash_words(key, layout->key_words), .pointer = entry});
     list_as_newest(&layout->cache, entry, d->serial);
     *set = entry->set;
     return VK_SUCCESS;
@@ -284,6 +256,13 @@ static bool has_key(const struct entry *entry, const uint64_t *key, uint32_t wor
     return true;
 }
 
+static struct entry *look_up(const struct cache *cache, const uint64_t *key, uint32_t words) {
+    const uint64_t hash = hash_words(key, words);
+    MAP_MATCHES(match, &cache->by_key, hash)
+        if (has_key(match->pointer, key, words)) return match->pointer;
+    return NULL;
+}
+
 VkResult vk_set_find(struct backend_device *d, const struct set_plan *plan, const struct cmd *const *bound,
                      VkDescriptorSet *set, uint32_t *offsets) {
     struct cache *cache = &plan->layout->cache;
@@ -291,10 +270,7 @@ VkResult vk_set_find(struct backend_device *d, const struct set_plan *plan, cons
     const uint32_t words = make_key(plan, bound, key, offsets);
     /* Where a frame binds in the same order as the last, the oldest is the one, and is already in the CPU's cache. */
     struct entry *entry = cache->oldest;
-    if (entry && !has_key(entry, key, words)) {
-        entry = *bucket_of(cache, key, words);
-        while (entry && !has_key(entry, key, words)) entry = entry->next;
-    }
+    if (entry && !has_key(entry, key, words)) entry = look_up(cache, key, words);
     if (UNLIKELY(!entry)) return add_set(d, plan, bound, key, set);
     if (entry->serial != d->serial) {
         unlist(cache, entry);

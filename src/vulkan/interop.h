@@ -4,14 +4,9 @@
 #define PAWL_VULKAN_INTEROP_H
 
 #include "backend.h"
+#include "util/map.h"
 
 #include <pawl/vulkan.h>
-
-/* The buffers and textures that a frame hands over: a hash table in its arena, at most half full. */
-struct handed {
-    const void **cells;
-    size_t count, size;
-};
 
 /* The data of a frame_extra. */
 struct addition {
@@ -21,7 +16,7 @@ struct addition {
     struct backend_buffer *buffer; /* either this or the texture, which a pass of the frame uses */
     struct backend_texture *texture;
     pawl_vulkan_state before, after;
-    struct handed handed; /* the front's own; that of the latest hand-over is current */
+    struct map handed; /* for the front: the resources of this hand-over and all earlier ones */
 };
 
 /* adopt.c */

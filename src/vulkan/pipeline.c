@@ -1,4 +1,5 @@
 #include "vulkan/pipeline.h"
+#include "shader_cache.h"
 
 #include "vulkan/device.h"
 #include "vulkan/variant.h"

@@ -1,4 +1,5 @@
 /* wgpu-native as the host. Its requests and error scopes call back before they return. */
+#include "shader_cache.h"
 #include "util/clock.h"
 #include "util/drivers.h"
 #include "webgpu/device.h"

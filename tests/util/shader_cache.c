@@ -2,6 +2,7 @@
 #include "shader_cache.h"
 
 #include "counted_heap.h"
+#include "spirv/portable.h"
 
 enum { MAGIC = 0x07230203, INVALID = 666, ROOMY = 1 << 20 };
 

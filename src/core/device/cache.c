@@ -2,6 +2,7 @@
 
 #include "core/base/lookup.h"
 #include "core/timeline/loss.h"
+#include "shader_cache.h"
 #include "util/file.h"
 #include "util/hash.h"
 

@@ -11,6 +11,7 @@
 #include "core/submit/frame_life.h"
 #include "core/timeline/loss.h"
 #include "core/timeline/timeline.h"
+#include "shader_cache.h"
 #include "util/thread.h"
 
 enum { DEFAULT_FRAMES_IN_FLIGHT = 8, MAX_COMPILE_THREADS = 4 };

@@ -1,6 +1,7 @@
 #include "core/pipeline/shader.h"
 
 #include "core/base/lookup.h"
+#include "shader_cache.h"
 #include "spirv/wgsl.h"
 
 #include <string.h>
