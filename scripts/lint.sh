@@ -1,5 +1,6 @@
 #!/bin/sh
-# lint.sh [FILE...] runs clang-format, shellcheck, ruff, mypy, Prettier, tsc and clang-tidy, and fails if any objects.
+# lint.sh [FILE...] runs clang-format, shellcheck, ruff, mypy, Prettier, tsc, layers.py and clang-tidy, and fails if any
+# objects.
 set -eu
 cd "$(dirname "$0")/.."
 . scripts/common.sh
@@ -8,6 +9,7 @@ files=$(list_files "$@")
 status=0
 
 for_files "$c_files" clang-format --dry-run --Werror || status=1
+python scripts/layers.py || status=1
 for_files '\.sh$|(^|/)run$' shellcheck --external-sources || status=1
 for_files '\.py$' ruff check --quiet || status=1
 for_files '\.py$' ruff format --quiet --diff || status=1

@@ -4,7 +4,9 @@
 #include "core/record/frame.h"
 #include "core/resource/texture.h"
 #include "core/timeline/loss.h"
-#include "vulkan/interop.h"
+#include "vulkan/interop/adopt.h"
+#include "vulkan/interop/share.h"
+#include "vulkan/interop/wrap.h"
 
 /* ---- Devices ---- */
 

@@ -1,6 +1,7 @@
 #include "sdl/adapter.h"
 
-#include "vulkan/device.h"
+#include "vulkan/device/formats.h"
+#include "vulkan/instance.h"
 
 #include <SDL3/SDL_gpu.h>
 #include <string.h>

@@ -1,5 +1,6 @@
 /* Replays a render pass. */
 #include "sdl/attachments.h"
+#include "vulkan/pass/indirect.h"
 
 /* The commands whose effect outlasts a draw, but for those that the binder has. */
 enum { VIEWPORT, SCISSOR, STENCIL_REFERENCE, BLEND_CONSTANT, INDICES, VERTICES };
@@ -28,7 +29,7 @@ static uint64_t prepare(struct replay *r, const struct backend_view *depth, cons
                 sdl_prepare_view(r, cmd->texture.view, depth && cmd->texture.view->texture == depth->texture);
             break;
         case CMD_DRAW_INDIRECT:
-        case CMD_DRAW_INDEXED_INDIRECT: arguments += (uint64_t)cmd->indirect.draws * argument_bytes(cmd); break;
+        case CMD_DRAW_INDEXED_INDIRECT: arguments += (uint64_t)cmd->indirect.draws * indirect_bytes(cmd); break;
         case CMD_DRAW_BUNDLE: arguments += prepare(r, depth, cmd->bundle.cmds, cmd->bundle.count); break;
         default: break;
         }
@@ -135,7 +136,7 @@ static void draw(struct drawing *w, const struct cmd *cmd) {
     } else {
         (cmd->kind == CMD_DRAW_INDIRECT ? SDL_DrawGPUPrimitivesIndirect : SDL_DrawGPUIndexedPrimitivesIndirect)(
             w->pass, r->device->scratch->handle, w->argument_offset, cmd->indirect.draws);
-        w->argument_offset += cmd->indirect.draws * argument_bytes(cmd);
+        w->argument_offset += cmd->indirect.draws * indirect_bytes(cmd);
     }
 }
 

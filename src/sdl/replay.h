@@ -96,11 +96,6 @@ bool sdl_run_deferred_copy(const struct backend_device *d, const struct deferred
 
 /* ---- guard.c ---- */
 
-static inline uint32_t argument_bytes(const struct cmd *cmd) {
-    if (cmd->kind == CMD_DISPATCH_INDIRECT) return sizeof(SDL_GPUIndirectDispatchCommand);
-    return cmd->kind == CMD_DRAW_INDIRECT ? sizeof(pawl_draw_args) : sizeof(pawl_draw_indexed_args);
-}
-
 /* Each copies indirect arguments to the start of the device's scratch buffer, mending those that the driver would not
  * survive. Those of a pass's draws, which take `size` bytes, end up packed in the order of the draws. */
 void sdl_guard_dispatch(struct replay *r, const struct cmd *cmd);

@@ -12,6 +12,7 @@ function(add_python_test name)
 endfunction()
 
 add_test(NAME package.manual COMMAND Python3::Interpreter -B "${PROJECT_SOURCE_DIR}/scripts/manual.py" --check)
+add_python_test(layers)
 
 set(tutorial "${PROJECT_SOURCE_DIR}/docs/tutorial")
 function(add_tutorial_program name source)

@@ -2,7 +2,7 @@ if(NOT "vulkan" IN_LIST PAWL_BACKENDS)
     return()
 endif()
 
-pawl_add_test(vulkan_enums enums.cpp ../../src/vulkan/convert.c ../../src/format.c LIBRARIES Vulkan::Headers)
+pawl_add_test(vulkan_enums enums.cpp ../../src/vulkan/device/convert.c ../../src/format.c LIBRARIES Vulkan::Headers)
 target_include_directories(test_vulkan_enums PRIVATE ../../src ../../include)
 
 # These make their own devices, one for each way of taking the fast paths.

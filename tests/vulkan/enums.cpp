@@ -10,7 +10,7 @@
 #include <set>
 
 extern "C" {
-#include "vulkan/convert.h"
+#include "vulkan/device/convert.h"
 
 #include <cmocka.h>
 }

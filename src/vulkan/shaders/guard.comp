@@ -10,7 +10,7 @@ layout(push_constant) uniform Push {
     uint first_instances; // all ones where the device has them, else 0
     uint base;            // to add to each first index
     int gap;              // words of `given` between one and the next; -words where all are the same
-    uint place;           // the word of `safe` at which they start
+    uint safe_first;      // the word of `safe` at which they start
 };
 layout(set = 1, binding = 0, std430) readonly buffer Given { uint given[]; };
 layout(set = 1, binding = 1, std430) writeonly buffer Safe { uint safe[]; };
@@ -18,7 +18,7 @@ layout(set = 1, binding = 1, std430) writeonly buffer Safe { uint safe[]; };
 void main() {
     uint index = gl_GlobalInvocationID.x;
     if (index >= count) return;
-    uint from = first + index * uint(int(words) + gap), to = place + index * words;
+    uint from = first + index * uint(int(words) + gap), to = safe_first + index * words;
     uvec3 head = uvec3(given[from], given[from + 1], given[from + 2]);
     if (words == 3) {
         if (any(greaterThan(head, uvec3(limit)))) head = uvec3(0);

@@ -1,0 +1,187 @@
+/* The life of a device, and the back end's table of functions. */
+#include "util/clock.h"
+#include "util/lock.h"
+#include "vulkan/device/allocator.h"
+#include "vulkan/device/formats.h"
+#include "vulkan/device/loader.h"
+#include "vulkan/instance.h"
+#include "vulkan/interop/wrap.h"
+#include "vulkan/pipeline/layout.h"
+#include "vulkan/pipeline/variant.h"
+#include "vulkan/present/surface.h"
+#include "vulkan/replay/barrier.h"
+#include "vulkan/replay/context.h"
+#include "vulkan/replay/kernel.h"
+#include "vulkan/replay/range_tree.h"
+#include "vulkan/resource/bindless.h"
+#include "vulkan/resource/buffer_pool.h"
+#include "vulkan/submit.h"
+
+/* A device, and the state that it points to. */
+struct device_storage {
+    struct backend_device device;
+    struct buffer_pool buffer_pools[POOL_COUNT];
+    struct slab slabs[SLAB_COUNT];
+    struct bindless bindless;
+    struct layouts layouts;
+    struct barrier_state barrier_state;
+    struct kernel kernels[KERNEL_COUNT];
+    struct frame_context contexts[];
+};
+
+static void trim(struct backend_device *d) {
+    vk_sweep(d, true);
+    forest_free(d->heap, &d->barrier_state->forest);
+}
+
+static void destroy(struct backend_device *d) {
+    if (d->handle) {
+        /* The core has waited for pawl's own work, and an adopted device's other work is not pawl's to wait for. */
+        if (!d->instance->adopted) vkDeviceWaitIdle(d->handle);
+        d->completed = d->serial;
+        trim(d);
+        vk_kernels_destroy(d);
+        vk_bindless_destroy(d);
+        vk_layouts_destroy(d);
+        vmaDestroyAllocator(d->allocator);
+        vkDestroyPipelineCache(d->handle, d->cache, NULL);
+        vkDestroySemaphore(d->handle, d->timeline, NULL);
+        process_lock();
+        if (!d->instance->adopted) vkDestroyDevice(d->handle, NULL);
+        process_unlock();
+    }
+    for (size_t i = 0; i < SLAB_COUNT; i++) arena_free(d->heap, &d->slabs[i].arena);
+    monitor_destroy(d->heap, d->layouts->monitor);
+    mem_free(d->heap, d);
+}
+
+static void adopt(struct backend_device *d, const pawl_vulkan_device_desc *desc) {
+    d->handle = desc->handles.device;
+    d->queue = desc->handles.queue;
+    d->lock.enter = desc->lock_queue;
+    d->lock.leave = desc->unlock_queue;
+    d->lock.user = desc->user;
+}
+
+static VkResult start(struct backend_device *d, VkInstance instance, const struct device_info *info) {
+    d->layouts->monitor = monitor_create(d->heap);
+    if (!d->layouts->monitor) return VK_ERROR_OUT_OF_HOST_MEMORY;
+    if (d->instance->adopted) adopt(d, d->instance->adopted);
+    else TRY(vk_open(d->physical, &d->paths, &d->handle));
+#define LOAD_CALL(name) d->vk.name = (PFN_vk##name)vk_look_up(d->handle, "vk" #name);
+    DEVICE_CALLS(LOAD_CALL)
+    if (!d->queue) {
+        vkGetDeviceQueue(d->handle, d->physical->family, 0, &d->queue);
+        NAME(d, QUEUE, (uintptr_t)d->queue, info->label);
+    }
+
+    const VkSemaphoreTypeCreateInfo timeline = {TYPE(SEMAPHORE_TYPE_CREATE_INFO),
+                                                .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
+    const VkSemaphoreCreateInfo semaphore = {TYPE(SEMAPHORE_CREATE_INFO), .pNext = &timeline};
+    TRY(CREATE(Semaphore, d, &semaphore, &d->timeline));
+    const VkPipelineCacheCreateInfo cache = {TYPE(PIPELINE_CACHE_CREATE_INFO), .initialDataSize = info->cache_size,
+                                             .pInitialData = info->cache};
+    TRY(CREATE(PipelineCache, d, &cache, &d->cache));
+    return vk_allocator_create(d, instance);
+}
+
+static pawl_status create(struct backend_instance *instance, uint32_t adapter, const struct device_info *info,
+                          struct backend_device **device, struct device_caps *caps, struct failure *failure) {
+    struct device_storage *s = mem_alloc(instance->heap, 1, sizeof *s + info->frames_in_flight * sizeof *s->contexts);
+    if (!s) return vk_fail(failure, VK_ERROR_OUT_OF_HOST_MEMORY, "make a device");
+    const struct physical *physical = &instance->physicals[adapter];
+    const pawl_adapter *is = &instance->adapters[adapter].is;
+    struct backend_device *d = &s->device;
+    *d = (struct backend_device){.paths = vk_choose_paths(instance, physical),
+                                 .heap = instance->heap,
+                                 .instance = instance,
+                                 .physical = physical,
+                                 .limits = instance->adapters[adapter].limits,
+                                 .jobs = info->jobs,
+                                 .shader_cache = info->shader_cache,
+                                 .swept_at = clock_ns(),
+                                 .buffer_pools = s->buffer_pools,
+                                 .slabs = s->slabs,
+                                 .bindless = &s->bindless,
+                                 .layouts = &s->layouts,
+                                 .barrier_state = &s->barrier_state,
+                                 .kernels = s->kernels,
+                                 .contexts = s->contexts,
+                                 .context_count = info->frames_in_flight};
+    s->barrier_state.step = 1;
+    VkResult result = start(d, instance->handle, info);
+    if (result < 0) {
+        destroy(d);
+        return vk_fail(failure, result, "make a device");
+    }
+    *caps = (struct device_caps){
+        .tick_ns = physical->v10.properties.limits.timestampPeriod,
+        .tick_mask = physical->timestamp_bits < 64 ? bit(physical->timestamp_bits) - 1 : UINT64_MAX,
+        .spins = is->kind != PAWL_ADAPTER_SOFTWARE, /* which needs the CPU for itself */
+        .compiles_on_threads = true,
+        .bounds_vertices = d->paths.robust_ranges,
+        .ignores_markers = !d->paths.names,
+    };
+    vk_find_formats(d->physical, is->features, d->formats, caps);
+    memcpy(d->format_caps, caps->formats, sizeof d->format_caps);
+    *device = d;
+    return PAWL_OK;
+}
+
+static void fill_stats(struct backend_device *d, pawl_stats *stats) {
+    VmaBudget heaps[VK_MAX_MEMORY_HEAPS] = {0};
+    vmaGetHeapBudgets(d->allocator, heaps);
+    stats->reserved_bytes = 0;
+    for (size_t i = 0; i < COUNT(heaps); i++) stats->reserved_bytes += heaps[i].statistics.blockBytes;
+    stats->draw_calls = d->draw_calls;
+    stats->copy_calls = d->copy_calls;
+    stats->barriers = d->barriers;
+}
+
+/* If another thread adds to the cache meanwhile, the driver writes as much as fits, which is a valid cache too. */
+static pawl_status save_cache(struct backend_device *d, void **bytes, size_t *size, struct failure *failure) {
+    void *data = NULL;
+    VkResult result = vkGetPipelineCacheData(d->handle, d->cache, size, NULL);
+    if (result >= 0) {
+        data = mem_alloc(d->heap, *size, 1);
+        result = data ? vkGetPipelineCacheData(d->handle, d->cache, size, data) : VK_ERROR_OUT_OF_HOST_MEMORY;
+    }
+    if (result < 0) {
+        mem_free(d->heap, data);
+        return vk_fail(failure, result, "read its pipeline cache");
+    }
+    *bytes = data;
+    return PAWL_OK;
+}
+
+const struct backend vulkan_backend = {
+    .id = PAWL_BACKEND_VULKAN,
+    .instance_create = vk_instance_create,
+    .instance_destroy = vk_instance_destroy,
+    .device_create = create,
+    .device_destroy = destroy,
+    .device_stats = fill_stats,
+    .device_trim = trim,
+    .cache_save = save_cache,
+    .buffer_create = vk_buffer_create,
+    .buffer_wrap = vk_wrap_buffer,
+    .buffer_destroy = vk_buffer_destroy,
+    .buffer_bytes = vk_buffer_bytes,
+    .buffer_written = vk_buffer_written,
+    .texture_create = vk_texture_create,
+    .texture_wrap = vk_wrap_texture,
+    .texture_destroy = vk_texture_destroy,
+    .view_create = vk_view_create,
+    .view_destroy = vk_view_destroy,
+    .sampler_create = vk_sampler_create,
+    .sampler_destroy = vk_sampler_destroy,
+    .pipeline_create = vk_pipeline_create,
+    .pipeline_cancel = vk_variants_cancel,
+    .pipeline_destroy = vk_pipeline_destroy,
+    .surface_create = vk_surface_create,
+    .surface_destroy = vk_surface_destroy,
+    .surface_acquire = vk_surface_acquire,
+    .surface_wrap = vk_surface_wrap,
+    .submit = vk_submit,
+    .wait = vk_wait,
+};

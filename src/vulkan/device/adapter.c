@@ -1,0 +1,202 @@
+#include "vulkan/device/adapter.h"
+
+#include "vulkan/device/loader.h"
+
+const char *const vk_extension_names[EXTENSION_COUNT] = {
+    [EXTENSION_ROBUSTNESS_2] = VK_EXT_ROBUSTNESS_2_EXTENSION_NAME,
+    [EXTENSION_MAINTENANCE_5] = VK_KHR_MAINTENANCE_5_EXTENSION_NAME,
+    [EXTENSION_HOST_MEMORY] = VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME,
+    [EXTENSION_SWAPCHAIN] = VK_KHR_SWAPCHAIN_EXTENSION_NAME,
+};
+
+bool vk_is_among(const char *name, const char *const *names, uint32_t count) {
+    while (count && strcmp(names[count - 1], name) != 0) count--;
+    return count;
+}
+
+static VkResult find_extensions(const pawl_allocator *heap, struct physical *p) {
+    uint32_t count;
+    TRY(vkEnumerateDeviceExtensionProperties(p->handle, NULL, &count, NULL));
+    VkExtensionProperties *list = mem_alloc(heap, count, sizeof *list);
+    if (!list) return VK_ERROR_OUT_OF_HOST_MEMORY;
+    VkResult result = vkEnumerateDeviceExtensionProperties(p->handle, NULL, &count, list);
+    for (uint32_t i = 0; result >= 0 && i < count; i++)
+        for (uint32_t known = 0; known < EXTENSION_COUNT; known++)
+            if (!strcmp(list[i].extensionName, vk_extension_names[known])) p->extensions |= 1u << known;
+    mem_free(heap, list);
+    return result;
+}
+
+VkQueueFamilyProperties vk_family(VkPhysicalDevice handle, uint32_t family) {
+    VkQueueFamilyProperties families[32];
+    uint32_t count = COUNT(families);
+    vkGetPhysicalDeviceQueueFamilyProperties(handle, &count, families);
+    return family < count ? families[family] : (VkQueueFamilyProperties){0};
+}
+
+static bool find_family(struct physical *p) {
+    for (VkQueueFamilyProperties family; (family = vk_family(p->handle, p->family)).queueCount; p->family++) {
+        p->timestamp_bits = family.timestampValidBits;
+        if (has_all(family.queueFlags, QUEUE_NEEDS)) return true;
+    }
+    return false;
+}
+
+#define CHAIN(head, link, name) \
+    ((link).sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##name, (link).pNext = (head).pNext, (head).pNext = &(link))
+
+static void chain_features(const struct physical *p, struct features *f) {
+    *f = (struct features){.v10 = {TYPE(PHYSICAL_DEVICE_FEATURES_2)}};
+    CHAIN(f->v10, f->v11, VULKAN_1_1_FEATURES);
+    CHAIN(f->v10, f->v12, VULKAN_1_2_FEATURES);
+    CHAIN(f->v10, f->v13, VULKAN_1_3_FEATURES);
+    if (vk_uses(p, EXTENSION_ROBUSTNESS_2)) CHAIN(f->v10, f->robustness2, ROBUSTNESS_2_FEATURES_EXT);
+    if (vk_uses(p, EXTENSION_MAINTENANCE_5)) CHAIN(f->v10, f->maintenance5, MAINTENANCE_5_FEATURES_KHR);
+}
+
+static void read_properties(struct physical *p) {
+    p->v10.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2;
+    CHAIN(p->v10, p->v11, VULKAN_1_1_PROPERTIES);
+    CHAIN(p->v10, p->v12, VULKAN_1_2_PROPERTIES);
+    CHAIN(p->v10, p->v13, VULKAN_1_3_PROPERTIES);
+    if (vk_uses(p, EXTENSION_ROBUSTNESS_2)) CHAIN(p->v10, p->robustness2, ROBUSTNESS_2_PROPERTIES_EXT);
+    if (vk_uses(p, EXTENSION_HOST_MEMORY)) CHAIN(p->v10, p->host_memory, EXTERNAL_MEMORY_HOST_PROPERTIES_EXT);
+    vkGetPhysicalDeviceProperties2(p->handle, &p->v10);
+}
+
+VkBufferUsageFlags vk_buffer_usage(pawl_buffer_usage usage, bool addresses) {
+    VkBufferUsageFlags flags = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
+    if (usage & PAWL_BUFFER_VERTEX) flags |= VK_BUFFER_USAGE_VERTEX_BUFFER_BIT;
+    if (usage & PAWL_BUFFER_INDEX) flags |= VK_BUFFER_USAGE_INDEX_BUFFER_BIT;
+    if (usage & PAWL_BUFFER_UNIFORM) flags |= VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT;
+    if (usage & PAWL_BUFFER_STORAGE) flags |= VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
+    /* The guard reads indirect arguments as storage. */
+    if (usage & PAWL_BUFFER_INDIRECT) flags |= VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
+    if (addresses) flags |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
+    return flags;
+}
+
+/* A driver may list the extension and still import no buffer. */
+static bool imports_host_memory(const struct physical *p) {
+    const VkPhysicalDeviceExternalBufferInfo buffer = {
+        TYPE(PHYSICAL_DEVICE_EXTERNAL_BUFFER_INFO), .usage = vk_buffer_usage(0, p->has.v12.bufferDeviceAddress),
+        .handleType = VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT};
+    VkExternalBufferProperties answer = {TYPE(EXTERNAL_BUFFER_PROPERTIES)};
+    vkGetPhysicalDeviceExternalBufferProperties(p->handle, &buffer, &answer);
+    const VkExternalMemoryFeatureFlags can = answer.externalMemoryProperties.externalMemoryFeatures;
+    return (can & VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT) && !(can & VK_EXTERNAL_MEMORY_FEATURE_DEDICATED_ONLY_BIT);
+}
+
+VkResult vk_inspect(const struct backend_instance *instance, VkPhysicalDevice handle, struct physical *p) {
+    *p = (struct physical){.handle = handle};
+    vkGetPhysicalDeviceProperties(handle, &p->v10.properties);
+    if (p->v10.properties.apiVersion < VK_API_VERSION_1_3 || !find_family(p)) return VK_ERROR_INCOMPATIBLE_DRIVER;
+    const uint32_t swapchain = 1u << EXTENSION_SWAPCHAIN;
+    const uint32_t wanted =
+        (instance->fast_paths != PAWL_FAST_PATHS_OFF ? ~swapchain : 0) | (instance->surfaces ? swapchain : 0);
+    if (wanted) TRY(find_extensions(instance->heap, p));
+    p->extensions &= wanted;
+    read_properties(p);
+    chain_features(p, &p->has);
+    vkGetPhysicalDeviceFeatures2(handle, &p->has.v10);
+    if (vk_uses(p, EXTENSION_HOST_MEMORY) && !imports_host_memory(p)) p->extensions &= ~(1u << EXTENSION_HOST_MEMORY);
+    /* pawl has no feature bits for these, which WebGPU requires too. */
+    const VkPhysicalDeviceFeatures *f = &p->has.v10.features;
+    bool fit = f->robustBufferAccess && f->independentBlend && f->depthBiasClamp && f->fullDrawIndexUint32;
+    return fit ? VK_SUCCESS : VK_ERROR_INCOMPATIBLE_DRIVER;
+}
+
+#define AT_10(feature) FEATURE_AT(v10.features.feature)
+/* Turned on wherever the adapter has them. */
+static const size_t wanted_features[] = {
+    AT_10(robustBufferAccess),
+    AT_10(fullDrawIndexUint32),
+    AT_10(imageCubeArray),
+    AT_10(independentBlend),
+    AT_10(sampleRateShading),
+    AT_10(multiDrawIndirect),
+    AT_10(drawIndirectFirstInstance),
+    AT_10(depthClamp),
+    AT_10(depthBiasClamp),
+    AT_10(largePoints),
+    AT_10(samplerAnisotropy),
+    AT_10(textureCompressionETC2),
+    AT_10(textureCompressionASTC_LDR),
+    AT_10(textureCompressionBC),
+    AT_10(vertexPipelineStoresAndAtomics),
+    AT_10(fragmentStoresAndAtomics),
+    AT_10(shaderImageGatherExtended),
+    AT_10(shaderStorageImageExtendedFormats),
+    AT_10(shaderStorageImageReadWithoutFormat),
+    AT_10(shaderStorageImageWriteWithoutFormat),
+    AT_10(shaderUniformBufferArrayDynamicIndexing),
+    AT_10(shaderSampledImageArrayDynamicIndexing),
+    AT_10(shaderStorageBufferArrayDynamicIndexing),
+    AT_10(shaderStorageImageArrayDynamicIndexing),
+    AT_10(shaderClipDistance),
+    AT_10(shaderCullDistance),
+    AT_10(shaderFloat64),
+    AT_10(shaderInt64),
+    AT_10(shaderInt16),
+    FEATURE_AT(v11.storageBuffer16BitAccess),
+    FEATURE_AT(v11.uniformAndStorageBuffer16BitAccess),
+    FEATURE_AT(v11.storagePushConstant16),
+    FEATURE_AT(v11.storageInputOutput16),
+    FEATURE_AT(v11.shaderDrawParameters),
+    FEATURE_AT(v12.shaderFloat16),
+    FEATURE_AT(v12.scalarBlockLayout),
+    FEATURE_AT(v12.uniformBufferStandardLayout),
+    FEATURE_AT(v12.shaderSubgroupExtendedTypes),
+    FEATURE_AT(v12.subgroupBroadcastDynamicId),
+    FEATURE_AT(v12.timelineSemaphore),
+    FEATURE_AT(v12.vulkanMemoryModel),
+    FEATURE_AT(v12.vulkanMemoryModelDeviceScope),
+    FEATURE_AT(v12.shaderUniformBufferArrayNonUniformIndexing),
+    FEATURE_AT(v12.shaderSampledImageArrayNonUniformIndexing),
+    FEATURE_AT(v12.shaderStorageBufferArrayNonUniformIndexing),
+    FEATURE_AT(v12.shaderStorageImageArrayNonUniformIndexing),
+    FEATURE_AT(v13.robustImageAccess),
+    FEATURE_AT(v13.shaderDemoteToHelperInvocation),
+    FEATURE_AT(v13.shaderTerminateInvocation),
+    FEATURE_AT(v13.synchronization2),
+    FEATURE_AT(v13.shaderZeroInitializeWorkgroupMemory),
+    FEATURE_AT(v13.dynamicRendering),
+    FEATURE_AT(v13.shaderIntegerDotProduct),
+    FEATURE_AT(v13.maintenance4),
+    FEATURE_AT(robustness2.robustBufferAccess2),
+    FEATURE_AT(robustness2.robustImageAccess2),
+    FEATURE_AT(maintenance5.maintenance5),
+};
+
+void vk_choose_features(const struct physical *p, const struct paths *paths, struct features *on) {
+    chain_features(p, on);
+    for (size_t i = 0; i < COUNT(wanted_features); i++)
+        memcpy((char *)on + wanted_features[i], (const char *)&p->has + wanted_features[i], sizeof(VkBool32));
+    on->v12.bufferDeviceAddress = paths->addresses;
+    on->v12.runtimeDescriptorArray = on->v12.descriptorBindingPartiallyBound = paths->bindless;
+    on->v12.descriptorBindingSampledImageUpdateAfterBind = paths->bindless;
+    on->v12.descriptorBindingUpdateUnusedWhilePending = paths->bindless;
+}
+
+uint32_t vk_list_extensions(const struct physical *p, const char **names) {
+    uint32_t count = 0;
+    for (enum extension extension = 0; extension < EXTENSION_COUNT; extension++)
+        if (vk_uses(p, extension)) names[count++] = vk_extension_names[extension];
+    return count;
+}
+
+VkResult vk_open(const struct physical *p, const struct paths *paths, VkDevice *device) {
+    struct features on;
+    vk_choose_features(p, paths, &on);
+    const char *extensions[EXTENSION_COUNT];
+    const uint32_t count = vk_list_extensions(p, extensions);
+    const VkDeviceQueueCreateInfo queue = {TYPE(DEVICE_QUEUE_CREATE_INFO), .queueFamilyIndex = p->family,
+                                           .queueCount = 1, .pQueuePriorities = &(float){1}};
+    const VkDeviceCreateInfo info = {TYPE(DEVICE_CREATE_INFO),       .pNext = &on.v10,
+                                     .queueCreateInfoCount = 1,      .pQueueCreateInfos = &queue,
+                                     .enabledExtensionCount = count, .ppEnabledExtensionNames = extensions};
+    VkDevice handle;
+    TRY(UNDER_LOCK(vkCreateDevice(p->handle, &info, NULL, &handle)));
+    *device = handle;
+    return VK_SUCCESS;
+}

@@ -1,0 +1,11 @@
+/* Device memory: Vulkan Memory Allocator, set up on the caller's heap. */
+#ifndef PAWL_VULKAN_DEVICE_ALLOCATOR_H
+#define PAWL_VULKAN_DEVICE_ALLOCATOR_H
+
+#include "vulkan/device/device.h"
+
+VkResult vk_allocator_create(struct backend_device *device, VkInstance instance);
+VkResult vk_memory_allocate(struct backend_device *device, const VkMemoryAllocateInfo *info, VkDeviceMemory *memory);
+void vk_memory_free(struct backend_device *device, VkDeviceMemory memory);
+
+#endif

@@ -1,0 +1,78 @@
+/* The device, and all that it keeps from one submission to the next. */
+#ifndef PAWL_VULKAN_DEVICE_DEVICE_H
+#define PAWL_VULKAN_DEVICE_DEVICE_H
+
+#include "vulkan/device/adapter.h"
+#include "vulkan/device/vma.h"
+
+enum { MAX_ELEMENTS = 64 }; /* descriptors in a pipeline */
+
+/* Calls that are made in every frame skip the loader's trampolines. */
+// clang-format off
+#define DEVICE_CALLS(X)                                                                                                \
+    X(BeginCommandBuffer) X(EndCommandBuffer) X(ResetCommandPool) X(QueueSubmit2) X(GetSemaphoreCounterValue)          \
+    X(WaitSemaphores) X(UpdateDescriptorSets) X(CmdPipelineBarrier2) X(CmdBeginRendering) X(CmdEndRendering)           \
+    X(CmdBindPipeline) X(CmdBindDescriptorSets) X(CmdBindVertexBuffers2) X(CmdBindIndexBuffer) X(CmdPushConstants)     \
+    X(CmdSetViewport) X(CmdSetScissor) X(CmdSetStencilReference) X(CmdSetBlendConstants) X(CmdDraw) X(CmdDrawIndexed)  \
+    X(CmdDrawIndirect) X(CmdDrawIndexedIndirect) X(CmdDispatch) X(CmdDispatchIndirect) X(CmdCopyBuffer)                \
+    X(CmdFillBuffer) X(CmdCopyBufferToImage) X(CmdCopyImageToBuffer) X(CmdCopyImage) X(CmdBlitImage2)                  \
+    X(CmdResetQueryPool) X(CmdBeginQuery) X(CmdEndQuery) X(CmdWriteTimestamp2) X(CmdCopyQueryPoolResults)              \
+    X(CmdBindIndexBuffer2KHR) X(GetMemoryHostPointerPropertiesEXT) X(SetDebugUtilsObjectNameEXT)                       \
+    X(CmdBeginDebugUtilsLabelEXT) X(CmdEndDebugUtilsLabelEXT) X(CmdInsertDebugUtilsLabelEXT)
+// clang-format on
+
+struct calls {
+#define DECLARE_CALL(name) PFN_vk##name name;
+    DEVICE_CALLS(DECLARE_CALL)
+#undef DECLARE_CALL
+};
+
+struct backend_device {
+    struct calls vk;
+    VkDevice handle;
+    struct paths paths;
+    const pawl_allocator *heap;
+    const struct backend_instance *instance;
+    const struct physical *physical;
+    const uint64_t *limits;
+    struct jobs *jobs;
+    struct shader_cache *shader_cache;
+    VkQueue queue;
+    struct {
+        void (*enter)(void *user), (*leave)(void *user), *user;
+    } lock;                /* of an adopted queue */
+    bool shares_resources; /* with the program */
+    VkSemaphore timeline;
+    VkPipelineCache cache;
+    VmaAllocator allocator;
+    uint32_t allocations;   /* of VkDeviceMemory, the imported ones included */
+    size_t descriptor_sets; /* in all caches */
+
+    uint64_t serial, completed; /* the last submission that was begun, and the last that is known to be complete */
+    uint64_t enqueued;          /* the last that reached the queue */
+    uint64_t last_id;           /* of the things that descriptors name; unlike handles, ids are never reused */
+    uint64_t swept_at, swept_serial;
+    uint64_t draw_calls, copy_calls, barriers;
+
+    VkFormat formats[PAWL_FORMAT_COUNT];
+    pawl_format_caps format_caps[PAWL_FORMAT_COUNT];
+
+    /* The state of the folders above this one. backend.c allocates it together with the device. */
+    struct buffer_pool *buffer_pools;
+    struct slab *slabs;
+    struct bindless *bindless;
+    struct layouts *layouts;
+    struct barrier_state *barrier_state;
+    struct kernel *kernels;
+    struct frame_context *contexts;
+    uint32_t context_count;
+};
+
+/* Names an object for the tool that is attached, if any. `label` may be NULL. */
+#define NAME(device, type, handle, label) vk_name(device, VK_OBJECT_TYPE_##type, (uint64_t)(handle), label)
+void vk_name(const struct backend_device *device, VkObjectType type, uint64_t handle, const char *label);
+
+/* Whether a background compile is done. The first call starts it, and only forced paths wait for it. */
+bool vk_job_ready(struct backend_device *device, struct job *job);
+
+#endif

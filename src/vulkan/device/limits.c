@@ -1,0 +1,120 @@
+#include "vulkan/device/limits.h"
+
+#include <stdio.h>
+
+static bool has_subgroups(const struct physical *p) {
+    const VkSubgroupFeatureFlags operations = VK_SUBGROUP_FEATURE_BASIC_BIT | VK_SUBGROUP_FEATURE_VOTE_BIT |
+                                              VK_SUBGROUP_FEATURE_ARITHMETIC_BIT | VK_SUBGROUP_FEATURE_BALLOT_BIT |
+                                              VK_SUBGROUP_FEATURE_SHUFFLE_BIT | VK_SUBGROUP_FEATURE_QUAD_BIT |
+                                              VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT;
+    return has_all(p->v11.subgroupSupportedOperations, operations) &&
+           has_all(p->v11.subgroupSupportedStages, VK_SHADER_STAGE_COMPUTE_BIT | VK_SHADER_STAGE_FRAGMENT_BIT);
+}
+
+static pawl_features describe_features(const struct physical *p) {
+    const VkPhysicalDeviceFeatures *f = &p->has.v10.features;
+    const bool storage16 = p->has.v11.storageBuffer16BitAccess && p->has.v11.uniformAndStorageBuffer16BitAccess;
+    const struct {
+        pawl_features feature;
+        bool present;
+    } rows[] = {
+        {PAWL_FEATURE_TIMINGS, p->timestamp_bits != 0},
+        {PAWL_FEATURE_BC, f->textureCompressionBC},
+        {PAWL_FEATURE_ETC2, f->textureCompressionETC2},
+        {PAWL_FEATURE_ASTC, f->textureCompressionASTC_LDR},
+        {PAWL_FEATURE_OCCLUSION, true},
+        {PAWL_FEATURE_CUBE_ARRAYS, f->imageCubeArray},
+        {PAWL_FEATURE_DEPTH_CLAMP, f->depthClamp},
+        {PAWL_FEATURE_HOST_IMPORT, vk_uses(p, EXTENSION_HOST_MEMORY)},
+        {PAWL_FEATURE_INDIRECT_FIRST_INSTANCE, f->drawIndirectFirstInstance},
+        {PAWL_FEATURE_VERTEX_WRITES, f->vertexPipelineStoresAndAtomics},
+        {PAWL_FEATURE_FRAGMENT_WRITES, f->fragmentStoresAndAtomics},
+        {PAWL_FEATURE_FLOAT16, p->has.v12.shaderFloat16 && storage16},
+        {PAWL_FEATURE_FLOAT64, f->shaderFloat64},
+        {PAWL_FEATURE_INT16, f->shaderInt16 && storage16},
+        {PAWL_FEATURE_INT64, f->shaderInt64},
+        {PAWL_FEATURE_SUBGROUPS, has_subgroups(p)},
+        {PAWL_FEATURE_CLIP_DISTANCES, f->shaderClipDistance && f->shaderCullDistance},
+        {PAWL_FEATURE_SAMPLE_SHADING, f->sampleRateShading},
+        {PAWL_FEATURE_POINT_SIZE, f->largePoints},
+        {PAWL_FEATURE_DRAW_PARAMETERS, p->has.v11.shaderDrawParameters},
+        {PAWL_FEATURE_BINDING_ARRAYS,
+         f->shaderSampledImageArrayDynamicIndexing && f->shaderStorageImageArrayDynamicIndexing &&
+             f->shaderUniformBufferArrayDynamicIndexing && f->shaderStorageBufferArrayDynamicIndexing &&
+             p->has.v12.shaderSampledImageArrayNonUniformIndexing &&
+             p->has.v12.shaderStorageBufferArrayNonUniformIndexing},
+        {PAWL_FEATURE_UNFORMATTED_STORAGE,
+         f->shaderStorageImageReadWithoutFormat && f->shaderStorageImageWriteWithoutFormat},
+    };
+    pawl_features features = 0;
+    for (size_t i = 0; i < COUNT(rows); i++) features |= rows[i].present ? rows[i].feature : 0;
+    return features;
+}
+
+static uint32_t least(uint32_t a, uint32_t b, uint32_t c) { return MIN(a, MIN(b, c)); }
+
+/* A pipeline has two stages, so each may take half of what a whole layout can hold. */
+static uint32_t stage_limit(uint32_t per_stage, uint32_t per_layout) { return least(per_stage, per_layout / 2, 64); }
+
+static void describe_limits(const struct physical *p, uint64_t *limits) {
+    enum { BUILT_IN_LOCATIONS = 4, MAX_INDIRECT_DRAWS = 1 << 21 };
+    const VkPhysicalDeviceLimits *l = &p->v10.properties.limits;
+    const uint32_t framebuffer = MIN(l->maxFramebufferWidth, l->maxFramebufferHeight);
+    const uint32_t varyings = MIN(l->maxVertexOutputComponents, l->maxFragmentInputComponents) / 4;
+    const uint32_t *groups = l->maxComputeWorkGroupCount;
+    /* Buffers are padded, and must still fit. */
+    const uint64_t buffer_size = MIN(p->v13.maxBufferSize, p->v11.maxMemoryAllocationSize) & ~(64 * KIB - 1);
+    /* Robust access rounds a range's size up. With offsets aligned alike, that reaches no further than the padding. */
+    const uint64_t uniform_alignment =
+        MAX(l->minUniformBufferOffsetAlignment, p->robustness2.robustUniformBufferAccessSizeAlignment);
+
+#define LIMIT(name) limits[PAWL_LIMIT_##name]
+    LIMIT(MAX_TEXTURE_2D) = least(l->maxImageDimension2D, l->maxImageDimensionCube, framebuffer);
+    LIMIT(MAX_BUFFER_SIZE) = buffer_size;
+    LIMIT(MAX_UNIFORM_SIZE) = MIN(l->maxUniformBufferRange, 64 * KIB);
+    LIMIT(MIN_STORAGE_ALIGNMENT) = MAX(l->minStorageBufferOffsetAlignment, 4);
+    LIMIT(MIN_UNIFORM_ALIGNMENT) = MAX(uniform_alignment, 16);
+    LIMIT(MAX_STORAGE_SIZE) = MIN(l->maxStorageBufferRange, buffer_size);
+    LIMIT(MAX_TEXTURE_3D) = l->maxImageDimension3D;
+    LIMIT(MAX_TEXTURE_LAYERS) = l->maxImageArrayLayers;
+    LIMIT(MAX_BINDINGS) = MIN(l->maxPerStageResources - PAWL_MAX_COLOR_TARGETS, 64);
+    LIMIT(MAX_TEXTURES) = stage_limit(l->maxPerStageDescriptorSampledImages, l->maxDescriptorSetSampledImages);
+    LIMIT(MAX_SAMPLERS) = stage_limit(l->maxPerStageDescriptorSamplers, l->maxDescriptorSetSamplers);
+    LIMIT(MAX_STORAGE_BUFFERS) = stage_limit(l->maxPerStageDescriptorStorageBuffers, l->maxDescriptorSetStorageBuffers);
+    LIMIT(MAX_STORAGE_TEXTURES) = stage_limit(l->maxPerStageDescriptorStorageImages, l->maxDescriptorSetStorageImages);
+    LIMIT(MAX_UNIFORM_BUFFERS) = stage_limit(l->maxPerStageDescriptorUniformBuffers, l->maxDescriptorSetUniformBuffers);
+    LIMIT(MAX_VERTEX_BUFFERS) = PAWL_MAX_VERTEX_BUFFERS;
+    LIMIT(MAX_ATTRIBUTES) = PAWL_MAX_ATTRIBUTES;
+    LIMIT(MAX_VERTEX_STRIDE) = MIN(l->maxVertexInputBindingStride, (uint64_t)l->maxVertexInputAttributeOffset + 1);
+    LIMIT(MAX_VARYINGS) = MIN(varyings - BUILT_IN_LOCATIONS, SPIRV_MAX_LOCATIONS);
+    LIMIT(MAX_COLOR_TARGETS) = least(l->maxColorAttachments, l->maxFragmentOutputAttachments, PAWL_MAX_COLOR_TARGETS);
+    LIMIT(MAX_COLOR_BYTES) = PAWL_LIMIT_ABSENT;
+    LIMIT(MAX_WORKGROUP_BYTES) = l->maxComputeSharedMemorySize;
+    LIMIT(MAX_WORKGROUP_INVOCATIONS) = l->maxComputeWorkGroupInvocations;
+    LIMIT(MAX_WORKGROUP_X) = l->maxComputeWorkGroupSize[0];
+    LIMIT(MAX_WORKGROUP_Y) = l->maxComputeWorkGroupSize[1];
+    LIMIT(MAX_WORKGROUP_Z) = l->maxComputeWorkGroupSize[2];
+    LIMIT(MAX_WORKGROUPS) = least(groups[0], groups[1], groups[2]);
+    LIMIT(MAX_INDIRECT_DRAWS) = MIN(l->maxDrawIndirectCount, MAX_INDIRECT_DRAWS);
+    LIMIT(MAX_DISTINCT_SAMPLERS) = l->maxSamplerAllocationCount;
+#undef LIMIT
+}
+
+static pawl_adapter_kind describe_kind(VkPhysicalDeviceType type) {
+    switch (type) {
+    case VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU: return PAWL_ADAPTER_DISCRETE;
+    case VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU: return PAWL_ADAPTER_INTEGRATED;
+    case VK_PHYSICAL_DEVICE_TYPE_CPU: return PAWL_ADAPTER_SOFTWARE;
+    default: return PAWL_ADAPTER_OTHER;
+    }
+}
+
+void vk_describe(const struct physical *p, struct adapter *adapter) {
+    pawl_adapter *is = &adapter->is;
+    snprintf(is->name, sizeof is->name, "%s", p->v10.properties.deviceName);
+    snprintf(is->driver, sizeof is->driver, "%.100s %.150s", p->v12.driverName, p->v12.driverInfo);
+    is->backend = PAWL_BACKEND_VULKAN;
+    is->kind = describe_kind(p->v10.properties.deviceType);
+    is->features = describe_features(p);
+    describe_limits(p, adapter->limits);
+}

@@ -1,0 +1,43 @@
+#include "vulkan/device/paths.h"
+
+#include "vulkan/device/adapter.h"
+
+static VkToolPurposeFlags attached_tools(const struct physical *p) {
+    VkPhysicalDeviceToolProperties tools[8];
+    uint32_t count = COUNT(tools);
+    for (uint32_t i = 0; i < count; i++)
+        tools[i] = (VkPhysicalDeviceToolProperties){TYPE(PHYSICAL_DEVICE_TOOL_PROPERTIES)};
+    if (vkGetPhysicalDeviceToolProperties(p->handle, &count, tools) < 0) return 0;
+    VkToolPurposeFlags purposes = 0;
+    for (uint32_t i = 0; i < count; i++) purposes |= tools[i].purposes;
+    return purposes;
+}
+
+struct paths vk_choose_paths(const struct backend_instance *instance, const struct physical *p) {
+    const VkPhysicalDeviceFeatures *f = &p->has.v10.features;
+    const VkPhysicalDeviceVulkan12Features *v12 = &p->has.v12;
+    const VkToolPurposeFlags tools = attached_tools(p);
+    struct paths paths = {.forced = instance->fast_paths == PAWL_FAST_PATHS_FORCED,
+                          .robust_ranges = p->has.robustness2.robustBufferAccess2 && p->has.maintenance5.maintenance5,
+                          .names = instance->debug_utils && tools,
+                          .maps_sets = p->v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE};
+    /* Vertices are always fetched robustly, but indices only with robust ranges. */
+    if (!paths.robust_ranges) paths.guarded_draws = 1 << CMD_DRAW_INDEXED_INDIRECT;
+    if (!f->drawIndirectFirstInstance) paths.guarded_draws = 1 << CMD_DRAW_INDIRECT | 1 << CMD_DRAW_INDEXED_INDIRECT;
+    /* A frame debugger should show the buffers and draws that the program made. */
+    const bool traced = (tools & VK_TOOL_PURPOSE_TRACING_BIT) && !paths.forced;
+    if (instance->fast_paths == PAWL_FAST_PATHS_OFF || traced) return paths;
+    paths.pools_buffers = paths.robust_ranges;
+    paths.addresses = v12->bufferDeviceAddress;
+    /* A driver that runs on the CPU copies faster than it runs a shader. */
+    paths.scatters_spans =
+        paths.addresses && (paths.forced || p->v10.properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU);
+    paths.scatters_texels = paths.scatters_spans && f->shaderStorageImageWriteWithoutFormat;
+    paths.merges =
+        paths.addresses && f->multiDrawIndirect && f->drawIndirectFirstInstance && p->has.v11.shaderDrawParameters;
+    paths.bindless = paths.merges && v12->runtimeDescriptorArray && v12->descriptorBindingPartiallyBound &&
+                     v12->descriptorBindingSampledImageUpdateAfterBind &&
+                     v12->descriptorBindingUpdateUnusedWhilePending && v12->shaderSampledImageArrayNonUniformIndexing &&
+                     f->shaderSampledImageArrayDynamicIndexing;
+    return paths;
+}

@@ -1,0 +1,26 @@
+/* Which fast paths and workarounds a device uses. */
+#ifndef PAWL_VULKAN_DEVICE_PATHS_H
+#define PAWL_VULKAN_DEVICE_PATHS_H
+
+#include "util/base.h"
+
+struct backend_instance;
+struct physical;
+
+struct paths {
+    bool forced;            /* fast paths are taken even where they do not pay, for tests */
+    bool robust_ranges;     /* robust access stops at the bound range, and not just at the buffer's memory */
+    bool pools_buffers;     /* small buffers share VkBuffers: see buffer_pool.h */
+    bool addresses;         /* buffers have device addresses */
+    bool scatters_spans;    /* many small copies between buffers become one dispatch */
+    bool scatters_texels;   /* and so do many small uploads to a texture */
+    bool merges;            /* runs of draws become one multi-draw */
+    bool bindless;          /* merged draws may differ in their textures */
+    bool names;             /* an attached tool takes object names and labels */
+    bool maps_sets;         /* each descriptor set takes a memory mapping of the process: see split.h */
+    uint32_t guarded_draws; /* a bit for each cmd_kind whose indirect arguments must be clamped: see guard.h */
+};
+
+struct paths vk_choose_paths(const struct backend_instance *instance, const struct physical *physical);
+
+#endif

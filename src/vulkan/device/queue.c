@@ -1,0 +1,30 @@
+#include "vulkan/device/queue.h"
+
+static void lock(const struct backend_device *d) {
+    if (d->lock.enter) d->lock.enter(d->lock.user);
+}
+
+static VkResult unlock(const struct backend_device *d, VkResult result) {
+    if (d->lock.leave) d->lock.leave(d->lock.user);
+    return result;
+}
+
+VkResult vk_queue_submit(const struct backend_device *d, const VkSubmitInfo2 *info) {
+    lock(d);
+    return unlock(d, d->vk.QueueSubmit2(d->queue, 1, info, VK_NULL_HANDLE));
+}
+
+VkResult vk_queue_present(const struct backend_device *d, const VkPresentInfoKHR *info) {
+    lock(d);
+    return unlock(d, vkQueuePresentKHR(d->queue, info));
+}
+
+/* A frame may wait on a semaphore that another thread will signal under the lock, so wait for frames before taking it.
+ */
+VkResult vk_queue_drain(const struct backend_device *d) {
+    const VkSemaphoreWaitInfo info = {TYPE(SEMAPHORE_WAIT_INFO), .semaphoreCount = 1, .pSemaphores = &d->timeline,
+                                      .pValues = &d->enqueued};
+    if (d->lock.enter) (void)d->vk.WaitSemaphores(d->handle, &info, UINT64_MAX); /* a loss shows below */
+    lock(d);
+    return unlock(d, vkQueueWaitIdle(d->queue));
+}

@@ -1,0 +1,2 @@
+#define VMA_IMPLEMENTATION
+#include "vulkan/device/vma.h"

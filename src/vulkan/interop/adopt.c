@@ -1,0 +1,185 @@
+#include "vulkan/interop/adopt.h"
+
+#include "vulkan/device/device.h"
+#include "vulkan/device/limits.h"
+
+#include <stdio.h>
+
+static VkBool32 *feature_at(struct features *features, size_t offset) {
+    return (VkBool32 *)((char *)features + offset);
+}
+
+/* pawl has no feature bits for these. The two for robustness keep shaders within their own resources. */
+#define REQUIRE(version, name) {FEATURE_AT(version.name), #name}
+static const struct {
+    size_t at;
+    const char *name;
+} required[] = {
+    REQUIRE(v10.features, robustBufferAccess),
+    REQUIRE(v10.features, fullDrawIndexUint32),
+    REQUIRE(v10.features, independentBlend),
+    REQUIRE(v10.features, depthBiasClamp),
+    REQUIRE(v12, uniformBufferStandardLayout),
+    REQUIRE(v12, timelineSemaphore),
+    REQUIRE(v13, robustImageAccess),
+    REQUIRE(v13, shaderDemoteToHelperInvocation),
+    REQUIRE(v13, shaderTerminateInvocation),
+    REQUIRE(v13, synchronization2),
+    REQUIRE(v13, dynamicRendering),
+    REQUIRE(v13, maintenance4),
+};
+
+/* ---- Asking ---- */
+
+static void publish(const struct physical *p, const struct features *f, pawl_vulkan_features *out) {
+    *out = (pawl_vulkan_features){.v10 = f->v10,
+                                  .v11 = f->v11,
+                                  .v12 = f->v12,
+                                  .v13 = f->v13,
+                                  .robustness2 = f->robustness2,
+                                  .maintenance5 = f->maintenance5,
+                                  .queue_family = p->family};
+    void *const links[] = {&out->v11, &out->v12, &out->v13, &out->robustness2, &out->maintenance5};
+    out->v10.pNext = NULL;
+    for (size_t i = 0; i < COUNT(links); i++) {
+        VkBaseOutStructure link;
+        memcpy(&link, links[i], sizeof link);
+        if (!link.sType) continue;
+        link.pNext = out->v10.pNext;
+        memcpy(links[i], &link, sizeof link);
+        out->v10.pNext = links[i];
+    }
+    out->extension_count = vk_list_extensions(p, out->extensions);
+}
+
+pawl_status vk_list_features(VkPhysicalDevice handle, bool all, pawl_vulkan_features *features,
+                             struct failure *failure) {
+    static const pawl_allocator heap;
+    const struct backend_instance instance = {.heap = &heap,
+                                              .fast_paths = all ? PAWL_FAST_PATHS_FORCED : PAWL_FAST_PATHS_OFF};
+    struct physical p;
+    const VkResult result = vk_inspect(&instance, handle, &p);
+    if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
+        return backend_fail(failure, PAWL_ERROR_UNSUPPORTED,
+                            "%.200s lacks Vulkan 1.3, a queue for graphics and compute, or a basic feature",
+                            p.v10.properties.deviceName);
+    if (result < 0) return vk_fail(failure, result, "describe a GPU");
+    const struct paths paths = vk_choose_paths(&instance, &p);
+    if (!all) {
+        p.has = (struct features){0};
+        for (size_t i = 0; i < COUNT(required); i++) *feature_at(&p.has, required[i].at) = VK_TRUE;
+    }
+    struct features on;
+    vk_choose_features(&p, &paths, &on);
+    publish(&p, &on, features);
+    return PAWL_OK;
+}
+
+/* ---- Reading how a device was made ---- */
+
+/* Each of these structs holds, after its header, a run of features in the order that `struct features` has them. */
+#define RUN(type, first, last) {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##type, FEATURE_AT(first), FEATURE_AT(last)}
+#define ONE(type, feature) RUN(type##_FEATURES, feature, feature)
+static const struct {
+    VkStructureType type;
+    size_t first, last;
+} runs[] = {
+    RUN(FEATURES_2, v10.features.robustBufferAccess, v10.features.inheritedQueries),
+    RUN(VULKAN_1_1_FEATURES, v11.storageBuffer16BitAccess, v11.shaderDrawParameters),
+    RUN(VULKAN_1_2_FEATURES, v12.samplerMirrorClampToEdge, v12.subgroupBroadcastDynamicId),
+    RUN(VULKAN_1_3_FEATURES, v13.robustImageAccess, v13.maintenance4),
+    RUN(ROBUSTNESS_2_FEATURES_EXT, robustness2.robustBufferAccess2, robustness2.nullDescriptor),
+    RUN(MAINTENANCE_5_FEATURES_KHR, maintenance5.maintenance5, maintenance5.maintenance5),
+    RUN(16BIT_STORAGE_FEATURES, v11.storageBuffer16BitAccess, v11.storageInputOutput16),
+    RUN(DESCRIPTOR_INDEXING_FEATURES, v12.shaderInputAttachmentArrayDynamicIndexing, v12.runtimeDescriptorArray),
+    ONE(SHADER_DRAW_PARAMETERS, v11.shaderDrawParameters),
+    ONE(SHADER_FLOAT16_INT8, v12.shaderFloat16),
+    ONE(UNIFORM_BUFFER_STANDARD_LAYOUT, v12.uniformBufferStandardLayout),
+    ONE(TIMELINE_SEMAPHORE, v12.timelineSemaphore),
+    ONE(BUFFER_DEVICE_ADDRESS, v12.bufferDeviceAddress),
+    ONE(IMAGE_ROBUSTNESS, v13.robustImageAccess),
+    ONE(SHADER_DEMOTE_TO_HELPER_INVOCATION, v13.shaderDemoteToHelperInvocation),
+    ONE(SHADER_TERMINATE_INVOCATION, v13.shaderTerminateInvocation),
+    ONE(SYNCHRONIZATION_2, v13.synchronization2),
+    ONE(DYNAMIC_RENDERING, v13.dynamicRendering),
+    ONE(MAINTENANCE_4, v13.maintenance4),
+};
+
+static struct features enabled_features(const VkDeviceCreateInfo *info) {
+    struct features on = {0};
+    if (info->pEnabledFeatures) on.v10.features = *info->pEnabledFeatures;
+    VkBaseInStructure link;
+    for (const void *next = info->pNext; next; next = link.pNext) {
+        memcpy(&link, next, sizeof link);
+        for (size_t i = 0; i < COUNT(runs); i++)
+            if (runs[i].type == link.sType)
+                memcpy(feature_at(&on, runs[i].first), (const char *)next + sizeof link,
+                       runs[i].last + sizeof(VkBool32) - runs[i].first);
+#ifdef VK_VERSION_1_4
+        if (link.sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_4_FEATURES)
+            on.maintenance5.maintenance5 = ((const VkPhysicalDeviceVulkan14Features *)next)->maintenance5;
+#endif
+    }
+    return on;
+}
+
+pawl_status vk_check_adoption(const pawl_vulkan_device_desc *desc, struct failure *failure) {
+    const VkApplicationInfo *application = desc->instance_info->pApplicationInfo;
+    if (!application || application->apiVersion < VK_API_VERSION_1_3)
+        return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "the instance's apiVersion is below Vulkan 1.3");
+    VkPhysicalDeviceProperties properties;
+    vkGetPhysicalDeviceProperties(desc->handles.physical, &properties);
+    if (properties.apiVersion < VK_API_VERSION_1_3)
+        return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "%.200s lacks Vulkan 1.3", properties.deviceName);
+    if (!has_all(vk_family(desc->handles.physical, desc->handles.queue_family).queueFlags, QUEUE_NEEDS))
+        return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "queue family %u lacks graphics or compute",
+                            (unsigned)desc->handles.queue_family);
+
+    struct features on = enabled_features(desc->device_info);
+    char missing[sizeof failure->text] = "";
+    size_t length = 0;
+    for (size_t i = 0; i < COUNT(required); i++)
+        if (!*feature_at(&on, required[i].at))
+            length += (size_t)snprintf(missing + length, sizeof missing - length, "%s%s", length ? ", " : "",
+                                       required[i].name);
+    return length ? backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "the device was made without %s", missing) : PAWL_OK;
+}
+
+/* ---- Adopting ---- */
+
+/* Cuts what the GPU has down to what the device has. */
+static void keep_enabled(struct physical *p, const VkDeviceCreateInfo *info) {
+    for (uint32_t i = 0; i < EXTENSION_COUNT; i++)
+        if (!vk_is_among(vk_extension_names[i], info->ppEnabledExtensionNames, info->enabledExtensionCount))
+            p->extensions &= ~(1u << i);
+    p->has = enabled_features(info);
+    if (!vk_uses(p, EXTENSION_ROBUSTNESS_2)) p->has.robustness2.robustBufferAccess2 = VK_FALSE;
+    if (!vk_uses(p, EXTENSION_MAINTENANCE_5)) p->has.maintenance5.maintenance5 = VK_FALSE;
+    if (!p->has.v10.features.multiDrawIndirect) p->v10.properties.limits.maxDrawIndirectCount = 1;
+    if (!p->has.v12.shaderSubgroupExtendedTypes || !p->has.v12.subgroupBroadcastDynamicId)
+        p->v11.subgroupSupportedOperations = 0;
+}
+
+VkResult vk_adopt_adapter(struct backend_instance *instance) {
+    const pawl_vulkan_device_desc *desc = instance->adopted;
+    const char *const *names = desc->instance_info->ppEnabledExtensionNames;
+    const uint32_t count = desc->instance_info->enabledExtensionCount;
+    instance->handle = desc->handles.instance;
+    instance->debug_utils = vk_is_among(VK_EXT_DEBUG_UTILS_EXTENSION_NAME, names, count);
+    instance->surfaces = vk_is_among(VK_KHR_SURFACE_EXTENSION_NAME, names, count);
+    struct physical *p = instance->physicals = mem_alloc(instance->heap, 1, sizeof *p);
+    instance->adapters = mem_alloc(instance->heap, 1, sizeof *instance->adapters);
+    if (!p || !instance->adapters) return VK_ERROR_OUT_OF_HOST_MEMORY;
+    TRY(vk_inspect(instance, desc->handles.physical, p));
+    p->family = desc->handles.queue_family;
+    p->timestamp_bits = vk_family(p->handle, p->family).timestampValidBits;
+    keep_enabled(p, desc->device_info);
+    vk_describe(p, instance->adapters);
+    instance->adapters->is.presents = vk_uses(p, EXTENSION_SWAPCHAIN);
+    instance->count = 1;
+    return VK_SUCCESS;
+}
+
+pawl_vulkan_handles vk_handles(const struct backend_device *d) {
+    return (pawl_vulkan_handles){d->instance->handle, d->physical->handle, d->handle, d->queue, d->physical->family};
+}

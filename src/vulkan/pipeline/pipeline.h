@@ -1,0 +1,53 @@
+/* Pipelines. Whatever sets the shaders declare, uniform blocks move to one set, where a change of offset needs no new
+ * descriptor, and all other bindings to a second. */
+#ifndef PAWL_VULKAN_PIPELINE_PIPELINE_H
+#define PAWL_VULKAN_PIPELINE_PIPELINE_H
+
+#include "vulkan/pipeline/descriptors.h"
+
+/* One descriptor: a binding, or an item of a binding that is an array. */
+struct element {
+    uint8_t set, position; /* among the set's descriptors */
+    bool is_texture;
+    uint16_t access; /* an `enum access`, or 0 for a sampler */
+};
+
+struct backend_pipeline {
+    VkPipeline handle;
+    VkPipelineLayout layout;
+    VkPipelineBindPoint point;
+    uint32_t used_sets, vertex_buffers; /* masks */
+    uint32_t element_count;
+    struct element elements[MAX_ELEMENTS];
+    struct set_plan sets[SET_COUNT];
+
+    uint64_t mergeable; /* the elements in which merged draws may differ */
+    bool can_fetch;     /* and they may differ in their vertex buffers */
+    struct variant *variants;
+
+    const struct pipeline_info *info;
+    struct spirv_move moves[MAX_ELEMENTS]; /* by binding */
+};
+
+pawl_status vk_pipeline_create(struct backend_device *device, const struct pipeline_info *info,
+                               struct backend_pipeline **pipeline, struct failure *failure);
+void vk_pipeline_destroy(struct backend_device *device, struct backend_pipeline *pipeline);
+
+/* The steps of making one, which variants and kernels share. They are safe on any thread. */
+
+/* Fills in all that follows from the bindings, and finds the layout. */
+VkResult vk_pipeline_plan(struct backend_device *device, const struct binding *bindings, uint32_t count,
+                          uint32_t push_bytes, struct backend_pipeline *pipeline);
+/* `bindless` is the third set's layout, or none. The push constants are for the first stage. */
+VkResult vk_pipeline_layout(struct backend_device *device, const struct backend_pipeline *pipeline,
+                            VkDescriptorSetLayout bindless, uint32_t push_bytes, VkPipelineLayout *layout);
+/* `code` has a zeroed item for each spirv_stage, and is to be freed whatever the result. */
+bool vk_pipeline_flatten(const struct backend_device *device, const struct backend_pipeline *pipeline,
+                         struct spirv_code *code, struct spirv_error *error);
+void vk_pipeline_free_code(const struct backend_device *device, struct spirv_code *code);
+/* With no `desc`, a compute pipeline. `vertex_buffers` is the mask of those that are read as attributes. */
+VkResult vk_pipeline_compile(struct backend_device *device, const struct spirv_code *code,
+                             const pawl_pipeline_desc *desc, uint32_t vertex_buffers, VkPipelineLayout layout,
+                             VkPipeline *handle);
+
+#endif

@@ -1,0 +1,58 @@
+/* The state of one submission while its commands are turned into Vulkan's. */
+#ifndef PAWL_VULKAN_REPLAY_REPLAY_H
+#define PAWL_VULKAN_REPLAY_REPLAY_H
+
+#include "vulkan/pipeline/pipeline.h"
+#include "vulkan/replay/barrier.h"
+#include "vulkan/replay/context.h"
+
+struct replay {
+    struct backend_device *device;
+    const struct calls *vk;
+    VkCommandBuffer commands;
+    struct frame_context *context;
+    struct barrier_state *barrier_state;
+    const VkSubmitInfo2 *semaphores; /* of the whole submission */
+    uint32_t enqueued;               /* the command buffers that have reached the queue ahead of the rest */
+    uint64_t binds, most_binds;      /* of descriptor sets, in this command buffer */
+    VkResult result;                 /* a failure, after which nothing is submitted */
+    struct pending_barrier pending;
+
+    /* Binds are deferred until the next draw or dispatch: see bind.h. */
+    struct backend_pipeline *pipeline;
+    uint32_t stale;
+    const struct cmd *indices, *vertices[PAWL_MAX_VERTEX_BUFFERS], *bound[MAX_ELEMENTS];
+    VkDescriptorSet uniforms; /* the set that holds the bound blocks at these offsets, or none if it is not known */
+    uint32_t offsets[MAX_ELEMENTS];
+
+    const struct backend_pipeline *bindless_user; /* the pipeline for which the bindless set is still bound, if any */
+
+    /* Dynamic state lasts from one pass to the next, which sets only what it finds different. */
+    uint32_t whole_width, whole_height; /* that viewport and scissor cover; 0 when a command has moved either */
+    bool has_zero_constants;            /* as stencil reference and blend constant */
+
+    /* What a render pass needs to go on in another command buffer. */
+    const struct targets *targets;
+    const struct cmd *settings[CMD_SET_BLEND_CONSTANT - CMD_SET_VIEWPORT + 1]; /* its latest of each kind, or NULL */
+    const struct cmd *query;                                                   /* the start of the open one, or NULL */
+    uint64_t draws_before_query;
+
+    bool may_have_drawn_depth; /* in this command buffer */
+
+    struct buffer_range guarded; /* the safe arguments of the pass's indirect commands that are still to come */
+};
+
+static inline bool vk_succeeds(struct replay *r, VkResult result) {
+    if (UNLIKELY(result < 0)) r->result = result;
+    return result >= 0;
+}
+
+static inline uint64_t vk_offset(const struct buffer_range *range) { return range->buffer->offset + range->offset; }
+
+static inline void vk_forget_state(struct replay *r) {
+    r->bindless_user = NULL;
+    r->whole_width = 0;
+    r->has_zero_constants = false;
+}
+
+#endif

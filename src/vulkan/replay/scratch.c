@@ -1,0 +1,44 @@
+#include "vulkan/replay/scratch.h"
+
+#include "vulkan/replay/replay.h"
+
+static COLD VkResult grow(struct replay *r, struct scratch *scratch, uint64_t size) {
+    const uint64_t limit = r->device->limits[PAWL_LIMIT_MAX_BUFFER_SIZE];
+    if (size > limit) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    const uint64_t doubled = scratch->buffer ? MIN(2 * scratch->buffer->size, limit) : 256 * KIB;
+    const struct buffer_info info = {.label = "pawl: scratch",
+                                     .size = MAX(align_up(size, BUFFER_ALIGNMENT), doubled),
+                                     .usage = PAWL_BUFFER_STORAGE | PAWL_BUFFER_INDIRECT,
+                                     .memory = scratch == &r->context->host_scratch ? MEMORY_STREAM : MEMORY_DEVICE};
+    struct backend_buffer *buffer;
+    TRY(vk_buffer_create_whole(r->device, &info, &buffer));
+    if (scratch->buffer) {
+        scratch->buffer->next = r->context->old_buffers;
+        r->context->old_buffers = scratch->buffer;
+    }
+    *scratch = (struct scratch){.buffer = buffer};
+    return VK_SUCCESS;
+}
+
+VkResult vk_scratch_find(struct replay *r, struct scratch *scratch, uint64_t size, struct buffer_range *room) {
+    if (UNLIKELY(!scratch->buffer || !range_fits(scratch->used, size, scratch->buffer->size)))
+        TRY(grow(r, scratch, size));
+    scratch->idle = false;
+    *room = (struct buffer_range){scratch->buffer, scratch->used, scratch->buffer->size - scratch->used};
+    return VK_SUCCESS;
+}
+
+bool vk_scratch_on_device(struct replay *r, uint64_t size, struct buffer_range *range) {
+    if (!vk_succeeds(r, vk_scratch_find(r, &r->context->device_scratch, size, range))) return false;
+    vk_scratch_take(&r->context->device_scratch, size);
+    range->size = size;
+    return true;
+}
+
+void vk_scratch_sweep(struct backend_device *d, struct scratch *scratch, bool all) {
+    if (scratch->buffer && (all || scratch->idle)) {
+        vk_buffer_destroy(d, scratch->buffer);
+        scratch->buffer = NULL;
+    }
+    scratch->idle = true;
+}

@@ -1,0 +1,224 @@
+#include "vulkan/resource/texture.h"
+
+#include "vulkan/device/convert.h"
+#include "vulkan/device/formats.h"
+#include "vulkan/resource/bindless.h"
+
+/* Smaller textures have no room for enough rectangles to be worth scattering. */
+enum { MIN_ALIASED_TEXELS = 256 * 256 };
+
+static void *slab_allocate(struct backend_device *d, uint32_t which, size_t size) {
+    struct slab *slab = &d->slabs[which];
+    void *object = slab->free;
+    if (object) memcpy((void *)&slab->free, object, sizeof slab->free);
+    else object = arena_alloc(d->heap, &slab->arena, size);
+    return object ? memset(object, 0, size) : NULL;
+}
+
+static void slab_free(struct backend_device *d, uint32_t which, void *object) {
+    if (!object) return;
+    memcpy(object, (void *)&d->slabs[which].free, sizeof object);
+    d->slabs[which].free = object;
+}
+
+/* Storage can cost a target its compression, so only textures that are never drawn into get an alias. */
+static pawl_format choose_alias(const struct backend_device *d, const pawl_texture_desc *desc) {
+    static const pawl_format by_size[] = {[1] = PAWL_FORMAT_R8_UINT,
+                                          [2] = PAWL_FORMAT_R16_UINT,
+                                          [4] = PAWL_FORMAT_R32_UINT,
+                                          [8] = PAWL_FORMAT_RG32_UINT,
+                                          [16] = PAWL_FORMAT_RGBA32_UINT};
+    const bool flat = desc->kind == PAWL_TEXTURE_2D || desc->kind == PAWL_TEXTURE_2D_ARRAY;
+    const bool large = d->paths.forced || (uint64_t)desc->width * desc->height >= MIN_ALIASED_TEXELS;
+    if (!d->paths.scatters_texels || !flat || !large || !desc->usage || (desc->usage & PAWL_TEXTURE_TARGET) ||
+        !is_color(desc->format) || is_compressed(desc->format))
+        return PAWL_FORMAT_NONE;
+    const pawl_format alias = by_size[formats[desc->format].block_size];
+    return d->format_caps[alias].usage & PAWL_TEXTURE_STORAGE ? alias : PAWL_FORMAT_NONE;
+}
+
+static VkResult check_support(const struct backend_device *d, const VkImageCreateInfo *image) {
+    const VkPhysicalDeviceImageFormatInfo2 query = {TYPE(PHYSICAL_DEVICE_IMAGE_FORMAT_INFO_2),
+                                                    .pNext = image->pNext,
+                                                    .format = image->format,
+                                                    .type = image->imageType,
+                                                    .usage = image->usage,
+                                                    .flags = image->flags};
+    VkImageFormatProperties2 answer = {TYPE(IMAGE_FORMAT_PROPERTIES_2)};
+    TRY(vkGetPhysicalDeviceImageFormatProperties2(d->physical->handle, &query, &answer));
+    const VkImageFormatProperties *most = &answer.imageFormatProperties;
+    const bool fits = image->extent.width <= most->maxExtent.width && image->extent.height <= most->maxExtent.height &&
+                      image->extent.depth <= most->maxExtent.depth && image->mipLevels <= most->maxMipLevels &&
+                      image->arrayLayers <= most->maxArrayLayers && (image->samples & most->sampleCounts);
+    if (!fits) return VK_ERROR_FORMAT_NOT_SUPPORTED;
+    return VK_SUCCESS;
+}
+
+static VkResult create_image(struct backend_device *d, const pawl_texture_desc *desc, struct backend_texture *t) {
+    const pawl_format twin = formats[desc->format].twin;
+    VkFormat views[3] = {d->formats[desc->format]};
+    VkImageFormatListCreateInfo list = {TYPE(IMAGE_FORMAT_LIST_CREATE_INFO), .viewFormatCount = 1,
+                                        .pViewFormats = views};
+    VkImageCreateInfo image = {
+        TYPE(IMAGE_CREATE_INFO),
+        .pNext = &list,
+        .imageType = t->is_3d ? VK_IMAGE_TYPE_3D : VK_IMAGE_TYPE_2D,
+        .format = views[0],
+        .extent = {desc->width, desc->height, t->is_3d ? desc->depth : 1},
+        .mipLevels = desc->levels,
+        .arrayLayers = t->layers,
+        .samples = (VkSampleCountFlagBits)desc->samples,
+        .usage = vk_image_usage(desc->format, desc->usage) | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
+                 VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+    };
+    if (twin) views[list.viewFormatCount++] = d->formats[twin];
+    if (t->alias_format) {
+        image.usage |= VK_IMAGE_USAGE_STORAGE_BIT;
+        if (t->alias_format != desc->format) views[list.viewFormatCount++] = d->formats[t->alias_format];
+        if (!(d->format_caps[desc->format].usage & PAWL_TEXTURE_STORAGE))
+            image.flags |= VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
+    }
+    if (list.viewFormatCount > 1) image.flags |= VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT;
+    /* A view may see any six square layers as a cube. */
+    if (t->layers >= 6 && desc->width == desc->height) image.flags |= VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT;
+    TRY(check_support(d, &image));
+    /* VMA knows the tiling only of images that it makes, and gives each of the others a page of its own. */
+    const VmaAllocationCreateInfo choice = {.preferredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
+    return vmaCreateImage(d->allocator, &image, &choice, &t->handle, &t->allocation, NULL);
+}
+
+static VkResult build(struct backend_device *d, const pawl_texture_desc *desc, struct backend_texture *t) {
+    t->alias_format = choose_alias(d, desc);
+    VkResult result = create_image(d, desc, t);
+    if (result == VK_ERROR_FORMAT_NOT_SUPPORTED && t->alias_format) {
+        t->alias_format = PAWL_FORMAT_NONE;
+        result = create_image(d, desc, t);
+    }
+    NAME(d, IMAGE, t->handle, desc->label);
+    return result;
+}
+
+struct backend_texture *vk_texture_begin(struct backend_device *d, const pawl_texture_desc *desc) {
+    struct backend_texture *t = slab_allocate(d, SLAB_TEXTURES, sizeof *t);
+    if (!t) return NULL;
+    t->is_3d = desc->kind == PAWL_TEXTURE_3D;
+    t->format = desc->format;
+    t->width = desc->width;
+    t->height = desc->height;
+    t->levels = desc->levels;
+    t->layers = t->is_3d ? 1 : desc->depth;
+    return t;
+}
+
+VkResult vk_texture_make(struct backend_device *d, const pawl_texture_desc *desc, struct backend_texture **texture) {
+    struct backend_texture *t = vk_texture_begin(d, desc);
+    if (!t) return VK_ERROR_OUT_OF_HOST_MEMORY;
+    VkResult result = build(d, desc, t);
+    if (result < 0) vk_texture_destroy(d, t);
+    else *texture = t;
+    return result;
+}
+
+pawl_status vk_texture_create(struct backend_device *d, const pawl_texture_desc *desc, struct backend_texture **texture,
+                              struct failure *failure) {
+    VkResult result = vk_texture_make(d, desc, texture);
+    return result < 0 ? vk_fail(failure, result, "make a texture") : PAWL_OK;
+}
+
+void vk_texture_destroy(struct backend_device *d, struct backend_texture *t) {
+    if (t->alias) vk_view_destroy(d, t->alias);
+    if (!t->in_swapchain && !t->borrowed) vkDestroyImage(d->handle, t->handle, NULL);
+    if (t->given) vkFreeMemory(d->handle, t->given, NULL);
+    vmaFreeMemory(d->allocator, t->allocation);
+    slab_free(d, SLAB_TEXTURES, t);
+}
+
+/* A view's format may not support all of the image's usage: sRGB lacks storage. A view with no usage left can only be
+ * copied, and needs no VkImageView. */
+pawl_status vk_view_create(struct backend_device *d, struct backend_texture *texture, const struct view_info *info,
+                           struct backend_view **view, struct failure *failure) {
+    if (texture->lacks_twin && info->format != texture->format)
+        return backend_fail(failure, PAWL_ERROR_UNSUPPORTED,
+                            "The image was made without VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT, or does not list %s",
+                            formats[info->format].name);
+    const VkImageViewUsageCreateInfo usage = {
+        TYPE(IMAGE_VIEW_USAGE_CREATE_INFO),
+        .usage = vk_image_usage(info->format, info->usage & d->format_caps[info->format].usage)};
+    const VkImageViewCreateInfo create = {
+        TYPE(IMAGE_VIEW_CREATE_INFO),
+        .pNext = &usage,
+        .image = texture->handle,
+        .viewType = vk_view_types[info->kind],
+        .format = d->formats[info->format],
+        .subresourceRange = {info->aspects, info->level, info->levels, info->layer, texture->is_3d ? 1 : info->layers},
+    };
+    struct backend_view *v = slab_allocate(d, SLAB_VIEWS, sizeof *v);
+    VkResult result = v ? VK_SUCCESS : VK_ERROR_OUT_OF_HOST_MEMORY;
+    if (v && usage.usage) result = CREATE(ImageView, d, &create, &v->handle);
+    if (!v || result < 0) {
+        slab_free(d, SLAB_VIEWS, v);
+        return vk_fail(failure, result, "make a view");
+    }
+    v->id = ++d->last_id;
+    v->texture = texture;
+    v->level = info->level;
+    v->layer = info->layer;
+    v->levels = info->levels;
+    v->layers = create.subresourceRange.layerCount;
+    NAME(d, IMAGE_VIEW, v->handle, info->label);
+    *view = v;
+    return PAWL_OK;
+}
+
+void vk_view_destroy(struct backend_device *d, struct backend_view *view) {
+    vk_bindless_remove(&d->bindless->images, view->slot);
+    vkDestroyImageView(d->handle, view->handle, NULL);
+    slab_free(d, SLAB_VIEWS, view);
+}
+
+struct backend_view *vk_texture_alias(struct backend_device *d, struct backend_texture *t) {
+    if (t->alias || !t->alias_format) return t->alias;
+    const struct view_info info = {.kind = PAWL_TEXTURE_2D_ARRAY,
+                                   .format = t->alias_format,
+                                   .usage = PAWL_TEXTURE_STORAGE,
+                                   .aspects = ASPECT_COLOR,
+                                   .levels = 1,
+                                   .layers = t->layers};
+    struct failure unheard;
+    return vk_view_create(d, t, &info, &t->alias, &unheard) == PAWL_OK ? t->alias : NULL;
+}
+
+pawl_status vk_sampler_create(struct backend_device *d, const pawl_sampler_desc *desc, struct backend_sampler **sampler,
+                              struct failure *failure) {
+    const VkSamplerCreateInfo create = {
+        TYPE(SAMPLER_CREATE_INFO),
+        .magFilter = vk_filters[desc->mag],
+        .minFilter = vk_filters[desc->min],
+        .mipmapMode = vk_mipmap_modes[desc->mip],
+        .addressModeU = vk_wraps[desc->wrap_u],
+        .addressModeV = vk_wraps[desc->wrap_v],
+        .addressModeW = vk_wraps[desc->wrap_w],
+        .anisotropyEnable = desc->anisotropy > 1 && d->physical->has.v10.features.samplerAnisotropy,
+        .maxAnisotropy = MIN((float)desc->anisotropy, d->physical->v10.properties.limits.maxSamplerAnisotropy),
+        .compareEnable = desc->compare != PAWL_COMPARE_NONE,
+        .compareOp = vk_compares[desc->compare],
+        .minLod = desc->min_level,
+        .maxLod = desc->max_level,
+    };
+    struct backend_sampler *s = slab_allocate(d, SLAB_SAMPLERS, sizeof *s);
+    VkResult result = s ? CREATE(Sampler, d, &create, &s->handle) : VK_ERROR_OUT_OF_HOST_MEMORY;
+    if (!s || result < 0) {
+        slab_free(d, SLAB_SAMPLERS, s);
+        return vk_fail(failure, result, "make a sampler");
+    }
+    s->id = ++d->last_id;
+    NAME(d, SAMPLER, s->handle, desc->label);
+    *sampler = s;
+    return PAWL_OK;
+}
+
+void vk_sampler_destroy(struct backend_device *d, struct backend_sampler *sampler) {
+    vk_bindless_remove(&d->bindless->samplers, sampler->slot);
+    vkDestroySampler(d->handle, sampler->handle, NULL);
+    slab_free(d, SLAB_SAMPLERS, sampler);
+}

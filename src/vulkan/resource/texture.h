@@ -1,0 +1,67 @@
+/* Textures, their views, and samplers. */
+#ifndef PAWL_VULKAN_RESOURCE_TEXTURE_H
+#define PAWL_VULKAN_RESOURCE_TEXTURE_H
+
+#include "vulkan/device/device.h"
+#include "vulkan/resource/state.h"
+
+/* Keeps objects of one type together in memory, since a frame visits thousands of them. */
+struct slab {
+    struct arena arena;
+    void *free; /* a list, through the first bytes of each */
+};
+
+enum { SLAB_TEXTURES, SLAB_VIEWS, SLAB_SAMPLERS, SLAB_COUNT };
+
+struct backend_texture {
+    VkImage handle;
+    struct history history;
+    bool has_layout;
+    bool is_3d;
+    bool in_swapchain; /* which owns the image */
+    bool borrowed;     /* the program owns it */
+    bool lacks_twin;   /* it was made without views in its twin format */
+    struct external_state external;
+    pawl_format format;
+    pawl_format alias_format; /* an integer format of the same texel size, for storage writes; or NONE */
+    uint32_t width, height, levels, layers;
+    struct backend_view *alias; /* of its first level, made on first need */
+    VmaAllocation allocation;
+    VkDeviceMemory given;         /* the program's, which pawl frees with the image */
+    struct backend_texture *next; /* in a frame context's list of old textures */
+};
+
+struct backend_view {
+    uint64_t id;
+    uint32_t slot; /* in the bindless set, or 0 */
+    VkImageView handle;
+    struct backend_texture *texture;
+    uint32_t level, layer; /* its first */
+    uint32_t levels, layers;
+};
+
+struct backend_sampler {
+    uint64_t id;
+    uint32_t slot; /* in the bindless set, or 0 */
+    VkSampler handle;
+};
+
+pawl_status vk_texture_create(struct backend_device *device, const pawl_texture_desc *desc,
+                              struct backend_texture **texture, struct failure *failure);
+void vk_texture_destroy(struct backend_device *device, struct backend_texture *texture);
+pawl_status vk_view_create(struct backend_device *device, struct backend_texture *texture, const struct view_info *info,
+                           struct backend_view **view, struct failure *failure);
+void vk_view_destroy(struct backend_device *device, struct backend_view *view);
+pawl_status vk_sampler_create(struct backend_device *device, const pawl_sampler_desc *desc,
+                              struct backend_sampler **sampler, struct failure *failure);
+void vk_sampler_destroy(struct backend_device *device, struct backend_sampler *sampler);
+
+/* vk_texture_create, for the back end's own textures. */
+VkResult vk_texture_make(struct backend_device *device, const pawl_texture_desc *desc,
+                         struct backend_texture **texture);
+/* A texture of that shape, with no image yet. NULL if memory ran out. */
+struct backend_texture *vk_texture_begin(struct backend_device *device, const pawl_texture_desc *desc);
+/* NULL if the texture has no alias format, or memory ran out. */
+struct backend_view *vk_texture_alias(struct backend_device *device, struct backend_texture *texture);
+
+#endif

@@ -1,2 +1,0 @@
-#define VMA_IMPLEMENTATION
-#include "vulkan/vma.h"
