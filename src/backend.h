@@ -1,6 +1,7 @@
 /* The seam between the core and a back end. A back end checks no argument and knows no handle.
  *
- * All calls on a device come from one thread at a time, but for pipeline_create. The core destroys an object only once
+ * All calls on a device come from one thread at a time, but for pipeline_create and sleep_until.
+ * The core destroys an object only once
  * no submission that uses it is running, and all of them before their device. A function that fails returns
  * PAWL_ERROR_MEMORY, _UNSUPPORTED, _DRIVER or _LOST, leaves nothing behind, and says why in `failure`. */
 #ifndef PAWL_BACKEND_H
@@ -262,6 +263,9 @@ struct backend {
      * that passes is PAWL_OK too. With a timeout of 0 it must be cheap. */
     pawl_status (*wait)(struct backend_device *device, uint64_t serial, uint64_t timeout, uint64_t *completed,
                         struct failure *failure);
+    /* Optional; without it a shared device polls. Returns when that submission is complete, the timeout has passed or
+     * the device is lost. It changes nothing, and may run on any thread, beside any other call. */
+    void (*sleep_until)(struct backend_device *device, uint64_t serial, uint64_t timeout);
 };
 
 extern const struct backend vulkan_backend, webgpu_backend, sdl_backend;

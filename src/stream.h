@@ -157,7 +157,9 @@ struct cmd {
         struct {
             const struct cmd *cmds; /* these last as long as the bundle */
             size_t count;
-            struct backend_bundle **kept; /* NULL at first: what the back end makes of them, for bundle_destroy */
+            /* NULL at first: what the back end makes of them, for bundle_destroy. Where `kept` itself is NULL, they are
+             * a part of the pass, which may have any of a render pass's commands and is replayed only once. */
+            struct backend_bundle **kept;
         } bundle;
         uint32_t dispatch[3];
         struct {

@@ -97,6 +97,7 @@ enum {
     PAWL_MAX_DEVICES = 1024,        /**< Live devices in a process. */
     PAWL_MAX_OBJECTS = 1 << 21,     /**< Objects of one type on a device, those that work still uses included. */
     PAWL_MAX_PASSES = 1 << 20,      /**< Passes in a frame. */
+    PAWL_MAX_PARTS = 1024,          /**< Parts that one call of pawl_pass_split makes. */
     PAWL_MAX_QUERIES = 2048,        /**< Occlusion queries in a frame, and passes in a frame that is timed. */
     PAWL_MAX_GROUP_DEPTH = 64,      /**< Debug groups open at once. */
     PAWL_MAX_PASS_SLOTS = 256,      /**< Different slots that one pass gives buffers or uniforms. */
@@ -151,6 +152,14 @@ typedef enum pawl_fast_paths {
     PAWL_32_BITS(PAWL_FAST_PATHS)
 } pawl_fast_paths;
 
+/** Tells an event loop that pawl_device_poll has callbacks to run. */
+typedef struct pawl_waker {
+    /** Runs on a thread of pawl's, once until the next poll. It may not use pawl's objects: have it write to a pipe or
+     * post an event. NULL: there is none. */
+    void (*call)(void *user);
+    void *user; /**< Passed to `call`. */
+} pawl_waker;
+
 /** What to ask of a new device. Zeros are the defaults. */
 typedef struct pawl_device_desc {
     const char *label;    /**< For messages. */
@@ -166,15 +175,21 @@ typedef struct pawl_device_desc {
     pawl_fast_paths fast_paths;       /**< When to take them. */
     const char *cache_folder;         /**< Where compiled pipelines are kept between runs. NULL: nowhere. */
     pawl_allocator allocator;         /**< For all of pawl's own heap memory; drivers use theirs. */
+    bool shared;                      /**< Any thread may use it. Otherwise it belongs to one thread at a time. */
+    pawl_waker waker;                 /**< Only for a shared device. */
 } pawl_device_desc;
 
-/** Makes a device. It belongs to the calling thread, which may own several. `desc` may be NULL. */
+/** Makes a device. Unless it is `shared`, it belongs to the calling thread, which may own several. `desc` may be NULL.
+ */
 PAWL_API pawl_device pawl_device_create(const pawl_device_desc *desc);
-/** Destroys all that the device still owns, after failing its tickets and waiters and telling its observers. */
+/** Destroys all that the device still owns, after failing its tickets and waiters and telling its observers. Any
+ * thread may destroy one that is detached. While other threads are recording passes on a shared one, its memory is
+ * freed only at the last of their next calls on those passes, so its allocator and an adopted device must last. */
 PAWL_API pawl_status pawl_device_destroy(pawl_device device);
 /** The same device, for a plug-in or a widget: this handle cannot destroy, detach or lose it. */
 PAWL_API pawl_device pawl_device_borrow(pawl_device device);
-/** Hand-over between threads: the owner detaches (or exits), then one other thread attaches. */
+/** Hand-over between threads: the owner detaches (or exits), then one other thread attaches. For a shared
+ * device, both do nothing. */
 PAWL_API pawl_status pawl_device_detach(pawl_device device);
 /** Takes a device that no thread owns. */
 PAWL_API pawl_status pawl_device_attach(pawl_device device);
@@ -186,7 +201,7 @@ PAWL_API pawl_features pawl_device_features(pawl_device device);
 /** A limit's value, or PAWL_LIMIT_ABSENT. */
 PAWL_API uint64_t pawl_device_limit(pawl_device device, pawl_limit limit);
 
-/** Runs the callbacks that were due on entry, oldest first. */
+/** Runs the callbacks that were due on entry, oldest first. If another thread is running them, it runs these too. */
 PAWL_API pawl_status pawl_device_poll(pawl_device device);
 /** Frees the memory that is kept for reuse. Staging that lies idle for two seconds goes at a poll or submit anyway. */
 PAWL_API pawl_status pawl_device_trim(pawl_device device);
@@ -209,7 +224,7 @@ typedef void pawl_lost_fn(pawl_lost_reason reason, const char *message, void *us
 PAWL_API pawl_watch pawl_device_on_lost(pawl_device device, pawl_lost_fn *call, void *user);
 /** Loses the device on purpose, to test a program's recovery. Work that is on the GPU finishes first. */
 PAWL_API pawl_status pawl_device_lose(pawl_device device);
-/** The callback will not run, and its user pointer is not touched again. */
+/** The callback will not run, and its user pointer is not touched again. If another thread is in it, this waits. */
 PAWL_API pawl_status pawl_watch_cancel(pawl_watch watch);
 
 /** What a device holds now, and what it has asked of the driver so far. */

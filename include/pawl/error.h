@@ -11,7 +11,7 @@ typedef enum pawl_status {
     PAWL_PENDING,           /**< Not an error: the timeout passed first. */
     PAWL_ERROR_ARGUMENT,    /**< A value is wrong, or belongs to another device. */
     PAWL_ERROR_STATE,       /**< A handle has ended, or calls came in the wrong order. */
-    PAWL_ERROR_THREAD,      /**< The device belongs to another thread. */
+    PAWL_ERROR_THREAD,      /**< The device, frame or pass belongs to another thread. */
     PAWL_ERROR_UNSUPPORTED, /**< Beyond this device's features or limits. */
     PAWL_ERROR_MEMORY,      /**< The heap or the GPU has no room. */
     PAWL_ERROR_DRIVER,      /**< The driver or the system failed a valid request. */
@@ -36,10 +36,13 @@ typedef struct pawl_error_handler {
  * A call that returns the status of a spoiled frame makes the error that spoiled it the latest again. */
 PAWL_API pawl_error pawl_last_error(void);
 
-/** Sets the calling thread's handler and returns the previous one. The default prints to stderr. A handler runs in
- * the middle of the failing call, so it must return or end the process, and its own calls on pawl's objects fail with
- * PAWL_ERROR_STATE. */
+/** Sets the calling thread's handler and returns the previous one. Until then, the process's handler serves it. A
+ * handler runs before the failing call returns, so it must return or end the process, and its own calls on pawl's
+ * objects fail with PAWL_ERROR_STATE. */
 PAWL_API pawl_error_handler pawl_set_error_handler(pawl_error_handler handler);
+/** Sets the handler for all threads that have set none, and returns the previous one. The first prints to stderr. It
+ * may run on several threads at once. */
+PAWL_API pawl_error_handler pawl_set_process_error_handler(pawl_error_handler handler);
 
 /** A rule that calls are checked against. */
 typedef struct pawl_rule {

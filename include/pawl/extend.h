@@ -25,7 +25,8 @@ PAWL_API pawl_status pawl_object_destroy(const char *call, const pawl_class *typ
 
 /** The device of a live handle of any type, borrowed. None, and no error, for anything else. */
 PAWL_API pawl_device pawl_handle_device(uint64_t id);
-/** The frame of an open pass, spoiled or not. A bundle's pass has none. */
+/** The frame of an open pass, spoiled or not. A bundle's pass has none. For a part from pawl_pass_split it gives a
+ * handle that lasts as long as the part, and puts groups and marks there. */
 PAWL_API pawl_frame pawl_pass_frame(pawl_pass pass);
 /** The allocator that the device was made with. */
 PAWL_API pawl_allocator pawl_device_allocator(pawl_device device);

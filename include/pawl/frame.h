@@ -13,6 +13,9 @@
 PAWL_API pawl_frame pawl_frame_begin(pawl_device device);
 /** Ends the frame and, unless it is spoiled, hands it to the GPU. `fence` may be NULL. */
 PAWL_API pawl_status pawl_frame_submit(pawl_frame frame, pawl_fence *fence);
+/** The same, but waits at most `timeout` while `frames_in_flight` frames are running. After PAWL_PENDING the frame is
+ * still open. */
+PAWL_API pawl_status pawl_frame_try_submit(pawl_frame frame, uint64_t timeout, pawl_fence *fence);
 /** Ends the frame with no effect, and fails its tickets. PAWL_OK in every state. */
 PAWL_API pawl_status pawl_frame_discard(pawl_frame frame);
 /** PAWL_OK, or the status that spoiled the frame. */

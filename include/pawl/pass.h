@@ -85,6 +85,12 @@ PAWL_API pawl_pass pawl_render_begin(pawl_frame frame, const pawl_render_desc *d
 PAWL_API pawl_pass pawl_compute_begin(pawl_frame frame, const char *label);
 /** Opens a pass for writes and copies. */
 PAWL_API pawl_pass pawl_copy_begin(pawl_frame frame, const char *label);
+/** Opens `count` parts of a render pass, for threads to fill. They take effect here, in the order of their indices.
+ *
+ * A part is a pass that belongs to the first thread that uses it. It starts with nothing bound, and with the pass's
+ * viewport, scissor, stencil reference and blend constant; what it changes ends with it. An error in it spoils the
+ * frame. End each with pawl_pass_end, before the pass. Meanwhile the pass can go on, with no pipeline. */
+PAWL_API pawl_status pawl_pass_split(pawl_pass pass, uint32_t count, pawl_pass *parts);
 /** Ends the pass and its handle. */
 PAWL_API pawl_status pawl_pass_end(pawl_pass pass);
 /** Describes a pass. Of a compute or copy pass, only `device` is set. */

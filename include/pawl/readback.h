@@ -8,9 +8,10 @@
 
 #include <pawl/copy.h>
 
-/** Takes a result. The bytes are on loan until it returns; after an error there are none. */
+/** Takes a result. The bytes are on loan until it returns; after an error there are none, and pawl_last_error
+ * says why. */
 typedef void pawl_result_fn(pawl_status status, const void *bytes, size_t size, void *user);
-/** Takes a reserved ticket, or an error and none. */
+/** Takes a reserved ticket, or an error and none; pawl_last_error then says why. */
 typedef void pawl_ticket_fn(pawl_status status, pawl_ticket ticket, void *user);
 
 /** When one pass ran on the GPU, counted from the start of its frame's first pass. */

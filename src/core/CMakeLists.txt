@@ -5,10 +5,12 @@ pawl_add_layer(core
     base/device_state.c
     base/error.c
     base/failed_creation.c
+    base/lock.c
     base/lookup.c
     base/names.c
     base/object.c
     base/pool.c
+    base/recorders.c
     base/registry.c
     base/rule.c
     base/spoil.c
@@ -50,6 +52,7 @@ pawl_add_layer(core
     record/frame.c
     record/groups.c
     record/occlusion.c
+    record/parts.c
     record/pass.c
     record/staged_vertices.c
     record/targets.c
@@ -61,12 +64,14 @@ pawl_add_layer(core
     resource/stale.c
     resource/texture.c
     resource/view.c
+    submit/first_contents.c
     submit/frame_life.c
     submit/submit.c
     submit/zeroing.c
     timeline/loss.c
     timeline/staging.c
     timeline/timeline.c
+    timeline/waker.c
     timeline/watch.c)
 pawl_import(spirv_headers HEADER spirv/unified1/spirv.h)
 target_link_libraries(pawl_core PRIVATE pawl::spirv_headers)

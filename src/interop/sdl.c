@@ -1,4 +1,5 @@
 /* <pawl/sdl_gpu.h> */
+#include "core/base/lock.h"
 #include "core/device/interop.h"
 #include "core/timeline/loss.h"
 #include "sdl/buffer.h"
@@ -26,6 +27,7 @@ pawl_device pawl_sdl_adopt(const pawl_sdl_device_desc *sdl, const pawl_device_de
 }
 
 SDL_GPUDevice *pawl_sdl_device(pawl_device device) {
+    LOCKED(SDL_GPUDevice *, device.id, pawl_sdl_device(device));
     struct backend_device *d = NULL;
     return interop_device(__func__, PAWL_BACKEND_SDL, device, &d) == PAWL_OK ? d->handle : NULL;
 }
@@ -70,6 +72,7 @@ static pawl_status describe_texture(const char *call, pawl_device device, const 
 }
 
 pawl_texture pawl_sdl_wrap_texture(pawl_device device, const pawl_sdl_texture_desc *desc) {
+    LOCKED(pawl_texture, device.id, pawl_sdl_wrap_texture(device, desc));
     pawl_texture_desc described;
     if (describe_texture(__func__, device, desc, &described) != PAWL_OK) return (pawl_texture){0};
     struct backend_texture *t = NULL;
@@ -80,6 +83,7 @@ pawl_texture pawl_sdl_wrap_texture(pawl_device device, const pawl_sdl_texture_de
 }
 
 SDL_GPUTexture *pawl_sdl_texture(pawl_texture texture) {
+    LOCKED(SDL_GPUTexture *, texture.id, pawl_sdl_texture(texture));
     struct backend_texture *t = NULL;
     if (interop_share_texture(__func__, PAWL_BACKEND_SDL, texture, &t) != PAWL_OK) return NULL;
     t->shared = true;
@@ -104,6 +108,7 @@ static pawl_status describe_buffer(const char *call, const pawl_sdl_buffer_desc 
 }
 
 pawl_buffer pawl_sdl_wrap_buffer(pawl_device device, const pawl_sdl_buffer_desc *desc) {
+    LOCKED(pawl_buffer, device.id, pawl_sdl_wrap_buffer(device, desc));
     pawl_buffer_desc described;
     if (describe_buffer(__func__, desc, &described) != PAWL_OK) return (pawl_buffer){0};
     struct backend_buffer *b = NULL;
@@ -114,6 +119,7 @@ pawl_buffer pawl_sdl_wrap_buffer(pawl_device device, const pawl_sdl_buffer_desc 
 }
 
 SDL_GPUBuffer *pawl_sdl_buffer(pawl_buffer buffer) {
+    LOCKED(SDL_GPUBuffer *, buffer.id, pawl_sdl_buffer(buffer));
     struct backend_buffer *b = NULL;
     if (interop_share_buffer(__func__, PAWL_BACKEND_SDL, buffer, &b) != PAWL_OK) return NULL;
     b->shared = true;
@@ -131,6 +137,7 @@ static pawl_status check_commands(const char *call, const pawl_sdl_frame_desc *d
 }
 
 pawl_frame pawl_sdl_frame_begin(pawl_device device, const pawl_sdl_frame_desc *desc) {
+    LOCKED(pawl_frame, device.id, pawl_sdl_frame_begin(device, desc));
     if (check_commands(__func__, desc) != PAWL_OK) return (pawl_frame){0};
     const struct frame_extra extra = {.data = desc, .drop = drop_commands, .stays_whole = desc->presents};
     return interop_begin(__func__, PAWL_BACKEND_SDL, device, extra, sizeof *desc);
@@ -141,5 +148,6 @@ static void call_back(void (*record)(void), void *commands, void *user) {
 }
 
 pawl_status pawl_sdl_commands(pawl_frame frame, pawl_sdl_commands_fn *record, const pawl_raw_desc *desc) {
+    LOCKED(pawl_status, frame.id, pawl_sdl_commands(frame, record, desc));
     return interop_commands(__func__, PAWL_BACKEND_SDL, frame, call_back, (void (*)(void))record, desc);
 }

@@ -51,6 +51,7 @@ pawl_device pawl_vulkan_adopt(const pawl_vulkan_device_desc *vulkan, const pawl_
 }
 
 pawl_vulkan_handles pawl_vulkan_device(pawl_device device) {
+    LOCKED(pawl_vulkan_handles, device.id, pawl_vulkan_device(device));
     struct backend_device *d = NULL;
     return interop_device(__func__, PAWL_BACKEND_VULKAN, device, &d) == PAWL_OK ? vk_handles(d)
                                                                                 : (pawl_vulkan_handles){0};
@@ -152,6 +153,7 @@ static pawl_status describe_texture(const char *call, pawl_device device, const 
 }
 
 pawl_texture pawl_vulkan_wrap_texture(pawl_device device, const pawl_vulkan_texture_desc *desc) {
+    LOCKED(pawl_texture, device.id, pawl_vulkan_wrap_texture(device, desc));
     pawl_texture_desc described;
     if (describe_texture(__func__, device, desc, &described) != PAWL_OK) return (pawl_texture){0};
     const struct wrapping how = {PAWL_BACKEND_VULKAN, desc, desc->ownership};
@@ -169,6 +171,7 @@ static const struct backend_device *start_sharing(const struct object *object) {
 }
 
 pawl_vulkan_image pawl_vulkan_texture(pawl_texture texture) {
+    LOCKED(pawl_vulkan_image, texture.id, pawl_vulkan_texture(texture));
     const struct backend_device *d = start_sharing(find_object(TYPE_TEXTURE, texture.id));
     struct backend_texture *t = NULL;
     return interop_share_texture(__func__, PAWL_BACKEND_VULKAN, texture, &t) == PAWL_OK ? vk_image_of(d, t)
@@ -204,6 +207,7 @@ static pawl_status describe_buffer(const char *call, pawl_device device, const p
 }
 
 pawl_buffer pawl_vulkan_wrap_buffer(pawl_device device, const pawl_vulkan_buffer_desc *desc) {
+    LOCKED(pawl_buffer, device.id, pawl_vulkan_wrap_buffer(device, desc));
     pawl_buffer_desc described;
     if (describe_buffer(__func__, device, desc, &described) != PAWL_OK) return (pawl_buffer){0};
     const struct wrapping how = {PAWL_BACKEND_VULKAN, desc, desc->ownership};
@@ -214,6 +218,7 @@ pawl_buffer pawl_vulkan_wrap_buffer(pawl_device device, const pawl_vulkan_buffer
 }
 
 pawl_vulkan_range pawl_vulkan_buffer(pawl_buffer buffer) {
+    LOCKED(pawl_vulkan_range, buffer.id, pawl_vulkan_buffer(buffer));
     start_sharing(find_object(TYPE_BUFFER, buffer.id));
     struct backend_buffer *b = NULL;
     return interop_share_buffer(__func__, PAWL_BACKEND_VULKAN, buffer, &b) == PAWL_OK ? vk_range_of(b)
@@ -227,6 +232,7 @@ static void call_back(void (*record)(void), void *commands, void *user) {
 }
 
 pawl_status pawl_vulkan_commands(pawl_frame frame, pawl_vulkan_commands_fn *record, const pawl_raw_desc *desc) {
+    LOCKED(pawl_status, frame.id, pawl_vulkan_commands(frame, record, desc));
     return interop_commands(__func__, PAWL_BACKEND_VULKAN, frame, call_back, (void (*)(void))record, desc);
 }
 
@@ -278,6 +284,7 @@ static pawl_status check_handover(const char *call, struct frame *f, const struc
 }
 
 pawl_status pawl_vulkan_hand_over(pawl_frame frame, const pawl_vulkan_handover_desc *handover) {
+    LOCKED(pawl_status, frame.id, pawl_vulkan_hand_over(frame, handover));
     struct frame *f = NULL;
     TRY(find_frame(__func__, frame, &f));
     CHECK_POINTER(__func__, f, handover);
@@ -326,9 +333,11 @@ static pawl_status add_semaphore(const char *call, pawl_frame frame, enum additi
 }
 
 pawl_status pawl_vulkan_wait(pawl_frame frame, VkSemaphore timeline, uint64_t value) {
+    LOCKED(pawl_status, frame.id, pawl_vulkan_wait(frame, timeline, value));
     return add_semaphore(__func__, frame, ADD_WAIT, timeline, value);
 }
 
 pawl_status pawl_vulkan_signal(pawl_frame frame, VkSemaphore timeline, uint64_t value) {
+    LOCKED(pawl_status, frame.id, pawl_vulkan_signal(frame, timeline, value));
     return add_semaphore(__func__, frame, ADD_SIGNAL, timeline, value);
 }

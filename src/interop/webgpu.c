@@ -1,4 +1,5 @@
 /* <pawl/webgpu.h> */
+#include "core/base/lock.h"
 #include "core/device/interop.h"
 #include "core/timeline/loss.h"
 #include "webgpu/device.h"
@@ -31,6 +32,7 @@ static struct backend_device *expose(const char *call, pawl_device device) {
 }
 
 pawl_webgpu_handles pawl_webgpu_device(pawl_device device) {
+    LOCKED(pawl_webgpu_handles, device.id, pawl_webgpu_device(device));
     const struct backend_device *d = expose(__func__, device);
     return d ? (pawl_webgpu_handles){d->instance, d->adapter, d->handle} : (pawl_webgpu_handles){0};
 }
@@ -83,6 +85,7 @@ static pawl_status describe_texture(const char *call, const pawl_webgpu_texture_
 }
 
 pawl_texture pawl_webgpu_wrap_texture(pawl_device device, const pawl_webgpu_texture_desc *desc) {
+    LOCKED(pawl_texture, device.id, pawl_webgpu_wrap_texture(device, desc));
     pawl_texture_desc described;
     if (describe_texture(__func__, desc, &described) != PAWL_OK) return (pawl_texture){0};
     struct backend_texture *t = NULL;
@@ -96,6 +99,7 @@ pawl_texture pawl_webgpu_wrap_texture(pawl_device device, const pawl_webgpu_text
 }
 
 WGPUTexture pawl_webgpu_texture(pawl_texture texture) {
+    LOCKED(WGPUTexture, texture.id, pawl_webgpu_texture(texture));
     struct backend_texture *t = NULL;
     if (interop_share_texture(__func__, PAWL_BACKEND_WEBGPU, texture, &t) != PAWL_OK) return NULL;
     t->exposed = expose(__func__, pawl_handle_device(texture.id));
@@ -121,6 +125,7 @@ static pawl_status describe_buffer(const char *call, const pawl_webgpu_buffer_de
 }
 
 pawl_buffer pawl_webgpu_wrap_buffer(pawl_device device, const pawl_webgpu_buffer_desc *desc) {
+    LOCKED(pawl_buffer, device.id, pawl_webgpu_wrap_buffer(device, desc));
     pawl_buffer_desc described;
     if (describe_buffer(__func__, desc, &described) != PAWL_OK) return (pawl_buffer){0};
     struct backend_buffer *b = NULL;
@@ -134,6 +139,7 @@ pawl_buffer pawl_webgpu_wrap_buffer(pawl_device device, const pawl_webgpu_buffer
 }
 
 WGPUBuffer pawl_webgpu_buffer(pawl_buffer buffer) {
+    LOCKED(WGPUBuffer, buffer.id, pawl_webgpu_buffer(buffer));
     struct backend_buffer *b = NULL;
     if (interop_share_buffer(__func__, PAWL_BACKEND_WEBGPU, buffer, &b) != PAWL_OK) return NULL;
     b->spare_kind = 0; /* or the program's handle could come to reach another buffer */
@@ -148,5 +154,6 @@ static void call_back(void (*record)(void), void *encoder, void *user) {
 }
 
 pawl_status pawl_webgpu_commands(pawl_frame frame, pawl_webgpu_commands_fn *record, const pawl_raw_desc *desc) {
+    LOCKED(pawl_status, frame.id, pawl_webgpu_commands(frame, record, desc));
     return interop_commands(__func__, PAWL_BACKEND_WEBGPU, frame, call_back, (void (*)(void))record, desc);
 }

@@ -42,6 +42,7 @@ struct copier {
     pawl_allocator heap;
     uint32_t worker_count, max_workers;
     atomic_bool stopping;
+    atomic_bool in_use; /* by a caller, who alone may touch the workers and begin a batch */
     /* The batch. It stays as it is while any piece is unfinished, so whoever holds a piece may read it. */
     const struct row_copy *copies;
     uint64_t size, piece_size;
@@ -190,6 +191,11 @@ static void call_workers(struct copier *copier, uint32_t count) {
 }
 
 static void copy_large(struct copier *copier, const struct row_copy *copies, uint64_t size) {
+    if (atomic_exchange(&copier->in_use, true)) {
+        copy_piece((struct cursor){.copy = copies, .left = (size_t)size});
+        flush_writes();
+        return;
+    }
     uint64_t threads = MIN(MAX(size / BYTES_PER_THREAD, 1), copier->max_workers + 1);
     copier->copies = copies;
     copier->size = size;
@@ -199,6 +205,7 @@ static void copy_large(struct copier *copier, const struct row_copy *copies, uin
     copier->unclaimed = copier->piece_count;
     call_workers(copier, (uint32_t)threads - 1);
     if (!copy_pieces(copier)) await_ring(&copier->finished);
+    copier->in_use = false;
 }
 
 static void copy_small(const struct row_copy *copy) {

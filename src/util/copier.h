@@ -1,5 +1,5 @@
 /* Large copies between the caller's memory and the GPU's: streaming stores, shared among a few threads that start on
- * first need and sleep when idle. One thread at a time calls these functions. */
+ * first need and sleep when idle. Any thread may copy; while one has the workers, the others copy alone. */
 #ifndef PAWL_UTIL_COPIER_H
 #define PAWL_UTIL_COPIER_H
 

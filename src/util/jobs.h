@@ -1,5 +1,5 @@
-/* Slow work, such as compiling, done on background threads. They start on first need and sleep when idle. One thread
- * at a time calls these functions. */
+/* Slow work, such as compiling, done on background threads. They start on first need and sleep when idle. Any thread
+ * may call these functions. */
 #ifndef PAWL_UTIL_JOBS_H
 #define PAWL_UTIL_JOBS_H
 

@@ -101,7 +101,5 @@ void monitor_destroy(const pawl_allocator *heap, struct monitor *monitor) {
     mem_free(heap, monitor);
 }
 
-void monitor_reset(struct monitor *monitor) { (void)open_monitor(monitor); }
-
 void process_lock(void) { monitor_enter(&process_monitor); }
 void process_unlock(void) { monitor_leave(&process_monitor); }

@@ -14,8 +14,6 @@ void monitor_leave(struct monitor *monitor);
 /* Returns on a wake, at `deadline` on clock_ns (UINT64_MAX: never), or for no reason. */
 void monitor_wait(struct monitor *monitor, uint64_t deadline);
 void monitor_wake_all(struct monitor *monitor);
-/* In the child of a fork, where the thread that was inside may be gone. */
-void monitor_reset(struct monitor *monitor);
 
 /* One lock for the whole process, around calls into libraries whose global state is not safe. It does not nest. */
 void process_lock(void);

@@ -7,7 +7,7 @@
 enum { NAME_SIZE = 16 }; /* all that Linux takes */
 
 static void run_thread(struct thread *thread);
-static void (*_Atomic exit_calls[3])(void);
+static void (*_Atomic exit_calls[4])(void);
 
 static void make_exit_calls(void) {
     for (size_t i = 0; i < COUNT(exit_calls) && exit_calls[i]; i++) atomic_load (&exit_calls[i])();

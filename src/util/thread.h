@@ -11,7 +11,7 @@ void cpu_relax(void);     /* one step of a spin */
 struct thread;
 struct thread *thread_start(const pawl_allocator *heap, const char *name, void (*run)(void *user), void *user);
 void thread_join(const pawl_allocator *heap, struct thread *thread);
-/* As the calling thread exits, it runs each function that any thread has passed here. There are three at most. */
+/* As the calling thread exits, it runs each function that any thread has passed here. There are four at most. */
 void thread_on_exit(void (*call)(void));
 
 #endif

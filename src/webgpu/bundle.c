@@ -83,7 +83,7 @@ static struct backend_bundle *find_bundle(struct backend_device *d, const struct
 }
 
 void web_draw_bundle(struct replay *r, const struct cmd *cmd) {
-    struct backend_bundle *b = r->reads_twins ? NULL : find_bundle(r->d, cmd);
+    struct backend_bundle *b = r->reads_twins || !cmd->bundle.kept ? NULL : find_bundle(r->d, cmd);
     if (!b) {
         web_replay_draws(r, cmd->bundle.cmds, cmd->bundle.count);
         return;

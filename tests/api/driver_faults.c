@@ -135,6 +135,26 @@ FRESH_TEST(waits_time_out_while_work_is_on_the_gpu) {
     assert_int_equal(pawl_ring_available(ring), 1);
 }
 
+PLAIN_TEST(submit_with_a_timeout_leaves_its_frame_open_while_there_is_no_room) {
+    fault_layer_enable();
+    gpu = new_device(.frames_in_flight = 1);
+    const pawl_buffer buffer = make_word(gpu, 1);
+    const pawl_frame frame = pawl_frame_begin(gpu), first = pawl_frame_begin(gpu);
+    const pawl_ticket ticket = pawl_read_buffer(frame, buffer, 0, 4);
+    fault_inject("vkWaitSemaphores", VK_TIMEOUT, 0, FAULT_ALWAYS);
+    fault_inject("vkGetSemaphoreCounterValue", VK_SUCCESS, 0, FAULT_ALWAYS);
+    pawl_fence fence = {1};
+    const pawl_status with_room = pawl_frame_try_submit(first, PAWL_NOW, NULL);
+    const pawl_status without = pawl_frame_try_submit(frame, 1000, &fence);
+    assert_true(fault_clear());
+    assert_ok(with_room);
+    assert_int_equal(without, PAWL_PENDING);
+    assert_int_equal(fence.id, 0);
+    assert_ok(pawl_frame_try_submit(frame, PAWL_FOREVER, &fence));
+    assert_int_equal(ticket_word(ticket), 1);
+    assert_ok(pawl_device_destroy(gpu));
+}
+
 /* Discarding in a pass with no draws can fault an NVIDIA GPU. */
 FRESH_TEST(pass_that_draws_nothing_does_not_have_the_driver_discard) {
     const pawl_texture red = make_solid(gpu, 2, 2, RED), depth = make_target(gpu, PAWL_FORMAT_D32_FLOAT, 2, 2);

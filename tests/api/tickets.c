@@ -1,6 +1,8 @@
 /* One-off tickets. */
 #include "common.h"
 
+#include <stdio.h>
+
 TEST(ticket_holds_the_bytes_as_they_were_when_it_was_recorded) {
     const pawl_buffer buffer = make_word(gpu, 1);
     const pawl_frame frame = pawl_frame_begin(gpu);
@@ -145,4 +147,20 @@ TEST(either_order_of_channels_can_be_read_as_bgra) {
     }
     assert_refused(pawl_ticket_read_bgra(ready_ticket(make_word(gpu, 1)), scratch(4), 4, PAWL_FOREVER),
                    "ticket.not-bgra");
+}
+
+static void keep_reason(pawl_status status, const void *bytes, size_t size, void *user) {
+    (void)status, (void)bytes, (void)size;
+    snprintf(user, 1024, "%s", pawl_last_error().message);
+}
+
+TEST(callback_can_learn_why_its_ticket_failed) {
+    char *reason = scratch(1024);
+    const pawl_frame frame = pawl_frame_begin(gpu);
+    pawl_ticket_then(pawl_read_buffer(frame, make_word(gpu, 1), 0, 4), keep_reason, reason);
+    pawl_group_pop(frame);
+    assert_spoiled(frame, "group.unbalanced");
+    assert_none(new_buffer(.size = 0), "buffer.empty");
+    assert_ok(pawl_device_poll(gpu));
+    assert_non_null(strstr(reason, "[group.unbalanced]"));
 }

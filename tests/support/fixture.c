@@ -113,7 +113,9 @@ void add_test(struct test *test) {
 static pawl_device device_for(const struct test *test) {
     if (test->device == DEVICE_NONE) return (pawl_device){0};
     pawl_device *device = test->device == DEVICE_SHARED ? &shared_device : &fresh_device;
-    if (!device->id) *device = pawl_device_create(&(pawl_device_desc){.label = "under test"});
+    if (!device->id)
+        *device = pawl_device_create(
+            &(pawl_device_desc){.label = "under test", .shared = getenv("PAWL_TEST_SHARED") != NULL});
     assert_made(*device);
     return *device;
 }

@@ -5,18 +5,14 @@
 #include "core/base/failed_creation.h"
 #include "core/base/pool.h"
 #include "util/copier.h"
-#include "util/sort.h"
+#include "util/link.h"
 
 struct buffer;
+struct callback;
 struct chunk;
 struct pipeline;
 struct sampler;
 struct scheduled;
-
-/* A circular list of watches, or a watch's place in one. */
-struct link {
-    struct link *previous, *next;
-};
 
 /* Work that is tried again each time that a submission completes, until it returns true. */
 struct follow_up {
@@ -37,6 +33,12 @@ struct intrusion {
     struct error *error;
 };
 
+/* Ended objects that another thread may still be about to list; see recorders.h. */
+struct limbo {
+    struct object *waiting, *leaving;
+    uint32_t blockers; /* pinned frames that `leaving` waits for */
+};
+
 struct staging_pool {
     struct chunk *free[2][40]; /* by whether it is MEMORY_STREAM, then by the power of two that holds it */
     uint64_t bytes;
@@ -50,10 +52,20 @@ struct device {
     uint64_t id;
     const struct backend *backend;
     struct backend_device *native;
-    struct pool pools[POOL_COUNT];
     pawl_allocator heap;
-    uint64_t clock; /* gives passes and batches their stamps */
     uint64_t uniform_alignment;
+    bool shared;
+    struct sampler *_Atomic default_samplers[DEFAULT_SAMPLER_COUNT];
+    struct pool pools[POOL_COUNT];
+    uint32_t object_count; /* in all pools */
+
+    struct link unheld; /* the frames that may have uses which they do not hold */
+    struct limbo limbo;
+    uint32_t pins;                             /* threads that are recording without the lock */
+    uint32_t stepped_out, sleepers;            /* threads in the middle of a call, and those of them that sleep */
+    uint64_t only_caller;                      /* the thread that made it, until another uses it; then 0 */
+    uint64_t closing;                          /* the thread that is destroying it, or 0 */
+    void (*free_after_pins)(struct device *d); /* set once it is destroyed */
 
     uint64_t submitted, completed;
     uint32_t frames_in_flight;
@@ -65,18 +77,24 @@ struct device {
     pawl_lost_reason lost_reason;
     struct failure lost_message;
     struct link observers, due;
-    uint64_t due_count; /* watches that have ever come due */
-    uint32_t callbacks; /* that are running now */
+    uint64_t due_count;       /* watches that have ever come due */
+    uint64_t polled_count;    /* the same, at the latest poll */
+    struct callback *running; /* a list */
+    bool runs_due;            /* a thread is going through `due` */
+    pawl_waker waker;
+    struct thread *waker_thread;
 
     struct failed_creations failed;
     VEC(struct intrusion) intrusions; /* only for a thread that visits its registration */
     atomic_bool has_intrusions;
 
-    struct frame *setup;  /* the first contents of new resources, which go ahead of the next submit */
-    struct buffer *zeros; /* what textures are zeroed from */
+    struct frame *setup;   /* the first contents of new resources, which go ahead of the next submit */
+    struct frame *uploads; /* likewise: a list of closed frames, each with the large contents of one */
+    uint64_t upload_bytes; /* of their staging */
+    uint32_t host_readers; /* submits that are copying from `host` memory outside the lock */
+    struct buffer *zeros;  /* what textures are zeroed from */
     struct follow_up *follow_ups;
-    struct object *busy; /* ended objects that a background thread still works on */
-    struct sampler *default_samplers[DEFAULT_SAMPLER_COUNT];
+    struct object *busy;                                   /* ended objects that a background thread still works on */
     struct pipeline *blit_pipelines[2][PAWL_FORMAT_COUNT]; /* by whether the source is 3D, and the target */
     struct sampler *sampler_buckets[256];
     uint64_t distinct_samplers;
@@ -85,10 +103,8 @@ struct device {
     uint64_t buffer_bytes, texture_bytes;
 
     /* Room to work in, kept so that a steady frame needs no heap. */
-    struct sorter sorter;
     VEC(struct pass) passes;
     VEC(struct scheduled) schedule;
-    VEC(struct row_copy) rows;
     VEC(uint64_t) result;
 
     struct copier *copier;

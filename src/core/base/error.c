@@ -51,12 +51,35 @@ void error_recall(struct error *error) {
     error_assign(&this_thread.error, error);
 }
 
-void error_raise(struct error *error) {
-    error_recall(error);
+static void tell_handler(const struct error *error) {
     if (!this_thread.handler.call) return;
     const bool was_out = shut_out();
     this_thread.handler.call(&error->is, this_thread.handler.user);
     let_in(was_out);
+}
+
+/* A handler may take locks of its own, as a language's interpreter does, so it does not run under the device's. */
+void error_raise(struct error *error) {
+    error_recall(error);
+    if (!this_thread.lock || !is_counted(error)) {
+        tell_handler(error);
+        return;
+    }
+    error->references++;
+    error->next = this_thread.unheard;
+    this_thread.unheard = error;
+}
+
+void errors_tell_unheard(void) {
+    struct error *oldest = NULL;
+    for (struct error *error; (error = this_thread.unheard); oldest = error) {
+        this_thread.unheard = error->next;
+        error->next = oldest;
+    }
+    for (struct error *error; (error = oldest); error_assign(&error, NULL)) {
+        oldest = error->next;
+        tell_handler(error);
+    }
 }
 
 pawl_error pawl_last_error(void) {
@@ -65,10 +88,4 @@ pawl_error pawl_last_error(void) {
     /* A handler hears of every error, so its asking shows nothing of what the program has checked. */
     if (is_counted(error) && !this_thread.in_handler) error->was_read = true;
     return error->is;
-}
-
-pawl_error_handler pawl_set_error_handler(pawl_error_handler handler) {
-    pawl_error_handler previous = this_thread.handler;
-    this_thread.handler = handler;
-    return previous;
 }

@@ -19,6 +19,7 @@ struct error {
     pawl_error is;
     atomic_uint references;
     atomic_bool was_read; /* by pawl_last_error */
+    struct error *next;   /* among its thread's unheard ones */
 };
 
 /* The message is the call, `detail` and the rule's advice or, when the heap has no room, only the advice. Nothing holds
@@ -28,7 +29,8 @@ struct error *error_create(const char *call, enum rule rule, const char *detail)
 void error_assign(struct error **holder, struct error *error);
 /* Makes it the calling thread's latest, without telling the handler. */
 void error_recall(struct error *error);
-/* The same, and tells the handler. */
+/* The same for a new error, which the handler hears of: at once or, under a device's lock, in errors_tell_unheard. */
 void error_raise(struct error *error);
+void errors_tell_unheard(void);
 
 #endif

@@ -42,6 +42,7 @@ uint64_t finish_creation(pawl_device device, enum type type, const char *label, 
 }
 
 pawl_status check_none_is_meant(const char *call, struct frame *f, struct device *d, enum type type, const char *what) {
+    LOCKED(pawl_status, d->id, check_none_is_meant(call, f, d, type, what));
     if (!failed_creation_of(d, type) || !d->failed.of[type].was_optional) return PAWL_OK;
     const pawl_status status = explain_named_handle(call, f, d, type, what, 0);
     forget(d, type);

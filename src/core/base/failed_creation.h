@@ -17,7 +17,7 @@ struct failed_creation {
 };
 
 struct failed_creations {
-    uint32_t types; /* a bit for each that has one */
+    _Atomic uint32_t types; /* a bit for each that has one */
     struct failed_creation of[POOL_COUNT];
 };
 

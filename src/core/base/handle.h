@@ -34,6 +34,9 @@ enum { INDEX_BITS = 21, GENERATION_BITS = 28, TYPE_BITS = 5 };
 enum { TYPE_SHIFT = INDEX_BITS + GENERATION_BITS, DEVICE_SHIFT = TYPE_SHIFT + TYPE_BITS };
 _Static_assert(PAWL_MAX_OBJECTS == 1 << INDEX_BITS && PAWL_MAX_DEVICES == 1 << (64 - DEVICE_SHIFT), "ids are full");
 
+/* As a use in a frame. */
+static inline bool can_be_listed(enum type type) { return type >= TYPE_BUNDLE && type != TYPE_SHADER; }
+
 static inline uint32_t id_index(uint64_t id) { return (uint32_t)(id & (bit(INDEX_BITS) - 1)); }
 static inline uint32_t id_generation(uint64_t id) { return (uint32_t)(id >> INDEX_BITS & (bit(GENERATION_BITS) - 1)); }
 static inline enum type id_type(uint64_t id) { return (enum type)(id >> TYPE_SHIFT & (bit(TYPE_BITS) - 1)); }

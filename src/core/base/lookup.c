@@ -52,6 +52,7 @@ bool handle_is_over(enum type type, uint64_t id) {
 
 static pawl_status explain_none(const char *call, struct frame *frame, const struct device *d, enum type type,
                                 const char *name) {
+    if (d) LOCKED(pawl_status, d->id, explain_none(call, frame, d, type, name));
     const struct error *cause = d ? failed_creation_of(d, type) : NULL;
     CHECK(call, frame, !cause, HANDLE_NONE, "the %s is none, after this failure: \"%s\" [%s].", name, cause->is.message,
           cause->is.rule);
@@ -72,6 +73,7 @@ pawl_status explain_named_handle(const char *call, struct frame *frame, const st
     const enum type actual = id_type(id);
     CHECK(call, frame, public_type(id) == type || actual == TYPE_NONE || actual >= TYPE_COUNT, HANDLE_INVALID,
           "it needs a %s, but was given a %s.", name, type_name(actual));
+    const bool is_shared = registration_of(id)->shared;
     const uint64_t owner = atomic_load(&registration_of(id)->owner);
     if (public_type(id) == type) {
         CHECK(call, frame, !outlived_device(id), HANDLE_ENDED, "the %s has ended%s.", name,
@@ -79,8 +81,8 @@ pawl_status explain_named_handle(const char *call, struct frame *frame, const st
         CHECK(call, frame, !device || owner == OWNER_VACANT || registration_of(id) == registration_of(device->id),
               HANDLE_FOREIGN, "the %s belongs to another device than \"%s\".", name, label_or_none(device->label));
         CHECK(call, frame, owner != OWNER_PARENT, DEVICE_FORKED, "the device was made before this process forked.");
-        if (owner == OWNER_DETACHED || (owner >= OWNER_FIRST_THREAD && owner != this_thread.id))
-            return explain_owner(call, frame, owner, id);
+        const bool is_anothers = owner == OWNER_DETACHED || (owner >= OWNER_FIRST_THREAD && owner != this_thread.id);
+        if (is_shared ? this_thread.in_handler : is_anothers) return explain_owner(call, frame, owner, id);
         CHECK(call, frame, !handle_is_over(type, id), HANDLE_ENDED, "the %s has ended.", name);
     }
     return FAIL(call, frame, HANDLE_INVALID, "0x%" PRIx64 " was never a %s.", id, name);

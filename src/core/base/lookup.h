@@ -2,8 +2,7 @@
 #ifndef PAWL_CORE_LOOKUP_H
 #define PAWL_CORE_LOOKUP_H
 
-#include "core/base/device_state.h"
-#include "core/base/registry.h"
+#include "core/base/lock.h"
 
 /* A live object of a device that this thread owns, or NULL. */
 static inline void *find_object(enum type type, uint64_t id) {

@@ -1,6 +1,7 @@
 #include "core/base/object.h"
 
 #include "core/base/lookup.h"
+#include "core/base/recorders.h"
 
 #include <string.h>
 
@@ -35,7 +36,7 @@ pawl_status object_create(const char *call, struct frame *frame, struct device *
     pool->in_use++;
     object->holds = 1;
     object->published = false;
-    object->last_use = object->stamp = 0;
+    object->last_use = 0;
     memset(object + 1, 0, pool->stride - pool->class->kept - sizeof *object);
     memcpy(out, (void *)&object, sizeof(void *));
     return PAWL_OK;
@@ -68,6 +69,7 @@ void object_end(struct object *object) {
 }
 
 pawl_status object_destroy(const char *call, enum type type, uint64_t id) {
+    LOCKED(pawl_status, id, object_destroy(call, type, id));
     struct object *object = find_object(type, id);
     if (!object) return pass_over_handle(call, type, id);
     object_destroy_handle(object);
@@ -75,6 +77,11 @@ pawl_status object_destroy(const char *call, enum type type, uint64_t id) {
 }
 
 void object_retire(struct object *object) {
+    if (!can_be_listed(object->type) || link_is_alone(&object->device->unheld) || !is_still_used(object))
+        object_await_gpu(object);
+}
+
+void object_await_gpu(struct object *object) {
     struct device *d = object->device;
     if (object->last_use <= d->completed) {
         object_finish(object);

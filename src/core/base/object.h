@@ -1,5 +1,6 @@
-/* The lives of the objects behind handles. An object is held by its handle, by each use in an open frame, and by
- * objects made from it. When the last hold goes it waits for the last submission that used it, and is then finished. */
+/* The lives of the objects behind handles. An object is held by its handle, by objects made from it, and by the
+ * open frames that use it, though only when that matters (recorders.h). When the last hold goes it waits for the last
+ * submission that used it, and is then finished. */
 #ifndef PAWL_CORE_OBJECT_H
 #define PAWL_CORE_OBJECT_H
 
@@ -17,9 +18,8 @@ struct object {
     uint32_t index;
     _Atomic uint32_t generation;
     _Atomic uint64_t id; /* with no live handle, a value that no lookup can match */
-    uint64_t stamp;      /* of the pass that last listed it */
+    uint32_t number;     /* among all the objects of its device */
     uint32_t holds;
-    uint16_t listed_access; /* in that pass */
     uint8_t type;
     bool published; /* it has a handle, or had one */
 };
@@ -27,10 +27,11 @@ struct object {
 /* What differs between the types that have pools. */
 struct object_class {
     size_t size;
-    size_t kept;                           /* bytes at the end that survive from one object to the next in its slot */
-    void (*end)(struct object *object);    /* optional: ends a live handle, in place of object_end */
-    bool (*cancel)(struct object *object); /* optional: stops its background work; false while some still runs */
-    void (*lose)(struct object *object);   /* optional: tells one with a handle that its device is lost */
+    size_t kept;                             /* bytes at the end that survive from one object to the next in its slot */
+    void (*end)(struct object *object);      /* optional: ends a live handle, in place of object_end */
+    bool (*cancel)(struct object *object);   /* optional: stops its background work; false while some still runs */
+    void (*lose)(struct object *object);     /* optional: tells one with a handle that its device is lost */
+    void (*hold_uses)(struct object *frame); /* only for frames: holds what it has listed and not yet held */
     /* Optional: frees what it has, and accepts one that is half built. If it takes a new hold, the object lives on. */
     void (*finish)(struct object *object);
 };
@@ -58,7 +59,10 @@ void object_destroy_handle(struct object *object);
 /* What most public destroy calls do. */
 pawl_status object_destroy(const char *call, enum type type, uint64_t id);
 
+/* For one whose last hold has gone. */
 void object_retire(struct object *object);
+/* For one that no frame uses either. */
+void object_await_gpu(struct object *object);
 /* One that a background thread still works on is put off, so that nothing waits for it. */
 void object_finish(struct object *object);
 /* Finishes those that were put off and have come free, or with `waits` all of them. */

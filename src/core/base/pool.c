@@ -43,20 +43,19 @@ NOINLINE pawl_status pool_grow(const char *call, struct frame *frame, struct dev
           PAWL_MAX_OBJECTS, type_name(type));
     CHECK_MEMORY(call, frame, pool->count < pool_capacity(pool) || add_page(d, pool));
     struct object *object = pool->free = pool_at(pool, pool->count);
-    *object =
-        (struct object){.device = d, .index = pool->count, .generation = id_generation(d->id), .type = (uint8_t)type};
+    *object = (struct object){.device = d,
+                              .index = pool->count,
+                              .number = d->object_count++,
+                              .generation = id_generation(d->id),
+                              .type = (uint8_t)type};
     drop_handle(object);
     PUBLISH(pool->count, object->index + 1);
     return PAWL_OK;
 }
 
-void pools_end_handles(struct device *d) {
-    for (enum type type = TYPE_NONE + 1; type < POOL_COUNT; type++) {
-        for (uint32_t i = d->pools[type].count; i--;) {
-            struct object *object = pool_at(&d->pools[type], i);
-            if (has_handle(object)) object_destroy_handle(object);
-        }
-    }
+void pool_end_handles(const struct pool *pool) {
+    for (uint32_t i = pool->count; i--;)
+        if (has_handle(pool_at(pool, i))) object_destroy_handle(pool_at(pool, i));
 }
 
 uint32_t pools_next_generation(const struct device *d) {

@@ -35,7 +35,7 @@ static inline void *pool_find(const struct pool *pool, uint64_t id) {
 void pools_init(struct device *device, const struct object_class *const classes[POOL_COUNT]);
 /* Adds one object to the free list. */
 pawl_status pool_grow(const char *call, struct frame *frame, struct device *device, enum type type);
-void pools_end_handles(struct device *device);
+void pool_end_handles(const struct pool *pool);
 /* A generation above all that were used. */
 uint32_t pools_next_generation(const struct device *device);
 /* For pools in which nothing is held. */

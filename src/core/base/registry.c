@@ -1,7 +1,7 @@
 #include "core/base/registry.h"
 
 #include "core/base/device_state.h"
-#include "util/lock.h"
+#include "util/spin_lock.h"
 #include "util/thread.h"
 
 struct registration registry[PAWL_MAX_DEVICES];
@@ -22,31 +22,31 @@ static void hand_over(uint64_t from, uint64_t to) {
 
 static void detach_all(void) { hand_over(this_thread.id, OWNER_DETACHED); }
 
-bool registration_claim(struct registration *registration, uint64_t from) {
+void identify_thread(void) {
     if (this_thread.own_id == NO_THREAD) this_thread.id = this_thread.own_id = new_id();
+}
+
+bool registration_claim(struct registration *registration, uint64_t from) {
+    identify_thread();
     if (!atomic_compare_exchange_strong(&registration->owner, &from, this_thread.id)) return false;
     thread_on_exit(detach_all);
     return true;
 }
 
-bool registration_fill(struct registration *registration, struct device *device) {
-    if (!registration->monitor) registration->monitor = monitor_create(&(pawl_allocator){0});
-    if (!registration->monitor) return false;
-    monitor_enter(registration->monitor);
+void registration_fill(struct registration *registration, struct device *device) {
+    spin_lock(&registration->visited);
     registration->device = device;
-    monitor_leave(registration->monitor);
-    return true;
+    registration_leave(registration);
 }
 
 struct device *registration_visit(struct registration *registration) {
-    if (!registration->monitor) return NULL;
-    monitor_enter(registration->monitor);
+    spin_lock(&registration->visited);
     struct device *device = registration->device;
     if (!device) registration_leave(registration);
     return device;
 }
 
-void registration_leave(struct registration *registration) { monitor_leave(registration->monitor); }
+void registration_leave(struct registration *registration) { spin_unlock(&registration->visited); }
 
 #ifdef __EMSCRIPTEN__
 uint64_t backend_suspend(void) {

@@ -12,6 +12,7 @@ struct device;
 enum {
     OWNER_VACANT,
     OWNER_DETACHED,
+    OWNER_SHARED,  /* by all threads; the one that locks it is its owner meanwhile */
     OWNER_RETIRED, /* it is never used again */
     OWNER_PARENT,  /* the process that this one was forked from */
     OWNER_FIRST_THREAD
@@ -20,10 +21,12 @@ enum {
 /* A device's entry in the registry. It is never freed, so any thread may read the atomics for any handle. */
 struct registration {
     _Atomic uint64_t owner;
-    _Atomic uint32_t floor;          /* handles of lower generations belonged to earlier devices */
-    struct device *device;           /* for the owner, and for a thread that visits */
-    struct monitor *_Atomic monitor; /* keeps `device` from changing under a visitor */
-    struct device *abandoned;        /* at the process's exit; here, leak checkers still reach it */
+    _Atomic uint32_t floor; /* handles of lower generations belonged to earlier devices */
+    atomic_bool shared;
+    atomic_bool visited;      /* a lock that keeps `device` from changing */
+    struct device *device;    /* for the owner, and for a thread that visits */
+    struct monitor *monitor;  /* the lock of shared devices; the first one here makes it */
+    struct device *abandoned; /* at the process's exit; here, leak checkers still reach it */
 };
 
 extern struct registration registry[PAWL_MAX_DEVICES];
@@ -36,10 +39,12 @@ static inline uint64_t make_id(const struct registration *registration, enum typ
            (uint64_t)generation << INDEX_BITS | index;
 }
 
+/* Gives the calling thread an id, if it has none. */
+void identify_thread(void);
 /* Takes one whose owner is `from` for the calling thread. */
 bool registration_claim(struct registration *registration, uint64_t from);
-/* For its owner. False when the heap has no room, which only the first device there can meet. */
-bool registration_fill(struct registration *registration, struct device *device);
+/* For its owner. */
+void registration_fill(struct registration *registration, struct device *device);
 /* Lets any thread read the atomics of its device, until it leaves. NULL, with nothing to leave, if there is none.
  */
 struct device *registration_visit(struct registration *registration);

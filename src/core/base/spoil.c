@@ -2,11 +2,16 @@
 
 #include "core/base/registry.h"
 
-void frame_spoil(struct frame *f, struct error *error) {
-    if (head_of(f)->role == FRAME_INTERNAL || head_of(f)->status != PAWL_OK) return;
-    if (this_thread.frame == f) forget_recording();
+static void spoil_with_parts(struct frame *f, struct error *error) {
+    end_live_pass(f);
     head_of(f)->status = error->is.status;
     error_assign(&head_of(f)->error, error);
+    for (struct frame *part = head_of(f)->last_part; part; part = head_of(part)->earlier_part)
+        spoil_with_parts(part, error);
+}
+
+void frame_spoil(struct frame *f, struct error *error) {
+    if (head_of(f)->role < FRAME_INTERNAL && head_of(f)->status == PAWL_OK) spoil_with_parts(root_frame(f), error);
 }
 
 struct frame *frame_around(const struct device *d, uint64_t id) {
@@ -38,7 +43,7 @@ void spoil_from_outside(const char *call, uint64_t id) {
 }
 
 static COLD void take_in_intrusions(struct device *d) {
-    (void)registration_visit(registration_of(d->id));
+    if (registration_visit(registration_of(d->id)) == NULL) return;
     VEC_EACH(intrusion, d->intrusions) {
         struct frame *f = frame_around(d, intrusion->frame);
         if (f) frame_spoil(f, intrusion->error);
@@ -63,7 +68,7 @@ void frames_spoil_all(struct device *d) {
         struct frame *f = frame_at(d, i);
         if (!has_handle(&head_of(f)->object) || head_of(f)->status != PAWL_OK) continue;
         frame_spoil(f, loss);
-        head_of(f)->loss_unreported = true;
+        head_of(root_frame(f))->loss_unreported = true;
     }
     error_assign(&loss, NULL);
 }

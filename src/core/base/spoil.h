@@ -7,16 +7,24 @@
 enum frame_role {
     FRAME_PUBLIC,
     FRAME_BUNDLE,   /* has one pass and is never submitted; its handle is known only to the core */
+    FRAME_PART,     /* likewise, but is part of another frame's render pass */
     FRAME_INTERNAL, /* the core's own work, which no error spoils */
+    FRAME_UPLOAD,   /* likewise, with the large first contents of one resource */
 };
 
 /* The start of every frame: all that the layers below recording know of one. */
 struct frame_head {
     struct object object;
+    /* The id of the open pass, until the frame is spoiled or ends. It is all that a recording thread checks. */
+    _Atomic uint64_t live_pass;
     enum frame_role role;
     pawl_status status;
     struct error *error; /* that spoiled it */
     bool loss_unreported;
+    struct frame *parent, *last_part, *earlier_part; /* each part is held by its parent */
+    /* For recorders.c: */
+    struct link unheld_link;
+    bool has_unheld, is_pinned, blocks_limbo;
 };
 
 static inline struct frame_head *head_of(const struct frame *f) { return (struct frame_head *)f; }
@@ -27,7 +35,16 @@ static inline struct frame *frame_at(const struct device *d, uint32_t index) {
     return (struct frame *)pool_at(&d->pools[TYPE_FRAME], index);
 }
 
-/* Does nothing to a frame that is internal, or spoiled already. */
+static inline struct frame *root_frame(struct frame *f) {
+    while (head_of(f)->parent) f = head_of(f)->parent;
+    return f;
+}
+
+/* Sends the calls on its pass down the slow path. */
+static inline void end_live_pass(struct frame *f) { PUBLISH(head_of(f)->live_pass, ~(uint64_t)(uintptr_t)f); }
+
+/* With the frame that it is part of, and all of that one's parts. Does nothing to one that is internal, or spoiled
+ * already. */
 void frame_spoil(struct frame *f, struct error *error);
 /* PAWL_OK, or the status that spoiled the frame, whose error becomes the thread's latest again. */
 pawl_status frame_verdict(struct frame *f);

@@ -8,20 +8,22 @@
 
 struct error;
 struct frame;
+struct registration;
 
 #define NO_THREAD UINT64_MAX
 
 struct thread_state {
-    /* The pass that this thread last recorded into, while it is open and unspoiled. */
-    uint64_t pass_id;
-    struct frame *frame;
-    uint64_t id;     /* `own_id`, but NO_THREAD while it is shut out */
-    uint64_t own_id; /* NO_THREAD until it first owns a device */
+    struct frame *frame;       /* that it last recorded into, or NULL; see recorders.h */
+    struct frame *pinned;      /* the same, on a shared device, until it has told the device that it has stopped */
+    struct registration *lock; /* of the shared device that it has locked, or NULL */
+    uint64_t id;               /* `own_id`, but NO_THREAD while it is shut out */
+    uint64_t own_id;           /* NO_THREAD until it first owns a device */
     /* The frame whose pass could not begin, so that calls on the resulting none stay quiet. */
     uint64_t failed_frame;
     bool in_handler;
     pawl_error_handler handler;
-    struct error *error; /* its latest, or NULL */
+    struct error *error;   /* its latest, or NULL */
+    struct error *unheard; /* those that the handler hears of once the lock is released, the latest first */
 };
 
 /* glibc keeps room for a block this small even in a library that is loaded late, which saves a call on every access. */
@@ -32,10 +34,7 @@ struct thread_state {
 #endif
 extern _Thread_local struct thread_state this_thread FAST_TLS;
 
-static inline void forget_recording(void) {
-    this_thread.pass_id = 0;
-    this_thread.frame = NULL;
-}
+static inline void forget_recording(void) { this_thread.frame = NULL; }
 
 /* Around a function of the program's that runs in the middle of a call. The thread owns nothing meanwhile, so that no
  * call of that function's can reach a half-done one. */

@@ -68,6 +68,15 @@ pawl_status check_mipmaps(const char *call, struct frame *f, const struct textur
     return t->desc.levels > 1 ? check_blit_formats(call, f, t, t, true) : PAWL_OK;
 }
 
+pawl_status prepare_mipmaps(const char *call, struct texture *t) {
+    for (uint32_t level = 1; level < t->desc.levels; level++) {
+        const struct region to = {.texture = t, .box = level_box(t, level)},
+                            from = {.texture = t, .box = level_box(t, level - 1)};
+        if (is_drawn(&to, &from, PAWL_FILTER_LINEAR)) return prepare_drawn_blit(call, t, t);
+    }
+    return PAWL_OK;
+}
+
 pawl_status record_mipmaps(const char *call, struct frame *f, struct texture *t) {
     for (uint32_t level = 1; level < t->desc.levels; level++) {
         const struct region to = make_region(t, level_box(t, level), ASPECT_COLOR),

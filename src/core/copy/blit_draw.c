@@ -7,6 +7,7 @@
 #include "blit_sint_3d.h"
 #include "blit_uint_2d.h"
 #include "blit_uint_3d.h"
+#include "core/base/lock.h"
 #include "core/copy/texture_copy.h"
 #include "core/record/commands.h"
 #include "core/record/copy_batch.h"
@@ -45,9 +46,15 @@ static pawl_status make_pipeline(const char *call, struct device *d, bool from_3
         status = shader_create(call, d, fragments[from_3d][formats[format].scalar], &shaders[SPIRV_FRAGMENT]);
     if (status == PAWL_OK) status = pipeline_create(call, d, &desc, shaders, &p);
     for (size_t i = 0; i < COUNT(shaders); i++) object_release(shaders[i]);
-    if (status == PAWL_OK) *out = p;
+    if (status == PAWL_OK && !*out) *out = p; /* or another thread has made it meanwhile */
     else object_release(p);
     return status;
+}
+
+pawl_status prepare_drawn_blit(const char *call, const struct texture *to, const struct texture *from) {
+    struct device *d = to->object.device;
+    struct pipeline **pipeline = &d->blit_pipelines[is_3d(from)][to->desc.format];
+    return *pipeline ? PAWL_OK : make_pipeline(call, d, is_3d(from), to->desc.format, pipeline);
 }
 
 /* One level of a texture like `like`. `*region` gets all of it. */
@@ -91,9 +98,8 @@ static pawl_status prepare_source(const char *call, struct frame *f, struct draw
 
 static pawl_status prepare(const char *call, struct frame *f, struct drawing *w) {
     struct device *d = device_of(f);
-    struct pipeline **pipeline = &d->blit_pipelines[is_3d(w->from.texture)][w->to.texture->desc.format];
-    if (!*pipeline) TRY(make_pipeline(call, d, is_3d(w->from.texture), w->to.texture->desc.format, pipeline));
-    w->pipeline = *pipeline;
+    TRY(prepare_drawn_blit(call, w->to.texture, w->from.texture));
+    w->pipeline = d->blit_pipelines[is_3d(w->from.texture)][w->to.texture->desc.format];
     const enum default_sampler which = w->block.samples ? DEFAULT_LINEAR : DEFAULT_NEAREST;
     if (!d->default_samplers[which]) TRY(make_default_sampler(call, f, which));
     w->sampler = d->default_samplers[which];
@@ -220,6 +226,7 @@ static struct blit_float_2d_blit describe_slice(const struct region *to, const s
 
 pawl_status record_drawn_blit(const char *call, struct frame *f, const struct region *to, const struct region *from,
                               struct texture_pair how) {
+    LOCKED(pawl_status, device_of(f)->id, record_drawn_blit(call, f, to, from, how));
     pawl_status status = PAWL_OK;
     for (uint32_t z = 0; z < to->box.depth && !is_empty(to) && !is_empty(from) && status == PAWL_OK; z++) {
         struct drawing w = {.to = *to, .from = *from, .block = describe_slice(to, from, how, z)};

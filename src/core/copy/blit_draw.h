@@ -10,5 +10,7 @@ bool at_most_halves(const struct box *to, const struct box *from);
 /* `how` has the filter and the flips. */
 pawl_status record_drawn_blit(const char *call, struct frame *f, const struct region *to, const struct region *from,
                               struct texture_pair how);
+/* Makes the pipeline for such a blit, which steps out of the lock. */
+pawl_status prepare_drawn_blit(const char *call, const struct texture *to, const struct texture *from);
 
 #endif

@@ -6,6 +6,22 @@
 #include "core/record/pass.h"
 #include "core/record/uses.h"
 
+#include <string.h>
+
+/* The frame holds the slot from here on, since another thread may end the ticket. */
+static pawl_status find_slot_to_write(const char *call, struct frame *f, pawl_buffer buffer, struct buffer **b,
+                                      struct ticket **ticket) {
+    LOCKED(pawl_status, device_of(f)->id, find_slot_to_write(call, f, buffer, b, ticket));
+    *ticket = find_buffers_ticket(buffer);
+    if (!*ticket || (*ticket)->object.device != device_of(f)) return BAD_HANDLE(call, f, device_of(f), BUFFER, buffer);
+    CHECK(call, f, has_handle(&f->head.object), HANDLE_ENDED, "the pass has ended.");
+    *b = (*ticket)->slot;
+    TRY(ticket_claim(call, f, *ticket));
+    TRY(use_object(call, f, &(*b)->object));
+    hold_uses(&f->head.object);
+    return PAWL_OK;
+}
+
 pawl_status find_destination(const char *call, struct frame *f, pawl_buffer buffer, struct buffer **b,
                              struct ticket **ticket) {
     *b = find_buffer(device_of(f), buffer);
@@ -15,10 +31,7 @@ pawl_status find_destination(const char *call, struct frame *f, pawl_buffer buff
               "buffer \"%s\" is MAP_WRITE, so it is only a source of copies.", label_of(*b));
         return PAWL_OK;
     }
-    *ticket = find_buffers_ticket(buffer);
-    if (!*ticket || (*ticket)->object.device != device_of(f)) return BAD_HANDLE(call, f, device_of(f), BUFFER, buffer);
-    *b = (*ticket)->slot;
-    return ticket_claim(call, f, *ticket);
+    return find_slot_to_write(call, f, buffer, b, ticket);
 }
 
 pawl_status find_source(const char *call, struct frame *f, pawl_buffer buffer, struct buffer **b) {
@@ -30,15 +43,32 @@ pawl_status find_source(const char *call, struct frame *f, pawl_buffer buffer, s
 }
 
 pawl_status note_mappable(const char *call, struct frame *f, struct buffer *b) {
+    LOCKED(pawl_status, device_of(f)->id, note_mappable(call, f, b));
+    CHECK(call, f, has_handle(&b->object), HANDLE_ENDED, "the buffer has ended.");
     struct buffer **mappable = vec_push(heap_of(f), &f->memory.mappables);
     CHECK_MEMORY(call, f, mappable);
     *mappable = b;
     return PAWL_OK;
 }
 
+pawl_status note_host_write(const char *call, struct frame *f, struct buffer *b, uint64_t offset, uint64_t size) {
+    if (!size) return PAWL_OK;
+    struct host_write *write = vec_push(heap_of(f), &f->memory.host_writes);
+    CHECK_MEMORY(call, f, write);
+    *write = (struct host_write){b, offset, size};
+    return PAWL_OK;
+}
+
+void copy_to_staging(struct frame *f, const struct row_copy *rows, size_t count) {
+    struct device *d = device_of(f);
+    const bool stepped_out = f->head.role == FRAME_UPLOAD && step_out(d);
+    copier_rows(d->copier, rows, count);
+    step_in(d, stepped_out);
+}
+
 pawl_status use_in_copy(const char *call, struct frame *f, struct buffer *b, uint32_t access, bool overwrites) {
     if (LIKELY(is_listed(f, &b->object, access))) return PAWL_OK;
-    if (b->usage & MAP_USAGES && has_handle(&b->object)) TRY(note_mappable(call, f, b));
+    if (b->usage & MAP_USAGES && b->object.published) TRY(note_mappable(call, f, b));
     struct use *use = add_use(f, &b->object, access);
     CHECK_MEMORY(call, f, use);
     use->buffer = b->native;
@@ -72,7 +102,8 @@ pawl_status record_write(const char *call, struct frame *f, struct buffer *to, u
     /* The next writes' staging was last touched by the GPU, and fetching it now hides the wait. */
     for (uint64_t line = 0; line < MIN(size, KIB); line += 64)
         __builtin_prefetch((const void *)((uintptr_t)staged.bytes + 2 * KIB + line), 1);
-    copy_bytes(device_of(f)->copier, staged.bytes, data, (size_t)size);
+    if (size < COPIER_BYTES) memcpy(staged.bytes, data, (size_t)size);
+    else copy_to_staging(f, &(struct row_copy){staged.bytes, data, (size_t)size, 1, 0, 0}, 1);
     return PAWL_OK;
 }
 
@@ -117,7 +148,7 @@ static ALWAYS_INLINE pawl_status find_written_range(const char *call, struct fra
     CHECK_OFFSET(call, f, *b, offset, 4);
     CHECK(call, f, *size % 4 == 0 || may_be_odd || offset + *size == (*b)->size, BUFFER_ALIGNMENT,
           "%" PRIu64 " bytes are no multiple of 4, and do not reach the end of buffer \"%s\".", *size, label_of(*b));
-    note_host_write(*b, offset, *size);
+    if (UNLIKELY((*b)->mirrored)) TRY(note_host_write(call, f, *b, offset, *size));
     return ticket ? note_slot_write(call, f, ticket, offset, *size) : PAWL_OK;
 }
 

@@ -9,6 +9,10 @@ pawl_status find_destination(const char *call, struct frame *f, pawl_buffer buff
                              struct ticket **ticket);
 pawl_status find_source(const char *call, struct frame *f, pawl_buffer buffer, struct buffer **b);
 pawl_status note_mappable(const char *call, struct frame *f, struct buffer *b);
+/* Of a copy into a buffer that is `mirrored`. */
+pawl_status note_host_write(const char *call, struct frame *f, struct buffer *b, uint64_t offset, uint64_t size);
+/* The first contents of a resource are recorded under the lock, and this copies large ones outside it. */
+void copy_to_staging(struct frame *f, const struct row_copy *rows, size_t count);
 pawl_status use_in_copy(const char *call, struct frame *f, struct buffer *b, uint32_t access, bool overwrites);
 pawl_status record_write(const char *call, struct frame *f, struct buffer *to, uint64_t offset, const void *data,
                          uint64_t size);

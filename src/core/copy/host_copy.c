@@ -1,12 +1,13 @@
 #include "core/copy/host_copy.h"
 
+#include "core/base/lock.h"
 #include "core/copy/buffer_copy.h"
 #include "core/copy/texture_copy.h"
 #include "core/record/uses.h"
 
 /* No back end sees the buffer, but a map and a destroy must know of the frame. */
 static pawl_status use_host_memory(const char *call, struct frame *f, struct buffer *b) {
-    if (b->object.stamp != f->stamp) TRY(note_mappable(call, f, b));
+    if (!is_listed(f, &b->object, 0)) TRY(note_mappable(call, f, b));
     return use_object(call, f, &b->object);
 }
 
@@ -32,7 +33,12 @@ pawl_status stage_host_texels(const char *call, struct frame *f, const struct re
 void read_host_memory(struct frame *f) {
     struct device *d = device_of(f);
     if (!f->memory.host_reads.count) return;
+    d->host_readers++;
+    const bool stepped_out = step_out(d);
     copier_rows(d->copier, f->memory.host_reads.items, f->memory.host_reads.count);
+    step_in(d, stepped_out);
+    d->host_readers--;
+    wake_sleepers(d);
     /* The newest chunk is flushed at any submit, but the others were flushed before they had these bytes. */
     for (const struct chunk *chunk = f->upload.chunks->next; chunk; chunk = chunk->next)
         d->backend->buffer_written(d->native, chunk->native, 0, chunk->size);

@@ -12,6 +12,7 @@ static pawl_status find_level(const char *call, struct frame *f, const struct te
 }
 
 pawl_region pawl_whole(pawl_texture texture, uint32_t level) {
+    LOCKED(pawl_region, texture.id, pawl_whole(texture, level));
     /* What is wrong is reported by the call that gets the region, where it can spoil the frame. */
     const struct texture *t = find_object(TYPE_TEXTURE, texture.id);
     const struct box box = t && level < t->desc.levels ? level_box(t, level) : (struct box){0};

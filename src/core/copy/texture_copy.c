@@ -74,9 +74,9 @@ pawl_status stage_upload(const char *call, struct frame *f, const struct region 
     return record_upload(call, f, to, staged.range.buffer, staged_at(d, staged.range.offset, to));
 }
 
-/* Adds to the device's list of rows to copy. */
+/* Adds to the frame's list of rows to copy. */
 static pawl_status add_rows(const char *call, struct frame *f, struct row_copy rows) {
-    struct row_copy *added = vec_push(heap_of(f), &device_of(f)->rows);
+    struct row_copy *added = vec_push(heap_of(f), &f->memory.rows);
     CHECK_MEMORY(call, f, added);
     *added = rows;
     return PAWL_OK;
@@ -84,18 +84,17 @@ static pawl_status add_rows(const char *call, struct frame *f, struct row_copy r
 
 pawl_status record_texture_write(const char *call, struct frame *f, const struct region *to, const char *data,
                                  uint64_t row_pitch, uint64_t slice_pitch) {
-    struct device *d = device_of(f);
     if (is_empty(to)) return PAWL_OK;
     struct row_copy first;
     TRY(stage_upload(call, f, to, &first));
     if (first.to_pitch == to->row_size && row_pitch == to->row_size && slice_pitch == row_pitch * to->rows) {
-        copy_bytes(d->copier, first.to, data, (size_t)packed_size(to));
+        copy_to_staging(f, &(struct row_copy){first.to, data, (size_t)packed_size(to), 1, 0, 0}, 1);
         return PAWL_OK;
     }
-    d->rows.count = 0;
+    f->memory.rows.count = 0;
     for (uint32_t z = 0; z < to->box.depth; z++)
         TRY(add_rows(call, f, slice_rows(first, z, data + z * slice_pitch, row_pitch)));
-    copier_rows(d->copier, d->rows.items, d->rows.count);
+    copy_to_staging(f, f->memory.rows.items, f->memory.rows.count);
     return PAWL_OK;
 }
 
@@ -163,7 +162,7 @@ pawl_status pawl_write_damage(pawl_pass pass, pawl_texture texture, pawl_pixels 
     const uint64_t shared_pitch = staged_pitch(d, &whole);
     struct staged staged;
     TRY(stage_texels(__func__, f, whole.texture, shared ? staged_size(d, &whole) : total, &staged));
-    d->rows.count = 0;
+    f->memory.rows.count = 0;
     if (shared)
         TRY(add_rows(__func__, f, slice_rows(staged_rows(d, staged.bytes, &whole), 0, image.data, layout.row_pitch)));
     for (uint64_t i = 0, used = 0; i < count; i++) {
@@ -182,7 +181,7 @@ pawl_status pawl_write_damage(pawl_pass pass, pawl_texture texture, pawl_pixels 
         }
         TRY(record_upload(__func__, f, &region, staged.range.buffer, at));
     }
-    copier_rows(d->copier, d->rows.items, d->rows.count);
+    copy_to_staging(f, f->memory.rows.items, f->memory.rows.count);
     return PAWL_OK;
 }
 
@@ -229,7 +228,7 @@ pawl_status pawl_copy_to_buffer(pawl_pass pass, pawl_buffer_pixels to, pawl_regi
     TRY(find_memory_region(__func__, f, &from, &region));
     TRY(find_destination(__func__, f, to.buffer, &b, &ticket));
     TRY(check_buffer_pixels(__func__, f, &region, ACCESS_COPY_READ, b, &to, &at, &extent));
-    note_host_write(b, at.offset, extent);
+    if (b->mirrored) TRY(note_host_write(__func__, f, b, at.offset, extent));
     for (uint32_t z = 0; ticket && z < region.box.depth; z++)
         for (uint32_t row = 0; row < region.rows; row++)
             TRY(note_slot_write(__func__, f, ticket, at.offset + z * at.slice_pitch + row * at.row_pitch,

@@ -67,6 +67,7 @@ static pawl_status encode_one_off(const char *call, pawl_frame frame, struct tic
 }
 
 static pawl_ticket read_once(const char *call, pawl_frame frame, struct ticket_source r) {
+    LOCKED(pawl_ticket, frame.id, read_once(call, frame, r));
     struct ticket *t = NULL;
     if (encode_one_off(call, frame, &r, &t) == PAWL_OK) return (pawl_ticket){t->object.id};
     if (t) ticket_end(t);
@@ -105,6 +106,7 @@ static pawl_status enter_frame(const char *call, pawl_ticket ticket, pawl_frame 
 }
 
 static pawl_status encode_reserved(const char *call, pawl_ticket ticket, pawl_frame frame, struct ticket_source r) {
+    LOCKED(pawl_status, frame.id, encode_reserved(call, ticket, frame, r));
     struct ticket *t = NULL;
     struct frame *f = NULL;
     TRY(enter_frame(call, ticket, frame, &t, &f));
@@ -133,7 +135,7 @@ pawl_status pawl_ticket_copy_occlusion(pawl_ticket ticket, pawl_frame frame) {
 /* How far from its start the frame has written the ticket's slot without a gap. */
 static pawl_status written_prefix(const char *call, struct frame *f, const struct ticket *t, uint64_t *end) {
     const struct slot_write *writes = f->memory.slot_writes.items;
-    struct keyed *order = sorter_begin(heap_of(f), &device_of(f)->sorter, f->memory.slot_writes.count);
+    struct keyed *order = sorter_begin(heap_of(f), &f->memory.sorter, f->memory.slot_writes.count);
     CHECK_MEMORY(call, f, order);
     size_t count = 0;
     for (size_t i = 0; i < f->memory.slot_writes.count; i++)
@@ -144,6 +146,7 @@ static pawl_status written_prefix(const char *call, struct frame *f, const struc
 }
 
 pawl_status pawl_ticket_mark_encoded(pawl_ticket ticket, pawl_frame frame, uint64_t size) {
+    LOCKED(pawl_status, frame.id, pawl_ticket_mark_encoded(ticket, frame, size));
     struct ticket *t = NULL;
     struct frame *f = NULL;
     TRY(enter_frame(__func__, ticket, frame, &t, &f));

@@ -1,16 +1,15 @@
-#include "core/create/new_buffer.h"
-
+/* Making a buffer with its first contents, and destroying one that frames may still use. */
 #include "core/base/lookup.h"
 #include "core/copy/buffer_copy.h"
 #include "core/resource/mapping.h"
-#include "core/submit/submit.h"
+#include "core/submit/first_contents.h"
 #include "core/timeline/timeline.h"
 
 #include <string.h>
 
-void frames_spoil_users(const char *call, const struct buffer *b) {
+static void frames_spoil_users(const char *call, const struct buffer *b) {
     const struct device *d = b->object.device;
-    for (uint32_t i = 0; i < d->pools[TYPE_FRAME].count && b->object.holds > 1; i++) {
+    for (uint32_t i = 0; i < d->pools[TYPE_FRAME].count; i++) {
         struct frame *f = frame_at(d, i);
         VEC_EACH(used, f->memory.mappables) {
             if (*used == b)
@@ -23,16 +22,19 @@ void frames_spoil_users(const char *call, const struct buffer *b) {
 static pawl_status give_first_contents(const char *call, struct buffer *b, const void *data) {
     struct device *d = b->object.device;
     if (b->usage & MAP_USAGES) {
-        if (data) copier_bytes(d->copier, bytes_of(b), data, (size_t)b->size);
-        else if (!b->host) memset(bytes_of(b), 0, (size_t)b->size);
+        char *bytes = b->host ? NULL : bytes_of(b);
+        const bool stepped_out = b->size >= COPIER_BYTES && step_out(d);
+        if (data) copier_bytes(d->copier, bytes, data, (size_t)b->size);
+        else if (bytes) memset(bytes, 0, (size_t)b->size);
+        step_in(d, stepped_out);
         publish_bytes(b, 0, b->size);
         return PAWL_OK;
     }
     b->stale = true;
     if (!data) return PAWL_OK;
-    struct frame *setup = NULL;
-    TRY(setup_frame(call, d, &setup));
-    return record_write(call, setup, b, 0, data, b->size);
+    struct frame *f = NULL;
+    TRY(first_contents_begin(call, d, b->size, &f));
+    return first_contents_end(call, f, record_write(call, f, b, 0, data, b->size));
 }
 
 static pawl_status create_public_buffer(const char *call, pawl_device device, const pawl_buffer_desc *desc,
@@ -49,22 +51,30 @@ static pawl_status create_public_buffer(const char *call, pawl_device device, co
 }
 
 pawl_buffer pawl_buffer_create(pawl_device device, const pawl_buffer_desc *desc) {
+    LOCKED(pawl_buffer, device.id, pawl_buffer_create(device, desc));
     struct buffer *b = NULL;
     const pawl_status status = create_public_buffer(__func__, device, desc, &b);
     return (pawl_buffer){finish_creation(device, TYPE_BUFFER, desc ? desc->label : NULL, false, b, status)};
 }
 
+/* The caller may free the memory next, so nothing may be left that could touch it. */
+static void let_go_of_host(const char *call, struct buffer *b) {
+    struct device *d = b->object.device;
+    frames_spoil_users(call, b);
+    while (d->host_readers) sleep_on_device(d, UINT64_MAX);
+    (void)timeline_wait(d, b->object.last_use, PAWL_FOREVER);
+    destroy_native_buffer(b);
+}
+
 pawl_status pawl_buffer_destroy(pawl_buffer buffer) {
+    LOCKED(pawl_status, buffer.id, pawl_buffer_destroy(buffer));
     struct buffer *b = find_object(TYPE_BUFFER, buffer.id);
     if (!b) return pass_over_handle(__func__, TYPE_BUFFER, buffer.id);
     if (b->mapped && b->usage & PAWL_BUFFER_MAP_WRITE && !b->host) publish_bytes(b, b->map_offset, b->map_size);
     b->mapped = false;
-    if (b->host) {
-        /* The caller may free the memory next, so nothing may be left that could touch it. */
-        frames_spoil_users(__func__, b);
-        (void)timeline_wait(b->object.device, b->object.last_use, PAWL_FOREVER);
-        destroy_native_buffer(b);
-    }
+    object_hold(&b->object);
     object_end(&b->object);
+    if (b->host) let_go_of_host(__func__, b);
+    object_release(b);
     return PAWL_OK;
 }

@@ -2,7 +2,7 @@
 #include "core/base/lookup.h"
 #include "core/copy/blit.h"
 #include "core/copy/texture_copy.h"
-#include "core/submit/submit.h"
+#include "core/submit/first_contents.h"
 
 static pawl_status check_data(const char *call, const struct texture *t, const void *data, size_t size) {
     const struct format *format = &formats[t->desc.format];
@@ -19,15 +19,13 @@ static pawl_status check_data(const char *call, const struct texture *t, const v
     return size == all ? PAWL_OK : check_mipmaps(call, NULL, t);
 }
 
-static pawl_status upload_data(const char *call, struct texture *t, const char *data, size_t size) {
-    struct frame *setup = NULL;
-    TRY(setup_frame(call, t->object.device, &setup));
+static pawl_status record_data(const char *call, struct frame *f, struct texture *t, const char *data, size_t size) {
     uint32_t level = 0;
     for (const char *end = data + size; data < end; data += level_bytes(&t->desc, level++)) {
         const struct region region = make_region(t, level_box(t, level), t->aspect);
-        TRY(record_texture_write(call, setup, &region, data, region.row_size, region.row_size * region.rows));
+        TRY(record_texture_write(call, f, &region, data, region.row_size, region.row_size * region.rows));
     }
-    return level < t->desc.levels ? record_mipmaps(call, setup, t) : PAWL_OK;
+    return level < t->desc.levels ? record_mipmaps(call, f, t) : PAWL_OK;
 }
 
 static pawl_status create_texture(const char *call, pawl_device device, const pawl_texture_desc *desc,
@@ -37,10 +35,15 @@ static pawl_status create_texture(const char *call, pawl_device device, const pa
     TRY(texture_begin(call, d, desc, out));
     TRY(check_data(call, *out, desc->data, desc->data_size));
     TRY(texture_complete(call, *out, NULL));
-    return desc->data ? upload_data(call, *out, desc->data, desc->data_size) : PAWL_OK;
+    if (!desc->data) return PAWL_OK;
+    if (desc->data_size < texture_bytes(&(*out)->desc)) TRY(prepare_mipmaps(call, *out));
+    struct frame *f = NULL;
+    TRY(first_contents_begin(call, d, desc->data_size, &f));
+    return first_contents_end(call, f, record_data(call, f, *out, desc->data, desc->data_size));
 }
 
 pawl_texture pawl_texture_create(pawl_device device, const pawl_texture_desc *desc) {
+    LOCKED(pawl_texture, device.id, pawl_texture_create(device, desc));
     struct texture *t = NULL;
     const pawl_status status = create_texture(__func__, device, desc, &t);
     const bool could_resolve = desc && desc->usage & PAWL_TEXTURE_TARGET && desc->samples <= 1 &&

@@ -81,6 +81,7 @@ pawl_status cache_store(struct device *d, struct failure *failure) {
 }
 
 pawl_status pawl_device_save_cache(pawl_device device) {
+    LOCKED(pawl_status, device.id, pawl_device_save_cache(device));
     struct device *d = NULL;
     TRY(find_working_device(__func__, device, &d));
     struct failure failure;

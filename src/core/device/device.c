@@ -1,6 +1,7 @@
 #include "core/device/device.h"
 
 #include "core/base/lookup.h"
+#include "core/base/recorders.h"
 #include "core/device/adapter.h"
 #include "core/device/cache.h"
 #include "core/device/extend.h"
@@ -11,6 +12,7 @@
 #include "core/submit/frame_life.h"
 #include "core/timeline/loss.h"
 #include "core/timeline/timeline.h"
+#include "core/timeline/waker.h"
 #include "shader_cache.h"
 #include "util/thread.h"
 
@@ -26,22 +28,20 @@ static const struct object_class *const classes[POOL_COUNT] = {
 static void free_scratch(struct device *d) {
     frames_free_kept(d);
     staging_trim(d, UINT64_MAX);
-    sorter_free(&d->heap, &d->sorter);
     vec_free(&d->heap, &d->passes);
     vec_free(&d->heap, &d->schedule);
-    vec_free(&d->heap, &d->rows);
     vec_free(&d->heap, &d->result);
 }
 
 void unregister_device(struct device *d) {
     atomic_store(&registration_of(d->id)->floor, pools_next_generation(d));
-    (void)registration_fill(registration_of(d->id), NULL);
+    registration_fill(registration_of(d->id), NULL);
 }
 
-/* Accepts a half-built device. Nothing of it is on the GPU. */
+/* Accepts a half-built device. It has no handles left, no other thread is in it, and nothing of it is on the GPU. */
 static void free_device(struct device *d) {
-    pools_end_handles(d);
     object_release(d->setup);
+    for (struct frame *upload; (upload = d->uploads); object_release(upload)) d->uploads = upload->next;
     object_release(d->zeros);
     for (size_t i = 0; i < COUNT(d->blit_pipelines); i++)
         for (size_t format = 0; format < PAWL_FORMAT_COUNT; format++) object_release(d->blit_pipelines[i][format]);
@@ -55,7 +55,6 @@ static void free_device(struct device *d) {
     copier_destroy(d->copier);
 
     struct registration *registration = registration_of(d->id);
-    unregister_device(d);
     pools_free(d);
     forget_failed_creations(d);
     VEC_EACH(intrusion, d->intrusions) error_assign(&intrusion->error, NULL);
@@ -64,6 +63,7 @@ static void free_device(struct device *d) {
     mem_free(&heap, d->label);
     mem_free(&heap, d->cache_path);
     mem_free(&heap, d);
+    registration->shared = false;
     /* The next device needs room for generations of its own. */
     atomic_store(&registration->owner, registration->floor < bit(GENERATION_BITS - 1) ? OWNER_VACANT : OWNER_RETIRED);
 }
@@ -84,6 +84,8 @@ static pawl_status check_device_desc(const char *call, const pawl_device_desc *d
     CHECK(call, NULL, desc->frames_in_flight <= PAWL_MAX_FRAMES_IN_FLIGHT, LIMIT_PASSED,
           "`frames_in_flight` is %" PRIu32 ", and may be at most %d.", desc->frames_in_flight,
           PAWL_MAX_FRAMES_IN_FLIGHT);
+    CHECK(call, NULL, desc->shared || !desc->waker.call, DEVICE_CONFINED, "device \"%s\" has a `waker`.",
+          label_or_none(desc->label));
     return PAWL_OK;
 }
 
@@ -96,10 +98,8 @@ static pawl_status register_device(const char *call, const pawl_allocator *heap,
         d->heap = *heap;
         pools_init(d, classes);
         *out = d;
-        if (registration_fill(registration, d)) return PAWL_OK;
-        atomic_store(&registration->owner, OWNER_VACANT);
-        mem_free(heap, d);
-        return FAIL(call, NULL, MEMORY_EXHAUSTED, "the heap has no room left.");
+        registration_fill(registration, d);
+        return PAWL_OK;
     }
     mem_free(heap, d);
     return FAIL(call, NULL, LIMIT_PASSED, "the process already has %d devices.", PAWL_MAX_DEVICES);
@@ -109,6 +109,7 @@ static pawl_status build_device(const char *call, struct device *d, const pawl_d
     d->adopted = adopted != NULL;
     link_init(&d->observers);
     link_init(&d->due);
+    link_init(&d->unheld);
     for (size_t i = 0; i < COUNT(d->retirements); i++) link_init(&d->retirements[i].results);
     d->frames_in_flight = desc->frames_in_flight ? desc->frames_in_flight : DEFAULT_FRAMES_IN_FLIGHT;
     CHECK_MEMORY(call, NULL, copy_label(&d->heap, desc->label, &d->label));
@@ -121,13 +122,26 @@ static pawl_status build_device(const char *call, struct device *d, const pawl_d
     return PAWL_OK;
 }
 
+static pawl_status share(const char *call, struct device *d, pawl_waker waker) {
+    CHECK_MEMORY(call, NULL, share_device(d));
+    d->waker = waker;
+    CHECK(call, NULL, !waker.call || waker_start(d), DRIVER_FAILED, "no thread can be started for the `waker`.");
+    return PAWL_OK;
+}
+
 pawl_device device_create(const char *call, const pawl_device_desc *desc, const void *adopted) {
     struct device *d = NULL;
     if (check_device_desc(call, desc) != PAWL_OK || register_device(call, &desc->allocator, &d) != PAWL_OK)
         return (pawl_device){0};
-    if (build_device(call, d, desc, adopted) == PAWL_OK) return (pawl_device){d->id};
-    free_device(d);
-    return (pawl_device){0};
+    pawl_status status = build_device(call, d, desc, adopted);
+    if (status == PAWL_OK && desc->shared) status = share(call, d, desc->waker);
+    const pawl_device device = {status == PAWL_OK ? d->id : 0};
+    if (status != PAWL_OK) {
+        unregister_device(d);
+        free_device(d);
+    }
+    if (desc->shared) unlock_device(this_thread.lock);
+    return device;
 }
 
 pawl_device pawl_device_create(const pawl_device_desc *desc) {
@@ -141,52 +155,105 @@ static pawl_status find_own_device(const char *call, pawl_device device, struct 
     return PAWL_OK;
 }
 
-pawl_status pawl_device_destroy(pawl_device device) {
-    if (!find_device(device)) return pass_over_handle(__func__, TYPE_DEVICE, device.id);
-    struct device *d = NULL;
-    TRY(find_own_device(__func__, device, &d));
-    TRY(check_not_in_callback(__func__, d));
+/* Takes a device that is detached, if the handle is its current one. */
+static bool claim_detached(pawl_device device) {
+    struct registration *registration = registration_of(device.id);
+    const bool current = retype(device.id, TYPE_DEVICE) == make_id(registration, TYPE_DEVICE, registration->floor, 0);
+    return current && !this_thread.in_handler && registration_claim(registration, OWNER_DETACHED);
+}
+
+/* The same as find_own_device, for one that may be detached. */
+static pawl_status attach(const char *call, pawl_device device, struct device **d) {
+    const bool claimed = claim_detached(device);
+    const pawl_status status = find_own_device(call, device, d);
+    if (claimed && status != PAWL_OK) atomic_store(&registration_of(device.id)->owner, OWNER_DETACHED);
+    return status;
+}
+
+static void lose_on_purpose(struct device *d, pawl_lost_reason reason, const char *message) {
+    (void)timeline_wait(d, d->submitted, PAWL_FOREVER); /* outside the lock, unlike the loss's own wait */
+    lose_device(d, reason, message);
+}
+
+/* Until no callback is left, and no other thread is in the middle of a call. */
+static void run_down(struct device *d) {
+    while (d->stepped_out || first_watch(&d->due)) {
+        if (first_watch(&d->due) && !d->runs_due) run_callbacks(d);
+        else sleep_on_device(d, UINT64_MAX);
+    }
+}
+
+/* The program may free its own memory next, though a pinned frame keeps the buffers over it. */
+static void let_go_of_hosts(struct device *d) {
+    for (uint32_t i = 0; i < d->pools[TYPE_BUFFER].count; i++) {
+        struct buffer *b = (struct buffer *)pool_at(&d->pools[TYPE_BUFFER], i);
+        if (b->object.holds && b->host) destroy_native_buffer(b);
+    }
+}
+
+static void close_device(struct device *d) {
     struct failure ignored; /* a cache is disposable, and pawl_device_save_cache is for those who want to know */
     if (!d->lost) (void)cache_store(d, &ignored);
-    lose_device(d, PAWL_LOST_DESTROYED, "it was destroyed");
-    while (first_watch(&d->due)) run_callbacks(d);
-    free_device(d);
+    d->closing = this_thread.id;
+    lose_on_purpose(d, PAWL_LOST_DESTROYED, "it was destroyed");
+    wake_sleepers(d);
+    run_down(d);
+    pool_end_handles(&d->pools[TYPE_CUSTOM]); /* which calls the program, and so steps out */
+    if (d->stepped_out) run_down(d);
+    for (enum type type = TYPE_CUSTOM + 1; type < POOL_COUNT; type++) pool_end_handles(&d->pools[type]);
+    unregister_device(d);
+    if (d->waker_thread) thread_join(&d->heap, d->waker_thread);
+    if (!d->pins) {
+        free_device(d);
+        return;
+    }
+    let_go_of_hosts(d);
+    d->free_after_pins = free_device;
+}
+
+pawl_status pawl_device_destroy(pawl_device device) {
+    stop_recording();
+    LOCKED(pawl_status, device.id, pawl_device_destroy(device));
+    if (handle_is_over(TYPE_DEVICE, device.id)) return PAWL_OK;
+    struct device *d = NULL;
+    TRY(attach(__func__, device, &d));
+    TRY(check_not_in_callback(__func__, d));
+    if (!d->closing) close_device(d);
     return PAWL_OK;
 }
 
 pawl_status pawl_device_lose(pawl_device device) {
+    LOCKED(pawl_status, device.id, pawl_device_lose(device));
     struct device *d = NULL;
     TRY(find_own_device(__func__, device, &d));
-    lose_device(d, PAWL_LOST_SIMULATED, "pawl_device_lose was called");
+    lose_on_purpose(d, PAWL_LOST_SIMULATED, "pawl_device_lose was called");
     return PAWL_OK;
 }
 
 pawl_status pawl_device_detach(pawl_device device) {
+    LOCKED(pawl_status, device.id, pawl_device_detach(device));
     struct device *d = NULL;
     TRY(find_own_device(__func__, device, &d));
     TRY(check_not_in_callback(__func__, d));
+    if (d->shared) return PAWL_OK;
     forget_recording();
     atomic_store(&registration_of(d->id)->owner, OWNER_DETACHED);
     return PAWL_OK;
 }
 
 pawl_status pawl_device_attach(pawl_device device) {
-    struct registration *registration = registration_of(device.id);
-    const bool current =
-        retype(device.id, TYPE_DEVICE) == make_id(registration, TYPE_DEVICE, atomic_load(&registration->floor), 0);
-    const bool claimed = current && !this_thread.in_handler && registration_claim(registration, OWNER_DETACHED);
+    LOCKED(pawl_status, device.id, pawl_device_attach(device));
     struct device *d = NULL;
-    const pawl_status status = find_own_device(__func__, device, &d);
-    if (claimed && status != PAWL_OK) atomic_store(&registration->owner, OWNER_DETACHED);
-    return status;
+    return attach(__func__, device, &d);
 }
 
 pawl_status pawl_device_trim(pawl_device device) {
+    LOCKED(pawl_status, device.id, pawl_device_trim(device));
     struct device *d = find_device(device);
     if (!d) return BAD_HANDLE(__func__, NULL, NULL, DEVICE, device);
     timeline_poll(d);
     /* A callback may have `result` on loan. */
-    if (d->callbacks) staging_trim(d, UINT64_MAX);
+    if (d->running) staging_trim(d, UINT64_MAX);
     else free_scratch(d);
     if (!d->cache_path) shader_cache_empty(d->shader_cache);
     if (d->backend->device_trim) d->backend->device_trim(d->native);

@@ -1,8 +1,10 @@
 #include "core/device/extend.h"
 
 #include "core/base/lookup.h"
+#include "core/record/parts.h"
 #include "core/record/pass.h"
 #include "core/resource/texture.h"
+#include "core/timeline/watch.h"
 
 #include <pawl/extend.h>
 #include <string.h>
@@ -17,9 +19,10 @@ static void end_custom(struct object *object) {
     struct device *d = object->device;
     const struct custom ended = *(struct custom *)object;
     object_end(object);
-    d->callbacks++;
+    struct callback callback = {0};
+    callback_begin(d, &callback);
     if (ended.type->finish) ended.type->finish(ended.state);
-    d->callbacks--;
+    callback_end(d, &callback);
     mem_free(&d->heap, ended.state);
 }
 
@@ -46,6 +49,7 @@ static pawl_status create_custom(const char *call, pawl_device device, const paw
 }
 
 void *pawl_object_create(const char *call, pawl_device device, const pawl_class *type, uint64_t *id) {
+    LOCKED(void *, device.id, pawl_object_create(call, device, type, id));
     struct custom *c = NULL;
     const pawl_status status = create_custom(caller(call), device, type, id, &c);
     const uint64_t made = object_publish(c, status);
@@ -63,10 +67,11 @@ static pawl_status find_custom(const char *call, struct frame *f, const pawl_cla
 }
 
 pawl_status pawl_object_find(const char *call, pawl_frame frame, const pawl_class *type, uint64_t id, void **state) {
+    LOCKED(pawl_status, frame.id ? frame.id : id, pawl_object_find(call, frame, type, id, state));
     call = caller(call);
     if (state) *state = NULL;
     struct frame *f = NULL;
-    if (frame.id) TRY(find_frame(call, frame, &f));
+    if (frame.id) TRY(find_any_frame(call, frame, &f));
     TRY(check_class(call, f, type));
     CHECK_POINTER(call, f, state);
     struct custom *c = NULL;
@@ -76,6 +81,7 @@ pawl_status pawl_object_find(const char *call, pawl_frame frame, const pawl_clas
 }
 
 pawl_status pawl_object_destroy(const char *call, const pawl_class *type, uint64_t id) {
+    LOCKED(pawl_status, id, pawl_object_destroy(call, type, id));
     call = caller(call);
     TRY(check_class(call, NULL, type));
     if (!find_object(TYPE_CUSTOM, id) && handle_is_over(TYPE_CUSTOM, id)) return PAWL_OK;
@@ -86,6 +92,7 @@ pawl_status pawl_object_destroy(const char *call, const pawl_class *type, uint64
 }
 
 pawl_device pawl_handle_device(uint64_t id) {
+    LOCKED(pawl_device, id, pawl_handle_device(id));
     const struct device *d = owned_device(id);
     if (!d) return (pawl_device){0};
     const enum type type = id_type(id);
@@ -98,6 +105,7 @@ pawl_device pawl_handle_device(uint64_t id) {
 }
 
 pawl_status pawl_report(const char *call, pawl_frame frame, const char *rule, const char *detail) {
+    LOCKED(pawl_status, frame.id, pawl_report(call, frame, rule, detail));
     struct frame *f = find_object(TYPE_FRAME, frame.id);
     CHECK_POINTER(__func__, f, rule);
     CHECK_POINTER(__func__, f, detail);
@@ -111,6 +119,7 @@ pawl_status pawl_report(const char *call, pawl_frame frame, const char *rule, co
 }
 
 pawl_shader pawl_shader_failed(pawl_device device, const char *label) {
+    LOCKED(pawl_shader, device.id, pawl_shader_failed(device, label));
     return (pawl_shader){finish_creation(device, TYPE_SHADER, label, true, NULL, PAWL_ERROR_ARGUMENT)};
 }
 
@@ -127,15 +136,20 @@ static uint64_t handle_of_use(const struct frame *f, const struct use *use) {
 }
 
 pawl_status pawl_frame_uses(pawl_frame frame, uint64_t *cursor, pawl_use_fn *call, void *user) {
+    LOCKED(pawl_status, frame.id, pawl_frame_uses(frame, cursor, call, user));
     struct frame *f = NULL;
     TRY(find_idle_frame(__func__, frame, &f));
     CHECK_POINTER(__func__, f, cursor);
+    TRY(join_parts(__func__, f));
+    struct device *d = device_of(f);
     const size_t end = f->memory.uses.count;
     for (uint64_t i = *cursor; call && i < end; i++) {
         const struct use *use = &f->memory.uses.items[i];
         const uint64_t id = use->access ? handle_of_use(f, use) : 0;
         if (!id) continue;
-        call(id, use->is_texture, use->access & ACCESS_WRITES, user);
+        const bool is_texture = use->is_texture, writes = use->access & ACCESS_WRITES, stepped_out = step_out(d);
+        call(id, is_texture, writes, user);
+        step_in(d, stepped_out);
         TRY(find_frame(__func__, frame, &f)); /* which the call may have spoiled, or ended after all */
     }
     *cursor = end;

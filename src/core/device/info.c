@@ -11,21 +11,25 @@ static struct device *asked_device(const char *call, pawl_device device) {
 }
 
 pawl_device pawl_device_borrow(pawl_device device) {
+    LOCKED(pawl_device, device.id, pawl_device_borrow(device));
     const struct device *d = asked_device(__func__, device);
     return d ? borrowed_device(d) : (pawl_device){0};
 }
 
 pawl_adapter pawl_device_adapter(pawl_device device) {
+    LOCKED(pawl_adapter, device.id, pawl_device_adapter(device));
     const struct device *d = asked_device(__func__, device);
     return d ? d->adapter.is : (pawl_adapter){0};
 }
 
 pawl_features pawl_device_features(pawl_device device) {
+    LOCKED(pawl_features, device.id, pawl_device_features(device));
     const struct device *d = asked_device(__func__, device);
     return d ? d->adapter.is.features : 0;
 }
 
 pawl_allocator pawl_device_allocator(pawl_device device) {
+    LOCKED(pawl_allocator, device.id, pawl_device_allocator(device));
     const struct device *d = asked_device(__func__, device);
     return d ? d->heap : (pawl_allocator){0};
 }
@@ -37,16 +41,19 @@ static pawl_status check_question(const char *call, pawl_limit limit, pawl_forma
 }
 
 uint64_t pawl_device_limit(pawl_device device, pawl_limit limit) {
+    LOCKED(uint64_t, device.id, pawl_device_limit(device, limit));
     const struct device *d = asked_device(__func__, device);
     return d && check_question(__func__, limit, 0) == PAWL_OK ? limit_of(d, limit) : 0;
 }
 
 pawl_format_caps pawl_device_format(pawl_device device, pawl_format format) {
+    LOCKED(pawl_format_caps, device.id, pawl_device_format(device, format));
     const struct device *d = asked_device(__func__, device);
     return d && check_question(__func__, 0, format) == PAWL_OK ? d->caps.formats[format] : (pawl_format_caps){0};
 }
 
 pawl_stats pawl_device_stats(pawl_device device) {
+    LOCKED(pawl_stats, device.id, pawl_device_stats(device));
     struct device *d = asked_device(__func__, device);
     if (!d) return (pawl_stats){0};
     timeline_poll(d);

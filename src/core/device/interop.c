@@ -5,8 +5,8 @@
 #include "core/record/pass.h"
 #include "core/record/uses.h"
 #include "core/resource/stale.h"
+#include "core/submit/first_contents.h"
 #include "core/submit/frame_life.h"
-#include "core/submit/submit.h"
 #include "core/timeline/loss.h"
 
 static pawl_status check_backend(const char *call, struct frame *f, const struct device *d, pawl_backend backend) {
@@ -96,9 +96,9 @@ static struct use use_of_texture(struct texture *t, uint32_t access) {
 static pawl_status submit_use(const char *call, struct device *d, struct use use) {
     CHECK_ALIVE(call, NULL, d);
     struct frame *setup = NULL;
-    TRY(setup_frame(call, d, &setup));
+    TRY(first_contents_begin(call, d, 0, &setup));
     TRY(list_use(call, setup, use));
-    return submit_setup(call, d);
+    return first_contents_submit(call, d);
 }
 
 pawl_status interop_share_buffer(const char *call, pawl_backend backend, pawl_buffer buffer,

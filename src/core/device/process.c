@@ -1,6 +1,6 @@
 #include "core/device/process.h"
 
-#include "core/base/registry.h"
+#include "core/base/lock.h"
 #include "core/device/cache.h"
 #include "core/device/device.h"
 #include "util/lock.h"
@@ -20,7 +20,8 @@ static void abandon(struct device *d) {
         (void)d->backend->wait(d->native, d->submitted, EXIT_WAIT_NS, &completed, &ignored);
     if (!d->lost && !d->heap.resize) (void)cache_store(d, &ignored); /* the program's allocator may be gone */
     unregister_device(d);
-    atomic_store(&registration->owner, OWNER_RETIRED);
+    d->closing = this_thread.id;
+    if (!d->shared) atomic_store(&registration->owner, OWNER_RETIRED);
     registration->abandoned = d;
 }
 
@@ -29,17 +30,20 @@ static void on_exit_process(void) {
     forget_recording();
     let_in(false); /* an error handler may be what ends the process */
     for (struct registration *registration = registry; registration < registry + COUNT(registry); registration++) {
+        struct registration *locked = lock_if_shared(registration);
         const bool owned = registration->owner == this_thread.id || registration_claim(registration, OWNER_DETACHED);
         if (owned && registration->device && registration->device->native && !registration->device->adopted)
             abandon(registration->device);
+        unlock_device(locked);
     }
 }
 
 /* The child has none of the driver's threads, and a lock that another thread held stays locked. */
 static void on_fork(void) {
-    forget_recording();
+    this_thread.frame = this_thread.pinned = NULL;
     for (struct registration *registration = registry; registration < registry + COUNT(registry); registration++) {
-        if (registration->monitor) monitor_reset(registration->monitor);
+        registration->shared = registration->visited = false;
+        registration->monitor = NULL;
         if (registration->owner != OWNER_VACANT && registration->owner != OWNER_RETIRED)
             registration->owner = OWNER_PARENT;
     }

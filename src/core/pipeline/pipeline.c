@@ -80,7 +80,11 @@ static void compile_job(struct job *job) { compile(CONTAINER_OF(job, struct pipe
 
 pawl_status await_pipeline(const char *call, struct frame *f, struct pipeline *p, uint64_t timeout) {
     struct device *d = p->object.device;
-    if (p->job.run && !job_wait(d->jobs, &p->job, deadline_after(timeout))) return PAWL_PENDING;
+    if (p->job.run) {
+        const bool stepped_out = step_out(d), is_done = job_wait(d->jobs, &p->job, deadline_after(timeout));
+        step_in(d, stepped_out);
+        if (!is_done) return PAWL_PENDING;
+    }
     if (p->compiled != PAWL_OK) return failed(report_failure(call, f, d, p->object.label, p->compiled, &p->failure));
     p->ready = true;
     return PAWL_OK;
@@ -107,7 +111,9 @@ static pawl_status build_pipeline(const char *call, struct pipeline *p, const pa
         job_start(d->jobs, &p->job);
         return PAWL_OK;
     }
+    const bool stepped_out = d->caps.compiles_on_threads && step_out(d);
     compile(p);
+    step_in(d, stepped_out);
     return await_pipeline(call, NULL, p, PAWL_NOW);
 }
 
@@ -133,16 +139,21 @@ static pawl_status create_pipeline(const char *call, pawl_device device, const p
 }
 
 pawl_pipeline pawl_pipeline_create(pawl_device device, const pawl_pipeline_desc *desc) {
+    LOCKED(pawl_pipeline, device.id, pawl_pipeline_create(device, desc));
     struct pipeline *p = NULL;
     const pawl_status status = create_pipeline(__func__, device, desc, &p);
     return (pawl_pipeline){finish_creation(device, TYPE_PIPELINE, desc ? desc->label : NULL, false, p, status)};
 }
 
 pawl_status pawl_pipeline_wait(pawl_pipeline pipeline, uint64_t timeout) {
+    LOCKED(pawl_status, pipeline.id, pawl_pipeline_wait(pipeline, timeout));
     struct pipeline *p = find_object(TYPE_PIPELINE, pipeline.id);
     if (!p) return BAD_HANDLE(__func__, NULL, NULL, PIPELINE, pipeline);
     CHECK_ALIVE(__func__, NULL, p->object.device);
-    return await_pipeline(__func__, NULL, p, timeout);
+    object_hold(&p->object);
+    const pawl_status status = await_pipeline(__func__, NULL, p, timeout);
+    object_release(p);
+    return status;
 }
 
 pawl_status pawl_pipeline_destroy(pawl_pipeline pipeline) {
@@ -168,6 +179,7 @@ static pawl_status find_named_slot(const char *call, pawl_pipeline pipeline, con
 }
 
 uint32_t pawl_pipeline_slot(pawl_pipeline pipeline, const char *name) {
+    LOCKED(uint32_t, pipeline.id, pawl_pipeline_slot(pipeline, name));
     uint32_t slot = PAWL_SLOT_NONE;
     (void)find_named_slot(__func__, pipeline, name, &slot);
     return slot;

@@ -41,7 +41,8 @@ struct pipeline {
     uint32_t after_bind; /* PENDING_COMBINATION if it writes storage or has separate samplers; PENDING_STRIP */
     uint32_t stream_count;
     struct vertex_stream streams[PAWL_MAX_VERTEX_BUFFERS];
-    bool ready, is_compute, writes_storage;
+    atomic_bool ready;
+    bool is_compute, writes_storage;
     bool writes_depth_target; /* depth or stencil */
     pawl_pass_layout layout;
 

@@ -75,17 +75,24 @@ static bool check_wgsl(const char *wgsl, struct spirv_code code, struct spirv_er
 #endif
 }
 
+static bool read_shader(struct shader *s, const pawl_shader_desc *desc, const struct spirv_value *values,
+                        size_t value_count, struct spirv_error *error) {
+    const struct device *d = s->object.device;
+    if (!spirv_load(&d->heap, desc->spirv, desc->spirv_size, &s->code, error)) return false;
+    if (value_count) spirv_specialize(s->code, values, value_count);
+    return (value_count || check_wgsl(desc->wgsl, s->code, error)) &&
+           shader_cache_validate(d->shader_cache, s->code, error) &&
+           spirv_reflect(&d->heap, s->code, desc->entry, &s->interface, error);
+}
+
 static pawl_status create_shader(const char *call, struct device *d, const pawl_shader_desc *desc,
                                  const struct spirv_value *values, size_t value_count, struct shader **out) {
     TRY(object_create(call, NULL, d, TYPE_SHADER, desc->label, out));
     struct shader *s = *out;
     struct spirv_error error;
-    if (!spirv_load(&d->heap, desc->spirv, desc->spirv_size, &s->code, &error)) return report_spirv(call, s, &error);
-    if (value_count) spirv_specialize(s->code, values, value_count);
-    else if (!check_wgsl(desc->wgsl, s->code, &error)) return report_spirv(call, s, &error);
-    if (!shader_cache_validate(d->shader_cache, s->code, &error) ||
-        !spirv_reflect(&d->heap, s->code, desc->entry, &s->interface, &error))
-        return report_spirv(call, s, &error);
+    const bool stepped_out = step_out(d), is_read = read_shader(s, desc, values, value_count, &error);
+    step_in(d, stepped_out);
+    if (!is_read) return report_spirv(call, s, &error);
     if (desc->wgsl) CHECK_MEMORY(call, NULL, s->wgsl = mem_copy(&d->heap, desc->wgsl, strlen(desc->wgsl) + 1));
     return check_features(call, NULL, d, features_for(&s->interface), "shader", s->object.label);
 }
@@ -111,6 +118,7 @@ static pawl_status create_public_shader(const char *call, pawl_device device, co
 }
 
 pawl_shader pawl_shader_create(pawl_device device, const pawl_shader_desc *desc) {
+    LOCKED(pawl_shader, device.id, pawl_shader_create(device, desc));
     struct shader *s = NULL;
     const pawl_status status = create_public_shader(__func__, device, desc, &s);
     const bool could_be_fragment = !s || !s->interface.entry || s->interface.stage == SPIRV_FRAGMENT;

@@ -13,23 +13,23 @@
 #define REST_NS UINT64_C(10000000)
 /* A display may keep a hidden window's images for good, and the program must still get to handle its events. */
 #define LONGEST_DISPLAY_WAIT_NS UINT64_C(1000000000)
+#define RETRY_NS UINT64_C(250000)
 
 void surfaces_take_back(struct frame *f) {
     while (f->surfaces) surface_take_back(f->surfaces);
 }
 
 /* Another window that is drawn to paces the loop, and must not be slowed. */
-static pawl_status rest(const struct device *d, const struct surface *s, uint64_t timeout) {
+static void rest(struct device *d, pawl_surface surface, uint64_t timeout) {
     for (uint32_t i = 0; i < d->pools[TYPE_SURFACE].count; i++) {
         const struct surface *other = live_surface_at(d, i);
-        if (other && other != s && !other->minimised && other->presents) return PAWL_PENDING;
+        if (other && other->object.id != surface.id && !other->minimised && other->presents) return;
     }
-    if (timeout) sleep_ns(MIN(timeout, REST_NS));
-    return PAWL_PENDING;
+    if (timeout) nap(d, MIN(timeout, REST_NS));
 }
 
 static pawl_status ask_for_image(const char *call, struct frame *f, struct surface *s, uint64_t timeout,
-                                 struct surface_image *image) {
+                                 struct surface_image *image, bool *shows_nothing) {
     struct device *d = device_of(f);
     const uint64_t deadline = deadline_after(timeout);
     TRY(wait_for_serial(call, d, s->serials[s->presents % s->config.frames_in_flight], timeout));
@@ -42,7 +42,8 @@ static pawl_status ask_for_image(const char *call, struct frame *f, struct surfa
     CHECK(call, f, status != PAWL_ERROR_STATE, SURFACE_LOST, "surface \"%s\" has lost its window: %s.", label_of(s),
           failure.text);
     if (status > PAWL_PENDING) return report_failure(call, f, d, s->object.label, status, &failure);
-    return status == PAWL_OK && !(image->width && image->height) ? rest(d, s, timeout) : status;
+    *shows_nothing = status == PAWL_OK && !(image->width && image->height);
+    return *shows_nothing ? PAWL_PENDING : status;
 }
 
 static pawl_status make_texture(const char *call, struct surface *s, const struct surface_image *image,
@@ -79,7 +80,7 @@ static uint32_t surfaces_in(const struct frame *f) {
 }
 
 static pawl_status acquire(const char *call, pawl_surface surface, struct frame *f, uint64_t timeout,
-                           pawl_texture *texture) {
+                           pawl_texture *texture, bool *shows_nothing) {
     struct device *d = device_of(f);
     struct surface *s = pool_find(&d->pools[TYPE_SURFACE], surface.id);
     if (!s) return BAD_HANDLE(call, f, d, SURFACE, surface);
@@ -88,10 +89,10 @@ static pawl_status acquire(const char *call, pawl_surface surface, struct frame 
           s->frame == f ? "this" : "another", label_of(s));
     CHECK(call, f, surfaces_in(f) < PAWL_MAX_FRAME_SURFACES, LIMIT_PASSED, "the frame already presents to %d surfaces.",
           PAWL_MAX_FRAME_SURFACES);
-    if (s->minimised) return rest(d, s, timeout);
+    if ((*shows_nothing = s->minimised)) return PAWL_PENDING;
     TRY(check_surface_size(call, f, d, s->object.label, s->config.width, s->config.height));
     struct surface_image image = {0};
-    TRY(ask_for_image(call, f, s, timeout, &image));
+    TRY(ask_for_image(call, f, s, timeout, &image, shows_nothing));
     TRY(find_texture_for(call, s, &image));
 
     struct texture *t = s->lent = s->images[image.index];
@@ -107,14 +108,28 @@ static pawl_status acquire(const char *call, pawl_surface surface, struct frame 
     return PAWL_OK;
 }
 
+/* A back end waits for an image under the lock, so a shared device asks it again and again instead. */
+static pawl_status await_image(const char *call, pawl_surface surface, pawl_frame frame, uint64_t timeout,
+                               pawl_texture *texture) {
+    LOCKED(pawl_status, frame.id, await_image(call, surface, frame, timeout, texture));
+    const uint64_t deadline = deadline_after(MIN(timeout, LONGEST_DISPLAY_WAIT_NS));
+    for (;;) {
+        struct frame *f = NULL;
+        TRY(find_idle_frame(call, frame, &f));
+        struct device *d = device_of(f);
+        bool shows_nothing = false;
+        const pawl_status status = acquire(call, surface, f, d->shared ? PAWL_NOW : timeout, texture, &shows_nothing);
+        if (status > PAWL_PENDING) frame_spoil(f, this_thread.error); /* making a texture knows of no frame */
+        if (shows_nothing) rest(d, surface, timeout);
+        if (status != PAWL_PENDING || shows_nothing || !d->shared || !time_left(deadline)) return status;
+        nap(d, MIN(time_left(deadline), RETRY_NS));
+    }
+}
+
 pawl_status pawl_surface_acquire(pawl_surface surface, pawl_frame frame, uint64_t timeout, pawl_texture *texture) {
     if (texture) texture->id = 0;
     measure_surface(surface);
-    struct frame *f = NULL;
-    TRY(find_idle_frame(__func__, frame, &f));
-    const pawl_status status = acquire(__func__, surface, f, timeout, texture);
-    if (status > PAWL_PENDING) frame_spoil(f, this_thread.error); /* making a texture knows of no frame */
-    return status;
+    return await_image(__func__, surface, frame, timeout, texture);
 }
 
 pawl_status record_presents(const char *call, struct frame *f, struct submission *submission) {

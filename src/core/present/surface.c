@@ -30,9 +30,11 @@ static void end_surface(struct object *object) {
         s->frame->lost_a_surface = true;
         surface_take_back(s);
     }
+    object_hold(object);
+    object_end(object);
     if (s->native && s->presents)
         (void)timeline_wait(object->device, s->serials[(s->presents - 1) % s->config.frames_in_flight], PAWL_FOREVER);
-    object_end(object);
+    object_release(object);
 }
 
 static void finish_surface(struct object *object) {
@@ -191,17 +193,24 @@ static pawl_status create_surface(const char *call, pawl_device device, const pa
 }
 
 void measure_surface(pawl_surface surface) {
+    struct registration *locked = lock_device(surface.id);
     struct surface *s = find_object(TYPE_SURFACE, surface.id);
-    if (!s || !s->window.measure) return;
+    const pawl_window window = s ? s->window : (pawl_window){0};
+    unlock_device(locked);
+    if (!window.measure) return;
     uint32_t width = 0, height = 0;
-    s->window.measure(s->window.user, &width, &height);
+    window.measure(window.user, &width, &height);
+    locked = lock_device(surface.id);
     if ((s = find_object(TYPE_SURFACE, surface.id))) tell_size(s, width, height);
+    unlock_device(locked);
 }
 
 pawl_surface pawl_surface_create(pawl_device device, const pawl_surface_desc *desc) {
+    struct registration *locked = lock_device(device.id);
     struct surface *s = NULL;
     const pawl_status status = create_surface(__func__, device, desc, &s);
     const pawl_surface surface = {object_publish(s, status)};
+    unlock_device(locked);
     measure_surface(surface);
     return surface;
 }
@@ -214,6 +223,7 @@ static pawl_status find_surface(const char *call, pawl_surface surface, struct s
 }
 
 pawl_surface_info pawl_surface_describe(pawl_surface surface) {
+    LOCKED(pawl_surface_info, surface.id, pawl_surface_describe(surface));
     struct surface *s = NULL;
     if (find_surface(__func__, surface, &s) != PAWL_OK) return (pawl_surface_info){0};
     return (pawl_surface_info){.format = s->config.format,
@@ -230,6 +240,7 @@ pawl_surface_info pawl_surface_describe(pawl_surface surface) {
 }
 
 pawl_status pawl_surface_resize(pawl_surface surface, uint32_t width, uint32_t height) {
+    LOCKED(pawl_status, surface.id, pawl_surface_resize(surface, width, height));
     struct surface *s = NULL;
     TRY(find_surface(__func__, surface, &s));
     CHECK(__func__, NULL, !s->window.measure, SURFACE_SIZE, "surface \"%s\" follows its window by itself.",
@@ -240,6 +251,7 @@ pawl_status pawl_surface_resize(pawl_surface surface, uint32_t width, uint32_t h
 }
 
 pawl_status pawl_surface_set_present_mode(pawl_surface surface, pawl_present_mode mode) {
+    LOCKED(pawl_status, surface.id, pawl_surface_set_present_mode(surface, mode));
     struct surface *s = NULL;
     TRY(find_surface(__func__, surface, &s));
     CHECK_ENUM(__func__, NULL, mode, PAWL_PRESENT_IMMEDIATE);

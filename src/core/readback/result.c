@@ -63,37 +63,64 @@ static pawl_status find_encoded_ticket(const char *call, pawl_ticket ticket, str
     return PAWL_OK;
 }
 
-/* Ends the ticket. */
-static pawl_status report_failed_ticket(const char *call, struct ticket *t) {
-    const struct device *d = t->object.device;
-    const bool lost = t->failure == PAWL_ERROR_LOST;
-    ticket_end(t);
-    return lost ? explain_loss(call, NULL, d)
-                : FAIL(call, NULL, TICKET_FAILED, "the ticket's frame was discarded or spoiled.");
+static struct error *why_failed(const char *call, const struct ticket *t) {
+    if (t->failure == PAWL_ERROR_LOST) return error_create(call, RULE_DEVICE_LOST, loss_text(t->object.device).text);
+    char detail[1200] = "the ticket's frame was ";
+    if (t->cause) text_append(detail, sizeof detail, "spoiled: \"%s\" [%s].", t->cause->is.message, t->cause->is.rule);
+    else text_append(detail, sizeof detail, "discarded.");
+    return error_create(call, RULE_TICKET_FAILED, detail);
 }
 
+static pawl_status end_failed_ticket(const char *call, struct ticket *t) {
+    const pawl_status status = t->failure;
+    struct error *error = why_failed(call, t);
+    ticket_end(t);
+    error_raise(error);
+    return status;
+}
+
+/* Ends the ticket. Its slot is copied outside the lock. */
+static void copy_result(struct ticket *t, void *out, bool as_bgra) {
+    const struct ticket ended = *t;
+    struct device *d = t->object.device;
+    const void *bytes = slot_bytes(t);
+    object_hold(&t->slot->object);
+    ticket_end(t);
+    const bool stepped_out = ended.size >= COPIER_BYTES && step_out(d);
+    if (ended.kind != RESULT_BYTES) convert_queries(&ended, bytes, out);
+    else if (as_bgra && is_rgba(ended.format)) swap_red_and_blue(out, bytes, (size_t)ended.size);
+    else copy_bytes(d->copier, out, bytes, (size_t)ended.size);
+    step_in(d, stepped_out);
+    object_release(ended.slot);
+}
+
+/* Other threads may end the ticket during a wait, so it is found anew after each. */
 static pawl_status read_ticket(const char *call, pawl_ticket ticket, void *out, size_t capacity, uint64_t timeout,
                                bool as_bgra) {
+    LOCKED(pawl_status, ticket.id, read_ticket(call, ticket, out, capacity, timeout, as_bgra));
+    const uint64_t deadline = deadline_after(timeout);
     struct ticket *t = NULL;
-    TRY(find_encoded_ticket(call, ticket, &t));
-    struct device *d = t->object.device;
-    if (t->state == TICKET_FAILED) return report_failed_ticket(call, t);
-    CHECK(call, NULL, !as_bgra || is_bgra(t->format) || is_rgba(t->format), TICKET_NOT_BGRA,
-          "the ticket holds %s, and not RGBA8 or BGRA8 texels.", t->format ? formats[t->format].name : "no texture");
-    if (t->state == TICKET_ENCODED) {
-        CHECK(call, NULL, timeout != PAWL_FOREVER, WAIT_ENDLESS, "the ticket's frame has not been submitted.");
-        return PAWL_PENDING;
+    for (bool is_ready = false;;) {
+        TRY(find_encoded_ticket(call, ticket, &t));
+        struct device *d = t->object.device;
+        if (t->state == TICKET_FAILED) return end_failed_ticket(call, t);
+        if (is_ready) break;
+        CHECK(call, NULL, !as_bgra || is_bgra(t->format) || is_rgba(t->format), TICKET_NOT_BGRA,
+              "the ticket holds %s, and not RGBA8 or BGRA8 texels.",
+              t->format ? formats[t->format].name : "no texture");
+        if (t->state == TICKET_ENCODED) {
+            if (await_other_threads(d, deadline)) continue;
+            CHECK(call, NULL, timeout != PAWL_FOREVER, WAIT_ENDLESS, "the ticket's frame has not been submitted.");
+            return PAWL_PENDING;
+        }
+        CHECK(call, NULL, capacity >= t->size, TICKET_CAPACITY,
+              "the result has %" PRIu64 " bytes, but the capacity is %zu.", t->size, capacity);
+        if (t->size) CHECK_POINTER(call, NULL, out);
+        if (timeline_wait(d, t->serial, time_left(deadline)) == PAWL_PENDING) return PAWL_PENDING;
+        is_ready = true;
     }
-    CHECK(call, NULL, capacity >= t->size, TICKET_CAPACITY,
-          "the result has %" PRIu64 " bytes, but the capacity is %zu.", t->size, capacity);
-    if (t->size) CHECK_POINTER(call, NULL, out);
-    const pawl_status status = timeline_wait(d, t->serial, timeout);
-    if (status != PAWL_OK) return status == PAWL_PENDING ? status : report_failed_ticket(call, t);
-
-    if (t->size && t->kind != RESULT_BYTES) convert_queries(t, slot_bytes(t), out);
-    else if (t->size && as_bgra && is_rgba(t->format)) swap_red_and_blue(out, slot_bytes(t), (size_t)t->size);
-    else if (t->size) copy_bytes(d->copier, out, slot_bytes(t), (size_t)t->size);
-    ticket_end(t);
+    if (t->size) copy_result(t, out, as_bgra);
+    else ticket_end(t);
     return PAWL_OK;
 }
 
@@ -120,13 +147,21 @@ static void deliver_result(const struct watch *due) {
     if (slot) object_hold(&slot->object);
     object_hold(&t->object);
     t->delivering = true;
-    due->on_result(status, bytes, bytes ? (size_t)t->size : 0, due->user);
+    static const char call[] = "pawl_ticket_then";
+    if (t->state == TICKET_FAILED) error_recall(why_failed(call, t));
+    else if (status != PAWL_OK) error_recall(error_create(call, RULE_MEMORY_EXHAUSTED, "the heap has no room left."));
+    const size_t size = bytes ? (size_t)t->size : 0;
+    struct callback callback;
+    watch_call_begin(due, &callback);
+    due->on_result(status, bytes, size, due->user);
+    callback_end(d, &callback);
     if (has_handle(&t->object)) ticket_end(t);
     object_release(t);
     object_release(slot);
 }
 
 pawl_status pawl_ticket_then(pawl_ticket ticket, pawl_result_fn *call, void *user) {
+    LOCKED(pawl_status, ticket.id, pawl_ticket_then(ticket, call, user));
     struct ticket *t = NULL;
     TRY(find_encoded_ticket(__func__, ticket, &t));
     CHECK_POINTER(__func__, NULL, call);

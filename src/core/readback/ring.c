@@ -6,6 +6,7 @@
 #include "util/clock.h"
 
 enum { DEFAULT_SLOTS = 3 };
+enum { SHARED_WAIT_NS = 1000 * 1000 }; /* for the GPU at a time, since another thread may free a slot sooner */
 
 static struct ticket *ticket_of(const struct watch *waiter) { return (struct ticket *)waiter->subject; }
 
@@ -37,6 +38,7 @@ static bool take_back_slot(struct buffer *slot) {
     slot->object.holds = 1;
     put_slot(slot->ring, slot);
     serve_waiters(slot->ring);
+    wake_sleepers(slot->object.device);
     return true;
 }
 
@@ -49,7 +51,15 @@ static void fail_waiter(struct watch *waiter, pawl_status status) {
 }
 
 static void deliver_slot(const struct watch *due) {
-    due->on_slot(due->status, (pawl_ticket){due->subject ? due->subject->id : 0}, due->user);
+    static const char call[] = "pawl_ring_enqueue";
+    struct device *d = due->object.device;
+    if (due->status == PAWL_ERROR_LOST) error_recall(error_create(call, RULE_DEVICE_LOST, loss_text(d).text));
+    else if (due->status != PAWL_OK) error_recall(error_create(call, RULE_HANDLE_ENDED, "the ring has ended."));
+    const pawl_ticket ticket = {due->subject ? due->subject->id : 0};
+    struct callback callback;
+    watch_call_begin(due, &callback);
+    due->on_slot(due->status, ticket, due->user);
+    callback_end(d, &callback);
 }
 
 static void ring_fail_waiters(struct ring *ring, pawl_status status) {
@@ -68,6 +78,7 @@ static void ring_fail_waiters(struct ring *ring, pawl_status status) {
 static void end_ring(struct object *object) {
     struct ring *ring = (struct ring *)object;
     ring_fail_waiters(ring, PAWL_ERROR_STATE);
+    wake_sleepers(object->device);
     object->device->ring_slots -= ring->slot_count;
     object_hold(object);
     object_end(object);
@@ -115,6 +126,7 @@ static pawl_status create_ring(const char *call, pawl_device device, const pawl_
 }
 
 pawl_ring pawl_ring_create(pawl_device device, const pawl_ring_desc *desc) {
+    LOCKED(pawl_ring, device.id, pawl_ring_create(device, desc));
     pawl_ring ring = {0};
     (void)create_ring(__func__, device, desc, &ring);
     return ring;
@@ -125,6 +137,7 @@ pawl_status pawl_ring_destroy(pawl_ring ring) { return object_destroy(__func__, 
 /* ---- Taking slots ---- */
 
 uint32_t pawl_ring_available(pawl_ring ring) {
+    LOCKED(uint32_t, ring.id, pawl_ring_available(ring));
     struct ring *r = find_object(TYPE_RING, ring.id);
     if (!r) (void)BAD_HANDLE(__func__, NULL, NULL, RING, ring);
     else if (r->free_count < r->slot_count) timeline_poll(r->object.device);
@@ -137,7 +150,7 @@ static pawl_status find_working_ring(const char *call, pawl_ring ring, struct ri
     return PAWL_OK;
 }
 
-/* Callbacks may destroy the ring or lose the device, so it is found anew after each round. */
+/* Callbacks and other threads may destroy the ring or lose the device, so it is found anew after each round. */
 static pawl_status wait_for_slot(const char *call, pawl_ring ring, uint64_t timeout, struct ring **r) {
     struct device *d = (*r)->object.device;
     const uint64_t deadline = deadline_after(timeout);
@@ -146,21 +159,24 @@ static pawl_status wait_for_slot(const char *call, pawl_ring ring, uint64_t time
         if (timeout != PAWL_NOW && !(*r)->free) run_callbacks(d);
         TRY(find_working_ring(call, ring, r));
         if ((*r)->free) return PAWL_OK;
-        const uint64_t now = clock_ns();
-        if (timeout == PAWL_NOW || (!first && now >= deadline)) return PAWL_PENDING;
-        if (first_watch(&d->due)) continue;
-        if (d->completed == d->submitted) {
+        const uint64_t left = time_left(deadline);
+        if (timeout == PAWL_NOW || (!first && !left)) return PAWL_PENDING;
+        if (first_watch(&d->due) && !d->runs_due) continue;
+        if (d->completed < d->submitted) {
+            (void)timeline_wait(d, d->completed + 1, d->shared ? MIN(left, SHARED_WAIT_NS) : left);
+        } else if (!await_other_threads(d, deadline)) {
             CHECK(call, NULL, timeout != PAWL_FOREVER, WAIT_ENDLESS,
                   "all %" PRIu32
                   " slots of ring \"%s\" are with tickets that have yet to be submitted, read or cancelled.",
                   (*r)->slot_count, label_of(*r));
             return PAWL_PENDING;
         }
-        (void)timeline_wait(d, d->completed + 1, timeout == PAWL_FOREVER ? timeout : deadline - MIN(now, deadline));
+        TRY(find_working_ring(call, ring, r));
     }
 }
 
 pawl_status pawl_ring_acquire(pawl_ring ring, uint64_t timeout, pawl_ticket *ticket) {
+    LOCKED(pawl_status, ring.id, pawl_ring_acquire(ring, timeout, ticket));
     if (ticket) *ticket = (pawl_ticket){0};
     struct ring *r = NULL;
     TRY(find_working_ring(__func__, ring, &r));
@@ -194,6 +210,7 @@ static pawl_status enqueue(const char *name, pawl_ring ring, pawl_ticket_fn *cal
 }
 
 pawl_watch pawl_ring_enqueue(pawl_ring ring, pawl_ticket_fn *call, void *user) {
+    LOCKED(pawl_watch, ring.id, pawl_ring_enqueue(ring, call, user));
     pawl_watch watch = {0};
     (void)enqueue(__func__, ring, call, user, &watch);
     return watch;

@@ -11,6 +11,8 @@ static void drop_slot(struct ticket *t) {
 void ticket_end(struct ticket *t) {
     if (t->watch) watch_end(t->watch);
     drop_slot(t);
+    error_assign(&t->cause, NULL);
+    wake_sleepers(t->object.device);
     object_end(&t->object);
 }
 
@@ -22,7 +24,7 @@ pawl_status ticket_create(const char *call, struct frame *f, struct device *d, s
     return PAWL_OK;
 }
 
-pawl_status pawl_ticket_cancel(pawl_ticket ticket) { return object_destroy(__func__, TYPE_TICKET, ticket.id); }
+pawl_status pawl_ticket_cancel(pawl_ticket ticket) { return cancel_and_wait(__func__, TYPE_TICKET, ticket.id); }
 
 struct ticket *find_buffers_ticket(pawl_buffer buffer) {
     return find_lent_buffer(buffer) ? find_object(TYPE_TICKET, retype(buffer.id, TYPE_TICKET)) : NULL;
@@ -64,7 +66,9 @@ void tickets_submitted(struct frame *f, uint64_t serial) {
 
 void tickets_abandon(struct frame *f) {
     VEC_EACH(t, f->memory.tickets) {
-        if ((*t)->state == TICKET_ENCODED) fail_ticket(*t, PAWL_ERROR_STATE);
+        if ((*t)->state != TICKET_ENCODED || !has_handle(&(*t)->object)) continue;
+        error_assign(&(*t)->cause, f->head.error);
+        fail_ticket(*t, PAWL_ERROR_STATE);
     }
     release_tickets(f);
 }
@@ -75,6 +79,7 @@ const struct object_class ticket_class = {.size = sizeof(struct ticket), .end = 
 _Static_assert(offsetof(struct ticket, slot) == offsetof(struct buffer_lender, slot), "a ticket lends its slot");
 
 size_t pawl_ticket_size(pawl_ticket ticket) {
+    LOCKED(size_t, ticket.id, pawl_ticket_size(ticket));
     const struct ticket *t = find_object(TYPE_TICKET, ticket.id);
     if (!t) (void)BAD_HANDLE(__func__, NULL, NULL, TICKET, ticket);
     return t ? (size_t)t->size : 0;
@@ -136,6 +141,7 @@ static pawl_status lend_buffer(const char *call, pawl_ticket ticket, pawl_buffer
 }
 
 pawl_buffer pawl_ticket_buffer(pawl_ticket ticket) {
+    LOCKED(pawl_buffer, ticket.id, pawl_ticket_buffer(ticket));
     pawl_buffer buffer = {0};
     (void)lend_buffer(__func__, ticket, &buffer);
     return buffer;

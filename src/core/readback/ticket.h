@@ -15,6 +15,7 @@ struct ticket {
     enum ticket_state state;
     enum result_kind kind;
     pawl_status failure;
+    struct error *cause; /* of that: the error that spoiled its frame, or NULL */
     pawl_format format;  /* of the texels, if that is what it holds */
     struct frame *frame; /* the open one that writes the slot */
     struct watch *watch; /* that waits for its result, or that it is owed to */

@@ -217,8 +217,8 @@ static ALWAYS_INLINE void copy_blocks(char **to, const char **from, size_t *size
 
 /* Uniforms that replace others of their size, under the same pipeline, need no check but for room. */
 pawl_status pawl_set_uniforms(pawl_pass pass, uint32_t slot, const void *data, size_t size) {
-    struct frame *f = this_thread.frame;
-    struct slot *settled = LIKELY(this_thread.pass_id == pass.id && f) ? find_slot(f, slot) : NULL;
+    struct frame *f = last_recording(pass);
+    struct slot *settled = LIKELY(f) ? find_slot(f, slot) : NULL;
     if (UNLIKELY(!settled || settled->settled_size != size || size == 0 || !data))
         return set_new_uniforms(__func__, pass, slot, data, size);
     const uint64_t offset = align_up(f->stream.used, device_of(f)->uniform_alignment), room = align_up(size, 16);
@@ -344,7 +344,8 @@ pawl_status pawl_bind_texture(pawl_pass pass, uint32_t slot, pawl_texture textur
         s = find_sampler(d, sampler);
         if (UNLIKELY(!s || !combined || !has_all(s->traits, needs))) return explain_sampler(__func__, f, e, t, sampler);
     } else if (combined) {
-        if (UNLIKELY(d->failed.types)) TRY(check_none_is_meant(__func__, f, device_of(f), TYPE_SAMPLER, "sampler"));
+        if (UNLIKELY(d->failed.types & 1u << TYPE_SAMPLER))
+            TRY(check_none_is_meant(__func__, f, device_of(f), TYPE_SAMPLER, "sampler"));
         const enum default_sampler which = e->sampler_traits & SAMPLER_COMPARES ? DEFAULT_COMPARING
                                            : filters                            ? DEFAULT_LINEAR
                                                                                 : DEFAULT_NEAREST;

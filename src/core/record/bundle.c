@@ -1,6 +1,7 @@
 #include "core/record/bundle.h"
 
 #include "core/base/lookup.h"
+#include "core/base/recorders.h"
 #include "core/pipeline/render_state.h"
 #include "core/record/bind.h"
 #include "core/record/commands.h"
@@ -39,6 +40,8 @@ static pawl_status begin_bundle(const char *call, pawl_device device, const pawl
 }
 
 pawl_pass pawl_bundle_begin(pawl_device device, const pawl_bundle_desc *desc) {
+    stop_recording();
+    LOCKED(pawl_pass, device.id, pawl_bundle_begin(device, desc));
     struct frame *f = NULL;
     const pawl_status status = begin_bundle(__func__, device, desc, &f);
     const pawl_pass pass = publish_pass(__func__, f, status);
@@ -64,7 +67,8 @@ static pawl_status take_recording(const char *call, struct frame *f, struct bund
     b->cmd_count = m->cmds.count;
     b->use_count = m->uses.count;
     b->claim_count = m->claims.count;
-    m->uses.count = 0;
+    hold_uses(&f->head.object);
+    m->uses.count = f->held_uses = 0;
     staging_flush(d, &f->stream);
     staging_hand_over(&f->stream, &b->chunks);
     b->layout = f->targets->layout;
@@ -76,11 +80,14 @@ static pawl_status take_recording(const char *call, struct frame *f, struct bund
 }
 
 pawl_bundle pawl_bundle_end(pawl_pass pass) {
+    stop_recording();
+    LOCKED(pawl_bundle, pass.id, pawl_bundle_end(pass));
     struct frame *f = frame_of_pass(pass);
     if (!f || f->head.role != FRAME_BUNDLE) {
         (void)explain_pass(__func__, pass, IN_BUNDLE);
         return (pawl_bundle){0};
     }
+    if (check_thread(__func__, f) != PAWL_OK) return (pawl_bundle){0};
     frame_report_loss(__func__, f);
     struct bundle *b = NULL;
     const pawl_status status = take_recording(__func__, f, &b);
@@ -94,7 +101,7 @@ pawl_status pawl_bundle_destroy(pawl_bundle bundle) { return object_destroy(__fu
 
 /* The pass must list the bundle's buffers and textures itself, for its barriers, zeroing and conflicts. */
 static pawl_status use_bundle(const char *call, struct frame *f, struct bundle *b) {
-    if (b->object.stamp == f->stamp) return PAWL_OK;
+    if (is_listed(f, &b->object, 0)) return PAWL_OK;
     for (const struct use *use = b->uses; use < b->uses + b->use_count; use++) {
         if (use->is_texture) TRY(use_texture(call, f, (struct texture *)use->object, use->access));
         else if (use->access && !is_listed(f, use->object, use->access)) TRY(list_use(call, f, *use));

@@ -3,6 +3,8 @@
 #include "core/record/commands.h"
 #include "core/record/conflicts.h"
 
+#include <string.h>
+
 enum {
     MAX_SPANS = 1 << 14,  /* so that sorting them stays within the cache */
     MAX_PLACEMENTS = 512, /* since each new one is compared with the others */
@@ -76,7 +78,7 @@ static size_t flatten_spans(const struct pending_span *spans, struct keyed *orde
 pawl_status close_spans(const char *call, struct frame *f) {
     const struct pending_span *spans = f->memory.spans.items;
     const size_t count = f->memory.spans.count;
-    struct keyed *order = sorter_begin(heap_of(f), &device_of(f)->sorter, count);
+    struct keyed *order = sorter_begin(heap_of(f), &f->memory.sorter, count);
     /* Each span but the first can cut one other in two. */
     struct span *out = arena_alloc(heap_of(f), &f->memory.arena, (2 * count - 1) * sizeof *out);
     CHECK_MEMORY(call, f, order && out);
@@ -87,26 +89,35 @@ pawl_status close_spans(const char *call, struct frame *f) {
     return PAWL_OK;
 }
 
+enum { BATCH_BITS = 8 * sizeof((struct frame *)NULL)->batch_reads };
+
+/* Buffers that share a bit can only end a batch early. */
+static bool is_marked(const uint64_t *marks, const struct buffer *b) {
+    return marks[b->object.number % BATCH_BITS / 64] >> b->object.number % 64 & 1;
+}
+static void mark(uint64_t *marks, const struct buffer *b) {
+    marks[b->object.number % BATCH_BITS / 64] |= bit(b->object.number % 64);
+}
+
 pawl_status add_span(const char *call, struct frame *f, struct buffer *to, uint64_t offset, uint64_t size,
                      struct buffer *from, struct span **span) {
-    struct device *d = device_of(f);
-    /* Another frame's batch may have set a later time, which can only end this one early. */
-    const bool depends = to->read_at >= f->batch_start || (from && from->written_at >= f->batch_start);
+    const bool depends = is_marked(f->batch_reads, to) || (from && is_marked(f->batch_writes, from));
     /* Cutting around an odd end in mid-buffer would leave a span with an odd start. */
     const bool alone = to == from || (size % 4 && offset + size < to->size);
     if (UNLIKELY(depends || alone || f->batch_sealed || f->memory.spans.count % MAX_SPANS == 0)) {
         TRY(close_batch(call, f));
-        f->batch_start = ++d->clock;
+        memset(f->batch_reads, 0, sizeof f->batch_reads);
+        memset(f->batch_writes, 0, sizeof f->batch_writes);
         f->batch_sealed = alone;
     }
-    struct pending_span *pending = vec_push(&d->heap, &f->memory.spans);
+    struct pending_span *pending = vec_push(heap_of(f), &f->memory.spans);
     CHECK_MEMORY(call, f, pending);
     prefetch_ahead(pending);
     *pending =
         (struct pending_span){{.to = to->native, .to_offset = offset, .size = size}, position_key(&to->object, offset)};
     *span = &pending->span;
-    to->written_at = d->clock;
-    if (from) from->read_at = d->clock;
+    mark(f->batch_writes, to);
+    if (from) mark(f->batch_reads, from);
     return PAWL_OK;
 }
 

@@ -212,9 +212,9 @@ static NOINLINE pawl_status check_and_draw(pawl_pass pass, uint32_t vertices, ui
 /* Nothing fits in a pass that takes no draws, so that needs no check of its own. */
 pawl_status pawl_draw(pawl_pass pass, uint32_t vertices, uint32_t instances, uint32_t first_vertex,
                       uint32_t first_instance) {
-    struct frame *f = this_thread.frame;
-    if (UNLIKELY(this_thread.pass_id != pass.id || !f || !is_settled(f, false) || !has_cmd_room(f) || !vertices ||
-                 !instances || (uint64_t)first_vertex + vertices > f->vertices_fit ||
+    struct frame *f = last_recording(pass);
+    if (UNLIKELY(!f || !is_settled(f, false) || !has_cmd_room(f) || !vertices || !instances ||
+                 (uint64_t)first_vertex + vertices > f->vertices_fit ||
                  (uint64_t)first_instance + instances > f->instances_fit))
         return check_and_draw(pass, vertices, instances, first_vertex, first_instance);
     next_cmd(f, CMD_DRAW, 0)->draw = (pawl_draw_args){vertices, instances, first_vertex, first_instance};
@@ -243,9 +243,9 @@ static NOINLINE pawl_status check_and_draw_indexed(pawl_pass pass, uint32_t indi
 
 pawl_status pawl_draw_indexed(pawl_pass pass, uint32_t indices, uint32_t instances, uint32_t first_index,
                               int32_t base_vertex, uint32_t first_instance) {
-    struct frame *f = this_thread.frame;
-    if (UNLIKELY(this_thread.pass_id != pass.id || !f || !is_settled(f, true) || !has_cmd_room(f) || !indices ||
-                 !instances || (uint64_t)first_index + indices > f->index_count ||
+    struct frame *f = last_recording(pass);
+    if (UNLIKELY(!f || !is_settled(f, true) || !has_cmd_room(f) || !indices || !instances ||
+                 (uint64_t)first_index + indices > f->index_count ||
                  (uint64_t)first_instance + instances > f->instances_fit || !is_confined(f, base_vertex)))
         return check_and_draw_indexed(pass, indices, instances, first_index, base_vertex, first_instance);
     next_cmd(f, CMD_DRAW_INDEXED, 0)->draw_indexed =

@@ -5,6 +5,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 static int32_t clamp_edge(int64_t edge, uint32_t size) { return (int32_t)MIN(MAX(edge, 0), (int64_t)size); }
 
@@ -14,6 +15,25 @@ pawl_status clamp_rect(const char *call, struct frame *f, pawl_rect *rect, uint3
     const int32_t x = clamp_edge(rect->x, width), y = clamp_edge(rect->y, height);
     *rect = (pawl_rect){x, y, clamp_edge((int64_t)rect->x + rect->width, width) - x,
                         clamp_edge((int64_t)rect->y + rect->height, height) - y};
+    return PAWL_OK;
+}
+
+void reset_dynamic_state(struct frame *f) {
+    const struct targets *t = f->targets;
+    f->scissor = (pawl_rect){0, 0, (int32_t)t->width, (int32_t)t->height};
+    f->viewport = (pawl_viewport){0, 0, (float)t->width, (float)t->height, 0, 1};
+    memset(f->blend_constant, 0, sizeof f->blend_constant);
+    f->stencil_reference = 0;
+}
+
+pawl_status copy_dynamic_state(const char *call, struct frame *f, const struct frame *from) {
+    CHECK_MEMORY(call, f, vec_reserve(heap_of(f), &f->memory.cmds, 4));
+    f->viewport = next_cmd(f, CMD_SET_VIEWPORT, 0)->viewport = from->viewport;
+    f->scissor = next_cmd(f, CMD_SET_SCISSOR, 0)->scissor = from->scissor;
+    next_cmd(f, CMD_SET_STENCIL_REFERENCE, f->stencil_reference = from->stencil_reference);
+    struct cmd *cmd = next_cmd(f, CMD_SET_BLEND_CONSTANT, 0);
+    for (size_t i = 0; i < COUNT(f->blend_constant); i++)
+        f->blend_constant[i] = cmd->blend_constant[i] = from->blend_constant[i];
     return PAWL_OK;
 }
 
@@ -39,8 +59,8 @@ static bool lies_within(int32_t start, int32_t size, uint32_t side) {
 }
 
 pawl_status pawl_set_scissor(pawl_pass pass, pawl_rect rect) {
-    struct frame *f = this_thread.frame;
-    if (UNLIKELY(this_thread.pass_id != pass.id || !f || f->takes != IN_RENDER || !has_cmd_room(f) ||
+    struct frame *f = last_recording(pass);
+    if (UNLIKELY(!f || f->takes != IN_RENDER || !has_cmd_room(f) ||
                  !lies_within(rect.x, rect.width, f->targets->width) ||
                  !lies_within(rect.y, rect.height, f->targets->height)))
         return check_and_set_scissor(pass, rect);
@@ -69,14 +89,14 @@ pawl_status pawl_set_viewport(pawl_pass pass, pawl_viewport viewport) {
           ARGUMENT_RANGE, "the viewport's depths are %g to %g, which must rise within 0 to 1.",
           (double)viewport.min_depth, (double)viewport.max_depth);
     TRY(reserve_cmd(__func__, f));
-    next_cmd(f, CMD_SET_VIEWPORT, 0)->viewport = viewport;
+    f->viewport = next_cmd(f, CMD_SET_VIEWPORT, 0)->viewport = viewport;
     return PAWL_OK;
 }
 
 pawl_status pawl_set_stencil_reference(pawl_pass pass, uint8_t reference) {
     RECORDING(f, pass, IN_RENDER);
     TRY(reserve_cmd(__func__, f));
-    next_cmd(f, CMD_SET_STENCIL_REFERENCE, reference);
+    next_cmd(f, CMD_SET_STENCIL_REFERENCE, f->stencil_reference = reference);
     return PAWL_OK;
 }
 
@@ -87,7 +107,7 @@ pawl_status pawl_set_blend_constant(pawl_pass pass, pawl_color color) {
     for (size_t i = 0; i < COUNT(channels); i++) {
         CHECK(__func__, f, fabs(channels[i]) <= FLT_MAX, ARGUMENT_RANGE,
               "channel %c of the blend constant is %g, but must be a finite float.", "rgba"[i], channels[i]);
-        cmd.blend_constant[i] = (float)channels[i];
+        f->blend_constant[i] = cmd.blend_constant[i] = (float)channels[i];
     }
     return emit(__func__, f, cmd);
 }

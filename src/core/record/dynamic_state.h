@@ -6,5 +6,9 @@
 
 /* The part of `rect` that lies in a `width` by `height` image. */
 pawl_status clamp_rect(const char *call, struct frame *f, pawl_rect *rect, uint32_t width, uint32_t height);
+/* As a render pass starts. */
+void reset_dynamic_state(struct frame *f);
+/* Records all of the state of `from`, which may be `f` itself. */
+pawl_status copy_dynamic_state(const char *call, struct frame *f, const struct frame *from);
 
 #endif

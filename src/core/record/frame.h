@@ -8,6 +8,7 @@
 #include "core/resource/buffer.h"
 #include "core/resource/sampler.h"
 #include "core/timeline/staging.h"
+#include "util/sort.h"
 
 struct surface;
 struct ticket;
@@ -64,10 +65,19 @@ struct slot_write {
     uint64_t begin, end;
 };
 
+/* A copy into a buffer over the caller's memory, which the back end could not import. */
+struct host_write {
+    struct buffer *buffer;
+    uint64_t offset, size;
+};
+
 /* Memory that the next frame in the same slot takes over. */
 struct frame_memory {
     VEC(struct cmd) cmds;
     VEC(struct use) uses;
+    uint64_t *listed;     /* a cache of what the open pass has among its uses; see uses.h */
+    uint32_t listed_mask; /* its length less one */
+    uint64_t stamp;       /* of the open pass, in its entries */
     VEC(struct slot) slots;
     VEC(struct recorded_pass) passes;
     VEC(struct claim) claims; /* of the open render pass: first its targets', then those on storage resources */
@@ -77,7 +87,11 @@ struct frame_memory {
     VEC(struct row_copy) host_reads; /* into its staging, at submit */
     VEC(struct ticket *) tickets;    /* each held */
     VEC(struct slot_write) slot_writes;
+    VEC(struct host_write) host_writes;
     struct arena arena;
+    /* Room to work in. */
+    struct sorter sorter;
+    VEC(struct row_copy) rows;
 };
 
 struct frame {
@@ -88,7 +102,6 @@ struct frame {
     uint32_t pending; /* enum pending */
     uint64_t missing; /* elements that the next draw must settle or refuse */
     uint64_t sent;    /* elements whose `bound` is what the back end has */
-    uint64_t stamp;
     struct pipeline *pipeline;
     struct staging stream;
     uint64_t index_count;
@@ -100,6 +113,9 @@ struct frame {
     struct buffer_range indices; /* with no buffer until some are bound */
     pawl_index_type index_type;
     pawl_rect scissor;
+    pawl_viewport viewport;
+    float blend_constant[4];
+    uint32_t stencil_reference;
 
     struct buffer_range staged_indices; /* the latest */
     uint32_t top_staged_index;
@@ -108,6 +124,8 @@ struct frame {
     const struct pipeline *confined;
 
     uint64_t pass_id;
+    uint64_t thread;  /* on a shared device, the one that has a pass open or is in the middle of a call; else 0 */
+    size_t held_uses; /* how many of the first it holds */
     const char *pass_label;
     struct targets *targets;
     size_t target_claims;
@@ -115,21 +133,26 @@ struct frame {
     bool depth_written, writes_depth_target, writes_storage, querying;
     bool zero_is_meant; /* as the depth target's clear value */
     uint32_t groups, groups_outside_pass;
+    uint32_t open_query;
+    /* Only in a part: its parent's pass, and the command that stands for it there. */
+    size_t parent_pass, parent_cmd;
+    bool is_joined; /* its uses are among its parent's */
 
     /* The copies that are being gathered into one command. */
-    uint64_t batch_start; /* on the device's clock */
     bool batch_sealed;
     struct transfer transfer;
 
     void *user;
     uint32_t pass_count, occlusion_count;
     struct staging upload;
+    struct frame *next;       /* among its device's uploads, or in a submission */
     struct surface *surfaces; /* a list of those that it has acquired from */
     const struct frame_extra *extras;
     bool lost_a_surface, stays_whole, has_run_shaders;
 
     /* From here on, nothing is zeroed for a new frame. */
     struct frame_memory memory;
+    uint64_t batch_reads[32], batch_writes[32]; /* a bit for each buffer, which others may share */
     struct bound bound[MAX_ELEMENTS];
     struct shared_vertices shared_vertices[PAWL_MAX_VERTEX_BUFFERS];
 };
@@ -140,7 +163,13 @@ static inline const char *pass_name(const struct frame *f) { return label_or_non
 pawl_status frame_create(const char *call, struct device *d, enum frame_role role, struct frame **f);
 /* The class's finish: it drops whatever a submit has not taken over. */
 void finish_frame(struct object *object);
-/* An open frame; PAWL_OK unless it is spoiled. */
+/* The class's hold_uses. */
+void hold_uses(struct object *object);
+/* An open frame or part; PAWL_OK unless it is spoiled. */
+pawl_status find_any_frame(const char *call, pawl_frame frame, struct frame **f);
+/* Refuses a frame that another thread is in. */
+pawl_status check_thread(const char *call, struct frame *f);
+/* Both of those. */
 pawl_status find_frame(const char *call, pawl_frame frame, struct frame **f);
 /* The same, with no pass open. */
 pawl_status find_idle_frame(const char *call, pawl_frame frame, struct frame **f);

@@ -1,4 +1,5 @@
 /* Debug groups and marks. */
+#include "core/base/lock.h"
 #include "core/record/commands.h"
 #include "core/record/copy_batch.h"
 #include "core/record/pass.h"
@@ -19,6 +20,7 @@ static pawl_status record_marker(const char *call, struct frame *f, enum cmd_kin
 }
 
 pawl_status pawl_group_push(pawl_frame frame, const char *name) {
+    LOCKED(pawl_status, frame.id, pawl_group_push(frame, name));
     struct frame *f = NULL;
     TRY(find_frame(__func__, frame, &f));
     CHECK_POINTER(__func__, f, name);
@@ -30,6 +32,7 @@ pawl_status pawl_group_push(pawl_frame frame, const char *name) {
 }
 
 pawl_status pawl_group_pop(pawl_frame frame) {
+    LOCKED(pawl_status, frame.id, pawl_group_pop(frame));
     struct frame *f = NULL;
     TRY(find_frame(__func__, frame, &f));
     CHECK(__func__, f, f->groups, GROUP_UNBALANCED, "no group is open.");
@@ -41,6 +44,7 @@ pawl_status pawl_group_pop(pawl_frame frame) {
 }
 
 pawl_status pawl_mark(pawl_frame frame, const char *text) {
+    LOCKED(pawl_status, frame.id, pawl_mark(frame, text));
     struct frame *f = NULL;
     TRY(find_frame(__func__, frame, &f));
     CHECK_POINTER(__func__, f, text);

@@ -1,9 +1,12 @@
 #include "core/record/pass.h"
 
 #include "core/base/lookup.h"
+#include "core/base/recorders.h"
 #include "core/record/bind.h"
 #include "core/record/conflicts.h"
 #include "core/record/copy_batch.h"
+#include "core/record/parts.h"
+#include "core/record/uses.h"
 
 #include <pawl/extend.h>
 
@@ -14,22 +17,36 @@ static struct frame *frame_around_pass(pawl_pass pass) {
 }
 
 struct frame *frame_of_pass(pawl_pass pass) {
-    if (LIKELY(this_thread.pass_id == pass.id)) return this_thread.frame;
     struct frame *f = frame_around_pass(pass);
     return f && f->pass_id == pass.id ? f : NULL;
 }
 
-struct frame *find_recording(pawl_pass pass) {
+static bool is_for_this_thread(const struct frame *f) { return !f->thread || f->thread == this_thread.id; }
+
+static void enter_pass(struct frame *f) {
+    if (device_of(f)->shared) f->thread = this_thread.id;
+    start_recording(f);
+}
+
+static struct frame *resume_recording(pawl_pass pass) {
+    LOCKED(struct frame *, pass.id, resume_recording(pass));
     struct frame *f = frame_of_pass(pass);
-    if (!f || frame_verdict(f) != PAWL_OK) return NULL;
-    this_thread.pass_id = pass.id;
-    return this_thread.frame = f;
+    if (!f || !is_for_this_thread(f) || frame_verdict(f) != PAWL_OK) return NULL;
+    enter_pass(f);
+    return f;
+}
+
+struct frame *find_recording(pawl_pass pass) {
+    stop_recording();
+    return resume_recording(pass);
 }
 
 pawl_status explain_pass(const char *call, pawl_pass pass, uint32_t kinds) {
+    LOCKED(pawl_status, pass.id ? pass.id : this_thread.failed_frame, explain_pass(call, pass, kinds));
     static const char *const names[] = {"a render pass", "a compute pass", "a copy pass", "a bundle"};
     struct frame *f = pass.id ? frame_around_pass(pass) : find_object(TYPE_FRAME, this_thread.failed_frame);
     if (!f || f->pass_id != pass.id || f->head.status != PAWL_OK) return BAD_HANDLE(call, f, NULL, PASS, pass);
+    TRY(check_thread(call, f));
     return FAIL(call, f, PASS_KIND, "this call needs %s, but \"%s\" is %s.", names[lowest_bit(kinds)], pass_name(f),
                 names[lowest_bit(f->takes)]);
 }
@@ -39,7 +56,7 @@ pawl_status open_pass(const char *call, struct frame *f, enum pass_kind kind, co
     struct frame_memory *m = &f->memory;
     f->pass_label = NULL;
     if (label && *label) TRY(keep_text(call, f, label, &f->pass_label));
-    struct recorded_pass *pass = vec_push(heap_of(f), &m->passes);
+    struct recorded_pass *pass = begin_uses(f) ? vec_push(heap_of(f), &m->passes) : NULL;
     CHECK_MEMORY(call, f, pass);
     *pass = (struct recorded_pass){
         .pass = {.kind = kind, .timestamp = NO_TIMESTAMP, .end_timestamp = NO_TIMESTAMP, .label = f->pass_label},
@@ -47,7 +64,6 @@ pawl_status open_pass(const char *call, struct frame *f, enum pass_kind kind, co
         .first_use = m->uses.count};
 
     f->takes = f->head.role == FRAME_BUNDLE ? IN_BUNDLE : takes[kind];
-    f->stamp = ++device_of(f)->clock;
     f->groups_outside_pass = f->groups;
     f->targets = NULL;
     f->indices.buffer = NULL;
@@ -77,10 +93,12 @@ static void store_everything(struct targets *targets) {
 pawl_status close_pass(const char *call, struct frame *f) {
     struct frame_memory *m = &f->memory;
     TRY(close_batch(call, f));
+    if (UNLIKELY(f->head.last_part)) TRY(close_parts(call, f));
     if (f->writes_storage && f->takes & IN_DRAWS)
         TRY(check_claims(call, f, m->claims.items + f->target_claims, m->claims.count - f->target_claims, true));
     struct recorded_pass *pass = &m->passes.items[m->passes.count - 1];
-    if (f->targets && !draws(m->cmds.items, pass->first_cmd, m->cmds.count)) store_everything(f->targets);
+    if (f->targets && f->head.role != FRAME_PART && !draws(m->cmds.items, pass->first_cmd, m->cmds.count))
+        store_everything(f->targets);
     pass->pass.targets = f->targets;
     pass->pass.cmd_count = m->cmds.count - pass->first_cmd;
     pass->pass.use_count = m->uses.count - pass->first_use;
@@ -95,18 +113,30 @@ pawl_status count_pass(const char *call, struct frame *f) {
     return PAWL_OK;
 }
 
+pawl_pass name_pass(struct frame *f) {
+    PUBLISH(f->head.object.generation, f->head.object.generation + 1);
+    f->pass_id = retype(object_latest_id(&f->head.object), TYPE_PASS);
+    PUBLISH(f->head.live_pass, f->pass_id);
+    return (pawl_pass){f->pass_id};
+}
+
+void unname_pass(struct frame *f) {
+    end_live_pass(f);
+    f->pass_id = f->thread = 0;
+}
+
 pawl_pass publish_pass(const char *call, struct frame *f, pawl_status opened) {
     if (opened != PAWL_OK || count_pass(call, f) != PAWL_OK) {
         if (!this_thread.in_handler) this_thread.failed_frame = f ? f->head.object.id : 0;
         return (pawl_pass){0};
     }
-    PUBLISH(f->head.object.generation, f->head.object.generation + 1);
-    f->pass_id = retype(object_latest_id(&f->head.object), TYPE_PASS);
-    this_thread.frame = f;
-    return (pawl_pass){this_thread.pass_id = f->pass_id};
+    enter_pass(f);
+    return name_pass(f);
 }
 
 static pawl_pass begin_plain_pass(const char *call, pawl_frame frame, enum pass_kind kind, const char *label) {
+    stop_recording();
+    LOCKED(pawl_pass, frame.id, begin_plain_pass(call, frame, kind, label));
     struct frame *f = NULL;
     pawl_status status = find_idle_frame(call, frame, &f);
     if (status == PAWL_OK) status = open_pass(call, f, kind, label);
@@ -125,21 +155,31 @@ static pawl_status end_public_pass(const char *call, struct frame *f) {
     CHECK(call, f, f->groups == f->groups_outside_pass, GROUP_UNBALANCED,
           "pass \"%s\" ends with %" PRIu32 " of its groups open.", pass_name(f), f->groups - f->groups_outside_pass);
     CHECK(call, f, !f->querying, OCCLUSION_UNBALANCED, "pass \"%s\" ends with query %" PRIu32 " open.", pass_name(f),
-          f->occlusion_count - 1);
+          f->open_query);
     return close_pass(call, f);
 }
 
-pawl_status pawl_pass_end(pawl_pass pass) {
+static pawl_status end_pass(const char *call, pawl_pass pass) {
+    LOCKED(pawl_status, pass.id, end_pass(call, pass));
     struct frame *f = frame_of_pass(pass);
-    if (!f) return explain_pass(__func__, pass, IN_ANY);
-    const pawl_status status = end_public_pass(__func__, f);
-    forget_recording();
-    f->pass_id = 0;
-    if (f->head.role == FRAME_BUNDLE) object_destroy_handle(&f->head.object);
+    if (!f || !is_for_this_thread(f)) return explain_pass(call, pass, IN_ANY);
+    const pawl_status status = end_public_pass(call, f);
+    if (this_thread.pinned == f) stop_recording(); /* before another thread can take the frame */
+    unname_pass(f);
+    if (f->head.role != FRAME_PUBLIC) object_destroy_handle(&f->head.object);
+    return status;
+}
+
+pawl_status pawl_pass_end(pawl_pass pass) {
+    struct frame *f = last_recording(pass);
+    if (f) (void)close_batch(__func__, f); /* the slow part, which needs no lock; a failure spoils the frame */
+    const pawl_status status = end_pass(__func__, pass);
+    stop_recording(); /* the frame may have been discarded meanwhile */
     return status;
 }
 
 pawl_pass_info pawl_pass_describe(pawl_pass pass) {
+    LOCKED(pawl_pass_info, pass.id, pawl_pass_describe(pass));
     const struct frame *f = frame_of_pass(pass);
     if (!f) {
         (void)explain_pass(__func__, pass, IN_ANY);
@@ -152,8 +192,9 @@ pawl_pass_info pawl_pass_describe(pawl_pass pass) {
 }
 
 pawl_frame pawl_pass_frame(pawl_pass pass) {
+    LOCKED(pawl_frame, pass.id, pawl_pass_frame(pass));
     const struct frame *f = frame_of_pass(pass);
-    if (f && f->head.role == FRAME_PUBLIC) return (pawl_frame){f->head.object.id};
+    if (f && f->head.role != FRAME_BUNDLE) return (pawl_frame){f->head.object.id};
     (void)explain_pass(__func__, pass, IN_ANY & ~IN_BUNDLE);
     return (pawl_frame){0};
 }

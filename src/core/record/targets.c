@@ -1,8 +1,10 @@
 #include "core/record/targets.h"
 
 #include "core/base/lookup.h"
+#include "core/base/recorders.h"
 #include "core/pipeline/render_state.h"
 #include "core/record/conflicts.h"
+#include "core/record/dynamic_state.h"
 #include "core/record/pass.h"
 #include "core/record/uses.h"
 #include "core/resource/view.h"
@@ -224,11 +226,13 @@ static pawl_status begin_render(const char *call, pawl_frame frame, const pawl_r
     if (desc->depth.texture.id) TRY(add_depth(call, f, targets, &desc->depth));
     if (!before || memcmp(&before->layout, &targets->layout, sizeof targets->layout) != 0)
         TRY(check_layout(call, f, device_of(f), &targets->layout, "pass", f->pass_label));
-    f->scissor = (pawl_rect){0, 0, (int32_t)targets->width, (int32_t)targets->height};
+    reset_dynamic_state(f);
     return check_claims(call, f, f->memory.claims.items, f->target_claims, false);
 }
 
 pawl_pass pawl_render_begin(pawl_frame frame, const pawl_render_desc *desc) {
+    stop_recording();
+    LOCKED(pawl_pass, frame.id, pawl_render_begin(frame, desc));
     struct frame *f = NULL;
     const pawl_status status = begin_render(__func__, frame, desc, &f);
     return publish_pass(__func__, f, status);

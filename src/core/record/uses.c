@@ -1,5 +1,7 @@
 #include "core/record/uses.h"
 
+#include "core/base/lock.h"
+#include "core/base/recorders.h"
 #include "core/record/commands.h"
 #include "core/record/conflicts.h"
 
@@ -7,22 +9,59 @@
 
 enum { MAX_TARGET_CLAIMS = 2 * PAWL_MAX_COLOR_TARGETS + 1 };
 
+enum { FEWEST_LISTED = 64, MOST_LISTED = 1 << 20 };
+
+static COLD bool grow_listed(struct frame *f, uint32_t length) {
+    struct frame_memory *m = &f->memory;
+    uint64_t *listed = mem_alloc(heap_of(f), length, sizeof *listed);
+    if (!listed) return false;
+    for (uint32_t i = 0; m->listed && i <= m->listed_mask; i++)
+        if (m->listed[i]) listed[m->listed[i] & (length - 1)] = m->listed[i];
+    mem_free(heap_of(f), m->listed);
+    m->listed = listed;
+    m->listed_mask = length - 1;
+    return true;
+}
+
+bool begin_uses(struct frame *f) {
+    struct frame_memory *m = &f->memory;
+    if (UNLIKELY(!m->listed) && !grow_listed(f, FEWEST_LISTED)) return false;
+    m->stamp += bit(LISTED_STAMP_SHIFT);
+    if (UNLIKELY(!m->stamp)) {
+        memset(m->listed, 0, (m->listed_mask + 1) * sizeof *m->listed);
+        m->stamp = bit(LISTED_STAMP_SHIFT);
+    }
+    return true;
+}
+
+/* The cache grows with the uses, so objects that keep displacing each other soon have entries of their own. */
+static NOINLINE bool make_room_for_use(struct frame *f) {
+    struct frame_memory *m = &f->memory;
+    if (!f->head.has_unheld) note_unheld_uses(f);
+    if (!vec_reserve(heap_of(f), &m->uses, 1)) return false;
+    const uint32_t length = (uint32_t)MIN(bit(highest_bit(m->uses.capacity) + 1), MOST_LISTED);
+    return length <= m->listed_mask + 1 || grow_listed(f, length);
+}
+
 struct use *add_use(struct frame *f, struct object *object, uint32_t access) {
-    struct use *use = vec_push(heap_of(f), &f->memory.uses);
-    if (!use) return NULL;
+    struct frame_memory *m = &f->memory;
+    if (UNLIKELY(m->uses.count == m->uses.capacity || !f->head.has_unheld) && !make_room_for_use(f)) return NULL;
+    struct use *use = &m->uses.items[m->uses.count++];
     prefetch_ahead(use);
     *use = (struct use){.object = object, .access = (uint16_t)access};
-    object_hold(object);
-    object->listed_access = (uint16_t)(access | (object->stamp == f->stamp ? object->listed_access : 0));
-    object->stamp = f->stamp;
+    uint64_t *entry = &m->listed[object->number & m->listed_mask];
+    const uint64_t key = m->stamp | object->number;
+    *entry = ((*entry & ~LISTED_ACCESSES) == key ? *entry : key) | (uint64_t)access << LISTED_ACCESS_SHIFT;
     return use;
 }
 
 static pawl_status check_borrowed_use(const char *call, struct frame *f, const struct use *use) {
+    LOCKED(pawl_status, device_of(f)->id, check_borrowed_use(call, f, use));
     struct texture *t = (struct texture *)use->object;
     if (f->head.role == FRAME_INTERNAL) return PAWL_OK;
-    CHECK(call, f, t->borrower == f, SURFACE_BORROWED, "the texture of surface \"%s\" cannot be used in %s.",
-          label_of(t), f->head.role == FRAME_BUNDLE ? "a bundle" : "another frame");
+    CHECK(call, f, t->borrower == root_frame(f), SURFACE_BORROWED,
+          "the texture of surface \"%s\" cannot be used in %s.", label_of(t),
+          f->head.role == FRAME_BUNDLE ? "a bundle" : "another frame");
     CHECK(call, f, t->written || use->overwrites || use->access != ACCESS_COLOR_TARGET, SURFACE_KEEP,
           "pass \"%s\" loads the texture of surface \"%s\" with KEEP, but this frame has not written it.", pass_name(f),
           label_of(t));

@@ -5,12 +5,23 @@
 #include "core/record/frame.h"
 #include "core/resource/texture.h"
 
-static inline bool is_listed(const struct frame *f, const struct object *object, uint32_t access) {
-    return object->stamp == f->stamp && has_all(object->listed_access, access);
+/* An entry of a frame's `listed` is an object's number, how the pass uses it, and the pass's stamp. Objects may share
+ * an entry, so one can be listed again. */
+enum { LISTED_ACCESS_SHIFT = 25, LISTED_STAMP_SHIFT = 37 };
+#define LISTED_ACCESSES (bit(LISTED_STAMP_SHIFT) - bit(LISTED_ACCESS_SHIFT))
+_Static_assert(POOL_COUNT *PAWL_MAX_OBJECTS <= 1 << LISTED_ACCESS_SHIFT, "numbers fit");
+_Static_assert(ACCESS_COPY_WRITE < 1 << (LISTED_STAMP_SHIFT - LISTED_ACCESS_SHIFT), "accesses fit");
+
+static ALWAYS_INLINE bool is_listed(const struct frame *f, const struct object *object, uint32_t access) {
+    const uint64_t wanted = (uint64_t)access << LISTED_ACCESS_SHIFT;
+    const uint64_t entry = f->memory.listed[object->number & f->memory.listed_mask];
+    return (entry & (~LISTED_ACCESSES | wanted)) == (f->memory.stamp | wanted | object->number);
 }
 
-/* Adds to the open pass's uses, and holds the object until the frame ends. The caller fills in the rest. NULL when the
- * heap has no room. */
+/* For a pass that opens. False when the heap has no room. */
+bool begin_uses(struct frame *f);
+/* Adds to the open pass's uses, which keeps the object until the frame ends. The caller fills in the rest. NULL when
+ * the heap has no room. */
 struct use *add_use(struct frame *f, struct object *object, uint32_t access);
 pawl_status list_use(const char *call, struct frame *f, struct use use);
 struct use texture_use(struct texture *t, uint32_t access);
@@ -20,7 +31,7 @@ pawl_status list_buffer(const char *call, struct frame *f, struct buffer *b, uin
 
 /* For what is neither buffer nor texture. */
 static inline pawl_status use_object(const char *call, struct frame *f, struct object *object) {
-    CHECK_MEMORY(call, f, LIKELY(object->stamp == f->stamp) || add_use(f, object, 0));
+    CHECK_MEMORY(call, f, LIKELY(is_listed(f, object, 0)) || add_use(f, object, 0));
     return PAWL_OK;
 }
 

@@ -8,10 +8,10 @@ enum { ALL_USAGES = 2 * PAWL_BUFFER_MAP_WRITE - 1 };
 
 void destroy_native_buffer(struct buffer *b) {
     struct device *d = b->object.device;
-    if (!b->native) return;
+    if (!b->native || b->has_dropped_native) return;
     d->backend->buffer_destroy(d->native, b->native);
     d->buffer_bytes -= b->size;
-    b->native = NULL;
+    b->has_dropped_native = true;
 }
 
 static void finish_buffer(struct object *object) {
@@ -32,6 +32,7 @@ struct buffer *find_lent_buffer(pawl_buffer buffer) {
 
 pawl_status explain_buffer(const char *call, struct frame *f, const struct device *d, pawl_buffer handle,
                            uint32_t usage) {
+    if (d) LOCKED(pawl_status, d->id, explain_buffer(call, f, d, handle, usage));
     static const char *const names[] = {"VERTEX", "INDEX", "UNIFORM", "STORAGE", "INDIRECT", "MAP_READ or MAP_WRITE"};
     const struct buffer *lent = find_lent_buffer(handle);
     CHECK(call, f, !lent || (d && lent->object.device != d), BUFFER_USAGE,
@@ -87,6 +88,7 @@ pawl_status check_buffer_desc(const char *call, const pawl_buffer_desc *desc) {
 }
 
 pawl_buffer_desc pawl_buffer_describe(pawl_buffer buffer) {
+    LOCKED(pawl_buffer_desc, buffer.id, pawl_buffer_describe(buffer));
     const struct buffer *b = find_object(TYPE_BUFFER, buffer.id);
     if (!b) b = find_lent_buffer(buffer);
     if (b) return (pawl_buffer_desc){.label = b->object.label, .size = b->size, .usage = b->usage, .host = b->host};

@@ -20,8 +20,8 @@ struct buffer {
     bool mapped;
     bool mirrored; /* `host` is not imported: it is copied from `native`, or for MAP_WRITE read at submit, with none */
     bool is_behind;
-    bool shared;                  /* the program has its raw handle */
-    uint64_t read_at, written_at; /* on the device's clock, by a batch of spans */
+    bool has_dropped_native; /* early, since it lay over `host` */
+    bool shared;             /* the program has its raw handle */
     char *host;
     union {
         struct {
@@ -79,11 +79,6 @@ static inline pawl_status check_range(const char *call, struct frame *f, const s
 
 static inline bool is_read_at_submit(const struct buffer *b) {
     return b->mirrored && b->usage == PAWL_BUFFER_MAP_WRITE;
-}
-
-/* A copy into this range is being recorded. */
-static inline void note_host_write(struct buffer *b, uint64_t offset, uint64_t size) {
-    if (UNLIKELY(b->mirrored)) interval_add(&b->owed, offset, size);
 }
 
 /* The buffer behind a handle from pawl_ticket_buffer, or NULL. */

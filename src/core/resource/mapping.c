@@ -24,7 +24,7 @@ static bool catch_up_host(struct follow_up *follow_up) {
     if (d->lost) return true;
     const char *bytes = bytes_of(b); /* which also makes an imported buffer's bytes visible */
     copier_bytes(d->copier, b->host + b->owed.begin, bytes + b->owed.begin, (size_t)interval_size(b->owed));
-    if (b->object.holds == 1) b->owed = (struct interval){0}; /* or else an open frame has a part in the range */
+    b->owed = (struct interval){0};
     return true;
 }
 
@@ -36,14 +36,26 @@ void host_fall_behind(struct buffer *b) {
     d->follow_ups = &b->catch_up;
 }
 
+static pawl_status find_unmapped(const char *call, pawl_buffer buffer, struct buffer **b) {
+    *b = find_object(TYPE_BUFFER, buffer.id);
+    if (!*b || !((*b)->usage & MAP_USAGES)) return failed(explain_buffer(call, NULL, NULL, buffer, MAP_USAGES));
+    CHECK(call, NULL, !(*b)->mapped, BUFFER_MAPPED, "buffer \"%s\" is mapped already.", label_of(*b));
+    return PAWL_OK;
+}
+
 pawl_status pawl_buffer_map(pawl_buffer buffer, uint64_t offset, uint64_t size, uint64_t timeout, void **view) {
+    LOCKED(pawl_status, buffer.id, pawl_buffer_map(buffer, offset, size, timeout, view));
     if (view) *view = NULL;
-    struct buffer *b = find_object(TYPE_BUFFER, buffer.id);
-    if (!b || !(b->usage & MAP_USAGES)) return failed(explain_buffer(__func__, NULL, NULL, buffer, MAP_USAGES));
+    struct buffer *b = NULL;
+    TRY(find_unmapped(__func__, buffer, &b));
     CHECK_POINTER(__func__, NULL, view);
-    CHECK(__func__, NULL, !b->mapped, BUFFER_MAPPED, "buffer \"%s\" is mapped already.", label_of(b));
     TRY(check_range(__func__, NULL, b, offset, &size));
-    TRY(wait_for_serial(__func__, b->object.device, b->object.last_use, timeout));
+    struct device *d = b->object.device;
+    const uint64_t deadline = deadline_after(timeout);
+    do { /* during a wait, another thread may use it again */
+        TRY(wait_for_serial(__func__, d, b->object.last_use, time_left(deadline)));
+        TRY(find_unmapped(__func__, buffer, &b));
+    } while (b->object.last_use > d->completed);
     b->mapped = true;
     b->map_offset = offset;
     b->map_size = size;
@@ -52,6 +64,7 @@ pawl_status pawl_buffer_map(pawl_buffer buffer, uint64_t offset, uint64_t size, 
 }
 
 pawl_status pawl_buffer_unmap(pawl_buffer buffer) {
+    LOCKED(pawl_status, buffer.id, pawl_buffer_unmap(buffer));
     struct buffer *b = find_object(TYPE_BUFFER, buffer.id);
     if (!b) return failed(explain_buffer(__func__, NULL, NULL, buffer, MAP_USAGES));
     CHECK(__func__, NULL, b->mapped, BUFFER_NOT_MAPPED, "buffer \"%s\" is not mapped.", label_of(b));

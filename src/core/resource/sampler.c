@@ -89,6 +89,8 @@ pawl_status make_default_sampler(const char *call, struct frame *f, enum default
         [DEFAULT_COMPARING] = {.label = "default comparing", .compare = PAWL_COMPARE_LESS_EQUAL},
     };
     struct device *d = device_of(f);
+    LOCKED(pawl_status, d->id, make_default_sampler(call, f, which));
+    if (d->default_samplers[which]) return PAWL_OK;
     struct sampler *made = NULL;
     const pawl_status status = create_sampler(call, f, d, &descs[which], &made);
     if (status == PAWL_OK) d->default_samplers[which] = made;
@@ -118,6 +120,7 @@ static pawl_status create_public_sampler(const char *call, pawl_device device, c
 }
 
 pawl_sampler pawl_sampler_create(pawl_device device, const pawl_sampler_desc *desc) {
+    LOCKED(pawl_sampler, device.id, pawl_sampler_create(device, desc));
     static const pawl_sampler_desc defaults = {0};
     struct sampler *s = NULL;
     const pawl_status status = create_public_sampler(__func__, device, desc ? desc : &defaults, &s);

@@ -160,6 +160,7 @@ static pawl_status create_public_view(const char *call, pawl_texture texture, co
 }
 
 pawl_texture pawl_texture_view(pawl_texture texture, const pawl_view_desc *desc) {
+    LOCKED(pawl_texture, texture.id, pawl_texture_view(texture, desc));
     struct texture *t = NULL;
     const pawl_status status = create_public_view(__func__, texture, desc, &t);
     const struct texture *of = find_object(TYPE_TEXTURE, texture.id);
@@ -170,6 +171,7 @@ pawl_texture pawl_texture_view(pawl_texture texture, const pawl_view_desc *desc)
 }
 
 pawl_texture pawl_texture_origin(pawl_texture texture) {
+    LOCKED(pawl_texture, texture.id, pawl_texture_origin(texture));
     const struct texture *t = find_object(TYPE_TEXTURE, texture.id);
     if (!t) (void)BAD_HANDLE(__func__, NULL, NULL, TEXTURE, texture);
     return (pawl_texture){t ? object_latest_id(&t->root->object) : 0};

@@ -1,9 +1,12 @@
 #include "core/submit/submit.h"
 
+#include "core/base/lock.h"
+#include "core/base/recorders.h"
 #include "core/copy/host_copy.h"
 #include "core/copy/query_copy.h"
 #include "core/present/acquire.h"
 #include "core/readback/ticket.h"
+#include "core/record/parts.h"
 #include "core/record/pass.h"
 #include "core/resource/mapping.h"
 #include "core/submit/frame_life.h"
@@ -13,9 +16,6 @@
 
 #include <pawl/frame.h>
 
-/* Past this much, first contents go to the GPU without waiting for a frame, so that loading keeps to bounded memory. */
-#define SETUP_BYTES (64 * MIB)
-enum { SETUP_USES = 1 << 16 };
 enum { USES_AHEAD = 16 }; /* how early their objects are fetched, which a replay has often pushed out of the cache */
 
 static pawl_status schedule(const char *call, struct device *d, const struct frame *f, size_t pass) {
@@ -68,122 +68,155 @@ static pawl_status gather_passes(const char *call, struct device *d) {
     return PAWL_OK;
 }
 
+static void flush_staging(struct frame *f) {
+    staging_flush(device_of(f), &f->stream);
+    staging_flush(device_of(f), &f->upload);
+    EACH_PART(part, f) flush_staging(part);
+}
+
+static void hand_over_staging(struct frame *f, struct chunk **list) {
+    if (f->head.role < FRAME_INTERNAL && f->stream.native)
+        device_of(f)->staging.last_stream = f->stream.filled + f->stream.used;
+    staging_hand_over(&f->stream, list);
+    staging_hand_over(&f->upload, list);
+    EACH_PART(part, f) hand_over_staging(part, list);
+}
+
 /* From here on, the submission keeps alive what the frame did. */
 static void commit(struct frame *f, uint64_t serial) {
-    struct retirement *retirement = retirement_of(device_of(f), serial);
     for (size_t i = 0; i < f->memory.uses.count; i++) {
         const struct use *use = &f->memory.uses.items[i];
         if (i + USES_AHEAD < f->memory.uses.count) __builtin_prefetch(use[USES_AHEAD].object, 1);
         use->object->last_use = serial;
-        object_release(use->object);
     }
-    f->memory.uses.count = 0;
+    VEC_EACH(write, f->memory.host_writes) interval_add(&write->buffer->owed, write->offset, write->size);
     VEC_EACH(used, f->memory.mappables) {
         if ((*used)->host && (*used)->usage == PAWL_BUFFER_MAP_READ) host_fall_behind(*used);
     }
-    if (f->head.role == FRAME_PUBLIC && f->stream.native)
-        device_of(f)->staging.last_stream = f->stream.filled + f->stream.used;
-    staging_hand_over(&f->stream, &retirement->chunks);
-    staging_hand_over(&f->upload, &retirement->chunks);
+    hand_over_staging(f, &retirement_of(device_of(f), serial)->chunks);
     tickets_submitted(f, serial);
     surfaces_submitted(f, serial);
 }
 
-enum { SETUP, PROGRAM, ZEROING, FRAMES };
-
-static pawl_status hand_over(const char *call, struct device *d, struct frame **frames, struct submission *submission) {
+static pawl_status hand_over(const char *call, struct device *d, struct frame *first, struct frame **zeroing,
+                             struct submission *submission) {
     d->schedule.count = 0;
-    for (size_t i = SETUP; i <= PROGRAM; i++)
-        if (frames[i]) TRY(schedule_frame(call, frames[i], &frames[ZEROING]));
+    struct frame **end = &first;
+    for (; *end; end = &(*end)->next) TRY(schedule_frame(call, *end, zeroing));
+    *end = *zeroing;
     TRY(gather_passes(call, d));
-    for (size_t i = 0; i < FRAMES; i++) {
-        if (!frames[i]) continue;
-        staging_flush(d, &frames[i]->stream);
-        staging_flush(d, &frames[i]->upload);
-    }
     submission->serial = d->submitted + 1;
     submission->passes = d->passes.items;
     submission->pass_count = d->passes.count;
-    if (frames[PROGRAM]) {
-        submission->extras = frames[PROGRAM]->extras;
-        frames[PROGRAM]->extras = NULL;
+    for (struct frame *f = first; f; f = f->next) {
+        flush_staging(f);
+        if (f->extras) submission->extras = f->extras;
+        f->extras = NULL;
     }
     TRY_BACKEND(call, NULL, d, NULL, submit, submission);
     d->submitted++;
-    for (size_t i = 0; i < FRAMES; i++)
-        if (frames[i]) commit(frames[i], d->submitted);
+    for (struct frame *f = first; f; f = f->next) commit(f, d->submitted);
     return PAWL_OK;
 }
 
-/* `f` may be NULL. There is room for one more submission. */
-static pawl_status submit(const char *call, struct device *d, struct frame *f, struct submission *submission) {
+pawl_status submit_now(const char *call, struct device *d, struct frame *program, struct submission *submission) {
     if (d->setup) TRY(close_pass(call, d->setup));
-    struct frame *frames[FRAMES] = {[SETUP] = d->setup, [PROGRAM] = f};
+    struct frame *first = program, *zeroing = NULL;
+    if (d->setup) {
+        d->setup->next = first;
+        first = d->setup;
+    }
+    for (struct frame *upload; (upload = d->uploads); first = upload) {
+        d->uploads = upload->next;
+        upload->next = first;
+    }
     d->setup = NULL;
-    const pawl_status status = hand_over(call, d, frames, submission);
+    d->upload_bytes = 0;
+    const pawl_status status = hand_over(call, d, first, &zeroing, submission);
     /* What is stale has been updated as if the work had run, and cannot be put back. */
     if (status != PAWL_OK)
         lose_device(d, PAWL_LOST_DRIVER,
                     status == PAWL_ERROR_MEMORY ? "memory ran out in a submit" : "the driver failed a submit");
-    object_release(frames[SETUP]);
-    object_release(frames[ZEROING]);
+    for (struct frame *next; first && first != program && first != zeroing; first = next) {
+        next = first->next;
+        object_release(first);
+    }
+    object_release(zeroing);
+    wake_sleepers(d);
     return status;
 }
 
-static bool has_room(const struct device *d) { return d->submitted - d->completed < d->frames_in_flight; }
-
-static pawl_status wait_for_room(const char *call, struct device *d) {
-    return has_room(d) ? PAWL_OK : wait_for_serial(call, d, d->submitted + 1 - d->frames_in_flight, PAWL_FOREVER);
-}
-
-pawl_status submit_setup(const char *call, struct device *d) {
-    TRY(wait_for_room(call, d));
-    return submit(call, d, NULL, &(struct submission){0});
-}
-
-pawl_status setup_frame(const char *call, struct device *d, struct frame **setup) {
-    if (d->setup && (d->setup->upload.total > SETUP_BYTES || d->setup->memory.uses.count > SETUP_USES)) {
-        timeline_poll(d);
-        CHECK_ALIVE(call, NULL, d);
-        if (has_room(d)) TRY(submit(call, d, NULL, &(struct submission){0}));
-    }
-    if (!d->setup) {
-        TRY(frame_create(call, d, FRAME_INTERNAL, setup));
-        const pawl_status status = open_pass(call, *setup, PASS_COPY, "pawl first contents");
-        if (status != PAWL_OK) {
-            object_release(*setup);
-            return status;
-        }
-        d->setup = *setup;
-    }
-    *setup = d->setup;
+pawl_status wait_for_room(const char *call, struct device *d, uint64_t deadline) {
+    while (!has_room(d)) TRY(wait_for_serial(call, d, d->submitted + 1 - d->frames_in_flight, time_left(deadline)));
     return PAWL_OK;
 }
 
-static pawl_status submit_public_frame(const char *call, struct frame *f) {
-    struct device *d = device_of(f);
+static pawl_status check_submittable(const char *call, struct frame *f) {
+    CHECK(call, f, has_handle(&f->head.object), HANDLE_ENDED, "the frame has ended.");
+    TRY(frame_verdict(f));
     CHECK(call, f, !f->groups, GROUP_UNBALANCED, "the frame ends with %" PRIu32 " groups open.", f->groups);
     VEC_EACH(used, f->memory.mappables) {
         CHECK(call, f, !(*used)->mapped, BUFFER_MAPPED, "the frame uses buffer \"%s\", which is mapped.",
               label_of(*used));
     }
+    return PAWL_OK;
+}
+
+/* The steps that let other threads in come first, and the checks are made again after each. */
+static pawl_status get_ready(const char *call, struct frame *f, uint64_t deadline) {
+    struct device *d = device_of(f);
+    for (bool has_read = !f->memory.host_reads.count;;) {
+        TRY(check_submittable(call, f));
+        if (!has_room(d)) {
+            TRY(wait_for_room(call, d, deadline));
+        } else if (!has_read) {
+            read_host_memory(f);
+            has_read = true;
+        } else {
+            return PAWL_OK;
+        }
+    }
+}
+
+static pawl_status submit_public_frame(const char *call, struct frame *f, uint64_t timeout) {
+    struct device *d = device_of(f);
+    TRY(get_ready(call, f, deadline_after(timeout)));
     struct submission submission = {0};
+    TRY(join_parts(call, f));
     TRY(resolve_queries(call, f, submission.query_counts));
     TRY(record_presents(call, f, &submission));
-    TRY(wait_for_room(call, d));
-    read_host_memory(f);
-    TRY(submit(call, d, f, &submission));
+    TRY(submit_now(call, d, f, &submission));
     staging_trim_idle(d);
     if (f->has_run_shaders) forget_failed_creations(d); /* the program gets on without what failed */
     return PAWL_OK;
 }
 
-pawl_status pawl_frame_submit(pawl_frame frame, pawl_fence *fence) {
+static pawl_status submit_frame(const char *call, pawl_frame frame, uint64_t timeout, pawl_fence *fence) {
+    stop_recording();
+    LOCKED(pawl_status, frame.id, submit_frame(call, frame, timeout, fence));
+    if (fence) *fence = (pawl_fence){0};
     struct frame *f = NULL;
-    pawl_status status = find_idle_frame(__func__, frame, &f);
-    if (status == PAWL_OK) status = submit_public_frame(__func__, f);
-    else if (f) frame_report_loss(__func__, f);
-    if (fence) *fence = status == PAWL_OK ? make_fence(device_of(f), device_of(f)->submitted) : (pawl_fence){0};
-    if (f) frame_end(f);
+    pawl_status status = find_idle_frame(call, frame, &f);
+    if (!f) return status;
+    struct device *d = device_of(f);
+    object_hold(&f->head.object);
+    if (status == PAWL_OK) {
+        if (d->shared) f->thread = this_thread.id;
+        status = submit_public_frame(call, f, timeout);
+        f->thread = 0;
+    } else {
+        frame_report_loss(call, f);
+    }
+    if (fence && status == PAWL_OK) *fence = make_fence(d, d->submitted);
+    if (status != PAWL_PENDING && has_handle(&f->head.object)) frame_end(f);
+    object_release(f);
     return status;
+}
+
+pawl_status pawl_frame_submit(pawl_frame frame, pawl_fence *fence) {
+    return submit_frame(__func__, frame, PAWL_FOREVER, fence);
+}
+
+pawl_status pawl_frame_try_submit(pawl_frame frame, uint64_t timeout, pawl_fence *fence) {
+    return submit_frame(__func__, frame, timeout, fence);
 }

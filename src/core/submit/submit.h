@@ -10,9 +10,9 @@ struct scheduled {
     size_t pass;
 };
 
-/* The device's own open copy pass, for the first contents of new resources. */
-pawl_status setup_frame(const char *call, struct device *d, struct frame **setup);
-/* Submits it now, waiting for room as any submit does. */
-pawl_status submit_setup(const char *call, struct device *d);
+static inline bool has_room(const struct device *d) { return d->submitted - d->completed < d->frames_in_flight; }
+pawl_status wait_for_room(const char *call, struct device *d, uint64_t deadline);
+/* Submits the first contents so far, and then `program`, which may be NULL. There is room. */
+pawl_status submit_now(const char *call, struct device *d, struct frame *program, struct submission *submission);
 
 #endif

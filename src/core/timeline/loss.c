@@ -34,10 +34,12 @@ void lose_device(struct device *d, pawl_lost_reason reason, const char *message)
     tell_of_loss(&d->pools[TYPE_TICKET]);
     complete_up_to(d, d->submitted);
     watches_make_due(&d->observers);
+    wake_sleepers(d);
 }
 
 pawl_status report_failure(const char *call, struct frame *frame, struct device *device, const char *label,
                            pawl_status status, const struct failure *failure) {
+    if (device) LOCKED(pawl_status, device->id, report_failure(call, frame, device, label, status, failure));
     const enum rule rule = status == PAWL_ERROR_MEMORY        ? RULE_MEMORY_EXHAUSTED
                            : status == PAWL_ERROR_UNSUPPORTED ? RULE_DRIVER_UNSUPPORTED
                            : status == PAWL_ERROR_LOST        ? RULE_DEVICE_LOST
@@ -49,12 +51,16 @@ pawl_status report_failure(const char *call, struct frame *frame, struct device 
 }
 
 static void deliver_loss(const struct watch *due) {
-    const struct device *d = due->object.device;
+    struct device *d = due->object.device;
+    struct callback callback;
+    watch_call_begin(due, &callback);
     due->on_loss(d->lost_reason, d->lost_message.text, due->user);
+    callback_end(d, &callback);
 }
 
 static pawl_status observe_loss(const char *name, pawl_device device, pawl_lost_fn *call, void *user,
                                 pawl_watch *handle) {
+    LOCKED(pawl_status, device.id, observe_loss(name, device, call, user, handle));
     struct device *d = find_device(device);
     if (!d) return BAD_HANDLE(name, NULL, NULL, DEVICE, device);
     CHECK_POINTER(name, NULL, call);
@@ -62,7 +68,7 @@ static pawl_status observe_loss(const char *name, pawl_device device, pawl_lost_
     TRY(watch_create(name, d, deliver_loss, user, &watch));
     watch->on_loss = call;
     handle->id = watch->object.id;
-    if (d->lost) run_watch(d, watch);
+    if (d->lost) run_watch(watch);
     else watch_move(watch, &d->observers);
     return PAWL_OK;
 }

@@ -1,5 +1,6 @@
 #include "core/timeline/staging.h"
 
+#include "core/base/lock.h"
 #include "core/base/spoil.h"
 #include "core/timeline/loss.h"
 #include "util/clock.h"
@@ -51,12 +52,15 @@ static pawl_status take_chunk(const char *call, struct frame *f, struct staging 
 
 pawl_status stage_alone(const char *call, struct frame *f, struct staging *staging, const void *data, uint64_t size,
                         struct buffer_range *range) {
+    LOCKED(pawl_status, device_of(f)->id, stage_alone(call, f, staging, data, size, range));
     struct device *d = device_of(f);
     TRY(take_chunk(call, f, staging, MEMORY_STREAM, MAX(size, LEAST_CHUNK)));
     const struct chunk *chunk = staging->chunks;
     char *bytes = d->backend->buffer_bytes(d->native, chunk->native);
+    const bool stepped_out = step_out(d);
     copier_bytes(d->copier, bytes, data, (size_t)size);
     memset(bytes + size, 0, (size_t)(chunk->size - size));
+    step_in(d, stepped_out);
     d->backend->buffer_written(d->native, chunk->native, 0, chunk->size);
     *range = (struct buffer_range){chunk->native, 0, size};
     return PAWL_OK;
@@ -67,7 +71,7 @@ pawl_status stage_alone(const char *call, struct frame *f, struct staging *stagi
 static uint64_t take_guess(struct frame *f, const struct staging *staging, uint64_t most) {
     struct device *d = device_of(f);
     const uint64_t guess = MIN(d->staging.last_stream, most);
-    if (guess <= FIRST_CHUNK || head_of(f)->role != FRAME_PUBLIC ||
+    if (guess <= FIRST_CHUNK || (head_of(f)->role != FRAME_PUBLIC && head_of(f)->role != FRAME_PART) ||
         (!staging->size && !*free_list(d, MEMORY_STREAM, guess)))
         return 0;
     d->staging.last_stream = 0;
@@ -76,6 +80,7 @@ static uint64_t take_guess(struct frame *f, const struct staging *staging, uint6
 
 pawl_status staging_grow(const char *call, struct frame *f, struct staging *staging, enum memory memory,
                          uint64_t size) {
+    LOCKED(pawl_status, device_of(f)->id, staging_grow(call, f, staging, memory, size));
     struct device *d = device_of(f);
     const uint64_t first = head_of(f)->role == FRAME_BUNDLE ? FIRST_BUNDLE_CHUNK : FIRST_CHUNK;
     const uint64_t most = MIN(LAST_DOUBLING, limit_of(d, PAWL_LIMIT_MAX_BUFFER_SIZE));

@@ -11,6 +11,7 @@
 
 /* A sleeping thread takes some tens of microseconds to wake, about as long as a small frame takes in all. */
 enum { SPIN_NS = 80 * 1000 };
+enum { POLL_NS = 100 * 1000 }; /* between polls, where the back end cannot be waited for outside the lock */
 
 void complete_up_to(struct device *d, uint64_t serial) {
     if (serial <= d->completed) return;
@@ -43,7 +44,17 @@ static pawl_status ask_backend(struct device *d, uint64_t serial, uint64_t timeo
 }
 
 uint64_t deadline_after(uint64_t timeout) {
-    return timeout == PAWL_FOREVER ? UINT64_MAX : add_saturating(clock_ns(), timeout);
+    return timeout == PAWL_FOREVER || timeout == PAWL_NOW ? timeout : add_saturating(clock_ns(), timeout);
+}
+
+/* With a timeout of 0, it is one step of a spin. */
+static pawl_status wait_once(struct device *d, uint64_t serial, uint64_t timeout) {
+    const bool stepped_out = step_out(d);
+    if (timeout == PAWL_NOW) cpu_relax();
+    else if (stepped_out && d->backend->sleep_until) d->backend->sleep_until(d->native, serial, timeout);
+    else if (stepped_out) sleep_ns(MIN(timeout, POLL_NS));
+    step_in(d, stepped_out);
+    return d->lost ? PAWL_ERROR_LOST : ask_backend(d, serial, stepped_out ? PAWL_NOW : timeout);
 }
 
 pawl_status timeline_wait(struct device *d, uint64_t serial, uint64_t timeout) {
@@ -54,10 +65,13 @@ pawl_status timeline_wait(struct device *d, uint64_t serial, uint64_t timeout) {
     const uint64_t start = clock_ns();
     for (uint64_t waited = 0; status == PAWL_PENDING && waited < timeout; waited = clock_ns() - start) {
         const bool spin = d->caps.spins && waited < SPIN_NS;
-        if (spin) cpu_relax();
-        status = ask_backend(d, serial, spin ? PAWL_NOW : timeout == PAWL_FOREVER ? PAWL_FOREVER : timeout - waited);
+        status = wait_once(d, serial, spin ? PAWL_NOW : timeout == PAWL_FOREVER ? PAWL_FOREVER : timeout - waited);
     }
     return status;
+}
+
+uint64_t time_left(uint64_t deadline) {
+    return deadline == PAWL_FOREVER || deadline == PAWL_NOW ? deadline : deadline - MIN(clock_ns(), deadline);
 }
 
 pawl_status wait_for_serial(const char *call, struct device *d, uint64_t serial, uint64_t timeout) {
@@ -73,6 +87,7 @@ void timeline_poll(struct device *d) {
 }
 
 pawl_status pawl_fence_wait(pawl_fence fence, uint64_t timeout) {
+    LOCKED(pawl_status, fence.id, pawl_fence_wait(fence, timeout));
     struct device *d = owned_device(fence.id);
     const uint64_t serial = d ? fence.id - make_fence(d, 0).id : 0;
     if (serial == 0 || serial > d->submitted) return BAD_HANDLE(__func__, NULL, NULL, FENCE, fence);
@@ -80,6 +95,7 @@ pawl_status pawl_fence_wait(pawl_fence fence, uint64_t timeout) {
 }
 
 pawl_status pawl_device_poll(pawl_device device) {
+    LOCKED(pawl_status, device.id, pawl_device_poll(device));
     struct device *d = find_device(device);
     if (!d) return BAD_HANDLE(__func__, NULL, NULL, DEVICE, device);
     TRY(check_not_in_callback(__func__, d));

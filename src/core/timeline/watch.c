@@ -1,15 +1,10 @@
 #include "core/timeline/watch.h"
 
-static void unlink_watch(struct watch *watch) {
-    watch->link.previous->next = watch->link.next;
-    watch->link.next->previous = watch->link.previous;
-    link_init(&watch->link);
-}
+#include "core/base/lock.h"
 
 void watch_move(struct watch *watch, struct link *list) {
-    unlink_watch(watch);
-    watch->link = (struct link){list->previous, list};
-    list->previous = list->previous->next = &watch->link;
+    link_remove(&watch->link);
+    link_append(list, &watch->link);
 }
 
 void watch_make_due(struct watch *watch) {
@@ -17,6 +12,7 @@ void watch_make_due(struct watch *watch) {
     if (watch->due_number) return;
     watch->due_number = ++d->due_count;
     watch_move(watch, &d->due);
+    wake_sleepers(d);
 }
 
 void watches_make_due(struct link *list) {
@@ -44,7 +40,7 @@ void watch_detach(struct watch *watch) {
 
 void watch_end(struct watch *watch) {
     watch_detach(watch);
-    unlink_watch(watch);
+    link_remove(&watch->link);
     object_end(&watch->object);
 }
 
@@ -57,23 +53,60 @@ static void cancel_watch(struct object *object) {
 
 const struct object_class watch_class = {.size = sizeof(struct watch), .end = cancel_watch};
 
-pawl_status pawl_watch_cancel(pawl_watch watch) { return object_destroy(__func__, TYPE_WATCH, watch.id); }
+static bool runs_elsewhere(const struct device *d, uint64_t id) {
+    for (const struct callback *c = d->running; c; c = c->next)
+        if ((c->ids[0] == id || c->ids[1] == id) && c->thread != this_thread.id) return true;
+    return false;
+}
 
-void run_watch(struct device *d, struct watch *watch) {
+pawl_status cancel_and_wait(const char *call, enum type type, uint64_t id) {
+    LOCKED(pawl_status, id, cancel_and_wait(call, type, id));
+    TRY(object_destroy(call, type, id));
+    struct device *d = id ? owned_device(id) : NULL;
+    while (d && d->shared && runs_elsewhere(d, id)) sleep_on_device(d, UINT64_MAX);
+    return PAWL_OK;
+}
+
+pawl_status pawl_watch_cancel(pawl_watch watch) { return cancel_and_wait(__func__, TYPE_WATCH, watch.id); }
+
+void callback_begin(struct device *d, struct callback *callback) {
+    callback->next = d->running;
+    callback->thread = this_thread.id;
+    d->running = callback;
+    callback->stepped_out = step_out(d);
+}
+
+void callback_end(struct device *d, struct callback *callback) {
+    step_in(d, callback->stepped_out);
+    struct callback **link = &d->running;
+    while (*link != callback) link = &(*link)->next;
+    *link = callback->next;
+    wake_sleepers(d);
+}
+
+void watch_call_begin(const struct watch *due, struct callback *callback) {
+    *callback = (struct callback){.ids = {due->object.id, due->subject ? due->subject->id : 0}};
+    callback_begin(due->object.device, callback);
+}
+
+void run_watch(struct watch *watch) {
     const struct watch due = *watch;
     watch_end(watch);
-    d->callbacks++;
     due.deliver(&due);
-    d->callbacks--;
 }
 
 void run_callbacks(struct device *d) {
-    const uint64_t last = d->due_count;
-    for (struct watch *watch; (watch = first_watch(&d->due)) && watch->due_number <= last;) run_watch(d, watch);
+    d->polled_count = d->due_count;
+    if (d->runs_due) return;
+    d->runs_due = true;
+    for (struct watch *watch; (watch = first_watch(&d->due)) && watch->due_number <= d->polled_count;) run_watch(watch);
+    d->runs_due = false;
+    wake_sleepers(d);
 }
 
 pawl_status check_not_in_callback(const char *call, const struct device *d) {
-    CHECK(call, NULL, !d->callbacks, CALLBACK_REENTRY, "a callback of device \"%s\" is running.",
-          label_or_none(d->label));
+    for (const struct callback *c = d->running; c; c = c->next)
+        CHECK(call, NULL, c->thread != this_thread.id, CALLBACK_REENTRY, "a callback of device \"%s\" is running.",
+              label_or_none(d->label));
     return PAWL_OK;
 }

@@ -29,8 +29,6 @@ struct watch {
 
 extern const struct object_class watch_class;
 
-static inline void link_init(struct link *link) { link->previous = link->next = link; }
-
 static inline struct watch *watch_of(struct link *link) { return CONTAINER_OF(link, struct watch, link); }
 static inline struct watch *first_watch(struct link *list) { return list->next == list ? NULL : watch_of(list->next); }
 
@@ -43,8 +41,22 @@ void watch_move(struct watch *watch, struct link *list);
 void watch_make_due(struct watch *watch);
 void watches_make_due(struct link *list);
 void watch_end(struct watch *watch);
-void run_watch(struct device *d, struct watch *watch);
-/* Runs those that are due now, and not those that they make due. */
+/* A function of the program's that is running, outside the lock. */
+struct callback {
+    struct callback *next;
+    uint64_t thread;
+    uint64_t ids[2]; /* the handles whose cancelling waits for it, or 0 */
+    bool stepped_out;
+};
+void callback_begin(struct device *d, struct callback *callback);
+void callback_end(struct device *d, struct callback *callback);
+/* Begins the callback of a watch that has come due. */
+void watch_call_begin(const struct watch *due, struct callback *callback);
+/* For pawl_watch_cancel and pawl_ticket_cancel: no callback of the handle's runs on another thread afterwards. */
+pawl_status cancel_and_wait(const char *call, enum type type, uint64_t id);
+
+void run_watch(struct watch *watch);
+/* Runs those that are due now, and not those that they make due. One thread at a time does, for all that ask. */
 void run_callbacks(struct device *d);
 pawl_status check_not_in_callback(const char *call, const struct device *d);
 
