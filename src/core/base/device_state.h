@@ -6,6 +6,7 @@
 #include "core/base/pool.h"
 #include "util/copier.h"
 #include "util/link.h"
+#include "util/map.h"
 
 struct buffer;
 struct callback;
@@ -96,8 +97,7 @@ struct device {
     struct follow_up *follow_ups;
     struct object *busy;                                   /* ended objects that a background thread still works on */
     struct pipeline *blit_pipelines[2][PAWL_FORMAT_COUNT]; /* by whether the source is 3D, and the target */
-    struct sampler *sampler_buckets[256];
-    uint64_t distinct_samplers;
+    struct map distinct_samplers;
     uint32_t ring_slots; /* of all live rings */
     struct staging_pool staging;
     uint64_t buffer_bytes, texture_bytes;

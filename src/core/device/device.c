@@ -60,6 +60,7 @@ static void free_device(struct device *d) {
     VEC_EACH(intrusion, d->intrusions) error_assign(&intrusion->error, NULL);
     const pawl_allocator heap = d->heap;
     vec_free(&heap, &d->intrusions);
+    map_free(&heap, &d->distinct_samplers);
     mem_free(&heap, d->label);
     mem_free(&heap, d->cache_path);
     mem_free(&heap, d);

@@ -16,13 +16,14 @@ static uint32_t sampler_key(const pawl_sampler_desc *desc) {
     return key;
 }
 
-static struct sampler **bucket_of(struct device *d, const pawl_sampler_desc *desc) {
-    const uint32_t levels = (uint32_t)(desc->min_level * 4099) + (uint32_t)(desc->max_level * 65599);
-    return &d->sampler_buckets[((sampler_key(desc) + levels) * 0x9e3779b1u >> 16) % COUNT(d->sampler_buckets)];
+static uint64_t sampler_hash(const pawl_sampler_desc *desc) {
+    return hash_bytes(sampler_key(desc), (float[]){desc->min_level, desc->max_level}, 2 * sizeof(float));
 }
 
 static struct sampler *find_equal(struct device *d, const pawl_sampler_desc *desc) {
-    for (struct sampler *s = *bucket_of(d, desc); s; s = s->next_in_bucket) {
+    const uint64_t hash = sampler_hash(desc);
+    MAP_MATCHES(entry, &d->distinct_samplers, hash) {
+        struct sampler *s = entry->pointer;
         /* One that nothing holds is already on its way out. */
         if (s->object.holds && sampler_key(&s->desc) == sampler_key(desc) && s->desc.min_level == desc->min_level &&
             s->desc.max_level == desc->max_level)
@@ -36,10 +37,7 @@ static void finish_sampler(struct object *object) {
     struct device *d = object->device;
     object_release(s->original);
     if (s->original || !s->native) return;
-    struct sampler **link = bucket_of(d, &s->desc);
-    while (*link != s) link = &(*link)->next_in_bucket;
-    *link = s->next_in_bucket;
-    d->distinct_samplers--;
+    map_remove(&d->distinct_samplers, sampler_hash(&s->desc), s);
     d->backend->sampler_destroy(d->native, s->native);
 }
 
@@ -67,15 +65,13 @@ static pawl_status create_sampler(const char *call, struct frame *f, struct devi
         s->native = s->original->native;
         return PAWL_OK;
     }
-    CHECK_LIMIT(call, f, d, PAWL_LIMIT_MAX_DISTINCT_SAMPLERS, d->distinct_samplers + 1,
+    CHECK_LIMIT(call, f, d, PAWL_LIMIT_MAX_DISTINCT_SAMPLERS, d->distinct_samplers.count + 1,
                 "sampler \"%s\" would be number", label_of(s));
+    CHECK_MEMORY(call, f, map_reserve(&d->heap, &d->distinct_samplers, 1));
     struct backend_sampler *native = NULL;
     TRY_BACKEND(call, f, d, s->object.label, sampler_create, &s->desc, &native);
     s->native = native;
-    d->distinct_samplers++;
-    struct sampler **bucket = bucket_of(d, &s->desc);
-    s->next_in_bucket = *bucket;
-    *bucket = s;
+    map_add(&d->distinct_samplers, (struct map_entry){.key = sampler_hash(&s->desc), .pointer = s});
     return PAWL_OK;
 }
 

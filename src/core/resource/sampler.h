@@ -12,7 +12,6 @@ struct sampler {
     struct backend_sampler *native;
     uint32_t traits;
     struct sampler *original; /* NULL in the first */
-    struct sampler *next_in_bucket;
     pawl_sampler_desc desc;
 };
 
