@@ -28,6 +28,10 @@ static void stamp_names_one_module_and_entry_point(void **state) {
     assert_true(wgsl_belongs(text_string(&stamp), code));
     assert_false(wgsl_belongs(text_string(&stamp), glsl(SPIRV_COMPUTE, VULKAN_1_1, "void main() {}")));
     assert_false(wgsl_belongs("fn main() {}", code));
+    /* Headers that are already generated must keep working. */
+    text_clear(&stamp);
+    wgsl_add_stamp(&stamp, (struct spirv_code){(uint32_t[]){0x07230203, 0x00010300, 7}, 3}, "vertex_main");
+    assert_string_equal(text_string(&stamp), WGSL_STAMP "663cd619bffcced4 b875a3bbe3236f9b\n");
     text_free(&stamp);
     assert_refused(fit(&(struct wgsl_fitting){.code = code, .interface = reflect(code, NULL)}, "other", ""),
                    SPIRV_UNSUPPORTED, "another entry point");
