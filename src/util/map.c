@@ -6,7 +6,8 @@ bool map_reserve(const pawl_allocator *heap, struct map *map, size_t more) {
     const uint64_t count = add_saturating(map->count, more);
     if (count <= map->capacity / 2) return true;
     if (count >= bit(30)) return false;
-    struct map grown = {.capacity = (size_t)4 << highest_bit(count | 8)};
+    const uint32_t bits = highest_bit(count | 8) + 2;
+    struct map grown = {.capacity = (size_t)1 << bits, .shift = 64 - bits};
     grown.entries = mem_alloc(heap, grown.capacity, sizeof *grown.entries);
     if (!grown.entries) return false;
     for (size_t i = 0; i < map->capacity; i++)

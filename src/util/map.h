@@ -18,6 +18,7 @@ struct map_entry {
 struct map {
     struct map_entry *entries;
     size_t count, capacity;
+    uint32_t shift; /* that turns a hash into an index */
 };
 
 bool map_reserve(const pawl_allocator *heap, struct map *map, size_t more);
@@ -26,7 +27,7 @@ void map_remove(struct map *map, uint64_t key, const void *pointer); /* which is
 void map_free(const pawl_allocator *heap, struct map *map);
 
 static inline size_t map_home(const struct map *map, uint64_t key) {
-    return (size_t)((hash_words(&key, 1) >> 32) * map->capacity >> 32);
+    return (size_t)(hash_words(&key, 1) >> map->shift);
 }
 
 /* The key's next entry after `previous`, or with NULL its first. NULL if there is none. */

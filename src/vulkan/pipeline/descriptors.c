@@ -106,13 +106,13 @@ static void write_set(struct backend_device *d, const struct set_plan *plan, con
 }
 
 static NOINLINE VkResult add_set(struct backend_device *d, const struct set_plan *plan, const struct cmd *const *bound,
-                                 const uint64_t *key, VkDescriptorSet *set) {
+                                 const uint64_t *key, uint32_t words, VkDescriptorSet *set) {
     struct set_layout *layout = plan->layout;
     struct cached_set *entry;
     TRY(spare_entry(d, layout, &entry));
-    memcpy(entry->key, key, layout->key_words * sizeof *key);
+    memcpy(entry->key, key, words * sizeof *key);
     write_set(d, plan, bound, entry);
-    map_add(&layout->cache.by_key, (struct map_entry){hash_words(key, layout->key_words), .pointer = entry});
+    map_add(&layout->cache.by_key, (struct map_entry){hash_words(key, words), .pointer = entry});
     list_as_newest(&layout->cache, entry, d->serial);
     *set = entry->set;
     return VK_SUCCESS;
@@ -121,26 +121,31 @@ static NOINLINE VkResult add_set(struct backend_device *d, const struct set_plan
 /* Returns the key's length. A dynamic offset has 32 bits, so what lies above them stays in the descriptor. */
 static uint32_t make_key(const struct set_plan *plan, const struct cmd *const *bound, uint64_t *key,
                          uint32_t *offsets) {
-    uint32_t words = 0;
-    for (uint32_t i = 0; i < plan->count; i++) {
+    const uint8_t *types = plan->layout->types;
+    const size_t count = plan->count; /* never 0, since an empty set is not bound */
+    uint64_t *word = key;
+    size_t i = 0;
+    do {
         const struct cmd *cmd = bound[plan->elements[i]];
-        const VkDescriptorType type = plan->layout->types[i];
-        if (vk_is_buffer_descriptor(type)) {
+        if (vk_is_buffer_descriptor(types[i])) {
             uint64_t offset = cmd->range.buffer->offset + cmd->range.offset;
-            if (type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC) offset -= offsets[i] = offset & MAX_DYNAMIC_OFFSET;
-            key[words++] = cmd->range.buffer->id;
-            key[words++] = offset;
-            key[words++] = cmd->range.size;
+            if (types[i] == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC)
+                offset -= offsets[i] = offset & MAX_DYNAMIC_OFFSET;
+            *word++ = cmd->range.buffer->id;
+            *word++ = offset;
+            *word++ = cmd->range.size;
         } else {
-            key[words++] = cmd->texture.view ? cmd->texture.view->id : 0;
-            key[words++] = cmd->texture.sampler ? cmd->texture.sampler->id : 0;
+            *word++ = cmd->texture.view ? cmd->texture.view->id : 0;
+            *word++ = cmd->texture.sampler ? cmd->texture.sampler->id : 0;
         }
-    }
-    return words;
+    } while (++i < count);
+    return (uint32_t)(word - key);
 }
 
+/* A key has at least two words, and most have no more. */
 static bool has_key(const struct cached_set *entry, const uint64_t *key, uint32_t words) {
-    for (uint32_t i = 0; i < words; i++)
+    if (entry->key[0] != key[0] || entry->key[1] != key[1]) return false;
+    for (size_t i = 2; i < words; i++)
         if (entry->key[i] != key[i]) return false;
     return true;
 }
@@ -160,7 +165,7 @@ VkResult vk_set_find(struct backend_device *d, const struct set_plan *plan, cons
     /* Where a frame binds in the same order as the last, the oldest is the one, and is already in the CPU's cache. */
     struct cached_set *entry = cache->oldest;
     if (entry && !has_key(entry, key, words)) entry = look_up(cache, key, words);
-    if (UNLIKELY(!entry)) return add_set(d, plan, bound, key, set);
+    if (UNLIKELY(!entry)) return add_set(d, plan, bound, key, words, set);
     if (entry->serial != d->serial) {
         unlist(cache, entry);
         list_as_newest(cache, entry, d->serial);
