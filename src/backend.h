@@ -143,13 +143,6 @@ static inline uint32_t outputs_without_target(const struct pipeline_info *info, 
     return dropped;
 }
 
-/* Where a render pipeline does not, a draw of one instance may carry other news as its first instance. */
-static inline bool needs_instances(const struct pipeline_info *info) {
-    for (uint32_t rest = info->vertex_buffers; rest; rest &= rest - 1)
-        if (info->desc.buffers[lowest_bit(rest)].per_instance) return true;
-    return spirv_knows_instance(info->stages[SPIRV_VERTEX].code);
-}
-
 /* What a window can do. Each mask has at least one bit. */
 struct surface_offer {
     pawl_format formats[PAWL_COLOR_HDR10 + 1]; /* of the frame's texture, by colour space; NONE where not on offer */

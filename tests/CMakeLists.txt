@@ -42,8 +42,7 @@ endfunction()
 
 # pawl_add_test(name sources... [LIBRARIES libraries...] [GPU [BACKENDS backends...] [ONCE]]) makes the cmocka program
 # test_<name>. A GPU test links support/ and runs on each back end, or on those listed, as <backend>.<name>. Unless it
-# runs ONCE, it also does as vulkan-forced.<name> and vulkan-off.<name>, with those values of PAWL_FAST_PATHS,
-# and as webgpu-forced.<name>.
+# runs ONCE, it also does as vulkan-forced.<name> and vulkan-off.<name>, with those values of PAWL_FAST_PATHS.
 function(pawl_add_test name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "GPU;ONCE" "" "LIBRARIES;BACKENDS")
     add_executable(test_${name} ${arg_UNPARSED_ARGUMENTS})
@@ -72,8 +71,6 @@ function(pawl_add_test name)
                 pawl_add_run(vulkan-${mode}.${name} test_${name} PAWL_FAST_PATHS=${mode} ${environment})
             endforeach()
             pawl_add_run(vulkan-shared.${name} test_${name} PAWL_TEST_SHARED=1 ${environment})
-        elseif(backend STREQUAL webgpu AND NOT arg_ONCE AND NOT EMSCRIPTEN)
-            pawl_add_run(webgpu-forced.${name} test_${name} PAWL_FAST_PATHS=forced ${environment})
         endif()
     endforeach()
 endfunction()

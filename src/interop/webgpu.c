@@ -142,7 +142,6 @@ WGPUBuffer pawl_webgpu_buffer(pawl_buffer buffer) {
     LOCKED(WGPUBuffer, buffer.id, pawl_webgpu_buffer(buffer));
     struct backend_buffer *b = NULL;
     if (interop_share_buffer(__func__, PAWL_BACKEND_WEBGPU, buffer, &b) != PAWL_OK) return NULL;
-    b->spare_kind = 0; /* or the program's handle could come to reach another buffer */
     b->exposed = expose(__func__, pawl_handle_device(buffer.id));
     return b->handle;
 }

@@ -13,7 +13,7 @@ struct backlog {
     struct monitor *monitor; /* guards the rest */
     bool closing;
     uint64_t next, end; /* the serials that are held */
-    struct commands held[PAWL_MAX_FRAMES_IN_FLIGHT];
+    WGPUCommandBuffer held[PAWL_MAX_FRAMES_IN_FLIGHT];
 };
 
 void backlog_pause(struct backlog *b) {
@@ -28,9 +28,9 @@ void backlog_advance(struct backlog *b, uint64_t serial) {
     for (; b && b->next < b->end; b->next++) {
         const struct news news = mailbox_read(b->d->mailbox);
         if (!news.lost && b->next > serial && news.submissions + 1 < b->next) return;
-        const struct commands commands = b->held[b->next % COUNT(b->held)];
+        WGPUCommandBuffer commands = b->held[b->next % COUNT(b->held)];
         if (news.lost) {
-            web_drop_commands(commands);
+            wgpuCommandBufferRelease(commands);
         } else {
             web_send_commands(b->d, commands);
             web_follow(b->d, b->next);
@@ -49,7 +49,7 @@ static void catch_up(struct backlog *b) {
     backlog_advance(b, 0);
 }
 
-bool backlog_hold(struct backlog *b, struct commands commands) {
+bool backlog_hold(struct backlog *b, WGPUCommandBuffer commands) {
     if (!b) return false;
     const uint64_t serial = b->d->submitted + 1;
     monitor_enter(b->monitor);

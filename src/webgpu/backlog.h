@@ -8,17 +8,12 @@
 
 #include "webgpu/host.h"
 
-struct commands {
-    WGPUCommandBuffer buffers[2];
-    size_t count;
-};
-
 struct backlog;
 
 struct backlog *backlog_create(struct backend_device *d); /* NULL when the heap has no room, or no thread starts */
 void backlog_destroy(struct backlog *b);
 /* Takes the commands of the device's next submission, and returns true, if it would have to wait. */
-bool backlog_hold(struct backlog *b, struct commands commands);
+bool backlog_hold(struct backlog *b, WGPUCommandBuffer commands);
 /* Passes on all that is held, which may wait. */
 void backlog_flush(struct backlog *b);
 

@@ -2,47 +2,38 @@
 #include "webgpu/replay.h"
 
 enum { ALL_GROUPS = (1 << PORTABLE_GROUPS) - 1 };
-enum { LEAST_STORAGE_LIMIT = 128 << 20 }; /* on the bytes of a binding */
-enum { MANY_CHANGES = 256 };              /* of a block in one submission, which make a second compilation pay */
 
 void web_unsettle(struct replay *r) {
     r->variant = NULL;
+    memset(r->parameters.bound, 0, sizeof r->parameters.bound);
     r->stale = STALE_VARIANT;
 }
 
 void web_bind_pipeline(struct replay *r, struct backend_pipeline *p) {
     r->pipeline = p;
     r->unfilterable = 0;
-    r->pushed = NULL;
-    r->blocks = NULL;
-    memset(r->parameters.bound, 0, sizeof r->parameters.bound);
     web_unsettle(r);
 }
 
-/* The first bind after the pipeline's is no change, so a block that stays the same for all draws is never chosen. */
-static bool changes_often(const struct replay *r, struct shortcut *shortcut) {
-    if (r->d->fast_paths == PAWL_FAST_PATHS_FORCED) return true;
-    if (shortcut->counted_in != r->submission->serial) shortcut->changes = 0;
-    shortcut->counted_in = r->submission->serial;
-    return r->variant && ++shortcut->changes == MANY_CHANGES;
+void web_bind_buffer(struct replay *r, uint32_t element, struct buffer_range range) {
+    if (r->pipeline->dynamic & bit(element)) {
+        r->offsets[r->pipeline->offset_index[element]] = range.offset & INT32_MAX;
+        range.offset &= ~(uint64_t)INT32_MAX;
+    }
+    struct buffer_range *bound = &r->bound[element].range;
+    r->stale |= STALE_GROUP << PORTABLE_BUFFERS;
+    if (LIKELY(bound->buffer == range.buffer && bound->offset == range.offset && bound->size == range.size)) return;
+    *bound = range;
+    r->stale |= STALE_CONTENTS << PORTABLE_BUFFERS;
 }
 
-void web_bind_shortened(struct replay *r, uint32_t element, struct buffer_range range) {
-    struct shortcut *shortcut = &r->pipeline->shortcut;
-    const struct backend_buffer *b = range.buffer;
-    const bool staged = b->memory == MEMORY_STREAM;
-    if (shortcut->candidates && staged && changes_often(r, shortcut)) web_pipeline_shorten(r->d, r->pipeline, element);
-    if (shortcut->element != bit(element)) return;
-    /* A bundle's stream may have given up its bytes. */
-    r->pushed = !shortcut->by_instance && b->bytes ? b->bytes + range.offset : NULL;
-    r->blocks = shortcut->by_instance && staged && b->size <= LEAST_STORAGE_LIMIT ? b : NULL;
-    r->first_word = (uint32_t)(range.offset / 4);
-    r->stale |= STALE_VARIANT | STALE_PUSH;
-}
-
-void web_leave_shortcut(struct replay *r) {
-    r->offsets[r->pipeline->offset_index[lowest_bit(r->pipeline->shortcut.element)]] = r->first_word * 4;
-    r->blocks = NULL;
+void web_bind_texture(struct replay *r, const struct cmd *cmd) {
+    const struct backend_view *view = r->bound[cmd->index].view = cmd->texture.view;
+    r->bound[cmd->index].sampler = r->pipeline->sampling & bit(cmd->index) ? cmd->texture.sampler : NULL;
+    r->stale |= (STALE_CONTENTS | STALE_GROUP) << PORTABLE_TEXTURES;
+    const uint64_t element = r->pipeline->filtering & bit(cmd->index);
+    if (LIKELY(!element || view->unfilterable == ((r->unfilterable & element) != 0))) return;
+    r->unfilterable ^= element;
     r->stale |= STALE_VARIANT;
 }
 
@@ -74,9 +65,6 @@ static COLD WGPUBindGroup create_group(struct replay *r, uint32_t group, const s
         } else {
             entry->textureView = bound->view->handle;
         }
-        if (found_by_instance(r->pipeline, r->variant) & bit(b->first))
-            entries[count++] = (WGPUBindGroupEntry){
-                .binding = entry->binding + 1, .buffer = entry->buffer, .size = bound->range.buffer->size};
         if (b->is.counts_layers)
             entries[count++] = (WGPUBindGroupEntry){.binding = entry->binding + PORTABLE_LAYER_COUNTS,
                                                     .buffer = web_layer_count(r->d, bound->view),
@@ -86,7 +74,7 @@ static COLD WGPUBindGroup create_group(struct replay *r, uint32_t group, const s
     }
     WGPUBindGroup made = wgpuDeviceCreateBindGroup(
         r->d->handle, &(WGPUBindGroupDescriptor){
-                          .layout = r->variant->layout->groups[group].handle, .entryCount = count, .entries = entries});
+                          .layout = r->variant->group_layouts[group], .entryCount = count, .entries = entries});
     for (size_t i = 0; i < count; i++)
         if (entries[i].binding >= PORTABLE_LAYER_COUNTS) wgpuBufferRelease(entries[i].buffer);
     return groups_add(r->d, key, made) ? made : NULL;
@@ -95,12 +83,11 @@ static COLD WGPUBindGroup create_group(struct replay *r, uint32_t group, const s
 static WGPUBindGroup find_group(struct replay *r, uint32_t group) {
     struct group_key key;
     uint64_t *word = key.words;
-    *word++ = r->variant->layout->groups[group].id;
+    *word++ = r->variant->id;
+    *word++ = group;
     for (uint64_t rest = r->pipeline->members[group]; rest; rest &= rest - 1) {
         const struct bound *bound = &r->bound[lowest_bit(rest)];
         if (group == PORTABLE_BUFFERS) {
-            if (!r->pushed || r->pipeline->shortcut.element != bit(lowest_bit(rest)))
-                web_buffer_send(r->d, bound->range.buffer);
             *word++ = buffer_at(r, lowest_bit(rest))->id;
             *word++ = bound->range.offset;
             *word++ = bound->range.size;
@@ -115,12 +102,11 @@ static WGPUBindGroup find_group(struct replay *r, uint32_t group) {
 }
 
 static bool set_variant(struct replay *r) {
-    const struct variant *v = web_variant(r->d, r->pipeline, r->unfilterable,
-                                          r->pipeline->strip ? r->index_type : PAWL_INDEX_16, r->pushed || r->blocks);
-    if (!v || v == r->variant) return v;
+    const struct variant *v = web_variant(r->d, r->pipeline, r->unfilterable);
+    if (!v) return false;
+    if (v != r->variant) r->stale |= ALL_GROUPS * (STALE_CONTENTS | STALE_GROUP);
     r->variant = v;
-    r->stale |= ALL_GROUPS * (STALE_CONTENTS | STALE_GROUP) | (v->is_short ? STALE_PUSH : 0);
-    if (v->render) ENCODE(r, SetPipeline, v->render);
+    if (r->render) ENCODE(r, SetPipeline, v->render[r->pipeline->strip ? r->index_type : PAWL_INDEX_16]);
     else wgpuComputePassEncoderSetPipeline(r->compute, v->compute);
     return true;
 }
@@ -128,7 +114,6 @@ static bool set_variant(struct replay *r) {
 bool web_settle(struct replay *r) {
     if (r->stale & STALE_VARIANT && !set_variant(r)) return false;
     const uint32_t stale = r->stale;
-    if (stale & STALE_PUSH && r->pushed) web_push(r);
     for (uint32_t group = 0; group < r->pipeline->group_count; group++) {
         if (!(stale & (uint32_t)STALE_GROUP << group)) continue;
         if (stale & (uint32_t)STALE_CONTENTS << group || r->drops[group] != r->d->groups.drops) {
@@ -137,6 +122,7 @@ bool web_settle(struct replay *r) {
             r->drops[group] = r->d->groups.drops;
         }
         const size_t offsets = group == PORTABLE_BUFFERS ? r->pipeline->offset_count : 0;
+        r->binds++;
         if (r->render) ENCODE(r, SetBindGroup, group, r->groups[group], offsets, r->offsets);
         else wgpuComputePassEncoderSetBindGroup(r->compute, group, r->groups[group], offsets, r->offsets);
     }

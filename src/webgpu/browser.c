@@ -142,8 +142,8 @@ const char *host_fault_of(WGPUDevice device, const struct use *use) {
     return NULL;
 }
 
-uint64_t host_submit(WGPUQueue queue, const WGPUCommandBuffer *commands, size_t count) {
-    wgpuQueueSubmit(queue, count, commands);
+uint64_t host_submit(WGPUQueue queue, WGPUCommandBuffer commands) {
+    wgpuQueueSubmit(queue, 1, &commands);
     return 0;
 }
 

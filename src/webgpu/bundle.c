@@ -47,7 +47,7 @@ static WGPURenderBundleEncoder begin(struct backend_device *d, const struct targ
 }
 
 static WGPURenderBundle record(struct replay *r, const struct cmd *cmd) {
-    struct bundling bundling = {.encoder = begin(r->d, r->targets)};
+    struct bundling bundling = {.encoder = begin(r->d, r->pass->targets)};
     r->bundling = &bundling;
     web_replay_draws(r, cmd->bundle.cmds, cmd->bundle.count);
     r->bundling = NULL;
@@ -72,6 +72,7 @@ bool web_bundling_holds(struct replay *r, WGPUBindGroup group) {
 /* NULL for one that is better replayed call by call, or when the heap has no room. */
 static struct backend_bundle *find_bundle(struct backend_device *d, const struct cmd *cmd) {
     struct backend_bundle **kept = cmd->bundle.kept;
+    if (d->extras.is_cpu_vulkan && cmd->bundle.count > BINDS_PER_PASS) return NULL; /* it may have to be split */
     const bool pays =
         d->fast_paths == PAWL_FAST_PATHS_AUTO ? cmd->bundle.count >= FEWEST_CMDS : d->fast_paths != PAWL_FAST_PATHS_OFF;
     if (pays && !*kept && (*kept = mem_alloc(d->heap, 1, sizeof **kept))) {
@@ -88,10 +89,11 @@ void web_draw_bundle(struct replay *r, const struct cmd *cmd) {
         web_replay_draws(r, cmd->bundle.cmds, cmd->bundle.count);
         return;
     }
-    WGPURenderBundle *handle = &b->handles[r->targets->depth.read_only];
+    WGPURenderBundle *handle = &b->handles[r->pass->targets->depth.read_only];
     if (!*handle) *handle = record(r, cmd);
     if (*handle) wgpuRenderPassEncoderExecuteBundles(r->render, 1, handle);
-    r->draw_calls++;
+    r->binds += cmd->bundle.count;
+    r->d->draw_calls++;
 }
 
 void web_bundle_destroy(struct backend_device *d, struct backend_bundle *b) {

@@ -1,24 +1,23 @@
 #include "webgpu/replay.h"
 
-/* One of pawl's passes becomes several where a copy must come between two dispatches. */
+/* One of pawl's passes becomes several where a copy or a split must come between two dispatches. */
 struct computing {
     struct replay *r;
     const char *label;
-    uint32_t depth;
-    const char *groups[PAWL_MAX_GROUP_DEPTH];
     bool reads_twins; /* in the last dispatch */
 };
 
 static void begin(struct computing *c) {
     c->r->compute =
         wgpuCommandEncoderBeginComputePass(c->r->encoder, &(WGPUComputePassDescriptor){.label = web_text(c->label)});
-    for (uint32_t i = 0; i < c->depth; i++) wgpuComputePassEncoderPushDebugGroup(c->r->compute, web_text(c->groups[i]));
+    c->r->binds = 0;
+    web_reopen_markers(c->r);
     web_unsettle(c->r);
 }
 
 static void end(struct computing *c) {
     if (!c->r->compute) return;
-    for (uint32_t i = 0; i < c->depth; i++) wgpuComputePassEncoderPopDebugGroup(c->r->compute);
+    web_close_markers(c->r);
     wgpuComputePassEncoderEnd(c->r->compute);
     RELEASE(ComputePassEncoder, c->r->compute);
 }
@@ -51,6 +50,10 @@ static bool prepare(struct computing *c, const struct cmd *dispatch) {
     if (dispatch->kind == CMD_DISPATCH_INDIRECT &&
         !prepare_read(c, dispatch->indirect.buffer, dispatch->indirect.offset, sizeof dispatch->dispatch))
         return false;
+    if (web_must_split(r)) {
+        end(c);
+        web_split(r);
+    }
     if (!r->compute) begin(c);
     return web_settle(r);
 }
@@ -74,16 +77,7 @@ void web_replay_compute(struct replay *r, const struct pass *pass) {
                 wgpuComputePassEncoderDispatchWorkgroupsIndirect(r->compute, to_read(r, cmd->indirect.buffer)->handle,
                                                                  cmd->indirect.offset);
             break;
-        case CMD_PUSH_GROUP:
-            c.groups[c.depth++ % COUNT(c.groups)] = cmd->text;
-            wgpuComputePassEncoderPushDebugGroup(r->compute, web_text(cmd->text));
-            break;
-        case CMD_POP_GROUP:
-            c.depth--;
-            wgpuComputePassEncoderPopDebugGroup(r->compute);
-            break;
-        case CMD_MARK: wgpuComputePassEncoderInsertDebugMarker(r->compute, web_text(cmd->text)); break;
-        default: break;
+        default: web_replay_marker(r, cmd); break;
         }
     }
     end(&c);

@@ -25,17 +25,8 @@ static pawl_status check(struct backend_device *d, bool patient, struct failure 
 pawl_status web_check(struct backend_device *d, struct failure *failure) { return check(d, false, failure); }
 pawl_status web_check_patiently(struct backend_device *d, struct failure *failure) { return check(d, true, failure); }
 
-void web_forget_module(struct backend_device *d, enum spirv_stage stage) {
-    struct recent_module *recent = &d->recent_modules[stage];
-    RELEASE(ShaderModule, recent->handle);
-    mem_free(d->heap, recent->code.words);
-    recent->code = (struct spirv_code){0};
-}
-
 static void trim(struct backend_device *d) {
-    for (enum spirv_stage stage = 0; stage < COUNT(d->recent_modules); stage++) web_forget_module(d, stage);
     groups_clear(d);
-    web_drop_spares(d, UINT64_MAX);
     web_scratch_free(&d->scratch);
 }
 
@@ -55,7 +46,6 @@ static void describe(struct backend_device *d, struct device_caps *caps) {
     d->extras = host_extras(d->adapter, d->handle);
     const uint32_t dynamic = web_limits(d->adapter, d->handle).maxDynamicUniformBuffersPerPipelineLayout;
     d->dynamic_uniforms = dynamic == WGPU_LIMIT_U32_UNDEFINED ? 8 : dynamic;
-    d->push_size = d->fast_paths == PAWL_FAST_PATHS_OFF ? 0 : d->extras.push_size;
     *caps = (struct device_caps){.vertex_formats = bit(PAWL_VERTEX_FORMAT_COUNT) - 2,
                                  .tick_ns = host_tick_ns(d->queue),
                                  .tick_mask = UINT64_MAX,
@@ -92,7 +82,7 @@ static pawl_status create(struct backend_instance *instance, uint32_t adapter, c
     if (d->adopted) host_listen(d->handle, mailbox_on_loss(d->mailbox));
     d->queue = wgpuDeviceGetQueue(d->handle);
     describe(d, caps);
-    if (d->extras.submits_wait && !d->adopted && !(d->backlog = backlog_create(d))) {
+    if (d->extras.is_cpu_vulkan && !d->adopted && !(d->backlog = backlog_create(d))) {
         destroy(d);
         return web_out_of_memory(failure);
     }

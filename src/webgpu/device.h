@@ -3,14 +3,12 @@
 #define PAWL_WEBGPU_DEVICE_H
 
 #include "util/interval.h"
-#include "util/spares.h"
 #include "webgpu/backlog.h"
 #include "webgpu/groups.h"
 #include "webgpu/mailbox.h"
 
 enum { MAX_ADAPTERS = 32 };
-enum { SPARE_SIZE = 16 * 1024 }; /* up to which a buffer or a texture is kept for reuse */
-enum { ROW_ALIGNMENT = 256 };    /* of the pitch in a copy between a buffer and a texture */
+enum { ROW_ALIGNMENT = 256 }; /* of the pitch in a copy between a buffer and a texture */
 
 struct backend_instance {
     const pawl_allocator *heap;
@@ -32,12 +30,6 @@ struct scratch {
     WGPURenderPipeline covers[PAWL_FORMAT_COUNT];
 };
 
-/* Pipelines that are made one after another often share a shader, which wgpu then need not parse again. */
-struct recent_module {
-    struct spirv_code code;
-    WGPUShaderModule handle;
-};
-
 struct backend_device {
     const pawl_allocator *heap;
     WGPUInstance instance;
@@ -53,38 +45,32 @@ struct backend_device {
     bool has_draw_parameters; /* a pipeline that reads them has been made */
     uint32_t max_side, max_attributes, max_vertex_buffers;
     uint32_t dynamic_uniforms; /* that one pipeline may have */
-    uint32_t push_size;        /* the largest block that may go as push constants; with 0, none takes a shortcut */
     pawl_fast_paths fast_paths;
     pawl_format_caps formats[PAWL_FORMAT_COUNT];
 
     /* The buffers of the submissions up to `mapping` have been asked to map again, in `maps` requests so far. */
     uint64_t submitted, mapping, completed, maps;
     uint64_t host_serial, host_serials[PAWL_MAX_FRAMES_IN_FLIGHT]; /* the latest, and each submission's last */
-    struct backend_buffer *unmapped, *sending;                     /* lists */
+    struct backend_buffer *unmapped;                               /* a list */
 
-    uint64_t last_id;       /* of objects, which bind groups are found by: unlike addresses, ids are not reused */
-    struct layout *layouts; /* a list */
+    uint64_t last_id; /* of objects, which bind groups are found by: unlike addresses, ids are not reused */
     struct groups groups;
     WGPUSampler idle_sampler; /* for a combined slot that the shader never samples */
     WGPUBuffer probe;         /* host_probe's */
     struct scratch scratch;
-    struct spares spares;
-    struct recent_module recent_modules[3]; /* by spirv_stage */
     uint64_t draw_calls, copy_calls;
 };
 
 struct backend_buffer {
-    /* A bind reads only these four. */
     WGPUBuffer handle;
     char *bytes;         /* the mapped range, or `copy` while that is up to date */
-    uint64_t unsent;     /* the first bytes of a stream, which the GPU is yet to get */
     uint64_t written_in; /* the id of a pass or dispatch */
 
     uint64_t id, size; /* with its padding */
     WGPUBufferUsage usage;
     enum memory memory;
     bool borrowed, exposed;
-    char *copy; /* on the heap: of a stream with no `source`, and of a range that the host has to copy */
+    char *copy; /* on the heap: of a stream, and of a range that the host has to copy */
 
     /* A mappable buffer is mapped, but for the time from a submit that uses it until that is complete. */
     bool is_unmapped, mapped_at_creation;
@@ -92,14 +78,8 @@ struct backend_buffer {
     struct backend_buffer *next_unmapped;
     struct interval written; /* by the CPU, into a range that was mapped for reading */
 
-    struct backend_buffer *source; /* a mappable buffer in which a large stream is written */
-    struct backend_buffer *next_sending;
-    uint64_t sending; /* the bytes that the submission which is being made copies from there */
-
     /* WebGPU lets no draw or dispatch read a buffer of which it writes any part, so those reads go to a copy. */
     struct backend_buffer *twin;
-
-    uint64_t spare_kind; /* by which it is kept for reuse; 0 for never */
 };
 
 struct backend_texture {
@@ -107,19 +87,14 @@ struct backend_texture {
     pawl_format format;
     pawl_texture_kind kind;
     bool borrowed, exposed;
-    struct backend_view *idle_views; /* destroyed, and kept for the next that is wanted; the latest first */
-    struct spare_key spare_key;      /* by which it is kept for reuse */
-    uint64_t spare_bytes;            /* 0 for never */
 };
 
 struct backend_view {
     WGPUTextureView handle;
     uint64_t id;
-    bool borrowed;     /* and so cached bind groups could keep its texture alive */
-    bool unfilterable; /* and read as floats */
-    struct backend_texture *texture;
-    struct view_info is; /* but for its label */
-    struct backend_view *next_idle;
+    bool borrowed;        /* and so cached bind groups could keep its texture alive */
+    bool unfilterable;    /* and read as floats */
+    uint32_t layer_count; /* or that of its cubes */
 };
 
 struct backend_sampler {
@@ -143,8 +118,6 @@ bool web_is_lost(struct backend_device *d);
 pawl_status web_check(struct backend_device *d, struct failure *failure);
 /* The same for shaders, which a browser may refuse though pawl made no mistake, so that its answer is worth a wait. */
 pawl_status web_check_patiently(struct backend_device *d, struct failure *failure);
-
-void web_forget_module(struct backend_device *d, enum spirv_stage stage);
 
 /* ---- adapter.c ---- */
 
@@ -178,17 +151,8 @@ pawl_status web_buffer_create(struct backend_device *d, const struct buffer_info
 pawl_status web_buffer_wrap(struct backend_device *d, const struct buffer_info *info, const void *foreign,
                             struct backend_buffer **buffer, struct failure *failure);
 void web_buffer_destroy(struct backend_device *d, struct backend_buffer *b);
-/* Frees the spare buffers and textures of the kinds that were last destroyed before that submission. */
-void web_drop_spares(struct backend_device *d, uint64_t serial);
 void *web_buffer_bytes(struct backend_device *d, struct backend_buffer *b);
 void web_buffer_written(struct backend_device *d, struct backend_buffer *b, uint64_t offset, uint64_t size);
-void web_stream_send(struct backend_device *d, struct backend_buffer *b);
-/* A stream whose uniforms all go as push constants need never reach the GPU, so it is sent only when needed. */
-static inline void web_buffer_send(struct backend_device *d, struct backend_buffer *b) {
-    if (UNLIKELY(b->unsent)) web_stream_send(d, b);
-}
-/* The copies from the sources of the streams that were sent, to run before the submission. NULL if there are none. */
-WGPUCommandBuffer web_stream_copies(struct backend_device *d);
 /* Takes the buffer from the CPU, for the submission that is being made. */
 void web_buffer_unmap(struct backend_device *d, struct backend_buffer *b);
 /* Asks to map those whose last use was at most `serial`. */
@@ -203,7 +167,6 @@ pawl_status web_texture_create(struct backend_device *d, const pawl_texture_desc
 pawl_status web_texture_wrap(struct backend_device *d, const pawl_texture_desc *desc, const void *foreign,
                              struct backend_texture **texture, struct failure *failure);
 void web_texture_destroy(struct backend_device *d, struct backend_texture *t);
-void web_texture_free(struct backend_device *d, struct backend_texture *t); /* where a destroy might keep it */
 pawl_status web_view_create(struct backend_device *d, struct backend_texture *t, const struct view_info *info,
                             struct backend_view **view, struct failure *failure);
 void web_view_destroy(struct backend_device *d, struct backend_view *view);
@@ -236,10 +199,9 @@ void web_present(struct backend_device *d, const struct present *present);
 /* Errors are watched for from the first of these to the second, which gives the commands if all is well. */
 WGPUCommandEncoder web_begin(struct backend_device *d);
 pawl_status web_finish(struct backend_device *d, WGPUCommandEncoder encoder, pawl_status so_far,
-                       struct commands *commands, struct failure *failure);
-/* Both release the commands. */
-void web_send_commands(struct backend_device *d, struct commands commands);
-void web_drop_commands(struct commands commands);
+                       WGPUCommandBuffer *commands, struct failure *failure);
+/* Releases the commands. */
+void web_send_commands(struct backend_device *d, WGPUCommandBuffer commands);
 /* What has been sent since the last call makes up that submission. */
 void web_follow(struct backend_device *d, uint64_t serial);
 pawl_status web_submit(struct backend_device *d, const struct submission *submission, struct failure *failure);

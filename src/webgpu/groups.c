@@ -53,7 +53,10 @@ static void drop(struct backend_device *d, uint64_t used_before, uint64_t id) {
 }
 
 bool groups_add(struct backend_device *d, const struct group_key *key, WGPUBindGroup handle) {
-    if (d->groups.count == MAX_GROUPS) drop(d, UINT64_MAX, 0);
+    if (d->groups.count == MAX_GROUPS) {
+        drop(d, UINT64_MAX, 0);
+        d->groups.has_overflowed = true;
+    }
     if (!d->groups.buckets)
         d->groups.buckets = (struct group **)mem_alloc(d->heap, 1 << BUCKET_BITS, sizeof(struct group *));
     const size_t size = key->count * sizeof *key->words;

@@ -4,8 +4,8 @@
 
 #include "webgpu/host.h"
 
-/* The id of the layout, then up to three words for each element. */
-enum { MAX_KEY_WORDS = 1 + 3 * SPIRV_MAX_BINDINGS };
+/* The id of the variant, the group's number, and then up to three words for each element. */
+enum { MAX_KEY_WORDS = 2 + 3 * SPIRV_MAX_BINDINGS };
 
 struct group_key {
     uint32_t count;
@@ -16,6 +16,7 @@ struct groups {
     struct group **buckets; /* NULL while there are none */
     uint64_t drops;
     uint32_t count;
+    bool has_overflowed; /* and dropped groups that may still be in use; split.c clears it */
 };
 
 /* NULL when there is none. */

@@ -43,18 +43,16 @@ enum { HOST_KEEPS_HOLES = false };
 
 /* Where a device differs from the standard. */
 struct extras {
-    uint32_t push_size;       /* the bytes of push constants, a multiple of 16 */
     bool norm16;              /* sample and store 16-bit normalised formats */
     bool lacks_bgra_vertices; /* so shaders swap the channels */
     bool vertex_writes;       /* to storage */
     bool copies_ranges;       /* a mapped range is out of the heap's reach, and has to be copied */
-    bool reads_uploads;       /* a buffer may be mappable both ways, and the CPU then reads it at full speed */
     bool reads_stores;        /* one shader may read and write a storage texture of any format */
     bool configuring_waits;   /* a surface, for all work and with no timeout */
-    bool submits_wait;        /* for the submission before: see backlog.h */
+    bool is_cpu_vulkan;       /* such as lavapipe: see backlog.h and split.c */
 };
 
-enum { MAX_EXTRA_FEATURES = 6 };
+enum { MAX_EXTRA_FEATURES = 4 };
 
 WGPUInstance host_instance(void);
 /* Returns how many it stored. */
@@ -98,7 +96,7 @@ void host_draw_indirect(WGPURenderPassEncoder pass, bool indexed, WGPUBuffer buf
 /* What the program has done to a resource that a submit would end the process over, or NULL. */
 const char *host_fault_of(WGPUDevice device, const struct use *use);
 /* Returns what host_await takes. */
-uint64_t host_submit(WGPUQueue queue, const WGPUCommandBuffer *commands, size_t count);
+uint64_t host_submit(WGPUQueue queue, WGPUCommandBuffer commands);
 /* Runs the callbacks that are due. */
 void host_poll(WGPUDevice device);
 /* The same after a wait, which ends by the time that the submission is done or `timeout` has passed. */

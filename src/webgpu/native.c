@@ -26,25 +26,13 @@ uint32_t host_adapters(WGPUInstance instance, WGPUAdapter *adapters, uint32_t ca
 }
 
 size_t host_features(WGPUAdapter adapter, WGPUFeatureName *features) {
-    static const WGPUNativeFeature wanted[MAX_EXTRA_FEATURES] = {WGPUNativeFeature_TextureFormat16bitNorm,
-                                                                 WGPUNativeFeature_VertexWritableStorage,
-                                                                 WGPUNativeFeature_TextureAdapterSpecificFormatFeatures,
-                                                                 WGPUNativeFeature_ShaderEarlyDepthTest,
-                                                                 WGPUNativeFeature_PushConstants,
-                                                                 WGPUNativeFeature_MappablePrimaryBuffers};
+    static const WGPUNativeFeature wanted[MAX_EXTRA_FEATURES] = {
+        WGPUNativeFeature_TextureFormat16bitNorm, WGPUNativeFeature_VertexWritableStorage,
+        WGPUNativeFeature_TextureAdapterSpecificFormatFeatures, WGPUNativeFeature_ShaderEarlyDepthTest};
     size_t count = 0;
     for (size_t i = 0; i < COUNT(wanted); i++)
         if (wgpuAdapterHasFeature(adapter, (WGPUFeatureName)wanted[i])) features[count++] = (WGPUFeatureName)wanted[i];
     return count;
-}
-
-/* Of the device or, while that is NULL, of the adapter. */
-static WGPUNativeLimits native_limits(WGPUAdapter adapter, WGPUDevice device) {
-    WGPUNativeLimits native = {.chain.sType = (WGPUSType)WGPUSType_NativeLimits};
-    WGPULimits limits = {.nextInChain = &native.chain};
-    if (device) wgpuDeviceGetLimits(device, &limits);
-    else wgpuAdapterGetLimits(adapter, &limits);
-    return native;
 }
 
 /* Its texts are gone. */
@@ -60,15 +48,11 @@ bool native_is_vulkan(WGPUAdapter adapter) { return info_of(adapter).backendType
 struct extras host_extras(WGPUAdapter adapter, WGPUDevice device) {
     const bool on_vulkan = native_is_vulkan(adapter);
 #define HAS(name) web_has_feature(adapter, device, (WGPUFeatureName)WGPUNativeFeature_##name)
-    /* Elsewhere push constants have another layout, or share their room with the bindings. */
-    const uint32_t push_size = on_vulkan && HAS(PushConstants) ? native_limits(adapter, device).maxPushConstantSize : 0;
-    return (struct extras){.push_size = push_size & ~15u,
-                           .norm16 = HAS(TextureFormat16bitNorm),
+    return (struct extras){.norm16 = HAS(TextureFormat16bitNorm),
                            .lacks_bgra_vertices = true,
                            .configuring_waits = true,
-                           .submits_wait = on_vulkan && info_of(adapter).adapterType == WGPUAdapterType_CPU,
+                           .is_cpu_vulkan = on_vulkan && info_of(adapter).adapterType == WGPUAdapterType_CPU,
                            .vertex_writes = HAS(VertexWritableStorage),
-                           .reads_uploads = on_vulkan && HAS(MappablePrimaryBuffers),
                            .reads_stores = on_vulkan && HAS(TextureAdapterSpecificFormatFeatures)};
 #undef HAS
 }
@@ -123,13 +107,7 @@ static void on_device(WGPURequestDeviceStatus status, WGPUDevice device, WGPUStr
 pawl_status host_device(WGPUAdapter adapter, const WGPUDeviceDescriptor *desc, WGPUDevice *device,
                         struct failure *failure) {
     struct outcome outcome = {PAWL_OK, failure};
-    WGPUNativeLimits native = native_limits(adapter, NULL);
-    native.maxNonSamplerBindings = WGPU_LIMIT_U32_UNDEFINED; /* which sizes a heap on Direct3D 12 */
-    WGPULimits limits = *desc->requiredLimits;
-    limits.nextInChain = &native.chain;
-    WGPUDeviceDescriptor extended = *desc;
-    extended.requiredLimits = &limits;
-    wgpuAdapterRequestDevice(adapter, &extended,
+    wgpuAdapterRequestDevice(adapter, desc,
                              (WGPURequestDeviceCallbackInfo){.mode = WGPUCallbackMode_AllowSpontaneous,
                                                              .callback = on_device,
                                                              .userdata1 = &outcome,
@@ -179,19 +157,12 @@ WGPUShaderModule host_shader(struct backend_device *d, const struct pipeline_inf
     const struct stage *stage = &info->stages[how->interface->stage];
     struct spirv_code code;
     if (!shader_cache_portable(d->shader_cache, stage->code, how, &code, error)) return NULL;
-    struct recent_module *recent = &d->recent_modules[how->interface->stage];
-    if (code.count == recent->code.count &&
-        memcmp(code.words, recent->code.words, code.count * sizeof *code.words) == 0) {
-        mem_free(d->heap, code.words);
-    } else {
-        const WGPUShaderSourceSPIRV source = {
-            .chain.sType = WGPUSType_ShaderSourceSPIRV, .codeSize = (uint32_t)code.count, .code = code.words};
-        const WGPUShaderModuleDescriptor desc = {.nextInChain = &source.chain, .label = web_text(stage->label)};
-        web_forget_module(d, how->interface->stage);
-        *recent = (struct recent_module){code, wgpuDeviceCreateShaderModule(d->handle, &desc)};
-    }
-    wgpuShaderModuleAddRef(recent->handle);
-    return recent->handle;
+    const WGPUShaderSourceSPIRV source = {
+        .chain.sType = WGPUSType_ShaderSourceSPIRV, .codeSize = (uint32_t)code.count, .code = code.words};
+    const WGPUShaderModuleDescriptor desc = {.nextInChain = &source.chain, .label = web_text(stage->label)};
+    WGPUShaderModule module = wgpuDeviceCreateShaderModule(d->handle, &desc);
+    mem_free(d->heap, code.words);
+    return module;
 }
 
 void host_clamp_depth(WGPUPrimitiveState *state) { state->unclippedDepth = true; }
@@ -216,8 +187,8 @@ const char *host_fault_of(WGPUDevice device, const struct use *use) {
     return strstr(said.text, "has been destroyed") ? "destroyed" : NULL;
 }
 
-uint64_t host_submit(WGPUQueue queue, const WGPUCommandBuffer *commands, size_t count) {
-    return wgpuQueueSubmitForIndex(queue, count, commands);
+uint64_t host_submit(WGPUQueue queue, WGPUCommandBuffer commands) {
+    return wgpuQueueSubmitForIndex(queue, 1, &commands);
 }
 
 void host_poll(WGPUDevice device) { wgpuDevicePoll(device, false, NULL); }

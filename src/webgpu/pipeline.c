@@ -7,8 +7,6 @@ static void sort_elements(const struct backend_device *d, struct backend_pipelin
         p->members[group] |= bit(b->first);
         p->group_count = MAX(p->group_count, group + 1);
         if (b->is.resource == SPIRV_STORAGE_BUFFER && b->is.writes) p->written |= bit(b->first);
-        if (b->is.resource == SPIRV_UNIFORM_BUFFER && d->push_size && !p->modules[SPIRV_COMPUTE])
-            p->shortcut.candidates |= bit(b->first);
         if (b->is.resource == SPIRV_SAMPLER || b->is.sampled) p->sampling |= bit(b->first);
         if (b->is.sampled && !b->is.compares) p->filtering |= bit(b->first);
     }
@@ -23,7 +21,7 @@ static void sort_elements(const struct backend_device *d, struct backend_pipelin
     next = 0;
     for (uint32_t rest = info->vertex_buffers; rest; rest &= rest - 1)
         p->vertex_slots[lowest_bit(rest)] = HOST_KEEPS_HOLES ? (uint8_t)lowest_bit(rest) : next++;
-    p->strip = is_strip(info->desc.topology);
+    p->strip = !p->modules[SPIRV_COMPUTE] && is_strip(info->desc.topology);
 }
 
 static pawl_status refuse(struct failure *failure, const struct stage *stage, const char *reason) {
@@ -35,7 +33,7 @@ static pawl_status refuse(struct failure *failure, const struct stage *stage, co
 }
 
 static pawl_status create_module(struct backend_device *d, struct backend_pipeline *p, enum spirv_stage which,
-                                 WGPUShaderModule *module, struct failure *failure) {
+                                 struct failure *failure) {
     const struct stage *stage = &p->info->stages[which];
     if (!stage->code.words) return PAWL_OK;
     const struct spirv_binding *bindings[SPIRV_MAX_BINDINGS];
@@ -45,17 +43,14 @@ static pawl_status create_module(struct backend_device *d, struct backend_pipeli
                                     .binding_count = p->info->binding_count,
                                     .reads_stores = d->extras.reads_stores,
                                     .varyings = &p->varyings,
-                                    .pushed = p->shortcut.by_instance ? 0 : p->shortcut.element,
-                                    .by_instance = p->shortcut.by_instance ? p->shortcut.element : 0,
                                     .swapped_inputs = p->swapped,
                                     .dropped_outputs = outputs_without_target(p->info, which),
                                     .multisampled = p->info->desc.samples > 1};
     struct spirv_error error;
     host_watch(d->handle);
-    *module = host_shader(d, p->info, &how, &error);
+    p->modules[which] = host_shader(d, p->info, &how, &error);
     const pawl_status status = web_check_patiently(d, failure);
-    if (status != PAWL_OK) web_forget_module(d, which); /* so that the next attempt is told why too */
-    if (!*module)
+    if (!p->modules[which])
         return error.kind == SPIRV_NO_MEMORY ? web_out_of_memory(failure) : refuse(failure, stage, error.text);
     return status == PAWL_ERROR_DRIVER ? refuse(failure, stage, failure->text) : status;
 }
@@ -84,7 +79,7 @@ static pawl_status build(struct backend_device *d, struct backend_pipeline *p, s
     for (uint32_t i = 0; d->extras.lacks_bgra_vertices && i < PAWL_MAX_ATTRIBUTES; i++)
         if (p->info->desc.attributes[i].format == PAWL_VERTEX_UNORM8X4_BGRA) p->swapped |= 1u << i;
     for (size_t i = 0; i < COUNT(order); i++) {
-        const pawl_status status = create_module(d, p, order[i], &p->modules[order[i]], failure);
+        const pawl_status status = create_module(d, p, order[i], failure);
         if (status != PAWL_OK) return status;
     }
     sort_elements(d, p);
@@ -94,7 +89,7 @@ static pawl_status build(struct backend_device *d, struct backend_pipeline *p, s
     /* Only a fragment stage can name the colour targets that the pass will have. */
     if (!p->modules[SPIRV_FRAGMENT] && has_colors(&p->info->desc))
         p->modules[SPIRV_FRAGMENT] = web_wgsl(d, NULL, "@fragment fn main() {}");
-    const bool made = web_variant(d, p, 0, PAWL_INDEX_16, false);
+    const bool made = web_variant(d, p, 0);
     const pawl_status status = web_check_patiently(d, failure);
     if (!made) return web_out_of_memory(failure);
     return status == PAWL_ERROR_DRIVER ? PAWL_ERROR_UNSUPPORTED : status;
@@ -111,46 +106,11 @@ pawl_status web_pipeline_create(struct backend_device *d, const struct pipeline_
     return status;
 }
 
-static bool build_shortcut(struct backend_device *d, struct backend_pipeline *p, const struct binding *b) {
-    struct failure failure;
-    for (uint32_t rest = b->stages; rest; rest &= rest - 1) {
-        const enum spirv_stage stage = (enum spirv_stage)lowest_bit(rest);
-        if (create_module(d, p, stage, &p->shortcut.modules[stage], &failure) != PAWL_OK) return false;
-    }
-    host_watch(d->handle);
-    const bool made = web_variant(d, p, 0, PAWL_INDEX_16, true);
-    return web_check(d, &failure) == PAWL_OK && made;
-}
-
-/* A draw of several instances goes back to the group, which is simple only for a dynamic offset. */
-static bool can_go_by_instance(const struct backend_pipeline *p, const struct binding *b) {
-    enum { FEWEST_STORAGE_BUFFERS = 4 }; /* that any adapter gives a stage */
-    uint32_t storage = 0;
-    for (const struct binding *other = p->info->bindings; other != p->info->bindings + p->info->binding_count; other++)
-        storage += other->is.resource == SPIRV_STORAGE_BUFFER && other->stages & bit(SPIRV_VERTEX);
-    return b->stages == bit(SPIRV_VERTEX) && p->dynamic & bit(b->first) && storage < FEWEST_STORAGE_BUFFERS &&
-           !needs_instances(p->info);
-}
-
-void web_pipeline_shorten(struct backend_device *d, struct backend_pipeline *p, uint32_t element) {
-    const struct binding *b = &p->info->bindings[element];
-    const bool by_instance = can_go_by_instance(p, b);
-    if (!by_instance && b->is.size > d->push_size) {
-        p->shortcut.candidates &= ~bit(element);
-        p->shortcut.changes = 0;
-        return;
-    }
-    p->shortcut = (struct shortcut){.element = bit(element), .by_instance = by_instance};
-    if (!by_instance) p->shortcut.range = (struct push_range){web_visibility(b), (uint32_t)align_up(b->is.size, 16)};
-    if (!build_shortcut(d, p, b)) p->shortcut.element = 0;
-}
-
 void web_pipeline_destroy(struct backend_device *d, struct backend_pipeline *p) {
     for (struct variant *v = p->variants, *next; v; v = next) {
         next = v->next;
         web_variant_destroy(d, v);
     }
     for (size_t i = 0; i < COUNT(p->modules); i++) RELEASE(ShaderModule, p->modules[i]);
-    for (size_t i = 0; i < COUNT(p->shortcut.modules); i++) RELEASE(ShaderModule, p->shortcut.modules[i]);
     mem_free(d->heap, p);
 }

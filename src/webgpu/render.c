@@ -2,9 +2,10 @@
 
 static WGPULoadOp load_op(pawl_load load) { return load == PAWL_LOAD_CLEAR ? WGPULoadOp_Clear : WGPULoadOp_Load; }
 
-/* wgpu learns of a discard at its submit, and would miss the writes that were recorded while a backlog held that. */
+/* On a CPU driver nothing is discarded. The pass may be split, and its next part needs the targets. Also wgpu learns of
+ * a discard only at its submit, and would miss writes that were recorded while the backlog held that submit. */
 static WGPUStoreOp store_op(const struct backend_device *d, pawl_store store) {
-    return store == PAWL_STORE_KEEP || d->backlog ? WGPUStoreOp_Store : WGPUStoreOp_Discard;
+    return store == PAWL_STORE_KEEP || d->extras.is_cpu_vulkan ? WGPUStoreOp_Store : WGPUStoreOp_Discard;
 }
 
 static WGPUColor clear_value(const struct color_target *target, pawl_format format) {
@@ -44,16 +45,17 @@ static WGPURenderPassDepthStencilAttachment depth_attachment(const struct backen
         .stencilReadOnly = depth->read_only};
 }
 
-static WGPURenderPassEncoder begin(struct replay *r, const struct pass *pass) {
-    const struct targets *targets = pass->targets;
+static void begin(struct replay *r, const struct targets *targets, int32_t timestamp) {
+    const struct pass *pass = r->pass;
     WGPURenderPassColorAttachment colors[PAWL_MAX_COLOR_TARGETS];
     for (uint32_t i = 0; i < targets->color_count; i++)
         colors[i] = color_attachment(r->d, &targets->colors[i], targets->layout.colors[i]);
     const WGPURenderPassDepthStencilAttachment depth = depth_attachment(r->d, targets);
-    const bool timed = pass->timestamp != NO_TIMESTAMP;
+    const bool timed = timestamp != NO_TIMESTAMP || pass->end_timestamp != NO_TIMESTAMP;
     const WGPURenderPassTimestampWrites timestamps = {timed ? web_queries(r->d, QUERY_TIMESTAMP) : NULL,
-                                                      (uint32_t)pass->timestamp, (uint32_t)pass->end_timestamp};
-    return wgpuCommandEncoderBeginRenderPass(
+                                                      (uint32_t)timestamp, (uint32_t)pass->end_timestamp};
+    r->binds = 0;
+    r->render = wgpuCommandEncoderBeginRenderPass(
         r->encoder, &(WGPURenderPassDescriptor){.label = web_text(pass->label),
                                                 .colorAttachmentCount = targets->color_count,
                                                 .colorAttachments = colors,
@@ -62,6 +64,13 @@ static WGPURenderPassEncoder begin(struct replay *r, const struct pass *pass) {
                                                                          ? web_queries(r->d, QUERY_OCCLUSION)
                                                                          : NULL,
                                                 .timestampWrites = timed ? &timestamps : NULL});
+    wgpuRenderPassEncoderSetBlendConstant(r->render, &(WGPUColor){0}); /* wgpu assumes no default */
+}
+
+static void end(struct replay *r) {
+    web_close_markers(r);
+    wgpuRenderPassEncoderEnd(r->render);
+    RELEASE(RenderPassEncoder, r->render);
 }
 
 /* Draw parameters are read from the arguments as vertices, which a buffer of the program's may not allow. */
@@ -92,7 +101,6 @@ static bool prepare_twins(struct replay *r, const struct pass *pass) {
 /* WebGPU binds no empty range. */
 static struct place place_of(struct replay *r, struct buffer_range range) {
     if (UNLIKELY(!range.size)) return (struct place){web_zeros(r->d), 0};
-    web_buffer_send(r->d, range.buffer);
     return (struct place){to_read(r, range.buffer)->handle, range.offset};
 }
 
@@ -111,22 +119,15 @@ static void bind_indices(struct replay *r, const struct cmd *cmd) {
            cmd->range.size ? cmd->range.size : ZEROS_SIZE);
 }
 
-static ALWAYS_INLINE bool ready_to_draw(struct replay *r, bool is_one_instance) {
-    r->draw_calls++;
-    if (UNLIKELY(r->blocks && !is_one_instance)) web_leave_shortcut(r);
-    if (r->stale == STALE_PUSH) {
-        web_push(r);
-        r->stale = 0;
-    }
+static bool ready_to_draw(struct replay *r) {
+    r->d->draw_calls++;
     if (!r->stale || LIKELY(web_settle(r))) return true;
     r->status = web_out_of_memory(r->failure);
     return false;
 }
 
-static uint32_t first_instance(const struct replay *r, uint32_t given) { return r->blocks ? r->first_word : given; }
-
 static void draw_indirect(struct replay *r, const struct cmd *cmd) {
-    if (!ready_to_draw(r, false)) return;
+    if (!ready_to_draw(r)) return;
     if (r->pipeline->has_parameters) web_draw_with_parameters(r, cmd);
     else
         host_draw_indirect(r->render, cmd->kind == CMD_DRAW_INDEXED_INDIRECT, to_read(r, cmd->indirect.buffer)->handle,
@@ -145,22 +146,50 @@ static void set_scissor(struct replay *r, pawl_rect s) {
     wgpuRenderPassEncoderSetScissorRect(r->render, (uint32_t)s.x, (uint32_t)s.y, (uint32_t)s.width, (uint32_t)s.height);
 }
 
-static bool binds_geometry(const struct cmd *cmd) {
-    return cmd->kind == CMD_BIND_VERTICES || cmd->kind == CMD_BIND_INDICES;
+/* Ends the pass, and goes on in another that loads its targets and has its state. */
+static COLD void split(struct replay *r) {
+    /* A query cannot span passes. One that has counted a sample is done, and any other starts again. */
+    const struct cmd *query = r->states[STATE_OCCLUSION];
+    if (query) wgpuRenderPassEncoderEndOcclusionQuery(r->render);
+    end(r);
+    if (!query) web_split(r);
+    else if (web_split_in_query(r, query->index)) r->states[STATE_OCCLUSION] = NULL;
+
+    struct targets loaded = *r->pass->targets;
+    for (uint32_t i = 0; i < loaded.color_count; i++) loaded.colors[i].load = PAWL_LOAD_KEEP;
+    loaded.depth.load = loaded.depth.stencil_load = PAWL_LOAD_KEEP;
+    begin(r, &loaded, NO_TIMESTAMP);
+    web_reopen_markers(r);
+    web_unsettle(r);
+    for (size_t i = 0; i < COUNT(r->states); i++)
+        if (r->states[i]) web_replay_draws(r, r->states[i], 1);
 }
 
-/* A scene's buffers have left the cache by the next frame: first pawl's struct is fetched, then the host's. */
-static ALWAYS_INLINE void look_ahead(const struct cmd *cmd, const struct cmd *end) {
-    enum { NEAR = 8, FAR = 16 };
-    if (end - cmd <= FAR) return;
-    if (binds_geometry(cmd + FAR)) __builtin_prefetch(cmd[FAR].range.buffer);
-    if (binds_geometry(cmd + NEAR)) __builtin_prefetch(cmd[NEAR].range.buffer->handle);
+static void note_state(struct replay *r, const struct cmd *cmd) {
+    switch (cmd->kind) {
+    case CMD_SET_VIEWPORT: r->states[STATE_VIEWPORT] = cmd; break;
+    case CMD_SET_SCISSOR: r->states[STATE_SCISSOR] = cmd; break;
+    case CMD_SET_STENCIL_REFERENCE: r->states[STATE_STENCIL] = cmd; break;
+    case CMD_SET_BLEND_CONSTANT: r->states[STATE_BLEND] = cmd; break;
+    case CMD_BEGIN_OCCLUSION: r->states[STATE_OCCLUSION] = cmd; break;
+    case CMD_BIND_INDICES: r->states[STATE_INDICES] = cmd; break;
+    case CMD_BIND_VERTICES: r->states[STATE_VERTICES + cmd->index] = cmd; break;
+    case CMD_BIND_PIPELINE:
+        for (size_t i = STATE_VERTICES; i < COUNT(r->states); i++) r->states[i] = NULL;
+        break;
+    default: break;
+    }
+}
+
+static void end_occlusion(struct replay *r) {
+    if (r->states[STATE_OCCLUSION]) wgpuRenderPassEncoderEndOcclusionQuery(r->render);
+    r->states[STATE_OCCLUSION] = NULL;
 }
 
 void web_replay_draws(struct replay *r, const struct cmd *cmds, size_t count) {
-    WGPURenderPassEncoder pass = r->render;
     for (const struct cmd *cmd = cmds; cmd != cmds + count; cmd++) {
-        look_ahead(cmd, cmds + count);
+        if (!r->bundling && web_must_split(r)) split(r);
+        note_state(r, cmd);
         switch (cmd->kind) {
         case CMD_BIND_PIPELINE: web_bind_pipeline(r, cmd->pipeline); break;
         case CMD_BIND_BUFFER: web_bind_buffer(r, cmd->index, cmd->range); break;
@@ -169,33 +198,28 @@ void web_replay_draws(struct replay *r, const struct cmd *cmds, size_t count) {
         case CMD_BIND_INDICES: bind_indices(r, cmd); break;
         case CMD_SET_VIEWPORT: set_viewport(r, cmd->viewport); break;
         case CMD_SET_SCISSOR: set_scissor(r, cmd->scissor); break;
-        case CMD_SET_STENCIL_REFERENCE: wgpuRenderPassEncoderSetStencilReference(pass, cmd->index); break;
+        case CMD_SET_STENCIL_REFERENCE: wgpuRenderPassEncoderSetStencilReference(r->render, cmd->index); break;
         case CMD_SET_BLEND_CONSTANT: set_blend_constant(r, cmd->blend_constant); break;
         case CMD_DRAW: {
             const pawl_draw_args *a = &cmd->draw;
             if (UNLIKELY(r->pipeline->has_parameters)) web_bind_parameters(r, a->first_vertex, a->first_instance);
-            if (ready_to_draw(r, a->instances == 1))
-                ENCODE(r, Draw, a->vertices, a->instances, a->first_vertex, first_instance(r, a->first_instance));
+            if (ready_to_draw(r)) ENCODE(r, Draw, a->vertices, a->instances, a->first_vertex, a->first_instance);
             break;
         }
         case CMD_DRAW_INDEXED: {
             const pawl_draw_indexed_args *a = &cmd->draw_indexed;
             if (UNLIKELY(r->pipeline->has_parameters))
                 web_bind_parameters(r, (uint32_t)a->base_vertex, a->first_instance);
-            if (ready_to_draw(r, a->instances == 1))
-                ENCODE(r, DrawIndexed, a->indices, a->instances, a->first_index, a->base_vertex,
-                       first_instance(r, a->first_instance));
+            if (ready_to_draw(r))
+                ENCODE(r, DrawIndexed, a->indices, a->instances, a->first_index, a->base_vertex, a->first_instance);
             break;
         }
         case CMD_DRAW_INDIRECT:
         case CMD_DRAW_INDEXED_INDIRECT: draw_indirect(r, cmd); break;
-        case CMD_BEGIN_OCCLUSION: wgpuRenderPassEncoderBeginOcclusionQuery(pass, cmd->index); break;
-        case CMD_END_OCCLUSION: wgpuRenderPassEncoderEndOcclusionQuery(pass); break;
+        case CMD_BEGIN_OCCLUSION: wgpuRenderPassEncoderBeginOcclusionQuery(r->render, cmd->index); break;
+        case CMD_END_OCCLUSION: end_occlusion(r); break;
         case CMD_DRAW_BUNDLE: web_draw_bundle(r, cmd); break;
-        case CMD_PUSH_GROUP: wgpuRenderPassEncoderPushDebugGroup(pass, web_text(cmd->text)); break;
-        case CMD_POP_GROUP: wgpuRenderPassEncoderPopDebugGroup(pass); break;
-        case CMD_MARK: wgpuRenderPassEncoderInsertDebugMarker(pass, web_text(cmd->text)); break;
-        default: break;
+        default: web_replay_marker(r, cmd); break;
         }
     }
 }
@@ -205,12 +229,9 @@ void web_replay_render(struct replay *r, const struct pass *pass) {
         r->status = web_out_of_memory(r->failure);
         return;
     }
-    r->targets = pass->targets;
-    r->render = begin(r, pass);
-    if (pass->cmd_count) {
-        set_blend_constant(r, (const float[4]){0}); /* which wgpu wants said */
-        web_replay_draws(r, pass->cmds, pass->cmd_count);
-    }
-    wgpuRenderPassEncoderEnd(r->render);
-    RELEASE(RenderPassEncoder, r->render);
+    r->pass = pass;
+    memset((void *)r->states, 0, sizeof r->states);
+    begin(r, pass->targets, pass->timestamp);
+    web_replay_draws(r, pass->cmds, pass->cmd_count);
+    end(r);
 }

@@ -15,12 +15,7 @@ struct bound {
 };
 
 /* What the next draw or dispatch must tell WebGPU. The bits for groups are shifted by the group's number. */
-enum {
-    STALE_VARIANT = 1 << 0,
-    STALE_PUSH = 1 << 1,
-    STALE_CONTENTS = 1 << 2,
-    STALE_GROUP = STALE_CONTENTS << PORTABLE_GROUPS
-};
+enum { STALE_VARIANT = 1 << 0, STALE_CONTENTS = 1 << 1, STALE_GROUP = STALE_CONTENTS << PORTABLE_GROUPS };
 
 /* A render bundle that is being recorded. */
 struct bundling {
@@ -40,28 +35,35 @@ struct parameters {
     uint32_t values[512][2];
 };
 
+/* The debug groups that are open, which must be closed and opened again at a split. */
+struct markers {
+    uint32_t depth;
+    const char *texts[PAWL_MAX_GROUP_DEPTH];
+};
+
+/* The commands whose effect a render pass must get back after a split. */
+enum { STATE_VIEWPORT, STATE_SCISSOR, STATE_STENCIL, STATE_BLEND, STATE_OCCLUSION, STATE_INDICES, STATE_VERTICES };
+
 struct replay {
     struct backend_device *d;
     const struct submission *submission;
     WGPUCommandEncoder encoder;
     WGPURenderPassEncoder render;
     WGPUComputePassEncoder compute;
-    const struct targets *targets; /* of `render` */
-    struct bundling *bundling;     /* while set, it takes the binds and draws */
-    bool reads_twins;              /* in this render pass */
+    const struct pass *pass; /* that `render` is of */
+    const struct cmd *states[STATE_VERTICES + PAWL_MAX_VERTEX_BUFFERS];
+    struct bundling *bundling; /* while set, it takes the binds and draws */
+    bool reads_twins;          /* in this render pass */
     pawl_status status;
     struct failure *failure;
-    uint64_t draw_calls;
+    struct markers in_encoder, in_pass;
+    uint64_t binds; /* of groups, in the WebGPU pass that is open */
 
     uint64_t scope; /* reads of a buffer whose `written_in` is this go to its twin */
     uint32_t stale;
     struct backend_pipeline *pipeline;
     const struct variant *variant;
     uint64_t unfilterable;
-    /* While the pipeline's shortcut is taken, one of these two is set. */
-    const char *pushed;                  /* the block's bytes */
-    const struct backend_buffer *blocks; /* the stream in which it is found by instance */
-    uint32_t first_word;                 /* of the block there */
     pawl_index_type index_type;
     WGPUBindGroup groups[PORTABLE_GROUPS];
     uint64_t drops[PORTABLE_GROUPS]; /* the cache's count when each was found; they last until it changes */
@@ -75,11 +77,6 @@ struct replay {
     (UNLIKELY((r)->bundling) ? wgpuRenderBundleEncoder##call((r)->bundling->encoder, __VA_ARGS__) \
                              : wgpuRenderPassEncoder##call((r)->render, __VA_ARGS__))
 
-static inline void web_push(const struct replay *r) {
-    if (UNLIKELY(r->bundling)) host_push_in_bundle(r->bundling->encoder, r->pipeline->shortcut.range, r->pushed);
-    else host_push(r->render, r->pipeline->shortcut.range, r->pushed);
-}
-
 static inline struct backend_buffer *to_read(const struct replay *r, struct backend_buffer *b) {
     return UNLIKELY(b->written_in == r->scope) ? b->twin : b;
 }
@@ -91,46 +88,24 @@ void web_bind_pipeline(struct replay *r, struct backend_pipeline *p);
 bool web_settle(struct replay *r);
 /* After this, a new pass gets all that the last one had. */
 void web_unsettle(struct replay *r);
+void web_bind_buffer(struct replay *r, uint32_t element, struct buffer_range range);
+void web_bind_texture(struct replay *r, const struct cmd *cmd);
 
-/* Notes a bind to a block that has a shortcut, or could have. */
-void web_bind_shortened(struct replay *r, uint32_t element, struct buffer_range range);
-/* For a draw that needs its instances, while `blocks` is set. */
-COLD void web_leave_shortcut(struct replay *r);
+/* ---- markers.c. Each acts on the open pass, or else on the encoder. ---- */
 
-static inline void web_bind_buffer(struct replay *r, uint32_t element, struct buffer_range range) {
-    const struct shortcut *shortcut = &r->pipeline->shortcut;
-    /* On the shortcut, no shader reads what the group has in this place. */
-    if (shortcut->element >> element & 1 && range.buffer == r->blocks) {
-        r->first_word = (uint32_t)(range.offset / 4);
-        return;
-    }
-    if (shortcut->element >> element & 1 && r->pushed && range.buffer->bytes) {
-        r->pushed = range.buffer->bytes + range.offset;
-        r->stale |= STALE_PUSH;
-        return;
-    }
-    if ((shortcut->candidates | shortcut->element) >> element & 1) web_bind_shortened(r, element, range);
-    if (r->pipeline->dynamic & bit(element)) {
-        r->offsets[r->pipeline->offset_index[element]] = range.offset & INT32_MAX;
-        range.offset &= ~(uint64_t)INT32_MAX;
-    }
-    struct buffer_range *bound = &r->bound[element].range;
-    r->stale |= STALE_GROUP << PORTABLE_BUFFERS;
-    if (LIKELY(bound->buffer == range.buffer && bound->offset == range.offset && bound->size == range.size)) return;
-    *bound = range;
-    r->stale |= STALE_CONTENTS << PORTABLE_BUFFERS;
-}
+void web_replay_marker(struct replay *r, const struct cmd *cmd);
+void web_close_markers(struct replay *r);
+void web_reopen_markers(struct replay *r);
 
-static inline void web_bind_texture(struct replay *r, const struct cmd *cmd) {
-    const struct backend_view *view = r->bound[cmd->index].view = cmd->texture.view;
-    /* One that goes unused stays out of the key, since a pipeline that does use it may share the layout. */
-    r->bound[cmd->index].sampler = r->pipeline->sampling & bit(cmd->index) ? cmd->texture.sampler : NULL;
-    r->stale |= (STALE_CONTENTS | STALE_GROUP) << PORTABLE_TEXTURES;
-    const uint64_t element = r->pipeline->filtering & bit(cmd->index);
-    if (LIKELY(!element || view->unfilterable == ((r->unfilterable & element) != 0))) return;
-    r->unfilterable ^= element;
-    r->stale |= STALE_VARIANT;
-}
+/* ---- split.c ---- */
+
+enum { BINDS_PER_PASS = 8192 };
+
+/* Whether the open pass must end, for a call of web_split, before the next draw or dispatch. */
+bool web_must_split(const struct replay *r);
+void web_split(struct replay *r);
+/* As web_split, where an occlusion query was ended early. Waits to tell whether it has counted a sample. */
+bool web_split_in_query(struct replay *r, uint32_t query);
 
 /* ---- render.c and compute.c ---- */
 

@@ -62,9 +62,8 @@ WGPUTexture web_passing_texture(struct backend_device *d, pawl_format format, pa
 }
 
 WGPUBuffer web_layer_count(struct backend_device *d, const struct backend_view *view) {
-    const uint32_t count = view->is.kind == PAWL_TEXTURE_CUBE_ARRAY ? view->is.layers / 6 : view->is.layers;
     WGPUBuffer buffer = create_buffer(d, WGPUBufferUsage_Uniform | WGPUBufferUsage_CopyDst, LAYER_COUNT_SIZE);
-    wgpuQueueWriteBuffer(d->queue, buffer, 0, &count, sizeof count);
+    wgpuQueueWriteBuffer(d->queue, buffer, 0, &view->layer_count, sizeof view->layer_count);
     return buffer;
 }
 

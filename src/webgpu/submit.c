@@ -2,8 +2,6 @@
 #include "util/clock.h"
 #include "webgpu/replay.h"
 
-enum { SPARE_AGE = 128 /* submissions */ };
-
 static void replay_copies(struct replay *r, const struct pass *pass) {
     for (const struct use *use = pass->uses; use != pass->uses + pass->use_count; use++) {
         if (use->is_texture || !use->access) continue;
@@ -19,10 +17,7 @@ static void replay_copies(struct replay *r, const struct pass *pass) {
         case CMD_COPY_TO_BUFFER: web_transfer(r, cmd->transfer, false); break;
         case CMD_COPY_TEXTURE: web_copy_texture(r, cmd->pair); break;
         case CMD_RESOLVE_QUERIES: web_resolve_queries(r, (enum query_kind)cmd->index, cmd->range); break;
-        case CMD_PUSH_GROUP: wgpuCommandEncoderPushDebugGroup(r->encoder, web_text(cmd->text)); break;
-        case CMD_POP_GROUP: wgpuCommandEncoderPopDebugGroup(r->encoder); break;
-        case CMD_MARK: wgpuCommandEncoderInsertDebugMarker(r->encoder, web_text(cmd->text)); break;
-        default: break;
+        default: web_replay_marker(r, cmd); break;
         }
     }
 }
@@ -55,26 +50,20 @@ WGPUCommandEncoder web_begin(struct backend_device *d) {
 }
 
 pawl_status web_finish(struct backend_device *d, WGPUCommandEncoder encoder, pawl_status so_far,
-                       struct commands *commands, struct failure *failure) {
-    *commands = (struct commands){.buffers[0] = web_stream_copies(d)};
-    commands->count = commands->buffers[0] != NULL;
-    commands->buffers[commands->count++] = wgpuCommandEncoderFinish(encoder, NULL);
+                       WGPUCommandBuffer *commands, struct failure *failure) {
+    *commands = wgpuCommandEncoderFinish(encoder, NULL);
     wgpuCommandEncoderRelease(encoder);
     /* wgpu-native ends the process if it is given commands that had an error. */
     struct failure later;
     const pawl_status checked = web_check(d, so_far == PAWL_OK ? failure : &later);
     const pawl_status status = so_far == PAWL_OK ? checked : so_far;
-    if (status != PAWL_OK) web_drop_commands(*commands);
+    if (status != PAWL_OK) wgpuCommandBufferRelease(*commands);
     return status;
 }
 
-void web_drop_commands(struct commands commands) {
-    for (size_t i = 0; i < commands.count; i++) wgpuCommandBufferRelease(commands.buffers[i]);
-}
-
-void web_send_commands(struct backend_device *d, struct commands commands) {
-    d->host_serial = host_submit(d->queue, commands.buffers, commands.count);
-    web_drop_commands(commands);
+void web_send_commands(struct backend_device *d, WGPUCommandBuffer commands) {
+    d->host_serial = host_submit(d->queue, commands);
+    wgpuCommandBufferRelease(commands);
 }
 
 void web_follow(struct backend_device *d, uint64_t serial) {
@@ -83,7 +72,7 @@ void web_follow(struct backend_device *d, uint64_t serial) {
 }
 
 /* A present must follow its frame, and so must whatever the program puts on the queue itself. */
-static void send_submission(struct backend_device *d, const struct submission *submission, struct commands commands) {
+static void send_submission(struct backend_device *d, const struct submission *submission, WGPUCommandBuffer commands) {
     if (!submission->present_count && !d->exposed && backlog_hold(d->backlog, commands)) return;
     backlog_flush(d->backlog);
     web_send_commands(d, commands);
@@ -111,7 +100,7 @@ pawl_status web_submit(struct backend_device *d, const struct submission *submis
     struct replay r = {.d = d, .submission = submission, .encoder = web_begin(d), .failure = failure};
     for (size_t i = 0; i < submission->pass_count && r.status == PAWL_OK; i++) replay_pass(&r, &submission->passes[i]);
     web_parameters_send(&r);
-    struct commands commands;
+    WGPUCommandBuffer commands;
     const pawl_status status = web_finish(d, r.encoder, r.status, &commands, failure);
     if (status != PAWL_OK) {
         /* What it unmapped comes back with the submissions before it. */
@@ -121,9 +110,7 @@ pawl_status web_submit(struct backend_device *d, const struct submission *submis
     }
     send_submission(d, submission, commands);
     d->submitted = submission->serial;
-    d->draw_calls += r.draw_calls;
     groups_age(d);
-    if (d->submitted > SPARE_AGE) web_drop_spares(d, d->submitted - SPARE_AGE);
     return PAWL_OK;
 }
 

@@ -163,7 +163,7 @@ void web_present(struct backend_device *d, const struct present *present) {
     web_cover(d, encoder, present->texture->format, &(WGPUTexelCopyTextureInfo){.texture = image.texture},
               present->texture->handle);
     struct failure failure;
-    struct commands commands;
+    WGPUCommandBuffer commands;
     if (web_finish(d, encoder, PAWL_OK, &commands, &failure) == PAWL_OK) {
         web_send_commands(d, commands);
         host_present(s->handle);

@@ -2,10 +2,6 @@
 
 #define ENTRY_POINT web_text("main")
 
-static WGPUShaderModule module_of(const struct backend_pipeline *p, const struct variant *v, enum spirv_stage stage) {
-    return v->is_short && p->shortcut.modules[stage] ? p->shortcut.modules[stage] : p->modules[stage];
-}
-
 /* ---- Vertices ---- */
 
 struct vertex_layout {
@@ -13,8 +9,7 @@ struct vertex_layout {
     WGPUVertexAttribute attributes[PAWL_MAX_ATTRIBUTES + DRAW_PARAMETERS];
 };
 
-static WGPUVertexState vertex_state(const struct backend_pipeline *p, const struct variant *v,
-                                    struct vertex_layout *out) {
+static WGPUVertexState vertex_state(const struct backend_pipeline *p, struct vertex_layout *out) {
     const pawl_pipeline_desc *desc = &p->info->desc;
     WGPUVertexAttribute *next = out->attributes;
     size_t count = 0;
@@ -41,13 +36,11 @@ static WGPUVertexState vertex_state(const struct backend_pipeline *p, const stru
         *next++ = (WGPUVertexAttribute){WGPUVertexFormat_Uint32x2, 0,
                                         portable_parameter_location(p->info->stages[SPIRV_VERTEX].interface, which)};
     }
-    return (WGPUVertexState){.module = module_of(p, v, SPIRV_VERTEX),
-                             .entryPoint = ENTRY_POINT,
-                             .bufferCount = count,
-                             .buffers = out->buffers};
+    return (WGPUVertexState){
+        .module = p->modules[SPIRV_VERTEX], .entryPoint = ENTRY_POINT, .bufferCount = count, .buffers = out->buffers};
 }
 
-static WGPUPrimitiveState primitive_state(const struct backend_pipeline *p, const struct variant *v) {
+static WGPUPrimitiveState primitive_state(const struct backend_pipeline *p, pawl_index_type index_type) {
     static const WGPUPrimitiveTopology topologies[] = {[PAWL_TRIANGLES] = WGPUPrimitiveTopology_TriangleList,
                                                        [PAWL_TRIANGLE_STRIP] = WGPUPrimitiveTopology_TriangleStrip,
                                                        [PAWL_LINES] = WGPUPrimitiveTopology_LineList,
@@ -57,7 +50,7 @@ static WGPUPrimitiveState primitive_state(const struct backend_pipeline *p, cons
                                          [PAWL_CULL_BACK] = WGPUCullMode_Back,
                                          [PAWL_CULL_FRONT] = WGPUCullMode_Front};
     const pawl_pipeline_desc *desc = &p->info->desc;
-    const WGPUIndexFormat indices = v->strip_indices == PAWL_INDEX_16 ? WGPUIndexFormat_Uint16 : WGPUIndexFormat_Uint32;
+    const WGPUIndexFormat indices = index_type == PAWL_INDEX_16 ? WGPUIndexFormat_Uint16 : WGPUIndexFormat_Uint32;
     WGPUPrimitiveState state = {.topology = topologies[desc->topology],
                                 .stripIndexFormat = p->strip ? indices : WGPUIndexFormat_Undefined,
                                 .frontFace = desc->clockwise ? WGPUFrontFace_CW : WGPUFrontFace_CCW,
@@ -120,8 +113,7 @@ struct color_layout {
 };
 
 /* An empty slot is a target whose format is undefined. */
-static WGPUFragmentState fragment_state(const struct backend_pipeline *p, const struct variant *v,
-                                        struct color_layout *out) {
+static WGPUFragmentState fragment_state(const struct backend_pipeline *p, struct color_layout *out) {
     const struct spirv_interface *shader = p->info->stages[SPIRV_FRAGMENT].interface;
     size_t count = 0;
     for (size_t i = 0; i < PAWL_MAX_COLOR_TARGETS; i++) {
@@ -133,26 +125,24 @@ static WGPUFragmentState fragment_state(const struct backend_pipeline *p, const 
                                                  .writeMask = written ? PAWL_CHANNEL_ALL & ~color->masked : 0};
         if (color->format) count = i + 1;
     }
-    return (WGPUFragmentState){.module = module_of(p, v, SPIRV_FRAGMENT),
-                               .entryPoint = ENTRY_POINT,
-                               .targetCount = count,
-                               .targets = out->targets};
+    return (WGPUFragmentState){
+        .module = p->modules[SPIRV_FRAGMENT], .entryPoint = ENTRY_POINT, .targetCount = count, .targets = out->targets};
 }
 
 /* ---- Variants ---- */
 
 static WGPURenderPipeline create_render(struct backend_device *d, const struct backend_pipeline *p,
-                                        const struct variant *v) {
+                                        WGPUPipelineLayout layout, pawl_index_type index_type) {
     const pawl_pipeline_desc *desc = &p->info->desc;
     struct vertex_layout vertices;
     struct color_layout colors;
-    const WGPUFragmentState fragment = fragment_state(p, v, &colors);
+    const WGPUFragmentState fragment = fragment_state(p, &colors);
     const WGPUDepthStencilState depth = depth_state(&desc->depth);
     return wgpuDeviceCreateRenderPipeline(
         d->handle, &(WGPURenderPipelineDescriptor){.label = web_text(desc->label),
-                                                   .layout = v->layout->handle,
-                                                   .vertex = vertex_state(p, v, &vertices),
-                                                   .primitive = primitive_state(p, v),
+                                                   .layout = layout,
+                                                   .vertex = vertex_state(p, &vertices),
+                                                   .primitive = primitive_state(p, index_type),
                                                    .depthStencil = desc->depth.format ? &depth : NULL,
                                                    .multisample = {.count = desc->samples,
                                                                    .mask = UINT32_MAX,
@@ -160,33 +150,29 @@ static WGPURenderPipeline create_render(struct backend_device *d, const struct b
                                                    .fragment = fragment.module ? &fragment : NULL});
 }
 
-struct variant *web_variant(struct backend_device *d, struct backend_pipeline *p, uint64_t unfilterable,
-                            pawl_index_type strip_indices, bool is_short) {
+struct variant *web_variant(struct backend_device *d, struct backend_pipeline *p, uint64_t unfilterable) {
     struct variant **link = &p->variants;
     for (; *link; link = &(*link)->next)
-        if ((*link)->unfilterable == unfilterable && (*link)->strip_indices == strip_indices &&
-            (*link)->is_short == is_short)
-            return *link;
+        if ((*link)->unfilterable == unfilterable) return *link;
     struct variant *v = mem_alloc(d->heap, 1, sizeof *v);
     if (!v) return NULL;
-    *v = (struct variant){.unfilterable = unfilterable, .strip_indices = strip_indices, .is_short = is_short};
-    v->layout = web_layout(d, p, v);
-    if (!v->layout) {
-        mem_free(d->heap, v);
-        return NULL;
-    }
+    v->unfilterable = unfilterable;
+    v->id = ++d->last_id;
+    WGPUPipelineLayout layout = web_layout(d, p, v);
     const WGPUComputePipelineDescriptor compute = {
         .label = web_text(p->info->desc.label),
-        .layout = v->layout->handle,
+        .layout = layout,
         .compute = {.module = p->modules[SPIRV_COMPUTE], .entryPoint = ENTRY_POINT}};
     if (compute.compute.module) v->compute = wgpuDeviceCreateComputePipeline(d->handle, &compute);
-    else v->render = create_render(d, p, v);
+    else v->render[PAWL_INDEX_16] = create_render(d, p, layout, PAWL_INDEX_16);
+    if (p->strip) v->render[PAWL_INDEX_32] = create_render(d, p, layout, PAWL_INDEX_32);
+    wgpuPipelineLayoutRelease(layout);
     return *link = v;
 }
 
 void web_variant_destroy(struct backend_device *d, struct variant *v) {
-    RELEASE(RenderPipeline, v->render);
+    for (size_t i = 0; i < COUNT(v->render); i++) RELEASE(RenderPipeline, v->render[i]);
     RELEASE(ComputePipeline, v->compute);
-    web_layout_release(d, v->layout);
+    for (size_t i = 0; i < COUNT(v->group_layouts); i++) RELEASE(BindGroupLayout, v->group_layouts[i]);
     mem_free(d->heap, v);
 }

@@ -58,5 +58,6 @@ if(vulkan IN_LIST PAWL_BACKENDS)
     add_stress_test(vulkan-off.stress stress 20 PAWL_BACKEND=vulkan PAWL_FAST_PATHS=off)
 endif()
 if(webgpu IN_LIST PAWL_BACKENDS)
+    # Every bundle that can be is a render bundle.
     add_stress_test(webgpu-forced.stress stress 20 PAWL_BACKEND=webgpu PAWL_FAST_PATHS=forced)
 endif()

@@ -18,12 +18,12 @@ endforeach()
 if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
     return()
 endif()
-pawl_add_test(contract contract.c interop.c lacks.c loads.c reuse.c slots.c spy.c uniforms.c GPU ONCE BACKENDS webgpu
+pawl_add_test(contract contract.c interop.c lacks.c loads.c slots.c spy.c uniforms.c GPU ONCE BACKENDS webgpu
               LIBRARIES pawl_test_scenes pawl::wgpu ${CMAKE_DL_LIBS})
 target_include_directories(test_contract PRIVATE ../api)
 target_compile_options(test_contract PRIVATE -Wno-missing-field-initializers)
 set_target_properties(test_contract PROPERTIES ENABLE_EXPORTS ON)
-pawl_add_shaders(test_contract shaders/gaps.vert shaders/gaps.frag shaders/halves.comp shaders/palette.frag
+pawl_add_shaders(test_contract shaders/gaps.vert shaders/gaps.frag shaders/halves.comp
                  shaders/shades.vert)
 pawl_add_shaders(test_contract shaders/tangle.vert)
 pawl_add_shaders(test_contract shaders/tangle.vert NAME tangle_plain OPTIONS -O0 --spirv 1.0)

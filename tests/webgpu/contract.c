@@ -134,20 +134,28 @@ TEST(labels_that_are_not_utf_8_do_no_harm) {
     assert_buffer(buffer, "abc", 4);
 }
 
-FRESH_TEST(bundle_is_recorded_once_though_it_has_more_bind_groups_than_are_kept) {
-    enum { SIDE = 130 };
+enum { SIDE = 130 };
+
+/* Each draw needs a bind group of its own. The last image shows. */
+static void show_pairs(pawl_pass pass, const pawl_sampler *samplers, uint32_t first, uint32_t end) {
+    const pawl_device gpu = pawl_handle_device(pass.id);
+    show(pass, make_shower(gpu, NULL), make_solid(gpu, 1, 1, RED));
+    for (uint32_t t = first; t < end; t++) {
+        const pawl_texture image = make_solid(gpu, 1, 1, t);
+        for (int s = 0; s < SIDE; s++) {
+            pawl_bind_texture(pass, 2, image, samplers[s]);
+            pawl_draw(pass, s == 0 ? 3 : 1, 1, 0, 0);
+        }
+    }
+}
+
+FRESH_TEST(bundle_is_recorded_once_though_the_cache_of_bind_groups_overflows_meanwhile) {
     const pawl_texture target = make_target(gpu, RGBA8, 1, 1);
     pawl_sampler samplers[SIDE];
     for (int i = 0; i < SIDE; i++) samplers[i] = new_sampler(.max_level = (float)(i + 1) / 8);
+    IN_RENDER(target, show_pairs(pass, samplers, 0, SIDE - 10));
     const pawl_pass recording = begin_bundle(.layout.colors[0] = RGBA8);
-    show(recording, make_shower(gpu, NULL), make_solid(gpu, 1, 1, RED));
-    for (uint32_t t = 0; t < SIDE; t++) {
-        const pawl_texture image = make_solid(gpu, 1, 1, t);
-        for (int s = 0; s < SIDE; s++) {
-            pawl_bind_texture(recording, 2, image, samplers[s]);
-            pawl_draw(recording, s == 0 ? 3 : 1, 1, 0, 0);
-        }
-    }
+    show_pairs(recording, samplers, SIDE - 10, SIDE);
     const pawl_bundle bundle = pawl_bundle_end(recording);
     IN_RENDER(target, pawl_draw_bundle(pass, bundle));
     assert_texture_is(target, SIDE - 1);
@@ -155,4 +163,15 @@ FRESH_TEST(bundle_is_recorded_once_though_it_has_more_bind_groups_than_are_kept)
     IN_RENDER(target, pawl_draw_bundle(pass, bundle));
     assert_texture_is(target, SIDE - 1);
     assert_int_equal(pawl_device_stats(gpu).draw_calls - before, 1);
+}
+
+FRESH_TEST(shader_that_wgpu_refuses_is_refused_for_its_own_reason_each_time) {
+    const pawl_pipeline_desc desc = {.compute = make_shader(gpu, &halves_comp)};
+    for (int i = 0; i < 2; i++) {
+        spy.spoils_shaders = true;
+        const pawl_pipeline pipeline = pawl_pipeline_create(gpu, &desc);
+        spy.spoils_shaders = false;
+        assert_none(pipeline, "driver.unsupported");
+        assert_mentions("halves.comp", "header");
+    }
 }

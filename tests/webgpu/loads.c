@@ -63,18 +63,6 @@ FRESH_TEST(raw_queue_comes_after_every_frame_that_was_submitted) {
     assert_int_equal(spied_submits, 1 + FOLLOWERS);
 }
 
-TEST(more_draws_than_16_bits_count_each_have_their_own_uniforms) {
-    enum { LAST = 66000 };
-    const pawl_texture target = make_target(gpu, RGBA8, 1, 1);
-    const pawl_pipeline painter = make_painter(gpu, NULL);
-    const pawl_frame frame = pawl_frame_begin(gpu);
-    const pawl_pass pass = begin_drawing(frame, target);
-    for (uint32_t i = 0; i <= LAST; i++) paint(pass, painter, i);
-    pawl_pass_end(pass);
-    assert_submits(frame);
-    assert_texture_is(target, LAST);
-}
-
 TEST(texture_that_no_gpu_has_room_for_exhausts_memory_and_the_device_goes_on) {
     need_software(gpu);
     assert_none(new_texture(.kind = PAWL_TEXTURE_2D_ARRAY, .format = PAWL_FORMAT_RGBA32_FLOAT, .width = 8192,

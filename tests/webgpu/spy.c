@@ -92,6 +92,7 @@ WGPUPipelineLayout wgpuDeviceCreatePipelineLayout(WGPUDevice device, const WGPUP
 }
 
 WGPURenderPipeline wgpuDeviceCreateRenderPipeline(WGPUDevice device, const WGPURenderPipelineDescriptor *descriptor) {
+    spy.pipelines_made++;
     const WGPUFragmentState *fragment = descriptor->fragment;
     NOTE(TARGETS, fragment ? fragment->targetCount : 0, fragment->targets[i].format == WGPUTextureFormat_Undefined);
     NOTE(VERTEX_BUFFERS, descriptor->vertex.bufferCount,
@@ -109,29 +110,6 @@ WGPURenderBundleEncoder wgpuDeviceCreateRenderBundleEncoder(WGPUDevice device,
                                                             const WGPURenderBundleEncoderDescriptor *descriptor) {
     NOTE(BUNDLE_FORMATS, descriptor->colorFormatCount, descriptor->colorFormats[i] == WGPUTextureFormat_Undefined);
     return REAL(wgpuDeviceCreateRenderBundleEncoder)(device, descriptor);
-}
-
-void wgpuRenderPassEncoderSetBindGroup(WGPURenderPassEncoder renderPassEncoder, uint32_t groupIndex,
-                                       WGPUBindGroup group, size_t dynamicOffsetCount, const uint32_t *dynamicOffsets) {
-    spy.groups_set++;
-    REAL(wgpuRenderPassEncoderSetBindGroup)(renderPassEncoder, groupIndex, group, dynamicOffsetCount, dynamicOffsets);
-}
-
-void wgpuRenderPassEncoderSetPushConstants(WGPURenderPassEncoder encoder, WGPUShaderStage stages, uint32_t offset,
-                                           uint32_t sizeBytes, const void *data) {
-    spy.pushes++;
-    REAL(wgpuRenderPassEncoderSetPushConstants)(encoder, stages, offset, sizeBytes, data);
-}
-
-void wgpuRenderBundleEncoderSetPushConstants(WGPURenderBundleEncoder encoder, WGPUShaderStage stages, uint32_t offset,
-                                             uint32_t sizeBytes, const void *data) {
-    spy.pushes++;
-    REAL(wgpuRenderBundleEncoderSetPushConstants)(encoder, stages, offset, sizeBytes, data);
-}
-
-void wgpuQueueWriteBuffer(WGPUQueue queue, WGPUBuffer buffer, uint64_t bufferOffset, const void *data, size_t size) {
-    spy.queue_writes++;
-    REAL(wgpuQueueWriteBuffer)(queue, buffer, bufferOffset, data, size);
 }
 
 WGPUShaderModule wgpuDeviceCreateShaderModule(WGPUDevice device, const WGPUShaderModuleDescriptor *descriptor) {

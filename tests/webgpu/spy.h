@@ -18,7 +18,7 @@ struct spy {
     WGPUQueueWorkDoneCallbackInfo work_done;
     WGPUBufferMapCallbackInfo map;
 
-    int groups_made, groups_alive, groups_set, pushes, queue_writes;
+    int groups_made, groups_alive, pipelines_made;
 };
 
 extern struct spy spy;

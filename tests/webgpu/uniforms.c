@@ -1,10 +1,6 @@
-/* How staged bytes reach draws: by instance, as push constants, through the queue, or from mapped memory. */
-#include "cover.vert.h"
+/* How staged bytes reach draws. */
 #include "mesh.frag.h"
-#include "paint.frag.h"
-#include "palette.frag.h"
 #include "shades.vert.h"
-#include "shared_slot.vert.h"
 #include "spy.h"
 #include "tangle.vert.h"
 #include "tangle_new.h"
@@ -13,49 +9,6 @@
 enum { DRAWS = 600 };
 
 static uint32_t shade(uint32_t draw) { return 0xff000000 | draw * 0x3571; }
-
-/* Each draw has a row. Every `period`th takes green from a buffer. */
-static void check_rows(pawl_device gpu, pawl_pipeline pipeline, size_t size, uint32_t period) {
-    const struct vec4 green[2] = {to_vec4(GREEN), to_vec4(GREEN)};
-    const pawl_buffer buffer = make_buffer(gpu, PAWL_BUFFER_UNIFORM, green, sizeof green);
-    const pawl_texture target = make_target(gpu, RGBA8, 1, DRAWS);
-    uint32_t expected[DRAWS];
-    const pawl_frame frame = pawl_frame_begin(gpu);
-    const pawl_pass pass = begin_drawing(frame, target);
-    pawl_bind_pipeline(pass, pipeline);
-    for (uint32_t i = 0; i < DRAWS; i++) {
-        const struct vec4 colors[2] = {to_vec4(shade(i))};
-        expected[i] = (i + 1) % period ? shade(i) : GREEN;
-        if (expected[i] == GREEN) pawl_bind_buffer(pass, 0, buffer, 0, PAWL_WHOLE);
-        else pawl_set_uniforms(pass, 0, colors, size);
-        pawl_set_scissor(pass, (pawl_rect){0, (int32_t)i, 1, 1});
-        pawl_draw(pass, 3, 1, 0, 0);
-    }
-    pawl_pass_end(pass);
-    spy.pushes = spy.queue_writes = 0;
-    assert_submits(frame);
-    assert_region(pawl_whole(target, 0), expected, sizeof expected);
-}
-
-TEST(block_that_changes_often_is_pushed_and_not_uploaded) {
-    const pawl_pipeline pipeline = make_pipeline(gpu, &shared_slot_vert, &paint_frag, NULL);
-    check_rows(gpu, pipeline, 16, DRAWS + 1);
-    check_rows(gpu, pipeline, 16, DRAWS + 1);
-    assert_int_equal(spy.pushes, DRAWS);
-    assert_int_equal(spy.queue_writes, 0);
-}
-
-TEST(buffer_may_take_the_place_of_a_pushed_block) {
-    const pawl_pipeline pipeline = make_painter(gpu, NULL);
-    check_rows(gpu, pipeline, 16, 6);
-    check_rows(gpu, pipeline, 16, 6);
-    assert_int_equal(spy.pushes, DRAWS - DRAWS / 6);
-}
-
-TEST(block_with_a_computed_index_is_never_pushed) {
-    check_rows(gpu, make_pipeline(gpu, &cover_vert, &palette_frag, NULL), 32, 6);
-    assert_int_equal(spy.pushes, 0);
-}
 
 /* Each draw adds a shade to its row. With `interrupts`, some take the block from a buffer or need their instances. */
 static void check_shades(pawl_device gpu, pawl_pipeline pipeline, bool interrupts) {
@@ -80,19 +33,15 @@ static void check_shades(pawl_device gpu, pawl_pipeline pipeline, bool interrupt
         expected[i] = way == 2 ? RGBA(0, 0, 7, 0) : color * (way == 4 ? 3 : way == 6 ? 2 : 1);
     }
     pawl_pass_end(pass);
-    spy.pushes = spy.groups_set = 0;
     assert_submits(frame);
     assert_region(pawl_whole(target, 0), expected, sizeof expected);
 }
 
-TEST(block_of_a_vertex_shader_is_found_by_instance_with_no_call) {
+TEST(each_kind_of_draw_gets_its_own_block) {
     const pawl_pipeline pipeline = make_pipeline(gpu, &shades_vert, &mesh_frag,
                                                  &(pawl_pipeline_desc){.colors[0] = {RGBA8, .blend = PAWL_BLEND_ADD}});
     check_shades(gpu, pipeline, true);
-    check_shades(gpu, pipeline, true);
     check_shades(gpu, pipeline, false);
-    assert_int_equal(spy.pushes, 0);
-    assert_int_in_range(spy.groups_set, 1, 4);
 }
 
 /* Either the pushed block or the tangle changes from draw to draw. Returns the colour. */
@@ -113,7 +62,7 @@ static uint32_t draw_tangle(pawl_pass pass, uint32_t i, bool pushes) {
     return RGBA(own % 100, hundreds + 10, own % 9, alpha);
 }
 
-TEST(any_block_of_any_module_may_be_found_by_instance_in_passes_and_bundles) {
+TEST(blocks_and_index_types_change_with_no_compiling_in_the_submit) {
     const pawl_shader_desc *modules[] = {&tangle_vert, &tangle_plain, &tangle_new};
     const pawl_pipeline_desc strips = {.colors[0].format = RGBA8, .topology = PAWL_TRIANGLE_STRIP};
     const pawl_texture target = make_target(gpu, RGBA8, 1, DRAWS);
@@ -132,10 +81,9 @@ TEST(any_block_of_any_module_may_be_found_by_instance_in_passes_and_bundles) {
         }
         pawl_pass_end(pass);
         const pawl_bundle bundle = pawl_bundle_end(recording);
-        spy.pushes = spy.groups_set = 0;
+        spy.pipelines_made = 0;
         assert_submits(frame);
-        assert_int_equal(spy.pushes, 0);
-        assert_int_in_range(spy.groups_set, 1, DRAWS / 2);
+        assert_int_equal(spy.pipelines_made, 0);
         assert_region(pawl_whole(target, 0), expected, sizeof expected);
         for (int round = 0; round < 2; round++) {
             IN_RENDER(target, pawl_draw_bundle(pass, bundle));
@@ -145,7 +93,7 @@ TEST(any_block_of_any_module_may_be_found_by_instance_in_passes_and_bundles) {
 }
 
 /* The frames leave their staging to each other, and the bundle keeps its own. */
-TEST(large_staging_is_not_copied_again_by_the_queue) {
+TEST(large_staging_of_a_bundle_outlasts_that_of_frames) {
     enum { VERTICES = 3000 };
     const pawl_pipeline pipeline = make_mesh_pipeline(gpu, NULL), painter = make_painter(gpu, NULL);
     const pawl_texture target = make_target(gpu, RGBA8, 1, 1);
@@ -159,9 +107,7 @@ TEST(large_staging_is_not_copied_again_by_the_queue) {
     const pawl_bundle bundle = pawl_bundle_end(recording);
     for (uint32_t round = 0; round < 8; round++) {
         vertices[0].color = vertices[1].color = vertices[2].color = to_vec4(shade(round));
-        spy.queue_writes = 0;
         IN_RENDER(target, draw_mesh(pass, pipeline, vertices, 2 * VERTICES));
-        assert_int_equal(spy.queue_writes, 0);
         assert_texture_is(target, shade(round));
         IN_RENDER(target, pawl_draw_bundle(pass, bundle));
         assert_texture_is(target, GREEN);
@@ -182,7 +128,6 @@ TEST(large_staging_passes_between_frames_that_are_open_discarded_or_running) {
         targets[i] = make_target(gpu, RGBA8, 1, 1);
         frames[i % FRAMES] = pawl_frame_begin(gpu);
         const pawl_pass pass = begin_drawing(frames[i % FRAMES], targets[i]);
-        /* Pushed blocks leave their chunks unsent, and vertices do not. */
         pawl_bind_pipeline(pass, painter);
         for (uint32_t draw = 0; draw < 1000 + i % 4 * 1000; draw++) {
             pawl_set_uniforms(pass, 0, to_vec4(shade(i + draw % 1000 - 999)).v, sizeof(struct vec4));
@@ -208,7 +153,7 @@ static void add_steps(pawl_pass pass, pawl_pipeline pipeline, pawl_buffer buffer
     }
 }
 
-TEST(bundle_has_its_blocks_pushed_once_and_leaves_the_pass_its_own) {
+TEST(bundle_keeps_its_blocks_and_leaves_the_pass_its_own) {
     const struct vec4 alpha = to_vec4(RGBA(0, 0, 0, 1));
     const pawl_buffer buffer = make_buffer(gpu, PAWL_BUFFER_UNIFORM, &alpha, sizeof alpha);
     const pawl_texture target = make_target(gpu, RGBA8, 1, 1);
@@ -217,11 +162,8 @@ TEST(bundle_has_its_blocks_pushed_once_and_leaves_the_pass_its_own) {
     add_steps(recording, adder, buffer, DRAWS);
     const pawl_bundle bundle = pawl_bundle_end(recording);
     for (int round = 0; round < 2; round++) {
-        spy.pushes = 0;
         IN_RENDER(target, add_steps(pass, adder, buffer, 60), pawl_draw_bundle(pass, bundle),
                   add_steps(pass, adder, buffer, 60));
         assert_texture_is(target, RGBA(72, 36, 24, 72));
-        if (round == 0) assert_int_in_range(spy.pushes, DRAWS / 2, DRAWS);
-        else assert_int_equal(spy.pushes, 2 * 54);
     }
 }

@@ -1,0 +1,44 @@
+/* Debug groups and marks. */
+#include "webgpu/replay.h"
+
+static struct markers *open_markers(struct replay *r) { return r->render || r->compute ? &r->in_pass : &r->in_encoder; }
+
+static void push(struct replay *r, const char *text) {
+    if (r->render) wgpuRenderPassEncoderPushDebugGroup(r->render, web_text(text));
+    else if (r->compute) wgpuComputePassEncoderPushDebugGroup(r->compute, web_text(text));
+    else wgpuCommandEncoderPushDebugGroup(r->encoder, web_text(text));
+}
+
+static void pop(struct replay *r) {
+    if (r->render) wgpuRenderPassEncoderPopDebugGroup(r->render);
+    else if (r->compute) wgpuComputePassEncoderPopDebugGroup(r->compute);
+    else wgpuCommandEncoderPopDebugGroup(r->encoder);
+}
+
+static void mark(struct replay *r, const char *text) {
+    if (r->render) wgpuRenderPassEncoderInsertDebugMarker(r->render, web_text(text));
+    else if (r->compute) wgpuComputePassEncoderInsertDebugMarker(r->compute, web_text(text));
+    else wgpuCommandEncoderInsertDebugMarker(r->encoder, web_text(text));
+}
+
+void web_replay_marker(struct replay *r, const struct cmd *cmd) {
+    struct markers *open = open_markers(r);
+    if (cmd->kind == CMD_PUSH_GROUP) {
+        open->texts[open->depth++ % COUNT(open->texts)] = cmd->text;
+        push(r, cmd->text);
+    } else if (cmd->kind == CMD_POP_GROUP) {
+        open->depth--;
+        pop(r);
+    } else if (cmd->kind == CMD_MARK) {
+        mark(r, cmd->text);
+    }
+}
+
+void web_close_markers(struct replay *r) {
+    for (uint32_t i = 0; i < open_markers(r)->depth; i++) pop(r);
+}
+
+void web_reopen_markers(struct replay *r) {
+    const struct markers *open = open_markers(r);
+    for (uint32_t i = 0; i < open->depth; i++) push(r, open->texts[i % COUNT(open->texts)]);
+}

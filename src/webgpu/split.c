@@ -1,0 +1,50 @@
+/* Lavapipe maps memory for each bind group, and for a copy of one at each bind with dynamic offsets. It crashes when
+ * the process has no mappings left, and Linux allows about 65,000. It unmaps the copies when their pass ends, so a long
+ * pass is split into several. A group that the cache has dropped lasts until its commands have run, which takes a wait.
+ */
+#include "webgpu/replay.h"
+
+bool web_must_split(const struct replay *r) {
+    return r->d->extras.is_cpu_vulkan && (r->binds >= BINDS_PER_PASS || r->d->groups.has_overflowed);
+}
+
+/* Runs the commands so far, and goes on in a new encoder. */
+static void drain(struct replay *r) {
+    struct backend_device *d = r->d;
+    WGPUCommandBuffer commands;
+    web_close_markers(r);
+    web_parameters_send(r);
+    r->status = web_finish(d, r->encoder, r->status, &commands, r->failure);
+    if (r->status == PAWL_OK) {
+        backlog_flush(d->backlog);
+        web_send_commands(d, commands);
+        host_await(d->handle, d->host_serial, PAWL_FOREVER);
+    }
+    d->groups.has_overflowed = false;
+    r->encoder = web_begin(d);
+    web_reopen_markers(r);
+}
+
+void web_split(struct replay *r) {
+    if (r->d->groups.has_overflowed) drain(r);
+}
+
+bool web_split_in_query(struct replay *r, uint32_t query) {
+    struct backend_device *d = r->d;
+    const uint64_t size = sizeof(uint64_t);
+    WGPUBuffer resolved = web_scratch_bytes(d, size);
+    WGPUBuffer result = wgpuDeviceCreateBuffer(
+        d->handle, &(WGPUBufferDescriptor){.usage = WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst, .size = size});
+    wgpuCommandEncoderResolveQuerySet(r->encoder, web_queries(d, QUERY_OCCLUSION), query, 1, resolved, 0);
+    wgpuCommandEncoderCopyBufferToBuffer(r->encoder, resolved, 0, result, 0, size);
+    drain(r);
+    uint64_t samples = 0;
+    if (r->status == PAWL_OK) {
+        d->maps++;
+        wgpuBufferMapAsync(result, WGPUMapMode_Read, 0, sizeof samples, mailbox_on_map(d->mailbox));
+        host_await(d->handle, d->host_serial, PAWL_FOREVER);
+        if (!web_is_lost(d)) samples = *(const uint64_t *)host_read_range(result, sizeof samples, &samples);
+    }
+    wgpuBufferRelease(result);
+    return samples != 0;
+}
