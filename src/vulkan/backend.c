@@ -184,4 +184,5 @@ const struct backend vulkan_backend = {
     .surface_wrap = vk_surface_wrap,
     .submit = vk_submit,
     .wait = vk_wait,
+    .sleep_until = vk_sleep_until,
 };

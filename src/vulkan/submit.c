@@ -72,12 +72,7 @@ static void settle(struct backend_device *d, uint64_t completed) {
 
 pawl_status vk_wait(struct backend_device *d, uint64_t serial, uint64_t timeout, uint64_t *completed,
                     struct failure *failure) {
-    VkResult result = VK_SUCCESS;
-    if (timeout) {
-        const VkSemaphoreWaitInfo info = {TYPE(SEMAPHORE_WAIT_INFO), .semaphoreCount = 1, .pSemaphores = &d->timeline,
-                                          .pValues = &serial};
-        result = d->vk.WaitSemaphores(d->handle, &info, timeout);
-    }
+    VkResult result = timeout ? vk_timeline_wait(d, d->timeline, serial, timeout) : VK_SUCCESS;
     uint64_t reached = 0;
     if (result >= 0) result = d->vk.GetSemaphoreCounterValue(d->handle, d->timeline, &reached);
     /* Some drivers release a lost device's waiters by raising its timelines to the top. */
@@ -89,4 +84,8 @@ pawl_status vk_wait(struct backend_device *d, uint64_t serial, uint64_t timeout,
     if (reached > d->completed) settle(d, reached);
     *completed = MAX(*completed, reached);
     return PAWL_OK;
+}
+
+void vk_sleep_until(struct backend_device *d, uint64_t serial, uint64_t timeout) {
+    (void)vk_timeline_wait(d, d->timeline, serial, timeout); /* vk_wait follows, and reports a loss */
 }

@@ -9,6 +9,12 @@ static VkResult unlock(const struct backend_device *d, VkResult result) {
     return result;
 }
 
+VkResult vk_timeline_wait(const struct backend_device *d, VkSemaphore timeline, uint64_t value, uint64_t timeout) {
+    const VkSemaphoreWaitInfo info = {TYPE(SEMAPHORE_WAIT_INFO), .semaphoreCount = 1, .pSemaphores = &timeline,
+                                      .pValues = &value};
+    return d->vk.WaitSemaphores(d->handle, &info, timeout);
+}
+
 VkResult vk_queue_submit(const struct backend_device *d, const VkSubmitInfo2 *info) {
     lock(d);
     return unlock(d, d->vk.QueueSubmit2(d->queue, 1, info, VK_NULL_HANDLE));
@@ -22,9 +28,7 @@ VkResult vk_queue_present(const struct backend_device *d, const VkPresentInfoKHR
 /* A frame may wait on a semaphore that another thread will signal under the lock, so wait for frames before taking it.
  */
 VkResult vk_queue_drain(const struct backend_device *d) {
-    const VkSemaphoreWaitInfo info = {TYPE(SEMAPHORE_WAIT_INFO), .semaphoreCount = 1, .pSemaphores = &d->timeline,
-                                      .pValues = &d->enqueued};
-    if (d->lock.enter) (void)d->vk.WaitSemaphores(d->handle, &info, UINT64_MAX); /* a loss shows below */
+    if (d->lock.enter) (void)vk_timeline_wait(d, d->timeline, d->enqueued, UINT64_MAX); /* a loss shows below */
     lock(d);
     return unlock(d, vkQueueWaitIdle(d->queue));
 }

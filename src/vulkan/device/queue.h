@@ -10,6 +10,7 @@ static inline VkSemaphoreSubmitInfo vk_semaphore(VkSemaphore semaphore, uint64_t
                                    .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT};
 }
 
+VkResult vk_timeline_wait(const struct backend_device *device, VkSemaphore timeline, uint64_t value, uint64_t timeout);
 VkResult vk_queue_submit(const struct backend_device *device, const VkSubmitInfo2 *info);
 VkResult vk_queue_present(const struct backend_device *device, const VkPresentInfoKHR *info);
 VkResult vk_queue_drain(const struct backend_device *device);
