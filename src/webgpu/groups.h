@@ -2,6 +2,7 @@
 #ifndef PAWL_WEBGPU_GROUPS_H
 #define PAWL_WEBGPU_GROUPS_H
 
+#include "util/map.h"
 #include "webgpu/host.h"
 
 /* The id of the variant, the group's number, and then up to three words for each element. */
@@ -13,9 +14,8 @@ struct group_key {
 };
 
 struct groups {
-    struct group **buckets; /* NULL while there are none */
+    struct map by_key;
     uint64_t drops;
-    uint32_t count;
     bool has_overflowed; /* and dropped groups that may still be in use; split.c clears it */
 };
 
