@@ -1,11 +1,11 @@
 /* What draws and dispatches do alike with their bindings. */
 #include "sdl/replay.h"
 
-uint32_t sdl_gather_ranges(const struct binder *b, const struct stage_layout *layout, struct spirv_window_row *table) {
+uint32_t sdl_gather_ranges(const struct binder *b, const struct stage_layout *layout, struct spirv_range *table) {
     for (uint32_t i = 0; i < layout->blocks.count; i++) {
         const struct buffer_range *range = &bound_to(b, &layout->blocks, i)->range;
-        table[i] = (struct spirv_window_row){.first_word = (uint32_t)(range->offset / 4),
-                                             .words = (uint32_t)(range->size / 4)};
+        table[i] =
+            (struct spirv_range){.first_word = (uint32_t)(range->offset / 4), .words = (uint32_t)(range->size / 4)};
     }
     return layout->blocks.count * (uint32_t)sizeof *table;
 }

@@ -62,7 +62,7 @@ static void gather_textures(struct replay *r, const struct binder *b, const stru
 static void dispatch_bound(struct replay *r, const struct binder *b, const uint32_t *groups) {
     const struct backend_pipeline *p = bound_pipeline(b);
     const struct stage_layout *layout = &p->stages[SPIRV_COMPUTE];
-    struct spirv_window_row table[COUNT(layout->blocks.bindings)];
+    struct spirv_range table[COUNT(layout->blocks.bindings)];
     struct dispatch dispatch = {p->compute, layout->counts, .uniforms = table,
                                 .uniform_size = sdl_gather_ranges(b, layout, table), .groups = groups};
     sdl_recycle_temporaries(r->device);

@@ -1,6 +1,6 @@
 #include "sdl/device.h"
 #include "shader_cache.h"
-#include "spirv/window.h"
+#include "spirv/ranges.h"
 
 /* As SDL_CreateGPUShader and SDL_CreateGPUComputePipeline list them. */
 static const struct {
@@ -64,14 +64,15 @@ static bool rewrite(const struct backend_device *d, const struct pipeline_info *
     struct spirv_code flat;
     if (!shader_cache_flatten(d->shader_cache, info->stages[stage].code, &flattening, &flat, error)) return false;
 
-    struct spirv_window windows[COUNT(layout->blocks.bindings)];
+    struct spirv_ranged_block blocks[COUNT(layout->blocks.bindings)];
     for (uint32_t i = 0; i < layout->blocks.count; i++) {
         const uint32_t block = layout->blocks.bindings[i];
-        windows[i] = (struct spirv_window){moves[block].set, moves[block].binding, info->bindings[block].is.writes};
+        blocks[i] =
+            (struct spirv_ranged_block){moves[block].set, moves[block].binding, info->bindings[block].is.writes};
     }
-    const struct spirv_windowing windowing = {windows, layout->blocks.count, sets[stage].pushed,
-                                              .for_vulkan_1_0 = d->instance->is_vulkan_1_0};
-    const bool rewritten = spirv_window(d->heap, flat, &windowing, code, error);
+    const struct spirv_ranging ranging = {blocks, layout->blocks.count, sets[stage].pushed,
+                                          .for_vulkan_1_0 = d->instance->is_vulkan_1_0};
+    const bool rewritten = spirv_add_ranges(d->heap, flat, &ranging, code, error);
     mem_free(d->heap, flat.words);
     return rewritten;
 }

@@ -1,7 +1,7 @@
 /* Where a stage's bindings go among SDL's fixed sets and slots.
  *
  * SDL binds only whole storage buffers, and has no uniform buffers. So every block becomes a storage buffer, which the
- * shader reads word by word within a range (see spirv/window.h). The table of ranges is the stage's one pushed block.
+ * shader reads word by word within a range (see spirv/ranges.h). The table of ranges is the stage's one pushed block.
  * A pipeline then serves whatever is bound, and is compiled only once.
  *
  * Vulkan lets a shader take the two halves of a combined sampler apart, so a separate texture and a separate sampler

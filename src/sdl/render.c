@@ -58,7 +58,7 @@ static void bind_changes(const struct drawing *w, enum spirv_stage stage) {
     }
     if (w->changed & layout->blocks.mask) {
         SDL_GPUBuffer *buffers[STAGE_BUFFERS];
-        struct spirv_window_row table[STAGE_BUFFERS];
+        struct spirv_range table[STAGE_BUFFERS];
         for (uint32_t i = 0; i < layout->reads.count; i++)
             buffers[i] = bound_to(b, &layout->reads, i)->range.buffer->as[ROLE_DRAW_STORAGE];
         (is_vertex ? SDL_BindGPUVertexStorageBuffers : SDL_BindGPUFragmentStorageBuffers)(w->pass, 0, buffers,

@@ -5,7 +5,7 @@
 #include "sdl/buffer.h"
 #include "sdl/pipeline.h"
 #include "sdl/texture.h"
-#include "spirv/window.h"
+#include "spirv/ranges.h"
 
 struct replay {
     struct backend_device *device;
@@ -58,7 +58,7 @@ static inline const struct cmd *bound_to(const struct binder *b, const struct sl
 }
 
 /* Fills in a stage's table of ranges, and returns its size. */
-uint32_t sdl_gather_ranges(const struct binder *b, const struct stage_layout *layout, struct spirv_window_row *table);
+uint32_t sdl_gather_ranges(const struct binder *b, const struct stage_layout *layout, struct spirv_range *table);
 /* The views have been prepared. */
 void sdl_gather_samplers(const struct backend_device *d, const struct binder *b, const struct stage_layout *layout,
                          SDL_GPUTextureSamplerBinding *out);

@@ -12,7 +12,6 @@ pawl_add_layer(spirv
     merge_vertex.c
     module.c
     opcodes.c
-    place.c
     portable.c
     reflect.c
     reflect_bindings.c
@@ -30,15 +29,17 @@ pawl_add_layer(spirv
     resample.c
     sizes.c
     specialize.c
+    split.c
     support.c
     trailing_array.c
     usage.c
     validate.c
     wgsl.c
+    words.c
     zero.c)
 pawl_import(spirv_headers HEADER spirv/unified1/spirv.h)
 target_link_libraries(pawl_spirv PUBLIC pawl::spirv_headers)
 if(NOT EMSCRIPTEN)
-    target_sources(pawl_spirv PRIVATE window.c)
+    target_sources(pawl_spirv PRIVATE ranges.c)
     target_link_libraries(pawl_spirv PRIVATE pawl::spirv_tools)
 endif()

@@ -16,18 +16,16 @@ static void clamp_operand(struct module *m, struct inst *inst, uint32_t operand,
     }
     m->cursor = inst;
     uint32_t clamped = emit_glsl(m, GLSLstd450UMin, type->id, WORDS(index, edit_constant(m, type->id, last)));
-    if (module_decoration(m, index, NO_MEMBER, SpvDecorationNonUniform))
-        edit_decorate(m, clamped, SpvDecorationNonUniform);
+    if (module_decoration(m, index, NO_MEMBER, SpvDecorationNonUniform)) edit_non_uniform(m, clamped);
     inst->args[operand] = clamped;
 }
 
 static void clamp_chain(struct module *m, struct inst *chain) {
     const struct inst *type = module_pointee(m, inst_arg(chain, 0));
     for (uint32_t i = 1; i < chain->count; i++) {
-        uint64_t member = 0;
-        if (type->op == SpvOpTypeStruct) module_constant(m, chain->args[i], &member);
-        else if (type->op != SpvOpTypeRuntimeArray) clamp_operand(m, chain, i, module_length(m, type));
-        type = module_part(m, type, member);
+        if (type->op != SpvOpTypeStruct && type->op != SpvOpTypeRuntimeArray)
+            clamp_operand(m, chain, i, module_length(m, type));
+        type = module_step(m, type, chain->args[i]);
     }
 }
 

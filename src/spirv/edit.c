@@ -3,6 +3,7 @@
 #include <string.h>
 
 enum { MAX_BOUND = 0x3fffff }; /* that every driver takes */
+enum { MAX_PARTS = 1 << 18 };  /* bounds the code for values that are copied part by part */
 
 uint32_t edit_new_id(struct module *m) {
     if (m->ids.count >= MAX_BOUND) return module_fail(m, SPIRV_PAST_LIMIT, "it needs more than %d ids", MAX_BOUND);
@@ -31,6 +32,14 @@ struct words edit_string(struct module *m, uint32_t head, const char *text) {
     if (!items) return NO_WORDS;
     memcpy(items + head, text, length + 1);
     return (struct words){items, count};
+}
+
+struct words edit_parts(struct module *m, const struct inst *type) {
+    const uint64_t count = module_length(m, type);
+    if (count > SPIRV_MAX_LISTED || (m->part_count += (size_t)count) > MAX_PARTS)
+        module_fail(m, SPIRV_UNSUPPORTED, "it copies too large an array or struct as a whole; copy it in a loop");
+    uint32_t *items = m->failed ? NULL : module_alloc(m, (size_t)count, sizeof *items);
+    return (struct words){items, items ? (uint32_t)count : 0};
 }
 
 void edit_capability(struct module *m, SpvCapability capability) {
@@ -147,6 +156,11 @@ void edit_bind(struct module *m, uint32_t variable, uint32_t set, uint32_t bindi
     edit_decorate(m, variable, SpvDecorationBinding, binding);
 }
 
+uint32_t edit_non_uniform(struct module *m, uint32_t id) {
+    if (!module_decoration(m, id, NO_MEMBER, SpvDecorationNonUniform)) edit_decorate(m, id, SpvDecorationNonUniform);
+    return id;
+}
+
 /* ---- Changing and removing ---- */
 
 void edit_replace(struct module *m, struct inst *inst, SpvOp op, struct words args) {
@@ -182,9 +196,11 @@ void edit_undecorate(struct module *m, uint32_t id, SpvDecoration kind) {
 
 void edit_follow_base(struct module *m, struct inst *pointer) {
     const struct inst *base = module_type_of(m, inst_arg(pointer, 0));
+    const struct inst *type = module_def(m, inst_arg(base, 1));
+    for (uint32_t i = 1; i < pointer->count; i++) type = module_step(m, type, pointer->args[i]);
     if (pointer->op == SpvOpCopyObject) pointer->type = base->id;
-    else if (storage_of(module_def(m, pointer->type)) != storage_of(base))
-        pointer->type = edit_pointer_type(m, storage_of(base), module_pointee(m, pointer->id)->id);
+    else if (storage_of(module_def(m, pointer->type)) != storage_of(base) || module_pointee(m, pointer->id) != type)
+        pointer->type = edit_pointer_type(m, storage_of(base), type->id);
 }
 
 void edit_storage(struct module *m, struct inst *variable, SpvStorageClass storage) {
@@ -194,9 +210,7 @@ void edit_storage(struct module *m, struct inst *variable, SpvStorageClass stora
 
 void edit_follow_bases(struct module *m, const struct entry *entry) {
     EACH_CODE(inst, entry) {
-        if ((is_access_chain(inst->op) || inst->op == SpvOpCopyObject) &&
-            module_def(m, inst->type)->op == SpvOpTypePointer)
-            edit_follow_base(m, inst);
+        if (derives_pointer(inst->op) && module_def(m, inst->type)->op == SpvOpTypePointer) edit_follow_base(m, inst);
     }
 }
 
@@ -213,6 +227,20 @@ void emit_as(struct module *m, uint32_t id, SpvOp op, uint32_t type, struct word
 
 uint32_t emit_load(struct module *m, uint32_t pointer) {
     return emit(m, SpvOpLoad, module_pointee(m, pointer)->id, WORDS(pointer));
+}
+
+void emit_store(struct module *m, uint32_t pointer, uint32_t value) { emit(m, SpvOpStore, 0, WORDS(pointer, value)); }
+
+uint32_t emit_binary(struct module *m, SpvOp op, uint32_t a, uint32_t b) {
+    return emit(m, op, module_def(m, a)->type, WORDS(a, b));
+}
+
+uint32_t emit_extract(struct module *m, uint32_t value, uint32_t index) {
+    return emit(m, SpvOpCompositeExtract, module_part(m, module_type_of(m, value), index)->id, WORDS(value, index));
+}
+
+uint32_t emit_part_pointer(struct module *m, uint32_t pointer, uint32_t index) {
+    return emit_access(m, module_part(m, module_pointee(m, pointer), index)->id, WORDS(pointer, edit_uint(m, index)));
 }
 
 uint32_t emit_cast(struct module *m, uint32_t type, uint32_t value) {
@@ -233,11 +261,8 @@ uint32_t emit_glsl(struct module *m, uint32_t instruction, uint32_t type, struct
 /* The validator checks a built-in only where the code uses it, so a variable that is not used is replaced. */
 uint32_t emit_builtin_pointer(struct module *m, SpvStorageClass storage, SpvBuiltIn builtin, uint32_t type) {
     uint32_t member = NO_MEMBER, variable = builtin_variable(m, storage, builtin, &member);
-    if (variable && module_id(m, variable)->used) {
-        if (member == NO_MEMBER) return variable;
-        return emit_access(m, module_part(m, module_pointee(m, variable), member)->id,
-                           WORDS(variable, edit_uint(m, member)));
-    }
+    if (variable && module_id(m, variable)->used)
+        return member == NO_MEMBER ? variable : emit_part_pointer(m, variable, member);
     if (variable) edit_remove(m, module_def(m, variable));
     variable = edit_variable(m, storage, type);
     edit_decorate(m, variable, SpvDecorationBuiltIn, builtin);
@@ -250,12 +275,22 @@ uint32_t emit_builtin(struct module *m, SpvBuiltIn builtin) {
     return emit_cast(m, type, emit_load(m, emit_builtin_pointer(m, SpvStorageClassInput, builtin, type)));
 }
 
-uint32_t emit_procedure(struct module *m, const struct entry *entry) {
-    const struct inst *like = entry->functions[0];
+uint32_t emit_function(struct module *m, SpvFunctionControlMask control, struct words signature) {
+    const uint32_t type = edit_shared(m, SpvOpTypeFunction, 0, signature);
     m->cursor = &m->sections[SECTION_FUNCTIONS];
-    uint32_t function = emit(m, SpvOpFunction, like->type, WORDS(SpvFunctionControlMaskNone, inst_arg(like, 1)));
+    const uint32_t function = emit(m, SpvOpFunction, signature.items[0], WORDS(control, type));
+    for (uint32_t i = 1; i < signature.count; i++) emit(m, SpvOpFunctionParameter, signature.items[i], NO_WORDS);
     emit(m, SpvOpLabel, 0, NO_WORDS);
     return function;
+}
+
+void emit_function_end(struct module *m, uint32_t result) {
+    emit(m, result ? SpvOpReturnValue : SpvOpReturn, 0, result ? WORDS(result) : NO_WORDS);
+    emit(m, SpvOpFunctionEnd, 0, NO_WORDS);
+}
+
+uint32_t emit_procedure(struct module *m, const struct entry *entry) {
+    return emit_function(m, SpvFunctionControlMaskNone, WORDS(entry->functions[0]->type));
 }
 
 struct inst *function_start(struct inst *function) {
@@ -269,11 +304,6 @@ uint32_t emit_prologue(struct module *m, const struct entry *entry) {
     struct inst *function = entry->functions[0];
     insert(m, function_start(function), SpvOpFunctionCall, function->type, WORDS(emit_procedure(m, entry)));
     return m->cursor->previous->id;
-}
-
-void emit_procedure_end(struct module *m) {
-    emit(m, SpvOpReturn, 0, NO_WORDS);
-    emit(m, SpvOpFunctionEnd, 0, NO_WORDS);
 }
 
 /* ---- Writing ---- */

@@ -51,6 +51,7 @@ uint32_t edit_array_type(struct module *m, uint32_t element, uint32_t length, ui
 uint32_t edit_block_type(struct module *m, SpvDecoration kind, uint32_t member);
 uint32_t edit_variable(struct module *m, SpvStorageClass storage, uint32_t pointee);
 void edit_bind(struct module *m, uint32_t variable, uint32_t set, uint32_t binding); /* replaces the old place */
+uint32_t edit_non_uniform(struct module *m, uint32_t id); /* decorates it once, and returns it */
 #define edit_decorate(m, ...) edit_append(m, SECTION_DECORATIONS, SpvOpDecorate, 0, WORDS(__VA_ARGS__))
 #define edit_decorate_member(m, ...) edit_append(m, SECTION_DECORATIONS, SpvOpMemberDecorate, 0, WORDS(__VA_ARGS__))
 
@@ -61,17 +62,27 @@ void edit_replace(struct module *m, struct inst *inst, SpvOp op, struct words ar
 void edit_remove(struct module *m, struct inst *inst);
 void edit_remove_notes(struct module *m, uint32_t id);
 void edit_undecorate(struct module *m, uint32_t id, SpvDecoration kind);
-/* Gives an access chain or a copy of a pointer the storage class that its base now has. */
+/* Gives an access chain or a copy of a pointer the type that follows from its base's. */
 void edit_follow_base(struct module *m, struct inst *pointer);
 /* Gives a variable another storage class. Pointers into it follow at edit_follow_bases. */
 void edit_storage(struct module *m, struct inst *variable, SpvStorageClass storage);
 void edit_follow_bases(struct module *m, const struct entry *entry);
+
+/* `inst` becomes a copy of `value`, which was emitted before it. */
+static inline void edit_result(struct module *m, struct inst *inst, uint32_t value) {
+    edit_replace(m, inst, SpvOpCopyObject, WORDS(value));
+}
 
 /* ---- Code, added before `m->cursor` ---- */
 
 uint32_t emit(struct module *m, SpvOp op, uint32_t type, struct words args);
 void emit_as(struct module *m, uint32_t id, SpvOp op, uint32_t type, struct words args); /* for an id used earlier */
 uint32_t emit_load(struct module *m, uint32_t pointer);
+void emit_store(struct module *m, uint32_t pointer, uint32_t value);
+uint32_t emit_binary(struct module *m, SpvOp op, uint32_t a, uint32_t b); /* the result has the type of `a` */
+/* An element, component or member of a value, and a pointer to one. */
+uint32_t emit_extract(struct module *m, uint32_t value, uint32_t index);
+uint32_t emit_part_pointer(struct module *m, uint32_t pointer, uint32_t index);
 uint32_t emit_cast(struct module *m, uint32_t type, uint32_t value); /* the same bits, as that type */
 /* `args` are a base and indices, which lead to a `pointee`. */
 uint32_t emit_access(struct module *m, uint32_t pointee, struct words args);
@@ -80,14 +91,19 @@ uint32_t emit_builtin(struct module *m, SpvBuiltIn builtin); /* the value of an 
 /* `type` is for a variable that has to be added. */
 uint32_t emit_builtin_pointer(struct module *m, SpvStorageClass storage, SpvBuiltIn builtin, uint32_t type);
 
+/* Starts a function at the end of the module, and returns its id. Its parameters have the ids that follow that.
+ * `signature` is the type that it returns, then those that it takes. Code then goes into its first block. */
+uint32_t emit_function(struct module *m, SpvFunctionControlMask control, struct words signature);
+void emit_function_end(struct module *m, uint32_t result); /* 0: it returns nothing */
 /* Starts a new function that takes and returns nothing, and returns its id. Code then goes into its first block. */
 uint32_t emit_procedure(struct module *m, const struct entry *entry);
 /* Where code can go that a function runs first: past its first label and its variables. */
 struct inst *function_start(struct inst *function);
 /* Like emit_procedure, for one that the entry point calls first. Returns its first block's label. */
 uint32_t emit_prologue(struct module *m, const struct entry *entry);
-void emit_procedure_end(struct module *m);
 
+/* Room for the parts of a value that is taken apart or put together. None, after a failure, if there are too many. */
+struct words edit_parts(struct module *m, const struct inst *type);
 /* Packs `text` after the first `head` words, which the caller fills. */
 struct words edit_string(struct module *m, uint32_t head, const char *text);
 

@@ -43,6 +43,11 @@ bool is_storage_buffer(struct module *m, const struct inst *variable) {
             module_decoration(m, block->id, NO_MEMBER, SpvDecorationBufferBlock));
 }
 
+uint32_t variable_of(struct module *m, uint32_t id) {
+    while (id && module_def(m, id)->op != SpvOpVariable) id = inst_arg(module_def(m, id), 0);
+    return id;
+}
+
 uint32_t variable_slot(const struct module *m, const struct inst *variable) {
     if (storage_of(variable) == SpvStorageClassPushConstant) return SPIRV_SLOT_PUSH;
     uint32_t set = module_decoration_value(m, variable->id, NO_MEMBER, SpvDecorationDescriptorSet, UINT32_MAX);

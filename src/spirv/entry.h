@@ -34,7 +34,11 @@ struct operands handle_operands(struct module *m, const struct inst *inst);
 struct inst *next_parameter(struct inst *previous);
 
 static inline bool is_access_chain(SpvOp op) { return op == SpvOpAccessChain || op == SpvOpInBoundsAccessChain; }
+/* Whether the result, if it is a pointer, points into what the first operand does. */
+static inline bool derives_pointer(SpvOp op) { return is_access_chain(op) || op == SpvOpCopyObject; }
 static inline bool is_atomic(SpvOp op) { return op >= SpvOpAtomicLoad && op <= SpvOpAtomicXor; }
+/* An atomic operation's operands are a pointer, then constants for its scope and semantics, then values. */
+static inline uint32_t first_atomic_value(SpvOp op) { return op == SpvOpAtomicCompareExchange ? 4 : 3; }
 static inline bool compares_depth(SpvOp op) {
     return op == SpvOpImageSampleDrefImplicitLod || op == SpvOpImageSampleDrefExplicitLod ||
            op == SpvOpImageSampleProjDrefImplicitLod || op == SpvOpImageSampleProjDrefExplicitLod ||
@@ -52,10 +56,15 @@ static inline bool is_resource(SpvStorageClass storage) {
     return storage == SpvStorageClassUniformConstant || storage == SpvStorageClassUniform ||
            storage == SpvStorageClassStorageBuffer || storage == SpvStorageClassPushConstant;
 }
+static inline bool is_buffer(SpvStorageClass storage) {
+    return storage == SpvStorageClassUniform || storage == SpvStorageClassStorageBuffer;
+}
 static inline bool is_stage_io(SpvStorageClass storage) {
     return storage == SpvStorageClassInput || storage == SpvStorageClassOutput;
 }
 bool is_storage_buffer(struct module *m, const struct inst *variable); /* or an array of them */
+/* The variable that a pointer, an image or a sampler comes from; 0 if it comes from a parameter. */
+uint32_t variable_of(struct module *m, uint32_t id);
 /* Where a resource is bound. UINT32_MAX when it has no set or binding, or one past the limits. */
 uint32_t variable_slot(const struct module *m, const struct inst *variable);
 bool is_bound_at(const struct module *m, const struct inst *variable, uint32_t set, uint32_t binding);

@@ -107,8 +107,8 @@ static void write_point_size(struct module *m, const struct entry *entry) {
     const uint32_t type = edit_float_type(m);
     emit_prologue(m, entry);
     const uint32_t pointer = emit_builtin_pointer(m, SpvStorageClassOutput, SpvBuiltInPointSize, type);
-    emit(m, SpvOpStore, 0, WORDS(pointer, edit_constant(m, type, FLOAT_ONE)));
-    emit_procedure_end(m);
+    emit_store(m, pointer, edit_constant(m, type, FLOAT_ONE));
+    emit_function_end(m, 0);
 }
 
 /* A low precision would let the driver round what a variable holds in one module and not in another. */
@@ -139,6 +139,7 @@ static void flatten(struct module *m, struct entry *entry, const void *flattenin
     }
     turn_push_to_uniform(m);
     freeze_constants(m, entry);
+    split_copies(m, entry);
     open_trailing_arrays(m, entry);
     if (how->dropped_outputs) drop_outputs(m, entry, how->dropped_outputs);
     if (!how->becomes_wgsl) clamp_indices(m, entry);

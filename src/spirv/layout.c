@@ -3,7 +3,6 @@
 #include "spirv/module.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 struct reader {
     struct module module;
@@ -17,22 +16,12 @@ struct place {
     bool row_major;
 };
 
-static void *keep(struct reader *r, size_t size) {
-    void *memory = arena_alloc(r->module.heap, &r->out->memory, size);
-    if (memory) return memset(memory, 0, size);
-    module_out_of_memory(&r->module);
-    return NULL;
-}
-
 static const char *keep_name(struct reader *r, uint32_t id, uint32_t member) {
-    const char *name = module_name(&r->module, id, member);
-    const size_t size = strlen(name) + 1;
-    char *copy = keep(r, size);
-    return copy ? memcpy(copy, name, size) : "";
+    return module_keep_name(&r->module, &r->out->memory, module_name(&r->module, id, member));
 }
 
 static struct spirv_type *keep_type(struct reader *r, struct spirv_type type) {
-    struct spirv_type *copy = keep(r, sizeof type);
+    struct spirv_type *copy = module_alloc_in(&r->module, &r->out->memory, 1, sizeof type);
     if (copy) *copy = type;
     return copy;
 }
@@ -90,7 +79,7 @@ static int by_offset(const void *left, const void *right) {
 static struct spirv_type *read_struct(struct reader *r, struct inst *type) {
     if (r->structs[type->id]) return r->structs[type->id];
     struct module *m = &r->module;
-    struct spirv_member *members = keep(r, (type->count + 1) * sizeof *members);
+    struct spirv_member *members = module_alloc_in(m, &r->out->memory, type->count, sizeof *members);
     if (!members) return NULL;
     uint64_t size = 0;
     for (uint32_t i = 0; i < type->count; i++) {
@@ -129,7 +118,8 @@ static void read_blocks(struct reader *r, const struct spirv_interface *interfac
         if (source->op == SpvOpSource) r->out->language = inst_arg(source, 0);
     }
     r->structs = (struct spirv_type **)module_alloc(m, m->ids.count, sizeof *r->structs);
-    r->out->blocks = (const struct spirv_type **)keep(r, (interface->binding_count + 1) * sizeof *r->out->blocks);
+    r->out->blocks = (const struct spirv_type **)module_alloc_in(m, &r->out->memory, interface->binding_count,
+                                                                 sizeof *r->out->blocks);
     for (uint32_t i = 0; !m->failed && i < interface->binding_count; i++) {
         struct inst *type = module_element(m, module_pointee(m, interface->bindings[i].variable));
         if (type->op == SpvOpTypeStruct) r->out->blocks[i] = read_struct(r, type);

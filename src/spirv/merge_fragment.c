@@ -25,11 +25,6 @@ struct merger {
 
 static struct merged_id *merged(const struct merger *g, uint32_t id) { return &g->ids[id < g->id_count ? id : 0]; }
 
-static uint32_t non_uniform(struct module *m, uint32_t id) {
-    if (!module_decoration(m, id, NO_MEMBER, SpvDecorationNonUniform)) edit_decorate(m, id, SpvDecorationNonUniform);
-    return id;
-}
-
 /* Each type of image sees the one table through a variable of its own. */
 static uint32_t table_of(const struct merger *g, const struct inst *type) {
     struct module *m = g->m;
@@ -51,8 +46,8 @@ static uint32_t look_up(const struct merger *g, const struct inst *type, uint32_
         type->op == SpvOpTypeSampler
             ? emit(m, SpvOpShiftRightLogical, g->word, WORDS(word, edit_uint(m, SPIRV_SAMPLER_SHIFT)))
             : emit(m, SpvOpBitwiseAnd, g->word, WORDS(word, edit_uint(m, (1U << SPIRV_SAMPLER_SHIFT) - 1)));
-    uint32_t pointer = emit_access(m, type->id, WORDS(table_of(g, type), non_uniform(m, index)));
-    return non_uniform(m, emit_load(m, non_uniform(m, pointer)));
+    uint32_t pointer = emit_access(m, type->id, WORDS(table_of(g, type), edit_non_uniform(m, index)));
+    return edit_non_uniform(m, emit_load(m, edit_non_uniform(m, pointer)));
 }
 
 static uint32_t materialise(const struct merger *g, uint32_t type_id, uint32_t word) {
@@ -61,7 +56,7 @@ static uint32_t materialise(const struct merger *g, uint32_t type_id, uint32_t w
     if (type->op != SpvOpTypeSampledImage) return look_up(g, type, word);
     uint32_t image = look_up(g, module_part(m, type, 0), word);
     uint32_t sampler = look_up(g, g->sampler_type, word);
-    return non_uniform(m, emit(m, SpvOpSampledImage, type_id, WORDS(image, sampler)));
+    return edit_non_uniform(m, emit(m, SpvOpSampledImage, type_id, WORDS(image, sampler)));
 }
 
 /* Its decorations go, since a low precision would cut the word short. */
@@ -115,7 +110,7 @@ static void rewrite_operand(const struct merger *g, struct inst *inst, uint32_t 
         module_fail(m, SPIRV_UNSUPPORTED, "it gives a merged texture to an %s", opcode_name(inst->op));
     if (from->stands_for) inst->args[operand] = materialise(g, from->stands_for, inst->args[operand]);
     if ((from->stands_for || from->non_uniform) && module_id(m, inst->type)->handle)
-        merged(g, non_uniform(m, inst->id))->non_uniform = true;
+        merged(g, edit_non_uniform(m, inst->id))->non_uniform = true;
 }
 
 static void rewrite(const struct merger *g, struct inst *inst) {

@@ -48,7 +48,7 @@ static void find_record(struct merger *g) {
     struct module *m = g->m;
     uint32_t push =
         edit_variable(m, SpvStorageClassPushConstant, edit_block_type(m, SpvDecorationBlock, g->address_type));
-    uint32_t address = emit_load(m, emit_access(m, g->address_type, WORDS(push, edit_uint(m, 0))));
+    uint32_t address = emit_load(m, emit_part_pointer(m, push, 0));
     for (uint32_t i = 0; i < 2; i++) g->records[i] = emit(m, SpvOpCompositeExtract, g->word, WORDS(address, i));
     g->record_words = emit(m, SpvOpBitcast, g->words_pointer_type, WORDS(address));
     g->first_word = calculate(g, SpvOpIMul, emit_builtin(m, SpvBuiltInDrawIndex), g->how->record_size / WORD_BYTES);
@@ -65,7 +65,7 @@ static uint32_t record_word(const struct merger *g, uint32_t at) {
 
 static uint32_t keep(const struct merger *g, SpvStorageClass storage, uint32_t value) {
     uint32_t variable = edit_variable(g->m, storage, module_def(g->m, value)->type);
-    emit(g->m, SpvOpStore, 0, WORDS(variable, value));
+    emit_store(g->m, variable, value);
     return variable;
 }
 
@@ -202,13 +202,10 @@ static void redirect(const struct merger *g, struct inst *inst, uint32_t operand
     m->cursor = inst;
     uint32_t pointer = module_def(m, old)->op == SpvOpVariable ? stand_in_pointer(g, old) : old;
     inst->args[operand] = pointer;
-    struct words load = alignment ? WORDS(pointer, SpvMemoryAccessAlignedMask, alignment) : WORDS(pointer);
     if (inst->op == SpvOpLoad) {
-        edit_replace(m, inst, SpvOpLoad, load);
-    } else if (inst->op == SpvOpCopyMemory && operand == 1) {
-        edit_replace(m, inst, SpvOpStore,
-                     WORDS(inst->args[0], emit(m, SpvOpLoad, module_pointee(m, pointer)->id, load)));
-    } else if (is_access_chain(inst->op) || inst->op == SpvOpCopyObject) {
+        edit_replace(m, inst, SpvOpLoad,
+                     alignment ? WORDS(pointer, SpvMemoryAccessAlignedMask, alignment) : WORDS(pointer));
+    } else if (derives_pointer(inst->op)) {
         edit_follow_base(m, inst);
         if (!alignment) merged(g, inst->id)->stand_in = inst->id;
         else merged(g, inst->id)->alignment = chain_alignment(m, inst, alignment);
@@ -242,7 +239,7 @@ static void read_record(struct merger *g, const struct entry *entry) {
         edit_decorate(m, output, SpvDecorationLocation, g->how->textures[i].location);
         edit_decorate(m, output, SpvDecorationFlat);
     }
-    emit_procedure_end(m);
+    emit_function_end(m, 0);
 }
 
 static void merge_vertex(struct module *m, struct entry *entry, const void *how) {

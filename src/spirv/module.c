@@ -33,12 +33,20 @@ bool module_out_of_memory(struct module *m) {
     return module_fail(m, SPIRV_NO_MEMORY, "there is no memory to work on it");
 }
 
-void *module_alloc(struct module *m, size_t count, size_t size) {
+void *module_alloc_in(struct module *m, struct arena *arena, size_t count, size_t size) {
     uint64_t bytes = MAX(multiply_saturating(count, size), 1);
-    void *memory = bytes <= INT32_MAX ? arena_alloc(m->heap, &m->memory, (size_t)bytes) : NULL;
+    void *memory = bytes <= INT32_MAX ? arena_alloc(m->heap, arena, (size_t)bytes) : NULL;
     if (memory) return memset(memory, 0, (size_t)bytes);
     module_out_of_memory(m);
     return NULL;
+}
+
+void *module_alloc(struct module *m, size_t count, size_t size) { return module_alloc_in(m, &m->memory, count, size); }
+
+const char *module_keep_name(struct module *m, struct arena *arena, const char *name) {
+    const size_t size = strlen(name) + 1;
+    char *copy = size > 1 ? module_alloc_in(m, arena, size, 1) : NULL;
+    return copy ? memcpy(copy, name, size) : "";
 }
 
 /* ---- Names and decorations ---- */
@@ -252,6 +260,11 @@ uint64_t module_length(struct module *m, const struct inst *type) {
 
 struct inst *module_part(struct module *m, const struct inst *type, uint64_t index) {
     return module_def(m, inst_arg(type, type->op == SpvOpTypeStruct ? (uint32_t)index : 0));
+}
+
+struct inst *module_step(struct module *m, const struct inst *type, uint32_t index) {
+    const uint64_t *member = module_id(m, index)->value;
+    return module_part(m, type, member ? *member : 0);
 }
 
 struct inst *module_element(struct module *m, struct inst *type) {

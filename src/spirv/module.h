@@ -62,6 +62,7 @@ struct module {
     struct inst none;
     struct arena memory;
 
+    size_t part_count;    /* that edit_parts has given room for */
     struct inst *cursor;  /* edit.h adds code before this */
     struct inst **shared; /* edit.h's hash table of types and constants */
     size_t shared_count, shared_capacity;
@@ -78,6 +79,9 @@ void module_free(struct module *m);
 COLD PRINTF(3, 4) bool module_fail(struct module *m, int kind, const char *format, ...);
 COLD bool module_out_of_memory(struct module *m);
 void *module_alloc(struct module *m, size_t count, size_t size); /* zeroed, and ends with the module; or NULL */
+/* Memory, and a copy of a name, that outlive the module in another arena. On failure they are NULL and "". */
+void *module_alloc_in(struct module *m, struct arena *arena, size_t count, size_t size);
+const char *module_keep_name(struct module *m, struct arena *arena, const char *name);
 
 /* Links a copy of `inst` and of its operands before `place`, and records what it defines or describes. */
 struct inst *module_insert(struct module *m, struct inst *place, struct inst inst);
@@ -92,6 +96,9 @@ const char *capability_name(SpvCapability capability);
 static inline bool is_specialisable(SpvOp op) { return op >= SpvOpSpecConstantTrue && op <= SpvOpSpecConstantOp; }
 static inline bool is_number_type(const struct inst *type) {
     return type->op == SpvOpTypeInt || type->op == SpvOpTypeFloat;
+}
+static inline bool is_aggregate(const struct inst *type) {
+    return type->op == SpvOpTypeStruct || type->op == SpvOpTypeArray || type->op == SpvOpTypeMatrix;
 }
 bool module_has_capability(const struct module *m, SpvCapability capability);
 
@@ -126,6 +133,8 @@ bool module_constant(const struct module *m, uint32_t id, uint64_t *value);
 uint64_t module_length(struct module *m, const struct inst *type);
 /* The type of part `index` of a composite type. */
 struct inst *module_part(struct module *m, const struct inst *type, uint64_t index);
+/* The type that an index of an access chain, given by its id, leads to. */
+struct inst *module_step(struct module *m, const struct inst *type, uint32_t index);
 /* What is left of a type without its arrays, and of a type without its arrays, matrices and vectors. */
 struct inst *module_element(struct module *m, struct inst *type);
 struct inst *module_scalar(struct module *m, struct inst *type);

@@ -11,6 +11,12 @@ void isolate_entry(struct module *m, const struct entry *entry);
  * workgroup with LocalSize alone. */
 void freeze_constants(struct module *m, const struct entry *entry);
 
+/* Turns each OpCopyMemory into a load and a store. */
+void split_copies(struct module *m, const struct entry *entry);
+/* Turns loads and stores of composites into those of their parts. `marked` is a table by id, of the variables to do
+ * that in and of the types to take apart. Pointers into those variables get marked too. */
+void split_accesses(struct module *m, const struct entry *entry, bool *marked);
+
 /* Turns a one-element array that ends a storage block into a run-time array. Takes frozen constants. */
 void open_trailing_arrays(struct module *m, const struct entry *entry);
 

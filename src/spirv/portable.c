@@ -1,8 +1,5 @@
 #include "spirv/repairs.h"
 
-/* Values are copied part by part, and this bounds the code for it. */
-enum { MAX_IDS = 1 << 19 };
-
 bool portable_reads_stores(const struct spirv_binding *is, bool in_any_format) {
     return in_any_format || is->format == SpvImageFormatR32f || is->format == SpvImageFormatR32i ||
            is->format == SpvImageFormatR32ui;
@@ -24,18 +21,6 @@ void repair_undecorate(struct module *m, const struct inst *type, SpvDecoration 
     }
 }
 
-struct words repair_parts(struct module *m, const struct inst *type) {
-    const uint64_t count = module_length(m, type);
-    if (count > UINT16_MAX - 3 || m->ids.count > MAX_IDS)
-        module_fail(m, SPIRV_UNSUPPORTED, "it copies too large an array or struct as a whole; copy it in a loop");
-    uint32_t *items = m->failed ? NULL : module_alloc(m, (size_t)count, sizeof *items);
-    return (struct words){items, items ? (uint32_t)count : 0};
-}
-
-uint32_t repair_part_pointer(struct module *m, uint32_t pointer, uint32_t index) {
-    return emit_access(m, module_part(m, module_pointee(m, pointer), index)->id, WORDS(pointer, edit_uint(m, index)));
-}
-
 struct inst *repair_place_before(struct inst *inst) {
     struct inst *before = inst->previous;
     while (before->op == SpvOpNop) before = before->previous;
@@ -54,7 +39,6 @@ bool repair_is_id(const struct inst *inst, uint32_t operand) {
     case SpvOpLoad:
     case SpvOpSelectionMerge: return operand < 1;
     case SpvOpCompositeInsert:
-    case SpvOpCopyMemory:
     case SpvOpLoopMerge:
     case SpvOpStore:
     case SpvOpVectorShuffle: return operand < 2;
@@ -112,22 +96,20 @@ static void remove_idle_pointers(struct module *m) {
 /* ---- Statements that naga knows in another form ---- */
 
 static uint32_t convert(struct module *m, uint32_t value, const struct inst *to) {
-    const struct inst *from = module_type_of(m, value);
-    if (from == to) return value;
-    const struct words parts = repair_parts(m, to);
+    if (module_type_of(m, value) == to) return value;
+    const struct words parts = edit_parts(m, to);
     for (uint32_t i = 0; i < parts.count; i++)
-        parts.items[i] = convert(m, emit(m, SpvOpCompositeExtract, module_part(m, from, i)->id, WORDS(value, i)),
-                                 module_part(m, to, i));
+        parts.items[i] = convert(m, emit_extract(m, value, i), module_part(m, to, i));
     return emit(m, SpvOpCompositeConstruct, to->id, parts);
 }
 
 static uint32_t choose(struct module *m, uint32_t condition, uint32_t a, uint32_t b) {
     const struct inst *type = module_type_of(m, a);
     if (!is_aggregate(type)) return emit(m, SpvOpSelect, type->id, WORDS(condition, a, b));
-    const struct words parts = repair_parts(m, type);
+    const struct words parts = edit_parts(m, type);
     for (uint32_t i = 0; i < parts.count; i++) {
-        const uint32_t part = module_part(m, type, i)->id, of_a = emit(m, SpvOpCompositeExtract, part, WORDS(a, i));
-        parts.items[i] = choose(m, condition, of_a, emit(m, SpvOpCompositeExtract, part, WORDS(b, i)));
+        const uint32_t of_a = emit_extract(m, a, i);
+        parts.items[i] = choose(m, condition, of_a, emit_extract(m, b, i));
     }
     return emit(m, SpvOpCompositeConstruct, type->id, parts);
 }
@@ -152,38 +134,12 @@ static void repair_statements(struct module *m, const struct entry *entry) {
             edit_remove(m, inst);
         } else if (inst->op == SpvOpLoad || inst->op == SpvOpStore) {
             inst->count = inst->op == SpvOpLoad ? 1 : 2; /* naga cannot read an alignment, and heeds no other hint */
-        } else if (inst->op == SpvOpCopyMemory) {
-            edit_replace(m, inst, SpvOpStore, WORDS(inst_arg(inst, 0), emit_load(m, inst_arg(inst, 1))));
         } else if (inst->op == SpvOpSelect && is_aggregate(module_def(m, inst->type))) {
-            repair_result(m, inst, choose(m, inst_arg(inst, 0), inst_arg(inst, 1), inst_arg(inst, 2)));
+            edit_result(m, inst, choose(m, inst_arg(inst, 0), inst_arg(inst, 1), inst_arg(inst, 2)));
         } else if (inst->op == SpvOpCopyLogical) {
-            repair_result(m, inst, convert(m, inst_arg(inst, 0), module_def(m, inst->type)));
+            edit_result(m, inst, convert(m, inst_arg(inst, 0), module_def(m, inst->type)));
         }
     }
-}
-
-/* ---- A block as push constants ---- */
-
-/* Vulkan wants an index into push constants to be the same in every invocation. */
-static void check_pushed_indices(struct module *m, const struct inst *chain) {
-    uint64_t index = 0;
-    if (!is_access_chain(chain->op) || storage_of(module_def(m, chain->type)) != SpvStorageClassPushConstant) return;
-    for (uint32_t i = 1; i < chain->count; i++)
-        if (!module_constant(m, chain->args[i], &index))
-            module_fail(m, SPIRV_UNSUPPORTED, "it computes an index into a block that was to be pushed");
-}
-
-static void push_block(struct module *m, const struct entry *entry, const struct portability *how) {
-    if (!how->pushed) return;
-    EACH_INST(variable, m, SECTION_VARIABLES) {
-        if (variable->op != SpvOpVariable || storage_of(variable) != SpvStorageClassUniform ||
-            repair_binding(m, variable, how) != how->bindings[lowest_bit(how->pushed)])
-            continue;
-        edit_remove_notes(m, variable->id);
-        edit_storage(m, variable, SpvStorageClassPushConstant);
-    }
-    edit_follow_bases(m, entry);
-    EACH_CODE(inst, entry) check_pushed_indices(m, inst);
 }
 
 static void repair(struct module *m, struct entry *entry, const void *how) {
@@ -195,7 +151,6 @@ static void repair(struct module *m, struct entry *entry, const void *how) {
     repair_arithmetic(m, entry);
     repair_blocks(m, entry, how);
     repair_atomics(m, entry);
-    push_block(m, entry, how);
     repair_images(m, entry, how);
     repair_infinities(m, entry);
     repair_interface(m, entry, how);

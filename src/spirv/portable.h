@@ -12,8 +12,7 @@ static inline uint32_t portable_group(enum spirv_resource resource) {
     return resource == SPIRV_UNIFORM_BUFFER || resource == SPIRV_STORAGE_BUFFER ? PORTABLE_BUFFERS : PORTABLE_TEXTURES;
 }
 
-/* Of the pipeline's binding `index`. A combined slot's sampler has the next number, and so has the storage buffer of a
- * block that goes by instance. */
+/* Of the pipeline's binding `index`. A combined slot's sampler has the next number. */
 static inline uint32_t portable_binding(uint32_t index) { return 2 * index; }
 
 /* naga cannot ask a texture for its layers. One that `counts_layers` has their number, or that of its cubes, in a
@@ -59,9 +58,7 @@ struct portability {
     bool reads_stores;
     /* A fragment shader fills this in, and a vertex shader follows it. With NULL, each goes by its own decorations. */
     struct varyings *varyings;
-    uint64_t pushed;         /* the bit of one of `bindings`, a uniform block, that becomes push constants; or 0 */
-    uint64_t by_instance;    /* likewise, one that is read from a storage buffer, at the word that the instance names */
-    uint32_t swapped_inputs; /* a bit for each location of a vertex shader whose x and z change places */
+    uint32_t swapped_inputs;  /* a bit for each location of a vertex shader whose x and z change places */
     uint32_t dropped_outputs; /* this and the next as for spirv_flattening */
     bool becomes_wgsl;
     bool multisampled; /* the pipeline is. It takes `varyings` */

@@ -4,20 +4,6 @@
 #include "spirv/support.h"
 #include "spirv/usage.h"
 
-#include <string.h>
-
-void *reflection_alloc(const struct reflection *r, size_t size) {
-    void *memory = arena_alloc(r->m->heap, &r->out->memory, MAX(size, 1));
-    if (!memory) module_out_of_memory(r->m);
-    return memory;
-}
-
-const char *reflection_keep(const struct reflection *r, const char *name) {
-    size_t size = strlen(name) + 1;
-    char *copy = size > 1 ? reflection_alloc(r, size) : NULL;
-    return copy ? memcpy(copy, name, size) : "";
-}
-
 /* Compilers may give one id to several constants, of which only one has a name. */
 static void add_constant(const struct reflection *r, const struct inst *inst, uint32_t id) {
     struct spirv_interface *out = r->out;
@@ -27,8 +13,10 @@ static void add_constant(const struct reflection *r, const struct inst *inst, ui
     while (i < out->constant_count && out->constants[i].id != id) i++;
     if (i == out->constant_count) out->constant_count++;
     else if (*out->constants[i].name || !*name) return;
-    out->constants[i] = (struct spirv_constant){
-        .name = reflection_keep(r, name), .id = id, .bits = scalar_bits(type), .scalar = scalar_kind(type)};
+    out->constants[i] = (struct spirv_constant){.name = module_keep_name(r->m, &r->out->memory, name),
+                                                .id = id,
+                                                .bits = scalar_bits(type),
+                                                .scalar = scalar_kind(type)};
 }
 
 static bool reflect_constants(const struct reflection *r) {
@@ -37,7 +25,7 @@ static bool reflect_constants(const struct reflection *r) {
         count += module_decoration(r->m, inst->id, NO_MEMBER, SpvDecorationSpecId) != NULL;
     if (count > SPIRV_MAX_CONSTANTS)
         return module_fail(r->m, SPIRV_PAST_LIMIT, "it has more than %d specialisation constants", SPIRV_MAX_CONSTANTS);
-    r->out->constants = reflection_alloc(r, count * sizeof *r->out->constants);
+    r->out->constants = module_alloc_in(r->m, &r->out->memory, count, sizeof *r->out->constants);
     if (!r->out->constants) return false;
     EACH_INST(inst, r->m, SECTION_TYPES) {
         const struct inst *note = module_decoration(r->m, inst->id, NO_MEMBER, SpvDecorationSpecId);
@@ -72,15 +60,17 @@ static bool check_variables(const struct reflection *r) {
            module_fail(r->m, SPIRV_PAST_LIMIT, "its variables take more than %d bytes", SPIRV_MAX_VARIABLE_BYTES);
 }
 
-/* SPIRV-Tools lets it pass, but no value has such a type, and so there is no zero to put in its place. */
-static void check_undefined(const struct reflection *r, const struct inst *inst) {
+/* SPIRV-Tools lets these pass, though no value can have such a type. */
+static void check_sized(const struct reflection *r, const struct inst *inst) {
     if (inst->op == SpvOpUndef && r->sizes[inst->type].unsized)
         module_fail(r->m, SPIRV_INVALID, "it has an undefined value that is or holds a run-time array");
+    if (inst->op == SpvOpCopyMemory && r->sizes[module_pointee(r->m, inst_arg(inst, 0))->id].unsized)
+        module_fail(r->m, SPIRV_INVALID, "it copies what is or holds a run-time array");
 }
 
 static bool check_values(const struct reflection *r) {
-    EACH_INST(inst, r->m, SECTION_TYPES) check_undefined(r, inst);
-    EACH_CODE(inst, &r->entry) check_undefined(r, inst);
+    EACH_INST(inst, r->m, SECTION_TYPES) check_sized(r, inst);
+    EACH_CODE(inst, &r->entry) check_sized(r, inst);
     return !r->m->failed;
 }
 
@@ -105,7 +95,7 @@ static bool reflect(struct reflection *r, const char *entry) {
     if (!entry_find(m, entry, &r->entry) || !support_check_module(m, &r->out->needs) ||
         !support_check_handles(m, &r->entry) || (r->entry.stage == SPIRV_VERTEX && !check_vertex_stage(r)))
         return false;
-    r->out->entry = reflection_keep(r, inst_string(r->entry.declaration, 2));
+    r->out->entry = module_keep_name(r->m, &r->out->memory, inst_string(r->entry.declaration, 2));
     r->out->stage = r->entry.stage;
     r->sizes = sizes_measure(m);
     return r->sizes && check_variables(r) && check_values(r) && reflect_bindings(r) &&

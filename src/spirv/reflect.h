@@ -12,10 +12,6 @@ struct reflection {
     struct spirv_interface *out;
 };
 
-/* Memory, and a copy of a name, that end with the interface. On failure they are NULL and "". */
-void *reflection_alloc(const struct reflection *r, size_t size);
-const char *reflection_keep(const struct reflection *r, const char *name);
-
 bool reflect_bindings(const struct reflection *r);
 bool reflect_locations(const struct reflection *r);
 

@@ -138,13 +138,13 @@ bool reflect_bindings(const struct reflection *r) {
     list_variables(r, &list, true);
     list_variables(r, &list, false); /* in the slots and the room that are left */
     qsort(list.items, list.count, sizeof *list.items, by_slot);
-    r->out->bindings = reflection_alloc(r, list.count * sizeof *list.items);
+    r->out->bindings = module_alloc_in(r->m, &r->out->memory, list.count, sizeof *list.items);
     if (!r->out->bindings) return false;
     for (uint32_t i = 0; i < list.count; i++) {
         struct spirv_binding *binding = &r->out->bindings[r->out->binding_count++];
         *binding = list.items[i];
-        binding->name = reflection_keep(r, binding->name);
-        binding->block_name = reflection_keep(r, binding->block_name);
+        binding->name = module_keep_name(r->m, &r->out->memory, binding->name);
+        binding->block_name = module_keep_name(r->m, &r->out->memory, binding->block_name);
         if (binding->used && binding->count > 1) r->out->needs |= SPIRV_NEEDS_BINDING_ARRAYS;
     }
     return !r->m->failed;

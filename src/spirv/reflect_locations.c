@@ -20,7 +20,7 @@ static void place_vector(struct placement *p, struct inst *type) {
     } else {
         struct spirv_location *location = &p->locations[p->location++];
         uint32_t end = p->component + (uint32_t)MAX(module_length(m, type), 1);
-        if (!location->components) location->name = reflection_keep(p->r, p->name);
+        if (!location->components) location->name = module_keep_name(m, &p->r->out->memory, p->name);
         location->scalar = scalar_kind(scalar);
         location->components = MAX(location->components, end);
         location->mask |= (uint32_t)(bit(MIN(end, 4)) - bit(MIN(p->component, 4)));
@@ -49,7 +49,7 @@ static void apply_decorations(struct placement *p, uint32_t id, uint32_t member)
 static void place(struct placement *p, struct inst *type) {
     struct module *m = p->r->m;
     bool is_struct = type->op == SpvOpTypeStruct;
-    if (!is_struct && type->op != SpvOpTypeArray && type->op != SpvOpTypeMatrix) {
+    if (!is_aggregate(type)) {
         place_vector(p, type);
         return;
     }

@@ -119,17 +119,12 @@ static struct inst *match_signs(struct module *m, struct inst *inst, enum sign s
 
 /* ---- Operations that are spelt out ---- */
 
-/* An operation whose result has the type of `a`. */
-static uint32_t apply(struct module *m, SpvOp op, uint32_t a, uint32_t b) {
-    return emit(m, op, module_def(m, a)->type, WORDS(a, b));
-}
-
 static uint32_t with(struct module *m, SpvOp op, uint32_t a, uint32_t number) {
-    return apply(m, op, a, repeated(m, module_def(m, a)->type, number));
+    return emit_binary(m, op, a, repeated(m, module_def(m, a)->type, number));
 }
 
 static uint32_t multiply_add(struct module *m, uint32_t a, uint32_t b, uint32_t addend) {
-    return apply(m, SpvOpIAdd, apply(m, SpvOpIMul, a, b), addend);
+    return emit_binary(m, SpvOpIAdd, emit_binary(m, SpvOpIMul, a, b), addend);
 }
 
 /* As an unsigned 1 or 0. */
@@ -152,8 +147,8 @@ static void give_pair(struct module *m, struct inst *inst, uint32_t first, uint3
         return;
     }
     const uint32_t pointer = inst_arg(inst, 3);
-    emit(m, SpvOpStore, 0, WORDS(pointer, emit_cast(m, module_pointee(m, pointer)->id, second)));
-    repair_result(m, inst, emit_cast(m, inst->type, first));
+    emit_store(m, pointer, emit_cast(m, module_pointee(m, pointer)->id, second));
+    edit_result(m, inst, emit_cast(m, inst->type, first));
 }
 
 static void spell_remainder(struct module *m, struct inst *inst) {
@@ -168,7 +163,7 @@ static void spell_remainder(struct module *m, struct inst *inst) {
             emit(m, SpvOpSelect, type, WORDS(differs, emit(m, SpvOpIAdd, type, WORDS(rest, b)), rest));
         rest = emit(m, SpvOpSelect, type, WORDS(emit(m, SpvOpIEqual, truth, WORDS(rest, zero)), zero, moved));
     }
-    repair_result(m, inst, rest);
+    edit_result(m, inst, rest);
 }
 
 /* Compares a float's bits, without the sign, with those of infinity. */
@@ -222,22 +217,22 @@ static void spell_frexp(struct module *m, struct inst *inst) {
     const uint32_t bits = emit_cast(m, type, value), magnitude = with(m, SpvOpBitwiseAnd, bits, INT32_MAX);
     const uint32_t top = emit_glsl(m, GLSLstd450FindUMsb, type, WORDS(magnitude)),
                    place = repeated(m, type, FRACTION_BITS);
-    const uint32_t shift = apply(m, SpvOpISub, place, emit_glsl(m, GLSLstd450UMin, type, WORDS(top, place)));
-    const uint32_t normal = apply(m, SpvOpShiftLeftLogical, magnitude, shift);
-    const uint32_t biased = apply(m, SpvOpISub, apply(m, SpvOpShiftRightLogical, normal, place), shift);
+    const uint32_t shift = emit_binary(m, SpvOpISub, place, emit_glsl(m, GLSLstd450UMin, type, WORDS(top, place)));
+    const uint32_t normal = emit_binary(m, SpvOpShiftLeftLogical, magnitude, shift);
+    const uint32_t biased = emit_binary(m, SpvOpISub, emit_binary(m, SpvOpShiftRightLogical, normal, place), shift);
     const uint32_t exponent = with(m, SpvOpISub, biased, EXPONENT_OF_HALF);
     const uint32_t fraction = with(m, SpvOpBitwiseAnd, normal, (1u << FRACTION_BITS) - 1);
     const uint32_t significand = with(m, SpvOpBitwiseOr, fraction, EXPONENT_OF_HALF << FRACTION_BITS);
     const uint32_t not_zero = is_below(m, repeated(m, type, 0), magnitude),
-                   sign = apply(m, SpvOpBitwiseXor, bits, magnitude);
-    const uint32_t first = apply(m, SpvOpBitwiseOr, sign, apply(m, SpvOpIMul, significand, not_zero));
-    give_pair(m, inst, first, apply(m, SpvOpIMul, exponent, not_zero));
+                   sign = emit_binary(m, SpvOpBitwiseXor, bits, magnitude);
+    const uint32_t first = emit_binary(m, SpvOpBitwiseOr, sign, emit_binary(m, SpvOpIMul, significand, not_zero));
+    give_pair(m, inst, first, emit_binary(m, SpvOpIMul, exponent, not_zero));
 }
 
 static void spell_carry(struct module *m, struct inst *inst) {
     const uint32_t a = unsigned_operand(m, inst, 0), b = unsigned_operand(m, inst, 1);
     const bool adds = inst->op == SpvOpIAddCarry;
-    const uint32_t result = apply(m, adds ? SpvOpIAdd : SpvOpISub, a, b);
+    const uint32_t result = emit_binary(m, adds ? SpvOpIAdd : SpvOpISub, a, b);
     give_pair(m, inst, result, is_below(m, adds ? result : a, b));
 }
 
@@ -246,26 +241,24 @@ static void spell_wide_product(struct module *m, struct inst *inst) {
     const uint32_t a = unsigned_operand(m, inst, 0), b = unsigned_operand(m, inst, 1);
     const uint32_t a0 = with(m, SpvOpBitwiseAnd, a, UINT16_MAX), a1 = with(m, SpvOpShiftRightLogical, a, 16);
     const uint32_t b0 = with(m, SpvOpBitwiseAnd, b, UINT16_MAX), b1 = with(m, SpvOpShiftRightLogical, b, 16);
-    const uint32_t first = multiply_add(m, a1, b0, with(m, SpvOpShiftRightLogical, apply(m, SpvOpIMul, a0, b0), 16));
+    const uint32_t first =
+        multiply_add(m, a1, b0, with(m, SpvOpShiftRightLogical, emit_binary(m, SpvOpIMul, a0, b0), 16));
     const uint32_t second = multiply_add(m, a0, b1, with(m, SpvOpBitwiseAnd, first, UINT16_MAX));
     uint32_t high = multiply_add(m, a1, b1, with(m, SpvOpShiftRightLogical, first, 16));
-    high = apply(m, SpvOpIAdd, high, with(m, SpvOpShiftRightLogical, second, 16));
+    high = emit_binary(m, SpvOpIAdd, high, with(m, SpvOpShiftRightLogical, second, 16));
     if (inst->op == SpvOpSMulExtended) { /* a negative factor was taken for 2^32 more than it is */
-        const uint32_t excess = apply(m, SpvOpIMul, b, with(m, SpvOpShiftRightLogical, a, 31));
-        high = apply(m, SpvOpISub, high, multiply_add(m, a, with(m, SpvOpShiftRightLogical, b, 31), excess));
+        const uint32_t excess = emit_binary(m, SpvOpIMul, b, with(m, SpvOpShiftRightLogical, a, 31));
+        high = emit_binary(m, SpvOpISub, high, multiply_add(m, a, with(m, SpvOpShiftRightLogical, b, 31), excess));
     }
-    give_pair(m, inst, apply(m, SpvOpIMul, a, b), high);
+    give_pair(m, inst, emit_binary(m, SpvOpIMul, a, b), high);
 }
 
 /* naga takes the matrix for a square one. */
 static void spell_outer_product(struct module *m, struct inst *inst) {
-    const uint32_t column = inst_arg(inst, 0), type = module_def(m, column)->type;
-    const struct words columns = repair_parts(m, module_def(m, inst->type));
-    for (uint32_t i = 0; i < columns.count; i++) {
-        const uint32_t factor =
-            emit(m, SpvOpCompositeExtract, module_scalar(m, module_def(m, type))->id, WORDS(inst_arg(inst, 1), i));
-        columns.items[i] = emit(m, SpvOpVectorTimesScalar, type, WORDS(column, factor));
-    }
+    const struct words columns = edit_parts(m, module_def(m, inst->type));
+    for (uint32_t i = 0; i < columns.count; i++)
+        columns.items[i] =
+            emit_binary(m, SpvOpVectorTimesScalar, inst_arg(inst, 0), emit_extract(m, inst_arg(inst, 1), i));
     edit_replace(m, inst, SpvOpCompositeConstruct, columns);
 }
 
@@ -282,10 +275,10 @@ static void widen(struct module *m, struct inst *inst, uint32_t vectors) {
 static void spell_glsl(struct module *m, struct inst *inst) {
     const uint32_t a = inst_arg(inst, 2), b = inst_arg(inst, 3);
     switch (inst_arg(inst, 1)) {
-    case GLSLstd450NMin: repair_result(m, inst, extreme(m, GLSLstd450FMin, a, b)); break;
-    case GLSLstd450NMax: repair_result(m, inst, extreme(m, GLSLstd450FMax, a, b)); break;
+    case GLSLstd450NMin: edit_result(m, inst, extreme(m, GLSLstd450FMin, a, b)); break;
+    case GLSLstd450NMax: edit_result(m, inst, extreme(m, GLSLstd450FMax, a, b)); break;
     case GLSLstd450NClamp:
-        repair_result(m, inst, extreme(m, GLSLstd450FMin, extreme(m, GLSLstd450FMax, a, b), inst_arg(inst, 4)));
+        edit_result(m, inst, extreme(m, GLSLstd450FMin, extreme(m, GLSLstd450FMax, a, b), inst_arg(inst, 4)));
         break;
     case GLSLstd450Normalize: widen(m, inst, 1); break;
     case GLSLstd450Reflect:
@@ -304,8 +297,8 @@ static void spell_out(struct module *m, struct inst *inst) {
     switch (inst->op) {
     case SpvOpSRem:
     case SpvOpSMod: spell_remainder(m, inst); break;
-    case SpvOpIsNan: repair_result(m, inst, against_infinity(m, SpvOpUGreaterThan, inst_arg(inst, 0))); break;
-    case SpvOpIsInf: repair_result(m, inst, against_infinity(m, SpvOpIEqual, inst_arg(inst, 0))); break;
+    case SpvOpIsNan: edit_result(m, inst, against_infinity(m, SpvOpUGreaterThan, inst_arg(inst, 0))); break;
+    case SpvOpIsInf: edit_result(m, inst, against_infinity(m, SpvOpIEqual, inst_arg(inst, 0))); break;
     case SpvOpFOrdNotEqual:
     case SpvOpFUnordEqual:
     case SpvOpFUnordNotEqual:

@@ -24,38 +24,26 @@ static uint32_t cast_at_run_time(struct module *m, const struct inst *constant) 
 }
 
 static uint32_t add_maker(struct module *m, struct inst *constant, const uint32_t *makers) {
-    const uint32_t type = edit_shared(m, SpvOpTypeFunction, 0, WORDS(constant->type));
-    m->cursor = &m->sections[SECTION_FUNCTIONS];
-    const uint32_t function = emit(m, SpvOpFunction, constant->type, WORDS(SpvFunctionControlMaskNone, type));
-    emit(m, SpvOpLabel, 0, NO_WORDS);
+    const uint32_t function = emit_function(m, SpvFunctionControlMaskNone, WORDS(constant->type));
     const struct words parts = {constant->args, constant->count};
     for (uint32_t i = 0; constant->op == SpvOpConstantComposite && i < parts.count; i++)
         parts.items[i] = value_of(m, parts.items[i], makers);
     const uint32_t value = constant->op == SpvOpConstant ? cast_at_run_time(m, constant)
                                                          : emit(m, SpvOpCompositeConstruct, constant->type, parts);
-    emit(m, SpvOpReturnValue, 0, WORDS(value));
-    emit(m, SpvOpFunctionEnd, 0, NO_WORDS);
+    emit_function_end(m, value);
     edit_remove(m, constant);
     return function;
-}
-
-static struct inst *first_statement(struct inst *function) {
-    struct inst *inst = function;
-    while (inst->op != SpvOpLabel) inst = inst->next;
-    do inst = inst->next;
-    while (inst->op == SpvOpVariable || inst->op == SpvOpNop);
-    return inst;
 }
 
 static void store_initialiser(struct module *m, struct inst *variable, struct inst *start, const uint32_t *makers) {
     if (variable->op != SpvOpVariable || !makers[inst_arg(variable, 1)]) return;
     m->cursor = start;
-    emit(m, SpvOpStore, 0, WORDS(variable->id, value_of(m, variable->args[1], makers)));
+    emit_store(m, variable->id, value_of(m, variable->args[1], makers));
     variable->count = 1;
 }
 
 static void call_makers(struct module *m, struct inst *function, const uint32_t *makers, size_t count) {
-    struct inst *start = first_statement(function);
+    struct inst *start = function_start(function);
     for (struct inst *inst = function; inst->op != SpvOpFunctionEnd; inst = inst->next) {
         store_initialiser(m, inst, start, makers);
         m->cursor = repair_place_before(inst);
@@ -72,7 +60,7 @@ void repair_infinities(struct module *m, const struct entry *entry) {
     }
     if (m->failed) return;
     for (uint32_t i = 0; i < entry->function_count; i++) call_makers(m, entry->functions[i], makers, count);
-    struct inst *start = first_statement(entry->functions[0]);
+    struct inst *start = function_start(entry->functions[0]);
     EACH_INST(variable, m, SECTION_VARIABLES) store_initialiser(m, variable, start, makers);
 }
 
@@ -88,6 +76,6 @@ void repair_empty_structs(struct module *m, const struct entry *entry) {
         module_id(m, inst->id)->member_notes = NULL;
     }
     EACH_CODE(inst, entry) {
-        if (inst->op == SpvOpCompositeConstruct && !inst->count) repair_result(m, inst, edit_null(m, inst->type));
+        if (inst->op == SpvOpCompositeConstruct && !inst->count) edit_result(m, inst, edit_null(m, inst->type));
     }
 }

@@ -36,11 +36,6 @@ static bool takes_variables(struct module *m, struct inst *function) {
     return false;
 }
 
-static uint32_t variable_of(struct module *m, uint32_t id) {
-    while (id && module_def(m, id)->op != SpvOpVariable) id = inst_arg(module_def(m, id), 0);
-    return id;
-}
-
 static struct origin origin_of(struct module *m, uint32_t id) {
     const struct inst *inst = module_def(m, id);
     while (inst->op == SpvOpCopyObject) inst = module_def(m, inst_arg(inst, 0));

@@ -62,10 +62,6 @@ static struct source split_variable(struct module *m, struct inst *variable, con
 
 /* ---- Uses ---- */
 
-static uint32_t component(struct module *m, uint32_t vector, uint32_t index) {
-    return emit(m, SpvOpCompositeExtract, module_scalar(m, module_type_of(m, vector))->id, WORDS(vector, index));
-}
-
 static uint32_t with_component(struct module *m, uint32_t vector, uint32_t index, uint32_t value) {
     return emit(m, SpvOpCompositeInsert, module_def(m, vector)->type, WORDS(value, vector, index));
 }
@@ -74,7 +70,7 @@ static uint32_t with_component(struct module *m, uint32_t vector, uint32_t index
 static void round_layer(struct module *m, struct inst *inst, const struct inst *image) {
     const uint32_t index = inst_arg(image, IMAGE_DIM) == SpvDimCube ? 3 : 2;
     const uint32_t layer =
-        emit_glsl(m, GLSLstd450RoundEven, edit_float_type(m), WORDS(component(m, inst->args[1], index)));
+        emit_glsl(m, GLSLstd450RoundEven, edit_float_type(m), WORDS(emit_extract(m, inst->args[1], index)));
     inst->args[1] = with_component(m, inst->args[1], index, layer);
 }
 
@@ -95,8 +91,8 @@ static void repair_fetch(struct module *m, struct inst *inst) {
     if (!(mask & OFFSETS)) return;
     const uint32_t offset = inst_arg(inst, at), scalar = module_scalar(m, module_type_of(m, inst->args[1]))->id;
     for (uint32_t i = 0; i < module_length(m, module_type_of(m, offset)); i++) {
-        const uint32_t step = emit_cast(m, scalar, component(m, offset, i));
-        const uint32_t sum = emit(m, SpvOpIAdd, scalar, WORDS(component(m, inst->args[1], i), step));
+        const uint32_t step = emit_cast(m, scalar, emit_extract(m, offset, i));
+        const uint32_t sum = emit(m, SpvOpIAdd, scalar, WORDS(emit_extract(m, inst->args[1], i), step));
         inst->args[1] = with_component(m, inst->args[1], i, sum);
     }
     inst->args[2] &= ~(uint32_t)OFFSETS;
@@ -107,7 +103,7 @@ static void repair_fetch(struct module *m, struct inst *inst) {
 /* naga would repeat it in all four channels. */
 static void spread_depth(struct module *m, struct inst *inst) {
     const uint32_t type = edit_float_type(m), zero = edit_constant(m, type, 0), one = edit_constant(m, type, FLOAT_ONE);
-    const uint32_t depth = component(m, emit(m, inst->op, inst->type, (struct words){inst->args, inst->count}), 0);
+    const uint32_t depth = emit_extract(m, emit(m, inst->op, inst->type, (struct words){inst->args, inst->count}), 0);
     edit_replace(m, inst, SpvOpCompositeConstruct, WORDS(depth, zero, zero, one));
 }
 
@@ -115,7 +111,7 @@ static void spread_depth(struct module *m, struct inst *inst) {
 static void append_layers(struct module *m, struct inst *inst, uint32_t layer_count) {
     const uint32_t scalar = module_scalar(m, module_def(m, inst->type))->id;
     const uint32_t size = emit(m, inst->op, edit_vector_type(m, scalar, 2), (struct words){inst->args, inst->count});
-    const uint32_t layers = layer_count ? emit_load(m, repair_part_pointer(m, layer_count, 0)) : edit_uint(m, 0);
+    const uint32_t layers = layer_count ? emit_load(m, emit_part_pointer(m, layer_count, 0)) : edit_uint(m, 0);
     edit_replace(m, inst, SpvOpCompositeConstruct, WORDS(size, emit_cast(m, scalar, layers)));
 }
 
@@ -148,8 +144,8 @@ static void repair_use(struct module *m, struct inst *inst, struct source source
 }
 
 static void follow(const struct imaging *g, struct inst *inst) {
-    const bool passes_on = inst->op == SpvOpLoad || is_access_chain(inst->op) || inst->op == SpvOpCopyObject ||
-                           inst->op == SpvOpCompositeExtract || inst->op == SpvOpSampledImage || inst->op == SpvOpImage;
+    const bool passes_on = inst->op == SpvOpLoad || derives_pointer(inst->op) || inst->op == SpvOpCompositeExtract ||
+                           inst->op == SpvOpSampledImage || inst->op == SpvOpImage;
     const bool uses = inst->op >= SpvOpImageSampleImplicitLod && inst->op <= SpvOpImageQuerySamples;
     struct source source = source_of(g, passes_on || uses ? inst_arg(inst, 0) : 0);
     if (!is_traced(source)) return;

@@ -40,7 +40,7 @@ static struct manner refine(struct crossing *c, struct manner manner, uint32_t i
 static void carry(const struct crossing *c, uint32_t outer, uint32_t own) {
     struct module *m = c->m;
     const uint32_t to = c->storage == SpvStorageClassInput ? own : outer, type = module_pointee(m, to)->id;
-    emit(m, SpvOpStore, 0, WORDS(to, emit_cast(m, type, emit_load(m, to == own ? outer : own))));
+    emit_store(m, to, emit_cast(m, type, emit_load(m, to == own ? outer : own)));
 }
 
 static void cross_parameter(struct crossing *c, uint32_t own, uint32_t builtin) {
@@ -51,7 +51,7 @@ static void cross_parameter(struct crossing *c, uint32_t own, uint32_t builtin) 
         *outer = edit_variable(m, c->storage, edit_vector_type(m, edit_uint_type(m), 2));
         edit_decorate(m, *outer, SpvDecorationLocation, portable_parameter_location(c->how->interface, which));
     }
-    carry(c, repair_part_pointer(m, *outer, builtin == SpvBuiltInBaseInstance), own);
+    carry(c, emit_part_pointer(m, *outer, builtin == SpvBuiltInBaseInstance), own);
 }
 
 static void cross_builtin(struct crossing *c, uint32_t own, struct manner manner) {
@@ -60,7 +60,7 @@ static void cross_builtin(struct crossing *c, uint32_t own, struct manner manner
     if (builtin == SpvBuiltInPointSize || builtin == SpvBuiltInClipDistance || builtin == SpvBuiltInCullDistance)
         return;
     if (builtin == SpvBuiltInFragDepth && !c->how->interface->writes_depth) return;
-    if (builtin == SpvBuiltInSampleMask) own = repair_part_pointer(m, own, 0);
+    if (builtin == SpvBuiltInSampleMask) own = emit_part_pointer(m, own, 0);
     const struct inst *type = module_pointee(m, own);
     const uint32_t outer = edit_variable(m, c->storage, type->op == SpvOpTypeInt ? edit_uint_type(m) : type->id);
     edit_decorate(m, outer, SpvDecorationBuiltIn, builtin);
@@ -130,8 +130,8 @@ static void cross_location(struct crossing *c, uint32_t own, struct manner manne
     if (!*outer) *outer = add_location(c, location, module_scalar(m, type), manner);
     for (uint32_t i = 0; *outer && i < MAX(length, 1); i++) {
         const uint32_t index = manner.component + i;
-        const uint32_t component = repair_part_pointer(m, *outer, swapped && index % 2 == 0 ? index ^ 2 : index);
-        carry(c, component, length ? repair_part_pointer(m, own, i) : own);
+        const uint32_t component = emit_part_pointer(m, *outer, swapped && index % 2 == 0 ? index ^ 2 : index);
+        carry(c, component, length ? emit_part_pointer(m, own, i) : own);
     }
 }
 
@@ -145,7 +145,7 @@ static void cross(struct crossing *c, uint32_t own, struct manner manner) {
     else if (!is_aggregate(type)) cross_location(c, own, manner);
     else
         for (uint32_t i = 0; i < module_length(c->m, type) && !c->m->failed; i++)
-            cross(c, repair_part_pointer(c->m, own, i), is_struct ? refine(c, manner, type->id, i) : manner);
+            cross(c, emit_part_pointer(c->m, own, i), is_struct ? refine(c, manner, type->id, i) : manner);
 }
 
 /* ---- Centroid and sample ---- */
@@ -173,7 +173,7 @@ static void write_probes(const struct crossing *c) {
     add_probes(c, probes);
     const uint32_t value = emit_probe(c->m, emit_load(c->m, c->position));
     for (int i = 0; i < PROBES; i++)
-        if (probes[i]) emit(c->m, SpvOpStore, 0, WORDS(probes[i], value));
+        if (probes[i]) emit_store(c->m, probes[i], value);
 }
 
 /* Fills the private variables that add_location gave in place of inputs. */
@@ -188,7 +188,7 @@ static void resample_inputs(const struct crossing *c) {
         const uint32_t location = lowest_bit(rest), variable = c->variables[location];
         const uint32_t input = add_varying(c, location, module_pointee(m, variable)->id, (struct manner){0});
         const uint32_t offset = offsets[c->how->varyings->sample & bit(location) ? AT_SAMPLE : AT_CENTROID];
-        emit(m, SpvOpStore, 0, WORDS(variable, emit_resampled(m, emit_load(m, input), offset)));
+        emit_store(m, variable, emit_resampled(m, emit_load(m, input), offset));
     }
 }
 
@@ -196,7 +196,7 @@ static void resample_inputs(const struct crossing *c) {
 static void shade_samples(struct module *m) {
     edit_capability(m, SpvCapabilitySampleRateShading);
     const uint32_t sink = edit_variable(m, SpvStorageClassPrivate, edit_uint_type(m));
-    emit(m, SpvOpStore, 0, WORDS(sink, emit_builtin(m, SpvBuiltInSampleId)));
+    emit_store(m, sink, emit_builtin(m, SpvBuiltInSampleId));
 }
 
 /* ---- The whole ---- */
@@ -245,7 +245,7 @@ void repair_interface(struct module *m, struct entry *entry, const struct portab
     cross_inputs(m, how, first_new);
     emit(m, SpvOpFunctionCall, inner->type, WORDS(inner->id));
     cross_outputs(m, how, first_new);
-    emit_procedure_end(m);
+    emit_function_end(m, 0);
 
     entry->declaration->args[1] = outer;
     EACH_INST(mode, m, SECTION_MODES) mode->args[0] = outer;
@@ -254,8 +254,9 @@ void repair_interface(struct module *m, struct entry *entry, const struct portab
     }
     edit_follow_bases(m, entry);
     EACH_INST(type, m, SECTION_TYPES) {
-        const bool is_buffer = type->op == SpvOpTypeStruct && module_decoration(m, type->id, 0, SpvDecorationOffset);
+        const bool is_laid_out = type->op == SpvOpTypeStruct && module_decoration(m, type->id, 0, SpvDecorationOffset);
         for (size_t i = 0; type->op == SpvOpTypeStruct && i < COUNT(interface_notes); i++)
-            if (!is_buffer || interface_notes[i] != SpvDecorationBlock) repair_undecorate(m, type, interface_notes[i]);
+            if (!is_laid_out || interface_notes[i] != SpvDecorationBlock)
+                repair_undecorate(m, type, interface_notes[i]);
     }
 }

@@ -46,7 +46,7 @@ static void store_phi(const struct branching *b, struct inst *phi) {
     const uint32_t local = add_local(b, phi->type);
     for (uint32_t i = 0; i + 1 < phi->count; i += 2) {
         b->m->cursor = repair_place_before(terminator_of(module_def(b->m, phi->args[i + 1])));
-        emit(b->m, SpvOpStore, 0, WORDS(local, phi->args[i]));
+        emit_store(b->m, local, phi->args[i]);
     }
     edit_replace(b->m, phi, SpvOpLoad, WORDS(local));
 }
@@ -62,7 +62,7 @@ static void flag_escape(const struct branching *b, struct escape *escape, struct
     m->cursor = repair_place_before(end);
     uint32_t taken = end->op == SpvOpBranch || end->args[1] == end->args[2] ? truth(m, true) : end->args[0];
     if (operand == 2 && taken == end->args[0]) taken = emit(m, SpvOpLogicalNot, edit_bool_type(m), WORDS(taken));
-    emit(m, SpvOpStore, 0, WORDS(escape->flag, taken));
+    emit_store(m, escape->flag, taken);
     for (uint32_t i = operand; i < MIN(end->count, 3); i++)
         if (end->args[i] == escape->label) end->args[i] = b->new_merge;
 }
@@ -163,7 +163,7 @@ static void repair_switch(struct branching *b, struct inst *inst) {
     m->cursor = merge;
     const size_t count = order_cases(b, inst);
     for (const struct escape *e = b->escapes; e != b->escapes + COUNT(b->escapes); e++)
-        if (e->flag) emit(m, SpvOpStore, 0, WORDS(e->flag, truth(m, false)));
+        if (e->flag) emit_store(m, e->flag, truth(m, false));
 
     m->cursor = inst->next;
     const uint32_t end = edit_new_id(m), first = count ? b->blocks[b->pending[0]].guard : end;

@@ -34,24 +34,11 @@ const struct spirv_binding *repair_binding(const struct module *m, const struct 
                                            const struct portability *how);
 /* Refuses a texture that WebGPU has no binding for. */
 void check_texture(struct module *m, const struct spirv_binding *is, bool reads_stores);
-/* Emits a pointer to an element or member. */
-uint32_t repair_part_pointer(struct module *m, uint32_t pointer, uint32_t index);
 /* Removes a decoration from a type and its members. */
 void repair_undecorate(struct module *m, const struct inst *type, SpvDecoration kind);
-/* Room for the parts of a value that is taken apart or put together. None, after a failure, if there are too many. */
-struct words repair_parts(struct module *m, const struct inst *type);
 /* Where code goes that must come just before `inst`. Nothing may stand between a branch and its merge instruction. */
 struct inst *repair_place_before(struct inst *inst);
 /* Whether an operand of an instruction in a function is an id, and not a literal. */
 bool repair_is_id(const struct inst *inst, uint32_t operand);
-
-static inline bool is_aggregate(const struct inst *type) {
-    return type->op == SpvOpTypeStruct || type->op == SpvOpTypeArray || type->op == SpvOpTypeMatrix;
-}
-
-/* `inst` now only passes on `value`, which was emitted before it. */
-static inline void repair_result(struct module *m, struct inst *inst, uint32_t value) {
-    edit_replace(m, inst, SpvOpCopyObject, WORDS(value));
-}
 
 #endif

@@ -74,7 +74,7 @@ static void measure(struct module *m, struct type_size *sizes, const struct inst
         if (!length && type->op == SpvOpTypeArray)
             module_fail(m, SPIRV_INVALID, "the length of one of its arrays is not a positive number");
         size->alignment = MAX(part->alignment, 1);
-        size->bytes = multiply_saturating(align_saturating(part->bytes, size->alignment), length);
+        size->bytes = multiply_saturating(align_saturating(part->bytes, size->alignment), MAX(length, 1));
         size->unsized = part->unsized || type->op == SpvOpTypeRuntimeArray;
         size->overlaps = elements_overlap(m, sizes, type);
         break;

@@ -6,7 +6,7 @@
 
 struct type_size {
     uint64_t block_bytes; /* of a struct with offsets, without a run-time array that ends it */
-    uint64_t bytes;       /* in workgroup memory, laid out as std430 */
+    uint64_t bytes;       /* laid out as std430, with one element in a run-time array */
     uint32_t alignment;
     bool unsized;  /* it is or holds a run-time array */
     bool overlaps; /* a specialised array in it has grown into what follows */

@@ -137,9 +137,6 @@ bool spirv_reflect(const pawl_allocator *heap, struct spirv_code code, const cha
                    struct spirv_error *error);
 void spirv_interface_free(const pawl_allocator *heap, struct spirv_interface *interface); /* may be zeroed */
 
-/* Whether any entry point can tell one instance from another. */
-bool spirv_knows_instance(struct spirv_code code);
-
 /* Gives specialisation constants new defaults, in place, as bit patterns of the constant's own width. Ids that the
  * module lacks are passed over. Sizes may change, so validate and reflect again. */
 struct spirv_value {

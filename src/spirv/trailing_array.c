@@ -5,11 +5,10 @@
  * block. Pointers to those structs and to the array itself then have no type, and their uses are rewritten. */
 #include "spirv/passes.h"
 
-/* What a pointer of the old module stands for. */
+/* Where a pointer of the old module leads, if that is the array or a struct on the way to it. */
 struct pointer {
-    const struct inst *type; /* that it pointed to; NULL if the pointer needs no rewriting */
-    uint32_t id;             /* the variable; or, if `is_plain`, the pointer in the new module */
-    bool is_plain;
+    const struct inst *type; /* that it pointed to; NULL for any other pointer */
+    uint32_t variable;
     bool is_binding_array;
     uint32_t binding_index; /* an id, for a block in an array of bindings; else 0 */
     uint32_t first_member;  /* of the new block, that stands for the start of `type` */
@@ -82,113 +81,78 @@ static uint32_t add_block(struct module *m, const struct inst *old, uint32_t cou
     return block;
 }
 
-static struct pointer retype_variable(struct module *m, struct inst *variable) {
+static bool ends_in_array(struct module *m, const struct inst *variable) {
     enum { MAX_MEMBERS = 16383 }; /* of a struct, in SPIR-V */
+    if (variable->op != SpvOpVariable || !is_storage_buffer(m, variable)) return false;
+    const uint32_t count = count_members(m, module_element(m, module_pointee(m, variable->id)));
+    return count && count <= MAX_MEMBERS;
+}
+
+static struct pointer retype_variable(struct module *m, struct inst *variable) {
     struct inst *whole = module_pointee(m, variable->id);
     const struct inst *block = module_element(m, whole);
-    const uint32_t count =
-        variable->op == SpvOpVariable && is_storage_buffer(m, variable) ? count_members(m, block) : 0;
-    if (!count || count > MAX_MEMBERS) return (struct pointer){0};
-    uint32_t type = add_block(m, block, count);
+    uint32_t type = add_block(m, block, count_members(m, block));
     if (whole != block) type = edit_append(m, SECTION_TYPES, SpvOpTypeArray, 0, WORDS(type, inst_arg(whole, 1)));
     variable->type = edit_pointer_type(m, storage_of(variable), type);
-    return (struct pointer){.type = whole, .id = variable->id, .is_binding_array = whole != block};
+    return (struct pointer){.type = whole, .variable = variable->id, .is_binding_array = whole != block};
 }
 
 /* ---- Its uses ---- */
 
-/* Follows one index, which is an id. */
-static struct pointer enter(struct module *m, struct pointer at, uint32_t index) {
-    const struct inst *whole = at.type;
-    uint64_t member = 0;
-    if (whole->op == SpvOpTypeStruct) module_constant(m, index, &member);
-    at.type = module_part(m, whole, member);
-    if (at.is_binding_array) return (struct pointer){.type = at.type, .id = at.id, .binding_index = index};
-    at.first_member += (uint32_t)member;
-    if (whole->op == SpvOpTypeStruct && member + 1 == whole->count) return at;
-
-    uint32_t chain[4] = {at.id}, length = 1;
-    if (at.binding_index) chain[length++] = at.binding_index;
-    chain[length++] = edit_uint(m, at.first_member);
-    if (whole->op == SpvOpTypeArray) chain[length++] = index;
-    const uint32_t id = emit_access(m, at.type->id, (struct words){chain, length});
-    if (module_decoration(m, at.binding_index, NO_MEMBER, SpvDecorationNonUniform))
-        edit_decorate(m, id, SpvDecorationNonUniform);
-    return (struct pointer){.type = at.type, .id = id, .is_plain = true};
+/* Starts the chain anew from the variable. Its indices from operand `rest` on stay. */
+static void rebase_chain(struct module *m, struct inst *chain, const struct pointer *at, uint32_t rest) {
+    uint32_t *args = module_alloc(m, chain->count + 3, sizeof *args), count = 0;
+    if (!args) return;
+    args[count++] = at->variable;
+    if (at->binding_index) args[count++] = at->binding_index;
+    args[count++] = edit_uint(m, at->first_member);
+    while (rest < chain->count) args[count++] = chain->args[rest++];
+    edit_replace(m, chain, SpvOpAccessChain, (struct words){args, count});
+    if (module_decoration(m, at->binding_index, NO_MEMBER, SpvDecorationNonUniform)) edit_non_uniform(m, chain->id);
 }
 
-/* As a value, the array still has one element. */
-static uint32_t load(struct module *m, struct pointer at) {
-    if (at.is_plain) return emit_load(m, at.id);
-    const uint32_t count = (uint32_t)module_length(m, at.type);
-    uint32_t *parts = module_alloc(m, count, sizeof *parts);
-    if (!parts) return 0;
-    for (uint32_t i = 0; i < count; i++) parts[i] = load(m, enter(m, at, edit_uint(m, i)));
-    return emit(m, SpvOpCompositeConstruct, at.type->id, (struct words){parts, count});
-}
-
-static void store(struct module *m, struct pointer at, uint32_t value) {
-    if (at.is_plain) {
-        emit(m, SpvOpStore, 0, WORDS(at.id, value));
-        return;
-    }
-    for (uint32_t i = 0; i < module_length(m, at.type) && !m->failed; i++) {
-        const struct pointer part = enter(m, at, edit_uint(m, i));
-        store(m, part, emit(m, SpvOpCompositeExtract, part.type->id, WORDS(value, i)));
-    }
-}
-
-/* Returns what the chain stands for, and removes it; or joins it to the new block. */
+/* Removes a chain that ends on the way to the array, and returns where. Any other is led into the new block. */
 static struct pointer rewrite_chain(struct module *m, struct inst *chain, struct pointer at) {
-    uint32_t taken = 0;
-    while (!at.is_plain && taken + 1 < chain->count) at = enter(m, at, chain->args[++taken]);
-    if (!at.is_plain) {
-        edit_remove(m, chain);
-        return at;
+    for (uint32_t i = 1; i < chain->count; at.type = module_step(m, at.type, chain->args[i++])) {
+        if (at.is_binding_array && !at.binding_index) {
+            at.binding_index = chain->args[i];
+            continue;
+        }
+        const bool is_struct = at.type->op == SpvOpTypeStruct;
+        uint64_t member = 0;
+        if (is_struct) module_constant(m, chain->args[i], &member);
+        at.first_member += (uint32_t)member;
+        if (is_struct && member + 1 == at.type->count) continue;
+        rebase_chain(m, chain, &at, i + is_struct);
+        return (struct pointer){0};
     }
-    struct inst *start = module_def(m, at.id);
-    const uint32_t rest = chain->count - 1 - taken;
-    uint32_t *args = module_alloc(m, start->count + rest, sizeof *args);
-    if (m->failed) return (struct pointer){0};
-    for (uint32_t i = 0; i < start->count + rest; i++)
-        args[i] = i < start->count ? start->args[i] : chain->args[1 + taken + i - start->count];
-    edit_replace(m, chain, SpvOpAccessChain, (struct words){args, start->count + rest});
-    edit_remove(m, start);
-    return (struct pointer){0};
+    edit_remove(m, chain);
+    return at;
 }
 
-static struct pointer find(const struct pointer *pointers, size_t count, uint32_t id) {
-    return id < count && pointers[id].type ? pointers[id] : (struct pointer){.id = id, .is_plain = true};
-}
-
-static void rewrite(struct module *m, struct inst *inst, struct pointer *pointers, size_t count) {
-    const struct pointer first = find(pointers, count, inst_arg(inst, 0));
-    m->cursor = inst;
-    if (inst->op == SpvOpCopyMemory) {
-        const struct pointer source = find(pointers, count, inst_arg(inst, 1));
-        if (first.is_plain && source.is_plain) return;
-        store(m, first, load(m, source));
-        edit_remove(m, inst);
-    } else if (first.is_plain) {
-        return;
-    } else if (inst->op == SpvOpLoad) {
-        edit_replace(m, inst, SpvOpCopyObject, WORDS(load(m, first)));
-    } else if (inst->op == SpvOpStore) {
-        store(m, first, inst_arg(inst, 1));
-        edit_remove(m, inst);
-    } else if (is_access_chain(inst->op) || inst->op == SpvOpCopyObject) {
-        pointers[inst->id] = rewrite_chain(m, inst, first);
-    }
+/* Marks the variable and the types on the way to its array, which as a value still has one element. */
+static void mark_path(struct module *m, const struct inst *variable, bool *marked) {
+    const struct inst *whole = module_pointee(m, variable->id), *type = module_element(m, module_def(m, whole->id));
+    for (; type->op == SpvOpTypeStruct; type = module_part(m, type, type->count - 1)) marked[type->id] = true;
+    marked[variable->id] = marked[whole->id] = marked[type->id] = true;
 }
 
 void open_trailing_arrays(struct module *m, const struct entry *entry) {
-    const size_t count = m->ids.count;
-    struct pointer *pointers = NULL;
+    bool *marked = NULL;
     EACH_INST(variable, m, SECTION_VARIABLES) {
-        const struct pointer pointer = retype_variable(m, variable);
-        if (pointer.type && !pointers) pointers = module_alloc(m, count, sizeof *pointers);
-        if (pointers) pointers[variable->id] = pointer;
+        if (!ends_in_array(m, variable)) continue;
+        if (!marked && !(marked = module_alloc(m, m->ids.count, sizeof *marked))) return;
+        mark_path(m, variable, marked);
     }
-    if (!pointers) return;
-    EACH_CODE(inst, entry) rewrite(m, inst, pointers, count);
+    if (!marked) return;
+    split_accesses(m, entry, marked);
+    struct pointer *pointers = module_alloc(m, m->ids.count, sizeof *pointers);
+    if (m->failed) return;
+    EACH_INST(variable, m, SECTION_VARIABLES) {
+        if (marked[variable->id]) pointers[variable->id] = retype_variable(m, variable);
+    }
+    EACH_CODE(inst, entry) {
+        if (derives_pointer(inst->op) && pointers[inst_arg(inst, 0)].type)
+            pointers[inst->id] = rewrite_chain(m, inst, pointers[inst_arg(inst, 0)]);
+    }
 }

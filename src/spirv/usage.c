@@ -156,15 +156,3 @@ bool usage_trace(struct module *m, const struct entry *entry, struct spirv_inter
     }
     return !m->failed;
 }
-
-bool spirv_knows_instance(struct spirv_code code) {
-    for (size_t at = SPIRV_HEADER_WORDS; at < code.count; at += code.words[at] >> SpvWordCountShift) {
-        const SpvOp op = (SpvOp)(code.words[at] & SpvOpCodeMask);
-        if (op != SpvOpDecorate && op != SpvOpMemberDecorate) continue;
-        const uint32_t *note = code.words + at + (op == SpvOpDecorate ? 2 : 3);
-        if (note[0] == SpvDecorationBuiltIn &&
-            (note[1] == SpvBuiltInInstanceIndex || note[1] == SpvBuiltInBaseInstance))
-            return true;
-    }
-    return false;
-}

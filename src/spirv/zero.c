@@ -65,7 +65,7 @@ static void store_element(const struct clearing *c, uint32_t type, uint32_t elem
         }
     }
     uint32_t pointer = c->depth ? emit_access(m, type, (struct words){chain, 1 + c->depth}) : c->variable;
-    emit(m, SpvOpStore, 0, WORDS(pointer, edit_null(m, type)));
+    emit_store(m, pointer, edit_null(m, type));
 }
 
 static void clear_elements(struct clearing *c, uint32_t type, uint32_t count) {
@@ -112,7 +112,7 @@ static void clear_workgroup(struct module *m, const struct entry *entry) {
     uint32_t scope = edit_uint(m, SpvScopeWorkgroup);
     uint32_t order = edit_uint(m, SpvMemorySemanticsAcquireReleaseMask | SpvMemorySemanticsWorkgroupMemoryMask);
     emit(m, SpvOpControlBarrier, 0, WORDS(scope, scope, order));
-    emit_procedure_end(m);
+    emit_function_end(m, 0);
 }
 
 void zero_workgroup(struct module *m, const struct entry *entry) {
@@ -142,12 +142,11 @@ static uint32_t clear(const struct zeroing *z, uint32_t block, uint32_t pointer)
     const uint32_t length = (uint32_t)module_length(m, type);
     if (m->failed) return block;
     if (z->sizes[type->id].bytes <= SMALL_BYTES || (type->op != SpvOpTypeArray && type->op != SpvOpTypeStruct)) {
-        emit(m, SpvOpStore, 0, WORDS(pointer, edit_null(m, type->id)));
+        emit_store(m, pointer, edit_null(m, type->id));
         return block;
     }
     if (type->op == SpvOpTypeStruct) {
-        for (uint32_t i = 0; i < length; i++)
-            block = clear(z, block, emit_access(m, type->args[i], WORDS(pointer, edit_uint(m, i))));
+        for (uint32_t i = 0; i < length; i++) block = clear(z, block, emit_part_pointer(m, pointer, i));
         return block;
     }
     const uint32_t element = inst_arg(type, 0), word = edit_uint_type(m);
@@ -160,8 +159,7 @@ static uint32_t clear(const struct zeroing *z, uint32_t block, uint32_t pointer)
         block = clear(z, block, emit_access(m, element, WORDS(pointer, index)));
     }
     block = end_loop(m, loop, edit_uint(m, batch));
-    for (uint32_t i = batched; i < length; i++)
-        block = clear(z, block, emit_access(m, element, WORDS(pointer, edit_uint(m, i))));
+    for (uint32_t i = batched; i < length; i++) block = clear(z, block, emit_part_pointer(m, pointer, i));
     return block;
 }
 
@@ -169,12 +167,9 @@ static uint32_t clear(const struct zeroing *z, uint32_t block, uint32_t pointer)
 static uint32_t clearer_of(struct zeroing *z, uint32_t void_type, uint32_t pointer_type) {
     struct module *m = z->m;
     if (z->clearers[pointer_type]) return z->clearers[pointer_type];
-    const uint32_t signature = edit_shared(m, SpvOpTypeFunction, 0, WORDS(void_type, pointer_type));
-    m->cursor = &m->sections[SECTION_FUNCTIONS];
-    z->clearers[pointer_type] = emit(m, SpvOpFunction, void_type, WORDS(SpvFunctionControlMaskNone, signature));
-    const uint32_t pointer = emit(m, SpvOpFunctionParameter, pointer_type, NO_WORDS);
-    clear(z, emit(m, SpvOpLabel, 0, NO_WORDS), pointer);
-    emit_procedure_end(m);
+    z->clearers[pointer_type] = emit_function(m, SpvFunctionControlMaskNone, WORDS(void_type, pointer_type));
+    clear(z, m->cursor->previous->id, z->clearers[pointer_type] + 1);
+    emit_function_end(m, 0);
     return z->clearers[pointer_type];
 }
 
@@ -205,7 +200,7 @@ static void zero_globals(struct zeroing *z, const struct entry *entry) {
     EACH_INST(variable, z->m, SECTION_VARIABLES) {
         if (initialise(z, variable)) block = clear(z, block ? block : emit_prologue(z->m, entry), variable->id);
     }
-    if (block) emit_procedure_end(z->m);
+    if (block) emit_function_end(z->m, 0);
 }
 
 static void zero_locals(struct zeroing *z, uint32_t void_type, struct inst *function) {

@@ -3,7 +3,7 @@
 #include "fuzzer.h"
 #include "spirv/merge.h"
 #include "spirv/portable.h"
-#include "spirv/window.h"
+#include "spirv/ranges.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -61,19 +61,19 @@ static void merge(struct spirv_code flat, const struct spirv_interface *is, uint
     mem_free(&heap, merged.words);
 }
 
-static void window(struct spirv_code flat, const struct spirv_interface *is, uint32_t choices) {
-    struct spirv_window windows[SPIRV_MAX_BINDINGS];
-    struct spirv_windowing how = {.windows = windows, .table_set = 1, .for_vulkan_1_0 = take(&choices, 2)};
+static void add_ranges(struct spirv_code flat, const struct spirv_interface *is, uint32_t choices) {
+    struct spirv_ranged_block blocks[SPIRV_MAX_BINDINGS];
+    struct spirv_ranging how = {.blocks = blocks, .table_set = 1, .for_vulkan_1_0 = take(&choices, 2)};
     if (is->needs & (SPIRV_NEEDS_FLOAT16 | SPIRV_NEEDS_INT16 | SPIRV_NEEDS_BINDING_ARRAYS)) return;
     for (uint32_t i = 0; i < is->binding_count; i++) {
         const struct spirv_binding *b = &is->bindings[i];
         const bool stored = b->resource == SPIRV_STORAGE_BUFFER, wanted = take(&choices, 4) || how.for_vulkan_1_0;
         if (b->used && wanted && (stored || b->resource == SPIRV_UNIFORM_BUFFER))
-            windows[how.window_count++] = (struct spirv_window){.binding = i, .writes = b->writes};
+            blocks[how.block_count++] = (struct spirv_ranged_block){.binding = i, .writes = b->writes};
     }
-    struct spirv_code windowed = {0};
-    if (spirv_window(&heap, flat, &how, &windowed, &error)) require_valid("windowing", windowed);
-    mem_free(&heap, windowed.words);
+    struct spirv_code ranged = {0};
+    if (spirv_add_ranges(&heap, flat, &how, &ranged, &error)) require_valid("ranging", ranged);
+    mem_free(&heap, ranged.words);
 }
 
 static void make_portable(struct spirv_code code, const struct spirv_interface *is, uint32_t choices) {
@@ -82,8 +82,6 @@ static void make_portable(struct spirv_code code, const struct spirv_interface *
     if (is->needs & SPIRV_NEEDS_BINDING_ARRAYS) return;
     for (uint32_t i = 0; i < is->binding_count; i++)
         if (is->bindings[i].used) bindings[how.binding_count++] = &is->bindings[i];
-    if (is->stage == SPIRV_VERTEX && how.binding_count && bindings[0]->resource == SPIRV_UNIFORM_BUFFER)
-        *(take(&choices, 2) ? &how.by_instance : &how.pushed) = take(&choices, 2);
     struct spirv_code portable = {0};
     (void)spirv_portable(&heap, code, &how, &portable, &error); /* for naga, and not held to Vulkan's rules */
     mem_free(&heap, portable.words);
@@ -100,7 +98,7 @@ static void rewrite(struct spirv_code code, const struct spirv_interface *is, ui
     if (spirv_flatten(&heap, code, &how, &flat, &error)) {
         require_valid("flattening", flat);
         if (is->stage != SPIRV_COMPUTE) merge(flat, is, choices);
-        window(flat, is, choices);
+        add_ranges(flat, is, choices);
     }
     mem_free(&heap, flat.words);
     make_portable(code, is, choices);

@@ -1,5 +1,5 @@
 #include "shaders.h"
-#include "spirv/window.h"
+#include "spirv/ranges.h"
 
 static const char empty[] = "OpCapability Shader " ASM_HEAD ASM_TYPES ASM_MAIN("");
 
@@ -192,16 +192,21 @@ static void inputs_and_outputs_are_limited_before_validation(void **state) {
         SPIRV_UNSUPPORTED, "no locations");
 }
 
-static void empty_structs_count_towards_the_limit_of_a_load(void **state) {
+#define LOAD_OF_100000(element)                                                                                \
+    "OpCapability Shader " ASM_HEAD "OpDecorate %a ArrayStride 4 OpDecorate %block Block "                     \
+    "OpMemberDecorate %block 0 Offset 0 OpDecorate %v DescriptorSet 0 OpDecorate %v Binding 0" ASM_TYPES       \
+    "%n = OpConstant %uint 100000 %e = OpTypeStruct %a = OpTypeArray " element " %n %block = OpTypeStruct %a " \
+    "%p = OpTypePointer StorageBuffer %block %v = OpVariable %p StorageBuffer" ASM_MAIN("%x = OpLoad %block %v")
+
+static bool takes_ranges(const char *text) {
+    const struct spirv_ranging how = {.blocks = &(struct spirv_ranged_block){0}, .block_count = 1, .table_set = 1};
+    return spirv_add_ranges(&heap, flatten(assemble(text), NULL, false), &how, &(struct spirv_code){0}, &error);
+}
+
+static void load_word_by_word_has_a_limit_even_for_empty_structs(void **state) {
     (void)state;
-    struct spirv_code code = assemble(
-        "OpCapability Shader " ASM_HEAD "OpDecorate %a ArrayStride 4 OpDecorate %block Block "
-        "OpMemberDecorate %block 0 Offset 0 OpDecorate %v DescriptorSet 0 OpDecorate %v Binding 0" ASM_TYPES
-        "%n = OpConstant %uint 100000 %e = OpTypeStruct %a = OpTypeArray %e %n %block = OpTypeStruct %a "
-        "%p = OpTypePointer StorageBuffer %block %v = OpVariable %p StorageBuffer" ASM_MAIN("%x = OpLoad %block %v"));
-    struct spirv_code out;
-    const struct spirv_windowing how = {.windows = &(struct spirv_window){0}, .window_count = 1, .table_set = 1};
-    assert_refused(spirv_window(&heap, flatten(code, NULL, false), &how, &out, &error), SPIRV_PAST_LIMIT, "64 KiB");
+    assert_refused(takes_ranges(LOAD_OF_100000("%uint")), SPIRV_PAST_LIMIT, "64 KiB");
+    assert_refused(takes_ranges(LOAD_OF_100000("%e")), SPIRV_UNSUPPORTED, "too large");
 }
 
 static void workgroup_size_does_not_wrap(void **state) {
@@ -248,7 +253,7 @@ int main(void) {
         SHADER_TEST(bindings_and_constants_are_limited),
         SHADER_TEST(distances_are_limited),
         SHADER_TEST(inputs_and_outputs_are_limited_before_validation),
-        SHADER_TEST(empty_structs_count_towards_the_limit_of_a_load),
+        SHADER_TEST(load_word_by_word_has_a_limit_even_for_empty_structs),
         SHADER_TEST(workgroup_size_does_not_wrap),
         SHADER_TEST(vertex_shaders_have_no_subgroups),
         SHADER_TEST(sizes_saturate),
