@@ -205,7 +205,8 @@ bool shader_cache_portable(struct shader_cache *c, struct spirv_code code, const
     const size_t trailer = how->varyings ? sizeof *how->varyings : 0, trailing_words = trailer / sizeof *out->words;
     struct rewrite_key key;
     begin_key(&key, PORTING, how->interface->entry);
-    ADD(&key, how->interface->stage, how->binding_count, how->reads_stores, how->swapped_inputs, how->dropped_outputs, how->becomes_wgsl, how->multisampled);
+    ADD(&key, how->interface->stage, how->binding_count, how->reads_stores, how->swapped_inputs, how->dropped_outputs,
+        how->becomes_wgsl, how->multisampled);
     for (uint32_t i = 0; i < how->binding_count; i++) add_binding(&key, how->bindings[i]);
     add_words(&key, how->varyings, trailer);
     if (recall(c, code, &key, out)) {

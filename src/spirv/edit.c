@@ -60,44 +60,38 @@ void edit_extension(struct module *m, const char *name, uint32_t core_version) {
 
 /* ---- Types and constants ---- */
 
-/* The place in the hash table that holds an instruction like this, or is free for one. */
-static struct inst **shared_place(const struct module *m, const struct inst *like) {
-    const uint64_t mixer = UINT64_C(0x9e3779b97f4a7c15);
-    uint64_t hash = ((uint64_t)like->op << 32 | like->type) * mixer;
-    for (uint32_t i = 0; i < like->count; i++) hash = (hash ^ hash >> 32 ^ like->args[i]) * mixer;
-    for (size_t at = (size_t)(hash >> 32);; at++) {
-        struct inst **place = &m->shared[at & (m->shared_capacity - 1)], *inst = *place;
-        if (!inst) return place;
-        if (inst->op == like->op && inst->type == like->type && inst->count == like->count &&
-            (!like->count || memcmp(inst->args, like->args, like->count * sizeof *like->args) == 0))
-            return place;
-    }
+static uint64_t hash_inst(const struct inst *inst) {
+    return hash_bytes((uint64_t)inst->op << 32 | inst->type, inst->args, inst->count * sizeof *inst->args);
 }
 
-static bool rebuild_shared(struct module *m) {
-    size_t count = 0;
-    EACH_INST(inst, m, SECTION_TYPES) count++;
-    m->shared_capacity = (size_t)bit(highest_bit(count + 16) + 3);
-    m->shared_count = count;
-    m->shared = (struct inst **)module_alloc(m, m->shared_capacity, sizeof(struct inst *));
-    if (!m->shared) return false;
-    EACH_INST(inst, m, SECTION_TYPES) {
-        if (inst->type && module_id(m, inst->id)->notes) continue; /* such as a constant of low precision */
-        struct inst **place = shared_place(m, inst);
-        if (!*place) *place = inst;
+static struct inst *find_shared(const struct module *m, const struct inst *like) {
+    const uint64_t hash = hash_inst(like);
+    MAP_MATCHES(entry, &m->shared, hash) {
+        struct inst *inst = entry->pointer;
+        if (inst->op == like->op && inst->type == like->type && inst->count == like->count &&
+            (!like->count || memcmp(inst->args, like->args, like->count * sizeof *like->args) == 0))
+            return inst;
     }
-    return true;
+    return NULL;
+}
+
+/* Adds to the map the types and constants that have come since it was last brought up to date. */
+static void update_shared(struct module *m) {
+    while (!m->failed && m->last_shared->next != &m->sections[SECTION_TYPES]) {
+        struct inst *inst = m->last_shared = m->last_shared->next;
+        const bool is_decorated = inst->type && module_id(m, inst->id)->notes; /* such as a constant of low precision */
+        if (is_decorated || find_shared(m, inst)) continue;
+        if (map_reserve(m->heap, &m->shared, 1))
+            map_add(&m->shared, (struct map_entry){hash_inst(inst), .pointer = inst});
+        else module_out_of_memory(m);
+    }
 }
 
 uint32_t edit_shared(struct module *m, SpvOp op, uint32_t type, struct words args) {
-    if (m->failed || (m->shared_count >= m->shared_capacity / 2 && !rebuild_shared(m))) return 0;
-    struct inst **place =
-        shared_place(m, &(struct inst){.op = op, .type = type, .args = args.items, .count = args.count});
-    if (!*place) {
-        *place = insert(m, &m->sections[SECTION_TYPES], op, type, args);
-        m->shared_count++;
-    }
-    return (*place)->id;
+    update_shared(m);
+    const struct inst *known =
+        find_shared(m, &(struct inst){.op = op, .type = type, .args = args.items, .count = args.count});
+    return known ? known->id : edit_append(m, SECTION_TYPES, op, type, args);
 }
 
 uint32_t edit_bool_type(struct module *m) { return edit_shared(m, SpvOpTypeBool, 0, NO_WORDS); }

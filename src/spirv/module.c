@@ -213,6 +213,7 @@ static void attach_notes(struct module *m) {
 bool module_read(struct module *m, const pawl_allocator *heap, struct spirv_code code, struct spirv_error *error) {
     *m = (struct module){.heap = heap, .error = error, .version = code.words[1], .generator = code.words[2]};
     m->none.previous = m->none.next = m->cursor = &m->none;
+    m->last_shared = &m->sections[SECTION_TYPES];
     for (int i = 0; i < SECTION_COUNT; i++) m->sections[i].previous = m->sections[i].next = &m->sections[i];
     size_t bound = MAX(code.words[3], 1);
     if (!vec_reserve(heap, &m->ids, bound)) return module_out_of_memory(m);
@@ -238,6 +239,7 @@ bool module_read(struct module *m, const pawl_allocator *heap, struct spirv_code
 
 void module_free(struct module *m) {
     vec_free(m->heap, &m->ids);
+    map_free(m->heap, &m->shared);
     arena_free(m->heap, &m->memory);
 }
 

@@ -7,6 +7,7 @@
 #define PAWL_SPIRV_MODULE_H
 
 #include "spirv/spirv.h"
+#include "util/map.h"
 
 #include <spirv/unified1/spirv.h>
 
@@ -62,10 +63,10 @@ struct module {
     struct inst none;
     struct arena memory;
 
-    size_t part_count;    /* that edit_parts has given room for */
-    struct inst *cursor;  /* edit.h adds code before this */
-    struct inst **shared; /* edit.h's hash table of types and constants */
-    size_t shared_count, shared_capacity;
+    size_t part_count;   /* that edit_parts has given room for */
+    struct inst *cursor; /* edit.h adds code before this */
+    struct map shared;   /* edit.h's types and constants by their hash, up to `last_shared` */
+    struct inst *last_shared;
 };
 
 #define EACH_INST(inst_, module, section)                                                              \
