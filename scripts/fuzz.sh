@@ -14,7 +14,7 @@ corpus=build-fuzz/corpus-$name
 scripts/build.sh fuzz "fuzz_$name"
 mkdir -p "$corpus"
 if [ "$name" = spirv ] && [ -z "$(ls "$corpus")" ]; then
-    for part in flatten limits merge reflect; do
+    for part in harden limits merge reflect; do
         scripts/build.sh default "test_spirv_$part"
         PAWL_SEED_FOLDER=$corpus "build/tests/spirv/test_spirv_$part" >/dev/null 2>&1
     done

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 PARTS = {
     "util": ("", "."),
     "rules": ("", "."),
-    "spirv": ("util", "ir reflect harden merge webgpu sdl ."),
+    "spirv": ("util", ". ir load harden reflect merge webgpu sdl"),
     "glsl": ("util spirv", "."),
     ".": ("util spirv", "."),
     "core": ("util rules spirv .", "base timeline resource pipeline record readback copy present submit create device"),

@@ -7,6 +7,7 @@
 #ifndef PAWL_BACKEND_H
 #define PAWL_BACKEND_H
 
+#include "spirv/reflect/reflect.h"
 #include "stream.h"
 #include "util/jobs.h"
 
@@ -135,7 +136,7 @@ struct pipeline_info {
     pawl_pipeline_desc desc;
 };
 
-/* For spirv_flattening: the stage's outputs that no target takes. */
+/* For spirv_hardening: the stage's outputs that no target takes. */
 static inline uint32_t outputs_without_target(const struct pipeline_info *info, enum spirv_stage stage) {
     uint32_t dropped = stage == SPIRV_FRAGMENT ? UINT32_MAX : 0;
     for (uint32_t i = 0; i < PAWL_MAX_COLOR_TARGETS; i++)

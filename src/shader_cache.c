@@ -1,6 +1,7 @@
 #include "shader_cache.h"
 
-#include "spirv/portable.h"
+#include "spirv/load/load.h"
+#include "spirv/webgpu/lower.h"
 #include "util/lock.h"
 #include "util/map.h"
 
@@ -26,7 +27,7 @@ struct rewrite_key {
     uint32_t words[40 + 8 * SPIRV_MAX_BINDINGS];
 };
 
-enum rewriting { FLATTENING, PORTING };
+enum rewriting { HARDENING, LOWERING };
 
 static const struct spirv_code nothing;
 
@@ -179,15 +180,15 @@ static void remember(struct shader_cache *c, struct spirv_code code, struct rewr
     monitor_leave(c->monitor);
 }
 
-bool shader_cache_flatten(struct shader_cache *c, struct spirv_code code, const struct spirv_flattening *how,
-                          struct spirv_code *out, struct spirv_error *error) {
+bool shader_cache_harden(struct shader_cache *c, struct spirv_code code, const struct spirv_hardening *how,
+                         struct spirv_code *out, struct spirv_error *error) {
     struct rewrite_key key;
-    begin_key(&key, FLATTENING, how->entry);
+    begin_key(&key, HARDENING, how->entry);
     ADD(&key, HALVES(how->read_only), how->point_size, how->invariant, how->dropped_outputs, how->for_naga,
         how->becomes_wgsl);
     add_words(&key, how->moves, how->move_count * sizeof *how->moves);
     if (recall(c, code, &key, out)) return true;
-    if (!spirv_flatten(c->heap, code, how, out, error)) return false;
+    if (!spirv_harden(c->heap, code, how, out, error)) return false;
     remember(c, code, &key, *out, nothing);
     return true;
 }
@@ -200,11 +201,11 @@ static void add_binding(struct rewrite_key *key, const struct spirv_binding *is)
 }
 
 /* The rewriting also changes `how->varyings`, so those are cached behind the module. */
-bool shader_cache_portable(struct shader_cache *c, struct spirv_code code, const struct portability *how,
-                           struct spirv_code *out, struct spirv_error *error) {
+bool shader_cache_lower(struct shader_cache *c, struct spirv_code code, const struct spirv_lowering *how,
+                        struct spirv_code *out, struct spirv_error *error) {
     const size_t trailer = how->varyings ? sizeof *how->varyings : 0, trailing_words = trailer / sizeof *out->words;
     struct rewrite_key key;
-    begin_key(&key, PORTING, how->interface->entry);
+    begin_key(&key, LOWERING, how->interface->entry);
     ADD(&key, how->interface->stage, how->binding_count, how->reads_stores, how->swapped_inputs, how->dropped_outputs,
         how->becomes_wgsl, how->multisampled);
     for (uint32_t i = 0; i < how->binding_count; i++) add_binding(&key, how->bindings[i]);
@@ -214,7 +215,7 @@ bool shader_cache_portable(struct shader_cache *c, struct spirv_code code, const
         if (trailer) memcpy(how->varyings, out->words + out->count, trailer);
         return true;
     }
-    if (!spirv_portable(c->heap, code, how, out, error)) return false;
+    if (!spirv_lower(c->heap, code, how, out, error)) return false;
     remember(c, code, &key, *out, (struct spirv_code){(uint32_t *)how->varyings, trailing_words});
     return true;
 }

@@ -5,9 +5,9 @@
 #ifndef PAWL_SHADER_CACHE_H
 #define PAWL_SHADER_CACHE_H
 
-#include "spirv/spirv.h"
+#include "spirv/harden/harden.h"
 
-struct portability;
+struct spirv_lowering;
 struct shader_cache;
 
 /* Past `most_bytes` it starts again, which also sheds the shaders that a program no longer has. */
@@ -18,10 +18,10 @@ void shader_cache_empty(struct shader_cache *cache);
 /* As the spirv_* functions of these names, with the cache's heap. The last two take a valid module, and a named entry.
  */
 bool shader_cache_validate(struct shader_cache *cache, struct spirv_code code, struct spirv_error *error);
-bool shader_cache_flatten(struct shader_cache *cache, struct spirv_code code, const struct spirv_flattening *how,
-                          struct spirv_code *out, struct spirv_error *error);
-bool shader_cache_portable(struct shader_cache *cache, struct spirv_code code, const struct portability *how,
-                           struct spirv_code *out, struct spirv_error *error);
+bool shader_cache_harden(struct shader_cache *cache, struct spirv_code code, const struct spirv_hardening *how,
+                         struct spirv_code *out, struct spirv_error *error);
+bool shader_cache_lower(struct shader_cache *cache, struct spirv_code code, const struct spirv_lowering *how,
+                        struct spirv_code *out, struct spirv_error *error);
 
 /* Memory for the caller to free: `before` bytes of zeros, `count` words of all that the cache knows, and `after` bytes
  * of zeros. NULL if the heap has no room. */

@@ -77,7 +77,7 @@ pawl_import(spirv_headers HEADER spirv/unified1/spirv.h)
 target_link_libraries(pawl_core PRIVATE pawl::spirv_headers)
 
 # A cache file holds rewritten shaders, so it goes stale with any change to what rewrites them.
-file(GLOB rewriters CONFIGURE_DEPENDS ../spirv/*.[ch] ../shader_cache.c)
+file(GLOB rewriters CONFIGURE_DEPENDS ../spirv/*.h ../spirv/*/*.[ch] ../shader_cache.c)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${rewriters})
 set(stamp "")
 foreach(file IN LISTS rewriters)

@@ -2,6 +2,7 @@
 
 #include "glsl/frontend.h"
 #include "glsl/path.h"
+#include "spirv/load/load.h"
 
 #include <spirv-tools/libspirv.h>
 #include <stdio.h>

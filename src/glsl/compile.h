@@ -3,7 +3,7 @@
 #define PAWL_GLSL_COMPILE_H
 
 #include "glsl/sources.h"
-#include "spirv/spirv.h"
+#include "spirv/reflect/reflect.h"
 
 #include <pawl/glsl.h>
 

@@ -1,6 +1,7 @@
 #include "sdl/replay.h"
 
 #include "shader_cache.h"
+#include "spirv/load/load.h"
 
 #include "guard.comp.h"
 #include "pack_sint.h"
@@ -16,15 +17,15 @@ static const pawl_shader_desc *const shaders[KERNEL_COUNT] = {&guard_comp,   &pa
 static pawl_status compile(struct backend_device *d, const pawl_shader_desc *shader, const struct slot_counts *counts,
                            SDL_GPUComputePipeline **pipeline, struct failure *failure) {
     static const struct spirv_move moves[] = {{PAWL_SLOT(1, 0), 0, 0}, {PAWL_SLOT(1, 1), 1, 0}, {PAWL_SLOT_PUSH, 2, 0}};
-    const struct spirv_flattening flattening = {.entry = "main", .moves = moves, .move_count = COUNT(moves)};
+    const struct spirv_hardening hardening = {.entry = "main", .moves = moves, .move_count = COUNT(moves)};
     const uint32_t workgroup[3] = {shader == &guard_comp ? GUARD_COMP_WORKGROUP_X : PACK_UINT_WORKGROUP_X,
                                    shader == &guard_comp ? GUARD_COMP_WORKGROUP_Y : PACK_UINT_WORKGROUP_Y, 1};
     struct spirv_code given = {0}, code;
     struct spirv_error error;
-    const bool flattened = spirv_copy(d->heap, shader->spirv, shader->spirv_size, &given, &error) &&
-                           shader_cache_flatten(d->shader_cache, given, &flattening, &code, &error);
+    const bool hardened = spirv_copy(d->heap, shader->spirv, shader->spirv_size, &given, &error) &&
+                          shader_cache_harden(d->shader_cache, given, &hardening, &code, &error);
     mem_free(d->heap, given.words);
-    if (!flattened) return sdl_out_of_memory(failure);
+    if (!hardened) return sdl_out_of_memory(failure);
     *pipeline = sdl_compute_create(d, code, counts, workgroup, shader->label);
     mem_free(d->heap, code.words);
     return *pipeline ? PAWL_OK : sdl_fail(failure, "compile a pipeline");

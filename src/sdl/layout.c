@@ -1,6 +1,6 @@
 #include "sdl/device.h"
 #include "shader_cache.h"
-#include "spirv/ranges.h"
+#include "spirv/sdl/ranges.h"
 
 /* As SDL_CreateGPUShader and SDL_CreateGPUComputePipeline list them. */
 static const struct {
@@ -56,13 +56,13 @@ static bool rewrite(const struct backend_device *d, const struct pipeline_info *
     move_to(moves, &layout->reads, sets[stage].read, layout->counts.samplers);
     move_to(moves, &layout->images, sets[stage].written, 0);
     move_to(moves, &layout->writes, sets[stage].written, layout->counts.images);
-    const struct spirv_flattening flattening = {.entry = info->stages[stage].interface->entry,
-                                                .moves = moves,
-                                                .move_count = info->binding_count,
-                                                .point_size = info->desc.topology == PAWL_POINTS,
-                                                .dropped_outputs = outputs_without_target(info, stage)};
-    struct spirv_code flat;
-    if (!shader_cache_flatten(d->shader_cache, info->stages[stage].code, &flattening, &flat, error)) return false;
+    const struct spirv_hardening hardening = {.entry = info->stages[stage].interface->entry,
+                                              .moves = moves,
+                                              .move_count = info->binding_count,
+                                              .point_size = info->desc.topology == PAWL_POINTS,
+                                              .dropped_outputs = outputs_without_target(info, stage)};
+    struct spirv_code hardened;
+    if (!shader_cache_harden(d->shader_cache, info->stages[stage].code, &hardening, &hardened, error)) return false;
 
     struct spirv_ranged_block blocks[COUNT(layout->blocks.bindings)];
     for (uint32_t i = 0; i < layout->blocks.count; i++) {
@@ -72,8 +72,8 @@ static bool rewrite(const struct backend_device *d, const struct pipeline_info *
     }
     const struct spirv_ranging ranging = {blocks, layout->blocks.count, sets[stage].pushed,
                                           .for_vulkan_1_0 = d->instance->is_vulkan_1_0};
-    const bool rewritten = spirv_add_ranges(d->heap, flat, &ranging, code, error);
-    mem_free(d->heap, flat.words);
+    const bool rewritten = spirv_add_ranges(d->heap, hardened, &ranging, code, error);
+    mem_free(d->heap, hardened.words);
     return rewritten;
 }
 

@@ -1,8 +1,8 @@
 /* Where a stage's bindings go among SDL's fixed sets and slots.
  *
  * SDL binds only whole storage buffers, and has no uniform buffers. So every block becomes a storage buffer, which the
- * shader reads word by word within a range (see spirv/ranges.h). The table of ranges is the stage's one pushed block.
- * A pipeline then serves whatever is bound, and is compiled only once.
+ * shader reads word by word within a range (see spirv/sdl/ranges.h). The table of ranges is the stage's one pushed
+ * block. A pipeline then serves whatever is bound, and is compiled only once.
  *
  * Vulkan lets a shader take the two halves of a combined sampler apart, so a separate texture and a separate sampler
  * each fill half of one of SDL's slots. */

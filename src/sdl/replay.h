@@ -5,7 +5,7 @@
 #include "sdl/buffer.h"
 #include "sdl/pipeline.h"
 #include "sdl/texture.h"
-#include "spirv/ranges.h"
+#include "spirv/sdl/ranges.h"
 
 struct replay {
     struct backend_device *device;

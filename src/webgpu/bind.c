@@ -1,7 +1,7 @@
 /* From single binds to bind groups and variants. */
 #include "webgpu/replay.h"
 
-enum { ALL_GROUPS = (1 << PORTABLE_GROUPS) - 1 };
+enum { ALL_GROUPS = (1 << WEBGPU_GROUPS) - 1 };
 
 void web_unsettle(struct replay *r) {
     r->variant = NULL;
@@ -21,16 +21,16 @@ void web_bind_buffer(struct replay *r, uint32_t element, struct buffer_range ran
         range.offset &= ~(uint64_t)INT32_MAX;
     }
     struct buffer_range *bound = &r->bound[element].range;
-    r->stale |= STALE_GROUP << PORTABLE_BUFFERS;
+    r->stale |= STALE_GROUP << WEBGPU_BUFFERS;
     if (LIKELY(bound->buffer == range.buffer && bound->offset == range.offset && bound->size == range.size)) return;
     *bound = range;
-    r->stale |= STALE_CONTENTS << PORTABLE_BUFFERS;
+    r->stale |= STALE_CONTENTS << WEBGPU_BUFFERS;
 }
 
 void web_bind_texture(struct replay *r, const struct cmd *cmd) {
     const struct backend_view *view = r->bound[cmd->index].view = cmd->texture.view;
     r->bound[cmd->index].sampler = r->pipeline->sampling & bit(cmd->index) ? cmd->texture.sampler : NULL;
-    r->stale |= (STALE_CONTENTS | STALE_GROUP) << PORTABLE_TEXTURES;
+    r->stale |= (STALE_CONTENTS | STALE_GROUP) << WEBGPU_TEXTURES;
     const uint64_t element = r->pipeline->filtering & bit(cmd->index);
     if (LIKELY(!element || view->unfilterable == ((r->unfilterable & element) != 0))) return;
     r->unfilterable ^= element;
@@ -55,8 +55,8 @@ static COLD WGPUBindGroup create_group(struct replay *r, uint32_t group, const s
         const struct binding *b = &r->pipeline->info->bindings[lowest_bit(rest)];
         const struct bound *bound = &r->bound[b->first];
         WGPUBindGroupEntry *entry = &entries[count++];
-        *entry = (WGPUBindGroupEntry){.binding = portable_binding(b->first)};
-        if (group == PORTABLE_BUFFERS) {
+        *entry = (WGPUBindGroupEntry){.binding = webgpu_binding(b->first)};
+        if (group == WEBGPU_BUFFERS) {
             entry->buffer = buffer_at(r, b->first)->handle;
             entry->offset = bound->range.offset;
             entry->size = b->is.resource == SPIRV_UNIFORM_BUFFER ? align_up(b->is.size, 16) : bound->range.size;
@@ -66,7 +66,7 @@ static COLD WGPUBindGroup create_group(struct replay *r, uint32_t group, const s
             entry->textureView = bound->view->handle;
         }
         if (b->is.counts_layers)
-            entries[count++] = (WGPUBindGroupEntry){.binding = entry->binding + PORTABLE_LAYER_COUNTS,
+            entries[count++] = (WGPUBindGroupEntry){.binding = entry->binding + WEBGPU_LAYER_COUNTS,
                                                     .buffer = web_layer_count(r->d, bound->view),
                                                     .size = LAYER_COUNT_SIZE};
         if (b->is.resource == SPIRV_TEXTURE_SAMPLER)
@@ -76,7 +76,7 @@ static COLD WGPUBindGroup create_group(struct replay *r, uint32_t group, const s
         r->d->handle, &(WGPUBindGroupDescriptor){
                           .layout = r->variant->group_layouts[group], .entryCount = count, .entries = entries});
     for (size_t i = 0; i < count; i++)
-        if (entries[i].binding >= PORTABLE_LAYER_COUNTS) wgpuBufferRelease(entries[i].buffer);
+        if (entries[i].binding >= WEBGPU_LAYER_COUNTS) wgpuBufferRelease(entries[i].buffer);
     return groups_add(r->d, key, made) ? made : NULL;
 }
 
@@ -87,7 +87,7 @@ static WGPUBindGroup find_group(struct replay *r, uint32_t group) {
     *word++ = group;
     for (uint64_t rest = r->pipeline->members[group]; rest; rest &= rest - 1) {
         const struct bound *bound = &r->bound[lowest_bit(rest)];
-        if (group == PORTABLE_BUFFERS) {
+        if (group == WEBGPU_BUFFERS) {
             *word++ = buffer_at(r, lowest_bit(rest))->id;
             *word++ = bound->range.offset;
             *word++ = bound->range.size;
@@ -121,7 +121,7 @@ bool web_settle(struct replay *r) {
             if (UNLIKELY(r->bundling) && !web_bundling_holds(r, r->groups[group])) return false;
             r->drops[group] = r->d->groups.drops;
         }
-        const size_t offsets = group == PORTABLE_BUFFERS ? r->pipeline->offset_count : 0;
+        const size_t offsets = group == WEBGPU_BUFFERS ? r->pipeline->offset_count : 0;
         r->binds++;
         if (r->render) ENCODE(r, SetBindGroup, group, r->groups[group], offsets, r->offsets);
         else wgpuComputePassEncoderSetBindGroup(r->compute, group, r->groups[group], offsets, r->offsets);

@@ -1,7 +1,7 @@
 /* A browser as the host. Its answers come later, and only while the program is suspended or has returned to it. */
 #include "webgpu/browser.h"
 
-#include "spirv/wgsl.h"
+#include "spirv/webgpu/wgsl.h"
 #include "util/clock.h"
 #include "webgpu/device.h"
 
@@ -107,8 +107,8 @@ pawl_status host_check(WGPUDevice device, struct check how, struct failure *fail
 
 /* ---- Work ---- */
 
-WGPUShaderModule host_shader(struct backend_device *d, const struct pipeline_info *info, const struct portability *how,
-                             struct spirv_error *error) {
+WGPUShaderModule host_shader(struct backend_device *d, const struct pipeline_info *info,
+                             const struct spirv_lowering *how, struct spirv_error *error) {
     const struct stage *stage = &info->stages[how->interface->stage];
     const struct wgsl_fitting fitting = {stage->code, stage->interface, how->bindings, how->binding_count,
                                          info->stages[SPIRV_FRAGMENT].wgsl};

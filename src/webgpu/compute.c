@@ -41,7 +41,7 @@ static bool prepare(struct computing *c, const struct cmd *dispatch) {
         r->scope = ++r->d->last_id;
         web_unsettle(r);
     }
-    for (uint64_t rest = p->written ? p->members[PORTABLE_BUFFERS] & ~p->written : 0; rest; rest &= rest - 1) {
+    for (uint64_t rest = p->written ? p->members[WEBGPU_BUFFERS] & ~p->written : 0; rest; rest &= rest - 1) {
         const uint32_t element = lowest_bit(rest);
         const struct buffer_range *range = &r->bound[element].range;
         const uint64_t moved = p->dynamic & bit(element) ? r->offsets[p->offset_index[element]] : 0;

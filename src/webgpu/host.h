@@ -5,7 +5,7 @@
 
 #include "backend.h"
 
-#include "spirv/portable.h"
+#include "spirv/webgpu/lower.h"
 
 #include <string.h>
 
@@ -86,8 +86,8 @@ static inline void host_watch(WGPUDevice device) {
 pawl_status host_check(WGPUDevice device, struct check how, struct failure *failure);
 
 /* The stage of `how`. NULL after an `error`; WebGPU's own are watched for. */
-WGPUShaderModule host_shader(struct backend_device *d, const struct pipeline_info *info, const struct portability *how,
-                             struct spirv_error *error);
+WGPUShaderModule host_shader(struct backend_device *d, const struct pipeline_info *info,
+                             const struct spirv_lowering *how, struct spirv_error *error);
 void host_clamp_depth(WGPUPrimitiveState *state);
 /* The bytes of a buffer that is mapped for reading. With `copies_ranges` they are put in `copy`. */
 void *host_read_range(WGPUBuffer buffer, size_t size, void *copy);

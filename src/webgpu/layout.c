@@ -32,7 +32,7 @@ static WGPUSamplerBindingType sampler_type(const struct backend_pipeline *p, con
 
 static WGPUBindGroupLayoutEntry first_entry(const struct backend_device *d, const struct backend_pipeline *p,
                                             const struct variant *v, const struct binding *b) {
-    WGPUBindGroupLayoutEntry entry = {.binding = portable_binding(b->first), .visibility = visibility(b)};
+    WGPUBindGroupLayoutEntry entry = {.binding = webgpu_binding(b->first), .visibility = visibility(b)};
     switch (b->is.resource) {
     case SPIRV_UNIFORM_BUFFER:
         entry.buffer = (WGPUBufferBindingLayout){.type = WGPUBufferBindingType_Uniform,
@@ -42,7 +42,7 @@ static WGPUBindGroupLayoutEntry first_entry(const struct backend_device *d, cons
     case SPIRV_STORAGE_BUFFER:
         entry.buffer = (WGPUBufferBindingLayout){.type = b->is.writes ? WGPUBufferBindingType_Storage
                                                                       : WGPUBufferBindingType_ReadOnlyStorage,
-                                                 .minBindingSize = portable_least_size(&b->is)};
+                                                 .minBindingSize = webgpu_least_size(&b->is)};
         break;
     case SPIRV_SAMPLER: entry.sampler.type = sampler_type(p, v, b); break;
     case SPIRV_STORAGE_TEXTURE:
@@ -51,8 +51,8 @@ static WGPUBindGroupLayoutEntry first_entry(const struct backend_device *d, cons
         if (!b->is.writes) entry.texture = texture_layout(p, v, b);
         else
             entry.storageTexture = (WGPUStorageTextureBindingLayout){
-                .access = portable_reads_stores(&b->is, d->extras.reads_stores) ? WGPUStorageTextureAccess_ReadWrite
-                                                                                : WGPUStorageTextureAccess_WriteOnly,
+                .access = webgpu_reads_stores(&b->is, d->extras.reads_stores) ? WGPUStorageTextureAccess_ReadWrite
+                                                                              : WGPUStorageTextureAccess_WriteOnly,
                 .format = web_format(b->format),
                 .viewDimension = web_dimension((pawl_texture_kind)b->is.shape)};
         break;
@@ -68,11 +68,11 @@ static size_t list_entries(const struct backend_device *d, const struct backend_
         entries[count++] = first_entry(d, p, v, b);
         if (b->is.counts_layers)
             entries[count++] = (WGPUBindGroupLayoutEntry){
-                .binding = portable_binding(b->first) + PORTABLE_LAYER_COUNTS,
+                .binding = webgpu_binding(b->first) + WEBGPU_LAYER_COUNTS,
                 .visibility = visibility(b),
                 .buffer = {.type = WGPUBufferBindingType_Uniform, .minBindingSize = LAYER_COUNT_SIZE}};
         if (b->is.resource != SPIRV_TEXTURE_SAMPLER) continue;
-        entries[count++] = (WGPUBindGroupLayoutEntry){.binding = portable_binding(b->first) + 1,
+        entries[count++] = (WGPUBindGroupLayoutEntry){.binding = webgpu_binding(b->first) + 1,
                                                       .visibility = visibility(b),
                                                       .sampler.type = sampler_type(p, v, b)};
     }

@@ -152,11 +152,11 @@ void host_probe(struct backend_device *d) {
 
 double host_tick_ns(WGPUQueue queue) { return wgpuQueueGetTimestampPeriod(queue); }
 
-WGPUShaderModule host_shader(struct backend_device *d, const struct pipeline_info *info, const struct portability *how,
-                             struct spirv_error *error) {
+WGPUShaderModule host_shader(struct backend_device *d, const struct pipeline_info *info,
+                             const struct spirv_lowering *how, struct spirv_error *error) {
     const struct stage *stage = &info->stages[how->interface->stage];
     struct spirv_code code;
-    if (!shader_cache_portable(d->shader_cache, stage->code, how, &code, error)) return NULL;
+    if (!shader_cache_lower(d->shader_cache, stage->code, how, &code, error)) return NULL;
     const WGPUShaderSourceSPIRV source = {
         .chain.sType = WGPUSType_ShaderSourceSPIRV, .codeSize = (uint32_t)code.count, .code = code.words};
     const WGPUShaderModuleDescriptor desc = {.nextInChain = &source.chain, .label = web_text(stage->label)};

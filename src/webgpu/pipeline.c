@@ -3,7 +3,7 @@
 static void sort_elements(const struct backend_device *d, struct backend_pipeline *p) {
     const struct pipeline_info *info = p->info;
     for (const struct binding *b = info->bindings; b != info->bindings + info->binding_count; b++) {
-        const uint32_t group = portable_group(b->is.resource);
+        const uint32_t group = webgpu_group(b->is.resource);
         p->members[group] |= bit(b->first);
         p->group_count = MAX(p->group_count, group + 1);
         if (b->is.resource == SPIRV_STORAGE_BUFFER && b->is.writes) p->written |= bit(b->first);
@@ -38,14 +38,14 @@ static pawl_status create_module(struct backend_device *d, struct backend_pipeli
     if (!stage->code.words) return PAWL_OK;
     const struct spirv_binding *bindings[SPIRV_MAX_BINDINGS];
     for (uint32_t i = 0; i < p->info->binding_count; i++) bindings[i] = &p->info->bindings[i].is;
-    const struct portability how = {.interface = stage->interface,
-                                    .bindings = bindings,
-                                    .binding_count = p->info->binding_count,
-                                    .reads_stores = d->extras.reads_stores,
-                                    .varyings = &p->varyings,
-                                    .swapped_inputs = p->swapped,
-                                    .dropped_outputs = outputs_without_target(p->info, which),
-                                    .multisampled = p->info->desc.samples > 1};
+    const struct spirv_lowering how = {.interface = stage->interface,
+                                       .bindings = bindings,
+                                       .binding_count = p->info->binding_count,
+                                       .reads_stores = d->extras.reads_stores,
+                                       .varyings = &p->varyings,
+                                       .swapped_inputs = p->swapped,
+                                       .dropped_outputs = outputs_without_target(p->info, which),
+                                       .multisampled = p->info->desc.samples > 1};
     struct spirv_error error;
     host_watch(d->handle);
     p->modules[which] = host_shader(d, p->info, &how, &error);
@@ -61,7 +61,7 @@ static pawl_status place_parameters(struct backend_device *d, struct backend_pip
     for (uint32_t rest = p->info->vertex_buffers; rest; rest &= rest - 1)
         p->parameter_slot = p->vertex_slots[lowest_bit(rest)] + 1u;
     if (p->parameter_slot + DRAW_PARAMETERS > d->max_vertex_buffers ||
-        portable_parameter_location(vertex->interface, DRAW_PARAMETERS - 1) >= d->max_attributes)
+        webgpu_parameter_location(vertex->interface, DRAW_PARAMETERS - 1) >= d->max_attributes)
         return refuse(failure, vertex,
                       "its draw parameters need two attributes and the last two vertex buffers to be free");
     p->has_parameters = d->has_draw_parameters = true;

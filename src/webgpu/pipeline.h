@@ -3,14 +3,14 @@
 #ifndef PAWL_WEBGPU_PIPELINE_H
 #define PAWL_WEBGPU_PIPELINE_H
 
-#include "spirv/portable.h"
+#include "spirv/webgpu/lower.h"
 #include "webgpu/device.h"
 
 struct variant {
     struct variant *next;
     uint64_t unfilterable; /* the elements whose texture cannot be filtered */
     uint64_t id;
-    WGPUBindGroupLayout group_layouts[PORTABLE_GROUPS];
+    WGPUBindGroupLayout group_layouts[WEBGPU_GROUPS];
     WGPURenderPipeline render[2]; /* by pawl_index_type for strips, whose pipeline fixes it; others use PAWL_INDEX_16 */
     WGPUComputePipeline compute;
 };
@@ -20,7 +20,7 @@ struct backend_pipeline {
     const struct pipeline_info *info;
     WGPUShaderModule modules[3]; /* by spirv_stage */
     uint32_t group_count;
-    uint64_t members[PORTABLE_GROUPS];
+    uint64_t members[WEBGPU_GROUPS];
     uint64_t dynamic;   /* uniform blocks whose offset is given when their group is set */
     uint64_t filtering; /* textures whose layout depends on whether they can be filtered */
     uint64_t sampling;  /* elements whose sampler the shaders use */

@@ -15,7 +15,7 @@ struct bound {
 };
 
 /* What the next draw or dispatch must tell WebGPU. The bits for groups are shifted by the group's number. */
-enum { STALE_VARIANT = 1 << 0, STALE_CONTENTS = 1 << 1, STALE_GROUP = STALE_CONTENTS << PORTABLE_GROUPS };
+enum { STALE_VARIANT = 1 << 0, STALE_CONTENTS = 1 << 1, STALE_GROUP = STALE_CONTENTS << WEBGPU_GROUPS };
 
 /* A render bundle that is being recorded. */
 struct bundling {
@@ -65,8 +65,8 @@ struct replay {
     const struct variant *variant;
     uint64_t unfilterable;
     pawl_index_type index_type;
-    WGPUBindGroup groups[PORTABLE_GROUPS];
-    uint64_t drops[PORTABLE_GROUPS]; /* the cache's count when each was found; they last until it changes */
+    WGPUBindGroup groups[WEBGPU_GROUPS];
+    uint64_t drops[WEBGPU_GROUPS]; /* the cache's count when each was found; they last until it changes */
     uint32_t offsets[SPIRV_MAX_BINDINGS];
     struct bound bound[SPIRV_MAX_BINDINGS];
     struct parameters parameters;

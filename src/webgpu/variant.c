@@ -34,7 +34,7 @@ static WGPUVertexState vertex_state(const struct backend_pipeline *p, struct ver
         out->buffers[count++] =
             (WGPUVertexBufferLayout){.stepMode = WGPUVertexStepMode_Vertex, .attributeCount = 1, .attributes = next};
         *next++ = (WGPUVertexAttribute){WGPUVertexFormat_Uint32x2, 0,
-                                        portable_parameter_location(p->info->stages[SPIRV_VERTEX].interface, which)};
+                                        webgpu_parameter_location(p->info->stages[SPIRV_VERTEX].interface, which)};
     }
     return (WGPUVertexState){
         .module = p->modules[SPIRV_VERTEX], .entryPoint = ENTRY_POINT, .bufferCount = count, .buffers = out->buffers};

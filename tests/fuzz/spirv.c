@@ -1,9 +1,11 @@
 /* The fuzzer's bytes are a module. Whatever passes validation goes through reflection and every rewrite, and what
  * comes out of a rewrite must pass validation too. */
 #include "fuzzer.h"
-#include "spirv/merge.h"
-#include "spirv/portable.h"
-#include "spirv/ranges.h"
+#include "spirv/harden/harden.h"
+#include "spirv/load/load.h"
+#include "spirv/merge/merge.h"
+#include "spirv/sdl/ranges.h"
+#include "spirv/webgpu/lower.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,7 +27,7 @@ static uint32_t take(uint32_t *choices, uint32_t bound) {
     return (*choices >> 16) % bound;
 }
 
-static void merge(struct spirv_code flat, const struct spirv_interface *is, uint32_t choices) {
+static void merge(struct spirv_code hardened, const struct spirv_interface *is, uint32_t choices) {
     struct spirv_merged_block blocks[SPIRV_MAX_BINDINGS];
     struct spirv_merged_texture textures[SPIRV_MAX_BINDINGS];
     struct spirv_merged_input inputs[SPIRV_MAX_LOCATIONS];
@@ -56,12 +58,12 @@ static void merge(struct spirv_code flat, const struct spirv_interface *is, uint
     }
     how.record_size += 12;
     struct spirv_code merged = {0};
-    if ((vertex ? spirv_merge_vertex : spirv_merge_fragment)(&heap, flat, &how, &merged, &error))
+    if ((vertex ? spirv_merge_vertex : spirv_merge_fragment)(&heap, hardened, &how, &merged, &error))
         require_valid("merging", merged);
     mem_free(&heap, merged.words);
 }
 
-static void add_ranges(struct spirv_code flat, const struct spirv_interface *is, uint32_t choices) {
+static void add_ranges(struct spirv_code hardened, const struct spirv_interface *is, uint32_t choices) {
     struct spirv_ranged_block blocks[SPIRV_MAX_BINDINGS];
     struct spirv_ranging how = {.blocks = blocks, .table_set = 1, .for_vulkan_1_0 = take(&choices, 2)};
     if (is->needs & (SPIRV_NEEDS_FLOAT16 | SPIRV_NEEDS_INT16 | SPIRV_NEEDS_BINDING_ARRAYS)) return;
@@ -72,36 +74,36 @@ static void add_ranges(struct spirv_code flat, const struct spirv_interface *is,
             blocks[how.block_count++] = (struct spirv_ranged_block){.binding = i, .writes = b->writes};
     }
     struct spirv_code ranged = {0};
-    if (spirv_add_ranges(&heap, flat, &how, &ranged, &error)) require_valid("ranging", ranged);
+    if (spirv_add_ranges(&heap, hardened, &how, &ranged, &error)) require_valid("ranging", ranged);
     mem_free(&heap, ranged.words);
 }
 
-static void make_portable(struct spirv_code code, const struct spirv_interface *is, uint32_t choices) {
+static void lower(struct spirv_code code, const struct spirv_interface *is, uint32_t choices) {
     const struct spirv_binding *bindings[SPIRV_MAX_BINDINGS];
-    struct portability how = {.interface = is, .bindings = bindings, .reads_stores = take(&choices, 2)};
+    struct spirv_lowering how = {.interface = is, .bindings = bindings, .reads_stores = take(&choices, 2)};
     if (is->needs & SPIRV_NEEDS_BINDING_ARRAYS) return;
     for (uint32_t i = 0; i < is->binding_count; i++)
         if (is->bindings[i].used) bindings[how.binding_count++] = &is->bindings[i];
-    struct spirv_code portable = {0};
-    (void)spirv_portable(&heap, code, &how, &portable, &error); /* for naga, and not held to Vulkan's rules */
-    mem_free(&heap, portable.words);
+    struct spirv_code lowered = {0};
+    (void)spirv_lower(&heap, code, &how, &lowered, &error); /* for naga, and not held to Vulkan's rules */
+    mem_free(&heap, lowered.words);
 }
 
 static void rewrite(struct spirv_code code, const struct spirv_interface *is, uint32_t choices) {
     struct spirv_move moves[SPIRV_MAX_BINDINGS];
-    struct spirv_flattening how = {
+    struct spirv_hardening how = {
         .entry = is->entry, .moves = moves, .point_size = is->stage == SPIRV_VERTEX && take(&choices, 2)};
     if (is->stage == SPIRV_FRAGMENT) how.dropped_outputs = take(&choices, 16);
     for (uint32_t i = 0; i < is->binding_count; i++)
         if (is->bindings[i].used) moves[how.move_count++] = (struct spirv_move){is->bindings[i].slot, 0, i};
-    struct spirv_code flat = {0};
-    if (spirv_flatten(&heap, code, &how, &flat, &error)) {
-        require_valid("flattening", flat);
-        if (is->stage != SPIRV_COMPUTE) merge(flat, is, choices);
-        add_ranges(flat, is, choices);
+    struct spirv_code hardened = {0};
+    if (spirv_harden(&heap, code, &how, &hardened, &error)) {
+        require_valid("hardening", hardened);
+        if (is->stage != SPIRV_COMPUTE) merge(hardened, is, choices);
+        add_ranges(hardened, is, choices);
     }
-    mem_free(&heap, flat.words);
-    make_portable(code, is, choices);
+    mem_free(&heap, hardened.words);
+    lower(code, is, choices);
 }
 
 static bool read_interface(struct spirv_code code, struct spirv_interface *is) {

@@ -1,5 +1,7 @@
 #include "shaders.h"
-#include "spirv/ranges.h"
+#include "spirv/harden/harden.h"
+#include "spirv/load/load.h"
+#include "spirv/sdl/ranges.h"
 
 static const char empty[] = "OpCapability Shader " ASM_HEAD ASM_TYPES ASM_MAIN("");
 
@@ -100,7 +102,7 @@ static struct spirv_code repeat(struct repetition parts, int count) {
 #define OPEN_MAIN "%main = OpFunction %void None %fn %start = OpLabel"
 
 static void limit_is_exact(struct repetition parts, int limit, const char *mention) {
-    flatten(valid(repeat(parts, limit)), NULL, false);
+    harden(valid(repeat(parts, limit)), NULL, false);
     assert_refused(loads(repeat(parts, limit + 1)), SPIRV_PAST_LIMIT, mention);
 }
 
@@ -200,7 +202,7 @@ static void inputs_and_outputs_are_limited_before_validation(void **state) {
 
 static bool takes_ranges(const char *text) {
     const struct spirv_ranging how = {.blocks = &(struct spirv_ranged_block){0}, .block_count = 1, .table_set = 1};
-    return spirv_add_ranges(&heap, flatten(assemble(text), NULL, false), &how, &(struct spirv_code){0}, &error);
+    return spirv_add_ranges(&heap, harden(assemble(text), NULL, false), &how, &(struct spirv_code){0}, &error);
 }
 
 static void load_word_by_word_has_a_limit_even_for_empty_structs(void **state) {
@@ -236,7 +238,7 @@ static void sizes_saturate(void **state) {
                4));
     assert_true(reflect(code, NULL)->workgroup_bytes >= UINT64_MAX - 16);
     struct spirv_code flat;
-    assert_refused(spirv_flatten(&heap, code, &(struct spirv_flattening){0}, &flat, &error), SPIRV_PAST_LIMIT,
+    assert_refused(spirv_harden(&heap, code, &(struct spirv_hardening){0}, &flat, &error), SPIRV_PAST_LIMIT,
                    "workgroup");
 }
 

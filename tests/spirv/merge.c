@@ -1,12 +1,13 @@
-#include "spirv/merge.h"
+#include "spirv/merge/merge.h"
 #include "shaders.h"
+#include "spirv/load/load.h"
 
 typedef bool merge_function(const pawl_allocator *heap, struct spirv_code code, const struct spirv_merging *how,
                             struct spirv_code *out, struct spirv_error *error);
 
 static struct spirv_code merge(merge_function *function, struct spirv_code code, const struct spirv_merging *how) {
     struct spirv_code merged;
-    if (!function(&heap, flatten(code, NULL, false), how, &merged, &error)) fail_msg("%s", error.text);
+    if (!function(&heap, harden(code, NULL, false), how, &merged, &error)) fail_msg("%s", error.text);
     if (!spirv_validate(own(merged), &error)) fail_msg("%s", error.text);
     return merged;
 }
@@ -14,7 +15,7 @@ static struct spirv_code merge(merge_function *function, struct spirv_code code,
 static void assert_stays_apart(merge_function *function, struct spirv_code code, const struct spirv_merging *how,
                                const char *mention) {
     struct spirv_code merged;
-    assert_refused(function(&heap, flatten(code, NULL, false), how, &merged, &error), SPIRV_UNSUPPORTED, mention);
+    assert_refused(function(&heap, harden(code, NULL, false), how, &merged, &error), SPIRV_UNSUPPORTED, mention);
     assert_null(merged.words);
 }
 
@@ -230,8 +231,8 @@ static bool merge_either(const pawl_allocator *failing, struct spirv_code code) 
 static void running_out_of_memory_is_an_error(void **state) {
     (void)state;
     EACH_VARIANT(v) {
-        fail_each_allocation(merge_either, flatten(glsl(SPIRV_VERTEX, v, vertex), NULL, false));
-        fail_each_allocation(merge_either, flatten(glsl(SPIRV_FRAGMENT, v, fragment), NULL, false));
+        fail_each_allocation(merge_either, harden(glsl(SPIRV_VERTEX, v, vertex), NULL, false));
+        fail_each_allocation(merge_either, harden(glsl(SPIRV_FRAGMENT, v, fragment), NULL, false));
     }
 }
 

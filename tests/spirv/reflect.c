@@ -1,4 +1,5 @@
 #include "shaders.h"
+#include "spirv/load/load.h"
 
 static const char buffers[] =
     "layout(local_size_x = 8, local_size_y = 4) in;"

@@ -1,5 +1,7 @@
 #include "shaders.h"
 
+#include "spirv/harden/harden.h"
+#include "spirv/load/load.h"
 #include "util/file.h"
 
 #include <shaderc/shaderc.h>
@@ -124,7 +126,7 @@ const struct spirv_binding *binding_at(const struct spirv_interface *interface, 
     return &interface->bindings[i];
 }
 
-struct spirv_code flatten(struct spirv_code code, const char *entry, bool point_size) {
+struct spirv_code harden(struct spirv_code code, const char *entry, bool point_size) {
     const struct spirv_interface *interface = reflect(code, entry);
     struct spirv_move moves[SPIRV_MAX_BINDINGS];
     uint32_t count = 0;
@@ -132,9 +134,9 @@ struct spirv_code flatten(struct spirv_code code, const char *entry, bool point_
         moves[count] = (struct spirv_move){.slot = interface->bindings[i].slot, .binding = count};
         count += interface->bindings[i].used;
     }
-    struct spirv_flattening how = {.entry = entry, .moves = moves, .move_count = count, .point_size = point_size};
+    struct spirv_hardening how = {.entry = entry, .moves = moves, .move_count = count, .point_size = point_size};
     struct spirv_code flat;
-    succeed(spirv_flatten(&heap, code, &how, &flat, &error));
+    succeed(spirv_harden(&heap, code, &how, &flat, &error));
     return valid(own(flat));
 }
 

@@ -4,7 +4,8 @@
 #define PAWL_TESTS_SPIRV_SHADERS_H
 
 #include "../util/counted_heap.h"
-#include "spirv/entry.h"
+#include "spirv/ir/entry.h"
+#include "spirv/reflect/reflect.h"
 
 #include <stdio.h>
 
@@ -41,7 +42,7 @@ struct spirv_code valid(struct spirv_code code);                               /
 const struct spirv_interface *reflect(struct spirv_code code, const char *entry);
 const struct spirv_binding *binding_at(const struct spirv_interface *interface, uint32_t slot);
 /* Moves the used bindings to set 0, numbered in order of their slots, and validates the result. */
-struct spirv_code flatten(struct spirv_code code, const char *entry, bool point_size);
+struct spirv_code harden(struct spirv_code code, const char *entry, bool point_size);
 
 /* Checks `error`, after a call that has returned `result`. */
 void assert_refused(bool result, int kind, const char *mention);

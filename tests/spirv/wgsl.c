@@ -1,6 +1,7 @@
 /* Fitting a browser's shader to its pipeline. The texts are only the pieces of WGSL that fitting looks at. */
-#include "spirv/wgsl.h"
+#include "spirv/webgpu/wgsl.h"
 #include "shaders.h"
+#include "spirv/load/load.h"
 
 static const char sized[] = "layout(local_size_x_id = 0) in; layout(constant_id = 1) const uint rounds = 5;"
                             "layout(binding = 7) buffer Words { uint words[]; };"

@@ -1,6 +1,6 @@
 #include "web/stamp.h"
 
-#include "spirv/wgsl.h"
+#include "spirv/webgpu/wgsl.h"
 #include "support/support.h"
 
 const char *stamped(const char *wgsl, uint32_t *words, size_t count, const char *entry) {

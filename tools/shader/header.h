@@ -3,7 +3,7 @@
 #define PAWL_SHADER_HEADER_H
 
 #include "glsl/compile.h"
-#include "spirv/layout.h"
+#include "spirv/reflect/layout.h"
 
 /* All that the tool knows about a shader. Each form of output is written from one of these. */
 struct shader {

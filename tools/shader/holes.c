@@ -1,6 +1,6 @@
 #include "holes.h"
 
-#include "spirv/passes.h"
+#include "spirv/harden/passes.h"
 
 enum { FIRST_VALUE_TOKEN = 0x70000000, FIRST_LENGTH_TOKEN = 1009 };
 

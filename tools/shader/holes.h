@@ -3,7 +3,7 @@
 #ifndef PAWL_SHADER_HOLES_H
 #define PAWL_SHADER_HOLES_H
 
-#include "spirv/spirv.h"
+#include "spirv/reflect/reflect.h"
 
 enum hole_kind {
     HOLE_VALUE,  /* `token` is the first value of a private variable, which the code only reads */

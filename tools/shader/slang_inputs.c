@@ -1,6 +1,7 @@
 #include "slang_inputs.h"
 
-#include "spirv/passes.h"
+#include "spirv/harden/passes.h"
+#include "spirv/load/load.h"
 
 #include <stdlib.h>
 #include <string.h>

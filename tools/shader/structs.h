@@ -3,7 +3,7 @@
 #define PAWL_SHADER_STRUCTS_H
 
 #include "names.h"
-#include "spirv/layout.h"
+#include "spirv/reflect/layout.h"
 
 /* A header that is being written. */
 struct writer {

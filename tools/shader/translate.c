@@ -2,7 +2,7 @@
 
 #include "holes.h"
 #include "naga.h"
-#include "spirv/portable.h"
+#include "spirv/webgpu/lower.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -101,11 +101,11 @@ static void restore_sampling(const char *wgsl, const struct varyings *varyings, 
 static bool repair(const pawl_allocator *heap, struct spirv_code code, const struct spirv_interface *interface,
                    struct varyings *inputs, struct spirv_code *out, struct spirv_error *error) {
     const struct spirv_binding *used[SPIRV_MAX_BINDINGS];
-    struct portability how = {.interface = interface, .bindings = used, .becomes_wgsl = true};
+    struct spirv_lowering how = {.interface = interface, .bindings = used, .becomes_wgsl = true};
     if (interface->stage == SPIRV_FRAGMENT) how.varyings = inputs;
     for (uint32_t i = 0; i < interface->binding_count; i++)
         if (interface->bindings[i].used) used[how.binding_count++] = &interface->bindings[i];
-    return spirv_portable(heap, code, &how, out, error);
+    return spirv_lower(heap, code, &how, out, error);
 }
 
 static bool add_code(const struct naga *naga, struct spirv_code code, const struct spirv_interface *interface,

@@ -2,7 +2,7 @@
 
 #include "core/resource/sampler.h"
 #include "core/resource/texture.h"
-#include "spirv/layout.h"
+#include "spirv/reflect/layout.h"
 
 #include <spirv/unified1/spirv.h>
 #include <string.h>

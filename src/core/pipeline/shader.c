@@ -2,7 +2,7 @@
 
 #include "core/base/lookup.h"
 #include "shader_cache.h"
-#include "spirv/wgsl.h"
+#include "spirv/webgpu/wgsl.h"
 
 #include <string.h>
 

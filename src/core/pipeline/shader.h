@@ -3,6 +3,7 @@
 #define PAWL_CORE_SHADER_H
 
 #include "core/base/device_state.h"
+#include "spirv/load/load.h"
 
 enum { MAX_ELEMENTS = 64 };
 

@@ -2,7 +2,7 @@
  * a record, for as long as nothing else changes. */
 #include "vulkan/fast/merge.h"
 
-#include "spirv/merge.h"
+#include "spirv/merge/merge.h"
 #include "vulkan/device/convert.h"
 #include "vulkan/pipeline/variant.h"
 #include "vulkan/replay/bind.h"

@@ -74,23 +74,23 @@ static bool must_be_read_only(const struct backend_device *d, enum spirv_stage s
     return !may_write && (b->is.resource == SPIRV_STORAGE_BUFFER || b->is.resource == SPIRV_STORAGE_TEXTURE);
 }
 
-bool vk_pipeline_flatten(const struct backend_device *d, const struct backend_pipeline *p, struct spirv_code *code,
-                         struct spirv_error *error) {
+bool vk_pipeline_harden(const struct backend_device *d, const struct backend_pipeline *p, struct spirv_code *code,
+                        struct spirv_error *error) {
     const struct pipeline_info *info = p->info;
     for (uint32_t stage = 0; stage < STAGE_COUNT; stage++) {
         if (!info->stages[stage].code.words) continue;
         struct spirv_move moves[MAX_ELEMENTS];
-        struct spirv_flattening how = {.entry = info->stages[stage].interface->entry,
-                                       .moves = moves,
-                                       .invariant = vk_may_rewrite(info, stage),
-                                       .dropped_outputs = outputs_without_target(info, stage),
-                                       .point_size = stage == SPIRV_VERTEX && info->desc.topology == PAWL_POINTS};
+        struct spirv_hardening how = {.entry = info->stages[stage].interface->entry,
+                                      .moves = moves,
+                                      .invariant = vk_may_rewrite(info, stage),
+                                      .dropped_outputs = outputs_without_target(info, stage),
+                                      .point_size = stage == SPIRV_VERTEX && info->desc.topology == PAWL_POINTS};
         for (uint32_t i = 0; i < info->binding_count; i++) {
             if (!(info->bindings[i].stages & bit(stage))) continue;
             if (must_be_read_only(d, stage, &info->bindings[i])) how.read_only |= bit((uint32_t)how.move_count);
             moves[how.move_count++] = p->moves[i];
         }
-        if (!shader_cache_flatten(d->shader_cache, info->stages[stage].code, &how, &code[stage], error)) return false;
+        if (!shader_cache_harden(d->shader_cache, info->stages[stage].code, &how, &code[stage], error)) return false;
     }
     return true;
 }
@@ -152,7 +152,7 @@ static pawl_status build(struct backend_device *d, struct backend_pipeline *p, s
     VkResult result = vk_pipeline_plan(d, info->bindings, info->binding_count, 0, p);
     if (result < 0) return vk_fail(failure, result, "lay out a pipeline");
     struct spirv_error error;
-    if (!vk_pipeline_flatten(d, p, code, &error))
+    if (!vk_pipeline_harden(d, p, code, &error))
         return backend_fail(failure, error.kind == SPIRV_NO_MEMORY ? PAWL_ERROR_MEMORY : PAWL_ERROR_UNSUPPORTED,
                             "a shader could not be prepared for Vulkan: %.340s", error.text);
     result = vk_pipeline_compile(d, code, computes ? NULL : &info->desc, p->vertex_buffers, p->layout, &p->handle);

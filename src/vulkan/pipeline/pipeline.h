@@ -3,6 +3,7 @@
 #ifndef PAWL_VULKAN_PIPELINE_PIPELINE_H
 #define PAWL_VULKAN_PIPELINE_PIPELINE_H
 
+#include "spirv/harden/harden.h"
 #include "vulkan/pipeline/descriptors.h"
 
 /* One descriptor: a binding, or an item of a binding that is an array. */
@@ -42,7 +43,7 @@ VkResult vk_pipeline_plan(struct backend_device *device, const struct binding *b
 VkResult vk_pipeline_layout(struct backend_device *device, const struct backend_pipeline *pipeline,
                             VkDescriptorSetLayout bindless, uint32_t push_bytes, VkPipelineLayout *layout);
 /* `code` has a zeroed item for each spirv_stage, and is to be freed whatever the result. */
-bool vk_pipeline_flatten(const struct backend_device *device, const struct backend_pipeline *pipeline,
+bool vk_pipeline_harden(const struct backend_device *device, const struct backend_pipeline *pipeline,
                          struct spirv_code *code, struct spirv_error *error);
 void vk_pipeline_free_code(const struct backend_device *device, struct spirv_code *code);
 /* With no `desc`, a compute pipeline. `vertex_buffers` is the mask of those that are read as attributes. */

@@ -1,6 +1,6 @@
 #include "vulkan/pipeline/variant.h"
 
-#include "spirv/merge.h"
+#include "spirv/merge/merge.h"
 #include "vulkan/resource/bindless.h"
 
 /* A pipeline gets this many exact variants. After that it reuses a superset, or adds one that also covers the last. */
@@ -101,7 +101,7 @@ static bool rewrite_shaders(const struct variant *v, struct spirv_code *code) {
     struct rewrite w;
     describe_rewrite(v, &w);
     struct spirv_error error;
-    if (!vk_pipeline_flatten(v->device, v->pipeline, code, &error)) return false;
+    if (!vk_pipeline_harden(v->device, v->pipeline, code, &error)) return false;
     for (enum spirv_stage stage = SPIRV_VERTEX; stage <= (v->uses_bindless ? SPIRV_FRAGMENT : SPIRV_VERTEX); stage++) {
         struct spirv_code merged;
         if (!(stage == SPIRV_VERTEX ? spirv_merge_vertex : spirv_merge_fragment)(heap, code[stage], &w.how, &merged,

@@ -17,7 +17,7 @@ static const struct {
     [KERNEL_TEXELS] = {&texels_comp, sizeof(struct scatter_push), 1, SPIRV_STORAGE_TEXTURE},
 };
 
-/* The shaders name their sets and bindings as they will be, and need no flattening. */
+/* The shaders name their sets and bindings as they will be, and need no hardening. */
 static VkResult build(struct backend_device *d, enum kernel_id id) {
     struct backend_pipeline *p = d->kernels[id].pipeline = mem_alloc(d->heap, 1, sizeof *p);
     if (!p) return VK_ERROR_OUT_OF_HOST_MEMORY;

@@ -1,0 +1,157 @@
+#include "spirv/harden/harden.h"
+
+#include "spirv/harden/passes.h"
+#include "spirv/ir/split.h"
+
+static void remove_other_entries(struct module *m, const struct entry *entry) {
+    EACH_INST(inst, m, SECTION_ENTRIES) {
+        if (inst != entry->declaration) edit_remove(m, inst);
+    }
+    EACH_INST(mode, m, SECTION_MODES) {
+        if (inst_arg(mode, 0) != entry->functions[0]->id) edit_remove(m, mode);
+    }
+}
+
+static void remove_unused(struct module *m, const struct entry *entry) {
+    bool *listed = module_alloc(m, m->ids.count, sizeof *listed);
+    if (!listed) return;
+    for (uint32_t i = entry->first_variable; i < entry->declaration->count; i++) {
+        const struct inst *variable = module_def(m, entry->declaration->args[i]);
+        listed[variable->id] = is_stage_io(storage_of(variable));
+    }
+    EACH_INST(variable, m, SECTION_VARIABLES) {
+        if (!module_id(m, variable->id)->used && !listed[variable->id]) edit_remove(m, variable);
+    }
+    bool unused = false;
+    EACH_INST(inst, m, SECTION_FUNCTIONS) {
+        SpvOp op = inst->op;
+        if (op == SpvOpFunction) unused = !module_id(m, inst->id)->used;
+        if (unused) edit_remove(m, inst);
+        if (op == SpvOpFunctionEnd) unused = false;
+    }
+}
+
+void isolate_entry(struct module *m, const struct entry *entry) {
+    remove_other_entries(m, entry);
+    remove_unused(m, entry);
+}
+
+static void rename_entry(struct module *m, struct entry *entry) {
+    struct words args = edit_string(m, 2, "main");
+    for (uint32_t i = 0; i < MIN(args.count, 2); i++) args.items[i] = inst_arg(entry->declaration, i);
+    edit_replace(m, entry->declaration, SpvOpEntryPoint, args);
+    entry->first_variable = args.count;
+}
+
+/* A driver would need extensions for the semantics and counters that HLSL compilers record. */
+static void remove_tool_notes(struct module *m) {
+    EACH_INST(inst, m, SECTION_EXTENSIONS) {
+        if (is_tool_extension(inst_string(inst, 0))) edit_remove(m, inst);
+    }
+    EACH_INST(note, m, SECTION_DECORATIONS) {
+        SpvDecoration kind = decoration_kind(note);
+        if (kind == SpvDecorationCounterBuffer || kind == SpvDecorationUserSemantic ||
+            kind == SpvDecorationUserTypeGOOGLE)
+            edit_remove(m, note);
+    }
+}
+
+static void move_binding(struct module *m, const struct inst *variable, const struct spirv_hardening *how) {
+    uint32_t slot = variable_slot(m, variable);
+    for (size_t i = 0; i < how->move_count; i++) {
+        if (how->moves[i].slot != slot) continue;
+        edit_bind(m, variable->id, how->moves[i].set, how->moves[i].binding);
+        if (how->read_only & bit((uint32_t)i) &&
+            !module_decoration(m, variable->id, NO_MEMBER, SpvDecorationNonWritable))
+            edit_decorate(m, variable->id, SpvDecorationNonWritable);
+        return;
+    }
+    module_fail(m, SPIRV_INVALID, "no set and binding were given for its binding at slot %" PRIu32, slot);
+}
+
+static void turn_push_to_uniform(struct module *m) {
+    for (int section = SECTION_TYPES; section <= SECTION_VARIABLES; section++) {
+        EACH_INST(inst, m, section) {
+            if ((inst->op == SpvOpTypePointer || inst->op == SpvOpVariable) &&
+                storage_of(inst) == SpvStorageClassPushConstant)
+                inst->args[0] = SpvStorageClassUniform;
+        }
+    }
+    EACH_INST(inst, m, SECTION_CAPABILITIES) {
+        if (inst_arg(inst, 0) == SpvCapabilityStoragePushConstant16)
+            inst->args[0] = SpvCapabilityUniformAndStorageBuffer16BitAccess;
+    }
+}
+
+static bool is_dropped(struct module *m, const struct inst *variable, uint32_t dropped) {
+    if (variable->op != SpvOpVariable || storage_of(variable) != SpvStorageClassOutput) return false;
+    uint64_t first = module_decoration_value(m, variable->id, NO_MEMBER, SpvDecorationLocation, SPIRV_MAX_LOCATIONS);
+    const struct inst *type = module_pointee(m, variable->id);
+    uint64_t count = 1;
+    for (; type->op == SpvOpTypeArray || type->op == SpvOpTypeMatrix; type = module_part(m, type, 0))
+        count *= module_length(m, type);
+    return type->op != SpvOpTypeStruct && first + count <= SPIRV_MAX_LOCATIONS &&
+           has_all(dropped, (bit((uint32_t)count) - 1) << first);
+}
+
+/* The code may read an output back, so it stays, as a private variable. */
+static void drop_outputs(struct module *m, const struct entry *entry, uint32_t dropped) {
+    EACH_INST(variable, m, SECTION_VARIABLES) {
+        if (!is_dropped(m, variable, dropped)) continue;
+        edit_storage(m, variable, SpvStorageClassPrivate);
+        edit_remove_notes(m, variable->id);
+    }
+    edit_follow_bases(m, entry);
+}
+
+/* Written first, so that the shader's own writes win. */
+static void write_point_size(struct module *m, const struct entry *entry) {
+    const uint32_t type = edit_float_type(m);
+    emit_prologue(m, entry);
+    const uint32_t pointer = emit_builtin_pointer(m, SpvStorageClassOutput, SpvBuiltInPointSize, type);
+    emit_store(m, pointer, edit_constant(m, type, FLOAT_ONE));
+    emit_function_end(m, 0);
+}
+
+/* A low precision would let the driver round what a variable holds in one module and not in another. */
+static void make_invariant(struct module *m) {
+    EACH_INST(variable, m, SECTION_VARIABLES) {
+        if (variable->op != SpvOpVariable) continue;
+        edit_undecorate(m, variable->id, SpvDecorationRelaxedPrecision);
+        if (storage_of(variable) != SpvStorageClassOutput) continue;
+        const struct inst *type = module_pointee(m, variable->id);
+        if (module_decoration(m, variable->id, NO_MEMBER, SpvDecorationInvariant)) continue;
+        if (!module_decoration(m, type->id, NO_MEMBER, SpvDecorationBlock)) {
+            edit_decorate(m, variable->id, SpvDecorationInvariant);
+            continue;
+        }
+        for (uint32_t member = 0; member < type->count; member++)
+            if (!module_decoration(m, type->id, member, SpvDecorationInvariant))
+                edit_decorate_member(m, type->id, member, SpvDecorationInvariant);
+    }
+}
+
+static void harden(struct module *m, struct entry *entry, const void *hardening) {
+    const struct spirv_hardening *how = hardening;
+    isolate_entry(m, entry);
+    rename_entry(m, entry);
+    remove_tool_notes(m);
+    EACH_INST(variable, m, SECTION_VARIABLES) {
+        if (variable->op != SpvOpNop && is_resource(storage_of(variable))) move_binding(m, variable, how);
+    }
+    turn_push_to_uniform(m);
+    fold_constants(m, entry);
+    split_copies(m, entry);
+    open_trailing_arrays(m, entry);
+    if (how->dropped_outputs) drop_outputs(m, entry, how->dropped_outputs);
+    if (!how->becomes_wgsl) clamp_indices(m, entry);
+    zero_variables(m, entry, !how->for_naga);
+    if (!how->becomes_wgsl) zero_workgroup(m, entry);
+    if (how->point_size && entry->stage == SPIRV_VERTEX) write_point_size(m, entry);
+    if (how->invariant) make_invariant(m);
+}
+
+bool spirv_harden(const pawl_allocator *heap, struct spirv_code code, const struct spirv_hardening *how,
+                  struct spirv_code *out, struct spirv_error *error) {
+    return edit_module(heap, code, how->entry, harden, how, out, error);
+}

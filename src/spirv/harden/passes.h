@@ -1,0 +1,27 @@
+/* The steps of spirv_harden. All but the first take a module with one entry point. */
+#ifndef PAWL_SPIRV_HARDEN_PASSES_H
+#define PAWL_SPIRV_HARDEN_PASSES_H
+
+#include "spirv/ir/edit.h"
+
+/* Removes the other entry points, and the functions and variables that this one does not reach. */
+void isolate_entry(struct module *m, const struct entry *entry);
+
+/* Turns specialisation constants, and what is worked out from them, into plain constants, and states the size of a
+ * workgroup with LocalSize alone. */
+void fold_constants(struct module *m, const struct entry *entry);
+
+/* Turns a one-element array that ends a storage block into a run-time array. Takes folded constants. */
+void open_trailing_arrays(struct module *m, const struct entry *entry);
+
+/* Makes undefined values, and variables that lack a first value, zero. `with_loops` lets loops clear the large ones,
+ * and needs their final lengths. */
+void zero_variables(struct module *m, const struct entry *entry, bool with_loops);
+/* The same for workgroup memory. */
+void zero_workgroup(struct module *m, const struct entry *entry);
+
+/* Keeps every index within its array, matrix or vector, every fetch within its texture's levels, and every gather
+ * within the four channels. Only an array whose length is given at run time is left for the device to bound. */
+void clamp_indices(struct module *m, const struct entry *entry);
+
+#endif

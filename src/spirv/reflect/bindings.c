@@ -1,0 +1,151 @@
+#include "spirv/reflect/steps.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Why a variable cannot be bound. It matters only if the entry point uses the variable. */
+struct refusal {
+    int kind;
+    const char *reason; /* NULL when it can be */
+};
+
+static struct refusal unsupported(const char *reason) { return (struct refusal){SPIRV_UNSUPPORTED, reason}; }
+
+static struct refusal describe_buffer(const struct reflection *r, const struct inst *variable, const struct inst *block,
+                                      struct spirv_binding *out) {
+    struct module *m = r->m;
+    const struct type_size *size = &r->sizes[block->id];
+    const bool storage = is_storage_buffer(m, variable);
+    if (size->block_bytes > UINT32_MAX) return (struct refusal){SPIRV_PAST_LIMIT, "takes 4 GiB or more"};
+    if (size->overlaps)
+        return (struct refusal){SPIRV_INVALID,
+                                "has an array that, at its specialised length, overlaps what follows it"};
+    if (!storage && !size->block_bytes) return unsupported("is a uniform block of no bytes"); /* no API binds one */
+    out->resource = storage ? SPIRV_STORAGE_BUFFER : SPIRV_UNIFORM_BUFFER;
+    out->size = (uint32_t)size->block_bytes;
+    const struct inst *last = module_part(m, block, block->count - 1);
+    if (last->op == SpvOpTypeRuntimeArray) {
+        out->stride = module_decoration_value(m, last->id, NO_MEMBER, SpvDecorationArrayStride, 0);
+        out->array_offset = module_decoration_value(m, block->id, block->count - 1, SpvDecorationOffset, 0);
+    }
+    return (struct refusal){0};
+}
+
+static struct refusal describe_image(struct module *m, const struct inst *image, struct spirv_binding *out) {
+    const struct inst *scalar = module_def(m, inst_arg(image, IMAGE_SCALAR));
+    uint32_t dim = inst_arg(image, IMAGE_DIM);
+    bool arrayed = inst_arg(image, IMAGE_ARRAYED);
+    out->scalar = scalar_kind(scalar);
+    out->multisampled = inst_arg(image, IMAGE_MULTISAMPLED);
+    if (inst_arg(image, IMAGE_USE) == USED_AS_STORAGE) {
+        out->resource = SPIRV_STORAGE_TEXTURE;
+        out->format = inst_arg(image, IMAGE_FORMAT);
+    }
+    if (dim == SpvDim2D) out->shape = arrayed ? SPIRV_2D_ARRAY : SPIRV_2D;
+    else if (dim == SpvDimCube) out->shape = arrayed ? SPIRV_CUBE_ARRAY : SPIRV_CUBE;
+    else if (dim == SpvDim3D && !arrayed) out->shape = SPIRV_3D;
+    else return unsupported("is not a 2D, cube or 3D texture");
+    if (scalar_bits(scalar) != 32) return unsupported("has texels whose components are not read as 32 bits");
+    if (out->multisampled && (dim != SpvDim2D || out->resource == SPIRV_STORAGE_TEXTURE))
+        return unsupported("is multisampled, but is not a sampled 2D texture");
+    return (struct refusal){0};
+}
+
+static struct refusal describe(const struct reflection *r, const struct inst *variable, struct spirv_binding *out) {
+    struct module *m = r->m;
+    struct inst *whole = module_pointee(m, variable->id), *type = module_element(m, whole);
+    *out = (struct spirv_binding){.name = module_name(m, variable->id, NO_MEMBER),
+                                  .block_name = type->op == SpvOpTypeStruct ? module_name(m, type->id, NO_MEMBER) : "",
+                                  .slot = variable_slot(m, variable),
+                                  .variable = variable->id,
+                                  .count = 1,
+                                  .used = module_id(m, variable->id)->used,
+                                  .resource = SPIRV_TEXTURE};
+    if (!*out->name) out->name = out->block_name;
+    if (out->slot == UINT32_MAX) return (struct refusal){SPIRV_PAST_LIMIT, "is past set 254 or binding 255"};
+    if (whole->op == SpvOpTypeRuntimeArray) return unsupported("is an array of bindings without a size");
+    if (whole != type) {
+        if (module_part(m, whole, 0) != type) return unsupported("is an array of arrays of bindings");
+        if (module_length(m, whole) > UINT16_MAX)
+            return (struct refusal){SPIRV_PAST_LIMIT, "has more than 65535 elements"};
+        out->count = (uint32_t)module_length(m, whole);
+    }
+    if (type->op == SpvOpTypeStruct && storage_of(variable) != SpvStorageClassUniformConstant)
+        return describe_buffer(r, variable, type, out);
+    if (type->op == SpvOpTypeSampler) {
+        out->resource = SPIRV_SAMPLER;
+        return (struct refusal){0};
+    }
+    if (type->op == SpvOpTypeSampledImage) {
+        out->resource = SPIRV_TEXTURE_SAMPLER;
+        type = module_part(m, type, 0);
+    }
+    return type->op == SpvOpTypeImage ? describe_image(m, type, out) : unsupported("is no buffer, texture or sampler");
+}
+
+/* HLSL writes a combined sampler as a texture and a sampler at one slot. */
+static bool combine(struct spirv_binding *listed, const struct spirv_binding *other) {
+    const struct spirv_binding *texture = listed->resource == SPIRV_TEXTURE ? listed : other;
+    const struct spirv_binding *sampler = texture == listed ? other : listed;
+    if (texture->resource != SPIRV_TEXTURE || sampler->resource != SPIRV_SAMPLER || texture->count != sampler->count)
+        return false;
+    if (listed->used && !other->used) return false;
+    if (texture != listed) *listed = *texture;
+    listed->resource = SPIRV_TEXTURE_SAMPLER;
+    return true;
+}
+
+struct binding_list {
+    struct spirv_binding items[SPIRV_MAX_BINDINGS];
+    uint32_t count;
+};
+
+static void list_variable(const struct reflection *r, struct binding_list *list, const struct inst *variable) {
+    struct spirv_binding binding;
+    struct refusal refusal = describe(r, variable, &binding);
+    if (refusal.reason) {
+        if (!binding.used) return;
+        module_fail(r->m, refusal.kind, "\"%s\" (set %" PRIu32 ", binding %" PRIu32 ") %s", binding.name,
+                    module_decoration_value(r->m, variable->id, NO_MEMBER, SpvDecorationDescriptorSet, 0),
+                    module_decoration_value(r->m, variable->id, NO_MEMBER, SpvDecorationBinding, 0), refusal.reason);
+        return;
+    }
+    for (struct spirv_binding *listed = list->items; listed != list->items + list->count; listed++) {
+        if (listed->slot != binding.slot) continue;
+        if (!combine(listed, &binding) && binding.used)
+            module_fail(r->m, SPIRV_UNSUPPORTED, "\"%s\" and \"%s\" are both at set %" PRIu32 ", binding %" PRIu32,
+                        listed->name, binding.name, binding.slot >> 8, binding.slot & SPIRV_MAX_BINDING);
+        return;
+    }
+    if (list->count < SPIRV_MAX_BINDINGS) list->items[list->count++] = binding;
+    else if (binding.used) module_fail(r->m, SPIRV_PAST_LIMIT, "it uses more than %d bindings", SPIRV_MAX_BINDINGS);
+}
+
+static void list_variables(const struct reflection *r, struct binding_list *list, bool used) {
+    EACH_INST(variable, r->m, SECTION_VARIABLES) {
+        if (is_resource(storage_of(variable)) && module_id(r->m, variable->id)->used == used)
+            list_variable(r, list, variable);
+    }
+}
+
+static int by_slot(const void *a, const void *b) {
+    return (int)((const struct spirv_binding *)a)->slot - (int)((const struct spirv_binding *)b)->slot;
+}
+
+bool reflect_bindings(const struct reflection *r) {
+    struct binding_list list;
+    list.count = 0;
+    list_variables(r, &list, true);
+    list_variables(r, &list, false); /* in the slots and the room that are left */
+    qsort(list.items, list.count, sizeof *list.items, by_slot);
+    r->out->bindings = module_alloc_in(r->m, &r->out->memory, list.count, sizeof *list.items);
+    if (!r->out->bindings) return false;
+    for (uint32_t i = 0; i < list.count; i++) {
+        struct spirv_binding *binding = &r->out->bindings[r->out->binding_count++];
+        *binding = list.items[i];
+        binding->name = module_keep_name(r->m, &r->out->memory, binding->name);
+        binding->block_name = module_keep_name(r->m, &r->out->memory, binding->block_name);
+        if (binding->used && binding->count > 1) r->out->needs |= SPIRV_NEEDS_BINDING_ARRAYS;
+    }
+    return !r->m->failed;
+}

@@ -1,0 +1,97 @@
+/* What an entry point takes, gives and needs of a device. */
+#ifndef PAWL_SPIRV_REFLECT_REFLECT_H
+#define PAWL_SPIRV_REFLECT_REFLECT_H
+
+#include "spirv/spirv.h"
+
+/* In the order of pawl_texture_kind. */
+enum spirv_shape { SPIRV_2D, SPIRV_2D_ARRAY, SPIRV_CUBE, SPIRV_CUBE_ARRAY, SPIRV_3D };
+
+enum spirv_resource {
+    SPIRV_UNIFORM_BUFFER, /* the push-constant block is one too, at SPIRV_SLOT_PUSH */
+    SPIRV_STORAGE_BUFFER,
+    SPIRV_TEXTURE_SAMPLER,
+    SPIRV_TEXTURE,
+    SPIRV_SAMPLER,
+    SPIRV_STORAGE_TEXTURE,
+};
+
+/* What a module asks of a device beyond plain Vulkan 1.3 shaders. */
+enum {
+    SPIRV_NEEDS_FLOAT16 = 1 << 0, /* arithmetic, or 16-bit members of blocks */
+    SPIRV_NEEDS_FLOAT64 = 1 << 1,
+    SPIRV_NEEDS_INT16 = 1 << 2,
+    SPIRV_NEEDS_INT64 = 1 << 3,
+    SPIRV_NEEDS_SUBGROUPS = 1 << 4,
+    SPIRV_NEEDS_CLIP_DISTANCES = 1 << 5, /* or cull distances */
+    SPIRV_NEEDS_CUBE_ARRAYS = 1 << 6,
+    SPIRV_NEEDS_SAMPLE_SHADING = 1 << 7,
+    SPIRV_NEEDS_DRAW_PARAMETERS = 1 << 8,
+    SPIRV_NEEDS_BINDING_ARRAYS = 1 << 9,
+    SPIRV_NEEDS_UNFORMATTED_STORAGE = 1 << 10,
+};
+
+struct spirv_binding {
+    const char *name;       /* the variable's, else the block's, else "" */
+    const char *block_name; /* a buffer's block type, else "" */
+    uint32_t slot;
+    uint32_t variable; /* its id in the module */
+    uint32_t count;    /* elements of a fixed array, else 1 */
+    enum spirv_resource resource;
+    bool used;   /* by the entry point or a function that it calls */
+    bool writes; /* storage that the code may write, whatever it is declared as */
+
+    uint32_t size;         /* a block's bytes, up to the end of its last member of fixed size */
+    uint32_t stride;       /* of the run-time array that ends the block, else 0 */
+    uint32_t array_offset; /* where that array starts */
+
+    enum spirv_shape shape;
+    enum spirv_scalar scalar;
+    bool multisampled;
+    bool compares;      /* a texture or sampler that takes part in a depth comparison */
+    bool sampled;       /* a texture that is read through a sampler, and not only fetched or measured */
+    bool reads;         /* a storage texture that the code may read */
+    bool atomics;       /* a storage texture with atomic operations */
+    bool counts_layers; /* an array texture whose number of layers the code may read */
+    uint32_t format;    /* a storage texture's SpvImageFormat */
+    uint64_t samplers;  /* a separate texture's samplers: bit i stands for bindings[i] */
+};
+
+/* One location of an input or output. Matrices, arrays and blocks give one of these for each location they cover. */
+struct spirv_location {
+    const char *name;
+    enum spirv_scalar scalar;
+    uint32_t components; /* the last one in use, plus one; 0: the location is free */
+    uint32_t mask;       /* a bit for each that is in use */
+};
+
+struct spirv_constant {
+    const char *name;
+    uint32_t id, bits;
+    enum spirv_scalar scalar;
+};
+
+/* One entry point. Names are "" in a module without them, and never NULL. */
+struct spirv_interface {
+    const char *entry;
+    enum spirv_stage stage;
+    uint32_t needs;
+    struct spirv_binding *bindings; /* by rising slot, each slot once; at most 64 */
+    uint32_t binding_count;
+    struct spirv_constant *constants;
+    uint32_t constant_count;
+    struct spirv_location inputs[SPIRV_MAX_LOCATIONS], outputs[SPIRV_MAX_LOCATIONS];
+    uint32_t workgroup[3];
+    uint64_t workgroup_bytes;
+    bool writes_depth, writes_point_size;
+    bool sizes_points; /* it may write another point size than the constant 1 */
+    struct arena memory;
+};
+
+/* `entry` may be NULL for a module's only entry point. Refuses what no back end runs, or what could reach another
+ * resource: other stages, physical pointers, unsized arrays of bindings, 1D images, texel buffers and the like. */
+bool spirv_reflect(const pawl_allocator *heap, struct spirv_code code, const char *entry, struct spirv_interface *out,
+                   struct spirv_error *error);
+void spirv_interface_free(const pawl_allocator *heap, struct spirv_interface *interface); /* may be zeroed */
+
+#endif

@@ -1,0 +1,194 @@
+#include "spirv/sdl/ranges.h"
+
+#include "spirv/ir/sizes.h"
+#include "spirv/ir/words.h"
+#include "spirv/load/load.h"
+
+#include <string.h>
+
+struct block {
+    uint32_t variable;
+    uint32_t load, store; /* functions, made on first need */
+};
+
+struct ranger {
+    struct module *m;
+    const struct spirv_ranging *how;
+    struct block *blocks; /* in the order of the table's rows */
+    uint32_t word, table;
+};
+
+static struct block *find_block(const struct ranger *r, uint32_t variable) {
+    for (uint32_t row = 0; variable && row < r->how->block_count; row++)
+        if (r->blocks[row].variable == variable) return &r->blocks[row];
+    return NULL;
+}
+
+/* ---- Declarations ---- */
+
+static uint32_t add_table(struct module *m, const struct spirv_ranging *how) {
+    uint32_t row = edit_vector_type(m, edit_uint_type(m), 4);
+    uint32_t rows = edit_array_type(m, row, how->block_count, sizeof(struct spirv_range));
+    uint32_t table = edit_variable(m, SpvStorageClassUniform, edit_block_type(m, SpvDecorationBlock, rows));
+    edit_bind(m, table, how->table_set, 0);
+    return table;
+}
+
+static bool is_decorated(struct module *m, uint32_t variable, SpvDecoration kind) {
+    const struct inst *block = module_element(m, module_pointee(m, variable));
+    for (uint32_t i = 0; i < block->count; i++)
+        if (module_decoration(m, block->id, i, kind)) return true;
+    return module_decoration(m, variable, NO_MEMBER, kind);
+}
+
+/* Moves the variable's qualifiers to a new block of words, and returns the type of a pointer to that. */
+static uint32_t add_words_type(struct module *m, uint32_t variable, const struct spirv_ranged_block *is) {
+    const bool modern = m->version >= SPIRV_1_3;
+    uint32_t array = edit_array_type(m, edit_uint_type(m), 0, WORD_BYTES);
+    uint32_t block = edit_block_type(m, modern ? SpvDecorationBlock : SpvDecorationBufferBlock, array);
+    if (!is->writes) edit_decorate_member(m, block, 0, SpvDecorationNonWritable);
+    if (is_decorated(m, variable, SpvDecorationCoherent)) edit_decorate_member(m, block, 0, SpvDecorationCoherent);
+    if (is_decorated(m, variable, SpvDecorationVolatile)) edit_decorate_member(m, block, 0, SpvDecorationVolatile);
+    edit_remove_notes(m, variable);
+    edit_bind(m, variable, is->set, is->binding);
+    return edit_pointer_type(m, modern ? SpvStorageClassStorageBuffer : SpvStorageClassUniform, block);
+}
+
+/* ---- Functions that reach one word. Each takes an index within the range, and returns a word. ---- */
+
+enum { FIRST_WORD, WORD_COUNT };
+
+static uint32_t emit_range(const struct ranger *r, const struct block *block, uint32_t field) {
+    const uint32_t row = emit_part_pointer(r->m, emit_part_pointer(r->m, r->table, 0), (uint32_t)(block - r->blocks));
+    return emit_load(r->m, emit_part_pointer(r->m, row, field));
+}
+
+struct accessor {
+    uint32_t id, first_label;
+    uint32_t inside, position; /* whether the index is in the range, and where it then lies in the buffer */
+};
+
+static struct accessor begin_accessor(const struct ranger *r, const struct block *block, uint32_t values) {
+    struct module *m = r->m;
+    uint32_t signature[] = {r->word, r->word, r->word, r->word};
+    struct accessor a = {.id = emit_function(m, SpvFunctionControlInlineMask, (struct words){signature, 2 + values})};
+    a.first_label = m->cursor->previous->id;
+    a.inside = emit(m, SpvOpULessThan, edit_bool_type(m), WORDS(a.id + 1, emit_range(r, block, WORD_COUNT)));
+    a.position = emit_binary(m, SpvOpIAdd, a.id + 1, emit_range(r, block, FIRST_WORD));
+    return a;
+}
+
+static uint32_t add_load(const struct ranger *r, const struct block *block) {
+    struct module *m = r->m;
+    const uint32_t zero = edit_uint(m, 0);
+    const struct accessor a = begin_accessor(r, block, 0);
+    uint32_t position = emit(m, SpvOpSelect, r->word, WORDS(a.inside, a.position, zero));
+    uint32_t value = emit_load(m, emit_access(m, r->word, WORDS(block->variable, zero, position)));
+    emit_function_end(m, emit(m, SpvOpSelect, r->word, WORDS(a.inside, value, zero)));
+    return a.id;
+}
+
+/* Does a store or an atomic operation if the word is in the range. Its last `values` operands become parameters. */
+static uint32_t add_change(const struct ranger *r, const struct block *block, const struct inst *like,
+                           uint32_t values) {
+    struct module *m = r->m;
+    const uint32_t zero = edit_uint(m, 0), then = edit_new_id(m), after = edit_new_id(m);
+    const struct accessor a = begin_accessor(r, block, values);
+    emit(m, SpvOpSelectionMerge, 0, WORDS(after, SpvSelectionControlMaskNone));
+    emit(m, SpvOpBranchConditional, 0, WORDS(a.inside, then, after));
+    emit_as(m, then, SpvOpLabel, 0, NO_WORDS);
+    uint32_t operands[6] = {emit_access(m, r->word, WORDS(block->variable, zero, a.position))}, count = 1;
+    for (; count < like->count - values; count++) operands[count] = like->args[count];
+    for (uint32_t i = 0; i < values; i++) operands[count++] = a.id + 2 + i;
+    uint32_t result = emit(m, like->op, like->type, (struct words){operands, count});
+    emit(m, SpvOpBranch, 0, WORDS(after));
+    emit_as(m, after, SpvOpLabel, 0, NO_WORDS);
+    emit_function_end(m, result ? emit(m, SpvOpPhi, r->word, WORDS(result, then, zero, a.first_label)) : zero);
+    return a.id;
+}
+
+/* ---- The shader's own code ---- */
+
+static void call_accessor(const struct ranger *r, struct inst *inst, struct inst *chain, struct block *block) {
+    struct module *m = r->m;
+    const uint32_t first = is_atomic(inst->op) ? first_atomic_value(inst->op) : 1, values = inst->count - first;
+    uint32_t own = 0, *function = is_atomic(inst->op) ? &own : inst->op == SpvOpLoad ? &block->load : &block->store;
+    if (!*function) *function = inst->op == SpvOpLoad ? add_load(r, block) : add_change(r, block, inst, values);
+    uint32_t call[] = {*function, inst_arg(chain, 2), inst_arg(inst, first), inst_arg(inst, first + 1)};
+    m->cursor = inst;
+    const uint32_t result = emit(m, SpvOpFunctionCall, r->word, (struct words){call, 2 + values});
+    if (inst->type) edit_result(m, inst, result);
+    else edit_remove(m, inst);
+    edit_remove(m, chain);
+}
+
+static void keep_in_range(const struct ranger *r, struct inst *inst) {
+    struct inst *pointer = module_def(r->m, inst_arg(inst, 0));
+    struct block *block = find_block(r, is_access_chain(pointer->op) ? inst_arg(pointer, 0) : pointer->id);
+    if (!block || r->m->failed) return;
+    r->m->cursor = inst;
+    if (inst->op == SpvOpArrayLength) edit_result(r->m, inst, emit_range(r, block, WORD_COUNT));
+    else if (inst->op == SpvOpLoad || inst->op == SpvOpStore || is_atomic(inst->op))
+        call_accessor(r, inst, pointer, block);
+}
+
+static bool points_into_buffer(struct module *m, uint32_t id) {
+    return module_type_of(m, id)->op == SpvOpTypePointer && is_buffer(storage_of(module_type_of(m, id)));
+}
+
+/* Refuses a load or store that would take a driver too long to compile word by word. Modf and Frexp store through their
+ * last operand, and get a variable in between. */
+static void prepare_access(struct module *m, struct inst *inst, const struct type_size *sizes) {
+    const bool moves = (inst->op == SpvOpLoad || inst->op == SpvOpStore) && points_into_buffer(m, inst->args[0]);
+    if (moves && sizes[module_pointee(m, inst->args[0])->id].bytes > 64 * KIB)
+        module_fail(m, SPIRV_PAST_LIMIT, "it loads or stores more than 64 KiB of a buffer at once");
+    const uint32_t target = inst_arg(inst, 3);
+    if (inst->op != SpvOpExtInst || module_is_non_semantic(m, inst) || !points_into_buffer(m, target)) return;
+    inst->args[3] = edit_variable(m, SpvStorageClassPrivate, module_pointee(m, target)->id);
+    m->cursor = inst->next;
+    emit_store(m, target, emit_load(m, inst->args[3]));
+}
+
+/* SPIR-V 1.0 lacks the class StorageBuffer, and no variable has it any more. */
+static void drop_storage_buffer_class(struct module *m) {
+    for (int section = 0; section < SECTION_COUNT; section++) {
+        EACH_INST(inst, m, section) {
+            const bool pointer = inst->op == SpvOpTypePointer && storage_of(inst) == SpvStorageClassStorageBuffer;
+            const bool extension =
+                inst->op == SpvOpExtension && strcmp(inst_string(inst, 0), "SPV_KHR_storage_buffer_storage_class") == 0;
+            if (pointer || extension) edit_remove(m, inst);
+        }
+    }
+}
+
+static void add_ranges(struct module *m, struct entry *entry, const void *ranging) {
+    const struct spirv_ranging *how = ranging;
+    const struct type_size *sizes = sizes_measure(m);
+    EACH_CODE(inst, entry) {
+        if (!m->failed) prepare_access(m, inst, sizes);
+    }
+    struct ranger r = {m, how, module_alloc(m, how->block_count, sizeof *r.blocks), .word = edit_uint_type(m)};
+    uint32_t *new_types = module_alloc(m, m->ids.count, sizeof *new_types);
+    if (m->failed) return;
+    if (how->for_vulkan_1_0) m->version = SPIRV_1_0;
+    EACH_INST(variable, m, SECTION_VARIABLES) {
+        for (uint32_t row = 0; row < how->block_count && is_buffer(storage_of(variable)); row++) {
+            if (!is_bound_at(m, variable, how->blocks[row].set, how->blocks[row].binding)) continue;
+            r.blocks[row].variable = variable->id;
+            new_types[variable->id] = add_words_type(m, variable->id, &how->blocks[row]);
+        }
+    }
+    access_by_words(m, entry, new_types);
+    if (how->block_count) r.table = add_table(m, how);
+    EACH_CODE(inst, entry) keep_in_range(&r, inst);
+    if (how->for_vulkan_1_0) drop_storage_buffer_class(m);
+}
+
+bool spirv_add_ranges(const pawl_allocator *heap, struct spirv_code code, const struct spirv_ranging *how,
+                      struct spirv_code *out, struct spirv_error *error) {
+    if (!edit_module(heap, code, NULL, add_ranges, how, out, error)) return false;
+    if (!how->for_vulkan_1_0 || spirv_fits_vulkan_1_0(*out, error)) return true;
+    mem_free(heap, out->words);
+    *out = (struct spirv_code){0};
+    return false;
+}
