@@ -25,11 +25,12 @@ struct failure {
 /* Fills in `failure` and returns `status`. */
 COLD PRINTF(3, 4) pawl_status backend_fail(struct failure *failure, pawl_status status, const char *format, ...);
 
-#ifdef __EMSCRIPTEN__
-/* Around a wait in which the page's other callbacks run on this thread. Its devices refuse their calls meanwhile. */
-uint64_t backend_suspend(void);
-void backend_resume(uint64_t suspension);
-#endif
+/* For a browser: to be called around a wait in which the page's other callbacks run on this thread. The thread's
+ * devices refuse their calls meanwhile. */
+struct suspension {
+    uint64_t (*begin)(void);
+    void (*end)(uint64_t begun);
+};
 
 struct adapter {
     pawl_adapter is;
@@ -50,6 +51,7 @@ struct instance_info {
     /* If set, the back end's front has described a device of the program's here, until device_create returns. That is
      * then the one adapter and the device, which the back end never destroys. */
     const void *adopted;
+    struct suspension suspension;
 };
 
 struct device_info {

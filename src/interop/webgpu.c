@@ -2,7 +2,8 @@
 #include "core/base/lock.h"
 #include "core/device/interop.h"
 #include "core/timeline/loss.h"
-#include "webgpu/device.h"
+#include "webgpu/buffer.h"
+#include "webgpu/formats.h"
 
 #include <pawl/extend.h>
 #include <pawl/webgpu.h>
@@ -26,7 +27,7 @@ static struct backend_device *expose(const char *call, pawl_device device) {
     struct backend_device *d = NULL;
     if (interop_device(call, PAWL_BACKEND_WEBGPU, device, &d) != PAWL_OK) return NULL;
     backlog_flush(d->backlog);
-    if (!d->exposed) host_probe(d); /* the first of which must come before the loss */
+    if (!d->exposed) runtime_probe(d); /* the first of which must come before the loss */
     d->exposed = true;
     return d;
 }

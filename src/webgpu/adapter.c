@@ -1,7 +1,7 @@
-/* Finding adapters, and saying what they can do. */
-#include "webgpu/device.h"
+#include "webgpu/adapter.h"
 
-#include <pawl/webgpu.h>
+#include "webgpu/formats.h"
+
 #include <stdio.h>
 
 static const struct {
@@ -93,16 +93,16 @@ struct adapter web_describe(WGPUAdapter adapter, WGPUDevice device) {
     wgpuAdapterGetInfo(adapter, &info);
     snprintf(out.is.name, sizeof out.is.name, "%.*s", SHOWN(info.device));
     snprintf(out.is.driver, sizeof out.is.driver, "%.*s %.*s", SHOWN(info.vendor), SHOWN(info.description));
-    out.is.presents = host_has_display();
+    out.is.presents = runtime_has_display();
     out.is.kind = kind_of(info.adapterType);
     wgpuAdapterInfoFreeMembers(info);
-    host_identify(adapter, &out.is);
+    runtime_identify(adapter, &out.is);
 
     out.is.features = PAWL_FEATURE_OCCLUSION | PAWL_FEATURE_CUBE_ARRAYS | PAWL_FEATURE_FRAGMENT_WRITES |
                       PAWL_FEATURE_SAMPLE_SHADING | PAWL_FEATURE_DRAW_PARAMETERS;
     for (size_t i = 0; i < COUNT(features); i++)
         if (web_has_feature(adapter, device, features[i].name)) out.is.features |= features[i].gives;
-    if (host_extras(adapter, device).vertex_writes) out.is.features |= PAWL_FEATURE_VERTEX_WRITES;
+    if (runtime_quirks(adapter, device).vertex_writes) out.is.features |= PAWL_FEATURE_VERTEX_WRITES;
     const WGPULimits limits = web_limits(adapter, device);
     convert_limits(&limits, out.limits);
     return out;
@@ -110,7 +110,7 @@ struct adapter web_describe(WGPUAdapter adapter, WGPUDevice device) {
 
 pawl_status web_request_device(struct backend_device *d, const char *label, struct failure *failure) {
     WGPUFeatureName wanted[MAX_EXTRA_FEATURES + COUNT(features)];
-    size_t count = host_features(d->adapter, wanted);
+    size_t count = runtime_features(d->adapter, wanted);
     for (size_t i = 0; i < COUNT(features); i++)
         if (wgpuAdapterHasFeature(d->adapter, features[i].name)) wanted[count++] = features[i].name;
     const WGPULimits limits = web_limits(d->adapter, NULL);
@@ -118,40 +118,7 @@ pawl_status web_request_device(struct backend_device *d, const char *label, stru
                                        .requiredFeatureCount = count,
                                        .requiredFeatures = wanted,
                                        .requiredLimits = &limits,
-                                       .deviceLostCallbackInfo = mailbox_on_loss(d->mailbox),
-                                       .uncapturedErrorCallbackInfo = mailbox_on_error(d->mailbox)};
-    return host_device(d->adapter, &desc, &d->handle, failure);
-}
-
-void web_instance_destroy(struct backend_instance *instance) {
-    for (uint32_t i = 0; i < instance->count; i++) wgpuAdapterRelease(instance->handles[i]);
-    RELEASE(Instance, instance->handle);
-    mem_free(instance->heap, instance);
-}
-
-static void adopt(struct backend_instance *instance, const pawl_webgpu_handles *given) {
-    if (given->instance) wgpuInstanceAddRef(given->instance);
-    wgpuAdapterAddRef(given->adapter);
-    instance->handle = given->instance;
-    instance->handles[instance->count++] = given->adapter;
-    instance->adopted = given->device;
-}
-
-pawl_status web_instance_create(const struct instance_info *info, struct backend_instance **instance,
-                                const struct adapter **adapters, uint32_t *count, struct failure *failure) {
-    struct backend_instance *made = mem_alloc(info->heap, 1, sizeof *made);
-    if (!made) return web_out_of_memory(failure);
-    made->heap = info->heap;
-    made->fast_paths = info->fast_paths;
-    if (info->adopted) adopt(made, info->adopted);
-    else if ((made->handle = host_instance())) made->count = host_adapters(made->handle, made->handles, MAX_ADAPTERS);
-    if (made->count == 0) {
-        web_instance_destroy(made);
-        return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "WebGPU has no adapter. " HOST_REMEDY);
-    }
-    for (uint32_t i = 0; i < made->count; i++) made->adapters[i] = web_describe(made->handles[i], made->adopted);
-    *instance = made;
-    *adapters = made->adapters;
-    *count = made->count;
-    return PAWL_OK;
+                                       .deviceLostCallbackInfo = events_on_loss(d->sink),
+                                       .uncapturedErrorCallbackInfo = events_on_error(d->sink)};
+    return runtime_device(d->adapter, &desc, &d->handle, failure);
 }

@@ -3,7 +3,7 @@
 #include "util/clock.h"
 #include "util/lock.h"
 #include "util/thread.h"
-#include "webgpu/device.h"
+#include "webgpu/queue.h"
 
 enum { NAP_NS = 200 * 1000 };
 
@@ -26,14 +26,14 @@ void backlog_resume(struct backlog *b) {
 
 void backlog_advance(struct backlog *b, uint64_t serial) {
     for (; b && b->next < b->end; b->next++) {
-        const struct news news = mailbox_read(b->d->mailbox);
-        if (!news.lost && b->next > serial && news.submissions + 1 < b->next) return;
+        const struct events events = events_read(b->d->sink);
+        if (!events.lost && b->next > serial && events.submissions + 1 < b->next) return;
         WGPUCommandBuffer commands = b->held[b->next % COUNT(b->held)];
-        if (news.lost) {
+        if (events.lost) {
             wgpuCommandBufferRelease(commands);
         } else {
             web_send_commands(b->d, commands);
-            web_follow(b->d, b->next);
+            web_end_submission(b->d, b->next);
         }
     }
 }
@@ -45,7 +45,7 @@ void backlog_flush(struct backlog *b) {
 }
 
 static void catch_up(struct backlog *b) {
-    if (!mailbox_read(b->d->mailbox).lost) host_poll(b->d->handle);
+    if (!events_read(b->d->sink).lost) runtime_poll(b->d->handle);
     backlog_advance(b, 0);
 }
 
@@ -54,7 +54,7 @@ bool backlog_hold(struct backlog *b, WGPUCommandBuffer commands) {
     const uint64_t serial = b->d->submitted + 1;
     monitor_enter(b->monitor);
     catch_up(b);
-    const bool holds = mailbox_read(b->d->mailbox).submissions + 1 < serial;
+    const bool holds = events_read(b->d->sink).submissions + 1 < serial;
     if (holds) {
         if (b->next == b->end) b->next = serial;
         b->end = serial + 1;

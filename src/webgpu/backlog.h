@@ -6,7 +6,7 @@
 #ifndef PAWL_WEBGPU_BACKLOG_H
 #define PAWL_WEBGPU_BACKLOG_H
 
-#include "webgpu/host.h"
+#include "webgpu/runtime.h"
 
 struct backlog;
 

@@ -1,9 +1,12 @@
-/* From single binds to bind groups and variants. */
-#include "webgpu/replay.h"
+#include "webgpu/bind.h"
+
+#include "webgpu/bundle.h"
+#include "webgpu/pipeline.h"
+#include "webgpu/scratch.h"
 
 enum { ALL_GROUPS = (1 << WEBGPU_GROUPS) - 1 };
 
-void web_unsettle(struct replay *r) {
+void web_invalidate_bindings(struct replay *r) {
     r->variant = NULL;
     memset(r->parameters.bound, 0, sizeof r->parameters.bound);
     r->stale = STALE_VARIANT;
@@ -12,7 +15,7 @@ void web_unsettle(struct replay *r) {
 void web_bind_pipeline(struct replay *r, struct backend_pipeline *p) {
     r->pipeline = p;
     r->unfilterable = 0;
-    web_unsettle(r);
+    web_invalidate_bindings(r);
 }
 
 void web_bind_buffer(struct replay *r, uint32_t element, struct buffer_range range) {
@@ -44,8 +47,8 @@ static struct backend_buffer *buffer_at(const struct replay *r, uint32_t element
 
 static WGPUSampler sampler_at(struct replay *r, const struct binding *b) {
     if (r->bound[b->first].sampler) return r->bound[b->first].sampler->handle;
-    if (!r->d->idle_sampler) r->d->idle_sampler = wgpuDeviceCreateSampler(r->d->handle, NULL);
-    return r->d->idle_sampler;
+    if (!r->d->dummy_sampler) r->d->dummy_sampler = wgpuDeviceCreateSampler(r->d->handle, NULL);
+    return r->d->dummy_sampler;
 }
 
 static COLD WGPUBindGroup create_group(struct replay *r, uint32_t group, const struct group_key *key) {
@@ -111,14 +114,14 @@ static bool set_variant(struct replay *r) {
     return true;
 }
 
-bool web_settle(struct replay *r) {
+bool web_flush_bindings(struct replay *r) {
     if (r->stale & STALE_VARIANT && !set_variant(r)) return false;
     const uint32_t stale = r->stale;
     for (uint32_t group = 0; group < r->pipeline->group_count; group++) {
         if (!(stale & (uint32_t)STALE_GROUP << group)) continue;
         if (stale & (uint32_t)STALE_CONTENTS << group || r->drops[group] != r->d->groups.drops) {
             if (!(r->groups[group] = find_group(r, group))) return false;
-            if (UNLIKELY(r->bundling) && !web_bundling_holds(r, r->groups[group])) return false;
+            if (UNLIKELY(r->bundling) && !web_bundle_hold(r, r->groups[group])) return false;
             r->drops[group] = r->d->groups.drops;
         }
         const size_t offsets = group == WEBGPU_BUFFERS ? r->pipeline->offset_count : 0;

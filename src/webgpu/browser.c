@@ -1,21 +1,23 @@
-/* A browser as the host. Its answers come later, and only while the program is suspended or has returned to it. */
+/* A browser as the runtime. Its answers come later, and only while the program is suspended or has returned to it. */
 #include "webgpu/browser.h"
 
 #include "spirv/webgpu/wgsl.h"
 #include "util/clock.h"
-#include "webgpu/device.h"
+#include "webgpu/scratch.h"
 
 #include <math.h>
 #include <stdio.h>
 
 enum { LONGEST_PACE_NS = 100 * 1000 * 1000 }; /* a hidden page has no animation frames */
 
-#define SUSPENDING(call)                               \
-    do {                                               \
-        const uint64_t suspension = backend_suspend(); \
-        (call);                                        \
-        backend_resume(suspension);                    \
-        pawl_js_resumed();                             \
+static struct suspension suspension; /* the same for every instance */
+
+#define SUSPENDING(call)                           \
+    do {                                           \
+        const uint64_t begun = suspension.begin(); \
+        (call);                                    \
+        suspension.end(begun);                     \
+        pawl_js_resumed();                         \
     } while (0)
 
 static void suspend(uint64_t timeout) {
@@ -24,25 +26,27 @@ static void suspend(uint64_t timeout) {
 
 /* ---- Adapters and devices ---- */
 
-WGPUInstance host_instance(void) { return wgpuCreateInstance(NULL); }
+void runtime_start(const struct instance_info *info) { suspension = info->suspension; }
 
-uint32_t host_adapters(WGPUInstance instance, WGPUAdapter *adapters, uint32_t capacity) {
+WGPUInstance runtime_instance(void) { return wgpuCreateInstance(NULL); }
+
+uint32_t runtime_adapters(WGPUInstance instance, WGPUAdapter *adapters, uint32_t capacity) {
     (void)instance, (void)capacity;
     SUSPENDING(adapters[0] = pawl_js_request_adapter());
     return adapters[0] != NULL;
 }
 
-size_t host_features(WGPUAdapter adapter, WGPUFeatureName *features) {
+size_t runtime_features(WGPUAdapter adapter, WGPUFeatureName *features) {
     (void)adapter, (void)features;
     return 0;
 }
 
-struct extras host_extras(WGPUAdapter adapter, WGPUDevice device) {
+struct quirks runtime_quirks(WGPUAdapter adapter, WGPUDevice device) {
     (void)adapter, (void)device;
-    return (struct extras){.copies_ranges = true};
+    return (struct quirks){.copies_ranges = true};
 }
 
-void host_identify(WGPUAdapter adapter, pawl_adapter *is) {
+void runtime_identify(WGPUAdapter adapter, pawl_adapter *is) {
     WGPUAdapterInfo info = {0};
     browser_extend();
     wgpuAdapterGetInfo(adapter, &info);
@@ -53,46 +57,46 @@ void host_identify(WGPUAdapter adapter, pawl_adapter *is) {
     wgpuAdapterInfoFreeMembers(info);
 }
 
-WGPUTextureFormat host_norm16_format(pawl_format format) {
+WGPUTextureFormat runtime_norm16_format(pawl_format format) {
     (void)format;
     return WGPUTextureFormat_Undefined;
 }
 
-void host_listen(WGPUDevice device, WGPUDeviceLostCallbackInfo on_loss) {
+void runtime_listen(WGPUDevice device, WGPUDeviceLostCallbackInfo on_loss) {
     pawl_js_on_loss(device, on_loss.callback, on_loss.userdata1, on_loss.userdata2);
 }
 
 /* Destroying a device unmaps its buffers. */
-void host_probe(struct backend_device *d) {
+void runtime_probe(struct backend_device *d) {
     const WGPUBufferDescriptor desc = {
         .label = "pawl probe", .usage = WGPUBufferUsage_MapRead, .size = 4, .mappedAtCreation = true};
     if (!d->probe) d->probe = wgpuDeviceCreateBuffer(d->handle, &desc);
     if (wgpuBufferGetMapState(d->probe) == WGPUBufferMapState_Mapped) return;
-    const WGPUDeviceLostCallbackInfo on_loss = mailbox_on_loss(d->mailbox);
+    const WGPUDeviceLostCallbackInfo on_loss = events_on_loss(d->sink);
     on_loss.callback(NULL, WGPUDeviceLostReason_Destroyed, "the device was destroyed", on_loss.userdata1,
                      on_loss.userdata2);
 }
 
-pawl_status host_device(WGPUAdapter adapter, const WGPUDeviceDescriptor *desc, WGPUDevice *device,
-                        struct failure *failure) {
+pawl_status runtime_device(WGPUAdapter adapter, const WGPUDeviceDescriptor *desc, WGPUDevice *device,
+                           struct failure *failure) {
     char text[sizeof failure->text];
     SUSPENDING(*device = pawl_js_request_device(adapter, desc->label, desc->requiredFeatures,
                                                 desc->requiredFeatureCount, text, sizeof text));
     if (!*device) return backend_fail(failure, PAWL_ERROR_DRIVER, "the browser says: %s", text);
     const WGPUUncapturedErrorCallbackInfo on_error = desc->uncapturedErrorCallbackInfo;
     pawl_js_on_error(*device, on_error.callback, on_error.userdata1, on_error.userdata2);
-    host_listen(*device, desc->deviceLostCallbackInfo);
+    runtime_listen(*device, desc->deviceLostCallbackInfo);
     return PAWL_OK;
 }
 
-double host_tick_ns(WGPUQueue queue) {
+double runtime_tick_ns(WGPUQueue queue) {
     (void)queue;
     return 1;
 }
 
 /* ---- Errors ---- */
 
-pawl_status host_check(WGPUDevice device, struct check how, struct failure *failure) {
+pawl_status runtime_check(WGPUDevice device, struct check how, struct failure *failure) {
     if (!how.patient || !pawl_js_may_wait()) {
         pawl_js_pop_scopes(device, how.late.callback, how.late.userdata1, how.late.userdata2);
         return PAWL_OK;
@@ -107,8 +111,8 @@ pawl_status host_check(WGPUDevice device, struct check how, struct failure *fail
 
 /* ---- Work ---- */
 
-WGPUShaderModule host_shader(struct backend_device *d, const struct pipeline_info *info,
-                             const struct spirv_lowering *how, struct spirv_error *error) {
+WGPUShaderModule runtime_shader(struct backend_device *d, const struct pipeline_info *info,
+                                const struct spirv_lowering *how, struct spirv_error *error) {
     const struct stage *stage = &info->stages[how->interface->stage];
     const struct wgsl_fitting fitting = {stage->code, stage->interface, how->bindings, how->binding_count,
                                          info->stages[SPIRV_FRAGMENT].wgsl};
@@ -119,12 +123,13 @@ WGPUShaderModule host_shader(struct backend_device *d, const struct pipeline_inf
     return module;
 }
 
-void host_clamp_depth(WGPUPrimitiveState *state) {
+void runtime_clamp_depth(WGPUPrimitiveState *state) {
     static const WGPUPrimitiveDepthClipControl unclipped = {{.sType = WGPUSType_PrimitiveDepthClipControl}, true};
     state->nextInChain = &unclipped.chain;
 }
 
-void host_draw_indirect(WGPURenderPassEncoder pass, bool indexed, WGPUBuffer buffer, uint64_t offset, uint32_t draws) {
+void runtime_draw_indirect(WGPURenderPassEncoder pass, bool indexed, WGPUBuffer buffer, uint64_t offset,
+                           uint32_t draws) {
     for (uint64_t i = 0; i < draws; i++) {
         if (indexed)
             wgpuRenderPassEncoderDrawIndexedIndirect(pass, buffer, offset + i * sizeof(pawl_draw_indexed_args));
@@ -132,39 +137,39 @@ void host_draw_indirect(WGPURenderPassEncoder pass, bool indexed, WGPUBuffer buf
     }
 }
 
-void *host_read_range(WGPUBuffer buffer, size_t size, void *copy) {
+void *runtime_read_range(WGPUBuffer buffer, size_t size, void *copy) {
     if (!pawl_js_read_mapped(buffer, copy)) memset(copy, 0, size);
     return copy;
 }
 
-const char *host_fault_of(WGPUDevice device, const struct use *use) {
+const char *runtime_fault_of(WGPUDevice device, const struct use *use) {
     (void)device, (void)use;
     return NULL;
 }
 
-uint64_t host_submit(WGPUQueue queue, WGPUCommandBuffer commands) {
+uint64_t runtime_submit(WGPUQueue queue, WGPUCommandBuffer commands) {
     wgpuQueueSubmit(queue, 1, &commands);
     return 0;
 }
 
-void host_poll(WGPUDevice device) { (void)device; }
+void runtime_poll(WGPUDevice device) { (void)device; }
 
-void host_await(WGPUDevice device, uint64_t submission, uint64_t timeout) {
+void runtime_await(WGPUDevice device, uint64_t submission, uint64_t timeout) {
     (void)device, (void)submission;
     suspend(timeout);
 }
 
 /* ---- Canvases ---- */
 
-bool host_has_display(void) { return true; }
+bool runtime_has_display(void) { return true; }
 
-WGPUSurface host_surface(WGPUInstance instance, WGPUAdapter adapter, const pawl_window *window) {
+WGPUSurface runtime_surface(WGPUInstance instance, WGPUAdapter adapter, const pawl_window *window) {
     (void)instance, (void)adapter;
     return window->kind == PAWL_WINDOW_CANVAS ? pawl_js_surface(window->selector) : NULL;
 }
 
 /* A canvas takes any size, so its own counts only where the program has named none. */
-bool host_measure(const pawl_window *window, uint32_t *width, uint32_t *height) {
+bool runtime_measure(const pawl_window *window, uint32_t *width, uint32_t *height) {
     uint32_t own[2];
     if (window->kind != PAWL_WINDOW_CANVAS) return true;
     if (!pawl_js_measure(window->selector, &own[0], &own[1])) return false;
@@ -175,7 +180,7 @@ bool host_measure(const pawl_window *window, uint32_t *width, uint32_t *height) 
 }
 
 /* A program that cannot be suspended is called by the browser for each frame, and so is paced already. */
-bool host_pace(WGPUSurface surface, uint64_t timeout) {
+bool runtime_pace(WGPUSurface surface, uint64_t timeout) {
     if (timeout == PAWL_NOW || !pawl_js_may_wait()) return true;
     const uint64_t start = clock_ns(), limit = MIN(timeout, (uint64_t)LONGEST_PACE_NS);
     for (uint64_t waited = 0; pawl_js_is_showing(surface); waited = clock_ns() - start) {
@@ -185,4 +190,4 @@ bool host_pace(WGPUSurface surface, uint64_t timeout) {
     return true;
 }
 
-void host_present(WGPUSurface surface) { pawl_js_present(surface); }
+void runtime_present(WGPUSurface surface) { pawl_js_present(surface); }

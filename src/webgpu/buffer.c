@@ -1,6 +1,7 @@
-/* Buffers. WebGPU maps none that draws read, so MEMORY_STREAM is written on the heap and sent through the queue, which
- * is in order because no running submission uses it then. */
-#include "webgpu/device.h"
+#include "webgpu/buffer.h"
+
+#include "webgpu/errors.h"
+#include "webgpu/formats.h"
 
 static bool is_mappable(const struct backend_buffer *b) {
     return b->memory == MEMORY_UPLOAD || b->memory == MEMORY_READBACK;
@@ -26,7 +27,7 @@ static WGPUBufferUsage usage_of(enum memory memory, pawl_buffer_usage usage) {
 /* Over `foreign`, unless that is NULL. */
 static struct backend_buffer *create(struct backend_device *d, enum memory memory, const WGPUBufferDescriptor *desc,
                                      WGPUBuffer foreign) {
-    const bool has_copy = memory == MEMORY_STREAM || (memory == MEMORY_READBACK && d->extras.copies_ranges);
+    const bool has_copy = memory == MEMORY_STREAM || (memory == MEMORY_READBACK && d->quirks.copies_ranges);
     struct backend_buffer *b = mem_alloc(d->heap, 1, sizeof *b + (has_copy ? (size_t)desc->size + 15 : 0));
     if (!b) return NULL;
     if (foreign) wgpuBufferAddRef(foreign);
@@ -44,14 +45,14 @@ static struct backend_buffer *create(struct backend_device *d, enum memory memor
 pawl_status web_buffer_create(struct backend_device *d, const struct buffer_info *info, struct backend_buffer **buffer,
                               struct failure *failure) {
     /* The queue copies only what was written, where a map would copy it all. */
-    const bool maps = !d->extras.copies_ranges;
+    const bool maps = !d->quirks.copies_ranges;
     const enum memory memory = info->memory == MEMORY_UPLOAD && !maps ? MEMORY_STREAM : info->memory;
     const WGPUBufferDescriptor desc = {.label = web_text(info->label),
                                        .usage = usage_of(memory, info->usage),
                                        .size = web_padded_size(info->size, info->usage),
                                        .mappedAtCreation = memory == MEMORY_UPLOAD ||
                                                            (maps && memory == MEMORY_READBACK && !info->gpu_first)};
-    host_watch(d->handle);
+    runtime_watch(d->handle);
     struct backend_buffer *b = create(d, memory, &desc, NULL);
     const pawl_status status = web_check(d, failure);
     if (!b) return web_out_of_memory(failure);
@@ -68,15 +69,15 @@ pawl_status web_buffer_wrap(struct backend_device *d, const struct buffer_info *
     return *buffer ? PAWL_OK : web_out_of_memory(failure);
 }
 
-struct backend_buffer *web_buffer_twin(struct backend_device *d, struct backend_buffer *b) {
+struct backend_buffer *web_buffer_mirror(struct backend_device *d, struct backend_buffer *b) {
     const WGPUBufferDescriptor desc = {
-        .label = web_text("pawl twin"), .usage = b->usage | WGPUBufferUsage_Vertex, .size = b->size};
-    if (!b->twin) b->twin = create(d, MEMORY_DEVICE, &desc, NULL);
-    return b->twin;
+        .label = web_text("pawl mirror"), .usage = b->usage | WGPUBufferUsage_Vertex, .size = b->size};
+    if (!b->mirror) b->mirror = create(d, MEMORY_DEVICE, &desc, NULL);
+    return b->mirror;
 }
 
 void web_buffer_destroy(struct backend_device *d, struct backend_buffer *b) {
-    if (b->twin) web_buffer_destroy(d, b->twin);
+    if (b->mirror) web_buffer_destroy(d, b->mirror);
     if (b->is_unmapped) { /* as only a loss leaves it */
         struct backend_buffer **link = &d->unmapped;
         while (*link != b) link = &(*link)->next_unmapped;
@@ -94,7 +95,7 @@ void *web_buffer_bytes(struct backend_device *d, struct backend_buffer *b) {
     if (b->bytes) return b->bytes;
     if (b->memory == MEMORY_UPLOAD || b->mapped_at_creation)
         b->bytes = wgpuBufferGetMappedRange(b->handle, 0, (size_t)b->size);
-    else b->bytes = host_read_range(b->handle, (size_t)b->size, b->copy);
+    else b->bytes = runtime_read_range(b->handle, (size_t)b->size, b->copy);
     return b->bytes;
 }
 
@@ -131,6 +132,6 @@ void web_buffers_remap(struct backend_device *d, uint64_t serial) {
         b->is_unmapped = false;
         d->maps++;
         wgpuBufferMapAsync(b->handle, b->memory == MEMORY_UPLOAD ? WGPUMapMode_Write : WGPUMapMode_Read, 0,
-                           (size_t)b->size, mailbox_on_map(d->mailbox));
+                           (size_t)b->size, events_on_map(d->sink));
     }
 }

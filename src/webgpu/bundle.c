@@ -1,5 +1,9 @@
-/* A bundle becomes a WebGPU render bundle the first time that a pass replays it. */
-#include "webgpu/replay.h"
+#include "webgpu/bundle.h"
+
+#include "webgpu/errors.h"
+#include "webgpu/formats.h"
+#include "webgpu/render.h"
+#include "webgpu/split.h"
 
 /* wgpu gives each render bundle tables as long as the device has resources, which a short one does not repay. */
 enum { FEWEST_CMDS = 256 };
@@ -47,14 +51,14 @@ static WGPURenderBundleEncoder begin(struct backend_device *d, const struct targ
 }
 
 static WGPURenderBundle record(struct replay *r, const struct cmd *cmd) {
-    struct bundling bundling = {.encoder = begin(r->d, r->pass->targets)};
+    struct bundle_recording bundling = {.encoder = begin(r->d, r->pass->targets)};
     r->bundling = &bundling;
     web_replay_draws(r, cmd->bundle.cmds, cmd->bundle.count);
     r->bundling = NULL;
     /* wgpu-native ends the process if a render bundle is finished with an object that had an error. */
     if (r->status == PAWL_OK) {
         r->status = web_check(r->d, r->failure);
-        host_watch(r->d->handle);
+        runtime_watch(r->d->handle);
     }
     WGPURenderBundle made = r->status == PAWL_OK ? wgpuRenderBundleEncoderFinish(bundling.encoder, NULL) : NULL;
     wgpuRenderBundleEncoderRelease(bundling.encoder);
@@ -63,7 +67,7 @@ static WGPURenderBundle record(struct replay *r, const struct cmd *cmd) {
     return made;
 }
 
-bool web_bundling_holds(struct replay *r, WGPUBindGroup group) {
+bool web_bundle_hold(struct replay *r, WGPUBindGroup group) {
     WGPUBindGroup *held = vec_push(r->d->heap, &r->bundling->groups);
     if (held) wgpuBindGroupAddRef(*held = group);
     return held != NULL;
@@ -72,7 +76,7 @@ bool web_bundling_holds(struct replay *r, WGPUBindGroup group) {
 /* NULL for one that is better replayed call by call, or when the heap has no room. */
 static struct backend_bundle *find_bundle(struct backend_device *d, const struct cmd *cmd) {
     struct backend_bundle **kept = cmd->bundle.kept;
-    if (d->extras.is_cpu_vulkan && cmd->bundle.count > BINDS_PER_PASS) return NULL; /* it may have to be split */
+    if (d->quirks.is_cpu_vulkan && cmd->bundle.count > BINDS_PER_PASS) return NULL; /* it may have to be split */
     const bool pays =
         d->fast_paths == PAWL_FAST_PATHS_AUTO ? cmd->bundle.count >= FEWEST_CMDS : d->fast_paths != PAWL_FAST_PATHS_OFF;
     if (pays && !*kept && (*kept = mem_alloc(d->heap, 1, sizeof **kept))) {
@@ -84,7 +88,7 @@ static struct backend_bundle *find_bundle(struct backend_device *d, const struct
 }
 
 void web_draw_bundle(struct replay *r, const struct cmd *cmd) {
-    struct backend_bundle *b = r->reads_twins || !cmd->bundle.kept ? NULL : find_bundle(r->d, cmd);
+    struct backend_bundle *b = r->reads_mirrors || !cmd->bundle.kept ? NULL : find_bundle(r->d, cmd);
     if (!b) {
         web_replay_draws(r, cmd->bundle.cmds, cmd->bundle.count);
         return;

@@ -1,45 +1,52 @@
-#include "webgpu/replay.h"
+#include "webgpu/compute.h"
+
+#include "webgpu/bind.h"
+#include "webgpu/copy.h"
+#include "webgpu/errors.h"
+#include "webgpu/formats.h"
+#include "webgpu/markers.h"
+#include "webgpu/split.h"
 
 /* One of pawl's passes becomes several where a copy or a split must come between two dispatches. */
-struct computing {
+struct compute_pass {
     struct replay *r;
     const char *label;
-    bool reads_twins; /* in the last dispatch */
+    bool reads_mirrors; /* in the last dispatch */
 };
 
-static void begin(struct computing *c) {
+static void begin(struct compute_pass *c) {
     c->r->compute =
         wgpuCommandEncoderBeginComputePass(c->r->encoder, &(WGPUComputePassDescriptor){.label = web_text(c->label)});
     c->r->binds = 0;
     web_reopen_markers(c->r);
-    web_unsettle(c->r);
+    web_invalidate_bindings(c->r);
 }
 
-static void end(struct computing *c) {
+static void end(struct compute_pass *c) {
     if (!c->r->compute) return;
     web_close_markers(c->r);
     wgpuComputePassEncoderEnd(c->r->compute);
     RELEASE(ComputePassEncoder, c->r->compute);
 }
 
-static bool prepare_read(struct computing *c, struct backend_buffer *b, uint64_t offset, uint64_t size) {
+static bool prepare_read(struct compute_pass *c, struct backend_buffer *b, uint64_t offset, uint64_t size) {
     const struct replay *r = c->r;
     for (uint64_t rest = r->pipeline->written; rest; rest &= rest - 1) {
         if (r->bound[lowest_bit(rest)].range.buffer != b) continue;
         end(c);
-        c->reads_twins = true;
-        return web_copy_to_twin(c->r, b, offset, size);
+        c->reads_mirrors = true;
+        return web_copy_to_mirror(c->r, b, offset, size);
     }
     return true;
 }
 
-static bool prepare(struct computing *c, const struct cmd *dispatch) {
+static bool prepare(struct compute_pass *c, const struct cmd *dispatch) {
     struct replay *r = c->r;
     const struct backend_pipeline *p = r->pipeline;
-    if (UNLIKELY(c->reads_twins)) {
-        c->reads_twins = false;
+    if (UNLIKELY(c->reads_mirrors)) {
+        c->reads_mirrors = false;
         r->scope = ++r->d->last_id;
-        web_unsettle(r);
+        web_invalidate_bindings(r);
     }
     for (uint64_t rest = p->written ? p->members[WEBGPU_BUFFERS] & ~p->written : 0; rest; rest &= rest - 1) {
         const uint32_t element = lowest_bit(rest);
@@ -55,11 +62,11 @@ static bool prepare(struct computing *c, const struct cmd *dispatch) {
         web_split(r);
     }
     if (!r->compute) begin(c);
-    return web_settle(r);
+    return web_flush_bindings(r);
 }
 
 void web_replay_compute(struct replay *r, const struct pass *pass) {
-    struct computing c = {.r = r, .label = pass->label};
+    struct compute_pass c = {.r = r, .label = pass->label};
     r->scope = ++r->d->last_id;
     begin(&c);
     for (const struct cmd *cmd = pass->cmds; cmd != pass->cmds + pass->cmd_count && r->status == PAWL_OK; cmd++) {

@@ -1,29 +1,17 @@
-#include "util/text.h"
+#include "webgpu/device.h"
+
+#include "webgpu/adapter.h"
+#include "webgpu/buffer.h"
+#include "webgpu/bundle.h"
+#include "webgpu/errors.h"
+#include "webgpu/formats.h"
+#include "webgpu/instance.h"
 #include "webgpu/pipeline.h"
-
-WGPUStringView web_text(const char *text) {
-    size_t length = 0;
-    for (size_t more = text != NULL; more; length += more) more = text_character_size(text + length);
-    return host_text(text, length);
-}
-
-pawl_status web_out_of_memory(struct failure *failure) {
-    return backend_fail(failure, PAWL_ERROR_MEMORY, "the heap has no room");
-}
-
-bool web_is_lost(struct backend_device *d) {
-    if (UNLIKELY(d->exposed) && !mailbox_read(d->mailbox).lost) host_probe(d);
-    return mailbox_read(d->mailbox).lost;
-}
-
-static pawl_status check(struct backend_device *d, bool patient, struct failure *failure) {
-    const pawl_status status = host_check(d->handle, (struct check){patient, mailbox_on_error(d->mailbox)}, failure);
-    if (UNLIKELY(status != PAWL_OK)) host_probe(d); /* wgpu gives a device up over most of the driver's failures */
-    return web_is_lost(d) ? mailbox_explain(d->mailbox, failure) : status;
-}
-
-pawl_status web_check(struct backend_device *d, struct failure *failure) { return check(d, false, failure); }
-pawl_status web_check_patiently(struct backend_device *d, struct failure *failure) { return check(d, true, failure); }
+#include "webgpu/queue.h"
+#include "webgpu/scratch.h"
+#include "webgpu/submit.h"
+#include "webgpu/surface.h"
+#include "webgpu/texture.h"
 
 static void trim(struct backend_device *d) {
     groups_clear(d);
@@ -33,9 +21,9 @@ static void trim(struct backend_device *d) {
 static void destroy(struct backend_device *d) {
     backlog_destroy(d->backlog);
     trim(d);
-    RELEASE(Sampler, d->idle_sampler);
+    RELEASE(Sampler, d->dummy_sampler);
     RELEASE(Queue, d->queue);
-    if (d->mailbox) mailbox_close(d->mailbox);
+    if (d->sink) events_close(d->sink);
     RELEASE(Buffer, d->probe);
     if (d->handle && !d->adopted) wgpuDeviceDestroy(d->handle);
     RELEASE(Device, d->handle);
@@ -43,11 +31,12 @@ static void destroy(struct backend_device *d) {
 }
 
 static void describe(struct backend_device *d, struct device_caps *caps) {
-    d->extras = host_extras(d->adapter, d->handle);
+    d->quirks = runtime_quirks(d->adapter, d->handle);
     const uint32_t dynamic = web_limits(d->adapter, d->handle).maxDynamicUniformBuffersPerPipelineLayout;
     d->dynamic_uniforms = dynamic == WGPU_LIMIT_U32_UNDEFINED ? 8 : dynamic;
+    /* Not `compiles_on_threads`: a device has one stack of error scopes, which would mix up two threads' errors. */
     *caps = (struct device_caps){.vertex_formats = bit(PAWL_VERTEX_FORMAT_COUNT) - 2,
-                                 .tick_ns = host_tick_ns(d->queue),
+                                 .tick_ns = runtime_tick_ns(d->queue),
                                  .tick_mask = UINT64_MAX,
                                  .row_alignment = ROW_ALIGNMENT,
                                  .reads_streams = true,
@@ -66,23 +55,23 @@ static pawl_status create(struct backend_instance *instance, uint32_t adapter, c
     d->shader_cache = info->shader_cache;
     d->fast_paths = instance->fast_paths;
     d->adapter = instance->handles[adapter];
-    d->mailbox = mailbox_open();
+    d->sink = events_open();
     d->handle = instance->adopted;
     d->adopted = d->exposed = d->handle != NULL;
     d->max_side = (uint32_t)instance->adapters[adapter].limits[PAWL_LIMIT_MAX_TEXTURE_2D];
     d->max_attributes = (uint32_t)instance->adapters[adapter].limits[PAWL_LIMIT_MAX_ATTRIBUTES];
     d->max_vertex_buffers = (uint32_t)instance->adapters[adapter].limits[PAWL_LIMIT_MAX_VERTEX_BUFFERS];
     if (d->adopted) wgpuDeviceAddRef(d->handle);
-    pawl_status status = d->mailbox ? PAWL_OK : web_out_of_memory(failure);
+    pawl_status status = d->sink ? PAWL_OK : web_out_of_memory(failure);
     if (status == PAWL_OK && !d->adopted) status = web_request_device(d, info->label, failure);
     if (status != PAWL_OK) {
         destroy(d);
         return status;
     }
-    if (d->adopted) host_listen(d->handle, mailbox_on_loss(d->mailbox));
+    if (d->adopted) runtime_listen(d->handle, events_on_loss(d->sink));
     d->queue = wgpuDeviceGetQueue(d->handle);
     describe(d, caps);
-    if (d->extras.is_cpu_vulkan && !d->adopted && !(d->backlog = backlog_create(d))) {
+    if (d->quirks.is_cpu_vulkan && !d->adopted && !(d->backlog = backlog_create(d))) {
         destroy(d);
         return web_out_of_memory(failure);
     }

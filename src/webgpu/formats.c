@@ -1,5 +1,6 @@
-/* pawl's formats and other enums in WebGPU's terms. */
-#include "webgpu/device.h"
+#include "webgpu/formats.h"
+
+#include "util/text.h"
 
 /* What WebGPU promises for a format, beyond sampling it. */
 enum {
@@ -88,7 +89,7 @@ static const struct {
 };
 
 WGPUTextureFormat web_format(pawl_format format) {
-    return table[format].format ? table[format].format : host_norm16_format(format);
+    return table[format].format ? table[format].format : runtime_norm16_format(format);
 }
 
 static WGPUFeatureName feature_for(pawl_format format) {
@@ -99,7 +100,7 @@ static WGPUFeatureName feature_for(pawl_format format) {
 }
 
 static uint32_t abilities(const struct backend_device *d, pawl_format format) {
-    if (!table[format].format) return d->extras.norm16 && host_norm16_format(format) ? FILTERS : 0;
+    if (!table[format].format) return d->quirks.norm16 && runtime_norm16_format(format) ? FILTERS : 0;
     if (feature_for(format) && !wgpuDeviceHasFeature(d->handle, feature_for(format))) return 0;
     uint32_t can = table[format].can;
     if (format == PAWL_FORMAT_RG11B10_UFLOAT &&
@@ -172,4 +173,10 @@ WGPUCompareFunction web_compare(pawl_compare compare) {
         [PAWL_COMPARE_ALWAYS] = WGPUCompareFunction_Always,
     };
     return functions[compare];
+}
+
+WGPUStringView web_text(const char *text) {
+    size_t length = 0;
+    for (size_t more = text != NULL; more; length += more) more = text_character_size(text + length);
+    return runtime_text(text, length);
 }

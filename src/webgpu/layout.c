@@ -1,4 +1,7 @@
-#include "webgpu/pipeline.h"
+#include "webgpu/layout.h"
+
+#include "webgpu/formats.h"
+#include "webgpu/scratch.h"
 
 static WGPUShaderStage visibility(const struct binding *b) {
     return (b->stages >> SPIRV_VERTEX & 1 ? WGPUShaderStage_Vertex : 0) |
@@ -51,7 +54,7 @@ static WGPUBindGroupLayoutEntry first_entry(const struct backend_device *d, cons
         if (!b->is.writes) entry.texture = texture_layout(p, v, b);
         else
             entry.storageTexture = (WGPUStorageTextureBindingLayout){
-                .access = webgpu_reads_stores(&b->is, d->extras.reads_stores) ? WGPUStorageTextureAccess_ReadWrite
+                .access = webgpu_reads_stores(&b->is, d->quirks.reads_stores) ? WGPUStorageTextureAccess_ReadWrite
                                                                               : WGPUStorageTextureAccess_WriteOnly,
                 .format = web_format(b->format),
                 .viewDimension = web_dimension((pawl_texture_kind)b->is.shape)};

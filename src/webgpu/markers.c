@@ -1,5 +1,6 @@
-/* Debug groups and marks. */
-#include "webgpu/replay.h"
+#include "webgpu/markers.h"
+
+#include "webgpu/formats.h"
 
 static struct markers *open_markers(struct replay *r) { return r->render || r->compute ? &r->in_pass : &r->in_encoder; }
 

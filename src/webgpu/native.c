@@ -1,15 +1,20 @@
-/* wgpu-native as the host. Its requests and error scopes call back before they return. */
+/* wgpu-native as the runtime. Its requests and error scopes call back before they return. It ends the process if
+ * the driver fails inside a submit, a wait or a change of swapchain, and at much else that pawl therefore checks first.
+ */
 #include "shader_cache.h"
 #include "util/clock.h"
 #include "util/drivers.h"
-#include "webgpu/device.h"
+#include "webgpu/adapter.h"
+#include "webgpu/formats.h"
 
 #include <ctype.h>
 #include <wgpu.h>
 
 enum { NAP_NS = 100 * 1000 };
 
-WGPUInstance host_instance(void) {
+void runtime_start(const struct instance_info *info) { (void)info; }
+
+WGPUInstance runtime_instance(void) {
     /* Only the default flags have wgpu check the arguments of indirect calls. */
     const WGPUInstanceExtras extras = {.chain.sType = (WGPUSType)WGPUSType_InstanceExtras,
                                        .backends = WGPUInstanceBackend_Primary,
@@ -19,13 +24,13 @@ WGPUInstance host_instance(void) {
     return instance;
 }
 
-uint32_t host_adapters(WGPUInstance instance, WGPUAdapter *adapters, uint32_t capacity) {
+uint32_t runtime_adapters(WGPUInstance instance, WGPUAdapter *adapters, uint32_t capacity) {
     /* The call takes no capacity, and lists the adapters anew each time. */
     const size_t count = wgpuInstanceEnumerateAdapters(instance, NULL, NULL);
     return count && count <= capacity ? (uint32_t)wgpuInstanceEnumerateAdapters(instance, NULL, adapters) : 0;
 }
 
-size_t host_features(WGPUAdapter adapter, WGPUFeatureName *features) {
+size_t runtime_features(WGPUAdapter adapter, WGPUFeatureName *features) {
     static const WGPUNativeFeature wanted[MAX_EXTRA_FEATURES] = {
         WGPUNativeFeature_TextureFormat16bitNorm, WGPUNativeFeature_VertexWritableStorage,
         WGPUNativeFeature_TextureAdapterSpecificFormatFeatures, WGPUNativeFeature_ShaderEarlyDepthTest};
@@ -35,7 +40,7 @@ size_t host_features(WGPUAdapter adapter, WGPUFeatureName *features) {
     return count;
 }
 
-/* Its texts are gone. */
+/* Its strings have been freed. */
 static WGPUAdapterInfo info_of(WGPUAdapter adapter) {
     WGPUAdapterInfo info = {0};
     wgpuAdapterGetInfo(adapter, &info);
@@ -45,10 +50,10 @@ static WGPUAdapterInfo info_of(WGPUAdapter adapter) {
 
 bool native_is_vulkan(WGPUAdapter adapter) { return info_of(adapter).backendType == WGPUBackendType_Vulkan; }
 
-struct extras host_extras(WGPUAdapter adapter, WGPUDevice device) {
+struct quirks runtime_quirks(WGPUAdapter adapter, WGPUDevice device) {
     const bool on_vulkan = native_is_vulkan(adapter);
 #define HAS(name) web_has_feature(adapter, device, (WGPUFeatureName)WGPUNativeFeature_##name)
-    return (struct extras){.norm16 = HAS(TextureFormat16bitNorm),
+    return (struct quirks){.norm16 = HAS(TextureFormat16bitNorm),
                            .lacks_bgra_vertices = true,
                            .configuring_waits = true,
                            .is_cpu_vulkan = on_vulkan && info_of(adapter).adapterType == WGPUAdapterType_CPU,
@@ -57,9 +62,9 @@ struct extras host_extras(WGPUAdapter adapter, WGPUDevice device) {
 #undef HAS
 }
 
-void host_identify(WGPUAdapter adapter, pawl_adapter *is) { (void)adapter, (void)is; }
+void runtime_identify(WGPUAdapter adapter, pawl_adapter *is) { (void)adapter, (void)is; }
 
-WGPUTextureFormat host_norm16_format(pawl_format format) {
+WGPUTextureFormat runtime_norm16_format(pawl_format format) {
     static const WGPUNativeTextureFormat table[] = {[PAWL_FORMAT_R16_UNORM] = WGPUNativeTextureFormat_R16Unorm,
                                                     [PAWL_FORMAT_R16_SNORM] = WGPUNativeTextureFormat_R16Snorm,
                                                     [PAWL_FORMAT_RG16_UNORM] = WGPUNativeTextureFormat_Rg16Unorm,
@@ -104,8 +109,8 @@ static void on_device(WGPURequestDeviceStatus status, WGPUDevice device, WGPUStr
     else fail_with(outcome, PAWL_ERROR_DRIVER, message);
 }
 
-pawl_status host_device(WGPUAdapter adapter, const WGPUDeviceDescriptor *desc, WGPUDevice *device,
-                        struct failure *failure) {
+pawl_status runtime_device(WGPUAdapter adapter, const WGPUDeviceDescriptor *desc, WGPUDevice *device,
+                           struct failure *failure) {
     struct outcome outcome = {PAWL_OK, failure};
     wgpuAdapterRequestDevice(adapter, desc,
                              (WGPURequestDeviceCallbackInfo){.mode = WGPUCallbackMode_AllowSpontaneous,
@@ -115,7 +120,7 @@ pawl_status host_device(WGPUAdapter adapter, const WGPUDeviceDescriptor *desc, W
     return outcome.status;
 }
 
-void host_listen(WGPUDevice device, WGPUDeviceLostCallbackInfo on_loss) { (void)device, (void)on_loss; }
+void runtime_listen(WGPUDevice device, WGPUDeviceLostCallbackInfo on_loss) { (void)device, (void)on_loss; }
 
 static void on_scope(WGPUPopErrorScopeStatus status, WGPUErrorType type, WGPUStringView message, void *outcome,
                      void *unused) {
@@ -124,7 +129,7 @@ static void on_scope(WGPUPopErrorScopeStatus status, WGPUErrorType type, WGPUStr
     fail_with(outcome, type == WGPUErrorType_OutOfMemory ? PAWL_ERROR_MEMORY : PAWL_ERROR_DRIVER, message);
 }
 
-pawl_status host_check(WGPUDevice device, struct check how, struct failure *failure) {
+pawl_status runtime_check(WGPUDevice device, struct check how, struct failure *failure) {
     (void)how;
     struct outcome outcome = {PAWL_OK, failure};
     const WGPUPopErrorScopeCallbackInfo info = {
@@ -135,25 +140,25 @@ pawl_status host_check(WGPUDevice device, struct check how, struct failure *fail
 }
 
 /* A map fails once the device is lost. One that does not is aborted by the unmap, and forgotten at the next poll. */
-void host_probe(struct backend_device *d) {
-    struct failure heard_by_the_mailbox;
-    host_watch(d->handle);
+void runtime_probe(struct backend_device *d) {
+    struct failure reported_by_callback;
+    runtime_watch(d->handle);
     if (!d->probe)
         d->probe = wgpuDeviceCreateBuffer(
             d->handle,
             &(WGPUBufferDescriptor){.label = web_text("pawl probe"), .usage = WGPUBufferUsage_MapRead, .size = 4});
     d->maps++;
-    wgpuBufferMapAsync(d->probe, WGPUMapMode_Read, 0, 4, mailbox_on_map(d->mailbox));
+    wgpuBufferMapAsync(d->probe, WGPUMapMode_Read, 0, 4, events_on_map(d->sink));
     wgpuBufferUnmap(d->probe);
-    (void)host_check(d->handle, (struct check){0}, &heard_by_the_mailbox);
+    (void)runtime_check(d->handle, (struct check){0}, &reported_by_callback);
 }
 
 /* ---- Work ---- */
 
-double host_tick_ns(WGPUQueue queue) { return wgpuQueueGetTimestampPeriod(queue); }
+double runtime_tick_ns(WGPUQueue queue) { return wgpuQueueGetTimestampPeriod(queue); }
 
-WGPUShaderModule host_shader(struct backend_device *d, const struct pipeline_info *info,
-                             const struct spirv_lowering *how, struct spirv_error *error) {
+WGPUShaderModule runtime_shader(struct backend_device *d, const struct pipeline_info *info,
+                                const struct spirv_lowering *how, struct spirv_error *error) {
     const struct stage *stage = &info->stages[how->interface->stage];
     struct spirv_code code;
     if (!shader_cache_lower(d->shader_cache, stage->code, how, &code, error)) return NULL;
@@ -165,35 +170,37 @@ WGPUShaderModule host_shader(struct backend_device *d, const struct pipeline_inf
     return module;
 }
 
-void host_clamp_depth(WGPUPrimitiveState *state) { state->unclippedDepth = true; }
+void runtime_clamp_depth(WGPUPrimitiveState *state) { state->unclippedDepth = true; }
 
-void *host_read_range(WGPUBuffer buffer, size_t size, void *copy) {
+void *runtime_read_range(WGPUBuffer buffer, size_t size, void *copy) {
     (void)copy;
     return (void *)wgpuBufferGetConstMappedRange(buffer, 0, size);
 }
 
-void host_draw_indirect(WGPURenderPassEncoder pass, bool indexed, WGPUBuffer buffer, uint64_t offset, uint32_t draws) {
+void runtime_draw_indirect(WGPURenderPassEncoder pass, bool indexed, WGPUBuffer buffer, uint64_t offset,
+                           uint32_t draws) {
     if (indexed) wgpuRenderPassEncoderMultiDrawIndexedIndirect(pass, buffer, offset, draws);
     else wgpuRenderPassEncoderMultiDrawIndirect(pass, buffer, offset, draws);
 }
 
-/* wgpu-native answers neither question but through the errors of other calls. A sound buffer cannot be unmapped. */
-const char *host_fault_of(WGPUDevice device, const struct use *use) {
+/* wgpu-native tells whether a resource is destroyed or mapped only through errors. Unmapping an unmapped buffer is one.
+ */
+const char *runtime_fault_of(WGPUDevice device, const struct use *use) {
     struct failure said;
-    host_watch(device);
+    runtime_watch(device);
     if (use->is_texture) wgpuTextureViewRelease(wgpuTextureCreateView(use->texture->handle, NULL));
     else wgpuBufferUnmap(use->buffer->handle);
-    if (host_check(device, (struct check){0}, &said) == PAWL_OK) return use->is_texture ? NULL : "left mapped";
+    if (runtime_check(device, (struct check){0}, &said) == PAWL_OK) return use->is_texture ? NULL : "left mapped";
     return strstr(said.text, "has been destroyed") ? "destroyed" : NULL;
 }
 
-uint64_t host_submit(WGPUQueue queue, WGPUCommandBuffer commands) {
+uint64_t runtime_submit(WGPUQueue queue, WGPUCommandBuffer commands) {
     return wgpuQueueSubmitForIndex(queue, 1, &commands);
 }
 
-void host_poll(WGPUDevice device) { wgpuDevicePoll(device, false, NULL); }
+void runtime_poll(WGPUDevice device) { wgpuDevicePoll(device, false, NULL); }
 
-void host_await(WGPUDevice device, uint64_t submission, uint64_t timeout) {
+void runtime_await(WGPUDevice device, uint64_t submission, uint64_t timeout) {
     /* wgpu's own wait takes no timeout. */
     if (timeout != PAWL_FOREVER) sleep_ns(MIN(timeout, NAP_NS));
     wgpuDevicePoll(device, timeout == PAWL_FOREVER, timeout == PAWL_FOREVER ? &submission : NULL);

@@ -1,6 +1,6 @@
 /* The program's windows, for wgpu-native. That ends the process over a window that it cannot use, so each is looked at
  * first. */
-#include "webgpu/host.h"
+#include "webgpu/runtime.h"
 
 #include <stdlib.h>
 
@@ -13,16 +13,16 @@ static WGPUSurface create(WGPUInstance instance, const WGPUChainedStruct *source
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>
 
-bool host_has_display(void) { return true; }
+bool runtime_has_display(void) { return true; }
 
-WGPUSurface host_surface(WGPUInstance instance, WGPUAdapter adapter, const pawl_window *window) {
+WGPUSurface runtime_surface(WGPUInstance instance, WGPUAdapter adapter, const pawl_window *window) {
     (void)adapter;
     const WGPUSurfaceSourceWindowsHWND source = {
         {.sType = WGPUSType_SurfaceSourceWindowsHWND}, GetModuleHandleW(NULL), window->handle};
     return window->kind == PAWL_WINDOW_WIN32 ? create(instance, &source.chain) : NULL;
 }
 
-bool host_measure(const pawl_window *window, uint32_t *width, uint32_t *height) {
+bool runtime_measure(const pawl_window *window, uint32_t *width, uint32_t *height) {
     RECT client;
     if (window->kind != PAWL_WINDOW_WIN32) return true;
     if (!GetClientRect(window->handle, &client)) return false;
@@ -33,15 +33,15 @@ bool host_measure(const pawl_window *window, uint32_t *width, uint32_t *height) 
 
 #elif defined(__APPLE__)
 
-bool host_has_display(void) { return true; }
+bool runtime_has_display(void) { return true; }
 
-WGPUSurface host_surface(WGPUInstance instance, WGPUAdapter adapter, const pawl_window *window) {
+WGPUSurface runtime_surface(WGPUInstance instance, WGPUAdapter adapter, const pawl_window *window) {
     (void)adapter;
     const WGPUSurfaceSourceMetalLayer source = {{.sType = WGPUSType_SurfaceSourceMetalLayer}, window->handle};
     return window->kind == PAWL_WINDOW_METAL ? create(instance, &source.chain) : NULL;
 }
 
-bool host_measure(const pawl_window *window, uint32_t *width, uint32_t *height) {
+bool runtime_measure(const pawl_window *window, uint32_t *width, uint32_t *height) {
     (void)window, (void)width, (void)height;
     return true;
 }
@@ -50,7 +50,7 @@ bool host_measure(const pawl_window *window, uint32_t *width, uint32_t *height) 
 
 #include <dlfcn.h>
 
-bool host_has_display(void) {
+bool runtime_has_display(void) {
     static const char *const variables[] = {"DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"};
     for (size_t i = 0; i < COUNT(variables); i++) {
         const char *value = getenv(variables[i]);
@@ -78,7 +78,7 @@ static bool vulkan_has(const char *name) {
     return false;
 }
 
-WGPUSurface host_surface(WGPUInstance instance, WGPUAdapter adapter, const pawl_window *window) {
+WGPUSurface runtime_surface(WGPUInstance instance, WGPUAdapter adapter, const pawl_window *window) {
     const bool is_x11 = window->kind == PAWL_WINDOW_X11;
     if (!is_x11 && window->kind != PAWL_WINDOW_WAYLAND) return NULL;
     if (native_is_vulkan(adapter) && !vulkan_has(is_x11 ? "VK_KHR_xlib_surface" : "VK_KHR_wayland_surface"))
@@ -100,7 +100,7 @@ struct geometry {
     uint16_t width, height;
 };
 
-bool host_measure(const pawl_window *window, uint32_t *width, uint32_t *height) {
+bool runtime_measure(const pawl_window *window, uint32_t *width, uint32_t *height) {
     if (window->kind != PAWL_WINDOW_X11) return true;
     void *library = dlopen("libX11-xcb.so.1", RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
     void *xcb = library ? dlopen("libxcb.so.1", RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE) : NULL;
@@ -125,9 +125,9 @@ bool host_measure(const pawl_window *window, uint32_t *width, uint32_t *height) 
 
 #endif
 
-bool host_pace(WGPUSurface surface, uint64_t timeout) {
+bool runtime_pace(WGPUSurface surface, uint64_t timeout) {
     (void)surface, (void)timeout;
     return true;
 }
 
-void host_present(WGPUSurface surface) { wgpuSurfacePresent(surface); }
+void runtime_present(WGPUSurface surface) { wgpuSurfacePresent(surface); }

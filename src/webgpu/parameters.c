@@ -1,9 +1,11 @@
-/* gl_BaseVertex, gl_BaseInstance and gl_DrawID, which WebGPU lacks. A vertex shader gets them as attributes with a
- * stride of 0, and each draw binds the bytes that hold its own. */
-#include "webgpu/replay.h"
+#include "webgpu/parameters.h"
 
-static void bind(struct replay *r, enum draw_parameter which, struct place place) {
-    wgpuRenderPassEncoderSetVertexBuffer(r->render, r->pipeline->parameter_slot + which, place.buffer, place.offset,
+#include "webgpu/copy.h"
+#include "webgpu/formats.h"
+#include "webgpu/scratch.h"
+
+static void bind(struct replay *r, enum draw_parameter which, struct buffer_offset at) {
+    wgpuRenderPassEncoderSetVertexBuffer(r->render, r->pipeline->parameter_slot + which, at.buffer, at.offset,
                                          PARAMETER_SIZE);
 }
 
@@ -14,9 +16,9 @@ void web_parameters_send(struct replay *r) {
     p->count = 0;
 }
 
-static struct place store(struct replay *r, uint32_t first, uint32_t second) {
+static struct buffer_offset store(struct replay *r, uint32_t first, uint32_t second) {
     struct parameters *p = &r->parameters;
-    if (!first && !second) return (struct place){web_zeros(r->d), 0};
+    if (!first && !second) return (struct buffer_offset){web_zeros(r->d), 0};
     if (p->count == COUNT(p->values)) web_parameters_send(r);
     const WGPUBufferDescriptor desc = {.label = web_text("pawl draw parameters"),
                                        .usage = WGPUBufferUsage_Vertex | WGPUBufferUsage_CopyDst,
@@ -24,7 +26,7 @@ static struct place store(struct replay *r, uint32_t first, uint32_t second) {
     if (!p->buffer) p->buffer = wgpuDeviceCreateBuffer(r->d->handle, &desc);
     p->values[p->count][0] = first;
     p->values[p->count][1] = second;
-    return (struct place){p->buffer, p->count++ * sizeof *p->values};
+    return (struct buffer_offset){p->buffer, p->count++ * sizeof *p->values};
 }
 
 static void bind_values(struct replay *r, enum draw_parameter which, uint32_t first, uint32_t second) {
@@ -47,8 +49,8 @@ void web_draw_with_parameters(struct replay *r, const struct cmd *cmd) {
     r->parameters.bound[PARAMETER_BASES].is_known = false;
     for (uint32_t i = 0; i < cmd->indirect.draws; i++) {
         const uint64_t offset = cmd->indirect.offset + i * stride;
-        bind(r, PARAMETER_BASES, (struct place){arguments, offset + stride - PARAMETER_SIZE});
+        bind(r, PARAMETER_BASES, (struct buffer_offset){arguments, offset + stride - PARAMETER_SIZE});
         bind_values(r, PARAMETER_DRAW_ID, i, 0);
-        host_draw_indirect(r->render, indexed, arguments, offset, 1);
+        runtime_draw_indirect(r->render, indexed, arguments, offset, 1);
     }
 }

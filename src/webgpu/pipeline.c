@@ -1,5 +1,11 @@
 #include "webgpu/pipeline.h"
 
+#include "webgpu/errors.h"
+#include "webgpu/formats.h"
+#include "webgpu/graphics.h"
+#include "webgpu/layout.h"
+#include "webgpu/scratch.h"
+
 static void sort_elements(const struct backend_device *d, struct backend_pipeline *p) {
     const struct pipeline_info *info = p->info;
     for (const struct binding *b = info->bindings; b != info->bindings + info->binding_count; b++) {
@@ -20,7 +26,7 @@ static void sort_elements(const struct backend_device *d, struct backend_pipelin
     for (uint64_t rest = p->dynamic; rest; rest &= rest - 1) p->offset_index[lowest_bit(rest)] = next++;
     next = 0;
     for (uint32_t rest = info->vertex_buffers; rest; rest &= rest - 1)
-        p->vertex_slots[lowest_bit(rest)] = HOST_KEEPS_HOLES ? (uint8_t)lowest_bit(rest) : next++;
+        p->vertex_slots[lowest_bit(rest)] = RUNTIME_KEEPS_EMPTY_SLOTS ? (uint8_t)lowest_bit(rest) : next++;
     p->strip = !p->modules[SPIRV_COMPUTE] && is_strip(info->desc.topology);
 }
 
@@ -41,21 +47,22 @@ static pawl_status create_module(struct backend_device *d, struct backend_pipeli
     const struct spirv_lowering how = {.interface = stage->interface,
                                        .bindings = bindings,
                                        .binding_count = p->info->binding_count,
-                                       .reads_stores = d->extras.reads_stores,
+                                       .reads_stores = d->quirks.reads_stores,
                                        .varyings = &p->varyings,
                                        .swapped_inputs = p->swapped,
                                        .dropped_outputs = outputs_without_target(p->info, which),
                                        .multisampled = p->info->desc.samples > 1};
     struct spirv_error error;
-    host_watch(d->handle);
-    p->modules[which] = host_shader(d, p->info, &how, &error);
+    runtime_watch(d->handle);
+    p->modules[which] = runtime_shader(d, p->info, &how, &error);
     const pawl_status status = web_check_patiently(d, failure);
     if (!p->modules[which])
         return error.kind == SPIRV_NO_MEMORY ? web_out_of_memory(failure) : refuse(failure, stage, error.text);
     return status == PAWL_ERROR_DRIVER ? refuse(failure, stage, failure->text) : status;
 }
 
-static pawl_status place_parameters(struct backend_device *d, struct backend_pipeline *p, struct failure *failure) {
+static pawl_status assign_parameter_slots(struct backend_device *d, struct backend_pipeline *p,
+                                          struct failure *failure) {
     const struct stage *vertex = &p->info->stages[SPIRV_VERTEX];
     if (!vertex->interface || !(vertex->interface->needs & SPIRV_NEEDS_DRAW_PARAMETERS)) return PAWL_OK;
     for (uint32_t rest = p->info->vertex_buffers; rest; rest &= rest - 1)
@@ -68,6 +75,33 @@ static pawl_status place_parameters(struct backend_device *d, struct backend_pip
     return PAWL_OK;
 }
 
+struct variant *web_variant(struct backend_device *d, struct backend_pipeline *p, uint64_t unfilterable) {
+    struct variant **link = &p->variants;
+    for (; *link; link = &(*link)->next)
+        if ((*link)->unfilterable == unfilterable) return *link;
+    struct variant *v = mem_alloc(d->heap, 1, sizeof *v);
+    if (!v) return NULL;
+    v->unfilterable = unfilterable;
+    v->id = ++d->last_id;
+    WGPUPipelineLayout layout = web_layout(d, p, v);
+    const WGPUComputePipelineDescriptor compute = {
+        .label = web_text(p->info->desc.label),
+        .layout = layout,
+        .compute = {.module = p->modules[SPIRV_COMPUTE], .entryPoint = web_text("main")}};
+    if (compute.compute.module) v->compute = wgpuDeviceCreateComputePipeline(d->handle, &compute);
+    else v->render[PAWL_INDEX_16] = web_render_pipeline(d, p, layout, PAWL_INDEX_16);
+    if (p->strip) v->render[PAWL_INDEX_32] = web_render_pipeline(d, p, layout, PAWL_INDEX_32);
+    wgpuPipelineLayoutRelease(layout);
+    return *link = v;
+}
+
+static void destroy_variant(struct backend_device *d, struct variant *v) {
+    for (size_t i = 0; i < COUNT(v->render); i++) RELEASE(RenderPipeline, v->render[i]);
+    RELEASE(ComputePipeline, v->compute);
+    for (size_t i = 0; i < COUNT(v->group_layouts); i++) RELEASE(BindGroupLayout, v->group_layouts[i]);
+    mem_free(d->heap, v);
+}
+
 static bool has_colors(const pawl_pipeline_desc *desc) {
     for (size_t i = 0; i < PAWL_MAX_COLOR_TARGETS; i++)
         if (desc->colors[i].format) return true;
@@ -76,16 +110,16 @@ static bool has_colors(const pawl_pipeline_desc *desc) {
 
 static pawl_status build(struct backend_device *d, struct backend_pipeline *p, struct failure *failure) {
     static const enum spirv_stage order[] = {SPIRV_FRAGMENT, SPIRV_VERTEX, SPIRV_COMPUTE};
-    for (uint32_t i = 0; d->extras.lacks_bgra_vertices && i < PAWL_MAX_ATTRIBUTES; i++)
+    for (uint32_t i = 0; d->quirks.lacks_bgra_vertices && i < PAWL_MAX_ATTRIBUTES; i++)
         if (p->info->desc.attributes[i].format == PAWL_VERTEX_UNORM8X4_BGRA) p->swapped |= 1u << i;
     for (size_t i = 0; i < COUNT(order); i++) {
         const pawl_status status = create_module(d, p, order[i], failure);
         if (status != PAWL_OK) return status;
     }
     sort_elements(d, p);
-    const pawl_status placed = place_parameters(d, p, failure);
-    if (placed != PAWL_OK) return placed;
-    host_watch(d->handle);
+    const pawl_status assigned = assign_parameter_slots(d, p, failure);
+    if (assigned != PAWL_OK) return assigned;
+    runtime_watch(d->handle);
     /* Only a fragment stage can name the colour targets that the pass will have. */
     if (!p->modules[SPIRV_FRAGMENT] && has_colors(&p->info->desc))
         p->modules[SPIRV_FRAGMENT] = web_wgsl(d, NULL, "@fragment fn main() {}");
@@ -109,7 +143,7 @@ pawl_status web_pipeline_create(struct backend_device *d, const struct pipeline_
 void web_pipeline_destroy(struct backend_device *d, struct backend_pipeline *p) {
     for (struct variant *v = p->variants, *next; v; v = next) {
         next = v->next;
-        web_variant_destroy(d, v);
+        destroy_variant(d, v);
     }
     for (size_t i = 0; i < COUNT(p->modules); i++) RELEASE(ShaderModule, p->modules[i]);
     mem_free(d->heap, p);

@@ -36,21 +36,11 @@ struct backend_pipeline {
     struct variant *variants;
 };
 
-/* ---- pipeline.c ---- */
-
 pawl_status web_pipeline_create(struct backend_device *d, const struct pipeline_info *info,
                                 struct backend_pipeline **pipeline, struct failure *failure);
 void web_pipeline_destroy(struct backend_device *d, struct backend_pipeline *p);
 
-/* ---- variant.c ---- */
-
 /* Finds or makes it. NULL when the heap has no room; the caller watches for other errors. */
 struct variant *web_variant(struct backend_device *d, struct backend_pipeline *p, uint64_t unfilterable);
-void web_variant_destroy(struct backend_device *d, struct variant *v);
-
-/* ---- layout.c ---- */
-
-/* Makes the variant's `group_layouts`, and returns a pipeline layout of them for the caller to release. */
-WGPUPipelineLayout web_layout(struct backend_device *d, const struct backend_pipeline *p, struct variant *v);
 
 #endif

@@ -1,11 +1,21 @@
-#include "webgpu/replay.h"
+#include "webgpu/render.h"
+
+#include "webgpu/bind.h"
+#include "webgpu/bundle.h"
+#include "webgpu/copy.h"
+#include "webgpu/errors.h"
+#include "webgpu/formats.h"
+#include "webgpu/markers.h"
+#include "webgpu/parameters.h"
+#include "webgpu/scratch.h"
+#include "webgpu/split.h"
 
 static WGPULoadOp load_op(pawl_load load) { return load == PAWL_LOAD_CLEAR ? WGPULoadOp_Clear : WGPULoadOp_Load; }
 
 /* On a CPU driver nothing is discarded. The pass may be split, and its next part needs the targets. Also wgpu learns of
  * a discard only at its submit, and would miss writes that were recorded while the backlog held that submit. */
 static WGPUStoreOp store_op(const struct backend_device *d, pawl_store store) {
-    return store == PAWL_STORE_KEEP || d->extras.is_cpu_vulkan ? WGPUStoreOp_Store : WGPUStoreOp_Discard;
+    return store == PAWL_STORE_KEEP || d->quirks.is_cpu_vulkan ? WGPUStoreOp_Store : WGPUStoreOp_Discard;
 }
 
 static WGPUColor clear_value(const struct color_target *target, pawl_format format) {
@@ -74,54 +84,54 @@ static void end(struct replay *r) {
 }
 
 /* Draw parameters are read from the arguments as vertices, which a buffer of the program's may not allow. */
-static bool needs_twin(const struct backend_device *d, const struct use *use) {
+static bool needs_mirror(const struct backend_device *d, const struct use *use) {
     if (use->access == ACCESS_INDIRECT) return d->has_draw_parameters && !(use->buffer->usage & WGPUBufferUsage_Vertex);
     return use->access == ACCESS_STORAGE_WRITE;
 }
 
-/* The ranges that the pass reads do not change during it, so a copy from before is as good. */
-static bool prepare_twins(struct replay *r, const struct pass *pass) {
+/* Copies each buffer that the pass both writes and reads to its mirror. The ranges that it reads do not change during
+ * the pass, so a copy from before it is as good. */
+static bool prepare_mirrors(struct replay *r, const struct pass *pass) {
     const uint64_t written = ++r->d->last_id;
     bool writes = false;
     r->scope = ++r->d->last_id;
-    r->reads_twins = false;
+    r->reads_mirrors = false;
     for (const struct use *use = pass->uses; use != pass->uses + pass->use_count; use++) {
-        if (use->is_texture || !needs_twin(r->d, use)) continue;
+        if (use->is_texture || !needs_mirror(r->d, use)) continue;
         use->buffer->written_in = written;
         writes = true;
     }
     for (const struct use *use = pass->uses; writes && use != pass->uses + pass->use_count; use++) {
         if (use->is_texture || !(use->access & ~ACCESS_WRITES) || use->buffer->written_in != written) continue;
-        if (!web_copy_to_twin(r, use->buffer, 0, use->buffer->size)) return false;
-        r->reads_twins = true;
+        if (!web_copy_to_mirror(r, use->buffer, 0, use->buffer->size)) return false;
+        r->reads_mirrors = true;
     }
     return true;
 }
 
 /* WebGPU binds no empty range. */
-static struct place place_of(struct replay *r, struct buffer_range range) {
-    if (UNLIKELY(!range.size)) return (struct place){web_zeros(r->d), 0};
-    return (struct place){to_read(r, range.buffer)->handle, range.offset};
+static struct buffer_offset readable(struct replay *r, struct buffer_range range) {
+    if (UNLIKELY(!range.size)) return (struct buffer_offset){web_zeros(r->d), 0};
+    return (struct buffer_offset){to_read(r, range.buffer)->handle, range.offset};
 }
 
 static void bind_vertices(struct replay *r, const struct cmd *cmd) {
-    const struct place place = place_of(r, cmd->range);
-    ENCODE(r, SetVertexBuffer, r->pipeline->vertex_slots[cmd->index], place.buffer, place.offset,
+    const struct buffer_offset at = readable(r, cmd->range);
+    ENCODE(r, SetVertexBuffer, r->pipeline->vertex_slots[cmd->index], at.buffer, at.offset,
            cmd->range.size ? cmd->range.size : ZEROS_SIZE);
 }
 
 static void bind_indices(struct replay *r, const struct cmd *cmd) {
-    const struct place place = place_of(r, cmd->range);
+    const struct buffer_offset at = readable(r, cmd->range);
     if (r->index_type != cmd->index) r->stale |= STALE_VARIANT;
     r->index_type = (pawl_index_type)cmd->index;
-    ENCODE(r, SetIndexBuffer, place.buffer,
-           cmd->index == PAWL_INDEX_16 ? WGPUIndexFormat_Uint16 : WGPUIndexFormat_Uint32, place.offset,
-           cmd->range.size ? cmd->range.size : ZEROS_SIZE);
+    ENCODE(r, SetIndexBuffer, at.buffer, cmd->index == PAWL_INDEX_16 ? WGPUIndexFormat_Uint16 : WGPUIndexFormat_Uint32,
+           at.offset, cmd->range.size ? cmd->range.size : ZEROS_SIZE);
 }
 
 static bool ready_to_draw(struct replay *r) {
     r->d->draw_calls++;
-    if (!r->stale || LIKELY(web_settle(r))) return true;
+    if (!r->stale || LIKELY(web_flush_bindings(r))) return true;
     r->status = web_out_of_memory(r->failure);
     return false;
 }
@@ -130,8 +140,8 @@ static void draw_indirect(struct replay *r, const struct cmd *cmd) {
     if (!ready_to_draw(r)) return;
     if (r->pipeline->has_parameters) web_draw_with_parameters(r, cmd);
     else
-        host_draw_indirect(r->render, cmd->kind == CMD_DRAW_INDEXED_INDIRECT, to_read(r, cmd->indirect.buffer)->handle,
-                           cmd->indirect.offset, cmd->indirect.draws);
+        runtime_draw_indirect(r->render, cmd->kind == CMD_DRAW_INDEXED_INDIRECT,
+                              to_read(r, cmd->indirect.buffer)->handle, cmd->indirect.offset, cmd->indirect.draws);
 }
 
 static void set_blend_constant(struct replay *r, const float *c) {
@@ -160,7 +170,7 @@ static COLD void split(struct replay *r) {
     loaded.depth.load = loaded.depth.stencil_load = PAWL_LOAD_KEEP;
     begin(r, &loaded, NO_TIMESTAMP);
     web_reopen_markers(r);
-    web_unsettle(r);
+    web_invalidate_bindings(r);
     for (size_t i = 0; i < COUNT(r->states); i++)
         if (r->states[i]) web_replay_draws(r, r->states[i], 1);
 }
@@ -225,7 +235,7 @@ void web_replay_draws(struct replay *r, const struct cmd *cmds, size_t count) {
 }
 
 void web_replay_render(struct replay *r, const struct pass *pass) {
-    if (!prepare_twins(r, pass)) {
+    if (!prepare_mirrors(r, pass)) {
         r->status = web_out_of_memory(r->failure);
         return;
     }

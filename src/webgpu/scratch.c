@@ -1,5 +1,7 @@
-/* Objects for the back end's own work. All are made inside a submit, which reports their errors. */
-#include "webgpu/device.h"
+#include "webgpu/scratch.h"
+
+#include "webgpu/errors.h"
+#include "webgpu/formats.h"
 
 static WGPUBuffer create_buffer(struct backend_device *d, WGPUBufferUsage usage, uint64_t size) {
     return wgpuDeviceCreateBuffer(d->handle,
@@ -25,10 +27,11 @@ WGPUBuffer web_zeros(struct backend_device *d) {
     return d->scratch.zeros;
 }
 
-WGPUTexture web_ferry(struct backend_device *d) {
-    const WGPUExtent3D size = {FERRY_WIDTH, FERRY_HEIGHT, 1};
-    if (!d->scratch.ferry) d->scratch.ferry = web_passing_texture(d, PAWL_FORMAT_R8_UINT, PAWL_TEXTURE_2D, size);
-    return d->scratch.ferry;
+WGPUTexture web_byte_texture(struct backend_device *d) {
+    const WGPUExtent3D size = {BYTE_TEXTURE_WIDTH, BYTE_TEXTURE_HEIGHT, 1};
+    if (!d->scratch.byte_texture)
+        d->scratch.byte_texture = web_temporary_texture(d, PAWL_FORMAT_R8_UINT, PAWL_TEXTURE_2D, size);
+    return d->scratch.byte_texture;
 }
 
 WGPUQuerySet web_queries(struct backend_device *d, enum query_kind kind) {
@@ -39,17 +42,17 @@ WGPUQuerySet web_queries(struct backend_device *d, enum query_kind kind) {
     return d->scratch.queries[kind];
 }
 
-WGPUBuffer web_passing_buffer(struct backend_device *d, uint64_t size, void **bytes) {
+WGPUBuffer web_temporary_buffer(struct backend_device *d, uint64_t size, void **bytes) {
     struct failure failure;
-    host_watch(d->handle);
+    runtime_watch(d->handle);
     WGPUBuffer buffer = create_buffer(d, WGPUBufferUsage_MapWrite | WGPUBufferUsage_CopySrc, size);
     /* To ask a failed buffer for its range would end the process. A copy from it fails the submit. */
     *bytes = web_check(d, &failure) == PAWL_OK ? wgpuBufferGetMappedRange(buffer, 0, (size_t)size) : NULL;
     return buffer;
 }
 
-WGPUTexture web_passing_texture(struct backend_device *d, pawl_format format, pawl_texture_kind kind,
-                                WGPUExtent3D size) {
+WGPUTexture web_temporary_texture(struct backend_device *d, pawl_format format, pawl_texture_kind kind,
+                                  WGPUExtent3D size) {
     return wgpuDeviceCreateTexture(
         d->handle, &(WGPUTextureDescriptor){
                        .label = web_text("pawl scratch"),
@@ -71,9 +74,9 @@ void web_scratch_free(struct scratch *s) {
     RELEASE(Buffer, s->bytes);
     s->size = 0;
     RELEASE(Buffer, s->zeros);
-    RELEASE(Texture, s->ferry);
+    RELEASE(Texture, s->byte_texture);
     for (size_t i = 0; i < COUNT(s->queries); i++) RELEASE(QuerySet, s->queries[i]);
-    for (size_t i = 0; i < COUNT(s->covers); i++) RELEASE(RenderPipeline, s->covers[i]);
+    for (size_t i = 0; i < COUNT(s->copy_pipelines); i++) RELEASE(RenderPipeline, s->copy_pipelines[i]);
 }
 
 WGPUShaderModule web_wgsl(struct backend_device *d, const char *label, const char *code) {

@@ -1,11 +1,13 @@
-/* Lavapipe maps memory for each bind group, and for a copy of one at each bind with dynamic offsets. It crashes when
- * the process has no mappings left, and Linux allows about 65,000. It unmaps the copies when their pass ends, so a long
- * pass is split into several. A group that the cache has dropped lasts until its commands have run, which takes a wait.
- */
-#include "webgpu/replay.h"
+#include "webgpu/split.h"
+
+#include "webgpu/errors.h"
+#include "webgpu/markers.h"
+#include "webgpu/parameters.h"
+#include "webgpu/queue.h"
+#include "webgpu/scratch.h"
 
 bool web_must_split(const struct replay *r) {
-    return r->d->extras.is_cpu_vulkan && (r->binds >= BINDS_PER_PASS || r->d->groups.has_overflowed);
+    return r->d->quirks.is_cpu_vulkan && (r->binds >= BINDS_PER_PASS || r->d->groups.has_overflowed);
 }
 
 /* Runs the commands so far, and goes on in a new encoder. */
@@ -18,7 +20,7 @@ static void drain(struct replay *r) {
     if (r->status == PAWL_OK) {
         backlog_flush(d->backlog);
         web_send_commands(d, commands);
-        host_await(d->handle, d->host_serial, PAWL_FOREVER);
+        runtime_await(d->handle, d->runtime_serial, PAWL_FOREVER);
     }
     d->groups.has_overflowed = false;
     r->encoder = web_begin(d);
@@ -41,9 +43,9 @@ bool web_split_in_query(struct replay *r, uint32_t query) {
     uint64_t samples = 0;
     if (r->status == PAWL_OK) {
         d->maps++;
-        wgpuBufferMapAsync(result, WGPUMapMode_Read, 0, sizeof samples, mailbox_on_map(d->mailbox));
-        host_await(d->handle, d->host_serial, PAWL_FOREVER);
-        if (!web_is_lost(d)) samples = *(const uint64_t *)host_read_range(result, sizeof samples, &samples);
+        wgpuBufferMapAsync(result, WGPUMapMode_Read, 0, sizeof samples, events_on_map(d->sink));
+        runtime_await(d->handle, d->runtime_serial, PAWL_FOREVER);
+        if (!web_is_lost(d)) samples = *(const uint64_t *)runtime_read_range(result, sizeof samples, &samples);
     }
     wgpuBufferRelease(result);
     return samples != 0;

@@ -1,9 +1,10 @@
-/* Surfaces. WebGPU shows whatever image was taken, so frames draw into the core's stand-in, and an image is taken only
- * once there is something to copy into it. */
-#include "util/thread.h"
-#include "webgpu/device.h"
+#include "webgpu/surface.h"
 
-#include <stdatomic.h>
+#include "util/spin_lock.h"
+#include "webgpu/draw_copy.h"
+#include "webgpu/errors.h"
+#include "webgpu/formats.h"
+#include "webgpu/queue.h"
 
 struct backend_surface {
     WGPUSurface handle;
@@ -17,7 +18,7 @@ struct backend_surface {
 /* ---- Windows in use. Many drivers refuse a second swapchain on one, at which wgpu-native ends the process. ---- */
 
 static struct backend_surface *surfaces; /* of every device */
-static atomic_flag surfaces_busy = ATOMIC_FLAG_INIT;
+static atomic_bool surfaces_busy;
 
 static bool are_alike(const pawl_window *a, const pawl_window *b) {
     return a->kind == b->kind && a->handle == b->handle && a->number == b->number &&
@@ -26,12 +27,12 @@ static bool are_alike(const pawl_window *a, const pawl_window *b) {
 
 /* Takes the window for the surface, or gives it up. False if another has it. */
 static bool claim_window(struct backend_surface *s, bool takes) {
-    while (atomic_flag_test_and_set(&surfaces_busy)) cpu_relax();
+    spin_lock(&surfaces_busy);
     struct backend_surface **link = &surfaces;
     while (*link && !are_alike((*link)->window, s->window)) link = &(*link)->next;
     const bool is_ours = !*link || *link == s;
     if (is_ours) *link = takes ? s : s->next;
-    atomic_flag_clear(&surfaces_busy);
+    spin_unlock(&surfaces_busy);
     return is_ours;
 }
 
@@ -83,8 +84,8 @@ static pawl_status open_window(struct backend_device *d, struct backend_surface 
         return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "the device was adopted without its instance");
     if (!claim_window(s, true))
         return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "another device has a surface on that window");
-    if (!host_measure(s->window, &width, &height)) return window_is_gone(s->window, failure);
-    s->handle = host_surface(d->instance, d->adapter, s->window);
+    if (!runtime_measure(s->window, &width, &height)) return window_is_gone(s->window, failure);
+    s->handle = runtime_surface(d->instance, d->adapter, s->window);
     if (!s->handle)
         return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "WebGPU cannot present to that kind of window here");
     WGPUSurfaceCapabilities caps = {0};
@@ -122,16 +123,16 @@ static pawl_status wait_until_idle(struct backend_device *d, uint64_t timeout, s
 pawl_status web_surface_acquire(struct backend_device *d, struct backend_surface *s,
                                 const struct surface_config *config, uint64_t timeout, struct surface_image *image,
                                 struct failure *failure) {
-    if (!host_pace(s->handle, timeout)) return PAWL_PENDING;
-    if (web_is_lost(d)) return mailbox_explain(d->mailbox, failure);
-    if (!host_measure(s->window, &image->width, &image->height)) return window_is_gone(s->window, failure);
+    if (!runtime_pace(s->handle, timeout)) return PAWL_PENDING;
+    if (web_is_lost(d)) return events_explain(d->sink, failure);
+    if (!runtime_measure(s->window, &image->width, &image->height)) return window_is_gone(s->window, failure);
     /* The core refuses a size past the limit. */
     if (!image->width || !image->height || MAX(image->width, image->height) > d->max_side) return PAWL_OK;
     const WGPUPresentMode mode = present_modes[config->present_mode];
     if (!s->outdated && s->config.width == image->width && s->config.height == image->height &&
         s->config.presentMode == mode)
         return PAWL_OK;
-    const pawl_status idle = d->extras.configuring_waits ? wait_until_idle(d, timeout, failure) : PAWL_OK;
+    const pawl_status idle = d->quirks.configuring_waits ? wait_until_idle(d, timeout, failure) : PAWL_OK;
     if (idle != PAWL_OK) return idle;
     s->config = (WGPUSurfaceConfiguration){.device = d->handle,
                                            .format = web_format(config->format),
@@ -160,13 +161,13 @@ void web_present(struct backend_device *d, const struct present *present) {
         return;
     }
     WGPUCommandEncoder encoder = web_begin(d);
-    web_cover(d, encoder, present->texture->format, &(WGPUTexelCopyTextureInfo){.texture = image.texture},
-              present->texture->handle);
+    web_draw_copy(d, encoder, present->texture->format, &(WGPUTexelCopyTextureInfo){.texture = image.texture},
+                  present->texture->handle);
     struct failure failure;
     WGPUCommandBuffer commands;
     if (web_finish(d, encoder, PAWL_OK, &commands, &failure) == PAWL_OK) {
         web_send_commands(d, commands);
-        host_present(s->handle);
+        runtime_present(s->handle);
     } else {
         s->outdated = true;
     }

@@ -1,13 +1,17 @@
-/* Copies to, from and among textures. WebGPU wants pitches of 256 bytes, unless a copy is one row; and it copies depth
- * and stencil only as whole layers. */
-#include "webgpu/replay.h"
+#include "webgpu/transfer.h"
 
-/* One or more slices on their way. */
+#include "webgpu/buffer.h"
+#include "webgpu/copy.h"
+#include "webgpu/draw_copy.h"
+#include "webgpu/formats.h"
+#include "webgpu/scratch.h"
+
+/* One or more slices to copy between a buffer and a texture. */
 struct move {
     bool to_texture;
     WGPUTexelCopyTextureInfo texels;
     WGPUExtent3D extent;
-    struct place bytes;
+    struct buffer_offset bytes;
     uint64_t row_size, row_pitch;
     uint32_t rows;
 };
@@ -46,11 +50,11 @@ static void copy_row_by_row(struct replay *r, const struct move *slice) {
 static void copy_through_scratch(struct replay *r, const struct move *slice) {
     struct move aligned = *slice;
     aligned.row_pitch = align_up(slice->row_size, ROW_ALIGNMENT);
-    aligned.bytes = (struct place){web_scratch_bytes(r->d, aligned.row_pitch * slice->rows), 0};
+    aligned.bytes = (struct buffer_offset){web_scratch_bytes(r->d, aligned.row_pitch * slice->rows), 0};
     if (!slice->to_texture) copy(r, &aligned, slice->rows);
     for (uint32_t i = 0; i < slice->rows; i++) {
-        const struct place given = {slice->bytes.buffer, slice->bytes.offset + i * slice->row_pitch};
-        const struct place scratch = {aligned.bytes.buffer, i * aligned.row_pitch};
+        const struct buffer_offset given = {slice->bytes.buffer, slice->bytes.offset + i * slice->row_pitch};
+        const struct buffer_offset scratch = {aligned.bytes.buffer, i * aligned.row_pitch};
         web_copy_bytes(r, slice->to_texture ? scratch : given, slice->to_texture ? given : scratch, slice->row_size);
     }
     if (slice->to_texture) copy(r, &aligned, slice->rows);
@@ -67,14 +71,15 @@ static void copy_slice(struct replay *r, const struct move *slice, bool is_color
 static void draw_slice(struct replay *r, const struct backend_texture *t, const struct move *slice) {
     struct move floats = *slice;
     floats.texels = (WGPUTexelCopyTextureInfo){
-        .texture = web_passing_texture(r->d, PAWL_FORMAT_R32_FLOAT, PAWL_TEXTURE_2D, slice->extent),
+        .texture = web_temporary_texture(r->d, PAWL_FORMAT_R32_FLOAT, PAWL_TEXTURE_2D, slice->extent),
         .aspect = WGPUTextureAspect_All};
     copy_slice(r, &floats, true);
-    web_cover(r->d, r->encoder, t->format, &slice->texels, floats.texels.texture);
+    web_draw_copy(r->d, r->encoder, t->format, &slice->texels, floats.texels.texture);
     wgpuTextureRelease(floats.texels.texture);
 }
 
-static void place(struct replay *r, const struct transfer *transfer, const struct placement *at, bool to_texture) {
+static void copy_placement(struct replay *r, const struct transfer *transfer, const struct placement *at,
+                           bool to_texture) {
     const struct backend_texture *t = transfer->texture;
     const uint32_t block = block_size(t->format, transfer->aspect);
     struct move m = {.to_texture = to_texture,
@@ -101,7 +106,7 @@ static void place(struct replay *r, const struct transfer *transfer, const struc
 
 void web_transfer(struct replay *r, const struct transfer *transfer, bool to_texture) {
     web_buffer_unmap(r->d, transfer->buffer);
-    for (uint32_t i = 0; i < transfer->count; i++) place(r, transfer, &transfer->placements[i], to_texture);
+    for (uint32_t i = 0; i < transfer->count; i++) copy_placement(r, transfer, &transfer->placements[i], to_texture);
 }
 
 static bool share_layers(const struct texture_pair *pair) {
@@ -131,7 +136,7 @@ void web_copy_texture(struct replay *r, const struct texture_pair *pair) {
         copy_texels(r, to, from, extent, are_volumes);
         return;
     }
-    const WGPUTexelCopyTextureInfo between = {.texture = web_passing_texture(r->d, format, pair->to->kind, extent),
+    const WGPUTexelCopyTextureInfo between = {.texture = web_temporary_texture(r->d, format, pair->to->kind, extent),
                                               .aspect = WGPUTextureAspect_All};
     copy_texels(r, between, from, extent, are_volumes);
     copy_texels(r, to, between, extent, are_volumes);

@@ -48,12 +48,10 @@ struct device *registration_visit(struct registration *registration) {
 
 void registration_leave(struct registration *registration) { spin_unlock(&registration->visited); }
 
-#ifdef __EMSCRIPTEN__
-uint64_t backend_suspend(void) {
+uint64_t suspend_thread(void) {
     const uint64_t suspension = new_id();
     hand_over(this_thread.id, suspension);
     return suspension;
 }
 
-void backend_resume(uint64_t suspension) { hand_over(suspension, this_thread.id); }
-#endif
+void resume_thread(uint64_t suspension) { hand_over(suspension, this_thread.id); }

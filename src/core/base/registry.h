@@ -50,6 +50,10 @@ void registration_fill(struct registration *registration, struct device *device)
 struct device *registration_visit(struct registration *registration);
 void registration_leave(struct registration *registration);
 
+/* The two halves of the seam's struct suspension. */
+uint64_t suspend_thread(void);
+void resume_thread(uint64_t suspension);
+
 /* The device that an id names, if this thread owns it. The id itself may be stale. */
 static inline struct device *owned_device(uint64_t id) {
     struct registration *registration = registration_of(id);

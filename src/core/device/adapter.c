@@ -1,5 +1,6 @@
 #include "core/device/adapter.h"
 
+#include "core/base/registry.h"
 #include "core/device/cache.h"
 #include "core/timeline/loss.h"
 
@@ -118,7 +119,7 @@ pawl_status pawl_adapter_list(pawl_backend backend, pawl_adapter *adapters, uint
     *count = 0;
     if (capacity) CHECK_POINTER(__func__, NULL, adapters);
     CHECK_ENUM(__func__, NULL, backend, PAWL_BACKEND_SDL);
-    struct instance_info info = {.heap = &heap};
+    struct instance_info info = {.heap = &heap, .suspension = {suspend_thread, resume_thread}};
     TRY(resolve_backend(__func__, &backend));
     TRY(resolve_fast_paths(__func__, &info.fast_paths));
     struct refusal refusal = {.rule = RULE_DEVICE_NO_DRIVER};
@@ -228,7 +229,10 @@ pawl_status open_adapter(const char *call, struct device *d, const pawl_device_d
     if (!wanted.adapter) wanted.adapter = variable("PAWL_ADAPTER");
     TRY(resolve_backend(call, &wanted.backend));
     TRY(resolve_fast_paths(call, &wanted.fast_paths));
-    const struct instance_info info = {.heap = &d->heap, .fast_paths = wanted.fast_paths, .adopted = adopted};
+    const struct instance_info info = {.heap = &d->heap,
+                                       .fast_paths = wanted.fast_paths,
+                                       .adopted = adopted,
+                                       .suspension = {suspend_thread, resume_thread}};
     struct refusal refusal = {.rule = RULE_DEVICE_NO_DRIVER};
     for (const struct backend *const *each = backends; *each && refusal.rule != RULE_MEMORY_EXHAUSTED; each++) {
         struct adapter_list list = {0};

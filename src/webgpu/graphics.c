@@ -1,6 +1,6 @@
-#include "webgpu/pipeline.h"
+#include "webgpu/graphics.h"
 
-#define ENTRY_POINT web_text("main")
+#include "webgpu/formats.h"
 
 /* ---- Vertices ---- */
 
@@ -36,8 +36,10 @@ static WGPUVertexState vertex_state(const struct backend_pipeline *p, struct ver
         *next++ = (WGPUVertexAttribute){WGPUVertexFormat_Uint32x2, 0,
                                         webgpu_parameter_location(p->info->stages[SPIRV_VERTEX].interface, which)};
     }
-    return (WGPUVertexState){
-        .module = p->modules[SPIRV_VERTEX], .entryPoint = ENTRY_POINT, .bufferCount = count, .buffers = out->buffers};
+    return (WGPUVertexState){.module = p->modules[SPIRV_VERTEX],
+                             .entryPoint = web_text("main"),
+                             .bufferCount = count,
+                             .buffers = out->buffers};
 }
 
 static WGPUPrimitiveState primitive_state(const struct backend_pipeline *p, pawl_index_type index_type) {
@@ -55,7 +57,7 @@ static WGPUPrimitiveState primitive_state(const struct backend_pipeline *p, pawl
                                 .stripIndexFormat = p->strip ? indices : WGPUIndexFormat_Undefined,
                                 .frontFace = desc->clockwise ? WGPUFrontFace_CW : WGPUFrontFace_CCW,
                                 .cullMode = culls[desc->cull]};
-    if (desc->depth.clamp) host_clamp_depth(&state);
+    if (desc->depth.clamp) runtime_clamp_depth(&state);
     return state;
 }
 
@@ -125,14 +127,16 @@ static WGPUFragmentState fragment_state(const struct backend_pipeline *p, struct
                                                  .writeMask = written ? PAWL_CHANNEL_ALL & ~color->masked : 0};
         if (color->format) count = i + 1;
     }
-    return (WGPUFragmentState){
-        .module = p->modules[SPIRV_FRAGMENT], .entryPoint = ENTRY_POINT, .targetCount = count, .targets = out->targets};
+    return (WGPUFragmentState){.module = p->modules[SPIRV_FRAGMENT],
+                               .entryPoint = web_text("main"),
+                               .targetCount = count,
+                               .targets = out->targets};
 }
 
-/* ---- Variants ---- */
+/* ---- The pipeline ---- */
 
-static WGPURenderPipeline create_render(struct backend_device *d, const struct backend_pipeline *p,
-                                        WGPUPipelineLayout layout, pawl_index_type index_type) {
+WGPURenderPipeline web_render_pipeline(struct backend_device *d, const struct backend_pipeline *p,
+                                       WGPUPipelineLayout layout, pawl_index_type index_type) {
     const pawl_pipeline_desc *desc = &p->info->desc;
     struct vertex_layout vertices;
     struct color_layout colors;
@@ -148,31 +152,4 @@ static WGPURenderPipeline create_render(struct backend_device *d, const struct b
                                                                    .mask = UINT32_MAX,
                                                                    .alphaToCoverageEnabled = desc->alpha_to_coverage},
                                                    .fragment = fragment.module ? &fragment : NULL});
-}
-
-struct variant *web_variant(struct backend_device *d, struct backend_pipeline *p, uint64_t unfilterable) {
-    struct variant **link = &p->variants;
-    for (; *link; link = &(*link)->next)
-        if ((*link)->unfilterable == unfilterable) return *link;
-    struct variant *v = mem_alloc(d->heap, 1, sizeof *v);
-    if (!v) return NULL;
-    v->unfilterable = unfilterable;
-    v->id = ++d->last_id;
-    WGPUPipelineLayout layout = web_layout(d, p, v);
-    const WGPUComputePipelineDescriptor compute = {
-        .label = web_text(p->info->desc.label),
-        .layout = layout,
-        .compute = {.module = p->modules[SPIRV_COMPUTE], .entryPoint = ENTRY_POINT}};
-    if (compute.compute.module) v->compute = wgpuDeviceCreateComputePipeline(d->handle, &compute);
-    else v->render[PAWL_INDEX_16] = create_render(d, p, layout, PAWL_INDEX_16);
-    if (p->strip) v->render[PAWL_INDEX_32] = create_render(d, p, layout, PAWL_INDEX_32);
-    wgpuPipelineLayoutRelease(layout);
-    return *link = v;
-}
-
-void web_variant_destroy(struct backend_device *d, struct variant *v) {
-    for (size_t i = 0; i < COUNT(v->render); i++) RELEASE(RenderPipeline, v->render[i]);
-    RELEASE(ComputePipeline, v->compute);
-    for (size_t i = 0; i < COUNT(v->group_layouts); i++) RELEASE(BindGroupLayout, v->group_layouts[i]);
-    mem_free(d->heap, v);
 }

@@ -1,8 +1,10 @@
-/* Copies by drawing, where WebGPU takes no copy: into 32-bit depth, and into a window. */
-#include "webgpu/device.h"
+#include "webgpu/draw_copy.h"
+
+#include "webgpu/formats.h"
+#include "webgpu/scratch.h"
 
 static const char shader[] = "@group(0) @binding(0) var source: texture_2d<f32>;"
-                             "@vertex fn cover(@builtin(vertex_index) i: u32) -> @builtin(position) vec4f {"
+                             "@vertex fn corner(@builtin(vertex_index) i: u32) -> @builtin(position) vec4f {"
                              "    return vec4f(f32(i & 1) * 4 - 1, f32(i & 2) * 2 - 1, 0, 1);"
                              "}"
                              "@fragment fn color(@builtin(position) at: vec4f) -> @location(0) vec4f {"
@@ -28,8 +30,8 @@ static WGPURenderPipeline create_pipeline(struct backend_device *d, pawl_format 
                                         .targets = &color};
     /* The layout that follows from the shader takes unfilterable textures, as it has no sampler. */
     WGPURenderPipeline pipeline = wgpuDeviceCreateRenderPipeline(
-        d->handle, &(WGPURenderPipelineDescriptor){.label = web_text("pawl cover"),
-                                                   .vertex = {.module = module, .entryPoint = web_text("cover")},
+        d->handle, &(WGPURenderPipelineDescriptor){.label = web_text("pawl copy"),
+                                                   .vertex = {.module = module, .entryPoint = web_text("corner")},
                                                    .primitive.topology = WGPUPrimitiveTopology_TriangleList,
                                                    .depthStencil = is_color(format) ? NULL : &depth,
                                                    .multisample = {.count = 1, .mask = UINT32_MAX},
@@ -67,9 +69,9 @@ static WGPURenderPassEncoder begin(WGPUCommandEncoder encoder, pawl_format forma
                                              .depthStencilAttachment = is_color(format) ? NULL : &depth});
 }
 
-void web_cover(struct backend_device *d, WGPUCommandEncoder encoder, pawl_format format,
-               const WGPUTexelCopyTextureInfo *to, WGPUTexture from) {
-    WGPURenderPipeline *pipeline = &d->scratch.covers[format];
+void web_draw_copy(struct backend_device *d, WGPUCommandEncoder encoder, pawl_format format,
+                   const WGPUTexelCopyTextureInfo *to, WGPUTexture from) {
+    WGPURenderPipeline *pipeline = &d->scratch.copy_pipelines[format];
     if (!*pipeline) *pipeline = create_pipeline(d, format);
     WGPUBindGroup group = create_group(d, *pipeline, from);
     WGPUTextureView target =

@@ -1,6 +1,6 @@
 #include "webgpu/device.h"
 
-enum { MAX_GROUPS = 1 << 14, MAX_AGE = 128 /* submissions */ };
+enum { MAX_GROUPS = 16384, MAX_AGE = 128 /* submissions */ };
 
 struct group {
     WGPUBindGroup handle;
@@ -27,7 +27,7 @@ static bool mentions(const struct group *group, uint64_t id) {
     return false;
 }
 
-/* An encoder keeps the groups that it was given. */
+/* Drops those last used before a submission, or that refer to `id`. An encoder keeps the groups that it was given. */
 static void drop(struct backend_device *d, uint64_t used_before, uint64_t id) {
     struct map *map = &d->groups.by_key;
     for (size_t i = 0; map->count && i < map->capacity; i++) {

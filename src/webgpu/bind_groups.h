@@ -1,9 +1,9 @@
-/* Bind groups, found by their contents. */
-#ifndef PAWL_WEBGPU_GROUPS_H
-#define PAWL_WEBGPU_GROUPS_H
+/* The cache of bind groups, which are slow to make. They are found by their contents. */
+#ifndef PAWL_WEBGPU_BIND_GROUPS_H
+#define PAWL_WEBGPU_BIND_GROUPS_H
 
 #include "util/map.h"
-#include "webgpu/host.h"
+#include "webgpu/runtime.h"
 
 /* The id of the variant, the group's number, and then up to three words for each element. */
 enum { MAX_KEY_WORDS = 2 + 3 * SPIRV_MAX_BINDINGS };

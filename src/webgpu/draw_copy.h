@@ -1,0 +1,11 @@
+/* Copies by drawing, where WebGPU takes no copy: into 32-bit depth, and into a window. */
+#ifndef PAWL_WEBGPU_DRAW_COPY_H
+#define PAWL_WEBGPU_DRAW_COPY_H
+
+#include "webgpu/device.h"
+
+/* Draws a 2D texture over a whole level and layer of that size, into its colour or its depth. */
+void web_draw_copy(struct backend_device *d, WGPUCommandEncoder encoder, pawl_format format,
+                   const WGPUTexelCopyTextureInfo *to, WGPUTexture from);
+
+#endif

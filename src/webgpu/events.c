@@ -1,0 +1,101 @@
+#include "webgpu/events.h"
+
+#include "util/spin_lock.h"
+#include "webgpu/formats.h"
+
+#include <stdio.h>
+
+struct event_sink {
+    atomic_bool busy; /* guards the rest */
+    bool taken;
+    char *generation; /* a count, in the type that callbacks carry */
+    struct events events;
+    char message[256];
+};
+
+static struct event_sink sinks[PAWL_MAX_DEVICES];
+
+struct event_sink *events_open(void) {
+    for (struct event_sink *sink = sinks; sink != sinks + COUNT(sinks); sink++) {
+        spin_lock(&sink->busy);
+        const bool was_free = !sink->taken;
+        sink->taken = true;
+        spin_unlock(&sink->busy);
+        if (was_free) return sink;
+    }
+    return NULL;
+}
+
+void events_close(struct event_sink *sink) {
+    spin_lock(&sink->busy);
+    sink->taken = false;
+    sink->generation = (char *)((uintptr_t)sink->generation + 1); // NOLINT(performance-no-int-to-ptr)
+    sink->events = (struct events){0};
+    spin_unlock(&sink->busy);
+}
+
+struct events events_read(struct event_sink *sink) {
+    spin_lock(&sink->busy);
+    const struct events events = sink->events;
+    spin_unlock(&sink->busy);
+    return events;
+}
+
+pawl_status events_explain(struct event_sink *sink, struct failure *failure) {
+    return backend_fail(failure, PAWL_ERROR_LOST, "WebGPU says: %s", sink->message);
+}
+
+static void post(struct event_sink *sink, const void *generation, struct events events, WGPUStringView message) {
+    spin_lock(&sink->busy);
+    if (sink->generation == generation) {
+        if (events.lost && !sink->events.lost)
+            snprintf(sink->message, sizeof sink->message, "%.*s", (int)MIN(web_length(message), sizeof sink->message),
+                     web_chars(message));
+        sink->events.submissions += events.submissions;
+        sink->events.maps += events.maps;
+        sink->events.lost |= events.lost;
+    }
+    spin_unlock(&sink->busy);
+}
+
+static void on_loss(const WGPUDevice *device, WGPUDeviceLostReason reason, WGPUStringView message, void *sink,
+                    void *generation) {
+    (void)device, (void)reason;
+    post(sink, generation, (struct events){.lost = true}, message);
+}
+
+/* After an error that no scope caught, no result can be trusted. */
+static void on_error(const WGPUDevice *device, WGPUErrorType type, WGPUStringView message, void *sink,
+                     void *generation) {
+    (void)device, (void)type;
+    post(sink, generation, (struct events){.lost = true}, message);
+}
+
+static void on_work_done(WGPUQueueWorkDoneStatus status, void *sink, void *generation) {
+    post(sink, generation, (struct events){.submissions = 1, .lost = status != WGPUQueueWorkDoneStatus_Success},
+         web_text("a submission failed"));
+}
+
+/* A map is aborted when a later submission needs the buffer, which is then mapped again. */
+static void on_map(WGPUMapAsyncStatus status, WGPUStringView message, void *sink, void *generation) {
+    const bool failed = status != WGPUMapAsyncStatus_Success && status != WGPUMapAsyncStatus_Aborted;
+    post(sink, generation, (struct events){.maps = 1, .lost = failed}, message);
+}
+
+#define TO(sink, function) .callback = (function), .userdata1 = (sink), .userdata2 = (sink)->generation
+
+WGPUDeviceLostCallbackInfo events_on_loss(struct event_sink *sink) {
+    return (WGPUDeviceLostCallbackInfo){.mode = WGPUCallbackMode_AllowSpontaneous, TO(sink, on_loss)};
+}
+
+WGPUUncapturedErrorCallbackInfo events_on_error(struct event_sink *sink) {
+    return (WGPUUncapturedErrorCallbackInfo){TO(sink, on_error)};
+}
+
+WGPUQueueWorkDoneCallbackInfo events_on_work_done(struct event_sink *sink) {
+    return (WGPUQueueWorkDoneCallbackInfo){.mode = WGPUCallbackMode_AllowSpontaneous, TO(sink, on_work_done)};
+}
+
+WGPUBufferMapCallbackInfo events_on_map(struct event_sink *sink) {
+    return (WGPUBufferMapCallbackInfo){.mode = WGPUCallbackMode_AllowSpontaneous, TO(sink, on_map)};
+}
