@@ -55,8 +55,8 @@ PAWL_API SDL_GPUBuffer *pawl_sdl_buffer(pawl_buffer buffer);
 typedef struct pawl_sdl_frame_desc {
     SDL_GPUCommandBuffer *commands; /**< Acquired on this thread, with no pass open. */
     /** It has acquired a swapchain texture, after which SDL cannot cancel it. Where pawl would, it submits the
-     * program's commands alone. The frame can copy between a texture and a buffer that is not mappable only in the
-     * formats that need no wait, which the manual's page on back ends lists. */
+     * program's commands alone. The frame cannot copy between a compressed texture and a buffer that is not mappable.
+     * The manual's page on back ends has more on such copies. */
     bool presents;
 } pawl_sdl_frame_desc;
 

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-static SDL_GPURenderPass *begin(struct replay *r, const SDL_GPUColorTargetInfo *colors, uint32_t color_count,
-                                const SDL_GPUDepthStencilTargetInfo *depth) {
+SDL_GPURenderPass *sdl_begin_render(struct replay *r, const SDL_GPUColorTargetInfo *colors, uint32_t color_count,
+                                    const SDL_GPUDepthStencilTargetInfo *depth) {
     if (r->status != PAWL_OK) return NULL;
     sdl_end_copies(r);
     SDL_GPURenderPass *pass = SDL_BeginGPURenderPass(r->commands, colors, color_count, depth);
@@ -13,7 +13,7 @@ static SDL_GPURenderPass *begin(struct replay *r, const SDL_GPUColorTargetInfo *
 
 static void run_empty_pass(struct replay *r, const SDL_GPUColorTargetInfo *color,
                            const SDL_GPUDepthStencilTargetInfo *depth) {
-    SDL_GPURenderPass *pass = begin(r, color, color != NULL, depth);
+    SDL_GPURenderPass *pass = sdl_begin_render(r, color, color != NULL, depth);
     if (pass) SDL_EndGPURenderPass(pass);
 }
 
@@ -108,7 +108,7 @@ void sdl_attach(struct replay *r, const struct targets *t, struct attachments *a
 
 SDL_GPURenderPass *sdl_begin_pass(struct replay *r, struct attachments *a) {
     const struct targets *t = a->targets;
-    SDL_GPURenderPass *pass = begin(r, a->colors, t->color_count, t->depth_view ? &a->depth : NULL);
+    SDL_GPURenderPass *pass = sdl_begin_render(r, a->colors, t->color_count, t->depth_view ? &a->depth : NULL);
     for (uint32_t i = 0; i < t->color_count; i++)
         if (t->colors[i].view) a->colors[i].load_op = SDL_GPU_LOADOP_LOAD;
     a->depth.load_op = a->depth.stencil_load_op = SDL_GPU_LOADOP_LOAD;

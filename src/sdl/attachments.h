@@ -16,6 +16,10 @@ struct attachments {
     bool resolves_apart; /* in passes of their own, since SDL's pass is invalid if only some of its targets resolve */
 };
 
+/* SDL's pass on SDL's own targets. NULL once the replay has stopped. */
+SDL_GPURenderPass *sdl_begin_render(struct replay *r, const SDL_GPUColorTargetInfo *colors, uint32_t color_count,
+                                    const SDL_GPUDepthStencilTargetInfo *depth);
+
 void sdl_attach(struct replay *r, const struct targets *t, struct attachments *a);
 /* A second call goes on from what the first pass stored. NULL once the replay has stopped. */
 SDL_GPURenderPass *sdl_begin_pass(struct replay *r, struct attachments *a);

@@ -1,4 +1,5 @@
 #include "sdl/surface.h"
+#include "sdl/texel_copy.h"
 
 SDL_PropertiesID sdl_name(const struct backend_device *d, const char *key, const char *label) {
     const SDL_PropertiesID properties = label && d->instance->gpu.takes_names ? SDL_CreateProperties() : 0;
@@ -44,7 +45,8 @@ static void find_caps(struct backend_device *d, struct device_caps *caps) {
         const pawl_format holder = format == PAWL_FORMAT_S8 ? PAWL_FORMAT_D24_PLUS_S8 : format;
         caps->formats[format] = narrow_format(d, format, found->formats[holder]);
         d->format_usages[format] = caps->formats[format].usage;
-        caps->texel_copy_waits[format] = (ACCESS_COPY_READ | ACCESS_COPY_WRITE) & ~sdl_shader_copies(d, format);
+        d->shader_copies[format] = caps->formats[format].usage ? sdl_find_shader_copies(d, format) : 0;
+        caps->texel_copy_waits[format] = (ACCESS_COPY_READ | ACCESS_COPY_WRITE) & ~d->shader_copies[format];
     }
     for (pawl_vertex_format format = PAWL_VERTEX_NONE + 1; format < PAWL_VERTEX_FORMAT_COUNT; format++)
         if (sdl_vertex_formats[format]) caps->vertex_formats |= found->vertex_formats & bit(format);
@@ -73,6 +75,7 @@ static void destroy_device(struct backend_device *d) {
     release_idle(d);
     vec_free(d->heap, &d->temporaries);
     for (size_t i = 0; i < KERNEL_COUNT; i++) SDL_ReleaseGPUComputePipeline(d->handle, d->kernels[i]);
+    for (size_t i = 0; i < PAWL_FORMAT_COUNT; i++) SDL_ReleaseGPUGraphicsPipeline(d->handle, d->unpackers[i]);
     SDL_ReleaseGPUSampler(d->handle, d->any_sampler);
     SDL_ReleaseGPUTexture(d->handle, d->any_texture);
     SDL_ReleaseGPUBuffer(d->handle, d->barrier_buffer);

@@ -50,6 +50,7 @@ struct backend_device {
     struct shader_cache *shader_cache;
     SDL_GPUTextureFormat formats[PAWL_FORMAT_COUNT];
     pawl_texture_usage format_usages[PAWL_FORMAT_COUNT];
+    uint32_t shader_copies[PAWL_FORMAT_COUNT]; /* from sdl_find_shader_copies */
     uint64_t submitted, completed;
     uint64_t epoch;           /* rises wherever the program's own SDL commands may have run */
     uint64_t temporary_round; /* rises when all temporaries are free to be lent again */
@@ -65,6 +66,7 @@ struct backend_device {
 
     /* Each is made on first need. */
     SDL_GPUComputePipeline *kernels[KERNEL_COUNT];
+    SDL_GPUGraphicsPipeline *unpackers[PAWL_FORMAT_COUNT]; /* see texel_copy.h */
     struct backend_buffer *zeros;
     struct backend_buffer *scratch; /* for one command's indirect arguments or texels */
     uint64_t scratch_serial;        /* of the last submission that used it */

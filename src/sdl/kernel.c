@@ -4,19 +4,19 @@
 #include "spirv/load/load.h"
 
 #include "guard.comp.h"
+#include "pack_float.h"
 #include "pack_sint.h"
+#include "pack_small_sint.h"
+#include "pack_small_uint.h"
 #include "pack_uint.h"
-#include "pack_unorm.h"
-#include "unpack_sint.h"
-#include "unpack_uint.h"
-#include "unpack_unorm.h"
 
-static const pawl_shader_desc *const shaders[KERNEL_COUNT] = {&guard_comp,   &pack_unorm,  &pack_sint,  &pack_uint,
-                                                              &unpack_unorm, &unpack_sint, &unpack_uint};
+static const pawl_shader_desc *const shaders[KERNEL_COUNT] = {&guard_comp, &pack_float,      &pack_sint,
+                                                              &pack_uint,  &pack_small_sint, &pack_small_uint};
 
 static pawl_status compile(struct backend_device *d, const pawl_shader_desc *shader, const struct slot_counts *counts,
                            SDL_GPUComputePipeline **pipeline, struct failure *failure) {
-    static const struct spirv_move moves[] = {{PAWL_SLOT(1, 0), 0, 0}, {PAWL_SLOT(1, 1), 1, 0}, {PAWL_SLOT_PUSH, 2, 0}};
+    const struct spirv_move moves[] = {
+        {PAWL_SLOT(1, 0), counts->images, 0}, {PAWL_SLOT(1, 1), 1, counts->images}, {PAWL_SLOT_PUSH, 2, 0}};
     const struct spirv_hardening hardening = {.entry = "main", .moves = moves, .move_count = COUNT(moves)};
     const uint32_t workgroup[3] = {shader == &guard_comp ? GUARD_COMP_WORKGROUP_X : PACK_UINT_WORKGROUP_X,
                                    shader == &guard_comp ? GUARD_COMP_WORKGROUP_Y : PACK_UINT_WORKGROUP_Y, 1};
@@ -33,8 +33,12 @@ static pawl_status compile(struct backend_device *d, const pawl_shader_desc *sha
 
 void sdl_run_kernel(struct replay *r, enum kernel kernel, const struct kernel_args *args) {
     SDL_GPUComputePipeline **pipeline = &r->device->kernels[kernel];
-    const struct slot_counts counts = {
-        .samplers = !args->from, .reads = !!args->from, .images = !args->to, .writes = !!args->to, .uniforms = 1};
+    const bool loads_image = kernel >= KERNEL_PACK_SMALL_SINT;
+    const struct slot_counts counts = {.samplers = !args->from && !loads_image,
+                                       .reads = !!args->from,
+                                       .images = loads_image,
+                                       .writes = 1,
+                                       .uniforms = 1};
     if (r->status == PAWL_OK && !*pipeline)
         r->status = compile(r->device, shaders[kernel], &counts, pipeline, r->failure);
     const struct dispatch dispatch = {.pipeline = *pipeline,

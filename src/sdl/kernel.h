@@ -6,12 +6,17 @@
 
 struct replay;
 
-/* Those that copy between a texture and a buffer come in threes, by enum spirv_scalar. */
-enum kernel { KERNEL_GUARD, KERNEL_PACK, KERNEL_UNPACK = KERNEL_PACK + 3, KERNEL_COUNT = KERNEL_UNPACK + 3 };
+enum kernel {
+    KERNEL_GUARD,
+    KERNEL_PACK,                              /* a texture into a buffer: three, by enum spirv_scalar */
+    KERNEL_PACK_SMALL_SINT = KERNEL_PACK + 3, /* the same from a storage texture, for integers that SDL cannot sample */
+    KERNEL_PACK_SMALL_UINT,
+    KERNEL_COUNT,
+};
 
 struct kernel_args {
     SDL_GPUBuffer *from, *to;
-    SDL_GPUTexture *texture; /* in place of one of those */
+    SDL_GPUTexture *texture; /* in place of `from` */
     const void *push;
     uint32_t push_size, groups_x, groups_y;
 };

@@ -29,9 +29,8 @@ SDL_GPUComputePipeline *sdl_compute_create(const struct backend_device *d, struc
     return handle;
 }
 
-/* With no code, it gives a fragment shader that does nothing. */
-static SDL_GPUShader *create_shader(const struct backend_device *d, SDL_GPUShaderStage stage, struct spirv_code code,
-                                    const struct slot_counts *counts) {
+SDL_GPUShader *sdl_shader_create(const struct backend_device *d, SDL_GPUShaderStage stage, struct spirv_code code,
+                                 const struct slot_counts *counts) {
     const SDL_GPUShaderCreateInfo info = {
         .code_size = code.words ? code.count * sizeof *code.words : nothing_frag.spirv_size,
         .code = code.words ? (const void *)code.words : nothing_frag.spirv,
@@ -52,9 +51,9 @@ static bool compile(const struct backend_device *d, struct backend_pipeline *p, 
         return p->compute != NULL;
     }
     SDL_GPUShader *vertex =
-        create_shader(d, SDL_GPU_SHADERSTAGE_VERTEX, code[SPIRV_VERTEX], &p->stages[SPIRV_VERTEX].counts);
+        sdl_shader_create(d, SDL_GPU_SHADERSTAGE_VERTEX, code[SPIRV_VERTEX], &p->stages[SPIRV_VERTEX].counts);
     SDL_GPUShader *fragment =
-        create_shader(d, SDL_GPU_SHADERSTAGE_FRAGMENT, code[SPIRV_FRAGMENT], &p->stages[SPIRV_FRAGMENT].counts);
+        sdl_shader_create(d, SDL_GPU_SHADERSTAGE_FRAGMENT, code[SPIRV_FRAGMENT], &p->stages[SPIRV_FRAGMENT].counts);
     if (vertex && fragment) p->graphics = sdl_graphics_create(d, p->info, vertex, fragment);
     SDL_ReleaseGPUShader(d->handle, vertex);
     SDL_ReleaseGPUShader(d->handle, fragment);

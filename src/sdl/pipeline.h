@@ -26,6 +26,9 @@ void sdl_pipeline_destroy(struct backend_device *d, struct backend_pipeline *p);
 SDL_GPUComputePipeline *sdl_compute_create(const struct backend_device *d, struct spirv_code code,
                                            const struct slot_counts *counts, const uint32_t workgroup[3],
                                            const char *label);
+/* With no code, it gives a fragment shader that does nothing. */
+SDL_GPUShader *sdl_shader_create(const struct backend_device *d, SDL_GPUShaderStage stage, struct spirv_code code,
+                                 const struct slot_counts *counts);
 SDL_GPUGraphicsPipeline *sdl_graphics_create(const struct backend_device *d, const struct pipeline_info *info,
                                              SDL_GPUShader *vertex, SDL_GPUShader *fragment);
 

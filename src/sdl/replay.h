@@ -103,8 +103,6 @@ void sdl_guard_draws(struct replay *r, const struct pass *pass, uint64_t size);
 
 /* ---- transfer.c ---- */
 
-/* Those of ACCESS_COPY_READ and ACCESS_COPY_WRITE in which a shader can copy such a texture to or from a buffer. */
-uint32_t sdl_shader_copies(const struct backend_device *d, pawl_format format);
 void sdl_copy_to_texture(struct replay *r, const struct transfer *transfer);
 void sdl_copy_to_buffer(struct replay *r, const struct transfer *transfer);
 void sdl_copy_texture(struct replay *r, const struct texture_pair *pair);

@@ -3,15 +3,7 @@
  * SDL copies texels only to and from transfer memory. For a buffer on the GPU, a shader does it where it can keep every
  * bit. Other formats go by way of the CPU, which must wait for the commands so far. */
 #include "sdl/attachments.h"
-
-#include "pack_uint.h"
-
-/* One layer, or one slice of a 3D texture, and where it lies in the buffer. */
-struct slice {
-    SDL_GPUTextureLocation at;
-    uint32_t width, height, row_size, rows;
-    uint64_t offset, row_pitch, extent;
-};
+#include "sdl/texel_copy.h"
 
 typedef void slice_function(struct replay *r, const struct transfer *transfer, const struct slice *s);
 
@@ -37,57 +29,16 @@ static SDL_GPUTextureRegion region_of(const struct slice *s) {
                                   s->at.z,       s->width,        s->height,   1};
 }
 
-static uint64_t packed_size(const struct slice *s) { return (uint64_t)s->rows * s->row_size; }
-
 /* Vulkan wants depth texels to start at a multiple of 4 bytes. */
 static bool is_aligned(const struct transfer *transfer, const struct slice *s) {
     return transfer->aspect == ASPECT_COLOR || s->offset % 4 == 0;
 }
 
-/* ---- By a shader ---- */
-
-/* A shader may lose the bits of a NaN, a denormal, an sRGB value or the least SNORM one. */
-uint32_t sdl_shader_copies(const struct backend_device *d, pawl_format format) {
-    const struct format *f = &formats[format];
-    const bool is_exact = format == PAWL_FORMAT_RGBA8_UNORM || format == PAWL_FORMAT_BGRA8_UNORM ||
-                          format == PAWL_FORMAT_RG16_UNORM || format == PAWL_FORMAT_RGBA16_UNORM ||
-                          (f->scalar != SPIRV_FLOAT && f->block_size == 4 * f->components);
-    const bool stores = d->format_usages[format] & PAWL_TEXTURE_STORAGE &&
-                        d->instance->gpu.adapter.is.features & PAWL_FEATURE_UNFORMATTED_STORAGE;
-    return !is_exact ? 0 : stores ? ACCESS_COPY_READ | ACCESS_COPY_WRITE : ACCESS_COPY_READ;
+/* Commands that cannot be split cannot wait either, so there equal values must do. */
+static bool goes_by_shader(const struct replay *r, const struct transfer *transfer, enum access access) {
+    const pawl_format format = transfer->texture->format;
+    return r->device->shader_copies[format] & access && (r->stays_whole || sdl_shader_keeps_bits(format));
 }
-
-/* The shader works between a temporary texture and the scratch buffer, which have the usages that it needs. */
-static void copy_by_shader(struct replay *r, const struct transfer *transfer, const struct slice *s, bool packs) {
-    const struct backend_texture *t = transfer->texture;
-    const struct format *format = &formats[t->format];
-    const SDL_GPUTextureCreateInfo info = sdl_describe_2d(
-        t->info.format, packs ? SDL_GPU_TEXTUREUSAGE_SAMPLER : SDL_GPU_TEXTUREUSAGE_COMPUTE_STORAGE_WRITE, s->width,
-        s->height);
-    sdl_recycle_temporaries(r->device);
-    const SDL_GPUTextureLocation temporary = {.texture = sdl_temporary(r, &info)};
-    if (!sdl_reserve_scratch(r, s->extent)) return;
-    struct backend_buffer *scratch = r->device->scratch;
-    const struct pack_uint_push push = {s->width,
-                                        s->height,
-                                        (uint32_t)(s->row_pitch / 4),
-                                        format->block_size / 4u,
-                                        8u * format->block_size / format->components,
-                                        t->format == PAWL_FORMAT_BGRA8_UNORM};
-    /* The bytes between rows go there and back, which takes fewer barriers than a copy for each row. */
-    if (!packs || s->extent != packed_size(s))
-        sdl_copy_range(r, scratch->handle, 0, transfer->buffer, s->offset, s->extent);
-    if (packs) SDL_CopyGPUTextureToTexture(sdl_copying(r), &s->at, &temporary, s->width, s->height, 1, false);
-    sdl_run_kernel(r, (enum kernel)((packs ? KERNEL_PACK : KERNEL_UNPACK) + format->scalar),
-                   &(struct kernel_args){packs ? NULL : scratch->handle, packs ? scratch->handle : NULL,
-                                         temporary.texture, &push, sizeof push,
-                                         divide_up(s->width, PACK_UINT_WORKGROUP_X),
-                                         divide_up(s->height, PACK_UINT_WORKGROUP_Y)});
-    if (packs) sdl_copy_range(r, transfer->buffer->handle, s->offset, scratch, 0, s->extent);
-    else SDL_CopyGPUTextureToTexture(sdl_copying(r), &temporary, &s->at, s->width, s->height, 1, false);
-}
-
-/* ---- By way of transfer memory ---- */
 
 /* Waits for a download, and gives its bytes in a block that can be uploaded. */
 static bool turn_around(struct replay *r, struct transfer_block downloaded, uint64_t size, struct transfer_block *out) {
@@ -118,8 +69,8 @@ static void upload_slice(struct replay *r, const struct transfer *transfer, cons
         else if (sdl_stage(r, b->bytes + s->offset, s->extent, &staged)) upload_from(r, transfer, s, staged);
     } else if (b->is_zeros && !b->shared && s->extent <= ZEROS_SIZE) { /* as when the core zeroes a texture */
         if (sdl_zeros(r)) upload_from(r, transfer, s, sdl_upload_block(r, r->device->zeros, 0));
-    } else if (sdl_shader_copies(r->device, transfer->texture->format) & ACCESS_COPY_WRITE) {
-        copy_by_shader(r, transfer, s, false);
+    } else if (goes_by_shader(r, transfer, ACCESS_COPY_WRITE)) {
+        sdl_unpack_slice(r, transfer, s);
     } else if (sdl_lend_block(r, SDL_GPU_TRANSFERBUFFERUSAGE_DOWNLOAD, s->extent, &downloaded)) {
         sdl_download(r, downloaded, b->handle, s->offset, s->extent);
         if (turn_around(r, downloaded, s->extent, &staged)) upload_from(r, transfer, s, staged);
@@ -134,8 +85,8 @@ void sdl_copy_to_texture(struct replay *r, const struct transfer *transfer) {
 static void download_slice(struct replay *r, const struct transfer *transfer, const struct slice *s) {
     struct backend_buffer *to = transfer->buffer;
     if (to->handle) sdl_buffer_written(r->device, to, s->offset, s->extent);
-    if (to->handle && sdl_shader_copies(r->device, transfer->texture->format) & ACCESS_COPY_READ) {
-        copy_by_shader(r, transfer, s, true);
+    if (to->handle && goes_by_shader(r, transfer, ACCESS_COPY_READ)) {
+        sdl_pack_slice(r, transfer, s);
         return;
     }
     struct transfer_block packed;

@@ -2,7 +2,7 @@ if(NOT PAWL_SDL)
     return()
 endif()
 
-pawl_add_test(sdl process.c emulation.c crowds.c interop.c missing.c GPU ONCE BACKENDS sdl
+pawl_add_test(sdl process.c emulation.c crowds.c interop.c missing.c texels.c GPU ONCE BACKENDS sdl
               LIBRARIES pawl_test_scenes SDL3::SDL3)
 target_compile_options(test_sdl PRIVATE -Wno-missing-field-initializers)
 pawl_add_shaders(test_sdl shaders/blocks.comp shaders/everything.vert shaders/pair.comp shaders/stray.comp)

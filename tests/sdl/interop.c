@@ -280,25 +280,18 @@ PLAIN_TEST(commands_that_were_handed_over_are_cancelled_with_their_frame) {
     own_destroy(own);
 }
 
-static pawl_frame copy_after_presenting(pawl_device gpu, pawl_texture target, pawl_buffer word) {
+TEST(commands_that_present_are_submitted_alone_and_never_split) {
+    need_features(gpu, PAWL_FEATURE_BC);
+    const pawl_texture target = make_target(gpu, RGBA8, 1, 1);
+    const pawl_texture compressed = make_texture(gpu, PAWL_FORMAT_BC1_UNORM, 4, 4, NULL);
+    const pawl_buffer block = make_buffer(gpu, PAWL_BUFFER_STORAGE, NULL, 8);
     const pawl_sdl_frame_desc desc = begin_clearing(gpu, target, true);
     const pawl_frame frame = pawl_sdl_frame_begin(gpu, &desc);
     PAWL_COPY(pass, frame, NULL) {
         write_solid(pass, pawl_whole(target, 0), BLUE);
-        pawl_copy_to_buffer(pass, (pawl_buffer_pixels){word}, pawl_whole(target, 0));
+        pawl_copy_to_buffer(pass, (pawl_buffer_pixels){block}, pawl_whole(compressed, 0));
     }
-    return frame;
-}
-
-TEST(commands_that_present_may_copy_texels_that_need_no_wait) {
-    const pawl_buffer word = make_word(gpu, 0);
-    assert_submits(copy_after_presenting(gpu, make_target(gpu, RGBA8, 1, 1), word));
-    assert_int_equal(read_word(word, 0), BLUE);
-}
-
-TEST(commands_that_present_are_submitted_alone_and_never_split) {
-    const pawl_texture target = make_target(gpu, PAWL_FORMAT_RGBA8_SRGB, 1, 1);
-    assert_spoiled(copy_after_presenting(gpu, target, make_word(gpu, 0)), "interop.split");
+    assert_spoiled(frame, "interop.split");
     assert_texture_is(target, RED);
 }
 
