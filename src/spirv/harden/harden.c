@@ -3,15 +3,6 @@
 #include "spirv/harden/passes.h"
 #include "spirv/ir/split.h"
 
-static void remove_other_entries(struct module *m, const struct entry *entry) {
-    EACH_INST(inst, m, SECTION_ENTRIES) {
-        if (inst != entry->declaration) edit_remove(m, inst);
-    }
-    EACH_INST(mode, m, SECTION_MODES) {
-        if (inst_arg(mode, 0) != entry->functions[0]->id) edit_remove(m, mode);
-    }
-}
-
 static void remove_unused(struct module *m, const struct entry *entry) {
     bool *listed = module_alloc(m, m->ids.count, sizeof *listed);
     if (!listed) return;
@@ -32,7 +23,12 @@ static void remove_unused(struct module *m, const struct entry *entry) {
 }
 
 void isolate_entry(struct module *m, const struct entry *entry) {
-    remove_other_entries(m, entry);
+    EACH_INST(inst, m, SECTION_ENTRIES) {
+        if (inst != entry->declaration) edit_remove(m, inst);
+    }
+    EACH_INST(mode, m, SECTION_MODES) {
+        if (inst_arg(mode, 0) != entry->functions[0]->id) edit_remove(m, mode);
+    }
     remove_unused(m, entry);
 }
 

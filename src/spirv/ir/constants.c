@@ -1,4 +1,5 @@
-#include "spirv/ir/constants.h"
+/* Works out constants, so that lengths and workgroup sizes are known whatever expression gives them. */
+#include "spirv/ir/module.h"
 
 #include <string.h>
 

@@ -143,6 +143,12 @@ uint32_t edit_variable(struct module *m, SpvStorageClass storage, uint32_t point
     return edit_append(m, SECTION_VARIABLES, SpvOpVariable, edit_pointer_type(m, storage, pointee), WORDS(storage));
 }
 
+uint32_t edit_uniform_block(struct module *m, uint32_t member, uint32_t set, uint32_t binding) {
+    const uint32_t variable = edit_variable(m, SpvStorageClassUniform, edit_block_type(m, SpvDecorationBlock, member));
+    edit_bind(m, variable, set, binding);
+    return variable;
+}
+
 void edit_bind(struct module *m, uint32_t variable, uint32_t set, uint32_t binding) {
     edit_undecorate(m, variable, SpvDecorationDescriptorSet);
     edit_undecorate(m, variable, SpvDecorationBinding);

@@ -50,6 +50,7 @@ uint32_t edit_array_type(struct module *m, uint32_t element, uint32_t length, ui
 /* A struct of one member. `kind` is Block or BufferBlock. */
 uint32_t edit_block_type(struct module *m, SpvDecoration kind, uint32_t member);
 uint32_t edit_variable(struct module *m, SpvStorageClass storage, uint32_t pointee);
+uint32_t edit_uniform_block(struct module *m, uint32_t member, uint32_t set, uint32_t binding); /* its variable */
 void edit_bind(struct module *m, uint32_t variable, uint32_t set,
                uint32_t binding);                         /* replaces its old set and binding */
 uint32_t edit_non_uniform(struct module *m, uint32_t id); /* decorates it once, and returns it */

@@ -1,7 +1,5 @@
 #include "spirv/ir/module.h"
 
-#include "spirv/ir/constants.h"
-
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>

@@ -127,6 +127,8 @@ SpvDecoration decoration_kind(const struct inst *note); /* SpvDecorationMax for 
 uint32_t module_decoration_value(const struct module *m, uint32_t id, uint32_t member, SpvDecoration kind,
                                  uint32_t absent);
 
+/* For module_id's `value`, each component cut to its width. The operands have been worked out already. */
+const uint64_t *constant_evaluate(struct module *m, const struct inst *inst);
 /* The value of a scalar constant, with specialisation constants at their defaults; false when it is not known. */
 bool module_constant(const struct module *m, uint32_t id, uint64_t *value);
 /* The elements, columns, components or members of a type. 0 for other types, and for an array whose length is given

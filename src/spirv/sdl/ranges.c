@@ -29,9 +29,7 @@ static struct block *find_block(const struct ranger *r, uint32_t variable) {
 static uint32_t add_table(struct module *m, const struct spirv_ranging *how) {
     uint32_t row = edit_vector_type(m, edit_uint_type(m), 4);
     uint32_t rows = edit_array_type(m, row, how->block_count, sizeof(struct spirv_range));
-    uint32_t table = edit_variable(m, SpvStorageClassUniform, edit_block_type(m, SpvDecorationBlock, rows));
-    edit_bind(m, table, how->table_set, 0);
-    return table;
+    return edit_uniform_block(m, rows, how->table_set, 0);
 }
 
 static bool is_decorated(struct module *m, uint32_t variable, SpvDecoration kind) {

@@ -24,13 +24,6 @@ static uint32_t sampler_type(struct module *m) { return edit_shared(m, SpvOpType
 
 /* ---- Variables ---- */
 
-static uint32_t add_layer_count(struct module *m, uint32_t texture_binding) {
-    const uint32_t variable =
-        edit_variable(m, SpvStorageClassUniform, edit_block_type(m, SpvDecorationBlock, edit_uint_type(m)));
-    edit_bind(m, variable, WEBGPU_TEXTURES, WEBGPU_LAYER_COUNTS + texture_binding);
-    return variable;
-}
-
 static struct source split_variable(struct module *m, struct inst *variable, const struct spirv_lowering *how) {
     const struct spirv_binding *is = repair_binding(m, variable, how);
     const uint32_t own = module_decoration_value(m, variable->id, NO_MEMBER, SpvDecorationBinding, 0), next = own + 1;
@@ -57,7 +50,9 @@ static struct source split_variable(struct module *m, struct inst *variable, con
     edit_undecorate(m, variable->id, SpvDecorationNonReadable);
     if (is->writes && !webgpu_reads_stores(is, how->reads_stores))
         edit_decorate(m, variable->id, SpvDecorationNonReadable);
-    return (struct source){{variable->id, sampler}, is->counts_layers ? add_layer_count(m, own) : 0};
+    const uint32_t layer_count =
+        is->counts_layers ? edit_uniform_block(m, edit_uint_type(m), WEBGPU_TEXTURES, WEBGPU_LAYER_COUNTS + own) : 0;
+    return (struct source){{variable->id, sampler}, layer_count};
 }
 
 /* ---- Uses ---- */
