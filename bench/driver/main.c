@@ -1,5 +1,6 @@
 /* The benchmark's command line. */
 #include "driver/chart.h"
+#include "driver/draw_tables.h"
 #include "driver/table.h"
 #include "harness/process.h"
 #include "harness/support.h"
@@ -13,6 +14,7 @@ static const char usage[] =
     "       bench --calls [--seconds S] [PART_OF_A_NAME...]\n"
     "       bench --ring\n"
     "  --quick          only pawl and the plain peers, with shorter repeats\n"
+    "  --tables A,B     of general, patterns, threads, shared and streaming (default all, or those of the workloads)\n"
     "  --scale F        shrink the counts in a frame (default 1, or 0.02 on a software driver)\n"
     "  --peers A,B      of pawl, sdl_gpu, wgpu_native and vulkan (default all)\n"
     "  --backend A,B    pawl's back ends, of vulkan, webgpu and sdl (default vulkan)\n"
@@ -25,19 +27,20 @@ static const char usage[] =
 static const char *const peer_names[PEERS] = {
     [PAWL] = "pawl", [SDL_GPU] = "sdl_gpu", [WGPU_NATIVE] = "wgpu_native", [VULKAN] = "vulkan"};
 static const char *const backend_names[PEERS] = {[PAWL] = "vulkan", [PAWL_ON_WEBGPU] = "webgpu", [PAWL_ON_SDL] = "sdl"};
+static const char *const table_names[TABLES] = {"general", "patterns", "threads", "shared", "streaming"};
 
 struct request {
-    bool peers[PEERS], backends[PEERS], workloads[WORKLOADS], names_workloads;
+    bool peers[PEERS], backends[PEERS], tables[TABLES], workloads[WORKLOADS], names_workloads;
     const char *chart;
 };
 
-static void parse_list(char *list, const char *const *names, bool *chosen) {
-    memset(chosen, 0, PEERS * sizeof *chosen);
+static void parse_list(char *list, const char *const *names, size_t count, bool *chosen) {
+    memset(chosen, 0, count * sizeof *chosen);
     for (const char *name = strtok(list, ","); name; name = strtok(NULL, ",")) {
-        enum peer peer = 0;
-        while (peer < PEERS && !(names[peer] && strcmp(names[peer], name) == 0)) peer++;
-        if (peer == PEERS) fail("\"%s\" is not one of the choices.\n%s", name, usage);
-        chosen[peer] = true;
+        size_t i = 0;
+        while (i < count && !(names[i] && strcmp(names[i], name) == 0)) i++;
+        if (i == count) fail("\"%s\" is not one of the choices.\n%s", name, usage);
+        chosen[i] = true;
     }
 }
 
@@ -54,8 +57,9 @@ static void parse_valued_option(struct request *request, const char *option, cha
     if (strcmp(option, "--scale") == 0) options.scale = parse_option(option, value, 1);
     else if (strcmp(option, "--limit") == 0) options.limit = (unsigned)ceil(parse_option(option, value, 86400));
     else if (strcmp(option, "--processes") == 0) options.processes = (unsigned)ceil(parse_option(option, value, 100));
-    else if (strcmp(option, "--peers") == 0) parse_list(value, peer_names, request->peers);
-    else if (strcmp(option, "--backend") == 0) parse_list(value, backend_names, request->backends);
+    else if (strcmp(option, "--peers") == 0) parse_list(value, peer_names, PEERS, request->peers);
+    else if (strcmp(option, "--backend") == 0) parse_list(value, backend_names, PEERS, request->backends);
+    else if (strcmp(option, "--tables") == 0) parse_list(value, table_names, TABLES, request->tables);
     else if (strcmp(option, "--chart") == 0) request->chart = value;
     else fail("%s", usage);
 }
@@ -76,22 +80,40 @@ static struct request parse_arguments(char **arguments) {
     }
     for (enum peer peer = 0; peer < PEERS; peer++)
         options.peers[peer] = backend_names[peer] ? request.peers[PAWL] && request.backends[peer] : request.peers[peer];
+    if (!memchr(request.tables, true, sizeof request.tables))
+        for (enum table t = 0; t < TABLES; t++) request.tables[t] = t != TABLE_SHARED || !request.names_workloads;
     return request;
 }
 
-static size_t run_table(const struct request *request, struct row *rows) {
+static size_t run_general_table(const enum workload *chosen, size_t workload_count, struct row *rows) {
     size_t count = 0;
-    meet_peers();
     print_table_head();
-    for (enum workload w = 0; w < WORKLOADS; w++) {
-        if (request->names_workloads && !request->workloads[w]) continue;
-        for (size_t end = count + name_rows(w, rows + count); count < end; count++) {
+    for (size_t i = 0; i < workload_count; i++) {
+        for (size_t end = count + name_rows(chosen[i], rows + count); count < end; count++) {
             measure_row(&rows[count]);
             print_table_row(&rows[count]);
         }
     }
     print_table_notes();
     return count;
+}
+
+/* Returns how many rows the general table has. */
+static size_t run_tables(const struct request *request, struct row *rows) {
+    size_t row_count = 0;
+    meet_peers();
+    for (enum table t = 0; t < TABLES; t++) {
+        enum workload chosen[WORKLOADS];
+        size_t count = 0;
+        for (enum workload w = 0; w < WORKLOADS && request->tables[t]; w++)
+            if (table_has(t, w, request->names_workloads) && (request->workloads[w] || !request->names_workloads))
+                chosen[count++] = w;
+        if (count && t == TABLE_GENERAL) row_count = run_general_table(chosen, count, rows);
+        else if (count) run_draw_table(t, chosen, count);
+    }
+    if (options.scale < 1)
+        printf("\nCounts are scaled by %g, so fixed costs weigh more than they do at full size.\n", options.scale);
+    return row_count;
 }
 
 static _Noreturn void become(const char *program, char **argv) {
@@ -112,7 +134,7 @@ int main(int argc, char **argv) {
     FILE *chart = request.chart ? fopen(request.chart, "a") : NULL;
     if (request.chart && !chart) fail("cannot write %s: %s", request.chart, strerror(errno));
     static struct row rows[MOST_ROWS];
-    size_t count = run_table(&request, rows);
+    size_t count = run_tables(&request, rows);
     fflush(stdout);
     if (chart) {
         chart = freopen(request.chart, "w", chart);

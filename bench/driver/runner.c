@@ -3,7 +3,7 @@
 #include "harness/process.h"
 #include "harness/support.h"
 
-enum { MOST_METHODS = 64, LATENCY_PROCESSES = 5 };
+enum { MOST_METHODS = 128, LATENCY_PROCESSES = 5 };
 
 static const double software_scale = 0.02;
 
@@ -13,6 +13,7 @@ static const struct program {
     [PAWL] = {"bench_pawl", "vulkan"},           [SDL_GPU] = {"bench_sdl_gpu", NULL},
     [WGPU_NATIVE] = {"bench_wgpu_native", NULL}, [VULKAN] = {"bench_vulkan", NULL},
     [PAWL_ON_WEBGPU] = {"bench_pawl", "webgpu"}, [PAWL_ON_SDL] = {"bench_pawl", "sdl"},
+    [PAWL_SHARED] = {"bench_pawl", "vulkan"},
 };
 
 static struct offer {
@@ -32,16 +33,18 @@ static struct output run_peer(enum peer peer, const char *command, bool quick) {
     char scale[32];
     snprintf(scale, sizeof scale, "%.17g", options.scale > 0 ? options.scale : 1);
     if (programs[peer].backend) setenv("PAWL_BACKEND", programs[peer].backend, true);
-    return run_program(
-        (const char *[]){path.text, "--scale", scale, quick ? "--quick" : command, quick ? command : NULL, NULL},
-        options.limit);
+    const char *argv[7] = {path.text, "--scale", scale}, **end = argv + 3;
+    if (quick) *end++ = "--quick";
+    if (peer == PAWL_SHARED) *end++ = "--shared";
+    *end = command;
+    return run_program(argv, options.limit);
 }
 
 static void note_failure(enum peer peer, const char *command, enum ending ending) {
     const struct program *program = &programs[peer];
     failures++;
     if (program->backend) fprintf(stderr, "PAWL_BACKEND=%s ", program->backend);
-    fprintf(stderr, "%s %s: %s\n", program->file, command,
+    fprintf(stderr, "%s %s%s: %s\n", program->file, peer == PAWL_SHARED ? "--shared " : "", command,
             ending == ENDED_LATE ? "killed at the time limit" : "failed");
 }
 
@@ -62,7 +65,7 @@ void meet_peers(void) {
     struct output driver = run_peer(VULKAN, "--info", false);
     if (options.scale == 0) options.scale = strstr(driver.text, SOFTWARE_MARK) ? software_scale : 1;
     for (enum peer peer = 0; peer < PEERS; peer++) {
-        if (!options.peers[peer] && peer != VULKAN) continue;
+        if (peer == PAWL_SHARED || (!options.peers[peer] && peer != VULKAN)) continue;
         struct output info = peer == VULKAN ? driver : run_peer(peer, "--info", false);
         if (info.ending == ENDED_WELL) {
             printf("- %s", info.text);
@@ -72,6 +75,7 @@ void meet_peers(void) {
             note_failure(peer, "--info", info.ending);
         }
     }
+    memcpy(offers[PAWL_SHARED], offers[PAWL], sizeof *offers);
 }
 
 static struct result run_once(enum peer peer, const char *name, bool quick) {

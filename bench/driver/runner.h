@@ -4,7 +4,7 @@
 
 #include "harness/workloads.h"
 
-enum peer { PAWL, SDL_GPU, WGPU_NATIVE, VULKAN, PAWL_ON_WEBGPU, PAWL_ON_SDL, PEERS };
+enum peer { PAWL, SDL_GPU, WGPU_NATIVE, VULKAN, PAWL_ON_WEBGPU, PAWL_ON_SDL, PAWL_SHARED, PEERS };
 
 /* Of the methods that share a cell, the one that comes last here speaks for it. */
 enum state { ABSENT, UNSUPPORTED, MEASURED, FAILED, TIMED_OUT };

@@ -2,7 +2,7 @@
 
 #include "harness/support.h"
 
-enum content { FIGURE, RATIO, PROCESS_TIME };
+enum content { FIGURE, RATIO, PROCESS_TIME, WORST_FRAME };
 
 #define YARDSTICK COLUMNS /* stands for the row's own yardstick */
 
@@ -22,6 +22,8 @@ static const struct heading {
     {"Ratio", RATIO, COLUMN_PAWL, YARDSTICK, PAWL, false},
     {"Process CPU, pawl", PROCESS_TIME, COLUMN_PAWL, 0, PAWL, false},
     {"Process CPU, peer", PROCESS_TIME, YARDSTICK, 0, PEERS, false},
+    {"Worst frame, pawl", WORST_FRAME, COLUMN_PAWL, 0, PAWL, false},
+    {"Worst frame, peer", WORST_FRAME, YARDSTICK, 0, PEERS, false},
     {"pawl on webgpu", FIGURE, COLUMN_ON_WEBGPU, 0, PAWL_ON_WEBGPU, false},
     {"To wgpu-native", RATIO, COLUMN_ON_WEBGPU, COLUMN_WGPU, PAWL_ON_WEBGPU, false},
     {"pawl on sdl", FIGURE, COLUMN_ON_SDL, 0, PAWL_ON_SDL, false},
@@ -41,7 +43,7 @@ static int width_of(const struct heading *heading) {
     return length > LEAST_WIDTH ? (int)length : LEAST_WIDTH;
 }
 
-static void print_rule(int width) {
+void print_rule(int width) {
     for (int i = 1; i < width; i++) putchar('-');
 }
 
@@ -68,15 +70,20 @@ static bool moves_an_image(enum workload workload) {
     return workload == UPLOAD_4K || workload == READBACK_4K || workload == READBACK_4K_MAPPED;
 }
 
-static struct figure cell_text(const struct row *row, const struct heading *heading) {
+struct figure state_word(enum state state) {
     static const struct figure words[] = {[UNSUPPORTED] = {"n/a"}, [FAILED] = {"FAILED"}, [TIMED_OUT] = {"HUNG"}};
+    return words[state];
+}
+
+static struct figure cell_text(const struct row *row, const struct heading *heading) {
     const struct result *cell = &row->cells[heading->column == YARDSTICK ? row->yardstick : heading->column];
-    if (cell->state != MEASURED) return words[heading->content == FIGURE ? cell->state : ABSENT];
+    if (cell->state != MEASURED) return state_word(heading->content == FIGURE ? cell->state : ABSENT);
     if (heading->content == PROCESS_TIME) return format_time(cell->times.seconds[PROCESS]);
+    if (heading->content == WORST_FRAME) return format_time(cell->times.seconds[WORST]);
     if (heading->content == RATIO) {
         double ratio =
             row_ratio(row, heading->column, heading->against == YARDSTICK ? row->yardstick : heading->against);
-        return ratio > 0 ? format_number(ratio, "×") : words[ABSENT];
+        return ratio > 0 ? format_number(ratio, "×") : state_word(ABSENT);
     }
     double seconds = cell->times.seconds[row->measure];
     return moves_an_image(row->workload) ? format_number((double)IMAGE_BYTES / seconds / 1e9, " GB/s")
@@ -100,6 +107,4 @@ void print_table_notes(void) {
         "\nRatio: how many times as fast pawl is as the faster of SDL_GPU and wgpu-native, used plainly. For gpu_bound "
         "it is\n"
         "to bare Vulkan, and for bundle to SDL_GPU recording the same draws. Process CPU: all threads, for each unit.");
-    if (options.scale < 1)
-        printf("Counts are scaled by %g, so fixed costs weigh more than they do at full size.\n", options.scale);
 }

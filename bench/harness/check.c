@@ -2,6 +2,7 @@
 
 #include "harness/image_copy.h"
 #include "harness/inputs.h"
+#include "harness/patterns.h"
 #include "harness/scenes.h"
 
 void consume_counter(uint32_t n, const volatile uint32_t *words) {
@@ -99,6 +100,7 @@ static size_t expect_damage(uint8_t *bytes, uint32_t frames) {
 
 static size_t expect(void *out, uint32_t frames) {
     uint32_t last = frames - 1;
+    if (is_pattern(bench.workload)) return expect_pattern(out, last);
     if (draws_pixels()) return expect_draws(out, last, bench.count);
     switch (bench.workload) {
     case SUBMIT_EMPTY: return expect_draws(out, last, 0);
@@ -123,6 +125,7 @@ static size_t expect(void *out, uint32_t frames) {
 
 /* A first frame is timed until its result is in hand, so the room for that is kept small. */
 size_t result_capacity(void) {
+    if (is_pattern(bench.workload)) return sizeof(struct pixel) * PATTERN_SIDE * PATTERN_SIDE;
     return workloads[bench.workload].timing == TIME_FIRST_FRAME ? TARGET_BYTES : IMAGE_BYTES;
 }
 

@@ -28,9 +28,8 @@ void start_copy_threads(void) {
     pthread_barrier_init(&job.start, NULL, COPY_THREADS);
     pthread_barrier_init(&job.end, NULL, COPY_THREADS);
     for (size_t i = 1; i < COPY_THREADS; i++) {
-        pthread_t thread;
         offsets[i] = i * SHARE_BYTES;
-        if (pthread_create(&thread, NULL, copy_thread, &offsets[i])) fail("cannot start a thread");
+        start_thread(copy_thread, &offsets[i]);
     }
 }
 

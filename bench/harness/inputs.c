@@ -1,5 +1,7 @@
 #include "harness/inputs.h"
 
+#include "harness/loaders.h"
+#include "harness/patterns.h"
 #include "harness/scenes.h"
 
 struct bench bench;
@@ -31,6 +33,7 @@ static size_t source_bytes(void) {
     case UPLOAD_DAMAGE: return IMAGE_BYTES;
     case GPU_BOUND: return HEAVY_BYTES;
     case CREATE_TEXTURES: return (size_t)TILES * TILE_BYTES;
+    case STREAMING: return (size_t)2 * LOADED_BYTES;
     default: return BUFFER_BYTES;
     }
 }
@@ -44,6 +47,7 @@ bool draws_pixels(void) {
 void make_inputs(void) {
     for (uint32_t n = 0; n < 2; n++) bench.source[n] = make_noise(source_bytes(), n);
     for (uint32_t n = 0; n < 2 && draws_pixels(); n++) bench.uniforms[n] = make_uniforms(n);
+    if (is_pattern(bench.workload)) make_pattern();
     switch (bench.workload) {
     case READBACK_4K:
         for (int i = 0; i < IN_FLIGHT; i++) bench.frames[i] = allocate(IMAGE_BYTES);

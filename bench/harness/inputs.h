@@ -6,9 +6,10 @@
 #include "harness/workloads.h"
 
 enum {
-    SPIN = 1 << 0,      /* wait by calling peer_poll in a loop */
-    THREADS = 1 << 1,   /* copy_image uses several threads */
-    PEER_FLAG = 1 << 2, /* this bit and those above are the peer's own */
+    SPIN = 1 << 0,          /* wait by calling peer_poll in a loop */
+    THREADS = 1 << 1,       /* copy_image uses several threads */
+    SHARED_DEVICE = 1 << 2, /* pawl's device is made with `shared` */
+    PEER_FLAG = 1 << 3,     /* this bit and those above are the peer's own */
 };
 
 struct uniform {
@@ -30,6 +31,7 @@ struct pixel {
 extern struct bench {
     enum workload workload;
     unsigned flags;
+    double scale;
     bool polled;                 /* frames may be awaited through peer_poll */
     uint32_t count;              /* draws, dispatches, writes or objects in a frame */
     const char *cache_folder;    /* for compiled pipelines, or NULL */

@@ -6,8 +6,9 @@
 #include <unistd.h>
 
 static const char usage[] =
-    "usage: PEER --list | --info | --idle | [--scale F] [--quick] [--frames N] WORKLOAD[.METHOD]\n"
-    "Prints the seconds that one unit takes: on the wall, on the calling thread, and on all threads.";
+    "usage: PEER --list | --info | --idle | [--scale F] [--quick] [--shared] [--frames N] WORKLOAD[.METHOD]\n"
+    "Prints the seconds that one unit takes: on the wall, on the calling thread, on all threads, and to record;\n"
+    "then those of the worst frame, of the 99th percentile, and of loading a gigabyte.";
 
 static void list_methods(void) {
     for (const struct method *const *list = peer_methods; *list; list++)
@@ -53,7 +54,7 @@ static void report_times(const char *name, struct settings settings, double born
     else if (workloads[method->workload].timing == TIME_FIRST_FRAME && !settings.frames)
         times = measure_fresh(method, name, settings);
     else times = measure_steady(method, settings);
-    printf("%g %g %g\n", times.seconds[WALL], times.seconds[CPU], times.seconds[PROCESS]);
+    for (int i = 0; i < MEASURES; i++) printf("%g%c", times.seconds[i], i + 1 < MEASURES ? ' ' : '\n');
 }
 
 static void run(const char *command, struct settings settings, double born) {
@@ -78,6 +79,7 @@ int main(int argc, char **argv) {
     for (; i < argc - 1; i++) {
         const char *option = argv[i];
         if (strcmp(option, "--quick") == 0) settings.quick = true;
+        else if (strcmp(option, "--shared") == 0) settings.shared = true;
         else if (strcmp(option, "--scale") == 0) settings.scale = parse_option(option, argv[++i], 1);
         else if (strcmp(option, "--frames") == 0)
             settings.frames = (uint32_t)ceil(parse_option(option, argv[++i], 1e9));

@@ -1,28 +1,31 @@
 #include "harness/measure.h"
 
 #include "harness/cache_folder.h"
+#include "harness/crew.h"
+#include "harness/loaders.h"
 #include "harness/process.h"
 
 #include <math.h>
 #include <time.h>
 
-enum { MOST_REPEATS = 7, PIPELINE_REPEATS = 3, FULL_PIPE_FRAMES = 12, FIRST_FRAME_LIMIT = 30 };
+enum { MOST_REPEATS = 7, PIPELINE_REPEATS = 3, FULL_PIPE_FRAMES = 12, FIRST_FRAME_LIMIT = 30, MOST_FRAMES = 1 << 16 };
 
 static const struct pace {
     size_t repeats;
     double warm_up, repeat, longest_repeat; /* seconds */
-} full_pace = {MOST_REPEATS, 0.3, 0.12, 0.3}, quick_pace = {5, 0.08, 0.03, 0.08};
+    double run, tail_run;                   /* likewise, for TIME_EACH_FRAME and TIME_TAIL */
+} full_pace = {MOST_REPEATS, 0.3, 0.12, 0.3, 1, 5}, quick_pace = {5, 0.08, 0.03, 0.08, 0.15, 1};
 
 static uint32_t submitted, retired;
 
-static void open_case(const struct method *method, double scale) {
+static void open_case(const struct method *method, struct settings settings) {
     const struct workload_info *info = &workloads[method->workload];
     bench.workload = method->workload;
-    bench.flags = method->flags;
+    bench.flags = method->flags | (settings.shared ? SHARED_DEVICE : 0);
     bench.polled = has(SPIN) || info->timing == TIME_CPU;
     bench.cache_folder = given_cache_folder();
-    uint32_t scaled = (uint32_t)(info->count * scale) + (scale < 1 ? 2 : 0);
-    bench.count = info->count == 1 ? 1 : scaled & ~1U; /* even, for the ping-pong */
+    bench.scale = settings.scale;
+    bench.count = scaled_count(method->workload, settings.scale);
     make_inputs();
     if (has(THREADS)) start_copy_threads();
     peer_open();
@@ -54,18 +57,66 @@ static double retire_oldest(const struct method *method, bool poll) {
     return cpu;
 }
 
+/* Waits for room, and submits a frame. Returns the calling thread's time, without the wait. */
+static double run_frame(const struct method *method, bool poll) {
+    const double cpu = submitted - retired == workloads[method->workload].in_flight ? retire_oldest(method, poll) : 0;
+    const double start = now();
+    method->frame(submitted++);
+    return cpu + now() - start;
+}
+
 /* Runs frames from an idle GPU to an idle GPU; returns the seconds that one took. */
 static struct times run_frames(const struct method *method, uint32_t frames, bool poll) {
-    double cpu = 0, used = process_time(), begin = now();
+    double cpu = 0, worst = 0, used = process_time(), begin = now(), last = begin;
     for (uint32_t i = 0; i < frames; i++) {
-        if (submitted - retired == workloads[method->workload].in_flight) cpu += retire_oldest(method, poll);
-        double start = now();
-        method->frame(submitted++);
-        cpu += now() - start;
+        cpu += run_frame(method, poll);
+        const double end = now();
+        worst = fmax(worst, end - last);
+        last = end;
     }
     while (retired < submitted) cpu += retire_oldest(method, poll);
     double wall = now() - begin;
-    return (struct times){{[WALL] = wall / frames, [CPU] = cpu / frames, [PROCESS] = (process_time() - used) / frames}};
+    return (struct times){
+        {[WALL] = wall / frames, [CPU] = cpu / frames, [PROCESS] = (process_time() - used) / frames, [WORST] = worst}};
+}
+
+/* Runs frames for so many seconds, and leaves the last ones in flight. The wall time is the median of several
+ * stretches, since single frames may come in bursts. */
+static struct times run_for(const struct method *method, double seconds) {
+    enum { STRETCHES = 5, LEAST_FRAMES = 2 * STRETCHES };
+    static double ends[MOST_FRAMES + 1], lengths[MOST_FRAMES], recordings[MOST_FRAMES];
+    const double used = process_time() - spinning_time(), loaded = loaded_bytes();
+    double cpu = 0, stretches[STRETCHES];
+    size_t frames = 0;
+    for (ends[0] = now(); frames < LEAST_FRAMES || (frames < MOST_FRAMES && ends[frames] - ends[0] < seconds);
+         frames++) {
+        const double recorded = recording_time();
+        cpu += run_frame(method, false);
+        ends[frames + 1] = now();
+        lengths[frames] = ends[frames + 1] - ends[frames];
+        recordings[frames] = recording_time() - recorded;
+    }
+    const double process = process_time() - spinning_time() - used, gigabytes = (loaded_bytes() - loaded) / 1e9;
+    const size_t each = frames / STRETCHES;
+    for (size_t i = 0; i < STRETCHES; i++) stretches[i] = (ends[(i + 1) * each] - ends[i * each]) / (double)each;
+    const double tail = percentile(lengths, frames, 99);
+    return (struct times){{[WALL] = median(stretches, STRETCHES),
+                           [CPU] = cpu / (double)frames,
+                           [PROCESS] = process / (double)frames,
+                           [RECORDING] = median(recordings, frames),
+                           [WORST] = lengths[frames - 1],
+                           [TAIL] = tail,
+                           [LOADING] = gigabytes > 0 ? (ends[frames] - ends[0]) / gigabytes : 0}};
+}
+
+/* The warm-up fills the pipe, and the run goes on from there. */
+static struct times time_each_frame(const struct method *method, const struct pace *pace) {
+    const bool tail = workloads[method->workload].timing == TIME_TAIL;
+    const double seconds = tail ? pace->tail_run : pace->run;
+    run_for(method, fmax(pace->warm_up, seconds / 4));
+    const struct times times = run_for(method, seconds);
+    while (retired < submitted) retire_oldest(method, false);
+    return times;
 }
 
 /* Returns the frames in a repeat: enough that filling and draining the pipe count little, unless they are slow. */
@@ -90,19 +141,21 @@ static const uint8_t *fetch_result(const struct method *method) {
 }
 
 static struct times per_unit(struct times times) {
-    for (int i = 0; i < MEASURES && workloads[bench.workload].unit; i++) times.seconds[i] /= bench.count;
+    for (int i = 0; i < WORST && workloads[bench.workload].unit; i++) times.seconds[i] /= bench.count;
     return times;
 }
 
-/* Medians, but the mean of the process's time, whose clock may tick as seldom as every 10 ms. */
+/* The worst frame, and medians, but the mean of the process's time, whose clock may tick as seldom as every 10 ms. */
 static struct times summarise(const struct times *repeats, size_t count) {
-    double wall[MOST_REPEATS], cpu[MOST_REPEATS], process = 0;
+    double wall[MOST_REPEATS], cpu[MOST_REPEATS], process = 0, worst = 0;
     for (size_t i = 0; i < count; i++) {
         wall[i] = repeats[i].seconds[WALL];
         cpu[i] = repeats[i].seconds[CPU];
         process += repeats[i].seconds[PROCESS] / (double)count;
+        worst = fmax(worst, repeats[i].seconds[WORST]);
     }
-    return (struct times){{[WALL] = median(wall, count), [CPU] = median(cpu, count), [PROCESS] = process}};
+    return (struct times){
+        {[WALL] = median(wall, count), [CPU] = median(cpu, count), [PROCESS] = process, [WORST] = worst}};
 }
 
 static struct times repeat_frames(const struct method *method, const struct pace *pace) {
@@ -116,20 +169,22 @@ static struct times repeat_frames(const struct method *method, const struct pace
 }
 
 struct times measure_steady(const struct method *method, struct settings settings) {
-    open_case(method, settings.scale);
-    struct times times = settings.frames ? run_frames(method, settings.frames, false)
-                                         : repeat_frames(method, settings.quick ? &quick_pace : &full_pace);
+    open_case(method, settings);
+    const struct pace *pace = settings.quick ? &quick_pace : &full_pace;
+    struct times times = settings.frames                ? run_frames(method, settings.frames, false)
+                         : is_pattern(method->workload) ? time_each_frame(method, pace)
+                                                        : repeat_frames(method, pace);
     check_result(fetch_result(method), submitted);
     return per_unit(times);
 }
 
 struct times measure_first_frame(const struct method *method, struct settings settings, double born) {
-    open_case(method, settings.scale);
+    open_case(method, settings);
     bool startup = method->workload == STARTUP;
     double used = startup ? 0 : process_time(), begin = startup ? born : now();
     struct times times = run_frames(method, 1, false);
     const uint8_t *result = fetch_result(method);
-    times.seconds[WALL] = now() - begin;
+    times.seconds[WALL] = times.seconds[WORST] = now() - begin;
     times.seconds[PROCESS] = process_time() - used;
     check_result(result, 1);
     if (!startup) peer_close();
@@ -165,6 +220,6 @@ struct times measure_fresh(const struct method *method, const char *name, struct
 }
 
 void run_briefly(const struct method *method) {
-    open_case(method, 1);
+    open_case(method, (struct settings){.scale = 1});
     run_frames(method, FULL_PIPE_FRAMES, false);
 }

@@ -7,6 +7,7 @@
 struct settings {
     double scale;    /* of the counts in a frame */
     bool quick;      /* fewer and shorter repeats */
+    bool shared;     /* pawl uses a shared device, even on one thread */
     uint32_t frames; /* not 0: exactly so many, once, for a profiler */
 };
 

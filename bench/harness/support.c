@@ -24,6 +24,12 @@ void *allocate(size_t size) {
     return memset(memory, 0xa5, size);
 }
 
+pthread_t start_thread(void *(*run)(void *), void *user) {
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, run, user)) fail("cannot start a thread");
+    return thread;
+}
+
 static double read_clock(clockid_t clock) {
     struct timespec t;
     clock_gettime(clock, &t);
@@ -33,15 +39,23 @@ static double read_clock(clockid_t clock) {
 double now(void) { return read_clock(CLOCK_MONOTONIC); }
 double process_time(void) { return read_clock(CLOCK_PROCESS_CPUTIME_ID); }
 
+double thread_time(pthread_t thread) {
+    clockid_t clock;
+    if (pthread_getcpuclockid(thread, &clock)) fail("cannot find a thread's clock");
+    return read_clock(clock);
+}
+
 static int compare_doubles(const void *a, const void *b) {
     double x = *(const double *)a, y = *(const double *)b;
     return (x > y) - (x < y);
 }
 
-double median(double *values, size_t count) {
+double percentile(double *values, size_t count, size_t percent) {
     qsort(values, count, sizeof *values, compare_doubles);
-    return values[count / 2];
+    return values[count * percent / 100];
 }
+
+double median(double *values, size_t count) { return percentile(values, count, 50); }
 
 struct figure format_number(double value, const char *unit) {
     struct figure figure;

@@ -2,6 +2,7 @@
 #ifndef BENCH_SUPPORT_H
 #define BENCH_SUPPORT_H
 
+#include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -21,10 +22,13 @@ __attribute__((format(printf, 1, 2))) _Noreturn void fail(const char *format, ..
 _Noreturn void unsupported(const char *why);
 /* The pages are touched, so that no measurement pays for their faults. */
 void *allocate(size_t size);
+pthread_t start_thread(void *(*run)(void *), void *user);
 
-double now(void);                            /* seconds, on a clock that all processes share */
-double process_time(void);                   /* CPU seconds of all this process's threads */
-double median(double *values, size_t count); /* sorts them */
+double now(void);                                                /* seconds, on a clock that all processes share */
+double process_time(void);                                       /* CPU seconds of all this process's threads */
+double thread_time(pthread_t thread);                            /* and of one */
+double percentile(double *values, size_t count, size_t percent); /* sorts them */
+double median(double *values, size_t count);
 
 /* About three significant digits, or all the whole ones. */
 struct figure {

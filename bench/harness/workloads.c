@@ -26,4 +26,28 @@ const struct workload_info workloads[WORKLOADS] = {
     [PIPELINES_WARM] = {"pipelines_warm", "pipeline", VARIANTS, 1, TIME_FIRST_FRAME},
     [INDEPENDENT_DISPATCHES] = {"independent_dispatches", "dispatch", DISPATCHES, IN_FLIGHT, TIME_WALL},
     [BUNDLE] = {"bundle", "draw", DRAWS, IN_FLIGHT, TIME_CPU},
+    [VERTEX_BLOCK] = {"vertex_block", "draw", DRAWS, IN_FLIGHT, TIME_EACH_FRAME},
+    [SHARED_BLOCK] = {"shared_block", "draw", DRAWS, IN_FLIGHT, TIME_EACH_FRAME},
+    [TWO_BLOCKS] = {"two_blocks", "draw", DRAWS, IN_FLIGHT, TIME_EACH_FRAME},
+    [OWN_MESHES] = {"own_meshes", "draw", DRAWS, IN_FLIGHT, TIME_EACH_FRAME},
+    [SCISSORS] = {"scissors", "draw", DRAWS, IN_FLIGHT, TIME_EACH_FRAME},
+    [UNSORTED_MATERIALS] = {"unsorted_materials", "draw", DRAWS, IN_FLIGHT, TIME_EACH_FRAME},
+    [UNSORTED_PIPELINES] = {"unsorted_pipelines", "draw", DRAWS, IN_FLIGHT, TIME_EACH_FRAME},
+    [SKINNING] = {"skinning", "draw", DRAWS, IN_FLIGHT, TIME_EACH_FRAME},
+    [STORAGE_PER_DRAW] = {"storage_per_draw", "draw", DRAWS, IN_FLIGHT, TIME_EACH_FRAME},
+    [SEPARATE_SAMPLERS] = {"separate_samplers", "draw", DRAWS, IN_FLIGHT, TIME_EACH_FRAME},
+    [PUSH_CONSTANTS] = {"push_constants", "draw", DRAWS, IN_FLIGHT, TIME_EACH_FRAME},
+    [MIXED_MESHES] = {"mixed_meshes", "draw", DRAWS, IN_FLIGHT, TIME_EACH_FRAME},
+    [INDEX_WIDTHS] = {"index_widths", "draw", DRAWS, IN_FLIGHT, TIME_EACH_FRAME},
+    [REDUNDANT_BINDS] = {"redundant_binds", "draw", DRAWS, IN_FLIGHT, TIME_EACH_FRAME},
+    [ONE_THREAD] = {"one_thread", "draw", THREADED_DRAWS, IN_FLIGHT, TIME_EACH_FRAME},
+    [EIGHT_FRAMES] = {"eight_frames", "draw", THREADED_DRAWS, IN_FLIGHT, TIME_EACH_FRAME},
+    [EIGHT_PARTS] = {"eight_parts", "draw", THREADED_DRAWS, IN_FLIGHT, TIME_EACH_FRAME},
+    [NO_UPLOADS] = {"no_uploads", "draw", DRAWS, IN_FLIGHT, TIME_TAIL},
+    [STREAMING] = {"streaming", "draw", DRAWS, IN_FLIGHT, TIME_TAIL},
 };
+
+uint32_t scaled_count(enum workload workload, double scale) {
+    const uint32_t count = workloads[workload].count, scaled = (uint32_t)(count * scale) + (scale < 1 ? 2 : 0);
+    return count == 1 ? 1 : scaled & ~1U; /* even, for the ping-pong */
+}

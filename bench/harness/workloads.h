@@ -8,7 +8,7 @@
 enum { IN_FLIGHT = 3 };
 
 enum { TARGET = 256, TARGET_BYTES = TARGET * TARGET * 4 };
-enum { DRAWS = 20000, TEXTURES = 1000, MESHES = 100, PIPELINES = 2, PIPELINE_RUN = 100 };
+enum { DRAWS = 20000, THREADED_DRAWS = 80000, TEXTURES = 1000, MESHES = 100, PIPELINES = 2, PIPELINE_RUN = 100 };
 enum { TEXTURE_SIDE = 4, TEXTURE_BYTES = TEXTURE_SIDE * TEXTURE_SIDE * 4 };
 enum { DISPATCHES = 2000, CHAIN_WORDS = 256, CHAIN_GROUPS = CHAIN_WORDS / 64, CHAIN_BYTES = CHAIN_WORDS * 4 };
 enum { WRITES = 10000, WRITE_BYTES = 256, WRITE_SLOTS = 65536, WRITE_TARGET_BYTES = WRITE_SLOTS * WRITE_BYTES };
@@ -43,6 +43,25 @@ enum workload {
     PIPELINES_WARM,
     INDEPENDENT_DISPATCHES,
     BUNDLE,
+    VERTEX_BLOCK,
+    SHARED_BLOCK,
+    TWO_BLOCKS,
+    OWN_MESHES,
+    SCISSORS,
+    UNSORTED_MATERIALS,
+    UNSORTED_PIPELINES,
+    SKINNING,
+    STORAGE_PER_DRAW,
+    SEPARATE_SAMPLERS,
+    PUSH_CONSTANTS,
+    MIXED_MESHES,
+    INDEX_WIDTHS,
+    REDUNDANT_BINDS,
+    ONE_THREAD,
+    EIGHT_FRAMES,
+    EIGHT_PARTS,
+    NO_UPLOADS,
+    STREAMING,
     WORKLOADS
 };
 
@@ -59,6 +78,8 @@ enum timing {
     TIME_CPU,         /* the calling thread's time too, without its waits */
     TIME_LATENCY,     /* wall time, which jumps from one process to the next */
     TIME_FIRST_FRAME, /* one frame in each of several new processes */
+    TIME_EACH_FRAME,  /* one long run, with the time of each frame and of its recording */
+    TIME_TAIL,        /* the same, but long enough for a 99th percentile */
 };
 
 struct workload_info {
@@ -71,8 +92,22 @@ struct workload_info {
 
 extern const struct workload_info workloads[WORKLOADS];
 
-/* Seconds for one unit, in the order in which a peer prints them. */
-enum measure { WALL, CPU, PROCESS, MEASURES };
+uint32_t scaled_count(enum workload workload, double scale);
+
+/* Whether patterns.h describes the workload. */
+static inline bool is_pattern(enum workload workload) { return workload >= VERTEX_BLOCK; }
+
+/* In the order in which a peer prints them. One that a workload does not measure is 0. */
+enum measure {
+    WALL,
+    CPU,       /* of the calling thread */
+    PROCESS,   /* of all threads */
+    RECORDING, /* until the last thread has ended its pass */
+    WORST,     /* the longest time from one submit to the next: it and those below are not divided by the count */
+    TAIL,      /* the 99th percentile of that time */
+    LOADING,   /* the loaders' time for a gigabyte */
+    MEASURES
+};
 struct times {
     double seconds[MEASURES];
 };

@@ -1,6 +1,8 @@
 /* The device, and its frames. */
 #include "pawl/shared.h"
 
+#include "harness/crew.h"
+
 pawl_device gpu;
 static pawl_fence fences[IN_FLIGHT];
 
@@ -12,7 +14,10 @@ static void stop(const pawl_error *error, void *user) {
 
 void peer_open(void) {
     pawl_set_error_handler((pawl_error_handler){.call = stop});
-    gpu = pawl_device_create(bench.cache_folder ? &(pawl_device_desc){.cache_folder = bench.cache_folder} : NULL);
+    gpu = pawl_device_create(
+        &(pawl_device_desc){.cache_folder = bench.cache_folder,
+                            .shared = has(SHARED_DEVICE),
+                            .frames_in_flight = bench.workload == EIGHT_FRAMES ? CREW * IN_FLIGHT : 0});
 }
 
 void peer_close(void) { pawl_device_destroy(gpu); }

@@ -62,3 +62,19 @@ void finish_gathering(pawl_frame frame, pawl_buffer gathered, void *out) {
     pawl_frame_submit(frame, NULL);
     fetch(gathered, out);
 }
+
+const pawl_depth_state depth_test = {.format = PAWL_FORMAT_D32_FLOAT, .compare = PAWL_COMPARE_LESS, .write = true};
+
+pawl_sampler new_sampler(pawl_wrap wrap, pawl_compare compare) {
+    return pawl_sampler_create(gpu, &(pawl_sampler_desc){.min = PAWL_FILTER_NEAREST,
+                                                         .mag = PAWL_FILTER_NEAREST,
+                                                         .mip = PAWL_FILTER_NEAREST,
+                                                         .wrap_u = wrap,
+                                                         .wrap_v = wrap,
+                                                         .compare = compare});
+}
+
+pawl_texture new_depth(pawl_texture_usage usage, uint32_t side) {
+    return pawl_texture_create(
+        gpu, &(pawl_texture_desc){.format = depth_test.format, .width = side, .height = side, .usage = usage});
+}

@@ -10,26 +10,9 @@ static pawl_texture targets[2], depth, shadows, textures[MATERIALS];
 static pawl_sampler repeating, comparing;
 static pawl_pipeline shadow_pipeline, object_pipeline, post_pipeline;
 
-static const pawl_depth_state depth_test = {
-    .format = PAWL_FORMAT_D32_FLOAT, .compare = PAWL_COMPARE_LESS, .write = true};
-
-static pawl_sampler new_sampler(pawl_compare compare) {
-    return pawl_sampler_create(gpu, &(pawl_sampler_desc){.min = PAWL_FILTER_NEAREST,
-                                                         .mag = PAWL_FILTER_NEAREST,
-                                                         .mip = PAWL_FILTER_NEAREST,
-                                                         .wrap_u = PAWL_WRAP_REPEAT,
-                                                         .wrap_v = PAWL_WRAP_REPEAT,
-                                                         .compare = compare});
-}
-
-static pawl_texture new_depth(pawl_texture_usage usage, uint32_t side) {
-    return pawl_texture_create(
-        gpu, &(pawl_texture_desc){.format = depth_test.format, .width = side, .height = side, .usage = usage});
-}
-
 static void post_setup(uint32_t side) {
     for (int i = 0; i < 2; i++) targets[i] = new_texture(PAWL_TEXTURE_TARGET | PAWL_TEXTURE_SAMPLED, side, side, NULL);
-    repeating = new_sampler(PAWL_COMPARE_NONE);
+    repeating = new_sampler(PAWL_WRAP_REPEAT, PAWL_COMPARE_NONE);
     post_pipeline = pawl_pipeline_create(gpu, &(pawl_pipeline_desc){.vertex = SHADER(vert_post),
                                                                     .fragment = SHADER(frag_post),
                                                                     .colors[0].format = PAWL_FORMAT_RGBA8_UNORM});
@@ -82,7 +65,7 @@ static void draw_object(pawl_pass pass, uint32_t mesh, const struct object *obje
 static void scene_setup(void) {
     objects_setup(SCENE_SIDE, bench.count, SHADER(frag_lit));
     shadows = new_depth(PAWL_TEXTURE_TARGET | PAWL_TEXTURE_SAMPLED, SCENE_SIDE);
-    comparing = new_sampler(PAWL_COMPARE_LESS_EQUAL);
+    comparing = new_sampler(PAWL_WRAP_REPEAT, PAWL_COMPARE_LESS_EQUAL);
     shadow_pipeline = pawl_pipeline_create(
         gpu,
         &(pawl_pipeline_desc){.vertex = SHADER(vert_object), .fragment = SHADER(frag_shadow), .depth = depth_test});

@@ -18,11 +18,14 @@ extern pawl_ticket tickets[IN_FLIGHT];
 extern pawl_texture image;
 extern pawl_buffer buffers[BUFFERS];
 extern pawl_pipeline pipelines[PIPELINES];
+extern const pawl_depth_state depth_test;
 
 void submit(pawl_frame frame, uint32_t n);
 pawl_buffer new_buffer(pawl_buffer_usage usage, size_t size, const void *data);
 pawl_buffer over_image(pawl_buffer_usage usage, void *pixels);
 pawl_texture new_texture(pawl_texture_usage usage, uint32_t w, uint32_t h, const void *data);
+pawl_texture new_depth(pawl_texture_usage usage, uint32_t side);
+pawl_sampler new_sampler(pawl_wrap wrap, pawl_compare compare); /* takes the nearest texel */
 /* Checks: reads a buffer or, if there is none, the image. */
 void fetch(pawl_buffer buffer, void *out);
 void image_result(void *out);
@@ -37,6 +40,6 @@ pawl_texture new_numbered_texture(uint32_t index);
 void finish_gathering(pawl_frame frame, pawl_buffer gathered, void *out);
 
 extern const struct method draws_methods[], compute_methods[], uploads_methods[], readbacks_methods[],
-    creation_methods[], scenes_methods[], ui_methods[];
+    creation_methods[], scenes_methods[], ui_methods[], patterns_methods[];
 
 #endif

@@ -29,6 +29,10 @@ void submit(SDL_GPUCommandBuffer *commands, uint32_t n) {
     fences[n % IN_FLIGHT] = need(SDL_SubmitGPUCommandBufferAndAcquireFence(commands));
 }
 
+void submit_unfenced(SDL_GPUCommandBuffer *commands) {
+    if (!SDL_SubmitGPUCommandBuffer(commands)) need(NULL);
+}
+
 void peer_wait(uint32_t n) {
     if (!SDL_WaitForGPUFences(device, true, &fences[n % IN_FLIGHT], 1)) need(NULL);
     SDL_ReleaseGPUFence(device, fences[n % IN_FLIGHT]);

@@ -73,7 +73,7 @@ void fill(SDL_GPUBuffer *buffer, SDL_GPUTexture *texture, uint32_t w, const void
     if (buffer) copy_to_buffer(pass, transfer, 0, buffer, 0, size, false);
     if (w) copy_to_texture(pass, transfer, 0, texture, (struct point){0, 0}, w, size / 4 / w, false);
     SDL_EndGPUCopyPass(pass);
-    if (!SDL_SubmitGPUCommandBuffer(commands)) need(NULL);
+    submit_unfenced(commands);
     SDL_ReleaseGPUTransferBuffer(device, transfer);
 }
 
@@ -168,4 +168,29 @@ SDL_GPUComputePipeline *new_kernel(const uint32_t *code, size_t size, uint32_t i
                                                                                  .threadcount_x = threads,
                                                                                  .threadcount_y = 1,
                                                                                  .threadcount_z = 1}));
+}
+
+SDL_GPUSampler *new_sampler(SDL_GPUSamplerAddressMode wrap, bool compare) {
+    return need(SDL_CreateGPUSampler(device, &(SDL_GPUSamplerCreateInfo){.address_mode_u = wrap,
+                                                                         .address_mode_v = wrap,
+                                                                         .compare_op = SDL_GPU_COMPAREOP_LESS_OR_EQUAL,
+                                                                         .enable_compare = compare}));
+}
+
+SDL_GPUDepthStencilTargetInfo cleared_depth(SDL_GPUTexture *texture, SDL_GPUStoreOp store) {
+    return (SDL_GPUDepthStencilTargetInfo){.texture = texture,
+                                           .clear_depth = 1,
+                                           .load_op = SDL_GPU_LOADOP_CLEAR,
+                                           .store_op = store,
+                                           .stencil_load_op = SDL_GPU_LOADOP_DONT_CARE,
+                                           .stencil_store_op = SDL_GPU_STOREOP_DONT_CARE};
+}
+
+SDL_GPUGraphicsPipelineCreateInfo depth_pipeline(SDL_GPUShader *vertex, SDL_GPUShader *fragment) {
+    SDL_GPUGraphicsPipelineCreateInfo info = mesh_pipeline(vertex, fragment);
+    info.depth_stencil_state = (SDL_GPUDepthStencilState){
+        .compare_op = SDL_GPU_COMPAREOP_LESS, .enable_depth_test = true, .enable_depth_write = true};
+    info.target_info.depth_stencil_format = DEPTH_FORMAT;
+    info.target_info.has_depth_stencil_target = true;
+    return info;
 }

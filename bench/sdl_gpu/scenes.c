@@ -3,22 +3,12 @@
 
 #include "harness/scenes.h"
 
-#define DEPTH_FORMAT SDL_GPU_TEXTUREFORMAT_D32_FLOAT
-
 static struct {
     SDL_GPUBufferBinding vertices, indices;
 } meshes[OBJECTS];
 static SDL_GPUTexture *targets[2], *depth, *shadows, *textures[MATERIALS];
 static SDL_GPUSampler *repeating, *comparing;
 static SDL_GPUGraphicsPipeline *shadow_pipeline, *object_pipeline, *post_pipeline;
-
-static SDL_GPUSampler *new_sampler(bool compare) {
-    return need(
-        SDL_CreateGPUSampler(device, &(SDL_GPUSamplerCreateInfo){.address_mode_u = SDL_GPU_SAMPLERADDRESSMODE_REPEAT,
-                                                                 .address_mode_v = SDL_GPU_SAMPLERADDRESSMODE_REPEAT,
-                                                                 .compare_op = SDL_GPU_COMPAREOP_LESS_OR_EQUAL,
-                                                                 .enable_compare = compare}));
-}
 
 static void bind_texture(SDL_GPURenderPass *pass, uint32_t slot, SDL_GPUTexture *texture, SDL_GPUSampler *sampler) {
     SDL_BindGPUFragmentSamplers(pass, slot, &(SDL_GPUTextureSamplerBinding){texture, sampler}, 1);
@@ -29,7 +19,7 @@ static void post_setup(uint32_t side) {
         new_image(SDL_GPU_TEXTUREUSAGE_COLOR_TARGET | SDL_GPU_TEXTUREUSAGE_SAMPLER, side, side);
         targets[i] = image;
     }
-    repeating = new_sampler(false);
+    repeating = new_sampler(SDL_GPU_SAMPLERADDRESSMODE_REPEAT, false);
     SDL_GPUGraphicsPipelineCreateInfo info =
         mesh_pipeline(VERTEX_SHADER(vert_post, .num_samplers = 0),
                       FRAGMENT_SHADER(frag_post, .num_samplers = 1, .num_uniform_buffers = 1));
@@ -55,22 +45,9 @@ static void post_process(SDL_GPUCommandBuffer *commands, SDL_GPUTexture *from, u
 
 static SDL_GPUGraphicsPipeline *new_object_pipeline(SDL_GPUShader *fragment, uint32_t colors) {
     SDL_GPUGraphicsPipelineCreateInfo info =
-        mesh_pipeline(VERTEX_SHADER(vert_object, .num_uniform_buffers = 1), fragment);
-    info.depth_stencil_state = (SDL_GPUDepthStencilState){
-        .compare_op = SDL_GPU_COMPAREOP_LESS, .enable_depth_test = true, .enable_depth_write = true};
+        depth_pipeline(VERTEX_SHADER(vert_object, .num_uniform_buffers = 1), fragment);
     info.target_info.num_color_targets = colors;
-    info.target_info.depth_stencil_format = DEPTH_FORMAT;
-    info.target_info.has_depth_stencil_target = true;
     return new_pipeline(info);
-}
-
-static SDL_GPUDepthStencilTargetInfo cleared_depth(SDL_GPUTexture *texture, SDL_GPUStoreOp store) {
-    return (SDL_GPUDepthStencilTargetInfo){.texture = texture,
-                                           .clear_depth = 1,
-                                           .load_op = SDL_GPU_LOADOP_CLEAR,
-                                           .store_op = store,
-                                           .stencil_load_op = SDL_GPU_LOADOP_DONT_CARE,
-                                           .stencil_store_op = SDL_GPU_STOREOP_DONT_CARE};
 }
 
 static void objects_setup(uint32_t side, uint32_t grids, SDL_GPUShader *fragment) {
@@ -104,7 +81,7 @@ static void scene_setup(void) {
     objects_setup(SCENE_SIDE, bench.count, FRAGMENT_SHADER(frag_lit, .num_samplers = 2, .num_uniform_buffers = 1));
     shadows = new_levels(DEPTH_FORMAT, SDL_GPU_TEXTUREUSAGE_DEPTH_STENCIL_TARGET | SDL_GPU_TEXTUREUSAGE_SAMPLER,
                          SCENE_SIDE, SCENE_SIDE, 1);
-    comparing = new_sampler(true);
+    comparing = new_sampler(SDL_GPU_SAMPLERADDRESSMODE_REPEAT, true);
     shadow_pipeline = new_object_pipeline(FRAGMENT_SHADER(frag_shadow, .num_samplers = 0), 0);
     for (uint32_t i = 0; i < MATERIALS; i++) textures[i] = new_numbered_texture(i);
 }

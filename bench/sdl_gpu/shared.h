@@ -8,6 +8,7 @@
 #include <SDL3/SDL.h>
 
 #define FORMAT SDL_GPU_TEXTUREFORMAT_R8G8B8A8_UNORM
+#define DEPTH_FORMAT SDL_GPU_TEXTUREFORMAT_D32_FLOAT
 /* The last arguments count the shader's resources, as in `.num_samplers = 1`. */
 #define VERTEX_SHADER(words, ...) \
     new_shader(words, sizeof words, (SDL_GPUShaderCreateInfo){.stage = SDL_GPU_SHADERSTAGE_VERTEX, __VA_ARGS__})
@@ -24,6 +25,8 @@ extern SDL_GPUBuffer *buffers[BUFFERS];
 void *need(void *object);
 SDL_GPUCommandBuffer *begin(void);
 void submit(SDL_GPUCommandBuffer *commands, uint32_t n);
+void submit_unfenced(SDL_GPUCommandBuffer *commands);
+SDL_GPUSampler *new_sampler(SDL_GPUSamplerAddressMode wrap, bool compare); /* takes the nearest texel */
 SDL_GPUBuffer *new_buffer(SDL_GPUBufferUsageFlags usage, uint32_t size);
 SDL_GPUTransferBuffer *new_transfer(SDL_GPUTransferBufferUsage usage, uint32_t size);
 SDL_GPUTexture *new_levels(SDL_GPUTextureFormat format, SDL_GPUTextureUsageFlags usage, uint32_t w, uint32_t h,
@@ -45,6 +48,7 @@ void finish_download(SDL_GPUCommandBuffer *commands, SDL_GPUTransferBuffer *tran
 void fetch(SDL_GPUBuffer *buffer, void *out, uint32_t size);
 void image_result(void *out);
 SDL_GPUColorTargetInfo cleared(SDL_GPUTexture *texture, uint32_t n);
+SDL_GPUDepthStencilTargetInfo cleared_depth(SDL_GPUTexture *texture, SDL_GPUStoreOp store);
 SDL_GPURenderPass *begin_pass(SDL_GPUCommandBuffer *commands, uint32_t n);
 SDL_GPUBuffer *new_filled_buffer(SDL_GPUBufferUsageFlags usage, const void *data, uint32_t size);
 SDL_GPUTexture *new_filled_texture(uint32_t side, const void *data);
@@ -55,10 +59,12 @@ void download_level(SDL_GPUCopyPass *pass, SDL_GPUTexture *from, uint32_t level,
 SDL_GPUShader *new_shader(const uint32_t *code, size_t size, SDL_GPUShaderCreateInfo info);
 /* Describes a pipeline that draws triangles of struct vertex into one colour target. */
 SDL_GPUGraphicsPipelineCreateInfo mesh_pipeline(SDL_GPUShader *vertex, SDL_GPUShader *fragment);
+/* The same, with a depth test. */
+SDL_GPUGraphicsPipelineCreateInfo depth_pipeline(SDL_GPUShader *vertex, SDL_GPUShader *fragment);
 SDL_GPUGraphicsPipeline *new_pipeline(SDL_GPUGraphicsPipelineCreateInfo info);
 SDL_GPUComputePipeline *new_kernel(const uint32_t *code, size_t size, uint32_t inputs, uint32_t threads);
 
 extern const struct method draws_methods[], compute_methods[], uploads_methods[], readbacks_methods[],
-    creation_methods[], scenes_methods[], ui_methods[];
+    creation_methods[], scenes_methods[], ui_methods[], patterns_methods[];
 
 #endif

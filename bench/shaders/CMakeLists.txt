@@ -7,7 +7,7 @@ macro(bench_spirv name source)
     add_custom_command(
         OUTPUT ${name}.inc
         COMMAND "${BENCH_GLSLC}" -O -mfmt=c ${ARGN} -o ${name}.inc "${CMAKE_CURRENT_SOURCE_DIR}/${source}"
-        DEPENDS ${source}
+        DEPENDS ${source} features.h
         VERBATIM)
     list(APPEND outputs ${name}.inc)
     string(APPEND arrays "static const uint32_t ${name}[] =\n#include \"${name}.inc\"\n;\n")
@@ -34,7 +34,7 @@ foreach(name IN ITEMS shadow lit heavy post ui variant)
     bench_spirv(frag_${name} ${name}.frag)
 endforeach()
 
-foreach(name IN ITEMS draw compute object post ui variant halve)
+foreach(name IN ITEMS draw compute object post ui variant halve pattern)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${name}.wgsl)
     file(READ ${name}.wgsl bytes HEX)
     string(REGEX REPLACE ".." "\\\\x\\0" bytes "${bytes}")
@@ -42,6 +42,24 @@ foreach(name IN ITEMS draw compute object post ui variant halve)
 endforeach()
 
 file(CONFIGURE OUTPUT shaders.h CONTENT "#pragma once\n#include <stdint.h>\n@arrays@" @ONLY)
+
+# Makes a table of the stage's shaders, one for each sum of features.
+macro(bench_pattern_shaders stage)
+    set(rows "")
+    foreach(features IN ITEMS ${ARGN})
+        string(MAKE_C_IDENTIFIER "${stage}_${features}" name)
+        bench_spirv(${name} pattern.${stage} -DFEATURES=${features})
+        string(APPEND rows "{${features}, ${name}, sizeof ${name}},\n")
+    endforeach()
+    string(APPEND arrays "static const struct compiled pattern_${stage}[] = {\n${rows}{0}};\n")
+endmacro()
+
+set(arrays "struct compiled { unsigned features; const uint32_t *words; size_t size; };\n")
+bench_pattern_shaders(vert 0 PACKED PACKED+SKINNED STORAGE_BLOCK PUSHED)
+bench_pattern_shaders(frag 0 BOTH_STAGES BOTH_STAGES+STAGE_SETS FRAGMENT_BLOCK TEXTURED TEXTURED+SEPARATE
+                      TEXTURED+MATERIAL_BLOCK TEXTURED+FOUR_TEXTURES+MATERIAL_BLOCK)
+file(CONFIGURE OUTPUT pattern_shaders.h CONTENT "#pragma once\n@arrays@" @ONLY)
+
 add_custom_target(bench_spirv DEPENDS ${outputs})
 add_library(bench_shaders INTERFACE)
 target_include_directories(bench_shaders INTERFACE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -64,16 +64,22 @@ void peer_describe(void) {
 
 WGPUCommandEncoder begin(void) { return wgpuDeviceCreateCommandEncoder(device, NULL); }
 
-void submit(WGPUCommandEncoder encoder, uint32_t n) {
-    WGPUCommandBuffer commands = encoder ? wgpuCommandEncoderFinish(encoder, NULL) : NULL;
-    submissions[n % IN_FLIGHT] = wgpuQueueSubmitForIndex(queue, encoder != NULL, &commands);
-    if (encoder) {
-        wgpuCommandBufferRelease(commands);
-        wgpuCommandEncoderRelease(encoder);
-    }
+WGPUCommandBuffer finish(WGPUCommandEncoder encoder) {
+    WGPUCommandBuffer commands = wgpuCommandEncoderFinish(encoder, NULL);
+    wgpuCommandEncoderRelease(encoder);
+    return commands;
+}
+
+void submit_all(const WGPUCommandBuffer *commands, size_t count, uint32_t n) {
+    submissions[n % IN_FLIGHT] = wgpuQueueSubmitForIndex(queue, count, commands);
+    for (size_t i = 0; i < count; i++) wgpuCommandBufferRelease(commands[i]);
     if (bench.polled)
         wgpuQueueOnSubmittedWorkDone(queue, (WGPUQueueWorkDoneCallbackInfo){.mode = WGPUCallbackMode_AllowSpontaneous,
                                                                             .callback = on_frame_done});
+}
+
+void submit(WGPUCommandEncoder encoder, uint32_t n) {
+    submit_all(&(WGPUCommandBuffer){encoder ? finish(encoder) : NULL}, encoder != NULL, n);
 }
 
 void peer_wait(uint32_t n) { wgpuDevicePoll(device, true, &submissions[n % IN_FLIGHT]); }

@@ -60,3 +60,7 @@ WGPURenderPipeline new_pipeline(const struct program *program, struct pipeline_c
                                                      .targetCount = !choices.depth_only,
                                                      .targets = &target}});
 }
+
+const WGPUDepthStencilState depth_test = {.format = WGPUTextureFormat_Depth32Float,
+                                          .depthWriteEnabled = WGPUOptionalBool_True,
+                                          .depthCompare = WGPUCompareFunction_Less};

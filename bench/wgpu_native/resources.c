@@ -173,14 +173,18 @@ void fetch_levels(const WGPUTexture *textures, size_t count, uint32_t level, voi
 
 void image_result(void *out) { fetch_levels(&image, 1, 0, out); }
 
+WGPURenderPassColorAttachment cleared(WGPUTextureView view, uint32_t n) {
+    struct pixel c = clear_color(n);
+    return (WGPURenderPassColorAttachment){.view = view,
+                                           .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
+                                           .loadOp = WGPULoadOp_Clear,
+                                           .storeOp = WGPUStoreOp_Store,
+                                           .clearValue = {c.r / 255.0, c.g / 255.0, c.b / 255.0, c.a / 255.0}};
+}
+
 WGPURenderPassEncoder begin_clearing(WGPUCommandEncoder encoder, WGPUTextureView color,
                                      const WGPURenderPassDepthStencilAttachment *depth, uint32_t n) {
-    struct pixel c = clear_color(n);
-    const WGPURenderPassColorAttachment target = {.view = color,
-                                                  .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
-                                                  .loadOp = WGPULoadOp_Clear,
-                                                  .storeOp = WGPUStoreOp_Store,
-                                                  .clearValue = {c.r / 255.0, c.g / 255.0, c.b / 255.0, c.a / 255.0}};
+    const WGPURenderPassColorAttachment target = cleared(color, n);
     return wgpuCommandEncoderBeginRenderPass(encoder, &(WGPURenderPassDescriptor){.colorAttachmentCount = color != NULL,
                                                                                   .colorAttachments = &target,
                                                                                   .depthStencilAttachment = depth});

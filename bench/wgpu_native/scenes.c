@@ -18,10 +18,6 @@ static WGPUBindGroup materials[MATERIALS];
 static struct program shadow_program, object_program, post_program;
 static WGPURenderPipeline shadow_pipeline, object_pipeline, post_pipeline;
 
-static const WGPUDepthStencilState depth_test = {.format = WGPUTextureFormat_Depth32Float,
-                                                 .depthWriteEnabled = WGPUOptionalBool_True,
-                                                 .depthCompare = WGPUCompareFunction_Less};
-
 static WGPUSampler new_repeating_sampler(WGPUCompareFunction compare) {
     return new_sampler(WGPUFilterMode_Nearest, WGPUAddressMode_Repeat, compare);
 }

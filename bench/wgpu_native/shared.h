@@ -47,6 +47,7 @@ extern struct mappable transfers[IN_FLIGHT];
 extern WGPUTexture image;
 extern WGPUBuffer buffers[BUFFERS];
 extern const WGPUVertexBufferLayout mesh_vertices;
+extern const WGPUDepthStencilState depth_test;
 extern struct uniforms {
     WGPUBuffer buffer;
     WGPUBindGroup group;
@@ -55,6 +56,9 @@ extern struct uniforms {
 } uniforms;
 
 WGPUCommandEncoder begin(void);
+/* Each of these two releases what it is given. */
+WGPUCommandBuffer finish(WGPUCommandEncoder encoder);
+void submit_all(const WGPUCommandBuffer *commands, size_t count, uint32_t n);
 /* With no encoder, submits only the queue's pending writes. */
 void submit(WGPUCommandEncoder encoder, uint32_t n);
 /* Unmaps `staging` for the submit, and asks to have it back. */
@@ -82,6 +86,7 @@ void copy_from_image(WGPUCommandEncoder encoder, WGPUBuffer to);
 void fetch(WGPUBuffer buffer, void *out, size_t size);
 void fetch_levels(const WGPUTexture *textures, size_t count, uint32_t level, void *out); /* of one size */
 void image_result(void *out);
+WGPURenderPassColorAttachment cleared(WGPUTextureView view, uint32_t n);
 /* Either target may be NULL. */
 WGPURenderPassEncoder begin_clearing(WGPUCommandEncoder encoder, WGPUTextureView color,
                                      const WGPURenderPassDepthStencilAttachment *depth, uint32_t n);
@@ -104,6 +109,7 @@ void reserve_uniforms(uint32_t blocks, uint32_t size, WGPUShaderStage stages);
 struct program new_program(const char *wgsl, WGPUBindGroupLayout textures, WGPUShaderStage stage, uint32_t size);
 WGPUCommandEncoder begin_with_uniforms(uint32_t n);
 void submit_with_uniforms(WGPUCommandEncoder encoder, uint32_t n);
+void submit_all_with_uniforms(const WGPUCommandBuffer *commands, size_t count, uint32_t n);
 
 /* Returns the block's offset. */
 static inline uint32_t stage_uniforms(const void *block, uint32_t size) {
@@ -113,15 +119,24 @@ static inline uint32_t stage_uniforms(const void *block, uint32_t size) {
     return offset;
 }
 
+/* Threads can call this at once, with different offsets. */
+static inline void set_uniforms_at(WGPURenderPassEncoder pass, const struct program *program, uint32_t offset,
+                                   const void *block, uint32_t size) {
+    if (has(PUSH)) {
+        wgpuRenderPassEncoderSetPushConstants(pass, program->stage, 0, size, block);
+    } else {
+        memcpy(uniforms.mapped + offset, block, size);
+        wgpuRenderPassEncoderSetBindGroup(pass, program->slot, uniforms.group, 1, &offset);
+    }
+}
+
 static inline void set_uniforms(WGPURenderPassEncoder pass, const struct program *program, const void *block,
                                 uint32_t size) {
-    if (has(PUSH)) wgpuRenderPassEncoderSetPushConstants(pass, program->stage, 0, size, block);
-    else
-        wgpuRenderPassEncoderSetBindGroup(pass, program->slot, uniforms.group, 1,
-                                          &(uint32_t){stage_uniforms(block, size)});
+    set_uniforms_at(pass, program, uniforms.used, block, size);
+    uniforms.used += uniforms.stride;
 }
 
 extern const struct method draws_methods[], compute_methods[], uploads_methods[], readbacks_methods[],
-    creation_methods[], scenes_methods[], ui_methods[];
+    creation_methods[], scenes_methods[], ui_methods[], patterns_methods[];
 
 #endif

@@ -59,7 +59,12 @@ WGPUCommandEncoder begin_with_uniforms(uint32_t n) {
     return encoder;
 }
 
+void submit_all_with_uniforms(const WGPUCommandBuffer *commands, size_t count, uint32_t n) {
+    if (!has(PUSH)) unmap(&stagings[n % IN_FLIGHT]);
+    submit_all(commands, count, n);
+    if (!has(PUSH)) request_map(&stagings[n % IN_FLIGHT], WGPUMapMode_Write);
+}
+
 void submit_with_uniforms(WGPUCommandEncoder encoder, uint32_t n) {
-    if (has(PUSH)) submit(encoder, n);
-    else submit_staged(encoder, &stagings[n % IN_FLIGHT], n);
+    submit_all_with_uniforms(&(WGPUCommandBuffer){finish(encoder)}, 1, n);
 }
