@@ -1,7 +1,11 @@
 /* The end of the process, and forks. Each case runs in a child, and this program itself makes no device. */
 #include "common.h"
 
+#include "step.comp.h"
+
+#include <pthread.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -61,6 +65,55 @@ static void exit_from_a_handler(void) {
 PLAIN_TEST(process_may_exit_while_frames_run) { assert_true(succeeds_in_child(start_drawing)); }
 PLAIN_TEST(global_destructor_may_destroy_the_device) { assert_true(succeeds_in_child(start_with_a_destructor)); }
 PLAIN_TEST(error_handler_may_end_the_process) { assert_true(succeeds_in_child(exit_from_a_handler)); }
+
+static atomic_bool is_recording, is_validating, has_validated, has_exited;
+static atomic_int late_status = -1;
+
+static void *linger_on_module(void *memory, size_t size, void *user) {
+    (void)user;
+    if (size == step_comp.spirv_size && !atomic_exchange(&is_validating, true)) {
+        usleep(100000);
+        has_validated = true;
+    }
+    if (size) return realloc(memory, size);
+    free(memory);
+    return NULL;
+}
+
+static void *validate_a_shader(void *unused) {
+    pawl_shader_create(global_device, &step_comp);
+    return unused;
+}
+
+static void *record_across_the_exit(void *unused) {
+    pawl_set_error_handler((pawl_error_handler){0});
+    const pawl_pass pass = begin_drawing(pawl_frame_begin(global_device), global_target);
+    for (is_recording = true; !has_exited;) usleep(200);
+    late_status = (int)pawl_set_stencil_reference(pass, 1);
+    return unused;
+}
+
+/* It runs after pawl's own exit handler, as a driver's destructors do. */
+static void check_other_threads(void) {
+    const bool had_validated = has_validated;
+    for (has_exited = true; late_status < 0;) usleep(200);
+    _exit(!had_validated || late_status != PAWL_ERROR_STATE);
+}
+
+static void start_other_threads(void) {
+    assert_int_equal(atexit(check_other_threads), 0);
+    global_device = new_device(.shared = true, .allocator = {linger_on_module, NULL});
+    global_target = make_target(global_device, RGBA8, 1, 1);
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, NULL, record_across_the_exit, NULL), 0);
+    while (!is_recording) usleep(200);
+    assert_int_equal(pthread_create(&thread, NULL, validate_a_shader, NULL), 0);
+    while (!is_validating) usleep(200);
+}
+
+PLAIN_TEST(exit_waits_for_the_calls_of_other_threads_and_refuses_their_next) {
+    assert_true(succeeds_in_child(start_other_threads));
+}
 
 static pawl_ticket global_ticket;
 

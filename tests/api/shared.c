@@ -4,6 +4,7 @@
 #include "step.comp.h"
 #include "support/until.h"
 
+#include <pawl/extend.h>
 #include <poll.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -19,7 +20,9 @@ struct peer {
     pawl_pass pass;
     pawl_pipeline pipeline;
     pawl_texture target, texture;
+    pawl_buffer buffer;
     pawl_ticket ticket;
+    struct heard *heard;
     uint32_t word;
     pawl_status statuses[3];
     char rule[64];
@@ -325,4 +328,79 @@ PLAIN_TEST(confined_device_names_the_way_out_and_any_thread_destroys_it_once_det
     join(&p);
     assert_ok(p.statuses[0]);
     assert_refused(pawl_device_attach(p.gpu), "handle.ended");
+}
+
+PLAIN_TEST(creation_that_fails_on_one_thread_spoils_no_frame_of_another) {
+    struct peer p = {.gpu = gpu = make_shared_device()};
+    p.pipeline = make_shower(gpu, NULL);
+    p.target = make_target(gpu, RGBA8, 1, 1);
+    p.texture = make_solid(gpu, 1, 1, GREEN);
+    const pawl_error_handler handler = pawl_set_error_handler((pawl_error_handler){0});
+    const pawl_sampler failed = new_sampler(.anisotropy = 17);
+    pawl_set_error_handler(handler);
+    start(&p, show_with_a_pause);
+    join(&p);
+    assert_ok(p.statuses[2]);
+    assert_texture_is(p.target, GREEN);
+    REFUSED_IN_RENDER(p.target, "handle.none", pawl_bind_pipeline(pass, p.pipeline),
+                      pawl_bind_texture(pass, 2, p.texture, failed));
+    assert_ok(pawl_device_destroy(gpu));
+}
+
+static void *copy_with_a_pause(void *user) {
+    struct peer *p = user;
+    p->pass = pawl_copy_begin(p->frame, NULL);
+    p->statuses[0] = pawl_fill_buffer(p->pass, p->buffer, 0, 4, 1);
+    finish_step(p);
+    return NULL;
+}
+
+PLAIN_TEST(discarded_frame_uses_no_host_memory_and_a_thread_may_exit_in_its_pass) {
+    const size_t blocks = heap_live_blocks();
+    gpu = make_shared_device();
+    struct peer p = {.frame = pawl_frame_begin(gpu)};
+    p.buffer = new_buffer(.size = 4, .usage = PAWL_BUFFER_MAP_READ, .host = &p.word);
+    start(&p, copy_with_a_pause);
+    await_step(&p);
+    assert_ok(p.statuses[0]);
+    assert_ok(pawl_frame_discard(p.frame));
+    assert_ok(pawl_buffer_destroy(p.buffer));
+    assert_int_equal(drop_errors(), 0);
+    assert_ok(pawl_device_destroy(gpu));
+    join(&p);
+    assert_int_equal(heap_live_blocks(), blocks);
+}
+
+static void destroy_own_device(uint64_t id, bool is_texture, bool writes, void *user) {
+    (void)is_texture, (void)writes, (void)id;
+    pawl_device_destroy(*(pawl_device *)user);
+}
+
+PLAIN_TEST(function_that_hears_of_uses_may_destroy_the_device) {
+    gpu = make_shared_device();
+    const pawl_frame frame = pawl_frame_begin(gpu);
+    pawl_read_buffer(frame, make_word(gpu, 1), 0, 4);
+    assert_refused(pawl_frame_uses(frame, &(uint64_t){0}, destroy_own_device, &gpu), "handle.ended");
+}
+
+static void *await_late(void *user) {
+    struct peer *p = user;
+    p->statuses[0] = pawl_ticket_then(p->ticket, hear_result, p->heard);
+    return NULL;
+}
+
+static void finish_by_way_of_a_peer(void *state) {
+    start(*(struct peer **)state, await_late);
+    join(*(struct peer **)state);
+}
+
+PLAIN_TEST(callback_that_is_asked_for_while_the_device_is_destroyed_still_comes) {
+    static const pawl_class type = {"pause", sizeof(struct peer *), finish_by_way_of_a_peer};
+    gpu = make_shared_device();
+    struct peer p = {.ticket = ready_ticket(make_word(gpu, 1)), .heard = new_listener()};
+    *(struct peer **)pawl_object_create("test", gpu, &type, &(uint64_t){0}) = &p;
+    assert_ok(pawl_device_destroy(gpu));
+    assert_ok(p.statuses[0]);
+    assert_int_equal(p.heard->calls, 1);
+    assert_int_equal(p.heard->status, PAWL_ERROR_LOST);
 }

@@ -1,6 +1,7 @@
 /* A failed creation returns none, which in some places also means "not given": the default sampler, no fragment shader,
  * no resolve. So that one check of submit is enough, a device remembers each type's failure until the program shows
- * that it knows, and meanwhile takes a none of that type for it. */
+ * that it knows, and meanwhile takes a none of that type for it. On a shared device only the thread that failed does,
+ * since no other can know in time. */
 #ifndef PAWL_CORE_FAILED_CREATION_H
 #define PAWL_CORE_FAILED_CREATION_H
 
@@ -13,6 +14,7 @@ struct frame;
 struct failed_creation {
     struct error *error; /* NULL: there is none */
     uint64_t label_hash;
+    _Atomic uint64_t thread;
     bool was_optional; /* none could pass for it */
 };
 
@@ -29,6 +31,6 @@ uint64_t finish_creation(pawl_device device, enum type type, const char *label, 
 const struct error *failed_creation_of(const struct device *d, enum type type);
 /* For a none where the type is optional. `what` names the place. A failure is reported in this way only once. */
 pawl_status check_none_is_meant(const char *call, struct frame *f, struct device *d, enum type type, const char *what);
-void forget_failed_creations(struct device *d);
+void forget_failed_creations(struct device *d, bool of_all_threads);
 
 #endif

@@ -12,7 +12,7 @@ static void frames_spoil_users(const char *call, const struct buffer *b) {
     for (uint32_t i = 0; i < d->pools[TYPE_FRAME].count; i++) {
         struct frame *f = frame_at(d, i);
         VEC_EACH(used, f->memory.mappables) {
-            if (*used == b)
+            if (*used == b && has_handle(&f->head.object))
                 (void)FAIL(call, f, BUFFER_HOST_GONE, "an open frame uses buffer \"%s\", and is now spoiled.",
                            label_of(b));
         }

@@ -56,7 +56,7 @@ static void free_device(struct device *d) {
 
     struct registration *registration = registration_of(d->id);
     pools_free(d);
-    forget_failed_creations(d);
+    forget_failed_creations(d, true);
     VEC_EACH(intrusion, d->intrusions) error_assign(&intrusion->error, NULL);
     const pawl_allocator heap = d->heap;
     vec_free(&heap, &d->intrusions);
@@ -200,7 +200,7 @@ static void close_device(struct device *d) {
     wake_sleepers(d);
     run_down(d);
     pool_end_handles(&d->pools[TYPE_CUSTOM]); /* which calls the program, and so steps out */
-    if (d->stepped_out) run_down(d);
+    run_down(d);
     for (enum type type = TYPE_CUSTOM + 1; type < POOL_COUNT; type++) pool_end_handles(&d->pools[type]);
     unregister_device(d);
     if (d->waker_thread) thread_join(&d->heap, d->waker_thread);

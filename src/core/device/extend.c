@@ -135,23 +135,38 @@ static uint64_t handle_of_use(const struct frame *f, const struct use *use) {
     return 0;
 }
 
-pawl_status pawl_frame_uses(pawl_frame frame, uint64_t *cursor, pawl_use_fn *call, void *user) {
-    LOCKED(pawl_status, frame.id, pawl_frame_uses(frame, cursor, call, user));
+struct named_use {
+    uint64_t id; /* 0: there are no more */
+    bool is_texture, writes;
+};
+
+/* Finds the first use from `*cursor` on that has a handle, and moves past it. `*end` starts as UINT64_MAX. */
+static pawl_status next_use(const char *call, pawl_frame frame, uint64_t *cursor, uint64_t *end,
+                            struct named_use *found) {
+    LOCKED(pawl_status, frame.id, next_use(call, frame, cursor, end, found));
     struct frame *f = NULL;
-    TRY(find_idle_frame(__func__, frame, &f));
-    CHECK_POINTER(__func__, f, cursor);
-    TRY(join_parts(__func__, f));
-    struct device *d = device_of(f);
-    const size_t end = f->memory.uses.count;
-    for (uint64_t i = *cursor; call && i < end; i++) {
-        const struct use *use = &f->memory.uses.items[i];
-        const uint64_t id = use->access ? handle_of_use(f, use) : 0;
-        if (!id) continue;
-        const bool is_texture = use->is_texture, writes = use->access & ACCESS_WRITES, stepped_out = step_out(d);
-        call(id, is_texture, writes, user);
-        step_in(d, stepped_out);
-        TRY(find_frame(__func__, frame, &f)); /* which the call may have spoiled, or ended after all */
+    TRY((*end == UINT64_MAX ? find_idle_frame : find_frame)(call, frame, &f));
+    CHECK_POINTER(call, f, cursor);
+    if (*end == UINT64_MAX) {
+        TRY(join_parts(call, f));
+        *end = f->memory.uses.count;
     }
-    *cursor = end;
+    for (*found = (struct named_use){0}; !found->id && *cursor < *end; ++*cursor) {
+        const struct use *use = &f->memory.uses.items[*cursor];
+        if (use->access)
+            *found = (struct named_use){handle_of_use(f, use), use->is_texture, use->access & ACCESS_WRITES};
+    }
+    return PAWL_OK;
+}
+
+/* The program's function runs between calls as far as the device can tell, so it may even destroy that. */
+pawl_status pawl_frame_uses(pawl_frame frame, uint64_t *cursor, pawl_use_fn *call, void *user) {
+    uint64_t at = cursor ? *cursor : 0, end = UINT64_MAX;
+    struct named_use use;
+    do {
+        TRY(next_use(__func__, frame, cursor ? &at : NULL, &end, &use));
+        if (use.id && call) call(use.id, use.is_texture, use.writes, user);
+    } while (use.id && call);
+    if (cursor) *cursor = end;
     return PAWL_OK;
 }

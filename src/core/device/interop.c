@@ -93,12 +93,16 @@ static struct use use_of_texture(struct texture *t, uint32_t access) {
     return use;
 }
 
-static pawl_status submit_use(const char *call, struct device *d, struct use use) {
+/* While it waits for room, another thread may destroy `named`, the object that the caller was given. */
+static pawl_status submit_use(const char *call, const struct object *named, struct use use) {
+    struct device *d = named->device;
+    const uint64_t id = named->id;
     CHECK_ALIVE(call, NULL, d);
     struct frame *setup = NULL;
     TRY(first_contents_begin(call, d, 0, &setup));
     TRY(list_use(call, setup, use));
-    return first_contents_submit(call, d);
+    TRY(first_contents_submit(call, d));
+    return named->id == id ? PAWL_OK : failed(explain_handle(call, NULL, d, named->type, id));
 }
 
 pawl_status interop_share_buffer(const char *call, pawl_backend backend, pawl_buffer buffer,
@@ -107,7 +111,7 @@ pawl_status interop_share_buffer(const char *call, pawl_backend backend, pawl_bu
     if (!b) return BAD_HANDLE(call, NULL, NULL, BUFFER, buffer);
     TRY(check_backend(call, NULL, b->object.device, backend));
     CHECK(call, NULL, !(b->usage & MAP_USAGES), INTEROP_RESOURCE, "buffer \"%s\" is mappable.", label_of(b));
-    if (!b->shared) TRY(submit_use(call, b->object.device, use_of_buffer(b, ACCESS_COPY_READ)));
+    if (!b->shared) TRY(submit_use(call, &b->object, use_of_buffer(b, ACCESS_COPY_READ)));
     b->shared = true;
     *native = b->native;
     return PAWL_OK;
@@ -122,7 +126,7 @@ pawl_status interop_share_texture(const char *call, pawl_backend backend, pawl_t
     TRY(check_backend(call, NULL, d, backend));
     /* A surface's texture serves only its frame, whose raw commands declare it. */
     if (!root->shared && !root->of_surface) {
-        TRY(submit_use(call, d, use_of_texture(root, ACCESS_COPY_READ)));
+        TRY(submit_use(call, &t->object, use_of_texture(root, ACCESS_COPY_READ)));
         root->shared = d->shares_textures = true;
     }
     *native = root->native;

@@ -1,26 +1,44 @@
 #include "core/device/process.h"
 
 #include "core/base/lock.h"
+#include "core/base/spoil.h"
 #include "core/device/cache.h"
 #include "core/device/device.h"
+#include "core/timeline/watch.h"
+#include "util/clock.h"
 #include "util/lock.h"
 #include "util/process.h"
 
 /* A GPU that hangs must not keep the process from ending. */
 #define EXIT_WAIT_NS UINT64_C(10000000000)
+#define RECHECK_NS UINT64_C(1000000)
+
+/* Threads that have stepped out may be in the driver, unless they sleep or run the program's code. */
+static bool others_are_at_work(const struct device *d) {
+    uint32_t elsewhere = d->sleepers;
+    for (const struct callback *c = d->running; c; c = c->next) elsewhere++;
+    return d->stepped_out > elsewhere;
+}
+
+static void stop_other_threads(struct device *d) {
+    for (uint32_t i = 0; i < d->pools[TYPE_FRAME].count; i++) end_live_pass(frame_at(d, i));
+    for (const uint64_t end = clock_ns() + EXIT_WAIT_NS; others_are_at_work(d) && clock_ns() < end;)
+        sleep_on_device(d, clock_ns() + RECHECK_NS);
+}
 
 /* A driver's destructors pull the ground from under its threads, and from under any later call. So its work is waited
  * for and the device is left as it is, with its handles ended: a program's own destructor then finds nothing to do. */
 static void abandon(struct device *d) {
     struct registration *registration = registration_of(d->id);
+    unregister_device(d);
+    d->closing = this_thread.id;
+    if (d->shared) stop_other_threads(d);
     struct failure ignored;
     uint64_t completed = d->completed;
     jobs_drain(d->jobs);
     if (!d->lost && completed < d->submitted)
         (void)d->backend->wait(d->native, d->submitted, EXIT_WAIT_NS, &completed, &ignored);
     if (!d->lost && !d->heap.resize) (void)cache_store(d, &ignored); /* the program's allocator may be gone */
-    unregister_device(d);
-    d->closing = this_thread.id;
     if (!d->shared) atomic_store(&registration->owner, OWNER_RETIRED);
     registration->abandoned = d;
 }

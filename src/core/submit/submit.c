@@ -153,6 +153,7 @@ pawl_status wait_for_room(const char *call, struct device *d, uint64_t deadline)
 
 static pawl_status check_submittable(const char *call, struct frame *f) {
     CHECK(call, f, has_handle(&f->head.object), HANDLE_ENDED, "the frame has ended.");
+    frame_report_loss(call, f);
     TRY(frame_verdict(f));
     CHECK(call, f, !f->groups, GROUP_UNBALANCED, "the frame ends with %" PRIu32 " groups open.", f->groups);
     VEC_EACH(used, f->memory.mappables) {
@@ -187,7 +188,7 @@ static pawl_status submit_public_frame(const char *call, struct frame *f, uint64
     TRY(record_presents(call, f, &submission));
     TRY(submit_now(call, d, f, &submission));
     staging_trim_idle(d);
-    if (f->has_run_shaders) forget_failed_creations(d); /* the program gets on without what failed */
+    if (f->has_run_shaders) forget_failed_creations(d, false); /* the program gets on without what failed */
     return PAWL_OK;
 }
 
