@@ -4,7 +4,6 @@ docs/rules.md comes from the table of rules. In any page, a code block after `<!
 one after `<!-- part of PATH -->` must occur in it.
 """
 
-import itertools
 import json
 import re
 import sys
@@ -24,6 +23,9 @@ can match on it. The message gives the call, the objects and the values, and end
 `PAWL_ERROR_<status>`. `pawl_rule_at` gives this list at run time.
 
 <!-- ./run manual writes this page from src/rules/. -->
+
+| Rule | Status | Advice |
+| --- | --- | --- |
 """
 
 
@@ -51,11 +53,7 @@ def escape(text: str) -> str:
 
 
 def rules_page() -> str:
-    page = HEADING
-    for topic, rules in itertools.groupby(sorted(read_rules()), lambda rule: rule.name.partition(".")[0]):
-        page += f"\n## {topic}\n\n| Rule | Status | Advice |\n| --- | --- | --- |\n"
-        page += "".join(f"| `{rule.name}` | {rule.status} | {escape(rule.advice)} |\n" for rule in rules)
-    return page
+    return HEADING + "".join(f"| `{r.name}` | {r.status} | {escape(r.advice)} |\n" for r in sorted(read_rules()))
 
 
 def renew_block(block: re.Match[str]) -> str:
