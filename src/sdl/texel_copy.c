@@ -85,9 +85,9 @@ void sdl_pack_slice(struct replay *r, const struct transfer *transfer, const str
     /* The bytes between rows go there and back, which takes fewer barriers than a copy for each row. */
     if (s->extent != packed_size(s)) sdl_copy_range(r, scratch->handle, 0, transfer->buffer, s->offset, s->extent);
     SDL_CopyGPUTextureToTexture(sdl_copying(r), &s->at, &temporary, s->width, s->height, 1, false);
-    const enum kernel small = formats[format].scalar == SPIRV_SINT ? KERNEL_PACK_SMALL_SINT : KERNEL_PACK_SMALL_UINT;
+    const enum kernel stored = formats[format].scalar == SPIRV_SINT ? KERNEL_PACK_SMALL_SINT : KERNEL_PACK_SMALL_UINT;
     const struct pack_uint_push push = describe_texels(format, s);
-    sdl_run_kernel(r, has_small_integers(format) ? small : (enum kernel)(KERNEL_PACK + formats[format].scalar),
+    sdl_run_kernel(r, has_small_integers(format) ? stored : (enum kernel)(KERNEL_PACK + (int)formats[format].scalar),
                    &(struct kernel_args){NULL, scratch->handle, temporary.texture, &push, sizeof push,
                                          divide_up(s->width, PACK_UINT_WORKGROUP_X),
                                          divide_up(s->height, PACK_UINT_WORKGROUP_Y)});
