@@ -58,6 +58,17 @@ static bool mark_length(const struct holes *holes, const char **at, struct text 
     return true;
 }
 
+/* These attributes are naga's own, and browsers refuse them. Barriers and atomics order memory without them. */
+static bool skip_qualifier(const char **at) {
+    static const char *const qualifiers[] = {"@coherent ", "@volatile "};
+    for (size_t i = 0; i < COUNT(qualifiers); i++) {
+        if (strncmp(*at, qualifiers[i], strlen(qualifiers[i])) != 0) continue;
+        *at += strlen(qualifiers[i]);
+        return true;
+    }
+    return false;
+}
+
 /* A token that is left over would be taken for a value. */
 static bool check_tokens(const struct holes *holes, const char *text, struct spirv_error *error) {
     for (const char *at = text, *rest; *at; at++)
@@ -76,7 +87,8 @@ static bool add_marked(const struct holes *holes, const char *wgsl, struct text 
         text_add(out, "\n");
     }
     while (*wgsl)
-        if (!mark_value(holes, &wgsl, out) && !mark_length(holes, &wgsl, out)) text_add(out, "%c", *wgsl++);
+        if (!skip_qualifier(&wgsl) && !mark_value(holes, &wgsl, out) && !mark_length(holes, &wgsl, out))
+            text_add(out, "%c", *wgsl++);
     return check_tokens(holes, text_string(out), error);
 }
 
