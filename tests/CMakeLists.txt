@@ -18,14 +18,10 @@ if(PAWL_SANITIZE)
          "LSAN_OPTIONS=print_suppressions=0:suppressions='${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp'")
 endif()
 
-# What the validation layer says of wgpu's own use of Vulkan, whoever calls it: docs/backends.md has the list.
-# Nearly any shader may draw the first two. The others are passed over only in the programs that have their cause.
-set(wgpu_filter VK_KHRONOS_VALIDATION_MESSAGE_ID_FILTER=VUID-StandaloneSpirv-None-10684,VUID-StandaloneSpirv-MemorySemantics-10871)
-set(PAWL_WGPU_DEPTH_FILTER
-    ${wgpu_filter},VUID-VkGraphicsPipelineCreateInfo-pDynamicStates-00754,SYNC-HAZARD-WRITE-AFTER-READ,SYNC-HAZARD-WRITE-AFTER-WRITE)
-set(PAWL_WGPU_WINDOW_FILTER ${wgpu_filter},VUID-VkSwapchainCreateInfoKHR-pNext-07781)
-# A folder or a function may set this to one of those.
-set(PAWL_WEBGPU_TEST_ENVIRONMENT ${wgpu_filter})
+# Nearly any shader that naga writes draws these two: it gives layouts to private and local types too, and names a storage
+# class in relaxed atomics. support/system.c lists the other messages that wgpu's own use of Vulkan draws.
+set(PAWL_WEBGPU_TEST_ENVIRONMENT PAWL_KNOWN_MESSAGES=wgpu
+    VK_KHRONOS_VALIDATION_MESSAGE_ID_FILTER=VUID-StandaloneSpirv-None-10684,VUID-StandaloneSpirv-MemorySemantics-10871)
 
 set(PAWL_RULE_LOGS "${CMAKE_CURRENT_BINARY_DIR}/rules")
 file(MAKE_DIRECTORY "${PAWL_RULE_LOGS}")

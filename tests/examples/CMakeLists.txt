@@ -4,6 +4,7 @@ endif()
 find_package(PNG REQUIRED)
 # Examples are processes of their own, with no fixture to pass over a known message. None of them draws one.
 list(FILTER PAWL_SDL_TEST_ENVIRONMENT EXCLUDE REGEX KNOWN_MESSAGES)
+list(FILTER PAWL_WEBGPU_TEST_ENVIRONMENT EXCLUDE REGEX KNOWN_MESSAGES)
 
 add_library(example_tests STATIC picture.c)
 pawl_set_warnings(example_tests)

@@ -23,7 +23,7 @@ if(PAWL_SANITIZE MATCHES fuzzer)
 endif()
 
 list(JOIN PAWL_SDL_TEST_ENVIRONMENT " " sdl)
-list(JOIN PAWL_WGPU_DEPTH_FILTER " " webgpu)
+list(JOIN PAWL_WEBGPU_TEST_ENVIRONMENT " " webgpu)
 
 function(add_stress_program name draws_nothing)
     add_executable(${name} main.c)

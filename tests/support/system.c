@@ -43,6 +43,26 @@ static struct {
      false},
     /* Its barrier for a new 3D texture names one layer, and not all that remain. */
     {"sdl", "*WARNING-VkImageSubresourceRange-layerCount-compatibility*", false},
+    /* wgpu stores a read-only depth target, after barriers that allow only reads and after draws that sample it. */
+    {"wgpu",
+     "*SYNC-HAZARD-WRITE-AFTER-WRITE*vkCmdEndRenderPass*written during an image layout transition*"
+     "allows VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_READ_BIT accesses at*"
+     "must allow VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT accesses at "
+     "VK_PIPELINE_STAGE_2_LATE_FRAGMENT_TESTS_BIT.*",
+     false},
+    {"wgpu",
+     "*SYNC-HAZARD-WRITE-AFTER-READ*vkCmdEndRenderPass*during store with storeOp*previously read by vkCmdDraw*"
+     "a write (VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT)*prior read (VK_ACCESS_2_SHADER_SAMPLED_READ_BIT)*",
+     false},
+    /* Its next layout transition can miss a depth target's store, as in a copy between that texture's layers. */
+    {"wgpu",
+     "*SYNC-HAZARD-WRITE-AFTER-WRITE*previously written by vkCmdEndRenderPass*"
+     "a layout transition does not conflict with a prior write (VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT)*",
+     false},
+    /* It passes on a bias clamp without asking for the feature. */
+    {"wgpu", "*VUID-VkGraphicsPipelineCreateInfo-pDynamicStates-00754*", false},
+    /* It keeps to the size that it was given, though the window may have just left it. */
+    {"wgpu", "*VUID-VkSwapchainCreateInfoKHR-pNext-07781*", false},
 };
 
 static int log_pipe[2] = {-1, -1};

@@ -13,7 +13,6 @@ find_package(glfw3 3.4 REQUIRED CONFIG)
 
 # Each of these programs starts an X server of its own, or says that it cannot and is skipped.
 function(pawl_add_window_test name)
-    set(PAWL_WEBGPU_TEST_ENVIRONMENT ${PAWL_WGPU_WINDOW_FILTER})
     pawl_add_test(${name} desktop.c ${ARGN} GPU ONCE)
     target_link_libraries(test_${name} PRIVATE pawl_test_view)
     target_compile_definitions(test_${name} PRIVATE OPENBOX_CONFIG="${CMAKE_CURRENT_SOURCE_DIR}/openbox.xml")
