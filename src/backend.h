@@ -1,9 +1,9 @@
 /* The seam between the core and a back end. A back end checks no argument and knows no handle.
  *
- * All calls on a device come from one thread at a time, but for pipeline_create and sleep_until.
- * The core destroys an object only once
- * no submission that uses it is running, and all of them before their device. A function that fails returns
- * PAWL_ERROR_MEMORY, _UNSUPPORTED, _DRIVER or _LOST, leaves nothing behind, and says why in `failure`. */
+ * All calls on a device come from one thread at a time, but for those that say otherwise here. The core destroys an
+ * object only once no submission or upload that uses it is running, and all of them before their device. A function
+ * that fails returns PAWL_ERROR_MEMORY, _UNSUPPORTED, _DRIVER or _LOST, leaves nothing behind, and says why in
+ * `failure`. */
 #ifndef PAWL_BACKEND_H
 #define PAWL_BACKEND_H
 
@@ -61,7 +61,11 @@ struct device_info {
     struct shader_cache *shader_cache; /* the core's too */
     const void *cache;                 /* what cache_save gave on the same adapter and driver, or NULL */
     size_t cache_size;
+    bool shared; /* several threads may use it */
 };
+
+/* From this size on, a buffer is worth making outside a shared device's lock. */
+#define LARGE_BYTES (256 * KIB)
 
 struct device_caps {
     pawl_format_caps formats[PAWL_FORMAT_COUNT];
@@ -81,6 +85,10 @@ struct device_caps {
     bool hears_of_loss;       /* wait tells of one even while nothing runs */
     bool spins;               /* polling in a loop sees completion sooner than a wait does */
     bool compiles_on_threads; /* pipeline_create may run on any thread, beside any other call */
+    /* On a shared device, so may texture_create, view_create, and buffer_create for LARGE_BYTES or more. */
+    bool creates_on_threads;
+    /* First contents of at least this many bytes go by `upload`. 0: none do. */
+    uint64_t least_texture_upload, least_buffer_upload;
 };
 
 enum memory {
@@ -262,6 +270,16 @@ struct backend {
     /* Optional; without it a shared device polls. Returns when that submission is complete, the timeout has passed or
      * the device is lost. It changes nothing, and may run on any thread, beside any other call. */
     void (*sleep_until)(struct backend_device *device, uint64_t serial, uint64_t timeout);
+
+    /* Optional; see device_caps. Starts a copy pass at once, beside the submissions, and gives it the next serial of a
+     * timeline that only uploads raise. It copies from staging to all of one new buffer, or to whole levels of one new
+     * colour texture, which is its first use. A later submission that uses the resource sees what it wrote, and no
+     * other waits for it. It may wait for earlier uploads. This and the next may run on any thread, beside any call. */
+    pawl_status (*upload)(struct backend_device *device, const struct pass *pass, uint64_t *serial,
+                          struct failure *failure);
+    /* Like `wait`, for uploads. After a failure none is running. */
+    pawl_status (*upload_wait)(struct backend_device *device, uint64_t serial, uint64_t timeout, uint64_t *completed,
+                               struct failure *failure);
 };
 
 extern const struct backend vulkan_backend, webgpu_backend, sdl_backend;

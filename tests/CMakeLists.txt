@@ -36,6 +36,14 @@ function(pawl_add_run name program)
                          FAIL_REGULAR_EXPRESSION "Validation (Error|Warning);VUID-;SYNC-HAZARD")
 endfunction()
 
+# Runs a test under support/queues.h, which gives lavapipe a second queue.
+function(pawl_give_second_queue name program)
+    add_dependencies(${program} pawl_test_queues)
+    set_property(TEST ${name} PROPERTY ENVIRONMENT_MODIFICATION
+                 "VK_ADD_LAYER_PATH=path_list_append:$<TARGET_FILE_DIR:pawl_test_queues>"
+                 VK_INSTANCE_LAYERS=path_list_append:VK_LAYER_PAWL_queues)
+endfunction()
+
 # pawl_add_test(name sources... [LIBRARIES libraries...] [GPU [BACKENDS backends...] [ONCE]]) makes the cmocka program
 # test_<name>. A GPU test links support/ and runs on each back end, or on those listed, as <backend>.<name>. Unless it
 # runs ONCE, it also does as vulkan-forced.<name> and vulkan-off.<name>, with those values of PAWL_FAST_PATHS.

@@ -71,6 +71,7 @@ pawl_add_layer(core
     timeline/loss.c
     timeline/staging.c
     timeline/timeline.c
+    timeline/uploads.c
     timeline/waker.c
     timeline/watch.c)
 pawl_import(spirv_headers HEADER spirv/unified1/spirv.h)

@@ -1,7 +1,7 @@
 pawl_add_layer(vulkan
     device/adapter.c device/allocator.c device/convert.c device/device.c device/formats.c device/limits.c device/paths.c
     device/queue.c device/result.c device/vma.cpp
-    resource/bindless.c resource/buffer.c resource/buffer_pool.c resource/texture.c
+    resource/bindless.c resource/buffer.c resource/buffer_pool.c resource/disposal.c resource/texture.c
     pipeline/descriptors.c pipeline/graphics.c pipeline/layout.c pipeline/pipeline.c pipeline/variant.c
     replay/barrier.c replay/context.c replay/kernel.c replay/marker.c replay/range_tree.c replay/scratch.c
     replay/split.c
@@ -9,7 +9,7 @@ pawl_add_layer(vulkan
     pass/compute.c pass/copy.c pass/guard.c pass/indirect.c pass/pass.c pass/render.c pass/transfer.c
     present/surface.c present/swapchain.c present/wsi.c
     interop/adopt.c interop/share.c interop/wrap.c
-    backend.c instance.c submit.c)
+    backend.c instance.c submit.c upload.c)
 target_link_libraries(pawl_vulkan PRIVATE Vulkan::Vulkan pawl::vma ${CMAKE_DL_LIBS})
 
 pawl_add_shaders(pawl_vulkan shaders/guard.comp OPTIONS --strip)

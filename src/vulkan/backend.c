@@ -4,6 +4,7 @@
 #include "vulkan/device/allocator.h"
 #include "vulkan/device/formats.h"
 #include "vulkan/device/loader.h"
+#include "vulkan/device/queue.h"
 #include "vulkan/instance.h"
 #include "vulkan/interop/wrap.h"
 #include "vulkan/pipeline/layout.h"
@@ -16,12 +17,15 @@
 #include "vulkan/resource/bindless.h"
 #include "vulkan/resource/buffer_pool.h"
 #include "vulkan/submit.h"
+#include "vulkan/upload.h"
 
 /* A device, and the state that it points to. */
 struct device_storage {
     struct backend_device device;
     struct buffer_pool buffer_pools[POOL_COUNT];
-    struct slab slabs[SLAB_COUNT];
+    struct slabs slabs;
+    struct disposal disposal;
+    struct uploads uploads;
     struct bindless bindless;
     struct layouts layouts;
     struct barrier_state barrier_state;
@@ -31,6 +35,7 @@ struct device_storage {
 
 static void trim(struct backend_device *d) {
     vk_sweep(d, true);
+    vk_disposal_finish(d);
     forest_free(d->heap, &d->barrier_state->forest);
 }
 
@@ -40,6 +45,8 @@ static void destroy(struct backend_device *d) {
         if (!d->instance->adopted) vkDeviceWaitIdle(d->handle);
         d->completed = d->serial;
         trim(d);
+        job_cancel(d->jobs, &d->disposal->job);
+        vk_uploads_destroy(d);
         vk_kernels_destroy(d);
         vk_bindless_destroy(d);
         vk_layouts_destroy(d);
@@ -50,7 +57,9 @@ static void destroy(struct backend_device *d) {
         if (!d->instance->adopted) vkDestroyDevice(d->handle, NULL);
         process_unlock();
     }
-    for (size_t i = 0; i < SLAB_COUNT; i++) arena_free(d->heap, &d->slabs[i].arena);
+    for (size_t i = 0; i < SLAB_COUNT; i++) arena_free(d->heap, &d->slabs->of[i].arena);
+    monitor_destroy(d->heap, d->slabs->monitor);
+    monitor_destroy(d->heap, d->disposal->monitor);
     monitor_destroy(d->heap, d->layouts->monitor);
     mem_free(d->heap, d);
 }
@@ -65,7 +74,9 @@ static void adopt(struct backend_device *d, const pawl_vulkan_device_desc *desc)
 
 static VkResult start(struct backend_device *d, VkInstance instance, const struct device_info *info) {
     d->layouts->monitor = monitor_create(d->heap);
-    if (!d->layouts->monitor) return VK_ERROR_OUT_OF_HOST_MEMORY;
+    d->slabs->monitor = monitor_create(d->heap);
+    d->disposal->monitor = monitor_create(d->heap);
+    if (!d->layouts->monitor || !d->slabs->monitor || !d->disposal->monitor) return VK_ERROR_OUT_OF_HOST_MEMORY;
     if (d->instance->adopted) adopt(d, d->instance->adopted);
     else TRY(vk_open(d->physical, &d->paths, &d->handle));
 #define LOAD_CALL(name) d->vk.name = (PFN_vk##name)vk_look_up(d->handle, "vk" #name);
@@ -75,10 +86,8 @@ static VkResult start(struct backend_device *d, VkInstance instance, const struc
         NAME(d, QUEUE, (uintptr_t)d->queue, info->label);
     }
 
-    const VkSemaphoreTypeCreateInfo timeline = {TYPE(SEMAPHORE_TYPE_CREATE_INFO),
-                                                .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
-    const VkSemaphoreCreateInfo semaphore = {TYPE(SEMAPHORE_CREATE_INFO), .pNext = &timeline};
-    TRY(CREATE(Semaphore, d, &semaphore, &d->timeline));
+    TRY(vk_timeline_create(d, &d->timeline));
+    if (d->paths.uploads) TRY(vk_uploads_create(d));
     const VkPipelineCacheCreateInfo cache = {TYPE(PIPELINE_CACHE_CREATE_INFO), .initialDataSize = info->cache_size,
                                              .pInitialData = info->cache};
     TRY(CREATE(PipelineCache, d, &cache, &d->cache));
@@ -93,6 +102,7 @@ static pawl_status create(struct backend_instance *instance, uint32_t adapter, c
     const pawl_adapter *is = &instance->adapters[adapter].is;
     struct backend_device *d = &s->device;
     *d = (struct backend_device){.paths = vk_choose_paths(instance, physical),
+                                 .is_shared = info->shared,
                                  .heap = instance->heap,
                                  .instance = instance,
                                  .physical = physical,
@@ -101,7 +111,9 @@ static pawl_status create(struct backend_instance *instance, uint32_t adapter, c
                                  .shader_cache = info->shader_cache,
                                  .swept_at = clock_ns(),
                                  .buffer_pools = s->buffer_pools,
-                                 .slabs = s->slabs,
+                                 .slabs = &s->slabs,
+                                 .disposal = &s->disposal,
+                                 .uploads = &s->uploads,
                                  .bindless = &s->bindless,
                                  .layouts = &s->layouts,
                                  .barrier_state = &s->barrier_state,
@@ -109,6 +121,7 @@ static pawl_status create(struct backend_instance *instance, uint32_t adapter, c
                                  .contexts = s->contexts,
                                  .context_count = info->frames_in_flight};
     s->barrier_state.step = 1;
+    s->disposal.device = d;
     VkResult result = start(d, instance->handle, info);
     if (result < 0) {
         destroy(d);
@@ -119,9 +132,11 @@ static pawl_status create(struct backend_instance *instance, uint32_t adapter, c
         .tick_mask = physical->timestamp_bits < 64 ? bit(physical->timestamp_bits) - 1 : UINT64_MAX,
         .spins = is->kind != PAWL_ADAPTER_SOFTWARE, /* which needs the CPU for itself */
         .compiles_on_threads = true,
+        .creates_on_threads = true,
         .bounds_vertices = d->paths.robust_ranges,
         .ignores_markers = !d->paths.names,
     };
+    if (d->paths.uploads) vk_uploads_describe(d, caps);
     vk_find_formats(d->physical, is->features, d->formats, caps);
     memcpy(d->format_caps, caps->formats, sizeof d->format_caps);
     *device = d;
@@ -134,7 +149,7 @@ static void fill_stats(struct backend_device *d, pawl_stats *stats) {
     stats->reserved_bytes = 0;
     for (size_t i = 0; i < COUNT(heaps); i++) stats->reserved_bytes += heaps[i].statistics.blockBytes;
     stats->draw_calls = d->draw_calls;
-    stats->copy_calls = d->copy_calls;
+    stats->copy_calls = d->copy_calls + d->uploads->copy_calls;
     stats->barriers = d->barriers;
 }
 
@@ -185,4 +200,6 @@ const struct backend vulkan_backend = {
     .submit = vk_submit,
     .wait = vk_wait,
     .sleep_until = vk_sleep_until,
+    .upload = vk_upload,
+    .upload_wait = vk_upload_wait,
 };

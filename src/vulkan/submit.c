@@ -29,13 +29,14 @@ void vk_sweep(struct backend_device *d, bool all) {
         if (d->contexts[i].serial <= d->completed) vk_context_sweep(d, &d->contexts[i], all);
     for (uint32_t i = 0; i < POOL_COUNT; i++) vk_buffer_pool_sweep(d, &d->buffer_pools[i], all);
     vk_sets_sweep(d, all ? d->completed : MIN(d->completed, d->swept_serial));
+    vk_disposal_resume(d);
     d->swept_at = clock_ns();
     d->swept_serial = d->serial;
 }
 
 pawl_status vk_submit(struct backend_device *d, const struct submission *submission, struct failure *failure) {
     enum { MOST = PAWL_MAX_FRAME_SURFACES + PAWL_MAX_FRAME_SEMAPHORES };
-    VkSemaphoreSubmitInfo waits[MOST], signals[1 + MOST];
+    VkSemaphoreSubmitInfo waits[1 + MOST], signals[1 + MOST];
     VkSubmitInfo2 semaphores = {TYPE(SUBMIT_INFO_2), .waitSemaphoreInfoCount = submission->present_count,
                                 .pWaitSemaphoreInfos = waits, .signalSemaphoreInfoCount = 1 + submission->present_count,
                                 .pSignalSemaphoreInfos = signals};
@@ -52,6 +53,7 @@ pawl_status vk_submit(struct backend_device *d, const struct submission *submiss
                        .barrier_state = d->barrier_state,
                        .context = context,
                        .semaphores = &semaphores,
+                       .waits = waits,
                        .most_binds = vk_binds_allowed(d)};
     VkResult result = submission->pass_count ? record(&r, submission) : VK_SUCCESS;
     context->last_step = d->barrier_state->step - 1;
@@ -72,9 +74,8 @@ static void settle(struct backend_device *d, uint64_t completed) {
 
 pawl_status vk_wait(struct backend_device *d, uint64_t serial, uint64_t timeout, uint64_t *completed,
                     struct failure *failure) {
-    VkResult result = timeout ? vk_timeline_wait(d, d->timeline, serial, timeout) : VK_SUCCESS;
     uint64_t reached = 0;
-    if (result >= 0) result = d->vk.GetSemaphoreCounterValue(d->handle, d->timeline, &reached);
+    VkResult result = vk_timeline_reach(d, d->timeline, serial, timeout, &reached);
     /* Some drivers release a lost device's waiters by raising its timelines to the top. */
     if (result >= 0 && reached > d->serial) result = VK_ERROR_DEVICE_LOST;
     if (UNLIKELY(result < 0)) {

@@ -77,6 +77,11 @@ if(TARGET pawl_test_faults)
                  LIBRARIES pawl_test_faults pawl_test_folder)
 endif()
 
+if(TARGET pawl_test_queues AND PAWL_TEST_DRIVER)
+    pawl_add_run(vulkan-queues.api_copies test_api_copies PAWL_BACKEND=vulkan PAWL_FAST_PATHS=forced ${PAWL_GPU_TEST_ENVIRONMENT})
+    pawl_give_second_queue(vulkan-queues.api_copies test_api_copies)
+endif()
+
 # What SDL keeps for a thread is known only from the whole stack.
 if(TEST sdl.api_system)
     set_property(TEST sdl.api_system APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=fast_unwind_on_malloc=0)

@@ -11,3 +11,13 @@ pawl_add_test(vulkan_paths adopting.c barriers.c buffers.c copies.c guards.c inv
 file(GLOB shaders CONFIGURE_DEPENDS shaders/*)
 pawl_add_shaders(test_vulkan_paths ${shaders})
 pawl_add_shaders(test_vulkan_paths shaders/bent.vert NAME bent_vec3_vert DEFINES THREE)
+
+if(TARGET pawl_test_queues)
+    pawl_add_test(vulkan_uploads uploads.c LIBRARIES pawl_test_queues Threads::Threads GPU BACKENDS vulkan ONCE)
+endif()
+if(TARGET pawl_test_queues AND PAWL_TEST_DRIVER)
+    pawl_give_second_queue(vulkan.vulkan_uploads test_vulkan_uploads)
+    pawl_add_run(vulkan-one-family.vulkan_uploads test_vulkan_uploads PAWL_BACKEND=vulkan PAWL_QUEUES_ONE_FAMILY=1
+                 ${PAWL_GPU_TEST_ENVIRONMENT})
+    pawl_give_second_queue(vulkan-one-family.vulkan_uploads test_vulkan_uploads)
+endif()

@@ -14,6 +14,7 @@ struct chunk;
 struct pipeline;
 struct sampler;
 struct scheduled;
+struct upload;
 
 /* Work that is tried again each time that a submission completes, until it returns true. */
 struct follow_up {
@@ -38,6 +39,13 @@ struct intrusion {
 struct limbo {
     struct object *waiting, *leaving;
     uint32_t blockers; /* pinned frames that `leaving` waits for */
+};
+
+/* Those on the back end's upload queue; see timeline/uploads.h. */
+struct running_uploads {
+    struct upload *list;
+    uint64_t bytes;     /* of their staging */
+    uint64_t completed; /* the last serial that is known to be */
 };
 
 struct staging_pool {
@@ -91,7 +99,8 @@ struct device {
 
     struct frame *setup;   /* the first contents of new resources, which go ahead of the next submit */
     struct frame *uploads; /* likewise: a list of closed frames, each with the large contents of one */
-    uint64_t upload_bytes; /* of their staging */
+    uint64_t upload_bytes; /* of those contents */
+    struct running_uploads running_uploads;
     uint32_t host_readers; /* submits that are copying from `host` memory outside the lock */
     struct buffer *zeros;  /* what textures are zeroed from */
     struct follow_up *follow_ups;

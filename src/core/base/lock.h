@@ -38,6 +38,8 @@ static inline void unlock_device(struct registration *locked) {
  * change: hold what is needed, or look it up again. */
 bool step_out(struct device *d);
 void step_in(struct device *d, bool stepped_out);
+/* What the caller of a slow function allows it. */
+enum locking { KEEP_LOCK, MAY_STEP_OUT };
 /* Sleeps outside the lock. */
 void nap(struct device *d, uint64_t duration);
 

@@ -71,7 +71,7 @@ static pawl_status make_texture(const char *call, const struct texture *like, st
         .usage = usage};
     TRY(texture_begin(call, like->object.device, &desc, out));
     *region = make_region(*out, level_box(*out, 0), ASPECT_COLOR);
-    return texture_complete(call, *out, NULL);
+    return texture_complete(call, *out, NULL, KEEP_LOCK);
 }
 
 /* Makes `source` the level and layer that `from` is in. */

@@ -33,8 +33,9 @@ static pawl_status give_first_contents(const char *call, struct buffer *b, const
     b->stale = true;
     if (!data) return PAWL_OK;
     struct frame *f = NULL;
-    TRY(first_contents_begin(call, d, b->size, &f));
-    return first_contents_end(call, f, record_write(call, f, b, 0, data, b->size));
+    TRY(first_contents_begin(call, d, b->size, d->caps.least_buffer_upload, &f));
+    const pawl_status status = record_write(call, f, b, 0, data, b->size);
+    return first_contents_end(call, f, status == PAWL_OK ? first_contents_staged(call, f) : status);
 }
 
 static pawl_status create_public_buffer(const char *call, pawl_device device, const pawl_buffer_desc *desc,
@@ -45,8 +46,8 @@ static pawl_status create_public_buffer(const char *call, pawl_device device, co
     const enum memory memory = desc->usage == PAWL_BUFFER_MAP_READ    ? MEMORY_READBACK
                                : desc->usage == PAWL_BUFFER_MAP_WRITE ? MEMORY_UPLOAD
                                                                       : MEMORY_DEVICE;
-    TRY(buffer_create(call, NULL, d,
-                      &(struct buffer_info){desc->label, desc->size, desc->usage, memory, desc->host, false}, b));
+    const struct buffer_info info = {desc->label, desc->size, desc->usage, memory, desc->host, false};
+    TRY(buffer_create(call, NULL, d, &info, info.size >= LARGE_BYTES ? MAY_STEP_OUT : KEEP_LOCK, b));
     return give_first_contents(call, *b, desc->data);
 }
 

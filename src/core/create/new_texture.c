@@ -25,6 +25,7 @@ static pawl_status record_data(const char *call, struct frame *f, struct texture
         const struct region region = make_region(t, level_box(t, level), t->aspect);
         TRY(record_texture_write(call, f, &region, data, region.row_size, region.row_size * region.rows));
     }
+    TRY(first_contents_staged(call, f));
     return level < t->desc.levels ? record_mipmaps(call, f, t) : PAWL_OK;
 }
 
@@ -34,11 +35,12 @@ static pawl_status create_texture(const char *call, pawl_device device, const pa
     TRY(find_working_device(call, device, &d));
     TRY(texture_begin(call, d, desc, out));
     TRY(check_data(call, *out, desc->data, desc->data_size));
-    TRY(texture_complete(call, *out, NULL));
+    TRY(texture_complete(call, *out, NULL, MAY_STEP_OUT));
     if (!desc->data) return PAWL_OK;
     if (desc->data_size < texture_bytes(&(*out)->desc)) TRY(prepare_mipmaps(call, *out));
     struct frame *f = NULL;
-    TRY(first_contents_begin(call, d, desc->data_size, &f));
+    const uint64_t least_upload = is_color((*out)->desc.format) ? d->caps.least_texture_upload : 0;
+    TRY(first_contents_begin(call, d, desc->data_size, least_upload, &f));
     return first_contents_end(call, f, record_data(call, f, *out, desc->data, desc->data_size));
 }
 

@@ -68,7 +68,7 @@ static pawl_status wrap_texture(const char *call, pawl_device device, const pawl
     struct texture *t = *out;
     struct backend_texture *native = NULL;
     TRY_BACKEND(call, NULL, d, t->object.label, texture_wrap, &t->desc, how->foreign, &native);
-    TRY(texture_complete(call, t, native));
+    TRY(texture_complete(call, t, native, KEEP_LOCK));
     mark_none_stale(t);
     t->shared = d->shares_textures = true;
     t->ownership = how->ownership;
@@ -99,7 +99,7 @@ static pawl_status submit_use(const char *call, const struct object *named, stru
     const uint64_t id = named->id;
     CHECK_ALIVE(call, NULL, d);
     struct frame *setup = NULL;
-    TRY(first_contents_begin(call, d, 0, &setup));
+    TRY(first_contents_begin(call, d, 0, 0, &setup));
     TRY(list_use(call, setup, use));
     TRY(first_contents_submit(call, d));
     return named->id == id ? PAWL_OK : failed(explain_handle(call, NULL, d, named->type, id));

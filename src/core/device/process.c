@@ -4,6 +4,7 @@
 #include "core/base/spoil.h"
 #include "core/device/cache.h"
 #include "core/device/device.h"
+#include "core/timeline/uploads.h"
 #include "core/timeline/watch.h"
 #include "util/clock.h"
 #include "util/lock.h"
@@ -34,8 +35,10 @@ static void abandon(struct device *d) {
     d->closing = this_thread.id;
     if (d->shared) stop_other_threads(d);
     struct failure ignored;
-    uint64_t completed = d->completed;
+    uint64_t completed = d->completed, uploaded = 0;
     jobs_drain(d->jobs);
+    if (d->running_uploads.list)
+        (void)d->backend->upload_wait(d->native, uploads_latest(d), EXIT_WAIT_NS, &uploaded, &ignored);
     if (!d->lost && completed < d->submitted)
         (void)d->backend->wait(d->native, d->submitted, EXIT_WAIT_NS, &completed, &ignored);
     if (!d->lost && !d->heap.resize) (void)cache_store(d, &ignored); /* the program's allocator may be gone */

@@ -58,7 +58,7 @@ static pawl_status make_texture(const char *call, struct surface *s, const struc
     TRY(texture_begin(call, d, &desc, out));
     if (s->native && d->backend->surface_wrap) TRY_BACKEND(call, NULL, d, desc.label, surface_wrap, s->native, &native);
     (*out)->of_surface = true;
-    return texture_complete(call, *out, native);
+    return texture_complete(call, *out, native, KEEP_LOCK);
 }
 
 static pawl_status find_texture_for(const char *call, struct surface *s, const struct surface_image *image) {

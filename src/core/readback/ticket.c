@@ -93,7 +93,7 @@ pawl_status create_slot(const char *call, struct frame *f, struct device *d, con
                                      .memory = MEMORY_READBACK,
                                      .gpu_first = true};
     struct buffer *made = NULL;
-    const pawl_status status = buffer_create(call, f, d, &info, &made);
+    const pawl_status status = buffer_create(call, f, d, &info, KEEP_LOCK, &made);
     if (status == PAWL_OK) *slot = made;
     else object_release(made);
     return status;

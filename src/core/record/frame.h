@@ -145,6 +145,11 @@ struct frame {
     void *user;
     uint32_t pass_count, occlusion_count;
     struct staging upload;
+    /* Only in a FRAME_UPLOAD: */
+    uint64_t contents_size;
+    uint64_t upload_serial; /* that the rest of its commands follow, or 0 */
+    bool is_for_upload_queue;
+
     struct frame *next;       /* among its device's uploads, or in a submission */
     struct surface *surfaces; /* a list of those that it has acquired from */
     const struct frame_extra *extras;

@@ -56,7 +56,7 @@ pawl_status buffer_begin(const char *call, struct frame *f, struct device *d, co
 }
 
 pawl_status buffer_create(const char *call, struct frame *f, struct device *d, const struct buffer_info *info,
-                          struct buffer **out) {
+                          enum locking locking, struct buffer **out) {
     TRY(buffer_begin(call, f, d, info, out));
     struct buffer *b = *out;
     struct buffer_info wanted = *info;
@@ -68,7 +68,7 @@ pawl_status buffer_create(const char *call, struct frame *f, struct device *d, c
     b->mirrored = b->host && !imported;
     if (is_read_at_submit(b)) return PAWL_OK;
     wanted.host = NULL;
-    if (!imported) TRY_BACKEND(call, f, d, b->object.label, buffer_create, &wanted, &native);
+    if (!imported) TRY_CREATE(call, f, d, b->object.label, locking, buffer_create, &wanted, &native);
     b->native = native;
     d->buffer_bytes += b->size;
     return PAWL_OK;

@@ -2,7 +2,7 @@
 #ifndef PAWL_CORE_BUFFER_H
 #define PAWL_CORE_BUFFER_H
 
-#include "core/base/device_state.h"
+#include "core/base/lock.h"
 #include "util/interval.h"
 
 #include <pawl/interop.h>
@@ -55,7 +55,7 @@ pawl_status buffer_begin(const char *call, struct frame *f, struct device *d, co
                          struct buffer **out);
 /* It has no handle. On failure `*out` may be a half-built buffer, for the caller to release. */
 pawl_status buffer_create(const char *call, struct frame *f, struct device *d, const struct buffer_info *info,
-                          struct buffer **out);
+                          enum locking locking, struct buffer **out);
 /* Says why `handle` is not a buffer with `usage`. */
 COLD pawl_status explain_buffer(const char *call, struct frame *f, const struct device *d, pawl_buffer handle,
                                 uint32_t usage);

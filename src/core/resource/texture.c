@@ -109,7 +109,7 @@ static bool draws_mipmaps(const struct texture *t) {
     return last && !(halves && back_end_blits(t) && t->object.device->caps.formats[t->desc.format].filters);
 }
 
-static pawl_status create_native(const char *call, struct texture *t) {
+static pawl_status create_native(const char *call, struct texture *t, enum locking locking) {
     struct device *d = t->object.device;
     pawl_texture_desc desc = t->desc;
     if (!is_color(desc.format)) desc.usage |= PAWL_TEXTURE_TARGET; /* such textures are zeroed by clearing */
@@ -118,7 +118,7 @@ static pawl_status create_native(const char *call, struct texture *t) {
         desc.usage |= d->caps.formats[desc.format].usage & PAWL_TEXTURE_TARGET;
     t->drawable = desc.usage & PAWL_TEXTURE_TARGET;
     struct backend_texture *native = NULL;
-    TRY_BACKEND(call, NULL, d, t->object.label, texture_create, &desc, &native);
+    TRY_CREATE(call, NULL, d, t->object.label, locking, texture_create, &desc, &native);
     t->native = native;
     t->bytes = texture_bytes(&desc);
     d->texture_bytes += t->bytes;
@@ -147,10 +147,11 @@ pawl_status texture_begin(const char *call, struct device *d, const pawl_texture
     return PAWL_OK;
 }
 
-pawl_status texture_complete(const char *call, struct texture *t, struct backend_texture *native) {
+pawl_status texture_complete(const char *call, struct texture *t, struct backend_texture *native,
+                             enum locking locking) {
     t->native = native;
-    if (!native) TRY(create_native(call, t));
-    return make_shader_view(call, t);
+    if (!native) TRY(create_native(call, t, locking));
+    return make_shader_view(call, t, locking);
 }
 
 pawl_status pawl_texture_destroy(pawl_texture texture) { return object_destroy(__func__, TYPE_TEXTURE, texture.id); }

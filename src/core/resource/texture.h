@@ -2,7 +2,7 @@
 #ifndef PAWL_CORE_TEXTURE_H
 #define PAWL_CORE_TEXTURE_H
 
-#include "core/base/device_state.h"
+#include "core/base/lock.h"
 
 #include <pawl/interop.h>
 
@@ -36,7 +36,8 @@ struct texture {
     /* Only in a root: */
     struct backend_texture *native;
     uint64_t bytes;
-    bool drawable; /* the native texture is a TARGET, whatever `desc` says */
+    uint64_t upload; /* the serial of the one that gave it its first contents, or 0 */
+    bool drawable;   /* the native texture is a TARGET, whatever `desc` says */
     /* A bit for each aspect, level and layer that must be zeroed before anything reads it. */
     uint64_t *stale, few_stale;
     size_t stale_count;
@@ -73,7 +74,7 @@ static inline struct box level_box(const struct texture *t, uint32_t level) {
 /* Checks `desc`, but for its data, and makes a texture with no handle and no pixels. */
 pawl_status texture_begin(const char *call, struct device *d, const pawl_texture_desc *desc, struct texture **out);
 /* Gives it pixels: `native`, which it takes over, or new ones if that is NULL. */
-pawl_status texture_complete(const char *call, struct texture *t, struct backend_texture *native);
+pawl_status texture_complete(const char *call, struct texture *t, struct backend_texture *native, enum locking locking);
 
 /* Whether a back end's own blit can take it. That knows nothing of views in another format. */
 bool back_end_blits(const struct texture *t);

@@ -21,14 +21,14 @@ static uint32_t traits_of(const struct texture *t) {
 }
 
 static pawl_status create_view(const char *call, struct frame *f, const struct texture *t, const struct view_info *info,
-                               struct backend_view **out) {
+                               enum locking locking, struct backend_view **out) {
     struct backend_view *view = NULL;
-    TRY_BACKEND(call, f, t->object.device, t->object.label, view_create, t->root->native, info, &view);
+    TRY_CREATE(call, f, t->object.device, t->object.label, locking, view_create, t->root->native, info, &view);
     *out = view;
     return PAWL_OK;
 }
 
-pawl_status make_shader_view(const char *call, struct texture *t) {
+pawl_status make_shader_view(const char *call, struct texture *t, enum locking locking) {
     t->traits = traits_of(t);
     const struct view_info info = {.label = t->object.label,
                                    .kind = t->desc.kind,
@@ -39,7 +39,7 @@ pawl_status make_shader_view(const char *call, struct texture *t) {
                                    .levels = t->desc.levels,
                                    .layer = t->layer,
                                    .layers = layer_count(t)};
-    return info.usage ? create_view(call, NULL, t, &info, &t->view) : PAWL_OK;
+    return info.usage ? create_view(call, NULL, t, &info, locking, &t->view) : PAWL_OK;
 }
 
 static size_t target_count(const struct texture *t) { return (size_t)t->desc.levels * layer_count(t); }
@@ -60,7 +60,7 @@ pawl_status target_view(const char *call, struct frame *f, struct texture *t, ui
                                        .levels = 1,
                                        .layer = t->layer + layer,
                                        .layers = 1};
-        TRY(create_view(call, f, t, &info, cached));
+        TRY(create_view(call, f, t, &info, KEEP_LOCK, cached));
     }
     *view = *cached;
     return PAWL_OK;
@@ -141,7 +141,7 @@ pawl_status view_create(const char *call, struct texture *of, const pawl_view_de
                                   .levels = view->levels,
                                   .samples = of->desc.samples,
                                   .usage = t->root->desc.usage & d->caps.formats[view->format].usage};
-    return make_shader_view(call, t);
+    return make_shader_view(call, t, KEEP_LOCK);
 }
 
 static pawl_status create_public_view(const char *call, pawl_texture texture, const pawl_view_desc *desc,

@@ -7,7 +7,7 @@
 /* `view` has been checked and has no defaults left. On failure `*out` may be half built. */
 pawl_status view_create(const char *call, struct texture *of, const pawl_view_desc *view, struct texture **out);
 /* Sets the traits of a texture or view, and makes the view that shaders read. */
-pawl_status make_shader_view(const char *call, struct texture *t);
+pawl_status make_shader_view(const char *call, struct texture *t, enum locking locking);
 /* `level` and `layer` are counted within `t`. */
 pawl_status target_view(const char *call, struct frame *f, struct texture *t, uint32_t level, uint32_t layer,
                         struct backend_view **view);

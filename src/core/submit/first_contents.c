@@ -1,11 +1,13 @@
 #include "core/submit/first_contents.h"
 
 #include "core/record/pass.h"
+#include "core/resource/stale.h"
 #include "core/submit/submit.h"
 #include "core/timeline/timeline.h"
+#include "core/timeline/uploads.h"
 
-#define LARGE_BYTES (256 * KIB)
-/* Past this much, they go to the GPU without waiting for a frame, so that loading keeps to bounded memory. */
+/* Past this much, they go to the GPU without waiting for a frame, and a loader waits for the upload queue. So loading
+ * keeps to bounded memory. */
 #define MOST_BYTES (64 * MIB)
 enum { MOST_USES = 1 << 16 };
 
@@ -23,29 +25,67 @@ static pawl_status open_frame(const char *call, struct device *d, enum frame_rol
     return status;
 }
 
-pawl_status first_contents_begin(const char *call, struct device *d, uint64_t size, struct frame **f) {
+pawl_status first_contents_begin(const char *call, struct device *d, uint64_t size, uint64_t least_upload,
+                                 struct frame **f) {
+    const bool is_for_upload_queue = least_upload && size >= least_upload;
+    if (is_for_upload_queue && d->running_uploads.list) {
+        uploads_poll(d); /* so that this one can have the staging of those that are done */
+        uploads_wait_for_room(d, MOST_BYTES);
+    }
     if (are_many(d)) {
         timeline_poll(d);
         CHECK_ALIVE(call, NULL, d);
         if (has_room(d)) TRY(submit_now(call, d, NULL, &(struct submission){0}));
     }
-    if (size >= LARGE_BYTES) return open_frame(call, d, FRAME_UPLOAD, f);
+    if (size >= LARGE_BYTES || is_for_upload_queue) {
+        TRY(open_frame(call, d, FRAME_UPLOAD, f));
+        (*f)->contents_size = size;
+        (*f)->is_for_upload_queue = is_for_upload_queue;
+        return PAWL_OK;
+    }
     if (!d->setup) TRY(open_frame(call, d, FRAME_INTERNAL, &d->setup));
     *f = d->setup;
     return PAWL_OK;
+}
+
+/* Levels that the upload leaves out are made before anything else uses the texture. */
+static void note_upload(const struct use *use, uint64_t serial) {
+    if (use->is_texture) {
+        struct texture *t = (struct texture *)use->object;
+        t->upload = serial;
+        mark_none_stale(t);
+    } else {
+        ((struct buffer *)use->object)->stale = false;
+    }
+}
+
+pawl_status first_contents_staged(const char *call, struct frame *f) {
+    if (!f->is_for_upload_queue) return PAWL_OK;
+    struct device *d = device_of(f);
+    struct frame_memory *m = &f->memory;
+    CHECK_ALIVE(call, NULL, d);
+    TRY(close_pass(call, f));
+    struct pass pass = m->passes.items[0].pass;
+    pass.cmds = m->cmds.items;
+    pass.uses = m->uses.items;
+    TRY(upload_start(call, d, &pass, &f->upload, &f->upload_serial));
+    note_upload(pass.uses, f->upload_serial);
+    m->passes.count = m->cmds.count = 0;
+    return open_pass(call, f, PASS_COPY, "pawl mipmaps");
 }
 
 pawl_status first_contents_end(const char *call, struct frame *f, pawl_status status) {
     struct device *d = device_of(f);
     if (f->head.role != FRAME_UPLOAD) return status;
     if (status == PAWL_OK) status = close_pass(call, f);
-    if (status != PAWL_OK) {
+    if (status != PAWL_OK || !f->memory.cmds.count) {
         object_release(f);
         return status;
     }
     f->next = d->uploads;
     d->uploads = f;
-    d->upload_bytes += f->upload.total;
+    f->contents_size = MAX(f->contents_size, f->upload.total);
+    d->upload_bytes += f->contents_size;
     return PAWL_OK;
 }
 

@@ -119,6 +119,36 @@ static pawl_status hand_over(const char *call, struct device *d, struct frame *f
     return PAWL_OK;
 }
 
+static uint64_t latest_upload_used(const struct frame *f) {
+    uint64_t latest = 0;
+    for (; f; f = f->next) {
+        VEC_EACH(use, f->memory.uses) {
+            if (use->is_texture) latest = MAX(latest, ((const struct texture *)use->object)->root->upload);
+        }
+    }
+    return latest;
+}
+
+/* Puts them before `first`, oldest first. Mipmaps stay behind if they alone would make it wait for an upload. */
+static struct frame *take_uploads(struct device *d, struct frame *first) {
+    uint64_t awaited = d->running_uploads.completed;
+    const struct frame *running = d->uploads;
+    while (running && running->upload_serial <= awaited) running = running->next;
+    const uint64_t used = running ? latest_upload_used(first) : 0;
+    awaited = MAX(awaited, used);
+    for (struct frame **link = &d->uploads, *upload; (upload = *link);) {
+        if (upload->upload_serial > awaited) {
+            link = &upload->next;
+            continue;
+        }
+        *link = upload->next;
+        d->upload_bytes -= upload->contents_size;
+        upload->next = first;
+        first = upload;
+    }
+    return first;
+}
+
 pawl_status submit_now(const char *call, struct device *d, struct frame *program, struct submission *submission) {
     if (d->setup) TRY(close_pass(call, d->setup));
     struct frame *first = program, *zeroing = NULL;
@@ -126,12 +156,8 @@ pawl_status submit_now(const char *call, struct device *d, struct frame *program
         d->setup->next = first;
         first = d->setup;
     }
-    for (struct frame *upload; (upload = d->uploads); first = upload) {
-        d->uploads = upload->next;
-        upload->next = first;
-    }
     d->setup = NULL;
-    d->upload_bytes = 0;
+    first = take_uploads(d, first);
     const pawl_status status = hand_over(call, d, first, &zeroing, submission);
     /* What is stale has been updated as if the work had run, and cannot be put back. */
     if (status != PAWL_OK)

@@ -23,7 +23,8 @@ static pawl_status zero_buffer(const char *call, struct buffer *b, struct frame 
 
 static pawl_status use_zeros(const char *call, struct device *d, struct frame **zeroing) {
     if (!d->zeros) {
-        TRY(buffer_create(call, NULL, d, &(struct buffer_info){.label = "pawl zeros", .size = ZEROS_SIZE}, &d->zeros));
+        TRY(buffer_create(call, NULL, d, &(struct buffer_info){.label = "pawl zeros", .size = ZEROS_SIZE}, KEEP_LOCK,
+                          &d->zeros));
         TRY(zero_buffer(call, d->zeros, zeroing));
     }
     TRY(enter(call, d, zeroing, true));

@@ -3,6 +3,7 @@
 #include "core/base/lookup.h"
 #include "core/base/spoil.h"
 #include "core/timeline/timeline.h"
+#include "core/timeline/uploads.h"
 #include "core/timeline/watch.h"
 
 #include <stdio.h>
@@ -21,6 +22,7 @@ void lose_device(struct device *d, pawl_lost_reason reason, const char *message)
            d->backend->wait(d->native, d->submitted, PAWL_FOREVER, &completed, &failure) == PAWL_OK) {
     }
     complete_up_to(d, completed);
+    uploads_drain(d);
 
     d->lost = true;
     d->lost_reason = reason;

@@ -2,7 +2,7 @@
 #ifndef PAWL_CORE_LOSS_H
 #define PAWL_CORE_LOSS_H
 
-#include "core/base/device_state.h"
+#include "core/base/lock.h"
 
 /* Reports a back end's failure, and loses `device` if that is what it was. `label` is that of the object that was to be
  * made. All but `failure` may be NULL. */
@@ -16,6 +16,17 @@ COLD pawl_status report_failure(const char *call, struct frame *frame, struct de
         pawl_status status_ = (device)->backend->function((device)->native, __VA_ARGS__, &failure_); \
         if (UNLIKELY(status_ != PAWL_OK))                                                            \
             return failed(report_failure(call, frame, device, label, status_, &failure_));           \
+    } while (0)
+
+/* The same for a function that makes a resource, which runs outside the lock if both caller and back end allow. */
+#define TRY_CREATE(call, frame, device, label, locking, function, ...)                                        \
+    do {                                                                                                      \
+        struct failure failure_;                                                                              \
+        const bool out_ = (locking) == MAY_STEP_OUT && (device)->caps.creates_on_threads && step_out(device); \
+        pawl_status status_ = (device)->backend->function((device)->native, __VA_ARGS__, &failure_);          \
+        step_in(device, out_);                                                                                \
+        if (UNLIKELY(status_ != PAWL_OK))                                                                     \
+            return failed(report_failure(call, frame, device, label, status_, &failure_));                    \
     } while (0)
 
 void lose_device(struct device *d, pawl_lost_reason reason, const char *message);

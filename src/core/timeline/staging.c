@@ -30,7 +30,11 @@ static pawl_status create_chunk(const char *call, struct frame *f, enum memory m
         .usage = memory == MEMORY_STREAM ? PAWL_BUFFER_UNIFORM | PAWL_BUFFER_VERTEX | PAWL_BUFFER_INDEX : 0,
         .memory = memory,
     };
-    TRY_BACKEND(call, f, d, info.label, buffer_create, &info, &chunk.native);
+    /* Neither kind of frame can end while this thread is outside the lock. */
+    const bool is_kept = head_of(f)->role == FRAME_UPLOAD || f == this_thread.pinned;
+    const enum locking locking =
+        is_kept && memory == MEMORY_UPLOAD && info.size >= LARGE_BYTES ? MAY_STEP_OUT : KEEP_LOCK;
+    TRY_CREATE(call, f, d, info.label, locking, buffer_create, &info, &chunk.native);
     *out = mem_copy(&d->heap, &chunk, sizeof chunk);
     if (!*out) d->backend->buffer_destroy(d->native, chunk.native);
     CHECK_MEMORY(call, f, *out);

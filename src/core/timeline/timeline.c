@@ -3,6 +3,7 @@
 #include "core/base/lookup.h"
 #include "core/timeline/loss.h"
 #include "core/timeline/staging.h"
+#include "core/timeline/uploads.h"
 #include "core/timeline/watch.h"
 #include "util/clock.h"
 #include "util/thread.h"
@@ -82,6 +83,7 @@ pawl_status wait_for_serial(const char *call, struct device *d, uint64_t serial,
 
 void timeline_poll(struct device *d) {
     if (UNLIKELY(d->busy)) objects_finish_busy(d, false);
+    if (UNLIKELY(d->running_uploads.list)) uploads_poll(d);
     if (!d->lost && (d->completed < d->submitted || d->caps.hears_of_loss))
         (void)ask_backend(d, d->submitted, PAWL_NOW);
 }

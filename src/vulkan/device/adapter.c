@@ -42,6 +42,17 @@ static bool find_family(struct physical *p) {
     return false;
 }
 
+/* A family that can only copy is the GPU's DMA engine, which works beside the rest. One with a granularity of 0 is
+ * passed over: the validation layer would object to each copy to an array there. */
+static uint32_t find_upload_family(const struct physical *p) {
+    const VkQueueFlags ignored = VK_QUEUE_SPARSE_BINDING_BIT | VK_QUEUE_PROTECTED_BIT;
+    VkQueueFamilyProperties family;
+    for (uint32_t i = 0; (family = vk_family(p->handle, i)).queueCount; i++)
+        if ((family.queueFlags & ~ignored) == VK_QUEUE_TRANSFER_BIT && family.minImageTransferGranularity.width)
+            return i;
+    return vk_family(p->handle, p->family).queueCount > 1 ? p->family : VK_QUEUE_FAMILY_IGNORED;
+}
+
 #define CHAIN(head, link, name) \
     ((link).sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##name, (link).pNext = (head).pNext, (head).pNext = &(link))
 
@@ -91,6 +102,7 @@ VkResult vk_inspect(const struct backend_instance *instance, VkPhysicalDevice ha
     *p = (struct physical){.handle = handle};
     vkGetPhysicalDeviceProperties(handle, &p->v10.properties);
     if (p->v10.properties.apiVersion < VK_API_VERSION_1_3 || !find_family(p)) return VK_ERROR_INCOMPATIBLE_DRIVER;
+    p->upload_family = find_upload_family(p);
     const uint32_t swapchain = 1u << EXTENSION_SWAPCHAIN;
     const uint32_t wanted =
         (instance->fast_paths != PAWL_FAST_PATHS_OFF ? ~swapchain : 0) | (instance->surfaces ? swapchain : 0);
@@ -190,11 +202,19 @@ VkResult vk_open(const struct physical *p, const struct paths *paths, VkDevice *
     vk_choose_features(p, paths, &on);
     const char *extensions[EXTENSION_COUNT];
     const uint32_t count = vk_list_extensions(p, extensions);
-    const VkDeviceQueueCreateInfo queue = {TYPE(DEVICE_QUEUE_CREATE_INFO), .queueFamilyIndex = p->family,
-                                           .queueCount = 1, .pQueuePriorities = &(float){1}};
-    const VkDeviceCreateInfo info = {TYPE(DEVICE_CREATE_INFO),       .pNext = &on.v10,
-                                     .queueCreateInfoCount = 1,      .pQueueCreateInfos = &queue,
-                                     .enabledExtensionCount = count, .ppEnabledExtensionNames = extensions};
+    const bool has_two_families = paths->uploads && p->upload_family != p->family;
+    const float priorities[] = {1, 0.5f};
+    const VkDeviceQueueCreateInfo queues[] = {{TYPE(DEVICE_QUEUE_CREATE_INFO), .queueFamilyIndex = p->family,
+                                               .queueCount = paths->uploads && !has_two_families ? 2 : 1,
+                                               .pQueuePriorities = priorities},
+                                              {TYPE(DEVICE_QUEUE_CREATE_INFO), .queueFamilyIndex = p->upload_family,
+                                               .queueCount = 1, .pQueuePriorities = priorities + 1}};
+    const VkDeviceCreateInfo info = {TYPE(DEVICE_CREATE_INFO),
+                                     .pNext = &on.v10,
+                                     .queueCreateInfoCount = has_two_families ? 2 : 1,
+                                     .pQueueCreateInfos = queues,
+                                     .enabledExtensionCount = count,
+                                     .ppEnabledExtensionNames = extensions};
     VkDevice handle;
     TRY(UNDER_LOCK(vkCreateDevice(p->handle, &info, NULL, &handle)));
     *device = handle;

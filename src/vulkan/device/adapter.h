@@ -31,7 +31,8 @@ struct features {
 
 struct physical {
     VkPhysicalDevice handle;
-    uint32_t family, timestamp_bits; /* of the one queue */
+    uint32_t family, timestamp_bits; /* of the main queue */
+    uint32_t upload_family;          /* of a second one, or VK_QUEUE_FAMILY_IGNORED */
     uint32_t extensions;             /* a bit for each that a device will use */
     struct features has;
     VkPhysicalDeviceProperties2 v10;

@@ -31,11 +31,12 @@ static VKAPI_ATTR void VKAPI_CALL release(void *user, void *memory) {
 }
 
 VkResult vk_memory_allocate(struct backend_device *d, const VkMemoryAllocateInfo *info, VkDeviceMemory *memory) {
-    if (d->allocations >= d->physical->v10.properties.limits.maxMemoryAllocationCount) return VK_ERROR_TOO_MANY_OBJECTS;
     if (info->allocationSize > d->physical->v11.maxMemoryAllocationSize) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
-    TRY(vk_created(vkAllocateMemory(d->handle, info, NULL, memory), memory));
-    d->allocations++;
-    return VK_SUCCESS;
+    const VkResult result = d->allocations++ < d->physical->v10.properties.limits.maxMemoryAllocationCount
+                                ? vk_created(vkAllocateMemory(d->handle, info, NULL, memory), memory)
+                                : VK_ERROR_TOO_MANY_OBJECTS;
+    if (result < 0) d->allocations--;
+    return result;
 }
 
 void vk_memory_free(struct backend_device *d, VkDeviceMemory memory) {
@@ -97,7 +98,7 @@ VkResult vk_allocator_create(struct backend_device *d, VkInstance instance) {
                                           .vkGetBufferMemoryRequirements2KHR = measure_buffer,
                                           .vkGetImageMemoryRequirements2KHR = measure_image};
     VmaAllocatorCreateInfo info = {
-        .flags = VMA_ALLOCATOR_CREATE_EXTERNALLY_SYNCHRONIZED_BIT,
+        .flags = d->is_shared ? 0 : VMA_ALLOCATOR_CREATE_EXTERNALLY_SYNCHRONIZED_BIT,
         .physicalDevice = d->physical->handle,
         .device = d->handle,
         .preferredLargeHeapBlockSize = 32 * MIB, /* the first block of each kind of memory is an eighth of this */

@@ -31,6 +31,7 @@ struct backend_device {
     struct calls vk;
     VkDevice handle;
     struct paths paths;
+    bool is_shared; /* among threads */
     const pawl_allocator *heap;
     const struct backend_instance *instance;
     const struct physical *physical;
@@ -42,15 +43,15 @@ struct backend_device {
         void (*enter)(void *user), (*leave)(void *user), *user;
     } lock;                /* of an adopted queue */
     bool shares_resources; /* with the program */
-    VkSemaphore timeline;
+    VkSemaphore timeline, upload_timeline;
     VkPipelineCache cache;
     VmaAllocator allocator;
-    uint32_t allocations;   /* of VkDeviceMemory, the imported ones included */
-    size_t descriptor_sets; /* in all caches */
+    _Atomic uint32_t allocations; /* of VkDeviceMemory, the imported ones included */
+    size_t descriptor_sets;       /* in all caches */
 
     uint64_t serial, completed; /* the last submission that was begun, and the last that is known to be complete */
     uint64_t enqueued;          /* the last that reached the queue */
-    uint64_t last_id;           /* of the things that descriptors name; unlike handles, ids are never reused */
+    _Atomic uint64_t last_id;   /* of the things that descriptors name; unlike handles, ids are never reused */
     uint64_t swept_at, swept_serial;
     uint64_t draw_calls, copy_calls, barriers;
 
@@ -59,7 +60,9 @@ struct backend_device {
 
     /* The state of the folders above this one. backend.c allocates it together with the device. */
     struct buffer_pool *buffer_pools;
-    struct slab *slabs;
+    struct slabs *slabs;
+    struct disposal *disposal;
+    struct uploads *uploads;
     struct bindless *bindless;
     struct layouts *layouts;
     struct barrier_state *barrier_state;

@@ -9,10 +9,23 @@ static VkResult unlock(const struct backend_device *d, VkResult result) {
     return result;
 }
 
+VkResult vk_timeline_create(const struct backend_device *d, VkSemaphore *timeline) {
+    const VkSemaphoreTypeCreateInfo type = {TYPE(SEMAPHORE_TYPE_CREATE_INFO),
+                                            .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
+    const VkSemaphoreCreateInfo info = {TYPE(SEMAPHORE_CREATE_INFO), .pNext = &type};
+    return CREATE(Semaphore, d, &info, timeline);
+}
+
 VkResult vk_timeline_wait(const struct backend_device *d, VkSemaphore timeline, uint64_t value, uint64_t timeout) {
     const VkSemaphoreWaitInfo info = {TYPE(SEMAPHORE_WAIT_INFO), .semaphoreCount = 1, .pSemaphores = &timeline,
                                       .pValues = &value};
     return d->vk.WaitSemaphores(d->handle, &info, timeout);
+}
+
+VkResult vk_timeline_reach(const struct backend_device *d, VkSemaphore timeline, uint64_t value, uint64_t timeout,
+                           uint64_t *reached) {
+    if (timeout) TRY(vk_timeline_wait(d, timeline, value, timeout));
+    return d->vk.GetSemaphoreCounterValue(d->handle, timeline, reached);
 }
 
 VkResult vk_queue_submit(const struct backend_device *d, const VkSubmitInfo2 *info) {

@@ -34,13 +34,14 @@ static bool fits_region(const struct texel_copy *c, const struct placement *p) {
                                  rows <= UINT32_MAX / c->format->block_height);
 }
 
-static VkBufferImageCopy region_of(const struct texel_copy *c, const struct placement *p, uint64_t offset) {
-    const struct backend_texture *t = c->transfer->texture;
+VkBufferImageCopy vk_region_of(const struct transfer *transfer, const struct placement *p, uint64_t offset) {
+    const struct backend_texture *t = transfer->texture;
+    const struct format *format = &formats[t->format];
     return (VkBufferImageCopy){
         .bufferOffset = offset,
-        .bufferRowLength = (uint32_t)(p->row_pitch / c->block_bytes) * c->format->block_width,
-        .bufferImageHeight = p->box.depth > 1 ? (uint32_t)(p->slice_pitch / p->row_pitch) * c->format->block_height : 0,
-        .imageSubresource = layers_of(t, &p->box, c->transfer->aspect),
+        .bufferRowLength = (uint32_t)(p->row_pitch / block_size(t->format, transfer->aspect)) * format->block_width,
+        .bufferImageHeight = p->box.depth > 1 ? (uint32_t)(p->slice_pitch / p->row_pitch) * format->block_height : 0,
+        .imageSubresource = layers_of(t, &p->box, transfer->aspect),
         .imageOffset = origin_of(t, &p->box),
         .imageExtent = {p->box.width, p->box.height, t->is_3d ? p->box.depth : 1},
     };
@@ -92,7 +93,7 @@ static void bounce_slice(struct replay *r, const struct texel_copy *c, const str
     struct buffer_range packed;
     struct history history = {0};
     if (!vk_scratch_on_device(r, placement.row_pitch * rows_of(c, &slice->box), &packed)) return;
-    const VkBufferImageCopy region = region_of(c, &placement, vk_offset(&packed));
+    const VkBufferImageCopy region = vk_region_of(c->transfer, &placement, vk_offset(&packed));
     for (int step = 0; step < 2; step++) {
         const bool with_buffer = (step == 0) == c->to_texture;
         vk_access(r, &history, step == 0 ? ACCESS_COPY_WRITE : ACCESS_COPY_READ);
@@ -117,7 +118,7 @@ static struct placement slice_of(const struct placement *p, uint32_t index) {
 
 static void add_region(struct replay *r, struct texel_copy *c, const struct placement *p) {
     if (c->count == COUNT(c->regions)) end_regions(r, c);
-    c->regions[c->count++] = region_of(c, p, c->transfer->buffer->offset + p->offset);
+    c->regions[c->count++] = vk_region_of(c->transfer, p, c->transfer->buffer->offset + p->offset);
 }
 
 /* Does either all that Vulkan copies directly or all the rest, and returns whether there is any of the rest. */

@@ -182,11 +182,38 @@ VkImageMemoryBarrier2 vk_transition(const struct backend_texture *texture, VkIma
     };
 }
 
-static VkImageMemoryBarrier2 first_layout(const struct backend_texture *texture) {
+VkImageMemoryBarrier2 vk_first_layout(const struct backend_texture *texture) {
     VkImageMemoryBarrier2 barrier = vk_transition(texture, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
     barrier.srcStageMask = texture->in_swapchain ? ACQUIRE_STAGE : VK_PIPELINE_STAGE_2_NONE;
     barrier.srcAccessMask = VK_ACCESS_2_NONE;
     return barrier;
+}
+
+VkImageMemoryBarrier2 vk_uploaded_image(const struct backend_device *d, const struct backend_texture *texture,
+                                        enum handover_half half) {
+    VkImageMemoryBarrier2 barrier = vk_transition(texture, VK_IMAGE_LAYOUT_GENERAL, VK_IMAGE_LAYOUT_GENERAL);
+    barrier.srcQueueFamilyIndex = d->physical->upload_family;
+    barrier.dstQueueFamilyIndex = d->physical->family;
+    if (half == RELEASE) barrier.dstStageMask = barrier.dstAccessMask = 0;
+    else barrier.srcStageMask = barrier.srcAccessMask = 0;
+    return barrier;
+}
+
+void vk_hand_over_buffer(const struct backend_device *d, VkCommandBuffer commands, const struct backend_buffer *buffer,
+                         enum handover_half half) {
+    const VkBufferMemoryBarrier2 barrier = {TYPE(BUFFER_MEMORY_BARRIER_2),
+                                            .srcStageMask = half == RELEASE ? STAGE(ALL_COMMANDS) : 0,
+                                            .srcAccessMask = half == RELEASE ? ACCESS(MEMORY_WRITE) : 0,
+                                            .dstStageMask = half == ACQUIRE ? STAGE(ALL_COMMANDS) : 0,
+                                            .dstAccessMask =
+                                                half == ACQUIRE ? ACCESS(MEMORY_READ) | ACCESS(MEMORY_WRITE) : 0,
+                                            .srcQueueFamilyIndex = d->physical->upload_family,
+                                            .dstQueueFamilyIndex = d->physical->family,
+                                            .buffer = buffer->handle,
+                                            .size = VK_WHOLE_SIZE};
+    const VkDependencyInfo info = {TYPE(DEPENDENCY_INFO), .bufferMemoryBarrierCount = 1,
+                                   .pBufferMemoryBarriers = &barrier};
+    d->vk.CmdPipelineBarrier2(commands, &info);
 }
 
 void vk_change_layouts(struct replay *r, const VkImageMemoryBarrier2 *images, uint32_t count) {
@@ -196,13 +223,30 @@ void vk_change_layouts(struct replay *r, const VkImageMemoryBarrier2 *images, ui
     r->device->barriers++;
 }
 
-/* Nothing has written the buffer yet, so this needs no barrier, and may start in the middle of its last word. */
-static void zero_padding(struct replay *r, struct backend_buffer *buffer) {
+void vk_zero_padding(const struct backend_device *d, VkCommandBuffer commands, struct backend_buffer *buffer) {
     const uint64_t start = buffer->size & ~UINT64_C(3);
-    vk_access_buffer(r, buffer, ACCESS_COPY_WRITE);
-    r->vk->CmdFillBuffer(r->commands, buffer->handle, buffer->offset + start, buffer->size + buffer->padding - start,
-                         0);
+    d->vk.CmdFillBuffer(commands, buffer->handle, buffer->offset + start, buffer->size + buffer->padding - start, 0);
     buffer->padding = 0;
+}
+
+static void initialize_buffer(struct replay *r, struct backend_buffer *buffer) {
+    if (buffer->upload) {
+        vk_hand_over_buffer(r->device, r->commands, buffer, ACQUIRE);
+        r->device->barriers++;
+        r->upload = MAX(r->upload, buffer->upload);
+        buffer->upload = 0;
+    } else {
+        vk_access_buffer(r, buffer, ACCESS_COPY_WRITE);
+        vk_zero_padding(r->device, r->commands, buffer);
+    }
+}
+
+static VkImageMemoryBarrier2 initialize_image(struct replay *r, struct backend_texture *texture) {
+    const uint64_t upload = texture->upload;
+    texture->has_layout = true;
+    texture->upload = 0;
+    r->upload = MAX(r->upload, upload);
+    return upload ? vk_uploaded_image(r->device, texture, ACQUIRE) : vk_first_layout(texture);
 }
 
 void vk_initialize_resources(struct replay *r, const struct use *uses, size_t count) {
@@ -211,10 +255,9 @@ void vk_initialize_resources(struct replay *r, const struct use *uses, size_t co
     for (const struct use *use = uses; count--; use++) {
         if (!use->access) continue;
         if (!use->is_texture) {
-            if (UNLIKELY(use->buffer->padding)) zero_padding(r, use->buffer);
+            if (UNLIKELY(use->buffer->padding || use->buffer->upload)) initialize_buffer(r, use->buffer);
         } else if (UNLIKELY(!use->texture->has_layout)) {
-            use->texture->has_layout = true;
-            images[image_count++] = first_layout(use->texture);
+            images[image_count++] = initialize_image(r, use->texture);
             if (image_count < COUNT(images)) continue;
             vk_change_layouts(r, images, image_count);
             image_count = 0;

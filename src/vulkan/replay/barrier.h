@@ -62,8 +62,20 @@ void vk_attachment_barrier(struct replay *r);
 /* Orders all earlier commands, the program's own included, before all later ones. */
 void vk_full_barrier(struct replay *r);
 
-/* On a resource's first use, gives an image its layout and zeroes a buffer's padding. */
+/* On a resource's first use, takes it over from its upload, or else gives an image its layout and zeroes a buffer's
+ * padding. */
 void vk_initialize_resources(struct replay *r, const struct use *uses, size_t count);
+VkImageMemoryBarrier2 vk_first_layout(const struct backend_texture *texture);
+/* Before anything has written the buffer: it needs no barrier, and may start in the middle of the last word. */
+void vk_zero_padding(const struct backend_device *device, VkCommandBuffer commands, struct backend_buffer *buffer);
+
+/* A resource passes from the upload queue's family to the main one by a barrier on each, with a semaphore between. */
+enum handover_half { RELEASE, ACQUIRE };
+VkImageMemoryBarrier2 vk_uploaded_image(const struct backend_device *device, const struct backend_texture *texture,
+                                        enum handover_half half);
+void vk_hand_over_buffer(const struct backend_device *device, VkCommandBuffer commands,
+                         const struct backend_buffer *buffer, enum handover_half half);
+
 /* The stage at which a submission waits for a swapchain's image, and so the source stage of its first transition. */
 #define ACQUIRE_STAGE VK_PIPELINE_STAGE_2_COLOR_ATTACHMENT_OUTPUT_BIT
 /* A transition of the whole image, after all earlier commands and before all later ones. */

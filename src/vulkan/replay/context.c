@@ -80,10 +80,11 @@ VkResult vk_begin_commands(struct replay *r, const struct submission *submission
     return VK_SUCCESS;
 }
 
-/* The first batch of a submission has its waits, and the last its signals. */
+/* The first batch of a submission has its waits, and the last its signals. Any may come upon an upload. */
 VkResult vk_enqueue(struct replay *r, bool is_last) {
     VkSubmitInfo2 info = *r->semaphores;
     if (r->enqueued) info.waitSemaphoreInfoCount = 0;
+    if (r->upload) r->waits[info.waitSemaphoreInfoCount++] = vk_semaphore(r->device->upload_timeline, r->upload);
     if (!is_last) info.signalSemaphoreInfoCount = 0;
     info.commandBufferInfoCount = r->context->begun - !is_last - r->enqueued;
     if (info.commandBufferInfoCount) info.pCommandBufferInfos = r->context->commands.items + r->enqueued;

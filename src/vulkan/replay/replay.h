@@ -13,6 +13,8 @@ struct replay {
     struct frame_context *context;
     struct barrier_state *barrier_state;
     const VkSubmitInfo2 *semaphores; /* of the whole submission */
+    VkSemaphoreSubmitInfo *waits;    /* its array, with room for one more */
+    uint64_t upload;                 /* the latest whose resource it has taken over, or 0 */
     uint32_t enqueued;               /* the command buffers that have reached the queue ahead of the rest */
     uint64_t binds, most_binds;      /* of descriptor sets, in this command buffer */
     VkResult result;                 /* a failure, after which nothing is submitted */

@@ -42,7 +42,15 @@ static VkResult allocate(struct backend_device *d, const struct buffer_info *inf
         [MEMORY_READBACK] = {.flags = MAPPED, .requiredFlags = VISIBLE, .preferredFlags = CACHED},
     };
     const uint32_t padding = padding_of(d, info);
-    const VkBufferCreateInfo buffer = describe(d, info->usage, align_up(info->size + padding, 4));
+    VkBufferCreateInfo buffer = describe(d, info->usage, align_up(info->size + padding, 4));
+    /* Both queues read staging. */
+    const uint32_t families[] = {d->physical->family, d->physical->upload_family};
+    if (info->memory == MEMORY_UPLOAD && d->paths.uploads && families[0] != families[1]) {
+        buffer.sharingMode = VK_SHARING_MODE_CONCURRENT;
+        buffer.queueFamilyIndexCount = COUNT(families);
+        buffer.pQueueFamilyIndices = families;
+    }
+    if (info->size >= LARGE_BYTES) vk_disposal_finish(d);
     TRY(CREATE(Buffer, d, &buffer, &b->handle));
     VmaAllocationInfo got;
     TRY(vmaAllocateMemoryForBuffer(d->allocator, b->handle, &choices[info->memory], &b->allocation, &got));
@@ -99,7 +107,8 @@ static VkResult import(struct backend_device *d, const struct buffer_info *info,
     return vkBindBufferMemory(d->handle, b->handle, b->imported, 0);
 }
 
-static NOINLINE void destroy_whole(struct backend_device *d, struct backend_buffer *b) {
+static NOINLINE void destroy_whole(struct backend_device *d, struct remains *remains) {
+    struct backend_buffer *b = CONTAINER_OF(remains, struct backend_buffer, remains);
     if (!b->borrowed) vkDestroyBuffer(d->handle, b->handle, NULL);
     if (b->given) vkFreeMemory(d->handle, b->given, NULL);
     vmaFreeMemory(d->allocator, b->allocation);
@@ -118,9 +127,10 @@ VkResult vk_buffer_create_whole(struct backend_device *d, const struct buffer_in
     if (!b) return VK_ERROR_OUT_OF_HOST_MEMORY;
     VkResult result = info->host ? import(d, info, b) : allocate(d, info, b);
     if (result < 0) {
-        destroy_whole(d, b);
+        destroy_whole(d, &b->remains);
         return result;
     }
+    b->remains.destroy = destroy_whole;
     b->id = ++d->last_id;
     b->size = info->size;
     if (d->paths.addresses) b->address = vk_address_of(d, b->handle) + b->offset;
@@ -128,6 +138,8 @@ VkResult vk_buffer_create_whole(struct backend_device *d, const struct buffer_in
     *buffer = b;
     return VK_SUCCESS;
 }
+
+_Static_assert(PAGE_BYTES < LARGE_BYTES, "pools are for one thread at a time");
 
 static struct buffer_pool *pool_for(struct backend_device *d, const struct buffer_info *info) {
     if (!d->paths.pools_buffers || info->size > PAGE_BYTES || info->host) return NULL;
@@ -150,7 +162,8 @@ pawl_status vk_buffer_create(struct backend_device *d, const struct buffer_info 
 void vk_buffer_destroy(struct backend_device *d, struct backend_buffer *b) {
     b->external.is_set = false;
     if (b->page) vk_slot_free(b);
-    else destroy_whole(d, b);
+    else if (b->allocation && b->size >= LARGE_BYTES) vk_dispose(d, &b->remains);
+    else destroy_whole(d, &b->remains);
 }
 
 void *vk_buffer_bytes(struct backend_device *d, struct backend_buffer *b) {

@@ -2,7 +2,7 @@
 #ifndef PAWL_VULKAN_RESOURCE_BUFFER_H
 #define PAWL_VULKAN_RESOURCE_BUFFER_H
 
-#include "vulkan/device/device.h"
+#include "vulkan/resource/disposal.h"
 #include "vulkan/resource/state.h"
 
 /* No driver asks for more alignment than this, for any use of a buffer. */
@@ -15,6 +15,7 @@ struct backend_buffer {
     VkDeviceAddress address;     /* of its first byte, or 0 where it has none */
     struct page *page;           /* that it is a slot of, if any */
     struct backend_buffer *next; /* in a list of free slots, or of a frame context's old buffers */
+    uint64_t upload;             /* that filled it, until a submission takes it over */
     uint32_t padding;            /* bytes past `size` that shaders can reach, and that are not yet zeros */
     bool incoherent;
     bool is_written; /* by the compute pass that is being replayed, if that dispatches indirectly */
@@ -25,6 +26,7 @@ struct backend_buffer {
     struct history history;
     struct external_state external;
     VkDeviceMemory given; /* the program's, which pawl frees with the VkBuffer */
+    struct remains remains;
 };
 
 enum {

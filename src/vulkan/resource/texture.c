@@ -1,5 +1,6 @@
 #include "vulkan/resource/texture.h"
 
+#include "util/lock.h"
 #include "vulkan/device/convert.h"
 #include "vulkan/device/formats.h"
 #include "vulkan/resource/bindless.h"
@@ -8,17 +9,21 @@
 enum { MIN_ALIASED_TEXELS = 256 * 256 };
 
 static void *slab_allocate(struct backend_device *d, uint32_t which, size_t size) {
-    struct slab *slab = &d->slabs[which];
+    struct slab *slab = &d->slabs->of[which];
+    monitor_enter(d->slabs->monitor);
     void *object = slab->free;
     if (object) memcpy((void *)&slab->free, object, sizeof slab->free);
     else object = arena_alloc(d->heap, &slab->arena, size);
+    monitor_leave(d->slabs->monitor);
     return object ? memset(object, 0, size) : NULL;
 }
 
 static void slab_free(struct backend_device *d, uint32_t which, void *object) {
     if (!object) return;
-    memcpy(object, (void *)&d->slabs[which].free, sizeof object);
-    d->slabs[which].free = object;
+    monitor_enter(d->slabs->monitor);
+    memcpy(object, (void *)&d->slabs->of[which].free, sizeof object);
+    d->slabs->of[which].free = object;
+    monitor_leave(d->slabs->monitor);
 }
 
 /* Storage can cost a target its compression, so only textures that are never drawn into get an alias. */
@@ -110,11 +115,21 @@ struct backend_texture *vk_texture_begin(struct backend_device *d, const pawl_te
     return t;
 }
 
+static void destroy_image(struct backend_device *d, struct remains *remains) {
+    struct backend_texture *t = CONTAINER_OF(remains, struct backend_texture, remains);
+    if (!t->in_swapchain && !t->borrowed) vkDestroyImage(d->handle, t->handle, NULL);
+    if (t->given) vkFreeMemory(d->handle, t->given, NULL);
+    vmaFreeMemory(d->allocator, t->allocation);
+    slab_free(d, SLAB_TEXTURES, t);
+}
+
 VkResult vk_texture_make(struct backend_device *d, const pawl_texture_desc *desc, struct backend_texture **texture) {
     struct backend_texture *t = vk_texture_begin(d, desc);
     if (!t) return VK_ERROR_OUT_OF_HOST_MEMORY;
+    t->remains.destroy = destroy_image;
+    vk_disposal_finish(d);
     VkResult result = build(d, desc, t);
-    if (result < 0) vk_texture_destroy(d, t);
+    if (result < 0) destroy_image(d, &t->remains);
     else *texture = t;
     return result;
 }
@@ -127,10 +142,8 @@ pawl_status vk_texture_create(struct backend_device *d, const pawl_texture_desc 
 
 void vk_texture_destroy(struct backend_device *d, struct backend_texture *t) {
     if (t->alias) vk_view_destroy(d, t->alias);
-    if (!t->in_swapchain && !t->borrowed) vkDestroyImage(d->handle, t->handle, NULL);
-    if (t->given) vkFreeMemory(d->handle, t->given, NULL);
-    vmaFreeMemory(d->allocator, t->allocation);
-    slab_free(d, SLAB_TEXTURES, t);
+    if (t->allocation) vk_dispose(d, &t->remains);
+    else destroy_image(d, &t->remains);
 }
 
 /* A view's format may not support all of the image's usage: sRGB lacks storage. A view with no usage left can only be

@@ -2,7 +2,7 @@
 #ifndef PAWL_VULKAN_RESOURCE_TEXTURE_H
 #define PAWL_VULKAN_RESOURCE_TEXTURE_H
 
-#include "vulkan/device/device.h"
+#include "vulkan/resource/disposal.h"
 #include "vulkan/resource/state.h"
 
 /* Keeps objects of one type together in memory, since a frame visits thousands of them. */
@@ -13,6 +13,11 @@ struct slab {
 
 enum { SLAB_TEXTURES, SLAB_VIEWS, SLAB_SAMPLERS, SLAB_COUNT };
 
+struct slabs {
+    struct monitor *monitor;
+    struct slab of[SLAB_COUNT];
+};
+
 struct backend_texture {
     VkImage handle;
     struct history history;
@@ -21,6 +26,7 @@ struct backend_texture {
     bool in_swapchain; /* which owns the image */
     bool borrowed;     /* the program owns it */
     bool lacks_twin;   /* it was made without views in its twin format */
+    uint64_t upload;   /* that filled it, until a submission takes it over and so gives it `has_layout` */
     struct external_state external;
     pawl_format format;
     pawl_format alias_format; /* an integer format of the same texel size, for storage writes; or NONE */
@@ -29,6 +35,7 @@ struct backend_texture {
     VmaAllocation allocation;
     VkDeviceMemory given;         /* the program's, which pawl frees with the image */
     struct backend_texture *next; /* in a frame context's list of old textures */
+    struct remains remains;
 };
 
 struct backend_view {

@@ -1,0 +1,185 @@
+/* First contents on a device with a second queue. Where that is the layer's, it runs only what something waits for. */
+#include "support/queues.h"
+#include "support/support.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+enum { SIDE = 256, BYTES = SIDE * SIDE * 4 };
+#define MIB (UINT64_C(1) << 20)
+
+static pawl_device device;
+
+static bool has_layer(void) {
+    const char *layers = getenv("VK_INSTANCE_LAYERS");
+    return layers && strstr(layers, "PAWL_queues");
+}
+
+static void need_layer(void) {
+    if (!has_layer()) skip();
+}
+
+static pawl_device open_device(pawl_device_desc desc) {
+    pawl_device_destroy(device);
+    queues_hold_back(true);
+    assert_made(device = pawl_device_create(&desc));
+    return device;
+}
+
+static pawl_device open_shared(void) { return open_device((pawl_device_desc){.shared = true}); }
+
+static uint32_t *texels_of(uint32_t word, size_t count) {
+    uint32_t *texels = scratch(count * sizeof *texels);
+    for (size_t i = 0; i < count; i++) texels[i] = word;
+    return texels;
+}
+
+static pawl_texture new_texture(pawl_device gpu, const void *data, uint32_t width, uint32_t levels) {
+    return pawl_texture_create(gpu, &(pawl_texture_desc){.format = PAWL_FORMAT_RGBA8_UNORM,
+                                                         .width = width,
+                                                         .height = SIDE,
+                                                         .levels = levels,
+                                                         .usage = PAWL_TEXTURE_SAMPLED,
+                                                         .data = data,
+                                                         .data_size = (size_t)width * SIDE * 4});
+}
+
+static void run_unrelated_frame(pawl_device gpu) {
+    const pawl_texture target = make_target(gpu, PAWL_FORMAT_RGBA8_UNORM, 4, 4);
+    assert_texture_is(target, 0);
+    assert_ok(pawl_texture_destroy(target));
+}
+
+PLAIN_TEST(only_the_first_user_waits_for_an_upload) {
+    need_layer();
+    gpu = open_shared();
+    const uint8_t *bytes = random_bytes(1, BYTES + 3);
+    const pawl_texture texture = new_texture(gpu, bytes, SIDE, 1);
+    const pawl_buffer buffer = make_buffer(gpu, PAWL_BUFFER_STORAGE, bytes, BYTES + 3);
+    run_unrelated_frame(gpu);
+    assert_int_equal(queues_held(), 2);
+    assert_region(pawl_whole(texture, 0), bytes, BYTES);
+    assert_int_equal(queues_held(), 1);
+    assert_buffer(buffer, bytes, BYTES + 3);
+    assert_int_equal(queues_held(), 0);
+}
+
+/* Levels that halve exactly are blitted, and the others drawn. */
+static const uint32_t widths[] = {SIDE, SIDE + 7};
+
+PLAIN_TEST(mipmaps_wait_for_their_upload_and_hold_up_no_other_frame) {
+    gpu = open_shared();
+    for (size_t i = 0; i < LENGTH(widths); i++) {
+        const pawl_texture texture = new_texture(gpu, texels_of(GREEN, (size_t)widths[i] * SIDE), widths[i], 4);
+        const pawl_texture view = pawl_texture_view(texture, &(pawl_view_desc){.level = 3});
+        run_unrelated_frame(gpu);
+        assert_int_equal(queues_held(), has_layer());
+        assert_texture_is(view, GREEN);
+        assert_texture_is(texture, GREEN);
+    }
+}
+
+PLAIN_TEST(mipmaps_are_made_ahead_of_their_first_use_once_the_upload_is_done) {
+    need_layer();
+    gpu = open_shared();
+    const pawl_texture texture = new_texture(gpu, texels_of(BLUE, BYTES / 4), SIDE, 4);
+    queues_hold_back(false);
+    run_unrelated_frame(gpu); /* which the one real queue runs after the upload */
+    finish(pawl_frame_begin(gpu));
+    const uint64_t before = pawl_device_stats(gpu).copy_calls;
+    assert_region_is(pawl_whole(texture, 3), BLUE);
+    assert_int_equal(pawl_device_stats(gpu).copy_calls - before, 1);
+    assert_ok(pawl_texture_destroy(texture));
+    assert_int_equal(pawl_device_stats(gpu).texture_bytes, 0);
+}
+
+PLAIN_TEST(a_destroyed_resource_lasts_until_its_upload_is_done) {
+    need_layer();
+    gpu = open_shared();
+    assert_ok(pawl_texture_destroy(new_texture(gpu, scratch(BYTES), SIDE, 1)));
+    finish(pawl_frame_begin(gpu));
+    assert_ok(pawl_device_trim(gpu));
+    assert_int_equal(pawl_device_stats(gpu).texture_bytes, BYTES);
+    assert_int_equal(pawl_device_stats(gpu).staging_bytes, BYTES);
+    queues_hold_back(false);
+    finish(pawl_frame_begin(gpu));
+    assert_ok(pawl_device_trim(gpu));
+    const pawl_stats stats = pawl_device_stats(gpu);
+    assert_int_equal(stats.texture_bytes + stats.staging_bytes, 0);
+}
+
+PLAIN_TEST(a_loader_keeps_to_bounded_memory_while_nobody_submits) {
+    enum { WIDTH = 4096 }; /* 4 MiB each */
+    const void *data = scratch((size_t)WIDTH * SIDE * 4);
+    for (uint32_t levels = 1; levels <= 2; levels++) {
+        gpu = open_shared();
+        for (int i = 0; i < 80; i++) {
+            assert_ok(pawl_texture_destroy(new_texture(gpu, data, WIDTH, levels)));
+            const pawl_stats stats = pawl_device_stats(gpu);
+            assert_true(stats.staging_bytes <= 72 * MIB);
+            assert_true(stats.texture_bytes <= 256 * MIB);
+        }
+    }
+}
+
+PLAIN_TEST(loss_and_destruction_wait_for_uploads) {
+    for (int loses = 0; loses < 2; loses++) {
+        gpu = open_device((pawl_device_desc){.shared = true, .allocator = counted_heap()});
+        for (uint32_t levels = 1; levels <= 2; levels++) assert_made(new_texture(gpu, scratch(BYTES), SIDE, levels));
+        assert_ok(loses ? pawl_device_lose(gpu) : pawl_device_destroy(gpu));
+        assert_int_equal(queues_held(), 0);
+        assert_ok(pawl_device_destroy(gpu));
+        assert_int_equal(heap_live_blocks(), 0);
+    }
+}
+
+PLAIN_TEST(depth_small_contents_and_devices_without_fast_paths_keep_to_one_queue) {
+    const uint32_t before = queues_submitted();
+    const uint32_t *data = texels_of(0x3f000000, BYTES / 4);
+    gpu = open_shared();
+    assert_texture_is(make_texture(gpu, PAWL_FORMAT_D32_FLOAT, SIDE, SIDE, data), data[0]);
+    assert_texture_is(new_texture(gpu, data, 16, 1), data[0]);
+    gpu = open_device((pawl_device_desc){.shared = true, .fast_paths = PAWL_FAST_PATHS_OFF});
+    assert_texture_is(new_texture(gpu, data, SIDE, 1), data[0]);
+    assert_int_equal(queues_submitted(), before);
+}
+
+enum { LOADERS = 3, LOADS = 30 };
+
+struct loader {
+    pthread_t thread;
+    const uint32_t *data;
+    pawl_texture textures[LOADS];
+};
+
+static void *load(void *user) {
+    struct loader *loader = user;
+    for (uint32_t i = 0; i < LOADS; i++) {
+        loader->textures[i] = new_texture(device, loader->data, SIDE, 1 + i % 2);
+        pawl_buffer_destroy(pawl_buffer_create(
+            device, &(pawl_buffer_desc){.size = BYTES, .usage = PAWL_BUFFER_VERTEX, .data = loader->data}));
+        pawl_texture_destroy(new_texture(device, loader->data, SIDE, 2 - i % 2));
+    }
+    return NULL;
+}
+
+PLAIN_TEST(loaders_make_and_destroy_resources_while_frames_run) {
+    static const uint32_t colors[LOADERS] = {RED, GREEN, BLUE};
+    static struct loader loaders[LOADERS];
+    gpu = open_shared();
+    queues_hold_back(false);
+    for (int i = 0; i < LOADERS; i++) {
+        loaders[i].data = texels_of(colors[i], BYTES / 4);
+        assert_int_equal(pthread_create(&loaders[i].thread, NULL, load, &loaders[i]), 0);
+    }
+    for (int i = 0; i < LOADS; i++) run_unrelated_frame(gpu);
+    for (int i = 0; i < LOADERS; i++) pthread_join(loaders[i].thread, NULL);
+    for (int i = 0; i < LOADERS; i++)
+        for (uint32_t j = 0; j < LOADS; j++) assert_region_is(pawl_whole(loaders[i].textures[j], j % 2), colors[i]);
+}
+
+int main(int argc, char **argv) {
+    const int status = run_tests(argc, argv);
+    pawl_device_destroy(device);
+    return status;
+}
