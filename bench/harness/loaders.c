@@ -29,8 +29,8 @@ static void sleep_until(double time) {
 static void *keep_loading(void *user) {
     struct loader *loader = user;
     const uint32_t index = (uint32_t)(loader - loaders);
-    const double period = (double)LOADED_BYTES * LOADERS / (bytes_per_second * bench.scale);
-    double due = now() + period * index / LOADERS;
+    const double period = (double)(LOADED_BYTES * LOADERS) / (bytes_per_second * bench.scale);
+    double due = now() + period * index / (double)LOADERS;
     do {
         sleep_until(due);
         load_texture(index, loader->loads % KEPT_TEXTURES, texels(index, loader->loads));
@@ -62,5 +62,5 @@ void check_loaders(read_loaded_fn *read) {
 double loaded_bytes(void) {
     double loads = 0;
     for (uint32_t i = 0; i < LOADERS; i++) loads += loaders[i].loads;
-    return loads * LOADED_BYTES;
+    return loads * (double)LOADED_BYTES;
 }
