@@ -46,6 +46,10 @@ typedef void pawl_use_fn(uint64_t id, bool is_texture, bool writes, void *user);
  * `call`, only moves it. A pass that used a handle more than once may list it once. The handle may have ended since;
  * an ended view is listed as its texture. Only between passes. */
 PAWL_API pawl_status pawl_frame_uses(pawl_frame frame, uint64_t *cursor, pawl_use_fn *call, void *user);
+/** Records, between passes, that the contents of a buffer, texture or view are not needed: from there on it reads as
+ * zeros, like a target after PAWL_STORE_DISCARD. It is zeroed only if a pass then uses it without overwriting it. This
+ * counts as no pass and no use. A buffer may not be mappable. */
+PAWL_API pawl_status pawl_discard_contents(pawl_frame frame, uint64_t id);
 /** How many passes the frame has begun, which is the index of the next one's pawl_timing. */
 PAWL_API uint32_t pawl_frame_pass_count(pawl_frame frame);
 /** The texture that a view is part of, or the texture itself. That handle may have ended since. */

@@ -112,12 +112,12 @@ typedef struct pawl_override {
     pawl_texture texture;   /**< For a texture. */
 } pawl_override;
 
-/** What one node cost in one encoding, the zeroing of its transients included. All 0 for a dropped node. */
+/** What one node cost in one encoding. All 0 for a dropped node. */
 typedef struct pawl_node_time {
     uint64_t cpu_ns;     /**< To record it. */
     uint64_t gpu_ns;     /**< To run it: 0 until pawl_graph_gpu_times. */
-    uint32_t first_pass; /**< Its first pass in the frame, as an index of the frame's pawl_timing. */
-    uint32_t passes;     /**< How many it took; its own is the last. */
+    uint32_t first_pass; /**< Its pass, as an index of the frame's pawl_timing. */
+    uint32_t passes;     /**< How many timings it has: 1. */
 } pawl_node_time;
 
 /** One encoding. */

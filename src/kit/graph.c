@@ -18,7 +18,6 @@ static void finish(void *state) {
             pawl_texture_destroy((pawl_texture){allocation->handle});
         else pawl_buffer_destroy((pawl_buffer){allocation->handle});
     }
-    pawl_buffer_destroy(g->zeros);
     map_free(&g->heap, &g->known);
     text_free(&g->dot);
     vec_free(&g->heap, &g->allocations);

@@ -1,5 +1,4 @@
-/* A graph's state. graph.c declares; graph_order.c and graph_share.c plan; graph_encode.c and graph_zero.c record;
- * graph_report.c describes. */
+/* A graph's state: graph.c declares it, graph_order.c and graph_share.c plan it, and graph_encode.c records it. */
 #ifndef PAWL_KIT_GRAPH_H
 #define PAWL_KIT_GRAPH_H
 
@@ -31,14 +30,12 @@ struct resource {
 /* Where a node names a resource. */
 enum role { ROLE_READ, ROLE_WRITE, ROLE_COLOR, ROLE_RESOLVE, ROLE_DEPTH };
 
-/* How a transient is zeroed as its life begins. */
-enum zeroing { ZERO_NOT = 0, ZERO_BY_CLEARS = 1, ZERO_IN_COPY_PASS = 2, ZERO_IN_OWN_PASS = 4 };
-
 struct use {
     uint32_t resource;
-    uint8_t role, slot, zeroing;
+    uint8_t role, slot;
     bool reads, writes;
     bool replaces; /* it is certain to write every texel, so nothing that was there matters */
+    bool discards; /* a transient's life begins here, and must not show what its allocation held before */
 };
 
 enum node_kind { NODE_RENDER, NODE_COMPUTE, NODE_COPY };
@@ -52,7 +49,6 @@ struct node {
     uint32_t use_count;
     uint32_t position;      /* NO_INDEX: dropped */
     pawl_render_desc *pass; /* of a render node; each encoding fills in the textures */
-    uint8_t zeroings;       /* those of its uses, or-ed together */
     bool keep, reads_outside;
 };
 
@@ -76,8 +72,7 @@ struct graph {
     VEC(uint32_t) order;   /* the nodes that remain */
     VEC(uint32_t) imports; /* all of them */
     VEC(struct allocation) allocations;
-    struct map known;  /* from the handles of allocations and imports, and their origins, to resources */
-    pawl_buffer zeros; /* for textures that cannot be cleared as targets */
+    struct map known; /* from the handles of allocations and imports, and their origins, to resources */
     pawl_graph_info info;
 
     uint32_t last_overridden; /* in the latest encoding: a list through `next_overridden` */
@@ -98,13 +93,6 @@ pawl_status graph_check_idle(const char *call, pawl_frame frame, const struct gr
 pawl_status graph_order(const char *call, struct graph *g);
 /* Works out the lives of the resources, and makes the allocations. */
 pawl_status graph_share(const char *call, struct graph *g);
-
-/* How large `zeros` must be to zero this transient: 0 if it is not needed. */
-uint64_t graph_zeros_needed(const struct resource *r);
-enum zeroing graph_zeroing(const struct node *node, const struct resource *r);
-/* These zero the transients whose lives begin at this node: in passes before it, and in a copy pass that is open. */
-void graph_zero_before(const struct graph *g, const struct node *node, pawl_frame frame);
-void graph_zero_in_pass(const struct graph *g, const struct node *node, enum zeroing way, pawl_pass pass);
 
 #define EACH_USE(use, node) for (struct use *use = (node)->uses; use != (node)->uses + (node)->use_count; use++)
 

@@ -177,6 +177,7 @@ static pawl_bound *place_in_context(pawl_node_context *context, const struct use
 static void bind_uses(struct encoder *e, const struct node *node) {
     EACH_USE(use, node) {
         const struct resource *r = &e->graph->resources.items[use->resource];
+        if (use->discards) pawl_discard_contents(e->frame, r->bound);
         if (use->role == ROLE_COLOR) node->pass->colors[use->slot].texture.id = r->bound;
         else if (use->role == ROLE_RESOLVE) node->pass->colors[use->slot].resolve.id = r->bound;
         else if (use->role == ROLE_DEPTH) node->pass->depth.texture.id = r->bound;
@@ -208,14 +209,9 @@ static COLD pawl_status explain_ended_pass(struct encoder *e) {
 
 static pawl_status encode_node(struct encoder *e, const struct node *node) {
     e->node = node;
-    if (node->zeroings & ~ZERO_IN_OWN_PASS) {
-        graph_zero_before(e->graph, node, e->frame);
-        PASS_ON(pawl_frame_uses(e->frame, &e->cursor, NULL, NULL));
-    }
     bind_uses(e, node);
     pawl_pass pass = e->context.pass = begin_pass(node, e->frame);
     if (UNLIKELY(!pass.id)) return pawl_frame_status(e->frame);
-    if (node->zeroings & ZERO_IN_OWN_PASS) graph_zero_in_pass(e->graph, node, ZERO_IN_OWN_PASS, pass);
     if (node->record) node->record(&e->context, node->user);
     if (UNLIKELY(!kit_is_live(pass.id))) return explain_ended_pass(e);
     PASS_ON(pawl_pass_end(pass));
@@ -227,15 +223,14 @@ static pawl_status encode_node(struct encoder *e, const struct node *node) {
 static pawl_status encode_nodes(struct encoder *e, pawl_node_time *times) {
     const struct graph *g = e->graph;
     uint64_t clock = times ? clock_ns() : 0;
+    uint32_t first_pass = times ? pawl_frame_pass_count(e->frame) : 0;
     for (size_t i = 0; i < g->order.count; i++) {
         uint32_t index = g->order.items[i];
-        uint32_t first_pass = times ? pawl_frame_pass_count(e->frame) : 0;
         PASS_ON(encode_node(e, &g->nodes.items[index]));
         if (!times) continue;
         uint64_t start = clock;
         clock = clock_ns();
-        times[index] = (pawl_node_time){
-            .cpu_ns = clock - start, .first_pass = first_pass, .passes = pawl_frame_pass_count(e->frame) - first_pass};
+        times[index] = (pawl_node_time){.cpu_ns = clock - start, .first_pass = first_pass++, .passes = 1};
     }
     return PAWL_OK;
 }

@@ -92,8 +92,7 @@ static void plan_node(struct graph *g, struct free_lists *lists, struct node *no
         const struct resource *r = &g->resources.items[use->resource];
         if (r->is_import || r->allocation != NO_INDEX) continue;
         take_allocation(g, lists, use->resource);
-        if (!use->replaces) use->zeroing = (uint8_t)graph_zeroing(node, r);
-        node->zeroings |= use->zeroing;
+        use->discards = !use->replaces;
     }
     EACH_USE(use, node) {
         const struct resource *r = &g->resources.items[use->resource];
@@ -139,18 +138,12 @@ pawl_status graph_share(const char *call, struct graph *g) {
     if (!plan(g) || !map_reserve(&g->heap, &g->known, g->allocations.count + 2 * g->imports.count))
         return kit_no_memory(call, NO_FRAME);
     VEC_EACH(allocation, g->allocations) PASS_ON(make_allocation(g, allocation));
-
-    uint64_t zeros = 0;
     for (uint32_t i = 0; i < g->resources.count; i++) {
         struct resource *r = &g->resources.items[i];
-        if (r->allocation != NO_INDEX) {
+        if (r->allocation != NO_INDEX)
             r->bound = r->bound_origin = r->handle = g->allocations.items[r->allocation].handle;
-            zeros = MAX(zeros, graph_zeros_needed(r));
-        }
         note_handle(g, r->handle, i);
         note_handle(g, r->handle_origin, i);
     }
-    if (!zeros) return PAWL_OK;
-    g->zeros = pawl_buffer_create(g->device, &(pawl_buffer_desc){.label = "zeros", .size = zeros});
-    return kit_made(g->zeros.id);
+    return PAWL_OK;
 }

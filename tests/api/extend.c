@@ -78,3 +78,41 @@ TEST(frame_lists_what_it_used_since_a_cursor) {
     assert_true(pawl_texture_origin(view).id == texture.id);
     pawl_frame_discard(frame);
 }
+
+TEST(discarded_contents_read_as_zeros_from_that_point_on) {
+    const pawl_buffer buffer = make_word(gpu, RED), before = make_word(gpu, 0), after = make_word(gpu, BLUE);
+    const pawl_texture texture = new_texture(.kind = PAWL_TEXTURE_2D_ARRAY, .width = 1, .height = 1, .depth = 2,
+                                             .data = (uint32_t[]){RED, GREEN}, .data_size = 8);
+    const pawl_frame frame = pawl_frame_begin(gpu);
+    PAWL_COPY(pass, frame, NULL) {
+        pawl_copy_buffer(pass, before, 0, buffer, 0, 4);
+    }
+    uint64_t cursor = 0;
+    struct uses uses = {0};
+    assert_ok(pawl_frame_uses(frame, &cursor, NULL, NULL));
+    assert_ok(pawl_discard_contents(frame, buffer.id));
+    assert_ok(pawl_discard_contents(frame, new_view(texture, .layer = 1, .layers = 1).id));
+    assert_ok(pawl_frame_uses(frame, &cursor, note_use, &uses));
+    assert_true(!uses.read && !uses.written && pawl_frame_pass_count(frame) == 1);
+    PAWL_COPY(pass, frame, NULL) {
+        pawl_copy_buffer(pass, after, 0, buffer, 0, 4);
+    }
+    assert_submits(frame);
+    assert_int_equal(read_word(before, 0), RED);
+    assert_int_equal(read_word(after, 0), 0);
+    assert_region(pawl_whole(texture, 0), ((uint32_t[]){RED, 0}), 8);
+}
+
+TEST(frame_that_is_not_submitted_discards_nothing) {
+    const pawl_buffer buffer = make_word(gpu, RED), mappable = make_buffer(gpu, PAWL_BUFFER_MAP_READ, NULL, 4);
+    const pawl_texture texture = make_solid(gpu, 1, 1, GREEN);
+    const pawl_frame dropped = pawl_frame_begin(gpu);
+    assert_ok(pawl_discard_contents(dropped, buffer.id));
+    assert_ok(pawl_frame_discard(dropped));
+    REFUSED_IN_FRAME("buffer.usage", pawl_discard_contents(frame, texture.id),
+                     pawl_discard_contents(frame, mappable.id));
+    REFUSED_IN_FRAME("handle.invalid", pawl_discard_contents(frame, gpu.id));
+    REFUSED_IN_FRAME("frame.pass-open", pawl_copy_begin(frame, NULL), pawl_discard_contents(frame, buffer.id));
+    assert_int_equal(read_word(buffer, 0), RED);
+    assert_texture_is(texture, GREEN);
+}

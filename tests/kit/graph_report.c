@@ -21,19 +21,18 @@ TEST(graph_times_each_node) {
     assert_ok(pawl_graph_encode(graph, frame, &(pawl_encode_desc){.times = times, .time_capacity = 3}));
     pawl_ticket ticket = pawl_read_timings(frame);
     assert_submits(frame);
-    pawl_timing timings[4];
+    pawl_timing timings[3];
     assert_ok(pawl_ticket_read(ticket, timings, sizeof timings, PAWL_FOREVER));
     assert_string_equal(timings[times[0].first_pass + times[0].passes - 1].label, "fill");
     assert_string_equal(timings[times[2].first_pass].label, "output");
     assert_true(times[0].cpu_ns > 0 && times[2].cpu_ns > 0);
     assert_memory_equal(&times[1], &(pawl_node_time){0}, sizeof times[1]);
 
-    assert_refused(pawl_graph_gpu_times(times, 3, timings, 3), "argument.range");
-    assert_refused(pawl_graph_gpu_times(times, 3, NULL, 4), "argument.null");
-    assert_ok(pawl_graph_gpu_times(times, 3, timings, 4));
-    assert_int_equal(times[0].gpu_ns,
-                     timings[1].end_ns - timings[1].begin_ns + timings[2].end_ns - timings[2].begin_ns);
-    assert_int_equal(times[2].gpu_ns, timings[3].end_ns - timings[3].begin_ns);
+    assert_refused(pawl_graph_gpu_times(times, 3, timings, 2), "argument.range");
+    assert_refused(pawl_graph_gpu_times(times, 3, NULL, 3), "argument.null");
+    assert_ok(pawl_graph_gpu_times(times, 3, timings, 3));
+    assert_int_equal(times[0].gpu_ns, timings[1].end_ns - timings[1].begin_ns);
+    assert_int_equal(times[2].gpu_ns, timings[2].end_ns - timings[2].begin_ns);
 }
 
 TEST(graph_drawing_keeps_labels_as_text) {

@@ -3,7 +3,7 @@
 #include "core/base/lookup.h"
 #include "core/record/parts.h"
 #include "core/record/pass.h"
-#include "core/resource/texture.h"
+#include "core/record/uses.h"
 #include "core/timeline/watch.h"
 
 #include <pawl/extend.h>
@@ -121,6 +121,26 @@ pawl_status pawl_report(const char *call, pawl_frame frame, const char *rule, co
 pawl_shader pawl_shader_failed(pawl_device device, const char *label) {
     LOCKED(pawl_shader, device.id, pawl_shader_failed(device, label));
     return (pawl_shader){finish_creation(device, TYPE_SHADER, label, true, NULL, PAWL_ERROR_ARGUMENT)};
+}
+
+pawl_status pawl_discard_contents(pawl_frame frame, uint64_t id) {
+    LOCKED(pawl_status, frame.id, pawl_discard_contents(frame, id));
+    struct frame *f = NULL;
+    TRY(find_idle_frame(__func__, frame, &f));
+    const enum type type = id_type(id) == TYPE_TEXTURE ? TYPE_TEXTURE : TYPE_BUFFER;
+    struct use use = {.object = pool_find(&device_of(f)->pools[type], id)};
+    if (!use.object) return explain_handle(__func__, f, device_of(f), type, id);
+    CHECK(__func__, f, type == TYPE_TEXTURE || !(((struct buffer *)use.object)->usage & MAP_USAGES), BUFFER_USAGE,
+          "buffer \"%s\" is mappable.", label_of(use.object));
+    if (type == TYPE_TEXTURE) {
+        use = texture_use((struct texture *)use.object, 0);
+        use.aspects = formats[((struct texture *)use.object)->root->desc.format].aspects;
+    }
+    use.overwrites = use.discards = true;
+    TRY(open_pass(__func__, f, PASS_COPY, NULL));
+    f->memory.passes.items[f->memory.passes.count - 1].only_discards = true;
+    TRY(list_use(__func__, f, use));
+    return close_pass(__func__, f);
 }
 
 /* The handle that a command was given for this use, or 0 for something of the core's own. */

@@ -50,8 +50,9 @@ struct shared_vertices {
 struct recorded_pass {
     struct pass pass; /* whose arrays are set at submit, since until then they may move */
     size_t first_cmd, first_use;
-    bool counts;    /* the program began it, so it is timed */
-    bool continues; /* the last one that counts, after a blit was drawn */
+    bool counts;        /* the program began it, so it is timed */
+    bool continues;     /* the last one that counts, after a blit was drawn */
+    bool only_discards; /* from pawl_discard_contents: it is for zeroing, and no back end sees it */
 };
 
 struct pending_span {

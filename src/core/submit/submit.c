@@ -47,7 +47,7 @@ static pawl_status schedule_frame(const char *call, const struct frame *f, struc
         if (pass->pass.use_count)
             TRY(zero_for_pass(call, d, f->memory.uses.items + pass->first_use, pass->pass.use_count, zeroing));
         TRY(schedule_from(call, d, *zeroing, zeroed));
-        TRY(schedule(call, d, f, i));
+        if (!pass->only_discards) TRY(schedule(call, d, f, i));
     }
     const size_t zeroed = count_passes(*zeroing);
     if (d->shares_textures) TRY(zero_shared(call, d, f->memory.uses.items, f->memory.uses.count, zeroing));

@@ -76,10 +76,10 @@ pawl_status zero_for_pass(const char *call, struct device *d, const struct use *
         if (use->is_texture) {
             struct texture *root = ((struct texture *)use->object)->root;
             if (UNLIKELY(root->stale_count || use->discards)) TRY(follow_texture(call, use, root, zeroing));
-        } else if (use->access && UNLIKELY(((struct buffer *)use->object)->stale)) {
+        } else if (UNLIKELY(use->discards || (use->access && ((struct buffer *)use->object)->stale))) {
             struct buffer *b = (struct buffer *)use->object;
-            if (use->overwrites) b->stale = false;
-            else TRY(zero_buffer(call, b, zeroing));
+            b->stale = use->discards;
+            if (!use->overwrites || (b->stale && b->shared)) TRY(zero_buffer(call, b, zeroing));
         }
     }
     return *zeroing ? enter(call, d, zeroing, false) : PAWL_OK;
