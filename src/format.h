@@ -11,7 +11,7 @@ enum { ASPECT_COLOR = 1 << 0, ASPECT_DEPTH = 1 << 1, ASPECT_STENCIL = 1 << 2 };
 
 struct format {
     const char *name;
-    uint8_t block_size; /* of depth alone where there is stencil too; 0 where the layout is the driver's secret */
+    uint8_t block_size; /* in bytes; of the depth alone if there is stencil too; 0 if the driver chooses */
     uint8_t block_width, block_height, components, aspects;
     enum spirv_scalar scalar; /* as shaders read it */
     pawl_format twin;         /* the same bytes, sRGB for linear or linear for sRGB */
@@ -42,7 +42,7 @@ static inline uint32_t level_size(uint32_t size, uint32_t level) { return MAX(si
 
 /* How many levels a texture of this size can have. */
 uint32_t most_levels(const pawl_texture_desc *desc);
-/* Any description will do. PAWL_ALL_LEVELS stays while a side is 0. */
+/* `desc` need not be valid. PAWL_ALL_LEVELS is left as it is if the width or height is 0. */
 pawl_texture_desc with_texture_defaults(pawl_texture_desc desc);
 /* Bytes of packed texels in one level, and in all levels and samples, of a description that has its defaults. A format
  * with no packed form counts as GPUs commonly store it. */

@@ -107,30 +107,23 @@ static bool keep_code(const uint32_t *words, size_t count, const char *path, str
 
 /* shaderc's own optimising drops names, which errors quote, and unused inputs, which moves the packed vertex
  * attributes after them. So the passes are run here, told to keep the interface. */
-static bool optimize(const pawl_allocator *heap, struct spirv_code code, const char **passes, size_t count,
-                     struct spirv_code *out) {
+static bool run_passes(const char **passes, size_t count, const char *path, struct compilation *out) {
     spv_optimizer_t *optimizer = spvOptimizerCreate(SPV_ENV_VULKAN_1_3);
     spv_optimizer_options settings = spvOptimizerOptionsCreate();
     spvOptimizerOptionsSetRunValidator(settings, false);
     spvOptimizerOptionsSetPreserveBindings(settings, true);
     spvOptimizerOptionsSetPreserveSpecConstants(settings, true);
     spv_binary binary = NULL;
-    const bool ok = spvOptimizerRegisterPassesFromFlagsWhilePreservingTheInterface(optimizer, passes, count) &&
-                    spvOptimizerRun(optimizer, code.words, code.count, &binary, settings) == SPV_SUCCESS;
-    if (ok)
-        *out = (struct spirv_code){mem_copy(heap, binary->code, binary->wordCount * sizeof *binary->code),
-                                   binary->wordCount};
+    const bool ran =
+        spvOptimizerRegisterPassesFromFlagsWhilePreservingTheInterface(optimizer, passes, count) &&
+        spvOptimizerRun(optimizer, out->declared.words, out->declared.count, &binary, settings) == SPV_SUCCESS;
+    const bool ok = ran ? keep_code(binary->code, binary->wordCount, path, out)
+                        : compile_fail(out, COMPILE_UNSUPPORTED, path,
+                                       "the optimiser failed on this shader; compile it unoptimised");
     spvBinaryDestroy(binary);
     spvOptimizerOptionsDestroy(settings);
     spvOptimizerDestroy(optimizer);
     return ok;
-}
-
-static bool run_passes(const char **passes, size_t count, const char *path, struct compilation *out) {
-    if (!optimize(out->heap, out->declared, passes, count, &out->code))
-        return compile_fail(out, COMPILE_UNSUPPORTED, path,
-                            "the optimiser failed on this shader; compile it unoptimised");
-    return out->code.words || compile_no_memory(out, path);
 }
 
 /* Inlining can take a module past a limit. */

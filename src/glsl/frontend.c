@@ -25,7 +25,7 @@ struct inclusion {
     struct text content;
 };
 
-/* glslang calls these "unexpected token", and an editor may not show them at all. */
+/* glslang calls a character outside ASCII an "unexpected token", and an editor may not show it at all. */
 static void note_stray(struct includer *includer, const char *path, const struct text *text) {
     const size_t line = includer->notes.chars.count ? 0 : source_stray_line(text_string(text));
     if (line)
@@ -45,7 +45,7 @@ static void close_include(void *user, shaderc_include_result *result) {
 /* glslang puts the paths on both sides of an include into #line directives, and escapes nothing. */
 static bool is_quotable(const char *path) { return !strpbrk(path, "\"\r\n"); }
 
-/* NULL after noting a problem, or when memory ran out. glslang goes on with " for header name: ...". */
+/* NULL after noting a problem, or when memory ran out. glslang appends " for header name: ..." to the problem. */
 static shaderc_include_result *include_file(struct includer *includer, const struct source *file) {
     const pawl_allocator *heap = includer->out->heap;
     struct text content = {.heap = heap};
@@ -138,7 +138,7 @@ static const char *other_language(const char *path) {
     return NULL;
 }
 
-/* Why glslang could not start on the source, else NULL. Without a version it goes on to list its own built-ins. */
+/* Why glslang could not start on the source, else NULL. It replaces glslang's messages, which are of no help then. */
 static const char *first_obstacle(shaderc_compilation_status status, const char *messages) {
     if (status == shaderc_compilation_status_invalid_stage && !strstr(messages, "'#pragma'"))
         return "the stage is unknown: end the name in .vert, .frag or .comp, give the stage as an option, or write "

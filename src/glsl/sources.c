@@ -93,8 +93,7 @@ const char *source_text(const char *bytes, size_t size, struct text *out) {
     return NULL;
 }
 
-/* Past the comments and quotations that start at `text`. */
-static const char *skip_prose(const char *text) {
+static const char *skip_comments_and_strings(const char *text) {
     for (;;) {
         if (text[0] == '"') {
             text += 1 + strcspn(text + 1, "\"\n");
@@ -112,7 +111,7 @@ static const char *skip_prose(const char *text) {
 
 size_t source_stray_line(const char *text) {
     const char *at = text;
-    for (; *(at = skip_prose(at)); at++) {
+    for (; *(at = skip_comments_and_strings(at)); at++) {
         const unsigned char byte = (unsigned char)*at;
         if (byte > '~' || (byte < ' ' && !strchr("\t\n\v\f", byte))) break;
     }

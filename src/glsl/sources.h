@@ -6,7 +6,7 @@
 
 enum { SOURCE_MAX_BYTES = 16 << 20 };
 
-/* A file as it was when it was read. Files that were looked for in vain are kept too: making one changes the result. */
+/* A file as it was when it was read. One that was not found is kept too, since making it would change the result. */
 struct source {
     char *path;
     char *bytes; /* NULL when it could not be read */

@@ -1,7 +1,6 @@
 #include "kit/kit.h"
 
 #include <stdio.h>
-#include <string.h>
 
 struct targets {
     pawl_texture colors[PAWL_MAX_COLOR_TARGETS];  /* single-sampled: the results */
@@ -73,13 +72,12 @@ static pawl_status replace_targets(struct framebuffer *f, uint32_t width, uint32
 
 static pawl_status check_format(const char *call, const struct framebuffer *f, pawl_format format, bool as_depth) {
     if (!format) return PAWL_OK;
-    pawl_format_info info = pawl_format_describe(format);
-    REQUIRE(call, NO_FRAME, info.name, "argument.enum", "framebuffer \"%s\" has the format %d.", f->label, (int)format);
-    REQUIRE(call, NO_FRAME, (info.depth || info.stencil) == as_depth, "pass.target-format",
-            "framebuffer \"%s\" has %s as a %s target.", f->label, info.name, as_depth ? "depth" : "colour");
-    bool is_integer = strstr(info.name, "INT") != NULL;
-    REQUIRE(call, NO_FRAME, !is_integer || f->desc.samples == 1, "pass.resolve",
-            "framebuffer \"%s\" has %" PRIu32 " samples of %s.", f->label, f->desc.samples, info.name);
+    REQUIRE(call, NO_FRAME, (uint32_t)format < PAWL_FORMAT_COUNT, "argument.enum",
+            "framebuffer \"%s\" has the format %d.", f->label, (int)format);
+    REQUIRE(call, NO_FRAME, is_color(format) != as_depth, "pass.target-format",
+            "framebuffer \"%s\" has %s as a %s target.", f->label, formats[format].name, as_depth ? "depth" : "colour");
+    REQUIRE(call, NO_FRAME, as_depth || formats[format].scalar == SPIRV_FLOAT || f->desc.samples == 1, "pass.resolve",
+            "framebuffer \"%s\" has %" PRIu32 " samples of %s.", f->label, f->desc.samples, formats[format].name);
     return PAWL_OK;
 }
 

@@ -85,7 +85,7 @@ static void *keep_bytes(struct graph *g, const void *bytes, size_t size) {
     return kept ? memcpy(kept, bytes, size) : NULL;
 }
 
-/* What has no label is known by its kind and number. */
+/* A resource or node with no label is named by its kind and number. */
 static const char *keep_label(struct graph *g, const char *label, const char *kind, size_t number) {
     char text[PAWL_MAX_LABEL + 1];
     if (label && *label) kit_label(text, label, kind);

@@ -2,7 +2,6 @@
 #ifndef PAWL_KIT_GRAPH_H
 #define PAWL_KIT_GRAPH_H
 
-#include "format.h"
 #include "kit/kit.h"
 #include "util/map.h"
 #include "util/text.h"
@@ -18,7 +17,7 @@ struct resource {
     };
     uint64_t handle; /* the import's own or the transient's allocation; 0 if there is none */
     uint64_t bound;  /* what it stands for in the latest encoding */
-    /* For each of those two that is a view, its texture, or else the same. A callback may end either handle. */
+    /* pawl_texture_origin of those two, or for a buffer the same handles. Kept since a callback may end a view. */
     uint64_t handle_origin, bound_origin;
     uint32_t last_writer; /* a node */
     uint32_t first, last; /* the positions of the nodes that use it first and last; NO_INDEX if none remains */
@@ -53,8 +52,8 @@ struct node {
 };
 
 struct allocation {
-    uint32_t resource;  /* the first that it serves */
-    uint32_t next_free; /* with the same description */
+    uint32_t resource;  /* the first transient that uses it */
+    uint32_t next_free; /* in the free list of its shape */
     uint32_t users;
     uint64_t handle;
 };
@@ -69,8 +68,8 @@ struct graph {
     VEC(struct resource) resources;
     VEC(struct node) nodes;
 
-    VEC(uint32_t) order;   /* the nodes that remain */
-    VEC(uint32_t) imports; /* all of them */
+    VEC(uint32_t) order;   /* the nodes that are not dropped, as they are recorded */
+    VEC(uint32_t) imports; /* indices into `resources` */
     VEC(struct allocation) allocations;
     struct map known; /* from the handles of allocations and imports, and their origins, to resources */
     pawl_graph_info info;

@@ -21,16 +21,21 @@ struct encoder {
 
 /* ---- Imports ---- */
 
+static pawl_status check_usage(const struct encoder *e, const struct resource *r, const char *label, uint64_t wanted,
+                               uint64_t given) {
+    REQUIRE(e->call, e->frame, has_all(given, wanted), "graph.override-fit",
+            "import \"%s\" has the usage %#" PRIx64 ", of which its override \"%s\" lacks %#" PRIx64 ".", r->label,
+            wanted, label, wanted & ~given);
+    return PAWL_OK;
+}
+
 static pawl_status check_buffer(const struct encoder *e, const struct resource *r, pawl_buffer buffer) {
     pawl_buffer_desc given = pawl_buffer_describe(buffer);
     REQUIRE(e->call, e->frame, given.size, "handle.invalid", "the override of \"%s\" is no buffer.", r->label);
     REQUIRE(e->call, e->frame, given.size >= r->buffer.size, "graph.override-fit",
             "import \"%s\" has a size of %" PRIu64 ", and its override \"%s\" only %" PRIu64 ".", r->label,
             r->buffer.size, given.label, given.size);
-    REQUIRE(e->call, e->frame, has_all(given.usage, r->buffer.usage), "graph.override-fit",
-            "import \"%s\" has the usage %#" PRIx64 ", of which its override \"%s\" lacks %#" PRIx64 ".", r->label,
-            r->buffer.usage, given.label, r->buffer.usage & ~given.usage);
-    return PAWL_OK;
+    return check_usage(e, r, given.label, r->buffer.usage, given.usage);
 }
 
 static pawl_status check_texture(const struct encoder *e, const struct resource *r, pawl_texture texture) {
@@ -38,8 +43,8 @@ static pawl_status check_texture(const struct encoder *e, const struct resource 
     pawl_texture_desc given = pawl_texture_describe(texture);
     REQUIRE(e->call, e->frame, given.width, "handle.invalid", "the override of \"%s\" is no texture.", r->label);
     REQUIRE(e->call, e->frame, given.format == want->format, "graph.override-fit",
-            "import \"%s\" has the format %s, and its override \"%s\" %s.", r->label, kit_format_name(want->format),
-            given.label, kit_format_name(given.format));
+            "import \"%s\" has the format %s, and its override \"%s\" %s.", r->label, formats[want->format].name,
+            given.label, formats[given.format].name);
     const struct {
         const char *name;
         uint32_t wanted, given;
@@ -55,10 +60,7 @@ static pawl_status check_texture(const struct encoder *e, const struct resource 
         REQUIRE(e->call, e->frame, fields[i].wanted == fields[i].given, "graph.override-fit",
                 "`%s` is %" PRIu32 " in import \"%s\", and %" PRIu32 " in its override \"%s\".", fields[i].name,
                 fields[i].wanted, r->label, fields[i].given, given.label);
-    REQUIRE(e->call, e->frame, has_all(given.usage, want->usage), "graph.override-fit",
-            "import \"%s\" has the usage %#" PRIx64 ", of which its override \"%s\" lacks %#" PRIx64 ".", r->label,
-            want->usage, given.label, want->usage & ~given.usage);
-    return PAWL_OK;
+    return check_usage(e, r, given.label, want->usage, given.usage);
 }
 
 static pawl_status bind_override(const struct encoder *e, const pawl_override *override) {
@@ -170,7 +172,7 @@ static COLD pawl_status explain_undeclared(const struct encoder *e) {
 
 /* ---- Nodes ---- */
 
-static pawl_bound *place_in_context(pawl_node_context *context, const struct use *use) {
+static pawl_bound *context_slot(pawl_node_context *context, const struct use *use) {
     return use->role == ROLE_READ ? &context->reads[use->slot] : &context->writes[use->slot];
 }
 
@@ -181,14 +183,14 @@ static void bind_uses(struct encoder *e, const struct node *node) {
         if (use->role == ROLE_COLOR) node->pass->colors[use->slot].texture.id = r->bound;
         else if (use->role == ROLE_RESOLVE) node->pass->colors[use->slot].resolve.id = r->bound;
         else if (use->role == ROLE_DEPTH) node->pass->depth.texture.id = r->bound;
-        else if (r->is_texture) place_in_context(&e->context, use)->texture.id = r->bound;
-        else place_in_context(&e->context, use)->buffer.id = r->bound;
+        else if (r->is_texture) context_slot(&e->context, use)->texture.id = r->bound;
+        else context_slot(&e->context, use)->buffer.id = r->bound;
     }
 }
 
 static void unbind_uses(struct encoder *e, const struct node *node) {
     EACH_USE(use, node) {
-        if (use->role < ROLE_COLOR) *place_in_context(&e->context, use) = (pawl_bound){0};
+        if (use->role < ROLE_COLOR) *context_slot(&e->context, use) = (pawl_bound){0};
     }
 }
 
@@ -197,7 +199,7 @@ static pawl_pass begin_pass(const struct node *node, pawl_frame frame) {
     return node->kind == NODE_COMPUTE ? pawl_compute_begin(frame, node->label) : pawl_copy_begin(frame, node->label);
 }
 
-/* With the pass may have gone the frame, the graph and the device, so nothing is touched before it is asked about. */
+/* The callback may have ended the frame, the graph or the device too, so each handle is checked before its use. */
 static COLD pawl_status explain_ended_pass(struct encoder *e) {
     pawl_frame frame = kit_is_live(e->frame.id) ? e->frame : NO_FRAME;
     if (kit_is_live(e->handle.id))

@@ -7,18 +7,18 @@ struct edge {
     bool feeds; /* it also sees what `node` wrote, and so keeps it from being dropped */
 };
 
-/* A resource, as far as the nodes have been linked. */
+/* Who has used a resource, among the nodes that are linked so far. */
 struct history {
-    uint32_t writer;  /* the latest, plus 1 */
-    uint32_t readers; /* the latest of those since that writer, plus 1 */
+    uint32_t writer;  /* the latest writing node, plus 1 */
+    uint32_t readers; /* a list of the readers since then: an index into the sorter's, plus 1 */
 };
 
 struct reader {
     uint32_t node;
-    uint32_t earlier; /* plus 1 */
+    uint32_t earlier; /* the next in that list */
 };
 
-enum visit { UNSEEN, ON_PATH, PLACED };
+enum visit { UNSEEN, ON_PATH, ORDERED };
 
 struct vertex {
     size_t first_edge, next_edge, end_edge;
@@ -31,7 +31,7 @@ struct sorter {
     struct graph *graph;
     struct history *histories;
     struct vertex *vertices;
-    uint32_t *path; /* each waits for the next */
+    uint32_t *path; /* the search's stack: each node must run after the next */
     VEC(struct edge) edges;
     VEC(struct reader) readers;
 };
@@ -119,21 +119,21 @@ static COLD pawl_status explain_cycle(const struct sorter *s, uint32_t start, ui
     return status;
 }
 
-/* Places a node after all that it must follow. The search keeps its own stack, since a chain may be very long. */
-static pawl_status place(struct sorter *s, uint32_t root) {
+/* Adds a node to the order, after all that it must follow. A chain may be too long for recursion. */
+static pawl_status add_to_order(struct sorter *s, uint32_t root) {
     uint32_t depth = 0;
     s->path[depth++] = root;
     s->vertices[root].visit = ON_PATH;
     while (depth) {
         struct vertex *vertex = &s->vertices[s->path[depth - 1]];
         if (vertex->next_edge == vertex->end_edge) {
-            vertex->visit = PLACED;
+            vertex->visit = ORDERED;
             s->graph->order.items[s->graph->order.count++] = s->path[--depth];
             continue;
         }
         uint32_t next = s->edges.items[vertex->next_edge++].node;
         if (s->vertices[next].visit == ON_PATH) return explain_cycle(s, next, depth);
-        if (s->vertices[next].visit == PLACED) continue;
+        if (s->vertices[next].visit == ORDERED) continue;
         s->vertices[next].visit = ON_PATH;
         s->path[depth++] = next;
     }
@@ -165,7 +165,7 @@ static pawl_status sort(struct sorter *s) {
         return kit_no_memory(s->call, NO_FRAME);
     for (uint32_t i = 0; i < g->nodes.count; i++) PASS_ON(link_node(s, i));
     for (uint32_t i = 0; i < g->nodes.count; i++)
-        if (s->vertices[i].visit == UNSEEN) PASS_ON(place(s, i));
+        if (s->vertices[i].visit == UNSEEN) PASS_ON(add_to_order(s, i));
     drop_unneeded(s);
     return PAWL_OK;
 }

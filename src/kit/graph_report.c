@@ -45,7 +45,7 @@ static void draw_resource(struct text *text, const struct resource *r, size_t in
     text_add(text, "    r%zu [shape=ellipse, %slabel=\"", index, r->is_import ? "peripheries=2, " : "");
     text_add_dot(text, r->label);
     if (!r->is_texture) text_add(text, "\\n%" PRIu64 " bytes", r->buffer.size);
-    else text_add(text, "\\n%s", kit_format_name(r->texture.format));
+    else text_add(text, "\\n%s", formats[r->texture.format].name);
     if (r->is_texture && r->texture.width && r->texture.height)
         text_add(text, ", %" PRIu32 " by %" PRIu32, r->texture.width, r->texture.height);
     if (r->allocation != NO_INDEX) text_add(text, "\\nallocation %" PRIu32, r->allocation);

@@ -74,7 +74,7 @@ static void find_lives(struct graph *g) {
     }
 }
 
-/* A node may name a resource several times; its first use speaks for them all. */
+/* A node may name a resource several times, and must return its allocation only once. */
 static bool is_first_use(const struct node *node, const struct use *use) {
     const struct use *first = node->uses;
     while (first->resource != use->resource) first++;
@@ -86,7 +86,7 @@ static void discard_target(pawl_render_desc *pass, const struct use *use) {
     if (use->role == ROLE_DEPTH) pass->depth.store = pass->depth.stencil_store = PAWL_STORE_DISCARD;
 }
 
-/* Lives begin before any ends, so that two resources of one node never share. */
+/* A node takes all its allocations before it returns any, so that two of its resources never share one. */
 static void plan_node(struct graph *g, struct free_lists *lists, struct node *node) {
     EACH_USE(use, node) {
         const struct resource *r = &g->resources.items[use->resource];

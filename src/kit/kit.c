@@ -39,8 +39,3 @@ void kit_label(char to[PAWL_MAX_LABEL + 1], const char *label, const char *fallb
     memcpy(to, from, size);
     to[size] = 0;
 }
-
-const char *kit_format_name(pawl_format format) {
-    const char *name = pawl_format_describe(format).name;
-    return name ? name : "NONE";
-}

@@ -1,7 +1,8 @@
-/* What the parts of the kit share: errors, labels and the start of an object's life. */
+/* What the parts of the kit share: errors, handles and labels. */
 #ifndef PAWL_KIT_KIT_H
 #define PAWL_KIT_KIT_H
 
+#include "format.h"
 #include "util/memory.h"
 
 #include <pawl/pawl.h>
@@ -24,9 +25,9 @@ COLD pawl_status kit_no_memory(const char *call, pawl_frame frame);
         if (UNLIKELY(outcome_ != PAWL_OK)) return outcome_; \
     } while (0)
 
-/* The status behind a call that gave a handle. */
+/* PAWL_OK if a call gave a handle, or else the status of its error. */
 static inline pawl_status kit_made(uint64_t id) { return id ? PAWL_OK : pawl_last_error().status; }
-/* Asks without an error. */
+/* Reports no error. */
 static inline bool kit_is_live(uint64_t id) { return pawl_handle_device(id).id != 0; }
 /* NULL after an error. */
 static inline void *kit_find(const char *call, const pawl_class *type, uint64_t id) {
@@ -39,9 +40,7 @@ pawl_status kit_check_handle(const char *call, pawl_frame frame, uint64_t id, co
 /* Checks a frame that may not be none. */
 pawl_status kit_check_frame(const char *call, pawl_frame frame);
 
-/* Keeps `label`, or `fallback` in place of NULL. */
+/* Copies `label`, or `fallback` in place of NULL. */
 void kit_label(char to[PAWL_MAX_LABEL + 1], const char *label, const char *fallback);
-/* "NONE" for what is no format. */
-const char *kit_format_name(pawl_format format);
 
 #endif

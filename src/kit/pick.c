@@ -30,7 +30,7 @@ pawl_status pick_region(const char *call, pawl_frame frame, pawl_texture texture
     REQUIRE(call, frame, desc.width, "handle.invalid", "the pick texture is no texture.");
     REQUIRE(call, frame, desc.format == PAWL_FORMAT_RG32_SINT && desc.samples == 1, "pick.format",
             "texture \"%s\" is %s with %" PRIu32 " samples, not RG32_SINT with one.", desc.label,
-            kit_format_name(desc.format), desc.samples);
+            formats[desc.format].name, desc.samples);
     REQUIRE(call, frame, rect.width >= 0 && rect.height >= 0, "argument.range",
             "the rectangle is %" PRId32 " by %" PRId32 ", and its sides must be 0 or more.", rect.width, rect.height);
     *region =

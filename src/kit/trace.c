@@ -80,8 +80,8 @@ pawl_trace pawl_trace_create(pawl_device device, const pawl_trace_desc *desc) {
 
 pawl_status pawl_trace_destroy(pawl_trace trace) { return pawl_object_destroy(__func__, &trace_class, trace.id); }
 
-/* The place of a frame that has ended, or a new one. */
-static struct open_frame *free_place(struct trace *t) {
+/* The entry of a frame that has ended, or a new one. */
+static struct open_frame *unused_entry(struct trace *t) {
     VEC_EACH(open, t->open) {
         if (!kit_is_live(open->frame.id)) return open;
     }
@@ -91,7 +91,7 @@ static struct open_frame *free_place(struct trace *t) {
 pawl_frame pawl_trace_begin(pawl_trace trace, const char *label) {
     struct trace *t = kit_find(__func__, &trace_class, trace.id);
     if (!t) return NO_FRAME;
-    struct open_frame *open = free_place(t);
+    struct open_frame *open = unused_entry(t);
     if (!open) {
         kit_no_memory(__func__, NO_FRAME);
         return NO_FRAME;
@@ -104,14 +104,12 @@ pawl_frame pawl_trace_begin(pawl_trace trace, const char *label) {
 
 /* Takes the timings that arrive in time. A frame whose ticket fails, as on a lost device, keeps its CPU times. */
 static pawl_status collect(struct trace *t, uint64_t timeout) {
-    uint64_t deadline = add_saturating(now(t), timeout);
+    uint64_t deadline = deadline_after(timeout);
     for (t->collected = MAX(t->collected, oldest(t)); t->collected < t->submitted; t->collected++) {
         struct record *record = record_of(t, t->collected);
         if (!record->ticket.id) continue;
-        uint64_t time = now(t);
-        uint64_t left = deadline == UINT64_MAX ? PAWL_FOREVER : deadline - MIN(time, deadline);
-        pawl_status status =
-            pawl_ticket_read(record->ticket, record->timings.items, record->timings.count * sizeof(pawl_timing), left);
+        pawl_status status = pawl_ticket_read(record->ticket, record->timings.items,
+                                              record->timings.count * sizeof(pawl_timing), time_left(deadline));
         if (status == PAWL_PENDING) return status;
         if (status != PAWL_OK) record->timings.count = 0;
         pawl_ticket_cancel(record->ticket);
@@ -231,7 +229,8 @@ static void note_loss(pawl_lost_reason reason, const char *message, void *is_los
     *(bool *)is_lost = true;
 }
 
-/* Saving after a loss is no error, so the failed tickets go unread. An observer hears of a past loss on the spot. */
+/* Reading a ticket of a lost device would report an error, and saving after a loss is none. pawl_device_on_lost calls
+ * at once if the device is lost already. */
 static pawl_status drop_lost_timings(struct trace *t) {
     bool is_lost = false;
     pawl_watch watch = pawl_device_on_lost(t->device, note_loss, &is_lost);

@@ -5,7 +5,6 @@
 #include "core/timeline/staging.h"
 #include "core/timeline/uploads.h"
 #include "core/timeline/watch.h"
-#include "util/clock.h"
 #include "util/thread.h"
 
 #include <pawl/frame.h>
@@ -44,10 +43,6 @@ static pawl_status ask_backend(struct device *d, uint64_t serial, uint64_t timeo
     return completed >= serial ? PAWL_OK : PAWL_PENDING;
 }
 
-uint64_t deadline_after(uint64_t timeout) {
-    return timeout == PAWL_FOREVER || timeout == PAWL_NOW ? timeout : add_saturating(clock_ns(), timeout);
-}
-
 /* With a timeout of 0, it is one step of a spin. */
 static pawl_status wait_once(struct device *d, uint64_t serial, uint64_t timeout) {
     const bool stepped_out = step_out(d);
@@ -69,10 +64,6 @@ pawl_status timeline_wait(struct device *d, uint64_t serial, uint64_t timeout) {
         status = wait_once(d, serial, spin ? PAWL_NOW : timeout == PAWL_FOREVER ? PAWL_FOREVER : timeout - waited);
     }
     return status;
-}
-
-uint64_t time_left(uint64_t deadline) {
-    return deadline == PAWL_FOREVER || deadline == PAWL_NOW ? deadline : deadline - MIN(clock_ns(), deadline);
 }
 
 pawl_status wait_for_serial(const char *call, struct device *d, uint64_t serial, uint64_t timeout) {

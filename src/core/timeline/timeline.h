@@ -3,6 +3,7 @@
 #define PAWL_CORE_TIMELINE_H
 
 #include "core/base/device_state.h"
+#include "util/clock.h"
 
 /* PAWL_OK, PAWL_PENDING or PAWL_ERROR_LOST, which it does not report. It may step out of the lock. */
 pawl_status timeline_wait(struct device *d, uint64_t serial, uint64_t timeout);
@@ -12,8 +13,5 @@ pawl_status wait_for_serial(const char *call, struct device *d, uint64_t serial,
 void complete_up_to(struct device *d, uint64_t serial);
 /* Takes in whatever has completed. */
 void timeline_poll(struct device *d);
-/* From a timeout to a time on clock_ns, and back. */
-uint64_t deadline_after(uint64_t timeout);
-uint64_t time_left(uint64_t deadline);
 
 #endif
