@@ -13,14 +13,23 @@ typedef struct pawl_class {
     void (*finish)(void *state);
 } pawl_class;
 
-/** Makes an object that belongs to the device and its thread, and returns its zeroed state; `id` gets its handle.
- * NULL after an error, which is reported in the name of `call`. */
+/** Makes an object that belongs to the device, and returns its zeroed state; `id` gets its handle.
+ * NULL after an error, which is reported in the name of `call`. On a shared device, enter it to fill it in. */
 PAWL_API void *pawl_object_create(const char *call, pawl_device device, const pawl_class *type, uint64_t *id);
 /** Checks a handle as pawl's own calls do, and gives its state. An error spoils `frame`, which may be none; if it is
- * not, it must be open, unspoiled and of the same device. */
+ * not, it must be open, unspoiled and of the same device. Nothing guards the state against other threads. */
 PAWL_API pawl_status pawl_object_find(const char *call, pawl_frame frame, const pawl_class *type, uint64_t id,
                                       void **state);
-/** Ends the handle, finishes the state and frees it. Like every destroy, it passes over none and ended handles. */
+/** The same, and after PAWL_OK the state is this thread's alone until pawl_object_leave. It waits while another thread
+ * is in the object, and so does pawl_device_destroy; so leave before calling or waiting for the program's own code. A
+ * thread may enter again, and meanwhile cannot destroy or detach the device. On a shared device, its error handler
+ * hears of errors once it has left. */
+PAWL_API pawl_status pawl_object_enter(const char *call, pawl_frame frame, const pawl_class *type, uint64_t id,
+                                       void **state);
+/** Undoes one pawl_object_enter of this thread's, even if the handle has ended since. With none, it does nothing. */
+PAWL_API void pawl_object_leave(uint64_t id);
+/** Ends the handle, then finishes the state and frees it: at once, or when the thread that is in it leaves. Like every
+ * destroy, it passes over none and ended handles. */
 PAWL_API pawl_status pawl_object_destroy(const char *call, const pawl_class *type, uint64_t id);
 
 /** The device of a live handle of any type, borrowed. None, and no error, for anything else. */
@@ -36,8 +45,13 @@ PAWL_API pawl_allocator pawl_device_allocator(pawl_device device);
  * reported and its status is returned. */
 PAWL_API pawl_status pawl_report(const char *call, pawl_frame frame, const char *rule, const char *detail);
 /** For a layer that makes shaders, after it has reported why it cannot make one. Gives none, as pawl_shader_create
- * would, so that a pipeline does not take it for "no fragment shader". */
+ * would, so that a pipeline does not take it for "no fragment shader". The thread's latest error is the cause, and
+ * counts as unseen by the program even if the layer has read it. */
 PAWL_API pawl_shader pawl_shader_failed(pawl_device device, const char *label);
+/** The same for a layer that gives out textures, so that a pass does not take the none for "no resolve". */
+PAWL_API pawl_texture pawl_texture_failed(pawl_device device, const char *label);
+/** The same for an object that could not be made or set up, so that the error of using none names the cause. */
+PAWL_API void pawl_object_failed(pawl_device device);
 
 /** Hears of one buffer (`is_texture` false) or texture that a frame's commands use. It may not record into the frame
  * or end it. `id` is that of the handle that the command was given. */

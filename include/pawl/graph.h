@@ -7,7 +7,9 @@
  * writes something that a remaining node sees.
  *
  * A graph's first error before or in pawl_graph_compile spoils it: later declarations and the compile return that
- * status, or none, and report nothing more. So one check, of the compile, is enough. */
+ * status, or none, and report nothing more. So one check, of the compile, is enough.
+ *
+ * On a shared device any thread may use a graph. It is encoded into one frame at a time. */
 #ifndef PAWL_GRAPH_H
 #define PAWL_GRAPH_H
 
@@ -26,7 +28,8 @@ enum {
 
 /** Makes an empty graph. */
 PAWL_API pawl_graph pawl_graph_create(pawl_device device, const char *label);
-/** Ends the handle and destroys the transients. Refused inside one of its own nodes. */
+/** Ends the handle and destroys the transients. Refused inside one of its own nodes. An encoding on another thread then
+ * stops, and spoils its frame. */
 PAWL_API pawl_status pawl_graph_destroy(pawl_graph graph);
 
 /** A transient buffer, which the graph makes. It has no `data` and is not mappable. */
@@ -56,7 +59,8 @@ typedef struct pawl_node_context {
     pawl_bound writes[PAWL_MAX_NODE_USES]; /**< The node's `writes`, likewise. */
 } pawl_node_context;
 
-/** Records a node's commands. An error spoils the frame as usual, and ends the encoding. */
+/** Records a node's commands. An error spoils the frame as usual, and ends the encoding. It may split its pass, and
+ * returns once the parts have ended. */
 typedef void pawl_node_fn(const pawl_node_context *node, void *user);
 
 /** One colour target of a node. It is stored unless it is a transient that no later node uses. */

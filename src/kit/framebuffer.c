@@ -27,16 +27,29 @@ static void finish(void *state) { destroy_targets(&((struct framebuffer *)state)
 
 static const pawl_class framebuffer_class = {"framebuffer", sizeof(struct framebuffer), finish};
 
-static struct framebuffer *find(const char *call, pawl_framebuffer framebuffer) {
-    return kit_find(call, &framebuffer_class, framebuffer.id);
+/* For the calls that only ask. After an error the copy is zeroed. */
+static struct framebuffer copy_of(const char *call, pawl_framebuffer framebuffer) {
+    const struct framebuffer *f = kit_enter(call, &framebuffer_class, framebuffer.id);
+    if (!f) return (struct framebuffer){0};
+    const struct framebuffer copy = *f;
+    pawl_object_leave(framebuffer.id);
+    return copy;
 }
 
-/* `index` tells colours apart in the label. */
+struct target_label {
+    char text[PAWL_MAX_LABEL + 32];
+};
+
+static struct target_label target_label(const struct framebuffer *f, const char *role, uint32_t index) {
+    struct target_label label;
+    snprintf(label.text, sizeof label.text, "%s: %s %" PRIu32, f->label, role, index);
+    return label;
+}
+
 static pawl_status make_target(const struct framebuffer *f, const char *role, uint32_t index, pawl_texture_desc desc,
                                pawl_texture *texture) {
-    char label[PAWL_MAX_LABEL + 32];
-    snprintf(label, sizeof label, "%s: %s %" PRIu32, f->label, role, index);
-    desc.label = label;
+    const struct target_label label = target_label(f, role, index);
+    desc.label = label.text;
     desc.usage |= PAWL_TEXTURE_TARGET;
     if (desc.samples == 1) desc.usage |= pawl_device_format(f->device, desc.format).usage & PAWL_TEXTURE_SAMPLED;
     *texture = pawl_texture_create(f->device, &desc);
@@ -99,12 +112,23 @@ static pawl_status set_up(const char *call, struct framebuffer *f, pawl_device d
     return replace_targets(f, desc->width, desc->height);
 }
 
+/* The failure takes the label of the first colour, so that the device forgets it if a second try makes that texture. */
+static void fail_targets(const struct framebuffer *f, pawl_device device) {
+    for (uint32_t i = 0; i < PAWL_MAX_COLOR_TARGETS; i++) {
+        if (!f->desc.colors[i].format) continue;
+        const struct target_label label = target_label(f, "colour", i);
+        pawl_texture_failed(device, label.text);
+        return;
+    }
+}
+
 pawl_framebuffer pawl_framebuffer_create(pawl_device device, const pawl_framebuffer_desc *desc) {
-    pawl_framebuffer framebuffer = {0};
-    struct framebuffer *f = pawl_object_create(__func__, device, &framebuffer_class, &framebuffer.id);
-    if (f && set_up(__func__, f, device, desc) == PAWL_OK) return framebuffer;
-    if (f) pawl_framebuffer_destroy(framebuffer);
-    return (pawl_framebuffer){0};
+    uint64_t id = 0;
+    struct framebuffer *f = kit_create(__func__, device, &framebuffer_class, &id);
+    if (!f) return (pawl_framebuffer){pawl_texture_failed(device, NULL).id};
+    const pawl_status status = set_up(__func__, f, device, desc);
+    if (status != PAWL_OK) fail_targets(f, device);
+    return (pawl_framebuffer){kit_finish_creation(device, &framebuffer_class, id, status)};
 }
 
 pawl_status pawl_framebuffer_destroy(pawl_framebuffer framebuffer) {
@@ -112,57 +136,55 @@ pawl_status pawl_framebuffer_destroy(pawl_framebuffer framebuffer) {
 }
 
 pawl_status pawl_framebuffer_resize(pawl_framebuffer framebuffer, uint32_t width, uint32_t height) {
-    struct framebuffer *f = find(__func__, framebuffer);
+    struct framebuffer *f = kit_enter(__func__, &framebuffer_class, framebuffer.id);
     if (!f) return pawl_last_error().status;
-    return width == f->desc.width && height == f->desc.height ? PAWL_OK : replace_targets(f, width, height);
+    const bool is_same = width == f->desc.width && height == f->desc.height;
+    return kit_leave(framebuffer.id, is_same ? PAWL_OK : replace_targets(f, width, height));
 }
 
 pawl_framebuffer_desc pawl_framebuffer_describe(pawl_framebuffer framebuffer) {
-    const struct framebuffer *f = find(__func__, framebuffer);
-    return f ? f->desc : (pawl_framebuffer_desc){0};
+    return copy_of(__func__, framebuffer).desc;
 }
 
 pawl_pass_layout pawl_framebuffer_layout(pawl_framebuffer framebuffer) {
-    const struct framebuffer *f = find(__func__, framebuffer);
-    if (!f) return (pawl_pass_layout){0};
-    pawl_pass_layout layout = {.depth = f->desc.depth.format, .samples = f->desc.samples};
-    for (uint32_t i = 0; i < PAWL_MAX_COLOR_TARGETS; i++) layout.colors[i] = f->desc.colors[i].format;
+    const pawl_framebuffer_desc desc = copy_of(__func__, framebuffer).desc;
+    pawl_pass_layout layout = {.depth = desc.depth.format, .samples = desc.samples};
+    for (uint32_t i = 0; i < PAWL_MAX_COLOR_TARGETS; i++) layout.colors[i] = desc.colors[i].format;
     return layout;
 }
 
-static struct framebuffer *find_with_color(const char *call, pawl_framebuffer framebuffer, uint32_t index) {
-    struct framebuffer *f = find(call, framebuffer);
-    if (!f || (index < PAWL_MAX_COLOR_TARGETS && f->desc.colors[index].format)) return f;
+/* These two report an error if it has not. */
+static bool has_color(const char *call, const struct framebuffer *f, uint32_t index) {
+    if (index < PAWL_MAX_COLOR_TARGETS && f->desc.colors[index].format) return true;
     kit_fail(call, NO_FRAME, "framebuffer.no-target", "framebuffer \"%s\" has no colour %" PRIu32 ".", f->label, index);
-    return NULL;
+    return false;
 }
 
-static struct framebuffer *find_with_depth(const char *call, pawl_framebuffer framebuffer) {
-    struct framebuffer *f = find(call, framebuffer);
-    if (!f || f->desc.depth.format) return f;
+static bool has_depth(const char *call, const struct framebuffer *f) {
+    if (f->desc.depth.format) return true;
     kit_fail(call, NO_FRAME, "framebuffer.no-target", "framebuffer \"%s\" has no depth.", f->label);
-    return NULL;
+    return false;
 }
 
 pawl_status pawl_framebuffer_set_clear(pawl_framebuffer framebuffer, uint32_t index, pawl_color clear) {
-    struct framebuffer *f = find_with_color(__func__, framebuffer, index);
+    struct framebuffer *f = kit_enter(__func__, &framebuffer_class, framebuffer.id);
     if (!f) return pawl_last_error().status;
+    if (!has_color(__func__, f, index)) return kit_leave(framebuffer.id, pawl_last_error().status);
     f->desc.colors[index].clear = clear;
-    return PAWL_OK;
+    return kit_leave(framebuffer.id, PAWL_OK);
 }
 
 pawl_status pawl_framebuffer_set_depth_clear(pawl_framebuffer framebuffer, float depth, uint8_t stencil) {
-    struct framebuffer *f = find_with_depth(__func__, framebuffer);
+    struct framebuffer *f = kit_enter(__func__, &framebuffer_class, framebuffer.id);
     if (!f) return pawl_last_error().status;
+    if (!has_depth(__func__, f)) return kit_leave(framebuffer.id, pawl_last_error().status);
     f->desc.depth.clear = depth;
     f->desc.depth.stencil_clear = stencil;
-    return PAWL_OK;
+    return kit_leave(framebuffer.id, PAWL_OK);
 }
 
-pawl_render_desc pawl_framebuffer_pass(pawl_framebuffer framebuffer, pawl_load load, pawl_store store) {
-    const struct framebuffer *f = find(__func__, framebuffer);
-    if (!f) return (pawl_render_desc){0};
-    pawl_render_desc pass = {.label = f->label};
+static pawl_render_desc describe_pass(const struct framebuffer *f, pawl_load load, pawl_store store) {
+    pawl_render_desc pass = {.label = f->desc.label};
     for (uint32_t i = 0; i < PAWL_MAX_COLOR_TARGETS; i++) {
         if (!f->desc.colors[i].format) continue;
         bool resolves = f->desc.samples > 1;
@@ -183,12 +205,17 @@ pawl_render_desc pawl_framebuffer_pass(pawl_framebuffer framebuffer, pawl_load l
     return pass;
 }
 
+pawl_render_desc pawl_framebuffer_pass(pawl_framebuffer framebuffer, pawl_load load, pawl_store store) {
+    const struct framebuffer f = copy_of(__func__, framebuffer);
+    return describe_pass(&f, load, store);
+}
+
 pawl_texture pawl_framebuffer_color(pawl_framebuffer framebuffer, uint32_t index) {
-    const struct framebuffer *f = find_with_color(__func__, framebuffer, index);
-    return f ? f->targets.colors[index] : (pawl_texture){0};
+    const struct framebuffer f = copy_of(__func__, framebuffer);
+    return f.device.id && has_color(__func__, &f, index) ? f.targets.colors[index] : (pawl_texture){0};
 }
 
 pawl_texture pawl_framebuffer_depth(pawl_framebuffer framebuffer) {
-    const struct framebuffer *f = find_with_depth(__func__, framebuffer);
-    return f ? f->targets.depth : (pawl_texture){0};
+    const struct framebuffer f = copy_of(__func__, framebuffer);
+    return f.device.id && has_depth(__func__, &f) ? f.targets.depth : (pawl_texture){0};
 }

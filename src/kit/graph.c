@@ -29,50 +29,70 @@ static void finish(void *state) {
 }
 
 const pawl_class graph_class = {"graph", sizeof(struct graph), finish};
+_Thread_local uint32_t graph_encodings;
 
 pawl_graph pawl_graph_create(pawl_device device, const char *label) {
     static atomic_uint_least64_t graphs;
     pawl_graph graph = {0};
-    struct graph *g = pawl_object_create(__func__, device, &graph_class, &graph.id);
+    struct graph *g = kit_create(__func__, device, &graph_class, &graph.id);
     if (!g) return (pawl_graph){0};
     g->device = pawl_handle_device(graph.id);
     g->heap = pawl_device_allocator(device);
     g->dot.heap = &g->heap;
     g->serial = atomic_fetch_add(&graphs, 1) + 1;
     kit_label(g->label, label, "graph");
+    pawl_object_leave(graph.id);
     return graph;
 }
 
 /* An encoding whose frame has ended is over, even if a callback left by longjmp and it never returned. */
 pawl_status graph_check_idle(const char *call, pawl_frame frame, const struct graph *g) {
-    REQUIRE(call, frame.id ? frame : g->encoding, !g->encoding.id || !kit_is_live(g->encoding.id), "graph.busy",
-            "graph \"%s\" is being encoded.", g->label);
+    REQUIRE(call, !frame.id && g->encoder == &graph_encodings ? g->encoding : frame,
+            !g->encoding.id || !kit_is_live(g->encoding.id), "graph.busy", "graph \"%s\" is being encoded.", g->label);
     return PAWL_OK;
 }
 
 pawl_status graph_check_compiled(const char *call, pawl_frame frame, const struct graph *g) {
-    REQUIRE(call, frame, g->is_compiled, "graph.not-compiled", "graph \"%s\" %s.", g->label,
-            g->status == PAWL_OK ? "is not compiled" : "was spoiled by an earlier error");
+    REQUIRE(call, frame, g->status == PAWL_OK, "graph.not-compiled", "graph \"%s\" was spoiled by this failure: %s.",
+            g->label, g->cause);
+    REQUIRE(call, frame, g->is_compiled, "graph.not-compiled", "graph \"%s\" is not compiled.", g->label);
     return PAWL_OK;
 }
 
+/* Another thread's encoding does not refuse it, and stops after the node that it is at. */
 pawl_status pawl_graph_destroy(pawl_graph graph) {
-    if (kit_is_live(graph.id)) {
-        const struct graph *g = kit_find(__func__, &graph_class, graph.id);
-        if (!g) return pawl_last_error().status;
-        PASS_ON(graph_check_idle(__func__, NO_FRAME, g));
-    }
-    return pawl_object_destroy(__func__, &graph_class, graph.id);
+    if (!graph_encodings || !kit_is_live(graph.id)) return pawl_object_destroy(__func__, &graph_class, graph.id);
+    const struct graph *g = kit_enter(__func__, &graph_class, graph.id);
+    if (!g) return pawl_last_error().status;
+    const pawl_status status = g->encoder == &graph_encodings ? graph_check_idle(__func__, NO_FRAME, g) : PAWL_OK;
+    return kit_leave(graph.id, status == PAWL_OK ? pawl_object_destroy(__func__, &graph_class, graph.id) : status);
 }
 
-/* Finds a graph that can still be changed. */
-static pawl_status find_open(const char *call, pawl_graph graph, struct graph **found) {
-    struct graph *g = kit_find(call, &graph_class, graph.id);
-    if (!g) return pawl_last_error().status;
+static pawl_status check_open(const char *call, const struct graph *g) {
     PASS_ON(graph_check_idle(call, NO_FRAME, g));
     REQUIRE(call, NO_FRAME, !g->is_compiled, "graph.compiled", "graph \"%s\" is compiled already.", g->label);
-    if (g->status == PAWL_OK) *found = g;
     return g->status;
+}
+
+/* Enters a graph that can still be changed. Otherwise `*entered` stays as it is. */
+static pawl_status begin_change(const char *call, pawl_graph graph, struct graph **entered) {
+    struct graph *g = kit_enter(call, &graph_class, graph.id);
+    if (!g) return pawl_last_error().status;
+    const pawl_status status = check_open(call, g);
+    if (status != PAWL_OK) return kit_leave(graph.id, status);
+    *entered = g;
+    return PAWL_OK;
+}
+
+/* Leaves the graph. A failure spoils it, and is named again by any frame that it is encoded into. */
+static pawl_status end_change(pawl_graph graph, struct graph *g, pawl_status status) {
+    g->status = status;
+    if (status != PAWL_OK) {
+        const pawl_error error = pawl_last_error();
+        const int length = (int)text_cut(error.message, sizeof g->cause - 64);
+        snprintf(g->cause, sizeof g->cause, "\"%.*s\" [%s]", length, error.message, error.rule);
+    }
+    return kit_leave(graph.id, status);
 }
 
 uint32_t graph_resource_index(const struct graph *g, pawl_resource resource) {
@@ -160,12 +180,14 @@ enum source { FROM_DESC, FROM_HANDLE };
 static pawl_resource add_resource(const char *call, pawl_graph graph, struct resource r, enum source source,
                                   const void *desc) {
     struct graph *g = NULL;
-    find_open(call, graph, &g);
+    begin_change(call, graph, &g);
     if (!g) return (pawl_resource){0};
-    if (source == FROM_HANDLE) g->status = describe_import(call, g, &r);
-    else g->status = r.is_texture ? describe_texture(call, g, desc, &r) : describe_buffer(call, desc, &r);
-    if (g->status == PAWL_OK) g->status = push_resource(call, g, &r);
-    return (pawl_resource){g->status == PAWL_OK ? g->serial << INDEX_BITS | (g->resources.count - 1) : 0};
+    pawl_status status = source == FROM_HANDLE ? describe_import(call, g, &r)
+                         : r.is_texture        ? describe_texture(call, g, desc, &r)
+                                               : describe_buffer(call, desc, &r);
+    const pawl_resource added = {g->serial << INDEX_BITS | g->resources.count};
+    if (status == PAWL_OK) status = push_resource(call, g, &r);
+    return end_change(graph, g, status) == PAWL_OK ? added : (pawl_resource){0};
 }
 
 pawl_resource pawl_graph_buffer(pawl_graph graph, const pawl_buffer_desc *desc) {
@@ -304,8 +326,8 @@ static pawl_status push_node(const char *call, struct graph *g, enum node_kind k
 
 static pawl_status add_node(const char *call, pawl_graph graph, enum node_kind kind, const pawl_node_desc *desc) {
     struct graph *g = NULL;
-    pawl_status status = find_open(call, graph, &g);
-    return g ? g->status = push_node(call, g, kind, desc) : status;
+    pawl_status status = begin_change(call, graph, &g);
+    return g ? end_change(graph, g, push_node(call, g, kind, desc)) : status;
 }
 
 pawl_status pawl_graph_render(pawl_graph graph, const pawl_node_desc *desc) {
@@ -322,10 +344,10 @@ pawl_status pawl_graph_copy(pawl_graph graph, const pawl_node_desc *desc) {
 
 pawl_status pawl_graph_compile(pawl_graph graph) {
     struct graph *g = NULL;
-    pawl_status status = find_open(__func__, graph, &g);
+    pawl_status status = begin_change(__func__, graph, &g);
     if (!g) return status;
-    g->status = graph_order(__func__, g);
-    if (g->status == PAWL_OK) g->status = graph_share(__func__, g);
-    g->is_compiled = g->status == PAWL_OK;
-    return g->status;
+    status = graph_order(__func__, g);
+    if (status == PAWL_OK) status = graph_share(__func__, g);
+    g->is_compiled = status == PAWL_OK;
+    return end_change(graph, g, status);
 }

@@ -63,6 +63,7 @@ struct graph {
     pawl_allocator heap;
     uint64_t serial;    /* tells its resources from those of other graphs */
     pawl_status status; /* what spoiled it */
+    char cause[640];    /* the message and rule of that error */
     bool is_compiled;
     struct arena arena; /* labels, uses and passes */
     VEC(struct resource) resources;
@@ -76,16 +77,19 @@ struct graph {
 
     uint32_t last_overridden; /* in the latest encoding: a list through `next_overridden` */
     pawl_frame encoding;      /* while a callback may be running */
+    const uint32_t *encoder;  /* `graph_encodings` of the thread that records it */
     struct text dot;
     char label[PAWL_MAX_LABEL + 1];
 };
 
 extern const pawl_class graph_class;
+/* How many encodings this thread is in. Its address tells threads apart. */
+extern _Thread_local uint32_t graph_encodings;
 
 /* NO_INDEX for what is not one of this graph's. */
 uint32_t graph_resource_index(const struct graph *g, pawl_resource resource);
 pawl_status graph_check_compiled(const char *call, pawl_frame frame, const struct graph *g);
-/* Spoils `frame`, or if that is none, the one that is being encoded. */
+/* Spoils `frame`, or if that is none, the one that this thread is encoding. */
 pawl_status graph_check_idle(const char *call, pawl_frame frame, const struct graph *g);
 
 /* Fills in `order` and each node's position. */

@@ -7,8 +7,7 @@
 struct encoder {
     const char *call;
     pawl_graph handle;
-    struct graph *graph;
-    bool is_gone; /* a callback has ended the graph, or given its device away */
+    struct graph *graph; /* NULL once it has ended during a callback, or its device has been given away */
     pawl_frame frame;
     const struct node *node;
     uint64_t cursor; /* in the frame's uses */
@@ -199,14 +198,17 @@ static pawl_pass begin_pass(const struct node *node, pawl_frame frame) {
     return node->kind == NODE_COMPUTE ? pawl_compute_begin(frame, node->label) : pawl_copy_begin(frame, node->label);
 }
 
-/* The callback may have ended the frame, the graph or the device too, so each handle is checked before its use. */
-static COLD pawl_status explain_ended_pass(struct encoder *e) {
-    pawl_frame frame = kit_is_live(e->frame.id) ? e->frame : NO_FRAME;
-    if (kit_is_live(e->handle.id))
-        return kit_fail(e->call, frame, "graph.pass-ended", "node \"%s\" of graph \"%s\" ended its %s.", e->node->label,
-                        e->graph->label, frame.id ? "pass" : "frame");
-    e->is_gone = true;
-    return kit_fail(e->call, frame, "graph.pass-ended", "a node ended its graph or its device, or detached that.");
+/* The callback runs outside the graph, so it may wait for threads that ask about the graph, or never return. */
+static pawl_status call_node(struct encoder *e, pawl_node_fn *record, void *user) {
+    pawl_object_leave(e->handle.id);
+    record(&e->context, user);
+    e->graph = kit_is_live(e->handle.id) ? kit_enter(e->call, &graph_class, e->handle.id) : NULL;
+    if (LIKELY(e->graph && kit_is_live(e->context.pass.id))) return PAWL_OK;
+    const pawl_frame frame = kit_is_live(e->frame.id) ? e->frame : NO_FRAME;
+    REQUIRE(e->call, frame, e->graph, "graph.pass-ended",
+            "while a node ran, its graph ended or its device was detached.");
+    return kit_fail(e->call, frame, "graph.pass-ended", "node \"%s\" of graph \"%s\" ended its %s.", e->node->label,
+                    e->graph->label, frame.id ? "pass" : "frame");
 }
 
 static pawl_status encode_node(struct encoder *e, const struct node *node) {
@@ -214,8 +216,7 @@ static pawl_status encode_node(struct encoder *e, const struct node *node) {
     bind_uses(e, node);
     pawl_pass pass = e->context.pass = begin_pass(node, e->frame);
     if (UNLIKELY(!pass.id)) return pawl_frame_status(e->frame);
-    if (node->record) node->record(&e->context, node->user);
-    if (UNLIKELY(!kit_is_live(pass.id))) return explain_ended_pass(e);
+    if (node->record) PASS_ON(call_node(e, node->record, node->user));
     PASS_ON(pawl_pass_end(pass));
     unbind_uses(e, node);
     PASS_ON(pawl_frame_uses(e->frame, &e->cursor, check_use, e));
@@ -245,22 +246,31 @@ static pawl_status check_desc(const struct encoder *e, const pawl_encode_desc *d
     return PAWL_OK;
 }
 
+static pawl_status encode(struct encoder *e, const pawl_encode_desc *desc) {
+    PASS_ON(graph_check_idle(e->call, e->frame, e->graph));
+    PASS_ON(graph_check_compiled(e->call, e->frame, e->graph));
+    PASS_ON(check_desc(e, desc));
+    PASS_ON(bind_imports(e, desc));
+    PASS_ON(pawl_frame_uses(e->frame, &e->cursor, NULL, NULL));
+    if (desc->times) memset(desc->times, 0, e->graph->nodes.count * sizeof *desc->times);
+
+    e->graph->encoding = e->frame;
+    e->graph->encoder = &graph_encodings;
+    graph_encodings++;
+    const pawl_status status = encode_nodes(e, desc->times);
+    graph_encodings--;
+    /* If the frame ended during a callback, another encoding may have begun since. */
+    if (e->graph && e->graph->encoding.id == e->frame.id) e->graph->encoding = NO_FRAME;
+    return status;
+}
+
 pawl_status pawl_graph_encode(pawl_graph graph, pawl_frame frame, const pawl_encode_desc *desc) {
     const pawl_encode_desc given = desc ? *desc : (pawl_encode_desc){0};
     void *state = NULL;
     PASS_ON(kit_check_frame(__func__, frame));
-    PASS_ON(pawl_object_find(__func__, frame, &graph_class, graph.id, &state));
+    PASS_ON(pawl_object_enter(__func__, frame, &graph_class, graph.id, &state));
     struct encoder e = {
         .call = __func__, .handle = graph, .graph = state, .frame = frame, .context.parameters = given.parameters};
-    PASS_ON(graph_check_idle(__func__, frame, e.graph));
-    PASS_ON(graph_check_compiled(__func__, frame, e.graph));
-    PASS_ON(check_desc(&e, &given));
-    PASS_ON(bind_imports(&e, &given));
-    PASS_ON(pawl_frame_uses(frame, &e.cursor, NULL, NULL));
-    if (given.times) memset(given.times, 0, e.graph->nodes.count * sizeof *given.times);
-
-    e.graph->encoding = frame;
-    pawl_status status = encode_nodes(&e, given.times);
-    if (!e.is_gone) e.graph->encoding = NO_FRAME;
-    return status;
+    const pawl_status status = encode(&e, &given);
+    return e.graph ? kit_leave(graph.id, status) : status;
 }

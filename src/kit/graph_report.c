@@ -2,27 +2,35 @@
 #include "kit/escape.h"
 #include "kit/graph.h"
 
-static const struct graph *find_compiled(const char *call, pawl_graph graph) {
-    const struct graph *g = kit_find(call, &graph_class, graph.id);
-    return g && graph_check_compiled(call, NO_FRAME, g) == PAWL_OK ? g : NULL;
+static const struct graph *enter_compiled(const char *call, pawl_graph graph) {
+    const struct graph *g = kit_enter(call, &graph_class, graph.id);
+    if (!g || graph_check_compiled(call, NO_FRAME, g) == PAWL_OK) return g;
+    pawl_object_leave(graph.id);
+    return NULL;
 }
 
 pawl_graph_info pawl_graph_describe(pawl_graph graph) {
-    const struct graph *g = find_compiled(__func__, graph);
-    return g ? g->info : (pawl_graph_info){0};
+    const struct graph *g = enter_compiled(__func__, graph);
+    if (!g) return (pawl_graph_info){0};
+    const pawl_graph_info info = g->info;
+    pawl_object_leave(graph.id);
+    return info;
 }
 
 pawl_node_info pawl_graph_node(pawl_graph graph, uint32_t index) {
-    const struct graph *g = find_compiled(__func__, graph);
-    if (g && index < g->nodes.count) {
+    pawl_node_info info = {0};
+    const struct graph *g = enter_compiled(__func__, graph);
+    if (!g) return info;
+    if (index < g->nodes.count) {
         const struct node *node = &g->nodes.items[index];
-        return (pawl_node_info){
-            .label = node->label, .dropped = node->position == NO_INDEX, .position = node->position};
-    }
-    if (g)
+        info =
+            (pawl_node_info){.label = node->label, .dropped = node->position == NO_INDEX, .position = node->position};
+    } else {
         kit_fail(__func__, NO_FRAME, "argument.range", "the index is %" PRIu32 ", and graph \"%s\" has %zu nodes.",
                  index, g->label, g->nodes.count);
-    return (pawl_node_info){0};
+    }
+    pawl_object_leave(graph.id);
+    return info;
 }
 
 pawl_status pawl_graph_gpu_times(pawl_node_time *times, uint32_t count, const pawl_timing *timings,
@@ -69,7 +77,7 @@ static void draw_node(struct text *text, const struct graph *g, size_t index) {
 }
 
 const char *pawl_graph_dot(pawl_graph graph) {
-    struct graph *g = kit_find(__func__, &graph_class, graph.id);
+    struct graph *g = kit_enter(__func__, &graph_class, graph.id);
     if (!g) return NULL;
     struct text *text = &g->dot;
     text_clear(text);
@@ -79,7 +87,8 @@ const char *pawl_graph_dot(pawl_graph graph) {
     for (size_t i = 0; i < g->resources.count; i++) draw_resource(text, &g->resources.items[i], i);
     for (size_t i = 0; i < g->nodes.count; i++) draw_node(text, g, i);
     text_add(text, "}\n");
-    if (!text->failed) return text_string(text);
-    kit_no_memory(__func__, NO_FRAME);
-    return NULL;
+    const char *dot = text->failed ? NULL : text_string(text);
+    if (!dot) kit_no_memory(__func__, NO_FRAME);
+    pawl_object_leave(graph.id);
+    return dot;
 }

@@ -19,6 +19,14 @@ pawl_status kit_no_memory(const char *call, pawl_frame frame) {
     return pawl_report(call, frame, "memory.exhausted", "the heap has no room.");
 }
 
+uint64_t kit_finish_creation(pawl_device device, const pawl_class *type, uint64_t id, pawl_status status) {
+    if (status != PAWL_OK) {
+        pawl_object_failed(device);
+        pawl_object_destroy(__func__, type, id);
+    }
+    return kit_leave(id, status) == PAWL_OK ? id : 0;
+}
+
 pawl_status kit_check_handle(const char *call, pawl_frame frame, uint64_t id, const char *what) {
     REQUIRE(call, frame, id, "handle.none", "the %s is none.", what);
     pawl_device device = pawl_handle_device(id);

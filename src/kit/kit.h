@@ -25,15 +25,26 @@ COLD pawl_status kit_no_memory(const char *call, pawl_frame frame);
         if (UNLIKELY(outcome_ != PAWL_OK)) return outcome_; \
     } while (0)
 
-/* PAWL_OK if a call gave a handle, or else the status of its error. */
+/* PAWL_OK if a call gave a handle, or else the status of its error, which then counts as seen by the program. */
 static inline pawl_status kit_made(uint64_t id) { return id ? PAWL_OK : pawl_last_error().status; }
 /* Reports no error. */
 static inline bool kit_is_live(uint64_t id) { return pawl_handle_device(id).id != 0; }
-/* NULL after an error. */
-static inline void *kit_find(const char *call, const pawl_class *type, uint64_t id) {
+/* The state, until pawl_object_leave. NULL after an error. */
+static inline void *kit_enter(const char *call, const pawl_class *type, uint64_t id) {
     void *state = NULL;
-    return pawl_object_find(call, NO_FRAME, type, id, &state) == PAWL_OK ? state : NULL;
+    return pawl_object_enter(call, NO_FRAME, type, id, &state) == PAWL_OK ? state : NULL;
 }
+/* Leaves the object, and passes the status on. */
+static inline pawl_status kit_leave(uint64_t id, pawl_status status) {
+    pawl_object_leave(id);
+    return status;
+}
+/* Makes an object and enters it. NULL after an error. */
+static inline void *kit_create(const char *call, pawl_device device, const pawl_class *type, uint64_t *id) {
+    return pawl_object_create(call, device, type, id) ? kit_enter(call, type, *id) : NULL;
+}
+/* Leaves a new object, and gives its id. If its set-up failed, destroys it and gives 0. */
+uint64_t kit_finish_creation(pawl_device device, const pawl_class *type, uint64_t id, pawl_status status);
 
 /* Checks that a handle is live and of the frame's device. `what` names it in the message. */
 pawl_status kit_check_handle(const char *call, pawl_frame frame, uint64_t id, const char *what);

@@ -61,18 +61,21 @@ static pawl_status set_up(const char *call, struct picker *p, pawl_device device
 }
 
 pawl_picker pawl_picker_create(pawl_device device, const pawl_picker_desc *desc) {
-    pawl_picker picker = {0};
-    struct picker *p = pawl_object_create(__func__, device, &picker_class, &picker.id);
-    if (p && set_up(__func__, p, device, desc ? *desc : (pawl_picker_desc){0}) == PAWL_OK) return picker;
-    if (p) pawl_picker_destroy(picker);
-    return (pawl_picker){0};
+    uint64_t id = 0;
+    struct picker *p = kit_create(__func__, device, &picker_class, &id);
+    if (!p) return (pawl_picker){0};
+    const pawl_status status = set_up(__func__, p, device, desc ? *desc : (pawl_picker_desc){0});
+    return (pawl_picker){kit_finish_creation(device, &picker_class, id, status)};
 }
 
 pawl_status pawl_picker_destroy(pawl_picker picker) { return pawl_object_destroy(__func__, &picker_class, picker.id); }
 
 size_t pawl_picker_size(pawl_picker picker) {
-    const struct picker *p = kit_find(__func__, &picker_class, picker.id);
-    return p ? result_size(p) : 0;
+    const struct picker *p = kit_enter(__func__, &picker_class, picker.id);
+    if (!p) return 0;
+    const size_t size = result_size(p);
+    pawl_object_leave(picker.id);
+    return size;
 }
 
 static void reduce_band(const struct picker *p, pawl_frame frame, pawl_region band) {
@@ -97,14 +100,10 @@ static void reduce_band(const struct picker *p, pawl_frame frame, pawl_region ba
     }
 }
 
-pawl_status pawl_pick_rect(pawl_ticket ticket, pawl_frame frame, pawl_picker picker, pawl_texture texture,
-                           pawl_rect rect) {
-    void *state = NULL;
-    PASS_ON(kit_check_frame(__func__, frame));
-    PASS_ON(pawl_object_find(__func__, frame, &picker_class, picker.id, &state));
-    const struct picker *p = state;
+static pawl_status pick_rect(const char *call, const struct picker *p, pawl_ticket ticket, pawl_frame frame,
+                             pawl_texture texture, pawl_rect rect) {
     pawl_region region = {0};
-    PASS_ON(pick_region(__func__, frame, texture, rect, &region));
+    PASS_ON(pick_region(call, frame, texture, rect, &region));
 
     PAWL_COPY(pass, frame, p->label) {
         pawl_fill_buffer(pass, p->tally, 0, PAWL_WHOLE, 0);
@@ -121,6 +120,14 @@ pawl_status pawl_pick_rect(pawl_ticket ticket, pawl_frame frame, pawl_picker pic
         pawl_copy_buffer(pass, p->result, sizeof(struct tally), p->picks, 0, PAWL_WHOLE);
     }
     return pawl_ticket_copy_buffer(ticket, frame, p->result, 0, result_size(p));
+}
+
+pawl_status pawl_pick_rect(pawl_ticket ticket, pawl_frame frame, pawl_picker picker, pawl_texture texture,
+                           pawl_rect rect) {
+    void *state = NULL;
+    PASS_ON(kit_check_frame(__func__, frame));
+    PASS_ON(pawl_object_enter(__func__, frame, &picker_class, picker.id, &state));
+    return kit_leave(picker.id, pick_rect(__func__, state, ticket, frame, texture, rect));
 }
 
 static pawl_status decode(const char *call, const void *bytes, size_t size, pawl_selection *selection) {

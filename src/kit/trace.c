@@ -65,9 +65,10 @@ pawl_trace pawl_trace_create(pawl_device device, const pawl_trace_desc *desc) {
     if (given.frames > MAX_FRAMES) {
         kit_fail(__func__, NO_FRAME, "argument.range", "`frames` is %" PRIu32 ", and may be 0 to %d.", given.frames,
                  MAX_FRAMES);
+        pawl_object_failed(device);
         return trace;
     }
-    struct trace *t = pawl_object_create(__func__, device, &trace_class, &trace.id);
+    struct trace *t = kit_create(__func__, device, &trace_class, &trace.id);
     if (!t) return (pawl_trace){0};
     t->device = device;
     t->heap = pawl_device_allocator(device);
@@ -75,6 +76,7 @@ pawl_trace pawl_trace_create(pawl_device device, const pawl_trace_desc *desc) {
     t->epoch = clock_ns();
     t->limit = given.frames ? given.frames : DEFAULT_FRAMES;
     kit_label(t->label, given.label, "pawl");
+    pawl_object_leave(trace.id);
     return trace;
 }
 
@@ -89,17 +91,19 @@ static struct open_frame *unused_entry(struct trace *t) {
 }
 
 pawl_frame pawl_trace_begin(pawl_trace trace, const char *label) {
-    struct trace *t = kit_find(__func__, &trace_class, trace.id);
+    struct trace *t = kit_enter(__func__, &trace_class, trace.id);
     if (!t) return NO_FRAME;
+    pawl_frame frame = NO_FRAME;
     struct open_frame *open = unused_entry(t);
-    if (!open) {
+    if (open) {
+        kit_label(open->times.label, label, "frame");
+        open->times.begun = now(t);
+        frame = open->frame = pawl_frame_begin(t->device);
+    } else {
         kit_no_memory(__func__, NO_FRAME);
-        return NO_FRAME;
     }
-    kit_label(open->times.label, label, "frame");
-    open->times.begun = now(t);
-    open->frame = pawl_frame_begin(t->device);
-    return open->frame;
+    pawl_object_leave(trace.id);
+    return frame;
 }
 
 /* Takes the timings that arrive in time. A frame whose ticket fails, as on a lost device, keeps its CPU times. */
@@ -159,8 +163,8 @@ pawl_status pawl_trace_submit(pawl_trace trace, pawl_frame frame, pawl_fence *fe
     void *state = NULL;
     if (fence) *fence = (pawl_fence){0};
     pawl_status status = kit_check_frame(__func__, frame);
-    if (status == PAWL_OK) status = pawl_object_find(__func__, frame, &trace_class, trace.id, &state);
-    if (status == PAWL_OK) return submit(__func__, state, frame, fence);
+    if (status == PAWL_OK) status = pawl_object_enter(__func__, frame, &trace_class, trace.id, &state);
+    if (status == PAWL_OK) return kit_leave(trace.id, submit(__func__, state, frame, fence));
     if (kit_is_live(frame.id)) pawl_frame_discard(frame); /* a submit ends its frame whatever happens */
     return status;
 }
@@ -258,19 +262,22 @@ static pawl_status write_trace(const char *call, struct trace *t, uint64_t timeo
 pawl_status pawl_trace_json(pawl_trace trace, uint64_t timeout, const char **json) {
     REQUIRE(__func__, NO_FRAME, json, "argument.null", "`json` is NULL.");
     *json = NULL;
-    struct trace *t = kit_find(__func__, &trace_class, trace.id);
+    struct trace *t = kit_enter(__func__, &trace_class, trace.id);
     if (!t) return pawl_last_error().status;
-    PASS_ON(write_trace(__func__, t, timeout));
-    *json = text_string(&t->text);
-    return PAWL_OK;
+    const pawl_status status = write_trace(__func__, t, timeout);
+    if (status == PAWL_OK) *json = text_string(&t->text);
+    return kit_leave(trace.id, status);
+}
+
+static pawl_status save(const char *call, struct trace *t, const char *path, uint64_t timeout) {
+    PASS_ON(write_trace(call, t, timeout));
+    if (file_replace(&t->heap, path, text_string(&t->text), t->text.chars.count)) return PAWL_OK;
+    if (errno == ENOMEM) return kit_no_memory(call, NO_FRAME);
+    return kit_fail(call, NO_FRAME, "trace.file", "\"%s\" cannot be written: %s.", path, strerror(errno));
 }
 
 pawl_status pawl_trace_save(pawl_trace trace, const char *path, uint64_t timeout) {
     REQUIRE(__func__, NO_FRAME, path, "argument.null", "`path` is NULL.");
-    struct trace *t = kit_find(__func__, &trace_class, trace.id);
-    if (!t) return pawl_last_error().status;
-    PASS_ON(write_trace(__func__, t, timeout));
-    if (file_replace(&t->heap, path, text_string(&t->text), t->text.chars.count)) return PAWL_OK;
-    if (errno == ENOMEM) return kit_no_memory(__func__, NO_FRAME);
-    return kit_fail(__func__, NO_FRAME, "trace.file", "\"%s\" cannot be written: %s.", path, strerror(errno));
+    struct trace *t = kit_enter(__func__, &trace_class, trace.id);
+    return t ? kit_leave(trace.id, save(__func__, t, path, timeout)) : pawl_last_error().status;
 }

@@ -116,3 +116,21 @@ TEST(frame_that_is_not_submitted_discards_nothing) {
     assert_int_equal(read_word(buffer, 0), RED);
     assert_texture_is(texture, GREEN);
 }
+
+FRESH_TEST(object_that_is_destroyed_while_entered_is_finished_at_the_last_leave) {
+    int *finishes = scratch(sizeof *finishes);
+    const uint64_t id = make_widget(gpu, finishes);
+    void *state = NULL;
+    pawl_object_leave(id);
+    for (int i = 0; i < 2; i++)
+        assert_ok(pawl_object_enter("pawl_widget_use", (pawl_frame){0}, &widget_class, id, &state));
+    assert_refused(pawl_device_destroy(gpu), "callback.reentry");
+    assert_ok(pawl_object_destroy("pawl_widget_destroy", &widget_class, id));
+    assert_refused(pawl_object_enter("pawl_widget_use", (pawl_frame){0}, &widget_class, id, &state), "handle.ended");
+    pawl_object_leave(id);
+    assert_int_equal(*finishes, 0);
+    pawl_object_leave(id);
+    pawl_object_leave(id);
+    assert_int_equal(*finishes, 1);
+    assert_ok(pawl_device_destroy(gpu));
+}

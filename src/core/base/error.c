@@ -58,10 +58,11 @@ static void tell_handler(const struct error *error) {
     let_in(was_out);
 }
 
-/* A handler may take locks of its own, as a language's interpreter does, so it does not run under the device's. */
+/* A handler may take locks of its own, as a language's interpreter does, so it does not run under the device's,
+ * nor in an object that other threads may wait for. */
 void error_raise(struct error *error) {
     error_recall(error);
-    if (!this_thread.lock || !is_counted(error)) {
+    if (!(this_thread.lock || this_thread.entered) || !is_counted(error)) {
         tell_handler(error);
         return;
     }

@@ -49,7 +49,7 @@ struct registration *lock_if_shared(struct registration *registration) {
 void unlock_shared(struct registration *registration) {
     cease_to_own(registration);
     monitor_leave(registration->monitor);
-    if (this_thread.unheard) errors_tell_unheard();
+    if (this_thread.unheard && !this_thread.entered) errors_tell_unheard();
 }
 
 bool step_out(struct device *d) {

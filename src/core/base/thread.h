@@ -21,9 +21,10 @@ struct thread_state {
     /* The frame whose pass could not begin, so that calls on the resulting none stay quiet. */
     uint64_t failed_frame;
     bool in_handler;
+    uint32_t entered; /* objects of shared devices that it is in, by pawl_object_enter */
     pawl_error_handler handler;
     struct error *error;   /* its latest, or NULL */
-    struct error *unheard; /* those that the handler hears of once the lock is released, the latest first */
+    struct error *unheard; /* those that the handler hears of once it holds no lock, the latest first */
 };
 
 /* glibc keeps room for a block this small even in a library that is loaded late, which saves a call on every access. */

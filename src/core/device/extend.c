@@ -13,17 +13,26 @@ struct custom {
     struct object object;
     const pawl_class *type;
     void *state;
+    uint32_t entries;      /* calls of pawl_object_enter that are not yet undone */
+    struct callback visit; /* of the thread that made them, which counts as running a callback outside the lock */
 };
 
-static void end_custom(struct object *object) {
-    struct device *d = object->device;
-    const struct custom ended = *(struct custom *)object;
-    object_end(object);
+static void finish_state(struct device *d, const pawl_class *type, void *state) {
     struct callback callback = {0};
     callback_begin(d, &callback);
-    if (ended.type->finish) ended.type->finish(ended.state);
+    if (type->finish) type->finish(state);
     callback_end(d, &callback);
-    mem_free(&d->heap, ended.state);
+    mem_free(&d->heap, state);
+}
+
+static void end_custom(struct object *object) {
+    const struct custom *c = (struct custom *)object;
+    const bool is_entered = c->entries;
+    const pawl_class *type = c->type;
+    void *state = c->state;
+    struct device *d = object->device;
+    object_end(object);
+    if (!is_entered) finish_state(d, type, state);
 }
 
 const struct object_class custom_class = {.size = sizeof(struct custom), .end = end_custom};
@@ -53,8 +62,9 @@ void *pawl_object_create(const char *call, pawl_device device, const pawl_class 
     struct custom *c = NULL;
     const pawl_status status = create_custom(caller(call), device, type, id, &c);
     const uint64_t made = object_publish(c, status);
+    if (!made) pawl_object_failed(device);
     if (id) *id = made;
-    return status == PAWL_OK ? c->state : NULL;
+    return made && c ? c->state : NULL;
 }
 
 static pawl_status find_custom(const char *call, struct frame *f, const pawl_class *type, uint64_t id,
@@ -66,18 +76,60 @@ static pawl_status find_custom(const char *call, struct frame *f, const pawl_cla
     return PAWL_OK;
 }
 
-pawl_status pawl_object_find(const char *call, pawl_frame frame, const pawl_class *type, uint64_t id, void **state) {
-    LOCKED(pawl_status, frame.id ? frame.id : id, pawl_object_find(call, frame, type, id, state));
-    call = caller(call);
+static pawl_status find_for_frame(const char *call, pawl_frame frame, const pawl_class *type, uint64_t id, void **state,
+                                  struct custom **c) {
     if (state) *state = NULL;
     struct frame *f = NULL;
     if (frame.id) TRY(find_any_frame(call, frame, &f));
     TRY(check_class(call, f, type));
     CHECK_POINTER(call, f, state);
-    struct custom *c = NULL;
-    TRY(find_custom(call, f, type, id, &c));
-    *state = c->state;
+    TRY(find_custom(call, f, type, id, c));
+    *state = (*c)->state;
     return PAWL_OK;
+}
+
+pawl_status pawl_object_find(const char *call, pawl_frame frame, const pawl_class *type, uint64_t id, void **state) {
+    LOCKED(pawl_status, frame.id ? frame.id : id, pawl_object_find(call, frame, type, id, state));
+    struct custom *c = NULL;
+    return find_for_frame(caller(call), frame, type, id, state, &c);
+}
+
+pawl_status pawl_object_enter(const char *call, pawl_frame frame, const pawl_class *type, uint64_t id, void **state) {
+    LOCKED(pawl_status, frame.id ? frame.id : id, pawl_object_enter(call, frame, type, id, state));
+    struct custom *c = NULL;
+    for (;; sleep_on_device(c->object.device, UINT64_MAX)) {
+        const pawl_status status = find_for_frame(caller(call), frame, type, id, state, &c);
+        if (status != PAWL_OK || !c) return status;
+        if (!c->entries || c->visit.thread == this_thread.id) break;
+    }
+    if (c->entries++) return PAWL_OK;
+    struct device *d = c->object.device;
+    object_hold(&c->object);
+    c->visit = (struct callback){.next = d->running, .thread = this_thread.id};
+    d->running = &c->visit;
+    d->stepped_out++;
+    this_thread.entered += d->shared;
+    return PAWL_OK;
+}
+
+static void leave_custom(struct custom *c) {
+    struct device *d = c->object.device;
+    this_thread.entered -= d->shared;
+    d->stepped_out--;
+    callback_end(d, &c->visit);
+    if (!has_handle(&c->object)) finish_state(d, c->type, c->state);
+    object_release(c);
+}
+
+void pawl_object_leave(uint64_t id) {
+    struct registration *locked = lock_device(id);
+    const struct device *d = owned_device(id);
+    if (d && id_index(id) < d->pools[TYPE_CUSTOM].count) {
+        struct custom *c = (struct custom *)pool_at(&d->pools[TYPE_CUSTOM], id_index(id));
+        const bool is_entered = object_latest_id(&c->object) == id && c->entries && c->visit.thread == this_thread.id;
+        if (is_entered && --c->entries == 0) leave_custom(c);
+    }
+    unlock_device(locked);
 }
 
 pawl_status pawl_object_destroy(const char *call, const pawl_class *type, uint64_t id) {
@@ -118,10 +170,21 @@ pawl_status pawl_report(const char *call, pawl_frame frame, const char *rule, co
     return FAIL(__func__, f, ARGUMENT_ENUM, "no rule is named \"%s\"; pawl_rule_at lists them.", rule);
 }
 
-pawl_shader pawl_shader_failed(pawl_device device, const char *label) {
-    LOCKED(pawl_shader, device.id, pawl_shader_failed(device, label));
-    return (pawl_shader){finish_creation(device, TYPE_SHADER, label, true, NULL, PAWL_ERROR_ARGUMENT)};
+static uint64_t fail_creation(pawl_device device, enum type type, const char *label, bool is_optional) {
+    LOCKED(uint64_t, device.id, fail_creation(device, type, label, is_optional));
+    if (this_thread.error && !this_thread.in_handler) this_thread.error->was_read = false;
+    return finish_creation(device, type, label, is_optional, NULL, PAWL_ERROR_ARGUMENT);
 }
+
+pawl_shader pawl_shader_failed(pawl_device device, const char *label) {
+    return (pawl_shader){fail_creation(device, TYPE_SHADER, label, true)};
+}
+
+pawl_texture pawl_texture_failed(pawl_device device, const char *label) {
+    return (pawl_texture){fail_creation(device, TYPE_TEXTURE, label, true)};
+}
+
+void pawl_object_failed(pawl_device device) { (void)fail_creation(device, TYPE_CUSTOM, NULL, false); }
 
 pawl_status pawl_discard_contents(pawl_frame frame, uint64_t id) {
     LOCKED(pawl_status, frame.id, pawl_discard_contents(frame, id));
@@ -182,7 +245,7 @@ static pawl_status next_use(const char *call, pawl_frame frame, uint64_t *cursor
 /* The program's function runs between calls as far as the device can tell, so it may even destroy that. */
 pawl_status pawl_frame_uses(pawl_frame frame, uint64_t *cursor, pawl_use_fn *call, void *user) {
     uint64_t at = cursor ? *cursor : 0, end = UINT64_MAX;
-    struct named_use use;
+    struct named_use use = {0};
     do {
         TRY(next_use(__func__, frame, cursor ? &at : NULL, &end, &use));
         if (use.id && call) call(use.id, use.is_texture, use.writes, user);

@@ -224,6 +224,9 @@ static pawl_status begin_render(const char *call, pawl_frame frame, const pawl_r
         if (desc->colors[i].texture.id | desc->colors[i].resolve.id)
             TRY(add_color(call, f, targets, i, &desc->colors[i]));
     if (desc->depth.texture.id) TRY(add_depth(call, f, targets, &desc->depth));
+    const struct error *cause = f->target_claims ? NULL : failed_creation_of(device_of(f), TYPE_TEXTURE);
+    CHECK(call, f, !cause, PASS_NO_TARGET, "pass \"%s\" has no target, after this failure: \"%s\" [%s].", pass_name(f),
+          cause->is.message, cause->is.rule);
     if (!before || memcmp(&before->layout, &targets->layout, sizeof targets->layout) != 0)
         TRY(check_layout(call, f, device_of(f), &targets->layout, "pass", f->pass_label));
     reset_dynamic_state(f);
