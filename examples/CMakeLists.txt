@@ -42,6 +42,7 @@ pawl_add_example(compositor compositor.c compositor_video.c SHADERS knot.vert kn
 pawl_add_example(particles particles.c SHADERS particles.comp particles.vert particles.frag cover.vert particles_glow.frag)
 pawl_add_example(picking picking.c SHADERS picking.vert picking.frag)
 pawl_add_shaders(picking shaders/picking.frag NAME picking_mark DEFINES MARK)
+pawl_add_example(streaming streaming.c)
 pawl_add_example(export export.c SHADERS cover.vert julia.frag)
 
 if(PAWL_SDL)

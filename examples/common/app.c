@@ -135,9 +135,10 @@ int app_run(int argc, char **argv, const struct app_desc *desc) {
         print_usage(asked ? stdout : stderr);
         return asked ? 0 : 2;
     }
-    app.gpu = pawl_device_create(NULL);
+    app.gpu = pawl_device_create(&(pawl_device_desc){.shared = example->shared});
     failed = !app.gpu.id || !open_screen() || !example->start(&app);
     if (!failed) run_frames();
+    if (example->quit) example->quit();
     pawl_device_destroy(app.gpu);
     if (example->stop) example->stop();
     window_close();

@@ -40,6 +40,8 @@ struct app_desc {
     void (*draw)(const struct app *app, pawl_frame frame, pawl_texture screen);
     void (*event)(const union SDL_Event *event); /* optional, like the next */
     void (*stop)(void); /* after the device is destroyed, with all that it held, even if `start` failed */
+    void (*quit)(void); /* optional; the same, but before the device is destroyed */
+    bool shared;        /* other threads use the device too */
 };
 
 /* Returns the exit status. */

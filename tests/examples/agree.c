@@ -43,6 +43,7 @@ static void back_ends_draw_the_same(void **state) {
                                     "compositor",
                                     "particles",
                                     "picking",
+                                    "streaming",
                                     "export",
                                     HAS_LIVE ? "live" : NULL,
                                     HAS_IMGUI ? "imgui" : NULL};

@@ -145,6 +145,17 @@ static void picking_finds_the_hover_and_the_box(void **state) {
     assert_int_equal(count_near(851, 120, 228, 46, 0xe0e0e0, 32), 0);
 }
 
+static void streaming_loads_a_picture_for_every_tile(void **state) {
+    (void)state;
+    render("streaming", "6");
+    assert_at_least(count_colors(), 500);
+    for (int i = 0; i < 7 * 4; i++) {
+        const int left = 10 + i % 7 * 180, top = i / 7 * 180;
+        assert_color(left + 2, top + 90, 0x161927, 2); /* the gap */
+        assert_int_in_range(count_near(left + 40, top + 40, 100, 100, 0x161927, 2), 0, 2000);
+    }
+}
+
 static void export_writes_every_frame_in_flat_memory(void **state) {
     (void)state;
     const struct run few = run_program((PROGRAMS "export"), "--frames", "6", "few");
@@ -249,6 +260,7 @@ int main(int argc, char **argv) {
         folder_test(compositor_stacks_three_layers),
         folder_test(particles_make_a_galaxy),
         folder_test(picking_finds_the_hover_and_the_box),
+        folder_test(streaming_loads_a_picture_for_every_tile),
         folder_test(export_writes_every_frame_in_flat_memory),
         folder_test(export_stops_at_a_frame_that_it_cannot_write),
         folder_test(imgui_draws_its_windows),
