@@ -78,7 +78,8 @@ if(TARGET pawl_test_faults)
 endif()
 
 if(TARGET pawl_test_queues AND PAWL_TEST_DRIVER)
-    pawl_add_run(vulkan-queues.api_copies test_api_copies PAWL_BACKEND=vulkan PAWL_FAST_PATHS=forced ${PAWL_GPU_TEST_ENVIRONMENT})
+    pawl_add_run(vulkan-queues.api_copies test_api_copies PAWL_BACKEND=vulkan PAWL_FAST_PATHS=forced
+                 ${PAWL_GPU_TEST_ENVIRONMENT})
     pawl_give_second_queue(vulkan-queues.api_copies test_api_copies)
 endif()
 

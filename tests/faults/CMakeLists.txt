@@ -9,3 +9,8 @@ if(TARGET pawl_test_faults)
     pawl_add_test(faults_driver driver.c GPU ONCE BACKENDS vulkan LIBRARIES pawl_test_tour pawl_test_faults)
     pawl_add_test(faults_wgpu wgpu.c GPU ONCE BACKENDS webgpu LIBRARIES pawl_test_scenes pawl_test_faults)
 endif()
+if(TARGET pawl_test_queues AND PAWL_TEST_DRIVER)
+    pawl_add_run(vulkan-queues.faults_driver test_faults_driver PAWL_BACKEND=vulkan PAWL_FAST_PATHS=forced
+                 ${PAWL_GPU_TEST_ENVIRONMENT})
+    pawl_give_second_queue(vulkan-queues.faults_driver test_faults_driver)
+endif()

@@ -16,6 +16,10 @@
     X(vkDestroyDevice)                           \
     X(vkGetDeviceQueue)                          \
     X(vkCreateCommandPool)                       \
+    X(vkCreateBuffer)                            \
+    X(vkCreateImage)                             \
+    X(vkCreateImageView)                         \
+    X(vkDestroyImage)                            \
     X(vkQueueSubmit)                             \
     X(vkQueueSubmit2)                            \
     X(vkQueuePresentKHR)                         \
@@ -47,6 +51,7 @@ static pthread_mutex_t devices_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct device *devices;
 static atomic_bool holds_back;
 static _Atomic uint32_t submitted, held;
+static void (*_Atomic on_slow_call)(void);
 
 static bool has_one_family(void) { return getenv("PAWL_QUEUES_ONE_FAMILY"); }
 
@@ -124,6 +129,28 @@ static VKAPI_ATTR VkResult hook_vkCreateCommandPool(VkDevice device, const VkCom
     return NEXT(vkCreateCommandPool)(device, &first, allocator, pool);
 }
 
+/* ---- Slow calls ---- */
+
+static void note_slow_call(void) {
+    void (*const call)(void) = on_slow_call;
+    if (call) call();
+}
+
+#define CREATION_HOOK(type)                                                                                  \
+    static VKAPI_ATTR VkResult hook_vkCreate##type(VkDevice device, const Vk##type##CreateInfo *info,        \
+                                                   const VkAllocationCallbacks *allocator, Vk##type *made) { \
+        note_slow_call();                                                                                    \
+        return NEXT(vkCreate##type)(device, info, allocator, made);                                          \
+    }
+CREATION_HOOK(Buffer)
+CREATION_HOOK(Image)
+CREATION_HOOK(ImageView)
+
+static VKAPI_ATTR void hook_vkDestroyImage(VkDevice device, VkImage image, const VkAllocationCallbacks *allocator) {
+    note_slow_call();
+    NEXT(vkDestroyImage)(device, image, allocator);
+}
+
 /* ---- Work ---- */
 
 /* Gives the real queue. `*d` is NULL for a device that has no second. */
@@ -154,7 +181,8 @@ static void run_awaited(struct device *d, VkSemaphore semaphore, uint64_t value)
 
 static VKAPI_ATTR VkResult hook_vkQueueSubmit2(VkQueue queue, uint32_t count, const VkSubmitInfo2 *infos,
                                                VkFence fence) {
-    struct device *d;
+    struct device *d = find_device(queue);
+    if ((VkQueue)d == queue) note_slow_call();
     VkQueue real = enter(queue, &d);
     if (real == queue) {
         for (const VkSubmitInfo2 *info = infos; info != infos + count; info++)
@@ -212,5 +240,6 @@ void queues_hold_back(bool on) {
     pthread_mutex_unlock(&devices_lock);
 }
 
+void queues_on_slow_call(void (*call)(void)) { on_slow_call = call; }
 uint32_t queues_submitted(void) { return submitted; }
 uint32_t queues_held(void) { return held; }

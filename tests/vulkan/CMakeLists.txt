@@ -13,7 +13,8 @@ pawl_add_shaders(test_vulkan_paths ${shaders})
 pawl_add_shaders(test_vulkan_paths shaders/bent.vert NAME bent_vec3_vert DEFINES THREE)
 
 if(TARGET pawl_test_queues)
-    pawl_add_test(vulkan_uploads uploads.c LIBRARIES pawl_test_queues Threads::Threads GPU BACKENDS vulkan ONCE)
+    pawl_add_test(vulkan_uploads uploads.c LIBRARIES pawl_test_queues Threads::Threads Vulkan::Vulkan
+                  GPU BACKENDS vulkan ONCE)
 endif()
 if(TARGET pawl_test_queues AND PAWL_TEST_DRIVER)
     pawl_give_second_queue(vulkan.vulkan_uploads test_vulkan_uploads)

@@ -146,7 +146,7 @@ static uint64_t dispatch_on_images(pawl_device gpu, bool chained) {
     for (uint32_t i = 0; i < IMAGES; i++)
         images[i] =
             pawl_texture_view(texture, &(pawl_view_desc){.level = i / LAYERS, .levels = 1, .layer = i % LAYERS});
-    finish(pawl_frame_begin(gpu));
+    assert_int_equal(read_pixel(images[0], 0, 0), 0); /* the first use has a barrier of its own */
     pawl_frame frame = pawl_frame_begin(gpu);
     pawl_pass pass = pawl_compute_begin(frame, NULL);
     pawl_bind_pipeline(pass, make_compute(gpu, &next_texel_comp));

@@ -1,9 +1,13 @@
 /* First contents on a device with a second queue. Where that is the layer's, it runs only what something waits for. */
 #include "support/queues.h"
 #include "support/support.h"
+#include "support/until.h"
 
+#include <pawl/vulkan.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum { SIDE = 256, BYTES = SIDE * SIDE * 4 };
 #define MIB (UINT64_C(1) << 20)
@@ -93,6 +97,16 @@ PLAIN_TEST(mipmaps_are_made_ahead_of_their_first_use_once_the_upload_is_done) {
     assert_int_equal(pawl_device_stats(gpu).texture_bytes, 0);
 }
 
+PLAIN_TEST(a_raw_handle_comes_with_its_first_contents_and_mipmaps) {
+    gpu = open_shared();
+    const pawl_texture texture = new_texture(gpu, texels_of(RED, BYTES / 4), SIDE, 2);
+    assert_true(pawl_vulkan_texture(texture).image);
+    assert_int_equal(queues_held(), 0);
+    const uint64_t before = pawl_device_stats(gpu).copy_calls;
+    assert_region_is(pawl_whole(texture, 1), RED);
+    assert_int_equal(pawl_device_stats(gpu).copy_calls - before, 1);
+}
+
 PLAIN_TEST(a_destroyed_resource_lasts_until_its_upload_is_done) {
     need_layer();
     gpu = open_shared();
@@ -133,6 +147,25 @@ PLAIN_TEST(loss_and_destruction_wait_for_uploads) {
     }
 }
 
+PLAIN_TEST(an_upload_that_runs_out_of_heap_leaves_nothing) {
+    const uint32_t *data = texels_of(GREEN, BYTES / 4);
+    gpu = open_device((pawl_device_desc){.shared = true, .allocator = counted_heap()});
+    queues_hold_back(false);
+    pawl_texture texture = {0};
+    for (size_t requests = 0; !texture.id; requests++) {
+        finish(pawl_frame_begin(gpu));
+        assert_ok(pawl_device_trim(gpu));
+        UNTIL(pawl_device_stats(gpu).texture_bytes == 0);
+        heap_fail(requests, 1);
+        texture = new_texture(gpu, data, SIDE, 2);
+        heap_fail_after(SIZE_MAX);
+        if (!texture.id) assert_reported("memory.exhausted");
+    }
+    assert_region_is(pawl_whole(texture, 1), GREEN);
+    assert_ok(pawl_device_destroy(gpu));
+    assert_int_equal(heap_live_blocks(), 0);
+}
+
 PLAIN_TEST(depth_small_contents_and_devices_without_fast_paths_keep_to_one_queue) {
     const uint32_t before = queues_submitted();
     const uint32_t *data = texels_of(0x3f000000, BYTES / 4);
@@ -142,6 +175,34 @@ PLAIN_TEST(depth_small_contents_and_devices_without_fast_paths_keep_to_one_queue
     gpu = open_device((pawl_device_desc){.shared = true, .fast_paths = PAWL_FAST_PATHS_OFF});
     assert_texture_is(new_texture(gpu, data, SIDE, 1), data[0]);
     assert_int_equal(queues_submitted(), before);
+}
+
+static atomic_int slow_calls;
+
+static void *submit_frame(void *user) {
+    if (pawl_frame_submit(pawl_frame_begin(device), NULL) == PAWL_OK) slow_calls++;
+    return user;
+}
+
+/* It would never return if its caller had the device's lock. */
+static void let_another_thread_submit(void) {
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, submit_frame, NULL) == 0) pthread_join(thread, NULL);
+}
+
+PLAIN_TEST(frames_go_on_while_the_driver_makes_fills_and_frees_resources) {
+    need_layer();
+    gpu = open_shared();
+    queues_hold_back(false);
+    queues_on_slow_call(let_another_thread_submit);
+    const pawl_texture texture = new_texture(gpu, scratch(BYTES), SIDE, 1);
+    assert_int_equal(slow_calls, 4); /* image, view, staging and upload */
+    finish(pawl_frame_begin(gpu));
+    make_buffer(gpu, PAWL_BUFFER_VERTEX, scratch(BYTES), BYTES);
+    assert_int_equal(slow_calls, 6); /* buffer and upload */
+    assert_ok(pawl_texture_destroy(texture));
+    UNTIL(slow_calls == 7);
+    queues_on_slow_call(NULL);
 }
 
 enum { LOADERS = 3, LOADS = 30 };
@@ -178,7 +239,19 @@ PLAIN_TEST(loaders_make_and_destroy_resources_while_frames_run) {
         for (uint32_t j = 0; j < LOADS; j++) assert_region_is(pawl_whole(loaders[i].textures[j], j % 2), colors[i]);
 }
 
+/* The last test: check_exit is its assertion. */
+PLAIN_TEST(the_process_waits_for_uploads_as_it_exits) {
+    assert_made(new_texture(open_shared(), scratch(BYTES), SIDE, 1));
+    assert_int_equal(queues_held(), has_layer());
+    device = (pawl_device){0};
+}
+
+static void check_exit(void) {
+    if (queues_held()) _exit(1);
+}
+
 int main(int argc, char **argv) {
+    if (atexit(check_exit) != 0) return 1; /* it runs after pawl's own */
     const int status = run_tests(argc, argv);
     pawl_device_destroy(device);
     return status;
