@@ -1,7 +1,12 @@
 #!/bin/sh
-# Runs eight devices on eight threads under ThreadSanitizer, without the validation layer, which has races of its own.
+# Runs what uses threads under ThreadSanitizer, without the validation layer, which has races of its own.
 set -eu
 cd "$(dirname "$0")/.."
-scripts/build.sh threads test_threads
-export TSAN_OPTIONS="suppressions='$PWD/tests/limits/races.supp'"
-VK_DRIVER_FILES="$VK_ADD_DRIVER_FILES" exec timeout 600 build-threads/tests/limits/test_threads
+scripts/build.sh threads stress stress_null test_api_shared test_threads
+export TSAN_OPTIONS="halt_on_error=1 suppressions='$PWD/tests/limits/races.supp'"
+export VK_DRIVER_FILES="$VK_ADD_DRIVER_FILES"
+cd build-threads/tests
+timeout 600 limits/test_threads
+timeout 600 api/test_api_shared
+stress/stress_null --threads 4 --seconds 30
+stress/stress --threads 4 --seconds 20 --no-validation

@@ -12,6 +12,7 @@
 #include "tame.comp.h"
 #include "textured.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 enum {
@@ -38,7 +39,14 @@ static const struct recipe recipes[] = {
     {"depth_test", LAYOUT_DEPTH, &point_vert, &textured, POINTS | TEXTURE, .written = 0},
     {"samples", LAYOUT_SAMPLES, &point_vert, &textured, POINTS | TEXTURE, .written = 0},
 };
-static pawl_pipeline pipelines[COUNT(recipes)];
+/* All threads have these in common. Relaxed accesses leave it to the library to order what they stand for. */
+static _Atomic uint64_t pipelines[COUNT(recipes)];
+
+const struct recipe *recipe_named(const char *name) {
+    const struct recipe *recipe = recipes;
+    while (strcmp(recipe->name, name) != 0) recipe++;
+    return recipe;
+}
 
 uint32_t fetch_texel(struct texture *t, uint32_t where) {
     const struct area level = whole_area(t, (where >> 16) % t->desc.levels);
@@ -81,29 +89,34 @@ static pawl_pipeline create_pipeline(const struct recipe *recipe, pawl_shader fi
     return (pawl_pipeline){outcome.value};
 }
 
-static pawl_pipeline pipeline_for(const struct recipe *recipe) {
+static void replace_pipeline(size_t index, pawl_pipeline by) {
+    const pawl_pipeline old = {atomic_exchange_explicit(&pipelines[index], by.id, memory_order_relaxed)};
+    if (!old.id) return;
+    while (!CALL(NULL, pawl_pipeline_destroy, old)) continue;
+    ended_handles[KIND_pipeline] = old.id;
+}
+
+pawl_pipeline pipeline_for(const struct recipe *recipe) {
     SIDE_CHOICES;
-    pawl_pipeline *pipeline = &pipelines[recipe - recipes];
-    if (pipeline->id) return *pipeline;
+    pawl_pipeline pipeline = {atomic_load_explicit(&pipelines[recipe - recipes], memory_order_relaxed)};
+    if (pipeline.id) return pipeline;
     const pawl_shader first = create_shader(recipe->first), fragment = create_shader(recipe->fragment);
-    if (first.id && !fragment.id == !recipe->fragment) *pipeline = create_pipeline(recipe, first, fragment);
+    if (first.id && !fragment.id == !recipe->fragment) pipeline = create_pipeline(recipe, first, fragment);
     destroy_shader(first);
     destroy_shader(fragment);
-    return *pipeline;
+    replace_pipeline((size_t)(recipe - recipes), pipeline);
+    return pipeline;
 }
 
-void op_destroy_pipeline(void) {
-    pawl_pipeline *pipeline = &pipelines[below(COUNT(pipelines))];
-    if (!pipeline->id || !CALL(NULL, pawl_pipeline_destroy, *pipeline)) return;
-    ended_handles[KIND_pipeline] = pipeline->id;
-    pipeline->id = 0;
-}
+void op_destroy_pipeline(void) { replace_pipeline(below(COUNT(pipelines)), (pawl_pipeline){0}); }
 
-void forget_pipelines(void) { memset(pipelines, 0, sizeof pipelines); }
+void forget_pipelines(void) {
+    for (size_t i = 0; i < COUNT(pipelines); i++) pipelines[i] = 0;
+}
 
 uint32_t count_pipelines(void) {
     uint32_t count = 0;
-    for (size_t i = 0; i < COUNT(pipelines); i++) count += pipelines[i].id != 0;
+    for (size_t i = 0; i < COUNT(pipelines); i++) count += pipelines[i] != 0;
     return count;
 }
 
@@ -122,6 +135,7 @@ bool bind_pipeline(struct frame *f) {
     if (!pipeline.id) return false;
     note("the pipeline %s", recipe->name);
     if (misfits) expect(recipe->layout && f->layout ? "pass.layout" : "pass.kind");
+    if (settings.threads) tolerate("handle.ended");
     if (!CALL(f, pawl_bind_pipeline, PASS(f), pipeline)) return false;
     f->bound.recipe = recipe;
     f->bound.ranges[SLOT_VERTICES] = f->bound.ranges[SLOT_INSTANCES] = (struct range){0};
@@ -133,14 +147,16 @@ bool bind_pipeline(struct frame *f) {
 /* ---- Slots ---- */
 
 static void bind_texture(struct frame *f, uint32_t slot) {
-    const bool stored = slot == SLOT_IMAGE;
+    const bool stored = slot == SLOT_IMAGE, is_common = !stored && takes_common();
     struct texture *t =
-        some_texture((struct texture_wish){.format = PAWL_FORMAT_RGBA8_UNORM,
-                                           .usage = stored ? PAWL_TEXTURE_STORAGE : PAWL_TEXTURE_SAMPLED,
-                                           .flat = true,
-                                           .one_level = stored});
+        is_common ? common_texture()
+                  : some_texture((struct texture_wish){.format = PAWL_FORMAT_RGBA8_UNORM,
+                                                       .usage = stored ? PAWL_TEXTURE_STORAGE : PAWL_TEXTURE_SAMPLED,
+                                                       .flat = true,
+                                                       .one_level = stored});
     const struct thing *picked = PICK(thing, sampler, it, !stored);
-    const pawl_sampler sampler = {picked && one_in(2) ? picked->id : 0};
+    const pawl_sampler sampler = {one_in(2) ? 0 : is_common ? common_id(COMMON_SAMPLER) : picked ? picked->id : 0};
+    if (is_common) tolerate("handle.ended");
     if (!t || !allowed(!views_overlap(t, f->canvas.color) && !views_overlap(t, f->canvas.resolve), "pass.conflict") ||
         !CALL(f, pawl_bind_texture, PASS(f), (uint32_t)twist_number(slot, 9, "bind.unknown-slot"), HANDLE(texture, t),
               sampler))
@@ -187,13 +203,15 @@ static void bind_buffer(struct frame *f, uint32_t slot) {
             random_range(wish.size + (is_block ? 0 : 4 * below(one_in(100) ? 20000 : 16)), wish.words == TAME_WORDS);
         if (!set_bytes(f, slot, range, type)) return;
     } else {
-        struct buffer *b = slot == SLOT_SINK && f->sink ? f->sink : some_buffer(wish);
+        const bool is_common = !(f->bound.recipe->written & bit(slot)) && slot != SLOT_INDICES && takes_common();
+        struct buffer *b = is_common ? common_buffer() : slot == SLOT_SINK && f->sink ? f->sink : some_buffer(wish);
         if (!b || !b->is.live) return;
         const uint64_t alignment = is_block     ? pawl_device_limit(world.device, PAWL_LIMIT_MIN_UNIFORM_ALIGNMENT)
                                    : is_storage ? pawl_device_limit(world.device, PAWL_LIMIT_MIN_STORAGE_ALIGNMENT)
                                                 : 4;
         range = some_range(b, wish.size, MAX(alignment, is_block ? BLOCK_SIZE : 4));
         if (!is_storage) range.size = is_block ? BLOCK_SIZE : b->size - range.offset;
+        if (is_common) tolerate("handle.ended");
         if (!bind_range(f, slot, range, type)) return;
     }
     range.size -= is_storage ? range.size % 4 : 0;

@@ -1,7 +1,6 @@
 /* Making, mapping and destroying buffers. */
 #include "stress/model.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_BUFFERS = 10, MAPPABLE = PAWL_BUFFER_MAP_READ | PAWL_BUFFER_MAP_WRITE };
@@ -51,10 +50,12 @@ static struct buffer *create_buffer(struct buffer_wish wish) {
     const uint64_t most = one_in(40) ? 300 * KIB : ONE_OF(16, 64, 300, 1200);
     const uint64_t size = align_up(wish.size + between(1, most), ONE_OF(1, 4, 16));
     const pawl_buffer_usage usage = random_usage(wish, tame);
-    const bool filled = one_in(2), hosted = one_in(2) && usage & MAPPABLE;
+    const bool filled = one_in(2);
+    /* A view of other memory ends with the device. */
+    const bool hosted = (one_in(2) || may_be_destroyed_meanwhile()) && usage & MAPPABLE;
     const struct range contents = filled ? random_range(size, tame) : zeroed_range(size);
     const uint32_t skew = below(8);
-    uint8_t *block = hosted ? malloc(skew + size) : NULL;
+    uint8_t *block = hosted ? keep(skew + size) : NULL;
     const pawl_buffer_desc desc = {
         .size = twist_size(size, "device.limit"),
         .usage = twist_number(usage, usage | bit(between(7, 63)), "argument.mask"),
@@ -63,7 +64,7 @@ static struct buffer *create_buffer(struct buffer_wish wish) {
     };
     expect_loss();
     if (!CALL(NULL, pawl_buffer_create, world.device, twist_pointer(&desc))) {
-        free(block);
+        free_early(block);
         return NULL;
     }
     struct buffer *b = born(KIND_buffer, sizeof *b, outcome.value);
@@ -90,7 +91,7 @@ void op_create_buffer(void) {
 
 void forget_host(struct buffer *b) {
     if (b->host) memset(b->host, 0xee, b->size);
-    free(b->host_block);
+    free_early(b->host_block);
 }
 
 static bool is_spoiled_by(const struct frame *f, const struct buffer *b) {

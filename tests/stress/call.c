@@ -11,7 +11,7 @@
 
 enum { MAX_RULES = 8, TWIST_ODDS = 6 };
 
-static struct call {
+static _Thread_local struct call {
     const char *function;
     struct frame *frame;
     unsigned arguments;
@@ -25,8 +25,9 @@ static struct call {
     pawl_error error;
 } call;
 
-struct outcome outcome;
-uint64_t ended_handles[HANDLE_KINDS], foreign_handles[HANDLE_KINDS];
+_Thread_local struct outcome outcome;
+_Thread_local uint64_t ended_handles[HANDLE_KINDS];
+uint64_t foreign_handles[HANDLE_KINDS];
 
 /* ---- Reports ---- */
 
@@ -40,7 +41,7 @@ uint64_t ended_handles[HANDLE_KINDS], foreign_handles[HANDLE_KINDS];
 
 #define trace(...) (settings.tracing ? (void)fprintf(stderr, __VA_ARGS__) : (void)0)
 
-void mismatch(const char *format, ...) {
+void fail(const char *format, ...) {
     fputs("\nMISMATCH: ", stderr);
     PRINT_ARGUMENTS(format);
     fputc('\n', stderr);
@@ -60,20 +61,28 @@ void compare_bytes(const char *name, const uint8_t *actual, const uint8_t *expec
     if (memcmp(actual, expected, size) == 0) return;
     size_t at = 0;
     while (actual[at] == expected[at]) at++;
-    mismatch("byte %zu of the %zu of %s is 0x%02x, and not 0x%02x", at, size, name, actual[at], expected[at]);
+    fail("byte %zu of the %zu of %s is 0x%02x, and not 0x%02x", at, size, name, actual[at], expected[at]);
 }
 
-static bool starts_with(const char *text, const char *start) { return strncmp(text, start, strlen(start)) == 0; }
+bool starts_with(const char *text, const char *start) { return strncmp(text, start, strlen(start)) == 0; }
+
+static bool is_tolerated(const char *rule) {
+    for (unsigned i = 0; i < call.rule_count; i++)
+        if (starts_with(rule, call.rules[i])) return true;
+    return false;
+}
 
 static void hear_error(const pawl_error *error, void *user) {
     (void)user;
     trace("\n        !! %s [%s]", error->message, error->rule);
-    if (!call.function) mismatch("a call that should have worked said: %s", error->message);
-    REQUIRE(starts_with(error->message, call.function));
-    /* A handler can do no harm. */
-    REQUIRE(pawl_device_lose(world.device) == PAWL_ERROR_STATE);
+    if (pawl_device_lose(world.device) != PAWL_ERROR_STATE) fail("an error handler could reach the device");
+    if (!call.function && comes_of_doom(error->rule)) return;
+    if (!call.function) fail("a call that should have worked said: %s", error->message);
+    if (!starts_with(error->message, call.function)) fail("%s said: %s", call.function, error->message);
     if (call.remark && starts_with(error->rule, call.remark) && call.remarks_due) {
         call.remarks_due--;
+    } else if (settings.threads && !is_tolerated(error->rule) && !comes_of_doom(error->rule)) {
+        fail("%s [%s], which the model does not expect", error->message, error->rule);
     } else {
         call.errors++;
         call.error = *error;
@@ -189,18 +198,18 @@ static pthread_t other_thread;
 static pthread_barrier_t turn;
 
 /* Its exit detaches the device. */
-static void *own_device(void *unused) {
-    REQUIRE(pawl_device_attach(world.device) == PAWL_OK);
+static void *own_device(void *device) {
+    REQUIRE(pawl_device_attach(*(pawl_device *)device) == PAWL_OK);
     pthread_barrier_wait(&turn);
     pthread_barrier_wait(&turn);
-    return unused;
+    return NULL;
 }
 
 static void give_device_away(void) {
     trace(" on the wrong thread");
     REQUIRE(pawl_device_detach(world.device) == PAWL_OK);
     pthread_barrier_init(&turn, NULL, 2);
-    REQUIRE(pthread_create(&other_thread, NULL, own_device, NULL) == 0);
+    REQUIRE(pthread_create(&other_thread, NULL, own_device, &world.device) == 0);
     pthread_barrier_wait(&turn);
     call.on_other_thread = call.outcome.strayed = true;
     if (!call.ends_nothing) expect("device.thread");
@@ -263,7 +272,8 @@ void call_argument(enum kind kind, void *value, const char *text) {
 
 void call_enter(void) {
     trace(")");
-    if (!world.callbacks && dare(8 * TWIST_ODDS)) give_device_away();
+    interleave();
+    if (!world.shared && !world.callbacks && dare(8 * TWIST_ODDS)) give_device_away();
 }
 
 void run_callback(const char *name, uint64_t seed) {
@@ -275,12 +285,6 @@ void run_callback(const char *name, uint64_t seed) {
     if (world.callbacks++ == 0) run_nested_steps(seed);
     world.callbacks--;
     call = outer;
-}
-
-static bool is_tolerated(const char *rule) {
-    for (unsigned i = 0; i < call.rule_count; i++)
-        if (starts_with(rule, call.rules[i])) return true;
-    return false;
 }
 
 static void judge(pawl_status status) {
@@ -311,7 +315,7 @@ bool call_end(enum kind kind, const void *result) {
     if (call.on_other_thread) take_device_back();
     if (call.loan) memset(call.loan, 0xee, call.loan_size);
     free(call.loan);
-    if (take_validation_messages()) mismatch("the validation layer objects to %s", call.function);
+    if (settings.validates && take_validation_messages()) fail("the validation layer objects to %s", call.function);
 
     struct frame *f = call.outcome.strayed ? NULL : call.frame;
     const pawl_status spoiled = f ? f->status : PAWL_OK;

@@ -38,7 +38,7 @@ struct frame;
     })
 
 /* Of the latest call. */
-extern struct outcome {
+extern _Thread_local struct outcome {
     pawl_status status;
     uint64_t value;   /* the handle or number that it returned */
     uint64_t swapped; /* the handle that was swapped for a bad one */
@@ -69,16 +69,22 @@ uint64_t twist_handle(enum kind kind, uint64_t right);
 /* A copy that is wiped and freed as the next call returns. */
 void *lend(const void *bytes, size_t size);
 
-extern uint64_t ended_handles[HANDLE_KINDS], foreign_handles[HANDLE_KINDS];
+extern _Thread_local uint64_t ended_handles[HANDLE_KINDS];
+extern uint64_t foreign_handles[HANDLE_KINDS];
 
 /* ---- Reports ---- */
 
-PRINTF(1, 2) __attribute__((noreturn)) void mismatch(const char *format, ...);
+/* Ends the process. */
+PRINTF(1, 2) __attribute__((noreturn)) void fail(const char *format, ...);
+/* Leaves the thread's program if another thread has set out to end the device, which the model cannot foresee. */
+void leave_if_doomed(void);
+#define mismatch(...) (leave_if_doomed(), fail(__VA_ARGS__))
 #define REQUIRE(condition) ((condition) ? (void)0 : mismatch("%s:%d: %s does not hold", __FILE__, __LINE__, #condition))
 void compare_bytes(const char *name, const uint8_t *actual, const uint8_t *expected, size_t size);
 /* A comment in the trace. */
 PRINTF(1, 2) void note(const char *format, ...);
 void listen_for_errors(void);
+bool starts_with(const char *text, const char *start);
 /* Runs the steps of a callback in the middle of the current call. */
 void run_callback(const char *name, uint64_t seed);
 

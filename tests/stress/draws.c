@@ -39,8 +39,7 @@ static void draw_point(const struct effect *e, uint32_t vertex, uint32_t instanc
     memcpy(block_at(canvas->color, (uint32_t)x, (uint32_t)y, 0), &word, sizeof word);
 }
 
-/* `from` has the arguments of each draw, and the first number says whether they are indexed. */
-static void apply_draws(const struct effect *e) {
+void apply_draws(const struct effect *e) {
     const bool indexed = e->numbers[0];
     const uint32_t words = indexed ? 5 : 4, index_size = e->bound.index_size;
     for (uint64_t at = 0; at < e->from.size / 4; at += words) {
@@ -83,7 +82,7 @@ static bool draw_indirectly(struct frame *f, bool indexed, struct range *argumen
 }
 
 /* A run of like draws, between which the same few slots change, is what a back end merges. */
-static void draw_some(struct frame *f) {
+void draw_some(struct frame *f) {
     draw_unbound(f);
     if (!bind_pipeline(f)) return;
     draw_unbound(f);

@@ -118,7 +118,7 @@ static void frame_ended(struct frame *f) {
     ended(f);
 }
 
-void submit_frame(struct frame *f) {
+static void try_submit(struct frame *f, uint64_t timeout) {
     make_idle(f);
     if (!f->type) pop_groups(f, 0);
     LIVE(buffer, buffer, b) {
@@ -131,9 +131,11 @@ void submit_frame(struct frame *f) {
     if (f->groups) expect("group.unbalanced");
     expect_remarks("device.lost", f->loss_is_news);
     pawl_fence fence = {0};
-    const bool submitted = CALL(f, pawl_frame_submit, HANDLE(frame, f), &fence);
+    if (timeout != PAWL_FOREVER && (world.finished < world.submitted || settings.threads)) tolerate(NULL);
+    const bool submitted = timeout == PAWL_FOREVER ? CALL(f, pawl_frame_submit, HANDLE(frame, f), &fence)
+                                                   : CALL(f, pawl_frame_try_submit, HANDLE(frame, f), timeout, &fence);
     REQUIRE(submitted == (fence.id != 0));
-    if (outcome.strayed) return;
+    if (outcome.strayed || outcome.status == PAWL_PENDING) return;
     if (submitted) {
         counts->submits++;
         world.submitted++;
@@ -145,16 +147,21 @@ void submit_frame(struct frame *f) {
     frame_ended(f);
 }
 
+void submit_frame(struct frame *f) { try_submit(f, PAWL_FOREVER); }
+
 void op_submit_frame(void) {
     struct frame *f = PICK(frame, frame, it, true);
-    if (f) submit_frame(f);
+    if (f) try_submit(f, one_in(4) ? ONE_OF(0, 1000) : PAWL_FOREVER);
+}
+
+void frame_discarded(struct frame *f) {
+    settle_tickets(f, false);
+    frame_ended(f);
 }
 
 void op_discard_frame(void) {
     struct frame *f = PICK(frame, frame, it, true);
-    if (!f || !CALL(NULL, pawl_frame_discard, HANDLE(frame, f))) return;
-    settle_tickets(f, false);
-    frame_ended(f);
+    if (f && CALL(NULL, pawl_frame_discard, HANDLE(frame, f))) frame_discarded(f);
 }
 
 static void wait_for_fence(uint64_t timeout) {

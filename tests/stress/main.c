@@ -20,12 +20,13 @@ static const char usage[] = "Runs random programs, and compares every status and
                             "  --programs N     or after this many programs\n"
                             "  --calls N        or after this many calls\n"
                             "  --backend NAME   vulkan, webgpu or sdl (the PAWL_BACKEND variable)\n"
+                            "  --threads N      run this many at once on one shared device; up to 16\n"
                             "  --valid-only     no misuse\n"
                             "  --no-validation  leave out Vulkan's validation layer\n"
                             "  --trace          print every call\n";
 
 static struct {
-    uint64_t seed, seconds, programs, calls;
+    uint64_t seed, seconds, programs, calls, threads;
 } limits = {.seed = 1};
 
 /* What outlives a child that fails. */
@@ -61,6 +62,11 @@ static void search(void) {
     const time_t start = time(NULL);
     while (!has_reached((uint64_t)(time(NULL) - start), limits.seconds) &&
            !has_reached(counts->programs, limits.programs) && !has_reached(counts->calls, limits.calls)) {
+        if (settings.threads) {
+            alarm(HANG_SECONDS);
+            run_together(limits.seed + counts->programs);
+            continue;
+        }
         generate_program(limits.seed + counts->programs, &shared->trial);
         run_guarded(&shared->trial);
     }
@@ -141,17 +147,13 @@ static bool parse_backend(const char *name) {
 
 static bool parse(int count, char **arguments) {
     static const struct option options[] = {
-        {"seed", required_argument, NULL, 0},
-        {"seconds", required_argument, NULL, 1},
-        {"programs", required_argument, NULL, 2},
-        {"calls", required_argument, NULL, 3},
-        {"backend", required_argument, NULL, 'b'},
-        {"valid-only", no_argument, NULL, 'v'},
-        {"no-validation", no_argument, NULL, 'n'},
-        {"trace", no_argument, NULL, 't'},
-        {0},
+        {"seed", required_argument, NULL, 0},     {"seconds", required_argument, NULL, 1},
+        {"programs", required_argument, NULL, 2}, {"calls", required_argument, NULL, 3},
+        {"threads", required_argument, NULL, 4},  {"backend", required_argument, NULL, 'b'},
+        {"valid-only", no_argument, NULL, 'v'},   {"no-validation", no_argument, NULL, 'n'},
+        {"trace", no_argument, NULL, 't'},        {0},
     };
-    uint64_t *const numbers[] = {&limits.seed, &limits.seconds, &limits.programs, &limits.calls};
+    uint64_t *const numbers[] = {&limits.seed, &limits.seconds, &limits.programs, &limits.calls, &limits.threads};
     const char *backend = getenv("PAWL_BACKEND");
     if (backend && *backend && !DRAWS_NOTHING && !parse_backend(backend)) return false;
     settings.validates = !DRAWS_NOTHING;
@@ -163,7 +165,8 @@ static bool parse(int count, char **arguments) {
         settings.validates &= option != 'n';
     }
     if (!limits.seconds && !limits.programs && !limits.calls) limits.seconds = 10;
-    return optind == count;
+    settings.threads = (uint32_t)limits.threads;
+    return optind == count && limits.threads <= MAX_THREADS;
 }
 
 /* The settings leave out what the layer says of the library beneath, whoever calls that. */
@@ -192,7 +195,9 @@ int main(int count, char **arguments) {
     const int status = run_apart(search);
     if (status != 0) {
         if (WIFSIGNALED(status)) fprintf(stderr, "Ended by a signal: %s.\n", strsignal(WTERMSIG(status)));
-        if (counts->calls) report_failure();
+        if (settings.threads)
+            fprintf(stderr, "FAILED: the threads of seed %" PRIu64 ".\n", limits.seed + counts->programs);
+        else if (counts->calls) report_failure();
         return 1;
     }
     printf("%" PRIu64 " programs passed: %" PRIu64 " calls, %" PRIu64 " refusals, %" PRIu64 " submits, %" PRIu64

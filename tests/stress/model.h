@@ -145,8 +145,17 @@ struct watch {
     pawl_status failure; /* that a waiter will hear */
 };
 
-extern struct world {
+/* What a program has taken from the heap. */
+struct kept {
+    struct block *blocks;
+    uint32_t births[HANDLE_KINDS];
+};
+
+/* Each thread that runs a program has its own. */
+extern _Thread_local struct world {
+    struct kept kept;
     pawl_device device;
+    bool shared;
     pawl_features features;
     bool lost;
     pawl_lost_reason lost_reason;
@@ -176,6 +185,8 @@ extern struct world {
 /* ---- world.c ---- */
 
 void *keep(size_t size); /* zeroed, until the program ends */
+void free_early(void *memory);
+void free_kept(struct kept *kept);
 void *born(enum kind kind, size_t size, uint64_t id);
 void ended(void *thing);
 uint32_t count_live(enum kind kind);
@@ -185,11 +196,55 @@ static inline bool has_feature(pawl_features feature) { return has_all(world.fea
 static inline void expect_loss(void) {
     if (world.lost) expect("device.lost");
 }
+void create_device(pawl_waker waker);
+void destroy_device(void);
 /* Makes a device if there is none, and replaces a lost one sooner or later. */
 void renew_device(void);
 /* Reads everything back, and destroys it. */
 void finish_world(void);
 void destroy_devices(void);
+
+/* ---- threads.c ---- */
+
+/* Between steps, while programs run together. */
+void act_together(void);
+/* Now and then lets another thread run, so that calls interleave on few processors too. */
+void interleave(void);
+/* Whether a thread has set out to lose or destroy the device, and that can break this rule. */
+bool comes_of_doom(const char *rule);
+bool may_be_destroyed_meanwhile(void);
+
+/* ---- commons.c ---- */
+
+/* Resources that every thread reads, and may replace at any time by one with the same contents. */
+enum common {
+    COMMON_BUFFER,
+    COMMON_LARGE_BUFFER,
+    COMMON_HOST_BUFFER,
+    COMMON_TEXTURE,
+    COMMON_LARGE_TEXTURE,
+    COMMON_VIEW,
+    COMMON_SAMPLER,
+    COMMON_RING,
+    COMMON_COUNT
+};
+enum { COMMON_RESULT = 64 }; /* the size of the ring's slots */
+void create_commons(void);
+void replace_common(enum common which);
+uint64_t common_id(enum common which);
+const uint8_t *common_bytes(void); /* that each starts with */
+/* These stand for one in the thread's model. Its handle may have ended by the time that it is used. */
+struct buffer *common_buffer(void);
+struct texture *common_texture(void);
+static inline bool takes_common(void) { return settings.threads && one_in(3); }
+
+/* ---- races.c ---- */
+
+/* These make calls whose outcome depends on other threads, and accept each outcome that some order would give. */
+void race_for_result(void);
+void race_in_parts(void);
+/* Callbacks that those have asked for, and that have yet to come. */
+long callbacks_owed(void);
 
 /* ---- buffers.c ---- */
 
@@ -261,6 +316,7 @@ struct frame *some_pass(enum pass_type type);
 void pass_began(struct frame *f, enum pass_type type);
 void end_pass(struct frame *f);
 void submit_frame(struct frame *f);
+void frame_discarded(struct frame *f);
 void wait_for_gpu(void);
 #define PASS(f) HANDLE(pass, (f)->pass)
 
@@ -271,6 +327,9 @@ void apply_download(const struct effect *effect);
 
 /* ---- bindings.c ---- */
 
+const struct recipe *recipe_named(const char *name);
+/* None if making it fails. */
+pawl_pipeline pipeline_for(const struct recipe *recipe);
 void forget_pipelines(void);
 uint32_t count_pipelines(void);
 /* Binds a pipeline that the pass can run, or keeps the one that it has. */
@@ -281,6 +340,12 @@ bool bind_slots(struct frame *f, uint32_t slots, uint32_t anew);
 void draw_unbound(struct frame *f);
 /* As in slots.glsl. */
 uint32_t fetch_texel(struct texture *t, uint32_t where);
+
+/* ---- draws.c ---- */
+
+/* `from` has the arguments of each draw, and the first number says whether they are indexed. */
+void apply_draws(const struct effect *effect);
+void draw_some(struct frame *f);
 
 /* ---- dispatches.c ---- */
 
@@ -293,6 +358,7 @@ void invoke_tame(const struct bindings *bound, uint32_t i);
 
 pawl_pass_layout formats_of(enum layout layout);
 bool begin_render(struct frame *f, enum layout layout);
+void move_viewport(struct frame *f);
 void end_query(struct frame *f);
 void record_stores(struct frame *f);
 

@@ -1,9 +1,12 @@
 /* A back end that draws and copies nothing. It holds the core to the promises of backend.h and stream.h instead, and
  * finishes submissions as late as it may. It takes the real ones' names, so the core is linked to it unchanged. */
 #include "backend.h"
+#include "util/clock.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define PROMISED(condition) ((condition) ? (void)0 : broken(__LINE__, #condition))
 
@@ -15,9 +18,28 @@ static __attribute__((noreturn)) void broken(int line, const char *condition) {
 enum { ALIVE = 0x600d, ALIGNMENT = 64, MOST_BYTES = 16 << 20 };
 
 struct backend_device {
-    uint64_t submitted, completed, polls, objects;
+    uint64_t submitted, completed, polls, calls;
     uint32_t frames_in_flight;
+    bool has_threads;
+    /* Accesses are relaxed, so that a sanitizer sees only the order that the core gives. */
+    _Atomic uint64_t objects, awaited;
+    atomic_uint callers, sleepers;
 };
+
+#define ADD(counter, amount) atomic_fetch_add_explicit(&(counter), amount, memory_order_relaxed)
+#define SUBTRACT(counter, amount) atomic_fetch_sub_explicit(&(counter), amount, memory_order_relaxed)
+
+static struct backend_device *enter(struct backend_device *d) {
+    const bool one_thread_at_a_time = ADD(d->callers, 1) == 0;
+    PROMISED(one_thread_at_a_time);
+    if (d->has_threads && ++d->calls % 16 == 0) sleep_ns(1);
+    return d;
+}
+
+static void leave(struct backend_device **d) { SUBTRACT((*d)->callers, 1); }
+
+/* No other thread calls until the end of the block. */
+#define ALONE(d) __attribute__((cleanup(leave), unused)) struct backend_device *entered = enter(d)
 
 struct life {
     uint32_t mark;
@@ -66,6 +88,8 @@ static pawl_status create_device(struct backend_instance *instance, uint32_t ada
     PROMISED(*d = calloc(1, sizeof **d));
     (*d)->frames_in_flight = info->frames_in_flight;
     *caps = (struct device_caps){.vertex_formats = UINT64_MAX, .tick_ns = 1, .tick_mask = UINT64_MAX};
+    /* A lone program repeats exactly only if nothing happens in the background. */
+    caps->compiles_on_threads = (*d)->has_threads = info->label && strcmp(info->label, "threads") == 0;
     for (pawl_format format = 1; format < PAWL_FORMAT_COUNT; format++) {
         const bool plain = !is_compressed(format), floats = formats[format].scalar == SPIRV_FLOAT;
         const bool stored = plain && is_color(format) && format != PAWL_FORMAT_RGBA8_SRGB;
@@ -77,20 +101,33 @@ static pawl_status create_device(struct backend_instance *instance, uint32_t ada
 }
 
 static void destroy_device(struct backend_device *d) {
-    PROMISED(d->objects == 0 && d->completed == d->submitted);
+    PROMISED(d->objects == 0 && d->completed == d->submitted && !d->callers && !d->sleepers);
     free(d);
 }
 
-static void add_stats(struct backend_device *d, pawl_stats *stats) { (void)d, (void)stats; }
+static void add_stats(struct backend_device *d, pawl_stats *stats) {
+    ALONE(d);
+    (void)stats;
+}
 
 static pawl_status wait_for(struct backend_device *d, uint64_t serial, uint64_t timeout, uint64_t *completed,
                             struct failure *failure) {
+    ALONE(d);
     (void)failure;
     PROMISED(serial <= d->submitted);
-    if (timeout) d->completed = MAX(d->completed, serial);
+    const uint64_t awaited = timeout ? serial : atomic_load_explicit(&d->awaited, memory_order_relaxed);
+    if (timeout || awaited > d->completed) d->completed = MAX(d->completed, awaited);
     else if (++d->polls % 8 == 0) d->completed = MIN(d->completed + 1, d->submitted);
     *completed = d->completed;
     return PAWL_OK;
+}
+
+static void sleep_until(struct backend_device *d, uint64_t serial, uint64_t timeout) {
+    (void)timeout;
+    ADD(d->sleepers, 1);
+    if (d->has_threads) sleep_ns(1);
+    atomic_store_explicit(&d->awaited, serial, memory_order_relaxed);
+    SUBTRACT(d->sleepers, 1);
 }
 
 /* ---- Objects ---- */
@@ -99,7 +136,7 @@ static void *begin_life(struct backend_device *d, size_t size) {
     struct life *life = calloc(1, size);
     PROMISED(life);
     life->mark = ALIVE;
-    d->objects++;
+    ADD(d->objects, 1);
     return life;
 }
 
@@ -109,14 +146,16 @@ static void check_idle(const struct backend_device *d, const void *object) {
 }
 
 static void end_life(struct backend_device *d, void *object) {
+    ALONE(d);
     check_idle(d, object);
     ((volatile struct life *)object)->mark = 0;
-    d->objects--;
+    SUBTRACT(d->objects, 1);
     free(object);
 }
 
 static pawl_status create_buffer(struct backend_device *d, const struct buffer_info *info, struct backend_buffer **b,
                                  struct failure *failure) {
+    ALONE(d);
     (void)failure;
     PROMISED(info->size && info->size <= MOST_BYTES);
     *b = begin_life(d, sizeof **b);
@@ -131,18 +170,21 @@ static void destroy_buffer(struct backend_device *d, struct backend_buffer *b) {
 }
 
 static void *reach_bytes(struct backend_device *d, struct backend_buffer *b) {
+    ALONE(d);
     check_idle(d, b);
     PROMISED(b->bytes);
     return b->bytes;
 }
 
 static void note_written(struct backend_device *d, struct backend_buffer *b, uint64_t offset, uint64_t size) {
+    ALONE(d);
     check_idle(d, b);
     PROMISED(b->bytes && range_fits(offset, size, b->is.size));
 }
 
 static pawl_status create_texture(struct backend_device *d, const pawl_texture_desc *desc, struct backend_texture **t,
                                   struct failure *failure) {
+    ALONE(d);
     (void)failure;
     PROMISED(desc->width && desc->height && desc->depth && desc->levels && desc->samples && desc->usage && !desc->data);
     *t = begin_life(d, sizeof **t);
@@ -157,6 +199,7 @@ static void destroy_texture(struct backend_device *d, struct backend_texture *t)
 
 static pawl_status create_view(struct backend_device *d, struct backend_texture *t, const struct view_info *info,
                                struct backend_view **view, struct failure *failure) {
+    ALONE(d);
     (void)failure;
     PROMISED(info->levels && range_fits(info->level, info->levels, t->is.levels));
     PROMISED(info->layers && range_fits(info->layer, info->layers, t->is.depth) && has_all(t->is.usage, info->usage));
@@ -173,6 +216,7 @@ static void destroy_view(struct backend_device *d, struct backend_view *view) {
 
 static pawl_status create_sampler(struct backend_device *d, const pawl_sampler_desc *desc,
                                   struct backend_sampler **sampler, struct failure *failure) {
+    ALONE(d);
     (void)failure;
     PROMISED(desc->anisotropy >= 1 && desc->anisotropy <= 16 && desc->min_level <= desc->max_level);
     *sampler = begin_life(d, sizeof(struct life));
@@ -189,6 +233,7 @@ struct backend_pipeline {
 static pawl_status create_pipeline(struct backend_device *d, const struct pipeline_info *info,
                                    struct backend_pipeline **p, struct failure *failure) {
     (void)failure;
+    if (d->has_threads) sleep_ns(1);
     *p = begin_life(d, sizeof **p);
     (*p)->is = info;
     return PAWL_OK;
@@ -341,6 +386,7 @@ static void read_commands(struct reader *r, const struct cmd *cmds, size_t count
 
 static pawl_status read_submission(struct backend_device *d, const struct submission *submission,
                                    struct failure *failure) {
+    ALONE(d);
     (void)failure;
     PROMISED(d->submitted - d->completed < d->frames_in_flight && submission->serial == d->submitted + 1);
     d->submitted++;
@@ -380,6 +426,7 @@ const struct backend vulkan_backend = {
     .pipeline_destroy = destroy_pipeline,
     .submit = read_submission,
     .wait = wait_for,
+    .sleep_until = sleep_until,
 };
 extern const struct backend webgpu_backend __attribute__((alias("vulkan_backend")));
 extern const struct backend sdl_backend __attribute__((alias("vulkan_backend")));

@@ -159,12 +159,15 @@ void op_begin_render(void) {
 
 /* ---- State ---- */
 
-void op_move_viewport(void) {
-    struct frame *f = some_pass(RENDER_PASS);
+void move_viewport(struct frame *f) {
     const pawl_rect rect = {(int32_t)below(12) - 3, (int32_t)below(12) - 3, (int32_t)below(24), (int32_t)below(24)};
-    if (!f) return;
     if (one_in(2)) set_viewport(f, rect.x, rect.y);
     else if (CALL(f, pawl_set_scissor, PASS(f), rect)) f->canvas.scissor = rect;
+}
+
+void op_move_viewport(void) {
+    struct frame *f = some_pass(RENDER_PASS);
+    if (f) move_viewport(f);
 }
 
 void end_query(struct frame *f) {

@@ -12,9 +12,10 @@ static const struct operation {
 };
 
 struct settings settings;
-struct counts *counts = &(struct counts){0};
+static struct counts first_counts;
+_Thread_local struct counts *counts = &first_counts;
 
-static struct choices {
+static _Thread_local struct choices {
     uint64_t state, misuse_state;
     bool may_misuse, brief;
 } choices;
@@ -46,7 +47,7 @@ bool dare(uint32_t odds) {
 
 void behave(void) { choices.may_misuse = false; }
 
-static void seed_choices(uint64_t seed, uint32_t manner) {
+void seed_choices(uint64_t seed, uint32_t manner) {
     choices =
         (struct choices){scramble(seed), scramble(~seed), manner & MISUSES && !settings.valid_only, manner & BRIEF};
 }
@@ -69,16 +70,21 @@ void generate_program(uint64_t seed, struct program *program) {
     }
 }
 
-void run_program(const struct program *program) {
-    counts->steps_begun = 0;
-    for (const struct step *step = program->steps; step < program->steps + program->count; step++) {
+void run_steps(const struct step *steps, size_t count) {
+    for (const struct step *step = steps; step < steps + count; step++) {
         uint32_t seed;
         memcpy(&seed, step->seed, sizeof seed);
-        counts->steps_begun++;
         seed_choices(~(uint64_t)seed, 0);
-        renew_device();
+        (settings.threads ? act_together : renew_device)();
         seed_choices(seed, step->manner);
         operations[step->operation % COUNT(operations)].run();
+    }
+}
+
+void run_program(const struct program *program) {
+    for (size_t i = 0; i < program->count; i++) {
+        counts->steps_begun = i + 1;
+        run_steps(&program->steps[i], 1);
     }
     seed_choices(0, 0);
     finish_world();

@@ -35,6 +35,7 @@
     X(dispatch, 60, 2)         \
     X(begin_render, 30, 2)     \
     X(draw, 60, 2)             \
+    X(split_pass, 16, 2)       \
     X(move_viewport, 10, 3)    \
     X(query_occlusion, 8, 3)   \
     X(record_bundle, 12, 2)    \
@@ -54,6 +55,7 @@
     X(poll, 16, 1)             \
     X(improvise, 4, 3)         \
     X(trim, 3, 2)              \
+    X(change_thread, 3, 4)     \
     X(lose_device, 3, 24)      \
     X(destroy_device, 3, 24)
 
@@ -72,7 +74,7 @@ struct step {
     uint8_t seed[4];
 };
 
-enum { MAX_STEPS = 400 };
+enum { MAX_STEPS = 400, MAX_THREADS = 16 };
 
 struct program {
     size_t count;
@@ -85,6 +87,7 @@ struct settings {
     bool draws_nothing; /* the back end leaves memory alone, so no result is compared */
     bool validates;     /* with Vulkan's layer */
     bool tracing;
+    uint32_t threads; /* that run programs at once on one shared device; 0: one program has its devices to itself */
 };
 extern struct settings settings;
 
@@ -92,17 +95,22 @@ struct counts {
     uint64_t programs, calls, refusals, callbacks, submits, bytes, devices;
     size_t steps_begun; /* of the current program */
 };
-extern struct counts *counts;
+extern _Thread_local struct counts *counts;
 
 void generate_program(uint64_t seed, struct program *program);
 /* Aborts when the library differs from the model. The device is kept for the next program. */
 void run_program(const struct program *program);
+/* The same for a part of one. */
+void run_steps(const struct step *steps, size_t count);
+/* Runs a program on each of `settings.threads` threads, on a new device. */
+void run_together(uint64_t seed);
 /* What a callback does. */
 void run_nested_steps(uint64_t seed);
 
 /* ---- The current step's choices ---- */
 
 uint64_t scramble(uint64_t value);
+void seed_choices(uint64_t seed, uint32_t manner);
 uint64_t choose(void);
 static inline uint32_t below(uint64_t bound) { return (uint32_t)(choose() % bound); }
 static inline uint32_t between(uint32_t low, uint64_t high) { return low + below(high - low + 1); }

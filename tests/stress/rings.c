@@ -73,9 +73,9 @@ void op_acquire_slot(void) {
     struct ring *ring = some_ring();
     if (!ring) return;
     const bool is_sure = spare_slots(ring).least > 0;
-    const uint64_t timeout = one_in(2)                                        ? PAWL_NOW
-                             : one_in(2) || (settings.valid_only && !is_sure) ? 100000
-                                                                              : PAWL_FOREVER;
+    const uint64_t timeout = one_in(2)                                                          ? PAWL_NOW
+                             : one_in(2) || ((settings.valid_only || world.shared) && !is_sure) ? 100000
+                                                                                                : PAWL_FOREVER;
     if (!allowed(timeout == PAWL_NOW || !world.callbacks, "callback.reentry")) return;
     if (!is_sure) tolerate(timeout == PAWL_FOREVER ? "wait.endless" : NULL);
     /* The callbacks that it runs may end the ring or lose the device. */
@@ -103,7 +103,7 @@ static void take_slot(pawl_status status, pawl_ticket ticket, void *user) {
 
 void op_enqueue_waiter(void) {
     struct ring *ring = some_ring();
-    if (!ring) return;
+    if (!ring || settings.threads) return;
     struct watch *w = born(KIND_watch, sizeof *w, 0);
     w->ring = ring;
     expect_loss();

@@ -1,7 +1,6 @@
 /* Asking for results, and taking them. */
 #include "stress/model.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* ---- Requests: into `reserved`, or into a one-off ticket if that is NULL ---- */
@@ -145,12 +144,13 @@ void read_ticket(struct ticket *t, uint64_t timeout) {
     const char *broken = !unclaimed                                       ? "ticket.state"
                          : t->state == ENCODED && timeout == PAWL_FOREVER ? "wait.endless"
                                                                           : NULL;
+    if (world.shared && unclaimed && broken) return; /* another thread might yet submit it */
     if (!allowed(!broken, broken)) return;
     if (t->state == FAILED) expect(t->failure == PAWL_ERROR_LOST ? "device.lost" : "ticket.failed");
     if (timeout != PAWL_FOREVER && (t->state == ENCODED || t->serial > world.finished)) tolerate(NULL);
     const size_t size = t->result.size,
                  capacity = t->state == SUBMITTED && size ? twist_number(size, size - 1, "ticket.capacity") : size;
-    uint8_t *out = malloc(MAX(capacity, 1));
+    uint8_t *out = memset(keep(capacity), 0xcd, capacity);
     const bool read = as_bgra ? CALL(NULL, pawl_ticket_read_bgra, HANDLE(ticket, t), out, capacity, timeout)
                               : CALL(NULL, pawl_ticket_read, HANDLE(ticket, t), out, capacity, timeout);
     if (read) {
@@ -159,7 +159,7 @@ void read_ticket(struct ticket *t, uint64_t timeout) {
         check_result(t, out);
     }
     if (read || (t->state == FAILED && unclaimed && !outcome.strayed)) ended(t);
-    free(out);
+    free_early(out);
 }
 
 void op_read_ticket(void) {
@@ -182,7 +182,7 @@ static void take_result(pawl_status status, const void *bytes, size_t size, void
 
 void op_await_ticket(void) {
     struct ticket *t = PICK(ticket, ticket, it, true);
-    if (!t || !allowed(is_unclaimed(t), "ticket.state")) return;
+    if (!t || settings.threads || !allowed(is_unclaimed(t), "ticket.state")) return;
     pawl_result_fn *const callback = twist_number(false, true, "argument.null") ? NULL : take_result;
     if (CALL(NULL, pawl_ticket_then, HANDLE(ticket, t), callback, (void *)t)) t->awaited = true;
 }

@@ -8,7 +8,7 @@
 
 enum { TEXTURES = 4, BYTES = 1 << 15 };
 
-static struct scene {
+static _Thread_local struct scene {
     struct frame *frame;
     pawl_texture textures[TEXTURES];
     pawl_buffer buffer;
@@ -84,6 +84,7 @@ static void replace_by_surface(void) {
     const pawl_surface_desc desc = {.width = near(8), .height = 8, .color_space = seldom(5), .usage = seldom(8)};
     if (!scene.surface.id && TRY_CALL(NULL, pawl_surface_create, world.device, &desc)) scene.surface.id = outcome.value;
     end_pass(scene.frame);
+    if (world.shared) tolerate(NULL);
     if (!TRY_CALL(scene.frame, pawl_surface_acquire, scene.surface, HANDLE(frame, scene.frame), PAWL_FOREVER, &screen))
         return;
     CALL(NULL, pawl_texture_destroy, *texture);

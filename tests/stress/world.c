@@ -8,22 +8,38 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct world world;
+_Thread_local struct world world;
 
 /* ---- Things ---- */
 
-static struct block {
+struct block {
     struct block *next;
     max_align_t bytes[];
-} *blocks;
-static uint32_t births[HANDLE_KINDS];
+};
 
 void *keep(size_t size) {
     struct block *block = calloc(1, sizeof *block + size);
     REQUIRE(block);
-    block->next = blocks;
-    blocks = block;
+    block->next = world.kept.blocks;
+    world.kept.blocks = block;
     return block->bytes;
+}
+
+static void free_first(struct block **list) {
+    struct block *block = *list;
+    *list = block->next;
+    free(block);
+}
+
+void free_early(void *memory) {
+    struct block **list = &world.kept.blocks;
+    while (memory && (*list)->bytes != memory) list = &(*list)->next;
+    if (memory) free_first(list);
+}
+
+void free_kept(struct kept *kept) {
+    while (kept->blocks) free_first(&kept->blocks);
+    *kept = (struct kept){0};
 }
 
 void *born(enum kind kind, size_t size, uint64_t id) {
@@ -34,7 +50,7 @@ void *born(enum kind kind, size_t size, uint64_t id) {
     };
     struct thing *thing = keep(size);
     *thing = (struct thing){.next = world.things[kind], .kind = kind, .id = id, .lot = choose(), .live = true};
-    snprintf(thing->name, sizeof thing->name, "%s%" PRIu32, names[kind], ++births[kind]);
+    snprintf(thing->name, sizeof thing->name, "%s%" PRIu32, names[kind], ++world.kept.births[kind]);
     return world.things[kind] = thing;
 }
 
@@ -64,7 +80,7 @@ static atomic_long heap_blocks;
 
 static void *resize(void *memory, size_t size, void *user) {
     (void)user;
-    heap_blocks += !memory - !size;
+    atomic_fetch_add_explicit(&heap_blocks, !memory - !size, memory_order_relaxed);
     if (memory && size) return realloc(memory, size);
     free(memory);
     memory = size ? malloc(size) : NULL;
@@ -73,7 +89,8 @@ static void *resize(void *memory, size_t size, void *user) {
 
 /* A second device, whose handles the first must refuse. */
 static void make_foreign_handles(void) {
-    const pawl_device device = pawl_device_create(&(pawl_device_desc){.backend = settings.backend});
+    const pawl_device device =
+        pawl_device_create(&(pawl_device_desc){.backend = settings.backend, .shared = settings.threads});
     const pawl_shader shader = pawl_shader_create(device, &tame_comp);
     const pawl_buffer buffer = pawl_buffer_create(device, &(pawl_buffer_desc){.size = 4});
     const pawl_bundle_desc bundle = {.layout = formats_of(LAYOUT_COLOR)};
@@ -109,13 +126,16 @@ static void soil_memory(pawl_device device) {
     }
 }
 
-static void create_device(void) {
+void create_device(pawl_waker waker) {
     listen_for_errors();
     if (!settings.valid_only && !foreign_handles[KIND_device]) make_foreign_handles();
-    const pawl_device_desc desc = {.backend = settings.backend,
+    const pawl_device_desc desc = {.label = settings.threads ? "threads" : NULL,
+                                   .backend = settings.backend,
                                    .frames_in_flight = ONE_OF(0, 0, 1, 2, PAWL_MAX_FRAMES_IN_FLIGHT),
-                                   .allocator = {resize, NULL}};
-    world = (struct world){.device = pawl_device_create(&desc)};
+                                   .allocator = {resize, NULL},
+                                   .shared = one_in(3) || settings.threads,
+                                   .waker = waker};
+    world = (struct world){.kept = world.kept, .device = pawl_device_create(&desc), .shared = desc.shared};
     world.features = pawl_device_features(world.device);
     if (!settings.draws_nothing) soil_memory(world.device);
     counts->devices++;
@@ -137,12 +157,13 @@ static void lose(pawl_lost_reason reason) {
 static bool may_wait(void) { return allowed(!world.callbacks, "callback.reentry"); }
 
 void op_lose_device(void) {
+    if (settings.threads) return;
     const pawl_device borrowed = pawl_device_borrow(world.device);
     const pawl_device device = {twist_number(world.device.id, borrowed.id, "device.borrowed")};
     if (CALL(NULL, pawl_device_lose, device)) lose(PAWL_LOST_SIMULATED);
 }
 
-void op_destroy_device(void) {
+void destroy_device(void) {
     if (!may_wait()) return;
     if (world.callbacks) {
         CALL(NULL, pawl_device_destroy, world.device);
@@ -161,16 +182,20 @@ void op_destroy_device(void) {
     ended_handles[KIND_device] = world.device.id;
     if (world.fence.id) ended_handles[KIND_fence] = world.fence.id;
     forget_pipelines();
-    world = (struct world){0};
+    world = (struct world){.kept = world.kept};
+}
+
+void op_destroy_device(void) {
+    if (!settings.threads) destroy_device();
 }
 
 void renew_device(void) {
     if (world.lost && one_in(24)) op_destroy_device();
-    if (!world.device.id) create_device();
+    if (!world.device.id) create_device((pawl_waker){0});
 }
 
 void destroy_devices(void) {
-    if (world.device.id) op_destroy_device();
+    if (world.device.id) destroy_device();
     pawl_device_destroy((pawl_device){foreign_handles[KIND_device]});
 }
 
@@ -184,6 +209,7 @@ static void hear_loss(pawl_lost_reason reason, const char *message, void *user) 
 }
 
 void op_observe_loss(void) {
+    if (settings.threads) return;
     struct watch *w = born(KIND_watch, sizeof *w, 0);
     const bool was_lost = world.lost;
     pawl_lost_fn *const observer = twist_number(false, true, "argument.null") ? NULL : hear_loss;
@@ -203,6 +229,8 @@ static bool is_due(const struct ticket *t) {
 
 static void check_counts(void) {
     const pawl_stats stats = pawl_device_stats(world.device);
+    check_rings();
+    if (settings.threads) return;
     uint32_t waiters = 0;
     LIVE(watch, watch, w) waiters += w->ring && !w->failure;
     REQUIRE(stats.buffers == count_live(KIND_buffer) && stats.textures == count_live(KIND_texture));
@@ -210,7 +238,6 @@ static void check_counts(void) {
     REQUIRE(stats.bundles == count_live(KIND_bundle) && stats.rings == count_live(KIND_ring));
     REQUIRE(stats.tickets == count_live(KIND_ticket) + waiters && stats.frames_open == count_live(KIND_frame));
     REQUIRE(stats.frames_in_flight <= world.submitted - world.finished);
-    check_rings();
 }
 
 void op_poll(void) {
@@ -267,7 +294,7 @@ static void destroy_everything(void) {
     LIVE(thing, sampler, s) {
         if (CALL(NULL, pawl_sampler_destroy, HANDLE(sampler, s))) ended(s);
     }
-    REQUIRE(pawl_device_stats(world.device).texture_bytes == 0);
+    REQUIRE(settings.threads || pawl_device_stats(world.device).texture_bytes == 0);
 }
 
 void finish_world(void) {
@@ -277,11 +304,6 @@ void finish_world(void) {
         read_back_everything();
         destroy_everything();
     }
-    while (blocks) {
-        struct block *block = blocks;
-        blocks = block->next;
-        free(block);
-    }
+    free_kept(&world.kept);
     memset((void *)world.things, 0, sizeof world.things);
-    memset(births, 0, sizeof births);
 }

@@ -22,3 +22,8 @@ if(TARGET pawl_test_queues AND PAWL_TEST_DRIVER)
                  ${PAWL_GPU_TEST_ENVIRONMENT})
     pawl_give_second_queue(vulkan-one-family.vulkan_uploads test_vulkan_uploads)
 endif()
+
+if(UNIX)
+    target_sources(test_vulkan_paths PRIVATE threads.c)
+    target_link_libraries(test_vulkan_paths PRIVATE Threads::Threads)
+endif()
