@@ -64,7 +64,7 @@ if(TARGET pawl_test_queues AND PAWL_TEST_DRIVER)
     add_stress_test(vulkan-queues.stress stress 20 PAWL_BACKEND=vulkan PAWL_FAST_PATHS=forced)
     pawl_give_second_queue(vulkan-queues.stress stress)
 endif()
-if(webgpu IN_LIST PAWL_BACKENDS)
+if("webgpu" IN_LIST PAWL_BACKENDS)
     # Every bundle that can be is a render bundle.
     add_stress_test(webgpu-forced.stress stress 20 0 PAWL_BACKEND=webgpu PAWL_FAST_PATHS=forced)
 endif()
