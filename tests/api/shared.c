@@ -282,6 +282,10 @@ PLAIN_TEST(waker_tells_an_event_loop_when_to_poll) {
         assert_ok(pawl_device_poll(gpu));
         assert_int_equal(heard->calls, 1);
     }
+    const pawl_ticket ready = ready_ticket(make_word(gpu, 3));
+    assert_int_equal(poll(&readable, 1, 10), 0);
+    pawl_ticket_then(ready, hear_result, new_listener());
+    assert_int_equal(poll(&readable, 1, 60000), 1);
     assert_ok(pawl_device_destroy(gpu));
     close(ends[0]);
     close(ends[1]);

@@ -203,7 +203,9 @@ static void bind_buffer(struct frame *f, uint32_t slot) {
             random_range(wish.size + (is_block ? 0 : 4 * below(one_in(100) ? 20000 : 16)), wish.words == TAME_WORDS);
         if (!set_bytes(f, slot, range, type)) return;
     } else {
-        const bool is_common = !(f->bound.recipe->written & bit(slot)) && slot != SLOT_INDICES && takes_common();
+        /* What is bound as the source stays so for the next pipeline, which in a compute pass may write it. */
+        const bool is_only_read = !is_storage || (slot == SLOT_SOURCE && f->type == RENDER_PASS);
+        const bool is_common = is_only_read && slot != SLOT_INDICES && takes_common();
         struct buffer *b = is_common ? common_buffer() : slot == SLOT_SINK && f->sink ? f->sink : some_buffer(wish);
         if (!b || !b->is.live) return;
         const uint64_t alignment = is_block     ? pawl_device_limit(world.device, PAWL_LIMIT_MIN_UNIFORM_ALIGNMENT)

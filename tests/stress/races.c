@@ -97,7 +97,9 @@ struct filler {
     pawl_pass part;
     pawl_pipeline pipeline;
     const char *rules;
-    struct effect draws[DRAWS];
+    struct effect *draws[DRAWS];
+    bool queries;
+    uint32_t query;
     pawl_status status;
 };
 
@@ -106,9 +108,11 @@ static void *fill_part(void *user) {
     const pawl_pass part = filler->part;
     allow(filler->rules);
     pawl_bind_pipeline(part, filler->pipeline);
-    for (const struct effect *e = filler->draws; e < filler->draws + DRAWS; e++) {
+    if (filler->queries) pawl_occlusion_begin(part, &filler->query);
+    for (size_t i = 0; i < DRAWS; i++) {
+        const struct effect *e = filler->draws[i];
         const struct range source = e->bound.ranges[SLOT_SOURCE];
-        const pawl_sampler sampler = {(e - filler->draws) % 2 ? common_id(COMMON_SAMPLER) : 0};
+        const pawl_sampler sampler = {i % 2 ? common_id(COMMON_SAMPLER) : 0};
         interleave();
         pawl_set_uniforms(part, SLOT_UNIFORMS, bytes_at(e->bound.ranges[SLOT_UNIFORMS]), BLOCK_SIZE);
         pawl_bind_buffer(part, SLOT_SOURCE, HANDLE(buffer, source.buffer), 0, source.size);
@@ -116,6 +120,7 @@ static void *fill_part(void *user) {
         interleave();
         pawl_draw(part, load_word(e->from, 0), 1, 0, 0);
     }
+    if (filler->queries) pawl_occlusion_end(part);
     filler->status = pawl_pass_end(part);
     return NULL;
 }
@@ -129,6 +134,17 @@ static struct effect choose_draw(const struct frame *f, const struct recipe *rec
     e.bound.ranges[SLOT_SOURCE] = (struct range){common_buffer(), 0, 4 * between(1, 64)};
     e.bound.textures[SLOT_TEXTURE] = common_texture();
     return e;
+}
+
+/* They are numbered in the order in which the threads got to them. */
+static void take_in_queries(struct frame *f, const struct filler *fillers, uint32_t count) {
+    uint64_t numbers = 0;
+    for (const struct filler *filler = fillers; filler < fillers + count; filler++) {
+        REQUIRE(filler->query - f->query_count < count && !(numbers & bit(filler->query)));
+        numbers |= bit(filler->query);
+        for (size_t i = 0; i < DRAWS; i++) filler->draws[i]->canvas.query = &f->queries[filler->query];
+    }
+    f->query_count += count;
 }
 
 static void meddle(const struct frame *f, pawl_pass part) {
@@ -156,10 +172,11 @@ void race_in_parts(void) {
     const bool meddles = !settings.valid_only && one_in(3);
     const char *rules =
         meddles ? "handle.ended frame.thread frame.pass-open pass.part-open group.unbalanced" : "handle.ended";
+    const bool queries = has_feature(PAWL_FEATURE_OCCLUSION) && f->query_count + count <= MAX_QUERIES && one_in(2);
     struct filler *fillers = keep(count * sizeof *fillers);
     for (uint32_t i = 0; i < count; i++) {
-        fillers[i] = (struct filler){.part = parts[i], .pipeline = pipeline, .rules = rules};
-        for (size_t j = 0; j < DRAWS; j++) fillers[i].draws[j] = *record(f, choose_draw(f, recipe));
+        fillers[i] = (struct filler){.part = parts[i], .pipeline = pipeline, .rules = rules, .queries = queries};
+        for (size_t j = 0; j < DRAWS; j++) fillers[i].draws[j] = record(f, choose_draw(f, recipe));
     }
     for (uint32_t i = 0; i < count; i++)
         if (pthread_create(&fillers[i].thread, NULL, fill_part, &fillers[i]) != 0) fail("no thread can be started");
@@ -174,4 +191,5 @@ void race_in_parts(void) {
     }
     for (uint32_t i = 0; i < count; i++) f->status = fillers[i].status ? fillers[i].status : f->status;
     REQUIRE(pawl_frame_status(HANDLE(frame, f)) == f->status);
+    if (queries && f->status == PAWL_OK) take_in_queries(f, fillers, count);
 }
