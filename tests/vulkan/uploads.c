@@ -123,6 +123,7 @@ PLAIN_TEST(a_destroyed_resource_lasts_until_its_upload_is_done) {
 }
 
 PLAIN_TEST(a_loader_keeps_to_bounded_memory_while_nobody_submits) {
+    need_layer();
     enum { WIDTH = 4096 }; /* 4 MiB each */
     const void *data = scratch((size_t)WIDTH * SIDE * 4);
     for (uint32_t levels = 1; levels <= 2; levels++) {

@@ -41,6 +41,7 @@ static VkResult allocate(struct backend_device *d, const struct buffer_info *inf
         [MEMORY_STREAM] = {.flags = MAPPED, .requiredFlags = VISIBLE | COHERENT, .preferredFlags = LOCAL},
         [MEMORY_READBACK] = {.flags = MAPPED, .requiredFlags = VISIBLE, .preferredFlags = CACHED},
     };
+    const VmaAllocationCreateInfo *choice = &choices[info->memory];
     const uint32_t padding = padding_of(d, info);
     VkBufferCreateInfo buffer = describe(d, info->usage, align_up(info->size + padding, 4));
     /* Both queues read staging. */
@@ -53,7 +54,7 @@ static VkResult allocate(struct backend_device *d, const struct buffer_info *inf
     if (info->size >= LARGE_BYTES) vk_disposal_finish(d);
     TRY(CREATE(Buffer, d, &buffer, &b->handle));
     VmaAllocationInfo got;
-    TRY(vmaAllocateMemoryForBuffer(d->allocator, b->handle, &choices[info->memory], &b->allocation, &got));
+    TRY(vmaAllocateMemoryForBuffer(d->allocator, b->handle, choice, &b->allocation, &got));
     TRY(vmaBindBufferMemory(d->allocator, b->allocation, b->handle));
     if (info->memory == MEMORY_DEVICE) {
         b->padding = padding;
@@ -107,13 +108,16 @@ static VkResult import(struct backend_device *d, const struct buffer_info *info,
     return vkBindBufferMemory(d->handle, b->handle, b->imported, 0);
 }
 
-static NOINLINE void destroy_whole(struct backend_device *d, struct remains *remains) {
-    struct backend_buffer *b = CONTAINER_OF(remains, struct backend_buffer, remains);
+static NOINLINE void destroy_whole(struct backend_device *d, struct backend_buffer *b) {
     if (!b->borrowed) vkDestroyBuffer(d->handle, b->handle, NULL);
     if (b->given) vkFreeMemory(d->handle, b->given, NULL);
     vmaFreeMemory(d->allocator, b->allocation);
     if (b->imported) vk_memory_free(d, b->imported);
     mem_free(d->heap, b);
+}
+
+static void destroy_remains(struct backend_device *d, struct remains *remains) {
+    destroy_whole(d, CONTAINER_OF(remains, struct backend_buffer, remains));
 }
 
 VkDeviceAddress vk_address_of(const struct backend_device *d, VkBuffer handle) {
@@ -127,10 +131,10 @@ VkResult vk_buffer_create_whole(struct backend_device *d, const struct buffer_in
     if (!b) return VK_ERROR_OUT_OF_HOST_MEMORY;
     VkResult result = info->host ? import(d, info, b) : allocate(d, info, b);
     if (result < 0) {
-        destroy_whole(d, &b->remains);
+        destroy_whole(d, b);
         return result;
     }
-    b->remains.destroy = destroy_whole;
+    b->remains.destroy = destroy_remains;
     b->id = ++d->last_id;
     b->size = info->size;
     if (d->paths.addresses) b->address = vk_address_of(d, b->handle) + b->offset;
@@ -163,7 +167,7 @@ void vk_buffer_destroy(struct backend_device *d, struct backend_buffer *b) {
     b->external.is_set = false;
     if (b->page) vk_slot_free(b);
     else if (b->allocation && b->size >= LARGE_BYTES) vk_dispose(d, &b->remains);
-    else destroy_whole(d, &b->remains);
+    else destroy_whole(d, b);
 }
 
 void *vk_buffer_bytes(struct backend_device *d, struct backend_buffer *b) {

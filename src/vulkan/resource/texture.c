@@ -115,21 +115,24 @@ struct backend_texture *vk_texture_begin(struct backend_device *d, const pawl_te
     return t;
 }
 
-static void destroy_image(struct backend_device *d, struct remains *remains) {
-    struct backend_texture *t = CONTAINER_OF(remains, struct backend_texture, remains);
+static void destroy_image(struct backend_device *d, struct backend_texture *t) {
     if (!t->in_swapchain && !t->borrowed) vkDestroyImage(d->handle, t->handle, NULL);
     if (t->given) vkFreeMemory(d->handle, t->given, NULL);
     vmaFreeMemory(d->allocator, t->allocation);
     slab_free(d, SLAB_TEXTURES, t);
 }
 
+static void destroy_remains(struct backend_device *d, struct remains *remains) {
+    destroy_image(d, CONTAINER_OF(remains, struct backend_texture, remains));
+}
+
 VkResult vk_texture_make(struct backend_device *d, const pawl_texture_desc *desc, struct backend_texture **texture) {
     struct backend_texture *t = vk_texture_begin(d, desc);
     if (!t) return VK_ERROR_OUT_OF_HOST_MEMORY;
-    t->remains.destroy = destroy_image;
-    vk_disposal_finish(d);
+    t->remains.destroy = destroy_remains;
+    vk_disposal_finish(d); /* so that it can have their memory */
     VkResult result = build(d, desc, t);
-    if (result < 0) destroy_image(d, &t->remains);
+    if (result < 0) destroy_image(d, t);
     else *texture = t;
     return result;
 }
@@ -143,7 +146,7 @@ pawl_status vk_texture_create(struct backend_device *d, const pawl_texture_desc 
 void vk_texture_destroy(struct backend_device *d, struct backend_texture *t) {
     if (t->alias) vk_view_destroy(d, t->alias);
     if (t->allocation) vk_dispose(d, &t->remains);
-    else destroy_image(d, &t->remains);
+    else destroy_image(d, t);
 }
 
 /* A view's format may not support all of the image's usage: sRGB lacks storage. A view with no usage left can only be
