@@ -84,10 +84,11 @@ pawl_status pawl_glsl_compile(const pawl_glsl_desc *desc, pawl_glsl_result *resu
 
 pawl_shader pawl_glsl_shader_create(pawl_device device, const pawl_glsl_desc *desc) {
     pawl_glsl_result result;
-    const pawl_shader shader =
-        compile_as(__func__, desc, &result) == PAWL_OK
-            ? pawl_shader_create(device, &result.shader)
-            : pawl_shader_failed(device, result.state ? text_string(&result.state->label) : NULL);
+    const bool compiled = compile_as(__func__, desc, &result) == PAWL_OK;
+    /* Strings with no name all get the same label, which must not make one the replacement of another. */
+    const bool is_named = result.state && (desc->label || (desc->path && *desc->path));
+    const char *name = is_named ? text_string(&result.state->label) : NULL;
+    const pawl_shader shader = compiled ? pawl_shader_create(device, &result.shader) : pawl_shader_failed(device, name);
     pawl_glsl_free(&result);
     return shader;
 }

@@ -36,6 +36,12 @@ FRESH_TEST(failed_sampler_is_not_taken_for_the_default_one) {
     assert_ok(draw_with(gpu, NO_SAMPLER));
 }
 
+FRESH_TEST(one_sampler_with_no_label_does_not_replace_another) {
+    const pawl_sampler failed = fail_sampler(gpu, NULL);
+    assert_made(pawl_sampler_create(gpu, NULL));
+    assert_refused(draw_with(gpu, failed), "handle.none");
+}
+
 FRESH_TEST(program_that_has_dealt_with_a_failure_may_go_on_with_none) {
     fail_sampler(gpu, "sharp");
     assert_made(new_sampler(.label = "sharp"));

@@ -64,6 +64,22 @@ TEST(each_cause_has_its_rule) {
                 "glsl.unsupported");
 }
 
+static pawl_shader from_string(pawl_device gpu, pawl_glsl_stage stage, const char *source) {
+    return pawl_glsl_shader_create(gpu, &(pawl_glsl_desc){.source = source, .stage = stage});
+}
+
+FRESH_TEST(source_that_fails_is_not_taken_for_no_fragment_shader) {
+    const pawl_shader fragment = from_string(gpu, PAWL_GLSL_FRAGMENT, "#version 450\nvoid main() { cutout; }");
+    assert_none(fragment, "glsl.source");
+    assert_made(from_string(gpu, PAWL_GLSL_FRAGMENT, "#version 450\nvoid main() {}"));
+    const pawl_pipeline_desc desc = {
+        .vertex = from_string(gpu, PAWL_GLSL_VERTEX, "#version 450\nvoid main() { gl_Position = vec4(1); }"),
+        .fragment = fragment,
+        .depth = {.format = PAWL_FORMAT_D32_FLOAT, .compare = PAWL_COMPARE_ALWAYS, .write = true}};
+    assert_none(pawl_pipeline_create(gpu, &desc), "handle.none");
+    assert_mentions("'cutout'", "glsl.source");
+}
+
 TEST(wrong_description_is_refused) {
     const char *const holed[] = {"here", NULL};
     assert_refused(pawl_glsl_compile(&(pawl_glsl_desc){.source = store}, NULL), "argument.null");

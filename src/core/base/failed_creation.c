@@ -30,7 +30,8 @@ static COLD void note_creation(pawl_device device, enum type type, const char *l
     struct failed_creation *failure = &d->failed.of[type];
     const uint64_t label_hash = label ? hash_bytes(0, label, strlen(label)) : 0;
     if (made) {
-        if (is_of_this_thread(d, type) && label_hash == failure->label_hash && is_optional >= failure->was_optional)
+        if (is_of_this_thread(d, type) && label && label_hash == failure->label_hash &&
+            is_optional >= failure->was_optional)
             forget(d, type);
     } else if (!failed_creation_of(d, type) || is_optional > failure->was_optional) {
         error_assign(&failure->error, this_thread.error);

@@ -24,7 +24,8 @@ struct failed_creations {
 };
 
 /* Ends a call that makes an object: publishes it, or remembers the thread's latest error. `object` may be NULL after a
- * failure. Success under the label of an earlier failure counts as its replacement. */
+ * failure. Success under the label of an earlier failure counts as its replacement, but success with no label never
+ * does. */
 uint64_t finish_creation(pawl_device device, enum type type, const char *label, bool is_optional, void *object,
                          pawl_status status);
 /* The error that a none of this type may come from, or NULL. */
