@@ -67,7 +67,7 @@ static void dispatch_bound(struct replay *r, const struct binder *b, const uint3
                                 .uniform_size = sdl_gather_ranges(b, layout, table), .groups = groups};
     sdl_recycle_temporaries(r->device);
     gather_textures(r, b, layout, &dispatch);
-    for (uint32_t i = 0; i < layout->reads.count; i++)
+    for (uint32_t i = 0; i < layout->counts.reads; i++)
         dispatch.reads[i] = sdl_prepare_buffer(r, bound_to(b, &layout->reads, i)->range.buffer, ROLE_COMPUTE_STORAGE);
     for (uint32_t i = 0; i < layout->writes.count; i++) {
         const struct buffer_range *range = &bound_to(b, &layout->writes, i)->range;

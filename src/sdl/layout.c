@@ -39,6 +39,18 @@ static void assign_slots(const struct pipeline_info *info, enum spirv_stage stag
                                           layout->images.count, layout->writes.count, layout->blocks.count != 0};
 }
 
+static uint32_t round_count(uint32_t count, uint32_t most) { return count > most / 4 ? most : count ? most / 4 : 0; }
+
+/* SDL keeps descriptor sets for each distinct count of slots as long as the device lasts, and on lavapipe each set
+ * takes one of the process's 65,530 mappings. So the counts come in three sizes. Spare slots repeat the first buffer.
+ */
+static void round_counts(struct stage_layout *layout) {
+    layout->counts.samplers = round_count(layout->counts.samplers, STAGE_SAMPLERS);
+    layout->counts.reads = round_count(layout->counts.reads, STAGE_BUFFERS);
+    for (uint32_t i = layout->reads.count; i < layout->counts.reads; i++)
+        layout->reads.bindings[i] = layout->reads.bindings[0];
+}
+
 static void move_to(struct spirv_move *moves, const struct slots *slots, uint32_t set, uint32_t first) {
     for (uint32_t i = 0; i < slots->count; i++) {
         moves[slots->bindings[i]].set = set;
@@ -86,6 +98,7 @@ pawl_status sdl_lay_out(const struct backend_device *d, const struct pipeline_in
                             "shader \"%.200s\" has %" PRIu32 " uniform blocks and storage buffers that it only "
                             "reads, but SDL has room for %d",
                             label, layout->reads.count, STAGE_BUFFERS);
+    if (sdl_runs_on_cpu(d)) round_counts(layout);
     struct spirv_error error;
     if (rewrite(d, info, stage, layout, code, &error)) return PAWL_OK;
     if (error.kind == SPIRV_NO_MEMORY) return sdl_out_of_memory(failure);

@@ -59,10 +59,10 @@ static void bind_changes(const struct drawing *w, enum spirv_stage stage) {
     if (w->changed & layout->blocks.mask) {
         SDL_GPUBuffer *buffers[STAGE_BUFFERS];
         struct spirv_range table[STAGE_BUFFERS];
-        for (uint32_t i = 0; i < layout->reads.count; i++)
+        for (uint32_t i = 0; i < layout->counts.reads; i++)
             buffers[i] = bound_to(b, &layout->reads, i)->range.buffer->as[ROLE_DRAW_STORAGE];
         (is_vertex ? SDL_BindGPUVertexStorageBuffers : SDL_BindGPUFragmentStorageBuffers)(w->pass, 0, buffers,
-                                                                                          layout->reads.count);
+                                                                                          layout->counts.reads);
         (is_vertex ? SDL_PushGPUVertexUniformData : SDL_PushGPUFragmentUniformData)(
             w->replay->commands, 0, table, sdl_gather_ranges(b, layout, table));
     }
