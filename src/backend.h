@@ -270,6 +270,8 @@ struct backend {
     /* Optional; without it a shared device polls. Returns when that submission is complete, the timeout has passed or
      * the device is lost. It changes nothing, and may run on any thread, beside any other call. */
     void (*sleep_until)(struct backend_device *device, uint64_t serial, uint64_t timeout);
+    /* Optional. The same, for a thread that ends the process. It need only wait for a driver that runs on the CPU. */
+    void (*sleep_at_exit)(struct backend_device *device, uint64_t serial, uint64_t timeout);
 
     /* Optional; see device_caps. Starts a copy pass at once, beside the submissions, and gives it the next serial of a
      * timeline that only uploads raise. It copies from staging to all of one new buffer, or to whole levels of one new

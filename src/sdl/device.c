@@ -181,4 +181,5 @@ const struct backend sdl_backend = {
     .surface_acquire = sdl_surface_acquire,
     .submit = sdl_submit,
     .wait = sdl_wait,
+    .sleep_at_exit = sdl_sleep_at_exit,
 };

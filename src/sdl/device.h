@@ -105,6 +105,7 @@ pawl_status sdl_prepare(const pawl_allocator *heap, SDL_PropertiesID properties,
 pawl_status sdl_submit(struct backend_device *d, const struct submission *submission, struct failure *failure);
 pawl_status sdl_wait(struct backend_device *d, uint64_t serial, uint64_t timeout, uint64_t *completed,
                      struct failure *failure);
+void sdl_sleep_at_exit(struct backend_device *d, uint64_t serial, uint64_t timeout);
 void sdl_flight_end(struct backend_device *d, struct flight *flight);
 /* Ends a command buffer of the program's that no work of pawl's will follow. */
 void sdl_drop_commands(const pawl_sdl_frame_desc *given);

@@ -178,6 +178,11 @@ static bool complete_within(struct backend_device *d, uint64_t serial, uint64_t 
     return false;
 }
 
+void sdl_sleep_at_exit(struct backend_device *d, uint64_t serial, uint64_t timeout) {
+    (void)serial, (void)timeout; /* SDL has no timeouts, and lavapipe ends every loop */
+    if (sdl_runs_on_cpu(d)) (void)SDL_WaitForGPUIdle(d->handle);
+}
+
 pawl_status sdl_wait(struct backend_device *d, uint64_t serial, uint64_t timeout, uint64_t *completed,
                      struct failure *failure) {
     bool alive = true;

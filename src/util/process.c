@@ -2,6 +2,7 @@
 
 #if defined(_WIN32) || defined(__EMSCRIPTEN__)
 void process_on_exit(void (*call)(void)) { (void)call; }
+void process_renew_exit_call(void) {}
 void process_on_fork(void (*call)(void)) { (void)call; }
 #else
 
@@ -37,9 +38,16 @@ static void before_all_destructors(void (*call)(void)) {
 static void before_all_destructors(void (*call)(void)) { (void)call; }
 #endif
 
+static void (*_Atomic exit_call)(void);
+
 void process_on_exit(void (*call)(void)) {
     before_all_destructors(call);
-    (void)atexit(call);
+    exit_call = call;
+    process_renew_exit_call();
+}
+
+void process_renew_exit_call(void) {
+    if (exit_call) (void)atexit(exit_call);
 }
 
 void process_on_fork(void (*call)(void)) {

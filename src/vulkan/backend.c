@@ -200,6 +200,7 @@ const struct backend vulkan_backend = {
     .submit = vk_submit,
     .wait = vk_wait,
     .sleep_until = vk_sleep_until,
+    .sleep_at_exit = vk_sleep_until,
     .upload = vk_upload,
     .upload_wait = vk_upload_wait,
 };

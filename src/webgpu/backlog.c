@@ -65,6 +65,17 @@ bool backlog_hold(struct backlog *b, WGPUCommandBuffer commands) {
     return holds;
 }
 
+void backlog_sleep(struct backend_device *d, uint64_t serial, uint64_t timeout) {
+    struct backlog *b = d->backlog;
+    for (const uint64_t end = clock_ns() + timeout; b && clock_ns() < end; sleep_ns(NAP_NS)) {
+        monitor_enter(b->monitor);
+        catch_up(b);
+        monitor_leave(b->monitor);
+        const struct events events = events_read(d->sink);
+        if (events.lost || events.submissions >= serial) return;
+    }
+}
+
 static void run(void *backlog) {
     struct backlog *b = backlog;
     monitor_enter(b->monitor);

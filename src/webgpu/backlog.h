@@ -11,6 +11,8 @@
 struct backlog;
 
 struct backlog *backlog_create(struct backend_device *d); /* NULL when the heap has no room, or no thread starts */
+/* The seam's sleep_at_exit. */
+void backlog_sleep(struct backend_device *d, uint64_t serial, uint64_t timeout);
 void backlog_destroy(struct backlog *b);
 /* Takes the commands of the device's next submission, and returns true, if it would have to wait. */
 bool backlog_hold(struct backlog *b, WGPUCommandBuffer commands);

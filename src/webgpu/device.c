@@ -115,4 +115,5 @@ const struct backend webgpu_backend = {
     .surface_acquire = web_surface_acquire,
     .submit = web_submit,
     .wait = web_wait,
+    .sleep_at_exit = backlog_sleep,
 };

@@ -84,6 +84,31 @@ PLAIN_TEST(streaming_without_waiting_keeps_memory_flat_and_trim_returns_it) {
     pawl_device_destroy(gpu);
 }
 
+FRESH_TEST(first_contents_keep_few_destroyed_resources_with_no_submit) {
+    enum { SIDE = 160, SIZE = SIDE * SIDE * 4 };
+    const void *bytes = scratch(SIZE);
+    for (int i = 0; i < 400; i++) {
+        if (i < 200) assert_ok(pawl_buffer_destroy(make_buffer(gpu, PAWL_BUFFER_STORAGE, bytes, SIZE)));
+        else assert_ok(pawl_texture_destroy(make_texture(gpu, RGBA8, SIDE, SIDE, bytes)));
+        const pawl_stats stats = pawl_device_stats(gpu);
+        assert_int_in_range(stats.buffer_bytes + stats.texture_bytes, 0, 8 << 20);
+    }
+    const pawl_buffer kept = make_word(gpu, 7);
+    for (int i = 0; i < 100; i++) assert_ok(pawl_buffer_destroy(make_buffer(gpu, PAWL_BUFFER_STORAGE, bytes, SIZE)));
+    assert_int_equal(read_word(kept, 0), 7);
+}
+
+PLAIN_TEST(destroyed_pipelines_are_freed_with_no_submit) {
+    gpu = counted_device();
+    size_t blocks[2];
+    for (size_t round = 0; round < LENGTH(blocks); round++) {
+        for (int i = 0; i < 20; i++) assert_ok(pawl_pipeline_destroy(make_painter(gpu, NULL)));
+        blocks[round] = heap_live_blocks();
+    }
+    assert_int_equal(blocks[1], blocks[0]);
+    pawl_device_destroy(gpu);
+}
+
 static void stream(pawl_pass pass, uint32_t kibs) {
     const void *bytes = scratch(1 << 10);
     for (uint32_t i = 0; i < kibs; i++) pawl_set_uniforms(pass, 0, bytes, 1 << 10);

@@ -62,6 +62,30 @@ static void exit_from_a_handler(void) {
     _exit(1);
 }
 
+static void *exit_thread(void *unused) {
+    (void)unused;
+    exit(0);
+}
+
+static void exit_from_another_thread(void) {
+    start_drawing();
+    const pawl_device gpu = global_device;
+    for (int i = 0; i < 6; i++) settle(gpu);
+    IN_RENDER(global_target,
+              paint(pass, make_painter(gpu, &(pawl_pipeline_desc){.colors[0] = {RGBA8, PAWL_BLEND_ADD}}), RED));
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, NULL, exit_thread, NULL), 0);
+    pthread_join(thread, NULL);
+}
+
+static void start_compiling(void) {
+    start_with_a_destructor();
+    const pawl_device gpu = global_device;
+    for (int i = 0; i < 8; i++) assert_made(new_pipeline(.compute = make_shader(gpu, &step_comp), .background = true));
+}
+
+PLAIN_TEST(another_thread_may_end_the_process) { assert_true(succeeds_in_child(exit_from_another_thread)); }
+PLAIN_TEST(process_may_exit_while_pipelines_compile) { assert_true(succeeds_in_child(start_compiling)); }
 PLAIN_TEST(process_may_exit_while_frames_run) { assert_true(succeeds_in_child(start_drawing)); }
 PLAIN_TEST(global_destructor_may_destroy_the_device) { assert_true(succeeds_in_child(start_with_a_destructor)); }
 PLAIN_TEST(error_handler_may_end_the_process) { assert_true(succeeds_in_child(exit_from_a_handler)); }
@@ -123,6 +147,8 @@ static void use_the_parents_device(void) {
     assert_none(pawl_frame_begin(global_device), "device.forked");
     assert_refused(pawl_device_attach(global_device), "device.forked");
     assert_refused(pawl_device_destroy(global_device), "device.forked");
+    assert_texture_is(make_solid(pawl_device_create(NULL), 1, 1, BLUE), BLUE);
+    assert_none(pawl_frame_begin(global_device), "device.forked");
     fflush(NULL);
     _exit(0);
 }
@@ -137,6 +163,6 @@ static void fork_with_a_device(void) {
     assert_ok(pawl_device_destroy(global_device));
 }
 
-PLAIN_TEST(forked_child_is_refused_the_device_and_the_parent_keeps_it) {
+PLAIN_TEST(forked_child_makes_its_own_device_and_only_the_parent_keeps_the_first) {
     assert_true(succeeds_in_child(fork_with_a_device));
 }

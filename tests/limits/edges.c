@@ -22,6 +22,13 @@ static void reach_texture(pawl_device gpu, pawl_texture_desc desc) {
     assert_none(pawl_texture_create(gpu, &desc), "device.limit");
 }
 
+TEST(texture_larger_than_any_allocation_is_refused) {
+    need_software(gpu);
+    assert_none(new_texture(.kind = PAWL_TEXTURE_2D_ARRAY, .width = 2048, .height = 2048, .depth = 256),
+                "memory.exhausted");
+    assert_texture_is(make_solid(gpu, 1, 1, RED), RED);
+}
+
 TEST(each_side_of_a_texture_reaches_its_limit) {
     const uint32_t flat = limit_of(gpu, PAWL_LIMIT_MAX_TEXTURE_2D), solid = limit_of(gpu, PAWL_LIMIT_MAX_TEXTURE_3D);
     const uint32_t shapes[][4] = {{PAWL_TEXTURE_2D, flat, 1, 1},

@@ -76,7 +76,8 @@ struct device {
     uint64_t closing;                          /* the thread that is destroying it, or 0 */
     void (*free_after_pins)(struct device *d); /* set once it is destroyed */
 
-    uint64_t submitted, completed;
+    _Atomic uint64_t submitted; /* a thread that ends the process reads it too */
+    uint64_t completed;
     uint32_t frames_in_flight;
     struct retirement retirements[PAWL_MAX_FRAMES_IN_FLIGHT];
 
@@ -101,6 +102,7 @@ struct device {
     struct frame *uploads; /* likewise: a list of closed frames, each with the large contents of one */
     uint64_t upload_bytes; /* of those contents */
     struct running_uploads running_uploads;
+    bool has_ended_unused; /* a resource has ended since the last submit, which first contents may be keeping */
     uint32_t host_readers; /* submits that are copying from `host` memory outside the lock */
     struct buffer *zeros;  /* what textures are zeroed from */
     struct follow_up *follow_ups;

@@ -65,6 +65,8 @@ bool object_is_worn(const struct object *object) { return object->generation >= 
 void object_end(struct object *object) {
     drop_handle(object);
     object->device->pools[object->type].handles--;
+    if ((object->type == TYPE_BUFFER || object->type == TYPE_TEXTURE) && !object->last_use)
+        object->device->has_ended_unused = true;
     object_release(object);
 }
 

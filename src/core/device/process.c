@@ -46,6 +46,16 @@ static void abandon(struct device *d) {
     registration->abandoned = d;
 }
 
+/* The device's own thread may be in the middle of a call, so this does only what any thread may. */
+static void wait_for_confined(struct registration *registration) {
+    struct device *d = registration_visit(registration);
+    if (!d) return;
+    const uint64_t submitted = d->submitted;
+    if (submitted && !d->adopted && d->backend->sleep_at_exit)
+        d->backend->sleep_at_exit(d->native, submitted, EXIT_WAIT_NS);
+    registration_leave(registration);
+}
+
 /* An adopted device's driver is the program's to look after. */
 static void on_exit_process(void) {
     forget_recording();
@@ -55,6 +65,7 @@ static void on_exit_process(void) {
         const bool owned = registration->owner == this_thread.id || registration_claim(registration, OWNER_DETACHED);
         if (owned && registration->device && registration->device->native && !registration->device->adopted)
             abandon(registration->device);
+        else if (!owned && registration->owner >= OWNER_FIRST_THREAD) wait_for_confined(registration);
         unlock_device(locked);
     }
 }

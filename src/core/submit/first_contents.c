@@ -9,11 +9,36 @@
 /* Past this much, they go to the GPU without waiting for a frame, and a loader waits for the upload queue. So loading
  * keeps to bounded memory. */
 #define MOST_BYTES (64 * MIB)
+#define MOST_BYTES_WITH_ENDED (4 * MIB) /* where they may keep destroyed resources from being freed */
 enum { MOST_USES = 1 << 16 };
 
 static bool are_many(const struct device *d) {
-    return d->upload_bytes + (d->setup ? d->setup->upload.total : 0) > MOST_BYTES ||
+    const uint64_t most = d->has_ended_unused ? MOST_BYTES_WITH_ENDED : MOST_BYTES;
+    return d->upload_bytes + (d->setup ? d->setup->upload.total : 0) > most ||
            (d->setup && d->setup->memory.uses.count > MOST_USES);
+}
+
+static bool fills_only_ended(const struct frame *f) {
+    if (f->is_for_upload_queue || f->held_uses < f->memory.uses.count) return false;
+    for (size_t i = f->memory.uses.count; i--;) {
+        const struct object *object = f->memory.uses.items[i].object;
+        if (has_handle(object) || object->holds > 1 || !object->published) return false;
+    }
+    return true;
+}
+
+/* Nothing can read these, and sending them would let memory grow whenever the GPU falls behind. An open frame may use a
+ * resource that it does not hold yet. */
+static void drop_those_of_ended(struct device *d) {
+    if (!d->has_ended_unused || d->pools[TYPE_FRAME].handles) return;
+    if (d->setup && fills_only_ended(d->setup)) {
+        object_release(d->setup);
+        d->setup = NULL;
+    }
+    for (struct frame *f; (f = d->uploads) && fills_only_ended(f); object_release(f)) {
+        d->uploads = f->next;
+        d->upload_bytes -= f->contents_size;
+    }
 }
 
 static pawl_status open_frame(const char *call, struct device *d, enum frame_role role, struct frame **out) {
@@ -32,6 +57,7 @@ pawl_status first_contents_begin(const char *call, struct device *d, uint64_t si
         uploads_poll(d); /* so that this one can have the staging of those that are done */
         uploads_wait_for_room(d, MOST_BYTES);
     }
+    if (are_many(d)) drop_those_of_ended(d);
     if (are_many(d)) {
         timeline_poll(d);
         CHECK_ALIVE(call, NULL, d);

@@ -13,6 +13,7 @@
 #include "core/submit/zeroing.h"
 #include "core/timeline/loss.h"
 #include "core/timeline/timeline.h"
+#include "util/process.h"
 
 #include <pawl/frame.h>
 
@@ -115,6 +116,8 @@ static pawl_status hand_over(const char *call, struct device *d, struct frame *f
     }
     TRY_BACKEND(call, NULL, d, NULL, submit, submission);
     d->submitted++;
+    /* A driver makes globals as it first compiles and runs each kind of thing, and so ever more rarely. */
+    if (!(submission->serial & (submission->serial - 1))) process_renew_exit_call();
     for (struct frame *f = first; f; f = f->next) commit(f, d->submitted);
     return PAWL_OK;
 }
@@ -158,6 +161,7 @@ pawl_status submit_now(const char *call, struct device *d, struct frame *program
     }
     d->setup = NULL;
     first = take_uploads(d, first);
+    d->has_ended_unused = false;
     const pawl_status status = hand_over(call, d, first, &zeroing, submission);
     /* What is stale has been updated as if the work had run, and cannot be put back. */
     if (status != PAWL_OK)
