@@ -235,7 +235,7 @@ void op_copy_texture(void) {
 static bool blits_exactly(const struct texture *t) {
     const pawl_format format = t->desc.format;
     return format == t->root->desc.format && (is_plain_bytes(format) || format == PAWL_FORMAT_R32_UINT) &&
-           has_all(pawl_device_format(world.device, format).usage, PAWL_TEXTURE_SAMPLED | PAWL_TEXTURE_TARGET);
+           has_all(world.format_usages[format], PAWL_TEXTURE_SAMPLED | PAWL_TEXTURE_TARGET);
 }
 
 void op_blit(void) {

@@ -157,6 +157,7 @@ extern _Thread_local struct world {
     pawl_device device;
     bool shared;
     pawl_features features;
+    pawl_texture_usage format_usages[PAWL_FORMAT_COUNT];
     bool lost;
     pawl_lost_reason lost_reason;
     int callbacks;

@@ -22,12 +22,17 @@ struct backend_device {
     uint32_t frames_in_flight;
     bool has_threads;
     /* Accesses are relaxed, so that a sanitizer sees only the order that the core gives. */
-    _Atomic uint64_t objects, awaited;
+    _Atomic uint64_t objects, awaited, uploads, completed_uploads;
     atomic_uint callers, sleepers;
 };
 
 #define ADD(counter, amount) atomic_fetch_add_explicit(&(counter), amount, memory_order_relaxed)
 #define SUBTRACT(counter, amount) atomic_fetch_sub_explicit(&(counter), amount, memory_order_relaxed)
+
+/* In a call that may run beside others. */
+static void linger(const struct backend_device *d) {
+    if (d->has_threads) sleep_ns(1);
+}
 
 static struct backend_device *enter(struct backend_device *d) {
     const bool one_thread_at_a_time = ADD(d->callers, 1) == 0;
@@ -36,14 +41,18 @@ static struct backend_device *enter(struct backend_device *d) {
     return d;
 }
 
-static void leave(struct backend_device **d) { SUBTRACT((*d)->callers, 1); }
+static void leave(struct backend_device **d) {
+    if (*d) SUBTRACT((*d)->callers, 1);
+}
 
 /* No other thread calls until the end of the block. */
-#define ALONE(d) __attribute__((cleanup(leave), unused)) struct backend_device *entered = enter(d)
+#define ALONE_IF(condition, d) \
+    __attribute__((cleanup(leave), unused)) struct backend_device *entered = (condition) ? enter(d) : NULL
+#define ALONE(d) ALONE_IF(true, d)
 
 struct life {
     uint32_t mark;
-    uint64_t last_use;
+    uint64_t last_use, last_upload;
 };
 
 struct backend_buffer {
@@ -90,6 +99,8 @@ static pawl_status create_device(struct backend_instance *instance, uint32_t ada
     *caps = (struct device_caps){.vertex_formats = UINT64_MAX, .tick_ns = 1, .tick_mask = UINT64_MAX};
     /* A lone program repeats exactly only if nothing happens in the background. */
     caps->compiles_on_threads = (*d)->has_threads = info->label && strcmp(info->label, "threads") == 0;
+    caps->creates_on_threads = info->shared;
+    if ((*d)->has_threads) caps->least_texture_upload = caps->least_buffer_upload = KIB;
     for (pawl_format format = 1; format < PAWL_FORMAT_COUNT; format++) {
         const bool plain = !is_compressed(format), floats = formats[format].scalar == SPIRV_FLOAT;
         const bool stored = plain && is_color(format) && format != PAWL_FORMAT_RGBA8_SRGB;
@@ -101,7 +112,8 @@ static pawl_status create_device(struct backend_instance *instance, uint32_t ada
 }
 
 static void destroy_device(struct backend_device *d) {
-    PROMISED(d->objects == 0 && d->completed == d->submitted && !d->callers && !d->sleepers);
+    PROMISED(d->objects == 0 && d->completed == d->submitted && d->completed_uploads == d->uploads);
+    PROMISED(!d->callers && !d->sleepers);
     free(d);
 }
 
@@ -125,7 +137,7 @@ static pawl_status wait_for(struct backend_device *d, uint64_t serial, uint64_t 
 static void sleep_until(struct backend_device *d, uint64_t serial, uint64_t timeout) {
     (void)timeout;
     ADD(d->sleepers, 1);
-    if (d->has_threads) sleep_ns(1);
+    linger(d);
     atomic_store_explicit(&d->awaited, serial, memory_order_relaxed);
     SUBTRACT(d->sleepers, 1);
 }
@@ -143,6 +155,7 @@ static void *begin_life(struct backend_device *d, size_t size) {
 static void check_idle(const struct backend_device *d, const void *object) {
     const struct life *life = object;
     PROMISED(life->mark == ALIVE && life->last_use <= d->completed);
+    PROMISED(life->last_upload <= atomic_load_explicit(&d->completed_uploads, memory_order_relaxed));
 }
 
 static void end_life(struct backend_device *d, void *object) {
@@ -155,7 +168,7 @@ static void end_life(struct backend_device *d, void *object) {
 
 static pawl_status create_buffer(struct backend_device *d, const struct buffer_info *info, struct backend_buffer **b,
                                  struct failure *failure) {
-    ALONE(d);
+    ALONE_IF(info->size < LARGE_BYTES, d);
     (void)failure;
     PROMISED(info->size && info->size <= MOST_BYTES);
     *b = begin_life(d, sizeof **b);
@@ -184,7 +197,7 @@ static void note_written(struct backend_device *d, struct backend_buffer *b, uin
 
 static pawl_status create_texture(struct backend_device *d, const pawl_texture_desc *desc, struct backend_texture **t,
                                   struct failure *failure) {
-    ALONE(d);
+    linger(d);
     (void)failure;
     PROMISED(desc->width && desc->height && desc->depth && desc->levels && desc->samples && desc->usage && !desc->data);
     *t = begin_life(d, sizeof **t);
@@ -199,7 +212,7 @@ static void destroy_texture(struct backend_device *d, struct backend_texture *t)
 
 static pawl_status create_view(struct backend_device *d, struct backend_texture *t, const struct view_info *info,
                                struct backend_view **view, struct failure *failure) {
-    ALONE(d);
+    linger(d);
     (void)failure;
     PROMISED(info->levels && range_fits(info->level, info->levels, t->is.levels));
     PROMISED(info->layers && range_fits(info->layer, info->layers, t->is.depth) && has_all(t->is.usage, info->usage));
@@ -233,7 +246,7 @@ struct backend_pipeline {
 static pawl_status create_pipeline(struct backend_device *d, const struct pipeline_info *info,
                                    struct backend_pipeline **p, struct failure *failure) {
     (void)failure;
-    if (d->has_threads) sleep_ns(1);
+    linger(d);
     *p = begin_life(d, sizeof **p);
     (*p)->is = info;
     return PAWL_OK;
@@ -258,12 +271,14 @@ struct reader {
     uint64_t elements;
     uint32_t vertex_buffers;
     bool has_indices;
+    uint64_t upload; /* in place of `serial` */
 };
 
 static void touch(const struct reader *r, void *object) {
     struct life *life = object;
     PROMISED(life->mark == ALIVE);
-    life->last_use = r->serial;
+    if (r->upload) life->last_upload = r->upload;
+    else life->last_use = r->serial;
 }
 
 static bool is_listed(const struct reader *r, const void *native, bool written) {
@@ -405,6 +420,29 @@ static pawl_status read_submission(struct backend_device *d, const struct submis
     return PAWL_OK;
 }
 
+static pawl_status read_upload(struct backend_device *d, const struct pass *pass, uint64_t *serial,
+                               struct failure *failure) {
+    (void)failure;
+    PROMISED(pass->kind == PASS_COPY && pass->use_count);
+    *serial = ADD(d->uploads, 1) + 1;
+    linger(d);
+    read_commands(&(struct reader){.pass = pass, .upload = *serial}, pass->cmds, pass->cmd_count);
+    return PAWL_OK;
+}
+
+/* A poll finds every fourth complete, with those before it. */
+static pawl_status wait_for_upload(struct backend_device *d, uint64_t serial, uint64_t timeout, uint64_t *completed,
+                                   struct failure *failure) {
+    (void)failure;
+    const uint64_t reached = timeout ? serial : atomic_load_explicit(&d->uploads, memory_order_relaxed) / 4 * 4;
+    *completed = atomic_load_explicit(&d->completed_uploads, memory_order_relaxed);
+    while (*completed < reached && !atomic_compare_exchange_weak_explicit(&d->completed_uploads, completed, reached,
+                                                                          memory_order_relaxed, memory_order_relaxed))
+        continue;
+    *completed = MAX(*completed, reached);
+    return PAWL_OK;
+}
+
 const struct backend vulkan_backend = {
     .id = PAWL_BACKEND_VULKAN,
     .instance_create = create_instance,
@@ -427,6 +465,8 @@ const struct backend vulkan_backend = {
     .submit = read_submission,
     .wait = wait_for,
     .sleep_until = sleep_until,
+    .upload = read_upload,
+    .upload_wait = wait_for_upload,
 };
 extern const struct backend webgpu_backend __attribute__((alias("vulkan_backend")));
 extern const struct backend sdl_backend __attribute__((alias("vulkan_backend")));

@@ -105,7 +105,7 @@ static pawl_format random_format(struct texture_wish wish) {
     const pawl_format any =
         ONE_OF(PAWL_FORMAT_RGBA8_UNORM, PAWL_FORMAT_RGBA8_UNORM, other, exotic, wish.usage ? other : depth);
     const pawl_format format = wish.format ? wish.format : wish.depth ? depth : any;
-    const pawl_texture_usage usage = pawl_device_format(world.device, format).usage;
+    const pawl_texture_usage usage = world.format_usages[format];
     return usage && has_all(usage, wish.usage) ? format : wish.depth ? PAWL_FORMAT_D16_UNORM : PAWL_FORMAT_RGBA8_UNORM;
 }
 
@@ -118,7 +118,7 @@ void fit_levels_to_validation(pawl_texture_desc *desc) {
 static pawl_texture_desc random_desc(struct texture_wish wish) {
     pawl_texture_desc desc = {.format = random_format(wish), .samples = MAX(wish.samples, 1), .depth = 1, .levels = 1};
     const pawl_format_info format = pawl_format_describe(desc.format);
-    const pawl_texture_usage possible = pawl_device_format(world.device, desc.format).usage;
+    const pawl_texture_usage possible = world.format_usages[desc.format];
     const uint32_t most = one_in(30) ? 150 : 20, square = ONE_OF(0, 0, VIEWPORT, 2 * VIEWPORT);
     desc.width = wish.width ? wish.width : square ? square : (uint32_t)align_up(between(1, most), format.block_width);
     desc.height = wish.width ? wish.height
@@ -239,7 +239,7 @@ void op_create_view(void) {
                                   .depth = is_3d(of) ? size.depth : view.layers,
                                   .levels = view.levels,
                                   .samples = 1,
-                                  .usage = t->root->desc.usage & pawl_device_format(world.device, view.format).usage};
+                                  .usage = t->root->desc.usage & world.format_usages[view.format]};
     describe(t);
 }
 

@@ -137,6 +137,8 @@ void create_device(pawl_waker waker) {
                                    .waker = waker};
     world = (struct world){.kept = world.kept, .device = pawl_device_create(&desc), .shared = desc.shared};
     world.features = pawl_device_features(world.device);
+    for (pawl_format format = 0; format < PAWL_FORMAT_COUNT; format++)
+        world.format_usages[format] = pawl_device_format(world.device, format).usage;
     if (!settings.draws_nothing) soil_memory(world.device);
     counts->devices++;
 }
