@@ -18,7 +18,6 @@ pawl_add_layer(core
     copy/blit.c
     copy/blit_draw.c
     copy/buffer_copy.c
-    copy/host_copy.c
     copy/query_copy.c
     copy/region.c
     copy/texture_copy.c
@@ -59,7 +58,6 @@ pawl_add_layer(core
     record/uses.c
     resource/buffer.c
     resource/mapping.c
-    resource/ownership.c
     resource/sampler.c
     resource/stale.c
     resource/texture.c
@@ -72,7 +70,6 @@ pawl_add_layer(core
     timeline/staging.c
     timeline/timeline.c
     timeline/uploads.c
-    timeline/waker.c
     timeline/watch.c)
 pawl_import(spirv_headers HEADER spirv/unified1/spirv.h)
 target_link_libraries(pawl_core PRIVATE pawl::spirv_headers)

@@ -51,6 +51,8 @@ bool compile_fail(struct compilation *compilation, enum compile_outcome outcome,
                   ...);
 bool compile_no_memory(struct compilation *compilation, const char *path);
 bool compile_refuse(struct compilation *compilation, const char *path, const struct spirv_error *error);
+/* Keeps the first errors and the first other lines, cuts long ones, and says how many were left out. */
+void messages_shorten(struct text *messages);
 
 /* PAWL_GLSL_AUTO when `name` is none of vert, frag and comp. */
 pawl_glsl_stage stage_named(const char *name);

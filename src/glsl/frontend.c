@@ -1,6 +1,6 @@
 #include "glsl/frontend.h"
 
-#include "glsl/path.h"
+#include "glsl/sources.h"
 
 #include <errno.h>
 #include <shaderc/shaderc.h>

@@ -1,6 +1,5 @@
 #include "glsl/compile.h"
-#include "glsl/messages.h"
-#include "glsl/path.h"
+#include "glsl/sources.h"
 
 #include <pawl/extend.h>
 #include <stdio.h>

@@ -1,10 +1,10 @@
 #include "glsl/sources.h"
 
-#include "glsl/path.h"
 #include "util/file.h"
 
 #include <errno.h>
 #include <string.h>
+#include <strings.h>
 
 const struct source *sources_read(struct sources *sources, const char *path) {
     VEC_EACH(file, sources->files) {
@@ -18,6 +18,21 @@ const struct source *sources_read(struct sources *sources, const char *path) {
     struct source *kept = &sources->files.items[sources->files.count++];
     *kept = file;
     return file.error == ENOMEM ? NULL : kept;
+}
+
+bool ends_with(const char *string, const char *ending) {
+    const size_t length = strlen(string), tail = strlen(ending);
+    return length >= tail && strcasecmp(string + length - tail, ending) == 0;
+}
+
+const char *path_file_name(const char *path) {
+#ifdef _WIN32
+    const char *const separators = "/\\:";
+#else
+    const char *const separators = "/";
+#endif
+    for (const char *next; (next = strpbrk(path, separators));) path = next + 1;
+    return path;
 }
 
 static bool is_absolute(const char *path) {

@@ -19,6 +19,9 @@ struct sources {
     VEC(struct source) files;
 };
 
+bool ends_with(const char *string, const char *ending); /* in any case of ASCII */
+const char *path_file_name(const char *path);           /* what follows the last separator */
+
 /* Each path is read once. The result lasts until the next call, and is NULL when memory ran out. */
 const struct source *sources_read(struct sources *sources, const char *path);
 /* Looks beside the file `neighbour`, unless that is NULL, and then in each folder. A file that is nowhere has the

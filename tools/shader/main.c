@@ -1,7 +1,7 @@
 /* pawl-shader: compiles one shader, and writes what the command line asks for. */
 #include "external.h"
-#include "glsl/messages.h"
-#include "glsl/path.h"
+#include "glsl/compile.h"
+#include "glsl/sources.h"
 #include "header.h"
 #include "options.h"
 #include "report.h"

@@ -1,6 +1,6 @@
 #include "options.h"
 
-#include "glsl/path.h"
+#include "glsl/sources.h"
 #include "names.h"
 
 #include <getopt.h>

@@ -52,4 +52,12 @@ static inline void let_in(bool was_out) {
     this_thread.in_handler = was_out;
 }
 
+/* `call` may be NULL. */
+static inline void call_shut_out(void (*call)(void *user), void *user) {
+    if (!call) return;
+    const bool was_out = shut_out();
+    call(user);
+    let_in(was_out);
+}
+
 #endif

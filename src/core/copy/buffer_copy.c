@@ -1,7 +1,6 @@
 #include "core/copy/buffer_copy.h"
 
 #include "core/base/lookup.h"
-#include "core/copy/host_copy.h"
 #include "core/record/copy_batch.h"
 #include "core/record/pass.h"
 #include "core/record/uses.h"
@@ -42,7 +41,7 @@ pawl_status find_source(const char *call, struct frame *f, pawl_buffer buffer, s
     return PAWL_OK;
 }
 
-pawl_status note_mappable(const char *call, struct frame *f, struct buffer *b) {
+static pawl_status note_mappable(const char *call, struct frame *f, struct buffer *b) {
     LOCKED(pawl_status, device_of(f)->id, note_mappable(call, f, b));
     CHECK(call, f, has_handle(&b->object), HANDLE_ENDED, "the buffer has ended.");
     struct buffer **mappable = vec_push(heap_of(f), &f->memory.mappables);
@@ -57,6 +56,34 @@ pawl_status note_host_write(const char *call, struct frame *f, struct buffer *b,
     CHECK_MEMORY(call, f, write);
     *write = (struct host_write){b, offset, size};
     return PAWL_OK;
+}
+
+/* No back end sees the buffer, but a map and a destroy must know of the frame. */
+pawl_status use_host_memory(const char *call, struct frame *f, struct buffer *b) {
+    if (!is_listed(f, &b->object, 0)) TRY(note_mappable(call, f, b));
+    return use_object(call, f, &b->object);
+}
+
+pawl_status stage_host_rows(const char *call, struct frame *f, struct buffer *from, struct row_copy rows) {
+    TRY(use_host_memory(call, f, from));
+    struct row_copy *pending = vec_push(heap_of(f), &f->memory.host_reads);
+    CHECK_MEMORY(call, f, pending);
+    *pending = rows;
+    return PAWL_OK;
+}
+
+void read_host_memory(struct frame *f) {
+    struct device *d = device_of(f);
+    if (!f->memory.host_reads.count) return;
+    d->host_readers++;
+    const bool stepped_out = step_out(d);
+    copier_rows(d->copier, f->memory.host_reads.items, f->memory.host_reads.count);
+    step_in(d, stepped_out);
+    d->host_readers--;
+    wake_sleepers(d);
+    /* The newest chunk is flushed at any submit, but the others were flushed before they had these bytes. */
+    for (const struct chunk *chunk = f->upload.chunks->next; chunk; chunk = chunk->next)
+        d->backend->buffer_written(d->native, chunk->native, 0, chunk->size);
 }
 
 void copy_to_staging(struct frame *f, const struct row_copy *rows, size_t count) {

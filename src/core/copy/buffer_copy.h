@@ -8,9 +8,13 @@
 pawl_status find_destination(const char *call, struct frame *f, pawl_buffer buffer, struct buffer **b,
                              struct ticket **ticket);
 pawl_status find_source(const char *call, struct frame *f, pawl_buffer buffer, struct buffer **b);
-pawl_status note_mappable(const char *call, struct frame *f, struct buffer *b);
 /* Of a copy into a buffer that is `mirrored`. */
 pawl_status note_host_write(const char *call, struct frame *f, struct buffer *b, uint64_t offset, uint64_t size);
+/* For copies from the caller's memory, where the device cannot import it. Each takes room in staging as it is recorded.
+ * The caller may still write until the submit, so that is when read_host_memory fills the room. */
+pawl_status use_host_memory(const char *call, struct frame *f, struct buffer *b);
+pawl_status stage_host_rows(const char *call, struct frame *f, struct buffer *from, struct row_copy rows);
+void read_host_memory(struct frame *f);
 /* The first contents of a resource are recorded under the lock, and this copies large ones outside it. */
 void copy_to_staging(struct frame *f, const struct row_copy *rows, size_t count);
 pawl_status use_in_copy(const char *call, struct frame *f, struct buffer *b, uint32_t access, bool overwrites);

@@ -1,7 +1,6 @@
 #include "core/copy/texture_copy.h"
 
 #include "core/copy/buffer_copy.h"
-#include "core/copy/host_copy.h"
 #include "core/record/commands.h"
 #include "core/record/copy_batch.h"
 #include "core/record/dynamic_state.h"
@@ -66,7 +65,19 @@ static struct row_copy staged_rows(const struct device *d, char *to, const struc
                              .to_pitch = (size_t)staged_pitch(d, region)};
 }
 
-pawl_status stage_upload(const char *call, struct frame *f, const struct region *to, struct row_copy *first_slice) {
+/* The rows of slice `z`, from where they lie in the caller's memory. */
+static struct row_copy slice_rows(struct row_copy first, uint32_t z, const char *from, uint64_t from_pitch) {
+    return (struct row_copy){(char *)first.to + z * first.rows * first.to_pitch,
+                             from,
+                             first.row_size,
+                             first.rows,
+                             first.to_pitch,
+                             (size_t)from_pitch};
+}
+
+/* Makes room in the frame's upload staging for a region that is not empty, and records the copy from there. */
+static pawl_status stage_upload(const char *call, struct frame *f, const struct region *to,
+                                struct row_copy *first_slice) {
     const struct device *d = device_of(f);
     struct staged staged;
     TRY(stage_texels(call, f, to->texture, staged_size(d, to), &staged));
@@ -201,6 +212,17 @@ static pawl_status check_buffer_pixels(const char *call, struct frame *f, const 
     CHECK(call, f, !f->stays_whole || !waits || b->usage & MAP_USAGES, INTEROP_SPLIT,
           "a copy between texture \"%s\" and buffer \"%s\" would split the program's command buffer.",
           label_of(region->texture), label_of(b));
+    return PAWL_OK;
+}
+
+static pawl_status stage_host_texels(const char *call, struct frame *f, const struct region *to, struct buffer *from,
+                                     struct placement at) {
+    if (is_empty(to)) return use_host_memory(call, f, from);
+    struct row_copy first;
+    TRY(stage_upload(call, f, to, &first));
+    for (uint32_t z = 0; z < to->box.depth; z++)
+        TRY(stage_host_rows(call, f, from,
+                            slice_rows(first, z, from->host + at.offset + z * at.slice_pitch, at.row_pitch)));
     return PAWL_OK;
 }
 

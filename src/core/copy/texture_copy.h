@@ -4,17 +4,6 @@
 
 #include "core/copy/region.h"
 
-/* Makes room in the frame's upload staging for a region that is not empty, and records the copy from there. */
-pawl_status stage_upload(const char *call, struct frame *f, const struct region *to, struct row_copy *first_slice);
-/* The rows of slice `z`, from where they lie in the caller's memory. */
-static inline struct row_copy slice_rows(struct row_copy first, uint32_t z, const char *from, uint64_t from_pitch) {
-    return (struct row_copy){(char *)first.to + z * first.rows * first.to_pitch,
-                             from,
-                             first.row_size,
-                             first.rows,
-                             first.to_pitch,
-                             (size_t)from_pitch};
-}
 pawl_status record_texture_write(const char *call, struct frame *f, const struct region *to, const char *data,
                                  uint64_t row_pitch, uint64_t slice_pitch);
 /* `at` has the offset and pitches. `from` is staging, or a buffer that the pass already lists. */

@@ -12,7 +12,6 @@
 #include "core/submit/frame_life.h"
 #include "core/timeline/loss.h"
 #include "core/timeline/timeline.h"
-#include "core/timeline/waker.h"
 #include "shader_cache.h"
 #include "util/thread.h"
 

@@ -1,6 +1,6 @@
-#include "core/readback/result.h"
-
+/* Giving a ticket's result to the program. */
 #include "core/base/lookup.h"
+#include "core/readback/ticket.h"
 #include "core/timeline/timeline.h"
 
 #include <string.h>
@@ -20,7 +20,8 @@ static void convert_timings(const struct device_caps *caps, const uint64_t *tick
     }
 }
 
-void convert_queries(const struct ticket *t, const void *raw, void *out) {
+/* Turns a slot's raw queries into the ticket's result. */
+static void convert_queries(const struct ticket *t, const void *raw, void *out) {
     const uint64_t *queries = raw;
     if (t->kind == RESULT_TIMINGS) {
         convert_timings(&t->object.device->caps, queries, (size_t)t->size / sizeof(pawl_timing), out);

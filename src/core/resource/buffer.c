@@ -1,7 +1,6 @@
 #include "core/resource/buffer.h"
 
 #include "core/base/lookup.h"
-#include "core/resource/ownership.h"
 #include "core/timeline/loss.h"
 
 enum { ALL_USAGES = 2 * PAWL_BUFFER_MAP_WRITE - 1 };
@@ -18,7 +17,7 @@ static void finish_buffer(struct object *object) {
     struct buffer *b = (struct buffer *)object;
     if (b->recycle && b->recycle(b)) return;
     destroy_native_buffer(b);
-    end_loan(&b->ownership);
+    call_shut_out(b->ownership.finished, b->ownership.user);
     object_release(b->ring);
 }
 

@@ -1,7 +1,6 @@
 #include "core/resource/texture.h"
 
 #include "core/base/lookup.h"
-#include "core/resource/ownership.h"
 #include "core/resource/stale.h"
 #include "core/resource/view.h"
 #include "core/timeline/loss.h"
@@ -15,7 +14,7 @@ static void finish_texture(struct object *object) {
     destroy_views(t);
     if (t->root != t) object_release(t->root);
     if (t->native) d->backend->texture_destroy(d->native, t->native);
-    end_loan(&t->ownership);
+    call_shut_out(t->ownership.finished, t->ownership.user);
     if (t->stale != &t->few_stale) mem_free(&d->heap, t->stale);
     d->texture_bytes -= t->bytes;
 }

@@ -97,3 +97,32 @@ pawl_status pawl_device_poll(pawl_device device) {
     run_callbacks(d);
     return PAWL_OK;
 }
+
+/* ---- The waker ---- */
+
+/* While it waits for the GPU, it learns only this often of callbacks that come due for other reasons. */
+enum { GPU_WAIT_NS = 4 * 1000 * 1000 };
+
+static void follow_device(void *user) {
+    struct device *d = user;
+    step_in(d, true);
+    for (uint64_t announced = 0; !d->closing;) {
+        if (first_watch(&d->due) && d->due_count > d->polled_count && announced <= d->polled_count) {
+            announced = d->due_count;
+            const bool stepped_out = step_out(d);
+            call_shut_out(d->waker.call, d->waker.user);
+            step_in(d, stepped_out);
+        } else if (d->completed < d->submitted) {
+            (void)timeline_wait(d, d->completed + 1, GPU_WAIT_NS);
+        } else {
+            sleep_on_device(d, UINT64_MAX);
+        }
+    }
+    unlock_shared(registration_of(d->id));
+}
+
+bool waker_start(struct device *d) {
+    d->waker_thread = thread_start(&d->heap, "pawl-waker", follow_device, d);
+    d->stepped_out += d->waker_thread != NULL;
+    return d->waker_thread != NULL;
+}

@@ -13,5 +13,8 @@ pawl_status wait_for_serial(const char *call, struct device *d, uint64_t serial,
 void complete_up_to(struct device *d, uint64_t serial);
 /* Takes in whatever has completed. */
 void timeline_poll(struct device *d);
+/* Under the lock: starts the thread that follows a shared device's submissions, and tells the program when a poll has
+ * work to do. It counts as stepped out until the device is closing. False if none can be started. */
+bool waker_start(struct device *d);
 
 #endif
