@@ -8,14 +8,6 @@
 #include "util/link.h"
 #include "util/map.h"
 
-struct buffer;
-struct callback;
-struct chunk;
-struct pipeline;
-struct sampler;
-struct scheduled;
-struct upload;
-
 /* Work that is tried again each time that a submission completes, until it returns true. */
 struct follow_up {
     struct follow_up *next;

@@ -7,8 +7,6 @@
 #include "core/base/handle.h"
 #include "core/base/rule.h"
 
-struct device;
-
 /* The start of every object. What a bind reads comes last, next to the fields of the object's own type. */
 struct object {
     struct device *device;
@@ -35,6 +33,9 @@ struct object_class {
     /* Optional: frees what it has, and accepts one that is half built. If it takes a new hold, the object lives on. */
     void (*finish)(struct object *object);
 };
+
+extern const struct object_class custom_class, frame_class, watch_class, ticket_class, ring_class, surface_class,
+    bundle_class, pipeline_class, shader_class, sampler_class, texture_class, buffer_class;
 
 /* Leaves `copy` alone for a NULL or empty label. False when the heap has no room. */
 bool copy_label(const pawl_allocator *heap, const char *label, char **copy);

@@ -7,8 +7,6 @@
 
 #include <stdatomic.h>
 
-struct device;
-
 enum {
     OWNER_VACANT,
     OWNER_DETACHED,

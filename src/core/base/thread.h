@@ -6,10 +6,6 @@
 
 #include <pawl/error.h>
 
-struct error;
-struct frame;
-struct registration;
-
 #define NO_THREAD UINT64_MAX
 
 struct thread_state {

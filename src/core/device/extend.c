@@ -1,6 +1,6 @@
-#include "core/device/extend.h"
-
+/* What layers above the API need in order to behave like it. */
 #include "core/base/lookup.h"
+#include "core/readback/ticket.h"
 #include "core/record/parts.h"
 #include "core/record/pass.h"
 #include "core/record/uses.h"

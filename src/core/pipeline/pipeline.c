@@ -5,7 +5,7 @@
 #include "core/pipeline/layout.h"
 #include "core/pipeline/render_state.h"
 #include "core/timeline/loss.h"
-#include "core/timeline/timeline.h"
+#include "util/clock.h"
 
 #include <string.h>
 

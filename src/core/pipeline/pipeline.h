@@ -53,8 +53,6 @@ struct pipeline {
     struct failure failure;
 };
 
-extern const struct object_class pipeline_class;
-
 static inline struct pipeline *find_pipeline(const struct device *d, pawl_pipeline pipeline) {
     return pool_find(&d->pools[TYPE_PIPELINE], pipeline.id);
 }

@@ -16,8 +16,6 @@ struct shader {
 
 extern const char *const stage_names[3], *const scalar_names[4];
 
-extern const struct object_class shader_class;
-
 /* It has no handle. On failure `*out` may be half built. */
 pawl_status shader_create(const char *call, struct device *d, const pawl_shader_desc *desc, struct shader **out);
 /* A copy of `shader` with new defaults for its constants. On failure `*out` may be half built. */

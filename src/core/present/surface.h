@@ -24,8 +24,6 @@ struct surface {
     struct texture *lent;
 };
 
-extern const struct object_class surface_class;
-
 void drop_images(struct surface *s);
 /* From the frame that has acquired it. */
 void surface_take_back(struct surface *s);

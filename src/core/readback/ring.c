@@ -1,5 +1,4 @@
-#include "core/readback/ring.h"
-
+/* A fixed number of slots for tickets, and the waiters for them. */
 #include "core/base/lookup.h"
 #include "core/readback/ticket.h"
 #include "core/timeline/timeline.h"
@@ -7,6 +6,13 @@
 
 enum { DEFAULT_SLOTS = 3 };
 enum { SHARED_WAIT_NS = 1000 * 1000 }; /* for the GPU at a time, since another thread may free a slot sooner */
+
+struct ring {
+    struct object object; /* held by each of its slots */
+    struct buffer *free;
+    uint32_t free_count, slot_count;
+    struct link waiters;
+};
 
 static struct ticket *ticket_of(const struct watch *waiter) { return (struct ticket *)waiter->subject; }
 

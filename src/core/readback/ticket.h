@@ -28,8 +28,6 @@ enum { LABEL_SIZE = sizeof(((pawl_timing *)NULL)->label) };
 
 extern const char *const ticket_state_names[];
 
-extern const struct object_class ticket_class;
-
 /* It is reserved, and has a handle but no slot yet. */
 pawl_status ticket_create(const char *call, struct frame *f, struct device *d, struct ticket **t);
 /* Ends its watch too. */

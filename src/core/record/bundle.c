@@ -1,5 +1,4 @@
-#include "core/record/bundle.h"
-
+/* A bundle is a pass recorded into a frame of its own, whose commands, uses and staging it then takes over. */
 #include "core/base/lookup.h"
 #include "core/base/recorders.h"
 #include "core/pipeline/render_state.h"
@@ -11,6 +10,19 @@
 #include "core/record/uses.h"
 
 #include <pawl/bundle.h>
+
+struct bundle {
+    struct object object;
+    struct backend_bundle *native; /* or NULL */
+    pawl_pass_layout layout;
+    struct cmd *cmds;
+    struct use *uses; /* each held */
+    struct claim *claims;
+    size_t cmd_count, use_count, claim_count;
+    struct chunk *chunks;
+    uint32_t compares_on_clear;
+    bool depth_written, writes_depth_target, writes_storage;
+};
 
 static void finish_bundle(struct object *object) {
     struct bundle *b = (struct bundle *)object;

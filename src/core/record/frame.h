@@ -10,9 +10,6 @@
 #include "core/timeline/staging.h"
 #include "util/sort.h"
 
-struct surface;
-struct ticket;
-
 /* What a call may be recorded into. */
 enum { IN_RENDER = 1 << 0, IN_COMPUTE = 1 << 1, IN_COPY = 1 << 2, IN_BUNDLE = 1 << 3 };
 enum { IN_DRAWS = IN_RENDER | IN_BUNDLE, IN_SHADERS = IN_DRAWS | IN_COMPUTE, IN_ANY = IN_SHADERS | IN_COPY };

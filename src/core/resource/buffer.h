@@ -7,8 +7,6 @@
 
 #include <pawl/interop.h>
 
-struct ring;
-
 enum { MAP_USAGES = PAWL_BUFFER_MAP_READ | PAWL_BUFFER_MAP_WRITE };
 
 struct buffer {
@@ -42,8 +40,6 @@ struct buffer_lender {
     struct object object;
     struct buffer *slot;
 };
-
-extern const struct object_class buffer_class;
 
 static inline struct buffer *find_buffer(const struct device *d, pawl_buffer buffer) {
     return pool_find(&d->pools[TYPE_BUFFER], buffer.id);

@@ -15,8 +15,6 @@ struct sampler {
     pawl_sampler_desc desc;
 };
 
-extern const struct object_class sampler_class;
-
 static inline struct sampler *find_sampler(const struct device *d, pawl_sampler sampler) {
     return pool_find(&d->pools[TYPE_SAMPLER], sampler.id);
 }

@@ -50,8 +50,6 @@ struct texture {
 
 enum { ALL_TEXTURE_USAGES = PAWL_TEXTURE_SAMPLED | PAWL_TEXTURE_TARGET | PAWL_TEXTURE_STORAGE };
 
-extern const struct object_class texture_class;
-
 extern const char *const texture_kind_names[];
 
 static inline struct texture *find_texture(const struct device *d, pawl_texture texture) {

@@ -4,8 +4,6 @@
 
 #include "core/record/frame.h"
 
-extern const struct object_class frame_class;
-
 void drop_extras(struct frame *f);
 pawl_frame frame_begin(const char *call, pawl_device device);
 /* Ends a frame's handle, and those of its passes. */

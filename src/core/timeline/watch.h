@@ -27,8 +27,6 @@ struct watch {
     struct watch **referrer; /* the subject's pointer to this */
 };
 
-extern const struct object_class watch_class;
-
 static inline struct watch *watch_of(struct link *link) { return CONTAINER_OF(link, struct watch, link); }
 static inline struct watch *first_watch(struct link *list) { return list->next == list ? NULL : watch_of(list->next); }
 
