@@ -37,10 +37,8 @@ struct sorter {
 };
 
 static pawl_status add_edge(struct sorter *s, uint32_t node, uint32_t resource, bool feeds) {
-    struct edge *edge = vec_push(&s->graph->heap, &s->edges);
-    if (!edge) return kit_no_memory(s->call, NO_FRAME);
-    *edge = (struct edge){.node = node, .resource = resource, .feeds = feeds};
-    return PAWL_OK;
+    const struct edge edge = {.node = node, .resource = resource, .feeds = feeds};
+    return vec_append(&s->graph->heap, &s->edges, edge) ? PAWL_OK : kit_no_memory(s->call, NO_FRAME);
 }
 
 static bool node_writes(const struct node *node, uint32_t resource) {
@@ -63,9 +61,8 @@ static pawl_status link_read(struct sorter *s, uint32_t index, uint32_t resource
         return add_edge(s, r->last_writer, resource, true);
     }
     if (writes_too) return PAWL_OK;
-    struct reader *reader = vec_push(&s->graph->heap, &s->readers);
-    if (!reader) return kit_no_memory(s->call, NO_FRAME);
-    *reader = (struct reader){.node = index, .earlier = history->readers};
+    const struct reader reader = {.node = index, .earlier = history->readers};
+    if (!vec_append(&s->graph->heap, &s->readers, reader)) return kit_no_memory(s->call, NO_FRAME);
     history->readers = (uint32_t)s->readers.count;
     return PAWL_OK;
 }

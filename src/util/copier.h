@@ -5,8 +5,6 @@
 
 #include "util/memory.h"
 
-#include <string.h>
-
 /* `rows` runs of `row_size` bytes. No byte outside them is read or written. */
 struct row_copy {
     void *to;
@@ -26,10 +24,5 @@ void copier_bytes(struct copier *copier, void *to, const void *from, size_t size
 void copier_append(struct copier *copier, void *to, const void *from, size_t size, uint64_t whole);
 
 enum { COPIER_BYTES = 16 * 1024 }; /* below which a call of the copier costs more than it can save */
-
-static inline void copy_bytes(struct copier *copier, void *to, const void *from, size_t size) {
-    if (size >= COPIER_BYTES) copier_bytes(copier, to, from, size);
-    else if (size) memcpy(to, from, size);
-}
 
 #endif

@@ -7,7 +7,7 @@
 struct jobs {
     pawl_allocator heap;
     struct monitor *monitor; /* guards the fields up to `stopping`, and each change of a job's state */
-    struct job *oldest, *newest;
+    struct link queue;
     uint32_t unfinished; /* queued or running */
     bool stopping;
     uint32_t thread_count, max_threads;
@@ -17,28 +17,17 @@ struct jobs {
 /* Once a job is done its owner may free it, so this is the last touch. */
 static void set_state(struct job *job, int state) { atomic_store_explicit(&job->state, state, memory_order_release); }
 
-static void enqueue(struct jobs *jobs, struct job *job) {
-    job->previous = jobs->newest;
-    job->next = NULL;
-    *(jobs->newest ? &jobs->newest->next : &jobs->oldest) = job;
-    jobs->newest = job;
-    set_state(job, JOB_QUEUED);
-}
-
-static void dequeue(struct jobs *jobs, struct job *job) {
-    *(job->previous ? &job->previous->next : &jobs->oldest) = job->next;
-    *(job->next ? &job->next->previous : &jobs->newest) = job->previous;
-}
+static struct job *oldest(struct jobs *jobs) { return CONTAINER_OF(jobs->queue.next, struct job, link); }
 
 static void drop_queued(struct jobs *jobs, struct job *job) {
-    dequeue(jobs, job);
+    link_remove(&job->link);
     jobs->unfinished--;
     set_state(job, JOB_IDLE);
 }
 
 /* Called, and returns, inside the monitor. */
 static void run_queued(struct jobs *jobs, struct job *job) {
-    dequeue(jobs, job);
+    link_remove(&job->link);
     set_state(job, JOB_RUNNING);
     monitor_leave(jobs->monitor);
     job->run(job);
@@ -52,7 +41,7 @@ static void serve(void *user) {
     struct jobs *jobs = user;
     monitor_enter(jobs->monitor);
     while (!jobs->stopping) {
-        if (jobs->oldest) run_queued(jobs, jobs->oldest);
+        if (!link_is_alone(&jobs->queue)) run_queued(jobs, oldest(jobs));
         else monitor_wait(jobs->monitor, UINT64_MAX);
     }
     monitor_leave(jobs->monitor);
@@ -63,6 +52,7 @@ struct jobs *jobs_create(const pawl_allocator *heap, uint32_t max_threads) {
     struct jobs *jobs = mem_alloc(heap, 1, sizeof *jobs + max_threads * sizeof(struct thread *));
     if (!jobs) return NULL;
     jobs->heap = *heap;
+    link_init(&jobs->queue);
     jobs->max_threads = max_threads;
     jobs->monitor = monitor_create(heap);
     if (jobs->monitor) return jobs;
@@ -72,7 +62,7 @@ struct jobs *jobs_create(const pawl_allocator *heap, uint32_t max_threads) {
 
 void jobs_drain(struct jobs *jobs) {
     monitor_enter(jobs->monitor);
-    while (jobs->oldest) drop_queued(jobs, jobs->oldest);
+    while (!link_is_alone(&jobs->queue)) drop_queued(jobs, oldest(jobs));
     while (jobs->unfinished) monitor_wait(jobs->monitor, UINT64_MAX);
     monitor_leave(jobs->monitor);
 }
@@ -82,7 +72,7 @@ void jobs_destroy(struct jobs *jobs) {
     const pawl_allocator heap = jobs->heap;
     monitor_enter(jobs->monitor);
     jobs->stopping = true;
-    while (jobs->oldest) drop_queued(jobs, jobs->oldest);
+    while (!link_is_alone(&jobs->queue)) drop_queued(jobs, oldest(jobs));
     monitor_leave(jobs->monitor);
     monitor_wake_all(jobs->monitor);
     for (uint32_t i = 0; i < jobs->thread_count; i++) thread_join(&heap, jobs->threads[i]);
@@ -92,7 +82,8 @@ void jobs_destroy(struct jobs *jobs) {
 
 void job_start(struct jobs *jobs, struct job *job) {
     monitor_enter(jobs->monitor);
-    enqueue(jobs, job);
+    link_append(&jobs->queue, &job->link);
+    set_state(job, JOB_QUEUED);
     if (++jobs->unfinished > jobs->thread_count && jobs->thread_count < jobs->max_threads) {
         struct thread *thread = thread_start(&jobs->heap, "pawl-job", serve, jobs);
         if (thread) jobs->threads[jobs->thread_count++] = thread;

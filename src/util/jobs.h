@@ -3,6 +3,7 @@
 #ifndef PAWL_UTIL_JOBS_H
 #define PAWL_UTIL_JOBS_H
 
+#include "util/link.h"
 #include "util/memory.h"
 
 #include <stdatomic.h>
@@ -10,7 +11,7 @@
 /* Embedded in whatever it works on. Set `run` and zero the rest. */
 struct job {
     void (*run)(struct job *job);
-    struct job *previous, *next;
+    struct link link;
     atomic_int state;
 };
 

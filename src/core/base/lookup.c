@@ -96,3 +96,9 @@ pawl_status explain_handle(const char *call, struct frame *frame, const struct d
 pawl_status pass_over_handle(const char *call, enum type type, uint64_t id) {
     return handle_is_over(type, id) ? PAWL_OK : explain_handle(call, NULL, NULL, type, id);
 }
+
+void *asked_object(const char *call, enum type type, uint64_t id) {
+    void *object = find_object(type, id);
+    if (!object) (void)explain_handle(call, NULL, NULL, type, id);
+    return object;
+}

@@ -44,17 +44,13 @@ pawl_status find_source(const char *call, struct frame *f, pawl_buffer buffer, s
 static pawl_status note_mappable(const char *call, struct frame *f, struct buffer *b) {
     LOCKED(pawl_status, device_of(f)->id, note_mappable(call, f, b));
     CHECK(call, f, has_handle(&b->object), HANDLE_ENDED, "the buffer has ended.");
-    struct buffer **mappable = vec_push(heap_of(f), &f->memory.mappables);
-    CHECK_MEMORY(call, f, mappable);
-    *mappable = b;
+    CHECK_MEMORY(call, f, vec_append(heap_of(f), &f->memory.mappables, b));
     return PAWL_OK;
 }
 
 pawl_status note_host_write(const char *call, struct frame *f, struct buffer *b, uint64_t offset, uint64_t size) {
     if (!size) return PAWL_OK;
-    struct host_write *write = vec_push(heap_of(f), &f->memory.host_writes);
-    CHECK_MEMORY(call, f, write);
-    *write = (struct host_write){b, offset, size};
+    CHECK_MEMORY(call, f, vec_append(heap_of(f), &f->memory.host_writes, (struct host_write){b, offset, size}));
     return PAWL_OK;
 }
 
@@ -66,9 +62,7 @@ pawl_status use_host_memory(const char *call, struct frame *f, struct buffer *b)
 
 pawl_status stage_host_rows(const char *call, struct frame *f, struct buffer *from, struct row_copy rows) {
     TRY(use_host_memory(call, f, from));
-    struct row_copy *pending = vec_push(heap_of(f), &f->memory.host_reads);
-    CHECK_MEMORY(call, f, pending);
-    *pending = rows;
+    CHECK_MEMORY(call, f, vec_append(heap_of(f), &f->memory.host_reads, rows));
     return PAWL_OK;
 }
 

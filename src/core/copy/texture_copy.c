@@ -87,9 +87,7 @@ static pawl_status stage_upload(const char *call, struct frame *f, const struct 
 
 /* Adds to the frame's list of rows to copy. */
 static pawl_status add_rows(const char *call, struct frame *f, struct row_copy rows) {
-    struct row_copy *added = vec_push(heap_of(f), &f->memory.rows);
-    CHECK_MEMORY(call, f, added);
-    *added = rows;
+    CHECK_MEMORY(call, f, vec_append(heap_of(f), &f->memory.rows, rows));
     return PAWL_OK;
 }
 

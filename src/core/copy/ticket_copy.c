@@ -5,53 +5,40 @@
 #include "core/record/pass.h"
 
 struct ticket_source {
-    enum { FROM_BUFFER, FROM_TEXTURE, FROM_TIMINGS, FROM_OCCLUSION } kind;
+    enum result_kind kind;
     pawl_buffer buffer;
     uint64_t offset, size;
-    const pawl_region *region;
+    const pawl_region *region; /* in place of the buffer */
     /* Set by check_source: */
     struct buffer *found_buffer;
     struct region found_region;
-    pawl_format format;
 };
 
 static pawl_status check_source(const char *call, struct frame *f, struct ticket_source *r) {
-    switch (r->kind) {
-    case FROM_BUFFER:
-        TRY(find_source(call, f, r->buffer, &r->found_buffer));
-        return check_range(call, f, r->found_buffer, r->offset, &r->size);
-    case FROM_TEXTURE:
+    if (r->kind != RESULT_BYTES) {
+        const pawl_features feature = r->kind == RESULT_TIMINGS ? PAWL_FEATURE_TIMINGS : PAWL_FEATURE_OCCLUSION;
+        return check_features(call, f, device_of(f), feature, "the call", call);
+    }
+    if (r->region) {
         TRY(find_memory_region(call, f, r->region, &r->found_region));
         r->size = packed_size(&r->found_region);
-        r->format = r->found_region.texture->desc.format;
         return PAWL_OK;
-    case FROM_TIMINGS: return check_features(call, f, device_of(f), PAWL_FEATURE_TIMINGS, "the call", call);
-    case FROM_OCCLUSION: break;
     }
-    return check_features(call, f, device_of(f), PAWL_FEATURE_OCCLUSION, "the call", call);
-}
-
-static bool is_for_queries(const struct ticket_source *r) {
-    return r->kind == FROM_TIMINGS || r->kind == FROM_OCCLUSION;
-}
-
-static pawl_status record_source(const char *call, struct frame *f, struct ticket *t, const struct ticket_source *r) {
-    TRY(check_slot_size(call, f, t, r->size));
-    TRY(open_pass(call, f, PASS_COPY, NULL));
-    if (r->kind == FROM_BUFFER) {
-        TRY(record_copy(call, f, t->slot, 0, r->found_buffer, r->offset, r->size));
-    } else {
-        const struct region *from = &r->found_region;
-        TRY(record_download(call, f, t->slot, packed_at(0, from), from));
-    }
-    return close_pass(call, f);
+    TRY(find_source(call, f, r->buffer, &r->found_buffer));
+    return check_range(call, f, r->found_buffer, r->offset, &r->size);
 }
 
 static pawl_status encode(const char *call, struct frame *f, struct ticket *t, const struct ticket_source *r) {
-    if (is_for_queries(r)) t->kind = r->kind == FROM_TIMINGS ? RESULT_TIMINGS : RESULT_OCCLUSION;
-    else TRY(record_source(call, f, t, r));
+    t->kind = r->kind;
+    if (r->kind != RESULT_BYTES) return PAWL_OK; /* queries are resolved at submit */
+    const struct region *from = &r->found_region;
+    TRY(check_slot_size(call, f, t, r->size));
+    TRY(open_pass(call, f, PASS_COPY, NULL));
+    if (r->region) TRY(record_download(call, f, t->slot, packed_at(0, from), from));
+    else TRY(record_copy(call, f, t->slot, 0, r->found_buffer, r->offset, r->size));
+    TRY(close_pass(call, f));
     t->size = r->size;
-    t->format = r->format;
+    t->format = r->region ? from->texture->desc.format : PAWL_FORMAT_NONE;
     return PAWL_OK;
 }
 
@@ -60,7 +47,7 @@ static pawl_status encode_one_off(const char *call, pawl_frame frame, struct tic
     TRY(find_idle_frame(call, frame, &f));
     TRY(check_source(call, f, r));
     TRY(ticket_create(call, f, device_of(f), t));
-    if (!is_for_queries(r)) TRY(create_slot(call, f, device_of(f), NULL, r->size, &(*t)->slot));
+    if (r->kind == RESULT_BYTES) TRY(create_slot(call, f, device_of(f), NULL, r->size, &(*t)->slot));
     TRY(ticket_claim(call, f, *t));
     (*t)->state = TICKET_ENCODED;
     return encode(call, f, *t, r);
@@ -75,18 +62,17 @@ static pawl_ticket read_once(const char *call, pawl_frame frame, struct ticket_s
 }
 
 pawl_ticket pawl_read_buffer(pawl_frame frame, pawl_buffer buffer, uint64_t offset, uint64_t size) {
-    return read_once(__func__, frame,
-                     (struct ticket_source){.kind = FROM_BUFFER, .buffer = buffer, .offset = offset, .size = size});
+    return read_once(__func__, frame, (struct ticket_source){.buffer = buffer, .offset = offset, .size = size});
 }
 
 pawl_ticket pawl_read_texture(pawl_frame frame, pawl_region from) {
-    return read_once(__func__, frame, (struct ticket_source){.kind = FROM_TEXTURE, .region = &from});
+    return read_once(__func__, frame, (struct ticket_source){.region = &from});
 }
 pawl_ticket pawl_read_timings(pawl_frame frame) {
-    return read_once(__func__, frame, (struct ticket_source){.kind = FROM_TIMINGS});
+    return read_once(__func__, frame, (struct ticket_source){.kind = RESULT_TIMINGS});
 }
 pawl_ticket pawl_read_occlusion(pawl_frame frame) {
-    return read_once(__func__, frame, (struct ticket_source){.kind = FROM_OCCLUSION});
+    return read_once(__func__, frame, (struct ticket_source){.kind = RESULT_OCCLUSION});
 }
 
 /* The ticket counts as encoded even if the frame is, or now gets, spoiled. It then fails with the frame, so a program
@@ -118,18 +104,18 @@ static pawl_status encode_reserved(const char *call, pawl_ticket ticket, pawl_fr
 pawl_status pawl_ticket_copy_buffer(pawl_ticket ticket, pawl_frame frame, pawl_buffer from, uint64_t offset,
                                     uint64_t size) {
     return encode_reserved(__func__, ticket, frame,
-                           (struct ticket_source){.kind = FROM_BUFFER, .buffer = from, .offset = offset, .size = size});
+                           (struct ticket_source){.buffer = from, .offset = offset, .size = size});
 }
 
 pawl_status pawl_ticket_copy_texture(pawl_ticket ticket, pawl_frame frame, pawl_region from) {
-    return encode_reserved(__func__, ticket, frame, (struct ticket_source){.kind = FROM_TEXTURE, .region = &from});
+    return encode_reserved(__func__, ticket, frame, (struct ticket_source){.region = &from});
 }
 
 pawl_status pawl_ticket_copy_timings(pawl_ticket ticket, pawl_frame frame) {
-    return encode_reserved(__func__, ticket, frame, (struct ticket_source){.kind = FROM_TIMINGS});
+    return encode_reserved(__func__, ticket, frame, (struct ticket_source){.kind = RESULT_TIMINGS});
 }
 pawl_status pawl_ticket_copy_occlusion(pawl_ticket ticket, pawl_frame frame) {
-    return encode_reserved(__func__, ticket, frame, (struct ticket_source){.kind = FROM_OCCLUSION});
+    return encode_reserved(__func__, ticket, frame, (struct ticket_source){.kind = RESULT_OCCLUSION});
 }
 
 /* How far from its start the frame has written the ticket's slot without a gap. */

@@ -4,9 +4,9 @@
 #include "core/device/cache.h"
 #include "core/timeline/loss.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 /* In the order that AUTO tries them. */
 static const struct backend *const backends[] = {
@@ -154,12 +154,9 @@ static void cap_limits(uint64_t *limits) {
 }
 
 static bool contains_ignoring_case(const char *text, const char *part) {
-    for (;; text++) {
-        size_t i = 0;
-        while (part[i] && tolower((unsigned char)text[i]) == tolower((unsigned char)part[i])) i++;
-        if (!part[i]) return true;
+    for (; strncasecmp(text, part, strlen(part)) != 0; text++)
         if (!*text) return false;
-    }
+    return true;
 }
 
 static bool adapter_fits(const struct adapter *adapter, const pawl_device_desc *desc, struct refusal *refusal) {

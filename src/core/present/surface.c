@@ -217,15 +217,10 @@ pawl_surface pawl_surface_create(pawl_device device, const pawl_surface_desc *de
 
 pawl_status pawl_surface_destroy(pawl_surface surface) { return object_destroy(__func__, TYPE_SURFACE, surface.id); }
 
-static pawl_status find_surface(const char *call, pawl_surface surface, struct surface **s) {
-    *s = find_object(TYPE_SURFACE, surface.id);
-    return *s ? PAWL_OK : BAD_HANDLE(call, NULL, NULL, SURFACE, surface);
-}
-
 pawl_surface_info pawl_surface_describe(pawl_surface surface) {
     LOCKED(pawl_surface_info, surface.id, pawl_surface_describe(surface));
-    struct surface *s = NULL;
-    if (find_surface(__func__, surface, &s) != PAWL_OK) return (pawl_surface_info){0};
+    const struct surface *s = asked_object(__func__, TYPE_SURFACE, surface.id);
+    if (!s) return (pawl_surface_info){0};
     return (pawl_surface_info){.format = s->config.format,
                                .width = s->width ? s->width : s->config.width,
                                .height = s->height ? s->height : s->config.height,
@@ -241,8 +236,8 @@ pawl_surface_info pawl_surface_describe(pawl_surface surface) {
 
 pawl_status pawl_surface_resize(pawl_surface surface, uint32_t width, uint32_t height) {
     LOCKED(pawl_status, surface.id, pawl_surface_resize(surface, width, height));
-    struct surface *s = NULL;
-    TRY(find_surface(__func__, surface, &s));
+    struct surface *s = find_object(TYPE_SURFACE, surface.id);
+    if (!s) return BAD_HANDLE(__func__, NULL, NULL, SURFACE, surface);
     CHECK(__func__, NULL, !s->window.measure, SURFACE_SIZE, "surface \"%s\" follows its window by itself.",
           label_of(s));
     TRY(check_surface_size(__func__, NULL, s->object.device, s->object.label, width, height));
@@ -252,8 +247,8 @@ pawl_status pawl_surface_resize(pawl_surface surface, uint32_t width, uint32_t h
 
 pawl_status pawl_surface_set_present_mode(pawl_surface surface, pawl_present_mode mode) {
     LOCKED(pawl_status, surface.id, pawl_surface_set_present_mode(surface, mode));
-    struct surface *s = NULL;
-    TRY(find_surface(__func__, surface, &s));
+    struct surface *s = find_object(TYPE_SURFACE, surface.id);
+    if (!s) return BAD_HANDLE(__func__, NULL, NULL, SURFACE, surface);
     CHECK_ENUM(__func__, NULL, mode, PAWL_PRESENT_IMMEDIATE);
     s->config.present_mode = grant(s->offer.present_modes, mode);
     return PAWL_OK;

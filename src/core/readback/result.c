@@ -1,6 +1,7 @@
 /* Giving a ticket's result to the program. */
 #include "core/base/lookup.h"
 #include "core/readback/ticket.h"
+#include "core/resource/mapping.h"
 #include "core/timeline/timeline.h"
 
 #include <string.h>
@@ -31,12 +32,6 @@ static void convert_queries(const struct ticket *t, const void *raw, void *out) 
         const uint32_t passed = queries[i] != 0;
         memcpy((char *)out + i * sizeof passed, &passed, sizeof passed);
     }
-}
-
-static const void *slot_bytes(const struct ticket *t) {
-    const struct device *d = t->object.device;
-    static const uint64_t nothing;
-    return t->size ? d->backend->buffer_bytes(d->native, t->slot->native) : &nothing;
 }
 
 static bool is_bgra(pawl_format format) {
@@ -84,13 +79,13 @@ static pawl_status end_failed_ticket(const char *call, struct ticket *t) {
 static void copy_result(struct ticket *t, void *out, bool as_bgra) {
     const struct ticket ended = *t;
     struct device *d = t->object.device;
-    const void *bytes = slot_bytes(t);
+    const void *bytes = bytes_of(t->slot);
     object_hold(&t->slot->object);
     ticket_end(t);
     const bool stepped_out = ended.size >= COPIER_BYTES && step_out(d);
     if (ended.kind != RESULT_BYTES) convert_queries(&ended, bytes, out);
     else if (as_bgra && is_rgba(ended.format)) swap_red_and_blue(out, bytes, (size_t)ended.size);
-    else copy_bytes(d->copier, out, bytes, (size_t)ended.size);
+    else copier_bytes(d->copier, out, bytes, (size_t)ended.size);
     step_in(d, stepped_out);
     object_release(ended.slot);
 }
@@ -137,7 +132,7 @@ static void deliver_result(const struct watch *due) {
     struct ticket *t = (struct ticket *)due->subject;
     struct device *d = t->object.device;
     pawl_status status = t->state == TICKET_FAILED ? t->failure : PAWL_OK;
-    const void *bytes = status == PAWL_OK && t->size ? slot_bytes(t) : NULL;
+    const void *bytes = status == PAWL_OK && t->size ? bytes_of(t->slot) : NULL;
     if (bytes && t->kind != RESULT_BYTES) {
         if (vec_reserve(&d->heap, &d->result, (size_t)(t->size + 7) / 8)) convert_queries(t, bytes, d->result.items);
         else status = PAWL_ERROR_MEMORY;

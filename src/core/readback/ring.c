@@ -144,9 +144,8 @@ pawl_status pawl_ring_destroy(pawl_ring ring) { return object_destroy(__func__, 
 
 uint32_t pawl_ring_available(pawl_ring ring) {
     LOCKED(uint32_t, ring.id, pawl_ring_available(ring));
-    struct ring *r = find_object(TYPE_RING, ring.id);
-    if (!r) (void)BAD_HANDLE(__func__, NULL, NULL, RING, ring);
-    else if (r->free_count < r->slot_count) timeline_poll(r->object.device);
+    struct ring *r = asked_object(__func__, TYPE_RING, ring.id);
+    if (r && r->free_count < r->slot_count) timeline_poll(r->object.device);
     return r ? r->free_count : 0;
 }
 

@@ -80,8 +80,7 @@ _Static_assert(offsetof(struct ticket, slot) == offsetof(struct buffer_lender, s
 
 size_t pawl_ticket_size(pawl_ticket ticket) {
     LOCKED(size_t, ticket.id, pawl_ticket_size(ticket));
-    const struct ticket *t = find_object(TYPE_TICKET, ticket.id);
-    if (!t) (void)BAD_HANDLE(__func__, NULL, NULL, TICKET, ticket);
+    const struct ticket *t = asked_object(__func__, TYPE_TICKET, ticket.id);
     return t ? (size_t)t->size : 0;
 }
 
@@ -106,9 +105,7 @@ pawl_status ticket_claim(const char *call, struct frame *f, struct ticket *t) {
     CHECK(call, f, t->state == TICKET_RESERVED, TICKET_STATE, "the ticket is already %s.",
           ticket_state_names[t->state]);
     CHECK(call, f, !t->frame, TICKET_STATE, "another open frame copies into the ticket's buffer.");
-    struct ticket **listed = vec_push(heap_of(f), &f->memory.tickets);
-    CHECK_MEMORY(call, f, listed);
-    *listed = t;
+    CHECK_MEMORY(call, f, vec_append(heap_of(f), &f->memory.tickets, t));
     object_hold(&t->object);
     t->frame = f;
     return PAWL_OK;
@@ -132,17 +129,10 @@ pawl_status check_slot_size(const char *call, struct frame *f, const struct tick
     return PAWL_OK;
 }
 
-static pawl_status lend_buffer(const char *call, pawl_ticket ticket, pawl_buffer *buffer) {
-    const struct ticket *t = find_object(TYPE_TICKET, ticket.id);
-    if (!t) return BAD_HANDLE(call, NULL, NULL, TICKET, ticket);
-    CHECK(call, NULL, t->slot, TICKET_STATE, "the ticket is %s, and has no buffer.", ticket_state_names[t->state]);
-    buffer->id = retype(ticket.id, TYPE_TICKET_BUFFER);
-    return PAWL_OK;
-}
-
 pawl_buffer pawl_ticket_buffer(pawl_ticket ticket) {
     LOCKED(pawl_buffer, ticket.id, pawl_ticket_buffer(ticket));
-    pawl_buffer buffer = {0};
-    (void)lend_buffer(__func__, ticket, &buffer);
-    return buffer;
+    const struct ticket *t = asked_object(__func__, TYPE_TICKET, ticket.id);
+    if (t && !t->slot)
+        (void)FAIL(__func__, NULL, TICKET_STATE, "the ticket is %s, and has no buffer.", ticket_state_names[t->state]);
+    return (pawl_buffer){t && t->slot ? retype(ticket.id, TYPE_TICKET_BUFFER) : 0};
 }

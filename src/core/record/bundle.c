@@ -4,6 +4,7 @@
 #include "core/pipeline/render_state.h"
 #include "core/record/bind.h"
 #include "core/record/commands.h"
+#include "core/record/conflicts.h"
 #include "core/record/draw.h"
 #include "core/record/pass.h"
 #include "core/record/targets.h"
@@ -61,10 +62,6 @@ pawl_pass pawl_bundle_begin(pawl_device device, const pawl_bundle_desc *desc) {
     return pass;
 }
 
-static void *copy_array(const pawl_allocator *heap, const void *items, size_t count, size_t size) {
-    return count ? mem_copy(heap, items, count * size) : mem_alloc(heap, 0, size);
-}
-
 static pawl_status take_recording(const char *call, struct frame *f, struct bundle **out) {
     struct device *d = device_of(f);
     struct frame_memory *m = &f->memory;
@@ -72,9 +69,9 @@ static pawl_status take_recording(const char *call, struct frame *f, struct bund
     TRY(close_pass(call, f));
     TRY(object_create(call, f, d, TYPE_BUNDLE, f->pass_label, out));
     struct bundle *b = *out;
-    b->cmds = copy_array(&d->heap, m->cmds.items, m->cmds.count, sizeof *b->cmds);
-    b->uses = copy_array(&d->heap, m->uses.items, m->uses.count, sizeof *b->uses);
-    b->claims = copy_array(&d->heap, m->claims.items, m->claims.count, sizeof *b->claims);
+    b->cmds = mem_copy(&d->heap, m->cmds.items, m->cmds.count * sizeof *b->cmds);
+    b->uses = mem_copy(&d->heap, m->uses.items, m->uses.count * sizeof *b->uses);
+    b->claims = mem_copy(&d->heap, m->claims.items, m->claims.count * sizeof *b->claims);
     CHECK_MEMORY(call, f, b->cmds && b->uses && b->claims);
     b->cmd_count = m->cmds.count;
     b->use_count = m->uses.count;
@@ -118,8 +115,7 @@ static pawl_status use_bundle(const char *call, struct frame *f, struct bundle *
         if (use->is_texture) TRY(use_texture(call, f, (struct texture *)use->object, use->access));
         else if (use->access && !is_listed(f, use->object, use->access)) TRY(list_use(call, f, *use));
     }
-    CHECK_MEMORY(call, f, vec_reserve(heap_of(f), &f->memory.claims, b->claim_count));
-    for (size_t i = 0; i < b->claim_count; i++) f->memory.claims.items[f->memory.claims.count++] = b->claims[i];
+    CHECK_MEMORY(call, f, append_claims(f, b->claims, b->claim_count));
     f->writes_storage |= b->writes_storage;
     return use_object(call, f, &b->object);
 }

@@ -31,6 +31,12 @@ static COLD pawl_status report_conflict(const char *call, struct frame *f, const
                 pass_name(f), level, b->begin, label_of(a->object), first, second, way_out);
 }
 
+bool append_claims(struct frame *f, const struct claim *claims, size_t count) {
+    if (!vec_reserve(heap_of(f), &f->memory.claims, count)) return false;
+    for (size_t i = 0; i < count; i++) f->memory.claims.items[f->memory.claims.count++] = claims[i];
+    return true;
+}
+
 static bool reaches(const struct claim *earlier, const struct claim *claim) {
     return earlier && earlier->end > claim->begin;
 }

@@ -9,6 +9,8 @@ static inline uint64_t position_key(const struct object *object, uint64_t positi
     return ((uint64_t)(object->type == TYPE_TEXTURE) << INDEX_BITS | object->index) << 40 | position;
 }
 
+/* To those of the open pass. False when the heap has no room. */
+bool append_claims(struct frame *f, const struct claim *claims, size_t count);
 /* Refuses a write that overlaps another claim. Between the draws of a pass, storage writes may share. */
 pawl_status check_claims(const char *call, struct frame *f, const struct claim *claims, size_t count,
                          bool writes_may_share);

@@ -157,9 +157,7 @@ static bool can_join(const struct frame *f, const struct transfer *transfer, con
 pawl_status add_placement(const char *call, struct frame *f, const struct transfer *transfer,
                           const struct placement *placement) {
     if (!can_join(f, transfer, &placement->box)) TRY(close_batch(call, f));
-    struct placement *room = vec_push(heap_of(f), &f->memory.placements);
-    CHECK_MEMORY(call, f, room);
-    *room = *placement;
+    CHECK_MEMORY(call, f, vec_append(heap_of(f), &f->memory.placements, *placement));
     f->transfer = *transfer;
     return PAWL_OK;
 }

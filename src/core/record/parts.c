@@ -4,16 +4,11 @@
 #include "core/base/recorders.h"
 #include "core/record/bind.h"
 #include "core/record/commands.h"
+#include "core/record/conflicts.h"
 #include "core/record/dynamic_state.h"
 #include "core/record/pass.h"
 
 #include <string.h>
-
-static bool append_claims(struct frame *f, const struct claim *claims, size_t count) {
-    if (!vec_reserve(heap_of(f), &f->memory.claims, count)) return false;
-    for (size_t i = 0; i < count; i++) f->memory.claims.items[f->memory.claims.count++] = claims[i];
-    return true;
-}
 
 /* It takes copies of what it needs, since it may outlast a frame that is discarded. */
 static pawl_status open_part(const char *call, struct frame *f, pawl_pass *handle) {

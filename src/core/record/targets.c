@@ -32,9 +32,7 @@ static struct use attachment_use(struct attachment a, uint32_t access, uint32_t 
 }
 
 static pawl_status claim_target(const char *call, struct frame *f, const struct use *use) {
-    struct claim *claim = vec_push(heap_of(f), &f->memory.claims);
-    CHECK_MEMORY(call, f, claim);
-    *claim = texture_claim(use);
+    CHECK_MEMORY(call, f, vec_append(heap_of(f), &f->memory.claims, texture_claim(use)));
     f->target_claims++;
     return PAWL_OK;
 }

@@ -157,7 +157,6 @@ pawl_status pawl_texture_destroy(pawl_texture texture) { return object_destroy(_
 
 pawl_texture_desc pawl_texture_describe(pawl_texture texture) {
     LOCKED(pawl_texture_desc, texture.id, pawl_texture_describe(texture));
-    const struct texture *t = find_object(TYPE_TEXTURE, texture.id);
-    if (!t) (void)BAD_HANDLE(__func__, NULL, NULL, TEXTURE, texture);
+    const struct texture *t = asked_object(__func__, TYPE_TEXTURE, texture.id);
     return t ? t->desc : (pawl_texture_desc){0};
 }

@@ -172,7 +172,6 @@ pawl_texture pawl_texture_view(pawl_texture texture, const pawl_view_desc *desc)
 
 pawl_texture pawl_texture_origin(pawl_texture texture) {
     LOCKED(pawl_texture, texture.id, pawl_texture_origin(texture));
-    const struct texture *t = find_object(TYPE_TEXTURE, texture.id);
-    if (!t) (void)BAD_HANDLE(__func__, NULL, NULL, TEXTURE, texture);
+    const struct texture *t = asked_object(__func__, TYPE_TEXTURE, texture.id);
     return (pawl_texture){t ? object_latest_id(&t->root->object) : 0};
 }

@@ -21,9 +21,7 @@
 enum { USES_AHEAD = 16 }; /* how early their objects are fetched, which a replay has often pushed out of the cache */
 
 static pawl_status schedule(const char *call, struct device *d, const struct frame *f, size_t pass) {
-    struct scheduled *entry = vec_push(&d->heap, &d->schedule);
-    CHECK_MEMORY(call, NULL, entry);
-    *entry = (struct scheduled){f, pass};
+    CHECK_MEMORY(call, NULL, vec_append(&d->heap, &d->schedule, (struct scheduled){f, pass}));
     return PAWL_OK;
 }
 

@@ -9,25 +9,18 @@
 COLD pawl_status report_failure(const char *call, struct frame *frame, struct device *device, const char *label,
                                 pawl_status status, const struct failure *failure);
 
-/* Calls a function of the back end, whose last argument is left out here. */
-#define TRY_BACKEND(call, frame, device, label, function, ...)                                       \
-    do {                                                                                             \
-        struct failure failure_;                                                                     \
-        pawl_status status_ = (device)->backend->function((device)->native, __VA_ARGS__, &failure_); \
-        if (UNLIKELY(status_ != PAWL_OK))                                                            \
-            return failed(report_failure(call, frame, device, label, status_, &failure_));           \
-    } while (0)
-
-/* The same for a function that makes a resource, which runs outside the lock if both caller and back end allow. */
+/* Calls a function of the back end, whose last argument is left out here. One that makes a resource runs outside the
+ * lock if both caller and back end allow. */
 #define TRY_CREATE(call, frame, device, label, locking, function, ...)                                        \
     do {                                                                                                      \
         struct failure failure_;                                                                              \
         const bool out_ = (locking) == MAY_STEP_OUT && (device)->caps.creates_on_threads && step_out(device); \
         pawl_status status_ = (device)->backend->function((device)->native, __VA_ARGS__, &failure_);          \
-        step_in(device, out_);                                                                                \
+        if (out_) step_in(device, true);                                                                      \
         if (UNLIKELY(status_ != PAWL_OK))                                                                     \
             return failed(report_failure(call, frame, device, label, status_, &failure_));                    \
     } while (0)
+#define TRY_BACKEND(call, frame, device, label, ...) TRY_CREATE(call, frame, device, label, KEEP_LOCK, __VA_ARGS__)
 
 void lose_device(struct device *d, pawl_lost_reason reason, const char *message);
 
