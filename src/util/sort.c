@@ -8,8 +8,6 @@ struct keyed *sorter_begin(const pawl_allocator *heap, struct sorter *sorter, si
     return vec_reserve(heap, &sorter->room, 2 * count + 1) ? sorter->room.items : NULL;
 }
 
-void sorter_free(const pawl_allocator *heap, struct sorter *sorter) { vec_free(heap, &sorter->room); }
-
 static void insertion_sort(struct keyed *entries, size_t count) {
     for (size_t i = 1; i < count; i++) {
         const struct keyed entry = entries[i];

@@ -18,6 +18,5 @@ struct sorter {
 struct keyed *sorter_begin(const pawl_allocator *heap, struct sorter *sorter, size_t count);
 /* Sorts that array. The spare entries are the caller's to use afterwards. */
 void sort_keyed(struct keyed *entries, size_t count);
-void sorter_free(const pawl_allocator *heap, struct sorter *sorter);
 
 #endif

@@ -34,8 +34,7 @@ void text_clear(struct text *text) {
 void text_free(struct text *text) { vec_free(text->heap, &text->chars); }
 
 size_t text_cut(const char *text, size_t limit) {
-    size_t length = 0;
-    while (length < limit && text[length]) length++;
+    size_t length = strnlen(text, limit);
     while (length && (text[length] & 0xc0) == 0x80) length--;
     return length;
 }

@@ -9,7 +9,8 @@ enum { NAME_SIZE = 16 }; /* all that Linux takes */
 static void run_thread(struct thread *thread);
 static void (*_Atomic exit_calls[4])(void);
 
-static void make_exit_calls(void) {
+static void make_exit_calls(void *mark) {
+    if (!mark) return;
     for (size_t i = 0; i < COUNT(exit_calls) && exit_calls[i]; i++) atomic_load (&exit_calls[i])();
 }
 
@@ -54,9 +55,7 @@ static void name_this_thread(const char *name) {
 
 static DWORD exit_key;
 
-static void WINAPI leave_thread(void *mark) {
-    if (mark) make_exit_calls();
-}
+static void WINAPI leave_thread(void *mark) { make_exit_calls(mark); }
 
 static BOOL CALLBACK create_exit_key(INIT_ONCE *once, void *parameter, void **context) {
     (void)once, (void)parameter, (void)context;
@@ -122,11 +121,7 @@ static void name_this_thread(const char *name) {
 static pthread_key_t exit_key;
 static bool has_exit_key;
 
-static void leave_thread(void *mark) {
-    if (mark) make_exit_calls();
-}
-
-static void create_exit_key(void) { has_exit_key = pthread_key_create(&exit_key, leave_thread) == 0; }
+static void create_exit_key(void) { has_exit_key = pthread_key_create(&exit_key, make_exit_calls) == 0; }
 
 static void watch_this_thread(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;

@@ -3,8 +3,6 @@
 #include "core/base/lock.h"
 #include "util/thread.h"
 
-static struct frame_head *head_at(struct link *link) { return CONTAINER_OF(link, struct frame_head, unheld_link); }
-
 void note_unheld_uses(struct frame *f) {
     if (!head_of(f)->has_unheld) link_append(&device_of(f)->unheld, &head_of(f)->unheld_link);
     head_of(f)->has_unheld = true;
@@ -23,7 +21,7 @@ static void take_holds(struct frame_head *head) {
 static uint32_t hold_all_uses(struct device *d, bool starts_limbo) {
     uint32_t skipped = 0;
     for (struct link *link = d->unheld.next, *next; link != &d->unheld; link = next) {
-        struct frame_head *head = head_at(link);
+        struct frame_head *head = CONTAINER_OF(link, struct frame_head, unheld_link);
         next = link->next;
         if (head->is_pinned && (struct frame *)head != this_thread.pinned) {
             head->blocks_limbo |= starts_limbo;
@@ -64,13 +62,11 @@ bool is_still_used(struct object *object) {
     return true;
 }
 
-static void stop_at_exit(void) { stop_recording(); }
-
 void start_recording(struct frame *f) {
     struct device *d = device_of(f);
     this_thread.frame = f;
     if (!d->shared) return;
-    thread_on_exit(stop_at_exit);
+    thread_on_exit(stop_recording);
     note_unheld_uses(f);
     object_hold(&head_of(f)->object);
     head_of(f)->is_pinned = true;

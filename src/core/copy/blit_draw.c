@@ -41,9 +41,9 @@ static pawl_status make_pipeline(const char *call, struct device *d, bool from_3
     const pawl_pipeline_desc desc = {.label = "pawl blit", .colors[0].format = format};
     struct shader *shaders[3] = {0};
     struct pipeline *p = NULL;
-    pawl_status status = shader_create(call, d, &blit_vert, &shaders[SPIRV_VERTEX]);
+    pawl_status status = shader_create(call, d, &blit_vert, NULL, 0, &shaders[SPIRV_VERTEX]);
     if (status == PAWL_OK)
-        status = shader_create(call, d, fragments[from_3d][formats[format].scalar], &shaders[SPIRV_FRAGMENT]);
+        status = shader_create(call, d, fragments[from_3d][formats[format].scalar], NULL, 0, &shaders[SPIRV_FRAGMENT]);
     if (status == PAWL_OK) status = pipeline_create(call, d, &desc, shaders, &p);
     for (size_t i = 0; i < COUNT(shaders); i++) object_release(shaders[i]);
     if (status == PAWL_OK && !*out) *out = p; /* or another thread has made it meanwhile */

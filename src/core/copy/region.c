@@ -3,14 +3,6 @@
 #include "core/base/lookup.h"
 #include "core/record/uses.h"
 
-static pawl_status find_level(const char *call, struct frame *f, const struct texture *t, uint32_t level,
-                              struct box *whole) {
-    CHECK(call, f, level < t->desc.levels, TEXTURE_RANGE,
-          "texture \"%s\" has %" PRIu32 " levels, so no level %" PRIu32 ".", label_of(t), t->desc.levels, level);
-    *whole = level_box(t, level);
-    return PAWL_OK;
-}
-
 pawl_region pawl_whole(pawl_texture texture, uint32_t level) {
     LOCKED(pawl_region, texture.id, pawl_whole(texture, level));
     /* What is wrong is reported by the call that gets the region, where it can spoil the frame. */
@@ -47,9 +39,10 @@ pawl_status find_region(const char *call, struct frame *f, const pawl_region *gi
           t->desc.samples);
     CHECK(call, f, !given->stencil || format->aspects & ASPECT_STENCIL, TEXTURE_ASPECT,
           "texture \"%s\" is %s, which has no stencil.", label_of(t), format->name);
-    struct box whole,
-        box = {given->level, given->x, given->y, given->z, given->width, given->height, MAX(given->depth, 1)};
-    TRY(find_level(call, f, t, given->level, &whole));
+    CHECK(call, f, given->level < t->desc.levels, TEXTURE_RANGE,
+          "texture \"%s\" has %" PRIu32 " levels, so no level %" PRIu32 ".", label_of(t), t->desc.levels, given->level);
+    const struct box whole = level_box(t, given->level);
+    struct box box = {given->level, given->x, given->y, given->z, given->width, given->height, MAX(given->depth, 1)};
 #define BOX "%" PRIu32 " by %" PRIu32 " by %" PRIu32 " at %" PRIu32 ", %" PRIu32 ", %" PRIu32
 #define BOX_VALUES given->width, given->height, box.depth, box.x, box.y, box.z
     CHECK(call, f,

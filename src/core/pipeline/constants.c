@@ -76,7 +76,9 @@ static pawl_status specialize_stage(const char *call, const pawl_pipeline_desc *
     }
     if (count == 0) return PAWL_OK;
     *stage = NULL;
-    const pawl_status status = shader_specialize(call, original, values, count, stage);
+    const pawl_shader_desc same = {original->object.label, original->code.words,
+                                   original->code.count * sizeof(uint32_t), original->interface.entry, original->wgsl};
+    const pawl_status status = shader_create(call, original->object.device, &same, values, count, stage);
     object_release(original);
     return status;
 }

@@ -85,8 +85,8 @@ static bool read_shader(struct shader *s, const pawl_shader_desc *desc, const st
            spirv_reflect(&d->heap, s->code, desc->entry, &s->interface, error);
 }
 
-static pawl_status create_shader(const char *call, struct device *d, const pawl_shader_desc *desc,
-                                 const struct spirv_value *values, size_t value_count, struct shader **out) {
+pawl_status shader_create(const char *call, struct device *d, const pawl_shader_desc *desc,
+                          const struct spirv_value *values, size_t value_count, struct shader **out) {
     TRY(object_create(call, NULL, d, TYPE_SHADER, desc->label, out));
     struct shader *s = *out;
     struct spirv_error error;
@@ -97,24 +97,13 @@ static pawl_status create_shader(const char *call, struct device *d, const pawl_
     return check_features(call, NULL, d, features_for(&s->interface), "shader", s->object.label);
 }
 
-pawl_status shader_create(const char *call, struct device *d, const pawl_shader_desc *desc, struct shader **out) {
-    return create_shader(call, d, desc, NULL, 0, out);
-}
-
-pawl_status shader_specialize(const char *call, const struct shader *shader, const struct spirv_value *values,
-                              size_t count, struct shader **out) {
-    const pawl_shader_desc desc = {shader->object.label, shader->code.words, shader->code.count * sizeof(uint32_t),
-                                   shader->interface.entry, shader->wgsl};
-    return create_shader(call, shader->object.device, &desc, values, count, out);
-}
-
 static pawl_status create_public_shader(const char *call, pawl_device device, const pawl_shader_desc *desc,
                                         struct shader **s) {
     struct device *d = NULL;
     TRY(find_working_device(call, device, &d));
     CHECK_POINTER(call, NULL, desc);
     CHECK(call, NULL, desc->spirv, ARGUMENT_NULL, "`spirv` of shader \"%s\" is NULL.", label_or_none(desc->label));
-    return shader_create(call, d, desc, s);
+    return shader_create(call, d, desc, NULL, 0, s);
 }
 
 pawl_shader pawl_shader_create(pawl_device device, const pawl_shader_desc *desc) {

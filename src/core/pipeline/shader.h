@@ -16,10 +16,8 @@ struct shader {
 
 extern const char *const stage_names[3], *const scalar_names[4];
 
-/* It has no handle. On failure `*out` may be half built. */
-pawl_status shader_create(const char *call, struct device *d, const pawl_shader_desc *desc, struct shader **out);
-/* A copy of `shader` with new defaults for its constants. On failure `*out` may be half built. */
-pawl_status shader_specialize(const char *call, const struct shader *shader, const struct spirv_value *values,
-                              size_t count, struct shader **out);
+/* It has no handle. `values` are new defaults for its constants. On failure `*out` may be half built. */
+pawl_status shader_create(const char *call, struct device *d, const pawl_shader_desc *desc,
+                          const struct spirv_value *values, size_t value_count, struct shader **out);
 
 #endif

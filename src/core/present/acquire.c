@@ -15,10 +15,6 @@
 #define LONGEST_DISPLAY_WAIT_NS UINT64_C(1000000000)
 #define RETRY_NS UINT64_C(250000)
 
-void surfaces_take_back(struct frame *f) {
-    while (f->surfaces) surface_take_back(f->surfaces);
-}
-
 /* Another window that is drawn to paces the loop, and must not be slowed. */
 static void rest(struct device *d, pawl_surface surface, uint64_t timeout) {
     for (uint32_t i = 0; i < d->pools[TYPE_SURFACE].count; i++) {

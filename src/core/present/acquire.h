@@ -7,7 +7,5 @@
 /* Ends the frame with a pass that has its surfaces' textures zeroed where need be, and lists them in `submission`. */
 pawl_status record_presents(const char *call, struct frame *f, struct submission *submission);
 void surfaces_submitted(struct frame *f, uint64_t serial);
-/* Takes their textures back from a frame that ends. */
-void surfaces_take_back(struct frame *f);
 
 #endif

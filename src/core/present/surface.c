@@ -133,8 +133,6 @@ static pawl_status open_window(const char *call, struct surface *s, const pawl_w
         s->offer = headless;
         return PAWL_OK;
     }
-    CHECK(call, NULL, d->backend->surface_create, DRIVER_UNSUPPORTED, "the %s back end cannot present to a window.",
-          pawl_backend_name(d->backend->id));
     struct backend_surface *native = NULL;
     TRY_BACKEND(call, NULL, d, s->object.label, surface_create, &s->window, &native, &s->offer);
     s->native = native;

@@ -41,7 +41,7 @@ void frames_free_kept(struct device *d) {
                                 m->slot_writes.items, m->host_writes.items,
                                 m->rows.items,        m->listed};
         for (size_t j = 0; j < COUNT(arrays); j++) mem_free(&d->heap, arrays[j]);
-        sorter_free(&d->heap, &m->sorter);
+        vec_free(&d->heap, &m->sorter.room);
         arena_free(&d->heap, &m->arena);
         *m = (struct frame_memory){0};
     }

@@ -117,9 +117,8 @@ static pawl_status create_public_sampler(const char *call, pawl_device device, c
 
 pawl_sampler pawl_sampler_create(pawl_device device, const pawl_sampler_desc *desc) {
     LOCKED(pawl_sampler, device.id, pawl_sampler_create(device, desc));
-    static const pawl_sampler_desc defaults = {0};
     struct sampler *s = NULL;
-    const pawl_status status = create_public_sampler(__func__, device, desc ? desc : &defaults, &s);
+    const pawl_status status = create_public_sampler(__func__, device, desc ? desc : &(pawl_sampler_desc){0}, &s);
     return (pawl_sampler){finish_creation(device, TYPE_SAMPLER, desc ? desc->label : NULL, true, s, status)};
 }
 

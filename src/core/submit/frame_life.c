@@ -2,7 +2,7 @@
 
 #include "core/base/lookup.h"
 #include "core/base/recorders.h"
-#include "core/present/acquire.h"
+#include "core/present/surface.h"
 #include "core/readback/ticket.h"
 #include "core/record/parts.h"
 #include "core/record/pass.h"
@@ -10,11 +10,6 @@
 
 #include <pawl/extend.h>
 #include <pawl/frame.h>
-
-void drop_extras(struct frame *f) {
-    for (; f->extras; f->extras = f->extras->next)
-        if (f->extras->drop) f->extras->drop(f->extras->data);
-}
 
 void frame_end(struct frame *f) {
     if (f->head.role == FRAME_PART && f->pass_id && f->head.parent && f->head.parent->pass_id)
@@ -24,8 +19,9 @@ void frame_end(struct frame *f) {
     EACH_PART(part, f) {
         if (has_handle(&part->head.object)) frame_end(part);
     }
-    surfaces_take_back(f);
-    if (f->extras) drop_extras(f);
+    while (f->surfaces) surface_take_back(f->surfaces);
+    for (; f->extras; f->extras = f->extras->next)
+        if (f->extras->drop) f->extras->drop(f->extras->data);
     tickets_abandon(f);
     wake_sleepers(device_of(f));
     object_end(&f->head.object);

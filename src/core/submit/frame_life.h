@@ -4,7 +4,6 @@
 
 #include "core/record/frame.h"
 
-void drop_extras(struct frame *f);
 pawl_frame frame_begin(const char *call, pawl_device device);
 /* Ends a frame's handle, and those of its passes. */
 void frame_end(struct frame *f);
