@@ -64,7 +64,7 @@ static pawl_status create_module(struct backend_device *d, struct backend_pipeli
 static pawl_status assign_parameter_slots(struct backend_device *d, struct backend_pipeline *p,
                                           struct failure *failure) {
     const struct stage *vertex = &p->info->stages[SPIRV_VERTEX];
-    if (!vertex->interface || !(vertex->interface->needs & SPIRV_NEEDS_DRAW_PARAMETERS)) return PAWL_OK;
+    if (!vertex->interface || !(vertex->interface->needs & PAWL_FEATURE_DRAW_PARAMETERS)) return PAWL_OK;
     for (uint32_t rest = p->info->vertex_buffers; rest; rest &= rest - 1)
         p->parameter_slot = p->vertex_slots[lowest_bit(rest)] + 1u;
     if (p->parameter_slot + DRAW_PARAMETERS > d->max_vertex_buffers ||

@@ -66,7 +66,7 @@ static void merge(struct spirv_code hardened, const struct spirv_interface *is, 
 static void add_ranges(struct spirv_code hardened, const struct spirv_interface *is, uint32_t choices) {
     struct spirv_ranged_block blocks[SPIRV_MAX_BINDINGS];
     struct spirv_ranging how = {.blocks = blocks, .table_set = 1, .for_vulkan_1_0 = take(&choices, 2)};
-    if (is->needs & (SPIRV_NEEDS_FLOAT16 | SPIRV_NEEDS_INT16 | SPIRV_NEEDS_BINDING_ARRAYS)) return;
+    if (is->needs & (PAWL_FEATURE_FLOAT16 | PAWL_FEATURE_INT16 | PAWL_FEATURE_BINDING_ARRAYS)) return;
     for (uint32_t i = 0; i < is->binding_count; i++) {
         const struct spirv_binding *b = &is->bindings[i];
         const bool stored = b->resource == SPIRV_STORAGE_BUFFER, wanted = take(&choices, 4) || how.for_vulkan_1_0;
@@ -81,7 +81,7 @@ static void add_ranges(struct spirv_code hardened, const struct spirv_interface 
 static void lower(struct spirv_code code, const struct spirv_interface *is, uint32_t choices) {
     const struct spirv_binding *bindings[SPIRV_MAX_BINDINGS];
     struct spirv_lowering how = {.interface = is, .bindings = bindings, .reads_stores = take(&choices, 2)};
-    if (is->needs & SPIRV_NEEDS_BINDING_ARRAYS) return;
+    if (is->needs & PAWL_FEATURE_BINDING_ARRAYS) return;
     for (uint32_t i = 0; i < is->binding_count; i++)
         if (is->bindings[i].used) bindings[how.binding_count++] = &is->bindings[i];
     struct spirv_code lowered = {0};

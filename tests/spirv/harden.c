@@ -241,7 +241,7 @@ static void narrow_and_wide_types_survive(void **state) {
                  "const ivec2 twice = ivec2(n, 1) * 2;"
                  "void main() { float16_t a[3]; a[i] = h; o.x = a[uint(wide)] + s[i * c]; pair = twice; }");
         struct spirv_code flat = harden(code, NULL, false);
-        assert_int_equal(reflect(flat, NULL)->needs, SPIRV_NEEDS_FLOAT16 | SPIRV_NEEDS_INT16 | SPIRV_NEEDS_INT64);
+        assert_int_equal(reflect(flat, NULL)->needs, PAWL_FEATURE_FLOAT16 | PAWL_FEATURE_INT16 | PAWL_FEATURE_INT64);
         assert_int_equal(count_lines(flat, "PushConstant") + count_lines(flat, "OpSpecConstant"), 0);
         assert_int_equal(count_lines(flat, "OpConstant %short -3"), 1);
         assert_int_equal(count_lines(flat, "OpConstantComposite %v2int %int_6 %int_2"), 1);

@@ -168,7 +168,7 @@ static void distances_are_limited(void **state) {
                 "OpEntryPoint Vertex %main \"main\" %v OpDecorate %v BuiltIn ClipDistance" ASM_TYPES
                 "%n = OpConstant %uint @ %t = OpTypeArray %float %n %p = OpTypePointer Output %t "
                 "%v = OpVariable %p Output" ASM_MAIN("")};
-    assert_int_equal(reflect(valid(repeat(distances, SPIRV_MAX_DISTANCES)), NULL)->needs, SPIRV_NEEDS_CLIP_DISTANCES);
+    assert_int_equal(reflect(valid(repeat(distances, SPIRV_MAX_DISTANCES)), NULL)->needs, PAWL_FEATURE_CLIP_DISTANCES);
     assert_reflection_refused(valid(repeat(distances, SPIRV_MAX_DISTANCES + 1)), NULL, SPIRV_PAST_LIMIT, "distances");
     reflect(glsl(SPIRV_VERTEX, VULKAN_1_1, "void main() { gl_ClipDistance[7] = 1; }"), NULL);
     assert_reflection_refused(

@@ -81,7 +81,7 @@ static void textures_are_followed_into_functions(void **state) {
         assert_true(b[7].writes && !b[7].reads && !b[7].atomics && b[7].format == SpvImageFormatRgba8);
         assert_true(b[8].used && !b[8].sampled && !b[8].samplers);
         assert_true(shader->writes_depth);
-        assert_int_equal(shader->needs, SPIRV_NEEDS_BINDING_ARRAYS);
+        assert_int_equal(shader->needs, PAWL_FEATURE_BINDING_ARRAYS);
     }
 }
 
@@ -170,7 +170,7 @@ static void specialisation_changes_sizes(void **state) {
         assert_memory_equal(after->workgroup, ((uint32_t[]){32, 2, 1}), sizeof after->workgroup);
         assert_int_equal(after->workgroup_bytes, 40);
         assert_int_equal(binding_at(after, 0)->size, 48);
-        assert_int_equal(after->needs, SPIRV_NEEDS_FLOAT64);
+        assert_int_equal(after->needs, PAWL_FEATURE_FLOAT64);
         assert_int_equal(count_lines(code, "OpSpecConstant %double 2.5"), 1);
 
         spirv_specialize(code, &(struct spirv_value){5, (uint32_t)-3}, 1);

@@ -89,22 +89,22 @@ static void write_locations(struct report *r, const char *kind, const struct spi
                      locations[i].components, scalar_name(r, locations[i].scalar, 32));
 }
 
-static void write_needs(struct text *out, uint32_t needs) {
+static void write_needs(struct text *out, pawl_features needs) {
     static const struct {
-        uint32_t need;
+        pawl_features need;
         const char *name;
     } names[] = {
-        {SPIRV_NEEDS_FLOAT16, "16-bit floats"},
-        {SPIRV_NEEDS_FLOAT64, "64-bit floats"},
-        {SPIRV_NEEDS_INT16, "16-bit integers"},
-        {SPIRV_NEEDS_INT64, "64-bit integers"},
-        {SPIRV_NEEDS_SUBGROUPS, "subgroups"},
-        {SPIRV_NEEDS_CLIP_DISTANCES, "clip distances"},
-        {SPIRV_NEEDS_CUBE_ARRAYS, "cube arrays"},
-        {SPIRV_NEEDS_SAMPLE_SHADING, "sample shading"},
-        {SPIRV_NEEDS_DRAW_PARAMETERS, "draw parameters"},
-        {SPIRV_NEEDS_BINDING_ARRAYS, "arrays of bindings"},
-        {SPIRV_NEEDS_UNFORMATTED_STORAGE, "storage textures without a format"},
+        {PAWL_FEATURE_FLOAT16, "16-bit floats"},
+        {PAWL_FEATURE_FLOAT64, "64-bit floats"},
+        {PAWL_FEATURE_INT16, "16-bit integers"},
+        {PAWL_FEATURE_INT64, "64-bit integers"},
+        {PAWL_FEATURE_SUBGROUPS, "subgroups"},
+        {PAWL_FEATURE_CLIP_DISTANCES, "clip distances"},
+        {PAWL_FEATURE_CUBE_ARRAYS, "cube arrays"},
+        {PAWL_FEATURE_SAMPLE_SHADING, "sample shading"},
+        {PAWL_FEATURE_DRAW_PARAMETERS, "draw parameters"},
+        {PAWL_FEATURE_BINDING_ARRAYS, "arrays of bindings"},
+        {PAWL_FEATURE_UNFORMATTED_STORAGE, "storage textures without a format"},
     };
     for (size_t i = 0; i < COUNT(names); i++)
         if (needs & names[i].need) text_add(out, "needs %s\n", names[i].name);

@@ -14,7 +14,7 @@ static bool runs_in_browsers(const struct spirv_interface *interface) {
         if (is->sampled && is->scalar != SPIRV_FLOAT) return false;
     }
     return !(interface->needs &
-             ~(uint32_t)(SPIRV_NEEDS_CUBE_ARRAYS | SPIRV_NEEDS_SAMPLE_SHADING | SPIRV_NEEDS_DRAW_PARAMETERS));
+             ~(pawl_features)(PAWL_FEATURE_CUBE_ARRAYS | PAWL_FEATURE_SAMPLE_SHADING | PAWL_FEATURE_DRAW_PARAMETERS));
 }
 
 /* ---- Marking the holes in naga's text ---- */

@@ -34,27 +34,7 @@ static pawl_status report_spirv(const char *call, const struct shader *s, const 
 }
 
 static pawl_features features_for(const struct spirv_interface *interface) {
-    static const struct {
-        uint32_t need;
-        pawl_features feature;
-    } pairs[] = {
-#define PAIR(name) {SPIRV_NEEDS_##name, PAWL_FEATURE_##name}
-        PAIR(FLOAT16),
-        PAIR(FLOAT64),
-        PAIR(INT16),
-        PAIR(INT64),
-        PAIR(SUBGROUPS),
-        PAIR(CLIP_DISTANCES),
-        PAIR(CUBE_ARRAYS),
-        PAIR(SAMPLE_SHADING),
-        PAIR(DRAW_PARAMETERS),
-        PAIR(BINDING_ARRAYS),
-        PAIR(UNFORMATTED_STORAGE),
-#undef PAIR
-    };
-    pawl_features features = 0;
-    for (size_t i = 0; i < COUNT(pairs); i++)
-        if (interface->needs & pairs[i].need) features |= pairs[i].feature;
+    pawl_features features = interface->needs;
     for (uint32_t i = 0; i < interface->binding_count; i++) {
         const struct spirv_binding *is = &interface->bindings[i];
         if (is->used && is->writes && interface->stage != SPIRV_COMPUTE)

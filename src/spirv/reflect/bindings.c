@@ -145,7 +145,7 @@ bool reflect_bindings(const struct reflection *r) {
         *binding = list.items[i];
         binding->name = module_keep_name(r->m, &r->out->memory, binding->name);
         binding->block_name = module_keep_name(r->m, &r->out->memory, binding->block_name);
-        if (binding->used && binding->count > 1) r->out->needs |= SPIRV_NEEDS_BINDING_ARRAYS;
+        if (binding->used && binding->count > 1) r->out->needs |= PAWL_FEATURE_BINDING_ARRAYS;
     }
     return !r->m->failed;
 }

@@ -4,6 +4,8 @@
 
 #include "spirv/spirv.h"
 
+#include <pawl/device.h>
+
 /* In the order of pawl_texture_kind. */
 enum spirv_shape { SPIRV_2D, SPIRV_2D_ARRAY, SPIRV_CUBE, SPIRV_CUBE_ARRAY, SPIRV_3D };
 
@@ -14,21 +16,6 @@ enum spirv_resource {
     SPIRV_TEXTURE,
     SPIRV_SAMPLER,
     SPIRV_STORAGE_TEXTURE,
-};
-
-/* What a module asks of a device beyond plain Vulkan 1.3 shaders. */
-enum {
-    SPIRV_NEEDS_FLOAT16 = 1 << 0, /* arithmetic, or 16-bit members of blocks */
-    SPIRV_NEEDS_FLOAT64 = 1 << 1,
-    SPIRV_NEEDS_INT16 = 1 << 2,
-    SPIRV_NEEDS_INT64 = 1 << 3,
-    SPIRV_NEEDS_SUBGROUPS = 1 << 4,
-    SPIRV_NEEDS_CLIP_DISTANCES = 1 << 5, /* or cull distances */
-    SPIRV_NEEDS_CUBE_ARRAYS = 1 << 6,
-    SPIRV_NEEDS_SAMPLE_SHADING = 1 << 7,
-    SPIRV_NEEDS_DRAW_PARAMETERS = 1 << 8,
-    SPIRV_NEEDS_BINDING_ARRAYS = 1 << 9,
-    SPIRV_NEEDS_UNFORMATTED_STORAGE = 1 << 10,
 };
 
 struct spirv_binding {
@@ -75,7 +62,7 @@ struct spirv_constant {
 struct spirv_interface {
     const char *entry;
     enum spirv_stage stage;
-    uint32_t needs;
+    pawl_features needs;            /* beyond plain Vulkan 1.3 shaders */
     struct spirv_binding *bindings; /* by rising slot, each slot once; at most 64 */
     uint32_t binding_count;
     struct spirv_constant *constants;

@@ -13,8 +13,8 @@ struct reflection {
     struct spirv_interface *out;
 };
 
-/* Refuses capabilities, extensions and instruction sets that are not on its lists, and adds SPIRV_NEEDS bits. */
-bool support_check_module(struct module *m, uint32_t *needs);
+/* Refuses capabilities, extensions and instruction sets that are not on its lists, and adds to `needs`. */
+bool support_check_module(struct module *m, pawl_features *needs);
 /* Refuses code that moves a pointer, an image or a sampler in a way that handle_operands does not follow. */
 bool support_check_handles(struct module *m, const struct entry *entry);
 bool reflect_bindings(const struct reflection *r);

@@ -5,7 +5,7 @@
 
 static const struct {
     SpvCapability capability;
-    uint32_t needs;
+    pawl_features needs;
 } capabilities[] = {
     {SpvCapabilityMatrix, 0},
     {SpvCapabilityShader, 0},
@@ -13,36 +13,36 @@ static const struct {
     {SpvCapabilityDerivativeControl, 0},
     {SpvCapabilityStorageImageExtendedFormats, 0},
     {SpvCapabilityDemoteToHelperInvocation, 0},
-    {SpvCapabilityFloat16, SPIRV_NEEDS_FLOAT16},
-    {SpvCapabilityStorageBuffer16BitAccess, SPIRV_NEEDS_FLOAT16},
-    {SpvCapabilityUniformAndStorageBuffer16BitAccess, SPIRV_NEEDS_FLOAT16},
-    {SpvCapabilityStoragePushConstant16, SPIRV_NEEDS_FLOAT16},
-    {SpvCapabilityFloat64, SPIRV_NEEDS_FLOAT64},
-    {SpvCapabilityInt16, SPIRV_NEEDS_INT16},
-    {SpvCapabilityInt64, SPIRV_NEEDS_INT64},
-    {SpvCapabilityGroupNonUniform, SPIRV_NEEDS_SUBGROUPS},
-    {SpvCapabilityGroupNonUniformVote, SPIRV_NEEDS_SUBGROUPS},
-    {SpvCapabilityGroupNonUniformArithmetic, SPIRV_NEEDS_SUBGROUPS},
-    {SpvCapabilityGroupNonUniformBallot, SPIRV_NEEDS_SUBGROUPS},
-    {SpvCapabilityGroupNonUniformShuffle, SPIRV_NEEDS_SUBGROUPS},
-    {SpvCapabilityGroupNonUniformShuffleRelative, SPIRV_NEEDS_SUBGROUPS},
-    {SpvCapabilityGroupNonUniformQuad, SPIRV_NEEDS_SUBGROUPS},
-    {SpvCapabilityClipDistance, SPIRV_NEEDS_CLIP_DISTANCES},
-    {SpvCapabilityCullDistance, SPIRV_NEEDS_CLIP_DISTANCES},
-    {SpvCapabilitySampledCubeArray, SPIRV_NEEDS_CUBE_ARRAYS},
-    {SpvCapabilityImageCubeArray, SPIRV_NEEDS_CUBE_ARRAYS},
-    {SpvCapabilitySampleRateShading, SPIRV_NEEDS_SAMPLE_SHADING},
-    {SpvCapabilityInterpolationFunction, SPIRV_NEEDS_SAMPLE_SHADING},
-    {SpvCapabilityDrawParameters, SPIRV_NEEDS_DRAW_PARAMETERS},
-    {SpvCapabilityUniformBufferArrayDynamicIndexing, SPIRV_NEEDS_BINDING_ARRAYS},
-    {SpvCapabilitySampledImageArrayDynamicIndexing, SPIRV_NEEDS_BINDING_ARRAYS},
-    {SpvCapabilityStorageBufferArrayDynamicIndexing, SPIRV_NEEDS_BINDING_ARRAYS},
-    {SpvCapabilityStorageImageArrayDynamicIndexing, SPIRV_NEEDS_BINDING_ARRAYS},
-    {SpvCapabilityShaderNonUniform, SPIRV_NEEDS_BINDING_ARRAYS},
-    {SpvCapabilitySampledImageArrayNonUniformIndexing, SPIRV_NEEDS_BINDING_ARRAYS},
-    {SpvCapabilityStorageBufferArrayNonUniformIndexing, SPIRV_NEEDS_BINDING_ARRAYS},
-    {SpvCapabilityStorageImageReadWithoutFormat, SPIRV_NEEDS_UNFORMATTED_STORAGE},
-    {SpvCapabilityStorageImageWriteWithoutFormat, SPIRV_NEEDS_UNFORMATTED_STORAGE},
+    {SpvCapabilityFloat16, PAWL_FEATURE_FLOAT16},
+    {SpvCapabilityStorageBuffer16BitAccess, PAWL_FEATURE_FLOAT16},
+    {SpvCapabilityUniformAndStorageBuffer16BitAccess, PAWL_FEATURE_FLOAT16},
+    {SpvCapabilityStoragePushConstant16, PAWL_FEATURE_FLOAT16},
+    {SpvCapabilityFloat64, PAWL_FEATURE_FLOAT64},
+    {SpvCapabilityInt16, PAWL_FEATURE_INT16},
+    {SpvCapabilityInt64, PAWL_FEATURE_INT64},
+    {SpvCapabilityGroupNonUniform, PAWL_FEATURE_SUBGROUPS},
+    {SpvCapabilityGroupNonUniformVote, PAWL_FEATURE_SUBGROUPS},
+    {SpvCapabilityGroupNonUniformArithmetic, PAWL_FEATURE_SUBGROUPS},
+    {SpvCapabilityGroupNonUniformBallot, PAWL_FEATURE_SUBGROUPS},
+    {SpvCapabilityGroupNonUniformShuffle, PAWL_FEATURE_SUBGROUPS},
+    {SpvCapabilityGroupNonUniformShuffleRelative, PAWL_FEATURE_SUBGROUPS},
+    {SpvCapabilityGroupNonUniformQuad, PAWL_FEATURE_SUBGROUPS},
+    {SpvCapabilityClipDistance, PAWL_FEATURE_CLIP_DISTANCES},
+    {SpvCapabilityCullDistance, PAWL_FEATURE_CLIP_DISTANCES},
+    {SpvCapabilitySampledCubeArray, PAWL_FEATURE_CUBE_ARRAYS},
+    {SpvCapabilityImageCubeArray, PAWL_FEATURE_CUBE_ARRAYS},
+    {SpvCapabilitySampleRateShading, PAWL_FEATURE_SAMPLE_SHADING},
+    {SpvCapabilityInterpolationFunction, PAWL_FEATURE_SAMPLE_SHADING},
+    {SpvCapabilityDrawParameters, PAWL_FEATURE_DRAW_PARAMETERS},
+    {SpvCapabilityUniformBufferArrayDynamicIndexing, PAWL_FEATURE_BINDING_ARRAYS},
+    {SpvCapabilitySampledImageArrayDynamicIndexing, PAWL_FEATURE_BINDING_ARRAYS},
+    {SpvCapabilityStorageBufferArrayDynamicIndexing, PAWL_FEATURE_BINDING_ARRAYS},
+    {SpvCapabilityStorageImageArrayDynamicIndexing, PAWL_FEATURE_BINDING_ARRAYS},
+    {SpvCapabilityShaderNonUniform, PAWL_FEATURE_BINDING_ARRAYS},
+    {SpvCapabilitySampledImageArrayNonUniformIndexing, PAWL_FEATURE_BINDING_ARRAYS},
+    {SpvCapabilityStorageBufferArrayNonUniformIndexing, PAWL_FEATURE_BINDING_ARRAYS},
+    {SpvCapabilityStorageImageReadWithoutFormat, PAWL_FEATURE_UNFORMATTED_STORAGE},
+    {SpvCapabilityStorageImageWriteWithoutFormat, PAWL_FEATURE_UNFORMATTED_STORAGE},
 };
 
 /* Vulkan 1.3 has all of these without being asked. */
@@ -58,7 +58,7 @@ static bool is_known_extension(const char *name) {
     return is_tool_extension(name);
 }
 
-static void check_capability(struct module *m, SpvCapability capability, uint32_t *needs) {
+static void check_capability(struct module *m, SpvCapability capability, pawl_features *needs) {
     for (size_t i = 0; i < COUNT(capabilities); i++) {
         if (capabilities[i].capability != capability) continue;
         *needs |= capabilities[i].needs;
@@ -67,7 +67,7 @@ static void check_capability(struct module *m, SpvCapability capability, uint32_
     module_fail(m, SPIRV_UNSUPPORTED, "it needs the capability %s", capability_name(capability));
 }
 
-bool support_check_module(struct module *m, uint32_t *needs) {
+bool support_check_module(struct module *m, pawl_features *needs) {
     EACH_INST(inst, m, SECTION_CAPABILITIES) check_capability(m, (SpvCapability)inst_arg(inst, 0), needs);
     EACH_INST(inst, m, SECTION_EXTENSIONS) {
         const char *name = inst_string(inst, 0);
