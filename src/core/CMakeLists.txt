@@ -18,7 +18,6 @@ pawl_add_layer(core
     copy/blit.c
     copy/blit_draw.c
     copy/buffer_copy.c
-    copy/query_copy.c
     copy/region.c
     copy/texture_copy.c
     copy/ticket_copy.c
@@ -43,7 +42,6 @@ pawl_add_layer(core
     readback/ticket.c
     record/bind.c
     record/bundle.c
-    record/commands.c
     record/conflicts.c
     record/copy_batch.c
     record/draw.c

@@ -183,31 +183,27 @@ pawl_status pawl_framebuffer_set_depth_clear(pawl_framebuffer framebuffer, float
     return kit_leave(framebuffer.id, PAWL_OK);
 }
 
-static pawl_render_desc describe_pass(const struct framebuffer *f, pawl_load load, pawl_store store) {
-    pawl_render_desc pass = {.label = f->desc.label};
-    for (uint32_t i = 0; i < PAWL_MAX_COLOR_TARGETS; i++) {
-        if (!f->desc.colors[i].format) continue;
-        bool resolves = f->desc.samples > 1;
-        pass.colors[i] = (pawl_color_target){.texture = resolves ? f->targets.samples[i] : f->targets.colors[i],
-                                             .resolve = resolves ? f->targets.colors[i] : (pawl_texture){0},
-                                             .load = load,
-                                             .store = store,
-                                             .clear = f->desc.colors[i].clear};
-    }
-    if (f->desc.depth.format)
-        pass.depth = (pawl_depth_target){.texture = f->targets.depth,
-                                         .load = load,
-                                         .store = store,
-                                         .clear = f->desc.depth.clear,
-                                         .stencil_load = load,
-                                         .stencil_store = store,
-                                         .stencil_clear = f->desc.depth.stencil_clear};
-    return pass;
-}
-
 pawl_render_desc pawl_framebuffer_pass(pawl_framebuffer framebuffer, pawl_load load, pawl_store store) {
     const struct framebuffer f = copy_of(__func__, framebuffer);
-    return describe_pass(&f, load, store);
+    pawl_render_desc pass = {.label = f.desc.label};
+    for (uint32_t i = 0; i < PAWL_MAX_COLOR_TARGETS; i++) {
+        if (!f.desc.colors[i].format) continue;
+        bool resolves = f.desc.samples > 1;
+        pass.colors[i] = (pawl_color_target){.texture = resolves ? f.targets.samples[i] : f.targets.colors[i],
+                                             .resolve = resolves ? f.targets.colors[i] : (pawl_texture){0},
+                                             .load = load,
+                                             .store = store,
+                                             .clear = f.desc.colors[i].clear};
+    }
+    if (f.desc.depth.format)
+        pass.depth = (pawl_depth_target){.texture = f.targets.depth,
+                                         .load = load,
+                                         .store = store,
+                                         .clear = f.desc.depth.clear,
+                                         .stencil_load = load,
+                                         .stencil_store = store,
+                                         .stencil_clear = f.desc.depth.stencil_clear};
+    return pass;
 }
 
 pawl_texture pawl_framebuffer_color(pawl_framebuffer framebuffer, uint32_t index) {

@@ -2,7 +2,10 @@
 #ifndef PAWL_UTIL_LOCK_H
 #define PAWL_UTIL_LOCK_H
 
+#include "util/clock.h"
 #include "util/memory.h"
+
+#include <stdatomic.h>
 
 /* A lock with a condition. */
 struct monitor;
@@ -18,5 +21,12 @@ void monitor_wake_all(struct monitor *monitor);
 /* One lock for the whole process, around calls into libraries whose global state is not safe. It does not nest. */
 void process_lock(void);
 void process_unlock(void);
+
+/* A lock for a few instructions' work that is seldom contended. It is open when zeroed. */
+static inline void spin_lock(atomic_bool *lock) {
+    while (atomic_exchange_explicit(lock, true, memory_order_acquire)) sleep_ns(1000);
+}
+
+static inline void spin_unlock(atomic_bool *lock) { PUBLISH(*lock, false); }
 
 #endif

@@ -4,10 +4,6 @@
 
 enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS, FEW = 48 };
 
-struct keyed *sorter_begin(const pawl_allocator *heap, struct sorter *sorter, size_t count) {
-    return vec_reserve(heap, &sorter->room, 2 * count + 1) ? sorter->room.items : NULL;
-}
-
 static void insertion_sort(struct keyed *entries, size_t count) {
     for (size_t i = 1; i < count; i++) {
         const struct keyed entry = entries[i];

@@ -1,6 +1,6 @@
 #include "webgpu/events.h"
 
-#include "util/spin_lock.h"
+#include "util/lock.h"
 #include "webgpu/formats.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "webgpu/surface.h"
 
-#include "util/spin_lock.h"
+#include "util/lock.h"
 #include "webgpu/draw_copy.h"
 #include "webgpu/errors.h"
 #include "webgpu/formats.h"

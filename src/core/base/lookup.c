@@ -102,3 +102,9 @@ void *asked_object(const char *call, enum type type, uint64_t id) {
     if (!object) (void)explain_handle(call, NULL, NULL, type, id);
     return object;
 }
+
+struct device *asked_device(const char *call, pawl_device device) {
+    struct device *d = find_device(device);
+    if (!d) (void)BAD_HANDLE(call, NULL, NULL, DEVICE, device);
+    return d;
+}

@@ -23,8 +23,9 @@ COLD pawl_status explain_handle(const char *call, struct frame *frame, const str
 #define BAD_HANDLE(call, frame, device, type, handle) \
     failed(explain_handle(call, frame, device, TYPE_##type, (handle).id))
 
-/* As find_object, but a NULL has been reported. */
+/* As find_object and find_device, but a NULL has been reported. */
 void *asked_object(const char *call, enum type type, uint64_t id);
+struct device *asked_device(const char *call, pawl_device device);
 
 /* A device that is not lost, as making anything needs. */
 static inline pawl_status find_working_device(const char *call, pawl_device device, struct device **d) {

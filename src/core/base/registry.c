@@ -1,7 +1,7 @@
 #include "core/base/registry.h"
 
 #include "core/base/device_state.h"
-#include "util/spin_lock.h"
+#include "util/lock.h"
 #include "util/thread.h"
 
 struct registration registry[PAWL_MAX_DEVICES];

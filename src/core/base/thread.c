@@ -1,6 +1,6 @@
 #include "core/base/thread.h"
 
-#include "util/spin_lock.h"
+#include "util/lock.h"
 
 #include <stdio.h>
 

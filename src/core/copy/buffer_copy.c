@@ -11,7 +11,7 @@
 static pawl_status find_slot_to_write(const char *call, struct frame *f, pawl_buffer buffer, struct buffer **b,
                                       struct ticket **ticket) {
     LOCKED(pawl_status, device_of(f)->id, find_slot_to_write(call, f, buffer, b, ticket));
-    *ticket = find_buffers_ticket(buffer);
+    *ticket = find_lent_buffer(buffer) ? find_object(TYPE_TICKET, retype(buffer.id, TYPE_TICKET)) : NULL;
     if (!*ticket || (*ticket)->object.device != device_of(f)) return BAD_HANDLE(call, f, device_of(f), BUFFER, buffer);
     CHECK(call, f, has_handle(&f->head.object), HANDLE_ENDED, "the pass has ended.");
     *b = (*ticket)->slot;

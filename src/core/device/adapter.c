@@ -3,6 +3,7 @@
 #include "core/base/registry.h"
 #include "core/device/cache.h"
 #include "core/timeline/loss.h"
+#include "util/sort.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,7 +30,7 @@ struct adapter_list {
     struct backend_instance *instance;
     const struct adapter *adapters;
     uint32_t count;
-    uint32_t order[MAX_ADAPTERS]; /* the best first */
+    struct keyed order[2 * MAX_ADAPTERS]; /* the best first */
 };
 
 /* Why the back ends tried so far gave nothing. */
@@ -87,17 +88,13 @@ static bool list_adapters(const struct backend *backend, const struct instance_i
         return false;
     }
     list->count = MIN(list->count, MAX_ADAPTERS);
-    for (uint32_t i = 0; i < list->count; i++) {
-        uint32_t at = i;
-        for (; at && merit(&list->adapters[list->order[at - 1]].is) < merit(&list->adapters[i].is); at--)
-            list->order[at] = list->order[at - 1];
-        list->order[at] = i;
-    }
+    for (uint32_t i = 0; i < list->count; i++) list->order[i] = (struct keyed){~merit(&list->adapters[i].is), i};
+    sort_keyed(list->order, list->count);
     return true;
 }
 
 static struct adapter adapter_at(const struct backend *backend, const struct adapter_list *list, uint32_t rank) {
-    struct adapter adapter = list->adapters[list->order[rank]];
+    struct adapter adapter = list->adapters[list->order[rank].index];
     adapter.is.features |= USUAL_FEATURES & ~backend->lacks;
     return adapter;
 }
@@ -211,8 +208,8 @@ static pawl_status open_best(const char *call, struct device *d, const pawl_devi
         TRY(cache_load(call, d, desc->cache_folder, &info, &cache));
         struct failure failure;
         struct backend_device *native = NULL;
-        const pawl_status status =
-            d->backend->device_create(list->instance, list->order[i], &info, &native, &d->caps, &failure);
+        const pawl_status status = d->backend->device_create(list->instance, (uint32_t)list->order[i].index, &info,
+                                                             &native, &d->caps, &failure);
         mem_free(&d->heap, cache);
         /* Quietly going on to a slower adapter would hide the fault. */
         if (status != PAWL_OK) return failed(report_failure(call, NULL, NULL, d->label, status, &failure));

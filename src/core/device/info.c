@@ -4,12 +4,6 @@
 
 #include <pawl/extend.h>
 
-static struct device *asked_device(const char *call, pawl_device device) {
-    struct device *d = find_device(device);
-    if (!d) (void)BAD_HANDLE(call, NULL, NULL, DEVICE, device);
-    return d;
-}
-
 pawl_device pawl_device_borrow(pawl_device device) {
     LOCKED(pawl_device, device.id, pawl_device_borrow(device));
     const struct device *d = asked_device(__func__, device);

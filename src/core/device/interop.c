@@ -7,6 +7,7 @@
 #include "core/resource/stale.h"
 #include "core/submit/first_contents.h"
 #include "core/submit/frame_life.h"
+#include "core/submit/submit.h"
 #include "core/timeline/loss.h"
 
 static pawl_status check_backend(const char *call, struct frame *f, const struct device *d, pawl_backend backend) {
@@ -101,7 +102,8 @@ static pawl_status submit_use(const char *call, const struct object *named, stru
     struct frame *setup = NULL;
     TRY(first_contents_begin(call, d, 0, 0, &setup));
     TRY(list_use(call, setup, use));
-    TRY(first_contents_submit(call, d));
+    TRY(wait_for_room(call, d, PAWL_FOREVER));
+    TRY(submit_now(call, d, NULL, &(struct submission){0}));
     return named->id == id ? PAWL_OK : failed(explain_handle(call, NULL, d, named->type, id));
 }
 

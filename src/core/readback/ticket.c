@@ -26,10 +26,6 @@ pawl_status ticket_create(const char *call, struct frame *f, struct device *d, s
 
 pawl_status pawl_ticket_cancel(pawl_ticket ticket) { return cancel_and_wait(__func__, TYPE_TICKET, ticket.id); }
 
-struct ticket *find_buffers_ticket(pawl_buffer buffer) {
-    return find_lent_buffer(buffer) ? find_object(TYPE_TICKET, retype(buffer.id, TYPE_TICKET)) : NULL;
-}
-
 static void fail_ticket(struct ticket *t, pawl_status status) {
     if (t->state == TICKET_FAILED || !has_handle(&t->object)) return;
     t->state = TICKET_FAILED;

@@ -32,8 +32,6 @@ extern const char *const ticket_state_names[];
 pawl_status ticket_create(const char *call, struct frame *f, struct device *d, struct ticket **t);
 /* Ends its watch too. */
 void ticket_end(struct ticket *t);
-/* The live ticket whose buffer this is, or NULL. */
-struct ticket *find_buffers_ticket(pawl_buffer buffer);
 void tickets_submitted(struct frame *f, uint64_t serial);
 /* The frame ends unsubmitted. */
 void tickets_abandon(struct frame *f);

@@ -23,7 +23,6 @@ static ALWAYS_INLINE struct cmd *next_cmd(struct frame *f, enum cmd_kind kind, u
     return cmd;
 }
 
-COLD pawl_status grow_cmds(const char *call, struct frame *f);
 static ALWAYS_INLINE pawl_status reserve_cmd(const char *call, struct frame *f) {
     return has_cmd_room(f) ? PAWL_OK : grow_cmds(call, f);
 }

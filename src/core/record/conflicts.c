@@ -74,7 +74,7 @@ static bool are_few_and_apart(const struct claim *claims, size_t count) {
 pawl_status check_claims(const char *call, struct frame *f, const struct claim *claims, size_t count,
                          bool writes_may_share) {
     if (are_few_and_apart(claims, count)) return PAWL_OK;
-    struct keyed *order = sorter_begin(heap_of(f), &f->memory.sorter, count);
+    struct keyed *order = room_to_sort(f, count);
     CHECK_MEMORY(call, f, order);
     for (size_t i = 0; i < count; i++) order[i] = (struct keyed){position_key(claims[i].object, claims[i].begin), i};
     sort_keyed(order, count);

@@ -78,7 +78,7 @@ static size_t flatten_spans(const struct pending_span *spans, struct keyed *orde
 pawl_status close_spans(const char *call, struct frame *f) {
     const struct pending_span *spans = f->memory.spans.items;
     const size_t count = f->memory.spans.count;
-    struct keyed *order = sorter_begin(heap_of(f), &f->memory.sorter, count);
+    struct keyed *order = room_to_sort(f, count);
     /* Each span but the first can cut one other in two. */
     struct span *out = arena_alloc(heap_of(f), &f->memory.arena, (2 * count - 1) * sizeof *out);
     CHECK_MEMORY(call, f, order && out);

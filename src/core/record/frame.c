@@ -41,7 +41,7 @@ void frames_free_kept(struct device *d) {
                                 m->slot_writes.items, m->host_writes.items,
                                 m->rows.items,        m->listed};
         for (size_t j = 0; j < COUNT(arrays); j++) mem_free(&d->heap, arrays[j]);
-        vec_free(&d->heap, &m->sorter.room);
+        vec_free(&d->heap, &m->order);
         arena_free(&d->heap, &m->arena);
         *m = (struct frame_memory){0};
     }
@@ -50,6 +50,11 @@ void frames_free_kept(struct device *d) {
 pawl_status frame_create(const char *call, struct device *d, enum frame_role role, struct frame **f) {
     TRY(object_create(call, NULL, d, TYPE_FRAME, NULL, f));
     (*f)->head.role = role;
+    return PAWL_OK;
+}
+
+pawl_status grow_cmds(const char *call, struct frame *f) {
+    CHECK_MEMORY(call, f, vec_reserve(heap_of(f), &f->memory.cmds, 1));
     return PAWL_OK;
 }
 

@@ -88,7 +88,7 @@ struct frame_memory {
     VEC(struct host_write) host_writes;
     struct arena arena;
     /* Room to work in. */
-    struct sorter sorter;
+    VEC(struct keyed) order;
     VEC(struct row_copy) rows;
 };
 
@@ -162,6 +162,11 @@ struct frame {
 
 static inline const char *pass_name(const struct frame *f) { return label_or_none(f->pass_label); }
 
+/* For sort_keyed. NULL when the heap has no room. */
+static inline struct keyed *room_to_sort(struct frame *f, size_t count) {
+    return vec_reserve(heap_of(f), &f->memory.order, 2 * count + 1) ? f->memory.order.items : NULL;
+}
+
 /* It has no handle. Releasing it discards it. */
 pawl_status frame_create(const char *call, struct device *d, enum frame_role role, struct frame **f);
 /* The class's finish: it drops whatever a submit has not taken over. */
@@ -178,6 +183,7 @@ pawl_status find_frame(const char *call, pawl_frame frame, struct frame **f);
 pawl_status find_idle_frame(const char *call, pawl_frame frame, struct frame **f);
 void frames_free_kept(struct device *d);
 
+COLD pawl_status grow_cmds(const char *call, struct frame *f);
 /* NULL when the heap has no room. */
 void *keep_in_frame(struct frame *f, const void *bytes, size_t size);
 pawl_status keep_text(const char *call, struct frame *f, const char *text, const char **kept);

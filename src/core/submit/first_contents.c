@@ -114,8 +114,3 @@ pawl_status first_contents_end(const char *call, struct frame *f, pawl_status st
     d->upload_bytes += f->contents_size;
     return PAWL_OK;
 }
-
-pawl_status first_contents_submit(const char *call, struct device *d) {
-    TRY(wait_for_room(call, d, PAWL_FOREVER));
-    return submit_now(call, d, NULL, &(struct submission){0});
-}

@@ -14,7 +14,5 @@ pawl_status first_contents_begin(const char *call, struct device *d, uint64_t si
 pawl_status first_contents_staged(const char *call, struct frame *f);
 /* Takes the status of what was recorded, and passes it on. */
 pawl_status first_contents_end(const char *call, struct frame *f, pawl_status status);
-/* Submits them now, waiting for room as any submit does. */
-pawl_status first_contents_submit(const char *call, struct device *d);
 
 #endif

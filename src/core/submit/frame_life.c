@@ -39,11 +39,8 @@ const struct object_class frame_class = {
 
 pawl_frame frame_begin(const char *call, pawl_device device) {
     LOCKED(pawl_frame, device.id, frame_begin(call, device));
-    struct device *d = find_device(device);
-    if (!d) {
-        (void)BAD_HANDLE(call, NULL, NULL, DEVICE, device);
-        return (pawl_frame){0};
-    }
+    struct device *d = asked_device(call, device);
+    if (!d) return (pawl_frame){0};
     timeline_poll(d); /* so that this frame can have the staging of those that are done */
     struct frame *f = NULL;
     if (frame_create(call, d, FRAME_PUBLIC, &f) != PAWL_OK) return (pawl_frame){0};

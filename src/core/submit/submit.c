@@ -3,7 +3,7 @@
 #include "core/base/lock.h"
 #include "core/base/recorders.h"
 #include "core/copy/buffer_copy.h"
-#include "core/copy/query_copy.h"
+#include "core/copy/ticket_copy.h"
 #include "core/present/acquire.h"
 #include "core/readback/ticket.h"
 #include "core/record/parts.h"
