@@ -160,27 +160,19 @@ pawl_status pawl_pipeline_destroy(pawl_pipeline pipeline) {
     return object_destroy(__func__, TYPE_PIPELINE, pipeline.id);
 }
 
-static pawl_status find_named_slot(const char *call, pawl_pipeline pipeline, const char *name, uint32_t *slot) {
-    const struct pipeline *p = find_object(TYPE_PIPELINE, pipeline.id);
-    if (!p) return BAD_HANDLE(call, NULL, NULL, PIPELINE, pipeline);
-    CHECK_POINTER(call, NULL, name);
+uint32_t pawl_pipeline_slot(pawl_pipeline pipeline, const char *name) {
+    LOCKED(uint32_t, pipeline.id, pawl_pipeline_slot(pipeline, name));
+    const struct pipeline *p = asked_object(__func__, TYPE_PIPELINE, pipeline.id);
+    if (p && !name) (void)FAIL(__func__, NULL, ARGUMENT_NULL, "`name` is NULL.");
+    if (!p || !name) return PAWL_SLOT_NONE;
+    uint32_t slot = PAWL_SLOT_NONE;
     for (size_t stage = 0; stage < COUNT(p->shaders) && *name; stage++) {
         for (uint32_t i = 0; p->shaders[stage] && i < p->shaders[stage]->interface.binding_count; i++) {
             const struct spirv_binding *binding = &p->shaders[stage]->interface.bindings[i];
             /* Several variables may have one block type, so a variable's own name wins. */
-            if (strcmp(binding->name, name) == 0) {
-                *slot = binding->slot;
-                return PAWL_OK;
-            }
-            if (*slot == PAWL_SLOT_NONE && strcmp(binding->block_name, name) == 0) *slot = binding->slot;
+            if (strcmp(binding->name, name) == 0) return binding->slot;
+            if (slot == PAWL_SLOT_NONE && strcmp(binding->block_name, name) == 0) slot = binding->slot;
         }
     }
-    return PAWL_OK;
-}
-
-uint32_t pawl_pipeline_slot(pawl_pipeline pipeline, const char *name) {
-    LOCKED(uint32_t, pipeline.id, pawl_pipeline_slot(pipeline, name));
-    uint32_t slot = PAWL_SLOT_NONE;
-    (void)find_named_slot(__func__, pipeline, name, &slot);
     return slot;
 }
