@@ -23,17 +23,14 @@ void web_bind_buffer(struct replay *r, uint32_t element, struct buffer_range ran
         r->offsets[r->pipeline->offset_index[element]] = range.offset & INT32_MAX;
         range.offset &= ~(uint64_t)INT32_MAX;
     }
-    struct buffer_range *bound = &r->bound[element].range;
+    r->bound[element].range = range;
     r->stale |= STALE_GROUP << WEBGPU_BUFFERS;
-    if (LIKELY(bound->buffer == range.buffer && bound->offset == range.offset && bound->size == range.size)) return;
-    *bound = range;
-    r->stale |= STALE_CONTENTS << WEBGPU_BUFFERS;
 }
 
 void web_bind_texture(struct replay *r, const struct cmd *cmd) {
     const struct backend_view *view = r->bound[cmd->index].view = cmd->texture.view;
     r->bound[cmd->index].sampler = r->pipeline->sampling & bit(cmd->index) ? cmd->texture.sampler : NULL;
-    r->stale |= (STALE_CONTENTS | STALE_GROUP) << WEBGPU_TEXTURES;
+    r->stale |= STALE_GROUP << WEBGPU_TEXTURES;
     const uint64_t element = r->pipeline->filtering & bit(cmd->index);
     if (LIKELY(!element || view->unfilterable == ((r->unfilterable & element) != 0))) return;
     r->unfilterable ^= element;
@@ -56,7 +53,7 @@ static COLD WGPUBindGroup create_group(struct replay *r, uint32_t group, const s
     size_t count = 0;
     for (uint64_t rest = r->pipeline->members[group]; rest; rest &= rest - 1) {
         const struct binding *b = &r->pipeline->info->bindings[lowest_bit(rest)];
-        const struct bound *bound = &r->bound[b->first];
+        const union bound *bound = &r->bound[b->first];
         WGPUBindGroupEntry *entry = &entries[count++];
         *entry = (WGPUBindGroupEntry){.binding = webgpu_binding(b->first)};
         if (group == WEBGPU_BUFFERS) {
@@ -89,7 +86,7 @@ static WGPUBindGroup find_group(struct replay *r, uint32_t group) {
     *word++ = r->variant->id;
     *word++ = group;
     for (uint64_t rest = r->pipeline->members[group]; rest; rest &= rest - 1) {
-        const struct bound *bound = &r->bound[lowest_bit(rest)];
+        const union bound *bound = &r->bound[lowest_bit(rest)];
         if (group == WEBGPU_BUFFERS) {
             *word++ = buffer_at(r, lowest_bit(rest))->id;
             *word++ = bound->range.offset;
@@ -107,7 +104,7 @@ static WGPUBindGroup find_group(struct replay *r, uint32_t group) {
 static bool set_variant(struct replay *r) {
     const struct variant *v = web_variant(r->d, r->pipeline, r->unfilterable);
     if (!v) return false;
-    if (v != r->variant) r->stale |= ALL_GROUPS * (STALE_CONTENTS | STALE_GROUP);
+    if (v != r->variant) r->stale |= ALL_GROUPS * STALE_GROUP;
     r->variant = v;
     if (r->render) ENCODE(r, SetPipeline, v->render[r->pipeline->strip ? r->index_type : PAWL_INDEX_16]);
     else wgpuComputePassEncoderSetPipeline(r->compute, v->compute);
@@ -116,18 +113,14 @@ static bool set_variant(struct replay *r) {
 
 bool web_flush_bindings(struct replay *r) {
     if (r->stale & STALE_VARIANT && !set_variant(r)) return false;
-    const uint32_t stale = r->stale;
     for (uint32_t group = 0; group < r->pipeline->group_count; group++) {
-        if (!(stale & (uint32_t)STALE_GROUP << group)) continue;
-        if (stale & (uint32_t)STALE_CONTENTS << group || r->drops[group] != r->d->groups.drops) {
-            if (!(r->groups[group] = find_group(r, group))) return false;
-            if (UNLIKELY(r->bundling) && !web_bundle_hold(r, r->groups[group])) return false;
-            r->drops[group] = r->d->groups.drops;
-        }
+        if (!(r->stale & (uint32_t)STALE_GROUP << group)) continue;
+        WGPUBindGroup found = find_group(r, group);
+        if (!found || (r->bundling && !web_bundle_hold(r, found))) return false;
         const size_t offsets = group == WEBGPU_BUFFERS ? r->pipeline->offset_count : 0;
         r->binds++;
-        if (r->render) ENCODE(r, SetBindGroup, group, r->groups[group], offsets, r->offsets);
-        else wgpuComputePassEncoderSetBindGroup(r->compute, group, r->groups[group], offsets, r->offsets);
+        if (r->render) ENCODE(r, SetBindGroup, group, found, offsets, r->offsets);
+        else wgpuComputePassEncoderSetBindGroup(r->compute, group, found, offsets, r->offsets);
     }
     r->stale = 0;
     return true;

@@ -35,7 +35,6 @@ static void drop(struct backend_device *d, uint64_t used_before, uint64_t id) {
         for (struct group *group;
              (group = map->entries[i].pointer) && (group->last_use < used_before || mentions(group, id));) {
             map_remove(map, map->entries[i].key, group);
-            d->groups.drops++;
             wgpuBindGroupRelease(group->handle);
             mem_free(d->heap, group);
         }

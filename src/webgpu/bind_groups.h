@@ -15,7 +15,6 @@ struct group_key {
 
 struct groups {
     struct map by_key;
-    uint64_t drops;
     bool has_overflowed; /* and dropped groups that may still be in use; split.c clears it */
 };
 

@@ -4,18 +4,16 @@
 
 #include "webgpu/pipeline.h"
 
-struct bound {
-    union {
-        struct buffer_range range; /* without the part of the offset that is dynamic */
-        struct {
-            const struct backend_view *view;
-            const struct backend_sampler *sampler;
-        };
+union bound {
+    struct buffer_range range; /* without the part of the offset that is dynamic */
+    struct {
+        const struct backend_view *view;
+        const struct backend_sampler *sampler;
     };
 };
 
-/* What the next draw or dispatch must tell WebGPU. The bits for groups are shifted by the group's number. */
-enum { STALE_VARIANT = 1 << 0, STALE_CONTENTS = 1 << 1, STALE_GROUP = STALE_CONTENTS << WEBGPU_GROUPS };
+/* What the next draw or dispatch must tell WebGPU. STALE_GROUP is shifted by the group's number. */
+enum { STALE_VARIANT = 1 << 0, STALE_GROUP = 1 << 1 };
 
 /* A render bundle that is being recorded. */
 struct bundle_recording {
@@ -65,10 +63,8 @@ struct replay {
     const struct variant *variant;
     uint64_t unfilterable;
     pawl_index_type index_type;
-    WGPUBindGroup groups[WEBGPU_GROUPS];
-    uint64_t drops[WEBGPU_GROUPS]; /* the cache's count when each was found; they last until it changes */
     uint32_t offsets[SPIRV_MAX_BINDINGS];
-    struct bound bound[SPIRV_MAX_BINDINGS];
+    union bound bound[SPIRV_MAX_BINDINGS];
     struct parameters parameters;
 };
 
