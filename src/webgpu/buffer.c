@@ -3,10 +3,6 @@
 #include "webgpu/errors.h"
 #include "webgpu/formats.h"
 
-static bool is_mappable(const struct backend_buffer *b) {
-    return b->memory == MEMORY_UPLOAD || b->memory == MEMORY_READBACK;
-}
-
 WGPUBufferUsage web_buffer_usage(pawl_buffer_usage ours) {
     WGPUBufferUsage usage = WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst;
     if (ours & PAWL_BUFFER_VERTEX) usage |= WGPUBufferUsage_Vertex;
@@ -109,7 +105,7 @@ void web_buffer_written(struct backend_device *d, struct backend_buffer *b, uint
 }
 
 void web_buffer_unmap(struct backend_device *d, struct backend_buffer *b) {
-    if (!is_mappable(b)) return;
+    if (b->memory != MEMORY_UPLOAD && b->memory != MEMORY_READBACK) return;
     const bool never_mapped = !b->last_use && !b->mapped_at_creation;
     b->last_use = d->submitted + 1;
     if (b->is_unmapped) return;

@@ -8,43 +8,35 @@
 #include "webgpu/split.h"
 
 /* One of pawl's passes becomes several where a copy or a split must come between two dispatches. */
-struct compute_pass {
-    struct replay *r;
-    const char *label;
-    bool reads_mirrors; /* in the last dispatch */
-};
-
-static void begin(struct compute_pass *c) {
-    c->r->compute =
-        wgpuCommandEncoderBeginComputePass(c->r->encoder, &(WGPUComputePassDescriptor){.label = web_text(c->label)});
-    c->r->binds = 0;
-    web_reopen_markers(c->r);
-    web_invalidate_bindings(c->r);
+static void begin(struct replay *r) {
+    r->compute =
+        wgpuCommandEncoderBeginComputePass(r->encoder, &(WGPUComputePassDescriptor){.label = web_text(r->pass->label)});
+    r->binds = 0;
+    web_reopen_markers(r);
+    web_invalidate_bindings(r);
 }
 
-static void end(struct compute_pass *c) {
-    if (!c->r->compute) return;
-    web_close_markers(c->r);
-    wgpuComputePassEncoderEnd(c->r->compute);
-    RELEASE(ComputePassEncoder, c->r->compute);
+static void end(struct replay *r) {
+    if (!r->compute) return;
+    web_close_markers(r);
+    wgpuComputePassEncoderEnd(r->compute);
+    RELEASE(ComputePassEncoder, r->compute);
 }
 
-static bool prepare_read(struct compute_pass *c, struct backend_buffer *b, uint64_t offset, uint64_t size) {
-    const struct replay *r = c->r;
+static bool prepare_read(struct replay *r, struct backend_buffer *b, uint64_t offset, uint64_t size) {
     for (uint64_t rest = r->pipeline->written; rest; rest &= rest - 1) {
         if (r->bound[lowest_bit(rest)].range.buffer != b) continue;
-        end(c);
-        c->reads_mirrors = true;
-        return web_copy_to_mirror(c->r, b, offset, size);
+        end(r);
+        r->reads_mirrors = true;
+        return web_copy_to_mirror(r, b, offset, size);
     }
     return true;
 }
 
-static bool prepare(struct compute_pass *c, const struct cmd *dispatch) {
-    struct replay *r = c->r;
+static bool prepare(struct replay *r, const struct cmd *dispatch) {
     const struct backend_pipeline *p = r->pipeline;
-    if (UNLIKELY(c->reads_mirrors)) {
-        c->reads_mirrors = false;
+    if (UNLIKELY(r->reads_mirrors)) {
+        r->reads_mirrors = false;
         r->scope = ++r->d->last_id;
         web_invalidate_bindings(r);
     }
@@ -52,23 +44,24 @@ static bool prepare(struct compute_pass *c, const struct cmd *dispatch) {
         const uint32_t element = lowest_bit(rest);
         const struct buffer_range *range = &r->bound[element].range;
         const uint64_t moved = p->dynamic & bit(element) ? r->offsets[p->offset_index[element]] : 0;
-        if (!prepare_read(c, range->buffer, range->offset + moved, range->size)) return false;
+        if (!prepare_read(r, range->buffer, range->offset + moved, range->size)) return false;
     }
     if (dispatch->kind == CMD_DISPATCH_INDIRECT &&
-        !prepare_read(c, dispatch->indirect.buffer, dispatch->indirect.offset, sizeof dispatch->dispatch))
+        !prepare_read(r, dispatch->indirect.buffer, dispatch->indirect.offset, sizeof dispatch->dispatch))
         return false;
     if (web_must_split(r)) {
-        end(c);
+        end(r);
         web_split(r);
     }
-    if (!r->compute) begin(c);
+    if (!r->compute) begin(r);
     return web_flush_bindings(r);
 }
 
 void web_replay_compute(struct replay *r, const struct pass *pass) {
-    struct compute_pass c = {.r = r, .label = pass->label};
+    r->pass = pass;
+    r->reads_mirrors = false;
     r->scope = ++r->d->last_id;
-    begin(&c);
+    begin(r);
     for (const struct cmd *cmd = pass->cmds; cmd != pass->cmds + pass->cmd_count && r->status == PAWL_OK; cmd++) {
         switch (cmd->kind) {
         case CMD_BIND_PIPELINE: web_bind_pipeline(r, cmd->pipeline); break;
@@ -76,7 +69,7 @@ void web_replay_compute(struct replay *r, const struct pass *pass) {
         case CMD_BIND_TEXTURE: web_bind_texture(r, cmd); break;
         case CMD_DISPATCH:
         case CMD_DISPATCH_INDIRECT:
-            if (!prepare(&c, cmd)) r->status = web_out_of_memory(r->failure);
+            if (!prepare(r, cmd)) r->status = web_out_of_memory(r->failure);
             else if (cmd->kind == CMD_DISPATCH)
                 wgpuComputePassEncoderDispatchWorkgroups(r->compute, cmd->dispatch[0], cmd->dispatch[1],
                                                          cmd->dispatch[2]);
@@ -87,5 +80,5 @@ void web_replay_compute(struct replay *r, const struct pass *pass) {
         default: web_replay_marker(r, cmd); break;
         }
     }
-    end(&c);
+    end(r);
 }

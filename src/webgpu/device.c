@@ -5,7 +5,6 @@
 #include "webgpu/bundle.h"
 #include "webgpu/errors.h"
 #include "webgpu/formats.h"
-#include "webgpu/instance.h"
 #include "webgpu/pipeline.h"
 #include "webgpu/queue.h"
 #include "webgpu/scratch.h"

@@ -56,6 +56,7 @@ struct quirks runtime_quirks(WGPUAdapter adapter, WGPUDevice device) {
     return (struct quirks){.norm16 = HAS(TextureFormat16bitNorm),
                            .lacks_bgra_vertices = true,
                            .configuring_waits = true,
+                           .packs_vertex_slots = true,
                            .is_cpu_vulkan = on_vulkan && info_of(adapter).adapterType == WGPUAdapterType_CPU,
                            .vertex_writes = HAS(VertexWritableStorage),
                            .reads_stores = on_vulkan && HAS(TextureAdapterSpecificFormatFeatures)};

@@ -26,7 +26,7 @@ static void sort_elements(const struct backend_device *d, struct backend_pipelin
     for (uint64_t rest = p->dynamic; rest; rest &= rest - 1) p->offset_index[lowest_bit(rest)] = next++;
     next = 0;
     for (uint32_t rest = info->vertex_buffers; rest; rest &= rest - 1)
-        p->vertex_slots[lowest_bit(rest)] = RUNTIME_KEEPS_EMPTY_SLOTS ? (uint8_t)lowest_bit(rest) : next++;
+        p->vertex_slots[lowest_bit(rest)] = d->quirks.packs_vertex_slots ? next++ : (uint8_t)lowest_bit(rest);
     p->strip = !p->modules[SPIRV_COMPUTE] && is_strip(info->desc.topology);
 }
 
@@ -95,19 +95,6 @@ struct variant *web_variant(struct backend_device *d, struct backend_pipeline *p
     return *link = v;
 }
 
-static void destroy_variant(struct backend_device *d, struct variant *v) {
-    for (size_t i = 0; i < COUNT(v->render); i++) RELEASE(RenderPipeline, v->render[i]);
-    RELEASE(ComputePipeline, v->compute);
-    for (size_t i = 0; i < COUNT(v->group_layouts); i++) RELEASE(BindGroupLayout, v->group_layouts[i]);
-    mem_free(d->heap, v);
-}
-
-static bool has_colors(const pawl_pipeline_desc *desc) {
-    for (size_t i = 0; i < PAWL_MAX_COLOR_TARGETS; i++)
-        if (desc->colors[i].format) return true;
-    return false;
-}
-
 static pawl_status build(struct backend_device *d, struct backend_pipeline *p, struct failure *failure) {
     static const enum spirv_stage order[] = {SPIRV_FRAGMENT, SPIRV_VERTEX, SPIRV_COMPUTE};
     for (uint32_t i = 0; d->quirks.lacks_bgra_vertices && i < PAWL_MAX_ATTRIBUTES; i++)
@@ -121,7 +108,7 @@ static pawl_status build(struct backend_device *d, struct backend_pipeline *p, s
     if (assigned != PAWL_OK) return assigned;
     runtime_watch(d->handle);
     /* Only a fragment stage can name the colour targets that the pass will have. */
-    if (!p->modules[SPIRV_FRAGMENT] && has_colors(&p->info->desc))
+    if (!p->modules[SPIRV_FRAGMENT] && outputs_without_target(p->info, SPIRV_FRAGMENT) != UINT32_MAX)
         p->modules[SPIRV_FRAGMENT] = web_wgsl(d, NULL, "@fragment fn main() {}");
     const bool made = web_variant(d, p, 0);
     const pawl_status status = web_check_patiently(d, failure);
@@ -143,7 +130,10 @@ pawl_status web_pipeline_create(struct backend_device *d, const struct pipeline_
 void web_pipeline_destroy(struct backend_device *d, struct backend_pipeline *p) {
     for (struct variant *v = p->variants, *next; v; v = next) {
         next = v->next;
-        destroy_variant(d, v);
+        for (size_t i = 0; i < COUNT(v->render); i++) RELEASE(RenderPipeline, v->render[i]);
+        RELEASE(ComputePipeline, v->compute);
+        for (size_t i = 0; i < COUNT(v->group_layouts); i++) RELEASE(BindGroupLayout, v->group_layouts[i]);
+        mem_free(d->heap, v);
     }
     for (size_t i = 0; i < COUNT(p->modules); i++) RELEASE(ShaderModule, p->modules[i]);
     mem_free(d->heap, p);

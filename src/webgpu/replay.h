@@ -48,10 +48,10 @@ struct replay {
     WGPUCommandEncoder encoder;
     WGPURenderPassEncoder render;
     WGPUComputePassEncoder compute;
-    const struct pass *pass; /* that `render` is of */
+    const struct pass *pass; /* that `render` or `compute` is of */
     const struct cmd *states[STATE_VERTICES + PAWL_MAX_VERTEX_BUFFERS];
     struct bundle_recording *bundling; /* while set, it takes the binds and draws */
-    bool reads_mirrors;                /* in this render pass */
+    bool reads_mirrors;                /* in this render pass, or the last dispatch */
     pawl_status status;
     struct failure *failure;
     struct markers in_encoder, in_pass;

@@ -33,14 +33,6 @@ static inline size_t web_length(WGPUStringView text) {
 bool native_is_vulkan(WGPUAdapter adapter);
 #endif
 
-/* wgpu-native ends the process at a vertex slot that is marked as not used, and wants a buffer even in one with no
- * attributes. So there the slots close up. */
-#ifdef __EMSCRIPTEN__
-enum { RUNTIME_KEEPS_EMPTY_SLOTS = true };
-#else
-enum { RUNTIME_KEEPS_EMPTY_SLOTS = false };
-#endif
-
 /* Where a device differs from the standard. */
 struct quirks {
     bool norm16;              /* it has the 16-bit normalised formats */
@@ -50,6 +42,9 @@ struct quirks {
     bool reads_stores;        /* one shader may read and write a storage texture of any format */
     bool configuring_waits;   /* configuring a surface waits for all work, with no timeout */
     bool is_cpu_vulkan;       /* such as lavapipe: see backlog.h and split.c */
+    /* wgpu-native ends the process at a vertex slot that is marked as not used, and wants a buffer even in one with no
+     * attributes. So there the slots close up. */
+    bool packs_vertex_slots;
 };
 
 enum { MAX_EXTRA_FEATURES = 4 };
