@@ -10,3 +10,7 @@ pawl_status backend_fail(struct failure *failure, pawl_status status, const char
     va_end(arguments);
     return status;
 }
+
+pawl_status backend_out_of_memory(struct failure *failure) {
+    return backend_fail(failure, PAWL_ERROR_MEMORY, "the heap has no room left");
+}

@@ -24,6 +24,7 @@ struct failure {
 
 /* Fills in `failure` and returns `status`. */
 COLD PRINTF(3, 4) pawl_status backend_fail(struct failure *failure, pawl_status status, const char *format, ...);
+COLD pawl_status backend_out_of_memory(struct failure *failure);
 
 /* For a browser: to be called around a wait in which the page's other callbacks run on this thread. The thread's
  * devices refuse their calls meanwhile. */
@@ -152,6 +153,18 @@ static inline uint32_t outputs_without_target(const struct pipeline_info *info, 
     for (uint32_t i = 0; i < PAWL_MAX_COLOR_TARGETS; i++)
         if (info->desc.colors[i].format || (i == 0 && info->desc.alpha_to_coverage)) dropped &= ~(1u << i);
     return dropped;
+}
+
+/* The vertices, indices and dynamic state in force, which a render pass must set again after a split. */
+struct pass_state {
+    const struct cmd *cmds[PAWL_MAX_VERTEX_BUFFERS + CMD_SET_BLEND_CONSTANT - CMD_BIND_VERTICES];
+};
+
+static inline void pass_state_note(struct pass_state *state, const struct cmd *cmd) {
+    for (size_t i = 0; cmd->kind == CMD_BIND_PIPELINE && i < PAWL_MAX_VERTEX_BUFFERS; i++) state->cmds[i] = NULL;
+    if (cmd->kind == CMD_BIND_VERTICES) state->cmds[cmd->index] = cmd;
+    if (cmd->kind >= CMD_BIND_INDICES && cmd->kind <= CMD_SET_BLEND_CONSTANT)
+        state->cmds[PAWL_MAX_VERTEX_BUFFERS + cmd->kind - CMD_BIND_INDICES] = cmd;
 }
 
 /* What a window can do. Each mask has at least one bit. */

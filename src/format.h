@@ -55,5 +55,9 @@ static inline bool is_strip(pawl_topology topology) {
 static inline bool changes_stencil(const pawl_stencil_face *face) {
     return face->pass || face->fail || face->depth_fail;
 }
+static inline bool uses_stencil(const pawl_depth_state *depth) {
+    return depth->front.compare || depth->back.compare || changes_stencil(&depth->front) ||
+           changes_stencil(&depth->back);
+}
 
 #endif

@@ -52,7 +52,7 @@ pawl_status sdl_buffer_create(struct backend_device *d, const struct buffer_info
                               struct failure *failure) {
     struct backend_buffer *b =
         mem_copy(d->heap, &(struct backend_buffer){.size = (uint32_t)info->size, .owned = true}, sizeof *b);
-    if (!b) return sdl_out_of_memory(failure);
+    if (!b) return backend_out_of_memory(failure);
     if (!give_memory(d, b, info)) {
         const pawl_status status = sdl_fail(failure, "make a buffer");
         sdl_buffer_destroy(d, b);
@@ -68,7 +68,7 @@ pawl_status sdl_buffer_wrap(struct backend_device *d, const struct buffer_info *
     struct backend_buffer made = {.size = (uint32_t)info->size, .shared = true};
     take_handle(&made, desc->buffer, desc->info.usage);
     *buffer = mem_copy(d->heap, &made, sizeof made);
-    return *buffer ? PAWL_OK : sdl_out_of_memory(failure);
+    return *buffer ? PAWL_OK : backend_out_of_memory(failure);
 }
 
 static bool has_mirror(const struct backend_buffer *b, enum role role) {

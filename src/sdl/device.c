@@ -98,7 +98,7 @@ static pawl_status create_device(struct backend_instance *instance, uint32_t ada
                                  struct backend_device **device, struct device_caps *caps, struct failure *failure) {
     (void)adapter;
     struct backend_device *d = mem_alloc(instance->heap, 1, sizeof *d);
-    if (!d) return sdl_out_of_memory(failure);
+    if (!d) return backend_out_of_memory(failure);
     d->handle = instance->handle;
     d->heap = instance->heap;
     d->instance = instance;

@@ -82,7 +82,6 @@ static inline uint64_t sdl_limit(const struct backend_device *d, pawl_limit limi
 
 /* The status for SDL's last error. `what` completes "SDL could not ...". */
 COLD pawl_status sdl_fail(struct failure *failure, const char *what);
-COLD pawl_status sdl_out_of_memory(struct failure *failure);
 
 /* For a function that fails as SDL's do. */
 static inline bool sdl_no_memory(void) {

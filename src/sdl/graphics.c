@@ -39,10 +39,6 @@ static SDL_GPURasterizerState describe_rasterizer(const pawl_pipeline_desc *desc
     };
 }
 
-static bool is_idle(const pawl_stencil_face *face) {
-    return !face->compare && !face->pass && !face->fail && !face->depth_fail;
-}
-
 static SDL_GPUStencilOpState describe_face(const pawl_stencil_face *face) {
     return (SDL_GPUStencilOpState){sdl_stencil_ops[face->fail], sdl_stencil_ops[face->pass],
                                    sdl_stencil_ops[face->depth_fail], sdl_compares[face->compare]};
@@ -53,7 +49,7 @@ static SDL_GPUDepthStencilState describe_tests(const pawl_depth_state *depth) {
         .enable_depth_test = depth->compare != PAWL_COMPARE_NONE,
         .enable_depth_write = depth->write,
         .compare_op = sdl_compares[depth->compare],
-        .enable_stencil_test = !is_idle(&depth->front) || !is_idle(&depth->back),
+        .enable_stencil_test = uses_stencil(depth),
         .front_stencil_state = describe_face(&depth->front),
         .back_stencil_state = describe_face(&depth->back),
         .compare_mask = (Uint8)~depth->masked_read,

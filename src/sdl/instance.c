@@ -16,10 +16,6 @@ pawl_status sdl_fail(struct failure *failure, const char *what) {
     return backend_fail(failure, status, "SDL could not %s: %.*s", what, (int)length, cause);
 }
 
-pawl_status sdl_out_of_memory(struct failure *failure) {
-    return backend_fail(failure, PAWL_ERROR_MEMORY, "the heap has no room left");
-}
-
 /* ---- SDL's video ---- */
 
 /* SDL counts the users of its video and of the Vulkan library with no lock. */
@@ -156,7 +152,7 @@ static pawl_status open_instance(struct backend_instance *instance, const pawl_s
 pawl_status sdl_instance_create(const struct instance_info *info, struct backend_instance **instance,
                                 const struct adapter **adapters, uint32_t *count, struct failure *failure) {
     struct backend_instance *made = mem_alloc(info->heap, 1, sizeof *made);
-    if (!made) return sdl_out_of_memory(failure);
+    if (!made) return backend_out_of_memory(failure);
     made->heap = info->heap;
     const pawl_status status = open_instance(made, info->adopted, failure);
     if (status != PAWL_OK) {

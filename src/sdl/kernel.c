@@ -25,7 +25,7 @@ static pawl_status compile(struct backend_device *d, const pawl_shader_desc *sha
     const bool hardened = spirv_copy(d->heap, shader->spirv, shader->spirv_size, &given, &error) &&
                           shader_cache_harden(d->shader_cache, given, &hardening, &code, &error);
     mem_free(d->heap, given.words);
-    if (!hardened) return sdl_out_of_memory(failure);
+    if (!hardened) return backend_out_of_memory(failure);
     *pipeline = sdl_compute_create(d, code, counts, workgroup, shader->label);
     mem_free(d->heap, code.words);
     return *pipeline ? PAWL_OK : sdl_fail(failure, "compile a pipeline");

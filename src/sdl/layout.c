@@ -101,7 +101,7 @@ pawl_status sdl_lay_out(const struct backend_device *d, const struct pipeline_in
     if (sdl_runs_on_cpu(d)) round_counts(layout);
     struct spirv_error error;
     if (rewrite(d, info, stage, layout, code, &error)) return PAWL_OK;
-    if (error.kind == SPIRV_NO_MEMORY) return sdl_out_of_memory(failure);
+    if (error.kind == SPIRV_NO_MEMORY) return backend_out_of_memory(failure);
     return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "shader \"%.60s\" cannot run on %s: %.240s", label,
                         d->instance->is_vulkan_1_0 ? "an SDL device that was made without pawl_sdl_prepare" : "SDL",
                         error.text);

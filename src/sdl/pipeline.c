@@ -77,7 +77,7 @@ pawl_status sdl_pipeline_create(struct backend_device *d, const struct pipeline_
         return backend_fail(failure, PAWL_ERROR_UNSUPPORTED,
                             "%s needs an SDL device that was made with pawl_sdl_prepare", missing);
     struct backend_pipeline *p = mem_alloc(d->heap, 1, sizeof *p);
-    if (!p) return sdl_out_of_memory(failure);
+    if (!p) return backend_out_of_memory(failure);
     p->info = info;
     struct spirv_code code[COUNT(p->stages)] = {0};
     pawl_status status = PAWL_OK;

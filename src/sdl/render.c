@@ -2,9 +2,6 @@
 #include "sdl/attachments.h"
 #include "vulkan/pass/indirect.h"
 
-/* The commands whose effect outlasts a draw, but for those that the binder has. */
-enum { VIEWPORT, SCISSOR, STENCIL_REFERENCE, BLEND_CONSTANT, INDICES, VERTICES };
-
 struct drawing {
     struct replay *replay;
     SDL_GPURenderPass *pass;
@@ -12,7 +9,7 @@ struct drawing {
     struct binder binder;
     uint64_t changed;         /* a bit for each binding that SDL has not been given */
     uint32_t argument_offset; /* of the next indirect draw, in the device's scratch buffer */
-    const struct cmd *states[VERTICES + PAWL_MAX_VERTEX_BUFFERS]; /* to be set again after a split */
+    struct pass_state state;
 };
 
 /* SDL can copy nothing while a render pass is open, so the copies that draws read are brought up to date first.
@@ -75,8 +72,7 @@ static SDL_GPUBufferBinding binding_of(const struct buffer_range *range, enum ro
 
 static void bind_vertices(SDL_GPURenderPass *pass, const struct pipeline_info *info, const struct cmd *cmd) {
     const SDL_GPUBufferBinding binding = binding_of(&cmd->range, ROLE_VERTEX);
-    if (info->vertex_buffers & bit(cmd->index))
-        SDL_BindGPUVertexBuffers(pass, vertex_slot(info, cmd->index), &binding, 1);
+    SDL_BindGPUVertexBuffers(pass, vertex_slot(info, cmd->index), &binding, 1);
 }
 
 static void bind_indices(SDL_GPURenderPass *pass, const struct cmd *cmd) {
@@ -85,20 +81,20 @@ static void bind_indices(SDL_GPURenderPass *pass, const struct cmd *cmd) {
         pass, &binding, cmd->index == PAWL_INDEX_16 ? SDL_GPU_INDEXELEMENTSIZE_16BIT : SDL_GPU_INDEXELEMENTSIZE_32BIT);
 }
 
-static void set_state(struct drawing *w, uint32_t state, const struct cmd *cmd) {
+static void set_state(const struct drawing *w, const struct cmd *cmd) {
     const pawl_viewport *v = &cmd->viewport;
     const pawl_rect *s = &cmd->scissor;
     const float *c = cmd->blend_constant;
-    w->states[state] = cmd;
-    switch (state) {
-    case VIEWPORT:
+    switch (cmd->kind) {
+    case CMD_SET_VIEWPORT:
         SDL_SetGPUViewport(w->pass, &(SDL_GPUViewport){v->x, v->y, v->width, v->height, v->min_depth, v->max_depth});
         break;
-    case SCISSOR: SDL_SetGPUScissor(w->pass, &(SDL_Rect){s->x, s->y, s->width, s->height}); break;
-    case STENCIL_REFERENCE: SDL_SetGPUStencilReference(w->pass, (Uint8)cmd->index); break;
-    case BLEND_CONSTANT: SDL_SetGPUBlendConstants(w->pass, (SDL_FColor){c[0], c[1], c[2], c[3]}); break;
-    case INDICES: bind_indices(w->pass, cmd); break;
-    default: bind_vertices(w->pass, bound_pipeline(&w->binder)->info, cmd);
+    case CMD_SET_SCISSOR: SDL_SetGPUScissor(w->pass, &(SDL_Rect){s->x, s->y, s->width, s->height}); break;
+    case CMD_SET_STENCIL_REFERENCE: SDL_SetGPUStencilReference(w->pass, (Uint8)cmd->index); break;
+    case CMD_SET_BLEND_CONSTANT: SDL_SetGPUBlendConstants(w->pass, (SDL_FColor){c[0], c[1], c[2], c[3]}); break;
+    case CMD_BIND_INDICES: bind_indices(w->pass, cmd); break;
+    case CMD_BIND_VERTICES: bind_vertices(w->pass, bound_pipeline(&w->binder)->info, cmd); break;
+    default: sdl_replay_marker(w->replay, cmd);
     }
 }
 
@@ -109,8 +105,8 @@ static bool begin(struct drawing *w) {
     w->pass = sdl_begin_pass(w->replay, &w->attachments);
     if (!w->pass) return false;
     if (w->binder.pipeline) bind_pipeline(w, w->binder.pipeline);
-    for (uint32_t state = 0; state < COUNT(w->states); state++)
-        if (w->states[state]) set_state(w, state, w->states[state]);
+    for (size_t i = 0; i < COUNT(w->state.cmds); i++)
+        if (w->state.cmds[i]) set_state(w, w->state.cmds[i]);
     return true;
 }
 
@@ -142,6 +138,7 @@ static void draw(struct drawing *w, const struct cmd *cmd) {
 
 static void replay_cmds(struct drawing *w, const struct cmd *cmds, size_t count) {
     for (const struct cmd *cmd = cmds; cmd != cmds + count && w->replay->status == PAWL_OK; cmd++) {
+        pass_state_note(&w->state, cmd);
         switch (cmd->kind) {
         case CMD_BIND_PIPELINE: bind_pipeline(w, cmd->pipeline); break;
         case CMD_BIND_BUFFER:
@@ -149,25 +146,20 @@ static void replay_cmds(struct drawing *w, const struct cmd *cmds, size_t count)
             w->binder.bound[cmd->index] = cmd;
             w->changed |= bit(cmd->index);
             break;
-        case CMD_BIND_VERTICES: set_state(w, VERTICES + cmd->index, cmd); break;
-        case CMD_BIND_INDICES: set_state(w, INDICES, cmd); break;
-        case CMD_SET_VIEWPORT: set_state(w, VIEWPORT, cmd); break;
-        case CMD_SET_SCISSOR: set_state(w, SCISSOR, cmd); break;
-        case CMD_SET_STENCIL_REFERENCE: set_state(w, STENCIL_REFERENCE, cmd); break;
-        case CMD_SET_BLEND_CONSTANT: set_state(w, BLEND_CONSTANT, cmd); break;
         case CMD_DRAW:
         case CMD_DRAW_INDEXED:
         case CMD_DRAW_INDIRECT:
         case CMD_DRAW_INDEXED_INDIRECT: draw(w, cmd); break;
         case CMD_DRAW_BUNDLE: replay_cmds(w, cmd->bundle.cmds, cmd->bundle.count); break;
-        default: sdl_replay_marker(w->replay, cmd);
+        default: set_state(w, cmd);
         }
     }
 }
 
 void sdl_replay_render(struct replay *r, const struct pass *pass) {
     static const struct cmd zero_constant = {.kind = CMD_SET_BLEND_CONSTANT}; /* SDL starts with ones */
-    struct drawing w = {r, .states[BLEND_CONSTANT] = &zero_constant};
+    struct drawing w = {.replay = r};
+    pass_state_note(&w.state, &zero_constant);
     const uint64_t arguments = prepare(r, pass->targets->depth_view, pass->cmds, pass->cmd_count);
     if (arguments) sdl_guard_draws(r, pass, arguments);
     sdl_attach(r, pass->targets, &w.attachments);

@@ -48,7 +48,7 @@ pawl_status sdl_surface_create(struct backend_device *d, const pawl_window *wind
     if (SDL_HasProperty(properties, CLAIMED))
         return backend_fail(failure, PAWL_ERROR_DRIVER, "the window already has a surface");
     struct backend_surface *s = mem_alloc(d->heap, 1, sizeof *s);
-    if (!s) return sdl_out_of_memory(failure);
+    if (!s) return backend_out_of_memory(failure);
     s->window = window->sdl_window;
     if (!SDL_ClaimWindowForGPUDevice(d->handle, s->window)) {
         mem_free(d->heap, s);

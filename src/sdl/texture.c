@@ -23,7 +23,7 @@ pawl_status sdl_texture_create(struct backend_device *d, const pawl_texture_desc
         return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "the driver lacks %s in this shape",
                             formats[desc->format].name);
     struct backend_texture *t = mem_alloc(d->heap, 1, sizeof *t);
-    if (!t) return sdl_out_of_memory(failure);
+    if (!t) return backend_out_of_memory(failure);
     *t = (struct backend_texture){.info = info, .format = desc->format, .owned = true, .version = 1};
     info.props = sdl_name(d, SDL_PROP_GPU_TEXTURE_CREATE_NAME_STRING, desc->label);
     t->handle = sdl_allocate_texture(d, &info);
@@ -42,7 +42,7 @@ pawl_status sdl_texture_wrap(struct backend_device *d, const pawl_texture_desc *
     struct backend_texture made = {given->texture, given->info, desc->format, .shared = true, .version = 1};
     made.info.props = 0;
     *texture = mem_copy(d->heap, &made, sizeof made);
-    return *texture ? PAWL_OK : sdl_out_of_memory(failure);
+    return *texture ? PAWL_OK : backend_out_of_memory(failure);
 }
 
 void sdl_texture_destroy(struct backend_device *d, struct backend_texture *t) {
@@ -57,7 +57,7 @@ pawl_status sdl_view_create(struct backend_device *d, struct backend_texture *t,
     const struct backend_view made = {
         .texture = t, sdl_texture_types[info->kind], info->level, info->levels, info->layer, info->layers};
     *view = mem_copy(d->heap, &made, sizeof made);
-    return *view ? PAWL_OK : sdl_out_of_memory(failure);
+    return *view ? PAWL_OK : backend_out_of_memory(failure);
 }
 
 void sdl_view_destroy(struct backend_device *d, struct backend_view *v) {

@@ -1,6 +1,5 @@
 #include "webgpu/adapter.h"
 
-#include "webgpu/errors.h"
 #include "webgpu/formats.h"
 
 #include <pawl/webgpu.h>
@@ -127,7 +126,7 @@ static void adopt(struct backend_instance *instance, const pawl_webgpu_handles *
 pawl_status web_instance_create(const struct instance_info *info, struct backend_instance **instance,
                                 const struct adapter **adapters, uint32_t *count, struct failure *failure) {
     struct backend_instance *made = mem_alloc(info->heap, 1, sizeof *made);
-    if (!made) return web_out_of_memory(failure);
+    if (!made) return backend_out_of_memory(failure);
     made->heap = info->heap;
     made->fast_paths = info->fast_paths;
     runtime_start(info);

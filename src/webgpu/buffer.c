@@ -51,7 +51,7 @@ pawl_status web_buffer_create(struct backend_device *d, const struct buffer_info
     runtime_watch(d->handle);
     struct backend_buffer *b = create(d, memory, &desc, NULL);
     const pawl_status status = web_check(d, failure);
-    if (!b) return web_out_of_memory(failure);
+    if (!b) return backend_out_of_memory(failure);
     if (status == PAWL_OK) *buffer = b;
     else web_buffer_destroy(d, b);
     return status;
@@ -62,7 +62,7 @@ pawl_status web_buffer_wrap(struct backend_device *d, const struct buffer_info *
     *buffer =
         create(d, MEMORY_DEVICE, &(WGPUBufferDescriptor){.usage = web_buffer_usage(info->usage), .size = info->size},
                (WGPUBuffer)foreign);
-    return *buffer ? PAWL_OK : web_out_of_memory(failure);
+    return *buffer ? PAWL_OK : backend_out_of_memory(failure);
 }
 
 struct backend_buffer *web_buffer_mirror(struct backend_device *d, struct backend_buffer *b) {

@@ -15,11 +15,8 @@ struct backend_bundle {
 
 static bool cmd_fits(const struct cmd *cmd) {
     switch (cmd->kind) {
-    case CMD_BIND_PIPELINE: { /* wgpu does not pass the stencil reference on to a render bundle */
-        const pawl_depth_state *depth = &cmd->pipeline->info->desc.depth;
-        return !cmd->pipeline->has_parameters && !depth->front.compare && !depth->back.compare &&
-               !changes_stencil(&depth->front) && !changes_stencil(&depth->back);
-    }
+    case CMD_BIND_PIPELINE: /* wgpu does not pass the stencil reference on to a render bundle */
+        return !cmd->pipeline->has_parameters && !uses_stencil(&cmd->pipeline->info->desc.depth);
     /* Emscripten would take larger numbers for negative ones. */
     case CMD_DRAW: {
         const pawl_draw_args *a = &cmd->draw;

@@ -2,7 +2,6 @@
 
 #include "webgpu/bind.h"
 #include "webgpu/copy.h"
-#include "webgpu/errors.h"
 #include "webgpu/formats.h"
 #include "webgpu/markers.h"
 #include "webgpu/split.h"
@@ -69,7 +68,7 @@ void web_replay_compute(struct replay *r, const struct pass *pass) {
         case CMD_BIND_TEXTURE: web_bind_texture(r, cmd); break;
         case CMD_DISPATCH:
         case CMD_DISPATCH_INDIRECT:
-            if (!prepare(r, cmd)) r->status = web_out_of_memory(r->failure);
+            if (!prepare(r, cmd)) r->status = backend_out_of_memory(r->failure);
             else if (cmd->kind == CMD_DISPATCH)
                 wgpuComputePassEncoderDispatchWorkgroups(r->compute, cmd->dispatch[0], cmd->dispatch[1],
                                                          cmd->dispatch[2]);

@@ -3,7 +3,6 @@
 #include "webgpu/adapter.h"
 #include "webgpu/buffer.h"
 #include "webgpu/bundle.h"
-#include "webgpu/errors.h"
 #include "webgpu/formats.h"
 #include "webgpu/pipeline.h"
 #include "webgpu/queue.h"
@@ -48,7 +47,7 @@ static void describe(struct backend_device *d, struct device_caps *caps) {
 static pawl_status create(struct backend_instance *instance, uint32_t adapter, const struct device_info *info,
                           struct backend_device **device, struct device_caps *caps, struct failure *failure) {
     struct backend_device *d = mem_alloc(instance->heap, 1, sizeof *d);
-    if (!d) return web_out_of_memory(failure);
+    if (!d) return backend_out_of_memory(failure);
     d->heap = instance->heap;
     d->instance = instance->handle;
     d->shader_cache = info->shader_cache;
@@ -61,7 +60,7 @@ static pawl_status create(struct backend_instance *instance, uint32_t adapter, c
     d->max_attributes = (uint32_t)instance->adapters[adapter].limits[PAWL_LIMIT_MAX_ATTRIBUTES];
     d->max_vertex_buffers = (uint32_t)instance->adapters[adapter].limits[PAWL_LIMIT_MAX_VERTEX_BUFFERS];
     if (d->adopted) wgpuDeviceAddRef(d->handle);
-    pawl_status status = d->sink ? PAWL_OK : web_out_of_memory(failure);
+    pawl_status status = d->sink ? PAWL_OK : backend_out_of_memory(failure);
     if (status == PAWL_OK && !d->adopted) status = web_request_device(d, info->label, failure);
     if (status != PAWL_OK) {
         destroy(d);
@@ -72,7 +71,7 @@ static pawl_status create(struct backend_instance *instance, uint32_t adapter, c
     describe(d, caps);
     if (d->quirks.is_cpu_vulkan && !d->adopted && !(d->backlog = backlog_create(d))) {
         destroy(d);
-        return web_out_of_memory(failure);
+        return backend_out_of_memory(failure);
     }
     *device = d;
     return PAWL_OK;

@@ -1,9 +1,5 @@
 #include "webgpu/errors.h"
 
-pawl_status web_out_of_memory(struct failure *failure) {
-    return backend_fail(failure, PAWL_ERROR_MEMORY, "the heap has no room");
-}
-
 bool web_is_lost(struct backend_device *d) {
     if (UNLIKELY(d->exposed) && !events_read(d->sink).lost) runtime_probe(d);
     return events_read(d->sink).lost;

@@ -4,7 +4,6 @@
 
 #include "webgpu/device.h"
 
-COLD pawl_status web_out_of_memory(struct failure *failure);
 /* To be asked before any call that a loss would make fatal. */
 bool web_is_lost(struct backend_device *d);
 /* Ends a runtime_watch, and tells of a loss too. */

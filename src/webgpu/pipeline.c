@@ -57,7 +57,7 @@ static pawl_status create_module(struct backend_device *d, struct backend_pipeli
     p->modules[which] = runtime_shader(d, p->info, &how, &error);
     const pawl_status status = web_check_patiently(d, failure);
     if (!p->modules[which])
-        return error.kind == SPIRV_NO_MEMORY ? web_out_of_memory(failure) : refuse(failure, stage, error.text);
+        return error.kind == SPIRV_NO_MEMORY ? backend_out_of_memory(failure) : refuse(failure, stage, error.text);
     return status == PAWL_ERROR_DRIVER ? refuse(failure, stage, failure->text) : status;
 }
 
@@ -112,14 +112,14 @@ static pawl_status build(struct backend_device *d, struct backend_pipeline *p, s
         p->modules[SPIRV_FRAGMENT] = web_wgsl(d, NULL, "@fragment fn main() {}");
     const bool made = web_variant(d, p, 0);
     const pawl_status status = web_check_patiently(d, failure);
-    if (!made) return web_out_of_memory(failure);
+    if (!made) return backend_out_of_memory(failure);
     return status == PAWL_ERROR_DRIVER ? PAWL_ERROR_UNSUPPORTED : status;
 }
 
 pawl_status web_pipeline_create(struct backend_device *d, const struct pipeline_info *info,
                                 struct backend_pipeline **pipeline, struct failure *failure) {
     struct backend_pipeline *p = mem_alloc(d->heap, 1, sizeof *p);
-    if (!p) return web_out_of_memory(failure);
+    if (!p) return backend_out_of_memory(failure);
     p->info = info;
     const pawl_status status = build(d, p, failure);
     if (status == PAWL_OK) *pipeline = p;

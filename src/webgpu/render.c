@@ -3,7 +3,6 @@
 #include "webgpu/bind.h"
 #include "webgpu/bundle.h"
 #include "webgpu/copy.h"
-#include "webgpu/errors.h"
 #include "webgpu/formats.h"
 #include "webgpu/markers.h"
 #include "webgpu/parameters.h"
@@ -132,7 +131,7 @@ static void bind_indices(struct replay *r, const struct cmd *cmd) {
 static bool ready_to_draw(struct replay *r) {
     r->d->draw_calls++;
     if (!r->stale || LIKELY(web_flush_bindings(r))) return true;
-    r->status = web_out_of_memory(r->failure);
+    r->status = backend_out_of_memory(r->failure);
     return false;
 }
 
@@ -159,11 +158,10 @@ static void set_scissor(struct replay *r, pawl_rect s) {
 /* Ends the pass, and goes on in another that loads its targets and has its state. */
 static COLD void split(struct replay *r) {
     /* A query cannot span passes. One that has counted a sample is done, and any other starts again. */
-    const struct cmd *query = r->states[STATE_OCCLUSION];
-    if (query) wgpuRenderPassEncoderEndOcclusionQuery(r->render);
+    if (r->query) wgpuRenderPassEncoderEndOcclusionQuery(r->render);
     end(r);
-    if (!query) web_split(r);
-    else if (web_split_in_query(r, query->index)) r->states[STATE_OCCLUSION] = NULL;
+    if (!r->query) web_split(r);
+    else if (web_split_in_query(r, r->query->index)) r->query = NULL;
 
     struct targets loaded = *r->pass->targets;
     for (uint32_t i = 0; i < loaded.color_count; i++) loaded.colors[i].load = PAWL_LOAD_KEEP;
@@ -171,35 +169,20 @@ static COLD void split(struct replay *r) {
     begin(r, &loaded, NO_TIMESTAMP);
     web_reopen_markers(r);
     web_invalidate_bindings(r);
-    for (size_t i = 0; i < COUNT(r->states); i++)
-        if (r->states[i]) web_replay_draws(r, r->states[i], 1);
-}
-
-static void note_state(struct replay *r, const struct cmd *cmd) {
-    switch (cmd->kind) {
-    case CMD_SET_VIEWPORT: r->states[STATE_VIEWPORT] = cmd; break;
-    case CMD_SET_SCISSOR: r->states[STATE_SCISSOR] = cmd; break;
-    case CMD_SET_STENCIL_REFERENCE: r->states[STATE_STENCIL] = cmd; break;
-    case CMD_SET_BLEND_CONSTANT: r->states[STATE_BLEND] = cmd; break;
-    case CMD_BEGIN_OCCLUSION: r->states[STATE_OCCLUSION] = cmd; break;
-    case CMD_BIND_INDICES: r->states[STATE_INDICES] = cmd; break;
-    case CMD_BIND_VERTICES: r->states[STATE_VERTICES + cmd->index] = cmd; break;
-    case CMD_BIND_PIPELINE:
-        for (size_t i = STATE_VERTICES; i < COUNT(r->states); i++) r->states[i] = NULL;
-        break;
-    default: break;
-    }
+    for (size_t i = 0; i < COUNT(r->state.cmds); i++)
+        if (r->state.cmds[i]) web_replay_draws(r, r->state.cmds[i], 1);
+    if (r->query) web_replay_draws(r, r->query, 1);
 }
 
 static void end_occlusion(struct replay *r) {
-    if (r->states[STATE_OCCLUSION]) wgpuRenderPassEncoderEndOcclusionQuery(r->render);
-    r->states[STATE_OCCLUSION] = NULL;
+    if (r->query) wgpuRenderPassEncoderEndOcclusionQuery(r->render);
+    r->query = NULL;
 }
 
 void web_replay_draws(struct replay *r, const struct cmd *cmds, size_t count) {
     for (const struct cmd *cmd = cmds; cmd != cmds + count; cmd++) {
         if (!r->bundling && web_must_split(r)) split(r);
-        note_state(r, cmd);
+        pass_state_note(&r->state, cmd);
         switch (cmd->kind) {
         case CMD_BIND_PIPELINE: web_bind_pipeline(r, cmd->pipeline); break;
         case CMD_BIND_BUFFER: web_bind_buffer(r, cmd->index, cmd->range); break;
@@ -226,7 +209,10 @@ void web_replay_draws(struct replay *r, const struct cmd *cmds, size_t count) {
         }
         case CMD_DRAW_INDIRECT:
         case CMD_DRAW_INDEXED_INDIRECT: draw_indirect(r, cmd); break;
-        case CMD_BEGIN_OCCLUSION: wgpuRenderPassEncoderBeginOcclusionQuery(r->render, cmd->index); break;
+        case CMD_BEGIN_OCCLUSION:
+            r->query = cmd;
+            wgpuRenderPassEncoderBeginOcclusionQuery(r->render, cmd->index);
+            break;
         case CMD_END_OCCLUSION: end_occlusion(r); break;
         case CMD_DRAW_BUNDLE: web_draw_bundle(r, cmd); break;
         default: web_replay_marker(r, cmd); break;
@@ -236,11 +222,11 @@ void web_replay_draws(struct replay *r, const struct cmd *cmds, size_t count) {
 
 void web_replay_render(struct replay *r, const struct pass *pass) {
     if (!prepare_mirrors(r, pass)) {
-        r->status = web_out_of_memory(r->failure);
+        r->status = backend_out_of_memory(r->failure);
         return;
     }
     r->pass = pass;
-    memset((void *)r->states, 0, sizeof r->states);
+    r->state = (struct pass_state){0};
     begin(r, pass->targets, pass->timestamp);
     web_replay_draws(r, pass->cmds, pass->cmd_count);
     end(r);

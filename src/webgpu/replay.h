@@ -39,9 +39,6 @@ struct markers {
     const char *texts[PAWL_MAX_GROUP_DEPTH];
 };
 
-/* The commands whose effect a render pass must get back after a split. */
-enum { STATE_VIEWPORT, STATE_SCISSOR, STATE_STENCIL, STATE_BLEND, STATE_OCCLUSION, STATE_INDICES, STATE_VERTICES };
-
 struct replay {
     struct backend_device *d;
     const struct submission *submission;
@@ -49,7 +46,8 @@ struct replay {
     WGPURenderPassEncoder render;
     WGPUComputePassEncoder compute;
     const struct pass *pass; /* that `render` or `compute` is of */
-    const struct cmd *states[STATE_VERTICES + PAWL_MAX_VERTEX_BUFFERS];
+    struct pass_state state;
+    const struct cmd *query;           /* the occlusion query that is open */
     struct bundle_recording *bundling; /* while set, it takes the binds and draws */
     bool reads_mirrors;                /* in this render pass, or the last dispatch */
     pawl_status status;

@@ -99,7 +99,7 @@ static pawl_status open_window(struct backend_device *d, struct backend_surface 
 pawl_status web_surface_create(struct backend_device *d, const pawl_window *window, struct backend_surface **surface,
                                struct surface_offer *offer, struct failure *failure) {
     struct backend_surface *s = mem_alloc(d->heap, 1, sizeof *s);
-    if (!s) return web_out_of_memory(failure);
+    if (!s) return backend_out_of_memory(failure);
     s->window = window;
     const pawl_status status = open_window(d, s, offer, failure);
     if (status == PAWL_OK) *surface = s;

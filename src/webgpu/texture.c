@@ -15,7 +15,7 @@ static WGPUTextureUsage usage_of(pawl_texture_usage usage) {
 pawl_status web_texture_create(struct backend_device *d, const pawl_texture_desc *desc,
                                struct backend_texture **texture, struct failure *failure) {
     struct backend_texture *t = mem_alloc(d->heap, 1, sizeof *t);
-    if (!t) return web_out_of_memory(failure);
+    if (!t) return backend_out_of_memory(failure);
     t->format = desc->format;
     t->kind = desc->kind;
     /* It may be a surface's stand-in, which is drawn into the window. */
@@ -44,7 +44,7 @@ pawl_status web_texture_wrap(struct backend_device *d, const pawl_texture_desc *
                              struct backend_texture **texture, struct failure *failure) {
     const struct backend_texture t = {(WGPUTexture)foreign, desc->format, desc->kind, .borrowed = true,
                                       .exposed = true};
-    if (!(*texture = mem_copy(d->heap, &t, sizeof t))) return web_out_of_memory(failure);
+    if (!(*texture = mem_copy(d->heap, &t, sizeof t))) return backend_out_of_memory(failure);
     wgpuTextureAddRef(t.handle);
     return PAWL_OK;
 }
@@ -64,7 +64,7 @@ void web_texture_destroy(struct backend_device *d, struct backend_texture *t) {
 pawl_status web_view_create(struct backend_device *d, struct backend_texture *t, const struct view_info *info,
                             struct backend_view **view, struct failure *failure) {
     struct backend_view *made = mem_alloc(d->heap, 1, sizeof *made);
-    if (!made) return web_out_of_memory(failure);
+    if (!made) return backend_out_of_memory(failure);
     made->id = ++d->last_id;
     made->layer_count = info->kind == PAWL_TEXTURE_CUBE_ARRAY ? info->layers / 6 : info->layers;
     made->borrowed = t->borrowed && info->usage != PAWL_TEXTURE_TARGET;
@@ -98,7 +98,7 @@ pawl_status web_sampler_create(struct backend_device *d, const pawl_sampler_desc
     static const WGPUFilterMode filters[] = {[PAWL_FILTER_LINEAR] = WGPUFilterMode_Linear,
                                              [PAWL_FILTER_NEAREST] = WGPUFilterMode_Nearest};
     struct backend_sampler *s = mem_alloc(d->heap, 1, sizeof *s);
-    if (!s) return web_out_of_memory(failure);
+    if (!s) return backend_out_of_memory(failure);
     s->id = ++d->last_id;
     runtime_watch(d->handle);
     s->handle = wgpuDeviceCreateSampler(

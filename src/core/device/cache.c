@@ -54,7 +54,7 @@ pawl_status cache_load(const char *call, struct device *d, const char *folder, s
 static pawl_status write_cache(struct device *d, const void *compiled, size_t compiled_size, struct failure *failure) {
     size_t count = 0;
     struct cache_file *file = shader_cache_save(d->shader_cache, sizeof *file, &count, compiled_size);
-    if (!file) return backend_fail(failure, PAWL_ERROR_MEMORY, "the heap has no room left");
+    if (!file) return backend_out_of_memory(failure);
     const size_t size = sizeof *file + count * sizeof *file->words + compiled_size;
     file->shader_words = count;
     if (compiled_size) memcpy(file->words + count, compiled, compiled_size);

@@ -58,8 +58,7 @@ static VkPipelineDepthStencilStateCreateInfo describe_tests(const pawl_depth_sta
         .depthTestEnable = depth->compare != PAWL_COMPARE_NONE,
         .depthWriteEnable = depth->write,
         .depthCompareOp = vk_compares[depth->compare],
-        .stencilTestEnable = depth->front.compare || depth->back.compare || changes_stencil(&depth->front) ||
-                             changes_stencil(&depth->back),
+        .stencilTestEnable = uses_stencil(depth),
         .front = describe_face(depth, &depth->front),
         .back = describe_face(depth, &depth->back),
     };
