@@ -3,7 +3,7 @@ if(NOT PAWL_VULKAN)
 endif()
 
 pawl_add_layer(sdl
-    adapter.c allocator.c attachments.c bind.c buffer.c compute.c convert.c copy.c device.c graphics.c guard.c
+    adapter.c allocator.c attachments.c bind.c buffer.c compute.c convert.c copy.c device.c graphics.c
     instance.c kernel.c layout.c pipeline.c render.c submit.c surface.c texel_copy.c texture.c transfer.c
     transfer_buffer.c)
 target_link_libraries(pawl_sdl PRIVATE SDL3::SDL3 Vulkan::Vulkan pawl::vma)

@@ -125,7 +125,8 @@ SDL_GPUBuffer *sdl_prepare_buffer(struct replay *r, struct backend_buffer *b, en
 
 /* ---- The device's own ---- */
 
-bool sdl_reserve(struct replay *r, struct backend_buffer **b, struct buffer_info info) {
+/* Makes one of the device's own buffers, which may be NULL, at least as large as `info` says. What it held is lost. */
+static bool reserve(struct replay *r, struct backend_buffer **b, struct buffer_info info) {
     struct backend_device *d = r->device;
     const uint64_t had = *b ? (*b)->size : 0;
     if (r->status != PAWL_OK || had >= info.size) return r->status == PAWL_OK;
@@ -139,8 +140,8 @@ bool sdl_reserve(struct replay *r, struct backend_buffer **b, struct buffer_info
 bool sdl_reserve_scratch(struct replay *r, uint64_t size) {
     if (size > sdl_limit(r->device, PAWL_LIMIT_MAX_BUFFER_SIZE)) return sdl_no_memory() || sdl_stop(r, "make a buffer");
     r->device->scratch_serial = r->serial;
-    return sdl_reserve(r, &r->device->scratch,
-                       (struct buffer_info){"pawl scratch", size, .usage = PAWL_BUFFER_INDIRECT | PAWL_BUFFER_STORAGE});
+    return reserve(r, &r->device->scratch,
+                   (struct buffer_info){"pawl scratch", size, .usage = PAWL_BUFFER_INDIRECT | PAWL_BUFFER_STORAGE});
 }
 
 void sdl_unreserve(struct backend_device *d, struct backend_buffer **b) {
@@ -149,6 +150,6 @@ void sdl_unreserve(struct backend_device *d, struct backend_buffer **b) {
 }
 
 struct backend_buffer *sdl_zeros(struct replay *r) {
-    sdl_reserve(r, &r->device->zeros, (struct buffer_info){.size = ZEROS_SIZE, .memory = MEMORY_UPLOAD});
+    reserve(r, &r->device->zeros, (struct buffer_info){.size = ZEROS_SIZE, .memory = MEMORY_UPLOAD});
     return r->device->zeros; /* the heap gave zeros, and nothing writes them */
 }

@@ -46,10 +46,9 @@ SDL_GPUBuffer *sdl_prepare_buffer(struct replay *r, struct backend_buffer *b, en
 /* The transfer memory of a buffer that the CPU writes, up to date, from `offset` on. */
 struct transfer_block sdl_upload_block(struct replay *r, struct backend_buffer *b, uint64_t offset);
 
-/* Makes one of the device's own buffers, which may be NULL, at least as large as `info` says. What it held is lost. */
-bool sdl_reserve(struct replay *r, struct backend_buffer **b, struct buffer_info info);
+/* Makes the device's scratch buffer at least this large. What it held is lost. */
 bool sdl_reserve_scratch(struct replay *r, uint64_t size);
-/* Destroys such a buffer, and leaves NULL. */
+/* Destroys one of the device's own buffers, and leaves NULL. */
 void sdl_unreserve(struct backend_device *d, struct backend_buffer **b);
 /* ZEROS_SIZE zeros to upload from, or NULL once the replay has stopped. */
 struct backend_buffer *sdl_zeros(struct replay *r);

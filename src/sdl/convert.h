@@ -11,10 +11,8 @@ extern const SDL_GPUVertexElementFormat sdl_vertex_formats[PAWL_VERTEX_FORMAT_CO
 extern const SDL_GPUTextureType sdl_texture_types[PAWL_TEXTURE_3D + 1];
 extern const SDL_GPUCompareOp sdl_compares[PAWL_COMPARE_ALWAYS + 1];
 extern const SDL_GPUSamplerAddressMode sdl_wraps[PAWL_WRAP_MIRROR + 1];
-extern const SDL_GPUPrimitiveType sdl_topologies[PAWL_POINTS + 1];
 extern const SDL_GPUCullMode sdl_culls[PAWL_CULL_FRONT + 1];
 extern const SDL_GPUBlendFactor sdl_factors[PAWL_FACTOR_ONE_MINUS_CONSTANT + 1];
-extern const SDL_GPUBlendOp sdl_blend_ops[PAWL_BLEND_OP_MAX + 1];
 extern const SDL_GPUStencilOp sdl_stencil_ops[PAWL_STENCIL_DECREMENT_WRAP + 1];
 
 static inline SDL_GPUFilter sdl_filter(pawl_filter filter) {

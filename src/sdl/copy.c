@@ -31,7 +31,7 @@ static void repeat_word(char *to, size_t size, uint32_t word) {
 }
 
 /* SDL has no fill, so a little is uploaded, and then doubled on the GPU. */
-void sdl_fill(struct replay *r, SDL_GPUBuffer *to, uint64_t offset, uint64_t size, uint32_t word) {
+static void fill(struct replay *r, SDL_GPUBuffer *to, uint64_t offset, uint64_t size, uint32_t word) {
     char pattern[4096];
     struct transfer_block from;
     uint64_t done = MIN(size, word ? sizeof pattern : ZEROS_SIZE);
@@ -83,7 +83,7 @@ static void copy_to_readback(struct replay *r, const struct span *s) {
 static void copy_to_gpu(struct replay *r, const struct span *s) {
     const uint64_t size = MIN(s->size, s->to->size - s->to_offset);
     if (s->from) sdl_copy_range(r, s->to->handle, s->to_offset, s->from, s->from_offset, size);
-    else sdl_fill(r, s->to->handle, s->to_offset, size, s->word);
+    else fill(r, s->to->handle, s->to_offset, size, s->word);
     sdl_buffer_written(r->device, s->to, s->to_offset, size);
     s->to->is_zeros = !s->from && !s->word && size == s->to->size;
 }

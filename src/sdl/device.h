@@ -6,6 +6,7 @@
 #include "sdl/allocator.h"
 #include "sdl/convert.h"
 #include "sdl/kernel.h"
+#include "sdl/layout.h"
 #include "sdl/transfer_buffer.h"
 
 #include <pawl/sdl_gpu.h>

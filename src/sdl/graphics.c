@@ -1,5 +1,11 @@
-/* The fixed state of a render pipeline. */
+/* A render pipeline's shaders and fixed state. */
 #include "sdl/pipeline.h"
+
+#include "nothing.frag.h"
+
+/* These two enums of pawl's are in SDL's order. */
+_Static_assert((int)PAWL_POINTS == SDL_GPU_PRIMITIVETYPE_POINTLIST, "topologies");
+_Static_assert(SDL_GPU_BLENDOP_ADD + (int)PAWL_BLEND_OP_MAX == SDL_GPU_BLENDOP_MAX, "blend operations");
 
 struct vertex_input {
     SDL_GPUVertexBufferDescription buffers[PAWL_MAX_VERTEX_BUFFERS];
@@ -64,28 +70,44 @@ static SDL_GPUColorTargetDescription describe_color(const struct backend_device 
         {.enable_blend = c->blend != PAWL_BLEND_NONE,
          .src_color_blendfactor = sdl_factors[c->color.source],
          .dst_color_blendfactor = sdl_factors[c->color.target],
-         .color_blend_op = sdl_blend_ops[c->color.op],
+         .color_blend_op = (SDL_GPUBlendOp)(SDL_GPU_BLENDOP_ADD + (int)c->color.op),
          .src_alpha_blendfactor = sdl_factors[c->alpha.source],
          .dst_alpha_blendfactor = sdl_factors[c->alpha.target],
-         .alpha_blend_op = sdl_blend_ops[c->alpha.op],
+         .alpha_blend_op = (SDL_GPUBlendOp)(SDL_GPU_BLENDOP_ADD + (int)c->alpha.op),
          .enable_color_write_mask = true,
          .color_write_mask = (Uint8)(PAWL_CHANNEL_ALL & ~c->masked)},
     };
 }
 
+static SDL_GPUShader *create_shader(const struct backend_device *d, SDL_GPUShaderStage stage, struct spirv_code code,
+                                    const struct slot_counts *counts) {
+    const SDL_GPUShaderCreateInfo info = {
+        .code_size = code.count * sizeof *code.words,
+        .code = (const Uint8 *)code.words,
+        .entrypoint = "main",
+        .format = SDL_GPU_SHADERFORMAT_SPIRV,
+        .stage = stage,
+        .num_samplers = counts->samplers,
+        .num_storage_buffers = counts->reads,
+        .num_uniform_buffers = counts->uniforms,
+    };
+    return SDL_CreateGPUShader(d->handle, &info);
+}
+
 SDL_GPUGraphicsPipeline *sdl_graphics_create(const struct backend_device *d, const struct pipeline_info *info,
-                                             SDL_GPUShader *vertex, SDL_GPUShader *fragment) {
+                                             const struct spirv_code code[2], const struct stage_layout stages[2]) {
     const pawl_pipeline_desc *desc = &info->desc;
     SDL_GPUColorTargetDescription colors[PAWL_MAX_COLOR_TARGETS];
     uint32_t color_count = PAWL_MAX_COLOR_TARGETS;
     while (color_count && !desc->colors[color_count - 1].format) color_count--;
     for (uint32_t i = 0; i < color_count; i++) colors[i] = describe_color(d, &desc->colors[i]);
     struct vertex_input input;
+    const struct spirv_code fragment = code[SPIRV_FRAGMENT].words ? code[SPIRV_FRAGMENT] : code_of(&nothing_frag);
     const SDL_GPUGraphicsPipelineCreateInfo create = {
-        .vertex_shader = vertex,
-        .fragment_shader = fragment,
+        .vertex_shader = create_shader(d, SDL_GPU_SHADERSTAGE_VERTEX, code[SPIRV_VERTEX], &stages[SPIRV_VERTEX].counts),
+        .fragment_shader = create_shader(d, SDL_GPU_SHADERSTAGE_FRAGMENT, fragment, &stages[SPIRV_FRAGMENT].counts),
         .vertex_input_state = describe_input(info, &input),
-        .primitive_type = sdl_topologies[desc->topology],
+        .primitive_type = (SDL_GPUPrimitiveType)desc->topology,
         .rasterizer_state = describe_rasterizer(desc),
         .multisample_state = {sdl_samples(desc->samples), .enable_alpha_to_coverage = desc->alpha_to_coverage},
         .depth_stencil_state = describe_tests(&desc->depth),
@@ -93,7 +115,10 @@ SDL_GPUGraphicsPipeline *sdl_graphics_create(const struct backend_device *d, con
                         .has_depth_stencil_target = desc->depth.format != PAWL_FORMAT_NONE},
         .props = sdl_name(d, SDL_PROP_GPU_GRAPHICSPIPELINE_CREATE_NAME_STRING, desc->label),
     };
-    SDL_GPUGraphicsPipeline *handle = SDL_CreateGPUGraphicsPipeline(d->handle, &create);
+    SDL_GPUGraphicsPipeline *handle =
+        create.vertex_shader && create.fragment_shader ? SDL_CreateGPUGraphicsPipeline(d->handle, &create) : NULL;
+    SDL_ReleaseGPUShader(d->handle, create.vertex_shader);
+    SDL_ReleaseGPUShader(d->handle, create.fragment_shader);
     SDL_DestroyProperties(create.props);
     return handle;
 }

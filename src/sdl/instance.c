@@ -1,5 +1,6 @@
 /* Making SDL's device, or taking the program's, and saying what pawl can do with it. */
 #include "sdl/device.h"
+#include "util/spin_lock.h"
 #include "util/thread.h"
 
 #include <SDL3/SDL.h>
@@ -19,20 +20,10 @@ pawl_status sdl_fail(struct failure *failure, const char *what) {
 /* ---- SDL's video ---- */
 
 /* SDL counts the users of its video and of the Vulkan library with no lock. */
-static atomic_flag video_lock = ATOMIC_FLAG_INIT;
-
-static void lock_video(void) {
-    while (atomic_flag_test_and_set(&video_lock)) SDL_Delay(1);
-}
-
-static void unlock_video(void) { atomic_flag_clear(&video_lock); }
+static atomic_bool video_lock;
 
 /* Sets a hint that neither the program nor the environment has set. */
 static bool lend_hint(const char *name, const char *value) { return !SDL_GetHint(name) && SDL_SetHint(name, value); }
-
-static void take_hint_back(const char *name, bool lent) {
-    if (lent) SDL_ResetHint(name);
-}
 
 /* Left to look for one, SDL would have Wayland complain, and might take over the console. */
 static bool may_have_display(void) {
@@ -53,10 +44,10 @@ static bool start_video(void) {
     if (!started) {
         const bool driver = lend_hint(SDL_HINT_VIDEO_DRIVER, "offscreen");
         started = SDL_InitSubSystem(SDL_INIT_VIDEO);
-        take_hint_back(SDL_HINT_VIDEO_DRIVER, driver);
+        if (driver) SDL_ResetHint(SDL_HINT_VIDEO_DRIVER);
     }
-    take_hint_back(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, saver);
-    take_hint_back(SDL_HINT_NO_SIGNAL_HANDLERS, signals);
+    if (saver) SDL_ResetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER);
+    if (signals) SDL_ResetHint(SDL_HINT_NO_SIGNAL_HANDLERS);
     return started;
 }
 
@@ -77,13 +68,13 @@ static SDL_GPUDevice *create_device(const struct vulkan_adapters *adapters) {
 
 static pawl_status open_own(struct backend_instance *instance, const struct vulkan_adapters *adapters,
                             struct failure *failure) {
-    lock_video();
+    spin_lock(&video_lock);
     const bool started = start_video();
     if (started) instance->handle = create_device(adapters);
     instance->owns = instance->handle != NULL;
     if (!instance->owns) (void)sdl_fail(failure, started ? "make a device that takes SPIR-V" : "start its video");
     if (started && !instance->owns) SDL_QuitSubSystem(SDL_INIT_VIDEO);
-    unlock_video();
+    spin_unlock(&video_lock);
     return instance->owns ? PAWL_OK : PAWL_ERROR_UNSUPPORTED;
 }
 
@@ -167,10 +158,10 @@ pawl_status sdl_instance_create(const struct instance_info *info, struct backend
 
 void sdl_instance_destroy(struct backend_instance *instance) {
     if (instance->owns) {
-        lock_video();
+        spin_lock(&video_lock);
         SDL_DestroyGPUDevice(instance->handle);
         SDL_QuitSubSystem(SDL_INIT_VIDEO);
-        unlock_video();
+        spin_unlock(&video_lock);
     }
     mem_free(instance->heap, instance);
 }

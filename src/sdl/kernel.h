@@ -2,7 +2,9 @@
 #ifndef PAWL_SDL_KERNEL_H
 #define PAWL_SDL_KERNEL_H
 
-#include "sdl/layout.h"
+#include "backend.h"
+
+#include <SDL3/SDL_gpu.h>
 
 struct replay;
 
@@ -23,5 +25,10 @@ struct kernel_args {
 
 /* Compiles the kernel on its first use. No render or compute pass is open. */
 void sdl_run_kernel(struct replay *r, enum kernel kernel, const struct kernel_args *args);
+
+/* Each copies indirect arguments to the start of the device's scratch buffer, mending those that the driver would not
+ * survive. Those of a pass's draws, which take `size` bytes, end up packed in the order of the draws. */
+void sdl_guard_dispatch(struct replay *r, const struct cmd *cmd);
+void sdl_guard_draws(struct replay *r, const struct pass *pass, uint64_t size);
 
 #endif

@@ -1,7 +1,5 @@
 #include "sdl/pipeline.h"
 
-#include "nothing.frag.h"
-
 static bool has_stage(const struct pipeline_info *info, enum spirv_stage stage) {
     return info->stages[stage].code.words;
 }
@@ -29,34 +27,13 @@ SDL_GPUComputePipeline *sdl_compute_create(const struct backend_device *d, struc
     return handle;
 }
 
-SDL_GPUShader *sdl_shader_create(const struct backend_device *d, SDL_GPUShaderStage stage, struct spirv_code code,
-                                 const struct slot_counts *counts) {
-    const SDL_GPUShaderCreateInfo info = {
-        .code_size = code.words ? code.count * sizeof *code.words : nothing_frag.spirv_size,
-        .code = code.words ? (const void *)code.words : nothing_frag.spirv,
-        .entrypoint = "main",
-        .format = SDL_GPU_SHADERFORMAT_SPIRV,
-        .stage = stage,
-        .num_samplers = counts->samplers,
-        .num_storage_buffers = counts->reads,
-        .num_uniform_buffers = counts->uniforms,
-    };
-    return SDL_CreateGPUShader(d->handle, &info);
-}
-
 static bool compile(const struct backend_device *d, struct backend_pipeline *p, const struct spirv_code code[3]) {
     if (has_stage(p->info, SPIRV_COMPUTE)) {
         p->compute = sdl_compute_create(d, code[SPIRV_COMPUTE], &p->stages[SPIRV_COMPUTE].counts,
                                         p->info->stages[SPIRV_COMPUTE].interface->workgroup, p->info->desc.label);
         return p->compute != NULL;
     }
-    SDL_GPUShader *vertex =
-        sdl_shader_create(d, SDL_GPU_SHADERSTAGE_VERTEX, code[SPIRV_VERTEX], &p->stages[SPIRV_VERTEX].counts);
-    SDL_GPUShader *fragment =
-        sdl_shader_create(d, SDL_GPU_SHADERSTAGE_FRAGMENT, code[SPIRV_FRAGMENT], &p->stages[SPIRV_FRAGMENT].counts);
-    if (vertex && fragment) p->graphics = sdl_graphics_create(d, p->info, vertex, fragment);
-    SDL_ReleaseGPUShader(d->handle, vertex);
-    SDL_ReleaseGPUShader(d->handle, fragment);
+    p->graphics = sdl_graphics_create(d, p->info, code, p->stages);
     return p->graphics != NULL;
 }
 

@@ -18,6 +18,10 @@ static inline uint32_t vertex_slot(const struct pipeline_info *info, uint32_t bu
     return (uint32_t)__builtin_popcount(info->vertex_buffers & ((1u << buffer) - 1));
 }
 
+static inline struct spirv_code code_of(const pawl_shader_desc *shader) {
+    return (struct spirv_code){(uint32_t *)shader->spirv, shader->spirv_size / sizeof(uint32_t)};
+}
+
 pawl_status sdl_pipeline_create(struct backend_device *d, const struct pipeline_info *info,
                                 struct backend_pipeline **pipeline, struct failure *failure);
 void sdl_pipeline_destroy(struct backend_device *d, struct backend_pipeline *p);
@@ -26,10 +30,7 @@ void sdl_pipeline_destroy(struct backend_device *d, struct backend_pipeline *p);
 SDL_GPUComputePipeline *sdl_compute_create(const struct backend_device *d, struct spirv_code code,
                                            const struct slot_counts *counts, const uint32_t workgroup[3],
                                            const char *label);
-/* With no code, it gives a fragment shader that does nothing. */
-SDL_GPUShader *sdl_shader_create(const struct backend_device *d, SDL_GPUShaderStage stage, struct spirv_code code,
-                                 const struct slot_counts *counts);
 SDL_GPUGraphicsPipeline *sdl_graphics_create(const struct backend_device *d, const struct pipeline_info *info,
-                                             SDL_GPUShader *vertex, SDL_GPUShader *fragment);
+                                             const struct spirv_code code[2], const struct stage_layout stages[2]);
 
 #endif

@@ -83,7 +83,6 @@ struct dispatch {
 
 void sdl_dispatch(struct replay *r, const struct dispatch *dispatch);
 
-void sdl_fill(struct replay *r, SDL_GPUBuffer *to, uint64_t offset, uint64_t size, uint32_t word);
 void sdl_copy_range(struct replay *r, SDL_GPUBuffer *to, uint64_t to_offset, struct backend_buffer *from,
                     uint64_t from_offset, uint64_t size);
 void sdl_upload(struct replay *r, SDL_GPUBuffer *to, uint64_t to_offset, struct transfer_block from, uint64_t size);
@@ -93,13 +92,6 @@ bool sdl_download_block(struct replay *r, struct backend_buffer *to, uint64_t of
                         struct transfer_block *block);
 void sdl_defer_copy(struct replay *r, struct deferred_copy copy);
 bool sdl_run_deferred_copy(const struct backend_device *d, const struct deferred_copy *copy);
-
-/* ---- guard.c ---- */
-
-/* Each copies indirect arguments to the start of the device's scratch buffer, mending those that the driver would not
- * survive. Those of a pass's draws, which take `size` bytes, end up packed in the order of the draws. */
-void sdl_guard_dispatch(struct replay *r, const struct cmd *cmd);
-void sdl_guard_draws(struct replay *r, const struct pass *pass, uint64_t size);
 
 /* ---- transfer.c ---- */
 

@@ -94,24 +94,14 @@ void sdl_pack_slice(struct replay *r, const struct transfer *transfer, const str
     sdl_copy_range(r, transfer->buffer->handle, s->offset, scratch, 0, s->extent);
 }
 
-static struct spirv_code code_of(const pawl_shader_desc *shader) {
-    return (struct spirv_code){(uint32_t *)shader->spirv, shader->spirv_size / sizeof(uint32_t)};
-}
-
 static SDL_GPUGraphicsPipeline *create_unpacker(const struct backend_device *d, pawl_format format) {
     static const pawl_shader_desc *const colors[] = {&unpack_float, &unpack_sint, &unpack_uint}; /* by spirv_scalar */
     struct pipeline_info info = {.desc = {.label = "pawl unpack", .samples = 1}};
     if (is_color(format)) info.desc.colors[0].format = format;
     else info.desc.depth = (pawl_depth_state){.format = format, .compare = PAWL_COMPARE_ALWAYS, .write = true};
-    SDL_GPUShader *vertex =
-        sdl_shader_create(d, SDL_GPU_SHADERSTAGE_VERTEX, code_of(&unpack_vert), &(struct slot_counts){0});
-    SDL_GPUShader *fragment = sdl_shader_create(
-        d, SDL_GPU_SHADERSTAGE_FRAGMENT, code_of(is_color(format) ? colors[formats[format].scalar] : &unpack_depth),
-        &(struct slot_counts){.reads = 1, .uniforms = 1});
-    SDL_GPUGraphicsPipeline *pipeline = vertex && fragment ? sdl_graphics_create(d, &info, vertex, fragment) : NULL;
-    SDL_ReleaseGPUShader(d->handle, vertex);
-    SDL_ReleaseGPUShader(d->handle, fragment);
-    return pipeline;
+    const pawl_shader_desc *fragment = is_color(format) ? colors[formats[format].scalar] : &unpack_depth;
+    const struct stage_layout stages[2] = {[SPIRV_FRAGMENT].counts = {.reads = 1, .uniforms = 1}};
+    return sdl_graphics_create(d, &info, (struct spirv_code[]){code_of(&unpack_vert), code_of(fragment)}, stages);
 }
 
 static void draw_scratch(struct replay *r, SDL_GPUTexture *target, pawl_format format, const struct slice *s) {
