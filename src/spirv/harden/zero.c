@@ -97,9 +97,11 @@ static bool is_workgroup_memory(const struct inst *variable) {
     return variable->op == SpvOpVariable && storage_of(variable) == SpvStorageClassWorkgroup;
 }
 
-static void clear_workgroup(struct module *m, const struct entry *entry) {
+void zero_workgroup(struct module *m, const struct entry *entry) {
+    bool shares_memory = false;
+    EACH_INST(variable, m, SECTION_VARIABLES) shares_memory |= is_workgroup_memory(variable);
     uint32_t size[3];
-    if (!entry_workgroup(m, entry, size)) return;
+    if (!shares_memory || !entry_workgroup(m, entry, size)) return;
     struct clearing c = {.m = m, .block = emit_prologue(m, entry)};
     c.invocation = emit_builtin(m, SpvBuiltInLocalInvocationIndex);
     c.stride = edit_uint(m, size[0] * size[1] * size[2]);
@@ -113,12 +115,6 @@ static void clear_workgroup(struct module *m, const struct entry *entry) {
     uint32_t order = edit_uint(m, SpvMemorySemanticsAcquireReleaseMask | SpvMemorySemanticsWorkgroupMemoryMask);
     emit(m, SpvOpControlBarrier, 0, WORDS(scope, scope, order));
     emit_function_end(m, 0);
-}
-
-void zero_workgroup(struct module *m, const struct entry *entry) {
-    bool shares_memory = false;
-    EACH_INST(variable, m, SECTION_VARIABLES) shares_memory |= is_workgroup_memory(variable);
-    if (shares_memory) clear_workgroup(m, entry);
 }
 
 /* ---- An invocation's own variables ---- */

@@ -171,7 +171,8 @@ bool entry_find(struct module *m, const char *name, struct entry *out) {
     return sort_functions(m, out, calls);
 }
 
-struct inst *entry_mode(struct module *m, const struct entry *entry, SpvExecutionMode mode) {
+/* The entry point's OpExecutionMode or OpExecutionModeId of this kind, or NULL. */
+static struct inst *entry_mode(struct module *m, const struct entry *entry, SpvExecutionMode mode) {
     EACH_INST(inst, m, SECTION_MODES) {
         if (inst->op != SpvOpNop && inst_arg(inst, 0) == inst_arg(entry->declaration, 1) &&
             inst_arg(inst, 1) == (uint32_t)mode)

@@ -21,8 +21,6 @@ struct entry {
 bool entry_find(struct module *m, const char *name, struct entry *out);
 /* The size of a compute shader's workgroup, whose product fits an int32_t. */
 bool entry_workgroup(struct module *m, const struct entry *entry, uint32_t size[3]);
-/* The entry point's OpExecutionMode or OpExecutionModeId of this kind, or NULL. */
-struct inst *entry_mode(struct module *m, const struct entry *entry, SpvExecutionMode mode);
 
 /* The operands of `inst` that may be pointers, images or samplers. They are all ids. */
 struct operands {

@@ -1,7 +1,6 @@
 #include "spirv/reflect/steps.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* Why a variable cannot be bound. It matters only if the entry point uses the variable. */
 struct refusal {

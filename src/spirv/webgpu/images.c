@@ -19,8 +19,6 @@ struct imaging {
 };
 
 static struct source source_of(const struct imaging *g, uint32_t id) { return g->sources[id < g->count ? id : 0]; }
-static bool is_traced(struct source source) { return source.sides[IMAGE] || source.sides[SAMPLER]; }
-static uint32_t sampler_type(struct module *m) { return edit_shared(m, SpvOpTypeSampler, 0, NO_WORDS); }
 
 /* ---- Variables ---- */
 
@@ -37,7 +35,7 @@ static struct source split_variable(struct module *m, struct inst *variable, con
     uint32_t sampler = 0;
     if (type->op == SpvOpTypeSampledImage) {
         type = module_part(m, type, 0);
-        sampler = edit_variable(m, SpvStorageClassUniformConstant, sampler_type(m));
+        sampler = edit_variable(m, SpvStorageClassUniformConstant, edit_shared(m, SpvOpTypeSampler, 0, NO_WORDS));
         edit_bind(m, sampler, WEBGPU_TEXTURES, next);
     }
     const uint32_t image = edit_shared(m, SpvOpTypeImage, 0,
@@ -142,7 +140,7 @@ static void follow(const struct imaging *g, struct inst *inst) {
                            inst->op == SpvOpSampledImage || inst->op == SpvOpImage;
     const bool uses = inst->op >= SpvOpImageSampleImplicitLod && inst->op <= SpvOpImageQuerySamples;
     struct source source = source_of(g, passes_on || uses ? inst_arg(inst, 0) : 0);
-    if (!is_traced(source)) return;
+    if (!source.sides[IMAGE] && !source.sides[SAMPLER]) return;
     if (!passes_on) {
         repair_use(g->m, inst, source);
         return;
