@@ -1,6 +1,6 @@
 #include "webgpu/buffer.h"
 
-#include "webgpu/errors.h"
+#include "webgpu/events.h"
 #include "webgpu/formats.h"
 
 WGPUBufferUsage web_buffer_usage(pawl_buffer_usage ours) {

@@ -1,6 +1,6 @@
 #include "webgpu/bundle.h"
 
-#include "webgpu/errors.h"
+#include "webgpu/events.h"
 #include "webgpu/formats.h"
 #include "webgpu/render.h"
 #include "webgpu/split.h"

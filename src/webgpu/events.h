@@ -1,5 +1,5 @@
-/* What WebGPU's callbacks have reported. They may come on any thread, and after the device is gone. So a sink is never
- * freed, and a callback carries the generation of the sink that it was meant for. */
+/* What WebGPU has reported: finished work, errors and loss. Callbacks may come on any thread, and after the device is
+ * gone. So a sink is never freed, and a callback carries the generation of the sink that it was meant for. */
 #ifndef PAWL_WEBGPU_EVENTS_H
 #define PAWL_WEBGPU_EVENTS_H
 
@@ -22,5 +22,13 @@ WGPUDeviceLostCallbackInfo events_on_loss(struct event_sink *sink);
 WGPUUncapturedErrorCallbackInfo events_on_error(struct event_sink *sink);
 WGPUQueueWorkDoneCallbackInfo events_on_work_done(struct event_sink *sink);
 WGPUBufferMapCallbackInfo events_on_map(struct event_sink *sink);
+
+/* To be asked before any call that a loss would make fatal. */
+bool web_is_lost(struct backend_device *d);
+/* Ends a runtime_watch, and tells of a loss too. */
+pawl_status web_check(struct backend_device *d, struct failure *failure);
+/* The same, but waits for a browser's answer. It is for shaders, which a browser may refuse through no fault of pawl's.
+ */
+pawl_status web_check_patiently(struct backend_device *d, struct failure *failure);
 
 #endif

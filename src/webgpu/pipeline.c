@@ -1,6 +1,6 @@
 #include "webgpu/pipeline.h"
 
-#include "webgpu/errors.h"
+#include "webgpu/events.h"
 #include "webgpu/formats.h"
 #include "webgpu/graphics.h"
 #include "webgpu/layout.h"

@@ -2,7 +2,7 @@
 
 #include "util/clock.h"
 #include "webgpu/buffer.h"
-#include "webgpu/errors.h"
+#include "webgpu/events.h"
 
 WGPUCommandEncoder web_begin(struct backend_device *d) {
     runtime_watch(d->handle);

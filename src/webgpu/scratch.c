@@ -1,6 +1,6 @@
 #include "webgpu/scratch.h"
 
-#include "webgpu/errors.h"
+#include "webgpu/events.h"
 #include "webgpu/formats.h"
 
 static WGPUBuffer create_buffer(struct backend_device *d, WGPUBufferUsage usage, uint64_t size) {

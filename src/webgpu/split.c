@@ -1,6 +1,6 @@
 #include "webgpu/split.h"
 
-#include "webgpu/errors.h"
+#include "webgpu/events.h"
 #include "webgpu/markers.h"
 #include "webgpu/parameters.h"
 #include "webgpu/queue.h"

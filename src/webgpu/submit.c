@@ -3,7 +3,7 @@
 #include "webgpu/buffer.h"
 #include "webgpu/compute.h"
 #include "webgpu/copy.h"
-#include "webgpu/errors.h"
+#include "webgpu/events.h"
 #include "webgpu/markers.h"
 #include "webgpu/parameters.h"
 #include "webgpu/queue.h"

@@ -2,7 +2,7 @@
 
 #include "util/lock.h"
 #include "webgpu/draw_copy.h"
-#include "webgpu/errors.h"
+#include "webgpu/events.h"
 #include "webgpu/formats.h"
 #include "webgpu/queue.h"
 

@@ -1,6 +1,6 @@
 #include "webgpu/texture.h"
 
-#include "webgpu/errors.h"
+#include "webgpu/events.h"
 #include "webgpu/formats.h"
 
 /* Shaders fetch from a storage texture that they only read. */
