@@ -1,6 +1,6 @@
 /* Making SDL's device, or taking the program's, and saying what pawl can do with it. */
 #include "sdl/device.h"
-#include "util/spin_lock.h"
+#include "util/lock.h"
 #include "util/thread.h"
 
 #include <SDL3/SDL.h>
