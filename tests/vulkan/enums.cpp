@@ -88,8 +88,8 @@ static void formats_map_one_to_one(void **) {
     std::set<VkFormat> seen = {VK_FORMAT_UNDEFINED};
     for (int i = PAWL_FORMAT_NONE + 1; i < PAWL_FORMAT_COUNT; i++) {
         const pawl_format_info info = pawl_format_describe(static_cast<pawl_format>(i));
-        const auto theirs = static_cast<vk::Format>(vk_formats[i]);
-        assert_true(seen.insert(vk_formats[i]).second);
+        const auto theirs = static_cast<vk::Format>(vk_format(static_cast<pawl_format>(i)));
+        assert_true(seen.insert(static_cast<VkFormat>(theirs)).second);
         assert_int_equal(info.block_width, vk::blockExtent(theirs)[0]);
         assert_int_equal(info.block_height, vk::blockExtent(theirs)[1]);
         assert_int_equal(info.depth, vk::componentName(theirs, 0) == std::string("D"));

@@ -6,7 +6,7 @@
 #include <vulkan/vulkan.h>
 
 /* A device may have others in place of the two D24_PLUS formats. */
-extern const VkFormat vk_formats[PAWL_FORMAT_COUNT];
+VkFormat vk_format(pawl_format format);
 extern const VkFormat vk_vertex_formats[PAWL_VERTEX_FORMAT_COUNT];
 extern const VkImageViewType vk_view_types[PAWL_TEXTURE_3D + 1];
 extern const VkFilter vk_filters[PAWL_FILTER_NEAREST + 1];

@@ -67,7 +67,7 @@ static pawl_features feature_for(pawl_format format) {
 void vk_find_formats(const struct physical *p, pawl_features features, VkFormat *natives, struct device_caps *caps) {
     for (pawl_format format = PAWL_FORMAT_NONE + 1; format < PAWL_FORMAT_COUNT; format++) {
         if (!has_all(features, feature_for(format))) continue;
-        natives[format] = vk_formats[format];
+        natives[format] = vk_format(format);
         pawl_format_caps found = find_caps(p, format, natives[format]);
         if (!found.usage && (format == PAWL_FORMAT_D24_PLUS || format == PAWL_FORMAT_D24_PLUS_S8)) {
             natives[format] = format == PAWL_FORMAT_D24_PLUS ? VK_FORMAT_D32_SFLOAT : VK_FORMAT_D32_SFLOAT_S8_UINT;

@@ -10,7 +10,7 @@ enum { ADDRESS_ALIGNMENT = 16 };
 
 pawl_format vk_format_of(const struct backend_device *d, VkFormat format) {
     for (pawl_format known = PAWL_FORMAT_NONE + 1; known < PAWL_FORMAT_COUNT; known++)
-        if (vk_formats[known] == format && d->formats[known] == format) return known;
+        if (vk_format(known) == format && d->formats[known] == format) return known;
     return PAWL_FORMAT_NONE;
 }
 

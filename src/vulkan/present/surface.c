@@ -27,7 +27,7 @@ static void offer_format(VkSurfaceFormatKHR listed, struct surface_offer *offer)
     for (size_t i = 0; i < COUNT(color_spaces); i++) {
         for (size_t j = 0; j < COUNT(color_spaces[i].formats) && !offer->formats[i]; j++) {
             const pawl_format format = color_spaces[i].formats[j];
-            if (listed.colorSpace == color_spaces[i].space && listed.format == vk_formats[format])
+            if (listed.colorSpace == color_spaces[i].space && listed.format == vk_format(format))
                 offer->formats[i] = format;
         }
     }
@@ -139,7 +139,7 @@ static VkSwapchainCreateInfoKHR describe_swapchain(const struct backend_surface 
         TYPE(SWAPCHAIN_CREATE_INFO_KHR),
         .surface = s->handle,
         .minImageCount = caps->maxImageCount ? MIN(images, caps->maxImageCount) : images,
-        .imageFormat = vk_formats[config->format],
+        .imageFormat = vk_format(config->format),
         .imageColorSpace = color_spaces[config->color_space].space,
         .imageExtent = extent,
         .imageArrayLayers = 1,
