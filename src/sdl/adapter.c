@@ -32,7 +32,7 @@ static uint32_t best_adapter(const struct backend_instance *instance) {
 
 struct vulkan_options {
     SDL_GPUVulkanOptions options;
-    struct features on;
+    pawl_vulkan_features on;
 };
 
 static void SDLCALL free_options(void *user, void *options) {

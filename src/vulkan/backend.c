@@ -64,21 +64,15 @@ static void destroy(struct backend_device *d) {
     mem_free(d->heap, d);
 }
 
-static void adopt(struct backend_device *d, const pawl_vulkan_device_desc *desc) {
-    d->handle = desc->handles.device;
-    d->queue = desc->handles.queue;
-    d->lock.enter = desc->lock_queue;
-    d->lock.leave = desc->unlock_queue;
-    d->lock.user = desc->user;
-}
-
 static VkResult start(struct backend_device *d, VkInstance instance, const struct device_info *info) {
     d->layouts->monitor = monitor_create(d->heap);
     d->slabs->monitor = monitor_create(d->heap);
     d->disposal->monitor = monitor_create(d->heap);
     if (!d->layouts->monitor || !d->slabs->monitor || !d->disposal->monitor) return VK_ERROR_OUT_OF_HOST_MEMORY;
-    if (d->instance->adopted) adopt(d, d->instance->adopted);
-    else TRY(vk_open(d->physical, &d->paths, &d->handle));
+    if (d->instance->adopted) d->adopted = *d->instance->adopted;
+    d->handle = d->adopted.handles.device;
+    d->queue = d->adopted.handles.queue;
+    if (!d->handle) TRY(vk_open(d->physical, &d->paths, &d->handle));
 #define LOAD_CALL(name) d->vk.name = (PFN_vk##name)vk_look_up(d->handle, "vk" #name);
     DEVICE_CALLS(LOAD_CALL)
     if (!d->queue) {

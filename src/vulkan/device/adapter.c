@@ -56,8 +56,8 @@ static uint32_t find_upload_family(const struct physical *p) {
 #define CHAIN(head, link, name) \
     ((link).sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##name, (link).pNext = (head).pNext, (head).pNext = &(link))
 
-static void chain_features(const struct physical *p, struct features *f) {
-    *f = (struct features){.v10 = {TYPE(PHYSICAL_DEVICE_FEATURES_2)}};
+static void chain_features(const struct physical *p, pawl_vulkan_features *f) {
+    *f = (pawl_vulkan_features){.v10 = {TYPE(PHYSICAL_DEVICE_FEATURES_2)}, .queue_family = p->family};
     CHAIN(f->v10, f->v11, VULKAN_1_1_FEATURES);
     CHAIN(f->v10, f->v12, VULKAN_1_2_FEATURES);
     CHAIN(f->v10, f->v13, VULKAN_1_3_FEATURES);
@@ -118,18 +118,31 @@ VkResult vk_inspect(const struct backend_instance *instance, VkPhysicalDevice ha
     return fit ? VK_SUCCESS : VK_ERROR_INCOMPATIBLE_DRIVER;
 }
 
+/* pawl has no feature bits for these. The two for robustness keep shaders within their own resources. */
+#define REQUIRE(version, name) {FEATURE_AT(version.name), #name}
+const struct required_feature vk_required[] = {
+    REQUIRE(v10.features, robustBufferAccess),
+    REQUIRE(v10.features, fullDrawIndexUint32),
+    REQUIRE(v10.features, independentBlend),
+    REQUIRE(v10.features, depthBiasClamp),
+    REQUIRE(v12, uniformBufferStandardLayout),
+    REQUIRE(v12, timelineSemaphore),
+    REQUIRE(v13, robustImageAccess),
+    REQUIRE(v13, shaderDemoteToHelperInvocation),
+    REQUIRE(v13, shaderTerminateInvocation),
+    REQUIRE(v13, synchronization2),
+    REQUIRE(v13, dynamicRendering),
+    REQUIRE(v13, maintenance4),
+};
+
 #define AT_10(feature) FEATURE_AT(v10.features.feature)
 /* Turned on wherever the adapter has them. */
 static const size_t wanted_features[] = {
-    AT_10(robustBufferAccess),
-    AT_10(fullDrawIndexUint32),
     AT_10(imageCubeArray),
-    AT_10(independentBlend),
     AT_10(sampleRateShading),
     AT_10(multiDrawIndirect),
     AT_10(drawIndirectFirstInstance),
     AT_10(depthClamp),
-    AT_10(depthBiasClamp),
     AT_10(largePoints),
     AT_10(samplerAnisotropy),
     AT_10(textureCompressionETC2),
@@ -157,51 +170,37 @@ static const size_t wanted_features[] = {
     FEATURE_AT(v11.shaderDrawParameters),
     FEATURE_AT(v12.shaderFloat16),
     FEATURE_AT(v12.scalarBlockLayout),
-    FEATURE_AT(v12.uniformBufferStandardLayout),
     FEATURE_AT(v12.shaderSubgroupExtendedTypes),
     FEATURE_AT(v12.subgroupBroadcastDynamicId),
-    FEATURE_AT(v12.timelineSemaphore),
     FEATURE_AT(v12.vulkanMemoryModel),
     FEATURE_AT(v12.vulkanMemoryModelDeviceScope),
     FEATURE_AT(v12.shaderUniformBufferArrayNonUniformIndexing),
     FEATURE_AT(v12.shaderSampledImageArrayNonUniformIndexing),
     FEATURE_AT(v12.shaderStorageBufferArrayNonUniformIndexing),
     FEATURE_AT(v12.shaderStorageImageArrayNonUniformIndexing),
-    FEATURE_AT(v13.robustImageAccess),
-    FEATURE_AT(v13.shaderDemoteToHelperInvocation),
-    FEATURE_AT(v13.shaderTerminateInvocation),
-    FEATURE_AT(v13.synchronization2),
     FEATURE_AT(v13.shaderZeroInitializeWorkgroupMemory),
-    FEATURE_AT(v13.dynamicRendering),
     FEATURE_AT(v13.shaderIntegerDotProduct),
-    FEATURE_AT(v13.maintenance4),
     FEATURE_AT(robustness2.robustBufferAccess2),
     FEATURE_AT(robustness2.robustImageAccess2),
     FEATURE_AT(maintenance5.maintenance5),
 };
 
-void vk_choose_features(const struct physical *p, const struct paths *paths, struct features *on) {
+void vk_choose_features(const struct physical *p, const struct paths *paths, pawl_vulkan_features *on) {
     chain_features(p, on);
+    for (size_t i = 0; i < COUNT(vk_required); i++) *vk_feature(on, vk_required[i].at) = VK_TRUE;
     for (size_t i = 0; i < COUNT(wanted_features); i++)
-        memcpy((char *)on + wanted_features[i], (const char *)&p->has + wanted_features[i], sizeof(VkBool32));
+        memcpy(vk_feature(on, wanted_features[i]), (const char *)&p->has + wanted_features[i], sizeof(VkBool32));
     on->v12.bufferDeviceAddress = paths->addresses;
     on->v12.runtimeDescriptorArray = on->v12.descriptorBindingPartiallyBound = paths->bindless;
     on->v12.descriptorBindingSampledImageUpdateAfterBind = paths->bindless;
     on->v12.descriptorBindingUpdateUnusedWhilePending = paths->bindless;
-}
-
-uint32_t vk_list_extensions(const struct physical *p, const char **names) {
-    uint32_t count = 0;
     for (enum extension extension = 0; extension < EXTENSION_COUNT; extension++)
-        if (vk_uses(p, extension)) names[count++] = vk_extension_names[extension];
-    return count;
+        if (vk_uses(p, extension)) on->extensions[on->extension_count++] = vk_extension_names[extension];
 }
 
 VkResult vk_open(const struct physical *p, const struct paths *paths, VkDevice *device) {
-    struct features on;
+    pawl_vulkan_features on;
     vk_choose_features(p, paths, &on);
-    const char *extensions[EXTENSION_COUNT];
-    const uint32_t count = vk_list_extensions(p, extensions);
     const bool has_two_families = paths->uploads && p->upload_family != p->family;
     const float priorities[] = {1, 0.5f};
     const VkDeviceQueueCreateInfo queues[] = {{TYPE(DEVICE_QUEUE_CREATE_INFO), .queueFamilyIndex = p->family,
@@ -213,8 +212,8 @@ VkResult vk_open(const struct physical *p, const struct paths *paths, VkDevice *
                                      .pNext = &on.v10,
                                      .queueCreateInfoCount = has_two_families ? 2 : 1,
                                      .pQueueCreateInfos = queues,
-                                     .enabledExtensionCount = count,
-                                     .ppEnabledExtensionNames = extensions};
+                                     .enabledExtensionCount = on.extension_count,
+                                     .ppEnabledExtensionNames = on.extensions};
     VkDevice handle;
     TRY(UNDER_LOCK(vkCreateDevice(p->handle, &info, NULL, &handle)));
     *device = handle;

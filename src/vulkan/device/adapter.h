@@ -5,6 +5,8 @@
 #include "vulkan/device/paths.h"
 #include "vulkan/device/result.h"
 
+#include <pawl/vulkan.h>
+
 enum { QUEUE_NEEDS = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT };
 
 /* The optional device extensions. */
@@ -18,23 +20,22 @@ enum extension {
 
 extern const char *const vk_extension_names[EXTENSION_COUNT];
 
-struct features {
-    VkPhysicalDeviceFeatures2 v10;
-    VkPhysicalDeviceVulkan11Features v11;
-    VkPhysicalDeviceVulkan12Features v12;
-    VkPhysicalDeviceVulkan13Features v13;
-    VkPhysicalDeviceRobustness2FeaturesEXT robustness2;
-    VkPhysicalDeviceMaintenance5FeaturesKHR maintenance5;
-};
+#define FEATURE_AT(feature) offsetof(pawl_vulkan_features, feature)
+static inline VkBool32 *vk_feature(pawl_vulkan_features *features, size_t at) {
+    return (VkBool32 *)((char *)features + at);
+}
 
-#define FEATURE_AT(feature) offsetof(struct features, feature)
+extern const struct required_feature {
+    size_t at;
+    const char *name;
+} vk_required[12];
 
 struct physical {
     VkPhysicalDevice handle;
     uint32_t family, timestamp_bits; /* of the main queue */
     uint32_t upload_family;          /* of a second one, or VK_QUEUE_FAMILY_IGNORED */
     uint32_t extensions;             /* a bit for each that a device will use */
-    struct features has;
+    pawl_vulkan_features has;
     VkPhysicalDeviceProperties2 v10;
     VkPhysicalDeviceVulkan11Properties v11;
     VkPhysicalDeviceVulkan12Properties v12;
@@ -50,7 +51,7 @@ static inline bool vk_uses(const struct physical *physical, enum extension exten
 struct backend_instance {
     const pawl_allocator *heap;
     pawl_fast_paths fast_paths;
-    const struct pawl_vulkan_device_desc *adopted; /* if set; readable only until the device is made */
+    const pawl_vulkan_device_desc *adopted; /* if set; readable only until the device is made */
     VkInstance handle;
     bool debug_utils, surfaces; /* it has those extensions */
     uint32_t count;
@@ -63,9 +64,8 @@ VkBufferUsageFlags vk_buffer_usage(pawl_buffer_usage usage, bool addresses);
 VkQueueFamilyProperties vk_family(VkPhysicalDevice handle, uint32_t family);
 /* VK_ERROR_INCOMPATIBLE_DRIVER for an adapter that pawl cannot use. */
 VkResult vk_inspect(const struct backend_instance *instance, VkPhysicalDevice handle, struct physical *physical);
-/* What a device turns on. The second returns the number of extensions. */
-void vk_choose_features(const struct physical *physical, const struct paths *paths, struct features *on);
-uint32_t vk_list_extensions(const struct physical *physical, const char **names);
+/* What a device turns on. */
+void vk_choose_features(const struct physical *physical, const struct paths *paths, pawl_vulkan_features *on);
 VkResult vk_open(const struct physical *physical, const struct paths *paths, VkDevice *device);
 
 bool vk_is_among(const char *name, const char *const *names, uint32_t count);

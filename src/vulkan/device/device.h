@@ -39,10 +39,8 @@ struct backend_device {
     struct jobs *jobs;
     struct shader_cache *shader_cache;
     VkQueue queue;
-    struct {
-        void (*enter)(void *user), (*leave)(void *user), *user;
-    } lock;                /* of an adopted queue */
-    bool shares_resources; /* with the program */
+    pawl_vulkan_device_desc adopted; /* or zeros; only its handles and its queue's lock last */
+    bool shares_resources;           /* with the program */
     VkSemaphore timeline, upload_timeline;
     VkPipelineCache cache;
     VmaAllocator allocator;

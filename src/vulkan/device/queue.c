@@ -1,11 +1,11 @@
 #include "vulkan/device/queue.h"
 
 static void lock(const struct backend_device *d) {
-    if (d->lock.enter) d->lock.enter(d->lock.user);
+    if (d->adopted.lock_queue) d->adopted.lock_queue(d->adopted.user);
 }
 
 static VkResult unlock(const struct backend_device *d, VkResult result) {
-    if (d->lock.leave) d->lock.leave(d->lock.user);
+    if (d->adopted.unlock_queue) d->adopted.unlock_queue(d->adopted.user);
     return result;
 }
 
@@ -41,7 +41,7 @@ VkResult vk_queue_present(const struct backend_device *d, const VkPresentInfoKHR
 /* A frame may wait on a semaphore that another thread will signal under the lock, so wait for frames before taking it.
  */
 VkResult vk_queue_drain(const struct backend_device *d) {
-    if (d->lock.enter) (void)vk_timeline_wait(d, d->timeline, d->enqueued, UINT64_MAX); /* a loss shows below */
+    if (d->adopted.lock_queue) (void)vk_timeline_wait(d, d->timeline, d->enqueued, UINT64_MAX); /* a loss shows below */
     lock(d);
     return unlock(d, vkQueueWaitIdle(d->queue));
 }

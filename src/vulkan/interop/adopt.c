@@ -5,52 +5,7 @@
 
 #include <stdio.h>
 
-static VkBool32 *feature_at(struct features *features, size_t offset) {
-    return (VkBool32 *)((char *)features + offset);
-}
-
-/* pawl has no feature bits for these. The two for robustness keep shaders within their own resources. */
-#define REQUIRE(version, name) {FEATURE_AT(version.name), #name}
-static const struct {
-    size_t at;
-    const char *name;
-} required[] = {
-    REQUIRE(v10.features, robustBufferAccess),
-    REQUIRE(v10.features, fullDrawIndexUint32),
-    REQUIRE(v10.features, independentBlend),
-    REQUIRE(v10.features, depthBiasClamp),
-    REQUIRE(v12, uniformBufferStandardLayout),
-    REQUIRE(v12, timelineSemaphore),
-    REQUIRE(v13, robustImageAccess),
-    REQUIRE(v13, shaderDemoteToHelperInvocation),
-    REQUIRE(v13, shaderTerminateInvocation),
-    REQUIRE(v13, synchronization2),
-    REQUIRE(v13, dynamicRendering),
-    REQUIRE(v13, maintenance4),
-};
-
 /* ---- Asking ---- */
-
-static void publish(const struct physical *p, const struct features *f, pawl_vulkan_features *out) {
-    *out = (pawl_vulkan_features){.v10 = f->v10,
-                                  .v11 = f->v11,
-                                  .v12 = f->v12,
-                                  .v13 = f->v13,
-                                  .robustness2 = f->robustness2,
-                                  .maintenance5 = f->maintenance5,
-                                  .queue_family = p->family};
-    void *const links[] = {&out->v11, &out->v12, &out->v13, &out->robustness2, &out->maintenance5};
-    out->v10.pNext = NULL;
-    for (size_t i = 0; i < COUNT(links); i++) {
-        VkBaseOutStructure link;
-        memcpy(&link, links[i], sizeof link);
-        if (!link.sType) continue;
-        link.pNext = out->v10.pNext;
-        memcpy(links[i], &link, sizeof link);
-        out->v10.pNext = links[i];
-    }
-    out->extension_count = vk_list_extensions(p, out->extensions);
-}
 
 pawl_status vk_list_features(VkPhysicalDevice handle, bool all, pawl_vulkan_features *features,
                              struct failure *failure) {
@@ -65,19 +20,15 @@ pawl_status vk_list_features(VkPhysicalDevice handle, bool all, pawl_vulkan_feat
                             p.v10.properties.deviceName);
     if (result < 0) return vk_fail(failure, result, "describe a GPU");
     const struct paths paths = vk_choose_paths(&instance, &p);
-    if (!all) {
-        p.has = (struct features){0};
-        for (size_t i = 0; i < COUNT(required); i++) *feature_at(&p.has, required[i].at) = VK_TRUE;
-    }
-    struct features on;
-    vk_choose_features(&p, &paths, &on);
-    publish(&p, &on, features);
+    if (!all) p.has = (pawl_vulkan_features){0};
+    vk_choose_features(&p, &paths, features);
     return PAWL_OK;
 }
 
 /* ---- Reading how a device was made ---- */
 
-/* Each of these structs holds, after its header, a run of features in the order that `struct features` has them. */
+/* Each of these structs holds, after its header, a run of features in the order that `pawl_vulkan_features` has them.
+ */
 #define RUN(type, first, last) {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##type, FEATURE_AT(first), FEATURE_AT(last)}
 #define ONE(type, feature) RUN(type##_FEATURES, feature, feature)
 static const struct {
@@ -105,15 +56,15 @@ static const struct {
     ONE(MAINTENANCE_4, v13.maintenance4),
 };
 
-static struct features enabled_features(const VkDeviceCreateInfo *info) {
-    struct features on = {0};
+static pawl_vulkan_features enabled_features(const VkDeviceCreateInfo *info) {
+    pawl_vulkan_features on = {0};
     if (info->pEnabledFeatures) on.v10.features = *info->pEnabledFeatures;
     VkBaseInStructure link;
     for (const void *next = info->pNext; next; next = link.pNext) {
         memcpy(&link, next, sizeof link);
         for (size_t i = 0; i < COUNT(runs); i++)
             if (runs[i].type == link.sType)
-                memcpy(feature_at(&on, runs[i].first), (const char *)next + sizeof link,
+                memcpy(vk_feature(&on, runs[i].first), (const char *)next + sizeof link,
                        runs[i].last + sizeof(VkBool32) - runs[i].first);
 #ifdef VK_VERSION_1_4
         if (link.sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_4_FEATURES)
@@ -135,13 +86,13 @@ pawl_status vk_check_adoption(const pawl_vulkan_device_desc *desc, struct failur
         return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "queue family %u lacks graphics or compute",
                             (unsigned)desc->handles.queue_family);
 
-    struct features on = enabled_features(desc->device_info);
+    pawl_vulkan_features on = enabled_features(desc->device_info);
     char missing[sizeof failure->text] = "";
     size_t length = 0;
-    for (size_t i = 0; i < COUNT(required); i++)
-        if (!*feature_at(&on, required[i].at))
+    for (size_t i = 0; i < COUNT(vk_required); i++)
+        if (!*vk_feature(&on, vk_required[i].at))
             length += (size_t)snprintf(missing + length, sizeof missing - length, "%s%s", length ? ", " : "",
-                                       required[i].name);
+                                       vk_required[i].name);
     return length ? backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "the device was made without %s", missing) : PAWL_OK;
 }
 
