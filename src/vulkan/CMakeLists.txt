@@ -3,10 +3,9 @@ pawl_add_layer(vulkan
     device/queue.c device/result.c device/vma.cpp
     resource/bindless.c resource/buffer.c resource/buffer_pool.c resource/disposal.c resource/texture.c
     pipeline/descriptors.c pipeline/graphics.c pipeline/layout.c pipeline/pipeline.c pipeline/variant.c
-    replay/barrier.c replay/context.c replay/kernel.c replay/marker.c replay/range_tree.c replay/scratch.c
-    replay/split.c
+    replay/barrier.c replay/context.c replay/kernel.c replay/range_tree.c replay/replay.c replay/split.c
     fast/merge.c fast/scatter.c
-    pass/compute.c pass/copy.c pass/guard.c pass/indirect.c pass/pass.c pass/render.c pass/transfer.c
+    pass/compute.c pass/copy.c pass/guard.c pass/indirect.c pass/render.c pass/transfer.c
     present/surface.c present/swapchain.c present/wsi.c
     interop/adopt.c interop/share.c interop/wrap.c
     backend.c instance.c submit.c upload.c)

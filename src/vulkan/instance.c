@@ -2,7 +2,6 @@
 
 #include "util/drivers.h"
 #include "vulkan/device/limits.h"
-#include "vulkan/device/loader.h"
 #include "vulkan/interop/adopt.h"
 #include "vulkan/present/wsi.h"
 

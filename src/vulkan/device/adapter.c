@@ -1,7 +1,5 @@
 #include "vulkan/device/adapter.h"
 
-#include "vulkan/device/loader.h"
-
 const char *const vk_extension_names[EXTENSION_COUNT] = {
     [EXTENSION_ROBUSTNESS_2] = VK_EXT_ROBUSTNESS_2_EXTENSION_NAME,
     [EXTENSION_MAINTENANCE_5] = VK_KHR_MAINTENANCE_5_EXTENSION_NAME,

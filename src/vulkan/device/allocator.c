@@ -1,7 +1,5 @@
 #include "vulkan/device/allocator.h"
 
-#include "vulkan/device/loader.h"
-
 /* Lies just before each allocation. */
 struct origin {
     const pawl_allocator *heap;

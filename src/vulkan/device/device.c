@@ -1,7 +1,5 @@
 #include "vulkan/device/device.h"
 
-#include "vulkan/device/loader.h"
-
 void vk_name(const struct backend_device *d, VkObjectType type, uint64_t handle, const char *label) {
     if (LIKELY(!d->paths.names) || !label || !*label || !handle) return;
     const VkDebugUtilsObjectNameInfoEXT info = {TYPE(DEBUG_UTILS_OBJECT_NAME_INFO_EXT), .objectType = type,

@@ -3,6 +3,7 @@
 #define PAWL_VULKAN_DEVICE_RESULT_H
 
 #include "backend.h"
+#include "util/lock.h"
 
 #include <string.h>
 #include <vulkan/vulkan.h>
@@ -21,6 +22,22 @@
 static inline VkResult vk_created(VkResult result, void *made) {
     if (UNLIKELY(result < 0)) memset(made, 0, sizeof(VkBuffer));
     return result;
+}
+
+/* Before version 1.4.345, Vulkan's loader searches its list of all devices in the process to name an object, to make a
+ * swapchain and to look up some functions, while another thread may be making or destroying a device or an instance.
+ * So all of those calls are made under the process's lock. */
+#define UNDER_LOCK(call) (process_lock(), vk_unlocked(call))
+static inline VkResult vk_unlocked(VkResult result) {
+    process_unlock();
+    return result;
+}
+
+static inline VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL vk_look_up(VkDevice device, const char *name) {
+    process_lock();
+    const PFN_vkVoidFunction call = vkGetDeviceProcAddr(device, name);
+    process_unlock();
+    return call;
 }
 
 /* The status for a failed call. `what` completes "Vulkan could not ...". */

@@ -2,7 +2,6 @@
 
 #include "vulkan/fast/scatter.h"
 #include "vulkan/pass/transfer.h"
-#include "vulkan/replay/marker.h"
 
 /* Neighbouring spans between the same two VkBuffers, which go in one call. */
 struct region_list {

@@ -1,6 +1,5 @@
 #include "vulkan/replay/context.h"
 
-#include "vulkan/device/queue.h"
 #include "vulkan/replay/replay.h"
 
 static void destroy_old(struct backend_device *d, struct frame_context *context) {
@@ -10,10 +9,18 @@ static void destroy_old(struct backend_device *d, struct frame_context *context)
         context->old_textures = texture->next;
 }
 
+static void sweep_scratch(struct backend_device *d, struct scratch *scratch, bool all) {
+    if (scratch->buffer && (all || scratch->idle)) {
+        vk_buffer_destroy(d, scratch->buffer);
+        scratch->buffer = NULL;
+    }
+    scratch->idle = true;
+}
+
 void vk_context_sweep(struct backend_device *d, struct frame_context *context, bool all) {
     destroy_old(d, context);
-    vk_scratch_sweep(d, &context->host_scratch, all);
-    vk_scratch_sweep(d, &context->device_scratch, all);
+    sweep_scratch(d, &context->host_scratch, all);
+    sweep_scratch(d, &context->device_scratch, all);
     if (!all) return;
     for (size_t i = 0; i < COUNT(context->queries); i++) vkDestroyQueryPool(d->handle, context->queries[i], NULL);
     vkDestroyCommandPool(d->handle, context->command_pool, NULL);
@@ -30,66 +37,35 @@ struct frame_context *vk_context_take(struct backend_device *d) {
     return context;
 }
 
-static VkResult ready_pool(struct backend_device *d, struct frame_context *context) {
-    if (context->command_pool) return d->vk.ResetCommandPool(d->handle, context->command_pool, 0);
-    const VkCommandPoolCreateInfo info = {TYPE(COMMAND_POOL_CREATE_INFO), .queueFamilyIndex = d->physical->family};
-    return CREATE(CommandPool, d, &info, &context->command_pool);
-}
-
-static VkResult add_commands(struct backend_device *d, struct frame_context *context) {
-    if (!vec_reserve(d->heap, &context->commands, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
-    const VkCommandBufferAllocateInfo info = {TYPE(COMMAND_BUFFER_ALLOCATE_INFO), .commandPool = context->command_pool,
-                                              .commandBufferCount = 1};
-    VkCommandBufferSubmitInfo added = {TYPE(COMMAND_BUFFER_SUBMIT_INFO)};
-    TRY(vkAllocateCommandBuffers(d->handle, &info, &added.commandBuffer));
-    context->commands.items[context->commands.count++] = added;
-    return VK_SUCCESS;
-}
-
-VkResult vk_next_commands(struct replay *r) {
-    struct frame_context *context = r->context;
-    if (context->begun == context->commands.count) TRY(add_commands(r->device, context));
-    if (r->commands) TRY(r->vk->EndCommandBuffer(r->commands));
-    r->commands = context->commands.items[context->begun++].commandBuffer;
-    r->may_have_drawn_depth = false;
-    r->binds = 0;
-    vk_forget_state(r);
-    const VkCommandBufferBeginInfo begin = {TYPE(COMMAND_BUFFER_BEGIN_INFO),
-                                            .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-    return r->vk->BeginCommandBuffer(r->commands, &begin);
-}
-
-static VkResult reset_queries(struct replay *r, enum query_kind kind, uint32_t count) {
-    VkQueryPool *pool = &r->context->queries[kind];
-    if (!*pool) {
-        const bool timestamps = kind == QUERY_TIMESTAMP;
-        const VkQueryPoolCreateInfo info = {TYPE(QUERY_POOL_CREATE_INFO),
-                                            .queryType = timestamps ? VK_QUERY_TYPE_TIMESTAMP : VK_QUERY_TYPE_OCCLUSION,
-                                            .queryCount = timestamps ? 2 * PAWL_MAX_QUERIES : PAWL_MAX_QUERIES};
-        TRY(CREATE(QueryPool, r->device, &info, pool));
+static COLD VkResult grow(struct replay *r, struct scratch *scratch, uint64_t size) {
+    const uint64_t limit = r->device->limits[PAWL_LIMIT_MAX_BUFFER_SIZE];
+    if (size > limit) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    const uint64_t doubled = scratch->buffer ? MIN(2 * scratch->buffer->size, limit) : 256 * KIB;
+    const struct buffer_info info = {.label = "pawl: scratch",
+                                     .size = MAX(align_up(size, BUFFER_ALIGNMENT), doubled),
+                                     .usage = PAWL_BUFFER_STORAGE | PAWL_BUFFER_INDIRECT,
+                                     .memory = scratch == &r->context->host_scratch ? MEMORY_STREAM : MEMORY_DEVICE};
+    struct backend_buffer *buffer;
+    TRY(vk_buffer_create_whole(r->device, &info, &buffer));
+    if (scratch->buffer) {
+        scratch->buffer->next = r->context->old_buffers;
+        r->context->old_buffers = scratch->buffer;
     }
-    r->vk->CmdResetQueryPool(r->commands, *pool, 0, count);
+    *scratch = (struct scratch){.buffer = buffer};
     return VK_SUCCESS;
 }
 
-VkResult vk_begin_commands(struct replay *r, const struct submission *submission) {
-    TRY(ready_pool(r->device, r->context));
-    TRY(vk_next_commands(r));
-    for (enum query_kind kind = QUERY_TIMESTAMP; kind <= QUERY_OCCLUSION; kind++)
-        if (submission->query_counts[kind]) TRY(reset_queries(r, kind, submission->query_counts[kind]));
+VkResult vk_scratch_find(struct replay *r, struct scratch *scratch, uint64_t size, struct buffer_range *room) {
+    if (UNLIKELY(!scratch->buffer || !range_fits(scratch->used, size, scratch->buffer->size)))
+        TRY(grow(r, scratch, size));
+    scratch->idle = false;
+    *room = (struct buffer_range){scratch->buffer, scratch->used, scratch->buffer->size - scratch->used};
     return VK_SUCCESS;
 }
 
-/* The first batch of a submission has its waits, and the last its signals. Any may come upon an upload. */
-VkResult vk_enqueue(struct replay *r, bool is_last) {
-    VkSubmitInfo2 info = *r->semaphores;
-    if (r->enqueued) info.waitSemaphoreInfoCount = 0;
-    if (r->upload) r->waits[info.waitSemaphoreInfoCount++] = vk_semaphore(r->device->upload_timeline, r->upload);
-    if (!is_last) info.signalSemaphoreInfoCount = 0;
-    info.commandBufferInfoCount = r->context->begun - !is_last - r->enqueued;
-    if (info.commandBufferInfoCount) info.pCommandBufferInfos = r->context->commands.items + r->enqueued;
-    TRY(vk_queue_submit(r->device, &info));
-    r->enqueued += info.commandBufferInfoCount;
-    if (is_last) r->device->enqueued = r->device->serial;
-    return VK_SUCCESS;
+bool vk_scratch_on_device(struct replay *r, uint64_t size, struct buffer_range *range) {
+    if (!vk_succeeds(r, vk_scratch_find(r, &r->context->device_scratch, size, range))) return false;
+    vk_scratch_take(&r->context->device_scratch, size);
+    range->size = size;
+    return true;
 }

@@ -2,7 +2,16 @@
 #ifndef PAWL_VULKAN_REPLAY_CONTEXT_H
 #define PAWL_VULKAN_REPLAY_CONTEXT_H
 
-#include "vulkan/replay/scratch.h"
+#include "vulkan/resource/buffer.h"
+
+struct replay;
+
+/* Memory that the back end itself needs for one submission. */
+struct scratch {
+    struct backend_buffer *buffer;
+    uint64_t used;
+    bool idle; /* since the last sweep */
+};
 
 /* Each part is made on first need. */
 struct frame_context {
@@ -19,11 +28,16 @@ struct frame_context {
 struct frame_context *vk_context_take(struct backend_device *device);
 void vk_context_sweep(struct backend_device *device, struct frame_context *context, bool all);
 
-/* Begins the submission's first command buffer, and resets its queries. */
-VkResult vk_begin_commands(struct replay *r, const struct submission *submission);
-/* Goes on in a new command buffer of the same submission, outside any render or compute pass. */
-VkResult vk_next_commands(struct replay *r);
-/* Sends the command buffers that have ended to the queue. Unless `is_last`, the current one is still open. */
-VkResult vk_enqueue(struct replay *r, bool is_last);
+/* Finds room for at least `size` bytes in one of the frame context's two scratches, and gives all the room that there
+ * is. The caller then takes what it used. No byte is given out twice in a submission, so ranges have no hazards between
+ * them. A range's offset is aligned for any use. */
+VkResult vk_scratch_find(struct replay *r, struct scratch *scratch, uint64_t size, struct buffer_range *room);
+
+static inline void vk_scratch_take(struct scratch *scratch, uint64_t size) {
+    scratch->used += align_up(size, BUFFER_ALIGNMENT);
+}
+
+/* Takes a range that the GPU alone writes and reads. False, with the replay failed, if there is none to be had. */
+bool vk_scratch_on_device(struct replay *r, uint64_t size, struct buffer_range *range);
 
 #endif

@@ -1,4 +1,4 @@
-/* The state of one submission while its commands are turned into Vulkan's. */
+/* The state of one submission while its commands are turned into Vulkan's, and its command buffers. */
 #ifndef PAWL_VULKAN_REPLAY_REPLAY_H
 #define PAWL_VULKAN_REPLAY_REPLAY_H
 
@@ -56,5 +56,14 @@ static inline void vk_forget_state(struct replay *r) {
     r->whole_width = 0;
     r->has_zero_constants = false;
 }
+
+/* Begins the submission's first command buffer, and resets its queries. */
+VkResult vk_begin_commands(struct replay *r, const struct submission *submission);
+/* Goes on in a new command buffer of the same submission, outside any render or compute pass. */
+VkResult vk_next_commands(struct replay *r);
+/* Sends the command buffers that have ended to the queue. Unless `is_last`, the current one is still open. */
+VkResult vk_enqueue(struct replay *r, bool is_last);
+/* A debug label, for a tool that is attached. */
+void vk_replay_marker(struct replay *r, const struct cmd *cmd);
 
 #endif
