@@ -120,6 +120,8 @@ struct view_info {
     uint32_t aspects, level, levels, layer, layers;
 };
 
+enum { MAX_ELEMENTS = 64 }; /* in all of a pipeline's bindings */
+
 /* One of a pipeline's bindings, as all of its stages together use it. */
 struct binding {
     struct spirv_binding is; /* but for `samplers`, whose bits are `first` values here */

@@ -1,26 +1,39 @@
 /* <pawl/vulkan.h> */
+#include "vulkan/device/convert.h"
+#include "vulkan/device/queue.h"
+#include "vulkan/interop/adopt.h"
+#include "vulkan/interop/share.h"
+#include "vulkan/resource/buffer.h"
+#undef TRY /* in favour of the core's */
 #include "core/base/lookup.h"
 #include "core/device/interop.h"
 #include "core/record/frame.h"
 #include "core/resource/texture.h"
 #include "core/timeline/loss.h"
-#include "vulkan/interop/adopt.h"
-#include "vulkan/interop/share.h"
-#include "vulkan/interop/wrap.h"
+
+#include <stdio.h>
 
 /* ---- Devices ---- */
-
-static pawl_status report_device(const char *call, pawl_status status, const struct failure *failure) {
-    CHECK(call, NULL, status != PAWL_ERROR_UNSUPPORTED, VULKAN_DEVICE, "%s.", failure->text);
-    return status == PAWL_OK ? PAWL_OK : report_failure(call, NULL, NULL, NULL, status, failure);
-}
 
 static pawl_status list_features(const char *call, VkPhysicalDevice physical, bool all,
                                  pawl_vulkan_features *features) {
     CHECK_POINTER(call, NULL, physical);
     CHECK_POINTER(call, NULL, features);
+    static const pawl_allocator heap;
+    const struct backend_instance instance = {.heap = &heap,
+                                              .fast_paths = all ? PAWL_FAST_PATHS_FORCED : PAWL_FAST_PATHS_OFF};
+    struct physical p;
+    const VkResult result = vk_inspect(&instance, physical, &p);
+    CHECK(call, NULL, result != VK_ERROR_INCOMPATIBLE_DRIVER, VULKAN_DEVICE,
+          "%.200s lacks Vulkan 1.3, a queue for graphics and compute, or a basic feature.",
+          p.v10.properties.deviceName);
     struct failure failure;
-    return report_device(call, vk_list_features(physical, all, features, &failure), &failure);
+    if (result < 0)
+        return report_failure(call, NULL, NULL, NULL, vk_fail(&failure, result, "describe a GPU"), &failure);
+    const struct paths paths = vk_choose_paths(&instance, &p);
+    if (!all) p.has = (pawl_vulkan_features){0};
+    vk_choose_features(&p, &paths, features);
+    return PAWL_OK;
 }
 
 pawl_status pawl_vulkan_needs(VkPhysicalDevice physical, pawl_vulkan_features *features) {
@@ -41,8 +54,27 @@ static pawl_status check_device(const char *call, const pawl_vulkan_device_desc 
     CHECK_POINTER(call, NULL, vulkan->device_info);
     CHECK(call, NULL, !vulkan->lock_queue == !vulkan->unlock_queue, ARGUMENT_NULL,
           "only one of `lock_queue` and `unlock_queue` is set.");
-    struct failure failure;
-    return report_device(call, vk_check_adoption(vulkan, &failure), &failure);
+
+    const VkApplicationInfo *application = vulkan->instance_info->pApplicationInfo;
+    CHECK(call, NULL, application && application->apiVersion >= VK_API_VERSION_1_3, VULKAN_DEVICE,
+          "the instance's apiVersion is below Vulkan 1.3.");
+    VkPhysicalDeviceProperties properties;
+    vkGetPhysicalDeviceProperties(vulkan->handles.physical, &properties);
+    CHECK(call, NULL, properties.apiVersion >= VK_API_VERSION_1_3, VULKAN_DEVICE, "%.200s lacks Vulkan 1.3.",
+          properties.deviceName);
+    const uint32_t family = vulkan->handles.queue_family;
+    CHECK(call, NULL, has_all(vk_family(vulkan->handles.physical, family).queueFlags, QUEUE_NEEDS), VULKAN_DEVICE,
+          "queue family %" PRIu32 " lacks graphics or compute.", family);
+
+    pawl_vulkan_features on = vk_enabled_features(vulkan->device_info);
+    char missing[400] = "";
+    size_t length = 0;
+    for (size_t i = 0; i < COUNT(vk_required); i++)
+        if (!*vk_feature(&on, vk_required[i].at))
+            length += (size_t)snprintf(missing + length, sizeof missing - length, "%s%s", length ? ", " : "",
+                                       vk_required[i].name);
+    CHECK(call, NULL, !length, VULKAN_DEVICE, "the device was made without %s.", missing);
+    return PAWL_OK;
 }
 
 pawl_device pawl_vulkan_adopt(const pawl_vulkan_device_desc *vulkan, const pawl_device_desc *desc) {
@@ -53,8 +85,8 @@ pawl_device pawl_vulkan_adopt(const pawl_vulkan_device_desc *vulkan, const pawl_
 pawl_vulkan_handles pawl_vulkan_device(pawl_device device) {
     LOCKED(pawl_vulkan_handles, device.id, pawl_vulkan_device(device));
     struct backend_device *d = NULL;
-    return interop_device(__func__, PAWL_BACKEND_VULKAN, device, &d) == PAWL_OK ? vk_handles(d)
-                                                                                : (pawl_vulkan_handles){0};
+    if (interop_device(__func__, PAWL_BACKEND_VULKAN, device, &d) != PAWL_OK) return (pawl_vulkan_handles){0};
+    return (pawl_vulkan_handles){d->instance->handle, d->physical->handle, d->handle, d->queue, d->physical->family};
 }
 
 /* ---- States ---- */
@@ -74,8 +106,11 @@ static bool layout_fits(VkImageLayout layout, const pawl_texture_desc *desc) {
 /* `texture` is NULL for a buffer. */
 static pawl_status check_state(const char *call, struct frame *f, const struct backend_device *d, const char *label,
                                const pawl_texture_desc *texture, const pawl_vulkan_state *state) {
-    CHECK(call, f, !state->transfers || vk_has_family(d, state->queue_family), VULKAN_STATE,
-          "\"%s\" is said to belong to queue family %" PRIu32 ", which the GPU lacks.", label, state->queue_family);
+    const bool is_outside =
+        state->queue_family == VK_QUEUE_FAMILY_EXTERNAL || state->queue_family == VK_QUEUE_FAMILY_FOREIGN_EXT;
+    CHECK(call, f, !state->transfers || is_outside || vk_family(d->physical->handle, state->queue_family).queueCount,
+          VULKAN_STATE, "\"%s\" is said to belong to queue family %" PRIu32 ", which the GPU lacks.", label,
+          state->queue_family);
     CHECK(call, f, state->transfers || !state->queue_family, VULKAN_STATE,
           "\"%s\" has the `queue_family` %" PRIu32 ", but not `transfers`.", label, state->queue_family);
     CHECK(call, f, texture || (!state->layout && !state->undefined), VULKAN_STATE, "buffer \"%s\" has no layout.",
@@ -109,6 +144,12 @@ static pawl_status check_image(const char *call, const char *label, const VkImag
     return PAWL_OK;
 }
 
+static pawl_format format_of(const struct backend_device *d, VkFormat format) {
+    for (pawl_format known = PAWL_FORMAT_NONE + 1; known < PAWL_FORMAT_COUNT; known++)
+        if (vk_format(known) == format && d->formats[known] == format) return known;
+    return PAWL_FORMAT_NONE;
+}
+
 static pawl_texture_kind kind_of(const struct device *d, const VkImageCreateInfo *info) {
     if (info->imageType == VK_IMAGE_TYPE_3D) return PAWL_TEXTURE_3D;
     const bool cubes = info->flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT && info->arrayLayers % 6 == 0;
@@ -138,7 +179,7 @@ static pawl_status describe_texture(const char *call, pawl_device device, const 
     TRY(check_image(call, label, info));
     *out = (pawl_texture_desc){.label = desc->label,
                                .kind = kind_of(d, info),
-                               .format = vk_format_of(native, info->format),
+                               .format = format_of(native, info->format),
                                .width = info->extent.width,
                                .height = info->extent.height,
                                .depth = info->imageType == VK_IMAGE_TYPE_3D ? info->extent.depth : info->arrayLayers,
@@ -159,14 +200,17 @@ pawl_texture pawl_vulkan_wrap_texture(pawl_device device, const pawl_vulkan_text
     const struct wrapping how = {PAWL_BACKEND_VULKAN, desc, desc->ownership};
     struct backend_texture *t = NULL;
     const pawl_texture texture = interop_wrap_texture(__func__, device, &described, &how, &t);
-    if (t && desc->ownership.owned) vk_own_texture(t, desc->memory);
+    if (t && desc->ownership.owned) {
+        t->borrowed = false;
+        t->given = desc->memory;
+    }
     return texture;
 }
 
 /* Sharing starts before the core submits the first contents, so that a barrier follows those. */
 static const struct backend_device *start_sharing(const struct object *object) {
     if (!object || object->device->backend->id != PAWL_BACKEND_VULKAN) return NULL;
-    vk_start_sharing(object->device->native);
+    object->device->native->shares_resources = true;
     return object->device->native;
 }
 
@@ -174,8 +218,8 @@ pawl_vulkan_image pawl_vulkan_texture(pawl_texture texture) {
     LOCKED(pawl_vulkan_image, texture.id, pawl_vulkan_texture(texture));
     const struct backend_device *d = start_sharing(find_object(TYPE_TEXTURE, texture.id));
     struct backend_texture *t = NULL;
-    return interop_share_texture(__func__, PAWL_BACKEND_VULKAN, texture, &t) == PAWL_OK ? vk_image_of(d, t)
-                                                                                        : (pawl_vulkan_image){0};
+    if (interop_share_texture(__func__, PAWL_BACKEND_VULKAN, texture, &t) != PAWL_OK) return (pawl_vulkan_image){0};
+    return (pawl_vulkan_image){t->handle, d->formats[t->format]};
 }
 
 /* ---- Buffers ---- */
@@ -195,13 +239,8 @@ static pawl_status describe_buffer(const char *call, pawl_device device, const p
     CHECK(call, NULL, info->size % 4 == 0, VULKAN_RESOURCE, "buffer \"%s\" has %" PRIu64 " bytes, and not whole words.",
           label, (uint64_t)info->size);
     *out = (pawl_buffer_desc){.label = desc->label, .size = info->size};
-    if (info->usage & VK_BUFFER_USAGE_VERTEX_BUFFER_BIT) out->usage |= PAWL_BUFFER_VERTEX;
-    if (info->usage & VK_BUFFER_USAGE_INDEX_BUFFER_BIT) out->usage |= PAWL_BUFFER_INDEX;
-    if (info->usage & VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT) out->usage |= PAWL_BUFFER_UNIFORM;
-    if (info->usage & VK_BUFFER_USAGE_STORAGE_BUFFER_BIT) out->usage |= PAWL_BUFFER_STORAGE;
-    /* A shader checks indirect arguments before they are used. */
-    if (has_all(info->usage, VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT))
-        out->usage |= PAWL_BUFFER_INDIRECT;
+    for (pawl_buffer_usage one = 1; one <= PAWL_BUFFER_INDIRECT; one *= 2)
+        if (has_all(info->usage, vk_buffer_usage(one, false))) out->usage |= one;
     TRY(check_sharing(call, label, info->sharingMode, &desc->state));
     return check_state(call, NULL, native, label, NULL, &desc->state);
 }
@@ -213,7 +252,10 @@ pawl_buffer pawl_vulkan_wrap_buffer(pawl_device device, const pawl_vulkan_buffer
     const struct wrapping how = {PAWL_BACKEND_VULKAN, desc, desc->ownership};
     struct backend_buffer *b = NULL;
     const pawl_buffer buffer = interop_wrap_buffer(__func__, device, &described, &how, &b);
-    if (b && desc->ownership.owned) vk_own_buffer(b, desc->memory);
+    if (b && desc->ownership.owned) {
+        b->borrowed = false;
+        b->given = desc->memory;
+    }
     return buffer;
 }
 
@@ -221,8 +263,8 @@ pawl_vulkan_range pawl_vulkan_buffer(pawl_buffer buffer) {
     LOCKED(pawl_vulkan_range, buffer.id, pawl_vulkan_buffer(buffer));
     start_sharing(find_object(TYPE_BUFFER, buffer.id));
     struct backend_buffer *b = NULL;
-    return interop_share_buffer(__func__, PAWL_BACKEND_VULKAN, buffer, &b) == PAWL_OK ? vk_range_of(b)
-                                                                                      : (pawl_vulkan_range){0};
+    if (interop_share_buffer(__func__, PAWL_BACKEND_VULKAN, buffer, &b) != PAWL_OK) return (pawl_vulkan_range){0};
+    return (pawl_vulkan_range){b->handle, b->offset, b->size};
 }
 
 /* ---- Frames ---- */
@@ -297,7 +339,7 @@ pawl_status pawl_vulkan_hand_over(pawl_frame frame, const pawl_vulkan_handover_d
     CHECK(__func__, f, !t || !t->of_surface, VULKAN_STATE, "texture \"%s\" is a surface's.", label_of(t));
     /* Sharing it now keeps a later request for its raw handle from using it while it is away. */
     struct addition addition = {.kind = ADD_HANDOVER, .before = handover->before, .after = handover->after};
-    vk_start_sharing(device_of(f)->native);
+    device_of(f)->native->shares_resources = true;
     const pawl_status shared = t ? interop_share_texture(__func__, PAWL_BACKEND_VULKAN, use.texture, &addition.texture)
                                  : interop_share_buffer(__func__, PAWL_BACKEND_VULKAN, use.buffer, &addition.buffer);
     CHECK_MEMORY(__func__, f, shared == PAWL_OK); /* a loss has spoiled the frame already */
@@ -326,7 +368,8 @@ static pawl_status add_semaphore(const char *call, pawl_frame frame, enum additi
     CHECK(call, f, count <= PAWL_MAX_FRAME_SEMAPHORES, LIMIT_PASSED, "the frame already has %d such semaphores.",
           PAWL_MAX_FRAME_SEMAPHORES);
     if (kind == ADD_WAIT) return PAWL_OK;
-    const uint64_t reached = vk_timeline_value(device_of(f)->native, timeline);
+    uint64_t reached;
+    if (vk_timeline_reach(device_of(f)->native, timeline, 0, 0, &reached) < 0) reached = 0; /* the device is lost */
     CHECK(call, f, value > reached, VULKAN_SEMAPHORE,
           "the semaphore is at %" PRIu64 ", and cannot rise to %" PRIu64 ".", reached, value);
     return PAWL_OK;

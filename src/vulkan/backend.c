@@ -5,7 +5,7 @@
 #include "vulkan/device/formats.h"
 #include "vulkan/device/queue.h"
 #include "vulkan/instance.h"
-#include "vulkan/interop/wrap.h"
+#include "vulkan/interop/share.h"
 #include "vulkan/pipeline/layout.h"
 #include "vulkan/pipeline/variant.h"
 #include "vulkan/present/surface.h"

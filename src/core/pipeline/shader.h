@@ -5,8 +5,6 @@
 #include "core/base/device_state.h"
 #include "spirv/load/load.h"
 
-enum { MAX_ELEMENTS = 64 };
-
 struct shader {
     struct object object;
     struct spirv_code code;

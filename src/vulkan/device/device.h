@@ -5,8 +5,6 @@
 #include "vulkan/device/adapter.h"
 #include "vulkan/device/vma.h"
 
-enum { MAX_ELEMENTS = 64 }; /* descriptors in a pipeline */
-
 /* Calls that are made in every frame skip the loader's trampolines. */
 // clang-format off
 #define DEVICE_CALLS(X)                                                                                                \

@@ -1,31 +1,6 @@
 #include "vulkan/interop/adopt.h"
 
-#include "vulkan/device/device.h"
 #include "vulkan/device/limits.h"
-
-#include <stdio.h>
-
-/* ---- Asking ---- */
-
-pawl_status vk_list_features(VkPhysicalDevice handle, bool all, pawl_vulkan_features *features,
-                             struct failure *failure) {
-    static const pawl_allocator heap;
-    const struct backend_instance instance = {.heap = &heap,
-                                              .fast_paths = all ? PAWL_FAST_PATHS_FORCED : PAWL_FAST_PATHS_OFF};
-    struct physical p;
-    const VkResult result = vk_inspect(&instance, handle, &p);
-    if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
-        return backend_fail(failure, PAWL_ERROR_UNSUPPORTED,
-                            "%.200s lacks Vulkan 1.3, a queue for graphics and compute, or a basic feature",
-                            p.v10.properties.deviceName);
-    if (result < 0) return vk_fail(failure, result, "describe a GPU");
-    const struct paths paths = vk_choose_paths(&instance, &p);
-    if (!all) p.has = (pawl_vulkan_features){0};
-    vk_choose_features(&p, &paths, features);
-    return PAWL_OK;
-}
-
-/* ---- Reading how a device was made ---- */
 
 /* Each of these structs holds, after its header, a run of features in the order that `pawl_vulkan_features` has them.
  */
@@ -56,7 +31,7 @@ static const struct {
     ONE(MAINTENANCE_4, v13.maintenance4),
 };
 
-static pawl_vulkan_features enabled_features(const VkDeviceCreateInfo *info) {
+pawl_vulkan_features vk_enabled_features(const VkDeviceCreateInfo *info) {
     pawl_vulkan_features on = {0};
     if (info->pEnabledFeatures) on.v10.features = *info->pEnabledFeatures;
     VkBaseInStructure link;
@@ -74,36 +49,12 @@ static pawl_vulkan_features enabled_features(const VkDeviceCreateInfo *info) {
     return on;
 }
 
-pawl_status vk_check_adoption(const pawl_vulkan_device_desc *desc, struct failure *failure) {
-    const VkApplicationInfo *application = desc->instance_info->pApplicationInfo;
-    if (!application || application->apiVersion < VK_API_VERSION_1_3)
-        return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "the instance's apiVersion is below Vulkan 1.3");
-    VkPhysicalDeviceProperties properties;
-    vkGetPhysicalDeviceProperties(desc->handles.physical, &properties);
-    if (properties.apiVersion < VK_API_VERSION_1_3)
-        return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "%.200s lacks Vulkan 1.3", properties.deviceName);
-    if (!has_all(vk_family(desc->handles.physical, desc->handles.queue_family).queueFlags, QUEUE_NEEDS))
-        return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "queue family %u lacks graphics or compute",
-                            (unsigned)desc->handles.queue_family);
-
-    pawl_vulkan_features on = enabled_features(desc->device_info);
-    char missing[sizeof failure->text] = "";
-    size_t length = 0;
-    for (size_t i = 0; i < COUNT(vk_required); i++)
-        if (!*vk_feature(&on, vk_required[i].at))
-            length += (size_t)snprintf(missing + length, sizeof missing - length, "%s%s", length ? ", " : "",
-                                       vk_required[i].name);
-    return length ? backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "the device was made without %s", missing) : PAWL_OK;
-}
-
-/* ---- Adopting ---- */
-
 /* Cuts what the GPU has down to what the device has. */
 static void keep_enabled(struct physical *p, const VkDeviceCreateInfo *info) {
     for (uint32_t i = 0; i < EXTENSION_COUNT; i++)
         if (!vk_is_among(vk_extension_names[i], info->ppEnabledExtensionNames, info->enabledExtensionCount))
             p->extensions &= ~(1u << i);
-    p->has = enabled_features(info);
+    p->has = vk_enabled_features(info);
     if (!vk_uses(p, EXTENSION_ROBUSTNESS_2)) p->has.robustness2.robustBufferAccess2 = VK_FALSE;
     if (!vk_uses(p, EXTENSION_MAINTENANCE_5)) p->has.maintenance5.maintenance5 = VK_FALSE;
     if (!p->has.v10.features.multiDrawIndirect) p->v10.properties.limits.maxDrawIndirectCount = 1;
@@ -129,8 +80,4 @@ VkResult vk_adopt_adapter(struct backend_instance *instance) {
     instance->adapters->is.presents = vk_uses(p, EXTENSION_SWAPCHAIN);
     instance->count = 1;
     return VK_SUCCESS;
-}
-
-pawl_vulkan_handles vk_handles(const struct backend_device *d) {
-    return (pawl_vulkan_handles){d->instance->handle, d->physical->handle, d->handle, d->queue, d->physical->family};
 }

@@ -1,28 +1,68 @@
 #include "vulkan/interop/share.h"
 
 #include "vulkan/device/queue.h"
-#include "vulkan/interop/wrap.h"
 #include "vulkan/replay/replay.h"
 
-void vk_start_sharing(struct backend_device *d) { d->shares_resources = true; }
-
-bool vk_has_family(const struct backend_device *d, uint32_t family) {
-    return vk_family(d->physical->handle, family).queueCount || family == VK_QUEUE_FAMILY_EXTERNAL ||
-           family == VK_QUEUE_FAMILY_FOREIGN_EXT;
-}
-
-uint64_t vk_timeline_value(const struct backend_device *d, VkSemaphore timeline) {
-    uint64_t value;
-    return d->vk.GetSemaphoreCounterValue(d->handle, timeline, &value) == VK_SUCCESS ? value : 0;
-}
-
-/* ---- Layouts and queue families ---- */
-
-struct external_state vk_external_state(const struct backend_device *d, const pawl_vulkan_state *state) {
+static struct external_state external_state_of(const struct backend_device *d, const pawl_vulkan_state *state) {
     return (struct external_state){.layout = state->layout ? state->layout : VK_IMAGE_LAYOUT_GENERAL,
                                    .family = state->transfers ? state->queue_family : d->physical->family,
                                    .is_set = true};
 }
+
+/* ---- Wrapping ---- */
+
+/* The most that the shaders of the fast paths assume of a buffer's address. */
+enum { ADDRESS_ALIGNMENT = 16 };
+
+static bool can_be_viewed_as(const VkImageCreateInfo *info, VkFormat format) {
+    if (!(info->flags & VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT)) return false;
+    VkBaseInStructure link;
+    for (const void *next = info->pNext; next; next = link.pNext) {
+        memcpy(&link, next, sizeof link);
+        if (link.sType != VK_STRUCTURE_TYPE_IMAGE_FORMAT_LIST_CREATE_INFO) continue;
+        const VkImageFormatListCreateInfo *list = next;
+        for (uint32_t i = 0; i < list->viewFormatCount; i++)
+            if (list->pViewFormats[i] == format) return true;
+        return !list->viewFormatCount;
+    }
+    return true;
+}
+
+pawl_status vk_wrap_texture(struct backend_device *d, const pawl_texture_desc *desc, const void *foreign,
+                            struct backend_texture **texture, struct failure *failure) {
+    const pawl_vulkan_texture_desc *given = foreign;
+    struct backend_texture *t = vk_texture_begin(d, desc);
+    if (!t) return vk_fail(failure, VK_ERROR_OUT_OF_HOST_MEMORY, "wrap an image");
+    t->handle = given->image;
+    t->borrowed = true;
+    t->lacks_twin = !can_be_viewed_as(&given->info, d->formats[formats[desc->format].twin]);
+    t->has_layout = !given->state.undefined;
+    t->external = external_state_of(d, &given->state);
+    d->shares_resources = true;
+    *texture = t;
+    return PAWL_OK;
+}
+
+pawl_status vk_wrap_buffer(struct backend_device *d, const struct buffer_info *info, const void *foreign,
+                           struct backend_buffer **buffer, struct failure *failure) {
+    const pawl_vulkan_buffer_desc *given = foreign;
+    struct backend_buffer *b = mem_alloc(d->heap, 1, sizeof *b);
+    if (!b) return vk_fail(failure, VK_ERROR_OUT_OF_HOST_MEMORY, "wrap a buffer");
+    *b = (struct backend_buffer){.handle = given->buffer,
+                                 .id = ++d->last_id,
+                                 .size = info->size,
+                                 .borrowed = true,
+                                 .external = external_state_of(d, &given->state)};
+    if (d->paths.addresses && given->info.usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) {
+        const VkDeviceAddress address = vk_address_of(d, b->handle);
+        b->address = address % ADDRESS_ALIGNMENT ? 0 : address;
+    }
+    d->shares_resources = true;
+    *buffer = b;
+    return PAWL_OK;
+}
+
+/* ---- Layouts and queue families ---- */
 
 static void move_texture(struct replay *r, struct backend_texture *t, struct external_state from,
                          struct external_state to) {
@@ -57,7 +97,7 @@ static void move_buffer(struct replay *r, const struct backend_buffer *b, struct
 }
 
 static void move_used(struct replay *r, const struct submission *submission, bool acquiring) {
-    const struct external_state own = vk_external_state(r->device, &(pawl_vulkan_state){0});
+    const struct external_state own = external_state_of(r->device, &(pawl_vulkan_state){0});
     for (size_t i = 0; i < submission->pass_count; i++) {
         for (size_t j = 0; j < submission->passes[i].use_count; j++) {
             const struct use *use = &submission->passes[i].uses[j];
@@ -77,7 +117,7 @@ static void apply_handovers(const struct backend_device *d, const struct submiss
         const struct addition *a = extra->data;
         if (a->kind != ADD_HANDOVER) continue;
         struct external_state *external = a->texture ? &a->texture->external : &a->buffer->external;
-        *external = vk_external_state(d, starting ? &a->before : &a->after);
+        *external = external_state_of(d, starting ? &a->before : &a->after);
         external->is_acquired = !starting;
         if (starting && a->texture && vk_is_wrapped(a->texture)) a->texture->has_layout = !a->before.undefined;
     }

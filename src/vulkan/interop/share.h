@@ -1,14 +1,12 @@
-/* The start and end of a submission on a device that shares resources with the program.
+/* Textures and buffers over the program's, and the start and end of a submission on a device that shares any with it.
  *
  * pawl cannot see what the program does between submissions, so each starts and ends with a full barrier. Inside those
  * it acquires the shared resources that it uses, and releases them to their external layout and queue family. */
 #ifndef PAWL_VULKAN_INTEROP_SHARE_H
 #define PAWL_VULKAN_INTEROP_SHARE_H
 
-#include "backend.h"
 #include "util/map.h"
-
-#include <pawl/vulkan.h>
+#include "vulkan/resource/texture.h"
 
 struct replay;
 
@@ -23,13 +21,13 @@ struct addition {
     struct map handed; /* for the front: the resources of this hand-over and all earlier ones */
 };
 
-/* From now on the program may touch resources between submissions. */
-void vk_start_sharing(struct backend_device *device);
-bool vk_has_family(const struct backend_device *device, uint32_t family);
-/* Where a timeline stands, or 0 on a lost device. */
-uint64_t vk_timeline_value(const struct backend_device *device, VkSemaphore timeline);
+static inline bool vk_is_wrapped(const struct backend_texture *t) { return !t->allocation && !t->in_swapchain; }
 
-struct external_state vk_external_state(const struct backend_device *device, const pawl_vulkan_state *state);
+pawl_status vk_wrap_texture(struct backend_device *device, const pawl_texture_desc *desc, const void *foreign,
+                            struct backend_texture **texture, struct failure *failure);
+pawl_status vk_wrap_buffer(struct backend_device *device, const struct buffer_info *info, const void *foreign,
+                           struct backend_buffer **buffer, struct failure *failure);
+
 void vk_acquire_shared(struct replay *r, const struct submission *submission);
 void vk_release_shared(struct replay *r, const struct submission *submission);
 /* Lists the program's waits or signals, and returns their count. */
