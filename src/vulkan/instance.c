@@ -23,11 +23,13 @@ static VkResult keep_offered(const pawl_allocator *heap, const char **names, uin
 
 /* Listing the instance's extensions loads every driver one more time, so this asks first and is maybe refused. */
 static VkResult open_instance(struct backend_instance *instance) {
-    const char *names[1 + MAX_WINDOW_EXTENSIONS] = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME};
+    const char *names[3 + MAX_WINDOW_EXTENSIONS] = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_KHR_SURFACE_EXTENSION_NAME,
+                                                    VK_EXT_SWAPCHAIN_COLOR_SPACE_EXTENSION_NAME};
+    const uint32_t for_windows = vk_window_extensions(names + 3);
     const VkApplicationInfo application = {TYPE(APPLICATION_INFO), .pEngineName = "pawl", .engineVersion = PAWL_VERSION,
                                            .apiVersion = VK_API_VERSION_1_3};
     VkInstanceCreateInfo info = {TYPE(INSTANCE_CREATE_INFO), .pApplicationInfo = &application,
-                                 .enabledExtensionCount = 1 + vk_window_extensions(names + 1),
+                                 .enabledExtensionCount = for_windows ? 3 + for_windows : 1,
                                  .ppEnabledExtensionNames = names};
     VkInstance handle;
     VkResult result = UNDER_LOCK(vkCreateInstance(&info, NULL, &handle));

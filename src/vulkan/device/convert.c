@@ -210,3 +210,12 @@ const VkIndexType vk_index_types[] = {
     [PAWL_INDEX_16] = VK_INDEX_TYPE_UINT16,
     [PAWL_INDEX_32] = VK_INDEX_TYPE_UINT32,
 };
+
+VkImageUsageFlags vk_image_usage(pawl_format format, pawl_texture_usage usage) {
+    VkImageUsageFlags flags = 0;
+    if (usage & PAWL_TEXTURE_SAMPLED) flags |= VK_IMAGE_USAGE_SAMPLED_BIT;
+    if (usage & PAWL_TEXTURE_STORAGE) flags |= VK_IMAGE_USAGE_STORAGE_BIT;
+    if (usage & PAWL_TEXTURE_TARGET)
+        flags |= is_color(format) ? VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT : VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
+    return flags;
+}

@@ -21,5 +21,6 @@ extern const VkStencilOp vk_stencil_ops[PAWL_STENCIL_DECREMENT_WRAP + 1];
 extern const VkAttachmentLoadOp vk_loads[PAWL_LOAD_KEEP + 1];
 extern const VkAttachmentStoreOp vk_stores[PAWL_STORE_DISCARD + 1];
 extern const VkIndexType vk_index_types[PAWL_INDEX_32 + 1];
+VkImageUsageFlags vk_image_usage(pawl_format format, pawl_texture_usage usage);
 
 #endif

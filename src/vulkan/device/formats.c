@@ -2,15 +2,6 @@
 
 #include "vulkan/device/convert.h"
 
-VkImageUsageFlags vk_image_usage(pawl_format format, pawl_texture_usage usage) {
-    VkImageUsageFlags flags = 0;
-    if (usage & PAWL_TEXTURE_SAMPLED) flags |= VK_IMAGE_USAGE_SAMPLED_BIT;
-    if (usage & PAWL_TEXTURE_STORAGE) flags |= VK_IMAGE_USAGE_STORAGE_BIT;
-    if (usage & PAWL_TEXTURE_TARGET)
-        flags |= is_color(format) ? VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT : VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
-    return flags;
-}
-
 static VkFormatProperties properties_of(const struct physical *p, VkFormat format) {
     VkFormatProperties properties;
     vkGetPhysicalDeviceFormatProperties(p->handle, format, &properties);

@@ -7,6 +7,5 @@
 /* Also fills in `natives`, which has a VkFormat for each pawl_format. */
 void vk_find_formats(const struct physical *physical, pawl_features features, VkFormat *natives,
                      struct device_caps *caps);
-VkImageUsageFlags vk_image_usage(pawl_format format, pawl_texture_usage usage);
 
 #endif

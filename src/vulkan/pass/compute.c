@@ -71,10 +71,18 @@ static void dispatch_indirectly(struct replay *r, const struct cmd *cmd, struct 
     if (begin_dispatch(r)) r->vk->CmdDispatchIndirect(r->commands, safe.buffer->handle, vk_offset(&safe));
 }
 
+static void mark_written(const struct pass *pass, bool is_written) {
+    for (const struct use *use = pass->uses; use != pass->uses + pass->use_count; use++)
+        if (use->access == ACCESS_STORAGE_WRITE && !use->is_texture) use->buffer->is_written = is_written;
+}
+
 void vk_replay_compute(struct replay *r, const struct pass *pass) {
     struct history guarded = {0};
     const bool indirect = vk_is_indirect(pass);
-    if (indirect) vk_guard_dispatches(r, pass, &guarded);
+    if (indirect) {
+        mark_written(pass, true);
+        vk_guard_pass(r, pass, &guarded);
+    }
     for (size_t i = 0; i < pass->cmd_count && r->result >= 0; i++) {
         const struct cmd *cmd = &pass->cmds[i];
         switch (cmd->kind) {
@@ -89,5 +97,5 @@ void vk_replay_compute(struct replay *r, const struct pass *pass) {
         default: vk_replay_marker(r, cmd);
         }
     }
-    if (indirect) vk_unmark_written(pass);
+    if (indirect) mark_written(pass, false);
 }

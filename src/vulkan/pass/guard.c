@@ -25,15 +25,15 @@ static void run_guard(struct replay *r, const struct indirect_run *run, struct b
     const struct cmd from = {
         .range = {cmd->indirect.buffer, cmd->indirect.offset - lead, lead + (run->count - 1) * run->step + bytes}};
     const struct cmd to = {.range = {safe.buffer, safe.offset - safe_lead, safe_lead + run->count * bytes}};
-    const struct guard_push push = {
-        .first = (uint32_t)lead / 4,
-        .count = run->count,
-        .words = (uint32_t)bytes / 4,
-        .limit = (uint32_t)MIN(limit, UINT32_MAX),
-        .first_instances = r->device->physical->has.v10.features.drawIndirectFirstInstance ? UINT32_MAX : 0,
-        .base = (uint32_t)base,
-        .gap = ((int32_t)run->step - (int32_t)bytes) / 4,
-        .safe_first = (uint32_t)safe_lead / 4};
+    const guard_comp_push push = {.first = (uint32_t)lead / 4,
+                                  .count = run->count,
+                                  .words = (uint32_t)bytes / 4,
+                                  .limit = (uint32_t)MIN(limit, UINT32_MAX),
+                                  .first_instances =
+                                      r->device->physical->has.v10.features.drawIndirectFirstInstance ? UINT32_MAX : 0,
+                                  .base = (uint32_t)base,
+                                  .gap = ((int32_t)run->step - (int32_t)bytes) / 4,
+                                  .safe_first = (uint32_t)safe_lead / 4};
     vk_kernel_run(r, KERNEL_GUARD, (const struct cmd *[]){&from, &to}, &push,
                   divide_up(run->count, GUARD_COMP_WORKGROUP_X));
 }
@@ -53,13 +53,6 @@ bool vk_guard_dispatch(struct replay *r, const struct cmd *cmd, struct buffer_ra
     return r->result >= 0;
 }
 
-static void mark_written(const struct pass *pass, bool is_written) {
-    for (const struct use *use = pass->uses; use != pass->uses + pass->use_count; use++)
-        if (use->access == ACCESS_STORAGE_WRITE && !use->is_texture) use->buffer->is_written = is_written;
-}
-
-void vk_unmark_written(const struct pass *pass) { mark_written(pass, false); }
-
 static bool is_guarded_early(void *replay, const struct cmd *cmd) {
     const struct replay *r = replay;
     return cmd->kind == CMD_DISPATCH_INDIRECT ? !cmd->indirect.buffer->is_written : vk_guards(r->device, cmd);
@@ -71,7 +64,7 @@ static void access_run(void *r, const struct indirect_run *run) {
 
 static void guard_run(void *r, const struct indirect_run *run) { run_guard(r, run, ((struct replay *)r)->guarded); }
 
-static void guard_pass(struct replay *r, const struct pass *pass, struct history *history) {
+void vk_guard_pass(struct replay *r, const struct pass *pass, struct history *history) {
     const uint64_t bytes = indirect_gather(pass, is_guarded_early, access_run, r);
     if (!bytes || !vk_kernel_ready(r, KERNEL_GUARD) || !vk_scratch_on_device(r, bytes, &r->guarded)) return;
     vk_access(r, history, COMPUTE_WRITE);
@@ -79,15 +72,10 @@ static void guard_pass(struct replay *r, const struct pass *pass, struct history
     indirect_gather(pass, is_guarded_early, guard_run, r);
 }
 
-void vk_guard_dispatches(struct replay *r, const struct pass *pass, struct history *history) {
-    mark_written(pass, true);
-    guard_pass(r, pass, history);
-}
-
 /* Declares the safe arguments as an access of the render pass's own step. */
 void vk_guard_draws(struct replay *r, const struct pass *pass) {
     if (!r->device->paths.guarded_draws || !vk_is_indirect(pass)) return;
     struct history history = {0};
-    guard_pass(r, pass, &history);
+    vk_guard_pass(r, pass, &history);
     vk_access(r, &history, ACCESS_INDIRECT);
 }

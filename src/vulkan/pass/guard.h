@@ -12,11 +12,10 @@ static inline bool vk_guards(const struct backend_device *device, const struct c
 uint64_t vk_guarded_index_offset(const struct backend_device *device, const struct cmd *indices);
 bool vk_is_indirect(const struct pass *pass);
 
-/* Before a pass, these guard its commands into `r->guarded`. The second leaves out dispatches whose arguments the pass
- * itself writes, and marks such buffers until vk_unmark_written. `history` is that of the safe arguments. */
+/* Before a pass, these guard its commands into `r->guarded`. The second leaves out dispatches whose buffer
+ * `is_written`. `history` is that of the safe arguments. */
 void vk_guard_draws(struct replay *r, const struct pass *pass);
-void vk_guard_dispatches(struct replay *r, const struct pass *pass, struct history *history);
-void vk_unmark_written(const struct pass *pass);
+void vk_guard_pass(struct replay *r, const struct pass *pass, struct history *history);
 /* Guards a dispatch that was left out, just before it runs. It leaves the guard's pipeline bound. */
 bool vk_guard_dispatch(struct replay *r, const struct cmd *cmd, struct buffer_range *safe, struct history *history);
 

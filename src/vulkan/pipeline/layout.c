@@ -66,12 +66,13 @@ static VkResult find_pipeline_layout(struct backend_device *d, struct pipeline_l
     return kept ? VK_SUCCESS : VK_ERROR_OUT_OF_HOST_MEMORY;
 }
 
-VkResult vk_pipeline_layout_find(struct backend_device *d, const VkDescriptorSetLayout sets[SET_BINDLESS + 1],
-                                 VkPushConstantRange push, VkPipelineLayout *layout) {
-    struct pipeline_layout wanted = {.key = {{sets[0], sets[1], sets[2]}, push.stageFlags, push.size}};
+VkResult vk_pipeline_layout_find(struct backend_device *d, const struct set_plan sets[SET_COUNT],
+                                 VkDescriptorSetLayout bindless, VkPushConstantRange push, VkPipelineLayout *layout) {
+    struct pipeline_layout wanted = {
+        .key = {{sets[0].layout->handle, sets[1].layout->handle, bindless}, push.stageFlags, push.size}};
     const VkPipelineLayoutCreateInfo info = {
-        TYPE(PIPELINE_LAYOUT_CREATE_INFO), .setLayoutCount = sets[SET_BINDLESS] ? SET_BINDLESS + 1 : SET_COUNT,
-        .pSetLayouts = sets, .pushConstantRangeCount = push.size > 0, .pPushConstantRanges = &push};
+        TYPE(PIPELINE_LAYOUT_CREATE_INFO), .setLayoutCount = bindless ? SET_BINDLESS + 1 : SET_COUNT,
+        .pSetLayouts = wanted.key.sets, .pushConstantRangeCount = push.size > 0, .pPushConstantRanges = &push};
     monitor_enter(d->layouts->monitor);
     const VkResult result = find_pipeline_layout(d, &wanted, &info);
     monitor_leave(d->layouts->monitor);

@@ -12,9 +12,9 @@ struct layouts {
 /* Binding i has the number i. */
 VkResult vk_set_layout_find(struct backend_device *device, const VkDescriptorSetLayoutBinding *bindings, uint32_t count,
                             struct set_layout **layout);
-/* The last of the sets may be none, and the range may be empty. */
-VkResult vk_pipeline_layout_find(struct backend_device *device, const VkDescriptorSetLayout sets[SET_BINDLESS + 1],
-                                 VkPushConstantRange push, VkPipelineLayout *layout);
+/* The third set, `bindless`, may be none, and the range may be empty. */
+VkResult vk_pipeline_layout_find(struct backend_device *device, const struct set_plan sets[SET_COUNT],
+                                 VkDescriptorSetLayout bindless, VkPushConstantRange push, VkPipelineLayout *layout);
 /* Frees the sets of each layout that no submission after `serial` has used. */
 void vk_sets_sweep(struct backend_device *device, uint64_t serial);
 void vk_layouts_destroy(struct backend_device *device);

@@ -5,8 +5,6 @@
 #include "vulkan/pipeline/layout.h"
 #include "vulkan/pipeline/variant.h"
 
-#include "shader_cache.h"
-
 enum { STAGE_COUNT = SPIRV_COMPUTE + 1 };
 
 static const VkShaderStageFlagBits stage_bits[STAGE_COUNT] = {[SPIRV_VERTEX] = VK_SHADER_STAGE_VERTEX_BIT,
@@ -26,14 +24,6 @@ static VkShaderStageFlags stage_flags(uint32_t stages) {
     VkShaderStageFlags flags = 0;
     for (; stages; stages &= stages - 1) flags |= stage_bits[lowest_bit(stages)];
     return flags;
-}
-
-VkResult vk_pipeline_layout(struct backend_device *d, const struct backend_pipeline *p, VkDescriptorSetLayout bindless,
-                            uint32_t push_bytes, VkPipelineLayout *layout) {
-    const enum spirv_stage first = p->point == VK_PIPELINE_BIND_POINT_COMPUTE ? SPIRV_COMPUTE : SPIRV_VERTEX;
-    const VkDescriptorSetLayout sets[] = {p->sets[SET_UNIFORMS].layout->handle, p->sets[SET_OTHERS].layout->handle,
-                                          bindless};
-    return vk_pipeline_layout_find(d, sets, (VkPushConstantRange){stage_bits[first], 0, push_bytes}, layout);
 }
 
 /* Uniform blocks past the limit on dynamic ones go with the others. */
@@ -63,7 +53,8 @@ VkResult vk_pipeline_plan(struct backend_device *d, const struct binding *bindin
     }
     for (uint32_t set = 0; set < SET_COUNT; set++)
         TRY(vk_set_layout_find(d, layouts[set], counts[set], &p->sets[set].layout));
-    return vk_pipeline_layout(d, p, VK_NULL_HANDLE, push_bytes, &p->layout);
+    const VkPushConstantRange push = {VK_SHADER_STAGE_COMPUTE_BIT, 0, push_bytes};
+    return vk_pipeline_layout_find(d, p->sets, VK_NULL_HANDLE, push, &p->layout);
 }
 
 /* Where a stage may not write storage, Vulkan wants it declared read-only, and not just left unwritten. */

@@ -36,15 +36,12 @@ void vk_pipeline_destroy(struct backend_device *device, struct backend_pipeline 
 
 /* The steps of making one, which variants and kernels share. They are safe on any thread. */
 
-/* Fills in all that follows from the bindings, and finds the layout. */
+/* Fills in all that follows from the bindings, and finds the layout. Only a kernel has `push_bytes`. */
 VkResult vk_pipeline_plan(struct backend_device *device, const struct binding *bindings, uint32_t count,
                           uint32_t push_bytes, struct backend_pipeline *pipeline);
-/* `bindless` is the third set's layout, or none. The push constants are for the first stage. */
-VkResult vk_pipeline_layout(struct backend_device *device, const struct backend_pipeline *pipeline,
-                            VkDescriptorSetLayout bindless, uint32_t push_bytes, VkPipelineLayout *layout);
 /* `code` has a zeroed item for each spirv_stage, and is to be freed whatever the result. */
 bool vk_pipeline_harden(const struct backend_device *device, const struct backend_pipeline *pipeline,
-                         struct spirv_code *code, struct spirv_error *error);
+                        struct spirv_code *code, struct spirv_error *error);
 void vk_pipeline_free_code(const struct backend_device *device, struct spirv_code *code);
 /* With no `desc`, a compute pipeline. `vertex_buffers` is the mask of those that are read as attributes. */
 VkResult vk_pipeline_compile(struct backend_device *device, const struct spirv_code *code,

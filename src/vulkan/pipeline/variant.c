@@ -1,6 +1,7 @@
 #include "vulkan/pipeline/variant.h"
 
 #include "spirv/merge/merge.h"
+#include "vulkan/pipeline/layout.h"
 #include "vulkan/resource/bindless.h"
 
 /* A pipeline gets this many exact variants. After that it reuses a superset, or adds one that also covers the last. */
@@ -120,7 +121,8 @@ static void compile(struct job *job) {
     const struct backend_pipeline *p = v->pipeline;
     struct spirv_code code[SPIRV_COMPUTE + 1] = {0};
     VkDescriptorSetLayout bindless = v->uses_bindless ? d->bindless->layout : VK_NULL_HANDLE;
-    if (rewrite_shaders(v, code) && vk_pipeline_layout(d, p, bindless, sizeof(VkDeviceAddress), &v->layout) >= 0)
+    const VkPushConstantRange push = {VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof(VkDeviceAddress)};
+    if (rewrite_shaders(v, code) && vk_pipeline_layout_find(d, p->sets, bindless, push, &v->layout) >= 0)
         vk_pipeline_compile(d, code, &p->info->desc, v->fetches ? 0 : p->vertex_buffers, v->layout, &v->handle);
     NAME(d, PIPELINE, v->handle, p->info->desc.label);
     vk_pipeline_free_code(d, code);

@@ -1,7 +1,6 @@
 #include "vulkan/present/surface.h"
 
 #include "vulkan/device/convert.h"
-#include "vulkan/device/formats.h"
 #include "vulkan/present/swapchain.h"
 #include "vulkan/present/wsi.h"
 

@@ -6,13 +6,6 @@
 
 static bool has_swapchains(const struct physical *p) { return vk_uses(p, EXTENSION_SWAPCHAIN); }
 
-static uint32_t add_common_extensions(const char **names, uint32_t count) {
-    if (!count) return 0;
-    names[count++] = VK_KHR_SURFACE_EXTENSION_NAME;
-    names[count++] = VK_EXT_SWAPCHAIN_COLOR_SPACE_EXTENSION_NAME;
-    return count;
-}
-
 #if defined(_WIN32)
 
 #define WIN32_LEAN_AND_MEAN
@@ -22,7 +15,7 @@ static uint32_t add_common_extensions(const char **names, uint32_t count) {
 
 uint32_t vk_window_extensions(const char **names) {
     names[0] = VK_KHR_WIN32_SURFACE_EXTENSION_NAME;
-    return add_common_extensions(names, 1);
+    return 1;
 }
 
 void vk_find_presenters(struct backend_instance *instance) {
@@ -49,7 +42,7 @@ VkResult vk_window_open(const struct backend_instance *instance, const pawl_wind
 
 uint32_t vk_window_extensions(const char **names) {
     names[0] = VK_EXT_METAL_SURFACE_EXTENSION_NAME;
-    return add_common_extensions(names, 1);
+    return 1;
 }
 
 /* Every adapter can present to every layer. */
@@ -103,7 +96,7 @@ uint32_t vk_window_extensions(const char **names) {
         names[count++] = VK_KHR_XCB_SURFACE_EXTENSION_NAME;
     }
     if (is_set("WAYLAND_DISPLAY") || is_set("WAYLAND_SOCKET")) names[count++] = VK_KHR_WAYLAND_SURFACE_EXTENSION_NAME;
-    return add_common_extensions(names, count);
+    return count;
 }
 
 /* A driver may keep pointers into the library, so it is never unloaded. */

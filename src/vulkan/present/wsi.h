@@ -4,9 +4,9 @@
 
 #include "vulkan/device/adapter.h"
 
-enum { MAX_WINDOW_EXTENSIONS = 5 };
+enum { MAX_WINDOW_EXTENSIONS = 3 };
 
-/* Lists the instance extensions that this process's display calls for, and gives their count: 0 if it has none. */
+/* Lists the instance extensions of this process's window systems, and gives their count: 0 if it has none. */
 uint32_t vk_window_extensions(const char **names);
 /* Sets `presents` in each of the instance's adapters. */
 void vk_find_presenters(struct backend_instance *instance);

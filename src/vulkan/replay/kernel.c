@@ -12,7 +12,7 @@ static const struct {
     uint32_t push_bytes, binding_count;
     enum spirv_resource resource; /* of all its bindings */
 } recipes[KERNEL_COUNT] = {
-    [KERNEL_GUARD] = {&guard_comp, sizeof(struct guard_push), 2, SPIRV_STORAGE_BUFFER},
+    [KERNEL_GUARD] = {&guard_comp, sizeof(guard_comp_push), 2, SPIRV_STORAGE_BUFFER},
     [KERNEL_SPANS] = {&spans_comp, sizeof(struct scatter_push), 0, SPIRV_STORAGE_BUFFER},
     [KERNEL_TEXELS] = {&texels_comp, sizeof(struct scatter_push), 1, SPIRV_STORAGE_TEXTURE},
 };

@@ -23,13 +23,7 @@ void vk_kernel_run(struct replay *r, enum kernel_id id, const struct cmd *const 
                    uint64_t groups);
 void vk_kernels_destroy(struct backend_device *device);
 
-/* Their push constants, as the shaders declare them. */
-struct guard_push {
-    uint32_t first, count, words, limit, first_instances, base;
-    int32_t gap;
-    uint32_t safe_first;
-};
-
+/* The push constants of spans.comp and texels.comp. */
 struct scatter_push {
     uint32_t jobs[2]; /* an address */
     uint32_t count, groups, texel_bytes;

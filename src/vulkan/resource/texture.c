@@ -2,7 +2,6 @@
 
 #include "util/lock.h"
 #include "vulkan/device/convert.h"
-#include "vulkan/device/formats.h"
 #include "vulkan/resource/bindless.h"
 
 /* Smaller textures have no room for enough rectangles to be worth scattering. */
@@ -92,17 +91,6 @@ static VkResult create_image(struct backend_device *d, const pawl_texture_desc *
     return vmaCreateImage(d->allocator, &image, &choice, &t->handle, &t->allocation, NULL);
 }
 
-static VkResult build(struct backend_device *d, const pawl_texture_desc *desc, struct backend_texture *t) {
-    t->alias_format = choose_alias(d, desc);
-    VkResult result = create_image(d, desc, t);
-    if (result == VK_ERROR_FORMAT_NOT_SUPPORTED && t->alias_format) {
-        t->alias_format = PAWL_FORMAT_NONE;
-        result = create_image(d, desc, t);
-    }
-    NAME(d, IMAGE, t->handle, desc->label);
-    return result;
-}
-
 struct backend_texture *vk_texture_begin(struct backend_device *d, const pawl_texture_desc *desc) {
     struct backend_texture *t = slab_allocate(d, SLAB_TEXTURES, sizeof *t);
     if (!t) return NULL;
@@ -131,7 +119,13 @@ VkResult vk_texture_make(struct backend_device *d, const pawl_texture_desc *desc
     if (!t) return VK_ERROR_OUT_OF_HOST_MEMORY;
     t->remains.destroy = destroy_remains;
     vk_disposal_finish(d); /* so that it can have their memory */
-    VkResult result = build(d, desc, t);
+    t->alias_format = choose_alias(d, desc);
+    VkResult result = create_image(d, desc, t);
+    if (result == VK_ERROR_FORMAT_NOT_SUPPORTED && t->alias_format) {
+        t->alias_format = PAWL_FORMAT_NONE;
+        result = create_image(d, desc, t);
+    }
+    NAME(d, IMAGE, t->handle, desc->label);
     if (result < 0) destroy_image(d, t);
     else *texture = t;
     return result;
