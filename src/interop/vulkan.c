@@ -1,6 +1,5 @@
 /* <pawl/vulkan.h> */
 #include "vulkan/device/convert.h"
-#include "vulkan/device/queue.h"
 #include "vulkan/interop/adopt.h"
 #include "vulkan/interop/share.h"
 #include "vulkan/resource/buffer.h"

@@ -3,7 +3,6 @@
 #include "util/lock.h"
 #include "vulkan/device/allocator.h"
 #include "vulkan/device/formats.h"
-#include "vulkan/device/queue.h"
 #include "vulkan/instance.h"
 #include "vulkan/interop/share.h"
 #include "vulkan/pipeline/layout.h"

@@ -1,14 +1,12 @@
 #include "vulkan/submit.h"
 
 #include "util/clock.h"
-#include "vulkan/device/queue.h"
 #include "vulkan/interop/share.h"
 #include "vulkan/pass/compute.h"
 #include "vulkan/pass/copy.h"
 #include "vulkan/pass/render.h"
 #include "vulkan/pipeline/layout.h"
 #include "vulkan/present/swapchain.h"
-#include "vulkan/replay/split.h"
 #include "vulkan/resource/buffer_pool.h"
 
 #define SWEEP_INTERVAL_NS UINT64_C(1000000000)

@@ -1,7 +1,6 @@
 #include "vulkan/upload.h"
 
 #include "util/lock.h"
-#include "vulkan/device/queue.h"
 #include "vulkan/pass/transfer.h"
 #include "vulkan/resource/buffer_pool.h"
 

@@ -18,7 +18,7 @@ struct paths {
     bool bindless;          /* merged draws may differ in their textures */
     bool uploads;           /* large first contents go by a second queue: see upload.h */
     bool names;             /* an attached tool takes object names and labels */
-    bool maps_sets;         /* each descriptor set takes a memory mapping of the process: see split.h */
+    bool maps_sets;         /* each descriptor set takes a memory mapping of the process: see replay.h */
     uint32_t guarded_draws; /* a bit for each cmd_kind whose indirect arguments must be clamped: see guard.h */
 };
 

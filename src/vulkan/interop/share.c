@@ -1,6 +1,5 @@
 #include "vulkan/interop/share.h"
 
-#include "vulkan/device/queue.h"
 #include "vulkan/replay/replay.h"
 
 static struct external_state external_state_of(const struct backend_device *d, const pawl_vulkan_state *state) {

@@ -2,7 +2,6 @@
 
 #include "vulkan/pass/guard.h"
 #include "vulkan/replay/bind.h"
-#include "vulkan/replay/split.h"
 
 /* Samplers hold no data, and only the CPU writes staged uniforms. */
 static bool needs_order(struct element element, const struct cmd *bind) {

@@ -5,7 +5,6 @@
 #include "vulkan/pass/guard.h"
 #include "vulkan/pass/indirect.h"
 #include "vulkan/replay/bind.h"
-#include "vulkan/replay/split.h"
 
 static VkRenderingAttachmentInfo attachment(const struct backend_view *view, pawl_load load, pawl_store store) {
     return (VkRenderingAttachmentInfo){

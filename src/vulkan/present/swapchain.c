@@ -3,8 +3,6 @@
  * for. A window that changes before that can happen, again and again, has to wait for the queue instead. */
 #include "vulkan/present/swapchain.h"
 
-#include "vulkan/device/queue.h"
-
 static void destroy_swapchain(const struct backend_device *d, struct swapchain *c) {
     vkDestroySwapchainKHR(d->handle, c->handle, NULL);
     for (size_t i = 0; i < COUNT(c->drawn); i++) vkDestroySemaphore(d->handle, c->drawn[i], NULL);

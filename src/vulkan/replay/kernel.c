@@ -1,7 +1,6 @@
 #include "vulkan/replay/kernel.h"
 
 #include "vulkan/replay/bind.h"
-#include "vulkan/replay/split.h"
 
 #include "guard.comp.h"
 #include "spans.comp.h"

@@ -1,6 +1,6 @@
 #include "vulkan/replay/replay.h"
 
-#include "vulkan/device/queue.h"
+#include "vulkan/pipeline/layout.h"
 
 static VkResult ready_pool(struct backend_device *d, struct frame_context *context) {
     if (context->command_pool) return d->vk.ResetCommandPool(d->handle, context->command_pool, 0);
@@ -76,3 +76,25 @@ void vk_replay_marker(struct replay *r, const struct cmd *cmd) {
     if (cmd->kind == CMD_MARK) r->vk->CmdInsertDebugUtilsLabelEXT(r->commands, &label);
     else r->vk->CmdBeginDebugUtilsLabelEXT(r->commands, &label);
 }
+
+static bool has_too_many_sets(const struct backend_device *d) { return d->descriptor_sets > MAX_MAPPED_SETS; }
+
+uint64_t vk_binds_allowed(const struct backend_device *d) {
+    if (!d->paths.maps_sets) return UINT64_MAX;
+    return has_too_many_sets(d) ? 0 : BINDS_PER_COMMAND_BUFFER;
+}
+
+static VkResult split(struct replay *r, bool waits) {
+    struct backend_device *d = r->device;
+    TRY(vk_next_commands(r));
+    r->uniforms = VK_NULL_HANDLE;
+    r->most_binds = BINDS_PER_COMMAND_BUFFER;
+    if (has_too_many_sets(d)) vk_sets_sweep(d, d->completed);
+    if (!waits && !has_too_many_sets(d)) return VK_SUCCESS;
+    TRY(vk_enqueue(r, false));
+    TRY(vk_queue_drain(d));
+    if (has_too_many_sets(d)) vk_sets_sweep(d, d->serial);
+    return VK_SUCCESS;
+}
+
+bool vk_split(struct replay *r, bool waits) { return r->result >= 0 && vk_succeeds(r, split(r, waits)); }
