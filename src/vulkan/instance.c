@@ -5,6 +5,32 @@
 #include "vulkan/interop/adopt.h"
 #include "vulkan/present/wsi.h"
 
+/* `info` is how the instance was made. */
+static VkResult list_adapters(struct backend_instance *instance, const VkInstanceCreateInfo *info,
+                              const VkPhysicalDevice *handles, uint32_t count) {
+    const char *const *names = info->ppEnabledExtensionNames;
+    instance->debug_utils = vk_is_among(VK_EXT_DEBUG_UTILS_EXTENSION_NAME, names, info->enabledExtensionCount);
+    instance->surfaces = vk_is_among(VK_KHR_SURFACE_EXTENSION_NAME, names, info->enabledExtensionCount);
+    instance->physicals = mem_alloc(instance->heap, count, sizeof *instance->physicals);
+    instance->adapters = mem_alloc(instance->heap, count, sizeof *instance->adapters);
+    if (!instance->physicals || !instance->adapters) return VK_ERROR_OUT_OF_HOST_MEMORY;
+    for (uint32_t i = 0; i < count; i++) {
+        struct physical *physical = &instance->physicals[instance->count];
+        VkResult result = vk_inspect(instance, handles[i], physical);
+        if (result == VK_ERROR_OUT_OF_HOST_MEMORY || (result < 0 && instance->adopted)) return result;
+        if (instance->adopted) vk_keep_enabled(physical, instance->adopted);
+        if (result == VK_SUCCESS) vk_describe(physical, &instance->adapters[instance->count++]);
+    }
+    return instance->count ? VK_SUCCESS : VK_ERROR_INCOMPATIBLE_DRIVER;
+}
+
+static VkResult adopt_instance(struct backend_instance *instance, const pawl_vulkan_device_desc *desc) {
+    instance->handle = desc->handles.instance;
+    TRY(list_adapters(instance, desc->instance_info, &desc->handles.physical, 1));
+    instance->adapters->is.presents = vk_uses(instance->physicals, EXTENSION_SWAPCHAIN);
+    return VK_SUCCESS;
+}
+
 static VkResult keep_offered(const pawl_allocator *heap, const char **names, uint32_t *count) {
     uint32_t offered_count, kept = 0;
     TRY(vkEnumerateInstanceExtensionProperties(NULL, &offered_count, NULL));
@@ -40,26 +66,12 @@ static VkResult open_instance(struct backend_instance *instance) {
     TRY(result);
     keep_drivers_loaded();
     instance->handle = handle;
-    instance->debug_utils = vk_is_among(VK_EXT_DEBUG_UTILS_EXTENSION_NAME, names, info.enabledExtensionCount);
-    instance->surfaces = vk_is_among(VK_KHR_SURFACE_EXTENSION_NAME, names, info.enabledExtensionCount);
-    return VK_SUCCESS;
-}
-
-static VkResult list_adapters(struct backend_instance *instance) {
-    VkPhysicalDevice handles[64];
-    uint32_t count = COUNT(handles);
-    TRY(UNDER_LOCK(vkEnumeratePhysicalDevices(instance->handle, &count, handles)));
-    instance->physicals = mem_alloc(instance->heap, count, sizeof *instance->physicals);
-    instance->adapters = mem_alloc(instance->heap, count, sizeof *instance->adapters);
-    if (!instance->physicals || !instance->adapters) return VK_ERROR_OUT_OF_HOST_MEMORY;
-    for (uint32_t i = 0; i < count; i++) {
-        struct physical *physical = &instance->physicals[instance->count];
-        VkResult result = vk_inspect(instance, handles[i], physical);
-        if (result == VK_ERROR_OUT_OF_HOST_MEMORY) return result;
-        if (result == VK_SUCCESS) vk_describe(physical, &instance->adapters[instance->count++]);
-    }
+    VkPhysicalDevice physicals[64];
+    uint32_t count = COUNT(physicals);
+    TRY(UNDER_LOCK(vkEnumeratePhysicalDevices(handle, &count, physicals)));
+    TRY(list_adapters(instance, &info, physicals, count));
     if (instance->surfaces) vk_find_presenters(instance);
-    return instance->count ? VK_SUCCESS : VK_ERROR_INCOMPATIBLE_DRIVER;
+    return VK_SUCCESS;
 }
 
 pawl_status vk_instance_create(const struct instance_info *info, struct backend_instance **instance,
@@ -69,8 +81,7 @@ pawl_status vk_instance_create(const struct instance_info *info, struct backend_
     made->heap = info->heap;
     made->fast_paths = info->fast_paths;
     made->adopted = info->adopted;
-    VkResult result = made->adopted ? vk_adopt_adapter(made) : open_instance(made);
-    if (result == VK_SUCCESS && !made->adopted) result = list_adapters(made);
+    VkResult result = made->adopted ? adopt_instance(made, made->adopted) : open_instance(made);
     if (result == VK_SUCCESS) {
         *instance = made;
         *adapters = made->adapters;

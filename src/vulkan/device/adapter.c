@@ -110,10 +110,9 @@ VkResult vk_inspect(const struct backend_instance *instance, VkPhysicalDevice ha
     chain_features(p, &p->has);
     vkGetPhysicalDeviceFeatures2(handle, &p->has.v10);
     if (vk_uses(p, EXTENSION_HOST_MEMORY) && !imports_host_memory(p)) p->extensions &= ~(1u << EXTENSION_HOST_MEMORY);
-    /* pawl has no feature bits for these, which WebGPU requires too. */
-    const VkPhysicalDeviceFeatures *f = &p->has.v10.features;
-    bool fit = f->robustBufferAccess && f->independentBlend && f->depthBiasClamp && f->fullDrawIndexUint32;
-    return fit ? VK_SUCCESS : VK_ERROR_INCOMPATIBLE_DRIVER;
+    for (size_t i = 0; i < COUNT(vk_required); i++)
+        if (!*vk_feature(&p->has, vk_required[i].at)) return VK_ERROR_INCOMPATIBLE_DRIVER;
+    return VK_SUCCESS;
 }
 
 /* pawl has no feature bits for these. The two for robustness keep shaders within their own resources. */

@@ -1,7 +1,5 @@
 #include "vulkan/interop/adopt.h"
 
-#include "vulkan/device/limits.h"
-
 /* Each of these structs holds, after its header, a run of features in the order that `pawl_vulkan_features` has them.
  */
 #define RUN(type, first, last) {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##type, FEATURE_AT(first), FEATURE_AT(last)}
@@ -49,8 +47,10 @@ pawl_vulkan_features vk_enabled_features(const VkDeviceCreateInfo *info) {
     return on;
 }
 
-/* Cuts what the GPU has down to what the device has. */
-static void keep_enabled(struct physical *p, const VkDeviceCreateInfo *info) {
+void vk_keep_enabled(struct physical *p, const pawl_vulkan_device_desc *desc) {
+    const VkDeviceCreateInfo *info = desc->device_info;
+    p->family = desc->handles.queue_family;
+    p->timestamp_bits = vk_family(p->handle, p->family).timestampValidBits;
     for (uint32_t i = 0; i < EXTENSION_COUNT; i++)
         if (!vk_is_among(vk_extension_names[i], info->ppEnabledExtensionNames, info->enabledExtensionCount))
             p->extensions &= ~(1u << i);
@@ -60,24 +60,4 @@ static void keep_enabled(struct physical *p, const VkDeviceCreateInfo *info) {
     if (!p->has.v10.features.multiDrawIndirect) p->v10.properties.limits.maxDrawIndirectCount = 1;
     if (!p->has.v12.shaderSubgroupExtendedTypes || !p->has.v12.subgroupBroadcastDynamicId)
         p->v11.subgroupSupportedOperations = 0;
-}
-
-VkResult vk_adopt_adapter(struct backend_instance *instance) {
-    const pawl_vulkan_device_desc *desc = instance->adopted;
-    const char *const *names = desc->instance_info->ppEnabledExtensionNames;
-    const uint32_t count = desc->instance_info->enabledExtensionCount;
-    instance->handle = desc->handles.instance;
-    instance->debug_utils = vk_is_among(VK_EXT_DEBUG_UTILS_EXTENSION_NAME, names, count);
-    instance->surfaces = vk_is_among(VK_KHR_SURFACE_EXTENSION_NAME, names, count);
-    struct physical *p = instance->physicals = mem_alloc(instance->heap, 1, sizeof *p);
-    instance->adapters = mem_alloc(instance->heap, 1, sizeof *instance->adapters);
-    if (!p || !instance->adapters) return VK_ERROR_OUT_OF_HOST_MEMORY;
-    TRY(vk_inspect(instance, desc->handles.physical, p));
-    p->family = desc->handles.queue_family;
-    p->timestamp_bits = vk_family(p->handle, p->family).timestampValidBits;
-    keep_enabled(p, desc->device_info);
-    vk_describe(p, instance->adapters);
-    instance->adapters->is.presents = vk_uses(p, EXTENSION_SWAPCHAIN);
-    instance->count = 1;
-    return VK_SUCCESS;
 }

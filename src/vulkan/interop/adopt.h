@@ -5,7 +5,7 @@
 #include "vulkan/device/adapter.h"
 
 pawl_vulkan_features vk_enabled_features(const VkDeviceCreateInfo *info);
-/* Gives the instance its handle and its one adapter, which has only what the program turned on. */
-VkResult vk_adopt_adapter(struct backend_instance *instance);
+/* Cuts what the GPU has down to what the device has. */
+void vk_keep_enabled(struct physical *physical, const pawl_vulkan_device_desc *desc);
 
 #endif
