@@ -62,7 +62,7 @@ static void destroy(struct backend_device *d) {
     mem_free(d->heap, d);
 }
 
-static VkResult start(struct backend_device *d, VkInstance instance, const struct device_info *info) {
+static VkResult start(struct backend_device *d, const struct device_info *info, struct device_caps *caps) {
     d->layouts->monitor = monitor_create(d->heap);
     d->slabs->monitor = monitor_create(d->heap);
     d->disposal->monitor = monitor_create(d->heap);
@@ -79,11 +79,11 @@ static VkResult start(struct backend_device *d, VkInstance instance, const struc
     }
 
     TRY(vk_timeline_create(d, &d->timeline));
-    if (d->paths.uploads) TRY(vk_uploads_create(d));
+    if (d->paths.uploads) TRY(vk_uploads_create(d, caps));
     const VkPipelineCacheCreateInfo cache = {TYPE(PIPELINE_CACHE_CREATE_INFO), .initialDataSize = info->cache_size,
                                              .pInitialData = info->cache};
     TRY(CREATE(PipelineCache, d, &cache, &d->cache));
-    return vk_allocator_create(d, instance);
+    return vk_allocator_create(d);
 }
 
 static pawl_status create(struct backend_instance *instance, uint32_t adapter, const struct device_info *info,
@@ -114,11 +114,6 @@ static pawl_status create(struct backend_instance *instance, uint32_t adapter, c
                                  .context_count = info->frames_in_flight};
     s->barrier_state.step = 1;
     s->disposal.device = d;
-    VkResult result = start(d, instance->handle, info);
-    if (result < 0) {
-        destroy(d);
-        return vk_fail(failure, result, "make a device");
-    }
     *caps = (struct device_caps){
         .tick_ns = physical->v10.properties.limits.timestampPeriod,
         .tick_mask = physical->timestamp_bits < 64 ? bit(physical->timestamp_bits) - 1 : UINT64_MAX,
@@ -128,7 +123,11 @@ static pawl_status create(struct backend_instance *instance, uint32_t adapter, c
         .bounds_vertices = d->paths.robust_ranges,
         .ignores_markers = !d->paths.names,
     };
-    if (d->paths.uploads) vk_uploads_describe(d, caps);
+    VkResult result = start(d, info, caps);
+    if (result < 0) {
+        destroy(d);
+        return vk_fail(failure, result, "make a device");
+    }
     vk_find_formats(d->physical, is->features, d->formats, caps);
     memcpy(d->format_caps, caps->formats, sizeof d->format_caps);
     *device = d;

@@ -8,7 +8,10 @@
  * draws at once with what it has made, so there they must be small beside the copy. */
 #define LEAST_CONFINED_BYTES (2 * MIB)
 
-VkResult vk_uploads_create(struct backend_device *d) {
+VkResult vk_uploads_create(struct backend_device *d, struct device_caps *caps) {
+    caps->least_texture_upload = d->paths.forced ? 1 : d->is_shared ? LARGE_BYTES : LEAST_CONFINED_BYTES;
+    /* A slot's VkBuffer stays with the main queue. */
+    caps->least_buffer_upload = MAX(caps->least_texture_upload, d->paths.pools_buffers ? PAGE_BYTES + 1 : 1);
     struct uploads *u = d->uploads;
     const uint32_t family = d->physical->upload_family;
     u->monitor = monitor_create(d->heap);
@@ -25,12 +28,6 @@ void vk_uploads_destroy(struct backend_device *d) {
     vkDestroyCommandPool(d->handle, d->uploads->pool, NULL);
     vkDestroySemaphore(d->handle, d->upload_timeline, NULL);
     monitor_destroy(d->heap, d->uploads->monitor);
-}
-
-void vk_uploads_describe(const struct backend_device *d, struct device_caps *caps) {
-    caps->least_texture_upload = d->paths.forced ? 1 : d->is_shared ? LARGE_BYTES : LEAST_CONFINED_BYTES;
-    /* A slot's VkBuffer stays with the main queue. */
-    caps->least_buffer_upload = MAX(caps->least_texture_upload, d->paths.pools_buffers ? PAGE_BYTES + 1 : 1);
 }
 
 /* ---- Recording ---- */

@@ -20,9 +20,8 @@ struct uploads {
 };
 
 /* Only with `paths.uploads`. The second accepts what the first left half built, or never began. */
-VkResult vk_uploads_create(struct backend_device *device);
+VkResult vk_uploads_create(struct backend_device *device, struct device_caps *caps);
 void vk_uploads_destroy(struct backend_device *device);
-void vk_uploads_describe(const struct backend_device *device, struct device_caps *caps);
 
 pawl_status vk_upload(struct backend_device *device, const struct pass *pass, uint64_t *serial,
                       struct failure *failure);

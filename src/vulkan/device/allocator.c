@@ -85,7 +85,7 @@ static VKAPI_ATTR void VKAPI_CALL measure_image(VkDevice device, const VkImageMe
     close_gap(&needs->memoryRequirements);
 }
 
-VkResult vk_allocator_create(struct backend_device *d, VkInstance instance) {
+VkResult vk_allocator_create(struct backend_device *d) {
     const VkAllocationCallbacks callbacks = {.pUserData = d, .pfnAllocation = allocate, .pfnFree = release};
     const VmaVulkanFunctions functions = {.vkGetInstanceProcAddr = vkGetInstanceProcAddr,
                                           .vkGetDeviceProcAddr = vk_look_up,
@@ -102,7 +102,7 @@ VkResult vk_allocator_create(struct backend_device *d, VkInstance instance) {
         .preferredLargeHeapBlockSize = 32 * MIB, /* the first block of each kind of memory is an eighth of this */
         .pAllocationCallbacks = &callbacks,
         .pVulkanFunctions = &functions,
-        .instance = instance,
+        .instance = d->instance->handle,
         .vulkanApiVersion = VK_API_VERSION_1_3,
     };
     if (d->paths.addresses) info.flags |= VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT;

@@ -4,7 +4,7 @@
 
 #include "vulkan/device/device.h"
 
-VkResult vk_allocator_create(struct backend_device *device, VkInstance instance);
+VkResult vk_allocator_create(struct backend_device *device);
 VkResult vk_memory_allocate(struct backend_device *device, const VkMemoryAllocateInfo *info, VkDeviceMemory *memory);
 void vk_memory_free(struct backend_device *device, VkDeviceMemory memory);
 

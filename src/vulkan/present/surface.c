@@ -45,9 +45,7 @@ static VkResult find_formats(const struct backend_device *d, VkSurfaceKHR surfac
 
 static VkResult find_present_modes(const struct backend_device *d, VkSurfaceKHR surface, struct surface_offer *offer) {
     VkPresentModeKHR listed[16];
-    uint32_t count;
-    TRY(vkGetPhysicalDeviceSurfacePresentModesKHR(d->physical->handle, surface, &count, NULL));
-    count = MIN(count, (uint32_t)COUNT(listed));
+    uint32_t count = COUNT(listed);
     TRY(vkGetPhysicalDeviceSurfacePresentModesKHR(d->physical->handle, surface, &count, listed));
     offer->present_modes = 1 << PAWL_PRESENT_VSYNC;
     for (uint32_t i = 0; i < count; i++)

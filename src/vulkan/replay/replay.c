@@ -2,12 +2,6 @@
 
 #include "vulkan/pipeline/layout.h"
 
-static VkResult ready_pool(struct backend_device *d, struct frame_context *context) {
-    if (context->command_pool) return d->vk.ResetCommandPool(d->handle, context->command_pool, 0);
-    const VkCommandPoolCreateInfo info = {TYPE(COMMAND_POOL_CREATE_INFO), .queueFamilyIndex = d->physical->family};
-    return CREATE(CommandPool, d, &info, &context->command_pool);
-}
-
 static VkResult add_commands(struct backend_device *d, struct frame_context *context) {
     if (!vec_reserve(d->heap, &context->commands, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
     const VkCommandBufferAllocateInfo info = {TYPE(COMMAND_BUFFER_ALLOCATE_INFO), .commandPool = context->command_pool,
@@ -45,7 +39,10 @@ static VkResult reset_queries(struct replay *r, enum query_kind kind, uint32_t c
 }
 
 VkResult vk_begin_commands(struct replay *r, const struct submission *submission) {
-    TRY(ready_pool(r->device, r->context));
+    VkCommandPool *pool = &r->context->command_pool;
+    const VkCommandPoolCreateInfo info = {TYPE(COMMAND_POOL_CREATE_INFO),
+                                          .queueFamilyIndex = r->device->physical->family};
+    TRY(*pool ? r->vk->ResetCommandPool(r->device->handle, *pool, 0) : CREATE(CommandPool, r->device, &info, pool));
     TRY(vk_next_commands(r));
     for (enum query_kind kind = QUERY_TIMESTAMP; kind <= QUERY_OCCLUSION; kind++)
         if (submission->query_counts[kind]) TRY(reset_queries(r, kind, submission->query_counts[kind]));

@@ -68,13 +68,6 @@ static VkResult allocate(struct backend_device *d, const struct buffer_info *inf
     return VK_SUCCESS;
 }
 
-/* Imported memory is never mapped through Vulkan, so it cannot be flushed and must be coherent. */
-static VkResult find_import_type(const struct backend_device *d, uint32_t allowed, uint32_t *type) {
-    const VmaAllocationCreateInfo choice = {.requiredFlags = VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
-                                            .preferredFlags = VK_MEMORY_PROPERTY_HOST_CACHED_BIT};
-    return allowed ? vmaFindMemoryTypeIndex(d->allocator, allowed, &choice, type) : VK_ERROR_INVALID_EXTERNAL_HANDLE;
-}
-
 /* The VkBuffer covers whole pages, of which the buffer is a range. */
 static VkResult import(struct backend_device *d, const struct buffer_info *info, struct backend_buffer *b) {
     const VkExternalMemoryHandleTypeFlagBits kind = VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT;
@@ -96,14 +89,18 @@ static VkResult import(struct backend_device *d, const struct buffer_info *info,
     TRY(CREATE(Buffer, d, &buffer, &b->handle));
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(d->handle, b->handle, &needs);
-    if (needs.size > size) return VK_ERROR_INVALID_EXTERNAL_HANDLE;
+    const uint32_t types = needs.memoryTypeBits & host.memoryTypeBits;
+    if (needs.size > size || !types) return VK_ERROR_INVALID_EXTERNAL_HANDLE;
 
     const VkMemoryAllocateFlagsInfo flags = {TYPE(MEMORY_ALLOCATE_FLAGS_INFO),
                                              .flags = d->paths.addresses ? VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT : 0};
     const VkImportMemoryHostPointerInfoEXT pointer = {TYPE(IMPORT_MEMORY_HOST_POINTER_INFO_EXT), .pNext = &flags,
                                                       .handleType = kind, .pHostPointer = start};
     VkMemoryAllocateInfo memory = {TYPE(MEMORY_ALLOCATE_INFO), .pNext = &pointer, .allocationSize = size};
-    TRY(find_import_type(d, needs.memoryTypeBits & host.memoryTypeBits, &memory.memoryTypeIndex));
+    /* Imported memory is never mapped through Vulkan, so it cannot be flushed and must be coherent. */
+    const VmaAllocationCreateInfo choice = {.requiredFlags = VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
+                                            .preferredFlags = VK_MEMORY_PROPERTY_HOST_CACHED_BIT};
+    TRY(vmaFindMemoryTypeIndex(d->allocator, types, &choice, &memory.memoryTypeIndex));
     TRY(vk_memory_allocate(d, &memory, &b->imported));
     return vkBindBufferMemory(d->handle, b->handle, b->imported, 0);
 }
