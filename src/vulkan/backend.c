@@ -114,9 +114,10 @@ static pawl_status create(struct backend_instance *instance, uint32_t adapter, c
                                  .context_count = info->frames_in_flight};
     s->barrier_state.step = 1;
     s->disposal.device = d;
+    const uint32_t tick_bits = vk_family(physical->handle, physical->family).timestampValidBits;
     *caps = (struct device_caps){
         .tick_ns = physical->v10.properties.limits.timestampPeriod,
-        .tick_mask = physical->timestamp_bits < 64 ? bit(physical->timestamp_bits) - 1 : UINT64_MAX,
+        .tick_mask = tick_bits < 64 ? bit(tick_bits) - 1 : UINT64_MAX,
         .spins = is->kind != PAWL_ADAPTER_SOFTWARE, /* which needs the CPU for itself */
         .compiles_on_threads = true,
         .creates_on_threads = true,

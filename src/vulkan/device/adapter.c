@@ -33,10 +33,8 @@ VkQueueFamilyProperties vk_family(VkPhysicalDevice handle, uint32_t family) {
 }
 
 static bool find_family(struct physical *p) {
-    for (VkQueueFamilyProperties family; (family = vk_family(p->handle, p->family)).queueCount; p->family++) {
-        p->timestamp_bits = family.timestampValidBits;
+    for (VkQueueFamilyProperties family; (family = vk_family(p->handle, p->family)).queueCount; p->family++)
         if (has_all(family.queueFlags, QUEUE_NEEDS)) return true;
-    }
     return false;
 }
 

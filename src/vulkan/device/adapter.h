@@ -32,9 +32,9 @@ extern const struct required_feature {
 
 struct physical {
     VkPhysicalDevice handle;
-    uint32_t family, timestamp_bits; /* of the main queue */
-    uint32_t upload_family;          /* of a second one, or VK_QUEUE_FAMILY_IGNORED */
-    uint32_t extensions;             /* a bit for each that a device will use */
+    uint32_t family;        /* of the main queue */
+    uint32_t upload_family; /* of a second one, or VK_QUEUE_FAMILY_IGNORED */
+    uint32_t extensions;    /* a bit for each that a device will use */
     pawl_vulkan_features has;
     VkPhysicalDeviceProperties2 v10;
     VkPhysicalDeviceVulkan11Properties v11;

@@ -1,7 +1,6 @@
 #include "vulkan/interop/adopt.h"
 
-/* Each of these structs holds, after its header, a run of features in the order that `pawl_vulkan_features` has them.
- */
+/* After its header, each of these structs holds a run of the features in pawl_vulkan_features, in order. */
 #define RUN(type, first, last) {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##type, FEATURE_AT(first), FEATURE_AT(last)}
 #define ONE(type, feature) RUN(type##_FEATURES, feature, feature)
 static const struct {
@@ -50,7 +49,6 @@ pawl_vulkan_features vk_enabled_features(const VkDeviceCreateInfo *info) {
 void vk_keep_enabled(struct physical *p, const pawl_vulkan_device_desc *desc) {
     const VkDeviceCreateInfo *info = desc->device_info;
     p->family = desc->handles.queue_family;
-    p->timestamp_bits = vk_family(p->handle, p->family).timestampValidBits;
     for (uint32_t i = 0; i < EXTENSION_COUNT; i++)
         if (!vk_is_among(vk_extension_names[i], info->ppEnabledExtensionNames, info->enabledExtensionCount))
             p->extensions &= ~(1u << i);

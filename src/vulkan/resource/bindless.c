@@ -42,8 +42,6 @@ static VkResult create(struct backend_device *d, struct bindless *t) {
     TRY(CREATE(DescriptorPool, d, &pool, &t->pool));
     const VkDescriptorSetAllocateInfo set = {TYPE(DESCRIPTOR_SET_ALLOCATE_INFO), .descriptorPool = t->pool,
                                              .descriptorSetCount = 1, .pSetLayouts = &t->layout};
-    t->images.capacity = MAX_IMAGES;
-    t->samplers.capacity = MAX_SAMPLERS;
     return vkAllocateDescriptorSets(d->handle, &set, &t->set);
 }
 
@@ -55,15 +53,16 @@ bool vk_bindless_ready(struct backend_device *d) {
     return !d->bindless->is_refused;
 }
 
-static uint32_t take_slot(struct backend_device *d, struct slots *slots) {
+static uint32_t take_slot(struct backend_device *d, struct slots *slots, uint32_t capacity) {
     if (slots->free.count) return slots->free.items[--slots->free.count];
-    if (slots->used + 1 == slots->capacity || !vec_reserve(d->heap, &slots->free, slots->used + 1)) return 0;
+    if (slots->used + 1 == capacity || !vec_reserve(d->heap, &slots->free, slots->used + 1)) return 0;
     return ++slots->used;
 }
 
 static uint32_t add(struct backend_device *d, uint32_t binding, VkDescriptorImageInfo info) {
     const bool is_image = binding == BINDING_IMAGES;
-    const uint32_t slot = take_slot(d, is_image ? &d->bindless->images : &d->bindless->samplers);
+    const uint32_t slot =
+        is_image ? take_slot(d, &d->bindless->images, MAX_IMAGES) : take_slot(d, &d->bindless->samplers, MAX_SAMPLERS);
     const VkWriteDescriptorSet write = {
         TYPE(WRITE_DESCRIPTOR_SET),
         .dstSet = d->bindless->set,

@@ -7,7 +7,7 @@
 
 /* Slot 0 stands for none. */
 struct slots {
-    uint32_t used, capacity;
+    uint32_t used;
     VEC(uint32_t) free; /* has room for all that were ever given out */
 };
 
