@@ -1,7 +1,6 @@
 /* <pawl/webgpu.h> */
 #include "core/base/lock.h"
 #include "core/device/interop.h"
-#include "core/timeline/loss.h"
 #include "webgpu/buffer.h"
 #include "webgpu/formats.h"
 
