@@ -30,7 +30,7 @@ bool vec_grow(const pawl_allocator *heap, void *items, size_t *capacity, size_t 
 /* A new, uninitialised last item, or NULL. */
 #define vec_push(heap, vec) (vec_reserve(heap, vec, 1) ? &(vec)->items[(vec)->count++] : NULL)
 /* Adds the item, which may be a compound literal. */
-#define vec_append(heap, vec, ...) (vec_reserve(heap, vec, 1) && ((vec)->items[(vec)->count++] = (__VA_ARGS__), true))
+#define vec_append(heap, vec, ...) (vec_reserve(heap, vec, 1) ? ((vec)->items[(vec)->count++] = (__VA_ARGS__), 1) : 0)
 #define vec_free(heap, vec) \
     (mem_free(heap, (void *)(vec)->items), (vec)->items = NULL, (vec)->count = (vec)->capacity = 0)
 

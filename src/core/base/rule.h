@@ -11,11 +11,13 @@ struct frame;
 COLD PRINTF(4, 5) pawl_status
     rule_report(const char *call, struct frame *frame, enum rule rule, const char *format, ...);
 
-/* Tells the compiler and the analyser what the functions that report errors guarantee. */
-static ALWAYS_INLINE pawl_status failed(pawl_status status) {
-    if (status == PAWL_OK) __builtin_unreachable();
-    return status;
-}
+/* Tells the compiler and the analyser what the functions that report errors guarantee. The analyser would not follow a
+ * function from deep in a chain of calls. */
+#define failed(status)                                                     \
+    __extension__({                                                        \
+        const pawl_status failed_ = (status);                              \
+        failed_ != PAWL_OK ? failed_ : (__builtin_unreachable(), failed_); \
+    })
 
 /* Spoils `frame` (which may be NULL), reports the error and gives the rule's status. If the frame was spoiled already,
  * it reports nothing and gives that status. */

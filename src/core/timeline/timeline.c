@@ -107,7 +107,7 @@ static void follow_device(void *user) {
     struct device *d = user;
     step_in(d, true);
     for (uint64_t announced = 0; !d->closing;) {
-        if (first_watch(&d->due) && d->due_count > d->polled_count && announced <= d->polled_count) {
+        if (!link_is_alone(&d->due) && d->due_count > d->polled_count && announced <= d->polled_count) {
             announced = d->due_count;
             const bool stepped_out = step_out(d);
             call_shut_out(d->waker.call, d->waker.user);
