@@ -166,8 +166,7 @@ static pawl_status list_raw_use(const char *call, struct frame *f, const pawl_ra
 
 pawl_status interop_commands(const char *call, pawl_backend backend, pawl_frame frame, interop_call_fn *call_back,
                              void (*function)(void), const pawl_raw_desc *desc) {
-    static const pawl_raw_desc defaults = {0};
-    if (!desc) desc = &defaults;
+    desc = desc ? desc : &(pawl_raw_desc){0};
     struct frame *f = NULL;
     TRY(find_idle_frame(call, frame, &f));
     TRY(check_backend(call, f, device_of(f), backend));

@@ -7,7 +7,6 @@
 #include "core/timeline/uploads.h"
 #include "core/timeline/watch.h"
 #include "util/clock.h"
-#include "util/lock.h"
 #include "util/process.h"
 
 /* A GPU that hangs must not keep the process from ending. */

@@ -20,15 +20,11 @@
 
 enum { USES_AHEAD = 16 }; /* how early their objects are fetched, which a replay has often pushed out of the cache */
 
-static pawl_status schedule(const char *call, struct device *d, const struct frame *f, size_t pass) {
-    CHECK_MEMORY(call, NULL, vec_append(&d->heap, &d->schedule, (struct scheduled){f, pass}));
-    return PAWL_OK;
-}
-
 static size_t count_passes(const struct frame *f) { return f ? f->memory.passes.count : 0; }
 
 static pawl_status schedule_from(const char *call, struct device *d, const struct frame *f, size_t first) {
-    for (size_t i = first; i < count_passes(f); i++) TRY(schedule(call, d, f, i));
+    for (size_t i = first; i < count_passes(f); i++)
+        CHECK_MEMORY(call, NULL, vec_append(&d->heap, &d->schedule, (struct scheduled){f, i}));
     return PAWL_OK;
 }
 
@@ -47,7 +43,8 @@ static pawl_status schedule_frame(const char *call, const struct frame *f, struc
         if (pass->pass.use_count)
             TRY(zero_for_pass(call, d, f->memory.uses.items + pass->first_use, pass->pass.use_count, zeroing));
         TRY(schedule_from(call, d, *zeroing, zeroed));
-        if (!pass->only_discards) TRY(schedule(call, d, f, i));
+        if (!pass->only_discards)
+            CHECK_MEMORY(call, NULL, vec_append(&d->heap, &d->schedule, (struct scheduled){f, i}));
     }
     const size_t zeroed = count_passes(*zeroing);
     if (d->shares_textures) TRY(zero_shared(call, d, f->memory.uses.items, f->memory.uses.count, zeroing));
