@@ -19,7 +19,7 @@ static int fill_source(void **state) {
 }
 
 /* Also checks that no byte between or around the rows is written. */
-static void check_copies(struct copier *copier, const struct row_copy *copies, size_t count) {
+static void check_copies(struct crew *copier, const struct row_copy *copies, size_t count) {
     memset(actual, UNTOUCHED, SIZE);
     memset(expected, UNTOUCHED, SIZE);
     for (const struct row_copy *copy = copies; copy != copies + count; copy++)
@@ -49,20 +49,20 @@ static void rows_of_any_shape_arrive(void **state) {
     struct counted_heap *counted = *state;
     const uint32_t threads[] = {0, 1, 3, 8, UINT32_MAX};
     for (size_t i = 0; i < COUNT(threads); i++) {
-        struct copier *copier = copier_create(&counted->heap, threads[i]);
+        struct crew *copier = crew_create(&counted->heap, threads[i], "copy");
         for (int round = 0; round < 24; round++) {
             struct row_copy copies[MAX_COPIES];
             size_t count = random_below((size_t)MAX_COPIES >> random_below(5));
             for (size_t j = 0; j < count; j++) copies[j] = random_copy(j * (SIZE / count), SIZE / count);
             check_copies(copier, copies, count);
         }
-        copier_destroy(copier);
+        crew_destroy(copier);
     }
 }
 
 static void parts_arrive_however_large_their_whole(void **state) {
     struct counted_heap *counted = *state;
-    struct copier *copier = copier_create(&counted->heap, 1);
+    struct crew *copier = crew_create(&counted->heap, 1, "copy");
     memset(actual, UNTOUCHED, SIZE);
     size_t done = 0;
     for (size_t size; (size = random_below((size_t)1 << random_below(20))) < SIZE - done; done += size) {
@@ -70,13 +70,13 @@ static void parts_arrive_however_large_their_whole(void **state) {
         assert_int_equal(actual[done + size], UNTOUCHED);
     }
     assert_true(memcmp(actual, source, done) == 0);
-    copier_destroy(copier);
+    crew_destroy(copier);
 }
 
 /* With no pause between copies, workers are still leaving one as the next begins. */
 static void copies_in_quick_succession_keep_their_order(void **state) {
     struct counted_heap *counted = *state;
-    struct copier *copier = copier_create(&counted->heap, 4);
+    struct crew *copier = crew_create(&counted->heap, 4, "copy");
     for (int round = 0; round < 50; round++) {
         size_t size = random_below(SIZE / 2), offset = random_below(SIZE / 2), shift = random_below(64);
         copier_bytes(copier, expected + shift, source + offset, size);
@@ -84,14 +84,14 @@ static void copies_in_quick_succession_keep_their_order(void **state) {
         assert_true(memcmp(actual, source + offset, size) == 0);
     }
     copier_bytes(copier, NULL, NULL, 0);
-    copier_destroy(copier);
+    crew_destroy(copier);
 }
 
 static size_t blocks_taken_by_copy(struct counted_heap *counted, uint32_t threads, size_t size) {
-    struct copier *copier = copier_create(&counted->heap, threads);
+    struct crew *copier = crew_create(&counted->heap, threads, "copy");
     size_t before = counted->requests;
     copier_bytes(copier, actual, source, size);
-    copier_destroy(copier);
+    crew_destroy(copier);
     return counted->requests - before;
 }
 
@@ -105,10 +105,10 @@ static void copy_completes_when_threads_cannot_be_had(void **state) {
     struct counted_heap *counted = *state;
     for (counted->allowed = 0; counted->allowed < 7; counted->allowed++) {
         counted->requests = 0;
-        struct copier *copier = copier_create(&counted->heap, 4);
+        struct crew *copier = crew_create(&counted->heap, 4, "copy");
         assert_int_equal(copier != NULL, counted->allowed >= 2);
         if (copier) check_copies(copier, &(struct row_copy){actual, source, SIZE, 1, 0, 0}, 1);
-        copier_destroy(copier);
+        crew_destroy(copier);
     }
 }
 

@@ -110,7 +110,7 @@ struct device {
     VEC(struct scheduled) schedule;
     VEC(uint64_t) result;
 
-    struct copier *copier;
+    struct crew *copier;
     struct jobs *jobs;
     struct backend_instance *instance;
     struct adapter adapter;

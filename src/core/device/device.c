@@ -48,7 +48,7 @@ static void free_device(struct device *d) {
     if (d->instance) d->backend->instance_destroy(d->instance);
     shader_cache_destroy(d->shader_cache);
     jobs_destroy(d->jobs);
-    copier_destroy(d->copier);
+    crew_destroy(d->copier);
 
     struct registration *registration = registration_of(d->id);
     pools_free(d);
@@ -110,7 +110,7 @@ static pawl_status build_device(const char *call, struct device *d, const pawl_d
     for (size_t i = 0; i < COUNT(d->retirements); i++) link_init(&d->retirements[i].results);
     d->frames_in_flight = desc->frames_in_flight ? desc->frames_in_flight : DEFAULT_FRAMES_IN_FLIGHT;
     CHECK_MEMORY(call, NULL, copy_label(&d->heap, desc->label, &d->label));
-    d->copier = copier_create(&d->heap, desc->copy_threads);
+    d->copier = crew_create(&d->heap, desc->copy_threads, "pawl-copy");
     d->jobs = jobs_create(&d->heap, MIN(divide_up(cpu_count(), 2), MAX_COMPILE_THREADS));
     CHECK_MEMORY(call, NULL, d->copier && d->jobs);
     TRY(open_adapter(call, d, desc, adopted));
