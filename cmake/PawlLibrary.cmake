@@ -43,6 +43,10 @@ function(pawl_add_layer name)
         target_compile_options(${layer} PRIVATE -fno-plt -fno-semantic-interposition
                                                 $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-gnu-unique>)
     endif()
+    if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$" AND NOT CMAKE_OSX_ARCHITECTURES)
+        # Without it a prefetch for writing only reads, and the store still waits for other cores to give up the line.
+        target_compile_options(${layer} PRIVATE -mprfchw)
+    endif()
     if(NOT arg_ALONE)
         set_property(TARGET pawl APPEND PROPERTY PAWL_LAYERS ${layer})
     endif()

@@ -9,4 +9,5 @@ cd build-threads/tests
 timeout 600 limits/test_threads
 timeout 600 api/test_api_shared
 stress/stress_null --threads 4 --seconds 30
-stress/stress --threads 4 --seconds 20 --no-validation
+stress/stress --threads 4 --seconds 15 --no-validation
+PAWL_FAST_PATHS=forced stress/stress --threads 2 --seconds 10 --no-validation

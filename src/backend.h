@@ -62,7 +62,8 @@ struct device_info {
     struct shader_cache *shader_cache; /* the core's too */
     const void *cache;                 /* what cache_save gave on the same adapter and driver, or NULL */
     size_t cache_size;
-    bool shared; /* several threads may use it */
+    uint32_t replay_threads; /* as in pawl_device_desc */
+    bool shared;             /* several threads may use it */
 };
 
 /* From this size on, a buffer is worth making outside a shared device's lock. */

@@ -177,6 +177,9 @@ typedef struct pawl_device_desc {
     pawl_allocator allocator;         /**< For all of pawl's own heap memory; drivers use theirs. */
     bool shared;                      /**< Any thread may use it. Otherwise it belongs to one thread at a time. */
     pawl_waker waker;                 /**< Only for a shared device. */
+    /** On Vulkan, the threads that share a long render pass at submit, with the caller's; so 1 starts none. 0: a few.
+     * With more than 1 and PAWL_FAST_PATHS_FORCED, they share short passes too. */
+    uint32_t replay_threads;
 } pawl_device_desc;
 
 /** Makes a device. Unless it is `shared`, it belongs to the calling thread, which may own several. `desc` may be NULL.

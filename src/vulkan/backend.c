@@ -1,5 +1,6 @@
 /* The life of a device, and the back end's table of functions. */
 #include "util/clock.h"
+#include "util/crew.h"
 #include "util/lock.h"
 #include "vulkan/device/allocator.h"
 #include "vulkan/device/formats.h"
@@ -56,6 +57,9 @@ static void destroy(struct backend_device *d) {
         process_unlock();
     }
     for (size_t i = 0; i < SLAB_COUNT; i++) arena_free(d->heap, &d->slabs->of[i].arena);
+    crew_destroy(d->crew);
+    mem_free(d->heap, d->pieces);
+    monitor_destroy(d->heap, d->growth);
     monitor_destroy(d->heap, d->slabs->monitor);
     monitor_destroy(d->heap, d->disposal->monitor);
     monitor_destroy(d->heap, d->layouts->monitor);
@@ -66,7 +70,11 @@ static VkResult start(struct backend_device *d, const struct device_info *info, 
     d->layouts->monitor = monitor_create(d->heap);
     d->slabs->monitor = monitor_create(d->heap);
     d->disposal->monitor = monitor_create(d->heap);
-    if (!d->layouts->monitor || !d->slabs->monitor || !d->disposal->monitor) return VK_ERROR_OUT_OF_HOST_MEMORY;
+    d->growth = monitor_create(d->heap);
+    d->crew = crew_create(d->heap, d->paths.cuts_passes ? info->replay_threads : 1, "pawl-replay");
+    d->paths.cuts_all_passes = d->paths.forced && info->replay_threads > 1;
+    if (!d->layouts->monitor || !d->slabs->monitor || !d->disposal->monitor || !d->growth || !d->crew)
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
     if (d->instance->adopted) d->adopted = *d->instance->adopted;
     d->handle = d->adopted.handles.device;
     d->queue = d->adopted.handles.queue;

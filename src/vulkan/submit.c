@@ -90,6 +90,7 @@ pawl_status vk_submit(struct backend_device *d, const struct submission *submiss
                        .waits = waits,
                        .most_binds = vk_binds_allowed(d)};
     VkResult result = submission->pass_count ? record(&r, submission) : VK_SUCCESS;
+    d->draw_calls += r.draw_calls;
     context->last_step = d->barrier_state->step - 1;
     if (result >= 0) result = vk_enqueue(&r, true);
     if (result < 0) return vk_fail(failure, result, "submit a frame");

@@ -134,7 +134,8 @@ void create_device(pawl_waker waker) {
                                    .frames_in_flight = ONE_OF(0, 0, 1, 2, PAWL_MAX_FRAMES_IN_FLIGHT),
                                    .allocator = {resize, NULL},
                                    .shared = one_in(3) || settings.threads,
-                                   .waker = waker};
+                                   .waker = waker,
+                                   .replay_threads = ONE_OF(1, 2, 5)};
     world = (struct world){.kept = world.kept, .device = pawl_device_create(&desc), .shared = desc.shared};
     world.features = pawl_device_features(world.device);
     for (pawl_format format = 0; format < PAWL_FORMAT_COUNT; format++)

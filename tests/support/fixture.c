@@ -114,8 +114,8 @@ static pawl_device device_for(const struct test *test) {
     if (test->device == DEVICE_NONE) return (pawl_device){0};
     pawl_device *device = test->device == DEVICE_SHARED ? &shared_device : &fresh_device;
     if (!device->id)
-        *device = pawl_device_create(
-            &(pawl_device_desc){.label = "under test", .shared = getenv("PAWL_TEST_SHARED") != NULL});
+        *device = pawl_device_create(&(pawl_device_desc){
+            .label = "under test", .shared = getenv("PAWL_TEST_SHARED") != NULL, .replay_threads = 2});
     assert_made(*device);
     return *device;
 }

@@ -173,6 +173,21 @@ PLAIN_TEST(runs_that_start_and_stop_keep_their_order) {
     compare(VARY_ALL | VARY_SELDOM | INDEXED, DRAWS / 2);
 }
 
+PLAIN_TEST(a_pass_that_threads_share_makes_the_same_picture) {
+    static uint32_t whole[SIDE * SIDE], cut[SIDE * SIDE];
+    const pawl_device off = device_in(PAWL_FAST_PATHS_OFF);
+    gpu = pawl_device_create(&(pawl_device_desc){.fast_paths = PAWL_FAST_PATHS_FORCED, .replay_threads = 4});
+    const struct scene scenes[] = {make_scene(off), make_scene(gpu)};
+    const uint32_t cases[] = {0, VARY_ALL | INDEXED, VARY_ALL | INDEXED | BUNDLED, VARY_ALL | VARY_SELDOM | INDEXED};
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        render(off, &scenes[0], cases[i], whole);
+        /* No run of merged draws spans two pieces, and each thread gets at least one. */
+        assert_int_in_range(render(gpu, &scenes[1], cases[i], cut), 4, DRAWS / 2);
+        assert_memory_equal(whole, cut, sizeof whole);
+    }
+    pawl_device_destroy(gpu);
+}
+
 /* Draw i shows the first word of the buffer, in column i % 16. The first few each have a scissor. */
 static uint64_t draw_columns(pawl_device gpu, pawl_pipeline pipeline, uint32_t draws, uint32_t vertices,
                              uint32_t scissored) {

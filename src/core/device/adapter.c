@@ -202,8 +202,11 @@ static pawl_status open_best(const char *call, struct device *d, const pawl_devi
         cap_limits(d->adapter.limits);
         if (!adapter_fits(&d->adapter, desc, refusal)) continue;
 
-        struct device_info info = {
-            .label = d->label, .frames_in_flight = d->frames_in_flight, .jobs = d->jobs, .shared = desc->shared};
+        struct device_info info = {.label = d->label,
+                                   .frames_in_flight = d->frames_in_flight,
+                                   .jobs = d->jobs,
+                                   .replay_threads = desc->replay_threads,
+                                   .shared = desc->shared};
         void *cache = NULL;
         TRY(cache_load(call, d, desc->cache_folder, &info, &cache));
         struct failure failure;

@@ -5,6 +5,8 @@
 #include "vulkan/device/adapter.h"
 #include "vulkan/device/vma.h"
 
+enum { MAX_PIECES = 32 }; /* of a render pass: see fast/pieces.h */
+
 /* Calls that are made in every frame skip the loader's trampolines. */
 // clang-format off
 #define DEVICE_CALLS(X)                                                                                                \
@@ -35,6 +37,8 @@ struct backend_device {
     const struct physical *physical;
     const uint64_t *limits;
     struct jobs *jobs;
+    struct crew *crew;      /* which replays pieces */
+    struct monitor *growth; /* held to add a variant, a bindless slot or scratch memory */
     struct shader_cache *shader_cache;
     VkQueue queue;
     pawl_vulkan_device_desc adopted; /* or zeros; only its handles and its queue's lock last */
@@ -42,8 +46,8 @@ struct backend_device {
     VkSemaphore timeline, upload_timeline;
     VkPipelineCache cache;
     VmaAllocator allocator;
-    _Atomic uint32_t allocations; /* of VkDeviceMemory, the imported ones included */
-    size_t descriptor_sets;       /* in all caches */
+    _Atomic uint32_t allocations;  /* of VkDeviceMemory, the imported ones included */
+    atomic_size_t descriptor_sets; /* in all caches */
 
     uint64_t serial, completed; /* the last submission that was begun, and the last that is known to be complete */
     uint64_t enqueued;          /* the last that reached the queue */
@@ -65,6 +69,7 @@ struct backend_device {
     struct kernel *kernels;
     struct frame_context *contexts;
     uint32_t context_count;
+    struct pieces *pieces; /* made on first need */
 };
 
 /* Names an object for the tool that is attached, if any. `label` may be NULL. */

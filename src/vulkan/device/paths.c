@@ -28,6 +28,7 @@ struct paths vk_choose_paths(const struct backend_instance *instance, const stru
     const bool traced = (tools & VK_TOOL_PURPOSE_TRACING_BIT) && !paths.forced;
     if (instance->fast_paths == PAWL_FAST_PATHS_OFF || traced) return paths;
     paths.uploads = !instance->adopted && p->upload_family != VK_QUEUE_FAMILY_IGNORED;
+    paths.cuts_passes = true;
     paths.pools_buffers = paths.robust_ranges;
     paths.addresses = v12->bufferDeviceAddress;
     /* A driver that runs on the CPU copies faster than it runs a shader. */

@@ -16,6 +16,8 @@ struct paths {
     bool scatters_texels;   /* and so do many small uploads to a texture */
     bool merges;            /* runs of draws become one multi-draw */
     bool bindless;          /* merged draws may differ in their textures */
+    bool cuts_passes;       /* long render passes are replayed on several threads: see fast/pieces.h */
+    bool cuts_all_passes;   /* and so are short ones, for tests */
     bool uploads;           /* large first contents go by a second queue: see upload.h */
     bool names;             /* an attached tool takes object names and labels */
     bool maps_sets;         /* each descriptor set takes a memory mapping of the process: see replay.h */

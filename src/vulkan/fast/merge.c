@@ -198,7 +198,7 @@ static void draw_records(struct replay *r, const struct variant *v, bool indexed
         r->vk->CmdBindIndexBuffer(r->commands, r->indices->range.buffer->handle, 0, vk_index_types[r->indices->index]);
     (indexed ? r->vk->CmdDrawIndexedIndirect : r->vk->CmdDrawIndirect)(r->commands, records->buffer->handle,
                                                                        vk_offset(records), count, 4 * v->words);
-    r->device->draw_calls++;
+    r->draw_calls++;
     r->stale |=
         STALE_PIPELINE | p->used_sets | p->vertex_buffers << STALE_VERTICES_SHIFT | (indexed ? STALE_INDICES : 0);
 }

@@ -2,6 +2,7 @@
 
 #include "vulkan/device/convert.h"
 #include "vulkan/fast/merge.h"
+#include "vulkan/fast/pieces.h"
 #include "vulkan/pass/guard.h"
 #include "vulkan/pass/indirect.h"
 #include "vulkan/replay/bind.h"
@@ -49,10 +50,14 @@ static VkRenderingAttachmentInfo color_attachment(const struct backend_device *d
     return info;
 }
 
-static void begin_rendering(struct replay *r, const struct targets *t) {
+static void begin_rendering(struct replay *r, const struct targets *t, VkRenderingFlags flags) {
     VkRenderingAttachmentInfo colors[PAWL_MAX_COLOR_TARGETS], depth, stencil;
-    VkRenderingInfo info = {TYPE(RENDERING_INFO), .renderArea.extent = {t->width, t->height}, .layerCount = 1,
-                            .colorAttachmentCount = t->color_count, .pColorAttachments = colors};
+    VkRenderingInfo info = {TYPE(RENDERING_INFO),
+                            .flags = flags,
+                            .renderArea.extent = {t->width, t->height},
+                            .layerCount = 1,
+                            .colorAttachmentCount = t->color_count,
+                            .pColorAttachments = colors};
     for (uint32_t i = 0; i < t->color_count; i++)
         colors[i] = color_attachment(r->device, &t->colors[i], t->layout.colors[i]);
     if (t->depth_view) {
@@ -81,7 +86,8 @@ static void set_scissor(struct replay *r, const pawl_rect *s) {
     r->vk->CmdSetScissor(r->commands, 0, 1, &(VkRect2D){{s->x, s->y}, {(uint32_t)s->width, (uint32_t)s->height}});
 }
 
-static void reset_state(struct replay *r, const struct targets *t) {
+static void reset_state(struct replay *r) {
+    const struct targets *t = r->targets;
     if (r->whole_width != t->width || r->whole_height != t->height) {
         set_viewport(r, &(pawl_viewport){0, 0, (float)t->width, (float)t->height, 0, 1});
         set_scissor(r, &(pawl_rect){0, 0, (int32_t)t->width, (int32_t)t->height});
@@ -124,7 +130,7 @@ static void draw_directly(struct replay *r, const struct cmd *cmd) {
         r->vk->CmdDraw(r->commands, a->vertices, a->instances, a->first_vertex, a->first_instance);
     else
         r->vk->CmdDrawIndexed(r->commands, b->indices, b->instances, b->first_index, b->base_vertex, b->first_instance);
-    r->device->draw_calls++;
+    r->draw_calls++;
 }
 
 /* Takes the draw's safe arguments, and binds the indices as they expect. */
@@ -145,7 +151,7 @@ static NOINLINE bool draw_indirectly(struct replay *r, const struct cmd *cmd) {
                                          : (struct buffer_range){cmd->indirect.buffer, cmd->indirect.offset, 0};
     (cmd->kind == CMD_DRAW_INDIRECT ? r->vk->CmdDrawIndirect : r->vk->CmdDrawIndexedIndirect)(
         r->commands, from.buffer->handle, vk_offset(&from), cmd->indirect.draws, indirect_bytes(cmd));
-    r->device->draw_calls++;
+    r->draw_calls++;
     return true;
 }
 
@@ -164,12 +170,12 @@ static void apply_setting(struct replay *r, const struct cmd *cmd) {
 
 static void begin_query(struct replay *r, const struct cmd *cmd) {
     r->query = cmd;
-    r->draws_before_query = r->device->draw_calls;
-    r->vk->CmdBeginQuery(r->commands, r->context->queries[QUERY_OCCLUSION], cmd->index, 0);
+    r->draws_before_query = r->draw_calls;
+    r->vk->CmdBeginQuery(r->commands, r->occlusion_queries, cmd->index, 0);
 }
 
 static void end_query(struct replay *r) {
-    if (r->query) r->vk->CmdEndQuery(r->commands, r->context->queries[QUERY_OCCLUSION], r->query->index);
+    if (r->query) r->vk->CmdEndQuery(r->commands, r->occlusion_queries, r->query->index);
     r->query = NULL;
 }
 
@@ -179,8 +185,8 @@ static void resume_pass(struct replay *r) {
     for (uint32_t i = 0; i < kept.color_count; i++) kept.colors[i].load = PAWL_LOAD_KEEP;
     kept.depth.load = kept.depth.stencil_load = PAWL_LOAD_KEEP;
     vk_attachment_barrier(r);
-    begin_rendering(r, &kept);
-    reset_state(r, &kept);
+    begin_rendering(r, &kept, 0);
+    reset_state(r);
     for (size_t i = 0; i < COUNT(r->settings); i++)
         if (r->settings[i]) apply_setting(r, r->settings[i]);
     vk_bind_pipeline(r, r->pipeline);
@@ -192,12 +198,12 @@ static void resume_pass(struct replay *r) {
  */
 static COLD bool split_pass(struct replay *r) {
     const struct cmd *query = r->query;
-    const bool has_counted = query && r->device->draw_calls != r->draws_before_query;
+    const bool has_counted = query && r->draw_calls != r->draws_before_query;
     if (has_counted && r->binds < BINDS_PER_QUERY) return true;
     end_query(r);
     r->vk->CmdEndRendering(r->commands);
     if (!vk_split(r, has_counted)) return false;
-    VkQueryPool pool = r->context->queries[QUERY_OCCLUSION];
+    VkQueryPool pool = r->occlusion_queries;
     uint64_t passed = 0;
     if (has_counted &&
         !vk_succeeds(r, vkGetQueryPoolResults(r->device->handle, pool, query->index, 1, sizeof passed, &passed,
@@ -277,17 +283,25 @@ void vk_replay_render(struct replay *r, const struct pass *pass) {
     vk_access_uses(r, pass->uses, pass->use_count);
     vk_barrier(r);
     struct targets stored;
-    const struct targets *targets =
-        pass->cmd_count && may_split(r, pass) ? store_all(pass->targets, &stored) : pass->targets;
-    begin_rendering(r, targets);
-    if (pass->cmd_count) {
+    const bool splits = pass->cmd_count && may_split(r, pass);
+    /* Guarded arguments are taken in order. */
+    const bool is_guarded = r->device->paths.guarded_draws && vk_is_indirect(pass);
+    struct backend_pipeline *leader = splits || is_guarded ? NULL : vk_pass_leader(r->device, pass);
+    const uint64_t calls_before = r->draw_calls;
+    r->targets = splits ? store_all(pass->targets, &stored) : pass->targets;
+    r->occlusion_queries = r->context->queries[QUERY_OCCLUSION];
+    const bool is_cut = leader && vk_replay_pieces(r, pass, leader, reset_state, replay_draws);
+    begin_rendering(r, r->targets, is_cut ? VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT : 0);
+    if (is_cut) {
+        vk_execute_pieces(r);
+    } else if (pass->cmd_count) {
         r->stale = 0;
-        r->targets = targets;
         memset((void *)r->settings, 0, sizeof r->settings);
-        reset_state(r, pass->targets);
+        reset_state(r);
         replay_draws(r, pass->cmds, pass->cmd_count);
-        r->targets = NULL;
     }
+    r->targets = NULL;
+    if (leader) leader->draw_calls = r->draw_calls - calls_before;
     if (r->result < 0) return; /* the commands are dropped, and a query may be open */
     r->vk->CmdEndRendering(r->commands);
     for (uint32_t i = 0; i < pass->targets->color_count; i++)

@@ -35,8 +35,7 @@ static void list_as_newest(struct set_cache *cache, struct cached_set *entry, ui
     cache->newest = entry;
 }
 
-static VkResult add_pool(struct backend_device *d, struct set_layout *layout) {
-    struct set_cache *cache = &layout->cache;
+static VkResult add_pool(struct backend_device *d, const struct set_layout *layout, struct set_cache *cache) {
     if (!vec_reserve(d->heap, &cache->pools, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
     const uint32_t sets = (uint32_t)MIN(MAX(cache->by_key.count, MIN_POOL_SETS), MAX_POOL_SETS);
     VkDescriptorPoolSize sizes[MAX_ELEMENTS];
@@ -52,8 +51,8 @@ static VkResult add_pool(struct backend_device *d, struct set_layout *layout) {
 }
 
 /* Recycles the oldest set if it is idle, or allocates one. It is in neither the map nor the list. */
-static VkResult spare_entry(struct backend_device *d, struct set_layout *layout, struct cached_set **out) {
-    struct set_cache *cache = &layout->cache;
+static VkResult spare_entry(struct backend_device *d, const struct set_layout *layout, struct set_cache *cache,
+                            struct cached_set **out) {
     struct cached_set *entry = cache->oldest;
     const bool are_scarce = d->paths.maps_sets && d->descriptor_sets > MAX_MAPPED_SETS / 2;
     if (entry && entry->serial <= d->completed && (are_scarce || entry->serial + KEPT_SUBMISSIONS < d->serial)) {
@@ -63,7 +62,7 @@ static VkResult spare_entry(struct backend_device *d, struct set_layout *layout,
         return VK_SUCCESS;
     }
     if (!map_reserve(d->heap, &cache->by_key, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
-    if (!cache->pool_room) TRY(add_pool(d, layout));
+    if (!cache->pool_room) TRY(add_pool(d, layout, cache));
     *out = entry = arena_alloc(d->heap, &cache->entries, sizeof *entry + layout->key_words * sizeof *entry->key);
     if (!entry) return VK_ERROR_OUT_OF_HOST_MEMORY;
     const VkDescriptorSetAllocateInfo info = {TYPE(DESCRIPTOR_SET_ALLOCATE_INFO),
@@ -105,15 +104,15 @@ static void write_set(struct backend_device *d, const struct set_plan *plan, con
     d->vk.UpdateDescriptorSets(d->handle, layout->binding_count, writes, 0, NULL);
 }
 
-static NOINLINE VkResult add_set(struct backend_device *d, const struct set_plan *plan, const struct cmd *const *bound,
-                                 const uint64_t *key, uint32_t words, VkDescriptorSet *set) {
-    struct set_layout *layout = plan->layout;
+static NOINLINE VkResult add_set(struct backend_device *d, struct set_cache *cache, const struct set_plan *plan,
+                                 const struct cmd *const *bound, const uint64_t *key, uint32_t words,
+                                 VkDescriptorSet *set) {
     struct cached_set *entry;
-    TRY(spare_entry(d, layout, &entry));
+    TRY(spare_entry(d, plan->layout, cache, &entry));
     memcpy(entry->key, key, words * sizeof *key);
     write_set(d, plan, bound, entry);
-    map_add(&layout->cache.by_key, (struct map_entry){hash_words(key, words), .pointer = entry});
-    list_as_newest(&layout->cache, entry, d->serial);
+    map_add(&cache->by_key, (struct map_entry){hash_words(key, words), .pointer = entry});
+    list_as_newest(cache, entry, d->serial);
     *set = entry->set;
     return VK_SUCCESS;
 }
@@ -157,15 +156,15 @@ static struct cached_set *look_up(const struct set_cache *cache, const uint64_t 
     return NULL;
 }
 
-VkResult vk_set_find(struct backend_device *d, const struct set_plan *plan, const struct cmd *const *bound,
-                     VkDescriptorSet *set, uint32_t *offsets) {
-    struct set_cache *cache = &plan->layout->cache;
+VkResult vk_set_find(struct backend_device *d, uint32_t piece, const struct set_plan *plan,
+                     const struct cmd *const *bound, VkDescriptorSet *set, uint32_t *offsets) {
+    struct set_cache *cache = &plan->layout->caches[piece];
     uint64_t key[MAX_KEY_WORDS];
     const uint32_t words = make_key(plan, bound, key, offsets);
     /* Where a frame binds in the same order as the last, the oldest is the one, and is already in the CPU's cache. */
     struct cached_set *entry = cache->oldest;
     if (entry && !has_key(entry, key, words)) entry = look_up(cache, key, words);
-    if (UNLIKELY(!entry)) return add_set(d, plan, bound, key, words, set);
+    if (UNLIKELY(!entry)) return add_set(d, cache, plan, bound, key, words, set);
     if (entry->serial != d->serial) {
         unlist(cache, entry);
         list_as_newest(cache, entry, d->serial);

@@ -22,13 +22,14 @@ struct set_cache {
     struct arena entries;
     VEC(VkDescriptorPool) pools;
     uint32_t pool_room; /* sets that the last pool still has */
+    char padding[64];   /* since another thread writes to the next */
 };
 
 struct set_layout {
-    struct set_cache cache;
     uint32_t key_words;
     uint8_t types[MAX_ELEMENTS]; /* a VkDescriptorType for each descriptor */
     VkDescriptorSetLayout handle;
+    struct set_cache caches[MAX_PIECES]; /* for each piece of a pass; the first serves whole passes too */
     uint32_t binding_count;
     VkDescriptorSetLayoutBinding bindings[];
 };
@@ -43,8 +44,8 @@ struct set_plan {
 };
 
 /* Finds or writes the set that holds the `bound` resources. `offsets` gets those of dynamic uniform buffers. */
-VkResult vk_set_find(struct backend_device *device, const struct set_plan *plan, const struct cmd *const *bound,
-                     VkDescriptorSet *set, uint32_t *offsets);
+VkResult vk_set_find(struct backend_device *device, uint32_t piece, const struct set_plan *plan,
+                     const struct cmd *const *bound, VkDescriptorSet *set, uint32_t *offsets);
 /* Empties the cache, unless a submission after `serial` has used it. */
 void vk_set_cache_sweep(struct backend_device *device, struct set_cache *cache, uint64_t serial);
 

@@ -84,7 +84,8 @@ void vk_sets_sweep(struct backend_device *d, uint64_t serial) {
     monitor_enter(d->layouts->monitor);
     for (size_t i = 0; i < d->layouts->of_sets.capacity; i++) {
         struct set_layout *layout = d->layouts->of_sets.entries[i].pointer;
-        if (layout) vk_set_cache_sweep(d, &layout->cache, serial);
+        for (size_t piece = 0; layout && piece < MAX_PIECES; piece++)
+            vk_set_cache_sweep(d, &layout->caches[piece], serial);
     }
     monitor_leave(d->layouts->monitor);
 }

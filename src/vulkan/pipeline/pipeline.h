@@ -24,7 +24,8 @@ struct backend_pipeline {
 
     uint64_t mergeable; /* the elements in which merged draws may differ */
     bool can_fetch;     /* and they may differ in their vertex buffers */
-    struct variant *variants;
+    _Atomic(struct variant *) variants;
+    uint64_t draw_calls; /* that the last long pass took which began with it */
 
     const struct pipeline_info *info;
     struct spirv_move moves[MAX_ELEMENTS]; /* by binding */

@@ -1,6 +1,7 @@
 #include "vulkan/pipeline/variant.h"
 
 #include "spirv/merge/merge.h"
+#include "util/lock.h"
 #include "vulkan/pipeline/layout.h"
 #include "vulkan/resource/bindless.h"
 
@@ -155,19 +156,34 @@ static COLD struct variant *add_variant(struct backend_device *d, struct backend
     }
     for (uint32_t buffers = fetches ? p->vertex_buffers : 0; buffers; buffers &= buffers - 1)
         v->vertices_at[lowest_bit(buffers)] = add_field(v, 3);
-    return p->variants = v;
+    p->variants = v;
+    return v;
+}
+
+/* With none, `count` is how many the pipeline has. */
+static struct variant *look_up(const struct backend_pipeline *p, uint64_t elements, bool fetches, uint32_t *count) {
+    struct variant *wider = NULL;
+    *count = 0;
+    for (struct variant *v = p->variants; v; v = v->next, ++*count) {
+        if (v->elements == elements && v->fetches == fetches) return v;
+        if (has_all(v->elements, elements) && v->fetches >= fetches) wider = v;
+    }
+    return *count < EXACT_VARIANTS ? NULL : wider;
 }
 
 const struct variant *vk_variant_find(struct backend_device *d, struct backend_pipeline *p, uint64_t elements,
                                       bool fetches) {
-    struct variant *v = p->variants, *wider = NULL;
     uint32_t count = 0;
-    for (; v && (v->elements != elements || v->fetches != fetches); v = v->next, count++)
-        if (has_all(v->elements, elements) && v->fetches >= fetches) wider = v;
-    if (!v && count < EXACT_VARIANTS) v = add_variant(d, p, elements, fetches);
-    else if (!v)
-        v = wider ? wider : add_variant(d, p, elements | p->variants->elements, fetches || p->variants->fetches);
-    return v && vk_job_ready(d, &v->job) && v->handle ? v : NULL;
+    struct variant *v = look_up(p, elements, fetches, &count);
+    if (UNLIKELY(!v || !job_done(&v->job))) {
+        monitor_enter(d->growth);
+        v = look_up(p, elements, fetches, &count);
+        const struct variant *last = count < EXACT_VARIANTS ? NULL : p->variants;
+        if (!v) v = add_variant(d, p, elements | (last ? last->elements : 0), fetches || (last && last->fetches));
+        if (v && !vk_job_ready(d, &v->job)) v = NULL;
+        monitor_leave(d->growth);
+    }
+    return v && v->handle ? v : NULL;
 }
 
 bool vk_variants_cancel(struct backend_device *d, struct backend_pipeline *p) {

@@ -36,10 +36,11 @@ static ALWAYS_INLINE bool vk_bind_sets(struct replay *r, const struct backend_pi
                                        const struct cmd *const *bound, uint32_t mask) {
     const bool uniforms = mask & bit(SET_UNIFORMS), others = mask & bit(SET_OTHERS);
     if (uniforms && !r->uniforms &&
-        !vk_succeeds(r, vk_set_find(r->device, &p->sets[SET_UNIFORMS], bound, &r->uniforms, r->offsets)))
+        !vk_succeeds(r, vk_set_find(r->device, r->piece, &p->sets[SET_UNIFORMS], bound, &r->uniforms, r->offsets)))
         return false;
     VkDescriptorSet sets[SET_COUNT] = {[SET_UNIFORMS] = r->uniforms};
-    if (others && !vk_succeeds(r, vk_set_find(r->device, &p->sets[SET_OTHERS], bound, &sets[SET_OTHERS], NULL)))
+    if (others &&
+        !vk_succeeds(r, vk_set_find(r->device, r->piece, &p->sets[SET_OTHERS], bound, &sets[SET_OTHERS], NULL)))
         return false;
     r->binds++;
     const uint32_t first = uniforms ? SET_UNIFORMS : SET_OTHERS;

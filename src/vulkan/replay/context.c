@@ -1,5 +1,6 @@
 #include "vulkan/replay/context.h"
 
+#include "util/lock.h"
 #include "vulkan/replay/replay.h"
 
 static void destroy_old(struct backend_device *d, struct frame_context *context) {
@@ -21,19 +22,26 @@ void vk_context_sweep(struct backend_device *d, struct frame_context *context, b
     destroy_old(d, context);
     sweep_scratch(d, &context->host_scratch, all);
     sweep_scratch(d, &context->device_scratch, all);
+    for (size_t i = 0; context->pieces && i < MAX_PIECES; i++) vk_context_sweep(d, &context->pieces[i], all);
     if (!all) return;
+    mem_free(d->heap, context->pieces);
     for (size_t i = 0; i < COUNT(context->queries); i++) vkDestroyQueryPool(d->handle, context->queries[i], NULL);
     vkDestroyCommandPool(d->handle, context->command_pool, NULL);
     vec_free(d->heap, &context->commands);
     *context = (struct frame_context){0};
 }
 
+static void rewind_context(struct backend_device *d, struct frame_context *context) {
+    destroy_old(d, context);
+    context->host_scratch.used = context->device_scratch.used = context->begun = 0;
+    for (size_t i = 0; context->pieces && i < MAX_PIECES; i++) rewind_context(d, &context->pieces[i]);
+}
+
 /* The first free one, so that only as many are built as are ever in flight. */
 struct frame_context *vk_context_take(struct backend_device *d) {
     struct frame_context *context = d->contexts;
     while (context->serial > d->completed) context++;
-    destroy_old(d, context);
-    context->host_scratch.used = context->device_scratch.used = context->begun = 0;
+    rewind_context(d, context);
     return context;
 }
 
@@ -46,7 +54,10 @@ static COLD VkResult grow(struct replay *r, struct scratch *scratch, uint64_t si
                                      .usage = PAWL_BUFFER_STORAGE | PAWL_BUFFER_INDIRECT,
                                      .memory = scratch == &r->context->host_scratch ? MEMORY_STREAM : MEMORY_DEVICE};
     struct backend_buffer *buffer;
-    TRY(vk_buffer_create_whole(r->device, &info, &buffer));
+    monitor_enter(r->device->growth);
+    const VkResult result = vk_buffer_create_whole(r->device, &info, &buffer);
+    monitor_leave(r->device->growth);
+    TRY(result);
     if (scratch->buffer) {
         scratch->buffer->next = r->context->old_buffers;
         r->context->old_buffers = scratch->buffer;

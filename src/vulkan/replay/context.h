@@ -23,6 +23,7 @@ struct frame_context {
     struct scratch host_scratch, device_scratch; /* which the CPU writes, and which the GPU does */
     struct backend_buffer *old_buffers;          /* lists of what to destroy when the submission completes */
     struct backend_texture *old_textures;
+    struct frame_context *pieces; /* MAX_PIECES of them */
 };
 
 struct frame_context *vk_context_take(struct backend_device *device);

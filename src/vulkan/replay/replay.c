@@ -2,10 +2,16 @@
 
 #include "vulkan/pipeline/layout.h"
 
-static VkResult add_commands(struct backend_device *d, struct frame_context *context) {
+static VkResult ready_pool(struct backend_device *d, struct frame_context *context) {
+    if (context->command_pool) return d->vk.ResetCommandPool(d->handle, context->command_pool, 0);
+    const VkCommandPoolCreateInfo info = {TYPE(COMMAND_POOL_CREATE_INFO), .queueFamilyIndex = d->physical->family};
+    return CREATE(CommandPool, d, &info, &context->command_pool);
+}
+
+static VkResult add_commands(struct backend_device *d, struct frame_context *context, VkCommandBufferLevel level) {
     if (!vec_reserve(d->heap, &context->commands, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
     const VkCommandBufferAllocateInfo info = {TYPE(COMMAND_BUFFER_ALLOCATE_INFO), .commandPool = context->command_pool,
-                                              .commandBufferCount = 1};
+                                              .level = level, .commandBufferCount = 1};
     VkCommandBufferSubmitInfo added = {TYPE(COMMAND_BUFFER_SUBMIT_INFO)};
     TRY(vkAllocateCommandBuffers(d->handle, &info, &added.commandBuffer));
     context->commands.items[context->commands.count++] = added;
@@ -14,14 +20,19 @@ static VkResult add_commands(struct backend_device *d, struct frame_context *con
 
 VkResult vk_next_commands(struct replay *r) {
     struct frame_context *context = r->context;
-    if (context->begun == context->commands.count) TRY(add_commands(r->device, context));
+    const VkCommandBufferLevel level =
+        r->inheritance ? VK_COMMAND_BUFFER_LEVEL_SECONDARY : VK_COMMAND_BUFFER_LEVEL_PRIMARY;
+    if (!context->begun) TRY(ready_pool(r->device, context));
+    if (context->begun == context->commands.count) TRY(add_commands(r->device, context, level));
     if (r->commands) TRY(r->vk->EndCommandBuffer(r->commands));
     r->commands = context->commands.items[context->begun++].commandBuffer;
     r->may_have_drawn_depth = false;
     r->binds = 0;
     vk_forget_state(r);
-    const VkCommandBufferBeginInfo begin = {TYPE(COMMAND_BUFFER_BEGIN_INFO),
-                                            .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+    VkCommandBufferBeginInfo begin = {TYPE(COMMAND_BUFFER_BEGIN_INFO),
+                                      .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT,
+                                      .pInheritanceInfo = r->inheritance};
+    if (r->inheritance) begin.flags |= VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT;
     return r->vk->BeginCommandBuffer(r->commands, &begin);
 }
 
@@ -39,10 +50,6 @@ static VkResult reset_queries(struct replay *r, enum query_kind kind, uint32_t c
 }
 
 VkResult vk_begin_commands(struct replay *r, const struct submission *submission) {
-    VkCommandPool *pool = &r->context->command_pool;
-    const VkCommandPoolCreateInfo info = {TYPE(COMMAND_POOL_CREATE_INFO),
-                                          .queueFamilyIndex = r->device->physical->family};
-    TRY(*pool ? r->vk->ResetCommandPool(r->device->handle, *pool, 0) : CREATE(CommandPool, r->device, &info, pool));
     TRY(vk_next_commands(r));
     for (enum query_kind kind = QUERY_TIMESTAMP; kind <= QUERY_OCCLUSION; kind++)
         if (submission->query_counts[kind]) TRY(reset_queries(r, kind, submission->query_counts[kind]));

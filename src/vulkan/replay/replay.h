@@ -19,6 +19,11 @@ struct replay {
     uint64_t binds, most_binds;      /* of descriptor sets, in this command buffer */
     VkResult result;                 /* a failure, after which nothing is submitted */
     struct pending_barrier pending;
+    uint64_t draw_calls;
+
+    /* Where it replays only a piece of a render pass: see fast/pieces.h. */
+    const VkCommandBufferInheritanceInfo *inheritance;
+    uint32_t piece;
 
     /* Binds are deferred until the next draw or dispatch: see bind.h. */
     struct backend_pipeline *pipeline;
@@ -38,6 +43,7 @@ struct replay {
     const struct cmd *settings[CMD_SET_BLEND_CONSTANT - CMD_SET_VIEWPORT + 1]; /* its latest of each kind, or NULL */
     const struct cmd *query;                                                   /* the start of the open one, or NULL */
     uint64_t draws_before_query;
+    VkQueryPool occlusion_queries;
 
     bool may_have_drawn_depth; /* in this command buffer */
 

@@ -1,5 +1,7 @@
 #include "vulkan/resource/bindless.h"
 
+#include "util/lock.h"
+
 /* Far below what Vulkan guarantees of a device that has all of descriptor indexing. */
 enum { MAX_IMAGES = 1 << 16, MAX_SAMPLERS = 1 << 10 };
 enum { BINDING_IMAGES, BINDING_SAMPLERS };
@@ -76,11 +78,13 @@ static uint32_t add(struct backend_device *d, uint32_t binding, VkDescriptorImag
 }
 
 bool vk_bindless_add(struct backend_device *d, struct backend_view *view, struct backend_sampler *sampler) {
+    monitor_enter(d->growth);
     if (!view->slot)
         view->slot = add(d, BINDING_IMAGES,
                          (VkDescriptorImageInfo){.imageView = view->handle, .imageLayout = VK_IMAGE_LAYOUT_GENERAL});
     if (sampler && !sampler->slot)
         sampler->slot = add(d, BINDING_SAMPLERS, (VkDescriptorImageInfo){.sampler = sampler->handle});
+    monitor_leave(d->growth);
     return view->slot && (!sampler || sampler->slot);
 }
 

@@ -40,7 +40,7 @@ struct backend_texture {
 
 struct backend_view {
     uint64_t id;
-    uint32_t slot; /* in the bindless set, or 0 */
+    _Atomic uint32_t slot; /* in the bindless set, or 0 */
     VkImageView handle;
     struct backend_texture *texture;
     uint32_t level, layer; /* its first */
@@ -49,7 +49,7 @@ struct backend_view {
 
 struct backend_sampler {
     uint64_t id;
-    uint32_t slot; /* in the bindless set, or 0 */
+    _Atomic uint32_t slot; /* in the bindless set, or 0 */
     VkSampler handle;
 };
 

@@ -1,0 +1,19 @@
+/* A render pass with many draws that do not merge is cut into pieces. A crew of threads replays those into secondary
+ * command buffers, which run in order. Each piece has a frame context and descriptor caches of its own; what else it
+ * adds to the device, it adds inside the device's `growth`. */
+#ifndef PAWL_VULKAN_FAST_PIECES_H
+#define PAWL_VULKAN_FAST_PIECES_H
+
+#include "vulkan/replay/replay.h"
+
+typedef void replay_commands(struct replay *r, const struct cmd *cmds, size_t count);
+
+/* The pipeline that remembers how many draw calls passes like this one take. NULL for a pass that is too short. */
+struct backend_pipeline *vk_pass_leader(const struct backend_device *device, const struct pass *pass);
+/* Whether the pass was worth cutting, and could be. `start` readies each piece's command buffer for `replay`. */
+bool vk_replay_pieces(struct replay *r, const struct pass *pass, const struct backend_pipeline *leader,
+                      void (*start)(struct replay *r), replay_commands *replay);
+/* Puts those pieces into the pass, which has begun. */
+void vk_execute_pieces(struct replay *r);
+
+#endif
