@@ -3,20 +3,17 @@
 #define PAWL_SDL_CONVERT_H
 
 #include "backend.h"
+#include "vulkan/device/convert.h"
 
 #include <SDL3/SDL_gpu.h>
 
 extern const SDL_GPUTextureFormat sdl_formats[PAWL_FORMAT_COUNT];
 extern const SDL_GPUVertexElementFormat sdl_vertex_formats[PAWL_VERTEX_FORMAT_COUNT];
 extern const SDL_GPUTextureType sdl_texture_types[PAWL_TEXTURE_3D + 1];
-extern const SDL_GPUCompareOp sdl_compares[PAWL_COMPARE_ALWAYS + 1];
-extern const SDL_GPUSamplerAddressMode sdl_wraps[PAWL_WRAP_MIRROR + 1];
-extern const SDL_GPUCullMode sdl_culls[PAWL_CULL_FRONT + 1];
-extern const SDL_GPUBlendFactor sdl_factors[PAWL_FACTOR_ONE_MINUS_CONSTANT + 1];
-extern const SDL_GPUStencilOp sdl_stencil_ops[PAWL_STENCIL_DECREMENT_WRAP + 1];
 
-static inline SDL_GPUFilter sdl_filter(pawl_filter filter) {
-    return filter == PAWL_FILTER_LINEAR ? SDL_GPU_FILTER_LINEAR : SDL_GPU_FILTER_NEAREST;
+/* SDL's filters, wraps, culls, comparisons and stencil operations are in Vulkan's order, some after an INVALID. */
+static inline SDL_GPUCompareOp sdl_compare(pawl_compare compare) {
+    return (SDL_GPUCompareOp)(SDL_GPU_COMPAREOP_NEVER + (int)vk_compares[compare]);
 }
 static inline SDL_GPUSampleCount sdl_samples(uint32_t samples) { return (SDL_GPUSampleCount)lowest_bit(samples); }
 

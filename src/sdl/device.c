@@ -125,17 +125,16 @@ static pawl_status create_sampler(struct backend_device *d, const pawl_sampler_d
                                   struct backend_sampler **sampler, struct failure *failure) {
     const struct gpu_info *found = &d->instance->gpu;
     const SDL_GPUSamplerCreateInfo info = {
-        .min_filter = sdl_filter(desc->min),
-        .mag_filter = sdl_filter(desc->mag),
-        .mipmap_mode =
-            desc->mip == PAWL_FILTER_LINEAR ? SDL_GPU_SAMPLERMIPMAPMODE_LINEAR : SDL_GPU_SAMPLERMIPMAPMODE_NEAREST,
-        .address_mode_u = sdl_wraps[desc->wrap_u],
-        .address_mode_v = sdl_wraps[desc->wrap_v],
-        .address_mode_w = sdl_wraps[desc->wrap_w],
+        .min_filter = (SDL_GPUFilter)vk_filters[desc->min],
+        .mag_filter = (SDL_GPUFilter)vk_filters[desc->mag],
+        .mipmap_mode = (SDL_GPUSamplerMipmapMode)vk_mipmap_modes[desc->mip],
+        .address_mode_u = (SDL_GPUSamplerAddressMode)vk_wraps[desc->wrap_u],
+        .address_mode_v = (SDL_GPUSamplerAddressMode)vk_wraps[desc->wrap_v],
+        .address_mode_w = (SDL_GPUSamplerAddressMode)vk_wraps[desc->wrap_w],
         .enable_anisotropy = found->has_anisotropy && desc->anisotropy > 1,
         .max_anisotropy = MIN((float)desc->anisotropy, found->max_anisotropy),
         .enable_compare = desc->compare != PAWL_COMPARE_NONE,
-        .compare_op = sdl_compares[desc->compare],
+        .compare_op = sdl_compare(desc->compare),
         .min_lod = desc->min_level,
         .max_lod = desc->max_level,
         .props = sdl_name(d, SDL_PROP_GPU_SAMPLER_CREATE_NAME_STRING, desc->label),

@@ -35,7 +35,7 @@ static SDL_GPUVertexInputState describe_input(const struct pipeline_info *info, 
 static SDL_GPURasterizerState describe_rasterizer(const pawl_pipeline_desc *desc) {
     const bool triangles = desc->topology == PAWL_TRIANGLES || desc->topology == PAWL_TRIANGLE_STRIP;
     return (SDL_GPURasterizerState){
-        .cull_mode = sdl_culls[desc->cull],
+        .cull_mode = (SDL_GPUCullMode)vk_culls[desc->cull],
         .front_face = desc->clockwise ? SDL_GPU_FRONTFACE_CLOCKWISE : SDL_GPU_FRONTFACE_COUNTER_CLOCKWISE,
         .enable_depth_bias = triangles && (desc->depth.bias || desc->depth.bias_slope != 0),
         .depth_bias_constant_factor = (float)desc->depth.bias,
@@ -45,16 +45,20 @@ static SDL_GPURasterizerState describe_rasterizer(const pawl_pipeline_desc *desc
     };
 }
 
+static SDL_GPUStencilOp stencil_op(pawl_stencil_op op) {
+    return (SDL_GPUStencilOp)(SDL_GPU_STENCILOP_KEEP + (int)vk_stencil_ops[op]);
+}
+
 static SDL_GPUStencilOpState describe_face(const pawl_stencil_face *face) {
-    return (SDL_GPUStencilOpState){sdl_stencil_ops[face->fail], sdl_stencil_ops[face->pass],
-                                   sdl_stencil_ops[face->depth_fail], sdl_compares[face->compare]};
+    return (SDL_GPUStencilOpState){stencil_op(face->fail), stencil_op(face->pass), stencil_op(face->depth_fail),
+                                   sdl_compare(face->compare)};
 }
 
 static SDL_GPUDepthStencilState describe_tests(const pawl_depth_state *depth) {
     return (SDL_GPUDepthStencilState){
         .enable_depth_test = depth->compare != PAWL_COMPARE_NONE,
         .enable_depth_write = depth->write,
-        .compare_op = sdl_compares[depth->compare],
+        .compare_op = sdl_compare(depth->compare),
         .enable_stencil_test = uses_stencil(depth),
         .front_stencil_state = describe_face(&depth->front),
         .back_stencil_state = describe_face(&depth->back),
@@ -63,16 +67,22 @@ static SDL_GPUDepthStencilState describe_tests(const pawl_depth_state *depth) {
     };
 }
 
+/* SDL's factors are in Vulkan's order, but it lacks the two of a constant alpha, which come before the last. */
+static SDL_GPUBlendFactor blend_factor(pawl_factor factor) {
+    if (factor == PAWL_FACTOR_SOURCE_ALPHA_SATURATED) return SDL_GPU_BLENDFACTOR_SRC_ALPHA_SATURATE;
+    return (SDL_GPUBlendFactor)(SDL_GPU_BLENDFACTOR_ZERO + (int)vk_factors[factor]);
+}
+
 static SDL_GPUColorTargetDescription describe_color(const struct backend_device *d, const pawl_color_state *c) {
     if (!c->format) return (SDL_GPUColorTargetDescription){BLANK_FORMAT, {.enable_color_write_mask = true}};
     return (SDL_GPUColorTargetDescription){
         d->formats[c->format],
         {.enable_blend = c->blend != PAWL_BLEND_NONE,
-         .src_color_blendfactor = sdl_factors[c->color.source],
-         .dst_color_blendfactor = sdl_factors[c->color.target],
+         .src_color_blendfactor = blend_factor(c->color.source),
+         .dst_color_blendfactor = blend_factor(c->color.target),
          .color_blend_op = (SDL_GPUBlendOp)(SDL_GPU_BLENDOP_ADD + (int)c->color.op),
-         .src_alpha_blendfactor = sdl_factors[c->alpha.source],
-         .dst_alpha_blendfactor = sdl_factors[c->alpha.target],
+         .src_alpha_blendfactor = blend_factor(c->alpha.source),
+         .dst_alpha_blendfactor = blend_factor(c->alpha.target),
          .alpha_blend_op = (SDL_GPUBlendOp)(SDL_GPU_BLENDOP_ADD + (int)c->alpha.op),
          .enable_color_write_mask = true,
          .color_write_mask = (Uint8)(PAWL_CHANNEL_ALL & ~c->masked)},
