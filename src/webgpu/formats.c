@@ -15,16 +15,12 @@ enum {
 };
 
 #define FORMAT(ours, theirs, can) [PAWL_FORMAT_##ours] = {WGPUTextureFormat_##theirs, can}
-#define TWINS(ours, theirs) \
-    FORMAT(ours##_UNORM, theirs##Unorm, FILTERS), FORMAT(ours##_SRGB, theirs##UnormSrgb, FILTERS)
-#define SIGNS(ours, theirs) FORMAT(ours##_UNORM, theirs##Unorm, FILTERS), FORMAT(ours##_SNORM, theirs##Snorm, FILTERS)
 #define INTEGERS(name, can) FORMAT(name##_UINT, name##Uint, can), FORMAT(name##_SINT, name##Sint, can)
-#define ASTC(width, height) TWINS(ASTC_##width##X##height, ASTC##width##x##height)
 
 static const struct {
     WGPUTextureFormat format;
     uint32_t can;
-} table[PAWL_FORMAT_COUNT] = {
+} table[PAWL_FORMAT_BC1_UNORM] = {
     FORMAT(R8_UNORM, R8Unorm, COLOR),
     FORMAT(R8_SNORM, R8Snorm, FILTERS),
     INTEGERS(R8, INTEGER),
@@ -59,36 +55,14 @@ static const struct {
     FORMAT(D24_PLUS_S8, Depth24PlusStencil8, DEPTH),
     FORMAT(D32_FLOAT, Depth32Float, DEPTH),
     FORMAT(D32_FLOAT_S8, Depth32FloatStencil8, DEPTH),
-    TWINS(BC1, BC1RGBA),
-    TWINS(BC2, BC2RGBA),
-    TWINS(BC3, BC3RGBA),
-    SIGNS(BC4, BC4R),
-    SIGNS(BC5, BC5RG),
-    FORMAT(BC6H_UFLOAT, BC6HRGBUfloat, FILTERS),
-    FORMAT(BC6H_FLOAT, BC6HRGBFloat, FILTERS),
-    TWINS(BC7, BC7RGBA),
-    TWINS(ETC2_RGB8, ETC2RGB8),
-    TWINS(ETC2_RGB8A1, ETC2RGB8A1),
-    TWINS(ETC2_RGBA8, ETC2RGBA8),
-    SIGNS(EAC_R11, EACR11),
-    SIGNS(EAC_RG11, EACRG11),
-    ASTC(4, 4),
-    ASTC(5, 4),
-    ASTC(5, 5),
-    ASTC(6, 5),
-    ASTC(6, 6),
-    ASTC(8, 5),
-    ASTC(8, 6),
-    ASTC(8, 8),
-    ASTC(10, 5),
-    ASTC(10, 6),
-    ASTC(10, 8),
-    ASTC(10, 10),
-    ASTC(12, 10),
-    ASTC(12, 12),
 };
 
+/* The compressed formats come last, and in WebGPU's order. */
+#define COMPRESSED(format) (WGPUTextureFormat_BC1RGBAUnorm + ((int)(format) - PAWL_FORMAT_BC1_UNORM))
+_Static_assert(COMPRESSED(PAWL_FORMAT_COUNT - 1) == WGPUTextureFormat_ASTC12x12UnormSrgb, "compressed formats");
+
 WGPUTextureFormat web_format(pawl_format format) {
+    if (format >= COUNT(table)) return (WGPUTextureFormat)COMPRESSED(format);
     return table[format].format ? table[format].format : runtime_norm16_format(format);
 }
 
@@ -100,8 +74,9 @@ static WGPUFeatureName feature_for(pawl_format format) {
 }
 
 static uint32_t abilities(const struct backend_device *d, pawl_format format) {
-    if (!table[format].format) return d->quirks.norm16 && runtime_norm16_format(format) ? FILTERS : 0;
     if (feature_for(format) && !wgpuDeviceHasFeature(d->handle, feature_for(format))) return 0;
+    if (format >= COUNT(table)) return FILTERS;
+    if (!table[format].format) return d->quirks.norm16 && runtime_norm16_format(format) ? FILTERS : 0;
     uint32_t can = table[format].can;
     if (format == PAWL_FORMAT_RG11B10_UFLOAT &&
         wgpuDeviceHasFeature(d->handle, WGPUFeatureName_RG11B10UfloatRenderable))
