@@ -1,5 +1,6 @@
 /* The program's windows, for wgpu-native. That ends the process over a window that it cannot use, so each is looked at
  * first. */
+#include "util/process.h"
 #include "webgpu/runtime.h"
 
 #include <stdlib.h>
@@ -51,12 +52,7 @@ bool runtime_measure(const pawl_window *window, uint32_t *width, uint32_t *heigh
 #include <dlfcn.h>
 
 bool runtime_has_display(void) {
-    static const char *const variables[] = {"DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"};
-    for (size_t i = 0; i < COUNT(variables); i++) {
-        const char *value = getenv(variables[i]);
-        if (value && *value) return true;
-    }
-    return false;
+    return process_variable("DISPLAY") || process_variable("WAYLAND_DISPLAY") || process_variable("WAYLAND_SOCKET");
 }
 
 /* As much of Vulkan as is used here. */

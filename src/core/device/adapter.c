@@ -3,9 +3,9 @@
 #include "core/base/registry.h"
 #include "core/device/cache.h"
 #include "core/timeline/loss.h"
+#include "util/process.h"
 #include "util/sort.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -41,13 +41,8 @@ struct refusal {
 
 /* ---- The environment ---- */
 
-static const char *variable(const char *name) {
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
-}
-
 static pawl_status resolve_backend(const char *call, pawl_backend *backend) {
-    const char *name = variable("PAWL_BACKEND");
+    const char *name = process_variable("PAWL_BACKEND");
     if (*backend != PAWL_BACKEND_AUTO || !name) return PAWL_OK;
     for (*backend = PAWL_BACKEND_VULKAN; pawl_backend_name(*backend); (*backend)++)
         if (strcmp(name, pawl_backend_name(*backend)) == 0) return PAWL_OK;
@@ -55,7 +50,7 @@ static pawl_status resolve_backend(const char *call, pawl_backend *backend) {
 }
 
 static pawl_status resolve_fast_paths(const char *call, pawl_fast_paths *mode) {
-    const char *name = variable("PAWL_FAST_PATHS");
+    const char *name = process_variable("PAWL_FAST_PATHS");
     if (*mode != PAWL_FAST_PATHS_AUTO || !name) return PAWL_OK;
     if (strcmp(name, "off") == 0) *mode = PAWL_FAST_PATHS_OFF;
     if (strcmp(name, "forced") == 0) *mode = PAWL_FAST_PATHS_FORCED;
@@ -224,7 +219,7 @@ static pawl_status open_best(const char *call, struct device *d, const pawl_devi
 
 pawl_status open_adapter(const char *call, struct device *d, const pawl_device_desc *desc, const void *adopted) {
     pawl_device_desc wanted = *desc;
-    if (!wanted.adapter) wanted.adapter = variable("PAWL_ADAPTER");
+    if (!wanted.adapter) wanted.adapter = process_variable("PAWL_ADAPTER");
     TRY(resolve_backend(call, &wanted.backend));
     TRY(resolve_fast_paths(call, &wanted.fast_paths));
     const struct instance_info info = {.heap = &d->heap,

@@ -60,8 +60,9 @@ VkResult vk_window_open(const struct backend_instance *instance, const pawl_wind
 
 #else
 
+#include "util/process.h"
+
 #include <dlfcn.h>
-#include <stdlib.h>
 
 /* As much of Xlib and XCB as is used here, so that building needs neither's headers. */
 typedef struct xlib_display Display;
@@ -84,18 +85,14 @@ struct xcb_screens {
 #define IMPORT(library, result, name, ...) \
     result (*const name)(__VA_ARGS__) = (result (*)(__VA_ARGS__))dlsym(library, #name)
 
-static bool is_set(const char *variable) {
-    const char *value = getenv(variable);
-    return value && *value;
-}
-
 uint32_t vk_window_extensions(const char **names) {
     uint32_t count = 0;
-    if (is_set("DISPLAY")) {
+    if (process_variable("DISPLAY")) {
         names[count++] = VK_KHR_XLIB_SURFACE_EXTENSION_NAME;
         names[count++] = VK_KHR_XCB_SURFACE_EXTENSION_NAME;
     }
-    if (is_set("WAYLAND_DISPLAY") || is_set("WAYLAND_SOCKET")) names[count++] = VK_KHR_WAYLAND_SURFACE_EXTENSION_NAME;
+    if (process_variable("WAYLAND_DISPLAY") || process_variable("WAYLAND_SOCKET"))
+        names[count++] = VK_KHR_WAYLAND_SURFACE_EXTENSION_NAME;
     return count;
 }
 
@@ -127,7 +124,7 @@ static void ask_wayland(struct backend_instance *instance) {
     LOAD(instance, vkGetPhysicalDeviceWaylandPresentationSupportKHR);
     if (!vkGetPhysicalDeviceWaylandPresentationSupportKHR) return;
     /* Connecting would use up the one socket that the program was handed. */
-    if (is_set("WAYLAND_SOCKET")) {
+    if (process_variable("WAYLAND_SOCKET")) {
         for (uint32_t i = 0; i < instance->count; i++)
             instance->adapters[i].is.presents = has_swapchains(&instance->physicals[i]);
         return;
