@@ -5,7 +5,6 @@
 #define PAWL_CORE_INTEROP_H
 
 #include "backend.h"
-#include "util/text.h"
 
 #include <pawl/interop.h>
 

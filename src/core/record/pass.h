@@ -2,7 +2,6 @@
 #ifndef PAWL_CORE_PASS_H
 #define PAWL_CORE_PASS_H
 
-#include "core/base/thread.h"
 #include "core/record/frame.h"
 
 /* The frame of the pass, if that is the one that this thread recorded into last and is open and unspoiled. */
