@@ -9,8 +9,7 @@
 #include "core/record/frame.h"
 #include "core/resource/texture.h"
 #include "core/timeline/loss.h"
-
-#include <stdio.h>
+#include "util/text.h"
 
 /* ---- Devices ---- */
 
@@ -67,12 +66,10 @@ static pawl_status check_device(const char *call, const pawl_vulkan_device_desc 
 
     pawl_vulkan_features on = vk_enabled_features(vulkan->device_info);
     char missing[400] = "";
-    size_t length = 0;
     for (size_t i = 0; i < COUNT(vk_required); i++)
         if (!*vk_feature(&on, vk_required[i].at))
-            length += (size_t)snprintf(missing + length, sizeof missing - length, "%s%s", length ? ", " : "",
-                                       vk_required[i].name);
-    CHECK(call, NULL, !length, VULKAN_DEVICE, "the device was made without %s.", missing);
+            text_append(missing, sizeof missing, "%s%s", *missing ? ", " : "", vk_required[i].name);
+    CHECK(call, NULL, !*missing, VULKAN_DEVICE, "the device was made without %s.", missing);
     return PAWL_OK;
 }
 

@@ -65,14 +65,10 @@ static bool wait_once(struct backend_device *d, uint64_t serial, uint64_t timeou
 
 pawl_status web_wait(struct backend_device *d, uint64_t serial, uint64_t timeout, uint64_t *completed,
                      struct failure *failure) {
-    const bool is_timed = timeout != PAWL_NOW && timeout != PAWL_FOREVER;
-    const uint64_t start = is_timed ? clock_ns() : 0;
-    uint64_t waited = 0;
-    bool alive = true;
-    do {
-        alive = wait_once(d, serial, timeout - waited);
-        if (is_timed) waited = clock_ns() - start;
-    } while (alive && d->completed < serial && waited < timeout);
+    const uint64_t deadline = deadline_after(timeout);
+    bool alive;
+    do alive = wait_once(d, serial, timeout);
+    while (alive && d->completed < serial && (timeout = time_left(deadline)));
     *completed = MAX(*completed, d->completed);
     return alive ? PAWL_OK : events_explain(d->sink, failure);
 }

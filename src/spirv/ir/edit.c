@@ -7,9 +7,7 @@ enum { MAX_PARTS = 1 << 18 };  /* bounds the code for values that are copied par
 
 uint32_t edit_new_id(struct module *m) {
     if (m->ids.count >= MAX_BOUND) return module_fail(m, SPIRV_PAST_LIMIT, "it needs more than %d ids", MAX_BOUND);
-    struct module_id *id = vec_push(m->heap, &m->ids);
-    if (!id) return module_out_of_memory(m);
-    *id = (struct module_id){0};
+    if (!vec_append(m->heap, &m->ids, (struct module_id){0})) return module_out_of_memory(m);
     return (uint32_t)m->ids.count - 1;
 }
 

@@ -1,6 +1,7 @@
 #include "spirv/ir/entry.h"
 
-#include <stdio.h>
+#include "util/text.h"
+
 #include <string.h>
 
 struct operands handle_operands(struct module *m, const struct inst *inst) {
@@ -81,13 +82,9 @@ uint32_t builtin_variable(struct module *m, SpvStorageClass storage, SpvBuiltIn 
 
 static COLD void explain_choice(struct module *m, const char *name, uint32_t matches) {
     char names[200] = "";
-    size_t length = 0;
-    EACH_INST(inst, m, SECTION_ENTRIES) {
-        if (length >= sizeof names) break;
-        length += (size_t)snprintf(names + length, sizeof names - length, "%s\"%s\"", length ? ", " : "",
-                                   inst_string(inst, 2));
-    }
-    if (!length) module_fail(m, SPIRV_NO_ENTRY, "it has no entry point");
+    EACH_INST(inst, m, SECTION_ENTRIES)
+        text_append(names, sizeof names, "%s\"%s\"", *names ? ", " : "", inst_string(inst, 2));
+    if (!*names) module_fail(m, SPIRV_NO_ENTRY, "it has no entry point");
     else if (!name) module_fail(m, SPIRV_NO_ENTRY, "no entry point was named, and it has several: %s", names);
     else if (matches) module_fail(m, SPIRV_NO_ENTRY, "it has several entry points named \"%s\"", name);
     else module_fail(m, SPIRV_NO_ENTRY, "it has no entry point \"%s\", only %s", name, names);

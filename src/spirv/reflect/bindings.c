@@ -1,6 +1,5 @@
 #include "spirv/reflect/steps.h"
-
-#include <stdlib.h>
+#include "util/sort.h"
 
 /* Why a variable cannot be bound. It matters only if the entry point uses the variable. */
 struct refusal {
@@ -127,21 +126,19 @@ static void list_variables(const struct reflection *r, struct binding_list *list
     }
 }
 
-static int by_slot(const void *a, const void *b) {
-    return (int)((const struct spirv_binding *)a)->slot - (int)((const struct spirv_binding *)b)->slot;
-}
-
 bool reflect_bindings(const struct reflection *r) {
     struct binding_list list;
     list.count = 0;
     list_variables(r, &list, true);
     list_variables(r, &list, false); /* in the slots and the room that are left */
-    qsort(list.items, list.count, sizeof *list.items, by_slot);
+    struct keyed order[2 * SPIRV_MAX_BINDINGS];
+    for (uint32_t i = 0; i < list.count; i++) order[i] = (struct keyed){list.items[i].slot, i};
+    sort_keyed(order, list.count);
     r->out->bindings = module_alloc_in(r->m, &r->out->memory, list.count, sizeof *list.items);
     if (!r->out->bindings) return false;
     for (uint32_t i = 0; i < list.count; i++) {
         struct spirv_binding *binding = &r->out->bindings[r->out->binding_count++];
-        *binding = list.items[i];
+        *binding = list.items[order[i].index];
         binding->name = module_keep_name(r->m, &r->out->memory, binding->name);
         binding->block_name = module_keep_name(r->m, &r->out->memory, binding->block_name);
         if (binding->used && binding->count > 1) r->out->needs |= PAWL_FEATURE_BINDING_ARRAYS;
