@@ -127,7 +127,7 @@ static pawl_status create_sampler(struct backend_device *d, const pawl_sampler_d
     const SDL_GPUSamplerCreateInfo info = {
         .min_filter = (SDL_GPUFilter)vk_filters[desc->min],
         .mag_filter = (SDL_GPUFilter)vk_filters[desc->mag],
-        .mipmap_mode = (SDL_GPUSamplerMipmapMode)vk_mipmap_modes[desc->mip],
+        .mipmap_mode = (SDL_GPUSamplerMipmapMode)vk_filters[desc->mip],
         .address_mode_u = (SDL_GPUSamplerAddressMode)vk_wraps[desc->wrap_u],
         .address_mode_v = (SDL_GPUSamplerAddressMode)vk_wraps[desc->wrap_v],
         .address_mode_w = (SDL_GPUSamplerAddressMode)vk_wraps[desc->wrap_w],

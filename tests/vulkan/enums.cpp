@@ -26,7 +26,7 @@ static void check(const Value (&table)[count], const char *names) {
 static void state_maps_by_name(void **) {
     check<vk::ImageViewType>(vk_view_types, "2D 2DArray Cube CubeArray 3D");
     check<vk::Filter>(vk_filters, "Linear Nearest");
-    check<vk::SamplerMipmapMode>(vk_mipmap_modes, "Linear Nearest");
+    check<vk::SamplerMipmapMode>(vk_filters, "Linear Nearest");
     check<vk::SamplerAddressMode>(vk_wraps, "ClampToEdge Repeat MirroredRepeat");
     check<vk::CompareOp>(vk_compares, "Always Never Less LessOrEqual Equal GreaterOrEqual Greater NotEqual Always");
     check<vk::PrimitiveTopology>(vk_topologies, "TriangleList TriangleStrip LineList LineStrip PointList");

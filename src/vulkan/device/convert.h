@@ -10,7 +10,6 @@ VkFormat vk_format(pawl_format format);
 extern const VkFormat vk_vertex_formats[PAWL_VERTEX_FORMAT_COUNT];
 extern const VkImageViewType vk_view_types[PAWL_TEXTURE_3D + 1];
 extern const VkFilter vk_filters[PAWL_FILTER_NEAREST + 1];
-extern const VkSamplerMipmapMode vk_mipmap_modes[PAWL_FILTER_NEAREST + 1];
 extern const VkSamplerAddressMode vk_wraps[PAWL_WRAP_MIRROR + 1];
 extern const VkCompareOp vk_compares[PAWL_COMPARE_ALWAYS + 1];
 extern const VkPrimitiveTopology vk_topologies[PAWL_POINTS + 1];

@@ -204,7 +204,7 @@ pawl_status vk_sampler_create(struct backend_device *d, const pawl_sampler_desc 
         TYPE(SAMPLER_CREATE_INFO),
         .magFilter = vk_filters[desc->mag],
         .minFilter = vk_filters[desc->min],
-        .mipmapMode = vk_mipmap_modes[desc->mip],
+        .mipmapMode = (VkSamplerMipmapMode)vk_filters[desc->mip],
         .addressModeU = vk_wraps[desc->wrap_u],
         .addressModeV = vk_wraps[desc->wrap_v],
         .addressModeW = vk_wraps[desc->wrap_w],
