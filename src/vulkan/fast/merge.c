@@ -37,6 +37,14 @@ static bool shares_indices(const struct cmd *first, const struct cmd *other) {
            vk_offset(&other->range) + other->range.size <= MAX_FIRST_INDEX_BYTES;
 }
 
+/* Whether a run can go on past a command that is not a draw. `indices` are those bound, or NULL where it uses none. */
+static ALWAYS_INLINE bool keeps_run(const struct backend_pipeline *p, const struct cmd *indices,
+                                    const struct cmd *cmd) {
+    if (cmd->kind == CMD_BIND_BUFFER || cmd->kind == CMD_BIND_TEXTURE) return p->mergeable & bit(cmd->index);
+    if (cmd->kind == CMD_BIND_VERTICES) return p->can_fetch;
+    return cmd->kind == CMD_BIND_INDICES && (!indices || shares_indices(indices, cmd));
+}
+
 static struct lookahead look_ahead(const struct replay *r, const struct cmd *cmd, const struct cmd *end) {
     const struct backend_pipeline *p = r->pipeline;
     const enum cmd_kind kind = cmd->kind;
@@ -48,16 +56,12 @@ static struct lookahead look_ahead(const struct replay *r, const struct cmd *cmd
         if (cmd->kind == kind) {
             if (!is_light(cmd, most)) break;
             s = (struct lookahead){s.draws + 1, elements, fetches, NULL};
-        } else if (cmd->kind == CMD_BIND_BUFFER || cmd->kind == CMD_BIND_TEXTURE) {
-            if (!(p->mergeable & bit(cmd->index))) break;
-            elements |= bit(cmd->index);
-        } else if (cmd->kind == CMD_BIND_VERTICES) {
-            if (!p->can_fetch) break;
-            fetches = true;
-        } else if (cmd->kind == CMD_BIND_INDICES) {
-            if (kind == CMD_DRAW_INDEXED && !shares_indices(r->indices, cmd)) break;
-        } else {
+        } else if (!keeps_run(p, kind == CMD_DRAW_INDEXED ? r->indices : NULL, cmd)) {
             break;
+        } else if (cmd->kind == CMD_BIND_VERTICES) {
+            fetches = true;
+        } else if (cmd->kind != CMD_BIND_INDICES) {
+            elements |= bit(cmd->index);
         }
     }
     s.end = cmd;
@@ -227,20 +231,21 @@ static const struct cmd *merge_run(struct replay *r, const struct variant *v, co
     return after;
 }
 
-/* Passes over draws that come too few at a time between commands that end any run, such as a scissor for each. */
-static NOINLINE const struct cmd *skip_short_runs(const struct cmd *cmd, const struct cmd *end, uint32_t least) {
-    enum {
-        DRAWS = 1 << CMD_DRAW | 1 << CMD_DRAW_INDEXED,
-        BINDS = 1 << CMD_BIND_BUFFER | 1 << CMD_BIND_TEXTURE | 1 << CMD_BIND_VERTICES | 1 << CMD_BIND_INDICES,
-    };
-    const struct cmd *const last = cmd + MIN(end - cmd, SKIPPED_COMMANDS), *start = cmd;
+/* Passes over draws that come too few at a time between commands that end a run, such as a scissor for each. */
+static NOINLINE const struct cmd *skip_short_runs(const struct backend_pipeline *p, const struct cmd *cmd,
+                                                  const struct cmd *end, uint32_t least) {
+    const struct cmd *const last = cmd + MIN(end - cmd, SKIPPED_COMMANDS), *start = cmd, *indices = NULL;
     for (uint32_t draws = 0; cmd != last; cmd++) {
-        if (DRAWS >> cmd->kind & 1) {
+        if (cmd->kind == CMD_DRAW || cmd->kind == CMD_DRAW_INDEXED) {
             if (++draws == least) break;
-        } else if (!(BINDS >> cmd->kind & 1)) {
+            continue;
+        }
+        if (!draws || !keeps_run(p, indices, cmd)) {
             start = cmd;
             draws = 0;
         }
+        if (cmd->kind == CMD_BIND_PIPELINE) p = cmd->pipeline;
+        if (cmd->kind == CMD_BIND_INDICES) indices = cmd;
     }
     return start;
 }
@@ -252,6 +257,6 @@ const struct cmd *vk_merge_draws(struct replay *r, const struct cmd *draw, const
     const uint32_t least = r->device->paths.forced ? 1 : MIN_DRAWS;
     if (s.draws >= least) v = vk_variant_find(r->device, r->pipeline, s.elements, s.fetches);
     const struct cmd *after = v ? merge_run(r, v, draw, end) : NULL;
-    if (!after) *retry = skip_short_runs(s.end, end, least);
+    if (!after) *retry = skip_short_runs(r->pipeline, s.end, end, least);
     return after;
 }
