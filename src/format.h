@@ -21,6 +21,7 @@ struct vertex_format {
     const char *name;
     uint8_t size, components;
     enum spirv_scalar scalar;
+    pawl_format texel; /* that has the same bytes; none has three components */
 };
 
 extern const struct format formats[PAWL_FORMAT_COUNT];

@@ -34,7 +34,9 @@ static void state_maps_by_name(void **) {
     check<vk::BlendFactor>(vk_factors, "Zero One SrcColor OneMinusSrcColor SrcAlpha OneMinusSrcAlpha DstColor "
                                        "OneMinusDstColor DstAlpha OneMinusDstAlpha SrcAlphaSaturate ConstantColor "
                                        "OneMinusConstantColor");
-    check<vk::BlendOp>(vk_blend_ops, "Add Subtract ReverseSubtract Min Max");
+    const pawl_blend_op ops[] = {PAWL_BLEND_OP_ADD, PAWL_BLEND_OP_SUBTRACT, PAWL_BLEND_OP_REVERSE_SUBTRACT,
+                                 PAWL_BLEND_OP_MIN, PAWL_BLEND_OP_MAX};
+    check<vk::BlendOp>(ops, "Add Subtract ReverseSubtract Min Max");
     check<vk::StencilOp>(
         vk_stencil_ops,
         "Keep Zero Replace Invert IncrementAndClamp DecrementAndClamp IncrementAndWrap DecrementAndWrap");
@@ -44,8 +46,10 @@ static void state_maps_by_name(void **) {
 }
 
 static void vertex_formats_map_by_name(void **) {
+    VkFormat theirs[PAWL_VERTEX_FORMAT_COUNT];
+    for (int i = 0; i < PAWL_VERTEX_FORMAT_COUNT; i++) theirs[i] = vk_vertex_format(static_cast<pawl_vertex_format>(i));
     check<vk::Format>(
-        vk_vertex_formats,
+        theirs,
         "Undefined R32Sfloat R32G32Sfloat R32G32B32Sfloat R32G32B32A32Sfloat R32Uint R32G32Uint R32G32B32Uint "
         "R32G32B32A32Uint R32Sint R32G32Sint R32G32B32Sint R32G32B32A32Sint R16Sfloat R16G16Sfloat R16G16B16A16Sfloat "
         "R8Unorm R8G8Unorm R8G8B8A8Unorm R8Snorm R8G8Snorm R8G8B8A8Snorm R8Uint R8G8Uint R8G8B8A8Uint R8Sint R8G8Sint "

@@ -7,7 +7,7 @@
 
 /* A device may have others in place of the two D24_PLUS formats. */
 VkFormat vk_format(pawl_format format);
-extern const VkFormat vk_vertex_formats[PAWL_VERTEX_FORMAT_COUNT];
+VkFormat vk_vertex_format(pawl_vertex_format format);
 extern const VkImageViewType vk_view_types[PAWL_TEXTURE_3D + 1];
 extern const VkFilter vk_filters[PAWL_FILTER_NEAREST + 1];
 extern const VkSamplerAddressMode vk_wraps[PAWL_WRAP_MIRROR + 1];
@@ -15,7 +15,6 @@ extern const VkCompareOp vk_compares[PAWL_COMPARE_ALWAYS + 1];
 extern const VkPrimitiveTopology vk_topologies[PAWL_POINTS + 1];
 extern const VkCullModeFlagBits vk_culls[PAWL_CULL_FRONT + 1];
 extern const VkBlendFactor vk_factors[PAWL_FACTOR_ONE_MINUS_CONSTANT + 1];
-extern const VkBlendOp vk_blend_ops[PAWL_BLEND_OP_MAX + 1];
 extern const VkStencilOp vk_stencil_ops[PAWL_STENCIL_DECREMENT_WRAP + 1];
 extern const VkAttachmentLoadOp vk_loads[PAWL_LOAD_KEEP + 1];
 extern const VkAttachmentStoreOp vk_stores[PAWL_STORE_DISCARD + 1];

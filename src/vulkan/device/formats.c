@@ -70,6 +70,6 @@ void vk_find_formats(const struct physical *p, pawl_features features, VkFormat 
         caps->draws_blits_of[format] = !has_all(properties_of(p, natives[format]).optimalTilingFeatures, blits);
     }
     for (pawl_vertex_format format = PAWL_VERTEX_NONE + 1; format < PAWL_VERTEX_FORMAT_COUNT; format++)
-        if (properties_of(p, vk_vertex_formats[format]).bufferFeatures & VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT)
+        if (properties_of(p, vk_vertex_format(format)).bufferFeatures & VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT)
             caps->vertex_formats |= bit(format);
 }

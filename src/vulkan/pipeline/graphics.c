@@ -23,7 +23,7 @@ static void describe_input(const pawl_pipeline_desc *desc, uint32_t vertex_buffe
         const pawl_attribute *a = &desc->attributes[location];
         if (a->format && (vertex_buffers & bit(a->buffer)))
             input->attributes[info->vertexAttributeDescriptionCount++] =
-                (VkVertexInputAttributeDescription){location, a->buffer, vk_vertex_formats[a->format], a->offset};
+                (VkVertexInputAttributeDescription){location, a->buffer, vk_vertex_format(a->format), a->offset};
     }
 }
 
@@ -71,10 +71,10 @@ static VkPipelineColorBlendAttachmentState describe_blend(const pawl_color_state
         .blendEnable = true,
         .srcColorBlendFactor = vk_factors[c->color.source],
         .dstColorBlendFactor = vk_factors[c->color.target],
-        .colorBlendOp = vk_blend_ops[c->color.op],
+        .colorBlendOp = (VkBlendOp)c->color.op,
         .srcAlphaBlendFactor = vk_factors[c->alpha.source],
         .dstAlphaBlendFactor = vk_factors[c->alpha.target],
-        .alphaBlendOp = vk_blend_ops[c->alpha.op],
+        .alphaBlendOp = (VkBlendOp)c->alpha.op,
         .colorWriteMask = written,
     };
 }
