@@ -6,8 +6,8 @@ pawl_add_test(vulkan_enums enums.cpp ../../src/vulkan/device/convert.c ../../src
 target_include_directories(test_vulkan_enums PRIVATE ../../src ../../include)
 
 # These make their own devices, one for each way of taking the fast paths.
-pawl_add_test(vulkan_paths adopting.c barriers.c buffers.c copies.c guards.c invariance.c merging.c modes.c own.c sharing.c
-              LIBRARIES Vulkan::Vulkan GPU BACKENDS vulkan ONCE)
+pawl_add_test(vulkan_paths adopting.c barriers.c buffers.c copies.c guards.c invariance.c merging.c modes.c own.c
+              pieces.c sharing.c LIBRARIES Vulkan::Vulkan GPU BACKENDS vulkan ONCE)
 file(GLOB shaders CONFIGURE_DEPENDS shaders/*)
 pawl_add_shaders(test_vulkan_paths ${shaders})
 pawl_add_shaders(test_vulkan_paths shaders/bent.vert NAME bent_vec3_vert DEFINES THREE)

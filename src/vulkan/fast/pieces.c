@@ -8,7 +8,6 @@ enum {
     DRAWS_PER_THREAD = 600, /* about as long to replay as a thread takes to wake */
     PIECES_PER_THREAD = 2,  /* so that a thread that wakes late holds up less */
     MOST_SPINS = 4096,
-    LONG_COMMANDS = 2048, /* more are not searched for bundles, since that would delay all threads */
 };
 
 /* A piece's latest command of each kind, and after those its latest bind of each element and vertex buffer. */
@@ -42,10 +41,10 @@ struct pieces {
 
 /* ---- Cutting ---- */
 
-static size_t weigh(const struct cmd *cmds, size_t count) {
+size_t vk_weigh(const struct cmd *cmds, size_t count) {
     size_t weight = count;
     for (size_t i = 0; count < LONG_COMMANDS && i < count; i++)
-        if (cmds[i].kind == CMD_DRAW_BUNDLE) weight += weigh(cmds[i].bundle.cmds, cmds[i].bundle.count);
+        if (cmds[i].kind == CMD_DRAW_BUNDLE) weight += vk_weigh(cmds[i].bundle.cmds, cmds[i].bundle.count);
     return weight;
 }
 
@@ -60,7 +59,7 @@ static struct backend_pipeline *first_pipeline(const struct cmd *cmds, size_t co
 
 struct backend_pipeline *vk_pass_leader(const struct backend_device *d, const struct pass *pass) {
     if (crew_size(d->crew) == 1) return NULL;
-    const bool is_long = d->paths.cuts_all_passes || weigh(pass->cmds, pass->cmd_count) >= 2 * DRAWS_PER_THREAD;
+    const bool is_long = d->paths.cuts_all_passes || vk_weigh(pass->cmds, pass->cmd_count) >= 2 * DRAWS_PER_THREAD;
     return is_long ? first_pipeline(pass->cmds, pass->cmd_count) : NULL;
 }
 
@@ -83,7 +82,7 @@ static void cut(struct pieces *pieces, const struct cmd *cmds, size_t count, siz
     const struct cmd *start = cmds;
     size_t weight = 0;
     for (const struct cmd *cmd = cmds; cmd != cmds + count; cmd++) {
-        const size_t inside = cmd->kind == CMD_DRAW_BUNDLE ? weigh(cmd->bundle.cmds, cmd->bundle.count) : 0;
+        const size_t inside = cmd->kind == CMD_DRAW_BUNDLE ? vk_weigh(cmd->bundle.cmds, cmd->bundle.count) : 0;
         weight += 1 + inside;
         if (weight < target) continue;
         add_piece(pieces, start, inside > target ? cmd : cmd + 1);
@@ -104,7 +103,7 @@ static bool cut_pass(struct replay *r, const struct pass *pass, const struct bac
     if (!pieces || !r->context->pieces) return false;
 
     pieces->threads = MIN(worth, crew_size(d->crew));
-    size_t target = weigh(pass->cmds, pass->cmd_count) / (size_t)(PIECES_PER_THREAD * pieces->threads) + 1;
+    size_t target = vk_weigh(pass->cmds, pass->cmd_count) / (size_t)(PIECES_PER_THREAD * pieces->threads) + 1;
     do {
         pieces->count = 0;
         cut(pieces, pass->cmds, pass->cmd_count, target);

@@ -8,6 +8,10 @@
 
 typedef void replay_commands(struct replay *r, const struct cmd *cmds, size_t count);
 
+enum { LONG_COMMANDS = 2048 }; /* more are not searched for bundles, since that would delay all threads */
+
+/* Counts commands, with those in bundles and parts. A count of LONG_COMMANDS or more may fall short. */
+size_t vk_weigh(const struct cmd *cmds, size_t count);
 /* The pipeline that remembers how many draw calls passes like this one take. NULL for a pass that is too short. */
 struct backend_pipeline *vk_pass_leader(const struct backend_device *device, const struct pass *pass);
 /* Whether the pass was worth cutting, and could be. `start` readies each piece's command buffer for `replay`. */

@@ -262,11 +262,8 @@ static void replay_draws(struct replay *r, const struct cmd *cmd, size_t count) 
 
 /* An upper bound: no command causes more than one bind of descriptor sets. */
 static bool may_split(const struct replay *r, const struct pass *pass) {
-    if (!r->device->paths.maps_sets) return false;
-    uint64_t binds = r->binds + pass->cmd_count;
-    for (const struct cmd *cmd = pass->cmds; cmd != pass->cmds + pass->cmd_count; cmd++)
-        if (cmd->kind == CMD_DRAW_BUNDLE) binds += cmd->bundle.count;
-    return binds >= r->most_binds;
+    _Static_assert((int)LONG_COMMANDS >= BINDS_PER_COMMAND_BUFFER, "a weight that falls short still splits");
+    return r->device->paths.maps_sets && r->binds + vk_weigh(pass->cmds, pass->cmd_count) >= r->most_binds;
 }
 
 /* Each part of a split pass leaves its targets to the next. */
