@@ -7,8 +7,8 @@
 static const float white[4] = {1, 1, 1, 1};
 
 static pawl_device make_cutting_device(void) {
-    const pawl_device gpu =
-        pawl_device_create(&(pawl_device_desc){.fast_paths = PAWL_FAST_PATHS_FORCED, .replay_threads = 4});
+    const pawl_device gpu = pawl_device_create(
+        &(pawl_device_desc){.fast_paths = PAWL_FAST_PATHS_FORCED, .replay_threads = 4, .allocator = counted_heap()});
     assert_made(gpu);
     return gpu;
 }
@@ -78,4 +78,38 @@ PLAIN_TEST(a_part_may_draw_a_crowd_of_bundles) {
     finish(frame);
     assert_texture_is(target, WHITE);
     pawl_device_destroy(gpu);
+}
+
+static pawl_frame paint_white(pawl_device gpu, pawl_pipeline painter, pawl_texture target) {
+    const pawl_frame frame = pawl_frame_begin(gpu);
+    const pawl_pass pass = begin_drawing(frame, target);
+    pawl_bind_pipeline(pass, painter);
+    pawl_set_uniforms(pass, 1, white, sizeof white);
+    for (int i = 0; i < 4; i++) pawl_draw(pass, 3, 1, 0, 0);
+    pawl_pass_end(pass);
+    return frame;
+}
+
+PLAIN_TEST(the_heap_may_run_out_in_any_piece) {
+    const size_t blocks = heap_live_blocks();
+    unsigned refusals = 0;
+    bool has_failed = true;
+    for (size_t granted = 0; has_failed; granted++) {
+        gpu = make_cutting_device();
+        const pawl_texture target = make_target(gpu, PAWL_FORMAT_RGBA8_UNORM, 1, 1);
+        const pawl_pipeline painter = make_pipeline(gpu, &cover_vert, &tinted_frag, NULL);
+        finish(paint_white(gpu, painter, make_target(gpu, PAWL_FORMAT_RGBA8_UNORM, 1, 1))); /* compiles its variant */
+        assert_ok(pawl_device_trim(gpu));
+        const pawl_frame frame = paint_white(gpu, painter, target);
+        heap_fail(granted, 1);
+        const pawl_status status = pawl_frame_submit(frame, NULL);
+        has_failed = heap_has_failed();
+        heap_fail_after(SIZE_MAX);
+        if (status == PAWL_OK) assert_texture_is(target, WHITE);
+        else assert_int_equal(status, PAWL_ERROR_MEMORY);
+        refusals += drop_errors();
+        pawl_device_destroy(gpu);
+        assert_int_equal(heap_live_blocks(), blocks);
+    }
+    assert_true(refusals);
 }
