@@ -44,6 +44,11 @@ function(pawl_give_second_queue name program)
                  VK_INSTANCE_LAYERS=path_list_append:VK_LAYER_PAWL_queues)
 endfunction()
 
+# For runs that exit with a device alive, which leaves the driver's objects to the system.
+function(pawl_leave_leaks)
+    set_property(TEST ${ARGN} APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+endfunction()
+
 # pawl_add_test(name sources... [LIBRARIES libraries...] [GPU [BACKENDS backends...] [ONCE]]) makes the cmocka program
 # test_<name>. A GPU test links support/ and runs on each back end, or on those listed, as <backend>.<name>. Unless it
 # runs ONCE, it also does as vulkan-forced.<name> and vulkan-off.<name>, with those values of PAWL_FAST_PATHS.

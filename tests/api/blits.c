@@ -1,6 +1,8 @@
 /* Blits and mipmaps. */
 #include "common.h"
 
+#include <stdlib.h>
+
 #define blit(pass, ...) pawl_blit(pass, &(pawl_blit_desc){__VA_ARGS__})
 
 static const uint32_t corners[] = {RED, GREEN, BLUE, WHITE};
@@ -174,7 +176,10 @@ TEST(floats_are_mixed_whether_or_not_the_device_filters_them) {
 
 TEST(packed_floats_are_drawn_to_and_blitted) {
     const pawl_format format = PAWL_FORMAT_RG11B10_UFLOAT;
-    if (!strstr(pawl_device_adapter(gpu).name, "llvmpipe")) need_format(gpu, format, PAWL_TEXTURE_TARGET);
+    /* lavapipe can draw to it, unless a layer hides that. */
+    const char *layers = getenv("VK_INSTANCE_LAYERS");
+    if (!strstr(pawl_device_adapter(gpu).name, "llvmpipe") || (layers && strstr(layers, "least")))
+        need_format(gpu, format, PAWL_TEXTURE_TARGET);
     const uint32_t one = 15U << 6;
     const pawl_texture drawn = make_target(gpu, format, 2, 2);
     const pawl_texture chain = new_texture(.format = format, .width = 2, .height = 2, .levels = 2);

@@ -21,6 +21,7 @@ if(TARGET pawl_test_queues AND PAWL_TEST_DRIVER)
     pawl_add_run(vulkan-one-family.vulkan_uploads test_vulkan_uploads PAWL_BACKEND=vulkan PAWL_QUEUES_ONE_FAMILY=1
                  ${PAWL_GPU_TEST_ENVIRONMENT})
     pawl_give_second_queue(vulkan-one-family.vulkan_uploads test_vulkan_uploads)
+    pawl_leave_leaks(vulkan.vulkan_uploads vulkan-one-family.vulkan_uploads)
 endif()
 
 if(UNIX)
