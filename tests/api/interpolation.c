@@ -55,6 +55,8 @@ struct picture {
 };
 
 static pawl_pipeline make_viewer(pawl_device gpu, const pawl_shader_desc *fragment, pawl_topology topology) {
+    /* Debian 12's lavapipe interpolates at the wrong places. */
+    if (strstr(pawl_device_adapter(gpu).driver, "Mesa 22.")) skip();
     need_format(gpu, PAWL_FORMAT_RGBA16_FLOAT, PAWL_TEXTURE_TARGET);
     return make_pipeline(gpu, &qualifiers_vert, fragment,
                          &(pawl_pipeline_desc){.colors[0].format = PAWL_FORMAT_RGBA16_FLOAT,
