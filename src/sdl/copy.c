@@ -55,8 +55,8 @@ bool sdl_download_block(struct replay *r, struct backend_buffer *to, uint64_t of
 }
 
 void sdl_defer_copy(struct replay *r, struct deferred_copy copy) {
-    if (!vec_append(r->device->heap, &r->flight->deferred_copies, copy) && r->status == PAWL_OK)
-        r->status = backend_out_of_memory(r->failure);
+    const bool is_kept = vec_append(r->device->heap, &r->flight->deferred_copies, copy);
+    if (!is_kept && r->status == PAWL_OK) r->status = backend_out_of_memory(r->failure);
 }
 
 bool sdl_run_deferred_copy(const struct backend_device *d, const struct deferred_copy *copy) {
