@@ -98,8 +98,7 @@ static bool cut_pass(struct replay *r, const struct pass *pass, const struct bac
     const uint64_t worth = d->paths.cuts_all_passes ? UINT64_MAX : leader->draw_calls / DRAWS_PER_THREAD;
     if (worth < 2) return false;
     /* Draws may write one buffer in any order, but between command buffers the validation layer calls that a hazard. */
-    for (size_t i = 0; i < pass->use_count; i++)
-        if (pass->uses[i].access == ACCESS_STORAGE_WRITE) return false;
+    if (vk_pass_has(pass, ACCESS_STORAGE_WRITE)) return false;
     if (!d->pieces) d->pieces = mem_alloc(d->heap, 1, sizeof *d->pieces);
     if (!r->context->pieces) r->context->pieces = mem_alloc(d->heap, MAX_PIECES, sizeof *r->context->pieces);
     struct pieces *pieces = d->pieces;

@@ -77,7 +77,7 @@ static void mark_written(const struct pass *pass, bool is_written) {
 
 void vk_replay_compute(struct replay *r, const struct pass *pass) {
     struct history guarded = {0};
-    const bool indirect = vk_is_indirect(pass);
+    const bool indirect = vk_pass_has(pass, ACCESS_INDIRECT);
     if (indirect) {
         mark_written(pass, true);
         vk_guard_pass(r, pass, &guarded);

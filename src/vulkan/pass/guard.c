@@ -38,12 +38,6 @@ static void run_guard(struct replay *r, const struct indirect_run *run, struct b
                   divide_up(run->count, GUARD_COMP_WORKGROUP_X));
 }
 
-bool vk_is_indirect(const struct pass *pass) {
-    for (size_t i = 0; i < pass->use_count; i++)
-        if (pass->uses[i].access == ACCESS_INDIRECT) return true;
-    return false;
-}
-
 bool vk_guard_dispatch(struct replay *r, const struct cmd *cmd, struct buffer_range *safe, struct history *history) {
     if (!vk_kernel_ready(r, KERNEL_GUARD) || !vk_scratch_on_device(r, indirect_bytes(cmd), safe)) return false;
     vk_access_buffer(r, cmd->indirect.buffer, COMPUTE_READ);
@@ -74,7 +68,7 @@ void vk_guard_pass(struct replay *r, const struct pass *pass, struct history *hi
 
 /* Declares the safe arguments as an access of the render pass's own step. */
 void vk_guard_draws(struct replay *r, const struct pass *pass) {
-    if (!r->device->paths.guarded_draws || !vk_is_indirect(pass)) return;
+    if (!r->device->paths.guarded_draws || !vk_pass_has(pass, ACCESS_INDIRECT)) return;
     struct history history = {0};
     vk_guard_pass(r, pass, &history);
     vk_access(r, &history, ACCESS_INDIRECT);

@@ -10,7 +10,6 @@ static inline bool vk_guards(const struct backend_device *device, const struct c
 }
 /* How much of an index buffer's offset the guard adds to each first index, in bytes. The bind must leave that out. */
 uint64_t vk_guarded_index_offset(const struct backend_device *device, const struct cmd *indices);
-bool vk_is_indirect(const struct pass *pass);
 
 /* Before a pass, these guard its commands into `r->guarded`. The second leaves out dispatches whose buffer
  * `is_written`. `history` is that of the safe arguments. */

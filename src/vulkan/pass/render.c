@@ -282,7 +282,7 @@ void vk_replay_render(struct replay *r, const struct pass *pass) {
     struct targets stored;
     const bool splits = pass->cmd_count && may_split(r, pass);
     /* Guarded arguments are taken in order. */
-    const bool is_guarded = r->device->paths.guarded_draws && vk_is_indirect(pass);
+    const bool is_guarded = r->device->paths.guarded_draws && vk_pass_has(pass, ACCESS_INDIRECT);
     struct backend_pipeline *leader = splits || is_guarded ? NULL : vk_pass_leader(r->device, pass);
     const uint64_t calls_before = r->draw_calls;
     r->targets = splits ? store_all(pass->targets, &stored) : pass->targets;

@@ -57,6 +57,12 @@ static inline bool vk_succeeds(struct replay *r, VkResult result) {
 
 static inline uint64_t vk_offset(const struct buffer_range *range) { return range->buffer->offset + range->offset; }
 
+static inline bool vk_pass_has(const struct pass *pass, enum access access) {
+    for (size_t i = 0; i < pass->use_count; i++)
+        if (pass->uses[i].access == access) return true;
+    return false;
+}
+
 static inline void vk_forget_state(struct replay *r) {
     r->bindless_user = NULL;
     r->whole_width = 0;
