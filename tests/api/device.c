@@ -37,9 +37,9 @@ TEST(adapter_is_chosen_by_part_of_its_name_in_any_case) {
 }
 
 PLAIN_TEST(features_limits_and_back_ends_have_names) {
-    enum { LAST_FEATURE = PAWL_FEATURE_POINT_SIZE };
-    assert_null(pawl_feature_name((pawl_features)LAST_FEATURE << 1));
-    for (pawl_features bit = 1; bit <= LAST_FEATURE; bit <<= 1)
+    const pawl_features last = PAWL_FEATURE_EXTERNAL_FD;
+    assert_null(pawl_feature_name(last << 1));
+    for (pawl_features bit = 1; bit <= last; bit <<= 1)
         for (pawl_features other = 1; other < bit; other <<= 1)
             assert_string_not_equal(pawl_feature_name(bit), pawl_feature_name(other));
     for (pawl_limit limit = 0; limit < PAWL_LIMIT_COUNT; limit++)

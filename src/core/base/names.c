@@ -36,6 +36,37 @@ const char *pawl_feature_name(pawl_features feature) {
     case PAWL_FEATURE_VOLUME_MIPMAPS: return "volume_mipmaps";
     case PAWL_FEATURE_INTEGER_SAMPLING: return "integer_sampling";
     case PAWL_FEATURE_POINT_SIZE: return "point_size";
+    case PAWL_FEATURE_WIREFRAME: return "wireframe";
+    case PAWL_FEATURE_DUAL_SOURCE_BLEND: return "dual_source_blend";
+    case PAWL_FEATURE_SAMPLER_BIAS: return "sampler_bias";
+    case PAWL_FEATURE_BORDER_COLOR: return "border_color";
+    case PAWL_FEATURE_CONSERVATIVE_RASTER: return "conservative_raster";
+    case PAWL_FEATURE_DEPTH_RESOLVE: return "depth_resolve";
+    case PAWL_FEATURE_DEPTH_REGIONS: return "depth_regions";
+    case PAWL_FEATURE_LAYERED_TARGETS: return "layered_targets";
+    case PAWL_FEATURE_MULTIVIEW: return "multiview";
+    case PAWL_FEATURE_PARTIAL_BLOCKS: return "partial_blocks";
+    case PAWL_FEATURE_DRAWING_SPARE_A: return "drawing_spare_a";
+    case PAWL_FEATURE_DRAWING_SPARE_B: return "drawing_spare_b";
+    case PAWL_FEATURE_PRIMITIVE_ID: return "primitive_id";
+    case PAWL_FEATURE_GATHER_OFFSETS: return "gather_offsets";
+    case PAWL_FEATURE_MIN_LOD: return "min_lod";
+    case PAWL_FEATURE_TEXEL_BUFFERS: return "texel_buffers";
+    case PAWL_FEATURE_IO16: return "io16";
+    case PAWL_FEATURE_SHADER_SPARE: return "shader_spare";
+    case PAWL_FEATURE_TABLES: return "tables";
+    case PAWL_FEATURE_INDIRECT_COUNT: return "indirect_count";
+    case PAWL_FEATURE_BUFFER_ADDRESSES: return "buffer_addresses";
+    case PAWL_FEATURE_INT8: return "int8";
+    case PAWL_FEATURE_SCALAR_LAYOUT: return "scalar_layout";
+    case PAWL_FEATURE_INTEGER_DOT: return "integer_dot";
+    case PAWL_FEATURE_FLOAT_ATOMICS: return "float_atomics";
+    case PAWL_FEATURE_INT64_ATOMICS: return "int64_atomics";
+    case PAWL_FEATURE_MEMORY_MODEL: return "memory_model";
+    case PAWL_FEATURE_SUBGROUP_CLUSTERS: return "subgroup_clusters";
+    case PAWL_FEATURE_COOPERATIVE_MATRIX: return "cooperative_matrix";
+    case PAWL_FEATURE_SUBGROUP_SIZE: return "subgroup_size";
+    case PAWL_FEATURE_EXTERNAL_FD: return "external_fd";
     default: return NULL;
     }
 }
