@@ -281,6 +281,7 @@ typedef struct pawl_stats {
     uint64_t draw_calls;       /**< Made to the driver: fewer than the program's when draws merge. */
     uint64_t copy_calls;       /**< Regions that the driver copied, and dispatches that stood for many. */
     uint64_t barriers;         /**< Placed by pawl; 0 where the library beneath places them. */
+    uint64_t compile_stalls;   /**< Times that recording or submitting a frame had to wait for a compile. */
 } pawl_stats;
 
 /** The device's statistics. */

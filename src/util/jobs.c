@@ -6,6 +6,7 @@
 
 struct jobs {
     pawl_allocator heap;
+    _Atomic uint64_t stalls;
     struct monitor *monitor; /* guards the fields up to `stopping`, and each change of a job's state */
     struct link queue;
     uint32_t unfinished; /* queued or running */
@@ -114,3 +115,7 @@ bool job_try_cancel(struct jobs *jobs, struct job *job) {
 void job_cancel(struct jobs *jobs, struct job *job) {
     if (!job_try_cancel(jobs, job)) job_wait(jobs, job, UINT64_MAX);
 }
+
+void jobs_count_stall(struct jobs *jobs) { jobs->stalls++; }
+
+uint64_t jobs_stalls(const struct jobs *jobs) { return jobs->stalls; }

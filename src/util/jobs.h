@@ -32,6 +32,10 @@ void job_cancel(struct jobs *jobs, struct job *job);
 /* The same, but where the job is running it returns false at once. */
 bool job_try_cancel(struct jobs *jobs, struct job *job);
 
+/* For `compile_stalls` in the statistics. Call it wherever a frame's command or submit compiles, or waits for that. */
+void jobs_count_stall(struct jobs *jobs);
+uint64_t jobs_stalls(const struct jobs *jobs);
+
 static inline bool job_done(struct job *job) {
     return atomic_load_explicit(&job->state, memory_order_acquire) == JOB_DONE;
 }

@@ -65,6 +65,7 @@ pawl_stats pawl_device_stats(pawl_device device) {
         .buffer_bytes = d->buffer_bytes,
         .texture_bytes = d->texture_bytes,
         .staging_bytes = d->staging.bytes,
+        .compile_stalls = jobs_stalls(d->jobs),
     };
     d->backend->device_stats(d->native, &stats);
     return stats;

@@ -81,6 +81,7 @@ static void compile_job(struct job *job) { compile(CONTAINER_OF(job, struct pipe
 pawl_status await_pipeline(const char *call, struct frame *f, struct pipeline *p, uint64_t timeout) {
     struct device *d = p->object.device;
     if (p->job.run) {
+        if (f && !job_done(&p->job)) jobs_count_stall(d->jobs);
         const bool stepped_out = step_out(d), is_done = job_wait(d->jobs, &p->job, deadline_after(timeout));
         step_in(d, stepped_out);
         if (!is_done) return PAWL_PENDING;
