@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <string.h>
-#include <strings.h>
 
 const struct source *sources_read(struct sources *sources, const char *path) {
     VEC_EACH(file, sources->files) {

@@ -15,7 +15,7 @@ struct backend_pipeline {
 
 /* SDL allows no gaps between the vertex buffers that a pipeline reads. */
 static inline uint32_t vertex_slot(const struct pipeline_info *info, uint32_t buffer) {
-    return (uint32_t)__builtin_popcount(info->vertex_buffers & ((1u << buffer) - 1));
+    return count_bits(info->vertex_buffers & ((1u << buffer) - 1));
 }
 
 static inline struct spirv_code code_of(const pawl_shader_desc *shader) {

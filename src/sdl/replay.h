@@ -49,7 +49,7 @@ struct binder {
 
 /* Tells the analyser that the stream binds a pipeline before anything that needs one. */
 static inline const struct backend_pipeline *bound_pipeline(const struct binder *b) {
-    if (!b->pipeline) __builtin_unreachable();
+    if (!b->pipeline) UNREACHABLE();
     return b->pipeline;
 }
 

@@ -2,9 +2,6 @@
 #include "util/copier.h"
 
 #include <string.h>
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
 
 enum {
     BYTES_PER_THREAD = 256 << 10,    /* about as long to copy as a thread takes to wake */
@@ -53,11 +50,11 @@ static ALWAYS_INLINE struct span next_span(struct cursor *at) {
 
 /* The processor's own prefetcher stops at the end of a page, and cannot guess where the next row is. */
 static ALWAYS_INLINE void prefetch_span(struct span span) {
-    for (size_t i = 0; i < span.size; i += LINE_BYTES) __builtin_prefetch(span.from + i, 0, 2);
-    __builtin_prefetch(span.from + span.size - 1, 0, 2);
+    for (size_t i = 0; i < span.size; i += LINE_BYTES) PREFETCH_FAR(span.from + i);
+    PREFETCH_FAR(span.from + span.size - 1);
 }
 
-#ifdef __SSE2__
+#if HAS_SSE2
 /* Streaming stores skip the read of the destination that an ordinary store begins with. They pay for whole lines. */
 static ALWAYS_INLINE void write_span(struct span span) {
     size_t done = MIN(span.size, -(uintptr_t)span.to % LINE_BYTES);

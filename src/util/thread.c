@@ -26,7 +26,7 @@ uint32_t cpu_count(void) {
     DWORD_PTR process, system;
     if (!GetProcessAffinityMask(GetCurrentProcess(), &process, &system) || !process)
         return MAX(GetActiveProcessorCount(ALL_PROCESSOR_GROUPS), 1);
-    return (uint32_t)__builtin_popcountll(process);
+    return count_bits(process);
 }
 
 static unsigned __stdcall enter_thread(void *thread) {
@@ -130,14 +130,6 @@ static void watch_this_thread(void) {
 }
 
 #endif
-
-void cpu_relax(void) {
-#if defined(__x86_64__) || defined(__i386__)
-    __builtin_ia32_pause();
-#elif defined(__aarch64__)
-    __asm__ volatile("yield");
-#endif
-}
 
 struct thread {
     system_thread handle;

@@ -5,7 +5,6 @@
 #include "util/memory.h"
 
 uint32_t cpu_count(void); /* that this process may run on */
-void cpu_relax(void);     /* one step of a spin */
 
 /* The thread takes no signals. NULL when none can be started, as in a wasm build. */
 struct thread;

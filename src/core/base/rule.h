@@ -13,11 +13,7 @@ COLD PRINTF(4, 5) pawl_status
 
 /* Tells the compiler and the analyser what the functions that report errors guarantee. The analyser would not follow a
  * function from deep in a chain of calls. */
-#define failed(status)                                                     \
-    __extension__({                                                        \
-        const pawl_status failed_ = (status);                              \
-        failed_ != PAWL_OK ? failed_ : (__builtin_unreachable(), failed_); \
-    })
+#define failed(status) ASSUME_NONZERO(status)
 
 /* Spoils `frame` (which may be NULL), reports the error and gives the rule's status. If the frame was spoiled already,
  * it reports nothing and gives that status. */

@@ -23,12 +23,6 @@ struct thread_state {
     struct error *unheard; /* those that the handler hears of once it holds no lock, the latest first */
 };
 
-/* glibc keeps room for a block this small even in a library that is loaded late, which saves a call on every access. */
-#ifdef __GLIBC__
-#define FAST_TLS __attribute__((tls_model("initial-exec")))
-#else
-#define FAST_TLS
-#endif
 extern _Thread_local struct thread_state this_thread FAST_TLS;
 
 static inline void forget_recording(void) { this_thread.frame = NULL; }

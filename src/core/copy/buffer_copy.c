@@ -122,7 +122,7 @@ pawl_status record_write(const char *call, struct frame *f, struct buffer *to, u
     TRY(stage_span(call, f, to, offset, size, &staged));
     /* The next writes' staging was last touched by the GPU, and fetching it now hides the wait. */
     for (uint64_t line = 0; line < MIN(size, KIB); line += 64)
-        __builtin_prefetch((const void *)((uintptr_t)staged.bytes + 2 * KIB + line), 1);
+        PREFETCH_WRITE((const void *)((uintptr_t)staged.bytes + 2 * KIB + line));
     if (size < COPIER_BYTES) memcpy(staged.bytes, data, (size_t)size);
     else copy_to_staging(f, &(struct row_copy){staged.bytes, data, (size_t)size, 1, 0, 0}, 1);
     return PAWL_OK;

@@ -7,7 +7,6 @@
 #include "util/sort.h"
 
 #include <string.h>
-#include <strings.h>
 
 /* In the order that AUTO tries them. */
 static const struct backend *const backends[] = {

@@ -211,7 +211,7 @@ static NOINLINE void copy_padded(char *to, const char *from, size_t size) {
 static ALWAYS_INLINE void copy_blocks(char **to, const char **from, size_t *size, size_t block) {
     for (; *size >= block; *size -= block, *to += block, *from += block) {
         memcpy(*to, *from, block);
-        __asm__("" ::: "memory"); /* or the compiler would turn the loop into a call to memcpy */
+        COMPILER_BARRIER(); /* or the compiler would turn the loop into a call to memcpy */
     }
 }
 

@@ -6,9 +6,7 @@
 
 /* Hot paths fill in their entries where they lie. A struct that is built on the stack and then copied has to wait for
  * every earlier store, and those to staging are slow. The arrays have often left the cache since the last frame. */
-static ALWAYS_INLINE void prefetch_ahead(const void *entry) {
-    __builtin_prefetch((const void *)((uintptr_t)entry + 512), 1);
-}
+static ALWAYS_INLINE void prefetch_ahead(const void *entry) { PREFETCH_WRITE((const void *)((uintptr_t)entry + 512)); }
 
 static ALWAYS_INLINE bool has_cmd_room(const struct frame *f) {
     return LIKELY(f->memory.cmds.count < f->memory.cmds.capacity);

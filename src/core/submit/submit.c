@@ -83,7 +83,7 @@ static void hand_over_staging(struct frame *f, struct chunk **list) {
 static void commit(struct frame *f, uint64_t serial) {
     for (size_t i = 0; i < f->memory.uses.count; i++) {
         const struct use *use = &f->memory.uses.items[i];
-        if (i + USES_AHEAD < f->memory.uses.count) __builtin_prefetch(use[USES_AHEAD].object, 1);
+        if (i + USES_AHEAD < f->memory.uses.count) PREFETCH_WRITE(use[USES_AHEAD].object);
         use->object->last_use = serial;
     }
     VEC_EACH(write, f->memory.host_writes) interval_add(&write->buffer->owed, write->offset, write->size);

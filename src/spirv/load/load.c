@@ -141,7 +141,7 @@ static bool check_header(const void *bytes, size_t size, struct spirv_error *err
     if (!bytes || size < sizeof header)
         return spirv_fail(error, SPIRV_INVALID, "%zu bytes are too few for SPIR-V", bytes ? size : 0);
     memcpy(header, bytes, sizeof header);
-    if (header[0] == __builtin_bswap32(SpvMagicNumber))
+    if (header[0] == swap_bytes(SpvMagicNumber))
         return spirv_fail(error, SPIRV_INVALID, "its SPIR-V has the wrong byte order");
     if (header[0] != SpvMagicNumber)
         return spirv_fail(error, SPIRV_INVALID, "it is not SPIR-V, since it lacks the magic number");

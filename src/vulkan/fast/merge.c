@@ -135,8 +135,8 @@ static ALWAYS_INLINE void write_record(uint32_t *out, const struct cmd *draw, bo
 /* Draws tend to repeat a pattern of one to four commands, so a bind that far ahead is likely of the same kind. */
 static ALWAYS_INLINE void prefetch_binding(const struct cmd *cmd, const struct cmd *end) {
     if (end - cmd <= PREFETCH_COMMANDS || cmd[PREFETCH_COMMANDS].kind != cmd->kind) return;
-    if (cmd->kind == CMD_BIND_TEXTURE) __builtin_prefetch(cmd[PREFETCH_COMMANDS].texture.view);
-    else __builtin_prefetch(&cmd[PREFETCH_COMMANDS].range.buffer->address);
+    if (cmd->kind == CMD_BIND_TEXTURE) PREFETCH(cmd[PREFETCH_COMMANDS].texture.view);
+    else PREFETCH(&cmd[PREFETCH_COMMANDS].range.buffer->address);
 }
 
 /* Writes records from `*cursor` until they would pass `limit`, and returns the first command that it did not take. */
@@ -149,8 +149,8 @@ static ALWAYS_INLINE const struct cmd *write_run(struct replay *r, const struct 
     for (; cmd != end; cmd++) {
         if (cmd->kind == (indexed ? CMD_DRAW_INDEXED : CMD_DRAW)) {
             if (UNLIKELY(out == limit || !is_light(cmd, most))) break;
-            __builtin_prefetch((const char *)((uintptr_t)cmd + 2 * KIB));
-            __builtin_prefetch((const char *)((uintptr_t)cmd + 2 * KIB + 64));
+            PREFETCH((const char *)((uintptr_t)cmd + 2 * KIB));
+            PREFETCH((const char *)((uintptr_t)cmd + 2 * KIB + 64));
             write_record(out, cmd, indexed, record, words);
             out += words;
         } else if (cmd->kind == CMD_BIND_BUFFER) {
