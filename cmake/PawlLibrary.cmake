@@ -1,7 +1,11 @@
 # Builds the library out of layers, so that only its pawl_* names can be seen from outside.
 
 if(PAWL_VULKAN)
-    pawl_require_name("${Vulkan_INCLUDE_DIR}/vulkan/vulkan_core.h" VK_KHR_MAINTENANCE_5_EXTENSION_NAME)
+    # The library takes only the headers. Tests and the benchmark link the loader.
+    find_package(Vulkan QUIET)
+    set(PAWL_VULKAN_HEADERS_INCLUDE_DIR "${Vulkan_INCLUDE_DIR}" CACHE PATH "The folder that has vulkan/vulkan_core.h")
+    pawl_import(vulkan_headers HEADER vulkan/vulkan_core.h HAS VK_KHR_MAINTENANCE_5_EXTENSION_NAME)
+    target_compile_definitions(pawl::vulkan_headers INTERFACE VK_NO_PROTOTYPES)
     pawl_import(vma HEADER vk_mem_alloc.h FOLDERS vma)
 endif()
 

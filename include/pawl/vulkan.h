@@ -49,6 +49,8 @@ typedef struct pawl_vulkan_device_desc {
     void (*lock_queue)(void *user);
     void (*unlock_queue)(void *user); /**< Called after. */
     void *user;                       /**< Passed to both. */
+    /** Where pawl gets every Vulkan function for this device. NULL is the system's loader. */
+    PFN_vkGetInstanceProcAddr get_instance_proc_addr;
 } pawl_vulkan_device_desc;
 
 /** Makes a pawl device on the program's. `desc` may be NULL, and its `backend` and `adapter` are not read. */

@@ -13,13 +13,22 @@
 
 /* ---- Devices ---- */
 
+static pawl_status load_calls(const char *call, PFN_vkGetInstanceProcAddr given, VkInstance instance,
+                              struct instance_calls *vk) {
+    struct failure failure;
+    CHECK(call, NULL, vk_load_global_calls(vk, given, &failure) == PAWL_OK, DEVICE_NO_DRIVER, "%s.", failure.text);
+    vk_load_instance_calls(vk, instance);
+    return PAWL_OK;
+}
+
 static pawl_status list_features(const char *call, VkPhysicalDevice physical, bool all,
                                  pawl_vulkan_features *features) {
     CHECK_POINTER(call, NULL, physical);
     CHECK_POINTER(call, NULL, features);
     static const pawl_allocator heap;
-    const struct backend_instance instance = {.heap = &heap,
-                                              .fast_paths = all ? PAWL_FAST_PATHS_FORCED : PAWL_FAST_PATHS_OFF};
+    struct backend_instance instance = {.heap = &heap,
+                                        .fast_paths = all ? PAWL_FAST_PATHS_FORCED : PAWL_FAST_PATHS_OFF};
+    TRY(load_calls(call, NULL, VK_NULL_HANDLE, &instance.vk));
     struct physical p;
     const VkResult result = vk_inspect(&instance, physical, &p);
     CHECK(call, NULL, result != VK_ERROR_INCOMPATIBLE_DRIVER, VULKAN_DEVICE,
@@ -56,12 +65,15 @@ static pawl_status check_device(const char *call, const pawl_vulkan_device_desc 
     const VkApplicationInfo *application = vulkan->instance_info->pApplicationInfo;
     CHECK(call, NULL, application && application->apiVersion >= VK_API_VERSION_1_3, VULKAN_DEVICE,
           "the instance's apiVersion is below Vulkan 1.3.");
+    struct instance_calls vk;
+    TRY(load_calls(call, vulkan->get_instance_proc_addr, vulkan->handles.instance, &vk));
+    const struct physical physical = {.vk = &vk, .handle = vulkan->handles.physical};
     VkPhysicalDeviceProperties properties;
-    vkGetPhysicalDeviceProperties(vulkan->handles.physical, &properties);
+    vk.GetPhysicalDeviceProperties(physical.handle, &properties);
     CHECK(call, NULL, properties.apiVersion >= VK_API_VERSION_1_3, VULKAN_DEVICE, "%.200s lacks Vulkan 1.3.",
           properties.deviceName);
     const uint32_t family = vulkan->handles.queue_family;
-    CHECK(call, NULL, has_all(vk_family(vulkan->handles.physical, family).queueFlags, QUEUE_NEEDS), VULKAN_DEVICE,
+    CHECK(call, NULL, has_all(vk_family(&physical, family).queueFlags, QUEUE_NEEDS), VULKAN_DEVICE,
           "queue family %" PRIu32 " lacks graphics or compute.", family);
 
     pawl_vulkan_features on = vk_enabled_features(vulkan->device_info);
@@ -104,7 +116,7 @@ static pawl_status check_state(const char *call, struct frame *f, const struct b
                                const pawl_texture_desc *texture, const pawl_vulkan_state *state) {
     const bool is_outside =
         state->queue_family == VK_QUEUE_FAMILY_EXTERNAL || state->queue_family == VK_QUEUE_FAMILY_FOREIGN_EXT;
-    CHECK(call, f, !state->transfers || is_outside || vk_family(d->physical->handle, state->queue_family).queueCount,
+    CHECK(call, f, !state->transfers || is_outside || vk_family(d->physical, state->queue_family).queueCount,
           VULKAN_STATE, "\"%s\" is said to belong to queue family %" PRIu32 ", which the GPU lacks.", label,
           state->queue_family);
     CHECK(call, f, state->transfers || !state->queue_family, VULKAN_STATE,

@@ -41,7 +41,7 @@ static void trim(struct backend_device *d) {
 static void destroy(struct backend_device *d) {
     if (d->handle) {
         /* The core has waited for pawl's own work, and an adopted device's other work is not pawl's to wait for. */
-        if (!d->instance->adopted) vkDeviceWaitIdle(d->handle);
+        if (!d->instance->adopted) d->vk.DeviceWaitIdle(d->handle);
         d->completed = d->serial;
         trim(d);
         job_cancel(d->jobs, &d->disposal->job);
@@ -50,10 +50,10 @@ static void destroy(struct backend_device *d) {
         vk_bindless_destroy(d);
         vk_layouts_destroy(d);
         vmaDestroyAllocator(d->allocator);
-        vkDestroyPipelineCache(d->handle, d->cache, NULL);
-        vkDestroySemaphore(d->handle, d->timeline, NULL);
+        d->vk.DestroyPipelineCache(d->handle, d->cache, NULL);
+        d->vk.DestroySemaphore(d->handle, d->timeline, NULL);
         process_lock();
-        if (!d->instance->adopted) vkDestroyDevice(d->handle, NULL);
+        if (!d->instance->adopted) d->vk.DestroyDevice(d->handle, NULL);
         process_unlock();
     }
     for (size_t i = 0; i < SLAB_COUNT; i++) arena_free(d->heap, &d->slabs->of[i].arena);
@@ -79,10 +79,9 @@ static VkResult start(struct backend_device *d, const struct device_info *info, 
     d->handle = d->adopted.handles.device;
     d->queue = d->adopted.handles.queue;
     if (!d->handle) TRY(vk_open(d->physical, &d->paths, &d->handle));
-#define LOAD_CALL(name) d->vk.name = (PFN_vk##name)vk_look_up(d->handle, "vk" #name);
-    DEVICE_CALLS(LOAD_CALL)
+    vk_load_device_calls(&d->vk, &d->instance->vk, d->handle);
     if (!d->queue) {
-        vkGetDeviceQueue(d->handle, d->physical->family, 0, &d->queue);
+        d->vk.GetDeviceQueue(d->handle, d->physical->family, 0, &d->queue);
         NAME(d, QUEUE, (uintptr_t)d->queue, info->label);
     }
 
@@ -122,7 +121,7 @@ static pawl_status create(struct backend_instance *instance, uint32_t adapter, c
                                  .context_count = info->frames_in_flight};
     s->barrier_state.step = 1;
     s->disposal.device = d;
-    const uint32_t tick_bits = vk_family(physical->handle, physical->family).timestampValidBits;
+    const uint32_t tick_bits = vk_family(physical, physical->family).timestampValidBits;
     *caps = (struct device_caps){
         .tick_ns = physical->v10.properties.limits.timestampPeriod,
         .tick_mask = tick_bits < 64 ? bit(tick_bits) - 1 : UINT64_MAX,
@@ -156,10 +155,10 @@ static void fill_stats(struct backend_device *d, pawl_stats *stats) {
 /* If another thread adds to the cache meanwhile, the driver writes as much as fits, which is a valid cache too. */
 static pawl_status save_cache(struct backend_device *d, void **bytes, size_t *size, struct failure *failure) {
     void *data = NULL;
-    VkResult result = vkGetPipelineCacheData(d->handle, d->cache, size, NULL);
+    VkResult result = d->vk.GetPipelineCacheData(d->handle, d->cache, size, NULL);
     if (result >= 0) {
         data = mem_alloc(d->heap, *size, 1);
-        result = data ? vkGetPipelineCacheData(d->handle, d->cache, size, data) : VK_ERROR_OUT_OF_HOST_MEMORY;
+        result = data ? d->vk.GetPipelineCacheData(d->handle, d->cache, size, data) : VK_ERROR_OUT_OF_HOST_MEMORY;
     }
     if (result < 0) {
         mem_free(d->heap, data);

@@ -26,24 +26,25 @@ static VkResult list_adapters(struct backend_instance *instance, const VkInstanc
 
 static VkResult adopt_instance(struct backend_instance *instance, const pawl_vulkan_device_desc *desc) {
     instance->handle = desc->handles.instance;
+    vk_load_instance_calls(&instance->vk, instance->handle);
     TRY(list_adapters(instance, desc->instance_info, &desc->handles.physical, 1));
     instance->adapters->is.presents = vk_uses(instance->physicals, EXTENSION_SWAPCHAIN);
     return VK_SUCCESS;
 }
 
-static VkResult keep_offered(const pawl_allocator *heap, const char **names, uint32_t *count) {
+static VkResult keep_offered(const struct backend_instance *instance, const char **names, uint32_t *count) {
     uint32_t offered_count, kept = 0;
-    TRY(vkEnumerateInstanceExtensionProperties(NULL, &offered_count, NULL));
-    VkExtensionProperties *offered = mem_alloc(heap, offered_count, sizeof *offered);
+    TRY(instance->vk.EnumerateInstanceExtensionProperties(NULL, &offered_count, NULL));
+    VkExtensionProperties *offered = mem_alloc(instance->heap, offered_count, sizeof *offered);
     if (!offered) return VK_ERROR_OUT_OF_HOST_MEMORY;
-    const VkResult result = vkEnumerateInstanceExtensionProperties(NULL, &offered_count, offered);
+    const VkResult result = instance->vk.EnumerateInstanceExtensionProperties(NULL, &offered_count, offered);
     for (uint32_t i = 0; result >= 0 && i < *count; i++) {
         uint32_t j = 0;
         while (j < offered_count && strcmp(offered[j].extensionName, names[i]) != 0) j++;
         if (j < offered_count) names[kept++] = names[i];
     }
     *count = kept;
-    mem_free(heap, offered);
+    mem_free(instance->heap, offered);
     return result;
 }
 
@@ -58,17 +59,18 @@ static VkResult open_instance(struct backend_instance *instance) {
                                  .enabledExtensionCount = for_windows ? 3 + for_windows : 1,
                                  .ppEnabledExtensionNames = names};
     VkInstance handle;
-    VkResult result = UNDER_LOCK(vkCreateInstance(&info, NULL, &handle));
+    VkResult result = UNDER_LOCK(instance->vk.CreateInstance(&info, NULL, &handle));
     if (result == VK_ERROR_EXTENSION_NOT_PRESENT) {
-        TRY(keep_offered(instance->heap, names, &info.enabledExtensionCount));
-        result = UNDER_LOCK(vkCreateInstance(&info, NULL, &handle));
+        TRY(keep_offered(instance, names, &info.enabledExtensionCount));
+        result = UNDER_LOCK(instance->vk.CreateInstance(&info, NULL, &handle));
     }
     TRY(result);
     keep_drivers_loaded();
     instance->handle = handle;
+    vk_load_instance_calls(&instance->vk, handle);
     VkPhysicalDevice physicals[64];
     uint32_t count = COUNT(physicals);
-    TRY(UNDER_LOCK(vkEnumeratePhysicalDevices(handle, &count, physicals)));
+    TRY(UNDER_LOCK(instance->vk.EnumeratePhysicalDevices(handle, &count, physicals)));
     TRY(list_adapters(instance, &info, physicals, count));
     if (instance->surfaces) vk_find_presenters(instance);
     return VK_SUCCESS;
@@ -76,12 +78,14 @@ static VkResult open_instance(struct backend_instance *instance) {
 
 pawl_status vk_instance_create(const struct instance_info *info, struct backend_instance **instance,
                                const struct adapter **adapters, uint32_t *count, struct failure *failure) {
+    const pawl_vulkan_device_desc *adopted = info->adopted;
+    struct instance_calls vk = {0};
+    const pawl_status status = vk_load_global_calls(&vk, adopted ? adopted->get_instance_proc_addr : NULL, failure);
+    if (status != PAWL_OK) return status;
     struct backend_instance *made = mem_alloc(info->heap, 1, sizeof *made);
     if (!made) return vk_fail(failure, VK_ERROR_OUT_OF_HOST_MEMORY, "start");
-    made->heap = info->heap;
-    made->fast_paths = info->fast_paths;
-    made->adopted = info->adopted;
-    VkResult result = made->adopted ? adopt_instance(made, made->adopted) : open_instance(made);
+    *made = (struct backend_instance){.vk = vk, .heap = info->heap, .fast_paths = info->fast_paths, .adopted = adopted};
+    VkResult result = adopted ? adopt_instance(made, adopted) : open_instance(made);
     if (result == VK_SUCCESS) {
         *instance = made;
         *adapters = made->adapters;
@@ -98,7 +102,7 @@ pawl_status vk_instance_create(const struct instance_info *info, struct backend_
 
 void vk_instance_destroy(struct backend_instance *instance) {
     process_lock();
-    if (instance->handle && !instance->adopted) vkDestroyInstance(instance->handle, NULL);
+    if (instance->handle && !instance->adopted) instance->vk.DestroyInstance(instance->handle, NULL);
     process_unlock();
     mem_free(instance->heap, instance->physicals);
     mem_free(instance->heap, instance->adapters);

@@ -16,7 +16,7 @@ VkResult vk_uploads_create(struct backend_device *d, struct device_caps *caps) {
     const uint32_t family = d->physical->upload_family;
     u->monitor = monitor_create(d->heap);
     if (!u->monitor) return VK_ERROR_OUT_OF_HOST_MEMORY;
-    vkGetDeviceQueue(d->handle, family, family == d->physical->family ? 1 : 0, &u->queue);
+    d->vk.GetDeviceQueue(d->handle, family, family == d->physical->family ? 1 : 0, &u->queue);
     const VkCommandPoolCreateInfo pool = {TYPE(COMMAND_POOL_CREATE_INFO),
                                           .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
                                           .queueFamilyIndex = family};
@@ -25,8 +25,8 @@ VkResult vk_uploads_create(struct backend_device *d, struct device_caps *caps) {
 }
 
 void vk_uploads_destroy(struct backend_device *d) {
-    vkDestroyCommandPool(d->handle, d->uploads->pool, NULL);
-    vkDestroySemaphore(d->handle, d->upload_timeline, NULL);
+    d->vk.DestroyCommandPool(d->handle, d->uploads->pool, NULL);
+    d->vk.DestroySemaphore(d->handle, d->upload_timeline, NULL);
     monitor_destroy(d->heap, d->uploads->monitor);
 }
 
@@ -77,8 +77,8 @@ static VkResult begin_commands(struct backend_device *d, uint64_t serial, VkComm
                                                   .commandBufferCount = 1};
     if (serial > MAX_RUNNING_UPLOADS)
         TRY(vk_timeline_wait(d, d->upload_timeline, serial - MAX_RUNNING_UPLOADS, UINT64_MAX));
-    if (!*slot) TRY(vkAllocateCommandBuffers(d->handle, &allocate, slot));
-    else TRY(vkResetCommandBuffer(*slot, 0)); /* a failure may have left it open */
+    if (!*slot) TRY(d->vk.AllocateCommandBuffers(d->handle, &allocate, slot));
+    else TRY(d->vk.ResetCommandBuffer(*slot, 0)); /* a failure may have left it open */
     const VkCommandBufferBeginInfo begin = {TYPE(COMMAND_BUFFER_BEGIN_INFO),
                                             .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
     *commands = *slot;
@@ -118,7 +118,7 @@ pawl_status vk_upload_wait(struct backend_device *d, uint64_t serial, uint64_t t
     if (result >= 0 && reached > u->serial) result = VK_ERROR_DEVICE_LOST; /* as in vk_wait */
     if (UNLIKELY(result < 0)) {
         monitor_enter(u->monitor);
-        (void)vkQueueWaitIdle(u->queue);
+        (void)d->vk.QueueWaitIdle(u->queue);
         monitor_leave(u->monitor);
         return vk_fail(failure, result, "wait for an upload");
     }

@@ -14,10 +14,10 @@ bool vk_is_among(const char *name, const char *const *names, uint32_t count) {
 
 static VkResult find_extensions(const pawl_allocator *heap, struct physical *p) {
     uint32_t count;
-    TRY(vkEnumerateDeviceExtensionProperties(p->handle, NULL, &count, NULL));
+    TRY(p->vk->EnumerateDeviceExtensionProperties(p->handle, NULL, &count, NULL));
     VkExtensionProperties *list = mem_alloc(heap, count, sizeof *list);
     if (!list) return VK_ERROR_OUT_OF_HOST_MEMORY;
-    VkResult result = vkEnumerateDeviceExtensionProperties(p->handle, NULL, &count, list);
+    VkResult result = p->vk->EnumerateDeviceExtensionProperties(p->handle, NULL, &count, list);
     for (uint32_t i = 0; result >= 0 && i < count; i++)
         for (uint32_t known = 0; known < EXTENSION_COUNT; known++)
             if (!strcmp(list[i].extensionName, vk_extension_names[known])) p->extensions |= 1u << known;
@@ -25,15 +25,15 @@ static VkResult find_extensions(const pawl_allocator *heap, struct physical *p) 
     return result;
 }
 
-VkQueueFamilyProperties vk_family(VkPhysicalDevice handle, uint32_t family) {
+VkQueueFamilyProperties vk_family(const struct physical *p, uint32_t family) {
     VkQueueFamilyProperties families[32];
     uint32_t count = COUNT(families);
-    vkGetPhysicalDeviceQueueFamilyProperties(handle, &count, families);
+    p->vk->GetPhysicalDeviceQueueFamilyProperties(p->handle, &count, families);
     return family < count ? families[family] : (VkQueueFamilyProperties){0};
 }
 
 static bool find_family(struct physical *p) {
-    for (VkQueueFamilyProperties family; (family = vk_family(p->handle, p->family)).queueCount; p->family++)
+    for (VkQueueFamilyProperties family; (family = vk_family(p, p->family)).queueCount; p->family++)
         if (has_all(family.queueFlags, QUEUE_NEEDS)) return true;
     return false;
 }
@@ -43,10 +43,10 @@ static bool find_family(struct physical *p) {
 static uint32_t find_upload_family(const struct physical *p) {
     const VkQueueFlags ignored = VK_QUEUE_SPARSE_BINDING_BIT | VK_QUEUE_PROTECTED_BIT;
     VkQueueFamilyProperties family;
-    for (uint32_t i = 0; (family = vk_family(p->handle, i)).queueCount; i++)
+    for (uint32_t i = 0; (family = vk_family(p, i)).queueCount; i++)
         if ((family.queueFlags & ~ignored) == VK_QUEUE_TRANSFER_BIT && family.minImageTransferGranularity.width)
             return i;
-    return vk_family(p->handle, p->family).queueCount > 1 ? p->family : VK_QUEUE_FAMILY_IGNORED;
+    return vk_family(p, p->family).queueCount > 1 ? p->family : VK_QUEUE_FAMILY_IGNORED;
 }
 
 #define CHAIN(head, link, name) \
@@ -68,7 +68,7 @@ static void read_properties(struct physical *p) {
     CHAIN(p->v10, p->v13, VULKAN_1_3_PROPERTIES);
     if (vk_uses(p, EXTENSION_ROBUSTNESS_2)) CHAIN(p->v10, p->robustness2, ROBUSTNESS_2_PROPERTIES_EXT);
     if (vk_uses(p, EXTENSION_HOST_MEMORY)) CHAIN(p->v10, p->host_memory, EXTERNAL_MEMORY_HOST_PROPERTIES_EXT);
-    vkGetPhysicalDeviceProperties2(p->handle, &p->v10);
+    p->vk->GetPhysicalDeviceProperties2(p->handle, &p->v10);
 }
 
 VkBufferUsageFlags vk_buffer_usage(pawl_buffer_usage usage, bool addresses) {
@@ -89,14 +89,14 @@ static bool imports_host_memory(const struct physical *p) {
         TYPE(PHYSICAL_DEVICE_EXTERNAL_BUFFER_INFO), .usage = vk_buffer_usage(0, p->has.v12.bufferDeviceAddress),
         .handleType = VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT};
     VkExternalBufferProperties answer = {TYPE(EXTERNAL_BUFFER_PROPERTIES)};
-    vkGetPhysicalDeviceExternalBufferProperties(p->handle, &buffer, &answer);
+    p->vk->GetPhysicalDeviceExternalBufferProperties(p->handle, &buffer, &answer);
     const VkExternalMemoryFeatureFlags can = answer.externalMemoryProperties.externalMemoryFeatures;
     return (can & VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT) && !(can & VK_EXTERNAL_MEMORY_FEATURE_DEDICATED_ONLY_BIT);
 }
 
 VkResult vk_inspect(const struct backend_instance *instance, VkPhysicalDevice handle, struct physical *p) {
-    *p = (struct physical){.handle = handle};
-    vkGetPhysicalDeviceProperties(handle, &p->v10.properties);
+    *p = (struct physical){.vk = &instance->vk, .handle = handle};
+    p->vk->GetPhysicalDeviceProperties(handle, &p->v10.properties);
     if (p->v10.properties.apiVersion < VK_API_VERSION_1_3 || !find_family(p)) return VK_ERROR_INCOMPATIBLE_DRIVER;
     p->upload_family = find_upload_family(p);
     const uint32_t swapchain = 1u << EXTENSION_SWAPCHAIN;
@@ -106,7 +106,7 @@ VkResult vk_inspect(const struct backend_instance *instance, VkPhysicalDevice ha
     p->extensions &= wanted;
     read_properties(p);
     chain_features(p, &p->has);
-    vkGetPhysicalDeviceFeatures2(handle, &p->has.v10);
+    p->vk->GetPhysicalDeviceFeatures2(handle, &p->has.v10);
     if (vk_uses(p, EXTENSION_HOST_MEMORY) && !imports_host_memory(p)) p->extensions &= ~(1u << EXTENSION_HOST_MEMORY);
     for (size_t i = 0; i < COUNT(vk_required); i++)
         if (!*vk_feature(&p->has, vk_required[i].at)) return VK_ERROR_INCOMPATIBLE_DRIVER;
@@ -210,7 +210,7 @@ VkResult vk_open(const struct physical *p, const struct paths *paths, VkDevice *
                                      .enabledExtensionCount = on.extension_count,
                                      .ppEnabledExtensionNames = on.extensions};
     VkDevice handle;
-    TRY(UNDER_LOCK(vkCreateDevice(p->handle, &info, NULL, &handle)));
+    TRY(UNDER_LOCK(p->vk->CreateDevice(p->handle, &info, NULL, &handle)));
     *device = handle;
     return VK_SUCCESS;
 }

@@ -2,8 +2,8 @@
 #ifndef PAWL_VULKAN_DEVICE_ADAPTER_H
 #define PAWL_VULKAN_DEVICE_ADAPTER_H
 
+#include "vulkan/device/calls.h"
 #include "vulkan/device/paths.h"
-#include "vulkan/device/result.h"
 
 #include <pawl/vulkan.h>
 
@@ -31,6 +31,7 @@ extern const struct required_feature {
 } vk_required[12];
 
 struct physical {
+    const struct instance_calls *vk;
     VkPhysicalDevice handle;
     uint32_t family;        /* of the main queue */
     uint32_t upload_family; /* of a second one, or VK_QUEUE_FAMILY_IGNORED */
@@ -49,6 +50,7 @@ static inline bool vk_uses(const struct physical *physical, enum extension exten
 }
 
 struct backend_instance {
+    struct instance_calls vk;
     const pawl_allocator *heap;
     pawl_fast_paths fast_paths;
     const pawl_vulkan_device_desc *adopted; /* if set; readable only until the device is made */
@@ -61,7 +63,7 @@ struct backend_instance {
 
 VkBufferUsageFlags vk_buffer_usage(pawl_buffer_usage usage, bool addresses);
 /* Zeros for a family that the GPU lacks. */
-VkQueueFamilyProperties vk_family(VkPhysicalDevice handle, uint32_t family);
+VkQueueFamilyProperties vk_family(const struct physical *physical, uint32_t family);
 /* VK_ERROR_INCOMPATIBLE_DRIVER for an adapter that pawl cannot use. */
 VkResult vk_inspect(const struct backend_instance *instance, VkPhysicalDevice handle, struct physical *physical);
 /* What a device turns on. */

@@ -31,14 +31,14 @@ static VKAPI_ATTR void VKAPI_CALL release(void *user, void *memory) {
 VkResult vk_memory_allocate(struct backend_device *d, const VkMemoryAllocateInfo *info, VkDeviceMemory *memory) {
     if (info->allocationSize > d->physical->v11.maxMemoryAllocationSize) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
     const VkResult result = d->allocations++ < d->physical->v10.properties.limits.maxMemoryAllocationCount
-                                ? vk_created(vkAllocateMemory(d->handle, info, NULL, memory), memory)
+                                ? vk_created(d->vk.AllocateMemory(d->handle, info, NULL, memory), memory)
                                 : VK_ERROR_TOO_MANY_OBJECTS;
     if (result < 0) d->allocations--;
     return result;
 }
 
 void vk_memory_free(struct backend_device *d, VkDeviceMemory memory) {
-    vkFreeMemory(d->handle, memory, NULL);
+    d->vk.FreeMemory(d->handle, memory, NULL);
     d->allocations--;
 }
 
@@ -57,14 +57,14 @@ static VKAPI_ATTR void VKAPI_CALL free_memory(VkDevice device, VkDeviceMemory me
 
 static VKAPI_ATTR VkResult VKAPI_CALL create_image(VkDevice device, const VkImageCreateInfo *info,
                                                    const VkAllocationCallbacks *callbacks, VkImage *image) {
-    (void)callbacks;
-    return vk_created(vkCreateImage(device, info, NULL, image), image);
+    const struct backend_device *d = callbacks->pUserData;
+    return vk_created(d->vk.CreateImage(device, info, NULL, image), image);
 }
 
 static VKAPI_ATTR void VKAPI_CALL destroy_image(VkDevice device, VkImage image,
                                                 const VkAllocationCallbacks *callbacks) {
-    (void)callbacks;
-    vkDestroyImage(device, image, NULL);
+    const struct backend_device *d = callbacks->pUserData;
+    d->vk.DestroyImage(device, image, NULL);
 }
 
 /* Small resources take the gap up to the next one too. VMA would list each gap as free, and try them all in vain for
@@ -73,22 +73,37 @@ static void close_gap(VkMemoryRequirements *needs) {
     if (needs->size < MIB) needs->size = align_up(needs->size, MAX(needs->alignment, VMA_MIN_ALIGNMENT));
 }
 
+/* The device that this thread is allocating on. VMA gives the next two functions no way to find it. */
+static _Thread_local const struct backend_device *measuring;
+
 static VKAPI_ATTR void VKAPI_CALL measure_buffer(VkDevice device, const VkBufferMemoryRequirementsInfo2 *info,
                                                  VkMemoryRequirements2 *needs) {
-    vkGetBufferMemoryRequirements2(device, info, needs);
+    measuring->vk.GetBufferMemoryRequirements2(device, info, needs);
     close_gap(&needs->memoryRequirements);
 }
 
 static VKAPI_ATTR void VKAPI_CALL measure_image(VkDevice device, const VkImageMemoryRequirementsInfo2 *info,
                                                 VkMemoryRequirements2 *needs) {
-    vkGetImageMemoryRequirements2(device, info, needs);
+    measuring->vk.GetImageMemoryRequirements2(device, info, needs);
     close_gap(&needs->memoryRequirements);
+}
+
+VkResult vk_allocate_for_buffer(const struct backend_device *d, VkBuffer buffer, const VmaAllocationCreateInfo *choice,
+                                VmaAllocation *allocation, VmaAllocationInfo *got) {
+    measuring = d;
+    return vmaAllocateMemoryForBuffer(d->allocator, buffer, choice, allocation, got);
+}
+
+VkResult vk_allocate_image(const struct backend_device *d, const VkImageCreateInfo *info,
+                           const VmaAllocationCreateInfo *choice, VkImage *image, VmaAllocation *allocation) {
+    measuring = d;
+    return vmaCreateImage(d->allocator, info, choice, image, allocation, NULL);
 }
 
 VkResult vk_allocator_create(struct backend_device *d) {
     const VkAllocationCallbacks callbacks = {.pUserData = d, .pfnAllocation = allocate, .pfnFree = release};
-    const VmaVulkanFunctions functions = {.vkGetInstanceProcAddr = vkGetInstanceProcAddr,
-                                          .vkGetDeviceProcAddr = vk_look_up,
+    const VmaVulkanFunctions functions = {.vkGetInstanceProcAddr = d->instance->vk.GetInstanceProcAddr,
+                                          .vkGetDeviceProcAddr = d->instance->vk.GetDeviceProcAddr,
                                           .vkAllocateMemory = allocate_memory,
                                           .vkFreeMemory = free_memory,
                                           .vkCreateImage = create_image,
@@ -106,5 +121,5 @@ VkResult vk_allocator_create(struct backend_device *d) {
         .vulkanApiVersion = VK_API_VERSION_1_3,
     };
     if (d->paths.addresses) info.flags |= VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT;
-    return vmaCreateAllocator(&info, &d->allocator);
+    return UNDER_LOCK(vmaCreateAllocator(&info, &d->allocator)); /* which looks up functions */
 }

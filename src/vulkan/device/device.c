@@ -48,7 +48,7 @@ VkResult vk_queue_submit(const struct backend_device *d, const VkSubmitInfo2 *in
 
 VkResult vk_queue_present(const struct backend_device *d, const VkPresentInfoKHR *info) {
     lock(d);
-    return unlock(d, vkQueuePresentKHR(d->queue, info));
+    return unlock(d, d->vk.QueuePresentKHR(d->queue, info));
 }
 
 /* A frame may wait on a semaphore that another thread will signal under the lock, so wait for frames before taking it.
@@ -56,5 +56,5 @@ VkResult vk_queue_present(const struct backend_device *d, const VkPresentInfoKHR
 VkResult vk_queue_drain(const struct backend_device *d) {
     if (d->adopted.lock_queue) (void)vk_timeline_wait(d, d->timeline, d->enqueued, UINT64_MAX); /* a loss shows below */
     lock(d);
-    return unlock(d, vkQueueWaitIdle(d->queue));
+    return unlock(d, d->vk.QueueWaitIdle(d->queue));
 }

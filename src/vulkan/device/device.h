@@ -7,28 +7,8 @@
 
 enum { MAX_PIECES = 32 }; /* of a render pass: see fast/pieces.h */
 
-/* Calls that are made in every frame skip the loader's trampolines. */
-// clang-format off
-#define DEVICE_CALLS(X)                                                                                                \
-    X(BeginCommandBuffer) X(EndCommandBuffer) X(ResetCommandPool) X(QueueSubmit2) X(GetSemaphoreCounterValue)          \
-    X(WaitSemaphores) X(UpdateDescriptorSets) X(CmdPipelineBarrier2) X(CmdBeginRendering) X(CmdEndRendering)           \
-    X(CmdBindPipeline) X(CmdBindDescriptorSets) X(CmdBindVertexBuffers2) X(CmdBindIndexBuffer) X(CmdPushConstants)     \
-    X(CmdSetViewport) X(CmdSetScissor) X(CmdSetStencilReference) X(CmdSetBlendConstants) X(CmdDraw) X(CmdDrawIndexed)  \
-    X(CmdDrawIndirect) X(CmdDrawIndexedIndirect) X(CmdDispatch) X(CmdDispatchIndirect) X(CmdCopyBuffer)                \
-    X(CmdFillBuffer) X(CmdCopyBufferToImage) X(CmdCopyImageToBuffer) X(CmdCopyImage) X(CmdBlitImage2)                  \
-    X(CmdResetQueryPool) X(CmdBeginQuery) X(CmdEndQuery) X(CmdWriteTimestamp2) X(CmdCopyQueryPoolResults)              \
-    X(CmdBindIndexBuffer2KHR) X(GetMemoryHostPointerPropertiesEXT) X(SetDebugUtilsObjectNameEXT)                       \
-    X(CmdBeginDebugUtilsLabelEXT) X(CmdEndDebugUtilsLabelEXT) X(CmdInsertDebugUtilsLabelEXT)
-// clang-format on
-
-struct calls {
-#define DECLARE_CALL(name) PFN_vk##name name;
-    DEVICE_CALLS(DECLARE_CALL)
-#undef DECLARE_CALL
-};
-
 struct backend_device {
-    struct calls vk;
+    struct device_calls vk;
     VkDevice handle;
     struct paths paths;
     bool is_shared; /* among threads */

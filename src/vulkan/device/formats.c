@@ -4,7 +4,7 @@
 
 static VkFormatProperties properties_of(const struct physical *p, VkFormat format) {
     VkFormatProperties properties;
-    vkGetPhysicalDeviceFormatProperties(p->handle, format, &properties);
+    p->vk->GetPhysicalDeviceFormatProperties(p->handle, format, &properties);
     return properties;
 }
 
@@ -14,8 +14,8 @@ static bool can_be_storage(const struct physical *p, pawl_format format, VkForma
     if (!(has & VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT)) return false;
     if (format != PAWL_FORMAT_BGRA8_UNORM) return true;
     VkFormatProperties3 wide = {TYPE(FORMAT_PROPERTIES_3)};
-    vkGetPhysicalDeviceFormatProperties2(p->handle, native,
-                                         &(VkFormatProperties2){TYPE(FORMAT_PROPERTIES_2), .pNext = &wide});
+    p->vk->GetPhysicalDeviceFormatProperties2(p->handle, native,
+                                              &(VkFormatProperties2){TYPE(FORMAT_PROPERTIES_2), .pNext = &wide});
     return has_all(wide.optimalTilingFeatures, VK_FORMAT_FEATURE_2_STORAGE_READ_WITHOUT_FORMAT_BIT |
                                                    VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT);
 }
@@ -24,8 +24,8 @@ static uint32_t sample_counts(const struct physical *p, pawl_format format, VkFo
     const VkImageUsageFlags usage = vk_image_usage(format, PAWL_TEXTURE_SAMPLED | PAWL_TEXTURE_TARGET) |
                                     VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
     VkImageFormatProperties image;
-    VkResult result = vkGetPhysicalDeviceImageFormatProperties(p->handle, native, VK_IMAGE_TYPE_2D,
-                                                               VK_IMAGE_TILING_OPTIMAL, usage, 0, &image);
+    VkResult result = p->vk->GetPhysicalDeviceImageFormatProperties(p->handle, native, VK_IMAGE_TYPE_2D,
+                                                                    VK_IMAGE_TILING_OPTIMAL, usage, 0, &image);
     return result == VK_SUCCESS ? image.sampleCounts : 1;
 }
 

@@ -18,7 +18,7 @@ static pawl_features describe_features(const struct physical *p) {
         pawl_features feature;
         bool present;
     } rows[] = {
-        {PAWL_FEATURE_TIMINGS, vk_family(p->handle, p->family).timestampValidBits != 0},
+        {PAWL_FEATURE_TIMINGS, vk_family(p, p->family).timestampValidBits != 0},
         {PAWL_FEATURE_BC, f->textureCompressionBC},
         {PAWL_FEATURE_ETC2, f->textureCompressionETC2},
         {PAWL_FEATURE_ASTC, f->textureCompressionASTC_LDR},

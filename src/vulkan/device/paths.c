@@ -7,7 +7,7 @@ static VkToolPurposeFlags attached_tools(const struct physical *p) {
     uint32_t count = COUNT(tools);
     for (uint32_t i = 0; i < count; i++)
         tools[i] = (VkPhysicalDeviceToolProperties){TYPE(PHYSICAL_DEVICE_TOOL_PROPERTIES)};
-    if (vkGetPhysicalDeviceToolProperties(p->handle, &count, tools) < 0) return 0;
+    if (p->vk->GetPhysicalDeviceToolProperties(p->handle, &count, tools) < 0) return 0;
     VkToolPurposeFlags purposes = 0;
     for (uint32_t i = 0; i < count; i++) purposes |= tools[i].purposes;
     return purposes;

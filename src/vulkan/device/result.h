@@ -18,7 +18,7 @@
     } while (0)
 
 /* Vulkan leaves the handle undefined when it fails. This leaves none, so that what is half built can be destroyed. */
-#define CREATE(type, device, info, made) vk_created(vkCreate##type((device)->handle, info, NULL, made), made)
+#define CREATE(type, device, info, made) vk_created((device)->vk.Create##type((device)->handle, info, NULL, made), made)
 static inline VkResult vk_created(VkResult result, void *made) {
     if (UNLIKELY(result < 0)) memset(made, 0, sizeof(VkBuffer));
     return result;
@@ -31,13 +31,6 @@ static inline VkResult vk_created(VkResult result, void *made) {
 static inline VkResult vk_unlocked(VkResult result) {
     process_unlock();
     return result;
-}
-
-static inline VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL vk_look_up(VkDevice device, const char *name) {
-    process_lock();
-    const PFN_vkVoidFunction call = vkGetDeviceProcAddr(device, name);
-    process_unlock();
-    return call;
 }
 
 /* The status for a failed call. `what` completes "Vulkan could not ...". */

@@ -222,6 +222,6 @@ void vk_execute_pieces(struct replay *r) {
         r->draw_calls += pieces->items[i].draw_calls;
         r->binds += pieces->items[i].binds;
     }
-    vkCmdExecuteCommands(r->commands, pieces->count, commands);
+    r->vk->CmdExecuteCommands(r->commands, pieces->count, commands);
     vk_forget_state(r);
 }

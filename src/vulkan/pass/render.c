@@ -31,8 +31,8 @@ static COLD void resolve(struct replay *r, const struct targets *t, const struct
     vk_access(r, &from->history, ACCESS_COPY_READ);
     vk_access(r, &to->history, ACCESS_COPY_WRITE);
     vk_barrier(r);
-    vkCmdResolveImage(r->commands, from->handle, VK_IMAGE_LAYOUT_GENERAL, to->handle, VK_IMAGE_LAYOUT_GENERAL, 1,
-                      &region);
+    r->vk->CmdResolveImage(r->commands, from->handle, VK_IMAGE_LAYOUT_GENERAL, to->handle, VK_IMAGE_LAYOUT_GENERAL, 1,
+                           &region);
 }
 
 static VkRenderingAttachmentInfo color_attachment(const struct backend_device *d, const struct color_target *target,
@@ -206,8 +206,8 @@ static COLD bool split_pass(struct replay *r) {
     VkQueryPool pool = r->occlusion_queries;
     uint64_t passed = 0;
     if (has_counted &&
-        !vk_succeeds(r, vkGetQueryPoolResults(r->device->handle, pool, query->index, 1, sizeof passed, &passed,
-                                              sizeof passed, VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT)))
+        !vk_succeeds(r, r->vk->GetQueryPoolResults(r->device->handle, pool, query->index, 1, sizeof passed, &passed,
+                                                   sizeof passed, VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT)))
         return false;
     const bool restarts = query && !passed;
     if (restarts) r->vk->CmdResetQueryPool(r->commands, pool, query->index, 1);

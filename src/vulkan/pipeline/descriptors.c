@@ -14,7 +14,7 @@ struct cached_set {
 
 void vk_set_cache_sweep(struct backend_device *d, struct set_cache *cache, uint64_t serial) {
     if (cache->newest && cache->newest->serial > serial) return;
-    VEC_EACH(pool, cache->pools) vkDestroyDescriptorPool(d->handle, *pool, NULL);
+    VEC_EACH(pool, cache->pools) d->vk.DestroyDescriptorPool(d->handle, *pool, NULL);
     vec_free(d->heap, &cache->pools);
     arena_free(d->heap, &cache->entries);
     d->descriptor_sets -= cache->by_key.count;
@@ -68,7 +68,7 @@ static VkResult spare_entry(struct backend_device *d, const struct set_layout *l
     const VkDescriptorSetAllocateInfo info = {TYPE(DESCRIPTOR_SET_ALLOCATE_INFO),
                                               .descriptorPool = cache->pools.items[cache->pools.count - 1],
                                               .descriptorSetCount = 1, .pSetLayouts = &layout->handle};
-    TRY(vkAllocateDescriptorSets(d->handle, &info, &entry->set));
+    TRY(d->vk.AllocateDescriptorSets(d->handle, &info, &entry->set));
     cache->pool_room--;
     d->descriptor_sets++;
     return VK_SUCCESS;

@@ -117,5 +117,5 @@ VkResult vk_graphics_create(struct backend_device *d, const pawl_pipeline_desc *
         TYPE(PIPELINE_COLOR_BLEND_STATE_CREATE_INFO), .attachmentCount = color_count, .pAttachments = blends};
     info.pDynamicState = &(VkPipelineDynamicStateCreateInfo){
         TYPE(PIPELINE_DYNAMIC_STATE_CREATE_INFO), .dynamicStateCount = COUNT(dynamic), .pDynamicStates = dynamic};
-    return vkCreateGraphicsPipelines(d->handle, d->cache, 1, &info, NULL, handle);
+    return d->vk.CreateGraphicsPipelines(d->handle, d->cache, 1, &info, NULL, handle);
 }

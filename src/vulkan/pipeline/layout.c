@@ -62,7 +62,7 @@ static VkResult find_pipeline_layout(struct backend_device *d, struct pipeline_l
     TRY(CREATE(PipelineLayout, d, info, &wanted->handle));
     void *kept = mem_copy(d->heap, wanted, sizeof *wanted);
     if (kept) map_add(&d->layouts->of_pipelines, (struct map_entry){hash, .pointer = kept});
-    else vkDestroyPipelineLayout(d->handle, wanted->handle, NULL);
+    else d->vk.DestroyPipelineLayout(d->handle, wanted->handle, NULL);
     return kept ? VK_SUCCESS : VK_ERROR_OUT_OF_HOST_MEMORY;
 }
 
@@ -94,12 +94,12 @@ void vk_layouts_destroy(struct backend_device *d) {
     vk_sets_sweep(d, UINT64_MAX);
     for (size_t i = 0; i < d->layouts->of_pipelines.capacity; i++) {
         struct pipeline_layout *layout = d->layouts->of_pipelines.entries[i].pointer;
-        if (layout) vkDestroyPipelineLayout(d->handle, layout->handle, NULL);
+        if (layout) d->vk.DestroyPipelineLayout(d->handle, layout->handle, NULL);
         mem_free(d->heap, layout);
     }
     for (size_t i = 0; i < d->layouts->of_sets.capacity; i++) {
         struct set_layout *layout = d->layouts->of_sets.entries[i].pointer;
-        if (layout) vkDestroyDescriptorSetLayout(d->handle, layout->handle, NULL);
+        if (layout) d->vk.DestroyDescriptorSetLayout(d->handle, layout->handle, NULL);
         mem_free(d->heap, layout);
     }
     map_free(d->heap, &d->layouts->of_pipelines);

@@ -111,9 +111,9 @@ VkResult vk_pipeline_compile(struct backend_device *d, const struct spirv_code *
     } else if (result >= 0) {
         const VkComputePipelineCreateInfo info = {TYPE(COMPUTE_PIPELINE_CREATE_INFO), .stage = stages[0],
                                                   .layout = layout};
-        result = vkCreateComputePipelines(d->handle, d->cache, 1, &info, NULL, handle);
+        result = d->vk.CreateComputePipelines(d->handle, d->cache, 1, &info, NULL, handle);
     }
-    while (count--) vkDestroyShaderModule(d->handle, stages[count].module, NULL);
+    while (count--) d->vk.DestroyShaderModule(d->handle, stages[count].module, NULL);
     return result;
 }
 
@@ -168,6 +168,6 @@ pawl_status vk_pipeline_create(struct backend_device *d, const struct pipeline_i
 
 void vk_pipeline_destroy(struct backend_device *d, struct backend_pipeline *p) {
     vk_variants_destroy(d, p);
-    vkDestroyPipeline(d->handle, p->handle, NULL);
+    d->vk.DestroyPipeline(d->handle, p->handle, NULL);
     mem_free(d->heap, p);
 }

@@ -196,6 +196,6 @@ void vk_variants_destroy(struct backend_device *d, struct backend_pipeline *p) {
     for (struct variant *v; (v = p->variants); mem_free(d->heap, v)) {
         p->variants = v->next;
         job_cancel(d->jobs, &v->job);
-        vkDestroyPipeline(d->handle, v->handle, NULL);
+        d->vk.DestroyPipeline(d->handle, v->handle, NULL);
     }
 }

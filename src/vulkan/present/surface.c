@@ -34,10 +34,11 @@ static void offer_format(VkSurfaceFormatKHR listed, struct surface_offer *offer)
 
 static VkResult find_formats(const struct backend_device *d, VkSurfaceKHR surface, struct surface_offer *offer) {
     uint32_t count;
-    TRY(vkGetPhysicalDeviceSurfaceFormatsKHR(d->physical->handle, surface, &count, NULL));
+    TRY(d->instance->vk.GetPhysicalDeviceSurfaceFormatsKHR(d->physical->handle, surface, &count, NULL));
     VkSurfaceFormatKHR *listed = mem_alloc(d->heap, count, sizeof *listed);
     if (!listed) return VK_ERROR_OUT_OF_HOST_MEMORY;
-    const VkResult result = vkGetPhysicalDeviceSurfaceFormatsKHR(d->physical->handle, surface, &count, listed);
+    const VkResult result =
+        d->instance->vk.GetPhysicalDeviceSurfaceFormatsKHR(d->physical->handle, surface, &count, listed);
     for (uint32_t i = 0; result >= 0 && i < count; i++) offer_format(listed[i], offer);
     mem_free(d->heap, listed);
     return result;
@@ -46,7 +47,7 @@ static VkResult find_formats(const struct backend_device *d, VkSurfaceKHR surfac
 static VkResult find_present_modes(const struct backend_device *d, VkSurfaceKHR surface, struct surface_offer *offer) {
     VkPresentModeKHR listed[16];
     uint32_t count = COUNT(listed);
-    TRY(vkGetPhysicalDeviceSurfacePresentModesKHR(d->physical->handle, surface, &count, listed));
+    TRY(d->instance->vk.GetPhysicalDeviceSurfacePresentModesKHR(d->physical->handle, surface, &count, listed));
     offer->present_modes = 1 << PAWL_PRESENT_VSYNC;
     for (uint32_t i = 0; i < count; i++)
         for (uint32_t mode = 0; mode < COUNT(present_modes); mode++)
@@ -56,7 +57,7 @@ static VkResult find_present_modes(const struct backend_device *d, VkSurfaceKHR 
 
 static VkResult find_offer(const struct backend_device *d, VkSurfaceKHR surface, struct surface_offer *offer) {
     VkSurfaceCapabilitiesKHR caps;
-    TRY(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(d->physical->handle, surface, &caps));
+    TRY(d->instance->vk.GetPhysicalDeviceSurfaceCapabilitiesKHR(d->physical->handle, surface, &caps));
     if (!has_all(caps.supportedUsageFlags, COPY_USAGE)) return VK_ERROR_FEATURE_NOT_PRESENT;
     *offer = (struct surface_offer){.usage = PAWL_TEXTURE_TARGET};
     if (caps.supportedUsageFlags & VK_IMAGE_USAGE_SAMPLED_BIT) offer->usage |= PAWL_TEXTURE_SAMPLED;
@@ -78,13 +79,14 @@ static VkResult open_window(const struct backend_device *d, struct backend_surfa
     TRY(vk_window_open(d->instance, s->window, &handle));
     s->handle = handle;
     VkBool32 supported;
-    TRY(vkGetPhysicalDeviceSurfaceSupportKHR(d->physical->handle, d->physical->family, handle, &supported));
+    TRY(d->instance->vk.GetPhysicalDeviceSurfaceSupportKHR(d->physical->handle, d->physical->family, handle,
+                                                           &supported));
     return supported ? VK_SUCCESS : VK_ERROR_EXTENSION_NOT_PRESENT;
 }
 
 static void close_window(struct backend_device *d, struct backend_surface *s) {
     vk_swapchains_destroy(d, s);
-    if (s->handle) vkDestroySurfaceKHR(d->instance->handle, s->handle, NULL);
+    if (s->handle) d->instance->vk.DestroySurfaceKHR(d->instance->handle, s->handle, NULL);
     s->handle = VK_NULL_HANDLE;
 }
 
@@ -166,7 +168,7 @@ static VkResult follow_window(struct backend_device *d, struct backend_surface *
     s->health = MAX(s->health, MAYBE_RESIZED);
     s->config = *config;
     VkSurfaceCapabilitiesKHR caps;
-    TRY(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(d->physical->handle, s->handle, &caps));
+    TRY(d->instance->vk.GetPhysicalDeviceSurfaceCapabilitiesKHR(d->physical->handle, s->handle, &caps));
     const VkExtent2D extent = choose_extent(&caps, config);
     if (!extent.width || !extent.height) {
         image->width = image->height = 0;

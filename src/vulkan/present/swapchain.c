@@ -4,9 +4,9 @@
 #include "vulkan/present/swapchain.h"
 
 static void destroy_swapchain(const struct backend_device *d, struct swapchain *c) {
-    vkDestroySwapchainKHR(d->handle, c->handle, NULL);
-    for (size_t i = 0; i < COUNT(c->drawn); i++) vkDestroySemaphore(d->handle, c->drawn[i], NULL);
-    for (size_t i = 0; i < COUNT(c->acquired); i++) vkDestroySemaphore(d->handle, c->acquired[i], NULL);
+    d->vk.DestroySwapchainKHR(d->handle, c->handle, NULL);
+    for (size_t i = 0; i < COUNT(c->drawn); i++) d->vk.DestroySemaphore(d->handle, c->drawn[i], NULL);
+    for (size_t i = 0; i < COUNT(c->acquired); i++) d->vk.DestroySemaphore(d->handle, c->acquired[i], NULL);
     *c = (struct swapchain){0};
 }
 
@@ -40,15 +40,15 @@ void vk_swapchains_destroy(struct backend_device *d, struct backend_surface *s) 
 
 static VkResult build(const struct backend_device *d, const VkSwapchainCreateInfoKHR *info, struct swapchain *c) {
     VkSwapchainKHR handle;
-    TRY(UNDER_LOCK(vkCreateSwapchainKHR(d->handle, info, NULL, &handle)));
+    TRY(UNDER_LOCK(d->vk.CreateSwapchainKHR(d->handle, info, NULL, &handle)));
     c->handle = handle;
     uint32_t count;
-    TRY(vkGetSwapchainImagesKHR(d->handle, handle, &count, NULL));
+    TRY(d->vk.GetSwapchainImagesKHR(d->handle, handle, &count, NULL));
     if (count > COUNT(c->images)) return VK_ERROR_TOO_MANY_OBJECTS;
-    TRY(vkGetSwapchainImagesKHR(d->handle, handle, &count, c->images));
+    TRY(d->vk.GetSwapchainImagesKHR(d->handle, handle, &count, c->images));
     const VkSemaphoreCreateInfo binary = {TYPE(SEMAPHORE_CREATE_INFO)};
-    for (uint32_t i = 0; i < count; i++) TRY(vkCreateSemaphore(d->handle, &binary, NULL, &c->drawn[i]));
-    for (uint32_t i = 0; i < c->turns; i++) TRY(vkCreateSemaphore(d->handle, &binary, NULL, &c->acquired[i]));
+    for (uint32_t i = 0; i < count; i++) TRY(d->vk.CreateSemaphore(d->handle, &binary, NULL, &c->drawn[i]));
+    for (uint32_t i = 0; i < c->turns; i++) TRY(d->vk.CreateSemaphore(d->handle, &binary, NULL, &c->acquired[i]));
     return VK_SUCCESS;
 }
 
@@ -86,7 +86,7 @@ VkResult vk_swapchain_acquire(struct backend_device *d, struct backend_surface *
     if (c->held != NO_IMAGE) return VK_SUCCESS;
     uint32_t index;
     const VkResult result =
-        vkAcquireNextImageKHR(d->handle, c->handle, timeout, c->acquired[c->turn], VK_NULL_HANDLE, &index);
+        d->vk.AcquireNextImageKHR(d->handle, c->handle, timeout, c->acquired[c->turn], VK_NULL_HANDLE, &index);
     note_health(s, result);
     if (result != VK_SUCCESS && result != VK_SUBOPTIMAL_KHR) return result;
     c->held = index;

@@ -1,8 +1,8 @@
 #include "vulkan/present/wsi.h"
 
 /* Declares `name`, which is NULL unless the instance has its extension. */
-#define LOAD(instance, name) const PFN_##name name = (PFN_##name)vkGetInstanceProcAddr((instance)->handle, #name)
-#define VK_NO_PROTOTYPES /* in the platform headers below, whose names LOAD takes */
+#define LOAD(instance, name) \
+    const PFN_##name name = (PFN_##name)(instance)->vk.GetInstanceProcAddr((instance)->handle, #name)
 
 static bool has_swapchains(const struct physical *p) { return vk_uses(p, EXTENSION_SWAPCHAIN); }
 

@@ -25,8 +25,8 @@ void vk_context_sweep(struct backend_device *d, struct frame_context *context, b
     for (size_t i = 0; context->pieces && i < MAX_PIECES; i++) vk_context_sweep(d, &context->pieces[i], all);
     if (!all) return;
     mem_free(d->heap, context->pieces);
-    for (size_t i = 0; i < COUNT(context->queries); i++) vkDestroyQueryPool(d->handle, context->queries[i], NULL);
-    vkDestroyCommandPool(d->handle, context->command_pool, NULL);
+    for (size_t i = 0; i < COUNT(context->queries); i++) d->vk.DestroyQueryPool(d->handle, context->queries[i], NULL);
+    d->vk.DestroyCommandPool(d->handle, context->command_pool, NULL);
     vec_free(d->heap, &context->commands);
     *context = (struct frame_context){0};
 }

@@ -13,7 +13,7 @@ static VkResult add_commands(struct backend_device *d, struct frame_context *con
     const VkCommandBufferAllocateInfo info = {TYPE(COMMAND_BUFFER_ALLOCATE_INFO), .commandPool = context->command_pool,
                                               .level = level, .commandBufferCount = 1};
     VkCommandBufferSubmitInfo added = {TYPE(COMMAND_BUFFER_SUBMIT_INFO)};
-    TRY(vkAllocateCommandBuffers(d->handle, &info, &added.commandBuffer));
+    TRY(d->vk.AllocateCommandBuffers(d->handle, &info, &added.commandBuffer));
     context->commands.items[context->commands.count++] = added;
     return VK_SUCCESS;
 }

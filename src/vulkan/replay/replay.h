@@ -8,7 +8,7 @@
 
 struct replay {
     struct backend_device *device;
-    const struct calls *vk;
+    const struct device_calls *vk;
     VkCommandBuffer commands;
     struct frame_context *context;
     struct barrier_state *barrier_state;

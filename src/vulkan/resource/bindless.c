@@ -10,7 +10,7 @@ enum { BINDING_IMAGES, BINDING_SAMPLERS };
 static bool is_supported(const struct backend_device *d, const VkDescriptorSetLayoutCreateInfo *layout) {
     const VkPhysicalDeviceVulkan12Properties *p = &d->physical->v12;
     VkDescriptorSetLayoutSupport support = {TYPE(DESCRIPTOR_SET_LAYOUT_SUPPORT)};
-    vkGetDescriptorSetLayoutSupport(d->handle, layout, &support);
+    d->vk.GetDescriptorSetLayoutSupport(d->handle, layout, &support);
     return support.supported &&
            MIN(p->maxPerStageDescriptorUpdateAfterBindSampledImages, p->maxDescriptorSetUpdateAfterBindSampledImages) >=
                MAX_IMAGES + MAX_ELEMENTS &&
@@ -44,7 +44,7 @@ static VkResult create(struct backend_device *d, struct bindless *t) {
     TRY(CREATE(DescriptorPool, d, &pool, &t->pool));
     const VkDescriptorSetAllocateInfo set = {TYPE(DESCRIPTOR_SET_ALLOCATE_INFO), .descriptorPool = t->pool,
                                              .descriptorSetCount = 1, .pSetLayouts = &t->layout};
-    return vkAllocateDescriptorSets(d->handle, &set, &t->set);
+    return d->vk.AllocateDescriptorSets(d->handle, &set, &t->set);
 }
 
 bool vk_bindless_ready(struct backend_device *d) {
@@ -93,8 +93,8 @@ void vk_bindless_remove(struct slots *slots, uint32_t slot) {
 }
 
 void vk_bindless_destroy(struct backend_device *d) {
-    vkDestroyDescriptorPool(d->handle, d->bindless->pool, NULL);
-    vkDestroyDescriptorSetLayout(d->handle, d->bindless->layout, NULL);
+    d->vk.DestroyDescriptorPool(d->handle, d->bindless->pool, NULL);
+    d->vk.DestroyDescriptorSetLayout(d->handle, d->bindless->layout, NULL);
     vec_free(d->heap, &d->bindless->images.free);
     vec_free(d->heap, &d->bindless->samplers.free);
     *d->bindless = (struct bindless){0};

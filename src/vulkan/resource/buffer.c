@@ -12,7 +12,7 @@ static COLD uint64_t bound_size(const struct backend_device *d, const struct buf
     const VkBufferCreateInfo buffer = describe(d, info->usage, align_up(info->size, 4));
     const VkDeviceBufferMemoryRequirements query = {TYPE(DEVICE_BUFFER_MEMORY_REQUIREMENTS), .pCreateInfo = &buffer};
     VkMemoryRequirements2 needs = {TYPE(MEMORY_REQUIREMENTS_2)};
-    vkGetDeviceBufferMemoryRequirements(d->handle, &query, &needs);
+    d->vk.GetDeviceBufferMemoryRequirements(d->handle, &query, &needs);
     return align_up(needs.memoryRequirements.size, 4);
 }
 
@@ -54,7 +54,7 @@ static VkResult allocate(struct backend_device *d, const struct buffer_info *inf
     if (info->size >= LARGE_BYTES) vk_disposal_finish(d);
     TRY(CREATE(Buffer, d, &buffer, &b->handle));
     VmaAllocationInfo got;
-    TRY(vmaAllocateMemoryForBuffer(d->allocator, b->handle, choice, &b->allocation, &got));
+    TRY(vk_allocate_for_buffer(d, b->handle, choice, &b->allocation, &got));
     TRY(vmaBindBufferMemory(d->allocator, b->allocation, b->handle));
     if (info->memory == MEMORY_DEVICE) {
         b->padding = padding;
@@ -88,7 +88,7 @@ static VkResult import(struct backend_device *d, const struct buffer_info *info,
     buffer.pNext = &external;
     TRY(CREATE(Buffer, d, &buffer, &b->handle));
     VkMemoryRequirements needs;
-    vkGetBufferMemoryRequirements(d->handle, b->handle, &needs);
+    d->vk.GetBufferMemoryRequirements(d->handle, b->handle, &needs);
     const uint32_t types = needs.memoryTypeBits & host.memoryTypeBits;
     if (needs.size > size || !types) return VK_ERROR_INVALID_EXTERNAL_HANDLE;
 
@@ -102,12 +102,12 @@ static VkResult import(struct backend_device *d, const struct buffer_info *info,
                                             .preferredFlags = VK_MEMORY_PROPERTY_HOST_CACHED_BIT};
     TRY(vmaFindMemoryTypeIndex(d->allocator, types, &choice, &memory.memoryTypeIndex));
     TRY(vk_memory_allocate(d, &memory, &b->imported));
-    return vkBindBufferMemory(d->handle, b->handle, b->imported, 0);
+    return d->vk.BindBufferMemory(d->handle, b->handle, b->imported, 0);
 }
 
 static NOINLINE void destroy_whole(struct backend_device *d, struct backend_buffer *b) {
-    if (!b->borrowed) vkDestroyBuffer(d->handle, b->handle, NULL);
-    if (b->given) vkFreeMemory(d->handle, b->given, NULL);
+    if (!b->borrowed) d->vk.DestroyBuffer(d->handle, b->handle, NULL);
+    if (b->given) d->vk.FreeMemory(d->handle, b->given, NULL);
     vmaFreeMemory(d->allocator, b->allocation);
     if (b->imported) vk_memory_free(d, b->imported);
     mem_free(d->heap, b);
@@ -119,7 +119,7 @@ static void destroy_remains(struct backend_device *d, struct remains *remains) {
 
 VkDeviceAddress vk_address_of(const struct backend_device *d, VkBuffer handle) {
     const VkBufferDeviceAddressInfo query = {TYPE(BUFFER_DEVICE_ADDRESS_INFO), .buffer = handle};
-    return vkGetBufferDeviceAddress(d->handle, &query);
+    return d->vk.GetBufferDeviceAddress(d->handle, &query);
 }
 
 VkResult vk_buffer_create_whole(struct backend_device *d, const struct buffer_info *info,

@@ -1,6 +1,7 @@
 #include "vulkan/resource/texture.h"
 
 #include "util/lock.h"
+#include "vulkan/device/allocator.h"
 #include "vulkan/device/convert.h"
 #include "vulkan/resource/bindless.h"
 
@@ -49,7 +50,7 @@ static VkResult check_support(const struct backend_device *d, const VkImageCreat
                                                     .usage = image->usage,
                                                     .flags = image->flags};
     VkImageFormatProperties2 answer = {TYPE(IMAGE_FORMAT_PROPERTIES_2)};
-    TRY(vkGetPhysicalDeviceImageFormatProperties2(d->physical->handle, &query, &answer));
+    TRY(d->instance->vk.GetPhysicalDeviceImageFormatProperties2(d->physical->handle, &query, &answer));
     const VkImageFormatProperties *most = &answer.imageFormatProperties;
     const bool fits = image->extent.width <= most->maxExtent.width && image->extent.height <= most->maxExtent.height &&
                       image->extent.depth <= most->maxExtent.depth && image->mipLevels <= most->maxMipLevels &&
@@ -88,7 +89,7 @@ static VkResult create_image(struct backend_device *d, const pawl_texture_desc *
     TRY(check_support(d, &image));
     /* VMA knows the tiling only of images that it makes, and gives each of the others a page of its own. */
     const VmaAllocationCreateInfo choice = {.preferredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
-    return vmaCreateImage(d->allocator, &image, &choice, &t->handle, &t->allocation, NULL);
+    return vk_allocate_image(d, &image, &choice, &t->handle, &t->allocation);
 }
 
 struct backend_texture *vk_texture_begin(struct backend_device *d, const pawl_texture_desc *desc) {
@@ -104,8 +105,8 @@ struct backend_texture *vk_texture_begin(struct backend_device *d, const pawl_te
 }
 
 static void destroy_image(struct backend_device *d, struct backend_texture *t) {
-    if (!t->in_swapchain && !t->borrowed) vkDestroyImage(d->handle, t->handle, NULL);
-    if (t->given) vkFreeMemory(d->handle, t->given, NULL);
+    if (!t->in_swapchain && !t->borrowed) d->vk.DestroyImage(d->handle, t->handle, NULL);
+    if (t->given) d->vk.FreeMemory(d->handle, t->given, NULL);
     vmaFreeMemory(d->allocator, t->allocation);
     slab_free(d, SLAB_TEXTURES, t);
 }
@@ -182,7 +183,7 @@ pawl_status vk_view_create(struct backend_device *d, struct backend_texture *tex
 
 void vk_view_destroy(struct backend_device *d, struct backend_view *view) {
     vk_bindless_remove(&d->bindless->images, view->slot);
-    vkDestroyImageView(d->handle, view->handle, NULL);
+    d->vk.DestroyImageView(d->handle, view->handle, NULL);
     slab_free(d, SLAB_VIEWS, view);
 }
 
@@ -229,6 +230,6 @@ pawl_status vk_sampler_create(struct backend_device *d, const pawl_sampler_desc 
 
 void vk_sampler_destroy(struct backend_device *d, struct backend_sampler *sampler) {
     vk_bindless_remove(&d->bindless->samplers, sampler->slot);
-    vkDestroySampler(d->handle, sampler->handle, NULL);
+    d->vk.DestroySampler(d->handle, sampler->handle, NULL);
     slab_free(d, SLAB_SAMPLERS, sampler);
 }
