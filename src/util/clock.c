@@ -5,7 +5,15 @@
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>
 
-void sleep_ns(uint64_t duration) { Sleep((DWORD)MIN(duration / NS_PER_MS, INFINITE - 1)); }
+/* Sleep counts in ticks of up to 16 ms, and Sleep(0) does not wait at all. A timer counts in units of 100 ns. */
+void sleep_ns(uint64_t duration) {
+    enum { HIGH_RESOLUTION = 2 }; /* CREATE_WAITABLE_TIMER_HIGH_RESOLUTION, which not every windows.h has */
+    const LARGE_INTEGER from_now = {.QuadPart = -(LONGLONG)(duration / 100 + 1)};
+    HANDLE timer = CreateWaitableTimerExW(NULL, NULL, HIGH_RESOLUTION, TIMER_MODIFY_STATE | SYNCHRONIZE);
+    if (timer && SetWaitableTimer(timer, &from_now, 0, NULL, NULL, FALSE)) WaitForSingleObject(timer, INFINITE);
+    else Sleep(1);
+    if (timer) CloseHandle(timer);
+}
 
 uint64_t clock_ns(void) {
     LARGE_INTEGER counter, frequency;

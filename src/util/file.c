@@ -8,7 +8,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 enum { MAX_TRANSFER = 1 << 30 };
 
@@ -17,6 +16,7 @@ enum { MAX_TRANSFER = 1 << 30 };
 #define WIN32_LEAN_AND_MEAN
 #include <direct.h>
 #include <io.h>
+#include <process.h>
 #include <windows.h>
 
 enum { MAX_WIDE_PATH = 4096 };
@@ -57,7 +57,25 @@ static bool move_file(const char *from, const char *to) {
     return false;
 }
 
+/* The C library's stat gives every file the number 0. */
+bool file_identify(const char *path, struct file_identity *out) {
+    wchar_t wide[MAX_WIDE_PATH];
+    if (!widen(path, wide)) return false;
+    HANDLE file = CreateFileW(wide, 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL, OPEN_EXISTING,
+                              FILE_FLAG_BACKUP_SEMANTICS, NULL);
+    if (file == INVALID_HANDLE_VALUE) return false;
+    BY_HANDLE_FILE_INFORMATION info = {0};
+    const bool on_disk = GetFileType(file) == FILE_TYPE_DISK && GetFileInformationByHandle(file, &info);
+    CloseHandle(file);
+    *out = (struct file_identity){.volume = info.dwVolumeSerialNumber,
+                                  .number = (uint64_t)info.nFileIndexHigh << 32 | info.nFileIndexLow,
+                                  .is_plain = on_disk && !(info.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY)};
+    return true;
+}
+
 #else
+
+#include <unistd.h>
 
 typedef struct stat file_status;
 #define read_status fstat
@@ -70,12 +88,19 @@ static void make_folder(const char *path) { mkdir(path, 0777); }
 static void remove_file(const char *path) { unlink(path); }
 static bool move_file(const char *from, const char *to) { return rename(from, to) == 0; }
 
+bool file_identify(const char *path, struct file_identity *out) {
+    file_status status;
+    if (stat(path, &status) != 0) return false;
+    *out = (struct file_identity){(uint64_t)status.st_dev, status.st_ino, S_ISREG(status.st_mode)};
+    return true;
+}
+
 #endif
 
 /* Returns 0 or the errno of what failed, as does the next. */
 static int read_all(int file, char *bytes, size_t size) {
     for (size_t done = 0; done < size;) {
-        ssize_t count = read(file, bytes + done, (unsigned)MIN(size - done, MAX_TRANSFER));
+        const ptrdiff_t count = read(file, bytes + done, (unsigned)MIN(size - done, MAX_TRANSFER));
         if (count > 0) done += (size_t)count;
         else if (count == 0) return EIO; /* it shrank meanwhile */
         else if (errno != EINTR) return errno;
@@ -86,7 +111,8 @@ static int read_all(int file, char *bytes, size_t size) {
 static int read_open_file(const pawl_allocator *heap, int file, size_t limit, char **bytes, size_t *size) {
     file_status status;
     if (read_status(file, &status) != 0) return errno;
-    if (!S_ISREG(status.st_mode)) return S_ISDIR(status.st_mode) ? EISDIR : EINVAL;
+    const int type = status.st_mode & S_IFMT;
+    if (type != S_IFREG) return type == S_IFDIR ? EISDIR : EINVAL;
     if ((uint64_t)status.st_size > limit) return EFBIG;
     *size = (size_t)status.st_size;
     *bytes = mem_alloc(heap, *size, 1);
@@ -107,7 +133,7 @@ void *file_read(const pawl_allocator *heap, const char *path, size_t limit, size
 
 static bool write_all(int file, const char *bytes, size_t size) {
     for (size_t done = 0; done < size;) {
-        ssize_t count = write(file, bytes + done, (unsigned)MIN(size - done, MAX_TRANSFER));
+        const ptrdiff_t count = write(file, bytes + done, (unsigned)MIN(size - done, MAX_TRANSFER));
         if (count >= 0) done += (size_t)count;
         else if (errno != EINTR) return false;
     }

@@ -10,4 +10,11 @@ void *file_read(const pawl_allocator *heap, const char *path, size_t limit, size
  * failure errno has the cause. */
 bool file_replace(const pawl_allocator *heap, const char *path, const void *bytes, size_t size);
 
+struct file_identity {
+    uint64_t volume, number; /* equal for all paths to one file */
+    bool is_plain;           /* not a folder, a pipe or a device */
+};
+/* False if nothing has that path. */
+bool file_identify(const char *path, struct file_identity *out);
+
 #endif

@@ -344,6 +344,11 @@ static void command_line_mistakes_exit_with_2(void **state) {
     fails(tool("-O0"), 2, "no file was given");
     fails(tool("a.comp", "b.comp"), 2, "one file at a time");
     fails(tool("a.comp", "--fast"), 2, "--fast");
+    fails(tool("a.comp", "-q"), 2, "no option -q");
+    fails(tool("a.comp", "-o"), 2, "-o needs a value");
+    fails(tool("a.comp", "--strip=yes"), 2, "takes no value");
+    fails(tool("a.comp", "--stage=geom"), 2, "not \"geom\"");
+    fails(tool("a.comp", "--", "--strip"), 2, "\"--strip\" follows");
     fails(tool("a.comp", "-O3"), 2, "not -O3");
     fails(tool("a.comp", "--stage", "geom"), 2, "not \"geom\"");
     fails(tool("a.comp", "--language", "msl"), 2, "not \"msl\"");

@@ -51,6 +51,14 @@ static void monitor_sleeps_until_its_deadline(void **state) {
     assert_true(waits < 10);
 }
 
+/* A sleep that is rounded down to nothing makes a loop of them spin. */
+static void short_sleeps_pass_time(void **state) {
+    (void)state;
+    int sleeps = 0;
+    for (uint64_t deadline = clock_ns() + 5000000; clock_ns() < deadline; sleeps++) sleep_ns(100000);
+    assert_true(sleeps <= 100);
+}
+
 static void monitor_is_tried_without_waiting(void **state) {
     struct counted_heap *counted = *state;
     struct monitor *monitor = monitor_create(&counted->heap);
@@ -117,6 +125,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         COUNTED_TEST(thread_takes_no_signals_and_reports_its_exit_once),
         COUNTED_TEST(monitor_sleeps_until_its_deadline),
+        COUNTED_TEST(short_sleeps_pass_time),
         COUNTED_TEST(monitor_is_tried_without_waiting),
         COUNTED_TEST(file_is_replaced_whole_in_new_folders),
         COUNTED_TEST(failed_replacement_changes_nothing),

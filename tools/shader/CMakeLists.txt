@@ -1,6 +1,6 @@
 if(PAWL_SHADER_EXECUTABLE)
     return()
-elseif(CMAKE_CROSSCOMPILING)
+elseif(CMAKE_CROSSCOMPILING AND (EMSCRIPTEN OR NOT CMAKE_CROSSCOMPILING_EMULATOR))
     message(FATAL_ERROR "pawl compiles its own shaders while it builds. Build pawl for this machine first, "
                         "and set PAWL_SHADER_EXECUTABLE to its pawl-shader.")
 endif()
@@ -11,6 +11,12 @@ add_executable(pawl-shader external.c header.c holes.c main.c naga.c names.c opt
 add_executable(pawl::shader ALIAS pawl-shader)
 set_target_properties(pawl-shader PROPERTIES EXPORT_NAME shader)
 pawl_set_warnings(pawl-shader)
+# The manifest has Windows pass arguments, variables and paths as UTF-8.
+if(MSVC)
+    target_sources(pawl-shader PRIVATE utf8.manifest)
+elseif(WIN32)
+    target_sources(pawl-shader PRIVATE utf8.rc)
+endif()
 target_link_libraries(pawl-shader PRIVATE pawl_compiler pawl_spirv pawl_util ${PAWL_CXX_RUNTIME})
 if(PAWL_INSTALL)
     install(TARGETS pawl-shader EXPORT pawl)

@@ -13,7 +13,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static const pawl_allocator heap;
 
@@ -23,15 +22,12 @@ static bool cannot_write(struct compilation *c, const char *path, const char *re
 
 /* Saving replaces whatever has the name, so a slip such as `-o step.comp` must not get that far. */
 static bool may_replace(struct compilation *c, const char *path) {
-    struct stat old;
-    if (!path || stat(path, &old) != 0) return true;
-    if (!S_ISREG(old.st_mode)) return cannot_write(c, path, "something that is not a plain file has that name");
+    struct file_identity old, source;
+    if (!path || !file_identify(path, &old)) return true;
+    if (!old.is_plain) return cannot_write(c, path, "something that is not a plain file has that name");
     VEC_EACH(file, c->sources.files) {
-        struct stat source;
-        const bool same = old.st_ino
-                              ? !stat(file->path, &source) && source.st_dev == old.st_dev && source.st_ino == old.st_ino
-                              : !strcmp(file->path, path); /* Windows has no inode numbers */
-        if (same) return cannot_write(c, path, "it is one of the shader's sources");
+        if (file_identify(file->path, &source) && source.volume == old.volume && source.number == old.number)
+            return cannot_write(c, path, "it is one of the shader's sources");
     }
     return true;
 }

@@ -3,7 +3,6 @@
 #include "glsl/sources.h"
 #include "names.h"
 
-#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -55,24 +54,22 @@ enum {
     VERSION
 };
 
-static const struct option long_options[] = {
-    {"output", required_argument, NULL, 'o'},
-    {"name", required_argument, NULL, NAME},
-    {"stage", required_argument, NULL, STAGE},
-    {"language", required_argument, NULL, LANGUAGE},
-    {"entry", required_argument, NULL, ENTRY},
-    {"spirv", required_argument, NULL, SPIRV},
-    {"strip", no_argument, NULL, STRIP},
-    {"unchecked", no_argument, NULL, UNCHECKED},
-    {"wgsl", no_argument, NULL, WGSL},
-    {"naga", required_argument, NULL, NAGA},
-    {"dxc", required_argument, NULL, DXC},
-    {"slangc", required_argument, NULL, SLANGC},
-    {"depfile", required_argument, NULL, DEPFILE},
-    {"reflect", no_argument, NULL, REFLECT},
-    {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, VERSION},
-    {0},
+/* An option with a letter as its id also has that as a short name. */
+static const struct option {
+    const char *name;
+    int id;
+    enum { NO_VALUE, VALUE, ATTACHED_VALUE } takes;
+} known_options[] = {
+    {"output", 'o', VALUE},      {"name", NAME, VALUE},
+    {"stage", STAGE, VALUE},     {"language", LANGUAGE, VALUE},
+    {"entry", ENTRY, VALUE},     {"spirv", SPIRV, VALUE},
+    {"strip", STRIP, NO_VALUE},  {"unchecked", UNCHECKED, NO_VALUE},
+    {"wgsl", WGSL, NO_VALUE},    {"naga", NAGA, VALUE},
+    {"dxc", DXC, VALUE},         {"slangc", SLANGC, VALUE},
+    {"depfile", DEPFILE, VALUE}, {"reflect", REFLECT, NO_VALUE},
+    {"help", 'h', NO_VALUE},     {"version", VERSION, NO_VALUE},
+    {NULL, 'D', VALUE},          {NULL, 'I', VALUE},
+    {NULL, 'O', ATTACHED_VALUE}, {NULL, 'X', VALUE},
 };
 
 static PRINTF(1, 2) bool misuse(const char *format, ...) {
@@ -128,19 +125,51 @@ static bool take(int option, const char *value, struct options *out) {
     case 'X': out->passed[out->passed_count++] = value; return true;
     case DEPFILE: out->depfile = value; return true;
     case REFLECT: out->reflect = true; return true;
-    default: return false; /* getopt has said why */
+    case 'h': (void)fputs(help, stdout); return true;
+    default: printf("pawl-shader %d.%d.%d\n", PAWL_VERSION_MAJOR, PAWL_VERSION_MINOR, PAWL_VERSION_PATCH); return true;
     }
 }
 
-static bool take_file(char **files, struct options *out) {
-    if (!files[0]) return misuse("no file was given");
-    if (files[1]) return misuse("one file at a time: \"%s\" follows \"%s\"", files[1], files[0]);
+/* `argument` starts with a dash. `value` gets what follows the letter, or the name and its equals sign, or else NULL.
+ */
+static const struct option *find_option(const char *argument, const char **value) {
+    const bool is_long = argument[1] == '-';
+    const char *name = argument + 2;
+    const size_t length = strcspn(name, "=");
+    *value = is_long ? (name[length] ? name + length + 1 : NULL) : (*name ? name : NULL);
+    for (const struct option *option = known_options; option != known_options + COUNT(known_options); option++) {
+        const bool has_name = option->name && strlen(option->name) == length && !strncmp(option->name, name, length);
+        if (is_long ? has_name : option->id == argument[1]) return option;
+    }
+    return NULL;
+}
+
+/* Takes the option at `*next`, and moves past it and its value. Returns its id, or 0 after saying what is wrong. */
+static int take_option(char ***next, struct options *out) {
+    const char *argument = *(*next)++, *value;
+    const struct option *option = find_option(argument, &value);
+    if (!option) return misuse("there is no option %s", argument);
+    if (option->takes == NO_VALUE && value) return misuse("%s: that option takes no value", argument);
+    if (option->takes == VALUE && !value) {
+        if (!**next) return misuse("%s needs a value", argument);
+        value = *(*next)++;
+    }
+    return take(option->id, value, out) ? option->id : 0;
+}
+
+static bool take_file(const char *path, struct options *out) {
+    const char *earlier = out->compile.desc.path;
+    out->compile.desc.path = path;
+    return !earlier || misuse("one file at a time: \"%s\" follows \"%s\"", path, earlier);
+}
+
+static bool check_together(struct options *out) {
+    if (!out->compile.desc.path) return misuse("no file was given");
     if (out->reflect && out->compile.unchecked) return misuse("--reflect needs the checks that --unchecked skips");
     out->wgsl |= out->output && ends_with(out->output, ".wgsl");
     if (out->wgsl && out->compile.unchecked) return misuse("--wgsl needs the checks that --unchecked skips");
     if (out->depfile && (out->output ? strcmp(out->output, "-") == 0 : out->reflect))
         return misuse("--depfile needs an output file to name");
-    out->compile.desc.path = files[0];
     return true;
 }
 
@@ -152,15 +181,20 @@ bool options_parse(const pawl_allocator *heap, int count, char **arguments, stru
     out->passed = mem_alloc(heap, (size_t)count, sizeof *out->passed);
     if (!out->defines || !out->includes || !out->passed) return misuse("there is not enough memory");
     *status = EXIT_SUCCESS;
-    bool ok = true;
-    for (int option; ok && (option = getopt_long(count, arguments, "ho:D:I:O::X:", long_options, NULL)) != -1;) {
-        if (option == 'h') (void)fputs(help, stdout);
-        if (option == VERSION)
-            printf("pawl-shader %d.%d.%d\n", PAWL_VERSION_MAJOR, PAWL_VERSION_MINOR, PAWL_VERSION_PATCH);
-        if (option == 'h' || option == VERSION) return false;
-        ok = take(option, optarg, out);
+    bool ok = true, has_options = true;
+    for (char **next = arguments + 1; ok && *next;) {
+        if (!has_options || (*next)[0] != '-' || !(*next)[1]) {
+            ok = take_file(*next++, out);
+        } else if (strcmp(*next, "--") == 0) {
+            has_options = false;
+            next++;
+        } else {
+            const int id = take_option(&next, out);
+            if (id == 'h' || id == VERSION) return false;
+            ok = id != 0;
+        }
     }
-    if (ok && take_file(arguments + optind, out)) return true;
+    if (ok && check_together(out)) return true;
     (void)fputs("pawl-shader --help lists the options.\n", stderr);
     *status = EXIT_USAGE;
     return false;
