@@ -49,6 +49,15 @@ foreach(backend IN ITEMS vulkan webgpu sdl)
     endif()
 endforeach()
 
+# SDL is loaded at run time, unless there is only a static one.
+set(PAWL_LINKS_SDL OFF)
+if(PAWL_SDL)
+    find_package(SDL3 3.4 REQUIRED CONFIG)
+    if(NOT TARGET SDL3::SDL3-shared)
+        set(PAWL_LINKS_SDL ON)
+    endif()
+endif()
+
 include(GNUInstallDirs)
 include(cmake/PawlDependencies.cmake)
 include(cmake/PawlLibrary.cmake)

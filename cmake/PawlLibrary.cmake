@@ -116,6 +116,9 @@ function(pawl_link_layers library)
         set(exports "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map")
         target_link_options(${library} PRIVATE "LINKER:--version-script=${exports}" LINKER:-z,nodelete
                                                LINKER:--as-needed LINKER:-Bsymbolic-functions)
+        if(NOT PAWL_SANITIZE) # clang leaves a sanitizer's names to the program
+            target_link_options(${library} PRIVATE LINKER:--no-undefined)
+        endif()
         set_property(TARGET ${library} APPEND PROPERTY LINK_DEPENDS "${exports}")
     endif()
 endfunction()

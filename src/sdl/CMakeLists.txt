@@ -3,10 +3,14 @@ if(NOT PAWL_VULKAN)
 endif()
 
 pawl_add_layer(sdl
-    adapter.c allocator.c attachments.c bind.c buffer.c compute.c convert.c copy.c device.c graphics.c
+    adapter.c allocator.c attachments.c bind.c buffer.c calls.c compute.c convert.c copy.c device.c graphics.c
     instance.c kernel.c layout.c pipeline.c render.c submit.c surface.c texel_copy.c texture.c transfer.c
     transfer_buffer.c)
-target_link_libraries(pawl_sdl PRIVATE SDL3::SDL3 pawl::vulkan_headers pawl::vma)
+target_link_libraries(pawl_sdl PRIVATE SDL3::Headers pawl::vulkan_headers pawl::vma)
+if(PAWL_LINKS_SDL)
+    target_link_libraries(pawl_sdl PRIVATE SDL3::SDL3)
+    target_compile_definitions(pawl_sdl PRIVATE PAWL_LINKS_SDL)
+endif()
 
 # An adopted device may have only Vulkan 1.0.
 set(options OPTIONS --strip --spirv 1.0)

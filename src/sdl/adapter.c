@@ -3,7 +3,6 @@
 #include "vulkan/device/formats.h"
 #include "vulkan/instance.h"
 
-#include <SDL3/SDL_gpu.h>
 #include <string.h>
 
 /* Each back end has its own struct backend_instance, so the rest of this one knows Vulkan's by another name. */
@@ -37,22 +36,23 @@ struct vulkan_options {
 
 static void SDLCALL free_options(void *user, void *options) {
     (void)user;
-    SDL_free(options);
+    sdl3.free(options);
 }
 
 bool sdl_ask_for_features(const struct vulkan_adapters *adapters, SDL_PropertiesID properties) {
     const struct physical *best = &instance_of(adapters)->physicals[best_adapter(instance_of(adapters))];
     const VkPhysicalDeviceFeatures *f = &best->has.v10.features;
-    struct vulkan_options *asked = SDL_calloc(1, sizeof *asked); /* the properties own it, and may outlive any device */
+    struct vulkan_options *asked =
+        sdl3.calloc(1, sizeof *asked); /* the properties own it, and may outlive any device */
     if (!asked) return false;
     vk_choose_features(best, &(struct paths){0}, &asked->on); /* so that a shader is valid on both back ends */
     asked->options = (SDL_GPUVulkanOptions){.vulkan_api_version = VK_API_VERSION_1_3,
                                             .feature_list = asked->on.v10.pNext,
                                             .vulkan_10_physical_device_features = &asked->on.v10.features};
-#define SET(name, value) SDL_SetBooleanProperty(properties, SDL_PROP_GPU_DEVICE_CREATE_##name##_BOOLEAN, value)
-    return SDL_SetPointerPropertyWithCleanup(properties, SDL_PROP_GPU_DEVICE_CREATE_VULKAN_OPTIONS_POINTER, asked,
-                                             free_options, NULL) &&
-           SDL_SetStringProperty(properties, SDL_PROP_GPU_DEVICE_CREATE_NAME_STRING, "vulkan") &&
+#define SET(name, value) sdl3.SetBooleanProperty(properties, SDL_PROP_GPU_DEVICE_CREATE_##name##_BOOLEAN, value)
+    return sdl3.SetPointerPropertyWithCleanup(properties, SDL_PROP_GPU_DEVICE_CREATE_VULKAN_OPTIONS_POINTER, asked,
+                                              free_options, NULL) &&
+           sdl3.SetStringProperty(properties, SDL_PROP_GPU_DEVICE_CREATE_NAME_STRING, "vulkan") &&
            SET(SHADERS_SPIRV, true) && SET(FEATURE_CLIP_DISTANCE, f->shaderClipDistance) &&
            SET(FEATURE_DEPTH_CLAMPING, f->depthClamp) && SET(FEATURE_ANISOTROPY, f->samplerAnisotropy) &&
            SET(FEATURE_INDIRECT_DRAW_FIRST_INSTANCE, f->drawIndirectFirstInstance);

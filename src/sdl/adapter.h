@@ -3,9 +3,7 @@
 #ifndef PAWL_SDL_ADAPTER_H
 #define PAWL_SDL_ADAPTER_H
 
-#include "backend.h"
-
-#include <SDL3/SDL_properties.h>
+#include "sdl/calls.h"
 
 struct vulkan_adapters;
 

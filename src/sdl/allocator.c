@@ -5,23 +5,23 @@
 #define LARGEST_PROBE (2048 * MIB) /* a buffer's size has 32 bits */
 
 bool sdl_allocator_create(struct backend_device *d) {
-    SDL_GPUCommandBuffer *empty = SDL_AcquireGPUCommandBuffer(d->handle);
-    d->allocator.signalled = empty ? SDL_SubmitGPUCommandBufferAndAcquireFence(empty) : NULL;
+    SDL_GPUCommandBuffer *empty = sdl3.AcquireGPUCommandBuffer(d->handle);
+    d->allocator.signalled = empty ? sdl3.SubmitGPUCommandBufferAndAcquireFence(empty) : NULL;
     return d->allocator.signalled != NULL;
 }
 
-void sdl_allocator_destroy(struct backend_device *d) { SDL_ReleaseGPUFence(d->handle, d->allocator.signalled); }
+void sdl_allocator_destroy(struct backend_device *d) { sdl3.ReleaseGPUFence(d->handle, d->allocator.signalled); }
 
 /* Their memory goes back to SDL's blocks. This and the next leave a lost device for the next frame to report. */
 static void destroy_released(struct backend_device *d) {
-    SDL_WaitForGPUFences(d->handle, true, &d->allocator.signalled, 1);
+    sdl3.WaitForGPUFences(d->handle, true, &d->allocator.signalled, 1);
 }
 
 /* Only a submit gives empty blocks back to the driver. */
 void sdl_free_released(struct backend_device *d) {
     destroy_released(d);
-    SDL_GPUCommandBuffer *empty = SDL_AcquireGPUCommandBuffer(d->handle);
-    if (empty) SDL_SubmitGPUCommandBuffer(empty);
+    SDL_GPUCommandBuffer *empty = sdl3.AcquireGPUCommandBuffer(d->handle);
+    if (empty) sdl3.SubmitGPUCommandBuffer(empty);
     d->allocator.released_bytes = 0;
 }
 
@@ -40,7 +40,7 @@ static uint64_t estimate_bytes(const SDL_GPUTextureCreateInfo *info) {
     uint64_t layer = 0;
     for (uint32_t level = 0; level < info->num_levels; level++) {
         const Uint32 width = (Uint32)align_up(level_size(info->width, level), TILE);
-        layer += SDL_CalculateGPUTextureFormatSize(format, width, ROWS, 1) *
+        layer += sdl3.CalculateGPUTextureFormatSize(format, width, ROWS, 1) *
                  align_up(level_size(info->height, level), TILE) / ROWS;
     }
     return layer * info->layer_count_or_depth << info->sample_count;
@@ -49,28 +49,28 @@ static uint64_t estimate_bytes(const SDL_GPUTextureCreateInfo *info) {
 /* Whether buffers of this size in all can exist at once. Unlike an image, a buffer fails cleanly. */
 static bool probe(SDL_GPUDevice *device, uint64_t bytes) {
     const SDL_GPUBufferCreateInfo info = {SDL_GPU_BUFFERUSAGE_VERTEX, .size = (Uint32)MIN(bytes, LARGEST_PROBE)};
-    SDL_GPUBuffer *buffer = SDL_CreateGPUBuffer(device, &info);
+    SDL_GPUBuffer *buffer = sdl3.CreateGPUBuffer(device, &info);
     const bool fits = buffer && (bytes == info.size || probe(device, MAX(bytes - info.size, sizeof(uint32_t))));
-    SDL_ReleaseGPUBuffer(device, buffer);
+    sdl3.ReleaseGPUBuffer(device, buffer);
     return fits;
 }
 
 SDL_GPUTexture *sdl_allocate_texture(struct backend_device *d, const SDL_GPUTextureCreateInfo *info) {
     const uint64_t bytes = estimate_bytes(info);
     if (bytes > d->instance->gpu.largest_allocation) {
-        SDL_SetError("it needs more memory than the driver gives in one piece");
+        sdl3.SetError("it needs more memory than the driver gives in one piece");
         return NULL;
     }
     const bool fits = probe(d->handle, bytes);
     /* The texture can take the place of one buffer, in a block that SDL keeps. It cannot span the blocks of several. */
     if (bytes <= LARGEST_PROBE) destroy_released(d);
     else sdl_free_released(d);
-    if (!fits) SDL_OutOfMemory();
-    return fits ? SDL_CreateGPUTexture(d->handle, info) : NULL;
+    if (!fits) sdl3.OutOfMemory();
+    return fits ? sdl3.CreateGPUTexture(d->handle, info) : NULL;
 }
 
 void sdl_release_texture(struct backend_device *d, SDL_GPUTexture *handle, const SDL_GPUTextureCreateInfo *info) {
     if (!handle) return;
-    SDL_ReleaseGPUTexture(d->handle, handle);
+    sdl3.ReleaseGPUTexture(d->handle, handle);
     sdl_note_release(d, estimate_bytes(info));
 }

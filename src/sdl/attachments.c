@@ -6,7 +6,7 @@ SDL_GPURenderPass *sdl_begin_render(struct replay *r, const SDL_GPUColorTargetIn
                                     const SDL_GPUDepthStencilTargetInfo *depth) {
     if (r->status != PAWL_OK) return NULL;
     sdl_end_copies(r);
-    SDL_GPURenderPass *pass = SDL_BeginGPURenderPass(r->commands, colors, color_count, depth);
+    SDL_GPURenderPass *pass = sdl3.BeginGPURenderPass(r->commands, colors, color_count, depth);
     if (!pass) sdl_stop(r, "begin a render pass");
     return pass;
 }
@@ -14,7 +14,7 @@ SDL_GPURenderPass *sdl_begin_render(struct replay *r, const SDL_GPUColorTargetIn
 static void run_empty_pass(struct replay *r, const SDL_GPUColorTargetInfo *color,
                            const SDL_GPUDepthStencilTargetInfo *depth) {
     SDL_GPURenderPass *pass = sdl_begin_render(r, color, color != NULL, depth);
-    if (pass) SDL_EndGPURenderPass(pass);
+    if (pass) sdl3.EndGPURenderPass(pass);
 }
 
 static SDL_GPUTexture *substitute(struct replay *r, struct attachments *a, const struct backend_view *view) {

@@ -24,8 +24,8 @@ static SDL_GPUBuffer *create_handle(const struct backend_device *d, uint32_t siz
                                     const char *label) {
     const SDL_GPUBufferCreateInfo info = {flags, MAX(size, SMALLEST_BUFFER),
                                           sdl_name(d, SDL_PROP_GPU_BUFFER_CREATE_NAME_STRING, label)};
-    SDL_GPUBuffer *handle = SDL_CreateGPUBuffer(d->handle, &info);
-    SDL_DestroyProperties(info.props);
+    SDL_GPUBuffer *handle = sdl3.CreateGPUBuffer(d->handle, &info);
+    sdl3.DestroyProperties(info.props);
     return handle;
 }
 
@@ -77,8 +77,8 @@ static bool has_mirror(const struct backend_buffer *b, enum role role) {
 
 void sdl_buffer_destroy(struct backend_device *d, struct backend_buffer *b) {
     for (enum role role = 0; role < ROLE_COUNT; role++)
-        if (has_mirror(b, role)) SDL_ReleaseGPUBuffer(d->handle, b->as[role]);
-    if (b->owned) SDL_ReleaseGPUBuffer(d->handle, b->handle);
+        if (has_mirror(b, role)) sdl3.ReleaseGPUBuffer(d->handle, b->as[role]);
+    if (b->owned) sdl3.ReleaseGPUBuffer(d->handle, b->handle);
     sdl_block_free(d, b->block);
     sdl_note_release(d, b->size);
     mem_free(d->heap, b->bytes);

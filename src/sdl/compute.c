@@ -5,7 +5,7 @@
  * rests in those stages, link them to the dispatch. It is bound before the dispatch and again after, since the shader
  * may need its slot in between. */
 static void bind_barrier_buffer(const struct backend_device *d, SDL_GPUComputePass *pass) {
-    SDL_BindGPUComputeStorageBuffers(pass, STAGE_BUFFERS - 1, &d->barrier_buffer, 1);
+    sdl3.BindGPUComputeStorageBuffers(pass, STAGE_BUFFERS - 1, &d->barrier_buffer, 1);
 }
 
 void sdl_dispatch(struct replay *r, const struct dispatch *dispatch) {
@@ -15,19 +15,19 @@ void sdl_dispatch(struct replay *r, const struct dispatch *dispatch) {
     if (r->status != PAWL_OK) return;
     sdl_end_copies(r);
     SDL_GPUComputePass *pass =
-        SDL_BeginGPUComputePass(r->commands, dispatch->images, counts->images, dispatch->writes, counts->writes);
-    SDL_BindGPUComputePipeline(pass, dispatch->pipeline);
+        sdl3.BeginGPUComputePass(r->commands, dispatch->images, counts->images, dispatch->writes, counts->writes);
+    sdl3.BindGPUComputePipeline(pass, dispatch->pipeline);
     r->descriptor_sets += SETS_OF_A_PIPELINE;
     if (counts->samplers) {
-        SDL_BindGPUComputeSamplers(pass, 0, dispatch->samplers, counts->samplers);
+        sdl3.BindGPUComputeSamplers(pass, 0, dispatch->samplers, counts->samplers);
         bind_barrier_buffer(d, pass);
     }
-    if (counts->reads) SDL_BindGPUComputeStorageBuffers(pass, 0, dispatch->reads, counts->reads);
-    if (counts->uniforms) SDL_PushGPUComputeUniformData(r->commands, 0, dispatch->uniforms, dispatch->uniform_size);
-    if (dispatch->groups) SDL_DispatchGPUCompute(pass, dispatch->groups[0], dispatch->groups[1], dispatch->groups[2]);
-    else SDL_DispatchGPUComputeIndirect(pass, d->scratch->handle, 0);
+    if (counts->reads) sdl3.BindGPUComputeStorageBuffers(pass, 0, dispatch->reads, counts->reads);
+    if (counts->uniforms) sdl3.PushGPUComputeUniformData(r->commands, 0, dispatch->uniforms, dispatch->uniform_size);
+    if (dispatch->groups) sdl3.DispatchGPUCompute(pass, dispatch->groups[0], dispatch->groups[1], dispatch->groups[2]);
+    else sdl3.DispatchGPUComputeIndirect(pass, d->scratch->handle, 0);
     if (counts->samplers) bind_barrier_buffer(d, pass);
-    SDL_EndGPUComputePass(pass);
+    sdl3.EndGPUComputePass(pass);
 }
 
 static bool is_among(const SDL_GPUStorageTextureReadWriteBinding *images, uint32_t count, struct subresource image) {

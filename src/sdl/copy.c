@@ -4,20 +4,20 @@
 #include <string.h>
 
 void sdl_upload(struct replay *r, SDL_GPUBuffer *to, uint64_t to_offset, struct transfer_block from, uint64_t size) {
-    SDL_UploadToGPUBuffer(sdl_copying(r), &(SDL_GPUTransferBufferLocation){from.handle, from.offset},
-                          &(SDL_GPUBufferRegion){to, (Uint32)to_offset, (Uint32)size}, false);
+    sdl3.UploadToGPUBuffer(sdl_copying(r), &(SDL_GPUTransferBufferLocation){from.handle, from.offset},
+                           &(SDL_GPUBufferRegion){to, (Uint32)to_offset, (Uint32)size}, false);
 }
 
 void sdl_download(struct replay *r, struct transfer_block to, SDL_GPUBuffer *from, uint64_t from_offset,
                   uint64_t size) {
-    SDL_DownloadFromGPUBuffer(sdl_copying(r), &(SDL_GPUBufferRegion){from, (Uint32)from_offset, (Uint32)size},
-                              &(SDL_GPUTransferBufferLocation){to.handle, to.offset});
+    sdl3.DownloadFromGPUBuffer(sdl_copying(r), &(SDL_GPUBufferRegion){from, (Uint32)from_offset, (Uint32)size},
+                               &(SDL_GPUTransferBufferLocation){to.handle, to.offset});
 }
 
 static void copy_on_gpu(struct replay *r, SDL_GPUBuffer *to, uint64_t to_offset, SDL_GPUBuffer *from,
                         uint64_t from_offset, uint64_t size) {
-    SDL_CopyGPUBufferToBuffer(sdl_copying(r), &(SDL_GPUBufferLocation){from, (Uint32)from_offset},
-                              &(SDL_GPUBufferLocation){to, (Uint32)to_offset}, (Uint32)size, false);
+    sdl3.CopyGPUBufferToBuffer(sdl_copying(r), &(SDL_GPUBufferLocation){from, (Uint32)from_offset},
+                               &(SDL_GPUBufferLocation){to, (Uint32)to_offset}, (Uint32)size, false);
 }
 
 void sdl_copy_range(struct replay *r, SDL_GPUBuffer *to, uint64_t to_offset, struct backend_buffer *from,

@@ -2,16 +2,16 @@
 #include "sdl/texel_copy.h"
 
 SDL_PropertiesID sdl_name(const struct backend_device *d, const char *key, const char *label) {
-    const SDL_PropertiesID properties = label && d->instance->gpu.takes_names ? SDL_CreateProperties() : 0;
-    if (properties) SDL_SetStringProperty(properties, key, label);
+    const SDL_PropertiesID properties = label && d->instance->gpu.takes_names ? sdl3.CreateProperties() : 0;
+    if (properties) sdl3.SetStringProperty(properties, key, label);
     return properties;
 }
 
 /* ---- Formats ---- */
 
 static bool supports(const struct backend_device *d, pawl_format format, pawl_texture_usage usage) {
-    return SDL_GPUTextureSupportsFormat(d->handle, d->formats[format], SDL_GPU_TEXTURETYPE_2D,
-                                        sdl_texture_usage(format, usage));
+    return sdl3.GPUTextureSupportsFormat(d->handle, d->formats[format], SDL_GPU_TEXTURETYPE_2D,
+                                         sdl_texture_usage(format, usage));
 }
 
 /* SDL samples no stencil, and no integers narrower than 32 bits. */
@@ -74,11 +74,11 @@ static void destroy_device(struct backend_device *d) {
     }
     release_idle(d);
     vec_free(d->heap, &d->temporaries);
-    for (size_t i = 0; i < KERNEL_COUNT; i++) SDL_ReleaseGPUComputePipeline(d->handle, d->kernels[i]);
-    for (size_t i = 0; i < PAWL_FORMAT_COUNT; i++) SDL_ReleaseGPUGraphicsPipeline(d->handle, d->unpackers[i]);
-    SDL_ReleaseGPUSampler(d->handle, d->any_sampler);
-    SDL_ReleaseGPUTexture(d->handle, d->any_texture);
-    SDL_ReleaseGPUBuffer(d->handle, d->barrier_buffer);
+    for (size_t i = 0; i < KERNEL_COUNT; i++) sdl3.ReleaseGPUComputePipeline(d->handle, d->kernels[i]);
+    for (size_t i = 0; i < PAWL_FORMAT_COUNT; i++) sdl3.ReleaseGPUGraphicsPipeline(d->handle, d->unpackers[i]);
+    sdl3.ReleaseGPUSampler(d->handle, d->any_sampler);
+    sdl3.ReleaseGPUTexture(d->handle, d->any_texture);
+    sdl3.ReleaseGPUBuffer(d->handle, d->barrier_buffer);
     sdl_allocator_destroy(d);
     mem_free(d->heap, d);
 }
@@ -89,8 +89,8 @@ static bool create_placeholders(struct backend_device *d) {
     const SDL_GPUBufferCreateInfo buffer = {
         SDL_GPU_BUFFERUSAGE_GRAPHICS_STORAGE_READ | SDL_GPU_BUFFERUSAGE_COMPUTE_STORAGE_READ, .size = sizeof(uint32_t)};
     d->any_texture = sdl_allocate_texture(d, &texture);
-    d->any_sampler = SDL_CreateGPUSampler(d->handle, &(SDL_GPUSamplerCreateInfo){0});
-    d->barrier_buffer = SDL_CreateGPUBuffer(d->handle, &buffer);
+    d->any_sampler = sdl3.CreateGPUSampler(d->handle, &(SDL_GPUSamplerCreateInfo){0});
+    d->barrier_buffer = sdl3.CreateGPUBuffer(d->handle, &buffer);
     return d->any_texture && d->any_sampler && d->barrier_buffer;
 }
 
@@ -139,13 +139,13 @@ static pawl_status create_sampler(struct backend_device *d, const pawl_sampler_d
         .max_lod = desc->max_level,
         .props = sdl_name(d, SDL_PROP_GPU_SAMPLER_CREATE_NAME_STRING, desc->label),
     };
-    *sampler = (struct backend_sampler *)SDL_CreateGPUSampler(d->handle, &info);
-    SDL_DestroyProperties(info.props);
+    *sampler = (struct backend_sampler *)sdl3.CreateGPUSampler(d->handle, &info);
+    sdl3.DestroyProperties(info.props);
     return *sampler ? PAWL_OK : sdl_fail(failure, "make a sampler");
 }
 
 static void destroy_sampler(struct backend_device *d, struct backend_sampler *sampler) {
-    SDL_ReleaseGPUSampler(d->handle, (SDL_GPUSampler *)sampler);
+    sdl3.ReleaseGPUSampler(d->handle, (SDL_GPUSampler *)sampler);
     sdl_note_release(d, 0);
 }
 

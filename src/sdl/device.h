@@ -86,7 +86,7 @@ COLD pawl_status sdl_fail(struct failure *failure, const char *what);
 
 /* For a function that fails as SDL's do. */
 static inline bool sdl_no_memory(void) {
-    SDL_OutOfMemory();
+    sdl3.OutOfMemory();
     return false;
 }
 

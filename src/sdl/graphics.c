@@ -101,7 +101,7 @@ static SDL_GPUShader *create_shader(const struct backend_device *d, SDL_GPUShade
         .num_storage_buffers = counts->reads,
         .num_uniform_buffers = counts->uniforms,
     };
-    return SDL_CreateGPUShader(d->handle, &info);
+    return sdl3.CreateGPUShader(d->handle, &info);
 }
 
 SDL_GPUGraphicsPipeline *sdl_graphics_create(const struct backend_device *d, const struct pipeline_info *info,
@@ -126,9 +126,9 @@ SDL_GPUGraphicsPipeline *sdl_graphics_create(const struct backend_device *d, con
         .props = sdl_name(d, SDL_PROP_GPU_GRAPHICSPIPELINE_CREATE_NAME_STRING, desc->label),
     };
     SDL_GPUGraphicsPipeline *handle =
-        create.vertex_shader && create.fragment_shader ? SDL_CreateGPUGraphicsPipeline(d->handle, &create) : NULL;
-    SDL_ReleaseGPUShader(d->handle, create.vertex_shader);
-    SDL_ReleaseGPUShader(d->handle, create.fragment_shader);
-    SDL_DestroyProperties(create.props);
+        create.vertex_shader && create.fragment_shader ? sdl3.CreateGPUGraphicsPipeline(d->handle, &create) : NULL;
+    sdl3.ReleaseGPUShader(d->handle, create.vertex_shader);
+    sdl3.ReleaseGPUShader(d->handle, create.fragment_shader);
+    sdl3.DestroyProperties(create.props);
     return handle;
 }

@@ -22,8 +22,8 @@ SDL_GPUComputePipeline *sdl_compute_create(const struct backend_device *d, struc
         .threadcount_z = workgroup[2],
         .props = sdl_name(d, SDL_PROP_GPU_COMPUTEPIPELINE_CREATE_NAME_STRING, label),
     };
-    SDL_GPUComputePipeline *handle = SDL_CreateGPUComputePipeline(d->handle, &info);
-    SDL_DestroyProperties(info.props);
+    SDL_GPUComputePipeline *handle = sdl3.CreateGPUComputePipeline(d->handle, &info);
+    sdl3.DestroyProperties(info.props);
     return handle;
 }
 
@@ -68,8 +68,8 @@ pawl_status sdl_pipeline_create(struct backend_device *d, const struct pipeline_
 }
 
 void sdl_pipeline_destroy(struct backend_device *d, struct backend_pipeline *p) {
-    SDL_ReleaseGPUGraphicsPipeline(d->handle, p->graphics);
-    SDL_ReleaseGPUComputePipeline(d->handle, p->compute);
+    sdl3.ReleaseGPUGraphicsPipeline(d->handle, p->graphics);
+    sdl3.ReleaseGPUComputePipeline(d->handle, p->compute);
     sdl_note_release(d, 0);
     mem_free(d->heap, p);
 }

@@ -37,7 +37,7 @@ static uint64_t prepare(struct replay *r, const struct backend_view *depth, cons
 /* ---- Binding ---- */
 
 static void bind_pipeline(struct drawing *w, const struct backend_pipeline *p) {
-    SDL_BindGPUGraphicsPipeline(w->pass, p->graphics);
+    sdl3.BindGPUGraphicsPipeline(w->pass, p->graphics);
     w->binder.pipeline = p;
     w->changed = UINT64_MAX;
     w->replay->descriptor_sets += SETS_OF_A_PIPELINE;
@@ -50,17 +50,17 @@ static void bind_changes(const struct drawing *w, enum spirv_stage stage) {
     if (w->changed & (layout->textures.mask | layout->samplers.mask)) {
         SDL_GPUTextureSamplerBinding samplers[STAGE_SAMPLERS];
         sdl_gather_samplers(w->replay->device, b, layout, samplers);
-        (is_vertex ? SDL_BindGPUVertexSamplers : SDL_BindGPUFragmentSamplers)(w->pass, 0, samplers,
-                                                                              layout->counts.samplers);
+        (is_vertex ? sdl3.BindGPUVertexSamplers : sdl3.BindGPUFragmentSamplers)(w->pass, 0, samplers,
+                                                                                layout->counts.samplers);
     }
     if (w->changed & layout->blocks.mask) {
         SDL_GPUBuffer *buffers[STAGE_BUFFERS];
         struct spirv_range table[STAGE_BUFFERS];
         for (uint32_t i = 0; i < layout->counts.reads; i++)
             buffers[i] = bound_to(b, &layout->reads, i)->range.buffer->as[ROLE_DRAW_STORAGE];
-        (is_vertex ? SDL_BindGPUVertexStorageBuffers : SDL_BindGPUFragmentStorageBuffers)(w->pass, 0, buffers,
-                                                                                          layout->counts.reads);
-        (is_vertex ? SDL_PushGPUVertexUniformData : SDL_PushGPUFragmentUniformData)(
+        (is_vertex ? sdl3.BindGPUVertexStorageBuffers : sdl3.BindGPUFragmentStorageBuffers)(w->pass, 0, buffers,
+                                                                                            layout->counts.reads);
+        (is_vertex ? sdl3.PushGPUVertexUniformData : sdl3.PushGPUFragmentUniformData)(
             w->replay->commands, 0, table, sdl_gather_ranges(b, layout, table));
     }
 }
@@ -72,12 +72,12 @@ static SDL_GPUBufferBinding binding_of(const struct buffer_range *range, enum ro
 
 static void bind_vertices(SDL_GPURenderPass *pass, const struct pipeline_info *info, const struct cmd *cmd) {
     const SDL_GPUBufferBinding binding = binding_of(&cmd->range, ROLE_VERTEX);
-    SDL_BindGPUVertexBuffers(pass, vertex_slot(info, cmd->index), &binding, 1);
+    sdl3.BindGPUVertexBuffers(pass, vertex_slot(info, cmd->index), &binding, 1);
 }
 
 static void bind_indices(SDL_GPURenderPass *pass, const struct cmd *cmd) {
     const SDL_GPUBufferBinding binding = binding_of(&cmd->range, ROLE_INDEX);
-    SDL_BindGPUIndexBuffer(
+    sdl3.BindGPUIndexBuffer(
         pass, &binding, cmd->index == PAWL_INDEX_16 ? SDL_GPU_INDEXELEMENTSIZE_16BIT : SDL_GPU_INDEXELEMENTSIZE_32BIT);
 }
 
@@ -87,11 +87,11 @@ static void set_state(const struct drawing *w, const struct cmd *cmd) {
     const float *c = cmd->blend_constant;
     switch (cmd->kind) {
     case CMD_SET_VIEWPORT:
-        SDL_SetGPUViewport(w->pass, &(SDL_GPUViewport){v->x, v->y, v->width, v->height, v->min_depth, v->max_depth});
+        sdl3.SetGPUViewport(w->pass, &(SDL_GPUViewport){v->x, v->y, v->width, v->height, v->min_depth, v->max_depth});
         break;
-    case CMD_SET_SCISSOR: SDL_SetGPUScissor(w->pass, &(SDL_Rect){s->x, s->y, s->width, s->height}); break;
-    case CMD_SET_STENCIL_REFERENCE: SDL_SetGPUStencilReference(w->pass, (Uint8)cmd->index); break;
-    case CMD_SET_BLEND_CONSTANT: SDL_SetGPUBlendConstants(w->pass, (SDL_FColor){c[0], c[1], c[2], c[3]}); break;
+    case CMD_SET_SCISSOR: sdl3.SetGPUScissor(w->pass, &(SDL_Rect){s->x, s->y, s->width, s->height}); break;
+    case CMD_SET_STENCIL_REFERENCE: sdl3.SetGPUStencilReference(w->pass, (Uint8)cmd->index); break;
+    case CMD_SET_BLEND_CONSTANT: sdl3.SetGPUBlendConstants(w->pass, (SDL_FColor){c[0], c[1], c[2], c[3]}); break;
     case CMD_BIND_INDICES: bind_indices(w->pass, cmd); break;
     case CMD_BIND_VERTICES: bind_vertices(w->pass, bound_pipeline(&w->binder)->info, cmd); break;
     default: sdl_replay_marker(w->replay, cmd);
@@ -113,7 +113,7 @@ static bool begin(struct drawing *w) {
 static void draw(struct drawing *w, const struct cmd *cmd) {
     struct replay *r = w->replay;
     if (sdl_must_split(r)) {
-        SDL_EndGPURenderPass(w->pass);
+        sdl3.EndGPURenderPass(w->pass);
         sdl_split(r, true);
         if (!begin(w)) return;
     }
@@ -124,13 +124,13 @@ static void draw(struct drawing *w, const struct cmd *cmd) {
     w->changed = 0;
     if (cmd->kind == CMD_DRAW) {
         const pawl_draw_args *a = &cmd->draw;
-        SDL_DrawGPUPrimitives(w->pass, a->vertices, a->instances, a->first_vertex, a->first_instance);
+        sdl3.DrawGPUPrimitives(w->pass, a->vertices, a->instances, a->first_vertex, a->first_instance);
     } else if (cmd->kind == CMD_DRAW_INDEXED) {
         const pawl_draw_indexed_args *a = &cmd->draw_indexed;
-        SDL_DrawGPUIndexedPrimitives(w->pass, a->indices, a->instances, a->first_index, a->base_vertex,
-                                     a->first_instance);
+        sdl3.DrawGPUIndexedPrimitives(w->pass, a->indices, a->instances, a->first_index, a->base_vertex,
+                                      a->first_instance);
     } else {
-        (cmd->kind == CMD_DRAW_INDIRECT ? SDL_DrawGPUPrimitivesIndirect : SDL_DrawGPUIndexedPrimitivesIndirect)(
+        (cmd->kind == CMD_DRAW_INDIRECT ? sdl3.DrawGPUPrimitivesIndirect : sdl3.DrawGPUIndexedPrimitivesIndirect)(
             w->pass, r->device->scratch->handle, w->argument_offset, cmd->indirect.draws);
         w->argument_offset += cmd->indirect.draws * indirect_bytes(cmd);
     }
@@ -164,6 +164,6 @@ void sdl_replay_render(struct replay *r, const struct pass *pass) {
     if (arguments) sdl_guard_draws(r, pass, arguments);
     sdl_attach(r, pass->targets, &w.attachments);
     if (begin(&w)) replay_cmds(&w, pass->cmds, pass->cmd_count);
-    if (w.pass) SDL_EndGPURenderPass(w.pass);
+    if (w.pass) sdl3.EndGPURenderPass(w.pass);
     sdl_detach(r, &w.attachments);
 }

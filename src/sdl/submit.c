@@ -2,8 +2,6 @@
 #include "sdl/surface.h"
 #include "util/clock.h"
 
-#include <SDL3/SDL_timer.h>
-
 enum { IDLE_SUBMISSIONS = 64 }; /* after which what is kept for reuse is freed */
 enum { SHORTEST_NAP_NS = 20000, LONGEST_NAP_NS = 1000000 };
 
@@ -18,12 +16,12 @@ bool sdl_stop(struct replay *r, const char *what) {
 
 SDL_GPUCopyPass *sdl_copying(struct replay *r) {
     r->device->copy_calls++;
-    if (!r->copying) r->copying = SDL_BeginGPUCopyPass(r->commands);
+    if (!r->copying) r->copying = sdl3.BeginGPUCopyPass(r->commands);
     return r->copying;
 }
 
 void sdl_end_copies(struct replay *r) {
-    if (r->copying) SDL_EndGPUCopyPass(r->copying);
+    if (r->copying) sdl3.EndGPUCopyPass(r->copying);
     r->copying = NULL;
 }
 
@@ -44,16 +42,16 @@ bool sdl_stage(struct replay *r, const void *bytes, uint64_t size, struct transf
 bool sdl_split(struct replay *r, bool waits) {
     SDL_GPUDevice *device = r->device->handle;
     if (r->status != PAWL_OK) return false;
-    SDL_GPUCommandBuffer *so_far = r->commands, *next = SDL_AcquireGPUCommandBuffer(device);
+    SDL_GPUCommandBuffer *so_far = r->commands, *next = sdl3.AcquireGPUCommandBuffer(device);
     if (!next) return sdl_stop(r, "begin commands");
     sdl_end_copies(r);
     r->commands = next;
     r->descriptor_sets = 0;
-    if (!waits) return SDL_SubmitGPUCommandBuffer(so_far) || sdl_stop(r, "submit");
-    SDL_GPUFence *fence = SDL_SubmitGPUCommandBufferAndAcquireFence(so_far);
+    if (!waits) return sdl3.SubmitGPUCommandBuffer(so_far) || sdl_stop(r, "submit");
+    SDL_GPUFence *fence = sdl3.SubmitGPUCommandBufferAndAcquireFence(so_far);
     if (!fence) return sdl_stop(r, "submit");
-    const bool finished = SDL_WaitForGPUFences(device, true, &fence, 1) || sdl_stop(r, "wait");
-    SDL_ReleaseGPUFence(device, fence);
+    const bool finished = sdl3.WaitForGPUFences(device, true, &fence, 1) || sdl_stop(r, "wait");
+    sdl3.ReleaseGPUFence(device, fence);
     return finished;
 }
 
@@ -80,9 +78,9 @@ bool sdl_must_split(struct replay *r) {
 
 void sdl_replay_marker(struct replay *r, const struct cmd *cmd) {
     sdl_end_copies(r);
-    if (cmd->kind == CMD_PUSH_GROUP) SDL_PushGPUDebugGroup(r->commands, cmd->text);
-    if (cmd->kind == CMD_POP_GROUP) SDL_PopGPUDebugGroup(r->commands);
-    if (cmd->kind == CMD_MARK) SDL_InsertGPUDebugLabel(r->commands, cmd->text);
+    if (cmd->kind == CMD_PUSH_GROUP) sdl3.PushGPUDebugGroup(r->commands, cmd->text);
+    if (cmd->kind == CMD_POP_GROUP) sdl3.PopGPUDebugGroup(r->commands);
+    if (cmd->kind == CMD_MARK) sdl3.InsertGPUDebugLabel(r->commands, cmd->text);
 }
 
 static void replay_raw(struct replay *r, const struct raw_commands *raw) {
@@ -103,8 +101,9 @@ static void replay_pass(struct replay *r, const struct pass *pass) {
 }
 
 void sdl_drop_commands(const pawl_sdl_frame_desc *given) {
-    if (given->presents) SDL_SubmitGPUCommandBuffer(given->commands);
-    else SDL_CancelGPUCommandBuffer(given->commands);
+    if (!sdl_load(&(struct failure){0})) return; /* a frame may be refused before any device has loaded it */
+    if (given->presents) sdl3.SubmitGPUCommandBuffer(given->commands);
+    else sdl3.CancelGPUCommandBuffer(given->commands);
 }
 
 pawl_status sdl_submit(struct backend_device *d, const struct submission *submission, struct failure *failure) {
@@ -112,7 +111,7 @@ pawl_status sdl_submit(struct backend_device *d, const struct submission *submis
     struct replay r = {.device = d,
                        .serial = submission->serial,
                        .flight = flight_of(d, submission->serial),
-                       .commands = given ? given->commands : SDL_AcquireGPUCommandBuffer(d->handle),
+                       .commands = given ? given->commands : sdl3.AcquireGPUCommandBuffer(d->handle),
                        .presents = given && given->presents,
                        .stays_whole = given && given->presents,
                        .failure = failure};
@@ -126,7 +125,7 @@ pawl_status sdl_submit(struct backend_device *d, const struct submission *submis
         sdl_drop_commands(&(pawl_sdl_frame_desc){r.commands, r.presents});
         return r.status;
     }
-    r.flight->fence = SDL_SubmitGPUCommandBufferAndAcquireFence(r.commands);
+    r.flight->fence = sdl3.SubmitGPUCommandBufferAndAcquireFence(r.commands);
     if (!r.flight->fence) return sdl_fail(failure, "submit");
     d->submitted = r.serial;
     const uint64_t recent = r.serial - MIN(r.serial, IDLE_SUBMISSIONS);
@@ -138,7 +137,7 @@ pawl_status sdl_submit(struct backend_device *d, const struct submission *submis
 /* ---- Waiting ---- */
 
 void sdl_flight_end(struct backend_device *d, struct flight *flight) {
-    if (flight->fence) SDL_ReleaseGPUFence(d->handle, flight->fence);
+    if (flight->fence) sdl3.ReleaseGPUFence(d->handle, flight->fence);
     flight->fence = NULL;
     VEC_EACH(block, flight->blocks) sdl_block_free(d, *block);
     flight->blocks.count = flight->deferred_copies.count = 0;
@@ -148,7 +147,7 @@ void sdl_flight_end(struct backend_device *d, struct flight *flight) {
  * it does so in no submit but those that present. */
 static bool complete_next(struct backend_device *d) {
     struct flight *flight = flight_of(d, d->completed + 1);
-    if (!SDL_WaitForGPUFences(d->handle, true, &flight->fence, 1)) return false;
+    if (!sdl3.WaitForGPUFences(d->handle, true, &flight->fence, 1)) return false;
     VEC_EACH(copy, flight->deferred_copies) {
         if (!sdl_run_deferred_copy(d, copy)) return false;
     }
@@ -160,8 +159,8 @@ static bool complete_next(struct backend_device *d) {
 /* Only SDL's error tells a failed query from a fence that is not signalled. */
 static bool complete_finished(struct backend_device *d) {
     while (d->completed < d->submitted) {
-        SDL_ClearError();
-        if (!SDL_QueryGPUFence(d->handle, flight_of(d, d->completed + 1)->fence)) return !*SDL_GetError();
+        sdl3.ClearError();
+        if (!sdl3.QueryGPUFence(d->handle, flight_of(d, d->completed + 1)->fence)) return !*sdl3.GetError();
         if (!complete_next(d)) return false;
     }
     return true;
@@ -173,14 +172,14 @@ static bool complete_within(struct backend_device *d, uint64_t serial, uint64_t 
     while (complete_finished(d)) {
         const uint64_t waited = timeout ? clock_ns() - start : 0;
         if (d->completed >= serial || waited >= timeout) return true;
-        SDL_DelayNS(MIN(timeout - waited, MIN(SHORTEST_NAP_NS + waited / 8, LONGEST_NAP_NS)));
+        sdl3.DelayNS(MIN(timeout - waited, MIN(SHORTEST_NAP_NS + waited / 8, LONGEST_NAP_NS)));
     }
     return false;
 }
 
 void sdl_sleep_at_exit(struct backend_device *d, uint64_t serial, uint64_t timeout) {
     (void)serial, (void)timeout; /* SDL has no timeouts, and lavapipe ends every loop */
-    if (sdl_runs_on_cpu(d)) (void)SDL_WaitForGPUIdle(d->handle);
+    if (sdl_runs_on_cpu(d)) (void)sdl3.WaitForGPUIdle(d->handle);
 }
 
 pawl_status sdl_wait(struct backend_device *d, uint64_t serial, uint64_t timeout, uint64_t *completed,

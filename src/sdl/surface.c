@@ -23,7 +23,7 @@ static const SDL_GPUPresentMode present_modes[] = {
 };
 
 static void describe_offer(const struct backend_device *d, SDL_Window *window, struct surface_offer *offer) {
-    const bool is_rgba = SDL_GetGPUSwapchainTextureFormat(d->handle, window) == SDL_GPU_TEXTUREFORMAT_R8G8B8A8_UNORM;
+    const bool is_rgba = sdl3.GetGPUSwapchainTextureFormat(d->handle, window) == SDL_GPU_TEXTUREFORMAT_R8G8B8A8_UNORM;
     const pawl_format encoded = is_rgba ? PAWL_FORMAT_RGBA8_UNORM : PAWL_FORMAT_BGRA8_UNORM;
     *offer = (struct surface_offer){.formats = {[PAWL_COLOR_SRGB] = formats[encoded].twin,
                                                 [PAWL_COLOR_SRGB_ENCODED] = encoded,
@@ -32,10 +32,10 @@ static void describe_offer(const struct backend_device *d, SDL_Window *window, s
                                     .alpha_modes = 1u << PAWL_ALPHA_OPAQUE,
                                     .usage = PAWL_TEXTURE_TARGET | PAWL_TEXTURE_SAMPLED | PAWL_TEXTURE_STORAGE};
     for (uint32_t space = 0; space < COUNT(compositions); space++)
-        if (!SDL_WindowSupportsGPUSwapchainComposition(d->handle, window, compositions[space]))
+        if (!sdl3.WindowSupportsGPUSwapchainComposition(d->handle, window, compositions[space]))
             offer->formats[space] = PAWL_FORMAT_NONE;
     for (uint32_t mode = 0; mode < COUNT(present_modes); mode++)
-        if (SDL_WindowSupportsGPUPresentMode(d->handle, window, present_modes[mode]))
+        if (sdl3.WindowSupportsGPUPresentMode(d->handle, window, present_modes[mode]))
             offer->present_modes |= 1u << mode;
 }
 
@@ -44,27 +44,27 @@ pawl_status sdl_surface_create(struct backend_device *d, const pawl_window *wind
     if (!window->sdl_window)
         return backend_fail(failure, PAWL_ERROR_UNSUPPORTED,
                             "SDL presents only to its own windows, and `sdl_window` is NULL");
-    const SDL_PropertiesID properties = SDL_GetWindowProperties(window->sdl_window);
-    if (SDL_HasProperty(properties, CLAIMED))
+    const SDL_PropertiesID properties = sdl3.GetWindowProperties(window->sdl_window);
+    if (sdl3.HasProperty(properties, CLAIMED))
         return backend_fail(failure, PAWL_ERROR_DRIVER, "the window already has a surface");
     struct backend_surface *s = mem_alloc(d->heap, 1, sizeof *s);
     if (!s) return backend_out_of_memory(failure);
     s->window = window->sdl_window;
-    if (!SDL_ClaimWindowForGPUDevice(d->handle, s->window)) {
+    if (!sdl3.ClaimWindowForGPUDevice(d->handle, s->window)) {
         mem_free(d->heap, s);
         return sdl_fail(failure, "claim the window");
     }
-    SDL_SetBooleanProperty(properties, CLAIMED, true);
+    sdl3.SetBooleanProperty(properties, CLAIMED, true);
     /* The core paces the frames. The program's own device keeps the program's setting. */
-    if (d->instance->owns) SDL_SetGPUAllowedFramesInFlight(d->handle, MOST_FRAMES_IN_FLIGHT);
+    if (d->instance->owns) sdl3.SetGPUAllowedFramesInFlight(d->handle, MOST_FRAMES_IN_FLIGHT);
     describe_offer(d, s->window, offer);
     *surface = s;
     return PAWL_OK;
 }
 
 void sdl_surface_destroy(struct backend_device *d, struct backend_surface *s) {
-    SDL_ReleaseWindowFromGPUDevice(d->handle, s->window);
-    SDL_ClearProperty(SDL_GetWindowProperties(s->window), CLAIMED);
+    sdl3.ReleaseWindowFromGPUDevice(d->handle, s->window);
+    sdl3.ClearProperty(sdl3.GetWindowProperties(s->window), CLAIMED);
     mem_free(d->heap, s);
 }
 
@@ -75,14 +75,14 @@ pawl_status sdl_surface_acquire(struct backend_device *d, struct backend_surface
     const SDL_GPUSwapchainComposition composition = compositions[config->color_space];
     const SDL_GPUPresentMode present_mode = present_modes[config->present_mode];
     if (composition != s->composition || present_mode != s->present_mode) {
-        if (!SDL_SetGPUSwapchainParameters(d->handle, s->window, composition, present_mode))
+        if (!sdl3.SetGPUSwapchainParameters(d->handle, s->window, composition, present_mode))
             return sdl_fail(failure, "change the swapchain");
         s->composition = composition;
         s->present_mode = present_mode;
     }
     if (image->width) return PAWL_OK;
     int width, height;
-    if (!SDL_GetWindowSizeInPixels(s->window, &width, &height)) return sdl_fail(failure, "measure the window");
+    if (!sdl3.GetWindowSizeInPixels(s->window, &width, &height)) return sdl_fail(failure, "measure the window");
     *image = (struct surface_image){.width = (uint32_t)width, .height = (uint32_t)height};
     return PAWL_OK;
 }
@@ -92,13 +92,13 @@ void sdl_present(struct replay *r, const struct present *present) {
     SDL_Window *window = present->surface->window;
     SDL_GPUBlitRegion screen = {0};
     sdl_end_copies(r);
-    if (!SDL_WaitAndAcquireGPUSwapchainTexture(r->commands, window, &screen.texture, &screen.w, &screen.h) ||
+    if (!sdl3.WaitAndAcquireGPUSwapchainTexture(r->commands, window, &screen.texture, &screen.w, &screen.h) ||
         !screen.texture)
         return;
     r->presents = true;
     const struct backend_view drawn = {.texture = present->texture};
     const SDL_GPUTextureCreateInfo *info = &present->texture->info;
-    if (SDL_GetGPUSwapchainTextureFormat(r->device->handle, window) == info->format && screen.w == info->width &&
+    if (sdl3.GetGPUSwapchainTextureFormat(r->device->handle, window) == info->format && screen.w == info->width &&
         screen.h == info->height) {
         sdl_copy_subresource(r, (struct subresource){.handle = screen.texture}, subresource_of(&drawn), info);
         return;
@@ -108,5 +108,5 @@ void sdl_present(struct replay *r, const struct present *present) {
                                       .h = info->height};
     sdl_end_copies(r);
     if (source.texture)
-        SDL_BlitGPUTexture(r->commands, &(SDL_GPUBlitInfo){source, screen, .load_op = SDL_GPU_LOADOP_DONT_CARE});
+        sdl3.BlitGPUTexture(r->commands, &(SDL_GPUBlitInfo){source, screen, .load_op = SDL_GPU_LOADOP_DONT_CARE});
 }

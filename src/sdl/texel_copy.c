@@ -38,8 +38,8 @@ static SDL_GPUTextureUsageFlags usage_for(pawl_format format, enum access access
 }
 
 static uint32_t if_supported(const struct backend_device *d, pawl_format format, enum access access) {
-    return SDL_GPUTextureSupportsFormat(d->handle, d->formats[format], SDL_GPU_TEXTURETYPE_2D,
-                                        usage_for(format, access))
+    return sdl3.GPUTextureSupportsFormat(d->handle, d->formats[format], SDL_GPU_TEXTURETYPE_2D,
+                                         usage_for(format, access))
                ? access
                : 0;
 }
@@ -84,7 +84,7 @@ void sdl_pack_slice(struct replay *r, const struct transfer *transfer, const str
     struct backend_buffer *scratch = r->device->scratch;
     /* The bytes between rows go there and back, which takes fewer barriers than a copy for each row. */
     if (s->extent != packed_size(s)) sdl_copy_range(r, scratch->handle, 0, transfer->buffer, s->offset, s->extent);
-    SDL_CopyGPUTextureToTexture(sdl_copying(r), &s->at, &temporary, s->width, s->height, 1, false);
+    sdl3.CopyGPUTextureToTexture(sdl_copying(r), &s->at, &temporary, s->width, s->height, 1, false);
     const enum kernel stored = formats[format].scalar == SPIRV_SINT ? KERNEL_PACK_SMALL_SINT : KERNEL_PACK_SMALL_UINT;
     const struct pack_uint_push push = describe_texels(format, s);
     sdl_run_kernel(r, has_small_integers(format) ? stored : (enum kernel)(KERNEL_PACK + (int)formats[format].scalar),
@@ -116,11 +116,11 @@ static void draw_scratch(struct replay *r, SDL_GPUTexture *target, pawl_format f
     SDL_GPURenderPass *pass = sdl_begin_render(r, &color, is_color(format), is_color(format) ? NULL : &depth);
     if (!pass) return;
     const struct pack_uint_push push = describe_texels(format, s);
-    SDL_BindGPUGraphicsPipeline(pass, d->unpackers[format]);
-    SDL_BindGPUFragmentStorageBuffers(pass, 0, &bytes, 1);
-    SDL_PushGPUFragmentUniformData(r->commands, 0, &push, sizeof push);
-    SDL_DrawGPUPrimitives(pass, 3, 1, 0, 0);
-    SDL_EndGPURenderPass(pass);
+    sdl3.BindGPUGraphicsPipeline(pass, d->unpackers[format]);
+    sdl3.BindGPUFragmentStorageBuffers(pass, 0, &bytes, 1);
+    sdl3.PushGPUFragmentUniformData(r->commands, 0, &push, sizeof push);
+    sdl3.DrawGPUPrimitives(pass, 3, 1, 0, 0);
+    sdl3.EndGPURenderPass(pass);
     r->descriptor_sets += SETS_OF_A_PIPELINE;
 }
 
@@ -132,5 +132,5 @@ void sdl_unpack_slice(struct replay *r, const struct transfer *transfer, const s
     sdl_buffer_written(r->device, r->device->scratch, 0, s->extent);
     draw_scratch(r, temporary.texture, t->format, s);
     sdl_before_copy_into(r, t, s->at.mip_level, s->at.layer);
-    SDL_CopyGPUTextureToTexture(sdl_copying(r), &temporary, &s->at, s->width, s->height, 1, false);
+    sdl3.CopyGPUTextureToTexture(sdl_copying(r), &temporary, &s->at, s->width, s->height, 1, false);
 }

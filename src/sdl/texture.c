@@ -19,7 +19,7 @@ static SDL_GPUTextureCreateInfo describe(const struct backend_device *d, const p
 pawl_status sdl_texture_create(struct backend_device *d, const pawl_texture_desc *desc,
                                struct backend_texture **texture, struct failure *failure) {
     SDL_GPUTextureCreateInfo info = describe(d, desc);
-    if (desc->kind != PAWL_TEXTURE_2D && !SDL_GPUTextureSupportsFormat(d->handle, info.format, info.type, info.usage))
+    if (desc->kind != PAWL_TEXTURE_2D && !sdl3.GPUTextureSupportsFormat(d->handle, info.format, info.type, info.usage))
         return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "the driver lacks %s in this shape",
                             formats[desc->format].name);
     struct backend_texture *t = mem_alloc(d->heap, 1, sizeof *t);
@@ -27,7 +27,7 @@ pawl_status sdl_texture_create(struct backend_device *d, const pawl_texture_desc
     *t = (struct backend_texture){.info = info, .format = desc->format, .owned = true, .version = 1};
     info.props = sdl_name(d, SDL_PROP_GPU_TEXTURE_CREATE_NAME_STRING, desc->label);
     t->handle = sdl_allocate_texture(d, &info);
-    SDL_DestroyProperties(info.props);
+    sdl3.DestroyProperties(info.props);
     if (!t->handle) {
         mem_free(d->heap, t);
         return sdl_fail(failure, "make a texture");
@@ -78,9 +78,10 @@ SDL_GPUTextureCreateInfo sdl_describe_level(const struct backend_texture *t, uin
 void sdl_copy_subresource(struct replay *r, struct subresource to, struct subresource from,
                           const SDL_GPUTextureCreateInfo *info) {
     if (r->status != PAWL_OK) return;
-    SDL_CopyGPUTextureToTexture(sdl_copying(r), &(SDL_GPUTextureLocation){from.handle, from.level, .layer = from.layer},
-                                &(SDL_GPUTextureLocation){to.handle, to.level, .layer = to.layer}, info->width,
-                                info->height, info->layer_count_or_depth, false);
+    sdl3.CopyGPUTextureToTexture(sdl_copying(r),
+                                 &(SDL_GPUTextureLocation){from.handle, from.level, .layer = from.layer},
+                                 &(SDL_GPUTextureLocation){to.handle, to.level, .layer = to.layer}, info->width,
+                                 info->height, info->layer_count_or_depth, false);
 }
 
 static SDL_GPUTexture *create_in_replay(struct replay *r, const SDL_GPUTextureCreateInfo *info) {
@@ -147,7 +148,7 @@ SDL_GPUTexture *sdl_temporary_copy(struct replay *r, const struct backend_view *
 void sdl_drop_temporaries(struct backend_device *d, uint64_t serial) {
     for (size_t i = d->temporaries.count; i-- > 0;) {
         if (d->temporaries.items[i].serial >= serial) continue;
-        SDL_ReleaseGPUTexture(d->handle, d->temporaries.items[i].handle);
+        sdl3.ReleaseGPUTexture(d->handle, d->temporaries.items[i].handle);
         d->temporaries.items[i] = d->temporaries.items[--d->temporaries.count];
     }
 }

@@ -43,10 +43,10 @@ static bool goes_by_shader(const struct replay *r, const struct transfer *transf
 /* Waits for a download, and gives its bytes in a block that can be uploaded. */
 static bool turn_around(struct replay *r, struct transfer_block downloaded, uint64_t size, struct transfer_block *out) {
     if (!sdl_split(r, true)) return false;
-    const char *bytes = SDL_MapGPUTransferBuffer(r->device->handle, downloaded.handle, false);
+    const char *bytes = sdl3.MapGPUTransferBuffer(r->device->handle, downloaded.handle, false);
     if (!bytes) return sdl_stop(r, "map a transfer buffer");
     const bool staged = sdl_stage(r, bytes + downloaded.offset, size, out);
-    SDL_UnmapGPUTransferBuffer(r->device->handle, downloaded.handle);
+    sdl3.UnmapGPUTransferBuffer(r->device->handle, downloaded.handle);
     return staged;
 }
 
@@ -56,9 +56,9 @@ static void upload_from(struct replay *r, const struct transfer *transfer, const
     const SDL_GPUTextureRegion region = region_of(s);
     const Uint32 row_length = (Uint32)(s->row_pitch / format->block_size * format->block_width);
     sdl_before_copy_into(r, transfer->texture, s->at.mip_level, s->at.layer);
-    SDL_UploadToGPUTexture(sdl_copying(r),
-                           &(SDL_GPUTextureTransferInfo){from.handle, from.offset, .pixels_per_row = row_length},
-                           &region, false);
+    sdl3.UploadToGPUTexture(sdl_copying(r),
+                            &(SDL_GPUTextureTransferInfo){from.handle, from.offset, .pixels_per_row = row_length},
+                            &region, false);
 }
 
 static void upload_slice(struct replay *r, const struct transfer *transfer, const struct slice *s) {
@@ -95,8 +95,8 @@ static void download_slice(struct replay *r, const struct transfer *transfer, co
                                : sdl_lend_block(r, SDL_GPU_TRANSFERBUFFERUSAGE_DOWNLOAD, packed_size(s), &packed);
     if (!has_block) return;
     const SDL_GPUTextureRegion region = region_of(s);
-    SDL_DownloadFromGPUTexture(sdl_copying(r), &region,
-                               &(SDL_GPUTextureTransferInfo){packed.handle, .offset = packed.offset});
+    sdl3.DownloadFromGPUTexture(sdl_copying(r), &region,
+                                &(SDL_GPUTextureTransferInfo){packed.handle, .offset = packed.offset});
     if (to->handle && !turn_around(r, packed, packed_size(s), &packed)) return;
     /* Rows with no gaps between them move as one. */
     const uint64_t run = s->row_pitch == s->row_size ? packed_size(s) : s->row_size;
@@ -126,10 +126,10 @@ void sdl_copy_texture(struct replay *r, const struct texture_pair *pair) {
             sdl_recycle_temporaries(r->device);
             const SDL_GPUTextureLocation between = {sdl_temporary(r, &info), .x = from.x, .y = from.y};
             if (!between.texture) return;
-            SDL_CopyGPUTextureToTexture(sdl_copying(r), &from, &between, width, height, 1, false);
+            sdl3.CopyGPUTextureToTexture(sdl_copying(r), &from, &between, width, height, 1, false);
             from = between;
         }
         sdl_before_copy_into(r, pair->to, to.mip_level, to.layer);
-        SDL_CopyGPUTextureToTexture(sdl_copying(r), &from, &to, width, height, 1, false);
+        sdl3.CopyGPUTextureToTexture(sdl_copying(r), &from, &to, width, height, 1, false);
     }
 }

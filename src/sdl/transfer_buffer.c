@@ -15,7 +15,7 @@ static bool alloc_alone(struct backend_device *d, SDL_GPUTransferBufferUsage usa
                         struct transfer_block *block) {
     if (size > UINT32_MAX) return sdl_no_memory();
     const SDL_GPUTransferBufferCreateInfo info = {.usage = usage, .size = (Uint32)size};
-    *block = (struct transfer_block){.handle = SDL_CreateGPUTransferBuffer(d->handle, &info)};
+    *block = (struct transfer_block){.handle = sdl3.CreateGPUTransferBuffer(d->handle, &info)};
     return block->handle != NULL;
 }
 
@@ -55,18 +55,18 @@ bool sdl_block_alloc(struct backend_device *d, SDL_GPUTransferBufferUsage usage,
 }
 
 bool sdl_block_write(const struct backend_device *d, struct transfer_block to, const void *from, size_t size) {
-    char *mapped = SDL_MapGPUTransferBuffer(d->handle, to.handle, false);
+    char *mapped = sdl3.MapGPUTransferBuffer(d->handle, to.handle, false);
     if (!mapped) return false;
     memcpy(mapped + to.offset, from, size);
-    SDL_UnmapGPUTransferBuffer(d->handle, to.handle);
+    sdl3.UnmapGPUTransferBuffer(d->handle, to.handle);
     return true;
 }
 
 bool sdl_block_read(const struct backend_device *d, struct transfer_block from, void *to, size_t size) {
-    const char *mapped = SDL_MapGPUTransferBuffer(d->handle, from.handle, false);
+    const char *mapped = sdl3.MapGPUTransferBuffer(d->handle, from.handle, false);
     if (!mapped) return false;
     memcpy(to, mapped + from.offset, size);
-    SDL_UnmapGPUTransferBuffer(d->handle, from.handle);
+    sdl3.UnmapGPUTransferBuffer(d->handle, from.handle);
     return true;
 }
 
@@ -75,7 +75,7 @@ void sdl_block_free(struct backend_device *d, struct transfer_block block) {
         if (!block.page->free) list_page(block.page);
         block.page->free |= bit(block.offset / block.page->block_size);
     } else if (block.handle) {
-        SDL_ReleaseGPUTransferBuffer(d->handle, block.handle);
+        sdl3.ReleaseGPUTransferBuffer(d->handle, block.handle);
     }
 }
 
