@@ -5,6 +5,9 @@ endif()
 pawl_add_test(vulkan_enums enums.cpp ../../src/vulkan/device/convert.c ../../src/format.c LIBRARIES Vulkan::Headers)
 target_include_directories(test_vulkan_enums PRIVATE ../../src ../../include)
 
+pawl_add_test(vulkan_drivers drivers.c ../../src/vulkan/device/paths.c LIBRARIES Vulkan::Headers)
+target_include_directories(test_vulkan_drivers PRIVATE ../../src ../../include)
+
 # These make their own devices, one for each way of taking the fast paths.
 pawl_add_test(vulkan_paths adopting.c barriers.c buffers.c copies.c guards.c invariance.c merging.c modes.c own.c
               pieces.c sharing.c LIBRARIES Vulkan::Vulkan GPU BACKENDS vulkan ONCE)

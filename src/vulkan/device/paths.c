@@ -2,6 +2,33 @@
 
 #include "vulkan/device/adapter.h"
 
+/* The fast paths that may cost GPU time. One is on for a driver only where it was measured to pay there, so a driver
+ * with no row takes none. Forced paths take all that the device's features allow. */
+static const struct driver {
+    VkDriverId id;
+    bool merges, bindless, scatters_texels;
+} drivers[] = {
+    /* Measured on an H100 and an H200: see docs/performance.md. */
+    {VK_DRIVER_ID_NVIDIA_PROPRIETARY, .merges = true, .bindless = true, .scatters_texels = true},
+    /* Measured: a bind costs it more than a merged shader does. It copies faster than it runs a shader. */
+    {VK_DRIVER_ID_MESA_LLVMPIPE, .merges = true, .bindless = true},
+    /* Compiled, not timed: a merged fragment shader takes 32 registers in place of 8. */
+    {.id = VK_DRIVER_ID_MESA_RADV},
+    /* Compiled, not timed: a merged vertex shader has three times the instructions. On Adreno, the storage usage that
+     * scattered texels need costs a texture its compression. */
+    {.id = VK_DRIVER_ID_MESA_TURNIP},
+    /* Adreno too. */
+    {.id = VK_DRIVER_ID_QUALCOMM_PROPRIETARY},
+    /* Its multi-draw is a loop of Metal's draws, so merging saves no call. */
+    {.id = VK_DRIVER_ID_MOLTENVK},
+};
+
+static struct driver find_driver(VkDriverId id) {
+    for (size_t i = 0; i < COUNT(drivers); i++)
+        if (drivers[i].id == id) return drivers[i];
+    return (struct driver){.id = id};
+}
+
 static VkToolPurposeFlags attached_tools(const struct physical *p) {
     VkPhysicalDeviceToolProperties tools[8];
     uint32_t count = COUNT(tools);
@@ -27,6 +54,7 @@ struct paths vk_choose_paths(const struct backend_instance *instance, const stru
     /* A frame debugger should show the buffers and draws that the program made. */
     const bool traced = (tools & VK_TOOL_PURPOSE_TRACING_BIT) && !paths.forced;
     if (instance->fast_paths == PAWL_FAST_PATHS_OFF || traced) return paths;
+    const struct driver driver = find_driver(p->v12.driverID);
     paths.uploads = !instance->adopted && p->upload_family != VK_QUEUE_FAMILY_IGNORED;
     paths.cuts_passes = true;
     paths.pools_buffers = paths.robust_ranges;
@@ -34,11 +62,12 @@ struct paths vk_choose_paths(const struct backend_instance *instance, const stru
     /* A driver that runs on the CPU copies faster than it runs a shader. */
     paths.scatters_spans =
         paths.addresses && (paths.forced || p->v10.properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU);
-    paths.scatters_texels = paths.scatters_spans && f->shaderStorageImageWriteWithoutFormat;
-    paths.merges =
-        paths.addresses && f->multiDrawIndirect && f->drawIndirectFirstInstance && p->has.v11.shaderDrawParameters;
-    paths.bindless = paths.merges && v12->runtimeDescriptorArray && v12->descriptorBindingPartiallyBound &&
-                     v12->descriptorBindingSampledImageUpdateAfterBind &&
+    paths.scatters_texels =
+        (paths.forced || driver.scatters_texels) && paths.scatters_spans && f->shaderStorageImageWriteWithoutFormat;
+    paths.merges = (paths.forced || driver.merges) && paths.addresses && f->multiDrawIndirect &&
+                   f->drawIndirectFirstInstance && p->has.v11.shaderDrawParameters;
+    paths.bindless = (paths.forced || driver.bindless) && paths.merges && v12->runtimeDescriptorArray &&
+                     v12->descriptorBindingPartiallyBound && v12->descriptorBindingSampledImageUpdateAfterBind &&
                      v12->descriptorBindingUpdateUnusedWhilePending && v12->shaderSampledImageArrayNonUniformIndexing &&
                      f->shaderSampledImageArrayDynamicIndexing;
     return paths;

@@ -1,0 +1,52 @@
+/* Which fast paths each driver takes, on a GPU that has every feature. */
+#include "vulkan/device/adapter.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include <cmocka.h>
+
+VKAPI_ATTR VkResult VKAPI_CALL vkGetPhysicalDeviceToolProperties(VkPhysicalDevice physicalDevice, uint32_t *pToolCount,
+                                                                 VkPhysicalDeviceToolProperties *pToolProperties) {
+    (void)physicalDevice, (void)pToolProperties;
+    *pToolCount = 0;
+    return VK_SUCCESS;
+}
+
+static struct paths paths_of(VkDriverId id, pawl_fast_paths mode) {
+    struct physical p = {.v12.driverID = id};
+    for (size_t at = 0; at < sizeof p.has; at += sizeof(VkBool32)) *vk_feature(&p.has, at) = VK_TRUE;
+    p.v10.properties.deviceType =
+        id == VK_DRIVER_ID_MESA_LLVMPIPE ? VK_PHYSICAL_DEVICE_TYPE_CPU : VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
+    return vk_choose_paths(&(struct backend_instance){.fast_paths = mode}, &p);
+}
+
+enum { LAST_DRIVER = 64 }; /* well past those that have an id */
+
+static void only_measured_drivers_take_what_may_cost_gpu_time(void **state) {
+    (void)state;
+    for (int id = 0; id <= LAST_DRIVER; id++) {
+        const struct paths paths = paths_of((VkDriverId)id, PAWL_FAST_PATHS_AUTO);
+        const bool is_nvidia = id == VK_DRIVER_ID_NVIDIA_PROPRIETARY, is_lavapipe = id == VK_DRIVER_ID_MESA_LLVMPIPE;
+        assert_int_equal(paths.merges, is_nvidia || is_lavapipe);
+        assert_int_equal(paths.bindless, is_nvidia || is_lavapipe);
+        assert_int_equal(paths.scatters_texels, is_nvidia);
+        assert_true(paths.cuts_passes && paths.pools_buffers);
+    }
+}
+
+static void forced_and_off_mean_the_same_on_every_driver(void **state) {
+    (void)state;
+    for (int id = 0; id <= LAST_DRIVER; id++) {
+        const struct paths forced = paths_of((VkDriverId)id, PAWL_FAST_PATHS_FORCED);
+        const struct paths off = paths_of((VkDriverId)id, PAWL_FAST_PATHS_OFF);
+        assert_true(forced.merges && forced.bindless && forced.scatters_texels);
+        assert_false(off.merges || off.bindless || off.scatters_texels);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(only_measured_drivers_take_what_may_cost_gpu_time),
+                                       cmocka_unit_test(forced_and_off_mean_the_same_on_every_driver)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
