@@ -6,15 +6,16 @@
 
 #include <cmocka.h>
 
-VKAPI_ATTR VkResult VKAPI_CALL vkGetPhysicalDeviceToolProperties(VkPhysicalDevice physicalDevice, uint32_t *pToolCount,
-                                                                 VkPhysicalDeviceToolProperties *pToolProperties) {
-    (void)physicalDevice, (void)pToolProperties;
-    *pToolCount = 0;
+static VKAPI_ATTR VkResult VKAPI_CALL no_tools(VkPhysicalDevice physical, uint32_t *count,
+                                               VkPhysicalDeviceToolProperties *tools) {
+    (void)physical, (void)tools;
+    *count = 0;
     return VK_SUCCESS;
 }
 
 static struct paths paths_of(VkDriverId id, pawl_fast_paths mode) {
-    struct physical p = {.v12.driverID = id};
+    static const struct instance_calls calls = {.GetPhysicalDeviceToolProperties = no_tools};
+    struct physical p = {.vk = &calls, .v12.driverID = id};
     for (size_t at = 0; at < sizeof p.has; at += sizeof(VkBool32)) *vk_feature(&p.has, at) = VK_TRUE;
     p.v10.properties.deviceType =
         id == VK_DRIVER_ID_MESA_LLVMPIPE ? VK_PHYSICAL_DEVICE_TYPE_CPU : VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
