@@ -277,14 +277,15 @@ struct backend {
                                 struct backend_texture **texture, struct failure *failure);
 
     /* Never waits for the GPU, unless the driver would crash. After a failure the core takes the device as lost: it
-     * waits for the earlier submissions, and then only destroys. */
+     * waits for the earlier submissions, and then only destroys. With PAWL_PENDING it will replay the stream later,
+     * so the core keeps all of that until the submission completes, and a failure comes from `wait`. */
     pawl_status (*submit)(struct backend_device *device, const struct submission *submission, struct failure *failure);
     /* Waits up to `timeout` for submission `serial`, and raises `completed` to the last one that is complete. A timeout
      * that passes is PAWL_OK too. With a timeout of 0 it must be cheap. */
     pawl_status (*wait)(struct backend_device *device, uint64_t serial, uint64_t timeout, uint64_t *completed,
                         struct failure *failure);
     /* Optional; without it a shared device polls. Returns when that submission is complete, the timeout has passed or
-     * the device is lost. It changes nothing, and may run on any thread, beside any other call. */
+     * the device is lost. It may run on any thread, beside any other call. */
     void (*sleep_until)(struct backend_device *device, uint64_t serial, uint64_t timeout);
     /* Optional. The same, for a thread that ends the process. It need only wait for a driver that runs on the CPU. */
     void (*sleep_at_exit)(struct backend_device *device, uint64_t serial, uint64_t timeout);

@@ -1,6 +1,6 @@
 /* The command stream: what the core records and a back end replays. Everything in it has been checked, nothing in it
  * is empty, and all that it points to lives until its submission completes, but for the stream's own arrays and texts,
- * which last only until submit returns. */
+ * which last only until submit returns PAWL_OK. */
 #ifndef PAWL_STREAM_H
 #define PAWL_STREAM_H
 

@@ -51,6 +51,7 @@ pawl_add_layer(core
     record/occlusion.c
     record/parts.c
     record/pass.c
+    record/slots.c
     record/staged_vertices.c
     record/targets.c
     record/uses.c

@@ -1,4 +1,5 @@
 /* <pawl/vulkan.h> */
+#include "vulkan/device/backlog.h"
 #include "vulkan/device/convert.h"
 #include "vulkan/interop/adopt.h"
 #include "vulkan/interop/share.h"
@@ -94,6 +95,7 @@ pawl_vulkan_handles pawl_vulkan_device(pawl_device device) {
     LOCKED(pawl_vulkan_handles, device.id, pawl_vulkan_device(device));
     struct backend_device *d = NULL;
     if (interop_device(__func__, PAWL_BACKEND_VULKAN, device, &d) != PAWL_OK) return (pawl_vulkan_handles){0};
+    vk_backlog_close(d);
     return (pawl_vulkan_handles){d->instance->handle, d->physical->handle, d->handle, d->queue, d->physical->family};
 }
 
@@ -218,7 +220,7 @@ pawl_texture pawl_vulkan_wrap_texture(pawl_device device, const pawl_vulkan_text
 /* Sharing starts before the core submits the first contents, so that a barrier follows those. */
 static const struct backend_device *start_sharing(const struct object *object) {
     if (!object || object->device->backend->id != PAWL_BACKEND_VULKAN) return NULL;
-    object->device->native->shares_resources = true;
+    vk_start_sharing(object->device->native);
     return object->device->native;
 }
 
@@ -347,7 +349,7 @@ pawl_status pawl_vulkan_hand_over(pawl_frame frame, const pawl_vulkan_handover_d
     CHECK(__func__, f, !t || !t->of_surface, VULKAN_STATE, "texture \"%s\" is a surface's.", label_of(t));
     /* Sharing it now keeps a later request for its raw handle from using it while it is away. */
     struct addition addition = {.kind = ADD_HANDOVER, .before = handover->before, .after = handover->after};
-    device_of(f)->native->shares_resources = true;
+    vk_start_sharing(device_of(f)->native);
     const pawl_status shared = t ? interop_share_texture(__func__, PAWL_BACKEND_VULKAN, use.texture, &addition.texture)
                                  : interop_share_buffer(__func__, PAWL_BACKEND_VULKAN, use.buffer, &addition.buffer);
     CHECK_MEMORY(__func__, f, shared == PAWL_OK); /* a loss has spoiled the frame already */

@@ -1,5 +1,6 @@
 pawl_add_layer(vulkan
-    device/adapter.c device/allocator.c device/calls.c device/convert.c device/device.c device/formats.c
+    device/adapter.c device/allocator.c device/backlog.c
+    device/calls.c device/convert.c device/device.c device/formats.c
     device/limits.c device/paths.c device/result.c device/vma.cpp
     resource/bindless.c resource/buffer.c resource/buffer_pool.c resource/disposal.c resource/texture.c
     pipeline/descriptors.c pipeline/graphics.c pipeline/layout.c pipeline/pipeline.c pipeline/variant.c

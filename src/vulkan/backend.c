@@ -2,7 +2,9 @@
 #include "util/clock.h"
 #include "util/crew.h"
 #include "util/lock.h"
+#include "util/thread.h"
 #include "vulkan/device/allocator.h"
+#include "vulkan/device/backlog.h"
 #include "vulkan/device/formats.h"
 #include "vulkan/instance.h"
 #include "vulkan/interop/share.h"
@@ -21,6 +23,7 @@
 /* A device, and the state that it points to. */
 struct device_storage {
     struct backend_device device;
+    struct backlog backlog;
     struct buffer_pool buffer_pools[POOL_COUNT];
     struct slabs slabs;
     struct disposal disposal;
@@ -33,16 +36,17 @@ struct device_storage {
 };
 
 static void trim(struct backend_device *d) {
-    vk_sweep(d, true);
+    vk_sweep_all(d);
     vk_disposal_finish(d);
     forest_free(d->heap, &d->barrier_state->forest);
 }
 
 static void destroy(struct backend_device *d) {
     if (d->handle) {
+        vk_backlog_close(d);
         /* The core has waited for pawl's own work, and an adopted device's other work is not pawl's to wait for. */
         if (!d->instance->adopted) d->vk.DeviceWaitIdle(d->handle);
-        d->completed = d->serial;
+        d->reached = d->submitted;
         trim(d);
         job_cancel(d->jobs, &d->disposal->job);
         vk_uploads_destroy(d);
@@ -60,6 +64,7 @@ static void destroy(struct backend_device *d) {
     crew_destroy(d->crew);
     mem_free(d->heap, d->pieces);
     monitor_destroy(d->heap, d->growth);
+    monitor_destroy(d->heap, d->backlog->monitor);
     monitor_destroy(d->heap, d->slabs->monitor);
     monitor_destroy(d->heap, d->disposal->monitor);
     monitor_destroy(d->heap, d->layouts->monitor);
@@ -71,10 +76,14 @@ static VkResult start(struct backend_device *d, const struct device_info *info, 
     d->slabs->monitor = monitor_create(d->heap);
     d->disposal->monitor = monitor_create(d->heap);
     d->growth = monitor_create(d->heap);
+    d->backlog->monitor = monitor_create(d->heap);
     d->crew = crew_create(d->heap, d->paths.cuts_passes ? info->replay_threads : 1, "pawl-replay");
     d->paths.cuts_all_passes = d->paths.forced && info->replay_threads > 1;
-    if (!d->layouts->monitor || !d->slabs->monitor || !d->disposal->monitor || !d->growth || !d->crew)
+    if (!d->layouts->monitor || !d->slabs->monitor || !d->disposal->monitor || !d->growth || !d->backlog->monitor ||
+        !d->crew)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
+    const uint32_t threads = info->replay_threads ? info->replay_threads : cpu_count();
+    if (!d->paths.cuts_passes || threads == 1 || d->instance->adopted) vk_backlog_close(d);
     if (d->instance->adopted) d->adopted = *d->instance->adopted;
     d->handle = d->adopted.handles.device;
     d->queue = d->adopted.handles.queue;
@@ -108,7 +117,9 @@ static pawl_status create(struct backend_instance *instance, uint32_t adapter, c
                                  .limits = instance->adapters[adapter].limits,
                                  .jobs = info->jobs,
                                  .shader_cache = info->shader_cache,
+                                 .pools_swept_at = clock_ns(),
                                  .swept_at = clock_ns(),
+                                 .backlog = &s->backlog,
                                  .buffer_pools = s->buffer_pools,
                                  .slabs = &s->slabs,
                                  .disposal = &s->disposal,
@@ -143,6 +154,7 @@ static pawl_status create(struct backend_instance *instance, uint32_t adapter, c
 }
 
 static void fill_stats(struct backend_device *d, pawl_stats *stats) {
+    vk_backlog_finish(d);
     VmaBudget heaps[VK_MAX_MEMORY_HEAPS] = {0};
     vmaGetHeapBudgets(d->allocator, heaps);
     stats->reserved_bytes = 0;

@@ -8,7 +8,7 @@ pawl_status vk_submit(struct backend_device *device, const struct submission *su
 pawl_status vk_wait(struct backend_device *device, uint64_t serial, uint64_t timeout, uint64_t *completed,
                     struct failure *failure);
 void vk_sleep_until(struct backend_device *device, uint64_t serial, uint64_t timeout);
-/* Frees what was kept for reuse and has lain idle since the last sweep or, with `all`, all of it. */
-void vk_sweep(struct backend_device *device, bool all);
+/* Frees all that is kept for reuse. Submits free only what has lain idle. */
+void vk_sweep_all(struct backend_device *device);
 
 #endif

@@ -95,6 +95,29 @@ TEST(uniforms_last_across_pipelines_and_take_turns_with_buffers) {
     assert_region(pawl_whole(target, 0), ((uint32_t[]){RED, RED, GREEN, BLUE}), 16);
 }
 
+/* Long stretches of changes, of repeats and of both, with binds that change nothing among them. */
+TEST(each_draw_has_the_latest_uniforms_however_often_they_repeat) {
+    enum { DRAWS = 1500, STRETCH = 300 };
+    const pawl_texture target = make_target(gpu, RGBA8, DRAWS, 1);
+    const pawl_pipeline painters[] = {make_painter(gpu, NULL), make_painter(gpu, NULL)};
+    uint32_t *expected = scratch(DRAWS * sizeof *expected);
+    uint64_t seed = 1;
+    const pawl_frame frame = pawl_frame_begin(gpu);
+    const pawl_pass pass = begin_drawing(frame, target);
+    for (uint32_t x = 0, shade = 0; x < DRAWS; x++) {
+        shade += x / STRETCH % 2 ? 1 : random_below(&seed, 2);
+        expected[x] = RGBA(shade % 3, 0, 0, 255);
+        const struct vec4 color = to_vec4(expected[x]);
+        pawl_set_scissor(pass, (pawl_rect){(int32_t)x, 0, 1, 1});
+        pawl_bind_pipeline(pass, painters[random_below(&seed, 8) == 0]);
+        pawl_set_uniforms(pass, 0, &color, sizeof color);
+        pawl_draw(pass, 3, 1, 0, 0);
+    }
+    pawl_pass_end(pass);
+    assert_submits(frame);
+    assert_region(pawl_whole(target, 0), expected, DRAWS * sizeof *expected);
+}
+
 TEST(large_uniform_block_arrives_whole_or_names_the_limit) {
     enum { ROWS = 517, SIZE = ROWS * 16 };
     if (pawl_device_limit(gpu, PAWL_LIMIT_MAX_UNIFORM_SIZE) < SIZE) {

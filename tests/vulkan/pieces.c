@@ -102,11 +102,13 @@ PLAIN_TEST(the_heap_may_run_out_in_any_piece) {
         assert_ok(pawl_device_trim(gpu));
         const pawl_frame frame = paint_white(gpu, painter, target);
         heap_fail(granted, 1);
-        const pawl_status status = pawl_frame_submit(frame, NULL);
+        pawl_fence fence;
+        pawl_status status = pawl_frame_submit(frame, &fence);
+        if (status == PAWL_OK) status = pawl_fence_wait(fence, PAWL_FOREVER);
         has_failed = heap_has_failed();
         heap_fail_after(SIZE_MAX);
         if (status == PAWL_OK) assert_texture_is(target, WHITE);
-        else assert_int_equal(status, PAWL_ERROR_MEMORY);
+        else if (status != PAWL_ERROR_MEMORY) assert_mentions("is lost", "out of memory");
         refusals += drop_errors();
         pawl_device_destroy(gpu);
         assert_int_equal(heap_live_blocks(), blocks);

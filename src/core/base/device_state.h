@@ -18,6 +18,7 @@ struct follow_up {
 struct retirement {
     struct object *ended;
     struct chunk *chunks;
+    struct object *frames; /* a list, each held, if the back end replays them after its submit returns */
     struct link results;
 };
 
@@ -106,7 +107,6 @@ struct device {
     uint64_t buffer_bytes, texture_bytes;
 
     /* Room to work in, kept so that a steady frame needs no heap. */
-    VEC(struct pass) passes;
     VEC(struct scheduled) schedule;
     VEC(uint64_t) result;
 

@@ -24,7 +24,6 @@ static const struct object_class *const classes[POOL_COUNT] = {
 static void free_scratch(struct device *d) {
     frames_free_kept(d);
     staging_trim(d, UINT64_MAX);
-    vec_free(&d->heap, &d->passes);
     vec_free(&d->heap, &d->schedule);
     vec_free(&d->heap, &d->result);
 }

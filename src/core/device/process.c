@@ -35,11 +35,11 @@ static void abandon(struct device *d) {
     if (d->shared) stop_other_threads(d);
     struct failure ignored;
     uint64_t completed = d->completed, uploaded = 0;
-    jobs_drain(d->jobs);
     if (d->running_uploads.list)
         (void)d->backend->upload_wait(d->native, uploads_latest(d), EXIT_WAIT_NS, &uploaded, &ignored);
     if (!d->lost && completed < d->submitted)
         (void)d->backend->wait(d->native, d->submitted, EXIT_WAIT_NS, &completed, &ignored);
+    jobs_drain(d->jobs);                                             /* last, since a replay starts some */
     if (!d->lost && !d->heap.resize) (void)cache_store(d, &ignored); /* the program's allocator may be gone */
     if (!d->shared) atomic_store(&registration->owner, OWNER_RETIRED);
     registration->abandoned = d;

@@ -4,16 +4,15 @@
 #include "core/pipeline/layout.h"
 #include "core/record/commands.h"
 #include "core/record/pass.h"
+#include "core/record/staged_bytes.h"
 #include "core/record/staged_vertices.h"
 #include "core/record/targets.h"
 #include "core/record/uses.h"
 
-#include <string.h>
-
 /* ---- Pipelines ---- */
 
 static void unsettle_slots(struct frame *f) {
-    VEC_EACH(slot, f->memory.slots) slot->settled_size = 0;
+    VEC_EACH(slot, f->memory.slots) slot->element = UNSETTLED;
 }
 
 void unbind_pipeline(struct frame *f) {
@@ -35,6 +34,10 @@ static pawl_status switch_pipeline(const char *call, struct frame *f, struct pip
     f->pipeline = p;
     f->vertices_fit = f->instances_fit = 0;
     f->sent = f->sent_vertices = 0;
+    f->missing = p->needs;
+    f->textures = 0;
+    f->pending = (f->pending & PENDING_INDICES) | p->after_bind | (p->is_compute ? 0 : PENDING_FIRST_DRAW);
+    unsettle_slots(f);
     f->writes_storage |= p->writes_storage;
     f->has_run_shaders = true;
     return PAWL_OK;
@@ -45,35 +48,14 @@ pawl_status pawl_bind_pipeline(pawl_pass pass, pawl_pipeline pipeline) {
     struct pipeline *p = find_pipeline(device_of(f), pipeline);
     if (UNLIKELY(!p)) return BAD_HANDLE(__func__, f, device_of(f), PIPELINE, pipeline);
     if (p != f->pipeline) TRY(switch_pipeline(__func__, f, p));
-    f->missing = p->needs;
-    f->pending = (f->pending & PENDING_INDICES) | p->info.vertex_buffers | p->after_bind |
-                 (p->is_compute ? 0 : PENDING_FIRST_DRAW);
-    unsettle_slots(f);
+    /* The same pipeline too needs its textures and vertices again, so that a program cannot come to rely on its order.
+     */
+    f->missing |= f->textures;
+    f->pending |= p->info.vertex_buffers;
     return PAWL_OK;
 }
 
 /* ---- Vertices and indices ---- */
-
-static ALWAYS_INLINE pawl_status check_bytes(const char *call, struct frame *f, const void *data, size_t size) {
-    if (size) CHECK_POINTER(call, f, data);
-    CHECK_LIMIT(call, f, device_of(f), PAWL_LIMIT_MAX_BUFFER_SIZE, size, "the bytes given to pass \"%s\" number",
-                pass_name(f));
-    return PAWL_OK;
-}
-
-/* `room` is at least `size`. */
-static ALWAYS_INLINE pawl_status stage_for_draws(const char *call, struct frame *f, const void *data, size_t size,
-                                                 uint64_t room, uint64_t alignment, struct buffer_range *range) {
-    TRY(check_bytes(call, f, data, size));
-    struct staged staged;
-    TRY(stage(call, f, &f->stream, MEMORY_STREAM, room, alignment, &staged));
-    if (size >= COPIER_BYTES) copier_append(device_of(f)->copier, staged.bytes, data, size, f->stream.total);
-    else if (size) memcpy(staged.bytes, data, size);
-    /* What the GPU can reach of the padding must not be what the chunk held before. */
-    if (room > size) memset(staged.bytes + size, 0, (size_t)room - size);
-    *range = (struct buffer_range){staged.range.buffer, staged.range.offset, size};
-    return PAWL_OK;
-}
 
 static COLD pawl_status explain_vertex_index(const char *call, struct frame *f, uint32_t index) {
     CHECK_PIPELINE(call, f);
@@ -158,84 +140,6 @@ pawl_status pawl_set_indices(pawl_pass pass, const void *data, size_t size, pawl
     TRY(stage_for_draws(__func__, f, data, size, align_up(size, 4), 4, &range));
     if (!device_of(f)->caps.bounds_vertices) note_staged_indices(f, data, range, type);
     return send_indices(__func__, f, range, type);
-}
-
-/* ---- Buffers and uniforms ---- */
-
-/* Keeps them for the next draw to settle, since they may be meant for a later pipeline. */
-static ALWAYS_INLINE pawl_status fill_slot(const char *call, struct frame *f, uint32_t number, struct buffer *b,
-                                           struct buffer_range range) {
-    struct slot *slot = find_slot(f, number);
-    if (!slot) {
-        CHECK(call, f, number >> 16 < MAX_ELEMENTS, BIND_UNKNOWN_SLOT, "no shader can have %s.",
-              slot_text(number).text);
-        CHECK(call, f, f->memory.slots.count < PAWL_MAX_PASS_SLOTS, LIMIT_PASSED,
-              "pass \"%s\" already has buffers or uniforms at %d slots.", pass_name(f), PAWL_MAX_PASS_SLOTS);
-        CHECK_MEMORY(call, f, slot = vec_push(heap_of(f), &f->memory.slots));
-    }
-    *slot = (struct slot){.number = number, .buffer = b, .range = {range.buffer, range.offset, range.size}};
-    const struct element *e = f->pipeline ? find_element(f->pipeline, number) : NULL;
-    if (e && is_buffer(e->resource)) f->missing |= bit(e->index);
-    return PAWL_OK;
-}
-
-pawl_status pawl_bind_buffer(pawl_pass pass, uint32_t slot, pawl_buffer buffer, uint64_t offset, uint64_t size) {
-    enum { BLOCK_USAGES = PAWL_BUFFER_UNIFORM | PAWL_BUFFER_STORAGE };
-    RECORDING(f, pass, IN_SHADERS);
-    struct buffer *b = find_buffer(device_of(f), buffer);
-    if (UNLIKELY(!b)) return explain_buffer(__func__, f, device_of(f), buffer, BLOCK_USAGES);
-    CHECK(__func__, f, b->usage & BLOCK_USAGES, BUFFER_USAGE,
-          "buffer \"%s\" was made with neither the usage UNIFORM nor STORAGE.", label_of(b));
-    TRY(check_range(__func__, f, b, offset, &size));
-    TRY(use_object(__func__, f, &b->object));
-    return fill_slot(__func__, f, slot, b, (struct buffer_range){b->native, offset, size});
-}
-
-static NOINLINE pawl_status set_new_uniforms(const char *call, pawl_pass pass, uint32_t number, const void *data,
-                                             size_t size) {
-    struct frame *f = recording(pass, IN_SHADERS);
-    if (!f) return explain_pass(call, pass, IN_SHADERS);
-    const struct device *d = device_of(f);
-    CHECK_LIMIT(call, f, d, PAWL_LIMIT_MAX_UNIFORM_SIZE, size, "the size of the uniforms for %s is",
-                slot_text(number).text);
-    struct buffer_range range;
-    TRY(stage_for_draws(call, f, data, size, align_up(size, 16), d->uniform_alignment, &range));
-    return fill_slot(call, f, number, NULL, range);
-}
-
-static NOINLINE void copy_padded(char *to, const char *from, size_t size) {
-    char row[16] = {0};
-    memcpy(to, memcpy(row, from, size), sizeof row);
-}
-
-static ALWAYS_INLINE void copy_blocks(char **to, const char **from, size_t *size, size_t block) {
-    for (; *size >= block; *size -= block, *to += block, *from += block) {
-        memcpy(*to, *from, block);
-        COMPILER_BARRIER(); /* or the compiler would turn the loop into a call to memcpy */
-    }
-}
-
-/* Uniforms that replace others of their size, under the same pipeline, need no check but for room. */
-pawl_status pawl_set_uniforms(pawl_pass pass, uint32_t slot, const void *data, size_t size) {
-    struct frame *f = last_recording(pass);
-    struct slot *settled = LIKELY(f) ? find_slot(f, slot) : NULL;
-    if (UNLIKELY(!settled || settled->settled_size != size || size == 0 || !data))
-        return set_new_uniforms(__func__, pass, slot, data, size);
-    const uint64_t offset = align_up(f->stream.used, device_of(f)->uniform_alignment), room = align_up(size, 16);
-    if (UNLIKELY(offset + room > f->stream.size || !has_cmd_room(f)))
-        return set_new_uniforms(__func__, pass, slot, data, size);
-
-    next_cmd(f, CMD_BIND_BUFFER, settled->element)->range = (struct buffer_range){f->stream.native, offset, room};
-    settled->range.buffer = f->stream.native;
-    settled->range.offset = offset;
-    f->stream.used = offset + room;
-    /* Blocks are mostly short, and a call to memcpy would cost as much as all the rest. */
-    char *to = f->stream.bytes + offset;
-    const char *from = data;
-    copy_blocks(&to, &from, &size, 64);
-    copy_blocks(&to, &from, &size, 16);
-    if (UNLIKELY(size)) copy_padded(to, from, size);
-    return PAWL_OK;
 }
 
 /* ---- Textures and samplers ---- */
@@ -323,6 +227,7 @@ static ALWAYS_INLINE pawl_status send_texture(const char *call, struct frame *f,
         bound->object = (struct object *)t;
         bound->sampler = s;
         f->sent |= bit(index);
+        f->textures |= bit(index);
         f->pending |= f->pipeline->after_bind;
     }
     f->missing &= ~bit(index);

@@ -60,8 +60,7 @@ static pawl_status settle_element(const char *call, struct frame *f, uint32_t in
         TRY(use_buffer(call, f, b, e->access, range.offset, range.size));
     } else {
         TRY(check_uniforms(call, f, e, range.size));
-        slot->settled_size = range.size;
-        slot->element = index;
+        slot->element = (uint16_t)index;
         range.size = align_up(range.size, 16);
     }
     TRY(emit_range(call, f, CMD_BIND_BUFFER, index, range.buffer, range.offset, range.size));

@@ -39,7 +39,8 @@ void frames_free_kept(struct device *d) {
                                 m->placements.items,  (void *)m->mappables.items,
                                 m->host_reads.items,  (void *)m->tickets.items,
                                 m->slot_writes.items, m->host_writes.items,
-                                m->rows.items,        m->listed};
+                                m->rows.items,        m->listed,
+                                m->gathered.items};
         for (size_t j = 0; j < COUNT(arrays); j++) mem_free(&d->heap, arrays[j]);
         vec_free(&d->heap, &m->order);
         arena_free(&d->heap, &m->arena);

@@ -14,11 +14,13 @@
 enum { IN_RENDER = 1 << 0, IN_COMPUTE = 1 << 1, IN_COPY = 1 << 2, IN_BUNDLE = 1 << 3 };
 enum { IN_DRAWS = IN_RENDER | IN_BUNDLE, IN_SHADERS = IN_DRAWS | IN_COMPUTE, IN_ANY = IN_SHADERS | IN_COPY };
 
+enum { UNSETTLED = UINT16_MAX };
+
 /* A buffer or uniforms that last until the pass ends. They meet a pipeline's element when a draw needs them. */
 struct slot {
     uint32_t number;
-    uint32_t element;      /* of the current pipeline, where `settled_size` is set */
-    uint64_t settled_size; /* uniforms of this size are known to fit that element; else 0 */
+    uint16_t element;      /* of the current pipeline, which its uniforms are known to fit; or UNSETTLED */
+    uint16_t changes;      /* to its uniforms, since they last stayed the same */
     struct buffer *buffer; /* NULL for uniforms */
     struct buffer_range range;
 };
@@ -86,6 +88,7 @@ struct frame_memory {
     VEC(struct ticket *) tickets;    /* each held */
     VEC(struct slot_write) slot_writes;
     VEC(struct host_write) host_writes;
+    VEC(struct pass) gathered; /* all the passes of a submission that starts with this frame */
     struct arena arena;
     /* Room to work in. */
     VEC(struct keyed) order;
@@ -96,10 +99,11 @@ struct frame {
     struct frame_head head;
 
     /* The open pass, as every bind and draw needs it. */
-    uint32_t takes;   /* an IN_* bit, or 0 between passes */
-    uint32_t pending; /* enum pending */
-    uint64_t missing; /* elements that the next draw must settle or refuse */
-    uint64_t sent;    /* elements whose `bound` is what the back end has */
+    uint32_t takes;    /* an IN_* bit, or 0 between passes */
+    uint32_t pending;  /* enum pending */
+    uint64_t missing;  /* elements that the next draw must settle or refuse */
+    uint64_t sent;     /* elements whose `bound` is what the back end has */
+    uint64_t textures; /* those of them that are textures or samplers */
     struct pipeline *pipeline;
     struct staging stream;
     uint64_t index_count;
@@ -158,6 +162,7 @@ struct frame {
     uint64_t batch_reads[32], batch_writes[32]; /* a bit for each buffer, which others may share */
     struct bound bound[MAX_ELEMENTS];
     struct shared_vertices shared_vertices[PAWL_MAX_VERTEX_BUFFERS];
+    char last_uniforms[8][512]; /* of the first slots, at times: see slots.c */
 };
 
 static inline const char *pass_name(const struct frame *f) { return label_or_none(f->pass_label); }

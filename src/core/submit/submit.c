@@ -51,13 +51,14 @@ static pawl_status schedule_frame(const char *call, const struct frame *f, struc
     return schedule_from(call, d, *zeroing, zeroed);
 }
 
-static pawl_status gather_passes(const char *call, struct device *d) {
-    d->passes.count = 0;
-    CHECK_MEMORY(call, NULL, vec_reserve(&d->heap, &d->passes, d->schedule.count));
+static pawl_status gather_passes(const char *call, struct frame *keeper, struct submission *submission) {
+    struct device *d = device_of(keeper);
+    CHECK_MEMORY(call, NULL, vec_reserve(&d->heap, &keeper->memory.gathered, d->schedule.count));
+    submission->passes = keeper->memory.gathered.items;
     VEC_EACH(entry, d->schedule) {
         const struct frame_memory *m = &entry->frame->memory;
         const struct recorded_pass *recorded = &m->passes.items[entry->pass];
-        struct pass *pass = &d->passes.items[d->passes.count++];
+        struct pass *pass = &keeper->memory.gathered.items[submission->pass_count++];
         *pass = recorded->pass;
         if (pass->cmd_count) pass->cmds = m->cmds.items + recorded->first_cmd;
         if (pass->use_count) pass->uses = m->uses.items + recorded->first_use;
@@ -95,26 +96,44 @@ static void commit(struct frame *f, uint64_t serial) {
     surfaces_submitted(f, serial);
 }
 
+/* The submission keeps their objects alive, so they need no holds on them. */
+static void forget_uses(struct frame *f) {
+    if (!f->head.is_pinned) forget_unheld_uses(f);
+    EACH_PART(part, f) forget_uses(part);
+}
+
+/* For a back end that has yet to replay them. */
+static void keep_streams(struct device *d, struct frame *first) {
+    struct retirement *retirement = retirement_of(d, d->submitted);
+    for (struct frame *f = first; f; f = f->next) {
+        object_hold(&f->head.object);
+        f->head.object.next = retirement->frames;
+        retirement->frames = &f->head.object;
+        forget_uses(f);
+    }
+}
+
 static pawl_status hand_over(const char *call, struct device *d, struct frame *first, struct frame **zeroing,
                              struct submission *submission) {
     d->schedule.count = 0;
     struct frame **end = &first;
     for (; *end; end = &(*end)->next) TRY(schedule_frame(call, *end, zeroing));
     *end = *zeroing;
-    TRY(gather_passes(call, d));
+    if (first) TRY(gather_passes(call, first, submission));
     submission->serial = d->submitted + 1;
-    submission->passes = d->passes.items;
-    submission->pass_count = d->passes.count;
     for (struct frame *f = first; f; f = f->next) {
         flush_staging(f);
         if (f->extras) submission->extras = f->extras;
         f->extras = NULL;
     }
-    TRY_BACKEND(call, NULL, d, NULL, submit, submission);
+    struct failure failure;
+    const pawl_status status = d->backend->submit(d->native, submission, &failure);
+    if (status > PAWL_PENDING) return report_failure(call, NULL, d, NULL, status, &failure);
     d->submitted++;
     /* A driver makes globals as it first compiles and runs each kind of thing, and so ever more rarely. */
     if (!(submission->serial & (submission->serial - 1))) process_renew_exit_call();
     for (struct frame *f = first; f; f = f->next) commit(f, d->submitted);
+    if (status == PAWL_PENDING) keep_streams(d, first);
     return PAWL_OK;
 }
 

@@ -20,6 +20,7 @@ void complete_up_to(struct device *d, uint64_t serial) {
         staging_recycle(d, retirement->chunks);
         retirement->chunks = NULL;
         watches_make_due(&retirement->results);
+        for (struct object *f; (f = retirement->frames); object_release(f)) retirement->frames = f->next;
         while (retirement->ended) {
             struct object *object = retirement->ended;
             retirement->ended = object->next;

@@ -18,7 +18,7 @@ struct backend_device {
     const uint64_t *limits;
     struct jobs *jobs;
     struct crew *crew;      /* which replays pieces */
-    struct monitor *growth; /* held to add a variant, a bindless slot or scratch memory */
+    struct monitor *growth; /* held to add a variant or scratch memory, and to take or return a bindless slot */
     struct shader_cache *shader_cache;
     VkQueue queue;
     pawl_vulkan_device_desc adopted; /* or zeros; only its handles and its queue's lock last */
@@ -29,16 +29,19 @@ struct backend_device {
     _Atomic uint32_t allocations;  /* of VkDeviceMemory, the imported ones included */
     atomic_size_t descriptor_sets; /* in all caches */
 
-    uint64_t serial, completed; /* the last submission that was begun, and the last that is known to be complete */
+    uint64_t submitted;         /* the last submission that the core gave */
+    _Atomic uint64_t reached;   /* and the last that it was told is complete */
+    uint64_t serial, completed; /* the same two, as of the latest replay: see backlog.h */
     uint64_t enqueued;          /* the last that reached the queue */
     _Atomic uint64_t last_id;   /* of the things that descriptors name; unlike handles, ids are never reused */
-    uint64_t swept_at, swept_serial;
+    uint64_t pools_swept_at, swept_at, swept_serial;
     uint64_t draw_calls, copy_calls, barriers;
 
     VkFormat formats[PAWL_FORMAT_COUNT];
     pawl_format_caps format_caps[PAWL_FORMAT_COUNT];
 
-    /* The state of the folders above this one. backend.c allocates it together with the device. */
+    /* The state of other files. backend.c allocates it together with the device. */
+    struct backlog *backlog;
     struct buffer_pool *buffer_pools;
     struct slabs *slabs;
     struct disposal *disposal;

@@ -1,6 +1,12 @@
 #include "vulkan/interop/share.h"
 
+#include "vulkan/device/backlog.h"
 #include "vulkan/replay/replay.h"
+
+void vk_start_sharing(struct backend_device *d) {
+    vk_backlog_close(d);
+    d->shares_resources = true;
+}
 
 static struct external_state external_state_of(const struct backend_device *d, const pawl_vulkan_state *state) {
     return (struct external_state){.layout = state->layout ? state->layout : VK_IMAGE_LAYOUT_GENERAL,
@@ -37,7 +43,7 @@ pawl_status vk_wrap_texture(struct backend_device *d, const pawl_texture_desc *d
     t->lacks_twin = !can_be_viewed_as(&given->info, d->formats[formats[desc->format].twin]);
     t->has_layout = !given->state.undefined;
     t->external = external_state_of(d, &given->state);
-    d->shares_resources = true;
+    vk_start_sharing(d);
     *texture = t;
     return PAWL_OK;
 }
@@ -56,7 +62,7 @@ pawl_status vk_wrap_buffer(struct backend_device *d, const struct buffer_info *i
         const VkDeviceAddress address = vk_address_of(d, b->handle);
         b->address = address % ADDRESS_ALIGNMENT ? 0 : address;
     }
-    d->shares_resources = true;
+    vk_start_sharing(d);
     *buffer = b;
     return PAWL_OK;
 }

@@ -23,6 +23,8 @@ struct addition {
 
 static inline bool vk_is_wrapped(const struct backend_texture *t) { return !t->allocation && !t->in_swapchain; }
 
+/* Before the program sees any resource. */
+void vk_start_sharing(struct backend_device *device);
 pawl_status vk_wrap_texture(struct backend_device *device, const pawl_texture_desc *desc, const void *foreign,
                             struct backend_texture **texture, struct failure *failure);
 pawl_status vk_wrap_buffer(struct backend_device *device, const struct buffer_info *info, const void *foreign,

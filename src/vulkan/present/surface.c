@@ -1,5 +1,7 @@
 #include "vulkan/present/surface.h"
 
+#include "util/lock.h"
+#include "vulkan/device/backlog.h"
 #include "vulkan/device/convert.h"
 #include "vulkan/present/swapchain.h"
 #include "vulkan/present/wsi.h"
@@ -95,7 +97,8 @@ pawl_status vk_surface_create(struct backend_device *d, const pawl_window *windo
     struct backend_surface *s = mem_alloc(d->heap, 1, sizeof *s);
     if (!s) return vk_fail(failure, VK_ERROR_OUT_OF_HOST_MEMORY, "make a surface");
     s->window = window;
-    VkResult result = open_window(d, s);
+    s->monitor = monitor_create(d->heap);
+    VkResult result = s->monitor ? open_window(d, s) : VK_ERROR_OUT_OF_HOST_MEMORY;
     if (result >= 0) result = find_offer(d, s->handle, offer);
     if (result >= 0) {
         *surface = s;
@@ -111,6 +114,7 @@ pawl_status vk_surface_create(struct backend_device *d, const pawl_window *windo
 
 void vk_surface_destroy(struct backend_device *d, struct backend_surface *s) {
     close_window(d, s);
+    monitor_destroy(d->heap, s->monitor);
     mem_free(d->heap, s);
 }
 
@@ -196,8 +200,23 @@ static VkResult try_acquire(struct backend_device *d, struct backend_surface *s,
     return VK_SUCCESS;
 }
 
+/* Takes an image that is free now, so that the next frame can be recorded while the last is replayed. */
+static bool acquire_ahead(struct backend_device *d, struct backend_surface *s, const struct surface_config *config,
+                          struct surface_image *image) {
+    if (!monitor_try_enter(s->monitor)) return false;
+    const bool acquired = is_settled(s, config) && try_acquire(d, s, config, 0, image) == VK_SUCCESS;
+    monitor_leave(s->monitor);
+    return acquired;
+}
+
 pawl_status vk_surface_acquire(struct backend_device *d, struct backend_surface *s, const struct surface_config *config,
                                uint64_t timeout, struct surface_image *image, struct failure *failure) {
+    if (!vk_backlog_wait(d, s->last_serial, 0)) {
+        if (acquire_ahead(d, s, config, image)) return PAWL_OK;
+        const uint64_t deadline = deadline_after(timeout);
+        if (!vk_backlog_wait(d, s->last_serial, deadline)) return PAWL_PENDING;
+        timeout = time_left(deadline);
+    }
     VkResult result = try_acquire(d, s, config, timeout, image);
     if (result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_ERROR_SURFACE_LOST_KHR)
         result = try_acquire(d, s, config, timeout, image);

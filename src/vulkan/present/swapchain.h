@@ -24,6 +24,11 @@ enum { NO_IMAGE = MAX_SURFACE_IMAGES, MAX_RETIRED = 2 };
 /* What the driver has said since the swapchain was last compared with the window, from mild to grave. */
 enum health { HEALTHY, MAYBE_RESIZED, OUT_OF_DATE, SURFACE_LOST };
 
+/* A present between its submit and its replay. */
+struct queued_present {
+    uint32_t image, turn;
+};
+
 struct backend_surface {
     const pawl_window *window;
     VkSurfaceKHR handle;
@@ -33,6 +38,11 @@ struct backend_surface {
     struct swapchain retired[MAX_RETIRED];
     uint32_t retired_count;
     uint64_t retired_until; /* a submission after which no present uses them; 0 while none is known */
+
+    struct queued_present queued[PAWL_MAX_SURFACE_FRAMES]; /* a ring, which submits add to and replays take from */
+    uint64_t submitted, replayed;
+    uint64_t last_serial;    /* of the submissions that present it */
+    struct monitor *monitor; /* guards the swapchain and `health` while that one is in the backlog */
 };
 
 /* Retires the current swapchain, if any, and makes the one that `info` describes. */
@@ -43,7 +53,10 @@ VkResult vk_swapchain_acquire(struct backend_device *device, struct backend_surf
 /* Waits for the queue, and destroys all of the surface's swapchains. */
 void vk_swapchains_destroy(struct backend_device *device, struct backend_surface *surface);
 
-/* The three steps of a submission: its last commands, one semaphore of each kind for each present, and what follows. */
+bool vk_presents_on_any_thread(const struct submission *submission);
+/* At submit, so that the next images can be acquired before the replay. */
+void vk_presents_take_images(const struct submission *submission);
+/* The three steps of a replay: its last commands, one semaphore of each kind for each present, and what follows. */
 void vk_record_presents(struct replay *r, const struct submission *submission);
 void vk_present_semaphores(const struct submission *submission, VkSemaphoreSubmitInfo *waits,
                            VkSemaphoreSubmitInfo *signals);

@@ -88,8 +88,11 @@ bool vk_bindless_add(struct backend_device *d, struct backend_view *view, struct
     return view->slot && (!sampler || sampler->slot);
 }
 
-void vk_bindless_remove(struct slots *slots, uint32_t slot) {
-    if (slot) slots->free.items[slots->free.count++] = slot;
+void vk_bindless_remove(struct backend_device *d, struct slots *slots, uint32_t slot) {
+    if (!slot) return;
+    monitor_enter(d->growth);
+    slots->free.items[slots->free.count++] = slot;
+    monitor_leave(d->growth);
 }
 
 void vk_bindless_destroy(struct backend_device *d) {

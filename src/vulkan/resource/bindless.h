@@ -23,7 +23,7 @@ struct bindless {
 bool vk_bindless_ready(struct backend_device *device);
 /* Gives slots to the view and to the sampler, if any, where they have none. False when the set is full. */
 bool vk_bindless_add(struct backend_device *device, struct backend_view *view, struct backend_sampler *sampler);
-void vk_bindless_remove(struct slots *slots, uint32_t slot);
+void vk_bindless_remove(struct backend_device *device, struct slots *slots, uint32_t slot);
 void vk_bindless_destroy(struct backend_device *device);
 
 #endif

@@ -19,9 +19,13 @@ static void run(struct job *job) {
 
 void vk_disposal_resume(struct backend_device *d) {
     struct disposal *disposal = d->disposal;
-    if (!disposal->waiting || (disposal->job.state != JOB_IDLE && !job_done(&disposal->job))) return;
-    disposal->job.run = run;
-    job_start(d->jobs, &disposal->job);
+    if (!disposal->waiting) return;
+    spin_lock(&disposal->is_starting);
+    if (disposal->job.state == JOB_IDLE || job_done(&disposal->job)) {
+        disposal->job.run = run;
+        job_start(d->jobs, &disposal->job);
+    }
+    spin_unlock(&disposal->is_starting);
 }
 
 void vk_dispose(struct backend_device *d, struct remains *remains) {

@@ -13,16 +13,17 @@ struct remains {
 
 struct disposal {
     struct job job;
+    atomic_bool is_starting; /* the job */
     struct backend_device *device;
     struct remains *_Atomic waiting;
     struct monitor *monitor; /* held while any are being destroyed */
 };
 
-/* Like most calls, these two come from one thread at a time. */
+/* Any thread may call these. */
 void vk_dispose(struct backend_device *device, struct remains *remains);
 /* For those that came just as the background thread went idle. */
 void vk_disposal_resume(struct backend_device *device);
-/* From any thread. All that was disposed of before is gone when it returns. */
+/* All that was disposed of before is gone when it returns. */
 void vk_disposal_finish(struct backend_device *device);
 
 #endif

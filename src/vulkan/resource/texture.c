@@ -182,7 +182,7 @@ pawl_status vk_view_create(struct backend_device *d, struct backend_texture *tex
 }
 
 void vk_view_destroy(struct backend_device *d, struct backend_view *view) {
-    vk_bindless_remove(&d->bindless->images, view->slot);
+    vk_bindless_remove(d, &d->bindless->images, view->slot);
     d->vk.DestroyImageView(d->handle, view->handle, NULL);
     slab_free(d, SLAB_VIEWS, view);
 }
@@ -229,7 +229,7 @@ pawl_status vk_sampler_create(struct backend_device *d, const pawl_sampler_desc 
 }
 
 void vk_sampler_destroy(struct backend_device *d, struct backend_sampler *sampler) {
-    vk_bindless_remove(&d->bindless->samplers, sampler->slot);
+    vk_bindless_remove(d, &d->bindless->samplers, sampler->slot);
     d->vk.DestroySampler(d->handle, sampler->handle, NULL);
     slab_free(d, SLAB_SAMPLERS, sampler);
 }
