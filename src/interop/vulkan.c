@@ -217,10 +217,12 @@ pawl_texture pawl_vulkan_wrap_texture(pawl_device device, const pawl_vulkan_text
     return texture;
 }
 
-/* Sharing starts before the core submits the first contents, so that a barrier follows those. */
+/* Sharing starts before the core submits the first contents, so that a barrier and the general layout follow those. */
 static const struct backend_device *start_sharing(const struct object *object) {
     if (!object || object->device->backend->id != PAWL_BACKEND_VULKAN) return NULL;
     vk_start_sharing(object->device->native);
+    const struct texture *root = object->type == TYPE_TEXTURE ? ((const struct texture *)object)->root : NULL;
+    if (root && !root->of_surface) root->native->is_exported = true;
     return object->device->native;
 }
 
@@ -349,7 +351,7 @@ pawl_status pawl_vulkan_hand_over(pawl_frame frame, const pawl_vulkan_handover_d
     CHECK(__func__, f, !t || !t->of_surface, VULKAN_STATE, "texture \"%s\" is a surface's.", label_of(t));
     /* Sharing it now keeps a later request for its raw handle from using it while it is away. */
     struct addition addition = {.kind = ADD_HANDOVER, .before = handover->before, .after = handover->after};
-    vk_start_sharing(device_of(f)->native);
+    start_sharing(t ? &t->object : &b->object);
     const pawl_status shared = t ? interop_share_texture(__func__, PAWL_BACKEND_VULKAN, use.texture, &addition.texture)
                                  : interop_share_buffer(__func__, PAWL_BACKEND_VULKAN, use.buffer, &addition.buffer);
     CHECK_MEMORY(__func__, f, shared == PAWL_OK); /* a loss has spoiled the frame already */

@@ -9,6 +9,7 @@
 #include "vulkan/pass/render.h"
 #include "vulkan/pipeline/layout.h"
 #include "vulkan/present/swapchain.h"
+#include "vulkan/replay/image_layout.h"
 #include "vulkan/resource/buffer_pool.h"
 
 #define SWEEP_INTERVAL_NS UINT64_C(1000000000)
@@ -37,6 +38,7 @@ static void replay_pass(struct replay *r, const struct pass *pass) {
     if (labelled) vk_replay_marker(r, &(struct cmd){.kind = CMD_PUSH_GROUP, .text = pass->label});
     write_timestamp(r, pass->timestamp);
     vk_initialize_resources(r, pass->uses, pass->use_count);
+    if (r->device->paths.optimal_layouts) vk_need_pass_layouts(r, pass);
     switch (pass->kind) {
     case PASS_MARKERS:
         for (size_t i = 0; i < pass->cmd_count; i++) vk_replay_marker(r, &pass->cmds[i]);

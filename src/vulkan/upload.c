@@ -40,13 +40,13 @@ static void image_barrier(const struct backend_device *d, VkCommandBuffer comman
 
 static void fill_texture(struct backend_device *d, VkCommandBuffer commands, const struct pass *pass) {
     const struct backend_texture *t = pass->uses[0].texture;
-    image_barrier(d, commands, vk_first_layout(t));
+    const VkImageLayout layout = t->layout_in[ROLE_COPY_WRITE];
+    image_barrier(d, commands, vk_first_layout(t, layout));
     for (const struct cmd *cmd = pass->cmds; cmd != pass->cmds + pass->cmd_count; cmd++) {
         const struct transfer *transfer = cmd->transfer;
         for (const struct placement *p = transfer->placements; p != transfer->placements + transfer->count; p++) {
             const VkBufferImageCopy region = vk_region_of(transfer, p, transfer->buffer->offset + p->offset);
-            d->vk.CmdCopyBufferToImage(commands, transfer->buffer->handle, t->handle, VK_IMAGE_LAYOUT_GENERAL, 1,
-                                       &region);
+            d->vk.CmdCopyBufferToImage(commands, transfer->buffer->handle, t->handle, layout, 1, &region);
         }
         d->uploads->copy_calls += transfer->count;
     }

@@ -9,8 +9,8 @@ pawl_add_test(vulkan_drivers drivers.c ../../src/vulkan/device/paths.c LIBRARIES
 target_include_directories(test_vulkan_drivers PRIVATE ../../src ../../include)
 
 # These make their own devices, one for each way of taking the fast paths.
-pawl_add_test(vulkan_paths adopting.c backlog.c barriers.c buffers.c copies.c guards.c invariance.c merging.c modes.c own.c
-              pieces.c sharing.c LIBRARIES Vulkan::Vulkan GPU BACKENDS vulkan ONCE)
+pawl_add_test(vulkan_paths adopting.c backlog.c barriers.c buffers.c copies.c guards.c images.c invariance.c
+              merging.c modes.c own.c pieces.c sharing.c LIBRARIES Vulkan::Vulkan GPU BACKENDS vulkan ONCE)
 file(GLOB shaders CONFIGURE_DEPENDS shaders/*)
 pawl_add_shaders(test_vulkan_paths ${shaders})
 pawl_add_shaders(test_vulkan_paths shaders/bent.vert NAME bent_vec3_vert DEFINES THREE)

@@ -46,8 +46,21 @@ static void forced_and_off_mean_the_same_on_every_driver(void **state) {
     }
 }
 
+static void images_leave_the_general_layout_unless_that_gains_nothing(void **state) {
+    (void)state;
+    for (int id = 0; id <= LAST_DRIVER; id++) {
+        const bool ignores =
+            id == VK_DRIVER_ID_NVIDIA_PROPRIETARY || id == VK_DRIVER_ID_MESA_LLVMPIPE || id == VK_DRIVER_ID_MOLTENVK;
+        assert_int_equal(paths_of((VkDriverId)id, PAWL_FAST_PATHS_AUTO).optimal_layouts, !ignores);
+        assert_true(paths_of((VkDriverId)id, PAWL_FAST_PATHS_FORCED).optimal_layouts);
+        assert_false(paths_of((VkDriverId)id, PAWL_FAST_PATHS_OFF).optimal_layouts);
+        assert_int_equal(paths_of((VkDriverId)id, PAWL_FAST_PATHS_FORCED).lazy_targets, id != VK_DRIVER_ID_MOLTENVK);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(only_measured_drivers_take_what_may_cost_gpu_time),
+                                       cmocka_unit_test(images_leave_the_general_layout_unless_that_gains_nothing),
                                        cmocka_unit_test(forced_and_off_mean_the_same_on_every_driver)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

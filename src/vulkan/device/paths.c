@@ -7,11 +7,14 @@
 static const struct driver {
     VkDriverId id;
     bool merges, bindless, scatters_texels;
+    bool ignores_layouts;   /* so transitions would cost time and gain nothing */
+    bool drops_lazy_memory; /* it never commits any, so what a pass stores there is lost */
 } drivers[] = {
     /* Measured on an H100 and an H200: see docs/performance.md. */
-    {VK_DRIVER_ID_NVIDIA_PROPRIETARY, .merges = true, .bindless = true, .scatters_texels = true},
+    {VK_DRIVER_ID_NVIDIA_PROPRIETARY, .merges = true, .bindless = true, .scatters_texels = true,
+     .ignores_layouts = true},
     /* Measured: a bind costs it more than a merged shader does. It copies faster than it runs a shader. */
-    {VK_DRIVER_ID_MESA_LLVMPIPE, .merges = true, .bindless = true},
+    {VK_DRIVER_ID_MESA_LLVMPIPE, .merges = true, .bindless = true, .ignores_layouts = true},
     /* Compiled, not timed: a merged fragment shader takes 32 registers in place of 8. */
     {.id = VK_DRIVER_ID_MESA_RADV},
     /* Compiled, not timed: a merged vertex shader has three times the instructions. On Adreno, the storage usage that
@@ -19,8 +22,8 @@ static const struct driver {
     {.id = VK_DRIVER_ID_MESA_TURNIP},
     /* Adreno too. */
     {.id = VK_DRIVER_ID_QUALCOMM_PROPRIETARY},
-    /* Its multi-draw is a loop of Metal's draws, so merging saves no call. */
-    {.id = VK_DRIVER_ID_MOLTENVK},
+    /* Its multi-draw is a loop of Metal's draws, so merging saves no call. Its lazy memory is Metal's memoryless. */
+    {VK_DRIVER_ID_MOLTENVK, .ignores_layouts = true, .drops_lazy_memory = true},
 };
 
 static struct driver find_driver(VkDriverId id) {
@@ -48,6 +51,9 @@ struct paths vk_choose_paths(const struct backend_instance *instance, const stru
                           .robust_ranges = p->has.robustness2.robustBufferAccess2 && p->has.maintenance5.maintenance5,
                           .names = instance->debug_utils && tools,
                           .maps_sets = p->v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE};
+    /* Lavapipe before Vulkan 1.4, such as Debian 12's. */
+    paths.misplaces_resolves =
+        p->v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE && p->v10.properties.apiVersion < VK_MAKE_API_VERSION(0, 1, 4, 0);
     /* Vertices are always fetched robustly, but indices only with robust ranges. */
     if (!paths.robust_ranges) paths.guarded_draws = 1 << CMD_DRAW_INDEXED_INDIRECT;
     if (!f->drawIndirectFirstInstance) paths.guarded_draws = 1 << CMD_DRAW_INDIRECT | 1 << CMD_DRAW_INDEXED_INDIRECT;
@@ -57,6 +63,9 @@ struct paths vk_choose_paths(const struct backend_instance *instance, const stru
     const struct driver driver = find_driver(p->v12.driverID);
     paths.uploads = !instance->adopted && p->upload_family != VK_QUEUE_FAMILY_IGNORED;
     paths.cuts_passes = true;
+    paths.lazy_targets = !driver.drops_lazy_memory;
+    /* The general layout turns off HiZ on Intel's GPUs, and fast clears and FMASK on AMD's older ones. */
+    paths.optimal_layouts = paths.forced || !driver.ignores_layouts;
     paths.pools_buffers = paths.robust_ranges;
     paths.addresses = v12->bufferDeviceAddress;
     /* A driver that runs on the CPU copies faster than it runs a shader. */

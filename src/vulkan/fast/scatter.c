@@ -1,5 +1,6 @@
 #include "vulkan/fast/scatter.h"
 
+#include "vulkan/replay/image_layout.h"
 #include "vulkan/replay/kernel.h"
 
 /* Below this many regions, the dispatch costs as much as it saves. */
@@ -126,6 +127,8 @@ bool vk_scatter_texels(struct replay *r, const struct transfer *t) {
         }
     }
     vk_access_buffer(r, t->buffer, COMPUTE_READ);
+    /* The alias is a view of every layer. */
+    vk_need_layout(r, t->texture, (struct subresources){0, 1, 0, t->texture->layers}, VK_IMAGE_LAYOUT_GENERAL);
     vk_access(r, &t->texture->history, COMPUTE_WRITE);
     vk_barrier(r);
     vk_kernel_run(r, KERNEL_TEXELS, (const struct cmd *[]){&target}, &push, push.groups);

@@ -1,11 +1,16 @@
 #include "vulkan/interop/share.h"
 
 #include "vulkan/device/backlog.h"
-#include "vulkan/replay/replay.h"
+#include "vulkan/replay/image_layout.h"
 
 void vk_start_sharing(struct backend_device *d) {
     vk_backlog_close(d);
     d->shares_resources = true;
+}
+
+/* Within a submission, a wrapped image stays in the general layout. */
+static uint8_t layout_once_acquired(const pawl_vulkan_state *state) {
+    return state->undefined ? VK_IMAGE_LAYOUT_UNDEFINED : VK_IMAGE_LAYOUT_GENERAL;
 }
 
 static struct external_state external_state_of(const struct backend_device *d, const pawl_vulkan_state *state) {
@@ -41,7 +46,7 @@ pawl_status vk_wrap_texture(struct backend_device *d, const pawl_texture_desc *d
     t->handle = given->image;
     t->borrowed = true;
     t->lacks_twin = !can_be_viewed_as(&given->info, d->formats[formats[desc->format].twin]);
-    t->has_layout = !given->state.undefined;
+    t->layout = layout_once_acquired(&given->state);
     t->external = external_state_of(d, &given->state);
     vk_start_sharing(d);
     *texture = t;
@@ -71,15 +76,18 @@ pawl_status vk_wrap_buffer(struct backend_device *d, const struct buffer_info *i
 
 static void move_texture(struct replay *r, struct backend_texture *t, struct external_state from,
                          struct external_state to) {
-    if (!t->has_layout) from = (struct external_state){.layout = VK_IMAGE_LAYOUT_UNDEFINED, .family = to.family};
-    t->has_layout = true;
+    if (t->layout == VK_IMAGE_LAYOUT_UNDEFINED)
+        from = (struct external_state){.layout = VK_IMAGE_LAYOUT_UNDEFINED, .family = to.family};
+    t->layout = VK_IMAGE_LAYOUT_GENERAL;
     if (from.layout == to.layout && from.family == to.family) return;
-    VkImageMemoryBarrier2 barrier = vk_transition(t, from.layout, to.layout);
+    VkImageMemoryBarrier2 barrier = vk_transition(t, VK_IMAGE_LAYOUT_GENERAL, VK_IMAGE_LAYOUT_GENERAL);
+    barrier.oldLayout = from.layout; /* with the general layout's scope, since the program may do anything in its own */
+    barrier.newLayout = to.layout;
     if (from.family != to.family) {
         barrier.srcQueueFamilyIndex = from.family;
         barrier.dstQueueFamilyIndex = to.family;
     }
-    vk_change_layouts(r, &barrier, 1);
+    vk_add_transition(r, barrier);
 }
 
 static void move_buffer(struct replay *r, const struct backend_buffer *b, struct external_state from,
@@ -115,6 +123,18 @@ static void move_used(struct replay *r, const struct submission *submission, boo
             external->is_acquired = acquiring;
         }
     }
+    vk_barrier(r);
+}
+
+static void make_exported_general(struct replay *r, const struct submission *submission) {
+    for (const struct pass *pass = submission->passes; pass != submission->passes + submission->pass_count; pass++) {
+        for (size_t i = 0; i < pass->use_count; i++) {
+            const struct use *use = &pass->uses[i];
+            if (use->is_texture && use->access && use->texture->is_exported)
+                vk_need_layout(r, use->texture, vk_whole(use->texture), VK_IMAGE_LAYOUT_GENERAL);
+        }
+    }
+    vk_barrier(r);
 }
 
 static void apply_handovers(const struct backend_device *d, const struct submission *submission, bool starting) {
@@ -124,7 +144,7 @@ static void apply_handovers(const struct backend_device *d, const struct submiss
         struct external_state *external = a->texture ? &a->texture->external : &a->buffer->external;
         *external = external_state_of(d, starting ? &a->before : &a->after);
         external->is_acquired = !starting;
-        if (starting && a->texture && vk_is_wrapped(a->texture)) a->texture->has_layout = !a->before.undefined;
+        if (starting && a->texture && vk_is_wrapped(a->texture)) a->texture->layout = layout_once_acquired(&a->before);
     }
 }
 
@@ -135,6 +155,7 @@ void vk_acquire_shared(struct replay *r, const struct submission *submission) {
 }
 
 void vk_release_shared(struct replay *r, const struct submission *submission) {
+    if (r->device->paths.optimal_layouts) make_exported_general(r, submission);
     apply_handovers(r->device, submission, false);
     move_used(r, submission, false);
     vk_full_barrier(r);

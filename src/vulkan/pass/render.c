@@ -6,20 +6,18 @@
 #include "vulkan/pass/guard.h"
 #include "vulkan/pass/indirect.h"
 #include "vulkan/replay/bind.h"
+#include "vulkan/replay/image_layout.h"
 
 static VkRenderingAttachmentInfo attachment(const struct backend_view *view, pawl_load load, pawl_store store) {
     return (VkRenderingAttachmentInfo){
         TYPE(RENDERING_ATTACHMENT_INFO), .imageView = view ? view->handle : VK_NULL_HANDLE,
-        .imageLayout = VK_IMAGE_LAYOUT_GENERAL, .loadOp = vk_loads[load], .storeOp = vk_stores[store]};
+        .imageLayout = view ? view->texture->layout_in[ROLE_TARGET] : VK_IMAGE_LAYOUT_UNDEFINED,
+        .loadOp = vk_loads[load], .storeOp = vk_stores[store]};
 }
 
-/* Versions of lavapipe before Vulkan 1.4, such as Debian 12's, resolve a pass into level and layer 0, whatever the view
- * says. */
 static bool resolves_afterwards(const struct backend_device *d, const struct color_target *target) {
     return UNLIKELY(target->resolve && (target->resolve->level || target->resolve->layer)) &&
-           d->physical->v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE &&
-           d->physical->v10.properties.apiVersion < VK_MAKE_API_VERSION(0, 1, 4, 0) &&
-           target->view->texture->format == target->resolve->texture->format;
+           d->paths.misplaces_resolves && target->view->texture->format == target->resolve->texture->format;
 }
 
 static COLD void resolve(struct replay *r, const struct targets *t, const struct color_target *target) {
@@ -28,11 +26,13 @@ static COLD void resolve(struct replay *r, const struct targets *t, const struct
         .srcSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
         .dstSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, target->resolve->level, target->resolve->layer, 1},
         .extent = {t->width, t->height, 1}};
+    const VkImageLayout from_layout = from->layout_in[ROLE_COPY_READ], to_layout = to->layout_in[ROLE_COPY_WRITE];
+    vk_need_layout(r, from, vk_whole(from), from_layout);
+    vk_need_layout(r, to, (struct subresources){target->resolve->level, 1, target->resolve->layer, 1}, to_layout);
     vk_access(r, &from->history, ACCESS_COPY_READ);
     vk_access(r, &to->history, ACCESS_COPY_WRITE);
     vk_barrier(r);
-    r->vk->CmdResolveImage(r->commands, from->handle, VK_IMAGE_LAYOUT_GENERAL, to->handle, VK_IMAGE_LAYOUT_GENERAL, 1,
-                           &region);
+    r->vk->CmdResolveImage(r->commands, from->handle, from_layout, to->handle, to_layout, 1, &region);
 }
 
 static VkRenderingAttachmentInfo color_attachment(const struct backend_device *d, const struct color_target *target,
@@ -45,7 +45,7 @@ static VkRenderingAttachmentInfo color_attachment(const struct backend_device *d
         const bool floats = formats[format].scalar == SPIRV_FLOAT;
         info.resolveMode = floats ? VK_RESOLVE_MODE_AVERAGE_BIT : VK_RESOLVE_MODE_SAMPLE_ZERO_BIT;
         info.resolveImageView = target->resolve->handle;
-        info.resolveImageLayout = VK_IMAGE_LAYOUT_GENERAL;
+        info.resolveImageLayout = target->resolve->texture->layout_in[ROLE_TARGET];
     }
     return info;
 }
@@ -66,8 +66,11 @@ static void begin_rendering(struct replay *r, const struct targets *t, VkRenderi
         stencil = attachment(t->depth_view, t->depth.stencil_load, t->depth.stencil_store);
         depth.clearValue.depthStencil = (VkClearDepthStencilValue){t->depth.clear, t->depth.stencil_clear};
         stencil.clearValue = depth.clearValue;
-        /* Even storing what was loaded would count as a write. */
-        if (t->depth.read_only) depth.storeOp = stencil.storeOp = VK_ATTACHMENT_STORE_OP_NONE;
+        if (t->depth.read_only) {
+            depth.imageLayout = stencil.imageLayout = t->depth_view->texture->layout_in[ROLE_SHADER];
+            /* Even storing what was loaded would count as a write. */
+            depth.storeOp = stencil.storeOp = VK_ATTACHMENT_STORE_OP_NONE;
+        }
         if (formats[t->layout.depth].aspects & ASPECT_DEPTH) info.pDepthAttachment = &depth;
         if (formats[t->layout.depth].aspects & ASPECT_STENCIL) info.pStencilAttachment = &stencil;
     }

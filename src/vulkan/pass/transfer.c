@@ -1,11 +1,11 @@
 #include "vulkan/pass/transfer.h"
 
 #include "vulkan/device/convert.h"
-
-#define GENERAL VK_IMAGE_LAYOUT_GENERAL
+#include "vulkan/replay/image_layout.h"
 
 static VkImageSubresourceLayers layers_of(const struct backend_texture *t, const struct box *box, uint32_t aspects) {
-    return (VkImageSubresourceLayers){aspects, box->level, t->is_3d ? 0 : box->z, t->is_3d ? 1 : box->depth};
+    const struct subresources range = vk_under(t, box);
+    return (VkImageSubresourceLayers){aspects, range.level, range.layer, range.layers};
 }
 
 static VkOffset3D origin_of(const struct backend_texture *t, const struct box *box) {
@@ -17,6 +17,7 @@ static VkOffset3D origin_of(const struct backend_texture *t, const struct box *b
 struct texel_copy {
     const struct transfer *transfer;
     bool to_texture;
+    VkImageLayout layout;
     const struct format *format;
     uint32_t block_bytes, alignment; /* of a texel or block, and of a region's offset */
     uint32_t count;
@@ -58,8 +59,8 @@ static void access_buffer(struct replay *r, const struct texel_copy *c) {
 static void copy_regions(struct replay *r, const struct texel_copy *c, VkBuffer buffer,
                          const VkBufferImageCopy *regions, uint32_t count) {
     VkImage image = c->transfer->texture->handle;
-    if (c->to_texture) r->vk->CmdCopyBufferToImage(r->commands, buffer, image, GENERAL, count, regions);
-    else r->vk->CmdCopyImageToBuffer(r->commands, image, GENERAL, buffer, count, regions);
+    if (c->to_texture) r->vk->CmdCopyBufferToImage(r->commands, buffer, image, c->layout, count, regions);
+    else r->vk->CmdCopyImageToBuffer(r->commands, image, c->layout, buffer, count, regions);
     r->device->copy_calls += count;
 }
 
@@ -150,6 +151,8 @@ void vk_copy_texels(struct replay *r, const struct transfer *transfer, bool to_t
     c.block_bytes = block_size(format, transfer->aspect);
     c.alignment = is_color(format) ? c.block_bytes : 4;
     c.count = 0;
+    c.layout = transfer->texture->layout_in[to_texture ? ROLE_COPY_WRITE : ROLE_COPY_READ];
+    vk_need_transfer_layout(r, transfer, c.layout);
     access_buffer(r, &c);
     access_texture(r, &c);
     vk_barrier(r);
@@ -158,11 +161,24 @@ void vk_copy_texels(struct replay *r, const struct transfer *transfer, bool to_t
 
 /* ---- Between textures ---- */
 
-static void order_pair(struct replay *r, const struct texture_pair *pair) {
+struct pair_layouts {
+    VkImageLayout from, to;
+};
+
+static struct pair_layouts order_pair(struct replay *r, const struct texture_pair *pair) {
+    const struct subresources from = vk_under(pair->from, &pair->from_box), to = vk_under(pair->to, &pair->to_box);
+    struct pair_layouts layouts = {pair->from->layout_in[ROLE_COPY_READ], pair->to->layout_in[ROLE_COPY_WRITE]};
+    /* Only the general layout lets a subresource be both source and destination. */
+    if (pair->from == pair->to && from.level == to.level && from.layer < to.layer + to.layers &&
+        to.layer < from.layer + from.layers)
+        layouts.from = layouts.to = VK_IMAGE_LAYOUT_GENERAL;
+    vk_need_layout(r, pair->from, from, layouts.from);
+    vk_need_layout(r, pair->to, to, layouts.to);
     vk_access(r, &pair->from->history, ACCESS_COPY_READ);
     vk_access(r, &pair->to->history, ACCESS_COPY_WRITE);
     vk_barrier(r);
     r->device->copy_calls++;
+    return layouts;
 }
 
 void vk_copy_texture(struct replay *r, const struct texture_pair *pair) {
@@ -175,8 +191,8 @@ void vk_copy_texture(struct replay *r, const struct texture_pair *pair) {
         .dstOffset = origin_of(pair->to, &pair->to_box),
         .extent = {box->width, box->height, pair->from->is_3d || pair->to->is_3d ? box->depth : 1},
     };
-    order_pair(r, pair);
-    r->vk->CmdCopyImage(r->commands, pair->from->handle, GENERAL, pair->to->handle, GENERAL, 1, &region);
+    const struct pair_layouts layouts = order_pair(r, pair);
+    r->vk->CmdCopyImage(r->commands, pair->from->handle, layouts.from, pair->to->handle, layouts.to, 1, &region);
 }
 
 static void find_corners(const struct backend_texture *t, const struct box *box, bool flip_x, bool flip_y,
@@ -193,11 +209,11 @@ static void blit_alike(struct replay *r, const struct texture_pair *pair) {
                            .dstSubresource = layers_of(pair->to, to, ASPECT_COLOR)};
     find_corners(pair->from, from, false, false, region.srcOffsets);
     find_corners(pair->to, to, pair->flip_x, pair->flip_y, region.dstOffsets);
-    const VkBlitImageInfo2 info = {TYPE(BLIT_IMAGE_INFO_2),   .srcImage = pair->from->handle,
-                                   .srcImageLayout = GENERAL, .dstImage = pair->to->handle,
-                                   .dstImageLayout = GENERAL, .regionCount = 1,
-                                   .pRegions = &region,       .filter = vk_filters[pair->filter]};
-    order_pair(r, pair);
+    const struct pair_layouts layouts = order_pair(r, pair);
+    const VkBlitImageInfo2 info = {
+        TYPE(BLIT_IMAGE_INFO_2),      .srcImage = pair->from->handle,    .srcImageLayout = layouts.from,
+        .dstImage = pair->to->handle, .dstImageLayout = layouts.to,      .regionCount = 1,
+        .pRegions = &region,          .filter = vk_filters[pair->filter]};
     r->vk->CmdBlitImage2(r->commands, &info);
 }
 

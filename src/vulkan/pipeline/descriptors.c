@@ -88,7 +88,10 @@ static void write_set(struct backend_device *d, const struct set_plan *plan, con
             key += 3;
         } else {
             images[i] = (VkDescriptorImageInfo){.imageLayout = VK_IMAGE_LAYOUT_GENERAL};
-            if (cmd->texture.view) images[i].imageView = cmd->texture.view->handle;
+            const struct backend_view *view = cmd->texture.view;
+            if (view) images[i].imageView = view->handle;
+            if (view && layout->types[i] != VK_DESCRIPTOR_TYPE_STORAGE_IMAGE)
+                images[i].imageLayout = view->texture->layout_in[ROLE_SHADER];
             if (cmd->texture.sampler) images[i].sampler = cmd->texture.sampler->handle;
             key += 2;
         }

@@ -234,12 +234,18 @@ pawl_status vk_surface_acquire(struct backend_device *d, struct backend_surface 
 pawl_status vk_surface_wrap(struct backend_device *d, struct backend_surface *s, struct backend_texture **texture,
                             struct failure *failure) {
     const struct swapchain *c = &s->current;
-    const pawl_texture_desc desc = {
-        .format = s->config.format, .width = c->extent.width, .height = c->extent.height, .depth = 1, .levels = 1};
+    const pawl_texture_desc desc = {.format = s->config.format,
+                                    .width = c->extent.width,
+                                    .height = c->extent.height,
+                                    .depth = 1,
+                                    .levels = 1,
+                                    .samples = 1,
+                                    .usage = s->config.usage};
     struct backend_texture *t = *texture = vk_texture_begin(d, &desc);
     if (!t) return vk_fail(failure, VK_ERROR_OUT_OF_HOST_MEMORY, "get an image of the window");
     t->handle = c->images[c->held];
     t->in_swapchain = true;
+    (void)vk_texture_choose_layouts(d, &desc, t); /* one subresource takes no memory */
     NAME(d, IMAGE, t->handle, s->config.label);
     return PAWL_OK;
 }

@@ -131,16 +131,16 @@ void vk_presents_take_images(const struct submission *submission) {
 }
 
 void vk_record_presents(struct replay *r, const struct submission *submission) {
-    VkImageMemoryBarrier2 barriers[PAWL_MAX_FRAME_SURFACES];
     for (uint32_t i = 0; i < submission->present_count; i++) {
         struct backend_texture *texture = submission->presents[i].texture;
-        barriers[i] = vk_transition(texture, VK_IMAGE_LAYOUT_GENERAL, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
-        barriers[i].dstAccessMask = VK_ACCESS_2_NONE;
+        VkImageMemoryBarrier2 barrier = vk_transition(texture, texture->layout, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
+        barrier.dstAccessMask = VK_ACCESS_2_NONE;
+        vk_add_transition(r, barrier);
         /* Its next use follows an acquire, and needs nothing of what it holds. */
-        texture->has_layout = false;
+        texture->layout = VK_IMAGE_LAYOUT_UNDEFINED;
         texture->history = (struct history){0};
     }
-    vk_change_layouts(r, barriers, submission->present_count);
+    vk_barrier(r);
 }
 
 void vk_present_semaphores(const struct submission *submission, VkSemaphoreSubmitInfo *waits,

@@ -48,11 +48,15 @@ static struct scope scope_of(uint32_t kinds) {
     return all;
 }
 
+/* With the pending transitions, which may be all that it has. */
 static void emit_barrier(struct replay *r, struct scope earlier, struct scope later) {
     const VkMemoryBarrier2 barrier = {TYPE(MEMORY_BARRIER_2), .srcStageMask = earlier.stages,
                                       .srcAccessMask = earlier.writes, .dstStageMask = later.stages,
                                       .dstAccessMask = later.reads | later.writes};
-    const VkDependencyInfo info = {TYPE(DEPENDENCY_INFO), .memoryBarrierCount = 1, .pMemoryBarriers = &barrier};
+    const VkDependencyInfo info = {TYPE(DEPENDENCY_INFO), .memoryBarrierCount = earlier.stages != 0,
+                                   .pMemoryBarriers = &barrier, .imageMemoryBarrierCount = r->pending.transitions,
+                                   .pImageMemoryBarriers = r->barrier_state->transitions};
+    r->pending.transitions = 0;
     r->vk->CmdPipelineBarrier2(r->commands, &info);
     r->device->barriers++;
 }
@@ -144,7 +148,7 @@ void vk_access_ranges(struct replay *r, const struct partial_access *accesses, u
 void vk_barrier(struct replay *r) {
     struct barrier_state *o = r->barrier_state;
     struct pending_barrier *p = &r->pending;
-    if (p->earlier) {
+    if (p->earlier || p->transitions) {
         emit_barrier(r, scope_of(p->earlier), scope_of(p->later));
         for (uint32_t later = p->later; later; later &= later - 1)
             for (uint32_t earlier = p->earlier; earlier; earlier &= earlier - 1)
@@ -165,13 +169,28 @@ void vk_host_barrier(struct replay *r) {
         emit_barrier(r, scope_of(r->pending.for_host), (struct scope){STAGE(HOST), ACCESS(HOST_READ), 0});
 }
 
+/* All that pawl does with an image in that layout. */
+static struct scope scope_of_layout(VkImageLayout layout) {
+    switch (layout) {
+    case VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL: return scope_of(ACCESS_COLOR_TARGET);
+    case VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL: return scope_of(ACCESS_DEPTH_WRITE);
+    case VK_IMAGE_LAYOUT_DEPTH_STENCIL_READ_ONLY_OPTIMAL:
+        return scope_of(ACCESS_DEPTH_READ | ACCESS_SAMPLED | COMPUTE_SAMPLED);
+    case VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL: return scope_of(ACCESS_SAMPLED | COMPUTE_SAMPLED);
+    case VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL: return scope_of(ACCESS_COPY_READ);
+    case VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL: return scope_of(ACCESS_COPY_WRITE);
+    default: return (struct scope){STAGE(ALL_COMMANDS), ACCESS(MEMORY_READ), ACCESS(MEMORY_WRITE)};
+    }
+}
+
 VkImageMemoryBarrier2 vk_transition(const struct backend_texture *texture, VkImageLayout from, VkImageLayout to) {
+    const struct scope earlier = scope_of_layout(from), later = scope_of_layout(to);
     return (VkImageMemoryBarrier2){
         TYPE(IMAGE_MEMORY_BARRIER_2),
-        .srcStageMask = STAGE(ALL_COMMANDS),
-        .srcAccessMask = ACCESS(MEMORY_WRITE),
-        .dstStageMask = STAGE(ALL_COMMANDS),
-        .dstAccessMask = ACCESS(MEMORY_READ) | ACCESS(MEMORY_WRITE),
+        .srcStageMask = earlier.stages,
+        .srcAccessMask = earlier.writes,
+        .dstStageMask = later.stages,
+        .dstAccessMask = later.reads | later.writes,
         .oldLayout = from,
         .newLayout = to,
         .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
@@ -182,8 +201,8 @@ VkImageMemoryBarrier2 vk_transition(const struct backend_texture *texture, VkIma
     };
 }
 
-VkImageMemoryBarrier2 vk_first_layout(const struct backend_texture *texture) {
-    VkImageMemoryBarrier2 barrier = vk_transition(texture, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
+VkImageMemoryBarrier2 vk_first_layout(const struct backend_texture *texture, VkImageLayout layout) {
+    VkImageMemoryBarrier2 barrier = vk_transition(texture, VK_IMAGE_LAYOUT_UNDEFINED, layout);
     barrier.srcStageMask = texture->in_swapchain ? ACQUIRE_STAGE : VK_PIPELINE_STAGE_2_NONE;
     barrier.srcAccessMask = VK_ACCESS_2_NONE;
     return barrier;
@@ -191,7 +210,8 @@ VkImageMemoryBarrier2 vk_first_layout(const struct backend_texture *texture) {
 
 VkImageMemoryBarrier2 vk_uploaded_image(const struct backend_device *d, const struct backend_texture *texture,
                                         enum handover_half half) {
-    VkImageMemoryBarrier2 barrier = vk_transition(texture, VK_IMAGE_LAYOUT_GENERAL, VK_IMAGE_LAYOUT_GENERAL);
+    const VkImageLayout layout = texture->layout_in[ROLE_COPY_WRITE];
+    VkImageMemoryBarrier2 barrier = vk_transition(texture, layout, layout);
     barrier.srcQueueFamilyIndex = d->physical->upload_family;
     barrier.dstQueueFamilyIndex = d->physical->family;
     if (half == RELEASE) barrier.dstStageMask = barrier.dstAccessMask = 0;
@@ -216,11 +236,10 @@ void vk_hand_over_buffer(const struct backend_device *d, VkCommandBuffer command
     d->vk.CmdPipelineBarrier2(commands, &info);
 }
 
-void vk_change_layouts(struct replay *r, const VkImageMemoryBarrier2 *images, uint32_t count) {
-    const VkDependencyInfo info = {TYPE(DEPENDENCY_INFO), .imageMemoryBarrierCount = count,
-                                   .pImageMemoryBarriers = images};
-    r->vk->CmdPipelineBarrier2(r->commands, &info);
-    r->device->barriers++;
+void vk_add_transition(struct replay *r, VkImageMemoryBarrier2 transition) {
+    if (r->pending.transitions == COUNT(r->barrier_state->transitions))
+        emit_barrier(r, (struct scope){0}, (struct scope){0});
+    r->barrier_state->transitions[r->pending.transitions++] = transition;
 }
 
 void vk_zero_padding(const struct backend_device *d, VkCommandBuffer commands, struct backend_buffer *buffer) {
@@ -241,28 +260,24 @@ static void initialize_buffer(struct replay *r, struct backend_buffer *buffer) {
     }
 }
 
-static VkImageMemoryBarrier2 initialize_image(struct replay *r, struct backend_texture *texture) {
-    const uint64_t upload = texture->upload;
-    texture->has_layout = true;
-    texture->upload = 0;
-    r->upload = MAX(r->upload, upload);
-    return upload ? vk_uploaded_image(r->device, texture, ACQUIRE) : vk_first_layout(texture);
+static void initialize_image(struct replay *r, const struct use *use) {
+    struct backend_texture *t = use->texture;
+    const VkImageMemoryBarrier2 barrier =
+        t->upload ? vk_uploaded_image(r->device, t, ACQUIRE) : vk_first_layout(t, vk_layout_for(t, use->access));
+    vk_add_transition(r, barrier);
+    t->layout = (uint8_t)barrier.newLayout;
+    r->upload = MAX(r->upload, t->upload);
+    t->upload = 0;
 }
 
 void vk_initialize_resources(struct replay *r, const struct use *uses, size_t count) {
-    VkImageMemoryBarrier2 images[128];
-    uint32_t image_count = 0;
     for (const struct use *use = uses; count--; use++) {
         if (!use->access) continue;
         if (!use->is_texture) {
             if (UNLIKELY(use->buffer->padding || use->buffer->upload)) initialize_buffer(r, use->buffer);
-        } else if (UNLIKELY(!use->texture->has_layout)) {
-            images[image_count++] = initialize_image(r, use->texture);
-            if (image_count < COUNT(images)) continue;
-            vk_change_layouts(r, images, image_count);
-            image_count = 0;
+        } else if (UNLIKELY(use->texture->layout == VK_IMAGE_LAYOUT_UNDEFINED)) {
+            initialize_image(r, use);
         }
     }
-    if (image_count) vk_change_layouts(r, images, image_count);
     vk_barrier(r);
 }

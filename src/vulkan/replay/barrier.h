@@ -2,8 +2,8 @@
  *
  * Work is a series of steps: a render pass, a dispatch or a copy. A step first declares all that it accesses, and then
  * vk_barrier emits the one barrier that it needs, if any. Each resource remembers its last write and the reads since.
- * The device remembers, for each pair of kinds of access, when a barrier last stood between them. Images stay in the
- * general layout, so they need no barrier of their own after the first.
+ * The device remembers, for each pair of kinds of access, when a barrier last stood between them. An image needs a
+ * barrier of its own only to change its layout: see image_layout.h.
  *
  * A dispatch also declares the range that it accesses. While the ranges of successive dispatches do not conflict, the
  * resource counts them as one step. */
@@ -33,13 +33,15 @@ struct barrier_state {
     uint64_t settled;                         /* steps up to this one are known to be complete, and need no barrier */
     uint64_t ordered[KIND_COUNT][KIND_COUNT]; /* [later][earlier]: the step that the last such barrier preceded */
     struct range_forest forest;
-    uint64_t forest_step; /* the trees of earlier steps are gone */
+    uint64_t forest_step;                   /* the trees of earlier steps are gone */
+    VkImageMemoryBarrier2 transitions[128]; /* of the pending barrier */
 };
 
 /* The barrier that is being gathered. */
 struct pending_barrier {
     uint32_t earlier, later; /* the kinds of access on either side */
     uint32_t for_host;       /* the kinds that have written memory that the CPU reads */
+    uint32_t transitions;
 };
 
 void vk_access(struct replay *r, struct history *history, uint32_t kind);
@@ -65,7 +67,7 @@ void vk_full_barrier(struct replay *r);
 /* On a resource's first use, takes it over from its upload, or else gives an image its layout and zeroes a buffer's
  * padding. */
 void vk_initialize_resources(struct replay *r, const struct use *uses, size_t count);
-VkImageMemoryBarrier2 vk_first_layout(const struct backend_texture *texture);
+VkImageMemoryBarrier2 vk_first_layout(const struct backend_texture *texture, VkImageLayout layout);
 /* Before anything has written the buffer: it needs no barrier, and may start in the middle of the last word. */
 void vk_zero_padding(const struct backend_device *device, VkCommandBuffer commands, struct backend_buffer *buffer);
 
@@ -78,9 +80,10 @@ void vk_hand_over_buffer(const struct backend_device *device, VkCommandBuffer co
 
 /* The stage at which a submission waits for a swapchain's image, and so the source stage of its first transition. */
 #define ACQUIRE_STAGE VK_PIPELINE_STAGE_2_COLOR_ATTACHMENT_OUTPUT_BIT
-/* A transition of the whole image, after all earlier commands and before all later ones. */
+/* A transition of the whole image, after all that can use it in one layout and before all that can in the other. */
 VkImageMemoryBarrier2 vk_transition(const struct backend_texture *texture, VkImageLayout from, VkImageLayout to);
-void vk_change_layouts(struct replay *r, const VkImageMemoryBarrier2 *images, uint32_t count);
+/* To the pending barrier. */
+void vk_add_transition(struct replay *r, VkImageMemoryBarrier2 transition);
 /* Makes the submission's writes to mapped memory visible to the CPU. */
 void vk_host_barrier(struct replay *r);
 

@@ -80,8 +80,9 @@ static uint32_t add(struct backend_device *d, uint32_t binding, VkDescriptorImag
 bool vk_bindless_add(struct backend_device *d, struct backend_view *view, struct backend_sampler *sampler) {
     monitor_enter(d->growth);
     if (!view->slot)
-        view->slot = add(d, BINDING_IMAGES,
-                         (VkDescriptorImageInfo){.imageView = view->handle, .imageLayout = VK_IMAGE_LAYOUT_GENERAL});
+        view->slot = add(
+            d, BINDING_IMAGES,
+            (VkDescriptorImageInfo){.imageView = view->handle, .imageLayout = view->texture->layout_in[ROLE_SHADER]});
     if (sampler && !sampler->slot)
         sampler->slot = add(d, BINDING_SAMPLERS, (VkDescriptorImageInfo){.sampler = sampler->handle});
     monitor_leave(d->growth);

@@ -59,6 +59,44 @@ static VkResult check_support(const struct backend_device *d, const VkImageCreat
     return VK_SUCCESS;
 }
 
+/* A multisampled image is never copied. Being a source would make RADV keep its depth in the form that shaders can
+ * read, which compresses less. */
+static bool is_copied(const struct backend_device *d, const pawl_texture_desc *desc) {
+    return desc->samples <= 1 || d->paths.misplaces_resolves;
+}
+
+static bool has_lazy_memory(const struct backend_device *d) {
+    const VmaAllocationCreateInfo lazy = {.requiredFlags = VK_MEMORY_PROPERTY_LAZILY_ALLOCATED_BIT};
+    uint32_t type;
+    return vmaFindMemoryTypeIndex(d->allocator, UINT32_MAX, &lazy, &type) == VK_SUCCESS;
+}
+
+/* Samples that only passes can reach may stay on a tiler's chip. They get memory only once a pass stores them. */
+static VkImageUsageFlags usage_of(const struct backend_device *d, const pawl_texture_desc *desc) {
+    const VkImageUsageFlags usage = vk_image_usage(desc->format, desc->usage);
+    if (is_copied(d, desc)) return usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+    const bool is_transient = desc->usage == PAWL_TEXTURE_TARGET && d->paths.lazy_targets && has_lazy_memory(d);
+    return is_transient ? usage | VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT : usage;
+}
+
+bool vk_texture_choose_layouts(struct backend_device *d, const pawl_texture_desc *desc, struct backend_texture *t) {
+    if (!d->paths.optimal_layouts) return true;
+    const bool color = is_color(desc->format);
+    t->layout_in[ROLE_TARGET] =
+        color ? VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL : VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
+    /* Storage needs the general layout, and a pass may sample what it also reads as storage. */
+    if (!(desc->usage & PAWL_TEXTURE_STORAGE)) {
+        t->layout_in[ROLE_SHADER] =
+            color ? VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL : VK_IMAGE_LAYOUT_DEPTH_STENCIL_READ_ONLY_OPTIMAL;
+        if (is_copied(d, desc)) t->layout_in[ROLE_COPY_READ] = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+        if (is_copied(d, desc) && !t->alias_format)
+            t->layout_in[ROLE_COPY_WRITE] = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+    }
+    const size_t subresources = (size_t)t->levels * t->layers;
+    if (subresources > 1) t->layouts = mem_alloc(d->heap, subresources, 1);
+    return subresources == 1 || t->layouts;
+}
+
 static VkResult create_image(struct backend_device *d, const pawl_texture_desc *desc, struct backend_texture *t) {
     const pawl_format twin = formats[desc->format].twin;
     VkFormat views[3] = {d->formats[desc->format]};
@@ -73,8 +111,7 @@ static VkResult create_image(struct backend_device *d, const pawl_texture_desc *
         .mipLevels = desc->levels,
         .arrayLayers = t->layers,
         .samples = (VkSampleCountFlagBits)desc->samples,
-        .usage = vk_image_usage(desc->format, desc->usage) | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
-                 VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+        .usage = usage_of(d, desc),
     };
     if (twin) views[list.viewFormatCount++] = d->formats[twin];
     if (t->alias_format) {
@@ -88,13 +125,18 @@ static VkResult create_image(struct backend_device *d, const pawl_texture_desc *
     if (t->layers >= 6 && desc->width == desc->height) image.flags |= VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT;
     TRY(check_support(d, &image));
     /* VMA knows the tiling only of images that it makes, and gives each of the others a page of its own. */
-    const VmaAllocationCreateInfo choice = {.preferredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
+    VmaAllocationCreateInfo choice = {.preferredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
+    if (image.usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT) {
+        choice.preferredFlags |= VK_MEMORY_PROPERTY_LAZILY_ALLOCATED_BIT;
+        choice.flags = VMA_ALLOCATION_CREATE_DEDICATED_MEMORY_BIT; /* a driver may commit all of a block at once */
+    }
     return vk_allocate_image(d, &image, &choice, &t->handle, &t->allocation);
 }
 
 struct backend_texture *vk_texture_begin(struct backend_device *d, const pawl_texture_desc *desc) {
     struct backend_texture *t = slab_allocate(d, SLAB_TEXTURES, sizeof *t);
     if (!t) return NULL;
+    memset(t->layout_in, VK_IMAGE_LAYOUT_GENERAL, sizeof t->layout_in);
     t->is_3d = desc->kind == PAWL_TEXTURE_3D;
     t->format = desc->format;
     t->width = desc->width;
@@ -126,6 +168,7 @@ VkResult vk_texture_make(struct backend_device *d, const pawl_texture_desc *desc
         t->alias_format = PAWL_FORMAT_NONE;
         result = create_image(d, desc, t);
     }
+    if (result >= 0 && !vk_texture_choose_layouts(d, desc, t)) result = VK_ERROR_OUT_OF_HOST_MEMORY;
     NAME(d, IMAGE, t->handle, desc->label);
     if (result < 0) destroy_image(d, t);
     else *texture = t;
@@ -140,6 +183,7 @@ pawl_status vk_texture_create(struct backend_device *d, const pawl_texture_desc 
 
 void vk_texture_destroy(struct backend_device *d, struct backend_texture *t) {
     if (t->alias) vk_view_destroy(d, t->alias);
+    mem_free(d->heap, t->layouts); /* here, since the disposal may have a thread of its own */
     if (t->allocation) vk_dispose(d, &t->remains);
     else destroy_image(d, t);
 }

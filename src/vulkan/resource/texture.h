@@ -18,15 +18,24 @@ struct slabs {
     struct slab of[SLAB_COUNT];
 };
 
+/* What a use needs of an image's layout: see replay/image_layout.h. A read-only depth target may be sampled meanwhile,
+ * so it has the shaders' role. */
+enum role { ROLE_SHADER, ROLE_TARGET, ROLE_COPY_READ, ROLE_COPY_WRITE, ROLE_COUNT };
+enum { MIXED_LAYOUTS = UINT8_MAX };
+
 struct backend_texture {
     VkImage handle;
     struct history history;
-    bool has_layout;
+    /* Each is a VkImageLayout of Vulkan 1.0, and so fits a byte. */
+    uint8_t layout_in[ROLE_COUNT];
+    uint8_t layout; /* of all of it, or MIXED_LAYOUTS. Only the replay reads or writes this and `layouts` */
     bool is_3d;
     bool in_swapchain; /* which owns the image */
     bool borrowed;     /* the program owns it */
     bool lacks_twin;   /* it was made without views in its twin format */
-    uint64_t upload;   /* that filled it, until a submission takes it over and so gives it `has_layout` */
+    uint64_t upload;   /* that filled it, until a submission takes it over and so gives it a layout */
+    bool is_exported;  /* the program has its VkImage, so each submission leaves it in the general layout */
+    uint8_t *layouts;  /* while they are mixed, of each layer, level after level; NULL if they cannot be */
     struct external_state external;
     pawl_format format;
     pawl_format alias_format; /* an integer format of the same texel size, for storage writes; or NONE */
@@ -37,6 +46,13 @@ struct backend_texture {
     struct backend_texture *next; /* in a frame context's list of old textures */
     struct remains remains;
 };
+
+/* `access` is one bit of an `enum access`. */
+static inline VkImageLayout vk_layout_for(const struct backend_texture *t, uint32_t access) {
+    if (access & (ACCESS_COLOR_TARGET | ACCESS_DEPTH_WRITE)) return t->layout_in[ROLE_TARGET];
+    if (access == ACCESS_COPY_READ) return t->layout_in[ROLE_COPY_READ];
+    return t->layout_in[access == ACCESS_COPY_WRITE ? ROLE_COPY_WRITE : ROLE_SHADER];
+}
 
 struct backend_view {
     uint64_t id;
@@ -66,7 +82,10 @@ void vk_sampler_destroy(struct backend_device *device, struct backend_sampler *s
 /* vk_texture_create, for the back end's own textures. */
 VkResult vk_texture_make(struct backend_device *device, const pawl_texture_desc *desc,
                          struct backend_texture **texture);
-/* A texture of that shape, with no image yet. NULL if memory ran out. */
+/* Gives the texture its optimal layouts, where the device takes those. False if memory ran out. */
+bool vk_texture_choose_layouts(struct backend_device *device, const pawl_texture_desc *desc,
+                               struct backend_texture *texture);
+/* A texture of that shape, with no image yet, and the general layout in every role. NULL if memory ran out. */
 struct backend_texture *vk_texture_begin(struct backend_device *device, const pawl_texture_desc *desc);
 /* NULL if the texture has no alias format, or memory ran out. */
 struct backend_view *vk_texture_alias(struct backend_device *device, struct backend_texture *texture);
