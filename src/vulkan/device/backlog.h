@@ -27,6 +27,10 @@ void vk_backlog_add(struct backend_device *device, const struct submission *subm
  * caller replays those that the thread has not begun. */
 bool vk_backlog_wait(struct backend_device *device, uint64_t serial, uint64_t deadline);
 void vk_backlog_finish(struct backend_device *device);
+/* For a replay: whether it is the backlog's, with none behind it. */
+static inline bool vk_backlog_keeps_up(const struct backend_device *device) {
+    return device->backlog->added == device->serial;
+}
 /* The latest submission, up to `serial`, that the backlog has no more use for. */
 uint64_t vk_backlog_released(const struct backend_device *device, uint64_t serial);
 /* Finishes it for good, once the program can see the queue or a resource, and so relies on when submits reach them. */

@@ -3,9 +3,11 @@
 #include "util/clock.h"
 #include "util/crew.h"
 #include "util/thread.h"
+#include "vulkan/device/backlog.h"
 
 enum {
     DRAWS_PER_THREAD = 600, /* about as long to replay as a thread takes to wake */
+    COMMANDS_PER_DRAW = 12, /* that take as long to merge as one draw call does */
     PIECES_PER_THREAD = 2,  /* so that a thread that wakes late holds up less */
     MOST_SPINS = 4096,
 };
@@ -95,7 +97,10 @@ static void cut(struct pieces *pieces, const struct cmd *cmds, size_t count, siz
 
 static bool cut_pass(struct replay *r, const struct pass *pass, const struct backend_pipeline *leader) {
     struct backend_device *d = r->device;
-    const uint64_t worth = d->paths.cuts_all_passes ? UINT64_MAX : leader->draw_calls / DRAWS_PER_THREAD;
+    const size_t weight = vk_weigh(pass->cmds, pass->cmd_count);
+    /* Merging is about as quick as recording, so it is shared only when that is not enough. */
+    const uint64_t work = leader->draw_calls + (vk_backlog_keeps_up(d) ? 0 : weight / COMMANDS_PER_DRAW);
+    const uint64_t worth = d->paths.cuts_all_passes ? UINT64_MAX : work / DRAWS_PER_THREAD;
     if (worth < 2) return false;
     /* Draws may write one buffer in any order, but between command buffers the validation layer calls that a hazard. */
     if (vk_pass_has(pass, ACCESS_STORAGE_WRITE)) return false;
@@ -105,7 +110,7 @@ static bool cut_pass(struct replay *r, const struct pass *pass, const struct bac
     if (!pieces || !r->context->pieces) return false;
 
     pieces->threads = MIN(worth, crew_size(d->crew));
-    size_t target = vk_weigh(pass->cmds, pass->cmd_count) / (size_t)(PIECES_PER_THREAD * pieces->threads) + 1;
+    size_t target = weight / (size_t)(PIECES_PER_THREAD * pieces->threads) + 1;
     do {
         pieces->count = 0;
         cut(pieces, pass->cmds, pass->cmd_count, target);

@@ -1,4 +1,4 @@
-/* A render pass with many draws that do not merge is cut into pieces. A crew of threads replays those into secondary
+/* A render pass with many draws is cut into pieces. A crew of threads replays those into secondary
  * command buffers, which run in order. Each piece has a frame context and descriptor caches of its own; what else it
  * adds to the device, it adds inside the device's `growth`. */
 #ifndef PAWL_VULKAN_FAST_PIECES_H
