@@ -115,6 +115,9 @@ typedef enum pawl_limit {
     PAWL_LIMIT_MAX_WORKGROUPS,            /**< Workgroups along each side of a dispatch. */
     PAWL_LIMIT_MAX_INDIRECT_DRAWS,        /**< Draws in one indirect call. */
     PAWL_LIMIT_MAX_DISTINCT_SAMPLERS,     /**< Live samplers that differ in more than their labels. */
+    PAWL_LIMIT_MIN_SUBGROUP_SIZE,         /**< The fewest invocations of a subgroup. 0: not known. */
+    PAWL_LIMIT_MAX_SUBGROUP_SIZE,         /**< The most. 0: not known. */
+    PAWL_LIMIT_MAX_WORKGROUP_SUBGROUPS,   /**< Subgroups in a workgroup, where the pipeline sets their size. */
     PAWL_LIMIT_COUNT,                     /**< One past the last limit. */
     PAWL_32_BITS(PAWL_LIMIT)
 } pawl_limit;

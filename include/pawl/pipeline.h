@@ -213,6 +213,9 @@ typedef struct pawl_pipeline_desc {
     uint32_t constant_count;        /**< The length of `constants`. */
     /** Check now and compile on another thread. pawl_pipeline_wait tells when it is ready; binding it sooner waits. */
     bool background;
+    /** For `compute`, with PAWL_FEATURE_SUBGROUP_SIZE: every subgroup has exactly this many invocations. A power of two
+     * within the device's limits, that divides the workgroup's first side. 0: the driver's choice. */
+    uint32_t subgroup_size;
 } pawl_pipeline_desc;
 
 /** Makes a pipeline, checked against its shaders. */

@@ -21,9 +21,14 @@ typedef struct pawl_vulkan_features {
     VkPhysicalDeviceVulkan13Features v13;                 /**< and this. */
     VkPhysicalDeviceRobustness2FeaturesEXT robustness2;   /**< In it if its extension is listed, */
     VkPhysicalDeviceMaintenance5FeaturesKHR maintenance5; /**< and likewise. */
-    const char *extensions[16];                           /**< With room for more. For windows, add VK_KHR_swapchain. */
+    const char *extensions[32];                           /**< With room for more. For windows, add VK_KHR_swapchain. */
     uint32_t extension_count;                             /**< How many are listed. */
     uint32_t queue_family;                                /**< The first with graphics and compute. */
+    /** Room for the features of the other listed extensions, which are in the chain too. */
+    struct {
+        VkBaseOutStructure head; /**< Its type, and the next link. */
+        VkBool32 features[16];   /**< In the order of that type's members. */
+    } others[24];
 } pawl_vulkan_features;
 
 /** The least that pawl can adopt. `physical` is of an instance for Vulkan 1.3 or later. */

@@ -101,6 +101,9 @@ const char *pawl_limit_name(pawl_limit limit) {
         [PAWL_LIMIT_MAX_WORKGROUPS] = "max_workgroups",
         [PAWL_LIMIT_MAX_INDIRECT_DRAWS] = "max_indirect_draws",
         [PAWL_LIMIT_MAX_DISTINCT_SAMPLERS] = "max_distinct_samplers",
+        [PAWL_LIMIT_MIN_SUBGROUP_SIZE] = "min_subgroup_size",
+        [PAWL_LIMIT_MAX_SUBGROUP_SIZE] = "max_subgroup_size",
+        [PAWL_LIMIT_MAX_WORKGROUP_SUBGROUPS] = "max_workgroup_subgroups",
     };
     return (uint32_t)limit < COUNT(names) ? names[limit] : NULL;
 }

@@ -168,8 +168,9 @@ static bool adapter_fits(const struct adapter *adapter, const pawl_device_desc *
     for (uint32_t i = 0; i < desc->limit_count; i++) {
         const pawl_limit_request wanted = desc->limits[i];
         const uint64_t has = adapter->limits[wanted.limit];
-        const bool is_min =
-            wanted.limit == PAWL_LIMIT_MIN_STORAGE_ALIGNMENT || wanted.limit == PAWL_LIMIT_MIN_UNIFORM_ALIGNMENT;
+        const bool is_min = wanted.limit == PAWL_LIMIT_MIN_STORAGE_ALIGNMENT ||
+                            wanted.limit == PAWL_LIMIT_MIN_UNIFORM_ALIGNMENT ||
+                            wanted.limit == PAWL_LIMIT_MIN_SUBGROUP_SIZE;
         if (is_min ? has <= wanted.value : has >= wanted.value) continue;
         text_append(reasons, REASONS_SIZE, " \"%s\" has a %s of %" PRIu64 ", not %" PRIu64 ".", name,
                     pawl_limit_name(wanted.limit), has, wanted.value);

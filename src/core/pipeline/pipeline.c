@@ -69,6 +69,25 @@ static pawl_status check_workgroup(const char *call, const struct shader *s) {
     return PAWL_OK;
 }
 
+static pawl_status check_subgroups(const char *call, const struct pipeline *p) {
+    const struct device *d = p->object.device;
+    const uint32_t size = p->info.desc.subgroup_size;
+    if (!size) return PAWL_OK;
+    CHECK(call, NULL, p->is_compute, PIPELINE_SUBGROUP, "render pipeline \"%s\" has a `subgroup_size`.", label_of(p));
+    const uint32_t *sides = p->shaders[SPIRV_COMPUTE]->interface.workgroup;
+    CHECK(call, NULL, (size & (size - 1)) == 0 && sides[0] % size == 0, PIPELINE_SUBGROUP,
+          "pipeline \"%s\" has subgroups of %" PRIu32 ", and a workgroup whose first side is %" PRIu32 ".", label_of(p),
+          size, sides[0]);
+    TRY(check_features(call, NULL, d, PAWL_FEATURE_SUBGROUP_SIZE, "pipeline", p->object.label));
+    CHECK(call, NULL, size >= limit_of(d, PAWL_LIMIT_MIN_SUBGROUP_SIZE), DEVICE_LIMIT,
+          "pipeline \"%s\" has subgroups of %" PRIu32 ", but the device's min_subgroup_size is %" PRIu64 ".",
+          label_of(p), size, limit_of(d, PAWL_LIMIT_MIN_SUBGROUP_SIZE));
+    CHECK_LIMIT(call, NULL, d, PAWL_LIMIT_MAX_SUBGROUP_SIZE, size, "pipeline \"%s\" has subgroups of", label_of(p));
+    CHECK_LIMIT(call, NULL, d, PAWL_LIMIT_MAX_WORKGROUP_SUBGROUPS, sides[0] / size * sides[1] * sides[2],
+                "the subgroups in a workgroup of pipeline \"%s\" number", label_of(p));
+    return PAWL_OK;
+}
+
 static void compile(struct pipeline *p) {
     const struct device *d = p->object.device;
     struct backend_pipeline *native = NULL;
@@ -104,6 +123,7 @@ static pawl_status build_pipeline(const char *call, struct pipeline *p, const pa
     }
     p->is_compute = p->shaders[SPIRV_COMPUTE] != NULL;
     TRY(p->is_compute ? check_workgroup(call, p->shaders[SPIRV_COMPUTE]) : build_render_state(call, p));
+    TRY(check_subgroups(call, p));
     TRY(build_bindings(call, p));
 
     struct device *d = p->object.device;

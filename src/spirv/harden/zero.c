@@ -1,5 +1,6 @@
 #include "spirv/harden/passes.h"
 #include "spirv/ir/sizes.h"
+#include "spirv/ir/split.h"
 
 /* ---- Loops ---- */
 
@@ -45,6 +46,7 @@ struct clearing {
     struct module *m;
     uint32_t block;              /* the label of the code so far */
     uint32_t invocation, stride; /* ids */
+    struct memory_access access;
     uint32_t variable, depth;
     struct {
         uint32_t length; /* of an array; 0 for a struct */
@@ -65,7 +67,7 @@ static void store_element(const struct clearing *c, uint32_t type, uint32_t elem
         }
     }
     uint32_t pointer = c->depth ? emit_access(m, type, (struct words){chain, 1 + c->depth}) : c->variable;
-    emit_store(m, pointer, edit_null(m, type));
+    emit_store_with(m, pointer, edit_null(m, type), c->access);
 }
 
 static void clear_elements(struct clearing *c, uint32_t type, uint32_t count) {
@@ -105,6 +107,11 @@ void zero_workgroup(struct module *m, const struct entry *entry) {
     struct clearing c = {.m = m, .block = emit_prologue(m, entry)};
     c.invocation = emit_builtin(m, SpvBuiltInLocalInvocationIndex);
     c.stride = edit_uint(m, size[0] * size[1] * size[2]);
+    uint32_t order = SpvMemorySemanticsAcquireReleaseMask | SpvMemorySemanticsWorkgroupMemoryMask;
+    if (module_has_capability(m, SpvCapabilityVulkanMemoryModel)) { /* where no write is shared unless it says so */
+        c.access.mask = SpvMemoryAccessNonPrivatePointerMask;
+        order |= SpvMemorySemanticsMakeAvailableMask | SpvMemorySemanticsMakeVisibleMask;
+    }
     EACH_INST(variable, m, SECTION_VARIABLES) {
         if (!is_workgroup_memory(variable)) continue;
         variable->count = 1; /* an initialiser, which can only be null, would need a feature of the device */
@@ -112,8 +119,7 @@ void zero_workgroup(struct module *m, const struct entry *entry) {
         clear_type(&c, module_pointee(m, variable->id), 1);
     }
     uint32_t scope = edit_uint(m, SpvScopeWorkgroup);
-    uint32_t order = edit_uint(m, SpvMemorySemanticsAcquireReleaseMask | SpvMemorySemanticsWorkgroupMemoryMask);
-    emit(m, SpvOpControlBarrier, 0, WORDS(scope, scope, order));
+    emit(m, SpvOpControlBarrier, 0, WORDS(scope, scope, edit_uint(m, order)));
     emit_function_end(m, 0);
 }
 

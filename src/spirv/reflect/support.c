@@ -20,6 +20,9 @@ static const struct {
     {SpvCapabilityFloat64, PAWL_FEATURE_FLOAT64},
     {SpvCapabilityInt16, PAWL_FEATURE_INT16},
     {SpvCapabilityInt64, PAWL_FEATURE_INT64},
+    {SpvCapabilityInt64Atomics, PAWL_FEATURE_INT64_ATOMICS},
+    {SpvCapabilityVulkanMemoryModel, PAWL_FEATURE_MEMORY_MODEL},
+    {SpvCapabilityVulkanMemoryModelDeviceScope, PAWL_FEATURE_MEMORY_MODEL},
     {SpvCapabilityGroupNonUniform, PAWL_FEATURE_SUBGROUPS},
     {SpvCapabilityGroupNonUniformVote, PAWL_FEATURE_SUBGROUPS},
     {SpvCapabilityGroupNonUniformArithmetic, PAWL_FEATURE_SUBGROUPS},
@@ -49,7 +52,7 @@ static const struct {
 static const char *const extensions[] = {
     "SPV_EXT_demote_to_helper_invocation",  "SPV_EXT_descriptor_indexing",  "SPV_KHR_16bit_storage",
     "SPV_KHR_no_integer_wrap_decoration",   "SPV_KHR_non_semantic_info",    "SPV_KHR_shader_draw_parameters",
-    "SPV_KHR_storage_buffer_storage_class", "SPV_KHR_terminate_invocation",
+    "SPV_KHR_storage_buffer_storage_class", "SPV_KHR_terminate_invocation", "SPV_KHR_vulkan_memory_model",
 };
 
 static bool is_known_extension(const char *name) {

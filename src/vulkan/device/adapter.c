@@ -1,11 +1,24 @@
 #include "vulkan/device/adapter.h"
 
-const char *const vk_extension_names[EXTENSION_COUNT] = {
-    [EXTENSION_ROBUSTNESS_2] = VK_EXT_ROBUSTNESS_2_EXTENSION_NAME,
-    [EXTENSION_MAINTENANCE_5] = VK_KHR_MAINTENANCE_5_EXTENSION_NAME,
-    [EXTENSION_HOST_MEMORY] = VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME,
-    [EXTENSION_SWAPCHAIN] = VK_KHR_SWAPCHAIN_EXTENSION_NAME,
+#define FEATURES(type, count) VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##type, count
+#define NO_FEATURES 0, 0
+const struct extension_info vk_extensions[EXTENSION_COUNT] = {
+    [EXTENSION_ROBUSTNESS_2] = {"VK_EXT_robustness2", FEATURES(ROBUSTNESS_2_FEATURES_EXT, 2)},
+    [EXTENSION_MAINTENANCE_5] = {"VK_KHR_maintenance5", FEATURES(MAINTENANCE_5_FEATURES_KHR, 1)},
+    [EXTENSION_HOST_MEMORY] = {"VK_EXT_external_memory_host", NO_FEATURES},
+    [EXTENSION_SWAPCHAIN] = {"VK_KHR_swapchain", NO_FEATURES},
+    [EXTENSION_ATOMIC_FLOAT] = {"VK_EXT_shader_atomic_float", FEATURES(SHADER_ATOMIC_FLOAT_FEATURES_EXT, 6)},
+    [EXTENSION_COOPERATIVE_MATRIX] = {"VK_KHR_cooperative_matrix", FEATURES(COOPERATIVE_MATRIX_FEATURES_KHR, 1)},
+    [EXTENSION_BARYCENTRICS] = {"VK_KHR_fragment_shader_barycentric",
+                                FEATURES(FRAGMENT_SHADER_BARYCENTRIC_FEATURES_KHR, 1)},
 };
+
+size_t vk_extension_at(enum extension extension) {
+    _Static_assert(EXTENSION_COUNT <= COUNT(((pawl_vulkan_features *)0)->others), "each extension has room");
+    if (extension == EXTENSION_ROBUSTNESS_2) return FEATURE_AT(robustness2);
+    if (extension == EXTENSION_MAINTENANCE_5) return FEATURE_AT(maintenance5);
+    return FEATURE_AT(others) + extension * sizeof((pawl_vulkan_features *)0)->others[0];
+}
 
 bool vk_is_among(const char *name, const char *const *names, uint32_t count) {
     while (count && strcmp(names[count - 1], name) != 0) count--;
@@ -20,7 +33,7 @@ static VkResult find_extensions(const pawl_allocator *heap, struct physical *p) 
     VkResult result = p->vk->EnumerateDeviceExtensionProperties(p->handle, NULL, &count, list);
     for (uint32_t i = 0; result >= 0 && i < count; i++)
         for (uint32_t known = 0; known < EXTENSION_COUNT; known++)
-            if (!strcmp(list[i].extensionName, vk_extension_names[known])) p->extensions |= 1u << known;
+            if (!strcmp(list[i].extensionName, vk_extensions[known].name)) p->extensions |= 1u << known;
     mem_free(heap, list);
     return result;
 }
@@ -57,8 +70,11 @@ static void chain_features(const struct physical *p, pawl_vulkan_features *f) {
     CHAIN(f->v10, f->v11, VULKAN_1_1_FEATURES);
     CHAIN(f->v10, f->v12, VULKAN_1_2_FEATURES);
     CHAIN(f->v10, f->v13, VULKAN_1_3_FEATURES);
-    if (vk_uses(p, EXTENSION_ROBUSTNESS_2)) CHAIN(f->v10, f->robustness2, ROBUSTNESS_2_FEATURES_EXT);
-    if (vk_uses(p, EXTENSION_MAINTENANCE_5)) CHAIN(f->v10, f->maintenance5, MAINTENANCE_5_FEATURES_KHR);
+    for (enum extension extension = 0; extension < EXTENSION_COUNT; extension++) {
+        if (!vk_uses(p, extension) || !vk_extensions[extension].feature_count) continue;
+        const VkBaseOutStructure link = {vk_extensions[extension].type, f->v10.pNext};
+        f->v10.pNext = memcpy((char *)f + vk_extension_at(extension), &link, sizeof link);
+    }
 }
 
 static void read_properties(struct physical *p) {
@@ -158,26 +174,32 @@ static const size_t wanted_features[] = {
     AT_10(shaderFloat64),
     AT_10(shaderInt64),
     AT_10(shaderInt16),
+    AT_10(shaderResourceMinLod),
+    AT_10(geometryShader), /* for gl_PrimitiveID */
     FEATURE_AT(v11.storageBuffer16BitAccess),
     FEATURE_AT(v11.uniformAndStorageBuffer16BitAccess),
     FEATURE_AT(v11.storagePushConstant16),
-    FEATURE_AT(v11.storageInputOutput16),
     FEATURE_AT(v11.shaderDrawParameters),
     FEATURE_AT(v12.shaderFloat16),
+    FEATURE_AT(v12.shaderInt8),
+    FEATURE_AT(v12.storageBuffer8BitAccess),
+    FEATURE_AT(v12.uniformAndStorageBuffer8BitAccess),
+    FEATURE_AT(v12.shaderBufferInt64Atomics),
+    FEATURE_AT(v12.shaderSharedInt64Atomics),
     FEATURE_AT(v12.scalarBlockLayout),
     FEATURE_AT(v12.shaderSubgroupExtendedTypes),
     FEATURE_AT(v12.subgroupBroadcastDynamicId),
     FEATURE_AT(v12.vulkanMemoryModel),
     FEATURE_AT(v12.vulkanMemoryModelDeviceScope),
+    FEATURE_AT(v12.vulkanMemoryModelAvailabilityVisibilityChains),
     FEATURE_AT(v12.shaderUniformBufferArrayNonUniformIndexing),
     FEATURE_AT(v12.shaderSampledImageArrayNonUniformIndexing),
     FEATURE_AT(v12.shaderStorageBufferArrayNonUniformIndexing),
     FEATURE_AT(v12.shaderStorageImageArrayNonUniformIndexing),
     FEATURE_AT(v13.shaderZeroInitializeWorkgroupMemory),
     FEATURE_AT(v13.shaderIntegerDotProduct),
-    FEATURE_AT(robustness2.robustBufferAccess2),
-    FEATURE_AT(robustness2.robustImageAccess2),
-    FEATURE_AT(maintenance5.maintenance5),
+    FEATURE_AT(v13.subgroupSizeControl),
+    FEATURE_AT(v13.computeFullSubgroups),
 };
 
 void vk_choose_features(const struct physical *p, const struct paths *paths, pawl_vulkan_features *on) {
@@ -189,8 +211,13 @@ void vk_choose_features(const struct physical *p, const struct paths *paths, paw
     on->v12.runtimeDescriptorArray = on->v12.descriptorBindingPartiallyBound = paths->bindless;
     on->v12.descriptorBindingSampledImageUpdateAfterBind = paths->bindless;
     on->v12.descriptorBindingUpdateUnusedWhilePending = paths->bindless;
-    for (enum extension extension = 0; extension < EXTENSION_COUNT; extension++)
-        if (vk_uses(p, extension)) on->extensions[on->extension_count++] = vk_extension_names[extension];
+    for (enum extension extension = 0; extension < EXTENSION_COUNT; extension++) {
+        if (!vk_uses(p, extension)) continue;
+        const size_t at = vk_extension_features_at(extension);
+        memcpy(vk_feature(on, at), (const char *)&p->has + at,
+               vk_extensions[extension].feature_count * sizeof(VkBool32));
+        on->extensions[on->extension_count++] = vk_extensions[extension].name;
+    }
 }
 
 VkResult vk_open(const struct physical *p, const struct paths *paths, VkDevice *device) {

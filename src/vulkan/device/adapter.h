@@ -9,21 +9,38 @@
 
 enum { QUEUE_NEEDS = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT };
 
-/* The optional device extensions. */
+/* The optional device extensions. Each has a row in vk_extensions. */
 enum extension {
     EXTENSION_ROBUSTNESS_2,
     EXTENSION_MAINTENANCE_5,
     EXTENSION_HOST_MEMORY,
     EXTENSION_SWAPCHAIN,
+    EXTENSION_ATOMIC_FLOAT,
+    EXTENSION_COOPERATIVE_MATRIX,
+    EXTENSION_BARYCENTRICS,
     EXTENSION_COUNT
 };
 
-extern const char *const vk_extension_names[EXTENSION_COUNT];
+extern const struct extension_info {
+    const char *name;
+    VkStructureType type;   /* of its struct of features, if it has one */
+    uint32_t feature_count; /* this many of that struct's first members are turned on, where the adapter has them */
+} vk_extensions[EXTENSION_COUNT];
 
 #define FEATURE_AT(feature) offsetof(pawl_vulkan_features, feature)
 static inline VkBool32 *vk_feature(pawl_vulkan_features *features, size_t at) {
     return (VkBool32 *)((char *)features + at);
 }
+
+/* Where an extension's struct of features lies in a pawl_vulkan_features, and where the first feature does. */
+size_t vk_extension_at(enum extension extension);
+static inline size_t vk_extension_features_at(enum extension extension) {
+    return vk_extension_at(extension) + sizeof(VkBaseOutStructure);
+}
+/* One of an extension's features: `type` is its struct's name after VkPhysicalDevice. False if the extension is off. */
+#define HAS_FEATURE(physical, extension, type, feature)                                            \
+    (*(const VkBool32 *)((const char *)&(physical)->has + vk_extension_at(EXTENSION_##extension) + \
+                         offsetof(VkPhysicalDevice##type, feature)))
 
 extern const struct required_feature {
     size_t at;

@@ -11,6 +11,11 @@ static bool has_subgroups(const struct physical *p) {
            has_all(p->v11.subgroupSupportedStages, VK_SHADER_STAGE_COMPUTE_BIT | VK_SHADER_STAGE_FRAGMENT_BIT);
 }
 
+static bool sets_subgroup_size(const struct physical *p) {
+    return has_subgroups(p) && p->has.v13.subgroupSizeControl && p->has.v13.computeFullSubgroups &&
+           p->v13.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT;
+}
+
 static pawl_features describe_features(const struct physical *p) {
     const VkPhysicalDeviceFeatures *f = &p->has.v10.features;
     const bool storage16 = p->has.v11.storageBuffer16BitAccess && p->has.v11.uniformAndStorageBuffer16BitAccess;
@@ -45,6 +50,10 @@ static pawl_features describe_features(const struct physical *p) {
              p->has.v12.shaderStorageBufferArrayNonUniformIndexing},
         {PAWL_FEATURE_UNFORMATTED_STORAGE,
          f->shaderStorageImageReadWithoutFormat && f->shaderStorageImageWriteWithoutFormat},
+        {PAWL_FEATURE_INT64_ATOMICS,
+         f->shaderInt64 && p->has.v12.shaderBufferInt64Atomics && p->has.v12.shaderSharedInt64Atomics},
+        {PAWL_FEATURE_MEMORY_MODEL, p->has.v12.vulkanMemoryModel && p->has.v12.vulkanMemoryModelDeviceScope},
+        {PAWL_FEATURE_SUBGROUP_SIZE, sets_subgroup_size(p)},
     };
     pawl_features features = 0;
     for (size_t i = 0; i < COUNT(rows); i++) features |= rows[i].present ? rows[i].feature : 0;
@@ -97,6 +106,9 @@ static void describe_limits(const struct physical *p, uint64_t *limits) {
     LIMIT(MAX_WORKGROUPS) = least(groups[0], groups[1], groups[2]);
     LIMIT(MAX_INDIRECT_DRAWS) = MIN(l->maxDrawIndirectCount, MAX_INDIRECT_DRAWS);
     LIMIT(MAX_DISTINCT_SAMPLERS) = l->maxSamplerAllocationCount;
+    LIMIT(MIN_SUBGROUP_SIZE) = p->v13.minSubgroupSize;
+    LIMIT(MAX_SUBGROUP_SIZE) = p->v13.maxSubgroupSize;
+    LIMIT(MAX_WORKGROUP_SUBGROUPS) = p->v13.maxComputeWorkgroupSubgroups;
 #undef LIMIT
 }
 

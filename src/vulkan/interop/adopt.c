@@ -11,12 +11,16 @@ static const struct {
     RUN(VULKAN_1_1_FEATURES, v11.storageBuffer16BitAccess, v11.shaderDrawParameters),
     RUN(VULKAN_1_2_FEATURES, v12.samplerMirrorClampToEdge, v12.subgroupBroadcastDynamicId),
     RUN(VULKAN_1_3_FEATURES, v13.robustImageAccess, v13.maintenance4),
-    RUN(ROBUSTNESS_2_FEATURES_EXT, robustness2.robustBufferAccess2, robustness2.nullDescriptor),
-    RUN(MAINTENANCE_5_FEATURES_KHR, maintenance5.maintenance5, maintenance5.maintenance5),
     RUN(16BIT_STORAGE_FEATURES, v11.storageBuffer16BitAccess, v11.storageInputOutput16),
     RUN(DESCRIPTOR_INDEXING_FEATURES, v12.shaderInputAttachmentArrayDynamicIndexing, v12.runtimeDescriptorArray),
+    RUN(8BIT_STORAGE_FEATURES, v12.storageBuffer8BitAccess, v12.storagePushConstant8),
+    RUN(SHADER_FLOAT16_INT8_FEATURES, v12.shaderFloat16, v12.shaderInt8),
+    RUN(SHADER_ATOMIC_INT64_FEATURES, v12.shaderBufferInt64Atomics, v12.shaderSharedInt64Atomics),
+    RUN(VULKAN_MEMORY_MODEL_FEATURES, v12.vulkanMemoryModel, v12.vulkanMemoryModelAvailabilityVisibilityChains),
+    RUN(SUBGROUP_SIZE_CONTROL_FEATURES, v13.subgroupSizeControl, v13.computeFullSubgroups),
+    ONE(SCALAR_BLOCK_LAYOUT, v12.scalarBlockLayout),
+    ONE(SHADER_INTEGER_DOT_PRODUCT, v13.shaderIntegerDotProduct),
     ONE(SHADER_DRAW_PARAMETERS, v11.shaderDrawParameters),
-    ONE(SHADER_FLOAT16_INT8, v12.shaderFloat16),
     ONE(UNIFORM_BUFFER_STANDARD_LAYOUT, v12.uniformBufferStandardLayout),
     ONE(TIMELINE_SEMAPHORE, v12.timelineSemaphore),
     ONE(BUFFER_DEVICE_ADDRESS, v12.bufferDeviceAddress),
@@ -38,6 +42,10 @@ pawl_vulkan_features vk_enabled_features(const VkDeviceCreateInfo *info) {
             if (runs[i].type == link.sType)
                 memcpy(vk_feature(&on, runs[i].first), (const char *)next + sizeof link,
                        runs[i].last + sizeof(VkBool32) - runs[i].first);
+        for (enum extension i = 0; i < EXTENSION_COUNT; i++)
+            if (vk_extensions[i].type == link.sType)
+                memcpy(vk_feature(&on, vk_extension_features_at(i)), (const char *)next + sizeof link,
+                       vk_extensions[i].feature_count * sizeof(VkBool32));
 #ifdef VK_VERSION_1_4
         if (link.sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_4_FEATURES)
             on.maintenance5.maintenance5 = ((const VkPhysicalDeviceVulkan14Features *)next)->maintenance5;
@@ -49,12 +57,14 @@ pawl_vulkan_features vk_enabled_features(const VkDeviceCreateInfo *info) {
 void vk_keep_enabled(struct physical *p, const pawl_vulkan_device_desc *desc) {
     const VkDeviceCreateInfo *info = desc->device_info;
     p->family = desc->handles.queue_family;
-    for (uint32_t i = 0; i < EXTENSION_COUNT; i++)
-        if (!vk_is_among(vk_extension_names[i], info->ppEnabledExtensionNames, info->enabledExtensionCount))
-            p->extensions &= ~(1u << i);
     p->has = vk_enabled_features(info);
-    if (!vk_uses(p, EXTENSION_ROBUSTNESS_2)) p->has.robustness2.robustBufferAccess2 = VK_FALSE;
-    if (!vk_uses(p, EXTENSION_MAINTENANCE_5)) p->has.maintenance5.maintenance5 = VK_FALSE;
+    for (enum extension i = 0; i < EXTENSION_COUNT; i++) {
+        if (!vk_is_among(vk_extensions[i].name, info->ppEnabledExtensionNames, info->enabledExtensionCount))
+            p->extensions &= ~(1u << i);
+        if (!vk_uses(p, i))
+            memset(vk_feature(&p->has, vk_extension_features_at(i)), 0,
+                   vk_extensions[i].feature_count * sizeof(VkBool32));
+    }
     if (!p->has.v10.features.multiDrawIndirect) p->v10.properties.limits.maxDrawIndirectCount = 1;
     if (!p->has.v12.shaderSubgroupExtendedTypes || !p->has.v12.subgroupBroadcastDynamicId)
         p->v11.subgroupSupportedOperations = 0;

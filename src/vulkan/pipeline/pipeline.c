@@ -90,6 +90,18 @@ void vk_pipeline_free_code(const struct backend_device *d, struct spirv_code *co
     for (uint32_t stage = 0; stage < STAGE_COUNT; stage++) mem_free(d->heap, code[stage].words);
 }
 
+static VkResult create_compute(struct backend_device *d, VkPipelineShaderStageCreateInfo stage, uint32_t subgroup_size,
+                               VkPipelineLayout layout, VkPipeline *handle) {
+    const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo size = {
+        TYPE(PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO), .requiredSubgroupSize = subgroup_size};
+    if (subgroup_size) {
+        stage.pNext = &size;
+        stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
+    }
+    const VkComputePipelineCreateInfo info = {TYPE(COMPUTE_PIPELINE_CREATE_INFO), .stage = stage, .layout = layout};
+    return d->vk.CreateComputePipelines(d->handle, d->cache, 1, &info, NULL, handle);
+}
+
 VkResult vk_pipeline_compile(struct backend_device *d, const struct spirv_code *code, const pawl_pipeline_desc *desc,
                              uint32_t vertex_buffers, VkPipelineLayout layout, VkPipeline *handle) {
     VkPipelineShaderStageCreateInfo stages[STAGE_COUNT];
@@ -104,14 +116,12 @@ VkResult vk_pipeline_compile(struct backend_device *d, const struct spirv_code *
         result = CREATE(ShaderModule, d, &module, &stages[count].module);
         count += result >= 0;
     }
-    if (result >= 0 && desc) {
+    if (result >= 0 && !code[SPIRV_COMPUTE].words) {
         const VkGraphicsPipelineCreateInfo base = {TYPE(GRAPHICS_PIPELINE_CREATE_INFO), .stageCount = count,
                                                    .pStages = stages, .layout = layout};
         result = vk_graphics_create(d, desc, vertex_buffers, base, handle);
     } else if (result >= 0) {
-        const VkComputePipelineCreateInfo info = {TYPE(COMPUTE_PIPELINE_CREATE_INFO), .stage = stages[0],
-                                                  .layout = layout};
-        result = d->vk.CreateComputePipelines(d->handle, d->cache, 1, &info, NULL, handle);
+        result = create_compute(d, stages[0], desc ? desc->subgroup_size : 0, layout, handle);
     }
     while (count--) d->vk.DestroyShaderModule(d->handle, stages[count].module, NULL);
     return result;
@@ -146,7 +156,7 @@ static pawl_status build(struct backend_device *d, struct backend_pipeline *p, s
     if (!vk_pipeline_harden(d, p, code, &error))
         return backend_fail(failure, error.kind == SPIRV_NO_MEMORY ? PAWL_ERROR_MEMORY : PAWL_ERROR_UNSUPPORTED,
                             "a shader could not be prepared for Vulkan: %.340s", error.text);
-    result = vk_pipeline_compile(d, code, computes ? NULL : &info->desc, p->vertex_buffers, p->layout, &p->handle);
+    result = vk_pipeline_compile(d, code, &info->desc, p->vertex_buffers, p->layout, &p->handle);
     if (result < 0) return vk_fail(failure, result, "compile a pipeline");
     NAME(d, PIPELINE, p->handle, info->desc.label);
     if (!computes && d->paths.merges) vk_variants_plan(d, p);

@@ -44,7 +44,7 @@ VkResult vk_pipeline_plan(struct backend_device *device, const struct binding *b
 bool vk_pipeline_harden(const struct backend_device *device, const struct backend_pipeline *pipeline,
                         struct spirv_code *code, struct spirv_error *error);
 void vk_pipeline_free_code(const struct backend_device *device, struct spirv_code *code);
-/* With no `desc`, a compute pipeline. `vertex_buffers` is the mask of those that are read as attributes. */
+/* Only a kernel has no `desc`. `vertex_buffers` is the mask of those that are read as attributes. */
 VkResult vk_pipeline_compile(struct backend_device *device, const struct spirv_code *code,
                              const pawl_pipeline_desc *desc, uint32_t vertex_buffers, VkPipelineLayout layout,
                              VkPipeline *handle);
