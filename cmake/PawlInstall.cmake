@@ -2,7 +2,11 @@
 include(CMakePackageConfigHelpers)
 
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/pawl")
-install(TARGETS pawl EXPORT pawl)
+pawl_install(pawl LIBDIR EXPORT pawl)
+if(PAWL_BUNDLES)
+    install(RUNTIME_DEPENDENCY_SET pawl DESTINATION "${CMAKE_INSTALL_LIBDIR}/pawl"
+            PRE_EXCLUDE_REGEXES "^(ld-linux|lib(c|m|dl|rt|pthread)\\.so)" POST_INCLUDE_REGEXES "/\\.pixi/" POST_EXCLUDE_REGEXES .)
+endif()
 install(EXPORT pawl NAMESPACE pawl:: FILE pawlTargets.cmake DESTINATION "${package_dir}")
 install(DIRECTORY include/pawl TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)

@@ -86,10 +86,9 @@ function(pawl_seal_layers library layers)
 endfunction()
 
 # The allocator and a static SPIRV-Tools are C++, which a C program's link does not bring along.
-set(PAWL_CXX_RUNTIME ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
-list(FILTER PAWL_CXX_RUNTIME INCLUDE REGEX "^(stdc\\+\\+|c\\+\\+|m)$")
-if(EMSCRIPTEN)
-    set(PAWL_CXX_RUNTIME "")
+if(NOT DEFINED PAWL_CXX_RUNTIME AND NOT EMSCRIPTEN)
+    set(PAWL_CXX_RUNTIME ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+    list(FILTER PAWL_CXX_RUNTIME INCLUDE REGEX "^(stdc\\+\\+|c\\+\\+|m)$")
 endif()
 
 # pawl_link_layers(library LAYERS layers... [LIBRARIES targets...]) fills a library that has no sources of its own.
@@ -108,6 +107,7 @@ function(pawl_link_layers library)
         return()
     endif()
 
+    target_link_libraries(${library} PRIVATE ${PAWL_CXX_RUNTIME})
     set_target_properties(${library} PROPERTIES VERSION ${PROJECT_VERSION}
                                                 SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
                                                 INTERPROCEDURAL_OPTIMIZATION ${PAWL_USE_LTO})
@@ -120,5 +120,29 @@ function(pawl_link_layers library)
             target_link_options(${library} PRIVATE LINKER:--no-undefined)
         endif()
         set_property(TARGET ${library} APPEND PROPERTY LINK_DEPENDS "${exports}")
+    elseif(APPLE)
+        target_link_options(${library} PRIVATE "LINKER:-exported_symbol,_pawl_*")
     endif()
+endfunction()
+
+# The environment of ./run lies in the clone, so an install takes along the libraries that it links from there.
+string(REGEX MATCH "/\\.pixi/" PAWL_BUNDLES "${CMAKE_C_COMPILER}")
+
+# pawl_install(target FOLDER [EXPORT pawl]), where FOLDER is BINDIR or LIBDIR. Wherever the tree is moved, the target finds
+# the libraries that lie beside pawl's, and those in the folder pawl there.
+function(pawl_install target folder)
+    file(RELATIVE_PATH to_libraries "${CMAKE_INSTALL_FULL_${folder}}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+    if(APPLE)
+        set(libraries "@loader_path/${to_libraries}")
+    else()
+        set(libraries "$ORIGIN/${to_libraries}")
+    endif()
+    string(REGEX REPLACE "/$" "" libraries "${libraries}")
+    set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "${libraries}")
+    get_target_property(type ${target} TYPE)
+    if(PAWL_BUNDLES AND NOT type STREQUAL STATIC_LIBRARY)
+        set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "${libraries}/pawl")
+        list(APPEND ARGN RUNTIME_DEPENDENCY_SET pawl)
+    endif()
+    install(TARGETS ${target} ${ARGN})
 endfunction()

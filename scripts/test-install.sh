@@ -1,6 +1,6 @@
 #!/bin/sh
-# test-install.sh [shared] [static] [fetched] uses pawl as another project would, outside the checkout: from a package
-# that has been moved, with find_package and with pkg-config, and through FetchContent.
+# test-install.sh [package] [static] [fetched] uses pawl as another project would, outside the checkout: from the archive
+# of package.sh, in a bare Debian too; from a static install; and through FetchContent.
 set -eu
 cd "$(dirname "$0")/.."
 . scripts/common.sh
@@ -73,39 +73,77 @@ check_exports() {
     ! printf '%s\n' "$names" | grep -v '^pawl_' || fail "The library exports these names, which are not its API."
 }
 
-check_needs() {
-    needs=$(readelf --dynamic "$1" | sed -n 's/.*(NEEDED).*\[\(.*\)\]/\1/p')
-    runtime='ld-linux.*|lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+)'
-    ! printf '%s\n' "$needs" | grep -vE "^(libvulkan|libSPIRV-Tools(-shared)?|$runtime)\.so" ||
-        fail "The library links these, besides Vulkan and SPIRV-Tools."
+# unpack ARCHIVE puts it in a new folder, $prefix, whose name has a space.
+unpack() {
+    prefix="$outside/moved $kind"
+    mkdir "$prefix"
+    tar -xf "$1" -C "$prefix" --strip-components=1
+    ! grep -rlF -e "$root" -e "$CONDA_PREFIX" "$prefix/lib/cmake" "$prefix/lib/pkgconfig" ||
+        fail "These files name the checkout."
+    ! ldd "$prefix"/bin/* | grep -F -e "$root" -e "$CONDA_PREFIX" -e 'not found' || fail "The tools need these libraries."
 }
 
-# packaged KIND BUILD_SHARED_LIBS. The builds are kept for the next run.
-packaged() {
-    build=$root/build-install/$1
-    quietly cmake -S "$root" -B "$build" -DBUILD_SHARED_LIBS="$2" -DBUILD_TESTING=OFF -DCMAKE_INSTALL_LIBDIR=lib
-    quietly cmake --build "$build"
-    quietly cpack --config "$build/CPackConfig.cmake" -B "$outside/$1"
-    prefix="$outside/moved $1"
-    mkdir "$prefix"
-    tar -xf "$outside/$1"/pawl-*.tar.gz -C "$prefix" --strip-components=1
-    rm -r "${outside:?}/$1"
-
-    ! grep -rlF "$root" "$prefix/lib/cmake" "$prefix/lib/pkgconfig" || fail "These files name the checkout."
-    if [ "$1" = shared ]; then
-        check_exports --dynamic "$prefix"/lib/*.so
-        check_needs "$prefix/lib/libpawl.so"
-    else
-        check_exports "$prefix"/lib/*.a
-    fi
-    quietly "$prefix/bin/pawl-info"
-    succeeds "$1, the tutorial" docs/tutorial bars -DCMAKE_PREFIX_PATH="$prefix"
-    succeeds "$1, Dear ImGui" tests/install/imgui panel -DCMAKE_PREFIX_PATH="$prefix"
-    with_cmake "$1, find_package, C11" find -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_C_FLAGS="-std=c11 $strict"
-    with_cmake "$1, find_package, C++17" cxx -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_CXX_FLAGS="-std=c++17 $strict"
+use_installed() {
+    quietly env LD_LIBRARY_PATH="$CONDA_PREFIX/lib" "$prefix/bin/pawl-info" # the system may have no Vulkan loader
+    succeeds "$kind, the tutorial" docs/tutorial bars -DCMAKE_PREFIX_PATH="$prefix"
+    succeeds "$kind, Dear ImGui" tests/install/imgui panel -DCMAKE_PREFIX_PATH="$prefix"
+    with_cmake "$kind, find_package, C11" find -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_C_FLAGS="-std=c11 $strict"
+    with_cmake "$kind, find_package, C++17" cxx -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_CXX_FLAGS="-std=c++17 $strict"
     # pkg-config 0.29 splits a path at its spaces, and pkgconf garbles one that is quoted for it.
-    mv "$prefix" "$outside/$1"
-    with_pkg_config "$1" "$outside/$1"
+    mv "$prefix" "$outside/$kind"
+    prefix=$outside/$kind
+    with_pkg_config "$kind" "$prefix"
+}
+
+check_stands_alone() {
+    ! grep -rlF -e "$root" -e "$CONDA_PREFIX" "$prefix" || fail "These files name the checkout."
+    for file in "$prefix"/lib/*.so "$prefix"/bin/*; do
+        ! readelf --dynamic "$file" | sed -n 's/.*(NEEDED).*\[\(.*\)\]/\1/p' |
+            grep -vE '^(ld-linux.*|lib(c|m|dl|rt|pthread|pawl))\.so' || fail "$file needs these, besides the C library."
+    done
+    size=$(wc -c <"$prefix/lib/libpawl.so")
+    [ "$size" -le 6000000 ] || fail "The library has $size bytes, which is more than 6 MB."
+    echo "ok: the library has $size bytes, and needs only the C library"
+}
+
+# in_debian COMMAND... runs in $project, and sees only that, the package at /tmp/pawl, and Debian's files.
+in_debian() {
+    bwrap --ro-bind "$debian" / --proc /proc --dev /dev --tmpfs /tmp --ro-bind "$prefix" /tmp/pawl \
+        --bind "$project" /tmp/project --chdir /tmp/project --clearenv --setenv PATH /usr/bin:/bin --setenv HOME /tmp "$@"
+}
+
+use_in_debian() {
+    debian=$root/build-install/debian
+    extract_debian "$debian" bookworm base-files,dash,coreutils,gcc,libc6-dev,make,cmake,mesa-vulkan-drivers
+    start find
+    quietly in_debian cmake -B build -DCMAKE_PREFIX_PATH=/tmp/pawl
+    quietly in_debian cmake --build build
+    squares "package, on a bare Debian" in_debian build/compute
+    quietly in_debian /tmp/pawl/bin/pawl-info --check
+
+    loader=$(cd "$debian" && echo usr/lib/*/libvulkan.so.1.*)
+    in_debian --ro-bind /dev/null "/$loader" build/compute 2>&1 | grep -q 'Install.*libvulkan1' ||
+        fail "Without Vulkan's loader, the program did not say what to install."
+}
+
+package() {
+    quietly sh "$root/scripts/package.sh"
+    unpack "$root"/build-package/pawl-*.tar.gz
+    check_exports --dynamic "$prefix"/lib/*.so
+    check_stands_alone
+    use_installed
+    use_in_debian
+}
+
+# The build is kept for the next run.
+static() {
+    build=$root/build-install/static
+    quietly cmake -S "$root" -B "$build" -DBUILD_SHARED_LIBS=OFF -DBUILD_TESTING=OFF -DCMAKE_INSTALL_LIBDIR=lib
+    quietly cmake --build "$build"
+    quietly cpack --config "$build/CPackConfig.cmake" -B "$outside/cpack"
+    unpack "$outside"/cpack/pawl-*.tar.gz
+    check_exports "$prefix"/lib/*.a
+    use_installed
 }
 
 # The repository holds the files as they are now, committed or not. An unoptimised build is the quickest.
@@ -118,12 +156,12 @@ fetched() {
     with_cmake "FetchContent, C11" fetch -DPAWL_URL="file://$repository" -DCMAKE_C_FLAGS= -DCMAKE_CXX_FLAGS= -DPAWL_LTO=OFF
 }
 
-[ $# -gt 0 ] || set -- shared static fetched
+[ $# -gt 0 ] || set -- package static fetched
 for kind; do
     case $kind in
-    shared) packaged shared ON ;;
-    static) packaged static OFF ;;
+    package) package ;;
+    static) static ;;
     fetched) fetched ;;
-    *) fail "There is no kind \"$kind\": name shared, static or fetched." ;;
+    *) fail "There is no kind \"$kind\": name package, static or fetched." ;;
     esac
 done

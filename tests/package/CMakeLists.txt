@@ -30,7 +30,8 @@ if(PAWL_BACKENDS)
     add_python_test(tutorial "BARS=$<TARGET_FILE:tutorial_bars>" "BARS_MISTAKE=$<TARGET_FILE:tutorial_mistake>")
 
     list(JOIN PAWL_BACKENDS "," backends)
-    add_python_test(info "PAWL_INFO=$<TARGET_FILE:pawl-info>" PAWL_BACKENDS=${backends})
+    add_python_test(info "PAWL_INFO=$<TARGET_FILE:pawl-info>" PAWL_BACKENDS=${backends}
+                    "PAWL_LAYERS=${PROJECT_BINARY_DIR}/tests/support")
 endif()
 
 # These would only repeat themselves under the sanitizers, and Python cannot load a library that has them.

@@ -7,10 +7,11 @@
 
 enum { EXIT_USAGE = 2, MAX_ADAPTERS = 256 };
 
-static const char usage[] = "Usage: pawl-info [--json]\n"
+static const char usage[] = "Usage: pawl-info [--json | --check]\n"
                             "Lists the adapters that pawl can use, with their features, limits and formats.\n"
                             "\n"
                             "  --json     Print JSON.\n"
+                            "  --check    Test each adapter, and print a report for a bug. Exits with 1 if any fails.\n"
                             "  --version  Print the library's version.\n"
                             "  --help     Print this.\n"
                             "\n"
@@ -43,10 +44,7 @@ static struct survey take_survey(void) {
     if (pawl_adapter_list(PAWL_BACKEND_AUTO, adapters, MAX_ADAPTERS, &survey.count) != PAWL_OK)
         survey.problem = pawl_last_error().message;
     survey.count = MIN(survey.count, MAX_ADAPTERS);
-    for (uint32_t i = 0; i < survey.count; i++) {
-        findings[i].adapter = adapters[i];
-        examine(&findings[i]);
-    }
+    for (uint32_t i = 0; i < survey.count; i++) findings[i].adapter = adapters[i];
     return survey;
 }
 
@@ -61,11 +59,14 @@ static int run(const char *option, struct text *out) {
         text_add(out, "\n");
         return EXIT_SUCCESS;
     }
-    if (option && strcmp(option, "--json") != 0) {
+    const bool checks = option && strcmp(option, "--check") == 0;
+    if (option && !checks && strcmp(option, "--json") != 0) {
         (void)fprintf(stderr, "pawl-info: there is no option \"%s\".\n%s", option, usage);
         return EXIT_USAGE;
     }
     const struct survey survey = take_survey();
+    if (checks) return check_adapters(out, &survey) ? EXIT_SUCCESS : EXIT_FAILURE;
+    for (uint32_t i = 0; i < survey.count; i++) examine(&survey.findings[i]);
     (option ? write_json : write_plain)(out, &survey);
     return survey.count ? EXIT_SUCCESS : EXIT_FAILURE;
 }
@@ -77,7 +78,7 @@ int main(int argc, char **argv) {
     }
     struct text out = {.heap = &heap};
     int status = run(argc > 1 ? argv[1] : NULL, &out);
-    if (out.failed || fputs(text_string(&out), stdout) == EOF || fflush(stdout) != 0) {
+    if (out.failed || fputs(text_string(&out), stdout) == EOF || fflush(stdout) != 0 || ferror(stdout)) {
         perror("pawl-info: cannot write the output");
         status = EXIT_FAILURE;
     }

@@ -41,13 +41,16 @@ static void write_heading(struct text *out, const pawl_adapter *adapter) {
     text_add(out, "%s: %s (%s)\n", pawl_backend_name(adapter->backend), adapter->name, kind_name(adapter->kind));
 }
 
-static void write_finding(struct text *out, const struct finding *finding) {
-    const pawl_adapter *adapter = &finding->adapter;
+void write_adapter(struct text *out, const pawl_adapter *adapter) {
     text_add(out, "\n");
     write_heading(out, adapter);
     text_add(out, "  driver: %s\n  presents: %s\n", *adapter->driver ? adapter->driver : "unknown",
              adapter->presents ? "yes" : "no");
     write_features(out, adapter->features);
+}
+
+static void write_finding(struct text *out, const struct finding *finding) {
+    write_adapter(out, &finding->adapter);
     if (*finding->problem) {
         text_add(out, "  problem: %s\n", finding->problem);
         return;
@@ -56,7 +59,7 @@ static void write_finding(struct text *out, const struct finding *finding) {
     write_formats(out, finding->formats);
 }
 
-void write_plain(struct text *out, const struct survey *survey) {
+void write_summary(struct text *out, const struct survey *survey) {
     text_add(out, "pawl ");
     write_version(out);
     text_add(out, " has %" PRIu32 " adapter%s.\n", survey->count, survey->count == 1 ? "" : "s");
@@ -65,5 +68,9 @@ void write_plain(struct text *out, const struct survey *survey) {
         text_add(out, "  ");
         write_heading(out, &survey->findings[i].adapter);
     }
+}
+
+void write_plain(struct text *out, const struct survey *survey) {
+    write_summary(out, survey);
     for (uint32_t i = 0; i < survey->count; i++) write_finding(out, &survey->findings[i]);
 }

@@ -1,4 +1,4 @@
-/* What pawl-info has found, and its two ways to print that. */
+/* What pawl-info has found, and what it does with that. */
 #ifndef PAWL_INFO_SURVEY_H
 #define PAWL_INFO_SURVEY_H
 
@@ -29,7 +29,11 @@ uint32_t ability_names(pawl_format_caps caps, const char *names[MAX_ABILITIES]);
 void write_samples(struct text *out, pawl_format_caps caps); /* as "1, 4" */
 void write_version(struct text *out);
 
+void write_summary(struct text *out, const struct survey *survey); /* the version, and a line for each adapter */
+void write_adapter(struct text *out, const pawl_adapter *adapter);
 void write_plain(struct text *out, const struct survey *survey);
 void write_json(struct text *out, const struct survey *survey);
+/* True if there are adapters and all pass. It prints most of its report itself, and leaves the end in `out`. */
+bool check_adapters(struct text *out, const struct survey *survey);
 
 #endif
