@@ -1,28 +1,51 @@
 #!/bin/sh
-# Compiles the library's sources and its public headers for Windows with mingw-w64, without linking.
+# test-mingw.sh [CTEST ARGUMENT...] builds the library, the tools and the tests for Windows with mingw-w64, and runs them
+# under Wine, on lavapipe and an X server of their own.
 set -eu
 cd "$(dirname "$0")/.."
 . scripts/common.sh
-target=x86_64-w64-mingw32
-if ! command -v $target-gcc >/dev/null || ! command -v $target-g++ >/dev/null; then
-    echo "This needs mingw-w64 (on Debian and Ubuntu, the package g++-mingw-w64-x86-64-posix)." >&2
-    exit 1
+. scripts/cross.sh
+require x86_64-w64-mingw32-g++ g++-mingw-w64-x86-64-posix
+require wine "wine, with wine64"
+require winegcc "wine64-tools, with libwine-dev"
+require xvfb-run "xvfb, with xauth"
+require openbox openbox
+
+if [ -z "${PAWL_IN_XVFB:-}" ]; then
+    PAWL_IN_XVFB=1 exec xvfb-run --auto-servernum --server-args="-screen 0 640x480x24 -nocursor -noreset" \
+        sh scripts/test-mingw.sh "$@"
 fi
 
-# The native build makes the headers of the library's own shaders.
-configure default
-cmake --build "$build" --parallel "$jobs" --target pawl
+root=$PWD/build-mingw/root/usr
+link_headers "$root/include" spirv-tools shaderc
 
-# The environment's headers come last, and serve for Vulkan, SDL and the rest, which are the same on every system.
-set -- -c -o /dev/null -Iinclude -Isrc
-for folder in . vma webgpu; do set -- "$@" -idirafter "$CONDA_PREFIX/include/$folder"; done
-for folder in "$build"/src/*/*_shaders; do set -- "$@" "-I$folder"; done
-set -- "$@" -DPAWL_EXPORTS -DPAWL_HAS_VULKAN -DPAWL_HAS_WEBGPU -DPAWL_HAS_SDL '-DREWRITER_STAMP=""'
+# Makes tests/cross/bridge.c a DLL with the calls that the source names, and gives it the names of the real libraries.
+build_bridge() (
+    calls=$(grep -rohE '\b(spv[A-Z]|shaderc_)\w+\(' src tools | tr -d '(' | sort -u)
+    source=$PWD/tests/cross/bridge.c
+    mkdir -p "$root/bin" "$root/lib" && cd "$root/bin"
+    echo "$calls" | sed '/_callbacks$/d; s/.*/CALL(&)/' >calls.def
+    echo "$calls" | sed 's/.*/@ cdecl &() bridge_&/' >bridge.spec
+    PATH=/usr/bin:/bin winegcc -shared -I. -o bridge.dll.so "$source" bridge.spec \
+        -L"$CONDA_PREFIX/lib" -Wl,-rpath,"$CONDA_PREFIX/lib" -lshaderc -lSPIRV-Tools-opt -lSPIRV-Tools
+    mv bridge.dll.so bridge.dll
+    printf 'LIBRARY bridge.dll\nEXPORTS\n%s\n' "$calls" >exports.def
+    if cmp -s exports.def ../lib/exports.def; then return; fi
+    x86_64-w64-mingw32-dlltool --input-def exports.def --output-lib ../lib/libbridge.a
+    for name in SPIRV-Tools SPIRV-Tools-opt shaderc; do ln -sf libbridge.a "../lib/lib$name.dll.a"; done
+    mv exports.def ../lib
+)
+build_bridge
 
-# mingw-w64's own isfinite and signbit would trip -Wfloat-conversion.
-# shellcheck disable=SC2119 # all files, and not the arguments above
-files=$(list_files | grep -v '^src/webgpu/browser')
-for_files '^src/.*\.c$|^include/pawl/(pawl|sdl3|glfw)\.h$' \
-    $target-gcc "$@" -std=gnu11 -Wall -Wextra -Wconversion -Wno-float-conversion -Werror -x c
-for_files '^src/.*\.cpp$' $target-g++ "$@" -std=c++17
-echo "The library compiles for Windows."
+export WINEPREFIX="$PWD/build-mingw/wine" WINEDEBUG=-all,err+module LC_ALL=C.UTF-8
+export WINEPATH="$root/bin;$PWD/build-mingw/src;$PWD/build-mingw/src/glsl"
+export WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe,winedbg.exe=" # no installers, menus or dialogue on a crash
+export VK_DRIVER_FILES="$VK_ADD_DRIVER_FILES"
+unset WAYLAND_DISPLAY
+openbox --sm-disable --config-file tests/window/openbox.xml >/dev/null 2>&1 &
+
+# Wine's services would hold on to the output of the first program that starts them.
+mkdir -p "$WINEPREFIX"
+trap 'wineserver --kill' EXIT
+{ wineserver --persistent && wineboot; } >build-mingw/wine.log 2>&1
+cross_test mingw "$@"

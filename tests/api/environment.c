@@ -33,8 +33,11 @@ TEST(description_comes_before_the_variables) {
     }
 }
 
+/* Under Wine, the loader does not see the variables of the program. */
+#ifndef _WIN32
 TEST(without_a_vulkan_driver_the_message_says_what_to_install) {
     const pawl_device_desc desc = {.backend = pawl_device_adapter(gpu).backend};
     assert_none(create_with("VK_LOADER_DRIVERS_DISABLE", "*", &desc), "device.no-driver");
     assert_mentions("nstall", "Mesa");
 }
+#endif

@@ -5,11 +5,13 @@
 #include "support/until.h"
 
 #include <pawl/extend.h>
-#include <poll.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <unistd.h>
+#ifndef _WIN32
+#include <poll.h>
+#endif
 
 /* Another thread, which takes one step whenever the test lets it. */
 struct peer {
@@ -263,6 +265,7 @@ PLAIN_TEST(callbacks_run_one_at_a_time_outside_the_lock_and_a_cancel_waits_for_i
     assert_ok(pawl_device_destroy(gpu));
 }
 
+#ifndef _WIN32
 static void write_to_pipe(void *user) { (void)!write(((const int *)user)[1], "", 1); }
 
 PLAIN_TEST(waker_tells_an_event_loop_when_to_poll) {
@@ -290,6 +293,7 @@ PLAIN_TEST(waker_tells_an_event_loop_when_to_poll) {
     close(ends[0]);
     close(ends[1]);
 }
+#endif
 
 static void note_error(const pawl_error *error, void *user) {
     snprintf(((struct peer *)user)->rule, sizeof((struct peer *)user)->rule, "%s", error->rule);

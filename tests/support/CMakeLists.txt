@@ -10,7 +10,7 @@ if(UNIX AND NOT EMSCRIPTEN)
     target_link_libraries(pawl_test_folder PUBLIC cmocka::cmocka PRIVATE pawl_util)
 endif()
 
-if(NOT vulkan IN_LIST PAWL_BACKENDS OR NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+if(NOT vulkan IN_LIST PAWL_BACKENDS OR NOT CMAKE_SYSTEM_NAME STREQUAL Linux OR CMAKE_CROSSCOMPILING)
     return()
 endif()
 

@@ -76,7 +76,12 @@ void check_none(uint64_t id, const char *rule, const char *file, int line);
 unsigned check_errors(const char *rule, const char *file, int line);
 void check_mentions(const char *file, int line, ...);
 /* Fails the test as an assertion at that place would. */
-__attribute__((noreturn, format(printf, 3, 4))) void fail_at(const char *file, int line, const char *format, ...);
+#ifdef __MINGW32__
+__attribute__((noreturn, format(gnu_printf, 3, 4)))
+#else
+__attribute__((noreturn, format(printf, 3, 4)))
+#endif
+void fail_at(const char *file, int line, const char *format, ...);
 
 #ifdef __cplusplus
 }

@@ -11,11 +11,29 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#ifdef _WIN32
+#include <windows.h>
+
+enum { HAS_SIGNALS = false };
+static bool takes_interrupts(void) { return false; }
+static bool make_folder(char *pattern) { return mktemp(pattern) && mkdir(pattern) == 0; }
+
+/* Through Windows's own names for files, so that a path that was not taken as UTF-8 is not found. */
+static int remove_path(const char *path) {
+    wchar_t wide[MAX_PATH];
+    return !MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, MAX_PATH) || !(DeleteFileW(wide) || RemoveDirectoryW(wide));
+}
+#else
+enum { HAS_SIGNALS = true };
+static bool make_folder(char *pattern) { return mkdtemp(pattern); }
+static int remove_path(const char *path) { return remove(path); }
+
 static bool takes_interrupts(void) {
     sigset_t blocked;
     pthread_sigmask(SIG_BLOCK, NULL, &blocked);
     return !sigismember(&blocked, SIGUSR1);
 }
+#endif
 
 static int exits;
 static void count_exit(void) { exits++; }
@@ -35,7 +53,7 @@ static void thread_takes_no_signals_and_reports_its_exit_once(void **state) {
     assert_non_null(thread);
     thread_join(&counted->heap, thread);
     assert_false(interruptible);
-    assert_true(takes_interrupts());
+    assert_int_equal(takes_interrupts(), HAS_SIGNALS);
     assert_int_equal(exits, 11);
 }
 
@@ -81,15 +99,17 @@ static void assert_file_holds(const pawl_allocator *heap, const char *path, cons
 
 static void file_is_replaced_whole_in_new_folders(void **state) {
     const pawl_allocator *heap = &((struct counted_heap *)*state)->heap;
-    const char *path = "new/größe %s/file";
+    const char *path = "new/größe 日本 %s/file";
     const char *texts[] = {"the first text", "second", ""};
     for (size_t i = 0; i < COUNT(texts); i++) {
         assert_true(file_replace(heap, path, texts[i], strlen(texts[i])));
         assert_file_holds(heap, path, texts[i]);
     }
-    assert_int_equal(remove(path) | remove("new/größe %s") | remove("new"), 0);
+    assert_int_equal(remove_path(path) || remove_path("new/größe 日本 %s") || remove_path("new"), 0);
 }
 
+/* Windows has other causes, and no pipes among its files. */
+#ifndef _WIN32
 static void failed_replacement_changes_nothing(void **state) {
     struct counted_heap *counted = *state;
     assert_true(file_replace(&counted->heap, "folder/file", "old", 3));
@@ -120,6 +140,7 @@ static void only_plain_files_within_the_limit_are_read(void **state) {
     assert_int_equal(errno, EISDIR);
     assert_int_equal(remove("long") | remove("pipe"), 0);
 }
+#endif
 
 int main(void) {
     const struct CMUnitTest tests[] = {
@@ -128,11 +149,13 @@ int main(void) {
         COUNTED_TEST(short_sleeps_pass_time),
         COUNTED_TEST(monitor_is_tried_without_waiting),
         COUNTED_TEST(file_is_replaced_whole_in_new_folders),
+#ifndef _WIN32
         COUNTED_TEST(failed_replacement_changes_nothing),
         COUNTED_TEST(only_plain_files_within_the_limit_are_read),
+#endif
     };
     char folder[] = "files-XXXXXX";
-    if (!mkdtemp(folder) || chdir(folder) != 0) return 1;
+    if (!make_folder(folder) || chdir(folder) != 0) return 1;
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     /* This fails if a half-written file was left behind. */
     return failures || chdir("..") != 0 || rmdir(folder) != 0;

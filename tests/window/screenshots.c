@@ -102,7 +102,7 @@ TEST(first_frame_after_each_resize_fills_the_window) {
 TEST(native_window_is_resized_by_hand) {
     struct view view = open_view(gpu, NULL, 0);
     pawl_surface_desc desc = {.window = toolkit_describe(view.window), .width = WIDTH, .height = HEIGHT};
-    assert_int_equal(desc.window.kind, PAWL_WINDOW_X11);
+    assert_int_equal(desc.window.kind, desktop_kind());
     desc.window.measure = NULL;
     assert_ok(pawl_surface_destroy(view.surface));
     view.surface = pawl_surface_create(gpu, &desc);

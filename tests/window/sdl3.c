@@ -22,6 +22,7 @@ static int forgive_lost_frame(void *display, struct x_error *event) {
 
 bool toolkit_start(void) {
     if (!SDL_Init(SDL_INIT_VIDEO)) return false;
+    if (!pawl_sdl3_runs_on("x11")) return true;
     SDL_SharedObject *xlib = SDL_LoadObject("libX11.so.6");
     x_error_fn *(*set_handler)(x_error_fn *) =
         (x_error_fn * (*)(x_error_fn *)) SDL_LoadFunction(xlib, "XSetErrorHandler");

@@ -1,0 +1,14 @@
+#!/bin/sh
+# test-aarch64.sh [CTEST ARGUMENT...] builds the library and the tests for 64-bit Arm, and runs them under qemu.
+set -eu
+cd "$(dirname "$0")/.."
+. scripts/common.sh
+. scripts/cross.sh
+require aarch64-linux-gnu-g++ g++-aarch64-linux-gnu
+require qemu-aarch64 qemu-user
+
+scripts/build.sh default pawl-shader
+root=$PWD/build-aarch64/root
+fetch_root "$root" arm64 mesa-vulkan-drivers spirv-tools
+link_headers "$root/usr/include"
+cross_test aarch64 "$@"
