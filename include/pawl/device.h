@@ -65,18 +65,16 @@ enum {
 #define PAWL_FEATURE_DRAWING_SPARE_A (UINT64_C(1) << 41)     /**< Not yet used. */
 #define PAWL_FEATURE_DRAWING_SPARE_B (UINT64_C(1) << 42)     /**< Not yet used. */
 #define PAWL_FEATURE_PRIMITIVE_ID (UINT64_C(1) << 43)        /**< gl_PrimitiveID. */
-#define PAWL_FEATURE_GATHER_OFFSETS (UINT64_C(1) << 44)      /**< textureGatherOffsets. */
+#define PAWL_FEATURE_GATHER_OFFSETS (UINT64_C(1) << 44)      /**< Gathers at four offsets, or a varying one. */
 #define PAWL_FEATURE_MIN_LOD (UINT64_C(1) << 45)             /**< Sampling with a minimum level. */
-#define PAWL_FEATURE_TEXEL_BUFFERS (UINT64_C(1) << 46)       /**< Buffers read and written as texels. */
-#define PAWL_FEATURE_IO16 (UINT64_C(1) << 47)                /**< 16-bit inputs and outputs. */
-#define PAWL_FEATURE_SHADER_SPARE (UINT64_C(1) << 48)        /**< Not yet used. */
+#define PAWL_FEATURE_BARYCENTRICS (UINT64_C(1) << 48)        /**< gl_BaryCoordEXT, and inputs for each vertex. */
 #define PAWL_FEATURE_TABLES (UINT64_C(1) << 49)              /**< Unsized arrays of resources. */
 #define PAWL_FEATURE_INDIRECT_COUNT (UINT64_C(1) << 50)      /**< Indirect draws with a count from a buffer. */
 #define PAWL_FEATURE_BUFFER_ADDRESSES (UINT64_C(1) << 51)    /**< Buffer addresses in shaders. */
 #define PAWL_FEATURE_INT8 (UINT64_C(1) << 52)                /**< 8-bit integers in shaders and buffers. */
 #define PAWL_FEATURE_SCALAR_LAYOUT (UINT64_C(1) << 53)       /**< Blocks in scalar layout. */
 #define PAWL_FEATURE_INTEGER_DOT (UINT64_C(1) << 54)         /**< Integer dot products. */
-#define PAWL_FEATURE_FLOAT_ATOMICS (UINT64_C(1) << 55)       /**< Atomics on floats. */
+#define PAWL_FEATURE_FLOAT_ATOMICS (UINT64_C(1) << 55)       /**< Atomic sums and exchanges of 32-bit floats. */
 #define PAWL_FEATURE_INT64_ATOMICS (UINT64_C(1) << 56)       /**< Atomics on 64-bit integers. */
 #define PAWL_FEATURE_MEMORY_MODEL (UINT64_C(1) << 57)        /**< The Vulkan memory model. */
 #define PAWL_FEATURE_SUBGROUP_CLUSTERS (UINT64_C(1) << 58)   /**< Clustered and rotating subgroup operations. */
@@ -238,6 +236,34 @@ PAWL_API pawl_adapter pawl_device_adapter(pawl_device device);
 PAWL_API pawl_features pawl_device_features(pawl_device device);
 /** A limit's value, or PAWL_LIMIT_ABSENT. */
 PAWL_API uint64_t pawl_device_limit(pawl_device device, pawl_limit limit);
+
+/** The numbers in a cooperative matrix. */
+typedef enum pawl_component {
+    PAWL_COMPONENT_FLOAT16, /**< float16_t */
+    PAWL_COMPONENT_FLOAT32, /**< float */
+    PAWL_COMPONENT_FLOAT64, /**< double */
+    PAWL_COMPONENT_SINT8,   /**< int8_t */
+    PAWL_COMPONENT_SINT16,  /**< int16_t */
+    PAWL_COMPONENT_SINT32,  /**< int */
+    PAWL_COMPONENT_SINT64,  /**< int64_t */
+    PAWL_COMPONENT_UINT8,   /**< uint8_t */
+    PAWL_COMPONENT_UINT16,  /**< uint16_t */
+    PAWL_COMPONENT_UINT32,  /**< uint */
+    PAWL_COMPONENT_UINT64,  /**< uint64_t */
+    PAWL_32_BITS(PAWL_COMPONENT)
+} pawl_component;
+
+/** One way in which a subgroup can work out A * B + C with cooperative matrices. */
+typedef struct pawl_matrix_shape {
+    uint32_t m;            /**< Rows of A, of C and of the result. */
+    uint32_t n;            /**< Columns of B, of C and of the result. */
+    uint32_t k;            /**< Columns of A, and rows of B. */
+    pawl_component a;      /**< Of A. */
+    pawl_component b;      /**< Of B. */
+    pawl_component c;      /**< Of C. */
+    pawl_component result; /**< Of the result. */
+    bool saturates;        /**< The sum saturates, and the shader must ask for that. */
+} pawl_matrix_shape;
 
 /** Runs the callbacks that were due on entry, oldest first. If another thread is running them, it runs these too. */
 PAWL_API pawl_status pawl_device_poll(pawl_device device);

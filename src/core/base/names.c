@@ -51,9 +51,7 @@ const char *pawl_feature_name(pawl_features feature) {
     case PAWL_FEATURE_PRIMITIVE_ID: return "primitive_id";
     case PAWL_FEATURE_GATHER_OFFSETS: return "gather_offsets";
     case PAWL_FEATURE_MIN_LOD: return "min_lod";
-    case PAWL_FEATURE_TEXEL_BUFFERS: return "texel_buffers";
-    case PAWL_FEATURE_IO16: return "io16";
-    case PAWL_FEATURE_SHADER_SPARE: return "shader_spare";
+    case PAWL_FEATURE_BARYCENTRICS: return "barycentrics";
     case PAWL_FEATURE_TABLES: return "tables";
     case PAWL_FEATURE_INDIRECT_COUNT: return "indirect_count";
     case PAWL_FEATURE_BUFFER_ADDRESSES: return "buffer_addresses";

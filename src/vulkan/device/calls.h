@@ -17,7 +17,7 @@
     X(GetPhysicalDeviceProperties) X(GetPhysicalDeviceProperties2) X(GetPhysicalDeviceQueueFamilyProperties)           \
     X(GetPhysicalDeviceSurfaceCapabilitiesKHR) X(GetPhysicalDeviceSurfaceFormatsKHR)                                   \
     X(GetPhysicalDeviceSurfacePresentModesKHR) X(GetPhysicalDeviceSurfaceSupportKHR)                                   \
-    X(GetPhysicalDeviceToolProperties)
+    X(GetPhysicalDeviceToolProperties) X(GetPhysicalDeviceCooperativeMatrixPropertiesKHR)
 
 #define DEVICE_CALLS(X)                                                                                                \
     X(AcquireNextImageKHR) X(AllocateCommandBuffers) X(AllocateDescriptorSets) X(AllocateMemory)                       \

@@ -16,6 +16,13 @@ static bool sets_subgroup_size(const struct physical *p) {
            p->v13.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT;
 }
 
+static bool has_float_atomics(const struct physical *p) {
+#define HAS(feature) HAS_FEATURE(p, ATOMIC_FLOAT, ShaderAtomicFloatFeaturesEXT, feature)
+    return HAS(shaderBufferFloat32Atomics) && HAS(shaderBufferFloat32AtomicAdd) && HAS(shaderSharedFloat32Atomics) &&
+           HAS(shaderSharedFloat32AtomicAdd);
+#undef HAS
+}
+
 static pawl_features describe_features(const struct physical *p) {
     const VkPhysicalDeviceFeatures *f = &p->has.v10.features;
     const bool storage16 = p->has.v11.storageBuffer16BitAccess && p->has.v11.uniformAndStorageBuffer16BitAccess;
@@ -54,6 +61,18 @@ static pawl_features describe_features(const struct physical *p) {
          f->shaderInt64 && p->has.v12.shaderBufferInt64Atomics && p->has.v12.shaderSharedInt64Atomics},
         {PAWL_FEATURE_MEMORY_MODEL, p->has.v12.vulkanMemoryModel && p->has.v12.vulkanMemoryModelDeviceScope},
         {PAWL_FEATURE_SUBGROUP_SIZE, sets_subgroup_size(p)},
+        {PAWL_FEATURE_SUBGROUP_CLUSTERS,
+         has_subgroups(p) && p->v11.subgroupSupportedOperations & VK_SUBGROUP_FEATURE_CLUSTERED_BIT},
+        {PAWL_FEATURE_INT8,
+         p->has.v12.shaderInt8 && p->has.v12.storageBuffer8BitAccess && p->has.v12.uniformAndStorageBuffer8BitAccess},
+        {PAWL_FEATURE_SCALAR_LAYOUT, p->has.v12.scalarBlockLayout},
+        {PAWL_FEATURE_INTEGER_DOT, p->has.v13.shaderIntegerDotProduct},
+        {PAWL_FEATURE_FLOAT_ATOMICS, has_float_atomics(p)},
+        {PAWL_FEATURE_PRIMITIVE_ID, f->geometryShader},
+        {PAWL_FEATURE_GATHER_OFFSETS, f->shaderImageGatherExtended},
+        {PAWL_FEATURE_MIN_LOD, f->shaderResourceMinLod},
+        {PAWL_FEATURE_BARYCENTRICS,
+         HAS_FEATURE(p, BARYCENTRICS, FragmentShaderBarycentricFeaturesKHR, fragmentShaderBarycentric)},
     };
     pawl_features features = 0;
     for (size_t i = 0; i < COUNT(rows); i++) features |= rows[i].present ? rows[i].feature : 0;
