@@ -17,9 +17,19 @@ if(PAWL_LTO AND (BUILD_SHARED_LIBS OR (PAWL_ELF AND CMAKE_C_COMPILER_ID STREQUAL
     check_ipo_supported(RESULT PAWL_USE_LTO LANGUAGES C)
 endif()
 
-# The warnings for all of the project's code.
+# The warnings and the dialect for all of the project's code.
 function(pawl_set_warnings target)
+    if(MSVC)
+        # Its warnings are never errors, since no test sees them.
+        target_compile_options(${target} PRIVATE /W3 /utf-8 $<$<COMPILE_LANG_AND_ID:C,MSVC>:/experimental:c11atomics>)
+        target_compile_definitions(${target} PRIVATE _CRT_NONSTDC_NO_WARNINGS _CRT_SECURE_NO_WARNINGS)
+        return()
+    endif()
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion $<$<BOOL:${PAWL_WERROR}>:-Werror>)
+    if(MINGW)
+        # Its own isfinite and signbit draw this one.
+        target_compile_options(${target} PRIVATE -Wno-float-conversion)
+    endif()
     if(CMAKE_C_COMPILER_ID MATCHES Clang)
         # Plain C, which gcc does not warn of.
         target_compile_options(${target} PRIVATE -Wno-enum-enum-conversion -Wno-enum-float-conversion
@@ -47,7 +57,7 @@ function(pawl_add_layer name)
         target_compile_options(${layer} PRIVATE -fno-plt -fno-semantic-interposition
                                                 $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-gnu-unique>)
     endif()
-    if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$" AND NOT CMAKE_OSX_ARCHITECTURES)
+    if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$" AND NOT CMAKE_OSX_ARCHITECTURES AND NOT MSVC)
         # Without it a prefetch for writing only reads, and the store still waits for other cores to give up the line.
         target_compile_options(${layer} PRIVATE -mprfchw)
     endif()

@@ -37,7 +37,7 @@ endfunction()
 # The layers are linked in, so that the program can be copied to another machine.
 get_target_property(layers pawl PAWL_LAYERS)
 add_stress_program(stress false ${layers} ${PAWL_CXX_RUNTIME})
-set(null_layers pawl_core pawl_null pawl_spirv pawl_util)
+set(null_layers pawl_core pawl_null pawl_spirv pawl_util ${PAWL_CXX_RUNTIME})
 add_stress_program(stress_null true ${null_layers})
 
 add_executable(test_devices devices.c)
