@@ -37,12 +37,13 @@ endfunction()
 # The layers are linked in, so that the program can be copied to another machine.
 get_target_property(layers pawl PAWL_LAYERS)
 add_stress_program(stress false ${layers} ${PAWL_CXX_RUNTIME})
-set(null_layers pawl_core pawl_null pawl_spirv pawl_util ${PAWL_CXX_RUNTIME})
+set(null_layers pawl_core pawl_null pawl_spirv pawl_util)
 add_stress_program(stress_null true ${null_layers})
 
 add_executable(test_devices devices.c)
 pawl_set_warnings(test_devices)
 target_link_libraries(test_devices PRIVATE ${null_layers} cmocka::cmocka m)
+set_target_properties(stress_null test_devices PROPERTIES LINKER_LANGUAGE CXX) # for a static SPIRV-Tools
 add_test(NAME null.devices COMMAND test_devices)
 
 function(add_stress_test name program programs threads)
