@@ -14,7 +14,7 @@ PARTS = {
     ".": ("util spirv", "."),
     "core": ("util rules spirv .", "base timeline resource pipeline record readback copy present submit create device"),
     "vulkan": ("util spirv .", "device resource pipeline replay fast pass present interop ."),
-    "webgpu": ("util spirv .", "."),
+    "webgpu": ("util spirv .", ". browser"),
     "sdl": ("util spirv . vulkan", "."),
     "interop": ("util . core vulkan webgpu sdl", "."),
     "kit": ("util rules .", "."),

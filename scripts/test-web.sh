@@ -1,6 +1,11 @@
 #!/bin/sh
-# test-web.sh [CTEST ARGUMENT...] builds the tests and examples to wasm, and runs them in headless Chromium.
+# test-web.sh [--firefox] [CTEST ARGUMENT...] builds the tests and examples to wasm, and runs them in headless Chromium,
+# or in the Firefox on PATH or in PAWL_FIREFOX.
 set -eu
+if [ "${1:-}" = --firefox ]; then
+    export PAWL_BROWSER=firefox
+    shift
+fi
 cd "$(dirname "$0")/.."
 . scripts/common.sh
 . scripts/web.sh

@@ -22,7 +22,7 @@ configure_web() {
     # The rest of that folder is not for wasm.
     mkdir -p build-web/include
     ln -sfn "$CONDA_PREFIX/include/spirv" build-web/include/spirv
-    ln -sf "$CONDA_PREFIX/include/xxhash.h" build-web/include/
+    ln -sf "$CONDA_PREFIX/include/xxhash.h" "$CONDA_PREFIX/include/webgpu.h" build-web/include/
     unset CC CXX CFLAGS CXXFLAGS CPPFLAGS LDFLAGS CMAKE_PREFIX_PATH
     if [ -d build-web/sources ]; then tests=ON; else tests=OFF; fi
     if ! grep -qs "^BUILD_TESTING:BOOL=$tests" build-web/CMakeCache.txt; then

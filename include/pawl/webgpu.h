@@ -1,6 +1,9 @@
 /** @file
  * Sharing a device, its resources and its command encoders with a program that uses WebGPU itself. pawl must be built
- * with PAWL_WEBGPU. <pawl/interop.h> has the common terms. */
+ * with PAWL_WEBGPU. <pawl/interop.h> has the common terms.
+ *
+ * The handles are those of the WebGPU library that the program links: wgpu-native 27 or, in a browser, Emdawnwebgpu or
+ * -sUSE_WEBGPU. */
 #ifndef PAWL_WEBGPU_H
 #define PAWL_WEBGPU_H
 
@@ -9,7 +12,9 @@
 #include <pawl/interop.h>
 #include <pawl/texture.h>
 
-#ifdef __EMSCRIPTEN__
+#if defined(WEBGPU_H_)
+/* The program has chosen its header. */
+#elif defined(__EMSCRIPTEN__)
 #include <webgpu/webgpu.h>
 #else
 #include <webgpu.h>

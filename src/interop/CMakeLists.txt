@@ -2,5 +2,4 @@
 foreach(backend IN LISTS PAWL_BACKENDS)
     pawl_add_layer(interop_${backend} ${backend}.c)
     target_link_libraries(pawl_interop_${backend} PRIVATE $<TARGET_PROPERTY:pawl_${backend},LINK_LIBRARIES>)
-    target_compile_options(pawl_interop_${backend} PRIVATE $<TARGET_PROPERTY:pawl_${backend},INTERFACE_COMPILE_OPTIONS>)
 endforeach()

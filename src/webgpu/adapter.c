@@ -3,7 +3,6 @@
 #include "webgpu/formats.h"
 
 #include <pawl/webgpu.h>
-#include <stdio.h>
 
 static const struct {
     WGPUFeatureName name;
@@ -22,7 +21,7 @@ static const struct {
 };
 
 bool web_has_feature(WGPUAdapter adapter, WGPUDevice device, WGPUFeatureName feature) {
-    return device ? wgpuDeviceHasFeature(device, feature) : wgpuAdapterHasFeature(adapter, feature);
+    return device ? wgpu.DeviceHasFeature(device, feature) : wgpu.AdapterHasFeature(adapter, feature);
 }
 
 WGPULimits web_limits(WGPUAdapter adapter, WGPUDevice device) {
@@ -31,8 +30,8 @@ WGPULimits web_limits(WGPUAdapter adapter, WGPUDevice device) {
     WGPULimits limits;
     memset(&limits, 0xff, sizeof limits);
     limits.nextInChain = NULL;
-    if (device) wgpuDeviceGetLimits(device, &limits);
-    else wgpuAdapterGetLimits(adapter, &limits);
+    if (device) wgpu.DeviceGetLimits(device, &limits);
+    else wgpu.AdapterGetLimits(adapter, &limits);
     /* wgpu-native writes 0 for the two that it does not know. */
     if (!limits.maxBindGroupsPlusVertexBuffers) limits.maxBindGroupsPlusVertexBuffers = WGPU_LIMIT_U32_UNDEFINED;
     if (!limits.maxInterStageShaderVariables) limits.maxInterStageShaderVariables = WGPU_LIMIT_U32_UNDEFINED;
@@ -80,23 +79,9 @@ static void convert_limits(const WGPULimits *l, uint64_t *out) {
     out[PAWL_LIMIT_MAX_DISTINCT_SAMPLERS] = 2000;
 }
 
-static pawl_adapter_kind kind_of(WGPUAdapterType type) {
-    if (type == WGPUAdapterType_DiscreteGPU) return PAWL_ADAPTER_DISCRETE;
-    if (type == WGPUAdapterType_IntegratedGPU) return PAWL_ADAPTER_INTEGRATED;
-    return type == WGPUAdapterType_CPU ? PAWL_ADAPTER_SOFTWARE : PAWL_ADAPTER_OTHER;
-}
-
-#define SHOWN(text) (int)web_length(text), web_chars(text)
-
 static struct adapter describe(WGPUAdapter adapter, WGPUDevice device) {
     struct adapter out = {.is.backend = PAWL_BACKEND_WEBGPU};
-    WGPUAdapterInfo info = {0};
-    wgpuAdapterGetInfo(adapter, &info);
-    snprintf(out.is.name, sizeof out.is.name, "%.*s", SHOWN(info.device));
-    snprintf(out.is.driver, sizeof out.is.driver, "%.*s %.*s", SHOWN(info.vendor), SHOWN(info.description));
     out.is.presents = runtime_has_display();
-    out.is.kind = kind_of(info.adapterType);
-    wgpuAdapterInfoFreeMembers(info);
     runtime_identify(adapter, &out.is);
 
     out.is.features = PAWL_FEATURE_OCCLUSION | PAWL_FEATURE_CUBE_ARRAYS | PAWL_FEATURE_FRAGMENT_WRITES |
@@ -110,14 +95,14 @@ static struct adapter describe(WGPUAdapter adapter, WGPUDevice device) {
 }
 
 void web_instance_destroy(struct backend_instance *instance) {
-    for (uint32_t i = 0; i < instance->count; i++) wgpuAdapterRelease(instance->handles[i]);
+    for (uint32_t i = 0; i < instance->count; i++) wgpu.AdapterRelease(instance->handles[i]);
     RELEASE(Instance, instance->handle);
     mem_free(instance->heap, instance);
 }
 
 static void adopt(struct backend_instance *instance, const pawl_webgpu_handles *given) {
-    if (given->instance) wgpuInstanceAddRef(given->instance);
-    wgpuAdapterAddRef(given->adapter);
+    if (given->instance) wgpu.InstanceAddRef(given->instance);
+    wgpu.AdapterAddRef(given->adapter);
     instance->handle = given->instance;
     instance->handles[instance->count++] = given->adapter;
     instance->adopted = given->device;
@@ -125,11 +110,12 @@ static void adopt(struct backend_instance *instance, const pawl_webgpu_handles *
 
 pawl_status web_instance_create(const struct instance_info *info, struct backend_instance **instance,
                                 const struct adapter **adapters, uint32_t *count, struct failure *failure) {
+    const pawl_status started = runtime_start(info, failure);
+    if (started != PAWL_OK) return started;
     struct backend_instance *made = mem_alloc(info->heap, 1, sizeof *made);
     if (!made) return backend_out_of_memory(failure);
     made->heap = info->heap;
     made->fast_paths = info->fast_paths;
-    runtime_start(info);
     if (info->adopted) adopt(made, info->adopted);
     else if ((made->handle = runtime_instance()))
         made->count = runtime_adapters(made->handle, made->handles, MAX_ADAPTERS);
@@ -148,7 +134,7 @@ pawl_status web_request_device(struct backend_device *d, const char *label, stru
     WGPUFeatureName wanted[MAX_EXTRA_FEATURES + COUNT(features)];
     size_t count = runtime_features(d->adapter, wanted);
     for (size_t i = 0; i < COUNT(features); i++)
-        if (wgpuAdapterHasFeature(d->adapter, features[i].name)) wanted[count++] = features[i].name;
+        if (wgpu.AdapterHasFeature(d->adapter, features[i].name)) wanted[count++] = features[i].name;
     const WGPULimits limits = web_limits(d->adapter, NULL);
     const WGPUDeviceDescriptor desc = {.label = web_text(label),
                                        .requiredFeatureCount = count,

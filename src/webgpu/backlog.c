@@ -30,7 +30,7 @@ void backlog_advance(struct backlog *b, uint64_t serial) {
         if (!events.lost && b->next > serial && events.submissions + 1 < b->next) return;
         WGPUCommandBuffer commands = b->held[b->next % COUNT(b->held)];
         if (events.lost) {
-            wgpuCommandBufferRelease(commands);
+            wgpu.CommandBufferRelease(commands);
         } else {
             web_send_commands(b->d, commands);
             web_end_submission(b->d, b->next);

@@ -44,7 +44,7 @@ static struct backend_buffer *buffer_at(const struct replay *r, uint32_t element
 
 static WGPUSampler sampler_at(struct replay *r, const struct binding *b) {
     if (r->bound[b->first].sampler) return r->bound[b->first].sampler->handle;
-    if (!r->d->dummy_sampler) r->d->dummy_sampler = wgpuDeviceCreateSampler(r->d->handle, NULL);
+    if (!r->d->dummy_sampler) r->d->dummy_sampler = wgpu.DeviceCreateSampler(r->d->handle, NULL);
     return r->d->dummy_sampler;
 }
 
@@ -72,11 +72,11 @@ static COLD WGPUBindGroup create_group(struct replay *r, uint32_t group, const s
         if (b->is.resource == SPIRV_TEXTURE_SAMPLER)
             entries[count++] = (WGPUBindGroupEntry){.binding = entry->binding + 1, .sampler = sampler_at(r, b)};
     }
-    WGPUBindGroup made = wgpuDeviceCreateBindGroup(
+    WGPUBindGroup made = wgpu.DeviceCreateBindGroup(
         r->d->handle, &(WGPUBindGroupDescriptor){
                           .layout = r->variant->group_layouts[group], .entryCount = count, .entries = entries});
     for (size_t i = 0; i < count; i++)
-        if (entries[i].binding >= WEBGPU_LAYER_COUNTS) wgpuBufferRelease(entries[i].buffer);
+        if (entries[i].binding >= WEBGPU_LAYER_COUNTS) wgpu.BufferRelease(entries[i].buffer);
     return groups_add(r->d, key, made) ? made : NULL;
 }
 
@@ -107,7 +107,7 @@ static bool set_variant(struct replay *r) {
     if (v != r->variant) r->stale |= ALL_GROUPS * STALE_GROUP;
     r->variant = v;
     if (r->render) ENCODE(r, SetPipeline, v->render[r->pipeline->strip ? r->index_type : PAWL_INDEX_16]);
-    else wgpuComputePassEncoderSetPipeline(r->compute, v->compute);
+    else wgpu.ComputePassEncoderSetPipeline(r->compute, v->compute);
     return true;
 }
 
@@ -120,7 +120,7 @@ bool web_flush_bindings(struct replay *r) {
         const size_t offsets = group == WEBGPU_BUFFERS ? r->pipeline->offset_count : 0;
         r->binds++;
         if (r->render) ENCODE(r, SetBindGroup, group, found, offsets, r->offsets);
-        else wgpuComputePassEncoderSetBindGroup(r->compute, group, found, offsets, r->offsets);
+        else wgpu.ComputePassEncoderSetBindGroup(r->compute, group, found, offsets, r->offsets);
     }
     r->stale = 0;
     return true;

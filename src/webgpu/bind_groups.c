@@ -35,7 +35,7 @@ static void drop(struct backend_device *d, uint64_t used_before, uint64_t id) {
         for (struct group *group;
              (group = map->entries[i].pointer) && (group->last_use < used_before || mentions(group, id));) {
             map_remove(map, map->entries[i].key, group);
-            wgpuBindGroupRelease(group->handle);
+            wgpu.BindGroupRelease(group->handle);
             mem_free(d->heap, group);
         }
     }
@@ -50,7 +50,7 @@ bool groups_add(struct backend_device *d, const struct group_key *key, WGPUBindG
     struct group *group =
         map_reserve(d->heap, &d->groups.by_key, 1) ? mem_alloc(d->heap, 1, sizeof *group + size) : NULL;
     if (!group) {
-        wgpuBindGroupRelease(handle);
+        wgpu.BindGroupRelease(handle);
         return false;
     }
     *group = (struct group){handle, d->submitted, key->count};

@@ -26,8 +26,8 @@ static struct backend_buffer *create(struct backend_device *d, enum memory memor
     const bool has_copy = memory == MEMORY_STREAM || (memory == MEMORY_READBACK && d->quirks.copies_ranges);
     struct backend_buffer *b = mem_alloc(d->heap, 1, sizeof *b + (has_copy ? (size_t)desc->size + 15 : 0));
     if (!b) return NULL;
-    if (foreign) wgpuBufferAddRef(foreign);
-    b->handle = foreign ? foreign : wgpuDeviceCreateBuffer(d->handle, desc);
+    if (foreign) wgpu.BufferAddRef(foreign);
+    b->handle = foreign ? foreign : wgpu.DeviceCreateBuffer(d->handle, desc);
     b->borrowed = b->exposed = foreign != NULL;
     b->id = ++d->last_id;
     b->size = desc->size;
@@ -81,24 +81,22 @@ void web_buffer_destroy(struct backend_device *d, struct backend_buffer *b) {
     }
     /* Cached bind groups would keep the memory from a release, but not from a destroy. */
     if (b->borrowed) groups_forget(d, b->id);
-    else wgpuBufferDestroy(b->handle);
-    wgpuBufferRelease(b->handle);
+    else wgpu.BufferDestroy(b->handle);
+    wgpu.BufferRelease(b->handle);
     mem_free(d->heap, b);
 }
 
 void *web_buffer_bytes(struct backend_device *d, struct backend_buffer *b) {
     (void)d;
     if (b->bytes) return b->bytes;
-    if (b->memory == MEMORY_UPLOAD || b->mapped_at_creation)
-        b->bytes = wgpuBufferGetMappedRange(b->handle, 0, (size_t)b->size);
-    else b->bytes = runtime_read_range(b->handle, (size_t)b->size, b->copy);
-    return b->bytes;
+    const bool writable = b->memory == MEMORY_UPLOAD || b->mapped_at_creation;
+    return b->bytes = runtime_mapped_range(b->handle, (size_t)b->size, writable, b->copy);
 }
 
 void web_buffer_written(struct backend_device *d, struct backend_buffer *b, uint64_t offset, uint64_t size) {
     const uint64_t begin = offset & ~UINT64_C(3), end = align_up(offset + size, 4);
     if (b->memory == MEMORY_STREAM) {
-        wgpuQueueWriteBuffer(d->queue, b->handle, begin, b->bytes + begin, (size_t)(end - begin));
+        wgpu.QueueWriteBuffer(d->queue, b->handle, begin, b->bytes + begin, (size_t)(end - begin));
     } else if (b->memory == MEMORY_READBACK && !b->mapped_at_creation) {
         interval_add(&b->written, begin, end - begin);
     }
@@ -109,7 +107,7 @@ void web_buffer_unmap(struct backend_device *d, struct backend_buffer *b) {
     const bool never_mapped = !b->last_use && !b->mapped_at_creation;
     b->last_use = d->submitted + 1;
     if (b->is_unmapped) return;
-    if (!never_mapped) wgpuBufferUnmap(b->handle);
+    if (!never_mapped) wgpu.BufferUnmap(b->handle);
     b->bytes = NULL;
     b->mapped_at_creation = false;
     b->is_unmapped = true;
@@ -127,7 +125,7 @@ void web_buffers_remap(struct backend_device *d, uint64_t serial) {
         *link = b->next_unmapped;
         b->is_unmapped = false;
         d->maps++;
-        wgpuBufferMapAsync(b->handle, b->memory == MEMORY_UPLOAD ? WGPUMapMode_Write : WGPUMapMode_Read, 0,
-                           (size_t)b->size, events_on_map(d->sink));
+        wgpu.BufferMapAsync(b->handle, b->memory == MEMORY_UPLOAD ? WGPUMapMode_Write : WGPUMapMode_Read, 0,
+                            (size_t)b->size, events_on_map(d->sink));
     }
 }

@@ -17,15 +17,6 @@ static bool cmd_fits(const struct cmd *cmd) {
     switch (cmd->kind) {
     case CMD_BIND_PIPELINE: /* wgpu does not pass the stencil reference on to a render bundle */
         return !cmd->pipeline->has_parameters && !uses_stencil(&cmd->pipeline->info->desc.depth);
-    /* Emscripten would take larger numbers for negative ones. */
-    case CMD_DRAW: {
-        const pawl_draw_args *a = &cmd->draw;
-        return (a->vertices | a->instances | a->first_vertex | a->first_instance) <= INT32_MAX;
-    }
-    case CMD_DRAW_INDEXED: {
-        const pawl_draw_indexed_args *a = &cmd->draw_indexed;
-        return (a->indices | a->instances | a->first_index | a->first_instance) <= INT32_MAX;
-    }
     /* A render bundle has no call for several. */
     case CMD_DRAW_INDIRECT:
     case CMD_DRAW_INDEXED_INDIRECT: return false;
@@ -44,7 +35,7 @@ static WGPURenderBundleEncoder begin(struct backend_device *d, const struct targ
                                                     .sampleCount = targets->layout.samples,
                                                     .depthReadOnly = targets->depth.read_only,
                                                     .stencilReadOnly = targets->depth.read_only};
-    return wgpuDeviceCreateRenderBundleEncoder(d->handle, &desc);
+    return wgpu.DeviceCreateRenderBundleEncoder(d->handle, &desc);
 }
 
 static WGPURenderBundle record(struct replay *r, const struct cmd *cmd) {
@@ -57,16 +48,16 @@ static WGPURenderBundle record(struct replay *r, const struct cmd *cmd) {
         r->status = web_check(r->d, r->failure);
         runtime_watch(r->d->handle);
     }
-    WGPURenderBundle made = r->status == PAWL_OK ? wgpuRenderBundleEncoderFinish(bundling.encoder, NULL) : NULL;
-    wgpuRenderBundleEncoderRelease(bundling.encoder);
-    VEC_EACH(group, bundling.groups) wgpuBindGroupRelease(*group);
+    WGPURenderBundle made = r->status == PAWL_OK ? wgpu.RenderBundleEncoderFinish(bundling.encoder, NULL) : NULL;
+    wgpu.RenderBundleEncoderRelease(bundling.encoder);
+    VEC_EACH(group, bundling.groups) wgpu.BindGroupRelease(*group);
     vec_free(r->d->heap, &bundling.groups);
     return made;
 }
 
 bool web_bundle_hold(struct replay *r, WGPUBindGroup group) {
     WGPUBindGroup *held = vec_push(r->d->heap, &r->bundling->groups);
-    if (held) wgpuBindGroupAddRef(*held = group);
+    if (held) wgpu.BindGroupAddRef(*held = group);
     return held != NULL;
 }
 
@@ -92,7 +83,7 @@ void web_draw_bundle(struct replay *r, const struct cmd *cmd) {
     }
     WGPURenderBundle *handle = &b->handles[r->pass->targets->depth.read_only];
     if (!*handle) *handle = record(r, cmd);
-    if (*handle) wgpuRenderPassEncoderExecuteBundles(r->render, 1, handle);
+    if (*handle) wgpu.RenderPassEncoderExecuteBundles(r->render, 1, handle);
     r->binds += cmd->bundle.count;
     r->d->draw_calls++;
 }

@@ -8,8 +8,8 @@
 
 /* One of pawl's passes becomes several where a copy or a split must come between two dispatches. */
 static void begin(struct replay *r) {
-    r->compute =
-        wgpuCommandEncoderBeginComputePass(r->encoder, &(WGPUComputePassDescriptor){.label = web_text(r->pass->label)});
+    r->compute = wgpu.CommandEncoderBeginComputePass(r->encoder,
+                                                     &(WGPUComputePassDescriptor){.label = web_text(r->pass->label)});
     r->binds = 0;
     web_reopen_markers(r);
     web_invalidate_bindings(r);
@@ -18,7 +18,7 @@ static void begin(struct replay *r) {
 static void end(struct replay *r) {
     if (!r->compute) return;
     web_close_markers(r);
-    wgpuComputePassEncoderEnd(r->compute);
+    wgpu.ComputePassEncoderEnd(r->compute);
     RELEASE(ComputePassEncoder, r->compute);
 }
 
@@ -70,11 +70,11 @@ void web_replay_compute(struct replay *r, const struct pass *pass) {
         case CMD_DISPATCH_INDIRECT:
             if (!prepare(r, cmd)) r->status = backend_out_of_memory(r->failure);
             else if (cmd->kind == CMD_DISPATCH)
-                wgpuComputePassEncoderDispatchWorkgroups(r->compute, cmd->dispatch[0], cmd->dispatch[1],
-                                                         cmd->dispatch[2]);
+                wgpu.ComputePassEncoderDispatchWorkgroups(r->compute, cmd->dispatch[0], cmd->dispatch[1],
+                                                          cmd->dispatch[2]);
             else
-                wgpuComputePassEncoderDispatchWorkgroupsIndirect(r->compute, to_read(r, cmd->indirect.buffer)->handle,
-                                                                 cmd->indirect.offset);
+                wgpu.ComputePassEncoderDispatchWorkgroupsIndirect(r->compute, to_read(r, cmd->indirect.buffer)->handle,
+                                                                  cmd->indirect.offset);
             break;
         default: web_replay_marker(r, cmd); break;
         }

@@ -12,7 +12,7 @@ static struct buffer_offset advance(struct buffer_offset at, uint64_t bytes) {
 
 static void copy_words(struct replay *r, struct buffer_offset to, struct buffer_offset from, uint64_t size) {
     r->d->copy_calls++;
-    wgpuCommandEncoderCopyBufferToBuffer(r->encoder, from.buffer, from.offset, to.buffer, to.offset, size);
+    wgpu.CommandEncoderCopyBufferToBuffer(r->encoder, from.buffer, from.offset, to.buffer, to.offset, size);
 }
 
 /* A copy to or from a texture of single bytes may start and end anywhere. */
@@ -22,9 +22,9 @@ static void copy_through_texture(struct replay *r, struct buffer_offset to, stru
         const uint32_t width = (uint32_t)MIN(size - done, BYTE_TEXTURE_WIDTH);
         const WGPUExtent3D extent = {width, (uint32_t)MIN((size - done) / width, BYTE_TEXTURE_HEIGHT), 1};
         WGPUTexelCopyBufferInfo bytes = {{from.offset + done, BYTE_TEXTURE_WIDTH, extent.height}, from.buffer};
-        wgpuCommandEncoderCopyBufferToTexture(r->encoder, &bytes, &byte_texture, &extent);
+        wgpu.CommandEncoderCopyBufferToTexture(r->encoder, &bytes, &byte_texture, &extent);
         bytes = (WGPUTexelCopyBufferInfo){{to.offset + done, BYTE_TEXTURE_WIDTH, extent.height}, to.buffer};
-        wgpuCommandEncoderCopyTextureToBuffer(r->encoder, &byte_texture, &bytes, &extent);
+        wgpu.CommandEncoderCopyTextureToBuffer(r->encoder, &byte_texture, &bytes, &extent);
         r->d->copy_calls += 2;
         done += (uint64_t)extent.width * extent.height;
     }
@@ -47,17 +47,21 @@ void web_copy_bytes(struct replay *r, struct buffer_offset to, struct buffer_off
 static void fill(struct replay *r, struct buffer_offset to, uint64_t size, uint32_t word) {
     if (word == 0) {
         r->d->copy_calls++;
-        wgpuCommandEncoderClearBuffer(r->encoder, to.buffer, to.offset, size);
+        wgpu.CommandEncoderClearBuffer(r->encoder, to.buffer, to.offset, size);
         return;
     }
-    const uint64_t length = MIN(size, PATTERN_SIZE);
-    void *words = NULL;
-    WGPUBuffer pattern = web_temporary_buffer(r->d, length, &words);
-    for (size_t i = 0; words && i < length / sizeof word; i++) ((uint32_t *)words)[i] = word;
-    wgpuBufferUnmap(pattern);
+    const size_t length = (size_t)MIN(size, PATTERN_SIZE);
+    uint32_t *words = mem_alloc(r->d->heap, 1, length);
+    if (!words) {
+        r->status = backend_out_of_memory(r->failure);
+        return;
+    }
+    for (size_t i = 0; i < length / sizeof word; i++) words[i] = word;
+    WGPUBuffer pattern = web_temporary_buffer(r->d, words, length);
+    mem_free(r->d->heap, words);
     for (uint64_t done = 0; done < size; done += length)
         copy_words(r, advance(to, done), (struct buffer_offset){pattern, 0}, MIN(size - done, length));
-    wgpuBufferRelease(pattern);
+    wgpu.BufferRelease(pattern);
 }
 
 void web_copy_span(struct replay *r, const struct span *span) {
@@ -81,19 +85,16 @@ bool web_copy_to_mirror(struct replay *r, struct backend_buffer *b, uint64_t off
 void web_keep_written(struct replay *r, struct backend_buffer *b, bool needed) {
     const uint64_t size = interval_size(b->written);
     if (size && needed) {
-        void *bytes = NULL;
-        WGPUBuffer from = web_temporary_buffer(r->d, size, &bytes);
-        if (bytes) memcpy(bytes, b->bytes + b->written.begin, (size_t)size);
-        wgpuBufferUnmap(from);
+        WGPUBuffer from = web_temporary_buffer(r->d, b->bytes + b->written.begin, (size_t)size);
         copy_words(r, (struct buffer_offset){b->handle, b->written.begin}, (struct buffer_offset){from, 0}, size);
-        wgpuBufferRelease(from);
+        wgpu.BufferRelease(from);
     }
     b->written = (struct interval){0};
 }
 
 void web_resolve_queries(struct replay *r, enum query_kind kind, struct buffer_range to) {
     const struct buffer_offset scratch = {web_scratch_bytes(r->d, to.size), 0};
-    wgpuCommandEncoderResolveQuerySet(r->encoder, web_queries(r->d, kind), 0, r->submission->query_counts[kind],
-                                      scratch.buffer, 0);
+    wgpu.CommandEncoderResolveQuerySet(r->encoder, web_queries(r->d, kind), 0, r->submission->query_counts[kind],
+                                       scratch.buffer, 0);
     copy_words(r, (struct buffer_offset){to.buffer->handle, to.offset}, scratch, to.size);
 }

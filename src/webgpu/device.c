@@ -23,7 +23,7 @@ static void destroy(struct backend_device *d) {
     RELEASE(Queue, d->queue);
     if (d->sink) events_close(d->sink);
     RELEASE(Buffer, d->probe);
-    if (d->handle && !d->adopted) wgpuDeviceDestroy(d->handle);
+    if (d->handle && !d->adopted) wgpu.DeviceDestroy(d->handle);
     RELEASE(Device, d->handle);
     mem_free(d->heap, d);
 }
@@ -59,7 +59,7 @@ static pawl_status create(struct backend_instance *instance, uint32_t adapter, c
     d->max_side = (uint32_t)instance->adapters[adapter].limits[PAWL_LIMIT_MAX_TEXTURE_2D];
     d->max_attributes = (uint32_t)instance->adapters[adapter].limits[PAWL_LIMIT_MAX_ATTRIBUTES];
     d->max_vertex_buffers = (uint32_t)instance->adapters[adapter].limits[PAWL_LIMIT_MAX_VERTEX_BUFFERS];
-    if (d->adopted) wgpuDeviceAddRef(d->handle);
+    if (d->adopted) wgpu.DeviceAddRef(d->handle);
     pawl_status status = d->sink ? PAWL_OK : backend_out_of_memory(failure);
     if (status == PAWL_OK && !d->adopted) status = web_request_device(d, info->label, failure);
     if (status != PAWL_OK) {
@@ -67,7 +67,7 @@ static pawl_status create(struct backend_instance *instance, uint32_t adapter, c
         return status;
     }
     if (d->adopted) runtime_listen(d->handle, events_on_loss(d->sink));
-    d->queue = wgpuDeviceGetQueue(d->handle);
+    d->queue = wgpu.DeviceGetQueue(d->handle);
     describe(d, caps);
     if (d->quirks.is_cpu_vulkan && !d->adopted && !(d->backlog = backlog_create(d))) {
         destroy(d);

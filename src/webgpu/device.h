@@ -103,10 +103,10 @@ struct backend_sampler {
     uint64_t id;
 };
 
-#define RELEASE(type, handle)                    \
-    do {                                         \
-        if (handle) wgpu##type##Release(handle); \
-        (handle) = NULL;                         \
+#define RELEASE(type, handle)                   \
+    do {                                        \
+        if (handle) wgpu.type##Release(handle); \
+        (handle) = NULL;                        \
     } while (0)
 
 #endif

@@ -29,25 +29,25 @@ static WGPURenderPipeline create_pipeline(struct backend_device *d, pawl_format 
                                         .targetCount = is_color(format),
                                         .targets = &color};
     /* The layout that follows from the shader takes unfilterable textures, as it has no sampler. */
-    WGPURenderPipeline pipeline = wgpuDeviceCreateRenderPipeline(
+    WGPURenderPipeline pipeline = wgpu.DeviceCreateRenderPipeline(
         d->handle, &(WGPURenderPipelineDescriptor){.label = web_text("pawl copy"),
                                                    .vertex = {.module = module, .entryPoint = web_text("corner")},
                                                    .primitive.topology = WGPUPrimitiveTopology_TriangleList,
                                                    .depthStencil = is_color(format) ? NULL : &depth,
                                                    .multisample = {.count = 1, .mask = UINT32_MAX},
                                                    .fragment = &fragment});
-    wgpuShaderModuleRelease(module);
+    wgpu.ShaderModuleRelease(module);
     return pipeline;
 }
 
 static WGPUBindGroup create_group(struct backend_device *d, WGPURenderPipeline pipeline, WGPUTexture from) {
-    WGPUBindGroupLayout layout = wgpuRenderPipelineGetBindGroupLayout(pipeline, 0);
-    WGPUTextureView view = wgpuTextureCreateView(from, NULL);
-    WGPUBindGroup group = wgpuDeviceCreateBindGroup(
+    WGPUBindGroupLayout layout = wgpu.RenderPipelineGetBindGroupLayout(pipeline, 0);
+    WGPUTextureView view = wgpu.TextureCreateView(from, NULL);
+    WGPUBindGroup group = wgpu.DeviceCreateBindGroup(
         d->handle, &(WGPUBindGroupDescriptor){
                        .layout = layout, .entryCount = 1, .entries = &(WGPUBindGroupEntry){.textureView = view}});
-    wgpuTextureViewRelease(view);
-    wgpuBindGroupLayoutRelease(layout);
+    wgpu.TextureViewRelease(view);
+    wgpu.BindGroupLayoutRelease(layout);
     return group;
 }
 
@@ -63,7 +63,7 @@ static WGPURenderPassEncoder begin(WGPUCommandEncoder encoder, pawl_format forma
         .depthStoreOp = WGPUStoreOp_Store,
         .stencilLoadOp = stencil ? WGPULoadOp_Load : WGPULoadOp_Undefined,
         .stencilStoreOp = stencil ? WGPUStoreOp_Store : WGPUStoreOp_Undefined};
-    return wgpuCommandEncoderBeginRenderPass(
+    return wgpu.CommandEncoderBeginRenderPass(
         encoder, &(WGPURenderPassDescriptor){.colorAttachmentCount = is_color(format),
                                              .colorAttachments = &color,
                                              .depthStencilAttachment = is_color(format) ? NULL : &depth});
@@ -75,19 +75,19 @@ void web_draw_copy(struct backend_device *d, WGPUCommandEncoder encoder, pawl_fo
     if (!*pipeline) *pipeline = create_pipeline(d, format);
     WGPUBindGroup group = create_group(d, *pipeline, from);
     WGPUTextureView target =
-        wgpuTextureCreateView(to->texture, &(WGPUTextureViewDescriptor){.format = web_format(format),
-                                                                        .dimension = WGPUTextureViewDimension_2D,
-                                                                        .baseMipLevel = to->mipLevel,
-                                                                        .mipLevelCount = 1,
-                                                                        .baseArrayLayer = to->origin.z,
-                                                                        .arrayLayerCount = 1,
-                                                                        .aspect = WGPUTextureAspect_All});
+        wgpu.TextureCreateView(to->texture, &(WGPUTextureViewDescriptor){.format = web_format(format),
+                                                                         .dimension = WGPUTextureViewDimension_2D,
+                                                                         .baseMipLevel = to->mipLevel,
+                                                                         .mipLevelCount = 1,
+                                                                         .baseArrayLayer = to->origin.z,
+                                                                         .arrayLayerCount = 1,
+                                                                         .aspect = WGPUTextureAspect_All});
     WGPURenderPassEncoder pass = begin(encoder, format, target);
-    wgpuRenderPassEncoderSetPipeline(pass, *pipeline);
-    wgpuRenderPassEncoderSetBindGroup(pass, 0, group, 0, NULL);
-    wgpuRenderPassEncoderDraw(pass, 3, 1, 0, 0);
-    wgpuRenderPassEncoderEnd(pass);
-    wgpuRenderPassEncoderRelease(pass);
-    wgpuTextureViewRelease(target);
-    wgpuBindGroupRelease(group);
+    wgpu.RenderPassEncoderSetPipeline(pass, *pipeline);
+    wgpu.RenderPassEncoderSetBindGroup(pass, 0, group, 0, NULL);
+    wgpu.RenderPassEncoderDraw(pass, 3, 1, 0, 0);
+    wgpu.RenderPassEncoderEnd(pass);
+    wgpu.RenderPassEncoderRelease(pass);
+    wgpu.TextureViewRelease(target);
+    wgpu.BindGroupRelease(group);
 }

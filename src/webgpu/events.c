@@ -71,7 +71,9 @@ static void on_error(const WGPUDevice *device, WGPUErrorType type, WGPUStringVie
     post(sink, generation, (struct events){.lost = true}, message);
 }
 
-static void on_work_done(WGPUQueueWorkDoneStatus status, void *sink, void *generation) {
+static void on_work_done(WGPUQueueWorkDoneStatus status, WORK_DONE_MESSAGE(WGPUStringView message) void *sink,
+                         void *generation) {
+    (void)(WORK_DONE_MESSAGE((void)message) 0);
     post(sink, generation, (struct events){.submissions = 1, .lost = status != WGPUQueueWorkDoneStatus_Success},
          web_text("a submission failed"));
 }

@@ -66,24 +66,26 @@ WGPUTextureFormat web_format(pawl_format format) {
     return table[format].format ? table[format].format : runtime_norm16_format(format);
 }
 
+#define NO_FEATURE ((WGPUFeatureName)0)
+
 static WGPUFeatureName feature_for(pawl_format format) {
     if (format >= PAWL_FORMAT_ASTC_4X4_UNORM) return WGPUFeatureName_TextureCompressionASTC;
     if (format >= PAWL_FORMAT_ETC2_RGB8_UNORM) return WGPUFeatureName_TextureCompressionETC2;
     if (format >= PAWL_FORMAT_BC1_UNORM) return WGPUFeatureName_TextureCompressionBC;
-    return format == PAWL_FORMAT_D32_FLOAT_S8 ? WGPUFeatureName_Depth32FloatStencil8 : WGPUFeatureName_Undefined;
+    return format == PAWL_FORMAT_D32_FLOAT_S8 ? WGPUFeatureName_Depth32FloatStencil8 : NO_FEATURE;
 }
 
 static uint32_t abilities(const struct backend_device *d, pawl_format format) {
-    if (feature_for(format) && !wgpuDeviceHasFeature(d->handle, feature_for(format))) return 0;
+    if (feature_for(format) && !wgpu.DeviceHasFeature(d->handle, feature_for(format))) return 0;
     if (format >= COUNT(table)) return FILTERS;
     if (!table[format].format) return d->quirks.norm16 && runtime_norm16_format(format) ? FILTERS : 0;
     uint32_t can = table[format].can;
     if (format == PAWL_FORMAT_RG11B10_UFLOAT &&
-        wgpuDeviceHasFeature(d->handle, WGPUFeatureName_RG11B10UfloatRenderable))
+        wgpu.DeviceHasFeature(d->handle, WGPUFeatureName_RG11B10UfloatRenderable))
         can |= COLOR;
     if (format == PAWL_FORMAT_R32_FLOAT || format == PAWL_FORMAT_RG32_FLOAT || format == PAWL_FORMAT_RGBA32_FLOAT) {
-        if (wgpuDeviceHasFeature(d->handle, WGPUFeatureName_Float32Filterable)) can |= FILTERS;
-        if (wgpuDeviceHasFeature(d->handle, WGPUFeatureName_Float32Blendable)) can |= BLENDS;
+        if (wgpu.DeviceHasFeature(d->handle, WGPUFeatureName_Float32Filterable)) can |= FILTERS;
+        if (wgpu.DeviceHasFeature(d->handle, WGPUFeatureName_Float32Blendable)) can |= BLENDS;
     }
     return can;
 }
@@ -153,5 +155,5 @@ WGPUCompareFunction web_compare(pawl_compare compare) {
 WGPUStringView web_text(const char *text) {
     size_t length = 0;
     for (size_t more = text != NULL; more; length += more) more = text_character_size(text + length);
-    return runtime_text(text, length);
+    return (WGPUStringView){text, length};
 }

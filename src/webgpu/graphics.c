@@ -16,7 +16,7 @@ static WGPUVertexState vertex_state(const struct backend_pipeline *p, struct ver
     for (uint32_t rest = p->info->vertex_buffers; rest; rest &= rest - 1) {
         const uint32_t index = lowest_bit(rest);
         while (count < p->vertex_slots[index])
-            out->buffers[count++] = (WGPUVertexBufferLayout){.stepMode = WGPUVertexStepMode_VertexBufferNotUsed};
+            out->buffers[count++] = (WGPUVertexBufferLayout){.stepMode = VERTEX_SLOT_UNUSED};
         WGPUVertexBufferLayout *buffer = &out->buffers[count++];
         *buffer = (WGPUVertexBufferLayout){.stepMode = desc->buffers[index].per_instance ? WGPUVertexStepMode_Instance
                                                                                          : WGPUVertexStepMode_Vertex,
@@ -26,15 +26,18 @@ static WGPUVertexState vertex_state(const struct backend_pipeline *p, struct ver
             const pawl_attribute *a = &desc->attributes[location];
             if (!a->format || a->buffer != index) continue;
             *next++ = (WGPUVertexAttribute){
-                web_vertex_format(p->swapped & bit(location) ? PAWL_VERTEX_UNORM8X4 : a->format), a->offset, location};
+                .format = web_vertex_format(p->swapped & bit(location) ? PAWL_VERTEX_UNORM8X4 : a->format),
+                .offset = a->offset,
+                .shaderLocation = location};
             buffer->attributeCount++;
         }
     }
     for (enum draw_parameter which = 0; p->has_parameters && which < DRAW_PARAMETERS; which++) {
         out->buffers[count++] =
             (WGPUVertexBufferLayout){.stepMode = WGPUVertexStepMode_Vertex, .attributeCount = 1, .attributes = next};
-        *next++ = (WGPUVertexAttribute){WGPUVertexFormat_Uint32x2, 0,
-                                        webgpu_parameter_location(p->info->stages[SPIRV_VERTEX].interface, which)};
+        *next++ = (WGPUVertexAttribute){.format = WGPUVertexFormat_Uint32x2,
+                                        .shaderLocation =
+                                            webgpu_parameter_location(p->info->stages[SPIRV_VERTEX].interface, which)};
     }
     return (WGPUVertexState){.module = p->modules[SPIRV_VERTEX],
                              .entryPoint = web_text("main"),
@@ -53,12 +56,11 @@ static WGPUPrimitiveState primitive_state(const struct backend_pipeline *p, pawl
                                          [PAWL_CULL_FRONT] = WGPUCullMode_Front};
     const pawl_pipeline_desc *desc = &p->info->desc;
     const WGPUIndexFormat indices = index_type == PAWL_INDEX_16 ? WGPUIndexFormat_Uint16 : WGPUIndexFormat_Uint32;
-    WGPUPrimitiveState state = {.topology = topologies[desc->topology],
+    return (WGPUPrimitiveState){.topology = topologies[desc->topology],
                                 .stripIndexFormat = p->strip ? indices : WGPUIndexFormat_Undefined,
                                 .frontFace = desc->clockwise ? WGPUFrontFace_CW : WGPUFrontFace_CCW,
-                                .cullMode = culls[desc->cull]};
-    if (desc->depth.clamp) runtime_clamp_depth(&state);
-    return state;
+                                .cullMode = culls[desc->cull],
+                                .unclippedDepth = desc->depth.clamp};
 }
 
 /* ---- Targets ---- */
@@ -142,7 +144,7 @@ WGPURenderPipeline web_render_pipeline(struct backend_device *d, const struct ba
     struct color_layout colors;
     const WGPUFragmentState fragment = fragment_state(p, &colors);
     const WGPUDepthStencilState depth = depth_state(&desc->depth);
-    return wgpuDeviceCreateRenderPipeline(
+    return wgpu.DeviceCreateRenderPipeline(
         d->handle, &(WGPURenderPipelineDescriptor){.label = web_text(desc->label),
                                                    .layout = layout,
                                                    .vertex = vertex_state(p, &vertices),

@@ -88,9 +88,9 @@ WGPUPipelineLayout web_layout(struct backend_device *d, const struct backend_pip
     for (uint32_t group = 0; group < p->group_count; group++) {
         const WGPUBindGroupLayoutDescriptor desc = {.entryCount = list_entries(d, p, v, group, entries),
                                                     .entries = entries};
-        v->group_layouts[group] = wgpuDeviceCreateBindGroupLayout(d->handle, &desc);
+        v->group_layouts[group] = wgpu.DeviceCreateBindGroupLayout(d->handle, &desc);
     }
     const WGPUPipelineLayoutDescriptor desc = {.bindGroupLayoutCount = p->group_count,
                                                .bindGroupLayouts = v->group_layouts};
-    return wgpuDeviceCreatePipelineLayout(d->handle, &desc);
+    return wgpu.DeviceCreatePipelineLayout(d->handle, &desc);
 }

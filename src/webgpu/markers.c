@@ -5,21 +5,21 @@
 static struct markers *open_markers(struct replay *r) { return r->render || r->compute ? &r->in_pass : &r->in_encoder; }
 
 static void push(struct replay *r, const char *text) {
-    if (r->render) wgpuRenderPassEncoderPushDebugGroup(r->render, web_text(text));
-    else if (r->compute) wgpuComputePassEncoderPushDebugGroup(r->compute, web_text(text));
-    else wgpuCommandEncoderPushDebugGroup(r->encoder, web_text(text));
+    if (r->render) wgpu.RenderPassEncoderPushDebugGroup(r->render, web_text(text));
+    else if (r->compute) wgpu.ComputePassEncoderPushDebugGroup(r->compute, web_text(text));
+    else wgpu.CommandEncoderPushDebugGroup(r->encoder, web_text(text));
 }
 
 static void pop(struct replay *r) {
-    if (r->render) wgpuRenderPassEncoderPopDebugGroup(r->render);
-    else if (r->compute) wgpuComputePassEncoderPopDebugGroup(r->compute);
-    else wgpuCommandEncoderPopDebugGroup(r->encoder);
+    if (r->render) wgpu.RenderPassEncoderPopDebugGroup(r->render);
+    else if (r->compute) wgpu.ComputePassEncoderPopDebugGroup(r->compute);
+    else wgpu.CommandEncoderPopDebugGroup(r->encoder);
 }
 
 static void mark(struct replay *r, const char *text) {
-    if (r->render) wgpuRenderPassEncoderInsertDebugMarker(r->render, web_text(text));
-    else if (r->compute) wgpuComputePassEncoderInsertDebugMarker(r->compute, web_text(text));
-    else wgpuCommandEncoderInsertDebugMarker(r->encoder, web_text(text));
+    if (r->render) wgpu.RenderPassEncoderInsertDebugMarker(r->render, web_text(text));
+    else if (r->compute) wgpu.ComputePassEncoderInsertDebugMarker(r->compute, web_text(text));
+    else wgpu.CommandEncoderInsertDebugMarker(r->encoder, web_text(text));
 }
 
 void web_replay_marker(struct replay *r, const struct cmd *cmd) {

@@ -8,26 +8,24 @@
 #include "webgpu/formats.h"
 
 #include <ctype.h>
-#include <wgpu.h>
+#include <stdio.h>
 
 enum { NAP_NS = 100 * 1000 };
-
-void runtime_start(const struct instance_info *info) { (void)info; }
 
 WGPUInstance runtime_instance(void) {
     /* Only the default flags have wgpu check the arguments of indirect calls. */
     const WGPUInstanceExtras extras = {.chain.sType = (WGPUSType)WGPUSType_InstanceExtras,
                                        .backends = WGPUInstanceBackend_Primary,
                                        .flags = WGPUInstanceFlag_Default};
-    WGPUInstance instance = wgpuCreateInstance(&(WGPUInstanceDescriptor){.nextInChain = &extras.chain});
+    WGPUInstance instance = wgpu.CreateInstance(&(WGPUInstanceDescriptor){.nextInChain = &extras.chain});
     keep_drivers_loaded();
     return instance;
 }
 
 uint32_t runtime_adapters(WGPUInstance instance, WGPUAdapter *adapters, uint32_t capacity) {
     /* The call takes no capacity, and lists the adapters anew each time. */
-    const size_t count = wgpuInstanceEnumerateAdapters(instance, NULL, NULL);
-    return count && count <= capacity ? (uint32_t)wgpuInstanceEnumerateAdapters(instance, NULL, adapters) : 0;
+    const size_t count = wgpu.InstanceEnumerateAdapters(instance, NULL, NULL);
+    return count && count <= capacity ? (uint32_t)wgpu.InstanceEnumerateAdapters(instance, NULL, adapters) : 0;
 }
 
 size_t runtime_features(WGPUAdapter adapter, WGPUFeatureName *features) {
@@ -36,15 +34,15 @@ size_t runtime_features(WGPUAdapter adapter, WGPUFeatureName *features) {
         WGPUNativeFeature_TextureAdapterSpecificFormatFeatures, WGPUNativeFeature_ShaderEarlyDepthTest};
     size_t count = 0;
     for (size_t i = 0; i < COUNT(wanted); i++)
-        if (wgpuAdapterHasFeature(adapter, (WGPUFeatureName)wanted[i])) features[count++] = (WGPUFeatureName)wanted[i];
+        if (wgpu.AdapterHasFeature(adapter, (WGPUFeatureName)wanted[i])) features[count++] = (WGPUFeatureName)wanted[i];
     return count;
 }
 
 /* Its strings have been freed. */
 static WGPUAdapterInfo info_of(WGPUAdapter adapter) {
     WGPUAdapterInfo info = {0};
-    wgpuAdapterGetInfo(adapter, &info);
-    wgpuAdapterInfoFreeMembers(info);
+    wgpu.AdapterGetInfo(adapter, &info);
+    wgpu.AdapterInfoFreeMembers(info);
     return info;
 }
 
@@ -63,7 +61,22 @@ struct quirks runtime_quirks(WGPUAdapter adapter, WGPUDevice device) {
 #undef HAS
 }
 
-void runtime_identify(WGPUAdapter adapter, pawl_adapter *is) { (void)adapter, (void)is; }
+static pawl_adapter_kind kind_of(WGPUAdapterType type) {
+    if (type == WGPUAdapterType_DiscreteGPU) return PAWL_ADAPTER_DISCRETE;
+    if (type == WGPUAdapterType_IntegratedGPU) return PAWL_ADAPTER_INTEGRATED;
+    return type == WGPUAdapterType_CPU ? PAWL_ADAPTER_SOFTWARE : PAWL_ADAPTER_OTHER;
+}
+
+#define SHOWN(text) (int)web_length(text), web_chars(text)
+
+void runtime_identify(WGPUAdapter adapter, pawl_adapter *is) {
+    WGPUAdapterInfo info = {0};
+    wgpu.AdapterGetInfo(adapter, &info);
+    snprintf(is->name, sizeof is->name, "%.*s", SHOWN(info.device));
+    snprintf(is->driver, sizeof is->driver, "%.*s %.*s", SHOWN(info.vendor), SHOWN(info.description));
+    is->kind = kind_of(info.adapterType);
+    wgpu.AdapterInfoFreeMembers(info);
+}
 
 WGPUTextureFormat runtime_norm16_format(pawl_format format) {
     static const WGPUNativeTextureFormat table[] = {[PAWL_FORMAT_R16_UNORM] = WGPUNativeTextureFormat_R16Unorm,
@@ -113,11 +126,11 @@ static void on_device(WGPURequestDeviceStatus status, WGPUDevice device, WGPUStr
 pawl_status runtime_device(WGPUAdapter adapter, const WGPUDeviceDescriptor *desc, WGPUDevice *device,
                            struct failure *failure) {
     struct outcome outcome = {PAWL_OK, failure};
-    wgpuAdapterRequestDevice(adapter, desc,
-                             (WGPURequestDeviceCallbackInfo){.mode = WGPUCallbackMode_AllowSpontaneous,
-                                                             .callback = on_device,
-                                                             .userdata1 = &outcome,
-                                                             .userdata2 = (void *)device});
+    wgpu.AdapterRequestDevice(adapter, desc,
+                              (WGPURequestDeviceCallbackInfo){.mode = WGPUCallbackMode_AllowSpontaneous,
+                                                              .callback = on_device,
+                                                              .userdata1 = &outcome,
+                                                              .userdata2 = (void *)device});
     return outcome.status;
 }
 
@@ -135,8 +148,8 @@ pawl_status runtime_check(WGPUDevice device, struct check how, struct failure *f
     struct outcome outcome = {PAWL_OK, failure};
     const WGPUPopErrorScopeCallbackInfo info = {
         .mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_scope, .userdata1 = &outcome};
-    wgpuDevicePopErrorScope(device, info);
-    wgpuDevicePopErrorScope(device, info);
+    wgpu.DevicePopErrorScope(device, info);
+    wgpu.DevicePopErrorScope(device, info);
     return outcome.status;
 }
 
@@ -145,18 +158,18 @@ void runtime_probe(struct backend_device *d) {
     struct failure reported_by_callback;
     runtime_watch(d->handle);
     if (!d->probe)
-        d->probe = wgpuDeviceCreateBuffer(
+        d->probe = wgpu.DeviceCreateBuffer(
             d->handle,
             &(WGPUBufferDescriptor){.label = web_text("pawl probe"), .usage = WGPUBufferUsage_MapRead, .size = 4});
     d->maps++;
-    wgpuBufferMapAsync(d->probe, WGPUMapMode_Read, 0, 4, events_on_map(d->sink));
-    wgpuBufferUnmap(d->probe);
+    wgpu.BufferMapAsync(d->probe, WGPUMapMode_Read, 0, 4, events_on_map(d->sink));
+    wgpu.BufferUnmap(d->probe);
     (void)runtime_check(d->handle, (struct check){0}, &reported_by_callback);
 }
 
 /* ---- Work ---- */
 
-double runtime_tick_ns(WGPUQueue queue) { return wgpuQueueGetTimestampPeriod(queue); }
+double runtime_tick_ns(WGPUQueue queue) { return wgpu.QueueGetTimestampPeriod(queue); }
 
 WGPUShaderModule runtime_shader(struct backend_device *d, const struct pipeline_info *info,
                                 const struct spirv_lowering *how, struct spirv_error *error) {
@@ -166,22 +179,21 @@ WGPUShaderModule runtime_shader(struct backend_device *d, const struct pipeline_
     const WGPUShaderSourceSPIRV source = {
         .chain.sType = WGPUSType_ShaderSourceSPIRV, .codeSize = (uint32_t)code.count, .code = code.words};
     const WGPUShaderModuleDescriptor desc = {.nextInChain = &source.chain, .label = web_text(stage->label)};
-    WGPUShaderModule module = wgpuDeviceCreateShaderModule(d->handle, &desc);
+    WGPUShaderModule module = wgpu.DeviceCreateShaderModule(d->handle, &desc);
     mem_free(d->heap, code.words);
     return module;
 }
 
-void runtime_clamp_depth(WGPUPrimitiveState *state) { state->unclippedDepth = true; }
-
-void *runtime_read_range(WGPUBuffer buffer, size_t size, void *copy) {
+void *runtime_mapped_range(WGPUBuffer buffer, size_t size, bool writable, void *copy) {
     (void)copy;
-    return (void *)wgpuBufferGetConstMappedRange(buffer, 0, size);
+    return writable ? wgpu.BufferGetMappedRange(buffer, 0, size)
+                    : (void *)wgpu.BufferGetConstMappedRange(buffer, 0, size);
 }
 
 void runtime_draw_indirect(WGPURenderPassEncoder pass, bool indexed, WGPUBuffer buffer, uint64_t offset,
                            uint32_t draws) {
-    if (indexed) wgpuRenderPassEncoderMultiDrawIndexedIndirect(pass, buffer, offset, draws);
-    else wgpuRenderPassEncoderMultiDrawIndirect(pass, buffer, offset, draws);
+    if (indexed) wgpu.RenderPassEncoderMultiDrawIndexedIndirect(pass, buffer, offset, draws);
+    else wgpu.RenderPassEncoderMultiDrawIndirect(pass, buffer, offset, draws);
 }
 
 /* wgpu-native tells whether a resource is destroyed or mapped only through errors. Unmapping an unmapped buffer is one.
@@ -189,20 +201,20 @@ void runtime_draw_indirect(WGPURenderPassEncoder pass, bool indexed, WGPUBuffer 
 const char *runtime_fault_of(WGPUDevice device, const struct use *use) {
     struct failure said;
     runtime_watch(device);
-    if (use->is_texture) wgpuTextureViewRelease(wgpuTextureCreateView(use->texture->handle, NULL));
-    else wgpuBufferUnmap(use->buffer->handle);
+    if (use->is_texture) wgpu.TextureViewRelease(wgpu.TextureCreateView(use->texture->handle, NULL));
+    else wgpu.BufferUnmap(use->buffer->handle);
     if (runtime_check(device, (struct check){0}, &said) == PAWL_OK) return use->is_texture ? NULL : "left mapped";
     return strstr(said.text, "has been destroyed") ? "destroyed" : NULL;
 }
 
 uint64_t runtime_submit(WGPUQueue queue, WGPUCommandBuffer commands) {
-    return wgpuQueueSubmitForIndex(queue, 1, &commands);
+    return wgpu.QueueSubmitForIndex(queue, 1, &commands);
 }
 
-void runtime_poll(WGPUDevice device) { wgpuDevicePoll(device, false, NULL); }
+void runtime_poll(WGPUDevice device) { wgpu.DevicePoll(device, false, NULL); }
 
 void runtime_await(WGPUDevice device, uint64_t submission, uint64_t timeout) {
     /* wgpu's own wait takes no timeout. */
     if (timeout != PAWL_FOREVER) sleep_ns(MIN(timeout, NAP_NS));
-    wgpuDevicePoll(device, timeout == PAWL_FOREVER, timeout == PAWL_FOREVER ? &submission : NULL);
+    wgpu.DevicePoll(device, timeout == PAWL_FOREVER, timeout == PAWL_FOREVER ? &submission : NULL);
 }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 static WGPUSurface create(WGPUInstance instance, const WGPUChainedStruct *source) {
-    return wgpuInstanceCreateSurface(instance, &(WGPUSurfaceDescriptor){.nextInChain = source});
+    return wgpu.InstanceCreateSurface(instance, &(WGPUSurfaceDescriptor){.nextInChain = source});
 }
 
 #if defined(_WIN32)
@@ -126,4 +126,4 @@ bool runtime_pace(WGPUSurface surface, uint64_t timeout) {
     return true;
 }
 
-void runtime_present(WGPUSurface surface) { wgpuSurfacePresent(surface); }
+void runtime_present(WGPUSurface surface) { wgpu.SurfacePresent(surface); }

@@ -5,13 +5,13 @@
 #include "webgpu/scratch.h"
 
 static void bind(struct replay *r, enum draw_parameter which, struct buffer_offset at) {
-    wgpuRenderPassEncoderSetVertexBuffer(r->render, r->pipeline->parameter_slot + which, at.buffer, at.offset,
-                                         PARAMETER_SIZE);
+    wgpu.RenderPassEncoderSetVertexBuffer(r->render, r->pipeline->parameter_slot + which, at.buffer, at.offset,
+                                          PARAMETER_SIZE);
 }
 
 void web_parameters_send(struct replay *r) {
     struct parameters *p = &r->parameters;
-    if (p->count) wgpuQueueWriteBuffer(r->d->queue, p->buffer, 0, p->values, p->count * sizeof *p->values);
+    if (p->count) wgpu.QueueWriteBuffer(r->d->queue, p->buffer, 0, p->values, p->count * sizeof *p->values);
     RELEASE(Buffer, p->buffer);
     p->count = 0;
 }
@@ -23,7 +23,7 @@ static struct buffer_offset store(struct replay *r, uint32_t first, uint32_t sec
     const WGPUBufferDescriptor desc = {.label = web_text("pawl draw parameters"),
                                        .usage = WGPUBufferUsage_Vertex | WGPUBufferUsage_CopyDst,
                                        .size = sizeof p->values};
-    if (!p->buffer) p->buffer = wgpuDeviceCreateBuffer(r->d->handle, &desc);
+    if (!p->buffer) p->buffer = wgpu.DeviceCreateBuffer(r->d->handle, &desc);
     p->values[p->count][0] = first;
     p->values[p->count][1] = second;
     return (struct buffer_offset){p->buffer, p->count++ * sizeof *p->values};

@@ -88,10 +88,10 @@ struct variant *web_variant(struct backend_device *d, struct backend_pipeline *p
         .label = web_text(p->info->desc.label),
         .layout = layout,
         .compute = {.module = p->modules[SPIRV_COMPUTE], .entryPoint = web_text("main")}};
-    if (compute.compute.module) v->compute = wgpuDeviceCreateComputePipeline(d->handle, &compute);
+    if (compute.compute.module) v->compute = wgpu.DeviceCreateComputePipeline(d->handle, &compute);
     else v->render[PAWL_INDEX_16] = web_render_pipeline(d, p, layout, PAWL_INDEX_16);
     if (p->strip) v->render[PAWL_INDEX_32] = web_render_pipeline(d, p, layout, PAWL_INDEX_32);
-    wgpuPipelineLayoutRelease(layout);
+    wgpu.PipelineLayoutRelease(layout);
     return *link = v;
 }
 

@@ -6,29 +6,29 @@
 
 WGPUCommandEncoder web_begin(struct backend_device *d) {
     runtime_watch(d->handle);
-    return wgpuDeviceCreateCommandEncoder(d->handle, NULL);
+    return wgpu.DeviceCreateCommandEncoder(d->handle, NULL);
 }
 
 pawl_status web_finish(struct backend_device *d, WGPUCommandEncoder encoder, pawl_status so_far,
                        WGPUCommandBuffer *commands, struct failure *failure) {
-    *commands = wgpuCommandEncoderFinish(encoder, NULL);
-    wgpuCommandEncoderRelease(encoder);
+    *commands = wgpu.CommandEncoderFinish(encoder, NULL);
+    wgpu.CommandEncoderRelease(encoder);
     /* wgpu-native ends the process if it is given commands that had an error. */
     struct failure later;
     const pawl_status checked = web_check(d, so_far == PAWL_OK ? failure : &later);
     const pawl_status status = so_far == PAWL_OK ? checked : so_far;
-    if (status != PAWL_OK) wgpuCommandBufferRelease(*commands);
+    if (status != PAWL_OK) wgpu.CommandBufferRelease(*commands);
     return status;
 }
 
 void web_send_commands(struct backend_device *d, WGPUCommandBuffer commands) {
     d->runtime_serial = runtime_submit(d->queue, commands);
-    wgpuCommandBufferRelease(commands);
+    wgpu.CommandBufferRelease(commands);
 }
 
 void web_end_submission(struct backend_device *d, uint64_t serial) {
     d->runtime_serials[serial % COUNT(d->runtime_serials)] = d->runtime_serial;
-    wgpuQueueOnSubmittedWorkDone(d->queue, events_on_work_done(d->sink));
+    wgpu.QueueOnSubmittedWorkDone(d->queue, events_on_work_done(d->sink));
 }
 
 /* A submission is complete once its work is done and its buffers are mapped again. To ask for the maps any sooner would

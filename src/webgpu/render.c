@@ -61,10 +61,11 @@ static void begin(struct replay *r, const struct targets *targets, int32_t times
         colors[i] = color_attachment(r->d, &targets->colors[i], targets->layout.colors[i]);
     const WGPURenderPassDepthStencilAttachment depth = depth_attachment(r->d, targets);
     const bool timed = timestamp != NO_TIMESTAMP || pass->end_timestamp != NO_TIMESTAMP;
-    const WGPURenderPassTimestampWrites timestamps = {timed ? web_queries(r->d, QUERY_TIMESTAMP) : NULL,
-                                                      (uint32_t)timestamp, (uint32_t)pass->end_timestamp};
+    const TIMESTAMP_WRITES(RenderPass) timestamps = {.querySet = timed ? web_queries(r->d, QUERY_TIMESTAMP) : NULL,
+                                                     .beginningOfPassWriteIndex = (uint32_t)timestamp,
+                                                     .endOfPassWriteIndex = (uint32_t)pass->end_timestamp};
     r->binds = 0;
-    r->render = wgpuCommandEncoderBeginRenderPass(
+    r->render = wgpu.CommandEncoderBeginRenderPass(
         r->encoder, &(WGPURenderPassDescriptor){.label = web_text(pass->label),
                                                 .colorAttachmentCount = targets->color_count,
                                                 .colorAttachments = colors,
@@ -73,12 +74,12 @@ static void begin(struct replay *r, const struct targets *targets, int32_t times
                                                                          ? web_queries(r->d, QUERY_OCCLUSION)
                                                                          : NULL,
                                                 .timestampWrites = timed ? &timestamps : NULL});
-    wgpuRenderPassEncoderSetBlendConstant(r->render, &(WGPUColor){0}); /* wgpu assumes no default */
+    wgpu.RenderPassEncoderSetBlendConstant(r->render, &(WGPUColor){0}); /* wgpu assumes no default */
 }
 
 static void end(struct replay *r) {
     web_close_markers(r);
-    wgpuRenderPassEncoderEnd(r->render);
+    wgpu.RenderPassEncoderEnd(r->render);
     RELEASE(RenderPassEncoder, r->render);
 }
 
@@ -144,21 +145,22 @@ static void draw_indirect(struct replay *r, const struct cmd *cmd) {
 }
 
 static void set_blend_constant(struct replay *r, const float *c) {
-    wgpuRenderPassEncoderSetBlendConstant(r->render, &(WGPUColor){c[0], c[1], c[2], c[3]});
+    wgpu.RenderPassEncoderSetBlendConstant(r->render, &(WGPUColor){c[0], c[1], c[2], c[3]});
 }
 
 static void set_viewport(struct replay *r, pawl_viewport v) {
-    wgpuRenderPassEncoderSetViewport(r->render, v.x, v.y, v.width, v.height, v.min_depth, v.max_depth);
+    wgpu.RenderPassEncoderSetViewport(r->render, v.x, v.y, v.width, v.height, v.min_depth, v.max_depth);
 }
 
 static void set_scissor(struct replay *r, pawl_rect s) {
-    wgpuRenderPassEncoderSetScissorRect(r->render, (uint32_t)s.x, (uint32_t)s.y, (uint32_t)s.width, (uint32_t)s.height);
+    wgpu.RenderPassEncoderSetScissorRect(r->render, (uint32_t)s.x, (uint32_t)s.y, (uint32_t)s.width,
+                                         (uint32_t)s.height);
 }
 
 /* Ends the pass, and goes on in another that loads its targets and has its state. */
 static COLD void split(struct replay *r) {
     /* A query cannot span passes. One that has counted a sample is done, and any other starts again. */
-    if (r->query) wgpuRenderPassEncoderEndOcclusionQuery(r->render);
+    if (r->query) wgpu.RenderPassEncoderEndOcclusionQuery(r->render);
     end(r);
     if (!r->query) web_split(r);
     else if (web_split_in_query(r, r->query->index)) r->query = NULL;
@@ -175,7 +177,7 @@ static COLD void split(struct replay *r) {
 }
 
 static void end_occlusion(struct replay *r) {
-    if (r->query) wgpuRenderPassEncoderEndOcclusionQuery(r->render);
+    if (r->query) wgpu.RenderPassEncoderEndOcclusionQuery(r->render);
     r->query = NULL;
 }
 
@@ -191,7 +193,7 @@ void web_replay_draws(struct replay *r, const struct cmd *cmds, size_t count) {
         case CMD_BIND_INDICES: bind_indices(r, cmd); break;
         case CMD_SET_VIEWPORT: set_viewport(r, cmd->viewport); break;
         case CMD_SET_SCISSOR: set_scissor(r, cmd->scissor); break;
-        case CMD_SET_STENCIL_REFERENCE: wgpuRenderPassEncoderSetStencilReference(r->render, cmd->index); break;
+        case CMD_SET_STENCIL_REFERENCE: wgpu.RenderPassEncoderSetStencilReference(r->render, cmd->index); break;
         case CMD_SET_BLEND_CONSTANT: set_blend_constant(r, cmd->blend_constant); break;
         case CMD_DRAW: {
             const pawl_draw_args *a = &cmd->draw;
@@ -211,7 +213,7 @@ void web_replay_draws(struct replay *r, const struct cmd *cmds, size_t count) {
         case CMD_DRAW_INDEXED_INDIRECT: draw_indirect(r, cmd); break;
         case CMD_BEGIN_OCCLUSION:
             r->query = cmd;
-            wgpuRenderPassEncoderBeginOcclusionQuery(r->render, cmd->index);
+            wgpu.RenderPassEncoderBeginOcclusionQuery(r->render, cmd->index);
             break;
         case CMD_END_OCCLUSION: end_occlusion(r); break;
         case CMD_DRAW_BUNDLE: web_draw_bundle(r, cmd); break;

@@ -67,9 +67,9 @@ struct replay {
 };
 
 /* Makes a call that render passes and render bundles both have. */
-#define ENCODE(r, call, ...)                                                                      \
-    (UNLIKELY((r)->bundling) ? wgpuRenderBundleEncoder##call((r)->bundling->encoder, __VA_ARGS__) \
-                             : wgpuRenderPassEncoder##call((r)->render, __VA_ARGS__))
+#define ENCODE(r, call, ...)                                                                       \
+    (UNLIKELY((r)->bundling) ? wgpu.RenderBundleEncoder##call((r)->bundling->encoder, __VA_ARGS__) \
+                             : wgpu.RenderPassEncoder##call((r)->render, __VA_ARGS__))
 
 static inline struct backend_buffer *to_read(const struct replay *r, struct backend_buffer *b) {
     return UNLIKELY(b->written_in == r->scope) ? b->mirror : b;

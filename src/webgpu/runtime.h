@@ -1,37 +1,26 @@
-/* What differs between the runtimes that implement WebGPU. native.c and native_window.c have these functions for
- * wgpu-native, and browser.c for browsers. */
+/* What differs between the runtimes that implement WebGPU. native*.c have these functions for wgpu-native, and
+ * browser/runtime.c for browsers. */
 #ifndef PAWL_WEBGPU_RUNTIME_H
 #define PAWL_WEBGPU_RUNTIME_H
 
 #include "backend.h"
 
 #include "spirv/webgpu/lower.h"
+#include "webgpu/functions.h"
 
 #include <string.h>
 
 #ifdef __EMSCRIPTEN__
-#include "webgpu/browser_api.h"
-#else
-#include <webgpu.h>
-#endif
-
-/* ---- Text ---- */
-
-#ifdef __EMSCRIPTEN__
 #define RUNTIME_REMEDY "Use a browser that has WebGPU, and serve the page over HTTPS or from localhost"
-/* The text may go on past `length`, with bytes that the browser replaces. */
-#define runtime_text(text, length) ((void)(length), (text))
-static inline const char *web_chars(WGPUStringView text) { return text ? text : ""; }
-static inline size_t web_length(WGPUStringView text) { return strlen(web_chars(text)); }
 #else
 #define RUNTIME_REMEDY "Install your GPU's Vulkan, Metal or Direct3D 12 driver, or Mesa's lavapipe to run on the CPU"
-#define runtime_text(text, length) ((WGPUStringView){text, length})
+bool native_is_vulkan(WGPUAdapter adapter);
+#endif
+
 static inline const char *web_chars(WGPUStringView text) { return text.data ? text.data : ""; }
 static inline size_t web_length(WGPUStringView text) {
     return text.length == WGPU_STRLEN ? strlen(web_chars(text)) : text.length;
 }
-bool native_is_vulkan(WGPUAdapter adapter);
-#endif
 
 /* Where a device differs from the standard. */
 struct quirks {
@@ -49,7 +38,8 @@ struct quirks {
 
 enum { MAX_EXTRA_FEATURES = 4 };
 
-void runtime_start(const struct instance_info *info); /* before any other of these */
+/* Comes before any other of these, and any call of `wgpu`. */
+pawl_status runtime_start(const struct instance_info *info, struct failure *failure);
 WGPUInstance runtime_instance(void);
 /* Returns how many it stored. */
 uint32_t runtime_adapters(WGPUInstance instance, WGPUAdapter *adapters, uint32_t capacity);
@@ -57,7 +47,7 @@ uint32_t runtime_adapters(WGPUInstance instance, WGPUAdapter *adapters, uint32_t
 size_t runtime_features(WGPUAdapter adapter, WGPUFeatureName *features);
 /* Of the device or, while that is NULL, of the adapter. */
 struct quirks runtime_quirks(WGPUAdapter adapter, WGPUDevice device);
-/* Adds what WGPUAdapterInfo leaves out. */
+/* Sets the adapter's name, driver and kind. */
 void runtime_identify(WGPUAdapter adapter, pawl_adapter *is);
 WGPUTextureFormat runtime_norm16_format(pawl_format format);
 pawl_status runtime_device(WGPUAdapter adapter, const WGPUDeviceDescriptor *desc, WGPUDevice *device,
@@ -76,17 +66,16 @@ struct check {
 };
 
 static inline void runtime_watch(WGPUDevice device) {
-    wgpuDevicePushErrorScope(device, WGPUErrorFilter_Validation);
-    wgpuDevicePushErrorScope(device, WGPUErrorFilter_OutOfMemory);
+    wgpu.DevicePushErrorScope(device, WGPUErrorFilter_Validation);
+    wgpu.DevicePushErrorScope(device, WGPUErrorFilter_OutOfMemory);
 }
 pawl_status runtime_check(WGPUDevice device, struct check how, struct failure *failure);
 
 /* Compiles the stage that `how` describes. NULL after an `error`. The caller watches for WebGPU's own errors. */
 WGPUShaderModule runtime_shader(struct backend_device *d, const struct pipeline_info *info,
                                 const struct spirv_lowering *how, struct spirv_error *error);
-void runtime_clamp_depth(WGPUPrimitiveState *state);
-/* The bytes of a buffer that is mapped for reading. With `copies_ranges` they are put in `copy`. */
-void *runtime_read_range(WGPUBuffer buffer, size_t size, void *copy);
+/* The bytes of a mapped buffer. With `copies_ranges` they are put in `copy`, and are never `writable`. */
+void *runtime_mapped_range(WGPUBuffer buffer, size_t size, bool writable, void *copy);
 void runtime_draw_indirect(WGPURenderPassEncoder pass, bool indexed, WGPUBuffer buffer, uint64_t offset,
                            uint32_t draws);
 

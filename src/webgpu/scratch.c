@@ -1,14 +1,10 @@
 #include "webgpu/scratch.h"
 
-#include "webgpu/events.h"
 #include "webgpu/formats.h"
 
 static WGPUBuffer create_buffer(struct backend_device *d, WGPUBufferUsage usage, uint64_t size) {
-    return wgpuDeviceCreateBuffer(d->handle,
-                                  &(WGPUBufferDescriptor){.label = web_text("pawl scratch"),
-                                                          .usage = usage,
-                                                          .size = size,
-                                                          .mappedAtCreation = (usage & WGPUBufferUsage_MapWrite) != 0});
+    return wgpu.DeviceCreateBuffer(
+        d->handle, &(WGPUBufferDescriptor){.label = web_text("pawl scratch"), .usage = usage, .size = size});
 }
 
 WGPUBuffer web_scratch_bytes(struct backend_device *d, uint64_t size) {
@@ -38,22 +34,19 @@ WGPUQuerySet web_queries(struct backend_device *d, enum query_kind kind) {
     static const WGPUQuerySetDescriptor sets[] = {
         [QUERY_TIMESTAMP] = {.type = WGPUQueryType_Timestamp, .count = 2 * PAWL_MAX_QUERIES},
         [QUERY_OCCLUSION] = {.type = WGPUQueryType_Occlusion, .count = PAWL_MAX_QUERIES}};
-    if (!d->scratch.queries[kind]) d->scratch.queries[kind] = wgpuDeviceCreateQuerySet(d->handle, &sets[kind]);
+    if (!d->scratch.queries[kind]) d->scratch.queries[kind] = wgpu.DeviceCreateQuerySet(d->handle, &sets[kind]);
     return d->scratch.queries[kind];
 }
 
-WGPUBuffer web_temporary_buffer(struct backend_device *d, uint64_t size, void **bytes) {
-    struct failure failure;
-    runtime_watch(d->handle);
-    WGPUBuffer buffer = create_buffer(d, WGPUBufferUsage_MapWrite | WGPUBufferUsage_CopySrc, size);
-    /* To ask a failed buffer for its range would end the process. A copy from it fails the submit. */
-    *bytes = web_check(d, &failure) == PAWL_OK ? wgpuBufferGetMappedRange(buffer, 0, (size_t)size) : NULL;
+WGPUBuffer web_temporary_buffer(struct backend_device *d, const void *bytes, size_t size) {
+    WGPUBuffer buffer = create_buffer(d, WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst, size);
+    wgpu.QueueWriteBuffer(d->queue, buffer, 0, bytes, size);
     return buffer;
 }
 
 WGPUTexture web_temporary_texture(struct backend_device *d, pawl_format format, pawl_texture_kind kind,
                                   WGPUExtent3D size) {
-    return wgpuDeviceCreateTexture(
+    return wgpu.DeviceCreateTexture(
         d->handle, &(WGPUTextureDescriptor){
                        .label = web_text("pawl scratch"),
                        .usage = WGPUTextureUsage_CopySrc | WGPUTextureUsage_CopyDst | WGPUTextureUsage_TextureBinding,
@@ -66,7 +59,7 @@ WGPUTexture web_temporary_texture(struct backend_device *d, pawl_format format, 
 
 WGPUBuffer web_layer_count(struct backend_device *d, const struct backend_view *view) {
     WGPUBuffer buffer = create_buffer(d, WGPUBufferUsage_Uniform | WGPUBufferUsage_CopyDst, LAYER_COUNT_SIZE);
-    wgpuQueueWriteBuffer(d->queue, buffer, 0, &view->layer_count, sizeof view->layer_count);
+    wgpu.QueueWriteBuffer(d->queue, buffer, 0, &view->layer_count, sizeof view->layer_count);
     return buffer;
 }
 
@@ -80,7 +73,7 @@ void web_scratch_free(struct scratch *s) {
 }
 
 WGPUShaderModule web_wgsl(struct backend_device *d, const char *label, const char *code) {
-    const WGPUShaderSourceWGSL source = {.chain.sType = WGPUSType_ShaderSourceWGSL, .code = web_text(code)};
-    return wgpuDeviceCreateShaderModule(
+    WGPUShaderSourceWGSL source = {.chain.sType = WGPUSType_ShaderSourceWGSL, .code = web_text(code)};
+    return wgpu.DeviceCreateShaderModule(
         d->handle, &(WGPUShaderModuleDescriptor){.nextInChain = &source.chain, .label = web_text(label)});
 }

@@ -11,8 +11,8 @@ WGPUBuffer web_scratch_bytes(struct backend_device *d, uint64_t size);
 WGPUBuffer web_zeros(struct backend_device *d);
 WGPUTexture web_byte_texture(struct backend_device *d); /* of single bytes */
 WGPUQuerySet web_queries(struct backend_device *d, enum query_kind kind);
-/* The caller releases these two. The first is mapped at `*bytes`, unless that is NULL after an error. */
-WGPUBuffer web_temporary_buffer(struct backend_device *d, uint64_t size, void **bytes);
+/* The caller releases these two. */
+WGPUBuffer web_temporary_buffer(struct backend_device *d, const void *bytes, size_t size);
 WGPUTexture web_temporary_texture(struct backend_device *d, pawl_format format, pawl_texture_kind kind,
                                   WGPUExtent3D size);
 /* A uniform buffer with the number of an array view's layers, or cubes. The caller releases it. */

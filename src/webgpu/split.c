@@ -35,18 +35,18 @@ bool web_split_in_query(struct replay *r, uint32_t query) {
     struct backend_device *d = r->d;
     const uint64_t size = sizeof(uint64_t);
     WGPUBuffer resolved = web_scratch_bytes(d, size);
-    WGPUBuffer result = wgpuDeviceCreateBuffer(
+    WGPUBuffer result = wgpu.DeviceCreateBuffer(
         d->handle, &(WGPUBufferDescriptor){.usage = WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst, .size = size});
-    wgpuCommandEncoderResolveQuerySet(r->encoder, web_queries(d, QUERY_OCCLUSION), query, 1, resolved, 0);
-    wgpuCommandEncoderCopyBufferToBuffer(r->encoder, resolved, 0, result, 0, size);
+    wgpu.CommandEncoderResolveQuerySet(r->encoder, web_queries(d, QUERY_OCCLUSION), query, 1, resolved, 0);
+    wgpu.CommandEncoderCopyBufferToBuffer(r->encoder, resolved, 0, result, 0, size);
     drain(r);
     uint64_t samples = 0;
     if (r->status == PAWL_OK) {
         d->maps++;
-        wgpuBufferMapAsync(result, WGPUMapMode_Read, 0, sizeof samples, events_on_map(d->sink));
+        wgpu.BufferMapAsync(result, WGPUMapMode_Read, 0, sizeof samples, events_on_map(d->sink));
         runtime_await(d->handle, d->runtime_serial, PAWL_FOREVER);
-        if (!web_is_lost(d)) samples = *(const uint64_t *)runtime_read_range(result, sizeof samples, &samples);
+        if (!web_is_lost(d)) samples = *(const uint64_t *)runtime_mapped_range(result, sizeof samples, false, &samples);
     }
-    wgpuBufferRelease(result);
+    wgpu.BufferRelease(result);
     return samples != 0;
 }

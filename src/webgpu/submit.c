@@ -34,12 +34,13 @@ static void replay_copies(struct replay *r, const struct pass *pass) {
 
 /* WebGPU writes timestamps only at the ends of a render or compute pass, so this makes an empty one. */
 static void write_timestamp(struct replay *r, int32_t query) {
-    const WGPUComputePassTimestampWrites writes = {web_queries(r->d, QUERY_TIMESTAMP), (uint32_t)query,
-                                                   WGPU_QUERY_SET_INDEX_UNDEFINED};
+    const TIMESTAMP_WRITES(ComputePass) writes = {.querySet = web_queries(r->d, QUERY_TIMESTAMP),
+                                                  .beginningOfPassWriteIndex = (uint32_t)query,
+                                                  .endOfPassWriteIndex = WGPU_QUERY_SET_INDEX_UNDEFINED};
     WGPUComputePassEncoder pass =
-        wgpuCommandEncoderBeginComputePass(r->encoder, &(WGPUComputePassDescriptor){.timestampWrites = &writes});
-    wgpuComputePassEncoderEnd(pass);
-    wgpuComputePassEncoderRelease(pass);
+        wgpu.CommandEncoderBeginComputePass(r->encoder, &(WGPUComputePassDescriptor){.timestampWrites = &writes});
+    wgpu.ComputePassEncoderEnd(pass);
+    wgpu.ComputePassEncoderRelease(pass);
 }
 
 static void replay_pass(struct replay *r, const struct pass *pass) {

@@ -89,10 +89,10 @@ static pawl_status open_window(struct backend_device *d, struct backend_surface 
     if (!s->handle)
         return backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "WebGPU cannot present to that kind of window here");
     WGPUSurfaceCapabilities caps = {0};
-    wgpuSurfaceGetCapabilities(s->handle, d->adapter, &caps);
+    wgpu.SurfaceGetCapabilities(s->handle, d->adapter, &caps);
     make_offer(s, &caps, offer);
     const bool works = caps.formatCount && offer->alpha_modes;
-    wgpuSurfaceCapabilitiesFreeMembers(caps);
+    wgpu.SurfaceCapabilitiesFreeMembers(caps);
     return works ? PAWL_OK : backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "the adapter cannot present to that window");
 }
 
@@ -108,7 +108,7 @@ pawl_status web_surface_create(struct backend_device *d, const pawl_window *wind
 }
 
 void web_surface_destroy(struct backend_device *d, struct backend_surface *s) {
-    if (s->config.device) wgpuSurfaceUnconfigure(s->handle);
+    if (s->config.device) wgpu.SurfaceUnconfigure(s->handle);
     RELEASE(Surface, s->handle);
     (void)claim_window(s, false);
     mem_free(d->heap, s);
@@ -142,22 +142,22 @@ pawl_status web_surface_acquire(struct backend_device *d, struct backend_surface
                                            .alphaMode = s->alpha_modes[config->alpha_mode],
                                            .presentMode = mode};
     s->outdated = false;
-    wgpuSurfaceConfigure(s->handle, &s->config);
+    wgpu.SurfaceConfigure(s->handle, &s->config);
     return PAWL_OK;
 }
 
 void web_present(struct backend_device *d, const struct present *present) {
     struct backend_surface *s = present->surface;
     WGPUSurfaceTexture image = {0};
-    wgpuSurfaceGetCurrentTexture(s->handle, &image);
+    wgpu.SurfaceGetCurrentTexture(s->handle, &image);
     s->outdated = image.status != WGPUSurfaceGetCurrentTextureStatus_SuccessOptimal &&
                   image.status != WGPUSurfaceGetCurrentTextureStatus_Timeout;
     if (!image.texture) return;
     /* A page may have resized its canvas. */
-    if (wgpuTextureGetWidth(image.texture) != s->config.width ||
-        wgpuTextureGetHeight(image.texture) != s->config.height) {
+    if (wgpu.TextureGetWidth(image.texture) != s->config.width ||
+        wgpu.TextureGetHeight(image.texture) != s->config.height) {
         s->outdated = true;
-        wgpuTextureRelease(image.texture);
+        wgpu.TextureRelease(image.texture);
         return;
     }
     WGPUCommandEncoder encoder = web_begin(d);
@@ -171,5 +171,5 @@ void web_present(struct backend_device *d, const struct present *present) {
     } else {
         s->outdated = true;
     }
-    wgpuTextureRelease(image.texture); /* it is the surface's, and is not destroyed */
+    wgpu.TextureRelease(image.texture); /* it is the surface's, and is not destroyed */
 }

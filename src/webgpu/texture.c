@@ -23,7 +23,7 @@ pawl_status web_texture_create(struct backend_device *d, const pawl_texture_desc
         desc->usage | (is_color(desc->format) && desc->samples == 1 ? PAWL_TEXTURE_SAMPLED : 0U);
     const WGPUTextureFormat twin = web_format(formats[desc->format].twin);
     runtime_watch(d->handle);
-    t->handle = wgpuDeviceCreateTexture(
+    t->handle = wgpu.DeviceCreateTexture(
         d->handle, &(WGPUTextureDescriptor){
                        .label = web_text(desc->label),
                        .usage = usage_of(usage) | WGPUTextureUsage_CopySrc | WGPUTextureUsage_CopyDst,
@@ -45,19 +45,19 @@ pawl_status web_texture_wrap(struct backend_device *d, const pawl_texture_desc *
     const struct backend_texture t = {(WGPUTexture)foreign, desc->format, desc->kind, .borrowed = true,
                                       .exposed = true};
     if (!(*texture = mem_copy(d->heap, &t, sizeof t))) return backend_out_of_memory(failure);
-    wgpuTextureAddRef(t.handle);
+    wgpu.TextureAddRef(t.handle);
     return PAWL_OK;
 }
 
 void web_view_destroy(struct backend_device *d, struct backend_view *view) {
     if (view->borrowed) groups_forget(d, view->id);
-    wgpuTextureViewRelease(view->handle);
+    wgpu.TextureViewRelease(view->handle);
     mem_free(d->heap, view);
 }
 
 void web_texture_destroy(struct backend_device *d, struct backend_texture *t) {
-    if (!t->borrowed) wgpuTextureDestroy(t->handle);
-    wgpuTextureRelease(t->handle);
+    if (!t->borrowed) wgpu.TextureDestroy(t->handle);
+    wgpu.TextureRelease(t->handle);
     mem_free(d->heap, t);
 }
 
@@ -71,7 +71,7 @@ pawl_status web_view_create(struct backend_device *d, struct backend_texture *t,
     made->unfilterable = !d->formats[info->format].filters && formats[info->format].scalar == SPIRV_FLOAT &&
                          info->aspects != ASPECT_STENCIL;
     runtime_watch(d->handle);
-    made->handle = wgpuTextureCreateView(
+    made->handle = wgpu.TextureCreateView(
         t->handle, &(WGPUTextureViewDescriptor){
                        .label = web_text(info->label),
                        .format = is_color(info->format) ? web_format(info->format) : WGPUTextureFormat_Undefined,
@@ -101,7 +101,7 @@ pawl_status web_sampler_create(struct backend_device *d, const pawl_sampler_desc
     if (!s) return backend_out_of_memory(failure);
     s->id = ++d->last_id;
     runtime_watch(d->handle);
-    s->handle = wgpuDeviceCreateSampler(
+    s->handle = wgpu.DeviceCreateSampler(
         d->handle,
         &(WGPUSamplerDescriptor){.label = web_text(desc->label),
                                  .addressModeU = wraps[desc->wrap_u],
@@ -123,6 +123,6 @@ pawl_status web_sampler_create(struct backend_device *d, const pawl_sampler_desc
 
 void web_sampler_destroy(struct backend_device *d, struct backend_sampler *sampler) {
     groups_forget(d, sampler->id); /* or they would keep it, and drivers have only a few thousand */
-    wgpuSamplerRelease(sampler->handle);
+    wgpu.SamplerRelease(sampler->handle);
     mem_free(d->heap, sampler);
 }

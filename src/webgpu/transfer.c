@@ -32,8 +32,8 @@ static void copy(struct replay *r, const struct move *m, uint32_t rows_per_image
                                                                    : align_up(m->row_size, ROW_ALIGNMENT));
     const WGPUTexelCopyBufferInfo bytes = {{m->bytes.offset, pitch, rows_per_image}, m->bytes.buffer};
     r->d->copy_calls++;
-    if (m->to_texture) wgpuCommandEncoderCopyBufferToTexture(r->encoder, &bytes, &m->texels, &m->extent);
-    else wgpuCommandEncoderCopyTextureToBuffer(r->encoder, &m->texels, &bytes, &m->extent);
+    if (m->to_texture) wgpu.CommandEncoderCopyBufferToTexture(r->encoder, &bytes, &m->texels, &m->extent);
+    else wgpu.CommandEncoderCopyTextureToBuffer(r->encoder, &m->texels, &bytes, &m->extent);
 }
 
 static void copy_row_by_row(struct replay *r, const struct move *slice) {
@@ -75,7 +75,7 @@ static void draw_slice(struct replay *r, const struct backend_texture *t, const 
         .aspect = WGPUTextureAspect_All};
     copy_slice(r, &floats, true);
     web_draw_copy(r->d, r->encoder, t->format, &slice->texels, floats.texels.texture);
-    wgpuTextureRelease(floats.texels.texture);
+    wgpu.TextureRelease(floats.texels.texture);
 }
 
 static void copy_placement(struct replay *r, const struct transfer *transfer, const struct placement *at,
@@ -122,7 +122,7 @@ static void copy_texels(struct replay *r, WGPUTexelCopyTextureInfo to, WGPUTexel
     const uint32_t depth = extent.depthOrArrayLayers;
     if (!are_volumes) extent.depthOrArrayLayers = 1;
     for (uint32_t z = 0; z < depth; z += extent.depthOrArrayLayers, to.origin.z++, from.origin.z++)
-        wgpuCommandEncoderCopyTextureToTexture(r->encoder, &from, &to, &extent);
+        wgpu.CommandEncoderCopyTextureToTexture(r->encoder, &from, &to, &extent);
 }
 
 void web_copy_texture(struct replay *r, const struct texture_pair *pair) {
@@ -140,5 +140,5 @@ void web_copy_texture(struct replay *r, const struct texture_pair *pair) {
                                               .aspect = WGPUTextureAspect_All};
     copy_texels(r, between, from, extent, are_volumes);
     copy_texels(r, to, between, extent, are_volumes);
-    wgpuTextureRelease(between.texture);
+    wgpu.TextureRelease(between.texture);
 }

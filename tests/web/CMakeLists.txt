@@ -13,7 +13,8 @@ target_link_libraries(test_api_shaders PRIVATE pawl_spirv pawl_util)
 target_compile_options(test_api_cplusplus PRIVATE -fwasm-exceptions)
 target_link_options(test_api_cplusplus PRIVATE -fwasm-exceptions)
 
-pawl_add_test(browser browser.c spy.c ../webgpu/slots.c GPU LIBRARIES pawl_test_scenes pawl::wgpu)
+pawl_add_test(browser browser.c spy.c ../webgpu/slots.c GPU LIBRARIES pawl_test_scenes)
+target_link_options(test_browser PRIVATE -sUSE_WEBGPU) # for its own calls
 target_include_directories(test_browser PRIVATE ../api)
 target_compile_options(test_browser PRIVATE -Wno-missing-field-initializers)
 pawl_add_shaders(test_browser shaders/uneven.comp ../webgpu/shaders/gaps.vert ../webgpu/shaders/gaps.frag)

@@ -143,6 +143,58 @@ FRESH_TEST(adopted_device_shares_buffers_and_its_loss) {
     drop_errors();
 }
 
+static void copy_word(WGPUCommandEncoder encoder, void *buffers) {
+    wgpuCommandEncoderCopyBufferToBuffer(encoder, ((WGPUBuffer *)buffers)[0], 0, ((WGPUBuffer *)buffers)[1], 0, 4);
+}
+
+FRESH_TEST(program_records_commands_with_its_own_library) {
+    const pawl_buffer from = make_word(gpu, 41), to = make_word(gpu, 0);
+    assert_int_equal(read_word(from, 0) + read_word(to, 0), 41);
+    WGPUBuffer buffers[] = {pawl_webgpu_buffer(from), pawl_webgpu_buffer(to)};
+    assert_ptr_equal(pawl_webgpu_buffer(from), buffers[0]);
+    const pawl_frame frame = pawl_frame_begin(gpu);
+    const pawl_raw_use uses[] = {{.buffer = from}, {.buffer = to, .writes = true}};
+    assert_ok(pawl_webgpu_commands(frame, copy_word, &(pawl_raw_desc){.uses = uses, .use_count = 2, .user = buffers}));
+    assert_submits(frame);
+    assert_int_equal(read_word(to, 0), 41);
+}
+
+FRESH_TEST(wrapped_texture_keeps_its_handle_until_pawl_has_done_with_it) {
+    const WGPUTextureDescriptor desc = {.usage = WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_CopySrc |
+                                                 WGPUTextureUsage_CopyDst,
+                                        .dimension = WGPUTextureDimension_2D,
+                                        .size = {2, 1, 1},
+                                        .format = WGPUTextureFormat_RGBA8Unorm,
+                                        .mipLevelCount = 1,
+                                        .sampleCount = 1};
+    WGPUTexture theirs = wgpuDeviceCreateTexture(pawl_webgpu_device(gpu).device, &desc);
+    const pawl_texture target =
+        pawl_webgpu_wrap_texture(gpu, &(pawl_webgpu_texture_desc){.texture = theirs, .ownership.owned = true});
+    assert_ptr_equal(pawl_webgpu_texture(target), theirs);
+    assert_int_equal(wgpuTextureGetWidth(theirs), 2);
+    const pawl_pipeline painter = make_painter(gpu, NULL);
+    IN_RENDER(target, bind_paint(pass, painter, RED), pawl_draw(pass, 3, 1, 0, 0));
+    assert_texture_is(target, RED);
+    assert_ok(pawl_device_destroy(gpu));
+    assert_false(EM_ASM_INT({ return $0 in WebGPU.mgrTexture.objects; }, theirs));
+}
+
+static int count_handles(void) {
+    return EM_ASM_INT({ return pawlState.objects.filter(Boolean).length; });
+}
+
+PLAIN_TEST(device_leaves_no_object_behind_in_javascript) {
+    const int before = count_handles();
+    gpu = pawl_device_create(NULL);
+    const pawl_texture target = make_target(gpu, RGBA8, 1, 1);
+    const pawl_pipeline painter = make_painter(gpu, NULL);
+    IN_RENDER(target, bind_paint(pass, painter, RED), pawl_draw(pass, 3, 1, 0, 0));
+    assert_texture_is(target, RED);
+    assert_true(count_handles() > before);
+    assert_ok(pawl_device_destroy(gpu));
+    assert_int_equal(count_handles(), before);
+}
+
 TEST(counts_past_two_to_the_31_are_not_negative) {
     const pawl_texture target = make_target(gpu, RGBA8, 1, 1);
     const pawl_pipeline painter = make_painter(gpu, NULL);

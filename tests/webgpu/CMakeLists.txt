@@ -22,7 +22,6 @@ pawl_add_test(contract contract.c interop.c lacks.c loads.c slots.c spy.c unifor
               LIBRARIES pawl_test_scenes pawl::wgpu ${CMAKE_DL_LIBS})
 target_include_directories(test_contract PRIVATE ../api)
 target_compile_options(test_contract PRIVATE -Wno-missing-field-initializers)
-set_target_properties(test_contract PROPERTIES ENABLE_EXPORTS ON)
 pawl_add_shaders(test_contract shaders/gaps.vert shaders/gaps.frag shaders/halves.comp
                  shaders/shades.vert)
 pawl_add_shaders(test_contract shaders/tangle.vert)
@@ -33,6 +32,12 @@ foreach(lack IN ITEMS BINDING_ARRAYS CUBE FLOAT16 FLOAT64 INT16 INT64 INTEGER_SA
     string(TOLOWER lacking_${lack} name)
     pawl_add_shaders(test_contract shaders/lacking.comp NAME ${name} DEFINES ${lack})
 endforeach()
+
+if(vulkan IN_LIST PAWL_BACKENDS)
+    pawl_add_test(loading loading.c GPU ONCE BACKENDS webgpu
+                  LIBRARIES pawl_test_scenes pawl::webgpu_headers ${CMAKE_DL_LIBS})
+    target_include_directories(test_loading PRIVATE ../api)
+endif()
 
 if(TARGET pawl::glsl)
     pawl_add_test(refusals refusals.c GPU ONCE BACKENDS webgpu LIBRARIES pawl_test_scenes pawl::glsl pawl::spirv_tools)

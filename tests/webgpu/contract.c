@@ -175,3 +175,12 @@ FRESH_TEST(shader_that_wgpu_refuses_is_refused_for_its_own_reason_each_time) {
         assert_mentions("halves.comp", "header");
     }
 }
+
+PLAIN_TEST(another_major_version_is_a_missing_back_end) {
+    spy.version = 29 << 24 | 1 << 8;
+    const pawl_device none = pawl_device_create(NULL);
+    spy.version = 0;
+    assert_int_equal(none.id, 0);
+    assert_int_equal(drop_errors(), 1);
+    assert_mentions("29.0.1", "Install wgpu-native 27");
+}

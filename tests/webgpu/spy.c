@@ -28,6 +28,8 @@ LIFE(Buffer)
 LIFE(Texture)
 LIFE(Device)
 
+uint32_t wgpuGetVersion(void) { return spy.version ? spy.version : REAL(wgpuGetVersion)(); }
+
 WGPUStatus wgpuAdapterGetLimits(WGPUAdapter adapter, WGPULimits *limits) {
     const WGPULimits before = *limits;
     const WGPUStatus status = REAL(wgpuAdapterGetLimits)(adapter, limits);

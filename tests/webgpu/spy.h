@@ -8,6 +8,7 @@
 #include <stdatomic.h>
 
 struct spy {
+    uint32_t version;    /* that wgpu-native seems to have, unless it is 0 */
     const void *watched; /* a buffer, texture or device, whose calls the next three count */
     int destroys, references_added, releases;
 

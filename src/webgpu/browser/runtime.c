@@ -1,14 +1,21 @@
 /* A browser as the runtime. Its answers come later, and only while the program is suspended or has returned to it. */
-#include "webgpu/browser.h"
-
 #include "spirv/webgpu/wgsl.h"
 #include "util/clock.h"
+#include "webgpu/browser/js.h"
+#include "webgpu/browser/names.h"
+#include "webgpu/formats.h"
 #include "webgpu/scratch.h"
 
 #include <math.h>
 #include <stdio.h>
 
 enum { LONGEST_PACE_NS = 100 * 1000 * 1000 }; /* a hidden page has no animation frames */
+
+_Static_assert(WGPUErrorType_NoError == 1 && WGPUErrorType_Validation == 2 && WGPUErrorType_OutOfMemory == 3 &&
+                   WGPUMapAsyncStatus_Success == 1 && WGPUMapAsyncStatus_Error == 3 &&
+                   WGPUMapAsyncStatus_Aborted == 4 && WGPUQueueWorkDoneStatus_Success == 1 &&
+                   WGPUQueueWorkDoneStatus_Error == 3 && WGPUDeviceLostReason_Unknown == 1,
+               "browser.js passes these numbers");
 
 static struct suspension suspension; /* the same for every instance */
 
@@ -26,13 +33,17 @@ static void suspend(uint64_t timeout) {
 
 /* ---- Adapters and devices ---- */
 
-void runtime_start(const struct instance_info *info) { suspension = info->suspension; }
+pawl_status runtime_start(const struct instance_info *info, struct failure *failure) {
+    (void)failure;
+    suspension = info->suspension;
+    return PAWL_OK;
+}
 
-WGPUInstance runtime_instance(void) { return wgpuCreateInstance(NULL); }
+WGPUInstance runtime_instance(void) { return pawl_js_instance(); }
 
 uint32_t runtime_adapters(WGPUInstance instance, WGPUAdapter *adapters, uint32_t capacity) {
-    (void)instance, (void)capacity;
-    SUSPENDING(adapters[0] = pawl_js_request_adapter());
+    (void)capacity;
+    SUSPENDING(adapters[0] = pawl_js_request_adapter(instance));
     return adapters[0] != NULL;
 }
 
@@ -46,15 +57,19 @@ struct quirks runtime_quirks(WGPUAdapter adapter, WGPUDevice device) {
     return (struct quirks){.copies_ranges = true};
 }
 
+/* Browsers keep most of it to themselves. */
 void runtime_identify(WGPUAdapter adapter, pawl_adapter *is) {
-    WGPUAdapterInfo info = {0};
-    browser_extend();
-    wgpuAdapterGetInfo(adapter, &info);
-    /* Browsers keep most of it to themselves. */
-    if (!*is->name)
-        snprintf(is->name, sizeof is->name, "%s %s", *info.vendor ? info.vendor : "WebGPU", info.architecture);
-    if (pawl_js_is_software(adapter)) is->kind = PAWL_ADAPTER_SOFTWARE;
-    wgpuAdapterInfoFreeMembers(info);
+    char vendor[32], architecture[32], description[64];
+    void *info = js_handle(pawl_js_get(adapter, "info"));
+    pawl_js_get_text(info, "device", is->name, sizeof is->name);
+    pawl_js_get_text(info, "vendor", vendor, sizeof vendor);
+    pawl_js_get_text(info, "architecture", architecture, sizeof architecture);
+    pawl_js_get_text(info, "description", description, sizeof description);
+    if (!*is->name) snprintf(is->name, sizeof is->name, "%s %s", *vendor ? vendor : "WebGPU", architecture);
+    snprintf(is->driver, sizeof is->driver, "%s %s", vendor, description);
+    const bool is_software = pawl_js_get(info, "isFallbackAdapter") == 1 || strcmp(architecture, "swiftshader") == 0;
+    is->kind = is_software ? PAWL_ADAPTER_SOFTWARE : PAWL_ADAPTER_OTHER;
+    pawl_js_release(info);
 }
 
 WGPUTextureFormat runtime_norm16_format(pawl_format format) {
@@ -69,19 +84,23 @@ void runtime_listen(WGPUDevice device, WGPUDeviceLostCallbackInfo on_loss) {
 /* Destroying a device unmaps its buffers. */
 void runtime_probe(struct backend_device *d) {
     const WGPUBufferDescriptor desc = {
-        .label = "pawl probe", .usage = WGPUBufferUsage_MapRead, .size = 4, .mappedAtCreation = true};
-    if (!d->probe) d->probe = wgpuDeviceCreateBuffer(d->handle, &desc);
-    if (wgpuBufferGetMapState(d->probe) == WGPUBufferMapState_Mapped) return;
+        .label = web_text("pawl probe"), .usage = WGPUBufferUsage_MapRead, .size = 4, .mappedAtCreation = true};
+    if (!d->probe) d->probe = wgpu.DeviceCreateBuffer(d->handle, &desc);
+    char state[sizeof "unmapped"];
+    pawl_js_get_text(d->probe, "mapState", state, sizeof state);
+    if (strcmp(state, "mapped") == 0) return;
     const WGPUDeviceLostCallbackInfo on_loss = events_on_loss(d->sink);
-    on_loss.callback(NULL, WGPUDeviceLostReason_Destroyed, "the device was destroyed", on_loss.userdata1,
+    on_loss.callback(NULL, WGPUDeviceLostReason_Destroyed, web_text("the device was destroyed"), on_loss.userdata1,
                      on_loss.userdata2);
 }
+
+static struct js feature_at(const void *name) { return js_name(name_of_FeatureName(*(const WGPUFeatureName *)name)); }
 
 pawl_status runtime_device(WGPUAdapter adapter, const WGPUDeviceDescriptor *desc, WGPUDevice *device,
                            struct failure *failure) {
     char text[sizeof failure->text];
-    SUSPENDING(*device = pawl_js_request_device(adapter, desc->label, desc->requiredFeatures,
-                                                desc->requiredFeatureCount, text, sizeof text));
+    const struct js asked = RECORD(TEXT(desc, label), ITEMS(desc, requiredFeatures, requiredFeatureCount, feature_at));
+    SUSPENDING(*device = pawl_js_request_device(adapter, &asked, text, sizeof text));
     if (!*device) return backend_fail(failure, PAWL_ERROR_DRIVER, "the browser says: %s", text);
     const WGPUUncapturedErrorCallbackInfo on_error = desc->uncapturedErrorCallbackInfo;
     pawl_js_on_error(*device, on_error.callback, on_error.userdata1, on_error.userdata2);
@@ -123,21 +142,15 @@ WGPUShaderModule runtime_shader(struct backend_device *d, const struct pipeline_
     return module;
 }
 
-void runtime_clamp_depth(WGPUPrimitiveState *state) {
-    static const WGPUPrimitiveDepthClipControl unclipped = {{.sType = WGPUSType_PrimitiveDepthClipControl}, true};
-    state->nextInChain = &unclipped.chain;
-}
-
 void runtime_draw_indirect(WGPURenderPassEncoder pass, bool indexed, WGPUBuffer buffer, uint64_t offset,
                            uint32_t draws) {
-    for (uint64_t i = 0; i < draws; i++) {
-        if (indexed)
-            wgpuRenderPassEncoderDrawIndexedIndirect(pass, buffer, offset + i * sizeof(pawl_draw_indexed_args));
-        else wgpuRenderPassEncoderDrawIndirect(pass, buffer, offset + i * sizeof(pawl_draw_args));
-    }
+    const uint64_t stride = indexed ? sizeof(pawl_draw_indexed_args) : sizeof(pawl_draw_args);
+    for (uint64_t i = 0; i < draws; i++)
+        CALL(pass, indexed ? "drawIndexedIndirect" : "drawIndirect", js_object(buffer), js_size(offset + i * stride));
 }
 
-void *runtime_read_range(WGPUBuffer buffer, size_t size, void *copy) {
+void *runtime_mapped_range(WGPUBuffer buffer, size_t size, bool writable, void *copy) {
+    (void)writable;
     if (!pawl_js_read_mapped(buffer, copy)) memset(copy, 0, size);
     return copy;
 }
@@ -148,7 +161,7 @@ const char *runtime_fault_of(WGPUDevice device, const struct use *use) {
 }
 
 uint64_t runtime_submit(WGPUQueue queue, WGPUCommandBuffer commands) {
-    wgpuQueueSubmit(queue, 1, &commands);
+    CALL(queue, "submit", ARRAY(&commands, 1, js_object_at));
     return 0;
 }
 
