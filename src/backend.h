@@ -251,6 +251,15 @@ struct backend {
 
     pawl_status (*pipeline_create)(struct backend_device *device, const struct pipeline_info *info,
                                    struct backend_pipeline **pipeline, struct failure *failure);
+    /* Optional: the slow end of pipeline_create, which only a fault of the driver's or a lack of memory can fail. It
+     * runs on any thread, beside any call, and before a submission binds the pipeline. That is destroyed even if it
+     * fails. */
+    pawl_status (*pipeline_compile)(struct backend_device *device, struct backend_pipeline *pipeline,
+                                    struct failure *failure);
+    /* Optional. They come before the first INDIRECT buffer, and the first texture of a format. Each starts compiling
+     * the back end's own shaders for those, as jobs that are due, so that no submit has to. */
+    void (*expect_indirect)(struct backend_device *device);
+    void (*expect_format)(struct backend_device *device, pawl_format format);
     /* Optional. Drops the background work for a pipeline that has ended. False while some still runs, which
      * pipeline_destroy would wait for. */
     bool (*pipeline_cancel)(struct backend_device *device, struct backend_pipeline *pipeline);

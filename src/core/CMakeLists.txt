@@ -18,6 +18,7 @@ pawl_add_layer(core
     copy/blit.c
     copy/blit_draw.c
     copy/buffer_copy.c
+    copy/precompile.c
     copy/region.c
     copy/texture_copy.c
     copy/ticket_copy.c
@@ -30,6 +31,7 @@ pawl_add_layer(core
     device/info.c
     device/interop.c
     device/process.c
+    pipeline/compile.c
     pipeline/constants.c
     pipeline/layout.c
     pipeline/pipeline.c
@@ -58,6 +60,7 @@ pawl_add_layer(core
     resource/buffer.c
     resource/mapping.c
     resource/sampler.c
+    resource/spare_textures.c
     resource/stale.c
     resource/texture.c
     resource/view.c

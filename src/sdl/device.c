@@ -66,6 +66,12 @@ static void trim_device(struct backend_device *d) {
     sdl_free_released(d);
 }
 
+/* Gives its handle, if it has got one. */
+static void *abandon(struct own_pipeline *own) {
+    if (own->device) job_cancel(own->device->jobs, &own->job);
+    return own->handle;
+}
+
 static void destroy_device(struct backend_device *d) {
     for (struct flight *flight = d->flights; flight < d->flights + COUNT(d->flights); flight++) {
         sdl_flight_end(d, flight);
@@ -74,8 +80,9 @@ static void destroy_device(struct backend_device *d) {
     }
     release_idle(d);
     vec_free(d->heap, &d->temporaries);
-    for (size_t i = 0; i < KERNEL_COUNT; i++) sdl3.ReleaseGPUComputePipeline(d->handle, d->kernels[i]);
-    for (size_t i = 0; i < PAWL_FORMAT_COUNT; i++) sdl3.ReleaseGPUGraphicsPipeline(d->handle, d->unpackers[i]);
+    for (size_t i = 0; i < KERNEL_COUNT; i++) sdl3.ReleaseGPUComputePipeline(d->handle, abandon(&d->kernels[i]));
+    for (size_t i = 0; i < PAWL_FORMAT_COUNT; i++)
+        sdl3.ReleaseGPUGraphicsPipeline(d->handle, abandon(&d->unpackers[i]));
     sdl3.ReleaseGPUSampler(d->handle, d->any_sampler);
     sdl3.ReleaseGPUTexture(d->handle, d->any_texture);
     sdl3.ReleaseGPUBuffer(d->handle, d->barrier_buffer);
@@ -103,6 +110,7 @@ static pawl_status create_device(struct backend_instance *instance, uint32_t ada
     d->heap = instance->heap;
     d->instance = instance;
     d->shader_cache = info->shader_cache;
+    d->jobs = info->jobs;
     d->flight_count = info->frames_in_flight;
     if (!sdl_allocator_create(d) || !create_placeholders(d)) {
         const pawl_status status = sdl_fail(failure, "make a device's first objects");
@@ -175,6 +183,8 @@ const struct backend sdl_backend = {
     .sampler_destroy = destroy_sampler,
     .pipeline_create = sdl_pipeline_create,
     .pipeline_destroy = sdl_pipeline_destroy,
+    .expect_indirect = sdl_expect_indirect,
+    .expect_format = sdl_expect_format,
     .surface_create = sdl_surface_create,
     .surface_destroy = sdl_surface_destroy,
     .surface_acquire = sdl_surface_acquire,

@@ -49,6 +49,7 @@ struct backend_device {
     const pawl_allocator *heap;
     const struct backend_instance *instance;
     struct shader_cache *shader_cache;
+    struct jobs *jobs;
     SDL_GPUTextureFormat formats[PAWL_FORMAT_COUNT];
     pawl_texture_usage format_usages[PAWL_FORMAT_COUNT];
     uint32_t shader_copies[PAWL_FORMAT_COUNT]; /* from sdl_find_shader_copies */
@@ -65,9 +66,9 @@ struct backend_device {
     SDL_GPUTexture *any_texture;
     SDL_GPUBuffer *barrier_buffer; /* see compute.c */
 
+    struct own_pipeline kernels[KERNEL_COUNT], unpackers[PAWL_FORMAT_COUNT];
+
     /* Each is made on first need. */
-    SDL_GPUComputePipeline *kernels[KERNEL_COUNT];
-    SDL_GPUGraphicsPipeline *unpackers[PAWL_FORMAT_COUNT]; /* see texel_copy.h */
     struct backend_buffer *zeros;
     struct backend_buffer *scratch; /* for one command's indirect arguments or texels */
     uint64_t scratch_serial;        /* of the last submission that used it */

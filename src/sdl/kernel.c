@@ -13,34 +13,58 @@
 static const pawl_shader_desc *const shaders[KERNEL_COUNT] = {&guard_comp, &pack_float,      &pack_sint,
                                                               &pack_uint,  &pack_small_sint, &pack_small_uint};
 
-static pawl_status compile(struct backend_device *d, const pawl_shader_desc *shader, const struct slot_counts *counts,
-                           SDL_GPUComputePipeline **pipeline, struct failure *failure) {
-    const struct spirv_move moves[] = {
-        {PAWL_SLOT(1, 0), counts->images, 0}, {PAWL_SLOT(1, 1), 1, counts->images}, {PAWL_SLOT_PUSH, 2, 0}};
-    const struct spirv_hardening hardening = {.entry = "main", .moves = moves, .move_count = COUNT(moves)};
-    const uint32_t workgroup[3] = {shader == &guard_comp ? GUARD_COMP_WORKGROUP_X : PACK_UINT_WORKGROUP_X,
-                                   shader == &guard_comp ? GUARD_COMP_WORKGROUP_Y : PACK_UINT_WORKGROUP_Y, 1};
-    struct spirv_code code;
-    struct spirv_error error;
-    if (!shader_cache_harden(d->shader_cache, code_of(shader), &hardening, &code, &error))
-        return backend_out_of_memory(failure);
-    *pipeline = sdl_compute_create(d, code, counts, workgroup, shader->label);
-    mem_free(d->heap, code.words);
-    return *pipeline ? PAWL_OK : sdl_fail(failure, "compile a pipeline");
+void sdl_own_start(const struct backend_device *d, struct own_pipeline *own, void (*compile)(struct job *job)) {
+    if (own->device) return;
+    *own = (struct own_pipeline){.job = {.run = compile, .is_due = true}, .device = d};
+    job_start(d->jobs, &own->job);
 }
 
+void *sdl_own_await(struct replay *r, struct own_pipeline *own) {
+    if (r->status != PAWL_OK) return NULL;
+    job_need(r->device->jobs, &own->job);
+    if (!own->handle) { /* it may work by now, and SDL keeps an error for each thread */
+        jobs_count_stall(r->device->jobs);
+        own->job.run(&own->job);
+    }
+    if (!own->handle) sdl_stop(r, "compile a pipeline");
+    return own->handle;
+}
+
+static struct slot_counts counts_of(enum kernel kernel) {
+    const bool guards = kernel == KERNEL_GUARD, loads_image = kernel >= KERNEL_PACK_SMALL_SINT;
+    return (struct slot_counts){
+        .samplers = !guards && !loads_image, .reads = guards, .images = loads_image, .writes = 1, .uniforms = 1};
+}
+
+static void compile_kernel(struct job *job) {
+    struct own_pipeline *own = CONTAINER_OF(job, struct own_pipeline, job);
+    const struct backend_device *d = own->device;
+    const enum kernel kernel = (enum kernel)(own - d->kernels);
+    const struct slot_counts counts = counts_of(kernel);
+    const struct spirv_move moves[] = {
+        {PAWL_SLOT(1, 0), counts.images, 0}, {PAWL_SLOT(1, 1), 1, counts.images}, {PAWL_SLOT_PUSH, 2, 0}};
+    const struct spirv_hardening hardening = {.entry = "main", .moves = moves, .move_count = COUNT(moves)};
+    const uint32_t workgroup[3] = {kernel == KERNEL_GUARD ? GUARD_COMP_WORKGROUP_X : PACK_UINT_WORKGROUP_X,
+                                   kernel == KERNEL_GUARD ? GUARD_COMP_WORKGROUP_Y : PACK_UINT_WORKGROUP_Y, 1};
+    struct spirv_code code;
+    struct spirv_error error;
+    if (!shader_cache_harden(d->shader_cache, code_of(shaders[kernel]), &hardening, &code, &error)) {
+        sdl_no_memory();
+        return;
+    }
+    own->handle = sdl_compute_create(d, code, &counts, workgroup, shaders[kernel]->label);
+    mem_free(d->heap, code.words);
+}
+
+void sdl_expect_kernel(struct backend_device *d, enum kernel kernel) {
+    sdl_own_start(d, &d->kernels[kernel], compile_kernel);
+}
+
+void sdl_expect_indirect(struct backend_device *d) { sdl_expect_kernel(d, KERNEL_GUARD); }
+
 void sdl_run_kernel(struct replay *r, enum kernel kernel, const struct kernel_args *args) {
-    SDL_GPUComputePipeline **pipeline = &r->device->kernels[kernel];
-    const bool loads_image = kernel >= KERNEL_PACK_SMALL_SINT;
-    const struct slot_counts counts = {.samplers = !args->from && !loads_image,
-                                       .reads = !!args->from,
-                                       .images = loads_image,
-                                       .writes = 1,
-                                       .uniforms = 1};
-    if (r->status == PAWL_OK && !*pipeline)
-        r->status = compile(r->device, shaders[kernel], &counts, pipeline, r->failure);
-    const struct dispatch dispatch = {.pipeline = *pipeline,
-                                      .counts = counts,
+    const struct dispatch dispatch = {.pipeline = sdl_own_await(r, &r->device->kernels[kernel]),
+                                      .counts = counts_of(kernel),
                                       .samplers[0] = {args->texture, r->device->any_sampler},
                                       .reads[0] = args->from,
                                       .images[0].texture = args->texture,

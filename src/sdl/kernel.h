@@ -16,6 +16,18 @@ enum kernel {
     KERNEL_COUNT,
 };
 
+/* A kernel's pipeline, or an unpacker (texel_copy.h). It is compiled in the background. */
+struct own_pipeline {
+    struct job job; /* which leaves the cause of a failure in SDL's error */
+    const struct backend_device *device;
+    void *handle; /* SDL's compute or graphics pipeline */
+};
+
+/* Does nothing to one that has been started. */
+void sdl_own_start(const struct backend_device *d, struct own_pipeline *own, void (*compile)(struct job *job));
+/* Waits for one that has been started, and gives its handle; or NULL once the replay has stopped. */
+void *sdl_own_await(struct replay *r, struct own_pipeline *own);
+
 struct kernel_args {
     SDL_GPUBuffer *from, *to;
     SDL_GPUTexture *texture; /* in place of `from` */
@@ -23,7 +35,9 @@ struct kernel_args {
     uint32_t push_size, groups_x, groups_y;
 };
 
-/* Compiles the kernel on its first use. No render or compute pass is open. */
+void sdl_expect_kernel(struct backend_device *d, enum kernel kernel);
+void sdl_expect_indirect(struct backend_device *d);
+/* For a kernel that was expected. No render or compute pass is open. */
 void sdl_run_kernel(struct replay *r, enum kernel kernel, const struct kernel_args *args);
 
 /* Each copies indirect arguments to the start of the device's scratch buffer, mending those that the driver would not

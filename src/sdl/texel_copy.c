@@ -77,6 +77,11 @@ static SDL_GPUTexture *prepare(struct replay *r, const struct backend_texture *t
     return sdl_reserve_scratch(r, align_up(s->extent, sizeof(uint32_t))) ? temporary : NULL;
 }
 
+static enum kernel packer_of(pawl_format format) {
+    if (!has_small_integers(format)) return (enum kernel)(KERNEL_PACK + (int)formats[format].scalar);
+    return formats[format].scalar == SPIRV_SINT ? KERNEL_PACK_SMALL_SINT : KERNEL_PACK_SMALL_UINT;
+}
+
 void sdl_pack_slice(struct replay *r, const struct transfer *transfer, const struct slice *s) {
     const pawl_format format = transfer->texture->format;
     const SDL_GPUTextureLocation temporary = {.texture = prepare(r, transfer->texture, s, ACCESS_COPY_READ)};
@@ -85,30 +90,37 @@ void sdl_pack_slice(struct replay *r, const struct transfer *transfer, const str
     /* The bytes between rows go there and back, which takes fewer barriers than a copy for each row. */
     if (s->extent != packed_size(s)) sdl_copy_range(r, scratch->handle, 0, transfer->buffer, s->offset, s->extent);
     sdl3.CopyGPUTextureToTexture(sdl_copying(r), &s->at, &temporary, s->width, s->height, 1, false);
-    const enum kernel stored = formats[format].scalar == SPIRV_SINT ? KERNEL_PACK_SMALL_SINT : KERNEL_PACK_SMALL_UINT;
     const struct pack_uint_push push = describe_texels(format, s);
-    sdl_run_kernel(r, has_small_integers(format) ? stored : (enum kernel)(KERNEL_PACK + (int)formats[format].scalar),
+    sdl_run_kernel(r, packer_of(format),
                    &(struct kernel_args){NULL, scratch->handle, temporary.texture, &push, sizeof push,
                                          divide_up(s->width, PACK_UINT_WORKGROUP_X),
                                          divide_up(s->height, PACK_UINT_WORKGROUP_Y)});
     sdl_copy_range(r, transfer->buffer->handle, s->offset, scratch, 0, s->extent);
 }
 
-static SDL_GPUGraphicsPipeline *create_unpacker(const struct backend_device *d, pawl_format format) {
+static void compile_unpacker(struct job *job) {
     static const pawl_shader_desc *const colors[] = {&unpack_float, &unpack_sint, &unpack_uint}; /* by spirv_scalar */
+    struct own_pipeline *own = CONTAINER_OF(job, struct own_pipeline, job);
+    const struct backend_device *d = own->device;
+    const pawl_format format = (pawl_format)(own - d->unpackers);
     struct pipeline_info info = {.desc = {.label = "pawl unpack", .samples = 1}};
     if (is_color(format)) info.desc.colors[0].format = format;
     else info.desc.depth = (pawl_depth_state){.format = format, .compare = PAWL_COMPARE_ALWAYS, .write = true};
     const pawl_shader_desc *fragment = is_color(format) ? colors[formats[format].scalar] : &unpack_depth;
     const struct stage_layout stages[2] = {[SPIRV_FRAGMENT].counts = {.reads = 1, .uniforms = 1}};
-    return sdl_graphics_create(d, &info, (struct spirv_code[]){code_of(&unpack_vert), code_of(fragment)}, stages);
+    own->handle =
+        sdl_graphics_create(d, &info, (struct spirv_code[]){code_of(&unpack_vert), code_of(fragment)}, stages);
+}
+
+void sdl_expect_format(struct backend_device *d, pawl_format format) {
+    if (d->shader_copies[format] & ACCESS_COPY_READ) sdl_expect_kernel(d, packer_of(format));
+    if (d->shader_copies[format] & ACCESS_COPY_WRITE) sdl_own_start(d, &d->unpackers[format], compile_unpacker);
 }
 
 static void draw_scratch(struct replay *r, SDL_GPUTexture *target, pawl_format format, const struct slice *s) {
     struct backend_device *d = r->device;
     SDL_GPUBuffer *bytes = sdl_prepare_buffer(r, d->scratch, ROLE_DRAW_STORAGE);
-    if (!d->unpackers[format] && !(d->unpackers[format] = create_unpacker(d, format)))
-        sdl_stop(r, "compile a pipeline");
+    SDL_GPUGraphicsPipeline *unpacker = sdl_own_await(r, &d->unpackers[format]);
     if (sdl_must_split(r)) sdl_split(r, true);
     const SDL_GPUColorTargetInfo color = {target, .load_op = SDL_GPU_LOADOP_DONT_CARE};
     const SDL_GPUDepthStencilTargetInfo depth = {target, .load_op = SDL_GPU_LOADOP_DONT_CARE,
@@ -116,7 +128,7 @@ static void draw_scratch(struct replay *r, SDL_GPUTexture *target, pawl_format f
     SDL_GPURenderPass *pass = sdl_begin_render(r, &color, is_color(format), is_color(format) ? NULL : &depth);
     if (!pass) return;
     const struct pack_uint_push push = describe_texels(format, s);
-    sdl3.BindGPUGraphicsPipeline(pass, d->unpackers[format]);
+    sdl3.BindGPUGraphicsPipeline(pass, unpacker);
     sdl3.BindGPUFragmentStorageBuffers(pass, 0, &bytes, 1);
     sdl3.PushGPUFragmentUniformData(r->commands, 0, &push, sizeof push);
     sdl3.DrawGPUPrimitives(pass, 3, 1, 0, 0);

@@ -20,6 +20,7 @@ uint32_t sdl_find_shader_copies(const struct backend_device *d, pawl_format form
 /* A shader keeps every value. But it cannot tell the two SNORM codes for -1 apart, nor the NaNs of small floats. */
 bool sdl_shader_keeps_bits(pawl_format format);
 
+void sdl_expect_format(struct backend_device *d, pawl_format format);
 void sdl_pack_slice(struct replay *r, const struct transfer *transfer, const struct slice *s);
 void sdl_unpack_slice(struct replay *r, const struct transfer *transfer, const struct slice *s);
 

@@ -8,9 +8,10 @@
 
 #include <stdatomic.h>
 
-/* Embedded in whatever it works on. Set `run` and zero the rest. */
+/* Embedded in whatever it works on. Set `run` and maybe `is_due`, and zero the rest. */
 struct job {
     void (*run)(struct job *job);
+    bool is_due; /* by the next frame: it goes ahead of the others, and jobs_finish_due waits for it */
     struct link link;
     atomic_int state;
 };
@@ -20,13 +21,18 @@ enum { JOB_IDLE, JOB_QUEUED, JOB_RUNNING, JOB_DONE };
 struct jobs;
 struct jobs *jobs_create(const pawl_allocator *heap, uint32_t max_threads);
 void jobs_destroy(struct jobs *jobs); /* may be NULL; every job is done or cancelled */
-/* Drops the jobs in the queue, and waits for those that run. */
+/* Drops the queued jobs that are not due, and waits for the rest. */
 void jobs_drain(struct jobs *jobs);
 
 /* Jobs start oldest first. Where no thread can be had, this runs the job. */
 void job_start(struct jobs *jobs, struct job *job);
 /* Whether it was done by `deadline` on clock_ns. With UINT64_MAX, a job still in the queue runs on the caller. */
 bool job_wait(struct jobs *jobs, struct job *job, uint64_t deadline);
+bool jobs_have_due(const struct jobs *jobs);
+/* The caller runs those that no thread has taken yet. */
+void jobs_finish_due(struct jobs *jobs);
+/* For a frame that cannot go on without the job: starts it if need be, and waits. A wait counts as a stall. */
+void job_need(struct jobs *jobs, struct job *job);
 /* Afterwards no thread touches the job: it is idle or done. */
 void job_cancel(struct jobs *jobs, struct job *job);
 /* The same, but where the job is running it returns false at once. */

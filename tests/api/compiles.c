@@ -1,4 +1,4 @@
-/* Nothing waits for a compile that nobody wants. The device's heap holds the compiler's thread still meanwhile. */
+/* Who waits for a compile. */
 #include "common.h"
 
 #include "step.comp.h"
@@ -6,6 +6,8 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <unistd.h>
+
+/* ---- Nobody, if it is not wanted. The device's heap holds the compiler's thread still meanwhile. ---- */
 
 enum { PATIENCE_MS = 60 * 1000 };
 
@@ -79,4 +81,81 @@ PLAIN_TEST(a_pipeline_ends_at_once_while_it_is_compiled_for_merging) {
     }
     let_go_and_destroy(gpu, blocks);
     if (!merges) skip();
+}
+
+/* ---- No frame, unless it binds a pipeline that is not ready ---- */
+
+static pawl_status blit(pawl_pass pass, pawl_texture to, pawl_texture from, pawl_filter filter) {
+    return pawl_blit(pass, &(pawl_blit_desc){.to = pawl_whole(to, 0), .from = pawl_whole(from, 0), .filter = filter});
+}
+
+static void blit_each_kind(pawl_device gpu) {
+    const pawl_texture from = make_solid(gpu, 3, 3, RED), to = make_solid(gpu, 8, 8, GREEN);
+    IN_COPY(blit(pass, to, from, PAWL_FILTER_NEAREST), blit(pass, to, from, PAWL_FILTER_LINEAR));
+    assert_texture_is(to, RED);
+    const pawl_texture levels = new_texture(.format = PAWL_FORMAT_RGBA16_FLOAT, .width = 7, .height = 5, .levels = 3);
+    IN_COPY(pawl_generate_mipmaps(pass, levels));
+    const pawl_texture volume = new_texture(.kind = PAWL_TEXTURE_3D, .width = 3, .height = 3, .depth = 1);
+    IN_COPY(blit(pass, to, volume, PAWL_FILTER_LINEAR), blit(pass, levels, volume, PAWL_FILTER_NEAREST));
+    const pawl_texture later = new_texture(.format = PAWL_FORMAT_R8_UNORM, .width = 8, .height = 8);
+    IN_COPY(blit(pass, later, volume, PAWL_FILTER_LINEAR));
+    if (pawl_device_features(gpu) & PAWL_FEATURE_TWIN_FORMATS) {
+        const pawl_texture twin = new_view(to, .format = PAWL_FORMAT_RGBA8_SRGB);
+        IN_COPY(blit(pass, twin, from, PAWL_FILTER_LINEAR));
+    }
+
+    const pawl_surface surface = pawl_surface_create(gpu, &(pawl_surface_desc){.width = 8, .height = 8});
+    pawl_texture screen;
+    IN_PASS((pawl_surface_acquire(surface, frame, PAWL_FOREVER, &screen), pawl_copy_begin(frame, NULL)),
+            blit(pass, screen, from, PAWL_FILTER_NEAREST));
+}
+
+static void copy_through_a_buffer(pawl_device gpu) {
+    const pawl_format some[] = {RGBA8, PAWL_FORMAT_R32_UINT, PAWL_FORMAT_RG8_SINT, PAWL_FORMAT_D16_UNORM};
+    const pawl_buffer_pixels pixels = {.buffer = new_buffer(.size = 4096)};
+    for (size_t i = 0; i < LENGTH(some); i++) {
+        const pawl_texture_usage usage = pawl_device_format(gpu, some[i]).usage & PAWL_TEXTURE_TARGET;
+        const pawl_region all = pawl_whole(new_texture(.format = some[i], .width = 4, .height = 4, .usage = usage), 0);
+        IN_COPY(pawl_copy_to_buffer(pass, pixels, all), pawl_copy_to_texture(pass, all, pixels));
+    }
+}
+
+static void write_many_pieces(pawl_device gpu) {
+    const pawl_buffer buffer = new_buffer(.size = 1 << 16, .usage = PAWL_BUFFER_STORAGE);
+    const pawl_texture texture = new_texture(.width = 256, .height = 256);
+    const pawl_frame frame = pawl_frame_begin(gpu);
+    const pawl_pass pass = pawl_copy_begin(frame, NULL);
+    for (uint32_t i = 0; i < 256; i++) pawl_write_buffer(pass, buffer, 64 * i, &i, sizeof i);
+    for (uint32_t i = 0; i < 256; i++) write_solid(pass, box(texture, i % 16 * 8, i / 16 * 8, 2, 2), RED);
+    pawl_pass_end(pass);
+    assert_submits(frame);
+}
+
+static void draw_and_dispatch(pawl_device gpu) {
+    const uint32_t words[] = {3, 1, 1, 0, 3, 1, 0, 0};
+    const pawl_texture target = make_target(gpu, RGBA8, 1, 1);
+    const pawl_buffer word = make_word(gpu, 1);
+    const pawl_pipeline painter = make_painter(gpu, NULL), stepper = make_stepper(gpu);
+    const pawl_buffer arguments = new_buffer(.size = sizeof words, .usage = PAWL_BUFFER_INDIRECT, .data = words);
+    IN_COMPUTE(run_on(pass, stepper, word, 1), pawl_dispatch_indirect(pass, arguments, 0));
+    const pawl_frame frame = pawl_frame_begin(gpu);
+    const pawl_pass pass = begin_drawing(frame, target);
+    for (int i = 0; i < 100; i++) paint(pass, painter, i % 2 ? GREEN : RED);
+    pawl_draw_indirect(pass, arguments, 16, 1);
+    pawl_pass_end(pass);
+    assert_submits(frame);
+    assert_texture_is(target, GREEN);
+}
+
+PLAIN_TEST(no_command_waits_for_a_shader_of_pawls_own) {
+    void (*const steps[])(pawl_device gpu) = {blit_each_kind, copy_through_a_buffer, write_many_pieces,
+                                              draw_and_dispatch};
+    for (int shared = 0; shared < 2; shared++) {
+        gpu = new_device(.fast_paths = PAWL_FAST_PATHS_AUTO, .shared = shared);
+        for (size_t i = 0; i < LENGTH(steps); i++) {
+            steps[i](gpu);
+            if (pawl_device_stats(gpu).compile_stalls) fail_msg("Step %zu stalls, with `shared` %d.", i, shared);
+        }
+        assert_ok(pawl_device_destroy(gpu));
+    }
 }

@@ -101,6 +101,10 @@ struct device {
     struct follow_up *follow_ups;
     struct object *busy;                                   /* ended objects that a background thread still works on */
     struct pipeline *blit_pipelines[2][PAWL_FORMAT_COUNT]; /* by whether the source is 3D, and the target */
+    struct {
+        bool indirect, volumes, formats[PAWL_FORMAT_COUNT];
+    } seen;                                /* the kinds of resource that it has had; see copy/precompile.h */
+    struct spare_textures *spare_textures; /* or NULL */
     struct map distinct_samplers;
     uint32_t ring_slots; /* of all live rings */
     struct staging_pool staging;

@@ -21,6 +21,7 @@ struct frame_head {
     pawl_status status;
     struct error *error; /* that spoiled it */
     bool loss_unreported;
+    bool awaits_compiles;                            /* it has bound a pipeline that was still being compiled */
     struct frame *parent, *last_part, *earlier_part; /* each part is held by its parent */
     /* For recorders.c: */
     struct link unheld_link;

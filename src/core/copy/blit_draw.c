@@ -9,6 +9,7 @@
 #include "blit_uint_3d.h"
 #include "core/base/lock.h"
 #include "core/copy/texture_copy.h"
+#include "core/pipeline/compile.h"
 #include "core/record/commands.h"
 #include "core/record/copy_batch.h"
 #include "core/record/pass.h"
@@ -33,28 +34,38 @@ static bool is_3d(const struct texture *t) { return t->desc.kind == PAWL_TEXTURE
 
 /* ---- Objects. These report with no frame. ---- */
 
-static pawl_status make_pipeline(const char *call, struct device *d, bool from_3d, pawl_format format,
-                                 struct pipeline **out) {
+pawl_status start_blit_pipeline(const char *call, struct device *d, bool from_3d, pawl_format format) {
+    if (d->blit_pipelines[from_3d][format]) return PAWL_OK;
     static const pawl_shader_desc *const fragments[2][3] = {
         {[SPIRV_FLOAT] = &blit_float_2d, [SPIRV_SINT] = &blit_sint_2d, [SPIRV_UINT] = &blit_uint_2d},
         {[SPIRV_FLOAT] = &blit_float_3d, [SPIRV_SINT] = &blit_sint_3d, [SPIRV_UINT] = &blit_uint_3d}};
     const pawl_pipeline_desc desc = {.label = "pawl blit", .colors[0].format = format};
     struct shader *shaders[3] = {0};
     struct pipeline *p = NULL;
-    pawl_status status = shader_create(call, d, &blit_vert, NULL, 0, &shaders[SPIRV_VERTEX]);
+    pawl_status status = shader_create_own(call, d, &blit_vert, &shaders[SPIRV_VERTEX]);
     if (status == PAWL_OK)
-        status = shader_create(call, d, fragments[from_3d][formats[format].scalar], NULL, 0, &shaders[SPIRV_FRAGMENT]);
+        status = shader_create_own(call, d, fragments[from_3d][formats[format].scalar], &shaders[SPIRV_FRAGMENT]);
     if (status == PAWL_OK) status = pipeline_create(call, d, &desc, shaders, &p);
     for (size_t i = 0; i < COUNT(shaders); i++) object_release(shaders[i]);
-    if (status == PAWL_OK && !*out) *out = p; /* or another thread has made it meanwhile */
+    if (status == PAWL_OK) compile_ahead(d->blit_pipelines[from_3d][format] = p);
     else object_release(p);
     return status;
 }
 
+/* One that has failed is dropped, so that the next blit tries again. */
 pawl_status prepare_drawn_blit(const char *call, const struct texture *to, const struct texture *from) {
     struct device *d = to->object.device;
-    struct pipeline **pipeline = &d->blit_pipelines[is_3d(from)][to->desc.format];
-    return *pipeline ? PAWL_OK : make_pipeline(call, d, is_3d(from), to->desc.format, pipeline);
+    TRY(start_blit_pipeline(call, d, is_3d(from), to->desc.format));
+    struct pipeline **kept = &d->blit_pipelines[is_3d(from)][to->desc.format], *p = *kept;
+    if (p->ready) return PAWL_OK;
+    object_hold(&p->object);
+    const pawl_status status = await_pipeline(call, NULL, p, PAWL_FOREVER);
+    if (status != PAWL_OK && *kept == p) {
+        *kept = NULL;
+        object_release(p);
+    }
+    object_release(p);
+    return status;
 }
 
 /* One level of a texture like `like`. `*region` gets all of it. */
@@ -98,8 +109,10 @@ static pawl_status prepare_source(const char *call, struct frame *f, struct draw
 
 static pawl_status prepare(const char *call, struct frame *f, struct drawing *w) {
     struct device *d = device_of(f);
+    struct pipeline **kept = &d->blit_pipelines[is_3d(w->from.texture)][w->to.texture->desc.format];
+    if (!*kept || ((*kept)->job.run && !job_done(&(*kept)->job))) jobs_count_stall(d->jobs);
     TRY(prepare_drawn_blit(call, w->to.texture, w->from.texture));
-    w->pipeline = d->blit_pipelines[is_3d(w->from.texture)][w->to.texture->desc.format];
+    w->pipeline = *kept;
     const enum default_sampler which = w->block.samples ? DEFAULT_LINEAR : DEFAULT_NEAREST;
     if (!d->default_samplers[which]) TRY(make_default_sampler(call, f, which));
     w->sampler = d->default_samplers[which];

@@ -10,7 +10,9 @@ bool at_most_halves(const struct box *to, const struct box *from);
 /* `how` has the filter and the flips. */
 pawl_status record_drawn_blit(const char *call, struct frame *f, const struct region *to, const struct region *from,
                               struct texture_pair how);
-/* Makes the pipeline for such a blit, which steps out of the lock. */
+/* Starts compiling the pipeline for such blits to a format, unless there is one. */
+pawl_status start_blit_pipeline(const char *call, struct device *d, bool from_3d, pawl_format format);
+/* Waits for that pipeline, outside the lock. */
 pawl_status prepare_drawn_blit(const char *call, const struct texture *to, const struct texture *from);
 
 #endif

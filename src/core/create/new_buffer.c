@@ -1,6 +1,7 @@
 /* Making a buffer with its first contents, and destroying one that frames may still use. */
 #include "core/base/lookup.h"
 #include "core/copy/buffer_copy.h"
+#include "core/copy/precompile.h"
 #include "core/resource/mapping.h"
 #include "core/submit/first_contents.h"
 #include "core/timeline/timeline.h"
@@ -43,6 +44,7 @@ static pawl_status create_public_buffer(const char *call, pawl_device device, co
     struct device *d = NULL;
     TRY(find_working_device(call, device, &d));
     TRY(check_buffer_desc(call, desc));
+    precompile_for_buffer(d, desc->usage);
     const enum memory memory = desc->usage == PAWL_BUFFER_MAP_READ    ? MEMORY_READBACK
                                : desc->usage == PAWL_BUFFER_MAP_WRITE ? MEMORY_UPLOAD
                                                                       : MEMORY_DEVICE;

@@ -1,7 +1,9 @@
-/* Making a texture with its first contents. */
+/* Making a texture with its first contents, or a view. */
 #include "core/base/lookup.h"
 #include "core/copy/blit.h"
+#include "core/copy/precompile.h"
 #include "core/copy/texture_copy.h"
+#include "core/resource/view.h"
 #include "core/submit/first_contents.h"
 
 static pawl_status check_data(const char *call, const struct texture *t, const void *data, size_t size) {
@@ -35,6 +37,7 @@ static pawl_status create_texture(const char *call, pawl_device device, const pa
     TRY(find_working_device(call, device, &d));
     TRY(texture_begin(call, d, desc, out));
     TRY(check_data(call, *out, desc->data, desc->data_size));
+    TRY(precompile_for_texture(call, d, (*out)->desc.kind, (*out)->desc.format));
     TRY(texture_complete(call, *out, NULL, MAY_STEP_OUT));
     if (!desc->data) return PAWL_OK;
     if (desc->data_size < texture_bytes(&(*out)->desc)) TRY(prepare_mipmaps(call, *out));
@@ -50,5 +53,28 @@ pawl_texture pawl_texture_create(pawl_device device, const pawl_texture_desc *de
     const pawl_status status = create_texture(__func__, device, desc, &t);
     const bool could_resolve = desc && desc->usage & PAWL_TEXTURE_TARGET && desc->samples <= 1 &&
                                (uint32_t)desc->format < PAWL_FORMAT_COUNT && (!desc->format || is_color(desc->format));
+    return (pawl_texture){finish_creation(device, TYPE_TEXTURE, desc ? desc->label : NULL, could_resolve, t, status)};
+}
+
+static pawl_status create_public_view(const char *call, struct texture *of, const pawl_view_desc *desc,
+                                      struct texture **out) {
+    struct device *d = of->object.device;
+    CHECK_ALIVE(call, NULL, d);
+    CHECK_POINTER(call, NULL, desc);
+    CHECK(call, NULL, !of->of_surface, SURFACE_BORROWED, "a view of texture \"%s\" could outlive its frame.",
+          label_of(of));
+    pawl_view_desc view = *desc;
+    TRY(check_view(call, of, &view));
+    TRY(view_create(call, of, &view, out));
+    return precompile_for_texture(call, d, view.kind, view.format);
+}
+
+pawl_texture pawl_texture_view(pawl_texture texture, const pawl_view_desc *desc) {
+    LOCKED(pawl_texture, texture.id, pawl_texture_view(texture, desc));
+    struct texture *of = asked_object(__func__, TYPE_TEXTURE, texture.id), *t = NULL;
+    if (!of) return (pawl_texture){0};
+    const pawl_device device = borrowed_device(of->object.device);
+    const bool could_resolve = of->desc.usage & PAWL_TEXTURE_TARGET && is_color(of->desc.format);
+    const pawl_status status = create_public_view(__func__, of, desc, &t);
     return (pawl_texture){finish_creation(device, TYPE_TEXTURE, desc ? desc->label : NULL, could_resolve, t, status)};
 }

@@ -72,6 +72,7 @@ static pawl_status write_cache(struct device *d, const void *compiled, size_t co
 
 pawl_status cache_store(struct device *d, struct failure *failure) {
     if (!d->cache_path) return PAWL_OK;
+    jobs_finish_due(d->jobs);
     void *bytes = NULL;
     size_t size = 0;
     if (d->backend->cache_save) TRY(d->backend->cache_save(d->native, &bytes, &size, failure));

@@ -6,6 +6,7 @@
 #include "core/device/cache.h"
 #include "core/device/process.h"
 #include "core/record/frame.h"
+#include "core/resource/spare_textures.h"
 #include "core/timeline/loss.h"
 #include "core/timeline/timeline.h"
 #include "core/timeline/watch.h"
@@ -23,6 +24,7 @@ static const struct object_class *const classes[POOL_COUNT] = {
 
 static void free_scratch(struct device *d) {
     frames_free_kept(d);
+    spare_textures_free(d);
     staging_trim(d, UINT64_MAX);
     vec_free(&d->heap, &d->schedule);
     vec_free(&d->heap, &d->result);

@@ -1,6 +1,7 @@
 #include "core/device/interop.h"
 
 #include "core/base/lookup.h"
+#include "core/copy/precompile.h"
 #include "core/device/device.h"
 #include "core/record/pass.h"
 #include "core/record/uses.h"
@@ -40,6 +41,7 @@ static pawl_status wrap_buffer(const char *call, pawl_device device, const pawl_
     CHECK(call, NULL, !(desc->usage & MAP_USAGES), INTEROP_RESOURCE, "buffer \"%s\" is mappable.",
           label_or_none(desc->label));
     struct buffer_info info = {.label = desc->label, .size = desc->size, .usage = desc->usage};
+    precompile_for_buffer(d, desc->usage);
     TRY(buffer_begin(call, NULL, d, &info, out));
     struct buffer *b = *out;
     struct backend_buffer *native = NULL;
@@ -67,6 +69,7 @@ static pawl_status wrap_texture(const char *call, pawl_device device, const pawl
     TRY(check_backend(call, NULL, d, how->backend));
     TRY(texture_begin(call, d, desc, out));
     struct texture *t = *out;
+    TRY(precompile_for_texture(call, d, t->desc.kind, t->desc.format));
     struct backend_texture *native = NULL;
     TRY_BACKEND(call, NULL, d, t->object.label, texture_wrap, &t->desc, how->foreign, &native);
     TRY(texture_complete(call, t, native, KEEP_LOCK));

@@ -1,30 +1,21 @@
 #include "core/pipeline/pipeline.h"
 
 #include "core/base/lookup.h"
+#include "core/pipeline/compile.h"
 #include "core/pipeline/constants.h"
 #include "core/pipeline/layout.h"
 #include "core/pipeline/render_state.h"
-#include "core/timeline/loss.h"
-#include "util/clock.h"
 
 #include <string.h>
 
 static void finish_pipeline(struct object *object) {
     struct pipeline *p = (struct pipeline *)object;
     struct device *d = object->device;
-    if (p->job.run) job_cancel(d->jobs, &p->job);
-    if (p->native) d->backend->pipeline_destroy(d->native, p->native);
+    drop_compiled(p);
     mem_free(&d->heap, p->elements);
     mem_free(&d->heap, (void *)p->info.bindings);
     mem_free(&d->heap, (void *)p->info.desc.constants);
     for (size_t i = 0; i < COUNT(p->shaders); i++) object_release(p->shaders[i]);
-}
-
-static bool cancel_compiles(struct object *object) {
-    struct pipeline *p = (struct pipeline *)object;
-    const struct device *d = object->device;
-    if (p->job.run && !job_try_cancel(d->jobs, &p->job)) return false;
-    return !p->native || !d->backend->pipeline_cancel || d->backend->pipeline_cancel(d->native, p->native);
 }
 
 const struct object_class pipeline_class = {
@@ -88,28 +79,6 @@ static pawl_status check_subgroups(const char *call, const struct pipeline *p) {
     return PAWL_OK;
 }
 
-static void compile(struct pipeline *p) {
-    const struct device *d = p->object.device;
-    struct backend_pipeline *native = NULL;
-    p->compiled = d->backend->pipeline_create(d->native, &p->info, &native, &p->failure);
-    if (p->compiled == PAWL_OK) p->native = native;
-}
-
-static void compile_job(struct job *job) { compile(CONTAINER_OF(job, struct pipeline, job)); }
-
-pawl_status await_pipeline(const char *call, struct frame *f, struct pipeline *p, uint64_t timeout) {
-    struct device *d = p->object.device;
-    if (p->job.run) {
-        if (f && !job_done(&p->job)) jobs_count_stall(d->jobs);
-        const bool stepped_out = step_out(d), is_done = job_wait(d->jobs, &p->job, deadline_after(timeout));
-        step_in(d, stepped_out);
-        if (!is_done) return PAWL_PENDING;
-    }
-    if (p->compiled != PAWL_OK) return failed(report_failure(call, f, d, p->object.label, p->compiled, &p->failure));
-    p->ready = true;
-    return PAWL_OK;
-}
-
 static pawl_status build_pipeline(const char *call, struct pipeline *p, const pawl_pipeline_desc *desc) {
     pawl_pipeline_desc *own = &p->info.desc;
     *own = *desc;
@@ -124,18 +93,7 @@ static pawl_status build_pipeline(const char *call, struct pipeline *p, const pa
     p->is_compute = p->shaders[SPIRV_COMPUTE] != NULL;
     TRY(p->is_compute ? check_workgroup(call, p->shaders[SPIRV_COMPUTE]) : build_render_state(call, p));
     TRY(check_subgroups(call, p));
-    TRY(build_bindings(call, p));
-
-    struct device *d = p->object.device;
-    if (desc->background && d->caps.compiles_on_threads) {
-        p->job.run = compile_job;
-        job_start(d->jobs, &p->job);
-        return PAWL_OK;
-    }
-    const bool stepped_out = d->caps.compiles_on_threads && step_out(d);
-    compile(p);
-    step_in(d, stepped_out);
-    return await_pipeline(call, NULL, p, PAWL_NOW);
+    return build_bindings(call, p);
 }
 
 pawl_status pipeline_create(const char *call, struct device *d, const pawl_pipeline_desc *desc,
@@ -156,7 +114,8 @@ static pawl_status create_pipeline(const char *call, pawl_device device, const p
     CHECK_POINTER(call, NULL, desc);
     struct shader *shaders[3] = {0};
     TRY(find_stages(call, d, desc, shaders));
-    return pipeline_create(call, d, desc, shaders, p);
+    TRY(pipeline_create(call, d, desc, shaders, p));
+    return compile_pipeline(call, *p);
 }
 
 pawl_pipeline pawl_pipeline_create(pawl_device device, const pawl_pipeline_desc *desc) {

@@ -1,4 +1,4 @@
-/* Pipelines: checking a description, and compiling it. */
+/* Pipelines: checking a description. compile.h does the rest. */
 #ifndef PAWL_CORE_PIPELINE_H
 #define PAWL_CORE_PIPELINE_H
 
@@ -48,9 +48,11 @@ struct pipeline {
 
     struct pipeline_info info;
     struct shader *shaders[3]; /* by spirv_stage */
-    struct job job;            /* which compiles it in the background, and sets the next two and `native` */
+    struct pipeline *original; /* or NULL: an equal one that it holds, whose `native` and next three it goes by */
+    struct job job;            /* if it has one, sets the next two, and maybe `native` */
     pawl_status compiled;
     struct failure failure;
+    bool is_offered; /* as an original, in its first shader's `pipelines` */
 };
 
 static inline struct pipeline *find_pipeline(const struct device *d, pawl_pipeline pipeline) {
@@ -68,10 +70,9 @@ static inline const struct element *find_element(const struct pipeline *p, uint3
     return NULL;
 }
 
-/* Takes its shaders, by spirv_stage, in place of the handles in `desc`. On failure `*p` may be half built. */
+/* Takes its shaders, by spirv_stage, in place of the handles in `desc`, and compiles nothing. On failure `*p` may be
+ * half built. */
 pawl_status pipeline_create(const char *call, struct device *d, const pawl_pipeline_desc *desc,
                             struct shader *shaders[3], struct pipeline **p);
-/* Waits for a pipeline that is compiled in the background. */
-pawl_status await_pipeline(const char *call, struct frame *f, struct pipeline *p, uint64_t timeout);
 
 #endif

@@ -14,6 +14,7 @@ static void finish_shader(struct object *object) {
     const pawl_allocator *heap = &object->device->heap;
     mem_free(heap, s->code.words);
     mem_free(heap, s->wgsl);
+    map_free(heap, &s->pipelines);
     spirv_interface_free(heap, &s->interface);
 }
 
@@ -65,6 +66,11 @@ static bool read_shader(struct shader *s, const pawl_shader_desc *desc, const st
            spirv_reflect(&d->heap, s->code, desc->entry, &s->interface, error);
 }
 
+static pawl_status keep_wgsl(const char *call, struct shader *s, const char *wgsl) {
+    if (wgsl) CHECK_MEMORY(call, NULL, s->wgsl = mem_copy(&s->object.device->heap, wgsl, strlen(wgsl) + 1));
+    return PAWL_OK;
+}
+
 pawl_status shader_create(const char *call, struct device *d, const pawl_shader_desc *desc,
                           const struct spirv_value *values, size_t value_count, struct shader **out) {
     TRY(object_create(call, NULL, d, TYPE_SHADER, desc->label, out));
@@ -73,8 +79,18 @@ pawl_status shader_create(const char *call, struct device *d, const pawl_shader_
     const bool stepped_out = step_out(d), is_read = read_shader(s, desc, values, value_count, &error);
     step_in(d, stepped_out);
     if (!is_read) return report_spirv(call, s, &error);
-    if (desc->wgsl) CHECK_MEMORY(call, NULL, s->wgsl = mem_copy(&d->heap, desc->wgsl, strlen(desc->wgsl) + 1));
+    TRY(keep_wgsl(call, s, desc->wgsl));
     return check_features(call, NULL, d, features_for(&s->interface), "shader", s->object.label);
+}
+
+pawl_status shader_create_own(const char *call, struct device *d, const pawl_shader_desc *desc, struct shader **out) {
+    TRY(object_create(call, NULL, d, TYPE_SHADER, desc->label, out));
+    struct shader *s = *out;
+    struct spirv_error error;
+    if (!spirv_copy(&d->heap, desc->spirv, desc->spirv_size, &s->code, &error) ||
+        !spirv_reflect(&d->heap, s->code, desc->entry, &s->interface, &error))
+        return report_spirv(call, s, &error);
+    return keep_wgsl(call, s, desc->wgsl);
 }
 
 static pawl_status create_public_shader(const char *call, pawl_device device, const pawl_shader_desc *desc,

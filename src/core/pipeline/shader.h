@@ -10,6 +10,7 @@ struct shader {
     struct spirv_code code;
     struct spirv_interface interface;
     char *wgsl;
+    struct map pipelines; /* those that have it as their first stage, and that equal ones may share */
 };
 
 extern const char *const stage_names[3], *const scalar_names[4];
@@ -17,5 +18,7 @@ extern const char *const stage_names[3], *const scalar_names[4];
 /* It has no handle. `values` are new defaults for its constants. On failure `*out` may be half built. */
 pawl_status shader_create(const char *call, struct device *d, const pawl_shader_desc *desc,
                           const struct spirv_value *values, size_t value_count, struct shader **out);
+/* Likewise for one of the core's own, which was validated when pawl was built. It keeps the lock. */
+pawl_status shader_create_own(const char *call, struct device *d, const pawl_shader_desc *desc, struct shader **out);
 
 #endif

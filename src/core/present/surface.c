@@ -1,6 +1,7 @@
 #include "core/present/surface.h"
 
 #include "core/base/lookup.h"
+#include "core/copy/precompile.h"
 #include "core/timeline/loss.h"
 #include "core/timeline/timeline.h"
 
@@ -187,7 +188,7 @@ static pawl_status create_surface(const char *call, pawl_device device, const pa
     TRY(open_window(call, *out, &desc->window));
     TRY(choose_config(call, *out, desc));
     if (desc->width && desc->height) tell_size(*out, desc->width, desc->height);
-    return PAWL_OK;
+    return precompile_for_texture(call, d, PAWL_TEXTURE_2D, (*out)->config.format);
 }
 
 void measure_surface(pawl_surface surface) {

@@ -1,6 +1,7 @@
 #include "core/record/bind.h"
 
 #include "core/base/lookup.h"
+#include "core/pipeline/compile.h"
 #include "core/pipeline/layout.h"
 #include "core/record/commands.h"
 #include "core/record/pass.h"

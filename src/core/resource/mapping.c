@@ -36,10 +36,21 @@ void host_fall_behind(struct buffer *b) {
     d->follow_ups = &b->catch_up;
 }
 
-static pawl_status find_unmapped(const char *call, pawl_buffer buffer, struct buffer **b) {
+static ALWAYS_INLINE pawl_status find_unmapped(const char *call, pawl_buffer buffer, struct buffer **b) {
     *b = find_object(TYPE_BUFFER, buffer.id);
     if (!*b || !((*b)->usage & MAP_USAGES)) return failed(explain_buffer(call, NULL, NULL, buffer, MAP_USAGES));
     CHECK(call, NULL, !(*b)->mapped, BUFFER_MAPPED, "buffer \"%s\" is mapped already.", label_of(*b));
+    return PAWL_OK;
+}
+
+/* During a wait, another thread may use it again, map it or destroy it. */
+static NOINLINE pawl_status wait_to_map(const char *call, pawl_buffer buffer, uint64_t timeout, struct buffer *b) {
+    struct device *d = b->object.device;
+    const uint64_t deadline = deadline_after(timeout);
+    do {
+        TRY(wait_for_serial(call, d, b->object.last_use, time_left(deadline)));
+        TRY(find_unmapped(call, buffer, &b));
+    } while (b->object.last_use > d->completed);
     return PAWL_OK;
 }
 
@@ -50,12 +61,9 @@ pawl_status pawl_buffer_map(pawl_buffer buffer, uint64_t offset, uint64_t size, 
     TRY(find_unmapped(__func__, buffer, &b));
     CHECK_POINTER(__func__, NULL, view);
     TRY(check_range(__func__, NULL, b, offset, &size));
-    struct device *d = b->object.device;
-    const uint64_t deadline = deadline_after(timeout);
-    do { /* during a wait, another thread may use it again */
-        TRY(wait_for_serial(__func__, d, b->object.last_use, time_left(deadline)));
-        TRY(find_unmapped(__func__, buffer, &b));
-    } while (b->object.last_use > d->completed);
+    const struct device *d = b->object.device;
+    if (b->object.last_use > d->completed || d->lost || d->caps.hears_of_loss)
+        TRY(wait_to_map(__func__, buffer, timeout, b));
     b->mapped = true;
     b->map_offset = offset;
     b->map_size = size;

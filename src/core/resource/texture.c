@@ -1,6 +1,7 @@
 #include "core/resource/texture.h"
 
 #include "core/base/lookup.h"
+#include "core/resource/spare_textures.h"
 #include "core/resource/stale.h"
 #include "core/resource/view.h"
 #include "core/timeline/loss.h"
@@ -11,6 +12,7 @@ static const char *const usage_names[] = {"SAMPLED", "TARGET", "STORAGE"};
 static void finish_texture(struct object *object) {
     struct texture *t = (struct texture *)object;
     struct device *d = object->device;
+    spare_texture_keep(t);
     destroy_views(t);
     if (t->root != t) object_release(t->root);
     if (t->native) d->backend->texture_destroy(d->native, t->native);
@@ -116,11 +118,12 @@ static pawl_status create_native(const char *call, struct texture *t, enum locki
     if (desc.kind != PAWL_TEXTURE_3D && draws_mipmaps(t))
         desc.usage |= d->caps.formats[desc.format].usage & PAWL_TEXTURE_TARGET;
     t->drawable = desc.usage & PAWL_TEXTURE_TARGET;
+    t->bytes = texture_bytes(&desc);
+    d->texture_bytes += t->bytes;
+    if (spare_texture_take(t)) return PAWL_OK;
     struct backend_texture *native = NULL;
     TRY_CREATE(call, NULL, d, t->object.label, locking, texture_create, &desc, &native);
     t->native = native;
-    t->bytes = texture_bytes(&desc);
-    d->texture_bytes += t->bytes;
     return PAWL_OK;
 }
 

@@ -39,7 +39,7 @@ pawl_status make_shader_view(const char *call, struct texture *t, enum locking l
                                    .levels = t->desc.levels,
                                    .layer = t->layer,
                                    .layers = layer_count(t)};
-    return info.usage ? create_view(call, NULL, t, &info, locking, &t->view) : PAWL_OK;
+    return info.usage && !t->view ? create_view(call, NULL, t, &info, locking, &t->view) : PAWL_OK;
 }
 
 static size_t target_count(const struct texture *t) { return (size_t)t->desc.levels * layer_count(t); }
@@ -74,7 +74,7 @@ void destroy_views(struct texture *t) {
     mem_free(&d->heap, (void *)t->target_views);
 }
 
-/* ---- pawl_texture_view ---- */
+/* ---- The program's views ---- */
 
 static uint32_t default_layers(pawl_texture_kind kind, uint32_t following) {
     if (kind == PAWL_TEXTURE_2D_ARRAY) return following;
@@ -90,8 +90,7 @@ static bool kind_fits(const struct texture *of, const pawl_view_desc *view) {
     return is_cube(root) && (view->kind == PAWL_TEXTURE_CUBE ? view->layers == 6 : view->layers % 6 == 0);
 }
 
-/* Fills in the defaults too. */
-static pawl_status check_view(const char *call, const struct texture *of, pawl_view_desc *view) {
+pawl_status check_view(const char *call, const struct texture *of, pawl_view_desc *view) {
     const struct device *d = of->object.device;
     const struct format *format = &formats[of->desc.format];
     const uint32_t levels = of->desc.levels, layers = layer_count(of);
@@ -142,32 +141,6 @@ pawl_status view_create(const char *call, struct texture *of, const pawl_view_de
                                   .samples = of->desc.samples,
                                   .usage = t->root->desc.usage & d->caps.formats[view->format].usage};
     return make_shader_view(call, t, KEEP_LOCK);
-}
-
-static pawl_status create_public_view(const char *call, pawl_texture texture, const pawl_view_desc *desc,
-                                      struct texture **out) {
-    struct texture *of = find_object(TYPE_TEXTURE, texture.id);
-    if (!of) return BAD_HANDLE(call, NULL, NULL, TEXTURE, texture);
-    struct device *d = of->object.device;
-    CHECK_ALIVE(call, NULL, d);
-    CHECK_POINTER(call, NULL, desc);
-    CHECK(call, NULL, !of->of_surface, SURFACE_BORROWED, "a view of texture \"%s\" could outlive its frame.",
-          label_of(of));
-    pawl_view_desc view = *desc;
-    TRY(check_view(call, of, &view));
-
-    return view_create(call, of, &view, out);
-}
-
-pawl_texture pawl_texture_view(pawl_texture texture, const pawl_view_desc *desc) {
-    LOCKED(pawl_texture, texture.id, pawl_texture_view(texture, desc));
-    struct texture *t = NULL;
-    const pawl_status status = create_public_view(__func__, texture, desc, &t);
-    const struct texture *of = find_object(TYPE_TEXTURE, texture.id);
-    if (!of) return (pawl_texture){0};
-    const bool could_resolve = of->desc.usage & PAWL_TEXTURE_TARGET && is_color(of->desc.format);
-    return (pawl_texture){finish_creation(borrowed_device(of->object.device), TYPE_TEXTURE, desc ? desc->label : NULL,
-                                          could_resolve, t, status)};
 }
 
 pawl_texture pawl_texture_origin(pawl_texture texture) {

@@ -6,6 +6,7 @@
 #include "core/readback/ticket.h"
 #include "core/record/parts.h"
 #include "core/record/pass.h"
+#include "core/resource/spare_textures.h"
 #include "core/timeline/timeline.h"
 
 #include <pawl/extend.h>
@@ -41,6 +42,8 @@ pawl_frame frame_begin(const char *call, pawl_device device) {
     LOCKED(pawl_frame, device.id, frame_begin(call, device));
     struct device *d = asked_device(call, device);
     if (!d) return (pawl_frame){0};
+    if (!d->shared) jobs_finish_due(d->jobs);
+    spare_textures_trim_idle(d);
     timeline_poll(d); /* so that this frame can have the staging of those that are done */
     struct frame *f = NULL;
     if (frame_create(call, d, FRAME_PUBLIC, &f) != PAWL_OK) return (pawl_frame){0};

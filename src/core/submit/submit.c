@@ -4,6 +4,7 @@
 #include "core/base/recorders.h"
 #include "core/copy/buffer_copy.h"
 #include "core/copy/ticket_copy.h"
+#include "core/pipeline/compile.h"
 #include "core/present/acquire.h"
 #include "core/readback/ticket.h"
 #include "core/record/parts.h"
@@ -224,11 +225,23 @@ static pawl_status get_ready(const char *call, struct frame *f, uint64_t deadlin
     }
 }
 
+static NOINLINE pawl_status await_pipelines(const char *call, struct frame *f) {
+    struct jobs *jobs = device_of(f)->jobs;
+    if (jobs_have_due(jobs)) jobs_count_stall(jobs);
+    jobs_finish_due(jobs);
+    VEC_EACH(use, f->memory.uses) {
+        if (use->object->type == TYPE_PIPELINE)
+            TRY(await_pipeline(call, f, (struct pipeline *)use->object, PAWL_FOREVER));
+    }
+    return PAWL_OK;
+}
+
 static pawl_status submit_public_frame(const char *call, struct frame *f, uint64_t timeout) {
     struct device *d = device_of(f);
     TRY(get_ready(call, f, deadline_after(timeout)));
     struct submission submission = {0};
     TRY(join_parts(call, f));
+    if (f->head.awaits_compiles) TRY(await_pipelines(call, f));
     TRY(resolve_queries(call, f, submission.query_counts));
     TRY(record_presents(call, f, &submission));
     TRY(submit_now(call, d, f, &submission));

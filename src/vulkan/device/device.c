@@ -9,8 +9,9 @@ void vk_name(const struct backend_device *d, VkObjectType type, uint64_t handle,
 
 bool vk_job_ready(struct backend_device *d, struct job *job) {
     if (job_done(job)) return true;
-    if (job->state == JOB_IDLE) job_start(d->jobs, job);
-    return d->paths.forced && job_wait(d->jobs, job, UINT64_MAX);
+    if (d->paths.forced) job_need(d->jobs, job);
+    else if (job->state == JOB_IDLE) job_start(d->jobs, job);
+    return d->paths.forced;
 }
 
 static void lock(const struct backend_device *d) {

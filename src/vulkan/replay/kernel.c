@@ -18,6 +18,7 @@ static const struct {
 
 /* The shaders name their sets and bindings as they will be, and need no hardening. */
 static VkResult build(struct backend_device *d, enum kernel_id id) {
+    if (d->kernels[id].pipeline) vk_pipeline_destroy(d, d->kernels[id].pipeline); /* of an attempt that failed */
     struct backend_pipeline *p = d->kernels[id].pipeline = mem_alloc(d->heap, 1, sizeof *p);
     if (!p) return VK_ERROR_OUT_OF_HOST_MEMORY;
     struct binding bindings[2];
@@ -38,15 +39,24 @@ static void run_build(struct job *job) {
     kernel->result = build(kernel->device, (enum kernel_id)(kernel - kernel->device->kernels));
 }
 
+static struct kernel *find_kernel(struct backend_device *d, enum kernel_id id) {
+    struct kernel *kernel = &d->kernels[id];
+    if (!kernel->device)
+        *kernel = (struct kernel){.job = {.run = run_build, .is_due = id == KERNEL_GUARD}, .device = d};
+    return kernel;
+}
+
+void vk_expect_indirect(struct backend_device *d) { job_start(d->jobs, &find_kernel(d, KERNEL_GUARD)->job); }
+
 bool vk_kernel_ready(struct replay *r, enum kernel_id id) {
-    struct kernel *kernel = &r->device->kernels[id];
-    if (!kernel->device) {
-        kernel->device = r->device;
-        kernel->job.run = run_build;
-        if (id == KERNEL_GUARD) run_build(&kernel->job);
+    struct kernel *kernel = find_kernel(r->device, id);
+    if (id != KERNEL_GUARD) return vk_job_ready(r->device, &kernel->job) && kernel->result >= 0;
+    job_need(r->device->jobs, &kernel->job);
+    if (kernel->result < 0) { /* the memory that it lacked may be there by now */
+        jobs_count_stall(r->device->jobs);
+        run_build(&kernel->job);
     }
-    if (id == KERNEL_GUARD) return vk_succeeds(r, kernel->result);
-    return vk_job_ready(r->device, &kernel->job) && kernel->result >= 0;
+    return vk_succeeds(r, kernel->result);
 }
 
 void vk_kernel_run(struct replay *r, enum kernel_id id, const struct cmd *const *bound, const void *push,

@@ -1,4 +1,4 @@
-/* The back end's own compute shaders, each built on first need. */
+/* The back end's own compute shaders, which are built in the background. */
 #ifndef PAWL_VULKAN_REPLAY_KERNEL_H
 #define PAWL_VULKAN_REPLAY_KERNEL_H
 
@@ -15,7 +15,9 @@ struct kernel {
     struct backend_pipeline *pipeline;
 };
 
-/* Whether the kernel can run. The guard is built on the spot; the others are fast paths, and may still be building. */
+/* Starts on the guard. */
+void vk_expect_indirect(struct backend_device *device);
+/* Whether the kernel can run. This waits for the guard. The others are fast paths, which the first call starts on. */
 bool vk_kernel_ready(struct replay *r, enum kernel_id id);
 /* Dispatches `groups` workgroups, or the device's limit: the guard stays below that, and the others loop. `bound` has
  * the bindings in order, and `push` all of the push constants. The kernel's pipeline stays bound. */
