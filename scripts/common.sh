@@ -30,18 +30,5 @@ for_files() {
     printf '%s\n' "$files" | grep -E "$pattern" | xargs -r -d '\n' -n 1 -P "$jobs" "$@"
 }
 
-# extract_debian FOLDER RELEASE PACKAGE,... unpacks packages and all that they need, once. It needs no root.
-extract_debian() {
-    [ ! -d "$1" ] || return 0
-    if ! command -v mmdebstrap >/dev/null; then
-        echo "This needs mmdebstrap (on Debian and Ubuntu, the packages mmdebstrap and debian-archive-keyring)." >&2
-        exit 1
-    fi
-    rm -rf "$1.partial"
-    mkdir -p "$1.partial"
-    mmdebstrap --quiet --mode=chrootless --variant=extract --include="$3" "$2" "$1.partial"
-    mv "$1.partial" "$1"
-}
-
 js_files='\.(js|mjs|ts)$'
 c_files='\.(c|cpp|h|hpp)$'

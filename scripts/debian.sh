@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Unpacks packages of the system's Debian or Ubuntu release into folders. It installs nothing, and needs no root.
+# Unpacks packages of Debian or Ubuntu into folders. It installs nothing, and needs no root.
 
 # private_apt TYPE [ARCHITECTURE] makes $work, beside $folder, and in it an apt that has the lists of that type alone.
 private_apt() {
@@ -55,4 +55,17 @@ fetch_lavapipe() {
             "$(find "$1" -name libvulkan_lvp.so)" >"$1/driver.json"
     fi
     echo "$1/driver.json"
+}
+
+# extract_debian FOLDER RELEASE PACKAGE,... is as fetch_root, for a release of Debian that need not be the system's.
+extract_debian() {
+    [ ! -d "$1" ] || return 0
+    if ! command -v mmdebstrap >/dev/null; then
+        echo "This needs mmdebstrap (on Debian and Ubuntu, the packages mmdebstrap and debian-archive-keyring)." >&2
+        exit 1
+    fi
+    rm -rf "$1.partial"
+    mkdir -p "$1.partial"
+    mmdebstrap --quiet --mode=chrootless --variant=extract --include="$3" "$2" "$1.partial"
+    mv "$1.partial" "$1"
 }

@@ -4,6 +4,7 @@
 set -eu
 cd "$(dirname "$0")/.."
 . scripts/common.sh
+. scripts/debian.sh
 build=$PWD/build-package
 debian=$build/debian
 static=$build/static

@@ -4,6 +4,7 @@
 set -eu
 cd "$(dirname "$0")/.."
 . scripts/common.sh
+. scripts/debian.sh
 root=$PWD
 outside=$(mktemp -d)
 trap 'rm -rf "$outside"' EXIT
