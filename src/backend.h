@@ -33,9 +33,13 @@ struct suspension {
     void (*end)(uint64_t begun);
 };
 
+enum { MAX_MATRIX_SHAPES = 32 };
+
 struct adapter {
     pawl_adapter is;
     uint64_t limits[PAWL_LIMIT_COUNT]; /* both alignments are powers of two, and never absent */
+    pawl_matrix_shape shapes[MAX_MATRIX_SHAPES];
+    uint32_t shape_count;
 };
 
 /* The core gives these to every adapter, but for those that its back end `lacks`. */

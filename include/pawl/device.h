@@ -265,6 +265,10 @@ typedef struct pawl_matrix_shape {
     bool saturates;        /**< The sum saturates, and the shader must ask for that. */
 } pawl_matrix_shape;
 
+/** Shape number `index` of those that the device's cooperative matrices may have. Past the last, and on a device
+ * without PAWL_FEATURE_COOPERATIVE_MATRIX, it is zeros. */
+PAWL_API pawl_matrix_shape pawl_device_matrix_shape(pawl_device device, uint32_t index);
+
 /** Runs the callbacks that were due on entry, oldest first. If another thread is running them, it runs these too. */
 PAWL_API pawl_status pawl_device_poll(pawl_device device);
 /** Frees the memory that is kept for reuse. Staging that lies idle for two seconds goes at a poll or submit anyway. */

@@ -46,6 +46,12 @@ pawl_format_caps pawl_device_format(pawl_device device, pawl_format format) {
     return d && check_question(__func__, 0, format) == PAWL_OK ? d->caps.formats[format] : (pawl_format_caps){0};
 }
 
+pawl_matrix_shape pawl_device_matrix_shape(pawl_device device, uint32_t index) {
+    LOCKED(pawl_matrix_shape, device.id, pawl_device_matrix_shape(device, index));
+    const struct device *d = asked_device(__func__, device);
+    return d && index < d->adapter.shape_count ? d->adapter.shapes[index] : (pawl_matrix_shape){0};
+}
+
 pawl_stats pawl_device_stats(pawl_device device) {
     LOCKED(pawl_stats, device.id, pawl_device_stats(device));
     struct device *d = asked_device(__func__, device);

@@ -131,6 +131,33 @@ static void describe_limits(const struct physical *p, uint64_t *limits) {
 #undef LIMIT
 }
 
+/* Cooperative matrices need full subgroups. Components have Vulkan's numbers, as far as pawl has them. */
+static void describe_matrices(const struct physical *p, struct adapter *adapter) {
+    _Static_assert((int)PAWL_COMPONENT_UINT64 == (int)VK_COMPONENT_TYPE_UINT64_KHR, "the same numbers");
+    if (!HAS_FEATURE(p, COOPERATIVE_MATRIX, CooperativeMatrixFeaturesKHR, cooperativeMatrix) ||
+        !has_all(adapter->is.features, PAWL_FEATURE_SUBGROUP_SIZE | PAWL_FEATURE_MEMORY_MODEL))
+        return;
+    VkCooperativeMatrixPropertiesKHR list[4 * MAX_MATRIX_SHAPES];
+    uint32_t count = COUNT(list);
+    for (uint32_t i = 0; i < count; i++)
+        list[i] = (VkCooperativeMatrixPropertiesKHR){TYPE(COOPERATIVE_MATRIX_PROPERTIES_KHR)};
+    if (p->vk->GetPhysicalDeviceCooperativeMatrixPropertiesKHR(p->handle, &count, list) < 0) return;
+    for (const VkCooperativeMatrixPropertiesKHR *s = list; s != list + count; s++) {
+        const uint32_t last = MAX(MAX(s->AType, s->BType), MAX(s->CType, s->ResultType));
+        if (s->scope != VK_SCOPE_SUBGROUP_KHR || last > PAWL_COMPONENT_UINT64) continue;
+        if (adapter->shape_count == MAX_MATRIX_SHAPES) break;
+        adapter->shapes[adapter->shape_count++] = (pawl_matrix_shape){s->MSize,
+                                                                      s->NSize,
+                                                                      s->KSize,
+                                                                      (pawl_component)s->AType,
+                                                                      (pawl_component)s->BType,
+                                                                      (pawl_component)s->CType,
+                                                                      (pawl_component)s->ResultType,
+                                                                      s->saturatingAccumulation};
+        adapter->is.features |= PAWL_FEATURE_COOPERATIVE_MATRIX;
+    }
+}
+
 static pawl_adapter_kind describe_kind(VkPhysicalDeviceType type) {
     switch (type) {
     case VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU: return PAWL_ADAPTER_DISCRETE;
@@ -148,4 +175,5 @@ void vk_describe(const struct physical *p, struct adapter *adapter) {
     is->kind = describe_kind(p->v10.properties.deviceType);
     is->features = describe_features(p);
     describe_limits(p, adapter->limits);
+    describe_matrices(p, adapter);
 }
