@@ -11,6 +11,8 @@ const struct extension_info vk_extensions[EXTENSION_COUNT] = {
     [EXTENSION_COOPERATIVE_MATRIX] = {"VK_KHR_cooperative_matrix", FEATURES(COOPERATIVE_MATRIX_FEATURES_KHR, 1)},
     [EXTENSION_BARYCENTRICS] = {"VK_KHR_fragment_shader_barycentric",
                                 FEATURES(FRAGMENT_SHADER_BARYCENTRIC_FEATURES_KHR, 1)},
+    /* By number, since headers before 1.4.317 lack it. */
+    [EXTENSION_UNIFIED_LAYOUTS] = {"VK_KHR_unified_image_layouts", (VkStructureType)1000527000, 1},
 };
 
 size_t vk_extension_at(enum extension extension) {
