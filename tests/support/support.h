@@ -24,6 +24,8 @@ bool has_features(pawl_device gpu, pawl_features features);
 void need_features(pawl_device gpu, pawl_features features);
 void need_format(pawl_device gpu, pawl_format format, pawl_texture_usage usage);
 void need_limit(pawl_device gpu, pawl_limit limit, uint64_t at_least);
+/* The GPU runs nothing, so what is read back means nothing: see noop.c. */
+bool is_blind(void);
 /* For a test that goes out of bounds on purpose, which could hang a real GPU if a guard were broken. */
 void need_software(pawl_device gpu);
 
