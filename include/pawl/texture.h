@@ -1,5 +1,5 @@
 /** @file
- * Textures and their views. Every texture can be copied to and from, and reads as zeros until written. */
+ * Textures and their views. A texture reads as zeros until written, and needs no usage to be copied to and from. */
 #ifndef PAWL_TEXTURE_H
 #define PAWL_TEXTURE_H
 
@@ -16,13 +16,16 @@ typedef enum pawl_texture_kind {
     PAWL_32_BITS(PAWL_TEXTURE_KIND)
 } pawl_texture_kind;
 
-/** A mask of PAWL_TEXTURE_SAMPLED, PAWL_TEXTURE_TARGET and PAWL_TEXTURE_STORAGE. */
+/** A mask of PAWL_TEXTURE_SAMPLED, PAWL_TEXTURE_TARGET, PAWL_TEXTURE_STORAGE and PAWL_TEXTURE_MEMORYLESS. */
 typedef uint64_t pawl_texture_usage;
 /** What a texture is for. */
 enum {
     PAWL_TEXTURE_SAMPLED = 1 << 0, /**< Shaders sample or fetch it. */
     PAWL_TEXTURE_TARGET = 1 << 1,  /**< Render passes draw or resolve into it. */
     PAWL_TEXTURE_STORAGE = 1 << 2, /**< Shaders load and store its texels. */
+    /** With TARGET alone, in any format that has that: each pass clears and discards it, and nothing else reads or
+     * writes it. A tiling GPU then needs no memory for it. */
+    PAWL_TEXTURE_MEMORYLESS = 1 << 3,
 };
 
 /** What a device can do with a format. */

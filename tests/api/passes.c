@@ -231,3 +231,48 @@ TEST(every_format_and_sample_count_that_the_device_reports_can_be_cleared) {
         }
     }
 }
+
+/* ---- Memoryless targets ---- */
+
+#define MEMORYLESS .width = 4, .height = 4, .usage = PAWL_TEXTURE_TARGET | PAWL_TEXTURE_MEMORYLESS
+
+TEST(memoryless_targets_serve_within_each_pass) {
+    const pawl_texture result = make_target(gpu, RGBA8, 4, 4);
+    for (uint32_t samples = 1; samples <= 4; samples *= 4) {
+        const pawl_texture depth = new_texture(MEMORYLESS, .format = D32, .samples = samples);
+        const pawl_color_target color = samples == 1 ? (pawl_color_target){result}
+                                                     : (pawl_color_target){new_texture(MEMORYLESS, .samples = samples),
+                                                                           result, .store = PAWL_STORE_DISCARD};
+        const pawl_pipeline painter = make_painter(
+            gpu, &(pawl_pipeline_desc){.colors[0].format = RGBA8,
+                                       .samples = samples,
+                                       .depth = {.format = D32, .compare = PAWL_COMPARE_LESS, .write = true}});
+        for (int turn = 0; turn < 2; turn++) {
+            const uint32_t nearest = turn ? GREEN : BLUE;
+            IN_PASS(begin_render(frame, .colors[0] = color, .depth = {depth, .store = PAWL_STORE_DISCARD, .clear = 1}),
+                    paint_at(pass, painter, nearest, 0.5f), paint_at(pass, painter, RED, 0.75f));
+            assert_texture_is(result, nearest);
+        }
+    }
+}
+
+TEST(memoryless_texture_is_never_loaded_stored_or_copied) {
+    const char *rule = "texture.memoryless";
+    assert_none(new_texture(.width = 4, .height = 4, .usage = PAWL_TEXTURE_MEMORYLESS), rule);
+    assert_none(new_texture(MEMORYLESS | PAWL_TEXTURE_SAMPLED), rule);
+    assert_none(new_texture(MEMORYLESS, .data = (uint32_t[16]){0}, .data_size = 64), rule);
+    const pawl_texture color = new_texture(MEMORYLESS, .levels = 2),
+                       depth = new_texture(MEMORYLESS, .format = PAWL_FORMAT_D24_PLUS_S8);
+    const pawl_texture view = new_view(color, .levels = 1), samples = make_multisampled(gpu, RGBA8, 4);
+    const pawl_store discard = PAWL_STORE_DISCARD;
+    REFUSED_IN_FRAME(rule, begin_render(frame, .colors[0] = {view}));
+    REFUSED_IN_FRAME(rule, begin_render(frame, .colors[0] = {color, .load = PAWL_LOAD_KEEP, .store = discard}));
+    REFUSED_IN_FRAME(rule, begin_render(frame, .colors[0] = {samples, color, .store = discard}));
+    REFUSED_IN_FRAME(rule, begin_render(frame, .depth = {depth, .store = discard}));
+    REFUSED_IN_FRAME(rule, begin_render(frame, .depth = {depth, .stencil_store = discard}));
+    REFUSED_IN_FRAME(
+        rule, begin_render(frame, .depth = {depth, .store = discard, .stencil_store = discard, .read_only = true}));
+    REFUSED_IN_FRAME(rule, pawl_read_texture(frame, pawl_whole(view, 0)));
+    REFUSED_IN_COPY(rule, write_solid(pass, pawl_whole(color, 0), RED));
+    REFUSED_IN_COPY(rule, pawl_generate_mipmaps(pass, color));
+}

@@ -190,7 +190,7 @@ TEST(texture_description_is_checked) {
     assert_mentions("4", "3");
     assert_none(new_texture(SQUARE, .kind = (pawl_texture_kind)9), "argument.enum");
     assert_none(new_texture(SQUARE, .format = PAWL_FORMAT_COUNT), "argument.enum");
-    assert_none(new_texture(SQUARE, .usage = 8), "argument.mask");
+    assert_none(new_texture(SQUARE, .usage = 1 << 20), "argument.mask");
     assert_none(new_texture(SQUARE, .format = PAWL_FORMAT_D32_FLOAT, .usage = PAWL_TEXTURE_STORAGE), "texture.format");
     assert_none(new_texture(SQUARE, .samples = 4), "texture.samples");
     assert_none(new_texture(SQUARE, .samples = 4, .usage = target, .levels = 2), "texture.samples");

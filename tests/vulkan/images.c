@@ -209,6 +209,18 @@ PLAIN_TEST(targets_are_drawn_in_their_optimal_layouts_unless_fast_paths_are_off)
     }
 }
 
+PLAIN_TEST(a_memoryless_target_takes_lazy_memory) {
+    struct own *own = adopt_tiler(PAWL_FAST_PATHS_AUTO);
+    pawl_texture_desc desc = {
+        .format = PAWL_FORMAT_D16_UNORM, .width = SIDE, .height = SIDE, .usage = PAWL_TEXTURE_TARGET};
+    assert_made(pawl_texture_create(own->gpu, &desc));
+    assert_false(seen.took_lazy_memory);
+    desc.usage |= PAWL_TEXTURE_MEMORYLESS;
+    assert_made(pawl_texture_create(own->gpu, &desc));
+    assert_true(seen.took_lazy_memory);
+    own_close(own);
+}
+
 PLAIN_TEST(samples_that_only_passes_reach_take_lazy_memory_and_can_still_be_kept) {
     struct own *own = adopt_tiler(PAWL_FAST_PATHS_AUTO);
     VkPhysicalDeviceProperties properties;

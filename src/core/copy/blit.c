@@ -90,6 +90,7 @@ pawl_status pawl_generate_mipmaps(pawl_pass pass, pawl_texture texture) {
     RECORDING(f, pass, IN_COPY);
     struct texture *t = find_texture(device_of(f), texture);
     if (!t) return BAD_HANDLE(__func__, f, device_of(f), TEXTURE, texture);
+    TRY(check_has_contents(__func__, f, t));
     TRY(check_mipmaps(__func__, f, t));
     return record_mipmaps(__func__, f, t);
 }

@@ -31,12 +31,19 @@ static bool on_blocks(uint32_t start, uint32_t size, uint32_t level_size, uint32
     return start % block == 0 && (size % block == 0 || start + size == level_size);
 }
 
+pawl_status check_has_contents(const char *call, struct frame *f, const struct texture *t) {
+    CHECK(call, f, !(t->root->desc.usage & PAWL_TEXTURE_MEMORYLESS), TEXTURE_MEMORYLESS,
+          "texture \"%s\" holds nothing outside a render pass.", label_of(t));
+    return PAWL_OK;
+}
+
 pawl_status find_region(const char *call, struct frame *f, const pawl_region *given, struct region *region) {
     struct texture *t = find_texture(device_of(f), given->texture);
     if (!t) return BAD_HANDLE(call, f, device_of(f), TEXTURE, given->texture);
     const struct format *format = &formats[t->desc.format];
     CHECK(call, f, t->desc.samples == 1, TEXTURE_SAMPLES, "texture \"%s\" has %" PRIu32 " samples.", label_of(t),
           t->desc.samples);
+    TRY(check_has_contents(call, f, t));
     CHECK(call, f, !given->stencil || format->aspects & ASPECT_STENCIL, TEXTURE_ASPECT,
           "texture \"%s\" is %s, which has no stencil.", label_of(t), format->name);
     CHECK(call, f, given->level < t->desc.levels, TEXTURE_RANGE,

@@ -25,6 +25,7 @@ static inline struct placement packed_at(uint64_t offset, const struct region *r
         .offset = offset, .row_pitch = region->row_size, .slice_pitch = region->row_size * region->rows};
 }
 
+pawl_status check_has_contents(const char *call, struct frame *f, const struct texture *t);
 pawl_status find_region(const char *call, struct frame *f, const pawl_region *given, struct region *region);
 /* Whether the device can copy the texture's format to and from memory. */
 pawl_status check_memory_access(const char *call, struct frame *f, const struct texture *t);

@@ -147,6 +147,15 @@ static pawl_status convert_clear(const char *call, struct frame *f, const struct
     return PAWL_OK;
 }
 
+static pawl_status check_memoryless(const char *call, struct frame *f, const struct texture *t, pawl_load load,
+                                    pawl_store store) {
+    CHECK(call, f,
+          !(t->root->desc.usage & PAWL_TEXTURE_MEMORYLESS) || (load == PAWL_LOAD_CLEAR && store == PAWL_STORE_DISCARD),
+          TEXTURE_MEMORYLESS, "pass \"%s\" would %s texture \"%s\".", pass_name(f),
+          load == PAWL_LOAD_KEEP ? "load" : "store", label_of(t));
+    return PAWL_OK;
+}
+
 static pawl_status add_resolve(const char *call, struct frame *f, const struct targets *targets,
                                const struct texture *from, pawl_texture resolve, struct backend_view **view) {
     struct attachment a;
@@ -161,6 +170,7 @@ static pawl_status add_resolve(const char *call, struct frame *f, const struct t
           " by %" PRIu32 ", %" PRIu32 " samples).",
           pass_name(f), label_of(from), format->name, targets->width, targets->height, from->desc.samples,
           label_of(a.texture), formats[to->format].name, to->width, to->height, to->samples);
+    TRY(check_memoryless(call, f, a.texture, PAWL_LOAD_CLEAR, PAWL_STORE_KEEP));
     return attach_color(call, f, a, PAWL_LOAD_CLEAR, PAWL_STORE_KEEP, view);
 }
 
@@ -178,6 +188,7 @@ static pawl_status add_color(const char *call, struct frame *f, struct targets *
           formats[format].name);
     CHECK_ENUM(call, f, target->load, PAWL_LOAD_KEEP);
     CHECK_ENUM(call, f, target->store, PAWL_STORE_DISCARD);
+    TRY(check_memoryless(call, f, a.texture, target->load, target->store));
     TRY(match_size(call, f, targets, a));
     struct color_target *out = &targets->colors[index];
     *out = (struct color_target){.load = target->load, .store = target->store};
@@ -202,6 +213,10 @@ static pawl_status add_depth(const char *call, struct frame *f, struct targets *
     CHECK_ENUM(call, f, depth->store, PAWL_STORE_DISCARD);
     CHECK_ENUM(call, f, depth->stencil_load, PAWL_LOAD_KEEP);
     CHECK_ENUM(call, f, depth->stencil_store, PAWL_STORE_DISCARD);
+    const uint32_t aspects = formats[a.texture->desc.format].aspects;
+    if (depth->read_only) TRY(check_memoryless(call, f, a.texture, PAWL_LOAD_KEEP, PAWL_STORE_KEEP));
+    if (aspects & ASPECT_DEPTH) TRY(check_memoryless(call, f, a.texture, depth->load, depth->store));
+    if (aspects & ASPECT_STENCIL) TRY(check_memoryless(call, f, a.texture, depth->stencil_load, depth->stencil_store));
     CHECK(call, f, depth->clear >= 0 && depth->clear <= 1, PASS_CLEAR, "pass \"%s\" clears depth to %g.", pass_name(f),
           (double)depth->clear);
     TRY(match_size(call, f, targets, a));

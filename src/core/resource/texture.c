@@ -85,16 +85,19 @@ static pawl_status check_kind(const char *call, const struct device *d, const pa
         CHECK(call, NULL, !(desc->usage & PAWL_TEXTURE_TARGET), TEXTURE_USAGE,
               "texture \"%s\" is 3D, so it cannot be a TARGET; STORAGE lets shaders write it.", label);
     }
+    const pawl_texture_usage usage = desc->usage & ALL_TEXTURE_USAGES;
+    CHECK(call, NULL, usage == desc->usage || (usage == PAWL_TEXTURE_TARGET && !desc->data), TEXTURE_MEMORYLESS,
+          "texture \"%s\" is MEMORYLESS, which its usage or data rule out.", label);
     CHECK(call, NULL,
           desc->samples == 1 || (desc->kind == PAWL_TEXTURE_2D && desc->levels == 1 && !desc->data &&
-                                 (desc->usage & ~(uint64_t)PAWL_TEXTURE_SAMPLED) == PAWL_TEXTURE_TARGET),
+                                 (usage & ~(uint64_t)PAWL_TEXTURE_SAMPLED) == PAWL_TEXTURE_TARGET),
           TEXTURE_SAMPLES, "texture \"%s\" has %" PRIu32 " samples, which its kind, levels, usage or data rule out.",
           label, desc->samples);
     if (desc->kind == PAWL_TEXTURE_3D && desc->levels > 1)
         TRY(check_features(call, NULL, d, PAWL_FEATURE_VOLUME_MIPMAPS, "texture", label));
     if (desc->samples > 1 && desc->usage & PAWL_TEXTURE_SAMPLED)
         TRY(check_features(call, NULL, d, PAWL_FEATURE_MULTISAMPLED_READS, "texture", label));
-    return check_format(call, NULL, d, desc->format, desc->usage, desc->samples, "texture", label);
+    return check_format(call, NULL, d, desc->format, usage, desc->samples, "texture", label);
 }
 
 bool back_end_blits(const struct texture *t) {
@@ -131,7 +134,7 @@ pawl_status texture_begin(const char *call, struct device *d, const pawl_texture
     CHECK_POINTER(call, NULL, desc);
     CHECK_ENUM(call, NULL, desc->kind, PAWL_TEXTURE_3D);
     CHECK_ENUM(call, NULL, desc->format, PAWL_FORMAT_COUNT - 1);
-    CHECK_MASK(call, NULL, desc->usage, ALL_TEXTURE_USAGES);
+    CHECK_MASK(call, NULL, desc->usage, ALL_TEXTURE_USAGES | PAWL_TEXTURE_MEMORYLESS);
     const pawl_texture_desc full = with_texture_defaults(*desc);
     TRY(check_size(call, d, &full));
     TRY(check_kind(call, d, &full));

@@ -59,10 +59,10 @@ static VkResult check_support(const struct backend_device *d, const VkImageCreat
     return VK_SUCCESS;
 }
 
-/* A multisampled image is never copied. Being a source would make RADV keep its depth in the form that shaders can
- * read, which compresses less. */
+/* Multisampled and memoryless images are never copied. Being a source would make RADV keep its depth in the form that
+ * shaders can read, which compresses less. */
 static bool is_copied(const struct backend_device *d, const pawl_texture_desc *desc) {
-    return desc->samples <= 1 || d->paths.misplaces_resolves;
+    return desc->samples > 1 ? d->paths.misplaces_resolves : !(desc->usage & PAWL_TEXTURE_MEMORYLESS);
 }
 
 static bool has_lazy_memory(const struct backend_device *d) {
@@ -71,12 +71,14 @@ static bool has_lazy_memory(const struct backend_device *d) {
     return vmaFindMemoryTypeIndex(d->allocator, UINT32_MAX, &lazy, &type) == VK_SUCCESS;
 }
 
-/* Samples that only passes can reach may stay on a tiler's chip. They get memory only once a pass stores them. */
+/* What only passes can reach may stay on a tiler's chip. Unless it is memoryless, a pass may yet store it, and then the
+ * driver must commit the memory. */
 static VkImageUsageFlags usage_of(const struct backend_device *d, const pawl_texture_desc *desc) {
     const VkImageUsageFlags usage = vk_image_usage(desc->format, desc->usage);
     if (is_copied(d, desc)) return usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
-    const bool is_transient = desc->usage == PAWL_TEXTURE_TARGET && d->paths.lazy_targets && has_lazy_memory(d);
-    return is_transient ? usage | VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT : usage;
+    const bool is_transient =
+        desc->usage & PAWL_TEXTURE_MEMORYLESS || (desc->usage == PAWL_TEXTURE_TARGET && d->paths.lazy_targets);
+    return is_transient && has_lazy_memory(d) ? usage | VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT : usage;
 }
 
 bool vk_texture_choose_layouts(struct backend_device *d, const pawl_texture_desc *desc, struct backend_texture *t) {
