@@ -219,8 +219,11 @@ const pawlCallbacks = {
 
     /** @type {Native<void>} */
     pawl_js_on_error: (device, callback, first, second) => {
-        pawlState.objects[device].onuncapturederror = (/** @type {GPUUncapturedErrorEvent} */ { error }) =>
+        pawlState.objects[device].onuncapturederror = (/** @type {GPUUncapturedErrorEvent} */ { error }) => {
+            // Firefox reports this when the page gives a canvas no area, which does no harm.
+            if (/GPUCanvasContext\.configure.*is zero/s.test(error.message)) return;
             pawlTell(callback, 0, pawlErrorType(error), error.message, first, second);
+        };
     },
 
     /** @type {Native<void>} */

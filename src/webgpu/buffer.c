@@ -48,7 +48,7 @@ pawl_status web_buffer_create(struct backend_device *d, const struct buffer_info
                                        .size = web_padded_size(info->size, info->usage),
                                        .mappedAtCreation = memory == MEMORY_UPLOAD ||
                                                            (maps && memory == MEMORY_READBACK && !info->gpu_first)};
-    runtime_watch(d->handle);
+    web_watch(d);
     struct backend_buffer *b = create(d, memory, &desc, NULL);
     const pawl_status status = web_check(d, failure);
     if (!b) return backend_out_of_memory(failure);

@@ -46,7 +46,7 @@ static WGPURenderBundle record(struct replay *r, const struct cmd *cmd) {
     /* wgpu-native ends the process if a render bundle is finished with an object that had an error. */
     if (r->status == PAWL_OK) {
         r->status = web_check(r->d, r->failure);
-        runtime_watch(r->d->handle);
+        web_watch(r->d);
     }
     WGPURenderBundle made = r->status == PAWL_OK ? wgpu.RenderBundleEncoderFinish(bundling.encoder, NULL) : NULL;
     wgpu.RenderBundleEncoderRelease(bundling.encoder);
@@ -76,7 +76,8 @@ static struct backend_bundle *find_bundle(struct backend_device *d, const struct
 }
 
 void web_draw_bundle(struct replay *r, const struct cmd *cmd) {
-    struct backend_bundle *b = r->reads_mirrors || !cmd->bundle.kept ? NULL : find_bundle(r->d, cmd);
+    const bool is_refused = r->pass->targets->depth.read_only && r->d->quirks.bundles_write_depth;
+    struct backend_bundle *b = is_refused || r->reads_mirrors || !cmd->bundle.kept ? NULL : find_bundle(r->d, cmd);
     if (!b) {
         web_replay_draws(r, cmd->bundle.cmds, cmd->bundle.count);
         return;

@@ -3,6 +3,7 @@
 #include "webgpu/adapter.h"
 #include "webgpu/buffer.h"
 #include "webgpu/bundle.h"
+#include "webgpu/draw_copy.h"
 #include "webgpu/formats.h"
 #include "webgpu/pipeline.h"
 #include "webgpu/queue.h"
@@ -10,6 +11,7 @@
 #include "webgpu/submit.h"
 #include "webgpu/surface.h"
 #include "webgpu/texture.h"
+#include "webgpu/transfer.h"
 
 static void trim(struct backend_device *d) {
     groups_clear(d);
@@ -19,6 +21,7 @@ static void trim(struct backend_device *d) {
 static void destroy(struct backend_device *d) {
     backlog_destroy(d->backlog);
     trim(d);
+    web_draw_copy_free(d);
     RELEASE(Sampler, d->dummy_sampler);
     RELEASE(Queue, d->queue);
     if (d->sink) events_close(d->sink);
@@ -32,13 +35,14 @@ static void describe(struct backend_device *d, struct device_caps *caps) {
     d->quirks = runtime_quirks(d->adapter, d->handle);
     const uint32_t dynamic = web_limits(d->adapter, d->handle).maxDynamicUniformBuffersPerPipelineLayout;
     d->dynamic_uniforms = dynamic == WGPU_LIMIT_U32_UNDEFINED ? 8 : dynamic;
-    /* Not `compiles_on_threads`: a device has one stack of error scopes, which would mix up two threads' errors. */
+    d->compiles_on_threads = d->quirks.compiles_here && !d->adopted; /* see runtime_watch */
     *caps = (struct device_caps){.vertex_formats = bit(PAWL_VERTEX_FORMAT_COUNT) - 2,
                                  .tick_ns = runtime_tick_ns(d->queue),
                                  .tick_mask = UINT64_MAX,
                                  .row_alignment = ROW_ALIGNMENT,
                                  .reads_streams = true,
                                  .draws_blits = true,
+                                 .compiles_on_threads = d->compiles_on_threads,
                                  .hears_of_loss = true};
     for (pawl_format format = 1; format < PAWL_FORMAT_COUNT; format++)
         caps->formats[format] = d->formats[format] = web_format_caps(d, format);
@@ -51,6 +55,7 @@ static pawl_status create(struct backend_instance *instance, uint32_t adapter, c
     d->heap = instance->heap;
     d->instance = instance->handle;
     d->shader_cache = info->shader_cache;
+    d->jobs = info->jobs;
     d->fast_paths = instance->fast_paths;
     d->adapter = instance->handles[adapter];
     d->sink = events_open();
@@ -106,6 +111,8 @@ const struct backend webgpu_backend = {
     .sampler_create = web_sampler_create,
     .sampler_destroy = web_sampler_destroy,
     .pipeline_create = web_pipeline_create,
+    .pipeline_compile = web_pipeline_compile,
+    .expect_format = web_expect_format,
     .pipeline_destroy = web_pipeline_destroy,
     .bundle_destroy = web_bundle_destroy,
     .surface_create = web_surface_create,

@@ -27,7 +27,13 @@ struct scratch {
     WGPUBuffer zeros;         /* stands in for an empty range */
     WGPUTexture byte_texture; /* for copies that are not of whole words */
     WGPUQuerySet queries[2];  /* by query_kind */
-    WGPURenderPipeline copy_pipelines[PAWL_FORMAT_COUNT];
+};
+
+/* draw_copy.c's, for one format. */
+struct copy_pipeline {
+    struct job job;
+    struct backend_device *d; /* NULL until it is expected */
+    WGPURenderPipeline handle;
 };
 
 struct backend_device {
@@ -39,10 +45,13 @@ struct backend_device {
     struct event_sink *sink;
     struct backlog *backlog; /* NULL unless a submit would wait */
     struct shader_cache *shader_cache;
+    struct jobs *jobs;
     struct quirks quirks;
     bool adopted;
-    bool exposed;             /* the program has it, and may destroy it or what it shares with pawl */
-    bool has_draw_parameters; /* a pipeline that reads them has been made */
+    bool exposed; /* the program has it, and may destroy it or what it shares with pawl */
+    bool compiles_on_threads;
+    atomic_bool compile_failed;      /* on some thread, which could not probe for a loss */
+    atomic_bool has_draw_parameters; /* a pipeline that reads them has been made */
     uint32_t max_side, max_attributes, max_vertex_buffers;
     uint32_t dynamic_uniforms; /* that one pipeline may have */
     pawl_fast_paths fast_paths;
@@ -55,10 +64,12 @@ struct backend_device {
     struct backend_buffer *unmapped;                /* a list */
 
     uint64_t last_id; /* bind groups are found by their objects' ids, which unlike addresses are not reused */
+    _Atomic uint64_t last_variant_id;
     struct groups groups;
     WGPUSampler dummy_sampler; /* for a combined slot that the shader never samples */
     WGPUBuffer probe;          /* runtime_probe's */
     struct scratch scratch;
+    struct copy_pipeline copy_pipelines[PAWL_FORMAT_COUNT];
     uint64_t draw_calls, copy_calls;
 };
 

@@ -1,5 +1,6 @@
 #include "webgpu/draw_copy.h"
 
+#include "webgpu/events.h"
 #include "webgpu/formats.h"
 #include "webgpu/scratch.h"
 
@@ -40,6 +41,38 @@ static WGPURenderPipeline create_pipeline(struct backend_device *d, pawl_format 
     return pipeline;
 }
 
+/* After an error, the submit that uses the pipeline fails. */
+static void compile(struct job *job) {
+    struct copy_pipeline *p = CONTAINER_OF(job, struct copy_pipeline, job);
+    struct failure unused;
+    web_watch_compile(p->d);
+    p->handle = create_pipeline(p->d, (pawl_format)(p - p->d->copy_pipelines));
+    (void)web_check_compile(p->d, false, &unused);
+}
+
+void web_expect_draw_copy(struct backend_device *d, pawl_format format) {
+    struct copy_pipeline *p = &d->copy_pipelines[format];
+    if (p->d) return;
+    *p = (struct copy_pipeline){.job = {.run = compile, .is_due = true}, .d = d};
+    if (d->compiles_on_threads) job_start(d->jobs, &p->job);
+    else compile(&p->job);
+}
+
+void web_draw_copy_free(struct backend_device *d) {
+    for (struct copy_pipeline *p = d->copy_pipelines; p != d->copy_pipelines + COUNT(d->copy_pipelines); p++) {
+        if (p->d) job_cancel(d->jobs, &p->job);
+        RELEASE(RenderPipeline, p->handle);
+    }
+}
+
+static WGPURenderPipeline pipeline_for(struct backend_device *d, pawl_format format) {
+    struct copy_pipeline *p = &d->copy_pipelines[format];
+    if (!p->d) jobs_count_stall(d->jobs);
+    web_expect_draw_copy(d, format);
+    if (d->compiles_on_threads) job_need(d->jobs, &p->job);
+    return p->handle;
+}
+
 static WGPUBindGroup create_group(struct backend_device *d, WGPURenderPipeline pipeline, WGPUTexture from) {
     WGPUBindGroupLayout layout = wgpu.RenderPipelineGetBindGroupLayout(pipeline, 0);
     WGPUTextureView view = wgpu.TextureCreateView(from, NULL);
@@ -71,9 +104,8 @@ static WGPURenderPassEncoder begin(WGPUCommandEncoder encoder, pawl_format forma
 
 void web_draw_copy(struct backend_device *d, WGPUCommandEncoder encoder, pawl_format format,
                    const WGPUTexelCopyTextureInfo *to, WGPUTexture from) {
-    WGPURenderPipeline *pipeline = &d->scratch.copy_pipelines[format];
-    if (!*pipeline) *pipeline = create_pipeline(d, format);
-    WGPUBindGroup group = create_group(d, *pipeline, from);
+    WGPURenderPipeline pipeline = pipeline_for(d, format);
+    WGPUBindGroup group = create_group(d, pipeline, from);
     WGPUTextureView target =
         wgpu.TextureCreateView(to->texture, &(WGPUTextureViewDescriptor){.format = web_format(format),
                                                                          .dimension = WGPUTextureViewDimension_2D,
@@ -83,7 +115,7 @@ void web_draw_copy(struct backend_device *d, WGPUCommandEncoder encoder, pawl_fo
                                                                          .arrayLayerCount = 1,
                                                                          .aspect = WGPUTextureAspect_All});
     WGPURenderPassEncoder pass = begin(encoder, format, target);
-    wgpu.RenderPassEncoderSetPipeline(pass, *pipeline);
+    wgpu.RenderPassEncoderSetPipeline(pass, pipeline);
     wgpu.RenderPassEncoderSetBindGroup(pass, 0, group, 0, NULL);
     wgpu.RenderPassEncoderDraw(pass, 3, 1, 0, 0);
     wgpu.RenderPassEncoderEnd(pass);

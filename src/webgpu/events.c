@@ -105,9 +105,13 @@ WGPUBufferMapCallbackInfo events_on_map(struct event_sink *sink) {
 /* ---- Asking for errors ---- */
 
 bool web_is_lost(struct backend_device *d) {
-    if (UNLIKELY(d->exposed) && !events_read(d->sink).lost) runtime_probe(d);
+    const bool in_doubt = d->exposed || (d->compile_failed && atomic_exchange(&d->compile_failed, false));
+    if (UNLIKELY(in_doubt) && !events_read(d->sink).lost) runtime_probe(d);
     return events_read(d->sink).lost;
 }
+
+/* The program may have a scope open on a device that it knows, which would take pawl's errors. */
+void web_watch(struct backend_device *d) { runtime_watch(d->handle, d->exposed); }
 
 static pawl_status check(struct backend_device *d, bool patient, struct failure *failure) {
     const pawl_status status = runtime_check(d->handle, (struct check){patient, events_on_error(d->sink)}, failure);
@@ -116,4 +120,12 @@ static pawl_status check(struct backend_device *d, bool patient, struct failure 
 }
 
 pawl_status web_check(struct backend_device *d, struct failure *failure) { return check(d, false, failure); }
-pawl_status web_check_patiently(struct backend_device *d, struct failure *failure) { return check(d, true, failure); }
+
+void web_watch_compile(struct backend_device *d) { runtime_watch(d->handle, !d->compiles_on_threads); }
+
+pawl_status web_check_compile(struct backend_device *d, bool patient, struct failure *failure) {
+    if (!d->compiles_on_threads) return check(d, patient, failure);
+    const pawl_status status = runtime_check(d->handle, (struct check){0}, failure);
+    if (status != PAWL_OK) d->compile_failed = true;
+    return events_read(d->sink).lost ? events_explain(d->sink, failure) : status;
+}

@@ -25,10 +25,13 @@ WGPUBufferMapCallbackInfo events_on_map(struct event_sink *sink);
 
 /* To be asked before any call that a loss would make fatal. */
 bool web_is_lost(struct backend_device *d);
-/* Ends a runtime_watch, and tells of a loss too. */
+/* On the device's thread: starts a runtime_watch. */
+void web_watch(struct backend_device *d);
+/* Ends it, and tells of a loss too. */
 pawl_status web_check(struct backend_device *d, struct failure *failure);
-/* The same, but waits for a browser's answer. It is for shaders, which a browser may refuse through no fault of pawl's.
- */
-pawl_status web_check_patiently(struct backend_device *d, struct failure *failure);
+/* The same two for compiling, which any thread may do with `compiles_on_threads`. A `patient` check waits for a
+ * browser's answer. It is for the program's shaders, which a browser may refuse through no fault of pawl's. */
+void web_watch_compile(struct backend_device *d);
+pawl_status web_check_compile(struct backend_device *d, bool patient, struct failure *failure);
 
 #endif

@@ -54,6 +54,7 @@ struct quirks runtime_quirks(WGPUAdapter adapter, WGPUDevice device) {
     return (struct quirks){.norm16 = HAS(TextureFormat16bitNorm),
                            .lacks_bgra_vertices = true,
                            .configuring_waits = true,
+                           .compiles_here = true,
                            .packs_vertex_slots = true,
                            .is_cpu_vulkan = on_vulkan && info_of(adapter).adapterType == WGPUAdapterType_CPU,
                            .vertex_writes = HAS(VertexWritableStorage),
@@ -117,6 +118,31 @@ static void fail_with(struct outcome *outcome, pawl_status status, WGPUStringVie
     outcome->status = backend_fail(outcome->failure, status, "wgpu says: %s", line + skipped);
 }
 
+static void note_error(struct outcome *outcome, WGPUErrorType type, WGPUStringView message) {
+    if (type == WGPUErrorType_NoError) return;
+    fail_with(outcome, type == WGPUErrorType_OutOfMemory ? PAWL_ERROR_MEMORY : PAWL_ERROR_DRIVER, message);
+}
+
+/* A submit's watch may have a probe's or a compile's within it. */
+static _Thread_local struct watch {
+    bool scoped;
+    pawl_status status;
+    struct failure failure;
+} watches[3];
+static _Thread_local size_t watch_count;
+
+static void on_uncaptured(const WGPUDevice *device, WGPUErrorType type, WGPUStringView message, void *sink,
+                          void *generation) {
+    struct watch *watch = watch_count ? &watches[watch_count - 1] : NULL;
+    if (!watch) {
+        events_on_error(sink).callback(device, type, message, sink, generation);
+        return;
+    }
+    struct outcome outcome = {watch->status, &watch->failure};
+    note_error(&outcome, type, message);
+    watch->status = outcome.status;
+}
+
 static void on_device(WGPURequestDeviceStatus status, WGPUDevice device, WGPUStringView message, void *outcome,
                       void *out) {
     if (status == WGPURequestDeviceStatus_Success) *(WGPUDevice *)out = device;
@@ -126,7 +152,9 @@ static void on_device(WGPURequestDeviceStatus status, WGPUDevice device, WGPUStr
 pawl_status runtime_device(WGPUAdapter adapter, const WGPUDeviceDescriptor *desc, WGPUDevice *device,
                            struct failure *failure) {
     struct outcome outcome = {PAWL_OK, failure};
-    wgpu.AdapterRequestDevice(adapter, desc,
+    WGPUDeviceDescriptor watched = *desc;
+    watched.uncapturedErrorCallbackInfo.callback = on_uncaptured;
+    wgpu.AdapterRequestDevice(adapter, &watched,
                               (WGPURequestDeviceCallbackInfo){.mode = WGPUCallbackMode_AllowSpontaneous,
                                                               .callback = on_device,
                                                               .userdata1 = &outcome,
@@ -139,13 +167,21 @@ void runtime_listen(WGPUDevice device, WGPUDeviceLostCallbackInfo on_loss) { (vo
 static void on_scope(WGPUPopErrorScopeStatus status, WGPUErrorType type, WGPUStringView message, void *outcome,
                      void *unused) {
     (void)status, (void)unused;
-    if (type == WGPUErrorType_NoError) return;
-    fail_with(outcome, type == WGPUErrorType_OutOfMemory ? PAWL_ERROR_MEMORY : PAWL_ERROR_DRIVER, message);
+    note_error(outcome, type, message);
+}
+
+void runtime_watch(WGPUDevice device, bool scoped) {
+    watches[watch_count].scoped = scoped;
+    watches[watch_count++].status = PAWL_OK;
+    if (scoped) push_error_scopes(device);
 }
 
 pawl_status runtime_check(WGPUDevice device, struct check how, struct failure *failure) {
     (void)how;
-    struct outcome outcome = {PAWL_OK, failure};
+    const struct watch *watch = &watches[--watch_count];
+    if (watch->status != PAWL_OK) *failure = watch->failure;
+    if (!watch->scoped) return watch->status;
+    struct outcome outcome = {watch->status, failure};
     const WGPUPopErrorScopeCallbackInfo info = {
         .mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_scope, .userdata1 = &outcome};
     wgpu.DevicePopErrorScope(device, info);
@@ -156,7 +192,7 @@ pawl_status runtime_check(WGPUDevice device, struct check how, struct failure *f
 /* A map fails once the device is lost. One that does not is aborted by the unmap, and forgotten at the next poll. */
 void runtime_probe(struct backend_device *d) {
     struct failure reported_by_callback;
-    runtime_watch(d->handle);
+    web_watch(d);
     if (!d->probe)
         d->probe = wgpu.DeviceCreateBuffer(
             d->handle,
@@ -200,7 +236,7 @@ void runtime_draw_indirect(WGPURenderPassEncoder pass, bool indexed, WGPUBuffer 
  */
 const char *runtime_fault_of(WGPUDevice device, const struct use *use) {
     struct failure said;
-    runtime_watch(device);
+    runtime_watch(device, true);
     if (use->is_texture) wgpu.TextureViewRelease(wgpu.TextureCreateView(use->texture->handle, NULL));
     else wgpu.BufferUnmap(use->buffer->handle);
     if (runtime_check(device, (struct check){0}, &said) == PAWL_OK) return use->is_texture ? NULL : "left mapped";

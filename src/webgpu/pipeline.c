@@ -6,6 +6,8 @@
 #include "webgpu/layout.h"
 #include "webgpu/scratch.h"
 
+enum { MAX_EAGER_TEXTURES = 2 }; /* each doubles the variants */
+
 static void sort_elements(const struct backend_device *d, struct backend_pipeline *p) {
     const struct pipeline_info *info = p->info;
     for (const struct binding *b = info->bindings; b != info->bindings + info->binding_count; b++) {
@@ -53,9 +55,9 @@ static pawl_status create_module(struct backend_device *d, struct backend_pipeli
                                        .dropped_outputs = outputs_without_target(p->info, which),
                                        .multisampled = p->info->desc.samples > 1};
     struct spirv_error error;
-    runtime_watch(d->handle);
+    web_watch_compile(d);
     p->modules[which] = runtime_shader(d, p->info, &how, &error);
-    const pawl_status status = web_check_patiently(d, failure);
+    const pawl_status status = web_check_compile(d, true, failure);
     if (!p->modules[which])
         return error.kind == SPIRV_NO_MEMORY ? backend_out_of_memory(failure) : refuse(failure, stage, error.text);
     return status == PAWL_ERROR_DRIVER ? refuse(failure, stage, failure->text) : status;
@@ -75,14 +77,11 @@ static pawl_status assign_parameter_slots(struct backend_device *d, struct backe
     return PAWL_OK;
 }
 
-struct variant *web_variant(struct backend_device *d, struct backend_pipeline *p, uint64_t unfilterable) {
-    struct variant **link = &p->variants;
-    for (; *link; link = &(*link)->next)
-        if ((*link)->unfilterable == unfilterable) return *link;
+static struct variant *add_variant(struct backend_device *d, struct backend_pipeline *p, uint64_t unfilterable) {
     struct variant *v = mem_alloc(d->heap, 1, sizeof *v);
     if (!v) return NULL;
     v->unfilterable = unfilterable;
-    v->id = ++d->last_id;
+    v->id = ++d->last_variant_id;
     WGPUPipelineLayout layout = web_layout(d, p, v);
     const WGPUComputePipelineDescriptor compute = {
         .label = web_text(p->info->desc.label),
@@ -92,7 +91,29 @@ struct variant *web_variant(struct backend_device *d, struct backend_pipeline *p
     else v->render[PAWL_INDEX_16] = web_render_pipeline(d, p, layout, PAWL_INDEX_16);
     if (p->strip) v->render[PAWL_INDEX_32] = web_render_pipeline(d, p, layout, PAWL_INDEX_32);
     wgpu.PipelineLayoutRelease(layout);
+    struct variant **link = &p->variants;
+    while (*link) link = &(*link)->next;
     return *link = v;
+}
+
+struct variant *web_variant(struct backend_device *d, struct backend_pipeline *p, uint64_t unfilterable) {
+    for (struct variant *v = p->variants; v; v = v->next)
+        if (v->unfilterable == unfilterable) return v;
+    if (d->quirks.compiles_here) jobs_count_stall(d->jobs);
+    return add_variant(d, p, unfilterable);
+}
+
+static pawl_status add_other_variants(struct backend_device *d, struct backend_pipeline *p, struct failure *failure) {
+    if (!d->quirks.compiles_here || count_bits(p->filtering) > MAX_EAGER_TEXTURES) return PAWL_OK;
+    bool made = true;
+    web_watch_compile(d);
+    for (uint64_t set = p->filtering; set && made; set = (set - 1) & p->filtering) made = add_variant(d, p, set);
+    const pawl_status status = web_check_compile(d, false, failure);
+    return made ? status : backend_out_of_memory(failure);
+}
+
+pawl_status web_pipeline_compile(struct backend_device *d, struct backend_pipeline *p, struct failure *failure) {
+    return d->compiles_on_threads ? add_other_variants(d, p, failure) : PAWL_OK;
 }
 
 static pawl_status build(struct backend_device *d, struct backend_pipeline *p, struct failure *failure) {
@@ -106,13 +127,14 @@ static pawl_status build(struct backend_device *d, struct backend_pipeline *p, s
     sort_elements(d, p);
     const pawl_status assigned = assign_parameter_slots(d, p, failure);
     if (assigned != PAWL_OK) return assigned;
-    runtime_watch(d->handle);
+    web_watch_compile(d);
     /* Only a fragment stage can name the colour targets that the pass will have. */
     if (!p->modules[SPIRV_FRAGMENT] && outputs_without_target(p->info, SPIRV_FRAGMENT) != UINT32_MAX)
         p->modules[SPIRV_FRAGMENT] = web_wgsl(d, NULL, "@fragment fn main() {}");
-    const bool made = web_variant(d, p, 0);
-    const pawl_status status = web_check_patiently(d, failure);
+    const bool made = add_variant(d, p, 0);
+    const pawl_status status = web_check_compile(d, true, failure);
     if (!made) return backend_out_of_memory(failure);
+    if (status == PAWL_OK && !d->compiles_on_threads) return add_other_variants(d, p, failure);
     return status == PAWL_ERROR_DRIVER ? PAWL_ERROR_UNSUPPORTED : status;
 }
 

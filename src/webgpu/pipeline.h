@@ -1,5 +1,6 @@
 /* Pipelines. WebGPU's layouts say which textures can be filtered, which pawl learns only from the binds. So a pipeline
- * has a variant for each such set. The one in which all can is made at once, and shows that the others can be made. */
+ * has a variant for each such set. The one in which all can is made at once, and shows that the others can be made.
+ * Those follow ahead of any frame, if they are few and a submit would otherwise wait for them. */
 #ifndef PAWL_WEBGPU_PIPELINE_H
 #define PAWL_WEBGPU_PIPELINE_H
 
@@ -38,6 +39,7 @@ struct backend_pipeline {
 
 pawl_status web_pipeline_create(struct backend_device *d, const struct pipeline_info *info,
                                 struct backend_pipeline **pipeline, struct failure *failure);
+pawl_status web_pipeline_compile(struct backend_device *d, struct backend_pipeline *p, struct failure *failure);
 void web_pipeline_destroy(struct backend_device *d, struct backend_pipeline *p);
 
 /* Finds or makes it. NULL when the heap has no room; the caller watches for other errors. */

@@ -5,7 +5,7 @@
 #include "webgpu/events.h"
 
 WGPUCommandEncoder web_begin(struct backend_device *d) {
-    runtime_watch(d->handle);
+    web_watch(d);
     return wgpu.DeviceCreateCommandEncoder(d->handle, NULL);
 }
 

@@ -29,7 +29,9 @@ struct quirks {
     bool vertex_writes;       /* vertex shaders may write storage */
     bool copies_ranges;       /* a mapped range is out of the heap's reach, and has to be copied */
     bool reads_stores;        /* one shader may read and write a storage texture of any format */
+    bool bundles_write_depth; /* Firefox ignores a render bundle's depthReadOnly, and then refuses it in such a pass */
     bool configuring_waits;   /* configuring a surface waits for all work, with no timeout */
+    bool compiles_here;       /* pipelines compile in the call that makes them, and not in another process */
     bool is_cpu_vulkan;       /* such as lavapipe: see backlog.h and split.c */
     /* wgpu-native ends the process at a vertex slot that is marked as not used, and wants a buffer even in one with no
      * attributes. So there the slots close up. */
@@ -58,18 +60,23 @@ void runtime_listen(WGPUDevice device, WGPUDeviceLostCallbackInfo on_loss);
 void runtime_probe(struct backend_device *d);
 double runtime_tick_ns(WGPUQueue queue);
 
-/* runtime_check gives the first error of the calls since runtime_watch. A runtime that does not know it yet may wait
- * for it, if the caller is `patient`, and otherwise sends it to `late`. */
+/* runtime_check gives the first error of this thread's calls since runtime_watch. A runtime that does not know it yet
+ * may wait for it, if the caller is `patient`, and otherwise sends it to `late`. Watches may nest.
+ *
+ * A device has one stack of error scopes for all threads. So unless a watch is `scoped`, wgpu-native's errors are taken
+ * from the callback that runtime_device has set, which runs on the thread that made the call. */
 struct check {
     bool patient;
     WGPUUncapturedErrorCallbackInfo late;
 };
 
-static inline void runtime_watch(WGPUDevice device) {
+void runtime_watch(WGPUDevice device, bool scoped);
+pawl_status runtime_check(WGPUDevice device, struct check how, struct failure *failure);
+
+static inline void push_error_scopes(WGPUDevice device) {
     wgpu.DevicePushErrorScope(device, WGPUErrorFilter_Validation);
     wgpu.DevicePushErrorScope(device, WGPUErrorFilter_OutOfMemory);
 }
-pawl_status runtime_check(WGPUDevice device, struct check how, struct failure *failure);
 
 /* Compiles the stage that `how` describes. NULL after an `error`. The caller watches for WebGPU's own errors. */
 WGPUShaderModule runtime_shader(struct backend_device *d, const struct pipeline_info *info,

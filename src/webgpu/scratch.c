@@ -69,7 +69,6 @@ void web_scratch_free(struct scratch *s) {
     RELEASE(Buffer, s->zeros);
     RELEASE(Texture, s->byte_texture);
     for (size_t i = 0; i < COUNT(s->queries); i++) RELEASE(QuerySet, s->queries[i]);
-    for (size_t i = 0; i < COUNT(s->copy_pipelines); i++) RELEASE(RenderPipeline, s->copy_pipelines[i]);
 }
 
 WGPUShaderModule web_wgsl(struct backend_device *d, const char *label, const char *code) {

@@ -22,7 +22,7 @@ pawl_status web_texture_create(struct backend_device *d, const pawl_texture_desc
     const pawl_texture_usage usage =
         desc->usage | (is_color(desc->format) && desc->samples == 1 ? PAWL_TEXTURE_SAMPLED : 0U);
     const WGPUTextureFormat twin = web_format(formats[desc->format].twin);
-    runtime_watch(d->handle);
+    web_watch(d);
     t->handle = wgpu.DeviceCreateTexture(
         d->handle, &(WGPUTextureDescriptor){
                        .label = web_text(desc->label),
@@ -70,7 +70,7 @@ pawl_status web_view_create(struct backend_device *d, struct backend_texture *t,
     made->borrowed = t->borrowed && info->usage != PAWL_TEXTURE_TARGET;
     made->unfilterable = !d->formats[info->format].filters && formats[info->format].scalar == SPIRV_FLOAT &&
                          info->aspects != ASPECT_STENCIL;
-    runtime_watch(d->handle);
+    web_watch(d);
     made->handle = wgpu.TextureCreateView(
         t->handle, &(WGPUTextureViewDescriptor){
                        .label = web_text(info->label),
@@ -100,7 +100,7 @@ pawl_status web_sampler_create(struct backend_device *d, const pawl_sampler_desc
     struct backend_sampler *s = mem_alloc(d->heap, 1, sizeof *s);
     if (!s) return backend_out_of_memory(failure);
     s->id = ++d->last_id;
-    runtime_watch(d->handle);
+    web_watch(d);
     s->handle = wgpu.DeviceCreateSampler(
         d->handle,
         &(WGPUSamplerDescriptor){.label = web_text(desc->label),

@@ -78,6 +78,14 @@ static void draw_slice(struct replay *r, const struct backend_texture *t, const 
     wgpu.TextureRelease(floats.texels.texture);
 }
 
+static bool is_drawn(pawl_format format) {
+    return format == PAWL_FORMAT_D32_FLOAT || format == PAWL_FORMAT_D32_FLOAT_S8;
+}
+
+void web_expect_format(struct backend_device *d, pawl_format format) {
+    if (is_drawn(format)) web_expect_draw_copy(d, format);
+}
+
 static void copy_placement(struct replay *r, const struct transfer *transfer, const struct placement *at,
                            bool to_texture) {
     const struct backend_texture *t = transfer->texture;
@@ -89,7 +97,7 @@ static void copy_placement(struct replay *r, const struct transfer *transfer, co
                      .row_size = (uint64_t)divide_up(at->box.width, formats[t->format].block_width) * block,
                      .row_pitch = at->row_pitch,
                      .rows = divide_up(at->box.height, formats[t->format].block_height)};
-    const bool drawn = to_texture && transfer->aspect == ASPECT_DEPTH && block == sizeof(float);
+    const bool drawn = to_texture && transfer->aspect == ASPECT_DEPTH && is_drawn(t->format);
     if (at->box.depth > 1 && !drawn && at->row_pitch % ROW_ALIGNMENT == 0 && at->slice_pitch % at->row_pitch == 0 &&
         at->slice_pitch < INT32_MAX) {
         copy(r, &m, (uint32_t)(at->slice_pitch / at->row_pitch));

@@ -7,5 +7,6 @@
 
 void web_transfer(struct replay *r, const struct transfer *transfer, bool to_texture);
 void web_copy_texture(struct replay *r, const struct texture_pair *pair);
+void web_expect_format(struct backend_device *d, pawl_format format);
 
 #endif

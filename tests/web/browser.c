@@ -75,7 +75,13 @@ TEST(shader_needs_the_wgsl_of_its_own_spirv) {
     assert_none(pawl_shader_create(gpu, &desc), "shader.invalid");
 }
 
+/* Firefox does not check that control flow is uniform. */
+static bool runs_uneven(void) {
+    return EM_ASM_INT({ return navigator.userAgent.includes("Firefox"); });
+}
+
 FRESH_TEST(shader_that_the_browser_refuses_fails_its_pipeline_by_name) {
+    if (runs_uneven()) skip();
     assert_int_equal(new_pipeline(.compute = make_shader(gpu, &uneven_comp)).id, 0);
     assert_int_equal(pawl_last_error().status, PAWL_ERROR_UNSUPPORTED);
     assert_int_equal(drop_errors(), 1);
@@ -89,6 +95,7 @@ static void create_uneven(void *device) {
 }
 
 FRESH_TEST(refusal_that_cannot_be_waited_for_loses_the_device) {
+    if (runs_uneven()) skip();
     struct heard *heard = new_listener();
     pawl_device_on_lost(gpu, hear_loss, heard);
     emscripten_async_call(create_uneven, &gpu, 0);

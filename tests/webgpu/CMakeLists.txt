@@ -18,8 +18,8 @@ endforeach()
 if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
     return()
 endif()
-pawl_add_test(contract contract.c interop.c lacks.c loads.c slots.c spy.c uniforms.c GPU ONCE BACKENDS webgpu
-              LIBRARIES pawl_test_scenes pawl::wgpu ${CMAKE_DL_LIBS})
+pawl_add_test(contract compiles.c contract.c interop.c lacks.c loads.c slots.c spy.c uniforms.c GPU ONCE BACKENDS webgpu
+              LIBRARIES pawl_test_scenes pawl::wgpu Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(test_contract PRIVATE ../api)
 target_compile_options(test_contract PRIVATE -Wno-missing-field-initializers)
 pawl_add_shaders(test_contract shaders/gaps.vert shaders/gaps.frag shaders/halves.comp

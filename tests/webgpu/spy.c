@@ -4,10 +4,13 @@
 #include "slots.h"
 
 #include <dlfcn.h>
+#include <sched.h>
 #include <wgpu.h>
 
 struct spy spy;
 atomic_int spied_submits;
+_Thread_local int spied_pipelines;
+atomic_bool spy_holds_shaders, spy_is_holding;
 
 #define REAL(name) ((__typeof__(&name))dlsym(RTLD_NEXT, #name))
 
@@ -68,8 +71,9 @@ void wgpuBindGroupRelease(WGPUBindGroup bindGroup) {
     REAL(wgpuBindGroupRelease)(bindGroup);
 }
 
-static char lists[LIST_COUNT][32];
-static WGPUBindGroupLayout empty_layout;
+/* pawl compiles pipelines of its own on other threads. */
+static _Thread_local char lists[LIST_COUNT][32];
+static _Thread_local WGPUBindGroupLayout empty_layout;
 
 const char *slots_of(enum list list) { return lists[list]; }
 
@@ -94,7 +98,7 @@ WGPUPipelineLayout wgpuDeviceCreatePipelineLayout(WGPUDevice device, const WGPUP
 }
 
 WGPURenderPipeline wgpuDeviceCreateRenderPipeline(WGPUDevice device, const WGPURenderPipelineDescriptor *descriptor) {
-    spy.pipelines_made++;
+    spied_pipelines++;
     const WGPUFragmentState *fragment = descriptor->fragment;
     NOTE(TARGETS, fragment ? fragment->targetCount : 0, fragment->targets[i].format == WGPUTextureFormat_Undefined);
     NOTE(VERTEX_BUFFERS, descriptor->vertex.bufferCount,
@@ -119,5 +123,7 @@ WGPUShaderModule wgpuDeviceCreateShaderModule(WGPUDevice device, const WGPUShade
     const WGPUShaderSourceSPIRV source = {
         .chain.sType = WGPUSType_ShaderSourceSPIRV, .codeSize = LENGTH(zeros), .code = zeros};
     const WGPUShaderModuleDescriptor spoilt = {.nextInChain = &source.chain, .label = descriptor->label};
-    return REAL(wgpuDeviceCreateShaderModule)(device, spy.spoils_shaders ? &spoilt : descriptor);
+    WGPUShaderModule module = REAL(wgpuDeviceCreateShaderModule)(device, spy.spoils_shaders ? &spoilt : descriptor);
+    while ((spy_is_holding = spy_holds_shaders)) sched_yield();
+    return module;
 }

@@ -19,11 +19,14 @@ struct spy {
     WGPUQueueWorkDoneCallbackInfo work_done;
     WGPUBufferMapCallbackInfo map;
 
-    int groups_made, groups_alive, pipelines_made;
+    int groups_made, groups_alive;
 };
 
 extern struct spy spy;
-extern atomic_int spied_submits; /* from any thread */
+extern atomic_int spied_submits;          /* from any thread */
+extern _Thread_local int spied_pipelines; /* for rendering, that this thread has made */
+/* While the first is set, the call that makes a shader does not return, and sets the second. */
+extern atomic_bool spy_holds_shaders, spy_is_holding;
 
 void spy_on(const void *object);
 

@@ -81,9 +81,9 @@ TEST(blocks_and_index_types_change_with_no_compiling_in_the_submit) {
         }
         pawl_pass_end(pass);
         const pawl_bundle bundle = pawl_bundle_end(recording);
-        spy.pipelines_made = 0;
+        spied_pipelines = 0;
         assert_submits(frame);
-        assert_int_equal(spy.pipelines_made, 0);
+        assert_int_equal(spied_pipelines, 0);
         assert_region(pawl_whole(target, 0), expected, sizeof expected);
         for (int round = 0; round < 2; round++) {
             IN_RENDER(target, pawl_draw_bundle(pass, bundle));

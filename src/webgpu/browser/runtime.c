@@ -54,7 +54,7 @@ size_t runtime_features(WGPUAdapter adapter, WGPUFeatureName *features) {
 
 struct quirks runtime_quirks(WGPUAdapter adapter, WGPUDevice device) {
     (void)adapter, (void)device;
-    return (struct quirks){.copies_ranges = true};
+    return (struct quirks){.copies_ranges = true, .bundles_write_depth = true};
 }
 
 /* Browsers keep most of it to themselves. */
@@ -114,6 +114,11 @@ double runtime_tick_ns(WGPUQueue queue) {
 }
 
 /* ---- Errors ---- */
+
+void runtime_watch(WGPUDevice device, bool scoped) {
+    (void)scoped;
+    push_error_scopes(device);
+}
 
 pawl_status runtime_check(WGPUDevice device, struct check how, struct failure *failure) {
     if (!how.patient || !pawl_js_may_wait()) {
