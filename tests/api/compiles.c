@@ -147,6 +147,18 @@ static void draw_and_dispatch(pawl_device gpu) {
     assert_texture_is(target, GREEN);
 }
 
+/* Only there can a test be sure that the compile has not ended. */
+PLAIN_TEST(waiting_for_a_forced_fast_path_is_counted) {
+    gpu = new_device(.fast_paths = PAWL_FAST_PATHS_FORCED);
+    const pawl_adapter adapter = pawl_device_adapter(gpu);
+    write_many_pieces(gpu);
+    settle(gpu);
+    const uint64_t stalls = pawl_device_stats(gpu).compile_stalls;
+    assert_ok(pawl_device_destroy(gpu));
+    if (adapter.backend != PAWL_BACKEND_VULKAN) skip();
+    assert_true(stalls > 0);
+}
+
 PLAIN_TEST(no_command_waits_for_a_shader_of_pawls_own) {
     void (*const steps[])(pawl_device gpu) = {blit_each_kind, copy_through_a_buffer, write_many_pieces,
                                               draw_and_dispatch};

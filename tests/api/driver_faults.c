@@ -72,6 +72,21 @@ FRESH_TEST(pipeline_that_fails_in_the_background_says_so_when_awaited_or_bound) 
     REFUSED_IN_COMPUTE("driver.failed", pawl_bind_pipeline(pass, pipeline));
 }
 
+PLAIN_TEST(driver_is_not_asked_again_for_an_equal_pipeline_or_a_small_texture_that_has_ended) {
+    gpu = new_device(.fast_paths = PAWL_FAST_PATHS_AUTO);
+    const pawl_shader shader = make_shader(gpu, &step_comp);
+    assert_made(new_pipeline(.compute = shader));
+    pawl_texture_destroy(new_texture(.width = 1, .height = 1, .data = &(uint32_t){RED}, .data_size = 4));
+    settle(gpu);
+    fault_inject(NULL, VK_ERROR_UNKNOWN, 0, FAULT_ALWAYS);
+    const pawl_status status = pawl_pipeline_wait(new_pipeline(.compute = shader), PAWL_FOREVER);
+    const pawl_texture texture = new_texture(.width = 1, .height = 1, .data = &(uint32_t){GREEN}, .data_size = 4);
+    assert_int_equal(fault_clear(), 0);
+    assert_ok(status);
+    assert_texture_is(texture, GREEN);
+    pawl_device_destroy(gpu);
+}
+
 static void assert_lost_by_the_driver(pawl_device gpu, const struct heard *observer, const struct heard *reader) {
     pawl_device_poll(gpu);
     take_errors("device.lost");

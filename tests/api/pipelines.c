@@ -168,6 +168,28 @@ TEST(background_pipeline_is_checked_at_once_and_may_be_awaited_or_just_bound) {
     assert_ok(pawl_pipeline_wait(make_stepper(gpu), PAWL_NOW));
 }
 
+TEST(equal_pipelines_end_in_any_order_and_others_keep_their_own_state) {
+    const pawl_shader vertex = make_shader(gpu, &cover_vert), fragment = make_shader(gpu, &paint_frag);
+    const pawl_texture target = make_target(gpu, RGBA8, 1, 1);
+    pawl_pipeline_desc desc = {.vertex = vertex, .fragment = fragment, .colors[0].format = RGBA8};
+    pawl_pipeline previous = pawl_pipeline_create(gpu, &desc);
+    for (int i = 0; i < 6; i++) {
+        desc.colors[0].masked = i % 3 == 2 ? PAWL_CHANNEL_R : 0;
+        const pawl_pipeline next = pawl_pipeline_create(gpu, &desc);
+        assert_ok(pawl_pipeline_destroy(previous));
+        IN_RENDER(target, paint(pass, next, RGBA(255, 255, 0, 255)));
+        assert_texture_is(target, RGBA(desc.colors[0].masked ? 0 : 255, 255, 0, 255));
+        previous = next;
+    }
+}
+
+TEST(pipelines_may_be_made_in_the_frame_that_uses_them) {
+    const pawl_buffer buffer = make_word(gpu, 1);
+    IN_COMPUTE(run_on(pass, make_stepper(gpu), buffer, 1), run_on(pass, make_stepper(gpu), buffer, 1),
+               run_on(pass, make_stepper(gpu), buffer, 1));
+    assert_int_equal(read_word(buffer, 0), 40);
+}
+
 FRESH_TEST(device_may_be_destroyed_while_pipelines_compile) {
     const pawl_shader shader = make_shader(gpu, &constants_comp);
     for (int i = 0; i < 12; i++)

@@ -206,6 +206,18 @@ TEST(shader_that_runs_past_its_buffers_reaches_no_other) {
         if (i != 4) assert_int_equal(read_word(small[i], 0), 100 + i);
 }
 
+TEST(texture_shows_nothing_of_an_ended_one_of_its_shape) {
+    for (int i = 0; i < 3; i++) {
+        const pawl_texture texture = new_texture(.width = 4, .height = 4, .levels = 2, .usage = ANY_TEXTURE_USE);
+        IN_COPY(write_solid(pass, box(texture, 0, 0, 4, 1), GREEN));
+        assert_region_is(box(texture, 0, 1, 4, 3), 0);
+        assert_region_is(pawl_whole(texture, 1), 0);
+        IN_COPY(write_solid(pass, pawl_whole(texture, 0), RED), write_solid(pass, pawl_whole(texture, 1), RED));
+        pawl_texture_destroy(texture);
+        settle(gpu);
+    }
+}
+
 TEST(workgroup_memory_starts_as_zeros) {
     const pawl_buffer seen = make_buffer(gpu, PAWL_BUFFER_STORAGE, random_bytes(1, 4096), 4096);
     IN_COMPUTE(run_on(pass, make_compute(gpu, &workgroup_comp), seen, 64), pawl_dispatch(pass, 64, 1, 1));

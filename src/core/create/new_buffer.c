@@ -36,6 +36,7 @@ static pawl_status give_first_contents(const char *call, struct buffer *b, const
     struct frame *f = NULL;
     TRY(first_contents_begin(call, d, b->size, d->caps.least_buffer_upload, &f));
     const pawl_status status = record_write(call, f, b, 0, data, b->size);
+    hold_uses(&f->head.object); /* or destroying the buffer would have to ask every open frame */
     return first_contents_end(call, f, status == PAWL_OK ? first_contents_staged(call, f) : status);
 }
 

@@ -159,10 +159,7 @@ static pawl_status end_public_pass(const char *call, struct frame *f) {
     return close_pass(call, f);
 }
 
-static pawl_status end_pass(const char *call, pawl_pass pass) {
-    LOCKED(pawl_status, pass.id, end_pass(call, pass));
-    struct frame *f = frame_of_pass(pass);
-    if (!f || !is_for_this_thread(f)) return explain_pass(call, pass, IN_ANY);
+static ALWAYS_INLINE pawl_status end_own_pass(const char *call, struct frame *f) {
     const pawl_status status = end_public_pass(call, f);
     if (this_thread.pinned == f) stop_recording(); /* before another thread can take the frame */
     unname_pass(f);
@@ -170,10 +167,16 @@ static pawl_status end_pass(const char *call, pawl_pass pass) {
     return status;
 }
 
+static NOINLINE pawl_status end_pass(const char *call, pawl_pass pass) {
+    LOCKED(pawl_status, pass.id, end_pass(call, pass));
+    struct frame *f = frame_of_pass(pass);
+    return f && is_for_this_thread(f) ? end_own_pass(call, f) : explain_pass(call, pass, IN_ANY);
+}
+
 pawl_status pawl_pass_end(pawl_pass pass) {
     struct frame *f = last_recording(pass);
     if (f) (void)close_batch(__func__, f); /* the slow part, which needs no lock; a failure spoils the frame */
-    const pawl_status status = end_pass(__func__, pass);
+    const pawl_status status = f && !this_thread.pinned ? end_own_pass(__func__, f) : end_pass(__func__, pass);
     stop_recording(); /* the frame may have been discarded meanwhile */
     return status;
 }
