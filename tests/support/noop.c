@@ -73,6 +73,7 @@ struct hook layer_hooks[] = {CALLS(AS_ROW){0}};
 #define PASSES(name)           \
     void _assert_##name(void); \
     void _assert_##name(void) {}
+/* NOLINTBEGIN(misc-use-internal-linkage): they stand in for cmocka's */
 PASSES(true)
 PASSES(false)
 PASSES(int_equal)
@@ -86,3 +87,4 @@ PASSES(double_equal)
 PASSES(string_equal)
 PASSES(memory_equal)
 PASSES(memory_not_equal)
+/* NOLINTEND(misc-use-internal-linkage) */
