@@ -1,5 +1,6 @@
 # shellcheck shell=sh disable=SC2154
 # The browser build's tools, for scripts that have sourced common.sh.
+. scripts/debian.sh
 
 # use_web_tools puts Emscripten and Node.js first on PATH, with the npm packages installed.
 use_web_tools() {
@@ -29,31 +30,4 @@ configure_web() {
         cmake --preset web --log-level=WARNING -DBUILD_TESTING=$tests
     fi
     configure web
-}
-
-# fetch_sources FOLDER PACKAGE... unpacks source packages of the system's Debian or Ubuntu release. It needs no root.
-fetch_sources() {
-    folder=$1
-    shift
-    [ ! -d "$folder" ] || return 0
-    work=$folder.partial
-    rm -rf "$work"
-    mkdir -p "$work/apt/lists/partial"
-    # shellcheck disable=SC1091
-    release=$(. /etc/os-release && echo "${UBUNTU_CODENAME:-$VERSION_CODENAME}")
-    # shellcheck disable=SC2016 # apt fills these in
-    apt-get indextargets --no-release-info --format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)' |
-        grep -E "/(debian|ubuntu)/ $release (main|universe)\$" | sort -u >"$work/apt/sources.list"
-    cat >"$work/apt/apt.conf" <<END
-Dir::Etc::SourceList "$work/apt/sources.list"; Dir::Etc::SourceParts "-";
-Dir::State::Lists "$work/apt/lists"; Dir::Cache "$work/apt"; APT::Sandbox::User "$(id -un)";
-END
-    apt-get -qq -c "$work/apt/apt.conf" update
-    (cd "$work/apt" && apt-get -qq -c apt.conf source --download-only "$@")
-    for package in "$@"; do
-        mkdir "$work/$package"
-        tar -x --strip-components=1 -C "$work/$package" -f "$work/apt/$package"_*.orig.tar.?z
-    done
-    rm -rf "$work/apt"
-    mv "$work" "$folder"
 }

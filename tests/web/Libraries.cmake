@@ -1,21 +1,7 @@
-# cmocka and Jansson for wasm, from Debian's source packages, and how a test program is linked there.
-set(PAWL_TEST_SOURCES "" CACHE PATH "Holds the source folders cmocka and jansson")
+# The libraries of tests in wasm, and how a test program is linked there.
 
 # A program cannot be suspended across a longjmp that goes through JavaScript.
 add_compile_options(-sSUPPORT_LONGJMP=wasm)
 add_link_options(-sSUPPORT_LONGJMP=wasm -sEXIT_RUNTIME -sASSERTIONS -sSTACK_SIZE=4MB -O1)
 
-add_library(test_cmocka STATIC "${PAWL_TEST_SOURCES}/cmocka/src/cmocka.c")
-add_library(cmocka::cmocka ALIAS test_cmocka)
-target_include_directories(test_cmocka SYSTEM PUBLIC "${CMAKE_CURRENT_LIST_DIR}/include" "${PAWL_TEST_SOURCES}/cmocka/include")
-target_compile_definitions(test_cmocka PRIVATE HAVE_INTTYPES_H HAVE_SIGNAL_H HAVE_STRINGS_H)
-target_compile_options(test_cmocka PRIVATE -w)
-
-file(GLOB sources "${PAWL_TEST_SOURCES}/jansson/src/*.c")
-add_library(test_jansson STATIC ${sources})
-add_library(pawl::jansson ALIAS test_jansson)
-target_include_directories(test_jansson SYSTEM PUBLIC "${PAWL_TEST_SOURCES}/jansson/src" "${PAWL_TEST_SOURCES}/jansson/android")
-file(CONFIGURE OUTPUT jansson_private_config.h CONTENT "")
-target_compile_definitions(test_jansson PRIVATE HAVE_STDINT_H HAVE_UNISTD_H)
-target_include_directories(test_jansson PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-target_compile_options(test_jansson PRIVATE -w)
+include("${CMAKE_CURRENT_LIST_DIR}/../cross/Libraries.cmake")
