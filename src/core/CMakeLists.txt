@@ -39,6 +39,7 @@ pawl_add_layer(core
     pipeline/shader.c
     present/acquire.c
     present/surface.c
+    present/wayland.c
     readback/result.c
     readback/ring.c
     readback/ticket.c

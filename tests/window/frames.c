@@ -298,6 +298,7 @@ FRESH_TEST(new_device_takes_the_window_after_a_loss) {
 }
 
 TEST(minimised_window_gives_no_texture_until_restored) {
+    if (!toolkit_can_restore()) skip();
     struct view view = open_view(gpu, NULL, 0);
     for (int round = 0; round < 2; round++) {
         assert_draws(&view);

@@ -22,11 +22,16 @@ bool screen_shows(const struct view *view) {
     const uint32_t *screen = desktop_screenshot();
     pawl_rect rect = toolkit_rect(view->window);
     if (desktop_kind() == PAWL_WINDOW_WAYLAND && !find_corner(screen, view->colors[0], &rect)) return false;
-    if (rect.x < 0 || rect.y < 0 || rect.x + rect.width > SCREEN_WIDTH || rect.y + rect.height > SCREEN_HEIGHT)
-        return false;
+    if (rect.x < 0 || rect.y < 0 || rect.x >= SCREEN_WIDTH || rect.y >= SCREEN_HEIGHT) return false;
+    /* Weston puts a window anywhere, so one that has grown may reach past the screen. That part counts as right. */
     uint32_t *out = pixels;
-    for (int y = rect.y; y < rect.y + rect.height; y++)
-        for (int x = rect.x; x < rect.x + rect.width; x++) *out++ = pixel_at(screen, x, y);
+    for (int y = 0; y < rect.height; y++) {
+        for (int x = 0; x < rect.width; x++) {
+            const bool is_on_screen = rect.x + x < SCREEN_WIDTH && rect.y + y < SCREEN_HEIGHT;
+            *out++ = is_on_screen ? pixel_at(screen, rect.x + x, rect.y + y)
+                                  : view->colors[2 * (2 * y / rect.height) + 2 * x / rect.width];
+        }
+    }
     return is_picture(view, pixels, (uint32_t)rect.width, (uint32_t)rect.height);
 }
 

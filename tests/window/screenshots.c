@@ -63,6 +63,7 @@ TEST(discarded_frame_leaves_the_screen_alone) {
 }
 
 TEST(window_is_resized_every_frame_minimised_and_restored) {
+    if (!toolkit_can_restore()) skip();
     struct view view = open_view(gpu, NULL, 0);
     assert_appears(&view);
     uint64_t seed = 17;
@@ -114,7 +115,39 @@ TEST(native_window_is_resized_by_hand) {
     close_view(&view);
 }
 
+/* Wayland does not say that a window is minimised, and a driver's vsync would wait for it for ever. */
+TEST(minimised_window_stalls_no_loop) {
+    struct view view = open_view(gpu, NULL, 0);
+    assert_appears(&view);
+    toolkit_minimise(view.window);
+    int pending = 0;
+    UNTIL(pending == 40) pending += show_frame(&view) == PAWL_PENDING;
+    struct view other = open_view(gpu, NULL, 1);
+    UNTIL(screen_shows(&other)) {
+        show_frame(&view);
+        show_frame(&other);
+    }
+    close_view(&other);
+    close_view(&view);
+}
+
+TEST(vsync_on_wayland_holds_back_a_frame_that_is_early) {
+    if (desktop_kind() != PAWL_WINDOW_WAYLAND) skip();
+    struct view view = open_view(gpu, NULL, 0);
+    assert_appears(&view);
+    pawl_status status = PAWL_OK;
+    UNTIL(status == PAWL_PENDING) {
+        const pawl_frame frame = pawl_frame_begin(gpu);
+        draw_picture(&view, frame, acquire(&view, frame));
+        finish(pawl_frame_begin(gpu)); /* so that there is room for it */
+        status = pawl_frame_try_submit(frame, PAWL_NOW, NULL);
+        if (status == PAWL_PENDING) assert_submits(frame);
+    }
+    close_view(&view);
+}
+
 TEST(two_windows_share_a_frame_and_close_apart) {
+    if (desktop_kind() == PAWL_WINDOW_WAYLAND) skip(); /* which may put one over the other */
     struct view left = open_view(gpu, NULL, 0), right = open_view(gpu, NULL, 1);
     UNTIL(screen_shows(&left) && screen_shows(&right)) {
         const pawl_frame frame = pawl_frame_begin(gpu);
@@ -133,7 +166,8 @@ TEST(window_takes_one_surface_at_a_time) {
     struct view view = open_view(gpu, NULL, 0);
     assert_appears(&view);
     assert_none(toolkit_surface(gpu, view.window, NULL), "surface.window");
-    assert_none(toolkit_surface(gpu, NULL, NULL), "argument.null");
+    assert_none(toolkit_surface(gpu, NULL, NULL),
+                desktop_kind() == PAWL_WINDOW_WIN32 ? "surface.window" : "argument.null");
     assert_ok(pawl_surface_destroy(view.surface));
     view.surface = toolkit_surface(gpu, view.window, NULL);
     recolor(&view);

@@ -4,6 +4,8 @@
 
 #include "support/support.h"
 
+#include <stdlib.h>
+
 /* `rect` is where its inside should lie on the screen. */
 void *toolkit_open(pawl_rect rect);
 pawl_surface toolkit_surface(pawl_device gpu, void *window, const pawl_surface_desc *desc);
@@ -11,6 +13,8 @@ void toolkit_close(void *window);
 void toolkit_resize(void *window, int width, int height);
 void toolkit_minimise(void *window);
 void toolkit_restore(void *window);
+/* On Wayland, only the user can. */
+static inline bool toolkit_can_restore(void) { return !getenv("PAWL_TEST_WAYLAND"); }
 void toolkit_pump(void);
 
 /* The rest is only for real windows. */

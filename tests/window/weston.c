@@ -43,6 +43,7 @@ bool desktop_start(char *folder) {
     snprintf(shots, sizeof shots, "%s/*.png", folder);
     set_variable("XDG_RUNTIME_DIR", folder);
     set_variable("XDG_PICTURES_DIR", folder);
+    set_variable("PAWL_TEST_WAYLAND", "1");
     set_variable("DISPLAY", NULL);
     set_variable("WAYLAND_DISPLAY", "pawl");
     set_variable("XDG_SESSION_TYPE", "wayland");

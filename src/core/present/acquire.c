@@ -15,11 +15,17 @@
 #define LONGEST_DISPLAY_WAIT_NS UINT64_C(1000000000)
 #define RETRY_NS UINT64_C(250000)
 
+static bool is_paced(const struct surface *s) {
+    return s->pacer.surface && s->config.present_mode == PAWL_PRESENT_VSYNC;
+}
+
+static bool is_out_of_sight(struct surface *s) { return s->minimised || (is_paced(s) && pacer_is_hidden(&s->pacer)); }
+
 /* Another window that is drawn to paces the loop, and must not be slowed. */
 static void rest(struct device *d, pawl_surface surface, uint64_t timeout) {
     for (uint32_t i = 0; i < d->pools[TYPE_SURFACE].count; i++) {
-        const struct surface *other = live_surface_at(d, i);
-        if (other && other->object.id != surface.id && !other->minimised && other->presents) return;
+        struct surface *other = live_surface_at(d, i);
+        if (other && other->object.id != surface.id && other->presents && !is_out_of_sight(other)) return;
     }
     if (timeout) nap(d, MIN(timeout, REST_NS));
 }
@@ -32,8 +38,10 @@ static pawl_status ask_for_image(const char *call, struct frame *f, struct surfa
     *image = (struct surface_image){.width = s->config.width, .height = s->config.height};
     if (!s->native) return PAWL_OK;
     const uint64_t now = clock_ns(), left = deadline > now ? MIN(deadline - now, LONGEST_DISPLAY_WAIT_NS) : 0;
+    struct surface_config config = s->config;
+    if (is_paced(s)) config.present_mode = PAWL_PRESENT_MAILBOX;
     struct failure failure;
-    const pawl_status status = d->backend->surface_acquire(d->native, s->native, &s->config, left, image, &failure);
+    const pawl_status status = d->backend->surface_acquire(d->native, s->native, &config, left, image, &failure);
     if (image->renewed) drop_images(s);
     CHECK(call, f, status != PAWL_ERROR_STATE, SURFACE_LOST, "surface \"%s\" has lost its window: %s.", label_of(s),
           failure.text);
@@ -85,7 +93,7 @@ static pawl_status acquire(const char *call, pawl_surface surface, struct frame 
           s->frame == f ? "this" : "another", label_of(s));
     CHECK(call, f, surfaces_in(f) < PAWL_MAX_FRAME_SURFACES, LIMIT_PASSED, "the frame already presents to %d surfaces.",
           PAWL_MAX_FRAME_SURFACES);
-    if ((*shows_nothing = s->minimised)) return PAWL_PENDING;
+    if ((*shows_nothing = is_out_of_sight(s))) return PAWL_PENDING;
     TRY(check_surface_size(call, f, d, s->object.label, s->config.width, s->config.height));
     struct surface_image image = {0};
     TRY(ask_for_image(call, f, s, timeout, &image, shows_nothing));
@@ -128,6 +136,16 @@ pawl_status pawl_surface_acquire(pawl_surface surface, pawl_frame frame, uint64_
     return await_image(__func__, surface, frame, timeout, texture);
 }
 
+bool presents_are_early(struct frame *f, uint64_t timeout) {
+    struct device *d = device_of(f);
+    for (struct surface *s = f->surfaces; s; s = s->next_in_frame) {
+        if (!is_paced(s) || !pacer_is_early(&s->pacer, d->shared ? PAWL_NOW : timeout)) continue;
+        if (d->shared && timeout) nap(d, MIN(timeout, RETRY_NS));
+        return true;
+    }
+    return false;
+}
+
 pawl_status record_presents(const char *call, struct frame *f, struct submission *submission) {
     CHECK(call, f, !f->lost_a_surface, SURFACE_DESTROYED, "the frame acquired from a surface that has been destroyed.");
     if (!f->surfaces) return PAWL_OK;
@@ -137,6 +155,7 @@ pawl_status record_presents(const char *call, struct frame *f, struct submission
     TRY(open_pass(call, f, PASS_COPY, "pawl present"));
     for (struct surface *s = f->surfaces; s; s = s->next_in_frame) {
         TRY(list_use(call, f, texture_use(s->lent, ACCESS_COPY_READ)));
+        if (is_paced(s)) pacer_mark_present(&s->pacer);
         if (s->native) presents[submission->present_count++] = (struct present){s->native, s->lent->native};
     }
     return close_pass(call, f);

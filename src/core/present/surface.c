@@ -42,6 +42,7 @@ static void finish_surface(struct object *object) {
     struct surface *s = (struct surface *)object;
     struct device *d = object->device;
     drop_images(s);
+    pacer_close(&s->pacer);
     if (s->native) d->backend->surface_destroy(d->native, s->native);
     mem_free(&d->heap, (void *)s->window.selector);
 }
@@ -137,6 +138,7 @@ static pawl_status open_window(const char *call, struct surface *s, const pawl_w
     struct backend_surface *native = NULL;
     TRY_BACKEND(call, NULL, d, s->object.label, surface_create, &s->window, &native, &s->offer);
     s->native = native;
+    if (s->offer.present_modes & bit(PAWL_PRESENT_MAILBOX)) CHECK_MEMORY(call, NULL, pacer_open(&s->pacer, window));
     return PAWL_OK;
 }
 

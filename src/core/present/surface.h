@@ -3,6 +3,7 @@
 #ifndef PAWL_CORE_SURFACE_H
 #define PAWL_CORE_SURFACE_H
 
+#include "core/present/wayland.h"
 #include "core/record/frame.h"
 #include "core/resource/texture.h"
 
@@ -12,6 +13,7 @@ struct surface {
     pawl_window window;             /* whose selector is a copy */
     struct surface_config config;
     struct surface_offer offer;
+    struct pacer pacer;
     uint32_t width, height; /* of the latest texture */
     bool minimised;
     struct texture *images[MAX_SURFACE_IMAGES]; /* each held */

@@ -216,6 +216,8 @@ static pawl_status get_ready(const char *call, struct frame *f, uint64_t deadlin
         TRY(check_submittable(call, f));
         if (!has_room(d)) {
             TRY(wait_for_room(call, d, deadline));
+        } else if (presents_are_early(f, time_left(deadline))) {
+            if (!time_left(deadline)) return PAWL_PENDING;
         } else if (!has_read) {
             read_host_memory(f);
             has_read = true;
