@@ -19,12 +19,13 @@ link_headers() {
     done
 }
 
-# cross_test PRESET [CTEST ARGUMENT...] builds the preset, and runs its tests in the back end's default mode.
+# cross_test PRESET [CTEST ARGUMENT...] builds the preset, and runs its tests. The native run has the
+# validation layer look at the same calls, so this one saves its time.
 cross_test() {
     fetch_sources "$PWD/build-$1/sources" cmocka jansson
     unset CC CXX CFLAGS CXXFLAGS CPPFLAGS LDFLAGS CMAKE_PREFIX_PATH
     configure "$1"
     shift
     cmake --build "$build" --parallel "$jobs" -- -k0
-    ctest --test-dir "$build" --parallel 2 --output-on-failure --no-tests=error "$@"
+    VK_LOADER_LAYERS_DISABLE="*validation" ctest --test-dir "$build" --parallel 2 --output-on-failure --no-tests=error "$@"
 }

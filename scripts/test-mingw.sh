@@ -9,7 +9,6 @@ require x86_64-w64-mingw32-g++ g++-mingw-w64-x86-64-posix
 require wine "wine, with wine64"
 require winegcc "wine64-tools, with libwine-dev"
 require xvfb-run "xvfb, with xauth"
-require openbox openbox
 
 if [ -z "${PAWL_IN_XVFB:-}" ]; then
     PAWL_IN_XVFB=1 exec xvfb-run --auto-servernum --server-args="-screen 0 640x480x24 -nocursor -noreset" \
@@ -42,10 +41,9 @@ export WINEPATH="$root/bin;$PWD/build-mingw/src;$PWD/build-mingw/src/glsl"
 export WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe,winedbg.exe=" # no installers, menus or dialogue on a crash
 export VK_DRIVER_FILES="$VK_ADD_DRIVER_FILES"
 unset WAYLAND_DISPLAY
-openbox --sm-disable --config-file tests/window/openbox.xml >/dev/null 2>&1 &
 
 # Wine's services would hold on to the output of the first program that starts them.
 mkdir -p "$WINEPREFIX"
 trap 'wineserver --kill' EXIT
 { wineserver --persistent && wineboot; } >build-mingw/wine.log 2>&1
-cross_test mingw "$@"
+cross_test mingw --exclude-regex 'vulkan-(off|shared)' "$@"

@@ -12,16 +12,17 @@ scripts/build.sh default pawl
 shaders=$(for folder in "$PWD"/build/src/*/*_shaders; do printf ' /I%s' "$folder"; done)
 
 root=$PWD/build-msvc/root/usr
-link_headers "$root/include" spirv-tools shaderc SDL3 webgpu
+link_headers "$root/include" spirv-tools shaderc SDL3 webgpu.h wgpu.h
 mkdir -p "$root/bin" "$root/lib"
-for name in SPIRV-Tools SPIRV-Tools-opt shaderc; do touch "$root/lib/$name.lib"; done
+for name in SPIRV-Tools SPIRV-Tools-opt shaderc wgpu_native; do touch "$root/lib/$name.lib"; done
 
-# Without clang's own macros, CMake and src/util/compiler.h take it for cl.exe of Visual Studio 17.9.
+# Without clang's own macros, CMake and src/util/compiler.h take it for cl.exe of Visual Studio 17.9. Its
+# headers for AVX would take most of the time.
 cat >"$root/bin/cl" <<END
 #!/bin/sh
 exec clang-22 --driver-mode=cl --target=x86_64-pc-windows-msvc -fms-compatibility-version=19.39 -U__clang__ \\
     -Wno-unused-command-line-argument -imsvc /usr/include/wine/wine/msvcrt -imsvc /usr/include/wine/wine/windows \\
-    $shaders "\$@"
+    -D__X86INTRIN_H -D__IMMINTRIN_H /FIemmintrin.h /FIprfchwintrin.h $shaders "\$@"
 END
 chmod +x "$root/bin/cl"
 

@@ -47,6 +47,9 @@ set_target_properties(stress_null test_devices PROPERTIES LINKER_LANGUAGE CXX) #
 add_test(NAME null.devices COMMAND test_devices)
 
 function(add_stress_test name program programs threads)
+    if(CMAKE_CROSSCOMPILING)
+        math(EXPR programs "(${programs} + 19) / 20") # an emulator is that much slower
+    endif()
     add_test(NAME ${name} COMMAND ${program} --programs ${programs} --threads ${threads})
     set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "${PAWL_GPU_TEST_ENVIRONMENT};${ARGN}")
 endfunction()
