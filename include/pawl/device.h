@@ -295,6 +295,23 @@ PAWL_API pawl_status pawl_device_lose(pawl_device device);
 /** The callback will not run, and its user pointer is not touched again. If another thread is in it, this waits. */
 PAWL_API pawl_status pawl_watch_cancel(pawl_watch watch);
 
+/** What ended a run of draws, or kept it too short to merge. */
+typedef enum pawl_run_break {
+    PAWL_BREAK_END,        /**< The end of a pass, part or bundle, or of the share that pawl took at once. */
+    PAWL_BREAK_PIPELINE,   /**< Another pipeline. */
+    PAWL_BREAK_BUFFER,     /**< Uniforms or a storage buffer in which these draws may not differ. */
+    PAWL_BREAK_TEXTURE,    /**< Likewise a texture or sampler, */
+    PAWL_BREAK_MESH,       /**< or vertices or indices. */
+    PAWL_BREAK_STATE,      /**< A setting such as the viewport, a query or a marker; and every 16th scissor. */
+    PAWL_BREAK_DRAW_KIND,  /**< An indirect draw, or a change between draws with and without indices. */
+    PAWL_BREAK_LARGE_DRAW, /**< A draw of so many vertices that the GPU is the limit. */
+    PAWL_BREAK_COMPILING,  /**< The shaders for merging were not ready yet. */
+    PAWL_BREAK_SHADER,     /**< A shader has no merged form, such as one that reads gl_DrawID. */
+    PAWL_BREAK_OFF,        /**< Merging is off for this device or its driver. */
+    PAWL_BREAK_COUNT,      /**< One past the last cause. */
+    PAWL_32_BITS(PAWL_BREAK)
+} pawl_run_break;
+
 /** What a device holds now, and what it has asked of the driver so far. */
 typedef struct pawl_stats {
     uint32_t buffers;          /**< Live handles. */
@@ -315,6 +332,10 @@ typedef struct pawl_stats {
     uint64_t copy_calls;       /**< Regions that the driver copied, and dispatches that stood for many. */
     uint64_t barriers;         /**< Placed by pawl; 0 where the library beneath places them. */
     uint64_t compile_stalls;   /**< Times that recording or submitting a frame had to wait for a compile. */
+    uint64_t merged_draws;     /**< The program's draws that reached the driver within a multi-draw. */
+    /** On Vulkan, `draw_calls` but for indirect draws, by pawl_run_break. Where nothing merges for long, pawl looks
+     * only now and then, and the draws between count for the cause that it last found. */
+    uint64_t run_breaks[16];
 } pawl_stats;
 
 /** The device's statistics. */

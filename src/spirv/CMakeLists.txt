@@ -15,7 +15,11 @@ pawl_add_layer(spirv
     load/load.c
     load/specialize.c
     load/validate.c
+    merge/buffers.c
     merge/fragment.c
+    merge/inputs.c
+    merge/record.c
+    merge/unpack.c
     merge/vertex.c
     reflect/bindings.c
     reflect/layout.c

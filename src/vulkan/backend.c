@@ -160,6 +160,9 @@ static void fill_stats(struct backend_device *d, pawl_stats *stats) {
     stats->reserved_bytes = 0;
     for (size_t i = 0; i < COUNT(heaps); i++) stats->reserved_bytes += heaps[i].statistics.blockBytes;
     stats->draw_calls = d->draw_calls;
+    stats->merged_draws = d->merged_draws;
+    _Static_assert(PAWL_BREAK_COUNT <= COUNT(stats->run_breaks), "each cause has room");
+    for (size_t i = 0; i < PAWL_BREAK_COUNT; i++) stats->run_breaks[i] = d->run_breaks[i];
     stats->copy_calls = d->copy_calls + d->uploads->copy_calls;
     stats->barriers = d->barriers;
 }

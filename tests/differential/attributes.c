@@ -35,11 +35,10 @@ static const struct format {
 };
 _Static_assert(COUNT(formats) == PAWL_VERTEX_FORMAT_COUNT - 1, "every vertex format has a row");
 
-static const struct format *pick_format(bool is_position, bool only_words) {
+static const struct format *pick_format(bool is_position) {
     for (;;) {
         const struct format *f = &PICK(formats);
         if (is_position && (is_integer(f->encoding) || f->components < 2)) continue;
-        if (only_words && f->size != 4 * f->components) continue;
         if ((f->components == 1 && f->size < 4) || f->format >= PAWL_VERTEX_UNORM8X4_BGRA)
             need(PAWL_FEATURE_ALL_VERTEX_FORMATS);
         return f;
@@ -70,10 +69,9 @@ static struct input *add_buffer(struct inputs *inputs, const pawl_pipeline_desc 
 }
 
 void add_attributes(struct source *s, struct inputs *inputs, pawl_pipeline_desc *desc) {
-    const bool only_words = one_in(2);
     const struct format *chosen[PAWL_MAX_ATTRIBUTES] = {0};
     for (uint32_t location = 0, left = between(1, MAX_ATTRIBUTES); left; left--, location += between(1, 2)) {
-        const struct format *f = chosen[location] = pick_format(location == 0, only_words);
+        const struct format *f = chosen[location] = pick_format(location == 0);
         const uint32_t buffer = below(MAX_BUFFERS);
         uint32_t *end = &desc->buffers[buffer].stride;
         const uint32_t offset = round_up(*end + (one_in(4) ? 4 : 0), f->size < 4 ? f->size : 4);
@@ -90,6 +88,6 @@ void add_attributes(struct source *s, struct inputs *inputs, pawl_pipeline_desc 
         if (!buffer->stride) continue;
         buffer->stride = round_up(buffer->stride, 4) + (one_in(4) ? 8 : 0);
         buffer->per_instance = i != desc->attributes[0].buffer && one_in(3);
-        add_buffer(inputs, desc, chosen, i)->merges = only_words;
+        add_buffer(inputs, desc, chosen, i)->merges = true;
     }
 }

@@ -79,7 +79,7 @@ static const char *layout_rules(bool may_be_std430) {
 
 const char *add_block(struct source *s, struct inputs *inputs, enum input_kind kind) {
     struct input *input = new_input(inputs, kind, s->stage);
-    input->merges = s->stage == PAWL_GLSL_VERTEX && kind != STORAGE_BLOCK;
+    input->merges = true;
     const char *name = new_name(s, s->stage == PAWL_GLSL_FRAGMENT ? "material" : "block");
     const char *count = text("%s.count", name);
     /* Vulkan wants all invocations to use the same index into push constants. */

@@ -19,9 +19,10 @@ struct scene {
         pawl_draw_indexed_args indexed;
     } *draws;
     uint32_t draw_count;
-    pawl_buffer indices;   /* or none */
-    pawl_buffer arguments; /* the draws, if they are indirect */
+    pawl_buffer indices[2]; /* by type, or none */
+    pawl_buffer arguments;  /* the draws, if they are indirect */
     pawl_index_type index_type;
+    bool mixes_widths, has_scissors; /* which change from draw to draw */
     uint8_t stencil_reference;
     pawl_color blend_constant;
 };
@@ -72,8 +73,9 @@ static void add_indices(struct scene *s) {
     /* No vertex comes twice, so no two triangles share a plane and fight over depth. */
     for (uint32_t i = 0; i < INDICES; i++) wide[i] = narrow[i] = (uint16_t)(i * 37 % INDICES);
     s->index_type = below(2);
-    s->indices = s->index_type == PAWL_INDEX_16 ? new_buffer(PAWL_BUFFER_INDEX, narrow, sizeof narrow)
-                                                : new_buffer(PAWL_BUFFER_INDEX, wide, sizeof wide);
+    s->mixes_widths = one_in(3);
+    s->indices[PAWL_INDEX_16] = new_buffer(PAWL_BUFFER_INDEX, narrow, sizeof narrow);
+    s->indices[PAWL_INDEX_32] = new_buffer(PAWL_BUFFER_INDEX, wide, sizeof wide);
 }
 
 static void add_draws(struct scene *s) {
@@ -85,7 +87,7 @@ static void add_draws(struct scene *s) {
         const uint32_t count = 3 * between(1, 2), first = 6 * below(INDICES / 6),
                        base = one_in(2) ? VERTICES - INDICES : 0;
         const uint32_t instances = instanced ? between(1, 2) : 1, first_instance = instanced ? below(VERTICES - 1) : 0;
-        if (s->indices.id)
+        if (s->indices[0].id)
             d->indexed = (pawl_draw_indexed_args){count, instances, first, (int32_t)base, first_instance};
         else d->plain = (pawl_draw_args){count, instances, first + base, first_instance};
     }
@@ -105,6 +107,7 @@ static struct scene *new_scene(bool for_depth_pair) {
     choose_periods(&s->stages.vertex, anything_changes);
     choose_periods(&s->stages.fragment, anything_changes);
     add_draws(s);
+    s->has_scissors = one_in(4);
     s->stencil_reference = (uint8_t)below(4);
     s->blend_constant = random_color();
     return s;
@@ -116,16 +119,20 @@ static void record_draw(pawl_pass pass, const struct scene *s, uint32_t i) {
     const pawl_draw_args *d = &s->draws[i].plain;
     const pawl_draw_indexed_args *x = &s->draws[i].indexed;
     if (s->arguments.id)
-        (s->indices.id ? pawl_draw_indexed_indirect : pawl_draw_indirect)(pass, s->arguments, i * sizeof *s->draws, 1);
-    else if (s->indices.id)
+        (s->indices[0].id ? pawl_draw_indexed_indirect : pawl_draw_indirect)(pass, s->arguments, i * sizeof *s->draws,
+                                                                             1);
+    else if (s->indices[0].id)
         pawl_draw_indexed(pass, x->indices, x->instances, x->first_index, x->base_vertex, x->first_instance);
     else pawl_draw(pass, d->vertices, d->instances, d->first_vertex, d->first_instance);
 }
 
 static void record_draws(pawl_pass pass, const struct scene *s, const struct pass *p) {
     pawl_bind_pipeline(pass, p->pipeline);
-    if (s->indices.id) pawl_bind_indices(pass, s->indices, 0, s->index_type);
     for (uint32_t i = 0; i < s->draw_count; i++) {
+        const pawl_index_type type = s->mixes_widths ? i / 3 % 2 : s->index_type;
+        if (s->indices[0].id) pawl_bind_indices(pass, s->indices[type], 0, type);
+        if (s->has_scissors && !p->bundled)
+            pawl_set_scissor(pass, (pawl_rect){(int32_t)(i * 7 % 20), (int32_t)(i * 5 % 14), WIDTH - 20, HEIGHT - 14});
         if (p->kept_apart) pawl_set_stencil_reference(pass, (uint8_t)i);
         bind_inputs(pass, &s->stages.vertex, i);
         if (p->shades) bind_inputs(pass, &s->stages.fragment, i);
@@ -200,7 +207,7 @@ static void keep_targets(const struct scene *s) {
 void triangles_case(void) {
     const struct scene *s = new_scene(false);
     const struct pass pass = {new_pipeline(&s->desc), s->targets, .shades = true, .bundled = one_in(6)};
-    note(text("%u%s%s draws%s.", s->draw_count, s->indices.id ? " indexed" : "", s->arguments.id ? " indirect" : "",
+    note(text("%u%s%s draws%s.", s->draw_count, s->indices[0].id ? " indexed" : "", s->arguments.id ? " indirect" : "",
               pass.bundled ? " in a bundle" : ""));
     draw_passes(s, &pass, 1);
     keep_targets(s);
@@ -217,9 +224,8 @@ void depth_pair_case(void) {
                              {new_pipeline(&equal), s->targets, .shades = true}};
     passes[1].targets.depth.load = PAWL_LOAD_KEEP;
 
-    const uint32_t apart = below(3);
-    if (apart < 2) passes[apart].kept_apart = true;
-    else s->stages.fragment.items[0].period = 1;
+    const uint32_t apart = below(2);
+    passes[apart].kept_apart = true;
     note(text("%u draws, which stay apart in the %s.", s->draw_count, apart ? "EQUAL pass" : "pre-pass"));
     draw_passes(s, passes, 2);
     keep_targets(s);

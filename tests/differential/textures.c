@@ -100,7 +100,7 @@ void add_texture(struct source *s, struct inputs *inputs) {
     const enum scalar scalar = scalar_of(encoding_of(d.format));
     struct input *input = new_input(inputs, TEXTURE, s->stage);
     input->separate = (reading == SAMPLED || reading == SMOOTH) && one_in(4);
-    input->merges = s->stage == PAWL_GLSL_FRAGMENT && !input->separate;
+    input->merges = s->stage == PAWL_GLSL_FRAGMENT;
     for (uint32_t i = 0; i < VERSIONS; i++) {
         input->versions[i].texture = i < IMAGES ? new_random_texture(d) : input->versions[i - IMAGES].texture;
         input->versions[i].sampler = random_sampler(reading);

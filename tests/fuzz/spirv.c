@@ -28,35 +28,37 @@ static uint32_t take(uint32_t *choices, uint32_t bound) {
 }
 
 static void merge(struct spirv_code hardened, const struct spirv_interface *is, uint32_t choices) {
-    struct spirv_merged_block blocks[SPIRV_MAX_BINDINGS];
+    enum { FIELD_WORDS = 3 };
+    struct spirv_merged_buffer buffers[SPIRV_MAX_BINDINGS];
     struct spirv_merged_texture textures[SPIRV_MAX_BINDINGS];
     struct spirv_merged_input inputs[SPIRV_MAX_LOCATIONS];
-    struct spirv_merging how = {.blocks = blocks, .inputs = inputs, .textures = textures, .table_set = 1};
+    struct spirv_merging how = {.record_words = 2 * FIELD_WORDS, /* the second field serves all but bindings */
+                                .buffers = buffers,
+                                .inputs = inputs,
+                                .textures = textures,
+                                .table_set = 1};
     const bool vertex = is->stage == SPIRV_VERTEX, fetches = vertex && take(&choices, 2);
     const struct spirv_location *varyings = vertex ? is->outputs : is->inputs;
-    uint32_t location = 0;
-    for (uint32_t i = 0; i < is->binding_count; i++) {
+    uint32_t room = 0;
+    for (uint32_t i = 0; i < SPIRV_MAX_LOCATIONS; i++) {
+        if (!varyings[i].components) how.locations |= bit(i);
+        if (!varyings[i].components) room += SPIRV_LOCATION_WORDS;
+        if (fetches && is->inputs[i].components)
+            inputs[how.input_count++] =
+                (struct spirv_merged_input){i, FIELD_WORDS, 4 * i, 256, 1u << take(&choices, 5), i % 2};
+    }
+    if (fetches && take(&choices, 2)) how.indices_at = FIELD_WORDS;
+    if (vertex && take(&choices, 2)) how.viewport_at = FIELD_WORDS;
+    for (uint32_t i = 0; i < is->binding_count && how.passed_words + FIELD_WORDS <= room; i++) {
         const struct spirv_binding *b = &is->bindings[i];
-        while (location < SPIRV_MAX_LOCATIONS && varyings[location].components) location++;
         if (!b->used || b->count != 1 || !take(&choices, 4)) continue;
-        if (vertex && b->resource == SPIRV_UNIFORM_BUFFER)
-            blocks[how.block_count++] = (struct spirv_merged_block){0, i, how.record_size};
-        else if (location < SPIRV_MAX_LOCATIONS &&
-                 (vertex || b->resource == SPIRV_TEXTURE || b->resource == SPIRV_TEXTURE_SAMPLER))
-            textures[how.texture_count++] =
-                (struct spirv_merged_texture){vertex ? 2 : 0, i, how.record_size, location++};
-        how.record_size += 8;
+        if (b->resource == SPIRV_UNIFORM_BUFFER || b->resource == SPIRV_STORAGE_BUFFER)
+            buffers[how.buffer_count++] =
+                (struct spirv_merged_buffer){0, i, how.record_words, b->array_offset, b->stride};
+        else textures[how.texture_count++] = (struct spirv_merged_texture){0, i, how.record_words};
+        how.record_words += FIELD_WORDS;
+        how.passed_words += FIELD_WORDS;
     }
-    for (uint32_t i = 0; fetches && i < SPIRV_MAX_LOCATIONS; i++) {
-        if (is->inputs[i].components)
-            inputs[how.input_count++] = (struct spirv_merged_input){.location = i,
-                                                                    .at = how.record_size,
-                                                                    .offset = 4 * i,
-                                                                    .stride = 256,
-                                                                    .components = 1 + take(&choices, 4),
-                                                                    .per_instance = i % 2};
-    }
-    how.record_size += 12;
     struct spirv_code merged = {0};
     if ((vertex ? spirv_merge_vertex : spirv_merge_fragment)(&heap, hardened, &how, &merged, &error))
         require_valid("merging", merged);

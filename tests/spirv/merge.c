@@ -1,6 +1,7 @@
 #include "spirv/merge/merge.h"
 #include "shaders.h"
 #include "spirv/load/load.h"
+#include "spirv/merge/unpack.h"
 
 typedef bool merge_function(const pawl_allocator *heap, struct spirv_code code, const struct spirv_merging *how,
                             struct spirv_code *out, struct spirv_error *error);
@@ -32,26 +33,38 @@ static const char vertex[] =
     "  gl_Position = view * vec4(object.model * vec4(place, 1) + object.model[bone], turn[bone][other] + "
     "bias[bone].y); }";
 
-static const struct spirv_merged_block blocks[] = {{.binding = 1, .at = 0}, {.binding = 2, .at = 8}};
+static const struct spirv_merged_buffer blocks[] = {{.binding = 1, .at = 0}, {.binding = 2, .at = 2}};
 static const struct spirv_merged_input inputs[] = {
-    {.location = 0, .at = 16, .stride = 40, .components = 3},
-    {.location = 1, .at = 16, .offset = 12, .stride = 40, .components = 4},
-    {.location = 2, .at = 28, .stride = 24, .components = 4, .per_instance = true},
-    {.location = 3, .at = 28, .offset = 16, .components = 2},
-    {.location = 4, .at = 16, .offset = 28, .stride = 40, .components = 2},
+    {.location = 0, .at = 4, .stride = 40, .bytes = 12},
+    {.location = 1, .at = 4, .offset = 12, .stride = 40, .bytes = 16},
+    {.location = 2, .at = 7, .stride = 24, .bytes = 16, .per_instance = true},
+    {.location = 3, .at = 7, .offset = 16, .bytes = 8},
+    {.location = 4, .at = 4, .offset = 28, .stride = 40, .bytes = 8},
 };
-static const struct spirv_merged_texture textures[] = {{.binding = 0, .at = 40, .location = 6},
-                                                       {.binding = 1, .at = 44, .location = 7}};
-static const struct spirv_merging everything = {.record_size = 48,
-                                                .blocks = blocks,
-                                                .block_count = COUNT(blocks),
+static const struct spirv_merging everything = {.record_words = 19,
+                                                .passed_words = 5,
+                                                .locations = 1 << 6 | 1 << 9,
+                                                .indices_at = 10,
+                                                .viewport_at = 13,
+                                                .buffers = blocks,
+                                                .buffer_count = COUNT(blocks),
                                                 .inputs = inputs,
-                                                .input_count = COUNT(inputs),
-                                                .textures = textures,
-                                                .texture_count = COUNT(textures),
-                                                .table_set = 1};
+                                                .input_count = COUNT(inputs)};
+static const struct spirv_merged_texture textures[] = {{.binding = 0, .at = 5}, {.binding = 1, .at = 6}};
+static const struct spirv_merging two_textures = {.record_words = 7,
+                                                  .passed_words = 2,
+                                                  .locations = 1 << 6,
+                                                  .textures = textures,
+                                                  .texture_count = COUNT(textures),
+                                                  .table_set = 1};
 static const struct spirv_merging first_block = {
-    .record_size = 8, .blocks = &(struct spirv_merged_block){0}, .block_count = 1};
+    .record_words = 2, .buffers = &(struct spirv_merged_buffer){0}, .buffer_count = 1};
+static const struct spirv_merging first_array = {.record_words = 3,
+                                                 .passed_words = 3,
+                                                 .locations = 1 << 6,
+                                                 .buffers =
+                                                     &(struct spirv_merged_buffer){.array_offset = 64, .stride = 16},
+                                                 .buffer_count = 1};
 
 static void vertex_shader_reads_all_from_its_record(void **state) {
     (void)state;
@@ -60,8 +73,8 @@ static void vertex_shader_reads_all_from_its_record(void **state) {
         assert_int_equal(count_lines(merged, " Binding "), 1);
         assert_int_equal(count_lines(merged, " Binding 0"), 1);
         assert_int_equal(count_lines(merged, " Location "), 3);
-        assert_int_equal(count_lines(merged, " Location 6") + count_lines(merged, " Location 7"), 2);
-        assert_int_equal(count_lines(merged, "BuiltIn "), 4 + 3); /* gl_PerVertex, and each index once */
+        assert_int_equal(count_lines(merged, " Location 6") + count_lines(merged, " Location 9"), 2);
+        assert_int_equal(count_lines(merged, "BuiltIn "), 4 + 4); /* gl_PerVertex, and each index once */
         assert_int_equal(count_lines(merged, "Int64"), 0);
     }
 }
@@ -140,13 +153,57 @@ static void vertex_shaders_without_a_merged_form_stay_apart(void **state) {
         {"layout(binding = 0) uniform A { vec4 a; }; layout(binding = 1) uniform B { vec4 b; } all[2];"
          "void main() { gl_Position = a + all[1].b; }",
          "binding 1"},
-        {"layout(binding = 0) uniform A { vec4 a; }; layout(binding = 1) readonly buffer B { vec4 b; };"
-         "void main() { gl_Position = a + b; }",
-         "binding 1"},
+        {"layout(binding = 0) uniform A { vec4 a; }; layout(binding = 1) readonly buffer B { vec4 b[]; };"
+         "void main() { gl_Position = a + b[1]; }",
+         "another array"},
+        {"layout(binding = 0) uniform A { vec4 a; }; layout(binding = 1) buffer B { vec4 b; };"
+         "void main() { b = a; }",
+         "Store"},
     };
     for (size_t i = 0; i < COUNT(cases); i++)
         assert_stays_apart(spirv_merge_vertex, glsl(SPIRV_VERTEX, VULKAN_1_1, cases[i].source), &everything,
                            cases[i].mention);
+}
+
+static void either_stage_bounds_a_run_time_array(void **state) {
+    (void)state;
+#define ITEMS "layout(binding = 0) readonly buffer B { layout(row_major) mat4 head; vec4 items[]; };"
+    EACH_VARIANT(v) {
+        const struct spirv_code merged[] = {
+            merge(spirv_merge_vertex,
+                  glsl(SPIRV_VERTEX, v,
+                       ITEMS "void main() { gl_Position = head * items[gl_VertexIndex] * items.length(); }"),
+                  &first_array),
+            merge(spirv_merge_fragment,
+                  glsl(SPIRV_FRAGMENT, v,
+                       ITEMS "layout(location = 0) out vec4 o; void main() { o = head * items[3] * items.length(); }"),
+                  &first_array)};
+        for (size_t i = 0; i < COUNT(merged); i++) {
+            assert_int_equal(count_lines(merged[i], " Binding ") + count_lines(merged[i], "OpArrayLength"), 0);
+            assert_int_equal(count_lines(merged[i], "OpULessThan "), 2); /* the bound, and a borrow */
+        }
+    }
+}
+
+static bool unpack(const pawl_allocator *from, struct spirv_code code, struct spirv_code *out) {
+    static const struct spirv_attribute attributes[] = {
+        {.location = 0, .components = 2, .bits = 32, .scalar = SPIRV_FLOAT},
+        {.location = 1, .components = 4, .bits = 10, .scalar = SPIRV_UINT, .is_normalized = true},
+        {.location = 2, .components = 4, .bits = 16, .scalar = SPIRV_FLOAT},
+        {.location = 3, .components = 1, .bits = 8, .scalar = SPIRV_SINT, .is_normalized = true},
+        {.location = 4, .components = 2, .bits = 16, .scalar = SPIRV_SINT}};
+    return spirv_unpack_attributes(from, code, attributes, COUNT(attributes), out, &error);
+}
+
+static void unpacking_leaves_one_input_for_each_attribute(void **state) {
+    (void)state;
+    EACH_VARIANT(v) {
+        struct spirv_code unpacked;
+        assert_true(unpack(&heap, harden(glsl(SPIRV_VERTEX, v, vertex), NULL, false), &unpacked));
+        if (!spirv_validate(own(unpacked), &error)) fail_msg("%s", error.text);
+        assert_int_equal(count_lines(unpacked, " Location "), 5 + 1);
+        assert_int_equal(count_lines(unpacked, " Component "), 0);
+    }
 }
 
 static const char fragment[] =
@@ -177,12 +234,12 @@ static void assert_reads_are_non_uniform(struct spirv_code code, size_t plain) {
 static void fragment_shader_takes_textures_from_tables(void **state) {
     (void)state;
     EACH_VARIANT(v) {
-        struct spirv_code merged = merge(spirv_merge_fragment, glsl(SPIRV_FRAGMENT, v, fragment), &everything);
+        struct spirv_code merged = merge(spirv_merge_fragment, glsl(SPIRV_FRAGMENT, v, fragment), &two_textures);
         assert_int_equal(count_lines(merged, "DescriptorSet 0"), 2);
         assert_int_equal(count_lines(merged, "DescriptorSet 1"), 3);
         assert_int_equal(count_lines(merged, " Binding 0"), 2);
         assert_int_equal(count_lines(merged, " Binding 1"), 1);
-        assert_int_equal(count_lines(merged, " Flat"), 2);
+        assert_int_equal(count_lines(merged, " Flat"), 1);
         assert_reads_are_non_uniform(merged, 1);
     }
 }
@@ -196,7 +253,7 @@ static void texture_and_sampler_at_one_slot_merge_whole(void **state) {
                        "layout(binding = 0) uniform texture2D map; layout(binding = 0) uniform sampler linear;"
                        "layout(location = 0) out vec4 color; void main() { color = texture(sampler2D(map, linear), "
                        "gl_FragCoord.xy) + texelFetch(sampler2D(map, linear), ivec2(0), 0); }"),
-                  &everything);
+                  &two_textures);
         assert_int_equal(count_lines(merged, "DescriptorSet 0"), 0);
         assert_int_equal(count_lines(merged, "DescriptorSet 1"), 2);
         assert_reads_are_non_uniform(merged, 0);
@@ -216,15 +273,23 @@ static void fragment_shaders_without_a_merged_form_stay_apart(void **state) {
          "parameter"},
     };
     for (size_t i = 0; i < COUNT(cases); i++)
-        assert_stays_apart(spirv_merge_fragment, glsl(SPIRV_FRAGMENT, VULKAN_1_1, cases[i].source), &everything,
+        assert_stays_apart(spirv_merge_fragment, glsl(SPIRV_FRAGMENT, VULKAN_1_1, cases[i].source), &two_textures,
                            cases[i].mention);
 }
 
 static bool merge_either(const pawl_allocator *failing, struct spirv_code code) {
-    merge_function *function = reflect(code, NULL)->stage == SPIRV_VERTEX ? spirv_merge_vertex : spirv_merge_fragment;
     struct spirv_code merged;
-    bool ok = function(failing, code, &everything, &merged, &error);
+    const bool ok = reflect(code, NULL)->stage == SPIRV_VERTEX
+                        ? spirv_merge_vertex(failing, code, &everything, &merged, &error)
+                        : spirv_merge_fragment(failing, code, &two_textures, &merged, &error);
     mem_free(failing, merged.words);
+    return ok;
+}
+
+static bool unpack_and_free(const pawl_allocator *failing, struct spirv_code code) {
+    struct spirv_code unpacked;
+    const bool ok = unpack(failing, code, &unpacked);
+    mem_free(failing, unpacked.words);
     return ok;
 }
 
@@ -232,6 +297,7 @@ static void running_out_of_memory_is_an_error(void **state) {
     (void)state;
     EACH_VARIANT(v) {
         fail_each_allocation(merge_either, harden(glsl(SPIRV_VERTEX, v, vertex), NULL, false));
+        fail_each_allocation(unpack_and_free, harden(glsl(SPIRV_VERTEX, v, vertex), NULL, false));
         fail_each_allocation(merge_either, harden(glsl(SPIRV_FRAGMENT, v, fragment), NULL, false));
     }
 }
@@ -243,6 +309,8 @@ int main(void) {
         SHADER_TEST(loads_claim_only_the_alignment_that_they_have),
         SHADER_TEST(copies_of_memory_and_of_pointers_are_followed),
         SHADER_TEST(vertex_shaders_without_a_merged_form_stay_apart),
+        SHADER_TEST(either_stage_bounds_a_run_time_array),
+        SHADER_TEST(unpacking_leaves_one_input_for_each_attribute),
         SHADER_TEST(fragment_shader_takes_textures_from_tables),
         SHADER_TEST(texture_and_sampler_at_one_slot_merge_whole),
         SHADER_TEST(fragment_shaders_without_a_merged_form_stay_apart),

@@ -10,10 +10,12 @@ target_include_directories(test_vulkan_drivers PRIVATE ../../src ../../include)
 
 # These make their own devices, one for each way of taking the fast paths.
 pawl_add_test(vulkan_paths adopting.c backlog.c barriers.c buffers.c copies.c guards.c images.c invariance.c
-              merging.c modes.c own.c pieces.c sharing.c LIBRARIES Vulkan::Vulkan GPU BACKENDS vulkan ONCE)
+              merging.c modes.c own.c pieces.c runs.c sharing.c LIBRARIES Vulkan::Vulkan GPU BACKENDS vulkan ONCE)
 file(GLOB shaders CONFIGURE_DEPENDS shaders/*)
 pawl_add_shaders(test_vulkan_paths ${shaders})
 pawl_add_shaders(test_vulkan_paths shaders/bent.vert NAME bent_vec3_vert DEFINES THREE)
+pawl_add_shaders(test_vulkan_paths shaders/attribute.vert NAME attribute_int_vert DEFINES INTS)
+pawl_add_shaders(test_vulkan_paths shaders/attribute.vert NAME attribute_uint_vert DEFINES UINTS)
 
 if(TARGET pawl_test_queues)
     pawl_add_test(vulkan_uploads uploads.c LIBRARIES pawl_test_queues Threads::Threads Vulkan::Vulkan

@@ -15,7 +15,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL no_tools(VkPhysicalDevice physical, uint32
 
 static struct paths paths_of(VkDriverId id, pawl_fast_paths mode) {
     static const struct instance_calls calls = {.GetPhysicalDeviceToolProperties = no_tools};
-    struct physical p = {.vk = &calls, .v12.driverID = id};
+    struct physical p = {.vk = &calls, .extensions = UINT32_MAX, .v12.driverID = id};
     for (size_t at = 0; at < sizeof p.has; at += sizeof(VkBool32)) *vk_feature(&p.has, at) = VK_TRUE;
     p.v10.properties.deviceType =
         id == VK_DRIVER_ID_MESA_LLVMPIPE ? VK_PHYSICAL_DEVICE_TYPE_CPU : VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
@@ -31,6 +31,9 @@ static void only_measured_drivers_take_what_may_cost_gpu_time(void **state) {
         const bool is_nvidia = id == VK_DRIVER_ID_NVIDIA_PROPRIETARY, is_lavapipe = id == VK_DRIVER_ID_MESA_LLVMPIPE;
         assert_int_equal(paths.merges, is_nvidia || is_lavapipe);
         assert_int_equal(paths.bindless, is_nvidia || is_lavapipe);
+        assert_int_equal(paths.merges_fragment_buffers, is_nvidia || is_lavapipe);
+        assert_int_equal(paths.matches_variants, paths.merges);
+        assert_int_equal(paths_of((VkDriverId)id, PAWL_FAST_PATHS_OFF).matches_variants, paths.merges);
         assert_int_equal(paths.scatters_texels, is_nvidia);
         assert_true(paths.cuts_passes && paths.pools_buffers);
     }
@@ -42,6 +45,7 @@ static void forced_and_off_mean_the_same_on_every_driver(void **state) {
         const struct paths forced = paths_of((VkDriverId)id, PAWL_FAST_PATHS_FORCED);
         const struct paths off = paths_of((VkDriverId)id, PAWL_FAST_PATHS_OFF);
         assert_true(forced.merges && forced.bindless && forced.scatters_texels);
+        assert_true(forced.merges_fragment_buffers && forced.matches_variants);
         assert_false(off.merges || off.bindless || off.scatters_texels);
     }
 }

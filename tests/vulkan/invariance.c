@@ -58,7 +58,7 @@ static struct scene make_scene(pawl_device gpu, const pawl_shader_desc *vertex, 
     return s;
 }
 
-/* A fragment block for each draw keeps the second pass from merging with its neighbours. */
+/* A stencil reference for each draw keeps the second pass from merging with its neighbours. */
 static void draw_pass(pawl_frame frame, const struct scene *s, const pawl_render_desc *targets) {
     const bool shades = targets->colors[0].texture.id;
     const pawl_pass pass = pawl_render_begin(frame, targets);
@@ -66,6 +66,7 @@ static void draw_pass(pawl_frame frame, const struct scene *s, const pawl_render
     for (uint32_t i = 0; i < TRIANGLES; i++) {
         const float tint[4] = {1, (float)i / (float)TRIANGLES, 0, 1};
         if (shades) pawl_set_uniforms(pass, 1, tint, sizeof tint);
+        if (shades) pawl_set_stencil_reference(pass, (uint8_t)i);
         pawl_set_uniforms(pass, 0, &s->objects[i], sizeof s->objects[i]);
         pawl_bind_vertices(pass, 0, s->meshes[i], 0);
         pawl_draw(pass, 3, 1, 0, 0);
@@ -94,7 +95,7 @@ static uint64_t assert_no_holes(pawl_device gpu, const struct scene *s, float *d
     return calls;
 }
 
-static void compare(const pawl_shader_desc *vertex, pawl_vertex_format format, uint32_t formula, bool merges) {
+static void compare(const pawl_shader_desc *vertex, pawl_vertex_format format, uint32_t formula) {
     static float plain[SIDE * SIDE], merged[SIDE * SIDE];
     const pawl_device off = device_in(PAWL_FAST_PATHS_OFF), forced = device_in(PAWL_FAST_PATHS_FORCED);
     const struct scene scenes[] = {make_scene(off, vertex, format, formula),
@@ -102,15 +103,15 @@ static void compare(const pawl_shader_desc *vertex, pawl_vertex_format format, u
     assert_no_holes(off, &scenes[0], plain);
     const uint64_t calls = assert_no_holes(forced, &scenes[1], merged);
     assert_memory_equal(plain, merged, sizeof plain);
-    assert_int_equal(calls, TRIANGLES + (merges ? 1 : TRIANGLES));
+    assert_int_equal(calls, TRIANGLES + 1);
 }
 
 PLAIN_TEST(a_merged_prepass_leaves_no_holes) {
-    for (uint32_t formula = 0; formula < FORMULAS; formula++) compare(&bent_vert, PAWL_VERTEX_FLOAT4, formula, true);
-    compare(&bent_vec3_vert, PAWL_VERTEX_FLOAT3, 1, true);
+    for (uint32_t formula = 0; formula < FORMULAS; formula++) compare(&bent_vert, PAWL_VERTEX_FLOAT4, formula);
+    compare(&bent_vec3_vert, PAWL_VERTEX_FLOAT3, 1);
 }
 
-PLAIN_TEST(meshes_whose_attributes_are_completed_or_converted_stay_apart) {
-    compare(&bent_vert, PAWL_VERTEX_FLOAT3, 0, false);
-    compare(&bent_vert, PAWL_VERTEX_HALF4, 0, false);
+PLAIN_TEST(completed_or_converted_attributes_leave_no_holes) {
+    compare(&bent_vert, PAWL_VERTEX_FLOAT3, 0);
+    compare(&bent_vert, PAWL_VERTEX_HALF4, 0);
 }

@@ -15,9 +15,15 @@ enum {
     VARY_VERTICES = 1 << 2,
     VARY_INDICES = 1 << 3,
     VARY_TEXTURES = 1 << 4,
-    VARY_SELDOM = 1 << 5, /* now and then, things that end a run */
-    INDEXED = 1 << 6,
-    BUNDLED = 1 << 7,
+    VARY_SHARED = 1 << 5, /* the block that both stages read */
+    VARY_MATERIAL = 1 << 6,
+    VARY_SAMPLER = 1 << 7,
+    VARY_STORAGE = 1 << 8,
+    VARY_WIDTHS = 1 << 9, /* with VARY_INDICES */
+    VARY_SCISSOR = 1 << 10,
+    VARY_SELDOM = 1 << 11, /* each of those only at times, and now and then things that end a run */
+    INDEXED = 1 << 12,
+    BUNDLED = 1 << 13,
 };
 
 struct vertex {
@@ -27,7 +33,7 @@ struct vertex {
 
 struct scene {
     pawl_pipeline pipeline;
-    pawl_buffer vertices[CHOICES], tags[CHOICES], indices[2][CHOICES], objects[CHOICES];
+    pawl_buffer vertices[CHOICES], tags[CHOICES], indices[2][CHOICES], objects[CHOICES], stores[CHOICES];
     pawl_texture textures[CHOICES];
     pawl_sampler samplers[CHOICES];
 };
@@ -65,6 +71,9 @@ static void make_choice(pawl_device gpu, struct scene *s, uint32_t i) {
     s->indices[PAWL_INDEX_16][i] = make_buffer(gpu, PAWL_BUFFER_INDEX, short_indices, sizeof short_indices);
     s->indices[PAWL_INDEX_32][i] = make_buffer(gpu, PAWL_BUFFER_INDEX, long_indices, sizeof long_indices);
     s->objects[i] = make_buffer(gpu, PAWL_BUFFER_UNIFORM, &object, sizeof object);
+    float stored[4 * (2 + CHOICES)];
+    for (size_t n = 0; n < LENGTH(stored); n++) stored[n] = fraction(&seed);
+    s->stores[i] = make_buffer(gpu, PAWL_BUFFER_STORAGE, stored, (2 + i) * sizeof(float[4]));
     s->textures[i] = make_texture(gpu, PAWL_FORMAT_RGBA8_UNORM, 4, 4, random_bytes(seed, 64));
     s->samplers[i] = pawl_sampler_create(
         gpu,
@@ -99,10 +108,14 @@ static void bind_some(pawl_pass pass, const struct scene *s, uint32_t what, pawl
         pawl_bind_texture(pass, 2, s->textures[picks[5]], s->samplers[picks[6]]);
         pawl_bind_texture(pass, 3, s->textures[picks[7]], (pawl_sampler){0});
     }
-    if (what & VARY_SELDOM) {
-        pawl_set_uniforms(pass, 1, tint, sizeof tint);
-        pawl_bind_sampler(pass, 4, s->samplers[picks[2]]);
+    if (what & VARY_SHARED) pawl_set_uniforms(pass, 1, tint, sizeof tint);
+    if (what & VARY_SAMPLER) pawl_bind_sampler(pass, 4, s->samplers[picks[2]]);
+    if (what & VARY_MATERIAL) pawl_set_uniforms(pass, 5, object.transform, sizeof(float[3][4]));
+    if (what & VARY_STORAGE) {
+        pawl_bind_buffer(pass, 6, s->stores[picks[3]], 0, PAWL_WHOLE);
+        pawl_bind_buffer(pass, 7, s->stores[picks[4]], 0, PAWL_WHOLE);
     }
+    if (what & VARY_SCISSOR) pawl_set_scissor(pass, (pawl_rect){(int32_t)(salt % 23), (int32_t)(salt % 19), 21, 25});
 }
 
 static void record_draws(pawl_pass pass, const struct scene *s, uint32_t what, uint64_t seed) {
@@ -113,9 +126,11 @@ static void record_draws(pawl_pass pass, const struct scene *s, uint32_t what, u
         if (i == 0 || ((what & VARY_SELDOM) && i % 50 == 0)) {
             pawl_bind_pipeline(pass, s->pipeline);
             type = (pawl_index_type)!type;
-            changes = UINT32_MAX;
+            changes = ~(uint32_t)VARY_SCISSOR;
         }
-        if ((what & VARY_SELDOM) && i % 17 == 0) changes |= VARY_SELDOM;
+        if ((what & VARY_SELDOM) && i % 17 == 0)
+            pawl_set_viewport(pass, (pawl_viewport){.x = (float)(i % 4), .width = SIDE - 4, .height = SIDE});
+        if ((changes & VARY_INDICES) && (what & VARY_WIDTHS)) type = (pawl_index_type)random_below(&seed, 2);
         bind_some(pass, s, changes, type, &seed);
         const uint32_t count = 3 * (1 + random_below(&seed, 4)), instances = 1 + random_below(&seed, 3);
         const uint32_t first = random_below(&seed, 10), first_instance = random_below(&seed, 4);
@@ -126,8 +141,7 @@ static void record_draws(pawl_pass pass, const struct scene *s, uint32_t what, u
     }
 }
 
-/* Returns how many draws reached the driver. */
-static uint64_t render(pawl_device gpu, const struct scene *s, uint32_t what, void *pixels) {
+static pawl_stats render(pawl_device gpu, const struct scene *s, uint32_t what, void *pixels) {
     pawl_texture target = make_target(gpu, PAWL_FORMAT_RGBA8_UNORM, SIDE, SIDE);
     pawl_frame frame = pawl_frame_begin(gpu);
     pawl_pass pass = begin_drawing(frame, target);
@@ -139,24 +153,29 @@ static uint64_t render(pawl_device gpu, const struct scene *s, uint32_t what, vo
         record_draws(pass, s, what, what);
     }
     pawl_pass_end(pass);
-    const uint64_t draws = finish_counted(gpu, frame).draw_calls;
+    const pawl_stats stats = finish_counted(gpu, frame);
     read_texture(target, pixels, (size_t)SIDE * SIDE * 4);
-    return draws;
+    return stats;
 }
 
 static void compare(uint32_t what, uint64_t most_calls) {
     static uint32_t plain[SIDE * SIDE], merged[SIDE * SIDE];
     pawl_device off = device_in(PAWL_FAST_PATHS_OFF), forced = device_in(PAWL_FAST_PATHS_FORCED);
     const struct scene scenes[] = {make_scene(off), make_scene(forced)};
-    assert_int_equal(render(off, &scenes[0], what, plain), DRAWS);
-    assert_int_in_range(render(forced, &scenes[1], what, merged), 1, most_calls);
+    assert_int_equal(render(off, &scenes[0], what, plain).draw_calls, DRAWS);
+    const pawl_stats stats = render(forced, &scenes[1], what, merged);
+    assert_int_equal(stats.merged_draws, DRAWS);
+    assert_int_in_range(stats.draw_calls, 1, most_calls);
     size_t covered = 0;
     for (size_t i = 0; i < LENGTH(plain); i++) covered += plain[i] != 0;
     assert_true(covered > 20);
     assert_memory_equal(plain, merged, sizeof plain);
 }
 
-enum { VARY_ALL = VARY_OBJECT | VARY_PUSH | VARY_VERTICES | VARY_INDICES | VARY_TEXTURES };
+enum {
+    VARY_ALL = VARY_OBJECT | VARY_PUSH | VARY_VERTICES | VARY_INDICES | VARY_TEXTURES | VARY_SHARED | VARY_MATERIAL |
+               VARY_SAMPLER | VARY_STORAGE
+};
 
 PLAIN_TEST(draws_that_differ_in_arguments_merge) {
     compare(0, 1);
@@ -166,11 +185,17 @@ PLAIN_TEST(draws_that_differ_in_arguments_merge) {
 PLAIN_TEST(draws_that_differ_in_blocks_merge) { compare(VARY_OBJECT | VARY_PUSH, 1); }
 PLAIN_TEST(draws_that_differ_in_meshes_merge) { compare(VARY_OBJECT | VARY_VERTICES | VARY_INDICES | INDEXED, 1); }
 PLAIN_TEST(draws_that_differ_in_textures_merge) { compare(VARY_OBJECT | VARY_TEXTURES, 1); }
+PLAIN_TEST(draws_that_differ_in_a_block_of_both_stages_merge) { compare(VARY_SHARED, 1); }
+PLAIN_TEST(draws_that_differ_in_fragment_blocks_merge) { compare(VARY_OBJECT | VARY_MATERIAL, 1); }
+PLAIN_TEST(draws_that_differ_in_samplers_merge) { compare(VARY_OBJECT | VARY_SAMPLER, 1); }
+PLAIN_TEST(draws_that_differ_in_storage_buffers_merge) { compare(VARY_OBJECT | VARY_STORAGE, 1); }
+PLAIN_TEST(draws_that_differ_in_index_widths_merge) { compare(VARY_INDICES | VARY_WIDTHS | INDEXED, 1); }
 PLAIN_TEST(draws_in_a_bundle_merge) { compare(VARY_ALL | INDEXED | BUNDLED, 1); }
 
 PLAIN_TEST(runs_that_start_and_stop_keep_their_order) {
     compare(VARY_ALL | VARY_SELDOM, DRAWS / 2);
     compare(VARY_ALL | VARY_SELDOM | INDEXED, DRAWS / 2);
+    compare(VARY_ALL | VARY_WIDTHS | VARY_SCISSOR | VARY_SELDOM | INDEXED, DRAWS / 2);
 }
 
 PLAIN_TEST(a_pass_that_threads_share_makes_the_same_picture) {
@@ -178,19 +203,20 @@ PLAIN_TEST(a_pass_that_threads_share_makes_the_same_picture) {
     const pawl_device off = device_in(PAWL_FAST_PATHS_OFF);
     gpu = pawl_device_create(&(pawl_device_desc){.fast_paths = PAWL_FAST_PATHS_FORCED, .replay_threads = 4});
     const struct scene scenes[] = {make_scene(off), make_scene(gpu)};
-    const uint32_t cases[] = {0, VARY_ALL | INDEXED, VARY_ALL | INDEXED | BUNDLED, VARY_ALL | VARY_SELDOM | INDEXED};
+    const uint32_t cases[] = {0, VARY_ALL | INDEXED, VARY_ALL | INDEXED | BUNDLED,
+                              VARY_ALL | VARY_SELDOM | INDEXED};
     for (size_t i = 0; i < LENGTH(cases); i++) {
         render(off, &scenes[0], cases[i], whole);
         /* No run of merged draws spans two pieces, and each thread gets at least one. */
-        assert_int_in_range(render(gpu, &scenes[1], cases[i], cut), 4, DRAWS / 2);
+        assert_int_in_range(render(gpu, &scenes[1], cases[i], cut).draw_calls, 4, DRAWS / 2);
         assert_memory_equal(whole, cut, sizeof whole);
     }
     pawl_device_destroy(gpu);
 }
 
-/* Draw i shows the first word of the buffer, in column i % 16. The first few each have a scissor. */
+/* Draw i shows the first word of the buffer, in column i % 16. The first few each have a stencil reference. */
 static uint64_t draw_columns(pawl_device gpu, pawl_pipeline pipeline, uint32_t draws, uint32_t vertices,
-                             uint32_t scissored) {
+                             uint32_t apart) {
     uint32_t *words = scratch(vertices * sizeof *words);
     for (uint32_t i = 0; i < vertices; i++) words[i] = 7;
     pawl_buffer buffer = make_buffer(gpu, PAWL_BUFFER_VERTEX, words, vertices * sizeof *words);
@@ -201,8 +227,7 @@ static uint64_t draw_columns(pawl_device gpu, pawl_pipeline pipeline, uint32_t d
     pawl_bind_vertices(pass, 0, buffer, 0);
     for (uint32_t i = 0; i < draws; i++) {
         const uint32_t column = i % 16;
-        if (i < scissored) pawl_set_scissor(pass, (pawl_rect){(int32_t)column, 0, 1, 1});
-        if (i == scissored) pawl_set_scissor(pass, (pawl_rect){0, 0, 16, 1});
+        if (i < apart) pawl_set_stencil_reference(pass, (uint8_t)(1 + i % 2));
         pawl_set_uniforms(pass, 0, &column, sizeof column);
         pawl_draw(pass, vertices, 1, 0, 0);
     }
@@ -229,8 +254,9 @@ PLAIN_TEST(by_default_only_light_runs_merge_and_nothing_waits_for_the_compiler) 
     for (int frames = 0; calls != 1 && frames < 100000; frames++) calls = draw_columns(gpu, pipeline, 16, 1, 0);
     assert_int_equal(calls, 1);
     assert_int_equal(draw_columns(gpu, pipeline, 16, 1, 16), 16);
-    for (uint32_t scissored = 83; scissored < 88; scissored++) /* the run starts near the end of a look ahead */
-        assert_int_equal(draw_columns(gpu, pipeline, scissored + 8, 1, scissored), scissored + 1);
+    /* Searches that fail come further apart, but miss no more draws than came before, and no more than 128. */
+    assert_int_in_range(draw_columns(gpu, pipeline, 100, 1, 20), 20, 40);
+    assert_int_in_range(draw_columns(gpu, pipeline, 800, 1, 520), 520, 520 + 128);
     assert_int_equal(draw_columns(gpu, pipeline, 16, 17000, 0), 16);
 }
 

@@ -17,6 +17,8 @@ pawl_stats finish_counted(pawl_device gpu, pawl_frame frame) {
     stats.draw_calls -= before.draw_calls;
     stats.copy_calls -= before.copy_calls;
     stats.barriers -= before.barriers;
+    stats.merged_draws -= before.merged_draws;
+    for (size_t i = 0; i < LENGTH(stats.run_breaks); i++) stats.run_breaks[i] -= before.run_breaks[i];
     return stats;
 }
 

@@ -15,7 +15,8 @@ pawl_device device_in(pawl_fast_paths mode);
     }                                                                                                           \
     static void name##_on(pawl_device gpu)
 
-/* Submits the frame and waits. The three counts of what the driver was asked are those of this frame alone. */
+/* Submits the frame and waits. The counts of what the driver was asked, and of merging, are those of this frame alone.
+ */
 pawl_stats finish_counted(pawl_device gpu, pawl_frame frame);
 
 /* Draws points with word.frag and this shader into the 16 by 1 R32_UINT texels that words_target makes. */

@@ -1,8 +1,7 @@
 /* Whatever stood for a merged texture (its variable, a load of that, a parameter) becomes the word that the vertex
  * shader passed on. The image and the sampler are taken from their tables right where an instruction needs them, since
  * that is where a driver has to see that they are not uniform. */
-#include "spirv/ir/edit.h"
-#include "spirv/merge/merge.h"
+#include "spirv/merge/buffers.h"
 
 enum { IMAGE_TABLE, SAMPLER_TABLE };
 
@@ -132,11 +131,8 @@ static bool fits_tables(struct module *m, const struct inst *type) {
 }
 
 /* In HLSL a combined sampler is two variables. */
-static void merge_texture(const struct merger *g, const struct spirv_merged_texture *texture) {
+static void merge_texture(const struct merger *g, const struct spirv_merged_texture *texture, uint32_t input) {
     struct module *m = g->m;
-    uint32_t input = edit_variable(m, SpvStorageClassInput, g->word);
-    edit_decorate(m, input, SpvDecorationLocation, texture->location);
-    edit_decorate(m, input, SpvDecorationFlat);
     EACH_INST(variable, m, SECTION_VARIABLES) {
         if (!is_bound_at(m, variable, texture->set, texture->binding)) continue;
         const struct inst *type = module_pointee(m, variable->id);
@@ -153,8 +149,13 @@ static void merge_fragment(struct module *m, struct entry *entry, const void *ho
     g.id_count = m->ids.count;
     g.ids = module_alloc(m, g.id_count, sizeof *g.ids);
     if (entry->stage != SPIRV_FRAGMENT) module_fail(m, SPIRV_UNSUPPORTED, "it is not a fragment shader");
-    if (!g.ids || m->failed) return;
-    for (size_t i = 0; i < g.how->texture_count; i++) merge_texture(&g, &g.how->textures[i]);
+    struct record_reader r;
+    if (!g.ids || m->failed || !record_open(&r, m, entry, how)) return;
+    for (size_t i = 0; i < g.how->texture_count; i++) {
+        const struct spirv_merged_texture *texture = &g.how->textures[i];
+        merge_texture(&g, texture, emit_kept(m, SpvStorageClassPrivate, record_word(&r, texture->at)));
+    }
+    merge_buffers(&r, entry);
     EACH_CODE(inst, entry) {
         if (!m->failed) rewrite(&g, inst);
     }

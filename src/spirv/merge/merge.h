@@ -1,47 +1,63 @@
 /* Rewrites a pair of shaders so that one multi-draw can stand for many draws. Whatever differs between them comes
- * from a record per draw, which the vertex shader finds by DrawIndex. All other built-ins keep their values.
- *
- * `records` is an 8-byte push constant at offset 0 of the vertex stage. It is the address of SPIRV_ZERO_BYTES zeros,
- * which the records follow. Addresses are device addresses, held as two words, and records are aligned to 4.
+ * from a record per draw, which the vertex shader finds by DrawIndex, and of which it hands a part to the fragment
+ * shader. The shaders' own code sees the same values as before, in its built-ins too.
  *
  * A rewrite changes only where values are loaded from. It brings no constant, conversion or choice into an expression,
- * since a compiler could fold those, and the Invariant decoration binds it only for the same expression. */
+ * since a compiler could fold those, and the Invariant decoration binds it only for the same expression. Attributes
+ * that need any of those get them from unpack.h, merged or not.
+ *
+ * Each `at` counts words from the start of a record. Addresses are device addresses, and take two words. */
 #ifndef PAWL_SPIRV_MERGE_MERGE_H
 #define PAWL_SPIRV_MERGE_MERGE_H
 
 #include "spirv/spirv.h"
 
-enum { SPIRV_ZERO_BYTES = 16 };
-
-/* A uniform block of the vertex stage. The record holds its address, a multiple of 16, at `at`. Only the clamps of
- * spirv_harden bound the indices into it. */
-struct spirv_merged_block {
-    uint32_t set, binding, at;
+/* The push constants of both stages. What is out of range is read from the zeros: there are as many as an attribute or
+ * an element of a run-time array takes, from a multiple of 16. The records start `first_word` words past that. */
+struct spirv_merged_push {
+    uint32_t zeros[2], first_word;
 };
 
-/* A vertex input that the shader fetches itself. The record holds its buffer's address, a multiple of 4, at `at`, and
- * the buffer's size, in one word, at `at + 8`. An attribute that ends past that size reads as zeros. Each component is
- * a word, and the shader reads none that the attribute lacks. `offset` and `stride` are multiples of 4. */
+/* A uniform block, or a storage buffer that is only read. The record holds its address, a multiple of 16, and then the
+ * length of its run-time array, if it ends in one. Only the clamps of spirv_harden bound its other indices. */
+struct spirv_merged_buffer {
+    uint32_t set, binding, at;
+    uint32_t array_offset, stride; /* with which that length was worked out; a stride of 0 for no array */
+};
+
+/* A vertex input that the shader fetches itself. The record holds its buffer's address, a multiple of 4, and then the
+ * buffer's size. An attribute that ends past that size reads as zeros. It is one unsigned number of 1 or 2 `bytes`, at
+ * a multiple of that, or else whole words, and the shader reads no component that it lacks. */
 struct spirv_merged_input {
-    uint32_t location, at, offset, stride, components;
+    uint32_t location, at, offset, stride, bytes;
     bool per_instance;
 };
 
-/* A texture or combined sampler of the fragment stage. The record holds one word at `at`: an index into the array of
- * all sampled images in the bits below SPIRV_SAMPLER_SHIFT, and for a combined one, an index into the array of all
- * samplers in the bits from there. The vertex shader passes the word on, flat, at `location`, which is free in both
- * stages. */
+/* A texture, a sampler or both, of the fragment stage. The record holds one word: an index into the array of all
+ * sampled images in the bits below SPIRV_SAMPLER_SHIFT, and one into the array of all samplers in the bits from there.
+ */
 enum { SPIRV_SAMPLER_SHIFT = 20 };
 struct spirv_merged_texture {
-    uint32_t set, binding, at, location;
+    uint32_t set, binding, at;
 };
 
+/* Where the shader fetches its own indices, the draw has none, and its vertices are the places of the indices. The
+ * record holds these. The address is a multiple of 4, and the shift is 1 for 16 bits and 2 for 32. */
+enum { SPIRV_INDICES_ADDRESS, SPIRV_INDICES_SHIFT = 2, SPIRV_INDICES_WORDS };
+enum { SPIRV_BASE_VERTEX_AT = 4 };
+
+enum { SPIRV_LOCATION_WORDS = 4 };
+
 struct spirv_merging {
-    uint32_t record_size;
-    const struct spirv_merged_block *blocks;
-    const struct spirv_merged_input *inputs; /* none, or every input of the vertex shader */
+    uint32_t record_words;
+    uint32_t passed_words; /* the last of a record, which go to the fragment shader */
+    uint64_t locations;    /* a mask of those that are free in both stages, with room for the passed words */
+    uint32_t indices_at;   /* or 0 */
+    uint32_t viewport_at;  /* of the index of the draw's viewport and scissor, or 0 */
+    const struct spirv_merged_buffer *buffers;
+    const struct spirv_merged_input *inputs; /* none, or every input of the vertex shader, as with `indices_at` */
     const struct spirv_merged_texture *textures;
-    size_t block_count, input_count, texture_count;
+    size_t buffer_count, input_count, texture_count;
     uint32_t table_set; /* has the array of images at binding 0 and the array of samplers at binding 1 */
 };
 

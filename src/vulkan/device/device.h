@@ -36,6 +36,7 @@ struct backend_device {
     _Atomic uint64_t last_id;   /* of the things that descriptors name; unlike handles, ids are never reused */
     uint64_t pools_swept_at, swept_at, swept_serial;
     uint64_t draw_calls, copy_calls, barriers;
+    _Atomic uint64_t merged_draws, run_breaks[PAWL_BREAK_COUNT];
 
     VkFormat formats[PAWL_FORMAT_COUNT];
     pawl_format_caps format_caps[PAWL_FORMAT_COUNT];

@@ -6,15 +6,16 @@
  * with no row takes none. Forced paths take all that the device's features allow. */
 static const struct driver {
     VkDriverId id;
-    bool merges, bindless, scatters_texels;
+    bool merges, bindless, merges_fragment_buffers, merges_scissors, scatters_texels;
     bool ignores_layouts;   /* so transitions would cost time and gain nothing */
     bool drops_lazy_memory; /* it never commits any, so what a pass stores there is lost */
 } drivers[] = {
     /* Measured on an H100 and an H200: see docs/performance.md. */
-    {VK_DRIVER_ID_NVIDIA_PROPRIETARY, .merges = true, .bindless = true, .scatters_texels = true,
-     .ignores_layouts = true},
+    {VK_DRIVER_ID_NVIDIA_PROPRIETARY, .merges = true, .bindless = true, .merges_fragment_buffers = true,
+     .merges_scissors = true, .scatters_texels = true, .ignores_layouts = true},
     /* Measured: a bind costs it more than a merged shader does. It copies faster than it runs a shader. */
-    {VK_DRIVER_ID_MESA_LLVMPIPE, .merges = true, .bindless = true, .ignores_layouts = true},
+    {VK_DRIVER_ID_MESA_LLVMPIPE, .merges = true, .bindless = true, .merges_fragment_buffers = true,
+     .merges_scissors = true, .ignores_layouts = true},
     /* Compiled, not timed: a merged fragment shader takes 32 registers in place of 8. */
     {.id = VK_DRIVER_ID_MESA_RADV},
     /* Compiled, not timed: a merged vertex shader has three times the instructions. On Adreno, the storage usage that
@@ -57,10 +58,11 @@ struct paths vk_choose_paths(const struct backend_instance *instance, const stru
     /* Vertices are always fetched robustly, but indices only with robust ranges. */
     if (!paths.robust_ranges) paths.guarded_draws = 1 << CMD_DRAW_INDEXED_INDIRECT;
     if (!f->drawIndirectFirstInstance) paths.guarded_draws = 1 << CMD_DRAW_INDIRECT | 1 << CMD_DRAW_INDEXED_INDIRECT;
+    const struct driver driver = find_driver(p->v12.driverID);
+    paths.matches_variants = paths.forced || driver.merges;
     /* A frame debugger should show the buffers and draws that the program made. */
     const bool traced = (tools & VK_TOOL_PURPOSE_TRACING_BIT) && !paths.forced;
     if (instance->fast_paths == PAWL_FAST_PATHS_OFF || traced) return paths;
-    const struct driver driver = find_driver(p->v12.driverID);
     paths.uploads = !instance->adopted && p->upload_family != VK_QUEUE_FAMILY_IGNORED;
     paths.cuts_passes = true;
     paths.lazy_targets = !driver.drops_lazy_memory;
@@ -75,6 +77,7 @@ struct paths vk_choose_paths(const struct backend_instance *instance, const stru
         (paths.forced || driver.scatters_texels) && paths.scatters_spans && f->shaderStorageImageWriteWithoutFormat;
     paths.merges = (paths.forced || driver.merges) && paths.addresses && f->multiDrawIndirect &&
                    f->drawIndirectFirstInstance && p->has.v11.shaderDrawParameters;
+    paths.merges_fragment_buffers = (paths.forced || driver.merges_fragment_buffers) && paths.merges;
     paths.bindless = (paths.forced || driver.bindless) && paths.merges && v12->runtimeDescriptorArray &&
                      v12->descriptorBindingPartiallyBound && v12->descriptorBindingSampledImageUpdateAfterBind &&
                      v12->descriptorBindingUpdateUnusedWhilePending && v12->shaderSampledImageArrayNonUniformIndexing &&

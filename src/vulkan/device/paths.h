@@ -8,23 +8,26 @@ struct backend_instance;
 struct physical;
 
 struct paths {
-    bool forced;             /* fast paths are taken even where they do not pay, for tests */
-    bool robust_ranges;      /* robust access stops at the bound range, and not just at the buffer's memory */
-    bool pools_buffers;      /* small buffers share VkBuffers: see buffer_pool.h */
-    bool addresses;          /* buffers have device addresses */
-    bool scatters_spans;     /* many small copies between buffers become one dispatch */
-    bool scatters_texels;    /* and so do many small uploads to a texture */
-    bool merges;             /* runs of draws become one multi-draw */
-    bool bindless;           /* merged draws may differ in their textures */
-    bool cuts_passes;        /* long render passes are replayed on several threads: see fast/pieces.h */
-    bool cuts_all_passes;    /* and so are short ones, for tests */
-    bool uploads;            /* large first contents go by a second queue: see upload.h */
-    bool optimal_layouts;    /* images leave the general layout: see replay/image_layout.h */
-    bool lazy_targets;       /* multisampled targets take lazily allocated memory, where there is any */
-    bool misplaces_resolves; /* a pass resolves into level and layer 0, whatever the view says */
-    bool names;              /* an attached tool takes object names and labels */
-    bool maps_sets;          /* each descriptor set takes a memory mapping of the process: see replay.h */
-    uint32_t guarded_draws;  /* a bit for each cmd_kind whose indirect arguments must be clamped: see guard.h */
+    bool forced;                  /* fast paths are taken even where they do not pay, for tests */
+    bool robust_ranges;           /* robust access stops at the bound range, and not just at the buffer's memory */
+    bool pools_buffers;           /* small buffers share VkBuffers: see buffer_pool.h */
+    bool addresses;               /* buffers have device addresses */
+    bool scatters_spans;          /* many small copies between buffers become one dispatch */
+    bool scatters_texels;         /* and so do many small uploads to a texture */
+    bool merges;                  /* runs of draws become one multi-draw */
+    bool bindless;                /* merged draws may differ in their textures */
+    bool merges_fragment_buffers; /* and in buffers that the fragment shader reads */
+    bool merges_scissors;         /* and in their scissors */
+    bool matches_variants;        /* plain shaders are written to give what merged ones do, even with fast paths off */
+    bool cuts_passes;             /* long render passes are replayed on several threads: see fast/pieces.h */
+    bool cuts_all_passes;         /* and so are short ones, for tests */
+    bool uploads;                 /* large first contents go by a second queue: see upload.h */
+    bool optimal_layouts;         /* images leave the general layout: see replay/image_layout.h */
+    bool lazy_targets;            /* multisampled targets take lazily allocated memory, where there is any */
+    bool misplaces_resolves;      /* a pass resolves into level and layer 0, whatever the view says */
+    bool names;                   /* an attached tool takes object names and labels */
+    bool maps_sets;               /* each descriptor set takes a memory mapping of the process: see replay.h */
+    uint32_t guarded_draws;       /* a bit for each cmd_kind whose indirect arguments must be clamped: see guard.h */
 };
 
 struct paths vk_choose_paths(const struct backend_instance *instance, const struct physical *physical);

@@ -1,5 +1,5 @@
 /* A lookahead of a few draws learns what differs between them, which picks the variant. Then each draw becomes
- * a record, for as long as nothing else changes. */
+ * a record, for as long as nothing else changes. Searches that fail come further and further apart. */
 #include "vulkan/fast/merge.h"
 
 #include "spirv/merge/merge.h"
@@ -9,127 +9,228 @@
 #include "vulkan/resource/bindless.h"
 
 enum {
-    MIN_DRAWS = 8, /* fewer save less than the call and the change of pipeline cost */
+    /* A run pays for its call and its change of pipeline with this many draws, or with half as many and their binds. */
+    MIN_DRAWS = 8,
+    MIN_COMMANDS = 20,
     LOOKAHEAD_DRAWS = 12,
-    SKIPPED_COMMANDS = 256, /* at a time, so that they are still in the cache when they are replayed */
-    MAX_VERTICES = 16384,   /* a heavier draw keeps the GPU busy for longer than the CPU takes to issue it */
+    MAX_BACKOFF = 127,
+    MAX_VERTICES = 16384,      /* a heavier draw keeps the GPU busy for longer than the CPU takes to issue it */
+    MAX_COSTLY_VERTICES = 512, /* and so does this one, with a costly variant */
+    MAX_COMMAND_PIXELS = 1024, /* in a pass with more, the fragment shaders are likely the limit */
     PREFETCH_COMMANDS = 24,
-    MAX_FIRST_INDEX_BYTES = INT32_MAX,
+    MAX_INDEX_BYTES = INT32_MAX,
+    BUFFER_ADDRESS_ALIGNMENT = 16,
 };
+
+void vk_merge_begin_pass(struct replay *r, size_t weight) {
+    const uint64_t pixels = (uint64_t)r->targets->width * r->targets->height;
+    r->merger.skipped = r->merger.backoff = 0;
+    r->merger.is_dense = r->device->paths.forced || pixels <= (uint64_t)weight * MAX_COMMAND_PIXELS;
+}
+
+/* ---- Looking ahead ---- */
+
+/* Both kinds of draw start with these two counts. */
+static uint64_t vertices_of(const struct cmd *draw) { return (uint64_t)draw->draw.vertices * draw->draw.instances; }
+
+static uint64_t most_vertices(const struct replay *r, bool is_costly) {
+    return r->device->paths.forced ? UINT64_MAX : is_costly ? MAX_COSTLY_VERTICES : MAX_VERTICES;
+}
+
+/* The hardware reaches a run's indices from the start of one VkBuffer. */
+static bool shares_indices(const struct cmd *first, const struct cmd *other) {
+    return other->range.buffer->handle == first->range.buffer->handle && other->index == first->index &&
+           vk_offset(&other->range) + other->range.size <= MAX_INDEX_BYTES;
+}
+
+/* Why a run that began with `draw` does not take the command. */
+static pawl_run_break cause_of(const struct cmd *draw, const struct cmd *cmd, const struct cmd *end) {
+    if (cmd == end) return PAWL_BREAK_END;
+    if (cmd->kind == draw->kind) return PAWL_BREAK_LARGE_DRAW;
+    switch (cmd->kind) {
+    case CMD_DRAW_BUNDLE: return PAWL_BREAK_END;
+    case CMD_BIND_PIPELINE: return PAWL_BREAK_PIPELINE;
+    case CMD_BIND_BUFFER: return PAWL_BREAK_BUFFER;
+    case CMD_BIND_TEXTURE: return PAWL_BREAK_TEXTURE;
+    case CMD_BIND_VERTICES:
+    case CMD_BIND_INDICES: return PAWL_BREAK_MESH;
+    case CMD_DRAW:
+    case CMD_DRAW_INDEXED:
+    case CMD_DRAW_INDIRECT:
+    case CMD_DRAW_INDEXED_INDIRECT: return PAWL_BREAK_DRAW_KIND;
+    default: return PAWL_BREAK_STATE;
+    }
+}
 
 struct lookahead {
     uint32_t draws;
-    uint64_t elements; /* that differ between them */
-    bool fetches;
+    struct differences differences;
     const struct cmd *end;
 };
 
-/* Both kinds of draw start with these two counts. */
-static bool is_light(const struct cmd *draw, uint64_t most) {
-    return (uint64_t)draw->draw.vertices * draw->draw.instances <= most;
-}
-
-static uint64_t most_vertices(const struct replay *r) { return r->device->paths.forced ? UINT64_MAX : MAX_VERTICES; }
-
-/* Merged draws reach their indices from the start of one VkBuffer. */
-static bool shares_indices(const struct cmd *first, const struct cmd *other) {
-    return other->range.buffer->handle == first->range.buffer->handle && other->index == first->index &&
-           vk_offset(&other->range) + other->range.size <= MAX_FIRST_INDEX_BYTES;
-}
-
-/* Whether a run can go on past a command that is not a draw. `indices` are those bound, or NULL where it uses none. */
-static ALWAYS_INLINE bool keeps_run(const struct backend_pipeline *p, const struct cmd *indices,
-                                    const struct cmd *cmd) {
-    if (cmd->kind == CMD_BIND_BUFFER || cmd->kind == CMD_BIND_TEXTURE) return p->mergeable & bit(cmd->index);
-    if (cmd->kind == CMD_BIND_VERTICES) return p->can_fetch;
-    return cmd->kind == CMD_BIND_INDICES && (!indices || shares_indices(indices, cmd));
-}
-
-static struct lookahead look_ahead(const struct replay *r, const struct cmd *cmd, const struct cmd *end) {
+static struct lookahead look_ahead(const struct replay *r, const struct cmd *draw, const struct cmd *end) {
     const struct backend_pipeline *p = r->pipeline;
-    const enum cmd_kind kind = cmd->kind;
-    const uint64_t most = most_vertices(r);
+    const uint64_t mergeable = p->mergeable & ~(r->merger.is_dense ? 0 : p->costly);
     struct lookahead s = {0};
-    uint64_t elements = 0;
-    bool fetches = false;
-    for (; cmd != end && s.draws < LOOKAHEAD_DRAWS; cmd++) {
-        if (cmd->kind == kind) {
-            if (!is_light(cmd, most)) break;
-            s = (struct lookahead){s.draws + 1, elements, fetches, NULL};
-        } else if (!keeps_run(p, kind == CMD_DRAW_INDEXED ? r->indices : NULL, cmd)) {
-            break;
+    struct differences seen = {0};
+    uint64_t largest = 0;
+    for (s.end = draw; s.end != end && s.draws < LOOKAHEAD_DRAWS; s.end++) {
+        const struct cmd *cmd = s.end;
+        if (cmd->kind == draw->kind) {
+            largest = MAX(largest, vertices_of(cmd));
+            if (largest > most_vertices(r, vk_variant_costs(p, seen))) break;
+            s.draws++;
+            s.differences = seen;
+        } else if (cmd->kind == CMD_BIND_BUFFER || cmd->kind == CMD_BIND_TEXTURE) {
+            seen.elements |= bit(cmd->index);
         } else if (cmd->kind == CMD_BIND_VERTICES) {
-            fetches = true;
-        } else if (cmd->kind != CMD_BIND_INDICES) {
-            elements |= bit(cmd->index);
+            seen.others |= DIFFER_VERTICES;
+        } else if (cmd->kind == CMD_BIND_INDICES) {
+            if (draw->kind == CMD_DRAW_INDEXED && !shares_indices(r->indices, cmd))
+                seen.others |= DIFFER_VERTICES | DIFFER_INDICES;
+        } else if (cmd->kind == CMD_SET_SCISSOR) {
+            seen.others |= DIFFER_SCISSORS;
+        } else {
+            break;
         }
+        if (!has_all(mergeable, seen.elements) || !has_all(p->may_differ, seen.others)) break;
     }
-    s.end = cmd;
     return s;
 }
 
-/* The record of the next draw, as the binds so far leave it. Each put is false for a bind that it cannot stand for. */
-struct record {
+/* ---- Writing records ---- */
+
+enum indexing { NO_INDICES, BOUND_INDICES, FETCHED_INDICES };
+
+struct run {
+    const struct variant *v;
+    enum indexing indexing;
+    struct buffer_range room; /* which starts with the zeros */
+    uint32_t *batch;          /* the first record that has not been drawn */
+    uint32_t scissor_count;
+    VkRect2D scissors[MERGED_SCISSORS];
+
+    /* The record of the next draw, as the binds so far leave it. */
     uint32_t first_index;
     uint32_t words[MAX_RECORD_WORDS];
 };
 
-static ALWAYS_INLINE bool put_address(struct record *record, uint32_t at, const struct buffer_range *range) {
-    const VkDeviceAddress address = range->buffer->address + range->offset;
-    memcpy(&record->words[at], &address, sizeof address);
-    return at && range->buffer->address;
+/* Each put is false for a bind that the record cannot stand for. */
+
+static ALWAYS_INLINE bool put_address(struct run *run, uint32_t at, const struct backend_buffer *buffer,
+                                      uint64_t offset) {
+    const VkDeviceAddress address = buffer->address + offset;
+    memcpy(&run->words[at], &address, sizeof address);
+    return at && buffer->address;
 }
 
-static ALWAYS_INLINE bool put_vertices(struct record *record, uint32_t at, const struct buffer_range *range) {
-    record->words[at + 2] = (uint32_t)range->size;
-    return put_address(record, at, range) && range->size <= UINT32_MAX;
+/* Drivers differ in what they read of an element that the range cuts through, so such a range stays with them. */
+static ALWAYS_INLINE bool put_length(struct run *run, uint32_t at, const struct spirv_binding *storage,
+                                     const struct buffer_range *range) {
+    if (run->words[at] % BUFFER_ADDRESS_ALIGNMENT || range->size < storage->size) return false;
+    if (!storage->stride) return true;
+    if (range->size < storage->array_offset || range->size > UINT32_MAX) return false;
+    const uint32_t bytes = (uint32_t)range->size - storage->array_offset;
+    run->words[at + 2] = bytes / storage->stride;
+    return bytes % storage->stride == 0;
 }
 
-static ALWAYS_INLINE bool put_texture(struct backend_device *d, struct record *record, uint32_t at,
-                                      const struct cmd *cmd) {
+static ALWAYS_INLINE bool put_buffer(struct run *run, const struct variant *v, const struct cmd *cmd) {
+    const uint32_t at = v->element_at[cmd->index];
+    const struct spirv_binding *storage = v->storage[cmd->index];
+    return put_address(run, at, cmd->range.buffer, cmd->range.offset) &&
+           (LIKELY(!storage) || put_length(run, at, storage, &cmd->range));
+}
+
+static ALWAYS_INLINE bool put_vertices(struct run *run, const struct variant *v, const struct cmd *cmd) {
+    const uint32_t at = v->vertices_at[cmd->index];
+    run->words[at + 2] = (uint32_t)cmd->range.size;
+    return put_address(run, at, cmd->range.buffer, cmd->range.offset) && cmd->range.size <= UINT32_MAX;
+}
+
+static ALWAYS_INLINE bool put_texture(struct run *run, const struct variant *v, const struct cmd *cmd) {
+    const uint32_t at = v->element_at[cmd->index];
     struct backend_view *view = cmd->texture.view;
     struct backend_sampler *sampler = cmd->texture.sampler;
     if (UNLIKELY(!at)) return false;
-    if (UNLIKELY(!view->slot || (sampler && !sampler->slot)) && !vk_bindless_add(d, view, sampler)) return false;
-    record->words[at] = view->slot | (sampler ? sampler->slot << SPIRV_SAMPLER_SHIFT : 0);
+    if (UNLIKELY((view && !view->slot) || (sampler && !sampler->slot)) && !vk_bindless_add(v->device, view, sampler))
+        return false;
+    run->words[at] = (view ? view->slot : 0) | (sampler ? sampler->slot << SPIRV_SAMPLER_SHIFT : 0);
     return true;
 }
 
-static ALWAYS_INLINE bool put_indices(struct record *record, const struct cmd *first, const struct cmd *cmd) {
-    record->first_index = (uint32_t)(vk_offset(&cmd->range) >> index_shift(cmd->index));
-    return shares_indices(first, cmd);
+static ALWAYS_INLINE bool put_indices(struct run *run, enum indexing indexing, const struct cmd *first,
+                                      const struct cmd *cmd) {
+    if (indexing == NO_INDICES) return true;
+    const uint32_t shift = index_shift(cmd->index), at = run->v->indices_at;
+    if (indexing == BOUND_INDICES) {
+        run->first_index = (uint32_t)(vk_offset(&cmd->range) >> shift);
+        return shares_indices(first, cmd);
+    }
+    run->first_index = (uint32_t)(cmd->range.offset >> shift);
+    run->words[at + SPIRV_INDICES_SHIFT] = shift;
+    return put_address(run, at + SPIRV_INDICES_ADDRESS, cmd->range.buffer, 0) &&
+           cmd->range.offset + cmd->range.size <= MAX_INDEX_BYTES;
 }
 
-static bool start_record(struct replay *r, const struct variant *v, bool indexed, struct record *record) {
-    bool fits = !indexed || put_indices(record, r->indices, r->indices);
-    for (uint64_t left = v->elements; left; left &= left - 1) {
+static void put_scissor(struct run *run, pawl_rect scissor) {
+    run->words[run->v->viewport_at] = run->scissor_count;
+    run->scissors[run->scissor_count++] = vk_rect(scissor);
+}
+
+/* Returns a bind in force that the record cannot stand for, or NULL. */
+static const struct cmd *start_record(const struct replay *r, struct run *run) {
+    const struct variant *v = run->v;
+    memset(run->words, 0, v->words * sizeof *run->words);
+    if (!put_indices(run, run->indexing, r->indices, r->indices)) return r->indices;
+    for (uint64_t left = v->differences.elements; left; left &= left - 1) {
         const struct cmd *cmd = r->bound[lowest_bit(left)];
-        const uint32_t at = v->element_at[cmd->index];
-        fits &= cmd->kind == CMD_BIND_BUFFER ? put_address(record, at, &cmd->range)
-                                             : put_texture(r->device, record, at, cmd);
+        if (!(cmd->kind == CMD_BIND_BUFFER ? put_buffer(run, v, cmd) : put_texture(run, v, cmd))) return cmd;
     }
-    for (uint32_t left = v->fetches ? r->pipeline->vertex_buffers : 0; left; left &= left - 1)
-        fits &= put_vertices(record, v->vertices_at[lowest_bit(left)], &r->vertices[lowest_bit(left)]->range);
-    return fits;
+    const uint32_t fetched = v->differences.others & DIFFER_VERTICES ? r->pipeline->vertex_buffers : 0;
+    for (uint32_t left = fetched; left; left &= left - 1)
+        if (!put_vertices(run, v, r->vertices[lowest_bit(left)])) return r->vertices[lowest_bit(left)];
+    return NULL;
 }
 
 /* The memory is write-combined, so every word is written, once and in order. Single words also let the CPU forward
  * what the binds have just stored, which a wider load would have to wait for. */
-static ALWAYS_INLINE void write_record(uint32_t *out, const struct cmd *draw, bool indexed, const struct record *record,
-                                       uint32_t words) {
+static ALWAYS_INLINE void write_record(uint32_t *out, const struct cmd *draw, enum indexing indexing,
+                                       const struct run *run, uint32_t words) {
+    _Static_assert(SPIRV_BASE_VERTEX_AT == 4, "it follows the arguments of a draw without indices");
     volatile uint32_t *to = out;
     const pawl_draw_indexed_args *arguments = &draw->draw_indexed;
-    if (indexed) {
-        to[0] = arguments->indices;
-        to[1] = arguments->instances;
-        to[2] = arguments->first_index + record->first_index;
-        to[3] = (uint32_t)arguments->base_vertex;
-        to[4] = arguments->first_instance;
-    } else {
+    if (indexing == NO_INDICES) {
         memcpy(out, &draw->draw, sizeof draw->draw);
         to[4] = 0;
+    } else {
+        to[0] = arguments->indices;
+        to[1] = arguments->instances;
+        to[2] = arguments->first_index + run->first_index;
+        to[3] = indexing == BOUND_INDICES ? (uint32_t)arguments->base_vertex : arguments->first_instance;
+        to[4] = indexing == BOUND_INDICES ? arguments->first_instance : (uint32_t)arguments->base_vertex;
     }
-    for (uint32_t i = ARGUMENT_WORDS; i < words; i++) to[i] = record->words[i];
+    for (uint32_t i = ARGUMENT_WORDS; i < words; i++) to[i] = run->words[i];
+}
+
+/* Draws the records from the last batch's end to `end`. */
+static NOINLINE void draw_batch(struct replay *r, struct run *run, uint32_t *end, pawl_run_break cause) {
+    const struct variant *v = run->v;
+    const struct backend_buffer *buffer = run->room.buffer;
+    const uint32_t count = (uint32_t)(end - run->batch) / v->words;
+    if (!count) return;
+    const uint64_t offset = (uint64_t)((char *)run->batch - buffer->bytes);
+    const VkDeviceAddress zeros = buffer->address + run->room.offset;
+    const struct spirv_merged_push push = {{(uint32_t)zeros, (uint32_t)(zeros >> 32)},
+                                           (uint32_t)((offset - run->room.offset) / sizeof *end)};
+    r->vk->CmdPushConstants(r->commands, v->layout, MERGED_PUSH_STAGES, 0, sizeof push, &push);
+    if (v->viewport_at) r->vk->CmdSetScissor(r->commands, 0, MERGED_SCISSORS, run->scissors);
+    (run->indexing == BOUND_INDICES ? r->vk->CmdDrawIndexedIndirect : r->vk->CmdDrawIndirect)(
+        r->commands, buffer->handle, buffer->offset + offset, count, 4 * v->words);
+    run->batch = end;
+    r->draw_calls++;
+    r->merger.merged += count;
+    r->merger.breaks[cause]++;
 }
 
 /* Draws tend to repeat a pattern of one to four commands, so a bind that far ahead is likely of the same kind. */
@@ -139,43 +240,53 @@ static ALWAYS_INLINE void prefetch_binding(const struct cmd *cmd, const struct c
     else PREFETCH(&cmd[PREFETCH_COMMANDS].range.buffer->address);
 }
 
-/* Writes records from `*cursor` until they would pass `limit`, and returns the first command that it did not take. */
-static ALWAYS_INLINE const struct cmd *write_run(struct replay *r, const struct variant *v, bool indexed,
-                                                 struct record *record, const struct cmd *cmd, const struct cmd *end,
-                                                 uint32_t **cursor, const uint32_t *limit) {
-    const uint64_t most = most_vertices(r);
+/* Draws from `draw` on, with records up to `limit`, and returns the first command that it did not take. */
+static ALWAYS_INLINE const struct cmd *write_run(struct replay *r, struct run *run, enum indexing indexing,
+                                                 const struct cmd *draw, const struct cmd *end, const uint32_t *limit) {
+    const struct variant *v = run->v;
+    const uint64_t most = most_vertices(r, v->is_costly);
     const uint32_t words = v->words;
-    uint32_t *out = *cursor;
+    uint32_t *out = run->batch;
+    const struct cmd *cmd = draw;
     for (; cmd != end; cmd++) {
-        if (cmd->kind == (indexed ? CMD_DRAW_INDEXED : CMD_DRAW)) {
-            if (UNLIKELY(out == limit || !is_light(cmd, most))) break;
+        if (cmd->kind == (indexing == NO_INDICES ? CMD_DRAW : CMD_DRAW_INDEXED)) {
+            if (UNLIKELY(out == limit || vertices_of(cmd) > most)) break;
             PREFETCH((const char *)((uintptr_t)cmd + 2 * KIB));
             PREFETCH((const char *)((uintptr_t)cmd + 2 * KIB + 64));
-            write_record(out, cmd, indexed, record, words);
+            write_record(out, cmd, indexing, run, words);
             out += words;
         } else if (cmd->kind == CMD_BIND_BUFFER) {
-            if (UNLIKELY(!put_address(record, v->element_at[cmd->index], &cmd->range))) break;
+            if (UNLIKELY(!put_buffer(run, v, cmd))) break;
             r->bound[cmd->index] = cmd;
         } else if (cmd->kind == CMD_BIND_VERTICES) {
             prefetch_binding(cmd, end);
-            if (UNLIKELY(!put_vertices(record, v->vertices_at[cmd->index], &cmd->range))) break;
+            if (UNLIKELY(!put_vertices(run, v, cmd))) break;
             r->vertices[cmd->index] = cmd;
         } else if (cmd->kind == CMD_BIND_TEXTURE) {
             prefetch_binding(cmd, end);
-            if (UNLIKELY(!put_texture(r->device, record, v->element_at[cmd->index], cmd))) break;
+            if (UNLIKELY(!put_texture(run, v, cmd))) break;
             r->bound[cmd->index] = cmd;
         } else if (cmd->kind == CMD_BIND_INDICES) {
             prefetch_binding(cmd, end);
-            if (UNLIKELY(indexed && !put_indices(record, r->indices, cmd))) break;
-            if (!indexed) r->stale |= STALE_INDICES;
+            if (UNLIKELY(!put_indices(run, indexing, r->indices, cmd))) break;
+            if (indexing != BOUND_INDICES) r->stale |= STALE_INDICES;
             r->indices = cmd;
+        } else if (cmd->kind == CMD_SET_SCISSOR && v->viewport_at) {
+            if (run->scissor_count == MERGED_SCISSORS) {
+                draw_batch(r, run, out, PAWL_BREAK_STATE);
+                run->scissor_count = 0;
+            }
+            put_scissor(run, cmd->scissor);
+            r->settings[CMD_SET_SCISSOR - CMD_SET_VIEWPORT] = cmd;
         } else {
             break;
         }
     }
-    *cursor = out;
+    draw_batch(r, run, out, out == limit ? PAWL_BREAK_END : cause_of(draw, cmd, end));
     return cmd;
 }
+
+/* ---- The state around a run ---- */
 
 /* The bindless set stays bound from one variant to the next, as long as the sets before it are laid out alike. */
 static void bind_bindless(struct replay *r, const struct variant *v) {
@@ -187,76 +298,99 @@ static void bind_bindless(struct replay *r, const struct variant *v) {
     r->bindless_user = p;
 }
 
-/* Leaves the variant bound, and so all that a plain draw needs stale. */
-static void draw_records(struct replay *r, const struct variant *v, bool indexed, const struct buffer_range *records,
-                         uint32_t count) {
-    const struct backend_pipeline *p = r->pipeline;
-    const VkDeviceAddress address = records->buffer->address + records->offset - SPIRV_ZERO_BYTES;
-    r->vk->CmdBindPipeline(r->commands, p->point, v->handle);
-    r->uniforms = VK_NULL_HANDLE; /* the run has passed over binds */
-    if (v->used_sets && !vk_bind_sets(r, p, v->layout, r->bound, v->used_sets)) return;
-    bind_bindless(r, v);
-    r->vk->CmdPushConstants(r->commands, v->layout, VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof address, &address);
-    if (!v->fetches) vk_bind_vertices(r, p->vertex_buffers);
-    if (indexed)
-        r->vk->CmdBindIndexBuffer(r->commands, r->indices->range.buffer->handle, 0, vk_index_types[r->indices->index]);
-    (indexed ? r->vk->CmdDrawIndexedIndirect : r->vk->CmdDrawIndirect)(r->commands, records->buffer->handle,
-                                                                       vk_offset(records), count, 4 * v->words);
-    r->draw_calls++;
-    r->stale |=
-        STALE_PIPELINE | p->used_sets | p->vertex_buffers << STALE_VERTICES_SHIFT | (indexed ? STALE_INDICES : 0);
+static pawl_rect scissor_in_force(const struct replay *r) {
+    const struct cmd *latest = r->settings[CMD_SET_SCISSOR - CMD_SET_VIEWPORT];
+    return latest ? latest->scissor : vk_whole_scissor(r->targets);
 }
 
+static void start_scissors(struct replay *r, struct run *run) {
+    const struct cmd *latest = r->settings[0];
+    const pawl_viewport viewport = latest ? latest->viewport : vk_whole_viewport(r->targets);
+    VkViewport viewports[MERGED_SCISSORS];
+    for (size_t i = 0; i < MERGED_SCISSORS; i++) viewports[i] = vk_viewport(viewport);
+    r->vk->CmdSetViewport(r->commands, 0, MERGED_SCISSORS, viewports);
+    memset(run->scissors, 0, sizeof run->scissors);
+    run->scissor_count = 0;
+    put_scissor(run, scissor_in_force(r));
+}
+
+/* Leaves all that a plain draw needs stale. */
+static bool bind_variant(struct replay *r, struct run *run) {
+    const struct backend_pipeline *p = r->pipeline;
+    const struct variant *v = run->v;
+    r->vk->CmdBindPipeline(r->commands, p->point, v->handle);
+    r->stale |= STALE_PIPELINE | p->used_sets | p->vertex_buffers << STALE_VERTICES_SHIFT;
+    if (v->used_sets && !vk_bind_sets(r, p, v->layout, r->bound, v->used_sets)) return false;
+    r->uniforms = VK_NULL_HANDLE; /* the run passes over binds */
+    bind_bindless(r, v);
+    if (!(v->differences.others & DIFFER_VERTICES)) vk_bind_vertices(r, p->vertex_buffers);
+    if (v->viewport_at) start_scissors(r, run);
+    if (run->indexing != BOUND_INDICES) return true;
+    r->vk->CmdBindIndexBuffer(r->commands, r->indices->range.buffer->handle, 0, vk_index_types[r->indices->index]);
+    r->stale |= STALE_INDICES;
+    return true;
+}
+
+/* NULL, with the merger's cause set, if the run cannot start. */
 static const struct cmd *merge_run(struct replay *r, const struct variant *v, const struct cmd *draw,
                                    const struct cmd *end) {
-    const bool indexed = draw->kind == CMD_DRAW_INDEXED;
+    struct run run;
+    run.v = v;
+    run.indexing = draw->kind == CMD_DRAW ? NO_INDICES : v->indices_at ? FETCHED_INDICES : BOUND_INDICES;
+    const struct cmd *misfit = start_record(r, &run);
+    r->merger.cause = misfit ? cause_of(draw, misfit, end) : PAWL_BREAK_END;
+    struct scratch *scratch = &r->context->host_scratch;
     const uint64_t record_bytes = 4 * (uint64_t)v->words;
-    struct record record;
-    memset(record.words, 0, record_bytes);
-    struct buffer_range room;
-    if (!start_record(r, v, indexed, &record) ||
-        vk_scratch_find(r, &r->context->host_scratch, SPIRV_ZERO_BYTES + LOOKAHEAD_DRAWS * record_bytes, &room) < 0)
+    if (misfit || vk_scratch_find(r, scratch, v->zero_bytes + LOOKAHEAD_DRAWS * record_bytes, &run.room) < 0 ||
+        !bind_variant(r, &run))
         return NULL;
-    memset(room.buffer->bytes + room.offset, 0, SPIRV_ZERO_BYTES);
-    room.offset += SPIRV_ZERO_BYTES;
-    room.size -= SPIRV_ZERO_BYTES;
-    const uint64_t most = MIN(room.size / record_bytes, r->device->limits[PAWL_LIMIT_MAX_INDIRECT_DRAWS]);
-    uint32_t *const first = (uint32_t *)(room.buffer->bytes + room.offset), *const limit = first + most * v->words;
-    uint32_t *cursor = first;
-    const struct cmd *after = indexed ? write_run(r, v, true, &record, draw, end, &cursor, limit)
-                                      : write_run(r, v, false, &record, draw, end, &cursor, limit);
-    const uint64_t words = (uint64_t)(cursor - first);
-    vk_scratch_take(&r->context->host_scratch, SPIRV_ZERO_BYTES + 4 * words);
-    draw_records(r, v, indexed, &room, (uint32_t)(words / v->words));
+    char *const zeros = memset(run.room.buffer->bytes + run.room.offset, 0, v->zero_bytes);
+    run.batch = (uint32_t *)(zeros + v->zero_bytes);
+    const uint64_t most =
+        MIN((run.room.size - v->zero_bytes) / record_bytes, r->device->limits[PAWL_LIMIT_MAX_INDIRECT_DRAWS]);
+    const uint32_t *const limit = run.batch + most * v->words;
+    const struct cmd *after = run.indexing == NO_INDICES      ? write_run(r, &run, NO_INDICES, draw, end, limit)
+                              : run.indexing == BOUND_INDICES ? write_run(r, &run, BOUND_INDICES, draw, end, limit)
+                                                              : write_run(r, &run, FETCHED_INDICES, draw, end, limit);
+    vk_scratch_take(scratch, (uint64_t)((char *)run.batch - zeros));
+    if (v->viewport_at) vk_set_scissor(r, scissor_in_force(r));
     return after;
 }
 
-/* Passes over draws that come too few at a time between commands that end a run, such as a scissor for each. */
-static NOINLINE const struct cmd *skip_short_runs(const struct backend_pipeline *p, const struct cmd *cmd,
-                                                  const struct cmd *end, uint32_t least) {
-    const struct cmd *const last = cmd + MIN(end - cmd, SKIPPED_COMMANDS), *start = cmd, *indices = NULL;
-    for (uint32_t draws = 0; cmd != last; cmd++) {
-        if (cmd->kind == CMD_DRAW || cmd->kind == CMD_DRAW_INDEXED) {
-            if (++draws == least) break;
-            continue;
-        }
-        if (!draws || !keeps_run(p, indices, cmd)) {
-            start = cmd;
-            draws = 0;
-        }
-        if (cmd->kind == CMD_BIND_PIPELINE) p = cmd->pipeline;
-        if (cmd->kind == CMD_BIND_INDICES) indices = cmd;
-    }
-    return start;
+/* ---- Searching ---- */
+
+/* The draws that it looked at stay apart, and more of them after each failure in a row. They count for this cause. */
+static const struct cmd *back_off(struct replay *r, uint32_t draws, pawl_run_break cause) {
+    struct merger *m = &r->merger;
+    m->cause = cause;
+    m->breaks[cause]++;
+    m->skipped = MAX(draws, 1) - 1 + m->backoff;
+    if (!r->device->paths.forced) m->backoff = MIN(2 * m->backoff + 1, MAX_BACKOFF);
+    return NULL;
 }
 
-const struct cmd *vk_merge_draws(struct replay *r, const struct cmd *draw, const struct cmd *end,
-                                 const struct cmd **retry) {
+static bool pays(const struct replay *r, const struct cmd *draw, const struct lookahead *s) {
+    return r->device->paths.forced || s->draws >= (s->end - draw >= MIN_COMMANDS ? MIN_DRAWS / 2 : MIN_DRAWS);
+}
+
+const struct cmd *vk_merge_search(struct replay *r, const struct cmd *draw, const struct cmd *end) {
+    if (!r->device->paths.merges) return back_off(r, INT32_MAX, PAWL_BREAK_OFF);
     const struct lookahead s = look_ahead(r, draw, end);
-    const struct variant *v = NULL;
-    const uint32_t least = r->device->paths.forced ? 1 : MIN_DRAWS;
-    if (s.draws >= least) v = vk_variant_find(r->device, r->pipeline, s.elements, s.fetches);
-    const struct cmd *after = v ? merge_run(r, v, draw, end) : NULL;
-    if (!after) *retry = skip_short_runs(r->pipeline, s.end, end, least);
+    if (!pays(r, draw, &s)) return back_off(r, s.draws, cause_of(draw, s.end, end));
+    const struct variant *v = vk_variant_find(r->device, r->pipeline, s.differences);
+    if (!v || !v->handle) return back_off(r, s.draws, v ? PAWL_BREAK_SHADER : PAWL_BREAK_COMPILING);
+    const struct cmd *after = merge_run(r, v, draw, end);
+    if (!after) return back_off(r, 1, r->merger.cause);
+    r->merger.backoff = 0;
     return after;
+}
+
+static void move_count(_Atomic uint64_t *to, uint64_t *from) {
+    if (*from) atomic_fetch_add_explicit(to, *from, memory_order_relaxed);
+    *from = 0;
+}
+
+void vk_merge_report(struct replay *r) {
+    move_count(&r->device->merged_draws, &r->merger.merged);
+    for (size_t i = 0; i < PAWL_BREAK_COUNT; i++) move_count(&r->device->run_breaks[i], &r->merger.breaks[i]);
 }

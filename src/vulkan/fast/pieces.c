@@ -176,6 +176,7 @@ static void replay_piece(struct pieces *pieces, uint32_t index) {
                        .inheritance = &pieces->inheritance,
                        .piece = index,
                        .most_binds = UINT64_MAX,
+                       .merger.is_dense = parent->merger.is_dense,
                        .targets = parent->targets,
                        .occlusion_queries = parent->occlusion_queries};
     if (vk_succeeds(&r, vk_next_commands(&r))) {

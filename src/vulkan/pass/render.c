@@ -77,23 +77,17 @@ static void begin_rendering(struct replay *r, const struct targets *t, VkRenderi
     r->vk->CmdBeginRendering(r->commands, &info);
 }
 
-/* A negative height turns y up. */
-static void set_viewport(struct replay *r, const pawl_viewport *v) {
-    const VkViewport viewport = {v->x, v->y + v->height, v->width, -v->height, v->min_depth, v->max_depth};
+static void set_viewport(struct replay *r, pawl_viewport given) {
+    const VkViewport viewport = vk_viewport(given);
     r->whole_width = 0;
     r->vk->CmdSetViewport(r->commands, 0, 1, &viewport);
-}
-
-static void set_scissor(struct replay *r, const pawl_rect *s) {
-    r->whole_width = 0;
-    r->vk->CmdSetScissor(r->commands, 0, 1, &(VkRect2D){{s->x, s->y}, {(uint32_t)s->width, (uint32_t)s->height}});
 }
 
 static void reset_state(struct replay *r) {
     const struct targets *t = r->targets;
     if (r->whole_width != t->width || r->whole_height != t->height) {
-        set_viewport(r, &(pawl_viewport){0, 0, (float)t->width, (float)t->height, 0, 1});
-        set_scissor(r, &(pawl_rect){0, 0, (int32_t)t->width, (int32_t)t->height});
+        set_viewport(r, vk_whole_viewport(t));
+        vk_set_scissor(r, vk_whole_scissor(t));
     }
     if (!r->has_zero_constants) {
         r->vk->CmdSetStencilReference(r->commands, VK_STENCIL_FACE_FRONT_AND_BACK, 0);
@@ -161,9 +155,9 @@ static NOINLINE bool draw_indirectly(struct replay *r, const struct cmd *cmd) {
 static void apply_setting(struct replay *r, const struct cmd *cmd) {
     r->settings[cmd->kind - CMD_SET_VIEWPORT] = cmd;
     if (cmd->kind == CMD_SET_VIEWPORT) {
-        set_viewport(r, &cmd->viewport);
+        set_viewport(r, cmd->viewport);
     } else if (cmd->kind == CMD_SET_SCISSOR) {
-        set_scissor(r, &cmd->scissor);
+        vk_set_scissor(r, cmd->scissor);
     } else {
         r->has_zero_constants = false;
         if (cmd->kind == CMD_SET_BLEND_CONSTANT) r->vk->CmdSetBlendConstants(r->commands, cmd->blend_constant);
@@ -221,7 +215,6 @@ static COLD bool split_pass(struct replay *r) {
 
 static void replay_draws(struct replay *r, const struct cmd *cmd, size_t count) {
     const struct cmd *const end = cmd + count;
-    const struct cmd *merge_from = r->device->paths.merges ? cmd : end;
     for (; cmd != end; cmd++) {
         switch (cmd->kind) {
         case CMD_BIND_PIPELINE: vk_bind_pipeline(r, cmd->pipeline); break;
@@ -242,7 +235,7 @@ static void replay_draws(struct replay *r, const struct cmd *cmd, size_t count) 
         case CMD_DRAW:
         case CMD_DRAW_INDEXED: {
             if (vk_must_split(r) && !split_pass(r)) return;
-            const struct cmd *after = cmd >= merge_from ? vk_merge_draws(r, cmd, end, &merge_from) : NULL;
+            const struct cmd *after = vk_merge_draws(r, cmd, end);
             if (after) cmd = after - 1;
             else if (LIKELY(bind_stale(r))) draw_directly(r, cmd);
             else return;
@@ -261,6 +254,11 @@ static void replay_draws(struct replay *r, const struct cmd *cmd, size_t count) 
         default: vk_replay_marker(r, cmd);
         }
     }
+}
+
+static void replay_and_count(struct replay *r, const struct cmd *cmds, size_t count) {
+    replay_draws(r, cmds, count);
+    vk_merge_report(r);
 }
 
 /* An upper bound: no command causes more than one bind of descriptor sets. */
@@ -290,7 +288,8 @@ void vk_replay_render(struct replay *r, const struct pass *pass) {
     const uint64_t calls_before = r->draw_calls;
     r->targets = splits ? store_all(pass->targets, &stored) : pass->targets;
     r->occlusion_queries = r->context->queries[QUERY_OCCLUSION];
-    const bool is_cut = leader && vk_replay_pieces(r, pass, leader, reset_state, replay_draws);
+    vk_merge_begin_pass(r, vk_weigh(pass->cmds, pass->cmd_count));
+    const bool is_cut = leader && vk_replay_pieces(r, pass, leader, reset_state, replay_and_count);
     begin_rendering(r, r->targets, is_cut ? VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT : 0);
     if (is_cut) {
         vk_execute_pieces(r);
@@ -298,7 +297,7 @@ void vk_replay_render(struct replay *r, const struct pass *pass) {
         r->stale = 0;
         memset((void *)r->settings, 0, sizeof r->settings);
         reset_state(r);
-        replay_draws(r, pass->cmds, pass->cmd_count);
+        replay_and_count(r, pass->cmds, pass->cmd_count);
     }
     r->targets = NULL;
     if (leader) leader->draw_calls = r->draw_calls - calls_before;

@@ -1,6 +1,7 @@
 #include "vulkan/pipeline/graphics.h"
 
 #include "vulkan/device/convert.h"
+#include "vulkan/pipeline/attributes.h"
 
 struct vertex_input {
     VkPipelineVertexInputStateCreateInfo info;
@@ -8,7 +9,8 @@ struct vertex_input {
     VkVertexInputAttributeDescription attributes[PAWL_MAX_ATTRIBUTES];
 };
 
-static void describe_input(const pawl_pipeline_desc *desc, uint32_t vertex_buffers, struct vertex_input *input) {
+static void describe_input(const struct backend_device *d, const pawl_pipeline_desc *desc, uint32_t vertex_buffers,
+                           struct vertex_input *input) {
     VkPipelineVertexInputStateCreateInfo *info = &input->info;
     *info = (VkPipelineVertexInputStateCreateInfo){TYPE(PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO),
                                                    .pVertexBindingDescriptions = input->buffers,
@@ -22,8 +24,8 @@ static void describe_input(const pawl_pipeline_desc *desc, uint32_t vertex_buffe
     for (uint32_t location = 0; location < PAWL_MAX_ATTRIBUTES; location++) {
         const pawl_attribute *a = &desc->attributes[location];
         if (a->format && (vertex_buffers & bit(a->buffer)))
-            input->attributes[info->vertexAttributeDescriptionCount++] =
-                (VkVertexInputAttributeDescription){location, a->buffer, vk_vertex_format(a->format), a->offset};
+            input->attributes[info->vertexAttributeDescriptionCount++] = (VkVertexInputAttributeDescription){
+                location, a->buffer, vk_vertex_format(vk_fetched_format(d, a->format)), a->offset};
     }
 }
 
@@ -79,8 +81,9 @@ static VkPipelineColorBlendAttachmentState describe_blend(const pawl_color_state
     };
 }
 
-VkResult vk_graphics_create(struct backend_device *d, const pawl_pipeline_desc *desc, uint32_t vertex_buffers,
-                            VkGraphicsPipelineCreateInfo info, VkPipeline *handle) {
+VkResult vk_graphics_create(struct backend_device *d, const pawl_pipeline_desc *desc,
+                            const struct graphics_inputs *inputs, VkGraphicsPipelineCreateInfo info,
+                            VkPipeline *handle) {
     static const VkDynamicState dynamic[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR,
                                              VK_DYNAMIC_STATE_STENCIL_REFERENCE, VK_DYNAMIC_STATE_BLEND_CONSTANTS};
     VkFormat colors[PAWL_MAX_COLOR_TARGETS];
@@ -92,7 +95,7 @@ VkResult vk_graphics_create(struct backend_device *d, const pawl_pipeline_desc *
         if (colors[i]) color_count = i + 1;
     }
     struct vertex_input input;
-    describe_input(desc, vertex_buffers, &input);
+    describe_input(d, desc, inputs->vertex_buffers, &input);
     const VkPipelineRasterizationStateCreateInfo rasterizer = describe_rasterizer(desc);
     const VkPipelineDepthStencilStateCreateInfo tests = describe_tests(&desc->depth);
     const uint32_t aspects = formats[desc->depth.format].aspects;
@@ -106,8 +109,9 @@ VkResult vk_graphics_create(struct backend_device *d, const pawl_pipeline_desc *
     info.pInputAssemblyState = &(VkPipelineInputAssemblyStateCreateInfo){
         TYPE(PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO), .topology = vk_topologies[desc->topology],
         .primitiveRestartEnable = is_strip(desc->topology)};
-    info.pViewportState = &(VkPipelineViewportStateCreateInfo){TYPE(PIPELINE_VIEWPORT_STATE_CREATE_INFO),
-                                                               .viewportCount = 1, .scissorCount = 1};
+    info.pViewportState =
+        &(VkPipelineViewportStateCreateInfo){TYPE(PIPELINE_VIEWPORT_STATE_CREATE_INFO),
+                                             .viewportCount = inputs->viewports, .scissorCount = inputs->viewports};
     info.pRasterizationState = &rasterizer;
     info.pMultisampleState = &(VkPipelineMultisampleStateCreateInfo){
         TYPE(PIPELINE_MULTISAMPLE_STATE_CREATE_INFO), .rasterizationSamples = (VkSampleCountFlagBits)desc->samples,

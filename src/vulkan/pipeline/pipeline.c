@@ -1,7 +1,7 @@
 #include "vulkan/pipeline/pipeline.h"
 
 #include "shader_cache.h"
-#include "vulkan/pipeline/graphics.h"
+#include "vulkan/pipeline/attributes.h"
 #include "vulkan/pipeline/layout.h"
 #include "vulkan/pipeline/variant.h"
 
@@ -73,7 +73,7 @@ bool vk_pipeline_harden(const struct backend_device *d, const struct backend_pip
         struct spirv_move moves[MAX_ELEMENTS];
         struct spirv_hardening how = {.entry = info->stages[stage].interface->entry,
                                       .moves = moves,
-                                      .invariant = vk_may_rewrite(info, stage),
+                                      .invariant = vk_may_rewrite(d, info, stage),
                                       .dropped_outputs = outputs_without_target(info, stage),
                                       .point_size = stage == SPIRV_VERTEX && info->desc.topology == PAWL_POINTS};
         for (uint32_t i = 0; i < info->binding_count; i++) {
@@ -83,7 +83,7 @@ bool vk_pipeline_harden(const struct backend_device *d, const struct backend_pip
         }
         if (!shader_cache_harden(d->shader_cache, info->stages[stage].code, &how, &code[stage], error)) return false;
     }
-    return true;
+    return !code[SPIRV_VERTEX].words || vk_unpack_attributes(d, info, &code[SPIRV_VERTEX], error);
 }
 
 void vk_pipeline_free_code(const struct backend_device *d, struct spirv_code *code) {
@@ -103,7 +103,7 @@ static VkResult create_compute(struct backend_device *d, VkPipelineShaderStageCr
 }
 
 VkResult vk_pipeline_compile(struct backend_device *d, const struct spirv_code *code, const pawl_pipeline_desc *desc,
-                             uint32_t vertex_buffers, VkPipelineLayout layout, VkPipeline *handle) {
+                             const struct graphics_inputs *inputs, VkPipelineLayout layout, VkPipeline *handle) {
     VkPipelineShaderStageCreateInfo stages[STAGE_COUNT];
     uint32_t count = 0;
     VkResult result = VK_SUCCESS;
@@ -119,7 +119,7 @@ VkResult vk_pipeline_compile(struct backend_device *d, const struct spirv_code *
     if (result >= 0 && !code[SPIRV_COMPUTE].words) {
         const VkGraphicsPipelineCreateInfo base = {TYPE(GRAPHICS_PIPELINE_CREATE_INFO), .stageCount = count,
                                                    .pStages = stages, .layout = layout};
-        result = vk_graphics_create(d, desc, vertex_buffers, base, handle);
+        result = vk_graphics_create(d, desc, inputs, base, handle);
     } else if (result >= 0) {
         result = create_compute(d, stages[0], desc ? desc->subgroup_size : 0, layout, handle);
     }
@@ -156,7 +156,8 @@ static pawl_status build(struct backend_device *d, struct backend_pipeline *p, s
     if (!vk_pipeline_harden(d, p, code, &error))
         return backend_fail(failure, error.kind == SPIRV_NO_MEMORY ? PAWL_ERROR_MEMORY : PAWL_ERROR_UNSUPPORTED,
                             "a shader could not be prepared for Vulkan: %.340s", error.text);
-    result = vk_pipeline_compile(d, code, &info->desc, p->vertex_buffers, p->layout, &p->handle);
+    result = vk_pipeline_compile(d, code, &info->desc, &(struct graphics_inputs){p->vertex_buffers, 1}, p->layout,
+                                 &p->handle);
     if (result < 0) return vk_fail(failure, result, "compile a pipeline");
     NAME(d, PIPELINE, p->handle, info->desc.label);
     if (!computes && d->paths.merges) vk_variants_plan(d, p);

@@ -5,6 +5,7 @@
 
 #include "spirv/harden/harden.h"
 #include "vulkan/pipeline/descriptors.h"
+#include "vulkan/pipeline/graphics.h"
 
 /* One descriptor: a binding, or an item of a binding that is an array. */
 struct element {
@@ -22,8 +23,9 @@ struct backend_pipeline {
     struct element elements[MAX_ELEMENTS];
     struct set_plan sets[SET_COUNT];
 
-    uint64_t mergeable; /* the elements in which merged draws may differ */
-    bool can_fetch;     /* and they may differ in their vertex buffers */
+    uint64_t mergeable;  /* the elements in which merged draws may differ */
+    uint64_t costly;     /* those of them that are buffers of the fragment stage */
+    uint32_t may_differ; /* and what else they may differ in: see variant.h */
     _Atomic(struct variant *) variants;
     uint64_t draw_calls; /* that the last long pass took which began with it */
 
@@ -44,9 +46,9 @@ VkResult vk_pipeline_plan(struct backend_device *device, const struct binding *b
 bool vk_pipeline_harden(const struct backend_device *device, const struct backend_pipeline *pipeline,
                         struct spirv_code *code, struct spirv_error *error);
 void vk_pipeline_free_code(const struct backend_device *device, struct spirv_code *code);
-/* Only a kernel has no `desc`. `vertex_buffers` is the mask of those that are read as attributes. */
+/* Only a kernel has no `desc` and no `inputs`. */
 VkResult vk_pipeline_compile(struct backend_device *device, const struct spirv_code *code,
-                             const pawl_pipeline_desc *desc, uint32_t vertex_buffers, VkPipelineLayout layout,
-                             VkPipeline *handle);
+                             const pawl_pipeline_desc *desc, const struct graphics_inputs *inputs,
+                             VkPipelineLayout layout, VkPipeline *handle);
 
 #endif

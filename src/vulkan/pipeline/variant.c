@@ -5,30 +5,26 @@
 #include "vulkan/pipeline/layout.h"
 #include "vulkan/resource/bindless.h"
 
-/* A pipeline gets this many exact variants. After that it reuses a superset, or adds one that also covers the last. */
-enum { EXACT_VARIANTS = 4 };
+enum {
+    EXACT_VARIANTS = 4,       /* after these, a pipeline reuses a superset, or adds one that covers the last too */
+    MAX_FRAGMENT_BLOCK = 512, /* a larger one is likely read in loops, where a uniform buffer is much faster */
+    MAX_STRIDE = 1024,        /* of a run-time array, since each run writes an element of zeros */
+    ATTRIBUTE_BYTES = 16,
+};
 
-/* A shader that fetches its own vertices must give the same values as the hardware. So attributes must be plain words
- * that need no conversion or default components, and reads past the end must give zeros, as robust ranges do. */
-static bool can_fetch(const struct backend_device *d, const struct pipeline_info *info) {
-    for (uint32_t location = 0; location < PAWL_MAX_ATTRIBUTES; location++) {
-        const pawl_vertex_format format = info->desc.attributes[location].format;
-        const uint32_t components = vertex_formats[format].components;
-        if (vertex_formats[format].size != 4 * components ||
-            info->stages[SPIRV_VERTEX].interface->inputs[location].components > components)
-            return false;
-    }
-    return d->paths.robust_ranges;
+/* ---- What may differ ---- */
+
+static bool is_buffer(const struct binding *b) {
+    return b->is.resource == SPIRV_UNIFORM_BUFFER || b->is.resource == SPIRV_STORAGE_BUFFER;
 }
 
-static bool fits_bindless(const struct binding *b) {
-    return (b->is.resource == SPIRV_TEXTURE || b->is.resource == SPIRV_TEXTURE_SAMPLER) && b->is.count == 1 &&
-           b->stages == bit(SPIRV_FRAGMENT);
-}
+static bool is_passed(const struct binding *b) { return b->stages & bit(SPIRV_FRAGMENT); }
+static uint32_t field_words(const struct binding *b) { return !is_buffer(b) ? 1 : b->is.stride ? 3 : 2; }
 
-bool vk_may_rewrite(const struct pipeline_info *info, enum spirv_stage stage) {
-    for (uint32_t i = 0; stage == SPIRV_FRAGMENT && i < info->binding_count; i++)
-        if (fits_bindless(&info->bindings[i])) return true;
+/* The vertex stage is invariant on every device, for the sake of depth pre-passes. */
+bool vk_may_rewrite(const struct backend_device *d, const struct pipeline_info *info, enum spirv_stage stage) {
+    for (uint32_t i = 0; stage == SPIRV_FRAGMENT && d->paths.matches_variants && i < info->binding_count; i++)
+        if (is_passed(&info->bindings[i])) return true;
     return stage == SPIRV_VERTEX;
 }
 
@@ -42,23 +38,48 @@ static uint64_t free_locations(const struct backend_device *d, const struct pipe
     return locations;
 }
 
+/* What a pipeline's other bindings rule out. */
+struct neighbours {
+    bool write;        /* a load through an address is not ordered with those writes */
+    bool index_arrays; /* in the fragment stage, where a driver may take a block's value to be the same for all */
+};
+
+/* What is read through an address must be zeros past the end, as it is with robust ranges. */
+static bool may_differ(const struct backend_device *d, const struct binding *b, struct neighbours others) {
+    if (b->is.count != 1 || b->is.resource == SPIRV_STORAGE_TEXTURE) return false;
+    if (!is_buffer(b)) return d->paths.bindless && b->stages == bit(SPIRV_FRAGMENT);
+    if (is_passed(b) && (!d->paths.merges_fragment_buffers || others.index_arrays)) return false;
+    if (b->is.resource == SPIRV_STORAGE_BUFFER)
+        return d->paths.robust_ranges && !others.write && b->is.stride <= MAX_STRIDE;
+    return !is_passed(b) || d->paths.forced || b->is.size <= MAX_FRAGMENT_BLOCK;
+}
+
 void vk_variants_plan(const struct backend_device *d, struct backend_pipeline *p) {
     const struct pipeline_info *info = p->info;
-    uint64_t locations = d->paths.bindless ? free_locations(d, info) : 0;
-    for (const struct binding *b = info->bindings; b != info->bindings + info->binding_count; b++) {
-        if (b->is.count != 1) continue;
-        if (b->is.resource == SPIRV_UNIFORM_BUFFER && b->stages == bit(SPIRV_VERTEX)) p->mergeable |= bit(b->first);
-        if (fits_bindless(b) && locations) {
-            p->mergeable |= bit(b->first);
-            locations &= locations - 1;
-        }
+    struct neighbours others = {0};
+    for (uint32_t i = 0; i < info->binding_count; i++) {
+        others.write |= info->bindings[i].is.writes;
+        others.index_arrays |= info->bindings[i].is.count > 1 && is_passed(&info->bindings[i]);
     }
-    p->can_fetch = can_fetch(d, info);
+    uint32_t room = 0;
+    for (uint64_t left = free_locations(d, info); left; left &= left - 1) room += SPIRV_LOCATION_WORDS;
+    for (uint32_t i = 0; i < info->binding_count; i++) {
+        const struct binding *b = &info->bindings[i];
+        const uint32_t passed = is_passed(b) ? field_words(b) : 0;
+        if (!may_differ(d, b, others) || passed > room) continue;
+        room -= passed;
+        p->mergeable |= bit(b->first);
+        if (passed && is_buffer(b)) p->costly |= bit(b->first);
+    }
+    if (d->paths.robust_ranges) p->may_differ = DIFFER_VERTICES | (is_strip(info->desc.topology) ? 0 : DIFFER_INDICES);
+    if (d->paths.merges_scissors) p->may_differ |= DIFFER_SCISSORS;
 }
+
+/* ---- Compiling ---- */
 
 struct rewrite {
     struct spirv_merging how;
-    struct spirv_merged_block blocks[MAX_ELEMENTS];
+    struct spirv_merged_buffer buffers[MAX_ELEMENTS];
     struct spirv_merged_texture textures[MAX_ELEMENTS];
     struct spirv_merged_input inputs[PAWL_MAX_ATTRIBUTES];
 };
@@ -67,33 +88,34 @@ static void describe_rewrite(const struct variant *v, struct rewrite *w) {
     const struct backend_pipeline *p = v->pipeline;
     const struct pipeline_info *info = p->info;
     struct spirv_merging *how = &w->how;
-    *how = (struct spirv_merging){.record_size = 4 * v->words,
-                                  .blocks = w->blocks,
+    *how = (struct spirv_merging){.record_words = v->words,
+                                  .passed_words = v->passed_words,
+                                  .locations = free_locations(v->device, info),
+                                  .indices_at = v->indices_at,
+                                  .viewport_at = v->viewport_at,
+                                  .buffers = w->buffers,
                                   .inputs = w->inputs,
                                   .textures = w->textures,
                                   .table_set = SET_BINDLESS};
-    uint64_t locations = free_locations(v->device, info);
     for (uint32_t i = 0; i < info->binding_count; i++) {
+        const struct binding *b = &info->bindings[i];
         const struct spirv_move *move = &p->moves[i];
-        const uint32_t element = info->bindings[i].first, at = 4u * v->element_at[element];
+        const uint32_t at = v->element_at[b->first];
         if (!at) continue;
-        if (p->elements[element].is_texture) {
-            w->textures[how->texture_count++] =
-                (struct spirv_merged_texture){move->set, move->binding, at, lowest_bit(locations)};
-            locations &= locations - 1;
-        } else {
-            w->blocks[how->block_count++] = (struct spirv_merged_block){move->set, move->binding, at};
-        }
+        if (is_buffer(b))
+            w->buffers[how->buffer_count++] =
+                (struct spirv_merged_buffer){move->set, move->binding, at, b->is.array_offset, b->is.stride};
+        else w->textures[how->texture_count++] = (struct spirv_merged_texture){move->set, move->binding, at};
     }
-    for (uint32_t location = 0; v->fetches && location < PAWL_MAX_ATTRIBUTES; location++) {
+    for (uint32_t location = 0; location < PAWL_MAX_ATTRIBUTES; location++) {
         const pawl_attribute *a = &info->desc.attributes[location];
-        if (!a->format) continue;
+        if (!a->format || !v->vertices_at[a->buffer]) continue;
         w->inputs[how->input_count++] =
             (struct spirv_merged_input){.location = location,
-                                        .at = 4u * v->vertices_at[a->buffer],
+                                        .at = v->vertices_at[a->buffer],
                                         .offset = a->offset,
                                         .stride = info->desc.buffers[a->buffer].stride,
-                                        .components = vertex_formats[a->format].components,
+                                        .bytes = vertex_formats[a->format].size,
                                         .per_instance = info->desc.buffers[a->buffer].per_instance};
     }
 }
@@ -104,7 +126,7 @@ static bool rewrite_shaders(const struct variant *v, struct spirv_code *code) {
     describe_rewrite(v, &w);
     struct spirv_error error;
     if (!vk_pipeline_harden(v->device, v->pipeline, code, &error)) return false;
-    for (enum spirv_stage stage = SPIRV_VERTEX; stage <= (v->uses_bindless ? SPIRV_FRAGMENT : SPIRV_VERTEX); stage++) {
+    for (enum spirv_stage stage = SPIRV_VERTEX; stage <= (v->passed_words ? SPIRV_FRAGMENT : SPIRV_VERTEX); stage++) {
         struct spirv_code merged;
         if (!(stage == SPIRV_VERTEX ? spirv_merge_vertex : spirv_merge_fragment)(heap, code[stage], &w.how, &merged,
                                                                                  &error))
@@ -122,68 +144,98 @@ static void compile(struct job *job) {
     const struct backend_pipeline *p = v->pipeline;
     struct spirv_code code[SPIRV_COMPUTE + 1] = {0};
     VkDescriptorSetLayout bindless = v->uses_bindless ? d->bindless->layout : VK_NULL_HANDLE;
-    const VkPushConstantRange push = {VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof(VkDeviceAddress)};
+    const VkPushConstantRange push = {MERGED_PUSH_STAGES, 0, sizeof(struct spirv_merged_push)};
+    const struct graphics_inputs inputs = {v->differences.others & DIFFER_VERTICES ? 0 : p->vertex_buffers,
+                                           v->viewport_at ? MERGED_SCISSORS : 1};
     if (rewrite_shaders(v, code) && vk_pipeline_layout_find(d, p->sets, bindless, push, &v->layout) >= 0)
-        vk_pipeline_compile(d, code, &p->info->desc, v->fetches ? 0 : p->vertex_buffers, v->layout, &v->handle);
+        vk_pipeline_compile(d, code, &p->info->desc, &inputs, v->layout, &v->handle);
     NAME(d, PIPELINE, v->handle, p->info->desc.label);
     vk_pipeline_free_code(d, code);
 }
+
+/* ---- Adding and finding ---- */
 
 static uint8_t add_field(struct variant *v, uint32_t words) {
     v->words += words;
     return (uint8_t)(v->words - words);
 }
 
-static COLD struct variant *add_variant(struct backend_device *d, struct backend_pipeline *p, uint64_t elements,
-                                        bool fetches) {
-    for (uint64_t left = elements; left; left &= left - 1)
-        if (p->elements[lowest_bit(left)].is_texture && !vk_bindless_ready(d)) return NULL;
+static void add_element_fields(struct variant *v, bool passed) {
+    const struct pipeline_info *info = v->pipeline->info;
+    for (uint32_t i = 0; i < info->binding_count; i++) {
+        const struct binding *b = &info->bindings[i];
+        if (!(v->differences.elements & bit(b->first)) || is_passed(b) != passed) continue;
+        v->element_at[b->first] = add_field(v, field_words(b));
+        v->passed_words += passed ? field_words(b) : 0;
+        v->uses_bindless |= !is_buffer(b);
+        if (b->is.resource != SPIRV_STORAGE_BUFFER) continue;
+        v->storage[b->first] = &b->is;
+        v->zero_bytes = MAX(v->zero_bytes, (uint32_t)align_up(b->is.stride, sizeof(uint32_t)));
+    }
+}
+
+static void lay_out_record(struct variant *v) {
+    const uint32_t others = v->differences.others;
+    v->words = ARGUMENT_WORDS;
+    v->zero_bytes = ATTRIBUTE_BYTES;
+    for (uint32_t buffers = others & DIFFER_VERTICES ? v->pipeline->vertex_buffers : 0; buffers; buffers &= buffers - 1)
+        v->vertices_at[lowest_bit(buffers)] = add_field(v, 3);
+    if (others & DIFFER_INDICES) v->indices_at = add_field(v, SPIRV_INDICES_WORDS);
+    if (others & DIFFER_SCISSORS) v->viewport_at = add_field(v, 1);
+    add_element_fields(v, false);
+    add_element_fields(v, true);
+}
+
+static COLD struct variant *add_variant(struct backend_device *d, struct backend_pipeline *p,
+                                        struct differences differences) {
     struct variant *v = mem_alloc(d->heap, 1, sizeof *v);
     if (!v) return NULL;
     *v = (struct variant){.job.run = compile,
-                          .elements = elements,
-                          .fetches = fetches,
-                          .words = ARGUMENT_WORDS,
+                          .differences = differences,
+                          .is_costly = vk_variant_costs(p, differences),
                           .device = d,
                           .pipeline = p,
                           .next = p->variants};
-    for (uint32_t i = 0; i < p->element_count; i++)
-        if (!(elements & bit(i))) v->used_sets |= 1u << p->elements[i].set;
-    for (; elements; elements &= elements - 1) {
-        const bool is_texture = p->elements[lowest_bit(elements)].is_texture;
-        v->element_at[lowest_bit(elements)] = add_field(v, is_texture ? 1 : 2);
-        v->uses_bindless |= is_texture;
+    lay_out_record(v);
+    if (v->uses_bindless && !vk_bindless_ready(d)) {
+        mem_free(d->heap, v);
+        return NULL;
     }
-    for (uint32_t buffers = fetches ? p->vertex_buffers : 0; buffers; buffers &= buffers - 1)
-        v->vertices_at[lowest_bit(buffers)] = add_field(v, 3);
+    for (uint32_t i = 0; i < p->element_count; i++)
+        if (!v->element_at[i]) v->used_sets |= 1u << p->elements[i].set;
     p->variants = v;
     return v;
 }
 
-/* With none, `count` is how many the pipeline has. */
-static struct variant *look_up(const struct backend_pipeline *p, uint64_t elements, bool fetches, uint32_t *count) {
-    struct variant *wider = NULL;
-    *count = 0;
-    for (struct variant *v = p->variants; v; v = v->next, ++*count) {
-        if (v->elements == elements && v->fetches == fetches) return v;
-        if (has_all(v->elements, elements) && v->fetches >= fetches) wider = v;
+/* With none, `wanted` becomes what a new one should cover. */
+static struct variant *look_up(const struct backend_pipeline *p, struct differences *wanted) {
+    struct variant *wider = NULL, *latest = NULL;
+    uint32_t count = 0;
+    for (struct variant *v = p->variants; v; v = v->next, count++) {
+        const struct differences *has = &v->differences;
+        if (has->elements == wanted->elements && has->others == wanted->others) return v;
+        if (vk_variant_costs(p, *has) != vk_variant_costs(p, *wanted)) continue;
+        if (has_all(has->elements, wanted->elements) && has_all(has->others, wanted->others)) wider = v;
+        if (!latest) latest = v;
     }
-    return *count < EXACT_VARIANTS ? NULL : wider;
+    if (count < EXACT_VARIANTS) return NULL;
+    if (latest && !wider) {
+        wanted->elements |= latest->differences.elements;
+        wanted->others |= latest->differences.others;
+    }
+    return wider;
 }
 
-const struct variant *vk_variant_find(struct backend_device *d, struct backend_pipeline *p, uint64_t elements,
-                                      bool fetches) {
-    uint32_t count = 0;
-    struct variant *v = look_up(p, elements, fetches, &count);
-    if (UNLIKELY(!v || !job_done(&v->job))) {
-        monitor_enter(d->growth);
-        v = look_up(p, elements, fetches, &count);
-        const struct variant *last = count < EXACT_VARIANTS ? NULL : p->variants;
-        if (!v) v = add_variant(d, p, elements | (last ? last->elements : 0), fetches || (last && last->fetches));
-        if (v && !vk_job_ready(d, &v->job)) v = NULL;
-        monitor_leave(d->growth);
-    }
-    return v && v->handle ? v : NULL;
+const struct variant *vk_variant_find(struct backend_device *d, struct backend_pipeline *p,
+                                      struct differences differences) {
+    struct variant *v = look_up(p, &differences);
+    if (LIKELY(v && job_done(&v->job))) return v;
+    monitor_enter(d->growth);
+    v = look_up(p, &differences);
+    if (!v) v = add_variant(d, p, differences);
+    if (v && !vk_job_ready(d, &v->job)) v = NULL;
+    monitor_leave(d->growth);
+    return v;
 }
 
 bool vk_variants_cancel(struct backend_device *d, struct backend_pipeline *p) {

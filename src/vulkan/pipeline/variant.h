@@ -4,33 +4,53 @@
 
 #include "vulkan/pipeline/pipeline.h"
 
-/* A record is the draw's indirect arguments, then an address for each uniform block, an address and a size for each
- * vertex buffer, and a word for each texture. */
-enum { ARGUMENT_WORDS = 5, MAX_RECORD_WORDS = ARGUMENT_WORDS + 2 * MAX_ELEMENTS + 3 * PAWL_MAX_VERTEX_BUFFERS };
+/* A record is the draw's indirect arguments, then a field for each thing that differs: see spirv/merge/merge.h. */
+enum { ARGUMENT_WORDS = 5, MAX_RECORD_WORDS = ARGUMENT_WORDS + 3 * (MAX_ELEMENTS + PAWL_MAX_VERTEX_BUFFERS + 1) + 1 };
+
+/* What draws may differ in besides their elements. */
+enum {
+    DIFFER_VERTICES = 1 << 0, /* the shader fetches its attributes */
+    DIFFER_INDICES = 1 << 1,  /* in width or in VkBuffer: it fetches those too, so no vertex is shared */
+    DIFFER_SCISSORS = 1 << 2, /* it chooses among MERGED_SCISSORS viewports, which are alike but for their scissors */
+};
+enum { MERGED_SCISSORS = 16 }; /* the least that a device with several viewports has */
+enum { MERGED_PUSH_STAGES = VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT };
+
+struct differences {
+    uint64_t elements;
+    uint32_t others;
+};
+
+/* A bit for each way in which a variant would take the GPU longer than the plain pipeline, for all but small draws. */
+static inline uint32_t vk_variant_costs(const struct backend_pipeline *pipeline, struct differences differences) {
+    return (differences.others & DIFFER_INDICES ? 1u : 0) | (differences.elements & pipeline->costly ? 2u : 0);
+}
 
 struct variant {
     struct job job;
-    uint64_t elements; /* those that come from the record */
-    bool fetches;      /* and whether the vertex buffers do */
-    bool uses_bindless;
+    struct differences differences;
+    bool uses_bindless, is_costly;
     uint32_t used_sets; /* those that hold anything that is not in the record */
-    uint32_t words;
-    uint8_t element_at[MAX_ELEMENTS], vertices_at[PAWL_MAX_VERTEX_BUFFERS]; /* in words; 0: not in the record */
-    VkPipeline handle;                                                      /* none if the shaders cannot be merged */
+    uint32_t words, passed_words, zero_bytes;
+    /* Where each field lies, in words; 0 for what is not in the record. */
+    uint8_t element_at[MAX_ELEMENTS], vertices_at[PAWL_MAX_VERTEX_BUFFERS], indices_at, viewport_at;
+    const struct spirv_binding *storage[MAX_ELEMENTS]; /* for the storage buffers that are in the record */
+    VkPipeline handle;                                 /* none if the shaders cannot be merged */
     VkPipelineLayout layout;
     struct backend_device *device;
     const struct backend_pipeline *pipeline;
     struct variant *next;
 };
 
-/* Whether a variant could have another shader for the stage. Its outputs are then made invariant, on every device and
- * in every mode, so that a draw gives the same pixels merged or not, and pipelines that share a shader agree. */
-bool vk_may_rewrite(const struct pipeline_info *info, enum spirv_stage stage);
+/* Whether a variant could have another shader for the stage. Its outputs are then made invariant, in every mode, so
+ * that a draw gives the same pixels merged or not, and pipelines that share a shader agree. */
+bool vk_may_rewrite(const struct backend_device *device, const struct pipeline_info *info, enum spirv_stage stage);
 /* Works out in what the pipeline's draws may differ and still merge. */
 void vk_variants_plan(const struct backend_device *device, struct backend_pipeline *pipeline);
-/* NULL while it is being compiled, and if it cannot be. */
+/* One for at least those differences, which is costly only where they call for that. NULL while it is being compiled.
+ */
 const struct variant *vk_variant_find(struct backend_device *device, struct backend_pipeline *pipeline,
-                                      uint64_t elements, bool fetches);
+                                      struct differences differences);
 /* Drops those that wait to be compiled. False while one is being compiled. */
 bool vk_variants_cancel(struct backend_device *device, struct backend_pipeline *pipeline);
 void vk_variants_destroy(struct backend_device *device, struct backend_pipeline *pipeline);

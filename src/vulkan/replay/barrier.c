@@ -10,7 +10,7 @@ struct scope {
     VkAccessFlags2 reads, writes;
 };
 
-/* The vertex shader of a merged draw reads vertices and uniforms through their addresses, as storage. */
+/* The shaders of a merged draw read vertices, indices and uniforms through their addresses, as storage. */
 static struct scope scope_of_kind(uint32_t kind) {
     const VkPipelineStageFlags2 draw = STAGE(VERTEX_SHADER) | STAGE(FRAGMENT_SHADER), compute = STAGE(COMPUTE_SHADER);
     const VkPipelineStageFlags2 tests = STAGE(EARLY_FRAGMENT_TESTS) | STAGE(LATE_FRAGMENT_TESTS);
@@ -19,7 +19,8 @@ static struct scope scope_of_kind(uint32_t kind) {
     case ACCESS_VERTEX:
         return (struct scope){STAGE(VERTEX_ATTRIBUTE_INPUT) | STAGE(VERTEX_SHADER),
                               ACCESS(VERTEX_ATTRIBUTE_READ) | storage, 0};
-    case ACCESS_INDEX: return (struct scope){STAGE(INDEX_INPUT), ACCESS(INDEX_READ), 0};
+    case ACCESS_INDEX:
+        return (struct scope){STAGE(INDEX_INPUT) | STAGE(VERTEX_SHADER), ACCESS(INDEX_READ) | storage, 0};
     case ACCESS_INDIRECT: return (struct scope){STAGE(DRAW_INDIRECT), ACCESS(INDIRECT_COMMAND_READ), 0};
     case ACCESS_UNIFORM: return (struct scope){draw, ACCESS(UNIFORM_READ) | storage, 0};
     case ACCESS_SAMPLED: return (struct scope){draw, ACCESS(SHADER_SAMPLED_READ), 0};

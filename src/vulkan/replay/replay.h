@@ -6,6 +6,14 @@
 #include "vulkan/replay/barrier.h"
 #include "vulkan/replay/context.h"
 
+/* What fast/merge.c keeps from one draw to the next. */
+struct merger {
+    uint32_t skipped, backoff; /* draws before the next search, and those to add if that fails too */
+    pawl_run_break cause;      /* for which the last one failed */
+    bool is_dense;             /* the pass has so many draws for its pixels that they must be small */
+    uint64_t merged, breaks[PAWL_BREAK_COUNT];
+};
+
 struct replay {
     struct backend_device *device;
     const struct device_calls *vk;
@@ -20,6 +28,7 @@ struct replay {
     VkResult result;                 /* a failure, after which nothing is submitted */
     struct pending_barrier pending;
     uint64_t draw_calls;
+    struct merger merger;
 
     /* Where it replays only a piece of a render pass: see fast/pieces.h. */
     const VkCommandBufferInheritanceInfo *inheritance;

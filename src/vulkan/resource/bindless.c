@@ -79,14 +79,14 @@ static uint32_t add(struct backend_device *d, uint32_t binding, VkDescriptorImag
 
 bool vk_bindless_add(struct backend_device *d, struct backend_view *view, struct backend_sampler *sampler) {
     monitor_enter(d->growth);
-    if (!view->slot)
+    if (view && !view->slot)
         view->slot = add(
             d, BINDING_IMAGES,
             (VkDescriptorImageInfo){.imageView = view->handle, .imageLayout = view->texture->layout_in[ROLE_SHADER]});
     if (sampler && !sampler->slot)
         sampler->slot = add(d, BINDING_SAMPLERS, (VkDescriptorImageInfo){.sampler = sampler->handle});
     monitor_leave(d->growth);
-    return view->slot && (!sampler || sampler->slot);
+    return (!view || view->slot) && (!sampler || sampler->slot);
 }
 
 void vk_bindless_remove(struct backend_device *d, struct slots *slots, uint32_t slot) {

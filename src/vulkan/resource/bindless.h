@@ -21,7 +21,8 @@ struct bindless {
 
 /* Whether the set exists. If it cannot be made, the device does without. */
 bool vk_bindless_ready(struct backend_device *device);
-/* Gives slots to the view and to the sampler, if any, where they have none. False when the set is full. */
+/* Gives slots to the view and to the sampler, either of which may be NULL, where they have none. False when the set is
+ * full. */
 bool vk_bindless_add(struct backend_device *device, struct backend_view *view, struct backend_sampler *sampler);
 void vk_bindless_remove(struct backend_device *device, struct slots *slots, uint32_t slot);
 void vk_bindless_destroy(struct backend_device *device);

@@ -11,6 +11,7 @@ layout(binding = 0) uniform Object {
     uvec4 picks;
 };
 layout(binding = 1) uniform Everyone { vec4 tint; };
+layout(binding = 7) readonly buffer Shifts { vec2 shifts[]; };
 layout(push_constant) uniform Push { uint salt; };
 
 layout(location = 0) flat out vec4 color;
@@ -20,5 +21,5 @@ void main() {
     uint hash = ((uint(gl_VertexIndex) * 31u + uint(gl_InstanceIndex)) * 31u + tag + salt) * 2654435761u;
     gl_Position = transform * vec4(position, 0, 1);
     color = vec4(fract(mixer * shade.rgb + unpackUnorm4x8(hash).gba), weights[picks[gl_VertexIndex & 3] & 3u]) * tint.a;
-    uv = position + shade.a;
+    uv = position + shade.a + shifts[gl_VertexIndex % shifts.length()];
 }
