@@ -80,17 +80,19 @@ struct device_caps {
      */
     uint32_t texel_copy_waits[PAWL_FORMAT_COUNT];
 
-    uint64_t vertex_formats;  /* bit n: pawl_vertex_format n works */
-    double tick_ns;           /* of timestamps */
-    uint64_t tick_mask;       /* their valid bits */
-    uint32_t row_alignment;   /* a power of two, or 0: copies to textures are slow at other pitches */
-    bool bounds_vertices;     /* a fetch past a bound range sees no other part of its buffer */
-    bool reads_streams;       /* the CPU can read MEMORY_STREAM after all, at full speed */
-    bool ignores_markers;     /* no tool would show groups and marks, so they are not recorded */
-    bool draws_blits;         /* the core draws blits, and sends no CMD_BLIT */
-    bool hears_of_loss;       /* wait tells of one even while nothing runs */
-    bool spins;               /* polling in a loop sees completion sooner than a wait does */
-    bool compiles_on_threads; /* pipeline_create may run on any thread, beside any other call */
+    uint64_t vertex_formats;   /* bit n: pawl_vertex_format n works */
+    uint32_t stride_alignment; /* of vertex buffers; 0 for any */
+    bool lacks_comparison;     /* samplers cannot compare */
+    double tick_ns;            /* of timestamps */
+    uint64_t tick_mask;        /* their valid bits */
+    uint32_t row_alignment;    /* a power of two, or 0: copies to textures are slow at other pitches */
+    bool bounds_vertices;      /* a fetch past a bound range sees no other part of its buffer */
+    bool reads_streams;        /* the CPU can read MEMORY_STREAM after all, at full speed */
+    bool ignores_markers;      /* no tool would show groups and marks, so they are not recorded */
+    bool draws_blits;          /* the core draws blits, and sends no CMD_BLIT */
+    bool hears_of_loss;        /* wait tells of one even while nothing runs */
+    bool spins;                /* polling in a loop sees completion sooner than a wait does */
+    bool compiles_on_threads;  /* pipeline_create may run on any thread, beside any other call */
     /* On a shared device, so may texture_create, view_create, and buffer_create for LARGE_BYTES or more. */
     bool creates_on_threads;
     /* First contents of at least this many bytes go by `upload`. 0: none do. */

@@ -58,6 +58,12 @@ typedef struct pawl_vulkan_device_desc {
     PFN_vkGetInstanceProcAddr get_instance_proc_addr;
 } pawl_vulkan_device_desc;
 
+/** pawl_vulkan_needs, for a program that does not use the system's loader. It reads only `get_instance_proc_addr`, the
+ * instance and the GPU. */
+PAWL_API pawl_status pawl_vulkan_needs_through(const pawl_vulkan_device_desc *vulkan, pawl_vulkan_features *features);
+/** Likewise, pawl_vulkan_wants. */
+PAWL_API pawl_status pawl_vulkan_wants_through(const pawl_vulkan_device_desc *vulkan, pawl_vulkan_features *features);
+
 /** Makes a pawl device on the program's. `desc` may be NULL, and its `backend` and `adapter` are not read. */
 PAWL_API pawl_device pawl_vulkan_adopt(const pawl_vulkan_device_desc *vulkan, const pawl_device_desc *desc);
 /** What lies beneath a device on this back end, adopted or not. Zeros after an error. */

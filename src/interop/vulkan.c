@@ -22,14 +22,17 @@ static pawl_status load_calls(const char *call, PFN_vkGetInstanceProcAddr given,
     return PAWL_OK;
 }
 
-static pawl_status list_features(const char *call, VkPhysicalDevice physical, bool all,
+static pawl_status list_features(const char *call, const pawl_vulkan_device_desc *vulkan, bool all,
                                  pawl_vulkan_features *features) {
+    CHECK_POINTER(call, NULL, vulkan);
+    VkPhysicalDevice physical = vulkan->handles.physical;
     CHECK_POINTER(call, NULL, physical);
+    if (vulkan->get_instance_proc_addr) CHECK_POINTER(call, NULL, vulkan->handles.instance);
     CHECK_POINTER(call, NULL, features);
     static const pawl_allocator heap;
     struct backend_instance instance = {.heap = &heap,
                                         .fast_paths = all ? PAWL_FAST_PATHS_FORCED : PAWL_FAST_PATHS_OFF};
-    TRY(load_calls(call, NULL, VK_NULL_HANDLE, &instance.vk));
+    TRY(load_calls(call, vulkan->get_instance_proc_addr, vulkan->handles.instance, &instance.vk));
     struct physical p;
     const VkResult result = vk_inspect(&instance, physical, &p);
     CHECK(call, NULL, result != VK_ERROR_INCOMPATIBLE_DRIVER, VULKAN_DEVICE,
@@ -45,11 +48,19 @@ static pawl_status list_features(const char *call, VkPhysicalDevice physical, bo
 }
 
 pawl_status pawl_vulkan_needs(VkPhysicalDevice physical, pawl_vulkan_features *features) {
-    return list_features(__func__, physical, false, features);
+    return list_features(__func__, &(pawl_vulkan_device_desc){.handles.physical = physical}, false, features);
 }
 
 pawl_status pawl_vulkan_wants(VkPhysicalDevice physical, pawl_vulkan_features *features) {
-    return list_features(__func__, physical, true, features);
+    return list_features(__func__, &(pawl_vulkan_device_desc){.handles.physical = physical}, true, features);
+}
+
+pawl_status pawl_vulkan_needs_through(const pawl_vulkan_device_desc *vulkan, pawl_vulkan_features *features) {
+    return list_features(__func__, vulkan, false, features);
+}
+
+pawl_status pawl_vulkan_wants_through(const pawl_vulkan_device_desc *vulkan, pawl_vulkan_features *features) {
+    return list_features(__func__, vulkan, true, features);
 }
 
 static pawl_status check_device(const char *call, const pawl_vulkan_device_desc *vulkan) {

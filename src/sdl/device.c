@@ -37,7 +37,9 @@ static pawl_format_caps narrow_format(struct backend_device *d, pawl_format form
 
 static void find_caps(struct backend_device *d, struct device_caps *caps) {
     const struct device_caps *found = &d->instance->gpu.caps;
-    *caps = (struct device_caps){.compiles_on_threads = true,
+    *caps = (struct device_caps){.stride_alignment = found->stride_alignment,
+                                 .lacks_comparison = found->lacks_comparison,
+                                 .compiles_on_threads = true,
                                  .reads_streams = true,
                                  .draws_blits = true,
                                  .ignores_markers = !d->instance->gpu.takes_names};

@@ -2,6 +2,7 @@
 
 #include "util/drivers.h"
 #include "vulkan/device/limits.h"
+#include "vulkan/device/subset.h"
 #include "vulkan/interop/adopt.h"
 #include "vulkan/present/wsi.h"
 
@@ -19,7 +20,10 @@ static VkResult list_adapters(struct backend_instance *instance, const VkInstanc
         VkResult result = vk_inspect(instance, handles[i], physical);
         if (result == VK_ERROR_OUT_OF_HOST_MEMORY || (result < 0 && instance->adopted)) return result;
         if (instance->adopted) vk_keep_enabled(physical, instance->adopted);
-        if (result == VK_SUCCESS) vk_describe(physical, &instance->adapters[instance->count++]);
+        if (result != VK_SUCCESS) continue;
+        struct adapter *adapter = &instance->adapters[instance->count++];
+        vk_describe(physical, adapter);
+        adapter->is.features &= ~vk_subset_lacks(physical);
     }
     return instance->count ? VK_SUCCESS : VK_ERROR_INCOMPATIBLE_DRIVER;
 }
@@ -50,18 +54,23 @@ static VkResult keep_offered(const struct backend_instance *instance, const char
 
 /* Listing the instance's extensions loads every driver one more time, so this asks first and is maybe refused. */
 static VkResult open_instance(struct backend_instance *instance) {
-    const char *names[3 + MAX_WINDOW_EXTENSIONS] = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_KHR_SURFACE_EXTENSION_NAME,
-                                                    VK_EXT_SWAPCHAIN_COLOR_SPACE_EXTENSION_NAME};
-    const uint32_t for_windows = vk_window_extensions(names + 3);
+    enum { ALWAYS = 2, WITH_WINDOWS = 4 };
+    const char *names[WITH_WINDOWS + MAX_WINDOW_EXTENSIONS] = {
+        VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME, VK_KHR_SURFACE_EXTENSION_NAME,
+        VK_EXT_SWAPCHAIN_COLOR_SPACE_EXTENSION_NAME};
+    const uint32_t for_windows = vk_window_extensions(names + WITH_WINDOWS);
     const VkApplicationInfo application = {TYPE(APPLICATION_INFO), .pEngineName = "pawl", .engineVersion = PAWL_VERSION,
                                            .apiVersion = VK_API_VERSION_1_3};
-    VkInstanceCreateInfo info = {TYPE(INSTANCE_CREATE_INFO), .pApplicationInfo = &application,
-                                 .enabledExtensionCount = for_windows ? 3 + for_windows : 1,
+    VkInstanceCreateInfo info = {TYPE(INSTANCE_CREATE_INFO), .flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR,
+                                 .pApplicationInfo = &application,
+                                 .enabledExtensionCount = for_windows ? WITH_WINDOWS + for_windows : ALWAYS,
                                  .ppEnabledExtensionNames = names};
     VkInstance handle;
     VkResult result = UNDER_LOCK(instance->vk.CreateInstance(&info, NULL, &handle));
     if (result == VK_ERROR_EXTENSION_NOT_PRESENT) {
         TRY(keep_offered(instance, names, &info.enabledExtensionCount));
+        if (!vk_is_among(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME, names, info.enabledExtensionCount))
+            info.flags = 0;
         result = UNDER_LOCK(instance->vk.CreateInstance(&info, NULL, &handle));
     }
     TRY(result);

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import unittest
 
@@ -57,6 +58,39 @@ class Info(unittest.TestCase):
         wrong = info("--jsn")
         self.assertEqual((wrong.returncode, wrong.stdout), (2, ""))
         self.assertIn('no option "--jsn"', wrong.stderr)
+
+
+class Check(unittest.TestCase):
+    def test_every_back_end_passes(self) -> None:
+        result = info("--check", VK_INSTANCE_LAYERS="")  # validating thousands of copies takes minutes
+        self.assertEqual(result.returncode, 0, result.stdout)
+        self.assertNotIn("FAILED", result.stdout)
+        for backend in BACKENDS:
+            self.assertRegex(result.stdout, rf"\n{backend}: .*\n  driver: ")
+        self.assertRegex(result.stdout, r"\n(\d+) of \1 passed\.\n$")
+
+    def test_it_fails_with_no_adapter(self) -> None:
+        self.assertEqual(info("--check", **NO_DRIVER).returncode, 1)
+
+    @unittest.skipUnless("vulkan" in BACKENDS, "needs the Vulkan back end")
+    def test_it_names_what_a_faulty_driver_gets_wrong(self) -> None:
+        layer = {
+            "PAWL_BACKEND": "vulkan",
+            "VK_ADD_LAYER_PATH": os.environ["PAWL_LAYERS"],
+            "VK_INSTANCE_LAYERS": "VK_LAYER_PAWL_wrong",
+        }
+        # Only merged draws are indirect, so that fault spares the mode with no fast paths.
+        for call, with_none, with_all in [
+            ("vkCmdDrawIndexedIndirect", set(), {"draws", "blended draws"}),
+            ("vkCmdDispatchIndirect", {"dispatches"}, {"dispatches"}),
+            ("vkCmdCopyImage", {"texture copies"}, {"texture copies"}),
+        ]:
+            with self.subTest(call):
+                result = info("--check", PAWL_WRONG=call, **layer)
+                self.assertEqual(result.returncode, 1, result.stdout)
+                _, off, _, forced, *_ = result.stdout.split("  fast paths ")
+                failed = [set(re.findall(r"^ +(.+?) +FAILED", mode, re.MULTILINE)) for mode in (off, forced)]
+                self.assertEqual(failed, [with_none, with_all])
 
 
 if __name__ == "__main__":

@@ -25,6 +25,8 @@ add_layer(faults "Fails calls on a test's request")
 add_layer(least "Makes the device the least that Vulkan 1.3 allows" least_formats.c least_memory.c)
 add_layer(noop "Finishes each submission without running it")
 add_layer(queues "Gives the device a second queue")
+add_layer(subset "Gives the device a portability subset")
+add_layer(wrong "Leaves out the calls of one function")
 
 add_executable(test_fixture self_test.c)
 pawl_set_warnings(test_fixture)

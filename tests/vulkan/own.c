@@ -3,10 +3,13 @@
 static const VkImageSubresourceRange whole_image = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
 
 struct own *own_begin(pawl_status (*list)(VkPhysicalDevice, pawl_vulkan_features *)) {
+    static const char *const portability = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
     struct own *own = scratch(sizeof *own);
     pawl_vulkan_handles *handles = &own->desc.handles;
     own->application = (VkApplicationInfo){TYPE(APPLICATION_INFO), .apiVersion = VK_API_VERSION_1_3};
-    own->instance_info = (VkInstanceCreateInfo){TYPE(INSTANCE_CREATE_INFO), .pApplicationInfo = &own->application};
+    own->instance_info = (VkInstanceCreateInfo){
+        TYPE(INSTANCE_CREATE_INFO), .flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR,
+        .pApplicationInfo = &own->application, .enabledExtensionCount = 1, .ppEnabledExtensionNames = &portability};
     assert_vk(vkCreateInstance(&own->instance_info, NULL, &handles->instance));
     assert_true(vkEnumeratePhysicalDevices(handles->instance, &(uint32_t){1}, &handles->physical) >= 0);
     assert_ok(list(handles->physical, &own->features));

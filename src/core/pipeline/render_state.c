@@ -90,6 +90,10 @@ static pawl_status build_vertex_state(const char *call, struct pipeline *p) {
               i, label_of(p), buffer->stride, extents[i]);
         CHECK_LIMIT(call, NULL, p->object.device, PAWL_LIMIT_MAX_VERTEX_STRIDE, buffer->stride,
                     "pipeline \"%s\" has a stride of", label_of(p));
+        const uint32_t alignment = p->object.device->caps.stride_alignment;
+        CHECK(call, NULL, !alignment || buffer->stride % alignment == 0, DRIVER_UNSUPPORTED,
+              "pipeline \"%s\" has a stride of %" PRIu32 ", and this driver needs a multiple of %" PRIu32 ".",
+              label_of(p), buffer->stride, alignment);
         if (p->info.vertex_buffers >> i & 1)
             p->streams[p->stream_count++] = (struct vertex_stream){i, buffer->stride, extents[i], buffer->per_instance};
         else *buffer = (pawl_vertex_buffer){0};

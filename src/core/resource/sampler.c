@@ -47,6 +47,8 @@ static pawl_status create_sampler(const char *call, struct frame *f, struct devi
                                   struct sampler **out) {
     TRY(object_create(call, f, d, TYPE_SAMPLER, desc->label, out));
     struct sampler *s = *out;
+    CHECK(call, f, !desc->compare || !d->caps.lacks_comparison, DRIVER_UNSUPPORTED,
+          "sampler \"%s\" compares, which this driver cannot do.", label_of(s));
     s->desc = *desc;
     s->desc.label = s->object.label;
     /* WebGPU has anisotropy only with linear filters, and Vulkan leaves the mixture to the driver. */

@@ -1,5 +1,9 @@
 #include "vulkan/device/adapter.h"
 
+/* The extension is provisional, so the headers name these only on request. */
+#define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PORTABILITY_SUBSET_FEATURES_KHR ((VkStructureType)1000163000)
+#define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PORTABILITY_SUBSET_PROPERTIES_KHR ((VkStructureType)1000163001)
+
 #define FEATURES(type, count) VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##type, count
 #define NO_FEATURES 0, 0
 const struct extension_info vk_extensions[EXTENSION_COUNT] = {
@@ -7,6 +11,7 @@ const struct extension_info vk_extensions[EXTENSION_COUNT] = {
     [EXTENSION_MAINTENANCE_5] = {"VK_KHR_maintenance5", FEATURES(MAINTENANCE_5_FEATURES_KHR, 1)},
     [EXTENSION_HOST_MEMORY] = {"VK_EXT_external_memory_host", NO_FEATURES},
     [EXTENSION_SWAPCHAIN] = {"VK_KHR_swapchain", NO_FEATURES},
+    [EXTENSION_SUBSET] = {"VK_KHR_portability_subset", FEATURES(PORTABILITY_SUBSET_FEATURES_KHR, 15)},
     [EXTENSION_ATOMIC_FLOAT] = {"VK_EXT_shader_atomic_float", FEATURES(SHADER_ATOMIC_FLOAT_FEATURES_EXT, 6)},
     [EXTENSION_COOPERATIVE_MATRIX] = {"VK_KHR_cooperative_matrix", FEATURES(COOPERATIVE_MATRIX_FEATURES_KHR, 1)},
     [EXTENSION_BARYCENTRICS] = {"VK_KHR_fragment_shader_barycentric",
@@ -86,6 +91,7 @@ static void read_properties(struct physical *p) {
     CHAIN(p->v10, p->v13, VULKAN_1_3_PROPERTIES);
     if (vk_uses(p, EXTENSION_ROBUSTNESS_2)) CHAIN(p->v10, p->robustness2, ROBUSTNESS_2_PROPERTIES_EXT);
     if (vk_uses(p, EXTENSION_HOST_MEMORY)) CHAIN(p->v10, p->host_memory, EXTERNAL_MEMORY_HOST_PROPERTIES_EXT);
+    if (vk_uses(p, EXTENSION_SUBSET)) CHAIN(p->v10, p->subset, PORTABILITY_SUBSET_PROPERTIES_KHR);
     p->vk->GetPhysicalDeviceProperties2(p->handle, &p->v10);
 }
 
@@ -120,8 +126,8 @@ VkResult vk_inspect(const struct backend_instance *instance, VkPhysicalDevice ha
     const uint32_t swapchain = 1u << EXTENSION_SWAPCHAIN;
     const uint32_t wanted =
         (instance->fast_paths != PAWL_FAST_PATHS_OFF ? ~swapchain : 0) | (instance->surfaces ? swapchain : 0);
-    if (wanted) TRY(find_extensions(instance->heap, p));
-    p->extensions &= wanted;
+    TRY(find_extensions(instance->heap, p));
+    p->extensions &= wanted | 1u << EXTENSION_SUBSET; /* a driver that lists it cannot be used without it */
     read_properties(p);
     chain_features(p, &p->has);
     p->vk->GetPhysicalDeviceFeatures2(handle, &p->has.v10);

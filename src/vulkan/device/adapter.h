@@ -6,6 +6,7 @@
 #include "vulkan/device/paths.h"
 
 #include <pawl/vulkan.h>
+#include <vulkan/vulkan_beta.h>
 
 enum { QUEUE_NEEDS = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT };
 
@@ -15,6 +16,7 @@ enum extension {
     EXTENSION_MAINTENANCE_5,
     EXTENSION_HOST_MEMORY,
     EXTENSION_SWAPCHAIN,
+    EXTENSION_SUBSET, /* see subset.h */
     EXTENSION_ATOMIC_FLOAT,
     EXTENSION_COOPERATIVE_MATRIX,
     EXTENSION_BARYCENTRICS,
@@ -61,6 +63,7 @@ struct physical {
     VkPhysicalDeviceVulkan13Properties v13;
     VkPhysicalDeviceRobustness2PropertiesEXT robustness2;
     VkPhysicalDeviceExternalMemoryHostPropertiesEXT host_memory;
+    VkPhysicalDevicePortabilitySubsetPropertiesKHR subset;
 };
 
 static inline bool vk_uses(const struct physical *physical, enum extension extension) {

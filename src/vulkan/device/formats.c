@@ -1,6 +1,7 @@
 #include "vulkan/device/formats.h"
 
 #include "vulkan/device/convert.h"
+#include "vulkan/device/subset.h"
 
 static VkFormatProperties properties_of(const struct physical *p, VkFormat format) {
     VkFormatProperties properties;
@@ -72,4 +73,6 @@ void vk_find_formats(const struct physical *p, pawl_features features, VkFormat 
     for (pawl_vertex_format format = PAWL_VERTEX_NONE + 1; format < PAWL_VERTEX_FORMAT_COUNT; format++)
         if (properties_of(p, vk_vertex_format(format)).bufferFeatures & VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT)
             caps->vertex_formats |= bit(format);
+    caps->stride_alignment = p->subset.minVertexInputBindingStrideAlignment;
+    caps->lacks_comparison = !SUBSET_HAS(p, mutableComparisonSamplers);
 }

@@ -3,6 +3,7 @@
 #include "util/lock.h"
 #include "vulkan/device/allocator.h"
 #include "vulkan/device/convert.h"
+#include "vulkan/device/subset.h"
 #include "vulkan/resource/bindless.h"
 
 /* Smaller textures have no room for enough rectangles to be worth scattering. */
@@ -38,6 +39,7 @@ static pawl_format choose_alias(const struct backend_device *d, const pawl_textu
     if (!d->paths.scatters_texels || !flat || !large || !desc->usage || (desc->usage & PAWL_TEXTURE_TARGET) ||
         !is_color(desc->format) || is_compressed(desc->format))
         return PAWL_FORMAT_NONE;
+    if (!SUBSET_HAS(d->physical, imageViewFormatReinterpretation)) return PAWL_FORMAT_NONE;
     const pawl_format alias = by_size[formats[desc->format].block_size];
     return d->format_caps[alias].usage & PAWL_TEXTURE_STORAGE ? alias : PAWL_FORMAT_NONE;
 }
@@ -55,7 +57,9 @@ static VkResult check_support(const struct backend_device *d, const VkImageCreat
     const bool fits = image->extent.width <= most->maxExtent.width && image->extent.height <= most->maxExtent.height &&
                       image->extent.depth <= most->maxExtent.depth && image->mipLevels <= most->maxMipLevels &&
                       image->arrayLayers <= most->maxArrayLayers && (image->samples & most->sampleCounts);
-    if (!fits) return VK_ERROR_FORMAT_NOT_SUPPORTED;
+    const bool is_multisampled_array = image->samples > 1 && image->arrayLayers > 1;
+    if (!fits || (is_multisampled_array && !SUBSET_HAS(d->physical, multisampleArrayImage)))
+        return VK_ERROR_FORMAT_NOT_SUPPORTED;
     return VK_SUCCESS;
 }
 
