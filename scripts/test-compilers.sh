@@ -71,7 +71,7 @@ export PAWL_BACKEND=vulkan PAWL_TEST_BLIND=1 VK_ADD_LAYER_PATH="$VK_ADD_LAYER_PA
 export VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation:VK_LAYER_PAWL_noop VK_KHRONOS_VALIDATION_VALIDATE_SYNC=true
 export MESA_SHADER_CACHE_DIR="$sid/cache" VK_LOADER_DEBUG=layer
 unset VK_ADD_DRIVER_FILES DISPLAY WAYLAND_DISPLAY
-if [ $# -eq 0 ]; then set -- polaris10 navi21 navi31 a630 a740 m1 turing; fi
+if [ $# -eq 0 ]; then set -- polaris10 vega10 navi21 navi31 gfx1201 a630 a740 m1 turing; fi
 failed=0
 for name; do run_on "$name"; done
 exit $failed

@@ -31,6 +31,10 @@ endfunction()
 
 pawl_add_window_test(window_sdl3 x11.c frames.c screenshots.c sdl3.c LIBRARIES SDL3::SDL3)
 pawl_add_window_test(window_glfw x11.c frames.c screenshots.c glfw.c LIBRARIES glfw BACKENDS vulkan webgpu)
+if(TEST vulkan.window_glfw)
+    # So that a swapchain's images take their optimal layouts in one run, and the general one in the others.
+    set_property(TEST vulkan.window_glfw APPEND PROPERTY ENVIRONMENT PAWL_FAST_PATHS=forced)
+endif()
 if(webgpu IN_LIST PAWL_BACKENDS)
     pawl_add_window_test(window_wgpu x11.c wgpu.c glfw.c LIBRARIES glfw pawl::wgpu BACKENDS webgpu)
 endif()
