@@ -206,6 +206,7 @@ const struct backend vulkan_backend = {
     .sampler_destroy = vk_sampler_destroy,
     .pipeline_create = vk_pipeline_create,
     .expect_indirect = vk_expect_indirect,
+    .pipeline_compile = vk_pipeline_finish,
     .pipeline_cancel = vk_variants_cancel,
     .pipeline_destroy = vk_pipeline_destroy,
     .surface_create = vk_surface_create,

@@ -70,6 +70,7 @@ PLAIN_TEST(a_pipeline_ends_at_once_while_it_is_compiled_for_merging) {
     if (merges) {
         const pawl_texture target = make_target(gpu, RGBA8, 1, 1);
         const pawl_pipeline painter = make_painter(gpu, NULL);
+        finish(pawl_frame_begin(gpu)); /* which waits for the compiles so far */
         holds_others = true;
         const pawl_frame frame = pawl_frame_begin(gpu);
         const pawl_pass pass = begin_drawing(frame, target);

@@ -23,6 +23,7 @@ PLAIN_TEST(objects_have_their_labels) {
     new_view(new_texture(.label = "texture", .width = 2, .height = 2, .levels = 2), .level = 1, .label = "view");
     new_sampler(.label = "sampler", .wrap_v = PAWL_WRAP_MIRROR);
     new_pipeline(.label = "pipeline", .compute = make_shader(gpu, &step_comp));
+    finish(pawl_frame_begin(gpu)); /* by when the pipeline is compiled */
     const char *labels = fault_layer_labels();
     const char *expected[] = {"small 100%s;", "large;", "texture;", "view;", "sampler;", "pipeline;"};
     for (size_t i = 0; i < LENGTH(expected); i++) assert_told(labels, expected[i]);

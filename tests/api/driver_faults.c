@@ -72,6 +72,24 @@ FRESH_TEST(pipeline_that_fails_in_the_background_says_so_when_awaited_or_bound) 
     REFUSED_IN_COMPUTE("driver.failed", pawl_bind_pipeline(pass, pipeline));
 }
 
+FRESH_TEST(pipeline_that_the_driver_fails_spoils_its_frame_and_can_be_made_again) {
+    const pawl_shader shader = make_shader(gpu, &step_comp);
+    const pawl_buffer word = make_word(gpu, 1);
+    const pawl_frame failing = pawl_frame_begin(gpu);
+    const pawl_pass computing = pawl_compute_begin(failing, NULL);
+    fault_inject("vkCreateComputePipelines", VK_ERROR_UNKNOWN, 0, FAULT_ALWAYS);
+    const pawl_pipeline pipeline = new_pipeline(.label = "unlucky", .compute = shader);
+    run_on(computing, pipeline, word, 1);
+    pawl_pass_end(computing);
+    const pawl_status status = pawl_frame_submit(failing, NULL);
+    assert_true(fault_clear());
+    assert_refused(status, "driver.failed");
+    assert_mentions("\"unlucky\"");
+    assert_refused(pawl_pipeline_wait(pipeline, PAWL_NOW), "driver.failed");
+    IN_COMPUTE(run_on(pass, new_pipeline(.label = "unlucky", .compute = shader), word, 1));
+    assert_int_equal(read_word(word, 0), 4);
+}
+
 PLAIN_TEST(driver_is_not_asked_again_for_an_equal_pipeline_or_a_small_texture_that_has_ended) {
     gpu = new_device(.fast_paths = PAWL_FAST_PATHS_AUTO);
     const pawl_shader shader = make_shader(gpu, &step_comp);

@@ -49,17 +49,19 @@ static void create_native(struct pipeline *p) {
     if (p->compiled == PAWL_OK) p->native = native;
 }
 
-static void compile_native(struct job *job) {
-    struct pipeline *p = CONTAINER_OF(job, struct pipeline, job);
+static void compile_native(struct pipeline *p) {
     const struct device *d = p->object.device;
     if (p->compiled == PAWL_OK && d->backend->pipeline_compile)
         p->compiled = d->backend->pipeline_compile(d->native, p->native, &p->failure);
 }
 
-static void create_and_compile(struct job *job) {
-    create_native(CONTAINER_OF(job, struct pipeline, job));
-    compile_native(job);
+static void create_and_compile(struct pipeline *p) {
+    create_native(p);
+    compile_native(p);
 }
+
+static void run_whole(struct job *job) { create_and_compile(CONTAINER_OF(job, struct pipeline, job)); }
+static void run_rest(struct job *job) { compile_native(CONTAINER_OF(job, struct pipeline, job)); }
 
 static void start_job(struct pipeline *p, void (*run)(struct job *job), bool is_due) {
     p->job = (struct job){.run = run, .is_due = is_due};
@@ -67,12 +69,12 @@ static void start_job(struct pipeline *p, void (*run)(struct job *job), bool is_
 }
 
 /* The program takes it to be ready, and has no reason to wait for it. */
-static bool seems_ready(const struct pipeline *p) { return p->job.run == compile_native; }
+static bool seems_ready(const struct pipeline *p) { return p->job.run == run_rest; }
 
 pawl_status compile_pipeline(const char *call, struct pipeline *p) {
     struct device *d = p->object.device;
     if (p->info.desc.background && d->caps.compiles_on_threads) {
-        start_job(p, create_and_compile, false);
+        start_job(p, run_whole, false);
         return PAWL_OK;
     }
     const uint64_t hash = hash_pipeline(p);
@@ -83,8 +85,8 @@ pawl_status compile_pipeline(const char *call, struct pipeline *p) {
     }
     const bool stepped_out = d->caps.compiles_on_threads && step_out(d);
     create_native(p);
-    if (p->native && !d->shared && d->backend->pipeline_compile) start_job(p, compile_native, true);
-    else compile_native(&p->job);
+    if (p->native && !d->shared && d->backend->pipeline_compile) start_job(p, run_rest, true);
+    else compile_native(p);
     step_in(d, stepped_out);
     if (!p->job.run) TRY(await_pipeline(call, NULL, p, PAWL_NOW));
     offer_to_equals(p, hash);
@@ -92,8 +94,8 @@ pawl_status compile_pipeline(const char *call, struct pipeline *p) {
 }
 
 void compile_ahead(struct pipeline *p) {
-    if (p->object.device->caps.compiles_on_threads) start_job(p, create_and_compile, true);
-    else create_and_compile(&p->job);
+    if (p->object.device->caps.compiles_on_threads) start_job(p, run_whole, true);
+    else create_and_compile(p);
 }
 
 pawl_status await_pipeline(const char *call, struct frame *f, struct pipeline *p, uint64_t timeout) {

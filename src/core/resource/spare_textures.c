@@ -59,7 +59,8 @@ void spare_texture_keep(struct texture *t) {
     if (!d->spare_textures) d->spare_textures = mem_alloc(&d->heap, 1, sizeof *d->spare_textures);
     struct spare_textures *all = d->spare_textures;
     struct shelf *shelf = all && all->bytes < MOST_BYTES ? claim_shelf(all, &t->desc) : NULL;
-    if (!shelf || !vec_append(&d->heap, &shelf->spares, (struct spare){t->native, t->view})) return;
+    if (!shelf || !vec_reserve(&d->heap, &shelf->spares, 1)) return;
+    shelf->spares.items[shelf->spares.count++] = (struct spare){t->native, t->view};
     all->bytes += counted_bytes(shelf);
     t->native = NULL;
     t->view = NULL;

@@ -87,7 +87,10 @@ bool vk_pipeline_harden(const struct backend_device *d, const struct backend_pip
 }
 
 void vk_pipeline_free_code(const struct backend_device *d, struct spirv_code *code) {
-    for (uint32_t stage = 0; stage < STAGE_COUNT; stage++) mem_free(d->heap, code[stage].words);
+    for (uint32_t stage = 0; stage < STAGE_COUNT; stage++) {
+        mem_free(d->heap, code[stage].words);
+        code[stage] = (struct spirv_code){0};
+    }
 }
 
 static VkResult create_compute(struct backend_device *d, VkPipelineShaderStageCreateInfo stage, uint32_t subgroup_size,
@@ -138,8 +141,7 @@ static uint32_t count_fragment_outputs(const struct pipeline_info *info) {
     return count;
 }
 
-static pawl_status build(struct backend_device *d, struct backend_pipeline *p, struct spirv_code *code,
-                         struct failure *failure) {
+static pawl_status prepare(struct backend_device *d, struct backend_pipeline *p, struct failure *failure) {
     const struct pipeline_info *info = p->info;
     const bool computes = info->stages[SPIRV_COMPUTE].code.words;
     const uint32_t outputs = count_fragment_outputs(info);
@@ -153,13 +155,9 @@ static pawl_status build(struct backend_device *d, struct backend_pipeline *p, s
     VkResult result = vk_pipeline_plan(d, info->bindings, info->binding_count, 0, p);
     if (result < 0) return vk_fail(failure, result, "lay out a pipeline");
     struct spirv_error error;
-    if (!vk_pipeline_harden(d, p, code, &error))
+    if (!vk_pipeline_harden(d, p, p->code, &error))
         return backend_fail(failure, error.kind == SPIRV_NO_MEMORY ? PAWL_ERROR_MEMORY : PAWL_ERROR_UNSUPPORTED,
                             "a shader could not be prepared for Vulkan: %.340s", error.text);
-    result = vk_pipeline_compile(d, code, &info->desc, &(struct graphics_inputs){p->vertex_buffers, 1}, p->layout,
-                                 &p->handle);
-    if (result < 0) return vk_fail(failure, result, "compile a pipeline");
-    NAME(d, PIPELINE, p->handle, info->desc.label);
     if (!computes && d->paths.merges) vk_variants_plan(d, p);
     return PAWL_OK;
 }
@@ -169,15 +167,23 @@ pawl_status vk_pipeline_create(struct backend_device *d, const struct pipeline_i
     struct backend_pipeline *p = mem_alloc(d->heap, 1, sizeof *p);
     if (!p) return vk_fail(failure, VK_ERROR_OUT_OF_HOST_MEMORY, "make a pipeline");
     p->info = info;
-    struct spirv_code code[STAGE_COUNT] = {0};
-    pawl_status status = build(d, p, code, failure);
-    vk_pipeline_free_code(d, code);
+    const pawl_status status = prepare(d, p, failure);
     if (status == PAWL_OK) *pipeline = p;
     else vk_pipeline_destroy(d, p);
     return status;
 }
 
+pawl_status vk_pipeline_finish(struct backend_device *d, struct backend_pipeline *p, struct failure *failure) {
+    const VkResult result = vk_pipeline_compile(d, p->code, &p->info->desc,
+                                                &(struct graphics_inputs){p->vertex_buffers, 1}, p->layout, &p->handle);
+    vk_pipeline_free_code(d, p->code);
+    if (result < 0) return vk_fail(failure, result, "compile a pipeline");
+    NAME(d, PIPELINE, p->handle, p->info->desc.label);
+    return PAWL_OK;
+}
+
 void vk_pipeline_destroy(struct backend_device *d, struct backend_pipeline *p) {
+    vk_pipeline_free_code(d, p->code);
     vk_variants_destroy(d, p);
     d->vk.DestroyPipeline(d->handle, p->handle, NULL);
     mem_free(d->heap, p);

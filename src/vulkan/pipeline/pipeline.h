@@ -30,11 +30,14 @@ struct backend_pipeline {
     uint64_t draw_calls; /* that the last long pass took which began with it */
 
     const struct pipeline_info *info;
-    struct spirv_move moves[MAX_ELEMENTS]; /* by binding */
+    struct spirv_code code[SPIRV_COMPUTE + 1]; /* hardened, until it is compiled */
+    struct spirv_move moves[MAX_ELEMENTS];     /* by binding */
 };
 
 pawl_status vk_pipeline_create(struct backend_device *device, const struct pipeline_info *info,
                                struct backend_pipeline **pipeline, struct failure *failure);
+pawl_status vk_pipeline_finish(struct backend_device *device, struct backend_pipeline *pipeline,
+                               struct failure *failure);
 void vk_pipeline_destroy(struct backend_device *device, struct backend_pipeline *pipeline);
 
 /* The steps of making one, which variants and kernels share. They are safe on any thread. */
