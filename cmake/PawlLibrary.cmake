@@ -136,7 +136,10 @@ function(pawl_link_layers library)
 endfunction()
 
 # The environment of ./run lies in the clone, so an install takes along the libraries that it links from there.
-string(REGEX MATCH "/\\.pixi/" PAWL_BUNDLES "${CMAKE_C_COMPILER}")
+set(PAWL_BUNDLES OFF)
+if(CMAKE_C_COMPILER MATCHES "/\\.pixi/" AND NOT CMAKE_CROSSCOMPILING)
+    set(PAWL_BUNDLES ON)
+endif()
 
 # pawl_install(target FOLDER [EXPORT pawl]), where FOLDER is BINDIR or LIBDIR. Wherever the tree is moved, the target finds
 # the libraries that lie beside pawl's, and those in the folder pawl there.

@@ -1,7 +1,7 @@
 #!/bin/sh
 # test-drivers.sh [least|limits|subset|debian|swiftshader...] runs the Vulkan back end's share of the suite on other
-# devices: the least that Vulkan 1.3 allows, the same limits with lavapipe's features, a portability driver with the
-# smallest subset, the lavapipe of this system's Debian or Ubuntu, and the SwiftShader of its Chromium.
+# devices: the least that Vulkan 1.3 allows, the same limits with lavapipe's features, a portability driver with a
+# small subset, the lavapipe of this system's Debian or Ubuntu, and the SwiftShader of its Chromium.
 set -eu
 cd "$(dirname "$0")/.."
 . scripts/debian.sh
@@ -18,7 +18,7 @@ run_on() {
     least) ;;
     limits) export PAWL_LEAST_KEEPS_FEATURES=1 PAWL_FAST_PATHS=forced ;;
     subset)
-        export PAWL_FAST_PATHS=forced VK_DRIVER_FILES="$PWD/loading/portability_driver.json"
+        export PAWL_SUBSET_COMPARES=1 PAWL_FAST_PATHS=forced VK_DRIVER_FILES="$PWD/loading/portability_driver.json"
         VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation:VK_LAYER_PAWL_subset
         ;;
     debian) VK_DRIVER_FILES=$(fetch_lavapipe "$PWD/debian") VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation ;;

@@ -1,5 +1,6 @@
 /* A layer, beneath the validation layer, that gives the device VK_KHR_portability_subset with none of its features, or
- * with all if PAWL_SUBSET_HAS_ALL is set. PAWL_SUBSET_STRIDE is the alignment of vertex strides, in place of 4. */
+ * with all if PAWL_SUBSET_HAS_ALL is set. PAWL_SUBSET_COMPARES gives it comparison samplers. PAWL_SUBSET_STRIDE is the
+ * alignment of vertex strides, in place of 4. */
 #define VK_ENABLE_BETA_EXTENSIONS
 #include "support/layer.h"
 
@@ -42,6 +43,8 @@ static VKAPI_ATTR void hook_vkGetPhysicalDeviceFeatures2(VkPhysicalDevice adapte
          at <= offsetof(VkPhysicalDevicePortabilitySubsetFeaturesKHR, vertexAttributeAccessBeyondStride);
          at += sizeof has)
         memcpy((char *)before->pNext + at, &has, sizeof has);
+    VkPhysicalDevicePortabilitySubsetFeaturesKHR *subset = (void *)before->pNext;
+    if (getenv("PAWL_SUBSET_COMPARES")) subset->mutableComparisonSamplers = VK_TRUE;
 }
 
 static VKAPI_ATTR void hook_vkGetPhysicalDeviceProperties2(VkPhysicalDevice adapter,

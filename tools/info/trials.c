@@ -34,7 +34,7 @@ static uint32_t expect_tiles(uint32_t pixel) {
 /* Overlapping tiles are larger, lie off the grid of pixels, are shaded, and have different depths. */
 static tile_vert_tile place_tile(uint32_t tile, bool overlaps) {
     const uint32_t random = scramble(tile), column = tile % ACROSS, row = tile / ACROSS;
-    const float step = 2.0f / ACROSS, size = overlaps ? step * (1 + 3 * unorm(random >> 4)) : step;
+    const float step = 2.0f / (float)ACROSS, size = overlaps ? step * (1 + 3 * unorm(random >> 4)) : step;
     return (tile_vert_tile){
         .rectangle = {step * (float)column - 1, 1 - step * (float)row, size, -size},
         .tint = {unorm(random >> 16), unorm(random >> 24), unorm(random >> 8), overlaps ? 0.3f : 0}};
