@@ -1,6 +1,6 @@
 #!/bin/sh
-# test-install.sh [package] [static] [fetched] uses pawl as another project would, outside the checkout: from the archive
-# of package.sh, in a bare Debian too; from a static install; and through FetchContent.
+# test-install.sh [package] [shared] [static] [fetched] uses pawl as another project would, outside the checkout: from
+# the archive of package.sh, in a bare Debian too; from a shared and a static install; and through FetchContent.
 set -eu
 cd "$(dirname "$0")/.."
 . scripts/common.sh
@@ -74,14 +74,19 @@ check_exports() {
     ! printf '%s\n' "$names" | grep -v '^pawl_' || fail "The library exports these names, which are not its API."
 }
 
+check_needs_no_checkout() {
+    ! grep -rlF -e "$root" -e "$CONDA_PREFIX" "$prefix/lib/cmake" "$prefix/lib/pkgconfig" ||
+        fail "These files name the checkout."
+    ! find "$prefix/bin" "$prefix/lib" -type f \( -name 'pawl-*' -perm -u+x -o -name 'libpawl*.so.*' \) -exec ldd {} + |
+        grep -F -e "$root" -e "$CONDA_PREFIX" -e 'not found' || fail "The install needs these libraries."
+}
+
 # unpack ARCHIVE puts it in a new folder, $prefix, whose name has a space.
 unpack() {
     prefix="$outside/moved $kind"
     mkdir "$prefix"
     tar -xf "$1" -C "$prefix" --strip-components=1
-    ! grep -rlF -e "$root" -e "$CONDA_PREFIX" "$prefix/lib/cmake" "$prefix/lib/pkgconfig" ||
-        fail "These files name the checkout."
-    ! ldd "$prefix"/bin/* | grep -F -e "$root" -e "$CONDA_PREFIX" -e 'not found' || fail "The tools need these libraries."
+    check_needs_no_checkout
 }
 
 use_installed() {
@@ -136,6 +141,15 @@ package() {
     use_in_debian
 }
 
+# The default build links the environment's shared libraries.
+shared() {
+    quietly sh "$root/scripts/build.sh" default pawl pawl_glsl pawl-shader pawl-info
+    prefix=$outside/shared
+    quietly cmake --install "$root/build" --prefix "$prefix"
+    check_needs_no_checkout
+    with_pkg_config shared "$prefix"
+}
+
 # The build is kept for the next run.
 static() {
     build=$root/build-install/static
@@ -157,12 +171,13 @@ fetched() {
     with_cmake "FetchContent, C11" fetch -DPAWL_URL="file://$repository" -DCMAKE_C_FLAGS= -DCMAKE_CXX_FLAGS= -DPAWL_LTO=OFF
 }
 
-[ $# -gt 0 ] || set -- package static fetched
+[ $# -gt 0 ] || set -- package shared static fetched
 for kind; do
     case $kind in
     package) package ;;
+    shared) shared ;;
     static) static ;;
     fetched) fetched ;;
-    *) fail "There is no kind \"$kind\": name package, static or fetched." ;;
+    *) fail "There is no kind \"$kind\": name package, shared, static or fetched." ;;
     esac
 done
