@@ -302,7 +302,7 @@ typedef enum pawl_run_break {
     PAWL_BREAK_BUFFER,     /**< Uniforms or a storage buffer in which these draws may not differ. */
     PAWL_BREAK_TEXTURE,    /**< Likewise a texture or sampler, */
     PAWL_BREAK_MESH,       /**< or vertices or indices. */
-    PAWL_BREAK_STATE,      /**< A setting such as the viewport, a query or a marker; and every 16th scissor. */
+    PAWL_BREAK_STATE,      /**< A setting such as the scissor, or a query or marker. */
     PAWL_BREAK_DRAW_KIND,  /**< An indirect draw, or a change between draws with and without indices. */
     PAWL_BREAK_LARGE_DRAW, /**< A draw of so many vertices that the GPU is the limit. */
     PAWL_BREAK_COMPILING,  /**< The shaders for merging were not ready yet. */

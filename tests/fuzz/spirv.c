@@ -48,7 +48,6 @@ static void merge(struct spirv_code hardened, const struct spirv_interface *is, 
                 (struct spirv_merged_input){i, FIELD_WORDS, 4 * i, 256, 1u << take(&choices, 5), i % 2};
     }
     if (fetches && take(&choices, 2)) how.indices_at = FIELD_WORDS;
-    if (vertex && take(&choices, 2)) how.viewport_at = FIELD_WORDS;
     for (uint32_t i = 0; i < is->binding_count && how.passed_words + FIELD_WORDS <= room; i++) {
         const struct spirv_binding *b = &is->bindings[i];
         if (!b->used || b->count != 1 || !take(&choices, 4)) continue;

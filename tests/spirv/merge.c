@@ -45,7 +45,6 @@ static const struct spirv_merging everything = {.record_words = 19,
                                                 .passed_words = 5,
                                                 .locations = 1 << 6 | 1 << 9,
                                                 .indices_at = 10,
-                                                .viewport_at = 13,
                                                 .buffers = blocks,
                                                 .buffer_count = COUNT(blocks),
                                                 .inputs = inputs,
@@ -74,7 +73,7 @@ static void vertex_shader_reads_all_from_its_record(void **state) {
         assert_int_equal(count_lines(merged, " Binding 0"), 1);
         assert_int_equal(count_lines(merged, " Location "), 3);
         assert_int_equal(count_lines(merged, " Location 6") + count_lines(merged, " Location 9"), 2);
-        assert_int_equal(count_lines(merged, "BuiltIn "), 4 + 4); /* gl_PerVertex, and each index once */
+        assert_int_equal(count_lines(merged, "BuiltIn "), 4 + 3); /* gl_PerVertex, and each index once */
         assert_int_equal(count_lines(merged, "Int64"), 0);
     }
 }

@@ -201,8 +201,8 @@ int main(int count, char **arguments) {
         return 1;
     }
     printf("%" PRIu64 " programs passed: %" PRIu64 " calls, %" PRIu64 " refusals, %" PRIu64 " submits, %" PRIu64
-           " callbacks, %" PRIu64 " devices, %" PRIu64 " bytes compared.\n",
+           " callbacks, %" PRIu64 " devices, %" PRIu64 " bytes compared, %" PRIu64 " draws merged.\n",
            counts->programs, counts->calls, counts->refusals, counts->submits, counts->callbacks, counts->devices,
-           counts->bytes);
+           counts->bytes, counts->merged_draws);
     return 0;
 }

@@ -92,7 +92,7 @@ struct settings {
 extern struct settings settings;
 
 struct counts {
-    uint64_t programs, calls, refusals, callbacks, submits, bytes, devices;
+    uint64_t programs, calls, refusals, callbacks, submits, bytes, devices, merged_draws;
     size_t steps_begun; /* of the current program */
 };
 extern _Thread_local struct counts *counts;

@@ -297,7 +297,13 @@ static void destroy_everything(void) {
     LIVE(thing, sampler, s) {
         if (CALL(NULL, pawl_sampler_destroy, HANDLE(sampler, s))) ended(s);
     }
-    REQUIRE(settings.threads || pawl_device_stats(world.device).texture_bytes == 0);
+    if (settings.threads) return;
+    const pawl_stats stats = pawl_device_stats(world.device);
+    REQUIRE(stats.texture_bytes == 0);
+    static uint64_t device, merged_before;
+    counts->merged_draws += stats.merged_draws - (world.device.id == device ? merged_before : 0);
+    device = world.device.id;
+    merged_before = stats.merged_draws;
 }
 
 void finish_world(void) {

@@ -19,11 +19,10 @@ enum {
     VARY_MATERIAL = 1 << 6,
     VARY_SAMPLER = 1 << 7,
     VARY_STORAGE = 1 << 8,
-    VARY_WIDTHS = 1 << 9, /* with VARY_INDICES */
-    VARY_SCISSOR = 1 << 10,
-    VARY_SELDOM = 1 << 11, /* each of those only at times, and now and then things that end a run */
-    INDEXED = 1 << 12,
-    BUNDLED = 1 << 13,
+    VARY_WIDTHS = 1 << 9,  /* with VARY_INDICES */
+    VARY_SELDOM = 1 << 10, /* each of those only at times, and now and then things that end a run */
+    INDEXED = 1 << 11,
+    BUNDLED = 1 << 12,
 };
 
 struct vertex {
@@ -115,7 +114,6 @@ static void bind_some(pawl_pass pass, const struct scene *s, uint32_t what, pawl
         pawl_bind_buffer(pass, 6, s->stores[picks[3]], 0, PAWL_WHOLE);
         pawl_bind_buffer(pass, 7, s->stores[picks[4]], 0, PAWL_WHOLE);
     }
-    if (what & VARY_SCISSOR) pawl_set_scissor(pass, (pawl_rect){(int32_t)(salt % 23), (int32_t)(salt % 19), 21, 25});
 }
 
 static void record_draws(pawl_pass pass, const struct scene *s, uint32_t what, uint64_t seed) {
@@ -126,7 +124,7 @@ static void record_draws(pawl_pass pass, const struct scene *s, uint32_t what, u
         if (i == 0 || ((what & VARY_SELDOM) && i % 50 == 0)) {
             pawl_bind_pipeline(pass, s->pipeline);
             type = (pawl_index_type)!type;
-            changes = ~(uint32_t)VARY_SCISSOR;
+            changes = UINT32_MAX;
         }
         if ((what & VARY_SELDOM) && i % 17 == 0)
             pawl_set_viewport(pass, (pawl_viewport){.x = (float)(i % 4), .width = SIDE - 4, .height = SIDE});
@@ -195,7 +193,7 @@ PLAIN_TEST(draws_in_a_bundle_merge) { compare(VARY_ALL | INDEXED | BUNDLED, 1); 
 PLAIN_TEST(runs_that_start_and_stop_keep_their_order) {
     compare(VARY_ALL | VARY_SELDOM, DRAWS / 2);
     compare(VARY_ALL | VARY_SELDOM | INDEXED, DRAWS / 2);
-    compare(VARY_ALL | VARY_WIDTHS | VARY_SCISSOR | VARY_SELDOM | INDEXED, DRAWS / 2);
+    compare(VARY_ALL | VARY_WIDTHS | VARY_SELDOM | INDEXED, DRAWS / 2);
 }
 
 PLAIN_TEST(a_pass_that_threads_share_makes_the_same_picture) {
@@ -203,8 +201,7 @@ PLAIN_TEST(a_pass_that_threads_share_makes_the_same_picture) {
     const pawl_device off = device_in(PAWL_FAST_PATHS_OFF);
     gpu = pawl_device_create(&(pawl_device_desc){.fast_paths = PAWL_FAST_PATHS_FORCED, .replay_threads = 4});
     const struct scene scenes[] = {make_scene(off), make_scene(gpu)};
-    const uint32_t cases[] = {0, VARY_ALL | INDEXED, VARY_ALL | INDEXED | BUNDLED,
-                              VARY_ALL | VARY_SELDOM | INDEXED};
+    const uint32_t cases[] = {0, VARY_ALL | INDEXED, VARY_ALL | INDEXED | BUNDLED, VARY_ALL | VARY_SELDOM | INDEXED};
     for (size_t i = 0; i < LENGTH(cases); i++) {
         render(off, &scenes[0], cases[i], whole);
         /* No run of merged draws spans two pieces, and each thread gets at least one. */

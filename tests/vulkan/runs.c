@@ -5,8 +5,10 @@
 #include "attribute.vert.h"
 #include "attribute_int_vert.h"
 #include "attribute_uint_vert.h"
+#include "cover.vert.h"
 #include "draw_id.vert.h"
 #include "stored.vert.h"
+#include "tinted.frag.h"
 #include "word.vert.h"
 
 enum { COLUMNS = 16 };
@@ -187,4 +189,30 @@ PLAIN_TEST(each_draw_that_stays_apart_counts_for_what_kept_it_so) {
 PLAIN_TEST(draws_stay_apart_while_their_variant_compiles) {
     gpu = device_in(PAWL_FAST_PATHS_AUTO);
     assert_true(draw_runs(gpu, words_pipeline(gpu, &word_vert), PAWL_BREAK_END).run_breaks[PAWL_BREAK_COMPILING]);
+}
+
+static pawl_stats tint_pixel(pawl_device gpu, pawl_pipeline pipeline, pawl_texture target) {
+    const pawl_frame frame = pawl_frame_begin(gpu);
+    const pawl_pass pass = begin_drawing(frame, target);
+    pawl_bind_pipeline(pass, pipeline);
+    pawl_set_scissor(pass, (pawl_rect){0, 0, 1, 1});
+    for (uint32_t i = 0; i < DRAWS; i++) {
+        pawl_set_uniforms(pass, 1, (float[4]){(float)i / 255, 0, 0, 0}, sizeof(float[4]));
+        pawl_draw(pass, 3, 1, 0, 0);
+    }
+    pawl_pass_end(pass);
+    return finish_counted(gpu, frame);
+}
+
+PLAIN_TEST(by_default_fragment_blocks_merge_only_among_many_draws_for_the_pixels) {
+    gpu = device_in(PAWL_FAST_PATHS_AUTO);
+    const pawl_pipeline pipeline = make_pipeline(gpu, &cover_vert, &tinted_frag, NULL);
+    const pawl_texture small = make_target(gpu, PAWL_FORMAT_RGBA8_UNORM, 1, 1);
+    pawl_stats stats;
+    do stats = tint_pixel(gpu, pipeline, small);
+    while (stats.run_breaks[PAWL_BREAK_COMPILING]);
+    assert_int_equal(stats.merged_draws, DRAWS);
+    assert_texture_is(small, DRAWS - 1);
+    stats = tint_pixel(gpu, pipeline, make_target(gpu, PAWL_FORMAT_RGBA8_UNORM, 512, 512));
+    assert_int_equal(stats.run_breaks[PAWL_BREAK_BUFFER], DRAWS);
 }

@@ -6,17 +6,14 @@
  * since a compiler could fold those, and the Invariant decoration binds it only for the same expression. Attributes
  * that need any of those get them from unpack.h, merged or not.
  *
+ * Both stages get one push constant: the address of the zeros, a multiple of 16, which the records follow. What is out
+ * of range is read from there, so there are as many as an attribute or an element of a run-time array takes.
+ *
  * Each `at` counts words from the start of a record. Addresses are device addresses, and take two words. */
 #ifndef PAWL_SPIRV_MERGE_MERGE_H
 #define PAWL_SPIRV_MERGE_MERGE_H
 
 #include "spirv/spirv.h"
-
-/* The push constants of both stages. What is out of range is read from the zeros: there are as many as an attribute or
- * an element of a run-time array takes, from a multiple of 16. The records start `first_word` words past that. */
-struct spirv_merged_push {
-    uint32_t zeros[2], first_word;
-};
 
 /* A uniform block, or a storage buffer that is only read. The record holds its address, a multiple of 16, and then the
  * length of its run-time array, if it ends in one. Only the clamps of spirv_harden bound its other indices. */
@@ -49,11 +46,10 @@ enum { SPIRV_BASE_VERTEX_AT = 4 };
 enum { SPIRV_LOCATION_WORDS = 4 };
 
 struct spirv_merging {
-    uint32_t record_words;
+    uint32_t zero_words, record_words;
     uint32_t passed_words; /* the last of a record, which go to the fragment shader */
     uint64_t locations;    /* a mask of those that are free in both stages, with room for the passed words */
     uint32_t indices_at;   /* or 0 */
-    uint32_t viewport_at;  /* of the index of the draw's viewport and scissor, or 0 */
     const struct spirv_merged_buffer *buffers;
     const struct spirv_merged_input *inputs; /* none, or every input of the vertex shader, as with `indices_at` */
     const struct spirv_merged_texture *textures;

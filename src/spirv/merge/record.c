@@ -1,7 +1,5 @@
 #include "spirv/merge/record.h"
 
-enum { PUSH_ZEROS, PUSH_FIRST_WORD };
-
 uint32_t emit_kept(struct module *m, SpvStorageClass storage, uint32_t value) {
     const uint32_t variable = edit_variable(m, storage, module_def(m, value)->type);
     emit_store(m, variable, value);
@@ -10,20 +8,13 @@ uint32_t emit_kept(struct module *m, SpvStorageClass storage, uint32_t value) {
 
 /* ---- Addresses ---- */
 
-static uint32_t load_pushed(struct record_reader *r, uint32_t member) {
+uint32_t emit_zeros_address(struct record_reader *r) {
     struct module *m = r->m;
-    if (!r->push) {
-        const uint32_t block = edit_append(m, SECTION_TYPES, SpvOpTypeStruct, 0, WORDS(r->address_type, r->word));
-        edit_decorate(m, block, SpvDecorationBlock);
-        edit_decorate_member(m, block, PUSH_ZEROS, SpvDecorationOffset, offsetof(struct spirv_merged_push, zeros));
-        edit_decorate_member(m, block, PUSH_FIRST_WORD, SpvDecorationOffset,
-                             offsetof(struct spirv_merged_push, first_word));
-        r->push = edit_variable(m, SpvStorageClassPushConstant, block);
-    }
-    return emit_load(m, emit_part_pointer(m, r->push, member));
+    if (!r->push)
+        r->push =
+            edit_variable(m, SpvStorageClassPushConstant, edit_block_type(m, SpvDecorationBlock, r->address_type));
+    return emit_load(m, emit_part_pointer(m, r->push, 0));
 }
-
-uint32_t emit_zeros_address(struct record_reader *r) { return load_pushed(r, PUSH_ZEROS); }
 
 uint32_t emit_address_choice(const struct record_reader *r, uint32_t condition, uint32_t yes, uint32_t no) {
     struct module *m = r->m;
@@ -124,6 +115,6 @@ bool record_open(struct record_reader *r, struct module *m, const struct entry *
     edit_extension(m, "SPV_KHR_shader_draw_parameters", SPIRV_1_3);
     r->zeros = emit_zeros_address(r);
     const uint32_t before = emit_with_literal(m, SpvOpIMul, emit_builtin(m, SpvBuiltInDrawIndex), how->record_words);
-    r->first_word = emit_binary(m, SpvOpIAdd, before, load_pushed(r, PUSH_FIRST_WORD));
+    r->first_word = emit_with_literal(m, SpvOpIAdd, before, how->zero_words);
     return !m->failed;
 }

@@ -81,25 +81,12 @@ static void fetch_inputs(struct record_reader *r, uint32_t first_new_id) {
 
 /* ---- The whole ---- */
 
-static void choose_viewport(struct record_reader *r) {
-    struct module *m = r->m;
-    uint32_t member = NO_MEMBER;
-    if (builtin_variable(m, SpvStorageClassOutput, SpvBuiltInViewportIndex, &member))
-        module_fail(m, SPIRV_UNSUPPORTED, "it chooses its own viewport");
-    edit_capability(m, SpvCapabilityMultiViewport);
-    edit_capability(m, SpvCapabilityShaderViewportIndexLayerEXT);
-    edit_extension(m, "SPV_EXT_shader_viewport_index_layer", UINT32_MAX);
-    const uint32_t output = emit_kept(m, SpvStorageClassOutput, record_word(r, r->how->viewport_at));
-    edit_decorate(m, output, SpvDecorationBuiltIn, SpvBuiltInViewportIndex);
-}
-
 static void merge_vertex(struct module *m, struct entry *entry, const void *how) {
     const uint32_t first_new_id = (uint32_t)m->ids.count;
     if (entry->stage != SPIRV_VERTEX) module_fail(m, SPIRV_UNSUPPORTED, "it is not a vertex shader");
     struct record_reader r;
     if (m->failed || !record_open(&r, m, entry, how)) return;
     if (r.how->input_count || r.how->indices_at) fetch_inputs(&r, first_new_id);
-    if (r.how->viewport_at) choose_viewport(&r);
     record_pass_on(&r);
     merge_buffers(&r, entry);
     edit_follow_bases(m, entry);

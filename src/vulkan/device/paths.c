@@ -6,16 +6,16 @@
  * with no row takes none. Forced paths take all that the device's features allow. */
 static const struct driver {
     VkDriverId id;
-    bool merges, bindless, merges_fragment_buffers, merges_scissors, scatters_texels;
+    bool merges, bindless, merges_fragment_buffers, scatters_texels;
     bool ignores_layouts;   /* so transitions would cost time and gain nothing */
     bool drops_lazy_memory; /* it never commits any, so what a pass stores there is lost */
 } drivers[] = {
     /* Measured on an H100 and an H200: see docs/performance.md. */
     {VK_DRIVER_ID_NVIDIA_PROPRIETARY, .merges = true, .bindless = true, .merges_fragment_buffers = true,
-     .merges_scissors = true, .scatters_texels = true, .ignores_layouts = true},
-    /* Measured: a bind costs it more than a merged shader does. It copies faster than it runs a shader. */
+     .scatters_texels = true, .ignores_layouts = true},
+    /* The tests run here, where a shader is CPU time too. It copies faster than it runs a shader. */
     {VK_DRIVER_ID_MESA_LLVMPIPE, .merges = true, .bindless = true, .merges_fragment_buffers = true,
-     .merges_scissors = true, .ignores_layouts = true},
+     .ignores_layouts = true},
     /* Compiled, not timed: a merged fragment shader takes 32 registers in place of 8. */
     {.id = VK_DRIVER_ID_MESA_RADV},
     /* Compiled, not timed: a merged vertex shader has three times the instructions. On Adreno, the storage usage that

@@ -17,7 +17,6 @@ struct paths {
     bool merges;                  /* runs of draws become one multi-draw */
     bool bindless;                /* merged draws may differ in their textures */
     bool merges_fragment_buffers; /* and in buffers that the fragment shader reads */
-    bool merges_scissors;         /* and in their scissors */
     bool matches_variants;        /* plain shaders are written to give what merged ones do, even with fast paths off */
     bool cuts_passes;             /* long render passes are replayed on several threads: see fast/pieces.h */
     bool cuts_all_passes;         /* and so are short ones, for tests */

@@ -1,5 +1,9 @@
 /* A lookahead of a few draws learns what differs between them, which picks the variant. Then each draw becomes
- * a record, for as long as nothing else changes. Searches that fail come further and further apart. */
+ * a record, for as long as nothing else changes. Searches that fail come further and further apart.
+ *
+ * A scissor ends a run, since no way to give each draw its own keeps the pixels at no cost. On lavapipe, a shader that
+ * picks among viewports gets other depths; clip distances cut triangles, which moves what they interpolate; and a
+ * discard shades all that the scissor would have spared. */
 #include "vulkan/fast/merge.h"
 
 #include "spirv/merge/merge.h"
@@ -88,8 +92,6 @@ static struct lookahead look_ahead(const struct replay *r, const struct cmd *dra
         } else if (cmd->kind == CMD_BIND_INDICES) {
             if (draw->kind == CMD_DRAW_INDEXED && !shares_indices(r->indices, cmd))
                 seen.others |= DIFFER_VERTICES | DIFFER_INDICES;
-        } else if (cmd->kind == CMD_SET_SCISSOR) {
-            seen.others |= DIFFER_SCISSORS;
         } else {
             break;
         }
@@ -105,10 +107,8 @@ enum indexing { NO_INDICES, BOUND_INDICES, FETCHED_INDICES };
 struct run {
     const struct variant *v;
     enum indexing indexing;
-    struct buffer_range room; /* which starts with the zeros */
-    uint32_t *batch;          /* the first record that has not been drawn */
-    uint32_t scissor_count;
-    VkRect2D scissors[MERGED_SCISSORS];
+    struct buffer_range room; /* for the zeros, and then the records */
+    uint32_t *cursor;
 
     /* The record of the next draw, as the binds so far leave it. */
     uint32_t first_index;
@@ -173,11 +173,6 @@ static ALWAYS_INLINE bool put_indices(struct run *run, enum indexing indexing, c
            cmd->range.offset + cmd->range.size <= MAX_INDEX_BYTES;
 }
 
-static void put_scissor(struct run *run, pawl_rect scissor) {
-    run->words[run->v->viewport_at] = run->scissor_count;
-    run->scissors[run->scissor_count++] = vk_rect(scissor);
-}
-
 /* Returns a bind in force that the record cannot stand for, or NULL. */
 static const struct cmd *start_record(const struct replay *r, struct run *run) {
     const struct variant *v = run->v;
@@ -213,26 +208,6 @@ static ALWAYS_INLINE void write_record(uint32_t *out, const struct cmd *draw, en
     for (uint32_t i = ARGUMENT_WORDS; i < words; i++) to[i] = run->words[i];
 }
 
-/* Draws the records from the last batch's end to `end`. */
-static NOINLINE void draw_batch(struct replay *r, struct run *run, uint32_t *end, pawl_run_break cause) {
-    const struct variant *v = run->v;
-    const struct backend_buffer *buffer = run->room.buffer;
-    const uint32_t count = (uint32_t)(end - run->batch) / v->words;
-    if (!count) return;
-    const uint64_t offset = (uint64_t)((char *)run->batch - buffer->bytes);
-    const VkDeviceAddress zeros = buffer->address + run->room.offset;
-    const struct spirv_merged_push push = {{(uint32_t)zeros, (uint32_t)(zeros >> 32)},
-                                           (uint32_t)((offset - run->room.offset) / sizeof *end)};
-    r->vk->CmdPushConstants(r->commands, v->layout, MERGED_PUSH_STAGES, 0, sizeof push, &push);
-    if (v->viewport_at) r->vk->CmdSetScissor(r->commands, 0, MERGED_SCISSORS, run->scissors);
-    (run->indexing == BOUND_INDICES ? r->vk->CmdDrawIndexedIndirect : r->vk->CmdDrawIndirect)(
-        r->commands, buffer->handle, buffer->offset + offset, count, 4 * v->words);
-    run->batch = end;
-    r->draw_calls++;
-    r->merger.merged += count;
-    r->merger.breaks[cause]++;
-}
-
 /* Draws tend to repeat a pattern of one to four commands, so a bind that far ahead is likely of the same kind. */
 static ALWAYS_INLINE void prefetch_binding(const struct cmd *cmd, const struct cmd *end) {
     if (end - cmd <= PREFETCH_COMMANDS || cmd[PREFETCH_COMMANDS].kind != cmd->kind) return;
@@ -240,14 +215,13 @@ static ALWAYS_INLINE void prefetch_binding(const struct cmd *cmd, const struct c
     else PREFETCH(&cmd[PREFETCH_COMMANDS].range.buffer->address);
 }
 
-/* Draws from `draw` on, with records up to `limit`, and returns the first command that it did not take. */
+/* Writes records until they would pass `limit`, and returns the first command that it did not take. */
 static ALWAYS_INLINE const struct cmd *write_run(struct replay *r, struct run *run, enum indexing indexing,
-                                                 const struct cmd *draw, const struct cmd *end, const uint32_t *limit) {
+                                                 const struct cmd *cmd, const struct cmd *end, const uint32_t *limit) {
     const struct variant *v = run->v;
     const uint64_t most = most_vertices(r, v->is_costly);
     const uint32_t words = v->words;
-    uint32_t *out = run->batch;
-    const struct cmd *cmd = draw;
+    uint32_t *out = run->cursor;
     for (; cmd != end; cmd++) {
         if (cmd->kind == (indexing == NO_INDICES ? CMD_DRAW : CMD_DRAW_INDEXED)) {
             if (UNLIKELY(out == limit || vertices_of(cmd) > most)) break;
@@ -271,18 +245,11 @@ static ALWAYS_INLINE const struct cmd *write_run(struct replay *r, struct run *r
             if (UNLIKELY(!put_indices(run, indexing, r->indices, cmd))) break;
             if (indexing != BOUND_INDICES) r->stale |= STALE_INDICES;
             r->indices = cmd;
-        } else if (cmd->kind == CMD_SET_SCISSOR && v->viewport_at) {
-            if (run->scissor_count == MERGED_SCISSORS) {
-                draw_batch(r, run, out, PAWL_BREAK_STATE);
-                run->scissor_count = 0;
-            }
-            put_scissor(run, cmd->scissor);
-            r->settings[CMD_SET_SCISSOR - CMD_SET_VIEWPORT] = cmd;
         } else {
             break;
         }
     }
-    draw_batch(r, run, out, out == limit ? PAWL_BREAK_END : cause_of(draw, cmd, end));
+    run->cursor = out;
     return cmd;
 }
 
@@ -298,24 +265,8 @@ static void bind_bindless(struct replay *r, const struct variant *v) {
     r->bindless_user = p;
 }
 
-static pawl_rect scissor_in_force(const struct replay *r) {
-    const struct cmd *latest = r->settings[CMD_SET_SCISSOR - CMD_SET_VIEWPORT];
-    return latest ? latest->scissor : vk_whole_scissor(r->targets);
-}
-
-static void start_scissors(struct replay *r, struct run *run) {
-    const struct cmd *latest = r->settings[0];
-    const pawl_viewport viewport = latest ? latest->viewport : vk_whole_viewport(r->targets);
-    VkViewport viewports[MERGED_SCISSORS];
-    for (size_t i = 0; i < MERGED_SCISSORS; i++) viewports[i] = vk_viewport(viewport);
-    r->vk->CmdSetViewport(r->commands, 0, MERGED_SCISSORS, viewports);
-    memset(run->scissors, 0, sizeof run->scissors);
-    run->scissor_count = 0;
-    put_scissor(run, scissor_in_force(r));
-}
-
 /* Leaves all that a plain draw needs stale. */
-static bool bind_variant(struct replay *r, struct run *run) {
+static bool bind_variant(struct replay *r, const struct run *run) {
     const struct backend_pipeline *p = r->pipeline;
     const struct variant *v = run->v;
     r->vk->CmdBindPipeline(r->commands, p->point, v->handle);
@@ -324,11 +275,20 @@ static bool bind_variant(struct replay *r, struct run *run) {
     r->uniforms = VK_NULL_HANDLE; /* the run passes over binds */
     bind_bindless(r, v);
     if (!(v->differences.others & DIFFER_VERTICES)) vk_bind_vertices(r, p->vertex_buffers);
-    if (v->viewport_at) start_scissors(r, run);
     if (run->indexing != BOUND_INDICES) return true;
     r->vk->CmdBindIndexBuffer(r->commands, r->indices->range.buffer->handle, 0, vk_index_types[r->indices->index]);
     r->stale |= STALE_INDICES;
     return true;
+}
+
+static void draw_records(struct replay *r, const struct run *run, uint32_t count) {
+    const struct variant *v = run->v;
+    const VkDeviceAddress zeros = run->room.buffer->address + run->room.offset;
+    r->vk->CmdPushConstants(r->commands, v->layout, MERGED_PUSH_STAGES, 0, sizeof zeros, &zeros);
+    (run->indexing == BOUND_INDICES ? r->vk->CmdDrawIndexedIndirect : r->vk->CmdDrawIndirect)(
+        r->commands, run->room.buffer->handle, vk_offset(&run->room) + v->zero_bytes, count, 4 * v->words);
+    r->draw_calls++;
+    r->merger.merged += count;
 }
 
 /* NULL, with the merger's cause set, if the run cannot start. */
@@ -345,15 +305,16 @@ static const struct cmd *merge_run(struct replay *r, const struct variant *v, co
         !bind_variant(r, &run))
         return NULL;
     char *const zeros = memset(run.room.buffer->bytes + run.room.offset, 0, v->zero_bytes);
-    run.batch = (uint32_t *)(zeros + v->zero_bytes);
+    const uint32_t *const first = run.cursor = (uint32_t *)(zeros + v->zero_bytes);
     const uint64_t most =
         MIN((run.room.size - v->zero_bytes) / record_bytes, r->device->limits[PAWL_LIMIT_MAX_INDIRECT_DRAWS]);
-    const uint32_t *const limit = run.batch + most * v->words;
+    const uint32_t *const limit = first + most * v->words;
     const struct cmd *after = run.indexing == NO_INDICES      ? write_run(r, &run, NO_INDICES, draw, end, limit)
                               : run.indexing == BOUND_INDICES ? write_run(r, &run, BOUND_INDICES, draw, end, limit)
                                                               : write_run(r, &run, FETCHED_INDICES, draw, end, limit);
-    vk_scratch_take(scratch, (uint64_t)((char *)run.batch - zeros));
-    if (v->viewport_at) vk_set_scissor(r, scissor_in_force(r));
+    vk_scratch_take(scratch, (uint64_t)((char *)run.cursor - zeros));
+    draw_records(r, &run, (uint32_t)(run.cursor - first) / v->words);
+    r->merger.breaks[run.cursor == limit ? PAWL_BREAK_END : cause_of(draw, after, end)]++;
     return after;
 }
 

@@ -77,17 +77,23 @@ static void begin_rendering(struct replay *r, const struct targets *t, VkRenderi
     r->vk->CmdBeginRendering(r->commands, &info);
 }
 
-static void set_viewport(struct replay *r, pawl_viewport given) {
-    const VkViewport viewport = vk_viewport(given);
+/* A negative height turns y up. */
+static void set_viewport(struct replay *r, const pawl_viewport *v) {
+    const VkViewport viewport = {v->x, v->y + v->height, v->width, -v->height, v->min_depth, v->max_depth};
     r->whole_width = 0;
     r->vk->CmdSetViewport(r->commands, 0, 1, &viewport);
+}
+
+static void set_scissor(struct replay *r, const pawl_rect *s) {
+    r->whole_width = 0;
+    r->vk->CmdSetScissor(r->commands, 0, 1, &(VkRect2D){{s->x, s->y}, {(uint32_t)s->width, (uint32_t)s->height}});
 }
 
 static void reset_state(struct replay *r) {
     const struct targets *t = r->targets;
     if (r->whole_width != t->width || r->whole_height != t->height) {
-        set_viewport(r, vk_whole_viewport(t));
-        vk_set_scissor(r, vk_whole_scissor(t));
+        set_viewport(r, &(pawl_viewport){0, 0, (float)t->width, (float)t->height, 0, 1});
+        set_scissor(r, &(pawl_rect){0, 0, (int32_t)t->width, (int32_t)t->height});
     }
     if (!r->has_zero_constants) {
         r->vk->CmdSetStencilReference(r->commands, VK_STENCIL_FACE_FRONT_AND_BACK, 0);
@@ -155,9 +161,9 @@ static NOINLINE bool draw_indirectly(struct replay *r, const struct cmd *cmd) {
 static void apply_setting(struct replay *r, const struct cmd *cmd) {
     r->settings[cmd->kind - CMD_SET_VIEWPORT] = cmd;
     if (cmd->kind == CMD_SET_VIEWPORT) {
-        set_viewport(r, cmd->viewport);
+        set_viewport(r, &cmd->viewport);
     } else if (cmd->kind == CMD_SET_SCISSOR) {
-        vk_set_scissor(r, cmd->scissor);
+        set_scissor(r, &cmd->scissor);
     } else {
         r->has_zero_constants = false;
         if (cmd->kind == CMD_SET_BLEND_CONSTANT) r->vk->CmdSetBlendConstants(r->commands, cmd->blend_constant);

@@ -81,9 +81,8 @@ static VkPipelineColorBlendAttachmentState describe_blend(const pawl_color_state
     };
 }
 
-VkResult vk_graphics_create(struct backend_device *d, const pawl_pipeline_desc *desc,
-                            const struct graphics_inputs *inputs, VkGraphicsPipelineCreateInfo info,
-                            VkPipeline *handle) {
+VkResult vk_graphics_create(struct backend_device *d, const pawl_pipeline_desc *desc, uint32_t vertex_buffers,
+                            VkGraphicsPipelineCreateInfo info, VkPipeline *handle) {
     static const VkDynamicState dynamic[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR,
                                              VK_DYNAMIC_STATE_STENCIL_REFERENCE, VK_DYNAMIC_STATE_BLEND_CONSTANTS};
     VkFormat colors[PAWL_MAX_COLOR_TARGETS];
@@ -95,7 +94,7 @@ VkResult vk_graphics_create(struct backend_device *d, const pawl_pipeline_desc *
         if (colors[i]) color_count = i + 1;
     }
     struct vertex_input input;
-    describe_input(d, desc, inputs->vertex_buffers, &input);
+    describe_input(d, desc, vertex_buffers, &input);
     const VkPipelineRasterizationStateCreateInfo rasterizer = describe_rasterizer(desc);
     const VkPipelineDepthStencilStateCreateInfo tests = describe_tests(&desc->depth);
     const uint32_t aspects = formats[desc->depth.format].aspects;
@@ -109,9 +108,8 @@ VkResult vk_graphics_create(struct backend_device *d, const pawl_pipeline_desc *
     info.pInputAssemblyState = &(VkPipelineInputAssemblyStateCreateInfo){
         TYPE(PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO), .topology = vk_topologies[desc->topology],
         .primitiveRestartEnable = is_strip(desc->topology)};
-    info.pViewportState =
-        &(VkPipelineViewportStateCreateInfo){TYPE(PIPELINE_VIEWPORT_STATE_CREATE_INFO),
-                                             .viewportCount = inputs->viewports, .scissorCount = inputs->viewports};
+    info.pViewportState = &(VkPipelineViewportStateCreateInfo){TYPE(PIPELINE_VIEWPORT_STATE_CREATE_INFO),
+                                                               .viewportCount = 1, .scissorCount = 1};
     info.pRasterizationState = &rasterizer;
     info.pMultisampleState = &(VkPipelineMultisampleStateCreateInfo){
         TYPE(PIPELINE_MULTISAMPLE_STATE_CREATE_INFO), .rasterizationSamples = (VkSampleCountFlagBits)desc->samples,

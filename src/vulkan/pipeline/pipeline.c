@@ -2,6 +2,7 @@
 
 #include "shader_cache.h"
 #include "vulkan/pipeline/attributes.h"
+#include "vulkan/pipeline/graphics.h"
 #include "vulkan/pipeline/layout.h"
 #include "vulkan/pipeline/variant.h"
 
@@ -106,7 +107,7 @@ static VkResult create_compute(struct backend_device *d, VkPipelineShaderStageCr
 }
 
 VkResult vk_pipeline_compile(struct backend_device *d, const struct spirv_code *code, const pawl_pipeline_desc *desc,
-                             const struct graphics_inputs *inputs, VkPipelineLayout layout, VkPipeline *handle) {
+                             uint32_t vertex_buffers, VkPipelineLayout layout, VkPipeline *handle) {
     VkPipelineShaderStageCreateInfo stages[STAGE_COUNT];
     uint32_t count = 0;
     VkResult result = VK_SUCCESS;
@@ -122,7 +123,7 @@ VkResult vk_pipeline_compile(struct backend_device *d, const struct spirv_code *
     if (result >= 0 && !code[SPIRV_COMPUTE].words) {
         const VkGraphicsPipelineCreateInfo base = {TYPE(GRAPHICS_PIPELINE_CREATE_INFO), .stageCount = count,
                                                    .pStages = stages, .layout = layout};
-        result = vk_graphics_create(d, desc, inputs, base, handle);
+        result = vk_graphics_create(d, desc, vertex_buffers, base, handle);
     } else if (result >= 0) {
         result = create_compute(d, stages[0], desc ? desc->subgroup_size : 0, layout, handle);
     }
@@ -174,8 +175,7 @@ pawl_status vk_pipeline_create(struct backend_device *d, const struct pipeline_i
 }
 
 pawl_status vk_pipeline_finish(struct backend_device *d, struct backend_pipeline *p, struct failure *failure) {
-    const VkResult result = vk_pipeline_compile(d, p->code, &p->info->desc,
-                                                &(struct graphics_inputs){p->vertex_buffers, 1}, p->layout, &p->handle);
+    const VkResult result = vk_pipeline_compile(d, p->code, &p->info->desc, p->vertex_buffers, p->layout, &p->handle);
     vk_pipeline_free_code(d, p->code);
     if (result < 0) return vk_fail(failure, result, "compile a pipeline");
     NAME(d, PIPELINE, p->handle, p->info->desc.label);

@@ -5,7 +5,6 @@
 
 #include "spirv/harden/harden.h"
 #include "vulkan/pipeline/descriptors.h"
-#include "vulkan/pipeline/graphics.h"
 
 /* One descriptor: a binding, or an item of a binding that is an array. */
 struct element {
@@ -49,9 +48,9 @@ VkResult vk_pipeline_plan(struct backend_device *device, const struct binding *b
 bool vk_pipeline_harden(const struct backend_device *device, const struct backend_pipeline *pipeline,
                         struct spirv_code *code, struct spirv_error *error);
 void vk_pipeline_free_code(const struct backend_device *device, struct spirv_code *code);
-/* Only a kernel has no `desc` and no `inputs`. */
+/* Only a kernel has no `desc`. `vertex_buffers` is the mask of those that are read as attributes. */
 VkResult vk_pipeline_compile(struct backend_device *device, const struct spirv_code *code,
-                             const pawl_pipeline_desc *desc, const struct graphics_inputs *inputs,
-                             VkPipelineLayout layout, VkPipeline *handle);
+                             const pawl_pipeline_desc *desc, uint32_t vertex_buffers, VkPipelineLayout layout,
+                             VkPipeline *handle);
 
 #endif

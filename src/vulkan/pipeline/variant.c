@@ -72,7 +72,6 @@ void vk_variants_plan(const struct backend_device *d, struct backend_pipeline *p
         if (passed && is_buffer(b)) p->costly |= bit(b->first);
     }
     if (d->paths.robust_ranges) p->may_differ = DIFFER_VERTICES | (is_strip(info->desc.topology) ? 0 : DIFFER_INDICES);
-    if (d->paths.merges_scissors) p->may_differ |= DIFFER_SCISSORS;
 }
 
 /* ---- Compiling ---- */
@@ -92,7 +91,7 @@ static void describe_rewrite(const struct variant *v, struct rewrite *w) {
                                   .passed_words = v->passed_words,
                                   .locations = free_locations(v->device, info),
                                   .indices_at = v->indices_at,
-                                  .viewport_at = v->viewport_at,
+                                  .zero_words = v->zero_bytes / 4,
                                   .buffers = w->buffers,
                                   .inputs = w->inputs,
                                   .textures = w->textures,
@@ -144,11 +143,10 @@ static void compile(struct job *job) {
     const struct backend_pipeline *p = v->pipeline;
     struct spirv_code code[SPIRV_COMPUTE + 1] = {0};
     VkDescriptorSetLayout bindless = v->uses_bindless ? d->bindless->layout : VK_NULL_HANDLE;
-    const VkPushConstantRange push = {MERGED_PUSH_STAGES, 0, sizeof(struct spirv_merged_push)};
-    const struct graphics_inputs inputs = {v->differences.others & DIFFER_VERTICES ? 0 : p->vertex_buffers,
-                                           v->viewport_at ? MERGED_SCISSORS : 1};
+    const VkPushConstantRange push = {MERGED_PUSH_STAGES, 0, sizeof(VkDeviceAddress)};
+    const uint32_t vertex_buffers = v->differences.others & DIFFER_VERTICES ? 0 : p->vertex_buffers;
     if (rewrite_shaders(v, code) && vk_pipeline_layout_find(d, p->sets, bindless, push, &v->layout) >= 0)
-        vk_pipeline_compile(d, code, &p->info->desc, &inputs, v->layout, &v->handle);
+        vk_pipeline_compile(d, code, &p->info->desc, vertex_buffers, v->layout, &v->handle);
     NAME(d, PIPELINE, v->handle, p->info->desc.label);
     vk_pipeline_free_code(d, code);
 }
@@ -181,7 +179,6 @@ static void lay_out_record(struct variant *v) {
     for (uint32_t buffers = others & DIFFER_VERTICES ? v->pipeline->vertex_buffers : 0; buffers; buffers &= buffers - 1)
         v->vertices_at[lowest_bit(buffers)] = add_field(v, 3);
     if (others & DIFFER_INDICES) v->indices_at = add_field(v, SPIRV_INDICES_WORDS);
-    if (others & DIFFER_SCISSORS) v->viewport_at = add_field(v, 1);
     add_element_fields(v, false);
     add_element_fields(v, true);
 }

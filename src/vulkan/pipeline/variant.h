@@ -5,15 +5,13 @@
 #include "vulkan/pipeline/pipeline.h"
 
 /* A record is the draw's indirect arguments, then a field for each thing that differs: see spirv/merge/merge.h. */
-enum { ARGUMENT_WORDS = 5, MAX_RECORD_WORDS = ARGUMENT_WORDS + 3 * (MAX_ELEMENTS + PAWL_MAX_VERTEX_BUFFERS + 1) + 1 };
+enum { ARGUMENT_WORDS = 5, MAX_RECORD_WORDS = ARGUMENT_WORDS + 3 * (MAX_ELEMENTS + PAWL_MAX_VERTEX_BUFFERS + 1) };
 
 /* What draws may differ in besides their elements. */
 enum {
     DIFFER_VERTICES = 1 << 0, /* the shader fetches its attributes */
     DIFFER_INDICES = 1 << 1,  /* in width or in VkBuffer: it fetches those too, so no vertex is shared */
-    DIFFER_SCISSORS = 1 << 2, /* it chooses among MERGED_SCISSORS viewports, which are alike but for their scissors */
 };
-enum { MERGED_SCISSORS = 16 }; /* the least that a device with several viewports has */
 enum { MERGED_PUSH_STAGES = VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT };
 
 struct differences {
@@ -33,7 +31,7 @@ struct variant {
     uint32_t used_sets; /* those that hold anything that is not in the record */
     uint32_t words, passed_words, zero_bytes;
     /* Where each field lies, in words; 0 for what is not in the record. */
-    uint8_t element_at[MAX_ELEMENTS], vertices_at[PAWL_MAX_VERTEX_BUFFERS], indices_at, viewport_at;
+    uint8_t element_at[MAX_ELEMENTS], vertices_at[PAWL_MAX_VERTEX_BUFFERS], indices_at;
     const struct spirv_binding *storage[MAX_ELEMENTS]; /* for the storage buffers that are in the record */
     VkPipeline handle;                                 /* none if the shaders cannot be merged */
     VkPipelineLayout layout;

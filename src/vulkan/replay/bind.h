@@ -49,27 +49,6 @@ static ALWAYS_INLINE bool vk_bind_sets(struct replay *r, const struct backend_pi
     return true;
 }
 
-static inline pawl_viewport vk_whole_viewport(const struct targets *t) {
-    return (pawl_viewport){0, 0, (float)t->width, (float)t->height, 0, 1};
-}
-
-static inline pawl_rect vk_whole_scissor(const struct targets *t) {
-    return (pawl_rect){0, 0, (int32_t)t->width, (int32_t)t->height};
-}
-
-/* A negative height turns y up. */
-static inline VkViewport vk_viewport(pawl_viewport v) {
-    return (VkViewport){v.x, v.y + v.height, v.width, -v.height, v.min_depth, v.max_depth};
-}
-
-static inline VkRect2D vk_rect(pawl_rect s) { return (VkRect2D){{s.x, s.y}, {(uint32_t)s.width, (uint32_t)s.height}}; }
-
-static inline void vk_set_scissor(struct replay *r, pawl_rect scissor) {
-    const VkRect2D rect = vk_rect(scissor);
-    r->whole_width = 0;
-    r->vk->CmdSetScissor(r->commands, 0, 1, &rect);
-}
-
 /* An empty range may lie at the buffer's end, where Vulkan lets none start. */
 static inline uint64_t vk_bound_offset(const struct buffer_range *range) {
     return range->size ? vk_offset(range) : range->buffer->offset;

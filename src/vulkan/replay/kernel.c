@@ -29,7 +29,7 @@ static VkResult build(struct backend_device *d, enum kernel_id id) {
     TRY(vk_pipeline_plan(d, bindings, recipes[id].binding_count, recipes[id].push_bytes, p));
     const pawl_shader_desc *shader = recipes[id].shader;
     const struct spirv_code code[] = {[SPIRV_COMPUTE] = {(uint32_t *)shader->spirv, shader->spirv_size / 4}};
-    TRY(vk_pipeline_compile(d, code, NULL, NULL, p->layout, &p->handle));
+    TRY(vk_pipeline_compile(d, code, NULL, 0, p->layout, &p->handle));
     NAME(d, PIPELINE, p->handle, shader->label);
     return VK_SUCCESS;
 }
