@@ -24,7 +24,6 @@ export class Page extends Browser {
             "--profile",
             this.profile,
         ]);
-        this.on("closing", () => firefox.kill());
         const address = await new Promise((resolve) =>
             createInterface(/** @type {import("node:stream").Readable} */ (firefox.stderr)).on("line", (line) => {
                 if (line.startsWith("WebDriver BiDi listening on ")) resolve(line.split(" ").at(-1));
@@ -49,6 +48,8 @@ export class Page extends Browser {
         /** @type {(method: string, params: object) => Promise<any>} */
         const send = (method, params) => this.request({ method, params }, (text) => socket.send(text));
         await send("session.new", { capabilities: {} });
+        // A signal would reach only the script that some packages start Firefox with.
+        this.on("closing", () => send("browser.close", {}));
         await send("session.subscribe", { events: ["log.entryAdded"] });
         await send("script.addPreloadScript", { functionDeclaration: `() => { ${prelude} }` });
         const { contexts } = await send("browsingContext.getTree", {});
