@@ -4,8 +4,9 @@
 uint32_t sdl_gather_ranges(const struct binder *b, const struct stage_layout *layout, struct spirv_range *table) {
     for (uint32_t i = 0; i < layout->blocks.count; i++) {
         const struct buffer_range *range = &bound_to(b, &layout->blocks, i)->range;
-        table[i] =
-            (struct spirv_range){.first_word = (uint32_t)(range->offset / 4), .words = (uint32_t)(range->size / 4)};
+        table[i] = (struct spirv_range){.first_word = (uint32_t)(range->offset / 4),
+                                        .words = (uint32_t)(range->size / 4),
+                                        .bytes = (uint32_t)range->size};
     }
     return layout->blocks.count * (uint32_t)sizeof *table;
 }

@@ -22,7 +22,7 @@ static SDL_GPUBufferUsageFlags flags_of(pawl_buffer_usage usage) {
 
 static SDL_GPUBuffer *create_handle(const struct backend_device *d, uint32_t size, SDL_GPUBufferUsageFlags flags,
                                     const char *label) {
-    const SDL_GPUBufferCreateInfo info = {flags, MAX(size, SMALLEST_BUFFER),
+    const SDL_GPUBufferCreateInfo info = {flags, (uint32_t)align_up(MAX(size, SMALLEST_BUFFER), 4),
                                           sdl_name(d, SDL_PROP_GPU_BUFFER_CREATE_NAME_STRING, label)};
     SDL_GPUBuffer *handle = sdl3.CreateGPUBuffer(d->handle, &info);
     sdl3.DestroyProperties(info.props);

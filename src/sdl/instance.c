@@ -81,11 +81,14 @@ static void narrow_to_sdl(const struct backend_instance *instance, struct adapte
     const pawl_features by_default = PAWL_FEATURE_BC | PAWL_FEATURE_ASTC | PAWL_FEATURE_CUBE_ARRAYS |
                                      PAWL_FEATURE_DEPTH_CLAMP | PAWL_FEATURE_INDIRECT_FIRST_INSTANCE |
                                      PAWL_FEATURE_SAMPLE_SHADING | PAWL_FEATURE_SCALAR_LAYOUT;
-    const pawl_features on_request = PAWL_FEATURE_FLOAT64 | PAWL_FEATURE_INT64 | PAWL_FEATURE_SUBGROUPS |
-                                     PAWL_FEATURE_CLIP_DISTANCES | PAWL_FEATURE_DRAW_PARAMETERS |
-                                     PAWL_FEATURE_UNFORMATTED_STORAGE | PAWL_FEATURE_POINT_SIZE |
-                                     PAWL_FEATURE_PRIMITIVE_ID | PAWL_FEATURE_GATHER_OFFSETS | PAWL_FEATURE_MIN_LOD |
-                                     PAWL_FEATURE_INTEGER_DOT | PAWL_FEATURE_SUBGROUP_CLUSTERS;
+    /* A shader that only stores 16-bit numbers must compute with them to reach them in a word. */
+    const pawl_features sixteen_bits =
+        adapter->is.features & PAWL_FEATURE_INT16 ? PAWL_FEATURE_FLOAT16 | PAWL_FEATURE_INT16 : 0;
+    const pawl_features on_request =
+        PAWL_FEATURE_FLOAT64 | PAWL_FEATURE_INT64 | PAWL_FEATURE_SUBGROUPS | PAWL_FEATURE_CLIP_DISTANCES |
+        PAWL_FEATURE_DRAW_PARAMETERS | PAWL_FEATURE_UNFORMATTED_STORAGE | PAWL_FEATURE_POINT_SIZE |
+        PAWL_FEATURE_PRIMITIVE_ID | PAWL_FEATURE_GATHER_OFFSETS | PAWL_FEATURE_MIN_LOD | PAWL_FEATURE_INTEGER_DOT |
+        PAWL_FEATURE_SUBGROUP_CLUSTERS | PAWL_FEATURE_MEMORY_MODEL | PAWL_FEATURE_INT8 | sixteen_bits;
     /* Any buffer may be bound whole, since SDL binds no less. */
     const uint64_t buffer_size = MIN(adapter->limits[PAWL_LIMIT_MAX_STORAGE_SIZE], 2048 * MIB);
     const pawl_limit_request bounds[] = {

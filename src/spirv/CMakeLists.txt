@@ -2,6 +2,10 @@ pawl_add_layer(spirv
     harden/clamp.c
     harden/fold_constants.c
     harden/harden.c
+    harden/matrices.c
+    harden/narrow_io.c
+    harden/rotate.c
+    harden/texel_buffers.c
     harden/trailing_array.c
     harden/zero.c
     ir/constants.c
@@ -11,6 +15,7 @@ pawl_add_layer(spirv
     ir/opcodes.c
     ir/sizes.c
     ir/split.c
+    ir/texels.c
     ir/words.c
     load/load.c
     load/specialize.c
@@ -25,6 +30,8 @@ pawl_add_layer(spirv
     reflect/layout.c
     reflect/layout_compare.c
     reflect/locations.c
+    reflect/matrices.c
+    reflect/packing.c
     reflect/reflect.c
     reflect/support.c
     reflect/usage.c

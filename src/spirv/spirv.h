@@ -13,6 +13,7 @@ enum {
     SPIRV_MAX_SETS = 255,   /* a slot is set << 8 | binding */
     SPIRV_MAX_BINDING = 255,
     SPIRV_MAX_BINDINGS = 64, /* that one entry point uses */
+    SPIRV_MAX_ALIASES = 256, /* further blocks at those bindings */
     SPIRV_MAX_LOCATIONS = 32,
     SPIRV_MAX_IO_VECTORS = 1024,          /* and scalars, in one input or output of any entry point */
     SPIRV_MAX_DISTANCES = 8,              /* clip and cull distances together */
@@ -38,6 +39,14 @@ struct spirv_error {
 
 /* Fills `error` and returns false. */
 COLD PRINTF(3, 4) bool spirv_fail(struct spirv_error *error, int kind, const char *format, ...);
+
+enum spirv_refusal {
+#define REFUSAL(id, text) REFUSED_##id,
+#include "spirv/refusals.def"
+#undef REFUSAL
+};
+/* The same, as SPIRV_UNSUPPORTED. `format` says what the shader does, and the refusal's own text follows. */
+COLD PRINTF(3, 4) bool spirv_refuse(struct spirv_error *error, enum spirv_refusal refusal, const char *format, ...);
 
 enum spirv_stage { SPIRV_VERTEX, SPIRV_FRAGMENT, SPIRV_COMPUTE };
 enum spirv_scalar { SPIRV_FLOAT, SPIRV_SINT, SPIRV_UINT, SPIRV_BOOL };

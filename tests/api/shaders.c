@@ -78,7 +78,7 @@ struct module {
 
 enum { OP_MEMORY_MODEL = 14, OP_ENTRY_POINT, OP_EXECUTION_MODE, OP_CAPABILITY, OP_VOID = 19, OP_FLOAT = 22 };
 enum { OP_STRUCT = 30, OP_FUNCTION_TYPE = 33, OP_FUNCTION = 54, OP_FUNCTION_END = 56, OP_LABEL = 248, OP_RETURN = 253 };
-enum { CAPABILITY_SHADER = 1, CAPABILITY_GEOMETRY = 2, MODEL_COMPUTE = 5, MODE_LOCAL_SIZE = 17 };
+enum { CAPABILITY_SHADER = 1, CAPABILITY_TESSELLATION = 3, MODEL_COMPUTE = 5, MODE_LOCAL_SIZE = 17 };
 enum { ID_MAIN = 1, ID_VOID, ID_SIGNATURE, ID_LABEL, ID_FLOAT };
 
 static void add_words(struct module *module, const uint32_t *words, size_t count) {
@@ -123,5 +123,5 @@ TEST(types_nest_to_their_limit) {
 }
 
 TEST(capability_that_pawl_lacks_is_refused) {
-    assert_none(assemble(gpu, CAPABILITY_GEOMETRY, 1, 0, NULL), "shader.unsupported");
+    assert_none(assemble(gpu, CAPABILITY_TESSELLATION, 1, 0, NULL), "shader.unsupported");
 }

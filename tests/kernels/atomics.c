@@ -1,6 +1,7 @@
 /* Atomics beyond 32-bit integers, and the Vulkan memory model. */
 #include "kernels.h"
 
+#include "float_atomics.comp.h"
 #include "message.comp.h"
 #include "wide_atomics.comp.h"
 
@@ -14,6 +15,13 @@ TEST(atomics_work_on_64_bits) {
     assert_int_equal(totals.sum, SUM_BELOW_64 * step);
     assert_int_equal(totals.shared_sum, SUM_BELOW_64 * step);
     assert_true(totals.least == -63 * step);
+}
+
+TEST(atomics_add_and_exchange_floats) {
+    const pawl_shader shader = need_shader(gpu, &float_atomics_comp, PAWL_FEATURE_FLOAT_ATOMICS);
+    float totals[] = {0, 0, 1.5f, 0};
+    run_kernel(gpu, new_pipeline(.compute = shader), totals, sizeof totals);
+    assert_memory_equal(totals, ((float[]){SUM_BELOW_64 * 0.5f, SUM_BELOW_64 * 0.25f, 2.5f, 1.5f}), sizeof totals);
 }
 
 TEST(release_and_acquire_pass_a_message_in_the_vulkan_memory_model) {

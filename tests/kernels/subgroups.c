@@ -1,8 +1,10 @@
 /* The size of subgroups, and operations on parts of them. */
 #include "kernels.h"
 
+#include "clusters.comp.h"
 #include "counting.comp.h"
 #include "cover.vert.h"
+#include "paint.frag.h"
 #include "step.comp.h"
 
 enum { INVOCATIONS = 128 };
@@ -29,7 +31,9 @@ TEST(subgroup_size_divides_the_workgroup_of_a_compute_pipeline) {
     const pawl_shader compute = make_shader(gpu, &step_comp), vertex = make_shader(gpu, &cover_vert);
     assert_none(new_pipeline(.compute = compute, .subgroup_size = 3), "pipeline.subgroup-size");
     assert_none(new_pipeline(.compute = compute, .subgroup_size = 1024), "pipeline.subgroup-size");
-    assert_none(new_pipeline(.vertex = vertex, .depth.format = D32, .subgroup_size = 32), "pipeline.subgroup-size");
+    assert_none(new_pipeline(.vertex = vertex, .fragment = make_shader(gpu, &paint_frag), .colors[0].format = RGBA8,
+                             .subgroup_size = 32),
+                "pipeline.subgroup-size");
     if (!has_features(gpu, PAWL_FEATURE_SUBGROUP_SIZE))
         assert_none(new_pipeline(.compute = compute, .subgroup_size = 1), "device.feature");
 }
@@ -47,5 +51,17 @@ TEST(subgroup_size_keeps_to_the_limits) {
     if (too_many && (uint64_t)least * too_many <= limit(gpu, PAWL_LIMIT_MAX_WORKGROUP_INVOCATIONS)) {
         assert_none(new_counter(gpu, least, least, too_many), "device.limit");
         assert_mentions("max_workgroup_subgroups");
+    }
+}
+
+TEST(subgroups_add_and_rotate_in_clusters) {
+    const pawl_shader shader = need_shader(gpu, &clusters_comp, PAWL_FEATURE_SUBGROUP_CLUSTERS);
+    clusters_comp_lanes all = {0};
+    run_kernel(gpu, new_pipeline(.compute = shader), &all, sizeof all);
+    for (const clusters_comp_lane *lane = all.lanes; lane != all.lanes + INVOCATIONS; lane++) {
+        const uint32_t cluster = lane->id / 4 * 4;
+        assert_int_equal(lane->cluster_sum, 4 * cluster + 6);
+        assert_int_equal(lane->rotated, (lane->id + 3) % lane->size);
+        assert_int_equal(lane->rotated_in_cluster, cluster + (lane->id + 1) % 4);
     }
 }

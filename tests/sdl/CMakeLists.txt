@@ -15,8 +15,6 @@ pawl_add_shaders(test_sdl shaders/crowded.comp NAME logical_copy OPTIONS --spirv
 pawl_add_shaders(test_sdl shaders/channels.frag shaders/full.comp shaders/loads.frag)
 pawl_add_shaders(test_sdl shaders/narrow.frag shaders/unmarked.vert)
 pawl_add_shaders(test_sdl shaders/crowded.comp NAME buffer_array DEFINES ARRAY)
-pawl_add_shaders(test_sdl shaders/crowded.comp NAME short_numbers DEFINES SHORT)
-pawl_add_shaders(test_sdl shaders/crowded.comp NAME half_numbers DEFINES HALF)
 pawl_add_shaders(test_sdl shaders/unmarked.vert NAME writing_vertices DEFINES WRITES)
 pawl_add_shaders(test_sdl shaders/narrow.frag NAME writing_fragments DEFINES WRITES)
 

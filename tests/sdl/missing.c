@@ -3,14 +3,12 @@
 
 #include "buffer_array.h"
 #include "cover.vert.h"
-#include "half_numbers.h"
 #include "loads.frag.h"
 #include "logical_copy.h"
 #include "mesh.frag.h"
 #include "mesh.vert.h"
 #include "narrow.frag.h"
 #include "nine_buffers.h"
-#include "short_numbers.h"
 #include "storage_layers.h"
 #include "unmarked.vert.h"
 #include "writing_fragments.h"
@@ -64,8 +62,6 @@ TEST(shaders_that_sdl_lacks_are_refused) {
     assert_lacks(pawl_shader_create(gpu, &writing_vertices), "vertex_writes");
     assert_lacks(pawl_shader_create(gpu, &writing_fragments), "fragment_writes");
     assert_lacks(pawl_shader_create(gpu, &buffer_array), "binding_arrays");
-    assert_lacks(pawl_shader_create(gpu, &short_numbers), "int16");
-    assert_lacks(pawl_shader_create(gpu, &half_numbers), "float16");
 }
 
 TEST(formats_that_sdl_lacks_are_refused) {

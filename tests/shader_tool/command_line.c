@@ -283,17 +283,13 @@ static void each_refusal_of_the_manual_happens(void **state) {
     (void)state;
     static const char *const cases[][3] = {
         {"a.comp",
-         "#extension GL_EXT_scalar_block_layout : require\n"
-         "layout(binding = 0, scalar) buffer B { vec3 a[2]; }; void main() { a[1].x = 1; }",
-         "a block in scalar layout"},
-        {"a.comp",
          "#extension GL_EXT_nonuniform_qualifier : require\n"
          "layout(binding = 0) buffer B { int n; } b[]; void main() { b[b[0].n].n = 1; }",
          "RuntimeDescriptorArray"},
         {"a.comp", "layout(binding = 0) buffer B { int n; } b[2][2]; void main() { b[1][1].n = 1; }", "array"},
         {"a.comp", "layout(binding = 0, r32f) uniform image1D i; void main() { imageStore(i, 0, vec4(1)); }", "1D"},
-        {"a.comp", "layout(binding = 0, r32f) uniform imageBuffer i; void main() { imageStore(i, 0, vec4(1)); }",
-         "ImageBuffer"},
+        {"a.comp", "layout(binding = 0, r32f) uniform imageBuffer i[2]; void main() { imageStore(i[1], 0, vec4(1)); }",
+         "texel buffers"},
         {"a.comp", "layout(binding = 256) buffer B { int n; }; void main() { n = 1; }", "binding 255"},
         {"a.comp", "layout(binding = 0) buffer B { int n; }; void main() { int a[131073]; a[n] = 1; n = a[2]; }",
          "524288 bytes"},
@@ -314,7 +310,7 @@ static void each_refusal_of_the_manual_happens(void **state) {
          "distances"},
         {"a.glsl",
          "#pragma shader_stage(geometry)\nlayout(points) in; layout(points, max_vertices = 1) out; void main() {}",
-         "not a vertex, fragment or compute shader"},
+         "other than vertex, fragment and compute"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         put_repeated(cases[i][0], "#version 450\n", cases[i][1], 1, "\n");

@@ -1,6 +1,8 @@
 #include "shaders.h"
 #include "spirv/load/load.h"
 
+#include <spirv-tools/libspirv.h>
+
 static const char buffers[] =
     "layout(local_size_x = 8, local_size_y = 4) in;"
     "struct Light { vec3 place; float power[2]; };"
@@ -316,8 +318,17 @@ static void what_no_back_end_runs_is_refused_by_name(void **state) {
         int kind;
     } cases[] = {
         {"layout(binding = 0) uniform sampler1D t; void main() { o = texture(t, 0); }", "Sampled1D", SPIRV_UNSUPPORTED},
-        {"layout(binding = 0) uniform samplerBuffer t; void main() { o = texelFetch(t, 0); }", "SampledBuffer",
+        {"layout(binding = 0) uniform samplerBuffer t[2]; void main() { o = texelFetch(t[1], 0); }", "texel buffers",
          SPIRV_UNSUPPORTED},
+        {"layout(binding = 0) uniform samplerBuffer t; vec4 f(samplerBuffer b) { return texelFetch(b, 0); }"
+         "void main() { o = f(t); }",
+         "texel buffers", SPIRV_UNSUPPORTED},
+        {"layout(binding = 0) uniform A { vec4 a; }; layout(binding = 0) buffer B { vec4 b; };"
+         "void main() { o = a + b; }",
+         "\"A\" and \"B\"", SPIRV_UNSUPPORTED},
+        {"\n#extension GL_EXT_shader_atomic_float : require\n"
+         "layout(binding = 0, r32f) uniform image2D t; void main() { o.x = imageAtomicAdd(t, ivec2(0), 1); }",
+         "float atomics", SPIRV_UNSUPPORTED},
         {"layout(binding = 0) uniform sampler2D t[]; void main() { o = texture(t[int(o.x)], vec2(0)); }",
          "RuntimeDescriptorArray", SPIRV_UNSUPPORTED},
         {"layout(binding = 0) uniform sampler2D a; layout(binding = 0) uniform sampler2D b;"
@@ -392,6 +403,50 @@ static bool load_and_reflect(const pawl_allocator *failing, struct spirv_code co
     return ok;
 }
 
+static bool is_valid_without_scalar_layout(struct spirv_code code) {
+    spv_context context = spvContextCreate(SPV_ENV_VULKAN_1_3);
+    spv_validator_options options = spvValidatorOptionsCreate();
+    spvValidatorOptionsSetUniformBufferStandardLayout(options, true);
+    const bool is_valid =
+        spvValidateWithOptions(context, options, &(spv_const_binary_t){code.words, code.count}, NULL) == SPV_SUCCESS;
+    spvValidatorOptionsDestroy(options);
+    spvContextDestroy(context);
+    return is_valid;
+}
+
+static void scalar_layout_is_needed_just_where_the_standard_rules_are_broken(void **state) {
+    (void)state;
+    static const char *const members[] = {"float",   "vec2",    "vec3",     "vec4",   "double",
+                                          "vec2[2]", "vec3[2]", "float[3]", "mat2",   "mat3",
+                                          "mat2x4",  "Pair",    "Pair[2]",  "Padded", "Padded[2]"};
+    size_t needed = 0;
+    for (size_t i = 0; i < COUNT(members) * COUNT(members); i += 2) {
+        char text[400];
+        snprintf(text, sizeof text,
+                 "#extension GL_EXT_scalar_block_layout : require\n"
+                 "struct Pair { float a; vec2 b; }; struct Padded { double a; float b; };"
+                 "layout(binding = 0, scalar) buffer B { %s a; %s b; float c; }; void main() { c = 1; }",
+                 members[i / COUNT(members)], members[i % COUNT(members)]);
+        const struct spirv_code code = glsl(SPIRV_COMPUTE, VULKAN_1_1, text);
+        const bool needs = reflect(code, NULL)->needs & PAWL_FEATURE_SCALAR_LAYOUT;
+        if (needs == is_valid_without_scalar_layout(code)) fail_msg("%s", text);
+        needed += needs;
+        release_shaders(NULL);
+    }
+    assert_true(needed > 20 && needed < 100);
+}
+
+static void input_for_each_vertex_takes_the_locations_of_one(void **state) {
+    (void)state;
+    const struct spirv_interface *is =
+        reflect(glsl(SPIRV_FRAGMENT, VULKAN_1_1,
+                     "#extension GL_EXT_fragment_shader_barycentric : require\n"
+                     "layout(location = 0) pervertexEXT in vec2 v[]; layout(location = 0) out vec2 o;"
+                     "void main() { o = v[2] * gl_BaryCoordEXT.z; }"),
+                NULL);
+    assert_true(is->needs == PAWL_FEATURE_BARYCENTRICS && is->inputs[0].components == 2 && !is->inputs[1].components);
+}
+
 static void running_out_of_memory_is_an_error(void **state) {
     (void)state;
     fail_each_allocation(load_and_reflect, glsl(SPIRV_FRAGMENT, VULKAN_1_1, textures));
@@ -413,6 +468,8 @@ int main(void) {
         SHADER_TEST(copies_into_what_is_read_only_are_refused),
         SHADER_TEST(what_no_back_end_runs_is_refused_by_name),
         SHADER_TEST(odd_bindings_are_refused_without_a_capability_to_show_them),
+        SHADER_TEST(scalar_layout_is_needed_just_where_the_standard_rules_are_broken),
+        SHADER_TEST(input_for_each_vertex_takes_the_locations_of_one),
         SHADER_TEST(running_out_of_memory_is_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -105,6 +105,18 @@ static void write_needs(struct text *out, pawl_features needs) {
         {PAWL_FEATURE_DRAW_PARAMETERS, "draw parameters"},
         {PAWL_FEATURE_BINDING_ARRAYS, "arrays of bindings"},
         {PAWL_FEATURE_UNFORMATTED_STORAGE, "storage textures without a format"},
+        {PAWL_FEATURE_PRIMITIVE_ID, "primitive ids"},
+        {PAWL_FEATURE_BARYCENTRICS, "barycentrics"},
+        {PAWL_FEATURE_GATHER_OFFSETS, "gather offsets"},
+        {PAWL_FEATURE_MIN_LOD, "a minimum level"},
+        {PAWL_FEATURE_INT8, "8-bit integers"},
+        {PAWL_FEATURE_SCALAR_LAYOUT, "scalar layout"},
+        {PAWL_FEATURE_INTEGER_DOT, "integer dot products"},
+        {PAWL_FEATURE_FLOAT_ATOMICS, "float atomics"},
+        {PAWL_FEATURE_INT64_ATOMICS, "64-bit atomics"},
+        {PAWL_FEATURE_MEMORY_MODEL, "the Vulkan memory model"},
+        {PAWL_FEATURE_SUBGROUP_CLUSTERS, "subgroup clusters"},
+        {PAWL_FEATURE_COOPERATIVE_MATRIX, "cooperative matrices"},
     };
     for (size_t i = 0; i < COUNT(names); i++)
         if (needs & names[i].need) text_add(out, "needs %s\n", names[i].name);

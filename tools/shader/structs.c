@@ -258,5 +258,12 @@ void write_structs(struct writer *w, const struct spirv_interface *interface, co
     w->strings->failed |= !s.all;
     for (uint32_t i = 0; s.all && i < interface->binding_count; i++)
         write_block(&s, &interface->bindings[i], layout->blocks[i]);
+    for (uint32_t i = 0; s.all && i < layout->alias_count; i++) {
+        struct spirv_binding binding = interface->bindings[layout->aliases[i].binding];
+        const struct spirv_type *block = layout->aliases[i].block;
+        const uint32_t own_size = (uint32_t)MIN(block->size, UINT32_MAX);
+        binding.size = binding.resource == SPIRV_UNIFORM_BUFFER ? MAX(binding.size, own_size) : own_size;
+        write_block(&s, &binding, block);
+    }
     mem_free(heap, s.all);
 }

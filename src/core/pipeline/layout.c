@@ -120,6 +120,7 @@ static pawl_status join_binding(const char *call, struct pipeline *p, enum spirv
     b->is.size = MAX(b->is.size, is->size);
     b->is.stride = MAX(b->is.stride, is->stride);
     b->is.array_offset = MAX(b->is.array_offset, is->array_offset);
+    b->is.narrow |= is->narrow;
     b->is.writes |= is->writes;
     b->is.reads |= is->reads;
     b->is.sampled |= is->sampled;

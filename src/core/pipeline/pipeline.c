@@ -60,6 +60,25 @@ static pawl_status check_workgroup(const char *call, const struct shader *s) {
     return PAWL_OK;
 }
 
+/* Cooperative matrices need full subgroups, so their pipeline always has a subgroup size. */
+static pawl_status check_matrices(const char *call, struct pipeline *p) {
+    const struct device *d = p->object.device;
+    const struct shader *s = p->shaders[SPIRV_COMPUTE];
+    for (uint32_t i = 0; s && i < s->interface.matrix_count; i++) {
+        const struct spirv_matrix_use *use = &s->interface.matrices[i];
+        if (!p->info.desc.subgroup_size)
+            p->info.desc.subgroup_size = (uint32_t)limit_of(d, PAWL_LIMIT_MAX_SUBGROUP_SIZE);
+        uint32_t shape = 0;
+        while (shape < d->adapter.shape_count && !spirv_matrix_fits(use, &d->adapter.shapes[shape])) shape++;
+        if (shape < d->adapter.shape_count) continue;
+        char text[200];
+        spirv_matrix_describe(use, text, sizeof text);
+        return FAIL(call, NULL, DEVICE_FEATURE, "shader \"%s\" has %s, which fits no pawl_device_matrix_shape.",
+                    label_of(s), text);
+    }
+    return PAWL_OK;
+}
+
 static pawl_status check_subgroups(const char *call, const struct pipeline *p) {
     const struct device *d = p->object.device;
     const uint32_t size = p->info.desc.subgroup_size;
@@ -92,6 +111,7 @@ static pawl_status build_pipeline(const char *call, struct pipeline *p, const pa
     }
     p->is_compute = p->shaders[SPIRV_COMPUTE] != NULL;
     TRY(p->is_compute ? check_workgroup(call, p->shaders[SPIRV_COMPUTE]) : build_render_state(call, p));
+    TRY(check_matrices(call, p));
     TRY(check_subgroups(call, p));
     return build_bindings(call, p);
 }

@@ -33,11 +33,12 @@ static pawl_status check_block(const char *call, struct frame *f, const struct e
     CHECK_OFFSET(call, f, b, range->offset,
                  uniform ? d->uniform_alignment : MAX(limit_of(d, PAWL_LIMIT_MIN_STORAGE_ALIGNMENT), 4));
     /* An unsized array needs one element. */
-    const uint64_t least = MAX((uint64_t)is->array_offset + is->stride, MAX(is->size, 4));
+    const uint32_t unit = is->narrow ? 1 : 4;
+    const uint64_t least = MAX((uint64_t)is->array_offset + is->stride, MAX(is->size, unit));
     CHECK(call, f, range->size >= least, DRAW_BLOCK_SIZE,
           "%s of pipeline \"%s\" needs at least %" PRIu64 " bytes, but %" PRIu64 " of buffer \"%s\" are bound.",
           binding_text(is, e->slot).text, label_of(f->pipeline), least, range->size, label_of(b));
-    range->size = uniform ? MIN(align_up(is->size, 16), b->size - range->offset) : range->size & ~UINT64_C(3);
+    range->size = uniform ? MIN(align_up(is->size, 16), b->size - range->offset) : range->size & ~(uint64_t)(unit - 1);
     if (!uniform)
         CHECK_LIMIT(call, f, d, PAWL_LIMIT_MAX_STORAGE_SIZE, range->size, "the bound bytes of buffer \"%s\" number",
                     label_of(b));

@@ -20,10 +20,20 @@ static void clamp_operand(struct module *m, struct inst *inst, uint32_t operand,
     inst->args[operand] = clamped;
 }
 
+/* Only the driver knows how many components an invocation holds. */
+static void clamp_component(struct module *m, struct inst *chain, uint32_t operand, const struct inst *matrix) {
+    const uint32_t word = edit_uint_type(m);
+    m->cursor = chain;
+    const uint32_t length = emit(m, SpvOpCooperativeMatrixLengthKHR, word, WORDS(matrix->id));
+    const uint32_t last = emit_binary(m, SpvOpISub, length, edit_uint(m, 1));
+    chain->args[operand] = emit_glsl(m, GLSLstd450UMin, word, WORDS(emit_uint(m, chain->args[operand]), last));
+}
+
 static void clamp_chain(struct module *m, struct inst *chain) {
     const struct inst *type = module_pointee(m, inst_arg(chain, 0));
     for (uint32_t i = 1; i < chain->count; i++) {
-        if (type->op != SpvOpTypeStruct && type->op != SpvOpTypeRuntimeArray)
+        if (type->op == SpvOpTypeCooperativeMatrixKHR) clamp_component(m, chain, i, type);
+        else if (type->op != SpvOpTypeStruct && type->op != SpvOpTypeRuntimeArray)
             clamp_operand(m, chain, i, module_length(m, type));
         type = module_step(m, type, chain->args[i]);
     }

@@ -52,11 +52,24 @@ static void remove_tool_notes(struct module *m) {
     }
 }
 
-static void move_binding(struct module *m, const struct inst *variable, const struct spirv_hardening *how) {
+static void mark_aliased(struct module *m, uint32_t variable) {
+    edit_undecorate(m, variable, SpvDecorationRestrict);
+    if (!module_decoration(m, variable, NO_MEMBER, SpvDecorationAliased))
+        edit_decorate(m, variable, SpvDecorationAliased);
+}
+
+/* `buffers` holds, for each move, the last buffer that it has moved. */
+static void move_binding(struct module *m, const struct inst *variable, const struct spirv_hardening *how,
+                         uint32_t *buffers) {
     uint32_t slot = variable_slot(m, variable);
     for (size_t i = 0; i < how->move_count; i++) {
         if (how->moves[i].slot != slot) continue;
         edit_bind(m, variable->id, how->moves[i].set, how->moves[i].binding);
+        if (buffers[i]) {
+            mark_aliased(m, buffers[i]);
+            mark_aliased(m, variable->id);
+        }
+        if (is_buffer(storage_of(variable))) buffers[i] = variable->id;
         if (how->read_only & bit((uint32_t)i) &&
             !module_decoration(m, variable->id, NO_MEMBER, SpvDecorationNonWritable))
             edit_decorate(m, variable->id, SpvDecorationNonWritable);
@@ -73,10 +86,8 @@ static void turn_push_to_uniform(struct module *m) {
                 inst->args[0] = SpvStorageClassUniform;
         }
     }
-    EACH_INST(inst, m, SECTION_CAPABILITIES) {
-        if (inst_arg(inst, 0) == SpvCapabilityStoragePushConstant16)
-            inst->args[0] = SpvCapabilityUniformAndStorageBuffer16BitAccess;
-    }
+    edit_replace_capability(m, SpvCapabilityStoragePushConstant8, SpvCapabilityUniformAndStorageBuffer8BitAccess);
+    edit_replace_capability(m, SpvCapabilityStoragePushConstant16, SpvCapabilityUniformAndStorageBuffer16BitAccess);
 }
 
 static bool is_dropped(struct module *m, const struct inst *variable, uint32_t dropped) {
@@ -132,15 +143,20 @@ static void harden(struct module *m, struct entry *entry, const void *hardening)
     isolate_entry(m, entry);
     rename_entry(m, entry);
     remove_tool_notes(m);
-    EACH_INST(variable, m, SECTION_VARIABLES) {
-        if (variable->op != SpvOpNop && is_resource(storage_of(variable))) move_binding(m, variable, how);
-    }
-    turn_push_to_uniform(m);
     fold_constants(m, entry);
     split_copies(m, entry);
+    lower_texel_buffers(m, entry);
+    uint32_t buffers[SPIRV_MAX_BINDINGS] = {0};
+    EACH_INST(variable, m, SECTION_VARIABLES) {
+        if (variable->op != SpvOpNop && is_resource(storage_of(variable))) move_binding(m, variable, how, buffers);
+    }
+    turn_push_to_uniform(m);
+    lower_rotations(m, entry);
+    widen_io(m, entry);
     open_trailing_arrays(m, entry);
     if (how->dropped_outputs) drop_outputs(m, entry, how->dropped_outputs);
     if (!how->becomes_wgsl) clamp_indices(m, entry);
+    guard_matrices(m, entry);
     zero_variables(m, entry, !how->for_naga);
     if (!how->becomes_wgsl) zero_workgroup(m, entry);
     if (how->point_size && entry->stage == SPIRV_VERTEX) write_point_size(m, entry);

@@ -24,7 +24,8 @@ struct spirv_hardening {
 /* The module as a driver gets it: one entry point, named "main"; bindings moved and the unused ones gone; the
  * push-constant block turned into a uniform block with the same offsets; workgroup memory and variables without an
  * initialiser zeroed; a one-element array that ends a storage block made a run-time array; and the levels of fetches,
- * and all indices but those into run-time arrays, clamped. */
+ * and all indices but those into run-time arrays, clamped. Texel buffers become storage blocks, inputs and outputs get
+ * 32 bits, and blocks that share a binding are decorated as Aliased. */
 bool spirv_harden(const pawl_allocator *heap, struct spirv_code code, const struct spirv_hardening *how,
                   struct spirv_code *out, struct spirv_error *error);
 

@@ -45,6 +45,21 @@ void edit_capability(struct module *m, SpvCapability capability) {
         edit_append(m, SECTION_CAPABILITIES, SpvOpCapability, 0, WORDS(capability));
 }
 
+bool edit_replace_capability(struct module *m, SpvCapability old, SpvCapability capability) {
+    if (!module_has_capability(m, old)) return false;
+    EACH_INST(inst, m, SECTION_CAPABILITIES) {
+        if (inst_arg(inst, 0) == (uint32_t)old) edit_remove(m, inst);
+    }
+    edit_capability(m, capability);
+    return true;
+}
+
+void edit_remove_extension(struct module *m, const char *name) {
+    EACH_INST(inst, m, SECTION_EXTENSIONS) {
+        if (strcmp(inst_string(inst, 0), name) == 0) edit_remove(m, inst);
+    }
+}
+
 static uint32_t find_or_append_named(struct module *m, enum section section, SpvOp op, const char *name) {
     EACH_INST(inst, m, section) {
         if (inst->op == op && strcmp(inst_string(inst, 0), name) == 0) return inst->id;
@@ -159,6 +174,23 @@ uint32_t edit_non_uniform(struct module *m, uint32_t id) {
     return id;
 }
 
+static void copy_list(struct module *m, struct inst *notes, uint32_t to) {
+    for (struct inst *note = notes; note; note = note->next_note) {
+        if (decoration_kind(note) == SpvDecorationMax) continue;
+        const uint32_t from = note->args[0];
+        note->args[0] = to;
+        module_insert(m, &m->sections[SECTION_DECORATIONS], *note);
+        note->args[0] = from;
+    }
+}
+
+void edit_copy_decorations(struct module *m, uint32_t from, uint32_t to) {
+    const struct module_id *source = module_id(m, from);
+    copy_list(m, source->notes, to);
+    for (uint32_t i = 0; source->member_notes && i < source->definition->count; i++)
+        copy_list(m, source->member_notes[i], to);
+}
+
 /* ---- Changing and removing ---- */
 
 void edit_replace(struct module *m, struct inst *inst, SpvOp op, struct words args) {
@@ -243,6 +275,13 @@ uint32_t emit_part_pointer(struct module *m, uint32_t pointer, uint32_t index) {
 
 uint32_t emit_cast(struct module *m, uint32_t type, uint32_t value) {
     return module_def(m, value)->type == type ? value : emit(m, SpvOpBitcast, type, WORDS(value));
+}
+
+uint32_t emit_uint(struct module *m, uint32_t integer) {
+    uint64_t known;
+    if (module_constant(m, integer, &known)) return edit_uint(m, (uint32_t)known);
+    if (scalar_bits(module_type_of(m, integer)) == 32) return emit_cast(m, edit_uint_type(m), integer);
+    return emit(m, SpvOpUConvert, edit_uint_type(m), WORDS(integer));
 }
 
 uint32_t emit_access(struct module *m, uint32_t pointee, struct words args) {

@@ -23,8 +23,11 @@ bool edit_module(const pawl_allocator *heap, struct spirv_code code, const char 
 /* ---- Declarations. Those that return an id return the one that the module already has, if any. ---- */
 
 void edit_capability(struct module *m, SpvCapability capability);
+/* False, with no change, if the module lacks `old`. */
+bool edit_replace_capability(struct module *m, SpvCapability old, SpvCapability capability);
 /* Adds the extension unless the module's version has it built in. */
 void edit_extension(struct module *m, const char *name, uint32_t core_version);
+void edit_remove_extension(struct module *m, const char *name);
 
 /* Any type but an array or a struct, whose decorations tell them apart; or, with a `type`, a constant. */
 uint32_t edit_shared(struct module *m, SpvOp op, uint32_t type, struct words args);
@@ -52,8 +55,9 @@ uint32_t edit_block_type(struct module *m, SpvDecoration kind, uint32_t member);
 uint32_t edit_variable(struct module *m, SpvStorageClass storage, uint32_t pointee);
 uint32_t edit_uniform_block(struct module *m, uint32_t member, uint32_t set, uint32_t binding); /* its variable */
 void edit_bind(struct module *m, uint32_t variable, uint32_t set,
-               uint32_t binding);                         /* replaces its old set and binding */
-uint32_t edit_non_uniform(struct module *m, uint32_t id); /* decorates it once, and returns it */
+               uint32_t binding);                                         /* replaces its old set and binding */
+uint32_t edit_non_uniform(struct module *m, uint32_t id);                 /* decorates it once, and returns it */
+void edit_copy_decorations(struct module *m, uint32_t from, uint32_t to); /* those of its members too */
 #define edit_decorate(m, ...) edit_append(m, SECTION_DECORATIONS, SpvOpDecorate, 0, WORDS(__VA_ARGS__))
 #define edit_decorate_member(m, ...) edit_append(m, SECTION_DECORATIONS, SpvOpMemberDecorate, 0, WORDS(__VA_ARGS__))
 
@@ -86,6 +90,7 @@ uint32_t emit_binary(struct module *m, SpvOp op, uint32_t a, uint32_t b); /* the
 uint32_t emit_extract(struct module *m, uint32_t value, uint32_t index);
 uint32_t emit_part_pointer(struct module *m, uint32_t pointer, uint32_t index);
 uint32_t emit_cast(struct module *m, uint32_t type, uint32_t value); /* the same bits, as that type */
+uint32_t emit_uint(struct module *m, uint32_t integer);              /* of any width; a constant stays one */
 /* `args` are a base and indices, which lead to a `pointee`. */
 uint32_t emit_access(struct module *m, uint32_t pointee, struct words args);
 uint32_t emit_glsl(struct module *m, uint32_t instruction, uint32_t type, struct words args); /* one to three */

@@ -13,6 +13,8 @@ struct operands handle_operands(struct module *m, const struct inst *inst) {
     case SpvOpInBoundsAccessChain:
     case SpvOpArrayLength:
     case SpvOpImageTexelPointer:
+    case SpvOpCooperativeMatrixLoadKHR:
+    case SpvOpCooperativeMatrixStoreKHR:
     case SpvOpCopyObject:
     case SpvOpCompositeExtract: end = 1; break;
     case SpvOpCopyMemory:
@@ -107,7 +109,7 @@ static bool choose(struct module *m, const char *name, struct entry *out) {
     case SpvExecutionModelVertex: out->stage = SPIRV_VERTEX; return true;
     case SpvExecutionModelFragment: out->stage = SPIRV_FRAGMENT; return true;
     case SpvExecutionModelGLCompute: out->stage = SPIRV_COMPUTE; return true;
-    default: return module_fail(m, SPIRV_UNSUPPORTED, "\"%s\" is not a vertex, fragment or compute shader", name);
+    default: return module_refuse(m, REFUSED_STAGE, "\"%s\" is of another stage", name);
     }
 }
 

@@ -34,7 +34,12 @@ struct inst *next_parameter(struct inst *previous);
 static inline bool is_access_chain(SpvOp op) { return op == SpvOpAccessChain || op == SpvOpInBoundsAccessChain; }
 /* Whether the result, if it is a pointer, points into what the first operand does. */
 static inline bool derives_pointer(SpvOp op) { return is_access_chain(op) || op == SpvOpCopyObject; }
-static inline bool is_atomic(SpvOp op) { return op >= SpvOpAtomicLoad && op <= SpvOpAtomicXor; }
+static inline bool is_atomic(SpvOp op) {
+    return (op >= SpvOpAtomicLoad && op <= SpvOpAtomicXor) || op == SpvOpAtomicFAddEXT;
+}
+static inline bool moves_matrix(SpvOp op) {
+    return op == SpvOpCooperativeMatrixLoadKHR || op == SpvOpCooperativeMatrixStoreKHR;
+}
 /* An atomic operation's operands are a pointer, then constants for its scope and semantics, then values. */
 static inline uint32_t first_atomic_value(SpvOp op) { return op == SpvOpAtomicCompareExchange ? 4 : 3; }
 static inline bool compares_depth(SpvOp op) {

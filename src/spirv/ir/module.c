@@ -1,5 +1,7 @@
 #include "spirv/ir/module.h"
 
+#include "util/text.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -13,6 +15,35 @@ bool spirv_fail(struct spirv_error *error, int kind, const char *format, ...) {
     va_list values;
     va_start(values, format);
     describe(error, kind, format, values);
+    va_end(values);
+    return false;
+}
+
+static PRINTF(3, 0) void describe_refusal(struct spirv_error *error, enum spirv_refusal refusal, const char *format,
+                                          va_list values) {
+    static const char *const texts[] = {
+#define REFUSAL(id, text) text,
+#include "spirv/refusals.def"
+#undef REFUSAL
+    };
+    describe(error, SPIRV_UNSUPPORTED, format, values);
+    text_append(error->text, sizeof error->text, "; pawl refuses %s", texts[refusal]);
+}
+
+bool spirv_refuse(struct spirv_error *error, enum spirv_refusal refusal, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    describe_refusal(error, refusal, format, values);
+    va_end(values);
+    return false;
+}
+
+bool module_refuse(struct module *m, enum spirv_refusal refusal, const char *format, ...) {
+    if (m->failed) return false;
+    m->failed = true;
+    va_list values;
+    va_start(values, format);
+    describe_refusal(m->error, refusal, format, values);
     va_end(values);
     return false;
 }

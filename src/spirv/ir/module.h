@@ -15,6 +15,8 @@ enum { SPIRV_HEADER_WORDS = 5, WORD_BYTES = 4, FLOAT_ONE = 0x3f800000 };
 /* The operands of OpTypeImage, and the values of IMAGE_USE. */
 enum { IMAGE_SCALAR, IMAGE_DIM, IMAGE_DEPTH, IMAGE_ARRAYED, IMAGE_MULTISAMPLED, IMAGE_USE, IMAGE_FORMAT };
 enum { USED_WITH_SAMPLER = 1, USED_AS_STORAGE };
+/* The operands of OpTypeCooperativeMatrixKHR. */
+enum { MATRIX_COMPONENT, MATRIX_SCOPE, MATRIX_ROWS, MATRIX_COLUMNS, MATRIX_USE };
 enum { SPIRV_1_0 = 0x10000, SPIRV_1_3 = 0x10300, SPIRV_1_4 = 0x10400, SPIRV_1_5 = 0x10500, SPIRV_1_6 = 0x10600 };
 #define NO_MEMBER UINT32_MAX /* an id itself, and not one of its members */
 
@@ -78,6 +80,7 @@ bool module_read(struct module *m, const pawl_allocator *heap, struct spirv_code
 void module_free(struct module *m);
 /* Records the module's first failure and returns false. */
 COLD PRINTF(3, 4) bool module_fail(struct module *m, int kind, const char *format, ...);
+COLD PRINTF(3, 4) bool module_refuse(struct module *m, enum spirv_refusal refusal, const char *format, ...);
 COLD bool module_out_of_memory(struct module *m);
 void *module_alloc(struct module *m, size_t count, size_t size); /* zeroed, and ends with the module; or NULL */
 /* Memory, and a copy of a name, that outlive the module in another arena. On failure they are NULL and "". */

@@ -19,11 +19,22 @@ static uint64_t element_bytes(struct module *m, const struct type_size *sizes, c
            module_decoration_value(m, block->id, member, SpvDecorationMatrixStride, 0);
 }
 
+uint64_t sizes_member_bytes(struct module *m, const struct type_size *sizes, const struct inst *block,
+                            uint32_t member) {
+    uint64_t bytes = 0;
+    const struct inst *type = module_part(m, block, member);
+    for (; type->op == SpvOpTypeArray; type = module_part(m, type, 0))
+        bytes = add_saturating(bytes, multiply_saturating(module_length(m, type) - 1, array_stride(m, type)));
+    if (type->op == SpvOpTypeRuntimeArray) return 0;
+    return add_saturating(bytes, type->op == SpvOpTypeStruct ? sizes[type->id].extent
+                                                             : element_bytes(m, sizes, block, member));
+}
+
 static bool elements_overlap(struct module *m, const struct type_size *sizes, const struct inst *array) {
     const struct inst *element = module_part(m, array, 0);
     uint64_t bytes = element->op == SpvOpTypeArray
                          ? multiply_saturating(module_length(m, element), array_stride(m, element))
-                         : sizes[element->id].block_bytes;
+                         : sizes[element->id].extent;
     return sizes[element->id].overlaps || (array_stride(m, array) && bytes > array_stride(m, array));
 }
 
@@ -38,9 +49,10 @@ static void measure_block(struct module *m, struct type_size *sizes, const struc
                                : element_bytes(m, sizes, block, i);
         uint32_t offset = module_decoration_value(m, block->id, i, SpvDecorationOffset, 0);
         uint32_t next = module_decoration_value(m, block->id, i + 1, SpvDecorationOffset, 0);
-        uint64_t end = add_saturating(offset, bytes);
+        uint64_t end = add_saturating(offset, sizes_member_bytes(m, sizes, block, i));
         size->overlaps |= (array || type->op == SpvOpTypeStruct) && next > offset && end > next;
-        size->block_bytes = MAX(size->block_bytes, end);
+        size->extent = MAX(size->extent, end);
+        size->block_bytes = MAX(size->block_bytes, add_saturating(offset, bytes));
     }
 }
 
@@ -51,8 +63,18 @@ static void measure_members(struct module *m, struct type_size *sizes, const str
         size->bytes = add_saturating(align_saturating(size->bytes, MAX(member->alignment, 1)), member->bytes);
         size->alignment = MAX(size->alignment, member->alignment);
         size->unsized |= member->unsized;
+        size->narrow |= member->narrow;
     }
     size->bytes = align_saturating(size->bytes, size->alignment);
+}
+
+/* The components that one invocation holds, in a subgroup of the usual size. */
+static uint64_t matrix_share(const struct module *m, const struct inst *matrix) {
+    enum { SUBGROUP_SIZE = 32 };
+    uint64_t rows, columns;
+    module_constant(m, inst_arg(matrix, MATRIX_ROWS), &rows);
+    module_constant(m, inst_arg(matrix, MATRIX_COLUMNS), &columns);
+    return MAX(multiply_saturating(rows, columns) / SUBGROUP_SIZE, 1);
 }
 
 static void measure(struct module *m, struct type_size *sizes, const struct inst *type) {
@@ -60,6 +82,7 @@ static void measure(struct module *m, struct type_size *sizes, const struct inst
     const struct type_size *part = &sizes[module_part(m, type, 0)->id];
     uint64_t length = module_length(m, type);
     size->alignment = 1;
+    size->narrow = is_number_type(type) ? scalar_bits(type) < 32 : part->narrow;
     switch (type->op) {
     case SpvOpTypeBool:
     case SpvOpTypeInt:
@@ -78,6 +101,7 @@ static void measure(struct module *m, struct type_size *sizes, const struct inst
         size->unsized = part->unsized || type->op == SpvOpTypeRuntimeArray;
         size->overlaps = elements_overlap(m, sizes, type);
         break;
+    case SpvOpTypeCooperativeMatrixKHR: size->bytes = matrix_share(m, type) * part->bytes; break;
     case SpvOpTypeStruct:
         measure_members(m, sizes, type);
         measure_block(m, sizes, type);

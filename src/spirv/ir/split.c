@@ -36,6 +36,19 @@ void split_copies(struct module *m, const struct entry *entry) {
     }
 }
 
+void split_results(struct module *m, const struct entry *entry, SpvStorageClass storage) {
+    EACH_CODE(inst, entry) {
+        const uint32_t target = inst_arg(inst, 3);
+        const struct inst *type = module_type_of(m, target);
+        if (inst->op != SpvOpExtInst || module_is_non_semantic(m, inst) || type->op != SpvOpTypePointer ||
+            storage_of(type) != storage)
+            continue;
+        inst->args[3] = edit_variable(m, SpvStorageClassPrivate, inst_arg(type, 1));
+        m->cursor = inst->next;
+        emit_store(m, target, emit_load(m, inst->args[3]));
+    }
+}
+
 static uint32_t load(struct module *m, const bool *marked, uint32_t pointer, struct memory_access access) {
     const struct inst *type = module_pointee(m, pointer);
     if (!marked[type->id]) return emit_load_with(m, pointer, access);

@@ -16,6 +16,8 @@ void emit_store_with(struct module *m, uint32_t pointer, uint32_t value, struct 
 
 /* Turns each OpCopyMemory into a load and a store. */
 void split_copies(struct module *m, const struct entry *entry);
+/* Modf and Frexp store through their last operand. Where that has this class, they get a variable in between. */
+void split_results(struct module *m, const struct entry *entry, SpvStorageClass storage);
 /* Turns loads and stores of composites into those of their parts. `marked` is a table by id, of the variables to do
  * that in and of the types to take apart. Pointers into those variables get marked too. */
 void split_accesses(struct module *m, const struct entry *entry, bool *marked);

@@ -74,11 +74,11 @@ static bool count_declaration(struct tally *t, const uint32_t *words, uint32_t l
     if (op == SpvOpTypePointer && length == 4) return count_type(t, words, words + 3, 1, 1);
     if (op == SpvOpTypeArray && length == 4) return count_type(t, words, words + 2, 1, size_of(t, words[3])->parts);
     if (op == SpvOpTypeMatrix && length == 4) return count_type(t, words, words + 2, 1, words[3]);
-    bool wraps = op == SpvOpTypeRuntimeArray || op == SpvOpTypeVector;
+    bool wraps = op == SpvOpTypeRuntimeArray || op == SpvOpTypeVector || op == SpvOpTypeCooperativeMatrixKHR;
     if (wraps && length > 2) return count_type(t, words, words + 2, 1, 1);
     if (op >= SpvOpTypeVoid && op <= SpvOpTypeFunction) return count_type(t, words, NULL, 0, 1);
     if (!t->functions && strncmp(opcode_name(op), "OpType", strlen("OpType")) == 0)
-        return spirv_fail(t->error, SPIRV_UNSUPPORTED, "it has a type that pawl lacks, %s", opcode_name(op));
+        return spirv_refuse(t->error, REFUSED_CAPABILITY, "it has an %s", opcode_name(op));
     if (op == SpvOpConstant && length > 3 && !size_of(t, words[2])->depth) size_of(t, words[2])->parts = words[3];
     return op != SpvOpVariable || length < 4 || count_variable(t, size_of(t, words[1]), (SpvStorageClass)words[3]);
 }
@@ -88,10 +88,9 @@ static bool count_instruction(struct tally *t, const uint32_t *words, uint32_t l
     struct id_size *first = size_of(t, words[1]);
     switch ((SpvOp)(words[0] & SpvOpCodeMask)) {
     case SpvOpTypeForwardPointer: /* through which a type could hold itself */
-        return spirv_fail(t->error, SPIRV_UNSUPPORTED, "it uses physical pointers (buffer references)");
+        return spirv_refuse(t->error, REFUSED_PHYSICAL_POINTER, "it has an OpTypeForwardPointer");
     case SpvOpDecorationGroup: /* deprecated, and SPIRV-Tools does not check what they apply */
-        return spirv_fail(t->error, SPIRV_UNSUPPORTED,
-                          "it has decoration groups, which spirv-opt --flatten-decorations removes");
+        return spirv_refuse(t->error, REFUSED_DECORATION_GROUP, "it has an OpDecorationGroup");
     case SpvOpFunction:
         t->blocks = t->open_constructs = 0;
         return within(t, ++t->functions, SPIRV_MAX_FUNCTIONS, "functions");

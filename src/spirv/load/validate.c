@@ -30,6 +30,7 @@ static bool validate(struct spirv_code code, spv_target_env environment, struct 
     spv_context context = spvContextCreate(environment);
     spv_validator_options options = spvValidatorOptionsCreate();
     spvValidatorOptionsSetUniformBufferStandardLayout(options, current);
+    spvValidatorOptionsSetScalarBlockLayout(options, current); /* reflection tells whether a block needs it */
     spv_const_binary_t binary = {.code = code.words, .wordCount = code.count};
     spv_diagnostic diagnostic = NULL;
     /* Working out names for the message takes a quarter of the time, so that waits for a failure. */
@@ -39,12 +40,7 @@ static bool validate(struct spirv_code code, spv_target_env environment, struct 
         spvValidatorOptionsSetFriendlyNames(options, true);
         spvValidateWithOptions(context, options, &binary, &diagnostic);
         const char *reason = diagnostic ? diagnostic->error : "no reason given";
-        spvValidatorOptionsSetScalarBlockLayout(options, true);
         if (!current) spirv_fail(error, SPIRV_UNSUPPORTED, "its SPIR-V is not valid in Vulkan 1.0: %s", reason);
-        else if (spvValidateWithOptions(context, options, &binary, NULL) == SPV_SUCCESS)
-            spirv_fail(error, SPIRV_UNSUPPORTED,
-                       "it has a block in scalar layout, which not every device reads; use std140 or std430: %s",
-                       reason);
         else spirv_fail(error, SPIRV_INVALID, "its SPIR-V is not valid: %s", reason);
         make_clause(error->text);
     }

@@ -1,26 +1,34 @@
+#include "spirv/ir/texels.h"
 #include "spirv/reflect/steps.h"
 #include "util/sort.h"
+#include "util/text.h"
 
 /* Why a variable cannot be bound. It matters only if the entry point uses the variable. */
 struct refusal {
     int kind;
-    const char *reason; /* NULL when it can be */
+    const char *reason;       /* NULL when it can be */
+    enum spirv_refusal which; /* for SPIRV_UNSUPPORTED */
 };
 
-static struct refusal unsupported(const char *reason) { return (struct refusal){SPIRV_UNSUPPORTED, reason}; }
+static struct refusal unsupported(enum spirv_refusal which, const char *reason) {
+    return (struct refusal){SPIRV_UNSUPPORTED, reason, which};
+}
+
+static struct refusal failure(int kind, const char *reason) { return (struct refusal){.kind = kind, .reason = reason}; }
 
 static struct refusal describe_buffer(const struct reflection *r, const struct inst *variable, const struct inst *block,
                                       struct spirv_binding *out) {
     struct module *m = r->m;
     const struct type_size *size = &r->sizes[block->id];
     const bool storage = is_storage_buffer(m, variable);
-    if (size->block_bytes > UINT32_MAX) return (struct refusal){SPIRV_PAST_LIMIT, "takes 4 GiB or more"};
+    if (size->block_bytes > UINT32_MAX) return failure(SPIRV_PAST_LIMIT, "takes 4 GiB or more");
     if (size->overlaps)
-        return (struct refusal){SPIRV_INVALID,
-                                "has an array that, at its specialised length, overlaps what follows it"};
-    if (!storage && !size->block_bytes) return unsupported("is a uniform block of no bytes"); /* no API binds one */
+        return failure(SPIRV_INVALID, "has an array that, at its specialised length, overlaps what follows it");
+    if (!storage && !size->block_bytes)
+        return unsupported(REFUSED_EMPTY_BLOCK, "is a uniform block of no bytes"); /* no API binds one */
     out->resource = storage ? SPIRV_STORAGE_BUFFER : SPIRV_UNIFORM_BUFFER;
     out->size = (uint32_t)size->block_bytes;
+    out->narrow = size->narrow;
     const struct inst *last = module_part(m, block, block->count - 1);
     if (last->op == SpvOpTypeRuntimeArray) {
         out->stride = module_decoration_value(m, last->id, NO_MEMBER, SpvDecorationArrayStride, 0);
@@ -42,10 +50,21 @@ static struct refusal describe_image(struct module *m, const struct inst *image,
     if (dim == SpvDim2D) out->shape = arrayed ? SPIRV_2D_ARRAY : SPIRV_2D;
     else if (dim == SpvDimCube) out->shape = arrayed ? SPIRV_CUBE_ARRAY : SPIRV_CUBE;
     else if (dim == SpvDim3D && !arrayed) out->shape = SPIRV_3D;
-    else return unsupported("is not a 2D, cube or 3D texture");
-    if (scalar_bits(scalar) != 32) return unsupported("has texels whose components are not read as 32 bits");
+    else return unsupported(REFUSED_CAPABILITY, "is not a 2D, cube or 3D texture");
+    if (scalar_bits(scalar) != 32)
+        return unsupported(REFUSED_TEXELS, "has texels whose components are not read as 32 bits");
     if (out->multisampled && (dim != SpvDim2D || out->resource == SPIRV_STORAGE_TEXTURE))
-        return unsupported("is multisampled, but is not a sampled 2D texture");
+        return unsupported(REFUSED_TEXELS, "is multisampled, but is not a sampled 2D texture");
+    return (struct refusal){0};
+}
+
+static struct refusal describe_texels(struct module *m, const struct inst *image, bool in_array,
+                                      struct spirv_binding *out) {
+    if (in_array) return unsupported(REFUSED_TEXEL_BUFFER, "is an array");
+    if (scalar_bits(module_def(m, inst_arg(image, IMAGE_SCALAR))) != 32)
+        return unsupported(REFUSED_TEXELS, "has texels whose components are not read as 32 bits");
+    out->resource = SPIRV_STORAGE_BUFFER;
+    out->stride = texel_bytes(texel_format_of(image));
     return (struct refusal){0};
 }
 
@@ -60,16 +79,19 @@ static struct refusal describe(const struct reflection *r, const struct inst *va
                                   .used = module_id(m, variable->id)->used,
                                   .resource = SPIRV_TEXTURE};
     if (!*out->name) out->name = out->block_name;
-    if (out->slot == UINT32_MAX) return (struct refusal){SPIRV_PAST_LIMIT, "is past set 254 or binding 255"};
-    if (whole->op == SpvOpTypeRuntimeArray) return unsupported("is an array of bindings without a size");
+    if (out->slot == UINT32_MAX) return failure(SPIRV_PAST_LIMIT, "is past set 254 or binding 255");
+    if (whole->op == SpvOpTypeRuntimeArray)
+        return unsupported(REFUSED_UNSIZED_BINDINGS, "is an array of bindings without a size");
     if (whole != type) {
-        if (module_part(m, whole, 0) != type) return unsupported("is an array of arrays of bindings");
-        if (module_length(m, whole) > UINT16_MAX)
-            return (struct refusal){SPIRV_PAST_LIMIT, "has more than 65535 elements"};
+        if (module_part(m, whole, 0) != type)
+            return unsupported(REFUSED_NESTED_BINDINGS, "is an array of arrays of bindings");
+        if (module_length(m, whole) > UINT16_MAX) return failure(SPIRV_PAST_LIMIT, "has more than 65535 elements");
         out->count = (uint32_t)module_length(m, whole);
     }
     if (type->op == SpvOpTypeStruct && storage_of(variable) != SpvStorageClassUniformConstant)
         return describe_buffer(r, variable, type, out);
+    const struct inst *texels = texel_buffer_in(m, type);
+    if (texels) return describe_texels(m, texels, whole != type, out);
     if (type->op == SpvOpTypeSampler) {
         out->resource = SPIRV_SAMPLER;
         return (struct refusal){0};
@@ -78,7 +100,8 @@ static struct refusal describe(const struct reflection *r, const struct inst *va
         out->resource = SPIRV_TEXTURE_SAMPLER;
         type = module_part(m, type, 0);
     }
-    return type->op == SpvOpTypeImage ? describe_image(m, type, out) : unsupported("is no buffer, texture or sampler");
+    return type->op == SpvOpTypeImage ? describe_image(m, type, out)
+                                      : unsupported(REFUSED_CAPABILITY, "is no buffer, texture or sampler");
 }
 
 /* HLSL writes a combined sampler as a texture and a sampler at one slot. */
@@ -93,26 +116,49 @@ static bool combine(struct spirv_binding *listed, const struct spirv_binding *ot
     return true;
 }
 
+/* Blocks at one slot are views of the same bytes. The range must hold the fixed part of each, and an element of one. */
+static bool alias(struct spirv_binding *listed, const struct spirv_binding *other) {
+    if (listed->resource != other->resource || listed->count != other->count || other->slot == SPIRV_SLOT_PUSH ||
+        (other->resource != SPIRV_UNIFORM_BUFFER && other->resource != SPIRV_STORAGE_BUFFER))
+        return false;
+    listed->size = MAX(listed->size, other->size);
+    listed->narrow |= other->narrow;
+    if ((uint64_t)other->array_offset + other->stride < (uint64_t)listed->array_offset + listed->stride) {
+        listed->array_offset = other->array_offset;
+        listed->stride = other->stride;
+    }
+    return true;
+}
+
+static void report(struct module *m, struct refusal refusal, const struct spirv_binding *binding) {
+    char text[sizeof m->error->text] = "";
+    text_append(text, sizeof text, "\"%s\" (set %" PRIu32 ", binding %" PRIu32 ") %s", binding->name,
+                module_decoration_value(m, binding->variable, NO_MEMBER, SpvDecorationDescriptorSet, 0),
+                module_decoration_value(m, binding->variable, NO_MEMBER, SpvDecorationBinding, 0), refusal.reason);
+    if (refusal.kind == SPIRV_UNSUPPORTED) module_refuse(m, refusal.which, "%s", text);
+    else module_fail(m, refusal.kind, "%s", text);
+}
+
 struct binding_list {
     struct spirv_binding items[SPIRV_MAX_BINDINGS];
-    uint32_t count;
+    uint32_t count, aliases;
 };
 
 static void list_variable(const struct reflection *r, struct binding_list *list, const struct inst *variable) {
     struct spirv_binding binding;
     struct refusal refusal = describe(r, variable, &binding);
     if (refusal.reason) {
-        if (!binding.used) return;
-        module_fail(r->m, refusal.kind, "\"%s\" (set %" PRIu32 ", binding %" PRIu32 ") %s", binding.name,
-                    module_decoration_value(r->m, variable->id, NO_MEMBER, SpvDecorationDescriptorSet, 0),
-                    module_decoration_value(r->m, variable->id, NO_MEMBER, SpvDecorationBinding, 0), refusal.reason);
+        if (binding.used) report(r->m, refusal, &binding);
         return;
     }
     for (struct spirv_binding *listed = list->items; listed != list->items + list->count; listed++) {
         if (listed->slot != binding.slot) continue;
-        if (!combine(listed, &binding) && binding.used)
-            module_fail(r->m, SPIRV_UNSUPPORTED, "\"%s\" and \"%s\" are both at set %" PRIu32 ", binding %" PRIu32,
-                        listed->name, binding.name, binding.slot >> 8, binding.slot & SPIRV_MAX_BINDING);
+        if (combine(listed, &binding) || !binding.used) return;
+        if (++list->aliases > SPIRV_MAX_ALIASES)
+            module_fail(r->m, SPIRV_PAST_LIMIT, "more than %d of its blocks share another's slot", SPIRV_MAX_ALIASES);
+        if (!alias(listed, &binding))
+            module_refuse(r->m, REFUSED_SHARED_SLOT, "\"%s\" and \"%s\" are both at set %" PRIu32 ", binding %" PRIu32,
+                          listed->name, binding.name, binding.slot >> 8, binding.slot & SPIRV_MAX_BINDING);
         return;
     }
     if (list->count < SPIRV_MAX_BINDINGS) list->items[list->count++] = binding;
@@ -128,7 +174,7 @@ static void list_variables(const struct reflection *r, struct binding_list *list
 
 bool reflect_bindings(const struct reflection *r) {
     struct binding_list list;
-    list.count = 0;
+    list.count = list.aliases = 0;
     list_variables(r, &list, true);
     list_variables(r, &list, false); /* in the slots and the room that are left */
     struct keyed order[2 * SPIRV_MAX_BINDINGS];

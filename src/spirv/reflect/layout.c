@@ -1,6 +1,6 @@
 #include "spirv/reflect/layout.h"
 
-#include "spirv/ir/module.h"
+#include "spirv/ir/entry.h"
 
 #include <stdlib.h>
 
@@ -126,11 +126,31 @@ static void read_blocks(struct reader *r, const struct spirv_interface *interfac
     }
 }
 
+static void read_aliases(struct reader *r, const struct spirv_interface *interface) {
+    struct module *m = &r->module;
+    struct spirv_layout *out = r->out;
+    EACH_INST(variable, m, SECTION_VARIABLES) {
+        struct inst *type = module_element(m, module_pointee(m, variable->id));
+        if (!is_buffer(storage_of(variable)) || type->op != SpvOpTypeStruct) continue;
+        const enum spirv_resource resource =
+            is_storage_buffer(m, variable) ? SPIRV_STORAGE_BUFFER : SPIRV_UNIFORM_BUFFER;
+        for (uint32_t i = 0; i < interface->binding_count && out->alias_count < SPIRV_MAX_ALIASES; i++) {
+            const struct spirv_binding *is = &interface->bindings[i];
+            if (is->variable == variable->id || is->slot != variable_slot(m, variable) || is->resource != resource)
+                continue;
+            if (!out->aliases) out->aliases = module_alloc_in(m, &out->memory, SPIRV_MAX_ALIASES, sizeof *out->aliases);
+            if (m->failed) return;
+            out->aliases[out->alias_count++] = (struct spirv_alias){i, read_struct(r, type)};
+        }
+    }
+}
+
 bool spirv_layout(const pawl_allocator *heap, struct spirv_code code, const struct spirv_interface *interface,
                   struct spirv_layout *out, struct spirv_error *error) {
     *out = (struct spirv_layout){0};
     struct reader r = {.out = out};
     if (module_read(&r.module, heap, code, error)) read_blocks(&r, interface);
+    if (!r.module.failed) read_aliases(&r, interface);
     const bool ok = !r.module.failed;
     module_free(&r.module);
     return ok;

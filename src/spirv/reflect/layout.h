@@ -30,8 +30,16 @@ struct spirv_member {
     const struct spirv_type *type;
 };
 
+/* A further block at the slot of one of the interface's bindings. */
+struct spirv_alias {
+    uint32_t binding;
+    const struct spirv_type *block;
+};
+
 struct spirv_layout {
-    const struct spirv_type **blocks; /* one for each of the interface's bindings; NULL where that is no buffer */
+    const struct spirv_type **blocks; /* one for each of the interface's bindings; NULL where that is no block */
+    struct spirv_alias *aliases;
+    uint32_t alias_count;
     uint32_t struct_count;
     uint32_t language; /* the SpvSourceLanguage that the module states, else 0 */
     struct arena memory;
@@ -44,7 +52,8 @@ void spirv_layout_free(const pawl_allocator *heap, struct spirv_layout *layout);
 
 /* Compares the block of one binding in each layout. Members that share bytes must have one offset and one type; names
  * and the grouping into structs do not count, and either block may lack members or the end of an array. On a mismatch,
- * `members` describe the two, as in `vec4 "tint" at offset 16`. */
+ * `members` describe the two, as in `vec4 "tint" at offset 16`. A texel buffer, and a slot with several
+ * blocks, agree with anything. */
 bool spirv_blocks_agree(const struct spirv_layout layouts[2], const uint32_t bindings[2], struct text members[2]);
 
 #endif

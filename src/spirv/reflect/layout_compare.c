@@ -109,6 +109,11 @@ static bool agree(const struct comparison *c, const struct field pair[2]) {
 }
 
 bool spirv_blocks_agree(const struct spirv_layout layouts[2], const uint32_t bindings[2], struct text members[2]) {
+    for (int i = 0; i < 2; i++) {
+        if (!layouts[i].blocks[bindings[i]]) return true;
+        for (uint32_t j = 0; j < layouts[i].alias_count; j++)
+            if (layouts[i].aliases[j].binding == bindings[i]) return true;
+    }
     const struct comparison c = {layouts[0].language == layouts[1].language, members};
     return agree(&c,
                  (struct field[]){{layouts[0].blocks[bindings[0]], 0, ""}, {layouts[1].blocks[bindings[1]], 0, ""}});

@@ -13,10 +13,9 @@ static void add_vector(struct location_walk *walk, struct inst *type) {
     const struct inst *scalar = module_scalar(m, type);
     if (walk->location >= SPIRV_MAX_LOCATIONS) {
         module_fail(m, SPIRV_PAST_LIMIT, "\"%s\" reaches past location %d", walk->name, SPIRV_MAX_LOCATIONS - 1);
-    } else if (scalar_bits(scalar) != 32) {
-        module_fail(m, SPIRV_UNSUPPORTED,
-                    "\"%s\" (location %" PRIu32 ") has components of %" PRIu32 " bits, and not 32", walk->name,
-                    walk->location, scalar_bits(scalar));
+    } else if (scalar_bits(scalar) != 32 && scalar_bits(scalar) != 16) {
+        module_refuse(m, REFUSED_WIDE_LOCATION, "\"%s\" (location %" PRIu32 ") has components of %" PRIu32 " bits",
+                      walk->name, walk->location, scalar_bits(scalar));
     } else {
         struct spirv_location *location = &walk->locations[walk->location++];
         uint32_t end = walk->component + (uint32_t)MAX(module_length(m, type), 1);
@@ -59,8 +58,8 @@ static void add_type(struct location_walk *walk, struct inst *type) {
         if (is_struct) apply_decorations(walk, type->id, (uint32_t)i);
         add_type(walk, module_part(m, type, i));
         if (!is_struct && walk->location == before) /* nothing would limit its length */
-            module_fail(m, SPIRV_UNSUPPORTED, "\"%s\" is an array whose elements take no locations of their own",
-                        walk->name);
+            module_refuse(m, REFUSED_EMPTY_LOCATION, "\"%s\" is an array whose elements take no locations of their own",
+                          walk->name);
     }
 }
 
@@ -76,8 +75,10 @@ bool reflect_locations(const struct reflection *r) {
         if (check_builtin(&walk, variable->id, NO_MEMBER, module_pointee(m, variable->id))) continue;
         apply_decorations(&walk, variable->id, NO_MEMBER);
         if (module_decoration_value(m, variable->id, NO_MEMBER, SpvDecorationIndex, 0))
-            return module_fail(m, SPIRV_UNSUPPORTED, "\"%s\" is a second source for blending", walk.name);
-        add_type(&walk, module_pointee(m, variable->id));
+            return module_refuse(m, REFUSED_SECOND_SOURCE, "\"%s\" is a second source for blending", walk.name);
+        struct inst *type = module_pointee(m, variable->id);
+        const bool per_vertex = module_decoration(m, variable->id, NO_MEMBER, SpvDecorationPerVertexKHR);
+        add_type(&walk, per_vertex && type->op == SpvOpTypeArray ? module_part(m, type, 0) : type);
     }
     return !m->failed;
 }

@@ -67,17 +67,30 @@ static void check_sized(const struct reflection *r, const struct inst *inst) {
         module_fail(r->m, SPIRV_INVALID, "it copies what is or holds a run-time array");
 }
 
+/* No capability tells of an exchange, a load or a store, but the device needs the feature for those too. */
+static void check_atomic(const struct reflection *r, const struct inst *inst) {
+    const struct inst *number = module_pointee(r->m, inst_arg(inst, 0));
+    if (number->op != SpvOpTypeFloat) return;
+    if (scalar_bits(number) != 32 || storage_of(module_type_of(r->m, inst_arg(inst, 0))) == SpvStorageClassImage)
+        module_refuse(r->m, REFUSED_FLOAT_ATOMIC, "it has an %s", opcode_name(inst->op));
+    r->out->needs |= PAWL_FEATURE_FLOAT_ATOMICS;
+}
+
 static bool check_values(const struct reflection *r) {
     EACH_INST(inst, r->m, SECTION_TYPES) check_sized(r, inst);
-    EACH_CODE(inst, &r->entry) check_sized(r, inst);
+    EACH_CODE(inst, &r->entry) {
+        check_sized(r, inst);
+        if (is_atomic(inst->op)) check_atomic(r, inst);
+    }
     return !r->m->failed;
 }
 
 /* Not every device that has subgroups has them in vertex shaders. */
 static bool check_vertex_stage(const struct reflection *r) {
     EACH_CODE(inst, &r->entry) {
-        if (inst->op >= SpvOpGroupNonUniformElect && inst->op <= SpvOpGroupNonUniformQuadSwap)
-            return module_fail(r->m, SPIRV_UNSUPPORTED, "it is a vertex shader with subgroup operations");
+        if ((inst->op >= SpvOpGroupNonUniformElect && inst->op <= SpvOpGroupNonUniformQuadSwap) ||
+            inst->op == SpvOpGroupNonUniformRotateKHR)
+            return module_refuse(r->m, REFUSED_VERTEX_SUBGROUPS, "it has an %s", opcode_name(inst->op));
     }
     return true;
 }
@@ -110,8 +123,8 @@ static bool reflect(struct reflection *r, const char *entry) {
     r->out->entry = module_keep_name(r->m, &r->out->memory, inst_string(r->entry.declaration, 2));
     r->out->stage = r->entry.stage;
     r->sizes = sizes_measure(m);
-    return r->sizes && check_variables(r) && check_values(r) && reflect_bindings(r) &&
-           usage_trace(m, &r->entry, r->out) && reflect_constants(r) && reflect_locations(r) &&
+    return r->sizes && check_variables(r) && check_values(r) && reflect_bindings(r) && reflect_packing(r) &&
+           reflect_matrices(r) && usage_trace(m, &r->entry, r->out) && reflect_constants(r) && reflect_locations(r) &&
            (r->entry.stage != SPIRV_COMPUTE || reflect_workgroup(r));
 }
 

@@ -11,7 +11,7 @@ enum spirv_shape { SPIRV_2D, SPIRV_2D_ARRAY, SPIRV_CUBE, SPIRV_CUBE_ARRAY, SPIRV
 
 enum spirv_resource {
     SPIRV_UNIFORM_BUFFER, /* the push-constant block is one too, at SPIRV_SLOT_PUSH */
-    SPIRV_STORAGE_BUFFER,
+    SPIRV_STORAGE_BUFFER, /* and so is a texel buffer, with the size of a texel as its stride */
     SPIRV_TEXTURE_SAMPLER,
     SPIRV_TEXTURE,
     SPIRV_SAMPLER,
@@ -22,7 +22,7 @@ struct spirv_binding {
     const char *name;       /* the variable's, else the block's, else "" */
     const char *block_name; /* a buffer's block type, else "" */
     uint32_t slot;
-    uint32_t variable; /* its id in the module */
+    uint32_t variable; /* its id in the module; the first, of blocks that share the slot */
     uint32_t count;    /* elements of a fixed array, else 1 */
     enum spirv_resource resource;
     bool used;   /* by the entry point or a function that it calls */
@@ -31,6 +31,7 @@ struct spirv_binding {
     uint32_t size;         /* a block's bytes, up to the end of its last member of fixed size */
     uint32_t stride;       /* of the run-time array that ends the block, else 0 */
     uint32_t array_offset; /* where that array starts */
+    bool narrow;           /* a block with numbers of 8 or 16 bits, whose range may end within a word */
 
     enum spirv_shape shape;
     enum spirv_scalar scalar;
@@ -58,6 +59,17 @@ struct spirv_constant {
     enum spirv_scalar scalar;
 };
 
+/* A type of cooperative matrix, or a product of them: what it asks of a pawl_matrix_shape. */
+struct spirv_matrix_use {
+    uint32_t m, n, k;       /* 0: any */
+    uint32_t components[4]; /* for A, B, C and the result, a bit for each pawl_component that will do */
+    bool is_product;        /* all four must then fit, and not just one */
+    bool saturates;
+};
+
+bool spirv_matrix_fits(const struct spirv_matrix_use *use, const pawl_matrix_shape *shape);
+void spirv_matrix_describe(const struct spirv_matrix_use *use, char *text, size_t size);
+
 /* One entry point. Names are "" in a module without them, and never NULL. */
 struct spirv_interface {
     const char *entry;
@@ -68,6 +80,8 @@ struct spirv_interface {
     struct spirv_constant *constants;
     uint32_t constant_count;
     struct spirv_location inputs[SPIRV_MAX_LOCATIONS], outputs[SPIRV_MAX_LOCATIONS];
+    struct spirv_matrix_use *matrices;
+    uint32_t matrix_count;
     uint32_t workgroup[3];
     uint64_t workgroup_bytes;
     bool writes_depth, writes_point_size;
@@ -76,7 +90,7 @@ struct spirv_interface {
 };
 
 /* `entry` may be NULL for a module's only entry point. Refuses what no back end runs, or what could reach another
- * resource: other stages, physical pointers, unsized arrays of bindings, 1D images, texel buffers and the like. */
+ * resource: see spirv/refusals.def. */
 bool spirv_reflect(const pawl_allocator *heap, struct spirv_code code, const char *entry, struct spirv_interface *out,
                    struct spirv_error *error);
 void spirv_interface_free(const pawl_allocator *heap, struct spirv_interface *interface); /* may be zeroed */

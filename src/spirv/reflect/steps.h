@@ -19,6 +19,8 @@ bool support_check_module(struct module *m, pawl_features *needs);
 bool support_check_handles(struct module *m, const struct entry *entry);
 bool reflect_bindings(const struct reflection *r);
 bool reflect_locations(const struct reflection *r);
+bool reflect_matrices(const struct reflection *r);
+bool reflect_packing(const struct reflection *r); /* adds PAWL_FEATURE_SCALAR_LAYOUT to the needs, if it is one */
 /* Fills in `writes`, `reads`, `atomics`, `sampled`, `compares` and `samplers` of the bindings that `interface` lists,
  * and its `writes_depth`, `writes_point_size` and `sizes_points`. A function's parameter stands for all that any call
  * passes to it. */

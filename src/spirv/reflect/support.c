@@ -1,4 +1,5 @@
 /* What pawl lets a shader do. */
+#include "spirv/ir/texels.h"
 #include "spirv/reflect/steps.h"
 
 #include <string.h>
@@ -7,78 +8,60 @@ static const struct {
     SpvCapability capability;
     pawl_features needs;
 } capabilities[] = {
-    {SpvCapabilityMatrix, 0},
-    {SpvCapabilityShader, 0},
-    {SpvCapabilityImageQuery, 0},
-    {SpvCapabilityDerivativeControl, 0},
-    {SpvCapabilityStorageImageExtendedFormats, 0},
-    {SpvCapabilityDemoteToHelperInvocation, 0},
-    {SpvCapabilityFloat16, PAWL_FEATURE_FLOAT16},
-    {SpvCapabilityStorageBuffer16BitAccess, PAWL_FEATURE_FLOAT16},
-    {SpvCapabilityUniformAndStorageBuffer16BitAccess, PAWL_FEATURE_FLOAT16},
-    {SpvCapabilityStoragePushConstant16, PAWL_FEATURE_FLOAT16},
-    {SpvCapabilityFloat64, PAWL_FEATURE_FLOAT64},
-    {SpvCapabilityInt16, PAWL_FEATURE_INT16},
-    {SpvCapabilityInt64, PAWL_FEATURE_INT64},
-    {SpvCapabilityInt64Atomics, PAWL_FEATURE_INT64_ATOMICS},
-    {SpvCapabilityVulkanMemoryModel, PAWL_FEATURE_MEMORY_MODEL},
-    {SpvCapabilityVulkanMemoryModelDeviceScope, PAWL_FEATURE_MEMORY_MODEL},
-    {SpvCapabilityGroupNonUniform, PAWL_FEATURE_SUBGROUPS},
-    {SpvCapabilityGroupNonUniformVote, PAWL_FEATURE_SUBGROUPS},
-    {SpvCapabilityGroupNonUniformArithmetic, PAWL_FEATURE_SUBGROUPS},
-    {SpvCapabilityGroupNonUniformBallot, PAWL_FEATURE_SUBGROUPS},
-    {SpvCapabilityGroupNonUniformShuffle, PAWL_FEATURE_SUBGROUPS},
-    {SpvCapabilityGroupNonUniformShuffleRelative, PAWL_FEATURE_SUBGROUPS},
-    {SpvCapabilityGroupNonUniformQuad, PAWL_FEATURE_SUBGROUPS},
-    {SpvCapabilityClipDistance, PAWL_FEATURE_CLIP_DISTANCES},
-    {SpvCapabilityCullDistance, PAWL_FEATURE_CLIP_DISTANCES},
-    {SpvCapabilitySampledCubeArray, PAWL_FEATURE_CUBE_ARRAYS},
-    {SpvCapabilityImageCubeArray, PAWL_FEATURE_CUBE_ARRAYS},
-    {SpvCapabilitySampleRateShading, PAWL_FEATURE_SAMPLE_SHADING},
-    {SpvCapabilityInterpolationFunction, PAWL_FEATURE_SAMPLE_SHADING},
-    {SpvCapabilityDrawParameters, PAWL_FEATURE_DRAW_PARAMETERS},
-    {SpvCapabilityUniformBufferArrayDynamicIndexing, PAWL_FEATURE_BINDING_ARRAYS},
-    {SpvCapabilitySampledImageArrayDynamicIndexing, PAWL_FEATURE_BINDING_ARRAYS},
-    {SpvCapabilityStorageBufferArrayDynamicIndexing, PAWL_FEATURE_BINDING_ARRAYS},
-    {SpvCapabilityStorageImageArrayDynamicIndexing, PAWL_FEATURE_BINDING_ARRAYS},
-    {SpvCapabilityShaderNonUniform, PAWL_FEATURE_BINDING_ARRAYS},
-    {SpvCapabilitySampledImageArrayNonUniformIndexing, PAWL_FEATURE_BINDING_ARRAYS},
-    {SpvCapabilityStorageBufferArrayNonUniformIndexing, PAWL_FEATURE_BINDING_ARRAYS},
-    {SpvCapabilityStorageImageReadWithoutFormat, PAWL_FEATURE_UNFORMATTED_STORAGE},
-    {SpvCapabilityStorageImageWriteWithoutFormat, PAWL_FEATURE_UNFORMATTED_STORAGE},
+#define TAKEN(name) {SpvCapability##name, 0},
+#define NEEDS(feature, name) {SpvCapability##name, PAWL_FEATURE_##feature},
+#include "spirv/reflect/capabilities.def"
+#undef TAKEN
+#undef NEEDS
 };
 
-/* Vulkan 1.3 has all of these without being asked. */
-static const char *const extensions[] = {
-    "SPV_EXT_demote_to_helper_invocation",  "SPV_EXT_descriptor_indexing",  "SPV_KHR_16bit_storage",
-    "SPV_KHR_no_integer_wrap_decoration",   "SPV_KHR_non_semantic_info",    "SPV_KHR_shader_draw_parameters",
-    "SPV_KHR_storage_buffer_storage_class", "SPV_KHR_terminate_invocation", "SPV_KHR_vulkan_memory_model",
+/* Vulkan 1.3 has those that need no feature without being asked. */
+static const struct {
+    const char *name;
+    pawl_features needs;
+} extensions[] = {
+    {"SPV_EXT_demote_to_helper_invocation", 0},
+    {"SPV_EXT_descriptor_indexing", 0},
+    {"SPV_EXT_shader_atomic_float_add", PAWL_FEATURE_FLOAT_ATOMICS},
+    {"SPV_KHR_16bit_storage", 0},
+    {"SPV_KHR_8bit_storage", 0},
+    {"SPV_KHR_cooperative_matrix", PAWL_FEATURE_COOPERATIVE_MATRIX},
+    {"SPV_KHR_fragment_shader_barycentric", PAWL_FEATURE_BARYCENTRICS},
+    {"SPV_KHR_integer_dot_product", 0},
+    {"SPV_KHR_no_integer_wrap_decoration", 0},
+    {"SPV_KHR_non_semantic_info", 0},
+    {"SPV_KHR_shader_draw_parameters", 0},
+    {"SPV_KHR_storage_buffer_storage_class", 0},
+    {"SPV_KHR_subgroup_rotate", PAWL_FEATURE_SUBGROUP_CLUSTERS},
+    {"SPV_KHR_terminate_invocation", 0},
+    {"SPV_KHR_vulkan_memory_model", 0},
 };
 
-static bool is_known_extension(const char *name) {
-    for (size_t i = 0; i < COUNT(extensions); i++)
-        if (strcmp(name, extensions[i]) == 0) return true;
-    return is_tool_extension(name);
+static void check_extension(struct module *m, const char *name, pawl_features *needs) {
+    for (size_t i = 0; i < COUNT(extensions); i++) {
+        if (strcmp(name, extensions[i].name) != 0) continue;
+        *needs |= extensions[i].needs;
+        return;
+    }
+    if (!is_tool_extension(name)) module_refuse(m, REFUSED_CAPABILITY, "it needs the extension %s", name);
 }
 
 static void check_capability(struct module *m, SpvCapability capability, pawl_features *needs) {
+    bool is_taken = false;
     for (size_t i = 0; i < COUNT(capabilities); i++) {
         if (capabilities[i].capability != capability) continue;
         *needs |= capabilities[i].needs;
-        return;
+        is_taken = true;
     }
-    module_fail(m, SPIRV_UNSUPPORTED, "it needs the capability %s", capability_name(capability));
+    if (!is_taken) module_refuse(m, REFUSED_CAPABILITY, "it needs the capability %s", capability_name(capability));
 }
 
 bool support_check_module(struct module *m, pawl_features *needs) {
     EACH_INST(inst, m, SECTION_CAPABILITIES) check_capability(m, (SpvCapability)inst_arg(inst, 0), needs);
-    EACH_INST(inst, m, SECTION_EXTENSIONS) {
-        const char *name = inst_string(inst, 0);
-        if (!is_known_extension(name)) module_fail(m, SPIRV_UNSUPPORTED, "it needs the extension %s", name);
-    }
+    EACH_INST(inst, m, SECTION_EXTENSIONS) check_extension(m, inst_string(inst, 0), needs);
     EACH_INST(inst, m, SECTION_IMPORTS) {
         if (strcmp(inst_string(inst, 0), "GLSL.std.450") != 0 && !module_is_non_semantic(m, inst))
-            module_fail(m, SPIRV_UNSUPPORTED, "it needs the instruction set %s", inst_string(inst, 0));
+            module_refuse(m, REFUSED_CAPABILITY, "it needs the instruction set %s", inst_string(inst, 0));
     }
     return !m->failed;
 }
@@ -106,7 +89,10 @@ static bool is_followed(struct module *m, const struct inst *inst) {
 
 static void check_followed(struct module *m, const struct inst *inst) {
     if (!is_followed(m, inst))
-        module_fail(m, SPIRV_UNSUPPORTED, "it keeps a pointer, an image or a sampler in an %s", opcode_name(inst->op));
+        module_refuse(m, REFUSED_STORED_HANDLE, "it keeps a pointer, an image or a sampler in an %s",
+                      opcode_name(inst->op));
+    if (inst->op == SpvOpFunctionParameter && texel_buffer_in(m, module_def(m, inst->type)))
+        module_refuse(m, REFUSED_TEXEL_BUFFER, "it passes a texel buffer to a function, which optimising would inline");
 }
 
 bool support_check_handles(struct module *m, const struct entry *entry) {

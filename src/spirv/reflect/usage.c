@@ -99,6 +99,7 @@ static void note_use(struct trace *t, const struct inst *inst) {
     switch (inst->op) {
     case SpvOpStore:
     case SpvOpCopyMemory:
+    case SpvOpCooperativeMatrixStoreKHR:
     case SpvOpImageWrite: note_write(t, inst, inst_arg(inst, 0)); break;
     case SpvOpImageRead: t->read |= first->bindings; break;
     case SpvOpFunctionCall: pass_arguments(t, inst); break;

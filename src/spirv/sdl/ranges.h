@@ -14,7 +14,7 @@ struct spirv_ranged_block {
 /* The table is a uniform block with one of these for each block. Outside its range, a read gives 0 and a write does
  * nothing. */
 struct spirv_range {
-    uint32_t first_word, words, unused[2];
+    uint32_t first_word, words, bytes, unused; /* `words` counts whole ones */
 };
 
 struct spirv_ranging {
@@ -23,7 +23,7 @@ struct spirv_ranging {
     bool for_vulkan_1_0;             /* write SPIR-V 1.0, or refuse. Every block must then be listed */
 };
 
-/* Takes a hardened module with no 16-bit types and no arrays of bindings. */
+/* Takes a hardened module with no arrays of bindings. */
 bool spirv_add_ranges(const pawl_allocator *heap, struct spirv_code code, const struct spirv_ranging *how,
                       struct spirv_code *out, struct spirv_error *error);
 

@@ -68,6 +68,18 @@ static void note_atomic(struct module *m, const struct inst *atomic, struct atom
     uses[at->id].is_signed |= atomic->op == SpvOpAtomicSMin || atomic->op == SpvOpAtomicSMax;
 }
 
+/* Blocks at one binding become one. */
+static void share_signs(struct module *m, struct atomic_use *uses) {
+    bool is_signed[WEBGPU_LAYER_COUNTS] = {0};
+    for (int pass = 0; pass < 2; pass++) {
+        EACH_INST(variable, m, SECTION_VARIABLES) {
+            const uint32_t binding = module_decoration_value(m, variable->id, NO_MEMBER, SpvDecorationBinding, 0);
+            if (is_buffer(storage_of(variable)))
+                uses[variable->id].is_signed = is_signed[binding] |= uses[variable->id].is_signed;
+        }
+    }
+}
+
 /* Uniform arrays have a stride of 16 bytes, so there the words come in vectors. */
 static uint32_t block_of_words(struct module *m, const struct spirv_binding *is, bool is_signed) {
     const uint32_t word = edit_shared(m, SpvOpTypeInt, 0, WORDS(32, is_signed));
@@ -89,7 +101,9 @@ static uint32_t prepare_variable(struct module *m, struct inst *variable, struct
     edit_undecorate(m, variable->id, SpvDecorationNonWritable);
     if (storage && !is->writes) edit_decorate(m, variable->id, SpvDecorationNonWritable);
     const bool natural = storage ? layout.in_storage && size <= webgpu_least_size(is) : layout.in_uniforms;
-    if (natural && !is_array && !atomics.in_vector) return 0;
+    const bool is_aliased = module_decoration(m, variable->id, NO_MEMBER, SpvDecorationAliased);
+    edit_undecorate(m, variable->id, SpvDecorationAliased); /* WGSL has one variable to a binding */
+    if (natural && !is_array && !atomics.in_vector && !is_aliased) return 0;
     return edit_pointer_type(m, storage_of(variable), block_of_words(m, is, atomics.is_signed));
 }
 
@@ -120,6 +134,7 @@ void repair_blocks(struct module *m, const struct entry *entry, const struct spi
     EACH_CODE(inst, entry) {
         if (is_atomic(inst->op)) note_atomic(m, inst, atomics);
     }
+    share_signs(m, atomics);
     EACH_INST(variable, m, SECTION_VARIABLES) {
         const uint32_t type = module_pointee(m, variable->id)->id;
         if (is_buffer(storage_of(variable)) && !m->failed)
@@ -131,7 +146,7 @@ void repair_blocks(struct module *m, const struct entry *entry, const struct spi
         const uint32_t variable = inst->op == SpvOpAtomicCompareExchange ? variable_of(m, inst_arg(inst, 0)) : 0;
         if (new_types[variable]) inst->type = edit_shared(m, SpvOpTypeInt, 0, WORDS(32, atomics[variable].is_signed));
     }
-    access_by_words(m, entry, new_types);
+    access_by_words(m, entry, new_types, WORD_BYTES);
     edit_follow_bases(m, entry);
     EACH_INST(type, m, SECTION_TYPES) {
         if (type->op != SpvOpNop && !type->type && type->id < count) tidy_type(m, type, table[type->id].in_storage);

@@ -1,5 +1,4 @@
 #version 450
-#extension GL_EXT_shader_explicit_arithmetic_types : require
 // Each variant asks for something that some device on SDL lacks.
 layout(local_size_x = 1) in;
 struct Pair { uint a, b; };
@@ -17,10 +16,6 @@ void main() { pairs[0].a = imageLoad(layers, ivec3(0)).x; }
 #elif defined(ARRAY)
 layout(binding = 1) readonly buffer In { uint word; } given[2];
 void main() { pairs[0].a = given[0].word + given[1].word; }
-#elif defined(SHORT)
-void main() { pairs[0].a = uint16_t(pairs[1].a) * uint16_t(pairs[1].b); }
-#elif defined(HALF)
-void main() { pairs[0].a = uint(float16_t(pairs[1].a) * float16_t(pairs[1].b)); }
 #else
 void main() {
     Pair copy = pairs[0];
