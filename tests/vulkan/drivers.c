@@ -13,13 +13,17 @@ static VKAPI_ATTR VkResult VKAPI_CALL no_tools(VkPhysicalDevice physical, uint32
     return VK_SUCCESS;
 }
 
-static struct paths paths_of(VkDriverId id, pawl_fast_paths mode) {
+static struct paths paths_with(VkDriverId id, pawl_fast_paths mode, uint32_t extensions) {
     static const struct instance_calls calls = {.GetPhysicalDeviceToolProperties = no_tools};
-    struct physical p = {.vk = &calls, .extensions = UINT32_MAX, .v12.driverID = id};
+    struct physical p = {.vk = &calls, .extensions = extensions, .v12.driverID = id};
     for (size_t at = 0; at < sizeof p.has; at += sizeof(VkBool32)) *vk_feature(&p.has, at) = VK_TRUE;
     p.v10.properties.deviceType =
         id == VK_DRIVER_ID_MESA_LLVMPIPE ? VK_PHYSICAL_DEVICE_TYPE_CPU : VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
     return vk_choose_paths(&(struct backend_instance){.fast_paths = mode}, &p);
+}
+
+static struct paths paths_of(VkDriverId id, pawl_fast_paths mode) {
+    return paths_with(id, mode, ~(1u << EXTENSION_UNIFIED_LAYOUTS));
 }
 
 enum { LAST_DRIVER = 64 }; /* well past those that have an id */
@@ -56,6 +60,7 @@ static void images_leave_the_general_layout_unless_that_gains_nothing(void **sta
         const bool ignores =
             id == VK_DRIVER_ID_NVIDIA_PROPRIETARY || id == VK_DRIVER_ID_MESA_LLVMPIPE || id == VK_DRIVER_ID_MOLTENVK;
         assert_int_equal(paths_of((VkDriverId)id, PAWL_FAST_PATHS_AUTO).optimal_layouts, !ignores);
+        assert_false(paths_with((VkDriverId)id, PAWL_FAST_PATHS_AUTO, UINT32_MAX).optimal_layouts);
         assert_true(paths_of((VkDriverId)id, PAWL_FAST_PATHS_FORCED).optimal_layouts);
         assert_false(paths_of((VkDriverId)id, PAWL_FAST_PATHS_OFF).optimal_layouts);
         assert_int_equal(paths_of((VkDriverId)id, PAWL_FAST_PATHS_FORCED).lazy_targets, id != VK_DRIVER_ID_MOLTENVK);

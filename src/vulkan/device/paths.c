@@ -66,8 +66,9 @@ struct paths vk_choose_paths(const struct backend_instance *instance, const stru
     paths.uploads = !instance->adopted && p->upload_family != VK_QUEUE_FAMILY_IGNORED;
     paths.cuts_passes = true;
     paths.lazy_targets = !driver.drops_lazy_memory;
-    /* The general layout turns off HiZ on Intel's GPUs, and fast clears and FMASK on AMD's older ones. */
-    paths.optimal_layouts = paths.forced || !driver.ignores_layouts;
+    /* The general layout turns off HiZ on Intel's GPUs, and fast clears and FMASK on AMD's older ones. A driver
+     * that has unified layouts promises that it costs nothing. */
+    paths.optimal_layouts = paths.forced || !(driver.ignores_layouts || vk_uses(p, EXTENSION_UNIFIED_LAYOUTS));
     paths.pools_buffers = paths.robust_ranges;
     paths.addresses = v12->bufferDeviceAddress;
     /* A driver that runs on the CPU copies faster than it runs a shader. */
