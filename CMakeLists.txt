@@ -17,7 +17,7 @@ option(PAWL_INSTALL "Make install rules" ${PROJECT_IS_TOP_LEVEL})
 set(PAWL_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(PROJECT_IS_TOP_LEVEL)
-    option(BUILD_TESTING "Build the tests" ON)
+    cmake_dependent_option(BUILD_TESTING "Build the tests, which are in GNU C" ON "NOT MSVC" OFF)
     cmake_dependent_option(BUILD_SHARED_LIBS "Build a shared library" ON "NOT EMSCRIPTEN" OFF)
     if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
         set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)

@@ -15,18 +15,21 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 OWN_FOLDERS = [ROOT / name for name in ("src", "include", "tools")]
 
-STRICT = "/WX -Wpedantic -Wgnu -Wvla -Wno-language-extension-token -Wno-overlength-strings -Wno-microsoft".split()
+TAKEN_BY_CL = ["keyword-macro", "language-extension-token", "microsoft", "overlength-strings", "pragma-pack"]
+STRICT = ["/WX", "-Wpedantic", "-Wgnu", "-Wvla", *(f"-Wno-{warning}" for warning in TAKEN_BY_CL)]
 
-# Of the names with two underscores, those that cl.exe documents.
-KNOWN_NAMES = """__func__ __FILE__ __LINE__ __VA_ARGS__ __cplusplus __typeof__ __declspec __stdcall __forceinline
-    __assume __umulh""".split()
-# What clang or Wine's headers have, and Microsoft's do not.
-FOREIGN_NAMES = """asm typeof max_align_t aligned_alloc ssize_t pid_t mode_t PATH_MAX S_ISREG S_ISDIR strndup strtok_r
-    memmem usleep nanosleep clock_gettime setenv realpath""".split()
-FOREIGN_HEADERS = "unistd strings dirent getopt pthread dlfcn poll sys/time sys/wait sys/mman sys/param".split()
 FOREIGN = re.compile(
-    rf"\b(?!(?:{'|'.join(KNOWN_NAMES)})\b)__\w+|\b(?:{'|'.join(FOREIGN_NAMES)})\b"
-    rf"|<(?:{'|'.join(FOREIGN_HEADERS)})\.h>|\[\s*(?:static|restrict|const)\b|#\s*pragma\s+(?:GCC|clang)"
+    r"""
+    # Names with two underscores, but for those that cl.exe documents.
+    \b__(?!(func__|FILE__|LINE__|VA_ARGS__|cplusplus|typeof__|declspec|stdcall|forceinline|assume|umulh|m128i)\b)\w+
+    # What clang or Wine's headers have, and Microsoft's do not.
+    | \b(asm|typeof|max_align_t|aligned_alloc|ssize_t|pid_t|mode_t|PATH_MAX|S_ISREG|S_ISDIR)\b
+    | \b(strndup|strtok_r|memmem|usleep|nanosleep|clock_gettime|setenv|realpath)\b
+    | <(unistd|strings|dirent|getopt|pthread|dlfcn|poll|sys/(time|wait|mman|param))\.h>
+    # Qualifiers in an array parameter, and other compilers' pragmas.
+    | \[\s*(static|restrict|const)\b | \#\s*pragma\s+(GCC|clang)
+    """,
+    re.VERBOSE,
 )
 TEXT = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|/\*.*?\*/""")
 # cl.exe also takes its own options with a dash.

@@ -11,5 +11,6 @@ scripts/build.sh default pawl-shader
 root=$PWD/build-aarch64/root
 fetch_root "$root" arm64 mesa-vulkan-drivers spirv-tools
 link_headers "$root/usr/include"
-# Compiling shaders for lavapipe is slow here, and these tests have the most.
-cross_test aarch64 --exclude-regex 'vulkan-|api_(copies|draws|crowds|dispatch_crowd|out_of_memory)' "$@"
+# Compiling shaders for lavapipe is slow here, and these tests have the most. qemu 7.2 aborts when the child of a fork
+# starts a thread, as one does in api_process.
+cross_test aarch64 --exclude-regex 'vulkan-|api_(copies|draws|crowds|dispatch_crowd|out_of_memory|process)' "$@"

@@ -16,17 +16,24 @@ struct corner {
     float position[4], value[2];
 };
 
-#ifdef __EMSCRIPTEN__
-/* The browser runs on SwiftShader. With any caller, that interpolates to zero if a vertex is in the eye's plane, and
- * gets perspective wrong at a sample. */
-static const struct corner triangles[][3] = {
+/* SwiftShader, which Chromium runs on too, interpolates to zero if a vertex is in the eye's plane, and gets perspective
+ * wrong at a sample. It does so with any caller. */
+static const struct corner flat_triangles[][3] = {
     {{{-0.83f, -0.61f, 0.5f, 1}, {0, 0}}, {{0.9f, -0.21f, 0.3f, 1}, {1, 0}}, {{-0.27f, 0.92f, 0.5f, 1}, {0, 1}}}};
-#else
-static const struct corner triangles[][3] = {
+static const struct corner deep_triangles[][3] = {
     {{{-0.83f, -0.61f, 0.5f, 1}, {0, 0}}, {{2.7f, -0.63f, 1, 3}, {1, 0}}, {{-0.54f, 1.84f, 1, 2}, {0, 1}}},
     /* one vertex in the eye's plane, and one behind it */
     {{{0.13f, 0.87f, 1, 2}, {0, 0}}, {{-1.1f, -1.03f, 0, 0}, {1, 0}}, {{1.7f, -1.21f, 0, -0.5f}, {0, 1}}}};
+
+/* Returns their number. */
+static size_t choose_triangles(pawl_device gpu, const struct corner (**triangles)[3]) {
+    bool is_flat = strstr(pawl_device_adapter(gpu).name, "SwiftShader");
+#ifdef __EMSCRIPTEN__
+    is_flat |= true;
 #endif
+    *triangles = is_flat ? flat_triangles : deep_triangles;
+    return is_flat ? LENGTH(flat_triangles) : LENGTH(deep_triangles);
+}
 
 /* The value at a place, in pixels from the top left. Both of its parts, and their sum, are 0 to 1 in the triangle. */
 static void value_at(const struct corner *corners, bool linear, float x, float y, float value[2]) {
@@ -101,7 +108,8 @@ static void value_at_centre(const struct corner *corners, bool linear, size_t pi
 
 TEST(centroid_input_stays_inside_its_triangle_and_others_keep_to_the_centre) {
     const pawl_pipeline viewer = make_viewer(gpu, &qualifiers_frag, PAWL_TRIANGLES);
-    for (size_t t = 0; t < LENGTH(triangles); t++) {
+    const struct corner(*triangles)[3];
+    for (size_t t = 0, count = choose_triangles(gpu, &triangles); t < count; t++) {
         for (uint32_t input = 0; input < INPUTS; input++) {
             if (t && input == LINEAR) continue; /* which means little behind the eye */
             const struct picture seen = view(gpu, viewer, triangles[t], input);
@@ -125,7 +133,8 @@ TEST(sample_input_is_interpolated_at_each_sample) {
     static const float places[SAMPLES][2] = {{0.375f, 0.125f}, {0.875f, 0.375f}, {0.125f, 0.625f}, {0.625f, 0.875f}};
     need_features(gpu, PAWL_FEATURE_SAMPLE_SHADING);
     const pawl_pipeline viewer = make_viewer(gpu, &qualifiers_sample, PAWL_TRIANGLES);
-    for (size_t t = 0; t < LENGTH(triangles); t++) {
+    const struct corner(*triangles)[3];
+    for (size_t t = 0, count = choose_triangles(gpu, &triangles); t < count; t++) {
         for (uint32_t input = 0; input < (t ? LINEAR : FLAT); input++) {
             const struct picture seen = view(gpu, viewer, triangles[t], input);
             int on_edges = 0;

@@ -50,22 +50,10 @@ bool desktop_start(char *folder) {
     set_variable("SDL_VIDEO_DRIVER", "wayland");
     /* Weston has no way to say that it is ready, but a client may connect once the socket is there. --debug allows
      * screenshots. */
-    char *const arguments[] = {
-        "sh",
-        "-c",
-        "command -v weston >/dev/null || exit; "
-        "(until [ -S $XDG_RUNTIME_DIR/pawl ] || ! kill -0 $$; do sleep 0.02; done; echo ready >&3) & "
-        "exec weston \"$@\" 3>&-",
-        "weston",
-        "--backend=headless-backend.so",
-        "--use-pixman",
-        "--debug",
-        "--socket=pawl",
-        "--log=/dev/null",
-        "--config",
-        WESTON_CONFIG,
-        width,
-        height,
-        NULL};
+    char script[] = "command -v weston >/dev/null || exit; "
+                    "(until [ -S $XDG_RUNTIME_DIR/pawl ] || ! kill -0 $$; do sleep 0.02; done; echo ready >&3) & "
+                    "exec weston --backend=headless-backend.so --use-pixman --debug --socket=pawl --log=/dev/null "
+                    "\"$@\" 3>&-";
+    char *const arguments[] = {"sh", "-c", script, "weston", "--config", WESTON_CONFIG, width, height, NULL};
     return start_server(arguments, line, sizeof line);
 }
