@@ -40,6 +40,7 @@ pawl_add_example(demo demo.c demo_assets.c SHADERS demo.comp demo.vert demo.frag
 pawl_add_example(cube cube.c SHADERS cube.vert cube.frag)
 pawl_add_example(compositor compositor.c compositor_video.c SHADERS knot.vert knot.frag)
 pawl_add_example(particles particles.c SHADERS particles.comp particles.vert particles.frag cover.vert particles_glow.frag)
+pawl_add_example(medians medians.c SHADERS medians.comp cover.vert medians.frag)
 pawl_add_example(picking picking.c SHADERS picking.vert picking.frag)
 pawl_add_shaders(picking shaders/picking.frag NAME picking_mark DEFINES MARK)
 pawl_add_example(streaming streaming.c)

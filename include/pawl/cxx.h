@@ -12,6 +12,7 @@
 #include <pawl/framebuffer.h>
 #include <pawl/pick.h>
 #include <pawl/pipeline.h>
+#include <pawl/primitives.h>
 #include <pawl/surface.h>
 #include <pawl/trace.h>
 
@@ -59,10 +60,13 @@ PAWL_BY_REFERENCE(pawl_graph_copy)
 PAWL_BY_REFERENCE(pawl_graph_encode)
 PAWL_BY_REFERENCE(pawl_graph_expect_buffer)
 PAWL_BY_REFERENCE(pawl_graph_expect_texture)
+PAWL_BY_REFERENCE(pawl_graph_primitive)
 PAWL_BY_REFERENCE(pawl_graph_render)
 PAWL_BY_REFERENCE(pawl_graph_texture)
 PAWL_BY_REFERENCE(pawl_picker_create)
 PAWL_BY_REFERENCE(pawl_pipeline_create)
+PAWL_BY_REFERENCE(pawl_primitive_create)
+PAWL_BY_REFERENCE(pawl_primitive_run)
 PAWL_BY_REFERENCE(pawl_render_begin)
 PAWL_BY_REFERENCE(pawl_ring_create)
 PAWL_BY_REFERENCE(pawl_sampler_create)

@@ -18,6 +18,7 @@
 #include <pawl/pass.h>
 #include <pawl/pick.h>
 #include <pawl/pipeline.h>
+#include <pawl/primitives.h>
 #include <pawl/readback.h>
 #include <pawl/sampler.h>
 #include <pawl/scope.h>

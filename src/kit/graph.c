@@ -74,8 +74,7 @@ static pawl_status check_open(const char *call, const struct graph *g) {
     return g->status;
 }
 
-/* Enters a graph that can still be changed. Otherwise `*entered` stays as it is. */
-static pawl_status begin_change(const char *call, pawl_graph graph, struct graph **entered) {
+pawl_status graph_begin_change(const char *call, pawl_graph graph, struct graph **entered) {
     struct graph *g = kit_enter(call, &graph_class, graph.id);
     if (!g) return pawl_last_error().status;
     const pawl_status status = check_open(call, g);
@@ -84,8 +83,7 @@ static pawl_status begin_change(const char *call, pawl_graph graph, struct graph
     return PAWL_OK;
 }
 
-/* Leaves the graph. A failure spoils it, and is named again by any frame that it is encoded into. */
-static pawl_status end_change(pawl_graph graph, struct graph *g, pawl_status status) {
+pawl_status graph_end_change(pawl_graph graph, struct graph *g, pawl_status status) {
     g->status = status;
     if (status != PAWL_OK) {
         const pawl_error error = pawl_last_error();
@@ -180,14 +178,14 @@ enum source { FROM_DESC, FROM_HANDLE };
 static pawl_resource add_resource(const char *call, pawl_graph graph, struct resource r, enum source source,
                                   const void *desc) {
     struct graph *g = NULL;
-    begin_change(call, graph, &g);
+    graph_begin_change(call, graph, &g);
     if (!g) return (pawl_resource){0};
     pawl_status status = source == FROM_HANDLE ? describe_import(call, g, &r)
                          : r.is_texture        ? describe_texture(call, g, desc, &r)
                                                : describe_buffer(call, desc, &r);
     const pawl_resource added = {g->serial << INDEX_BITS | g->resources.count};
     if (status == PAWL_OK) status = push_resource(call, g, &r);
-    return end_change(graph, g, status) == PAWL_OK ? added : (pawl_resource){0};
+    return graph_end_change(graph, g, status) == PAWL_OK ? added : (pawl_resource){0};
 }
 
 pawl_resource pawl_graph_buffer(pawl_graph graph, const pawl_buffer_desc *desc) {
@@ -324,10 +322,18 @@ static pawl_status push_node(const char *call, struct graph *g, enum node_kind k
     return PAWL_OK;
 }
 
+pawl_status graph_push_own_node(const char *call, struct graph *g, pawl_node_desc desc, const void *user, size_t size) {
+    desc.user = keep_bytes(g, user, size);
+    if (!desc.user) return kit_no_memory(call, NO_FRAME);
+    PASS_ON(push_node(call, g, NODE_COMPUTE, &desc));
+    g->nodes.items[g->nodes.count - 1].is_own = true;
+    return PAWL_OK;
+}
+
 static pawl_status add_node(const char *call, pawl_graph graph, enum node_kind kind, const pawl_node_desc *desc) {
     struct graph *g = NULL;
-    pawl_status status = begin_change(call, graph, &g);
-    return g ? end_change(graph, g, push_node(call, g, kind, desc)) : status;
+    pawl_status status = graph_begin_change(call, graph, &g);
+    return g ? graph_end_change(graph, g, push_node(call, g, kind, desc)) : status;
 }
 
 pawl_status pawl_graph_render(pawl_graph graph, const pawl_node_desc *desc) {
@@ -344,10 +350,10 @@ pawl_status pawl_graph_copy(pawl_graph graph, const pawl_node_desc *desc) {
 
 pawl_status pawl_graph_compile(pawl_graph graph) {
     struct graph *g = NULL;
-    pawl_status status = begin_change(__func__, graph, &g);
+    pawl_status status = graph_begin_change(__func__, graph, &g);
     if (!g) return status;
     status = graph_order(__func__, g);
     if (status == PAWL_OK) status = graph_share(__func__, g);
     g->is_compiled = status == PAWL_OK;
-    return end_change(graph, g, status);
+    return graph_end_change(graph, g, status);
 }

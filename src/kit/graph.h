@@ -49,6 +49,7 @@ struct node {
     uint32_t position;      /* NO_INDEX: dropped */
     pawl_render_desc *pass; /* of a render node; each encoding fills in the textures */
     bool keep, reads_outside;
+    bool is_own; /* the kit records it, with working memory that is no resource of the graph */
 };
 
 struct allocation {
@@ -91,6 +92,13 @@ uint32_t graph_resource_index(const struct graph *g, pawl_resource resource);
 pawl_status graph_check_compiled(const char *call, pawl_frame frame, const struct graph *g);
 /* Spoils `frame`, or if that is none, the one that this thread is encoding. */
 pawl_status graph_check_idle(const char *call, pawl_frame frame, const struct graph *g);
+
+/* Enters a graph that can still be changed. Otherwise `*entered` stays as it is. */
+pawl_status graph_begin_change(const char *call, pawl_graph graph, struct graph **entered);
+/* Leaves the graph. A failure spoils it, and is named again by any frame that it is encoded into. */
+pawl_status graph_end_change(pawl_graph graph, struct graph *g, pawl_status status);
+/* Between those two, adds a compute node of the kit's own. Its callback gets a copy of the bytes at `user`. */
+pawl_status graph_push_own_node(const char *call, struct graph *g, pawl_node_desc desc, const void *user, size_t size);
 
 /* Fills in `order` and each node's position. */
 pawl_status graph_order(const char *call, struct graph *g);

@@ -219,7 +219,7 @@ static pawl_status encode_node(struct encoder *e, const struct node *node) {
     if (node->record) PASS_ON(call_node(e, node->record, node->user));
     PASS_ON(pawl_pass_end(pass));
     unbind_uses(e, node);
-    PASS_ON(pawl_frame_uses(e->frame, &e->cursor, check_use, e));
+    PASS_ON(pawl_frame_uses(e->frame, &e->cursor, node->is_own ? NULL : check_use, e));
     return UNLIKELY(e->undeclared.id) ? explain_undeclared(e) : PAWL_OK;
 }
 

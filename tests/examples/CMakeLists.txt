@@ -17,7 +17,7 @@ target_compile_definitions(example_tests PUBLIC "PROGRAMS=\"${PROJECT_BINARY_DIR
                            HAS_LIVE=$<TARGET_EXISTS:live> HAS_SDL_RENDERER=$<TARGET_EXISTS:sdl_renderer> HAS_IMGUI=$<TARGET_EXISTS:imgui>)
 
 pawl_add_test(examples runs.c GPU ONCE LIBRARIES example_tests)
-foreach(example IN ITEMS compute triangle demo cube compositor particles picking streaming export live imgui sdl_renderer)
+foreach(example IN ITEMS compute triangle demo cube compositor particles medians picking streaming export live imgui sdl_renderer)
     if(TARGET ${example})
         add_dependencies(test_examples ${example})
     endif()

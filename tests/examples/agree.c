@@ -42,6 +42,7 @@ static void back_ends_draw_the_same(void **state) {
                                     "cube",
                                     "compositor",
                                     "particles",
+                                    "medians",
                                     "picking",
                                     "streaming",
                                     "export",

@@ -134,6 +134,25 @@ static void particles_make_a_galaxy(void **state) {
     assert_at_least(count_near(0, 0, 100, 100, 0x000000, 32), 9000);
 }
 
+/* A cluster's middle has the colour of its own values, which only a right sort, histogram and scan can find. */
+static void medians_colour_five_clusters(void **state) {
+    (void)state;
+    succeeds(run_program(PROGRAMS "medians", "300", "--frames", "1", "--png", "out.png"));
+    keep("out.png", "medians");
+    const struct {
+        int x, y, strongest, weakest; /* channels */
+    } clusters[] = {{896, 360, 0, 2}, {719, 172, 1, 2}, {433, 244, 1, 0}, {433, 476, 2, 0}, {719, 548, 2, 1}};
+    for (size_t i = 0; i < sizeof clusters / sizeof *clusters; i++) {
+        int leads = 0;
+        for (int j = 0; j < 400; j++) {
+            const uint8_t *pixel = at(clusters[i].x - 10 + j % 20, clusters[i].y - 10 + j / 20);
+            leads += pixel[clusters[i].strongest] > pixel[clusters[i].weakest] + 8;
+        }
+        assert_at_least(leads, 300);
+    }
+    assert_color(20, 20, 0x0d0f19, 2);
+}
+
 static void picking_finds_the_hover_and_the_box(void **state) {
     (void)state;
     const char *out = render("picking", "8");
@@ -259,6 +278,7 @@ int main(int argc, char **argv) {
         folder_test(sdl_renderer_shows_the_cube_on_its_page),
         folder_test(compositor_stacks_three_layers),
         folder_test(particles_make_a_galaxy),
+        folder_test(medians_colour_five_clusters),
         folder_test(picking_finds_the_hover_and_the_box),
         folder_test(streaming_loads_a_picture_for_every_tile),
         folder_test(export_writes_every_frame_in_flat_memory),
