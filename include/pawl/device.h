@@ -299,7 +299,7 @@ PAWL_API pawl_status pawl_watch_cancel(pawl_watch watch);
 typedef enum pawl_run_break {
     PAWL_BREAK_END,        /**< The end of a pass, part or bundle, or of the share that pawl took at once. */
     PAWL_BREAK_PIPELINE,   /**< Another pipeline. */
-    PAWL_BREAK_BUFFER,     /**< Uniforms or a storage buffer in which these draws may not differ. */
+    PAWL_BREAK_BUFFER,     /**< Uniforms or a storage buffer that cannot merge, or that changes only seldom. */
     PAWL_BREAK_TEXTURE,    /**< Likewise a texture or sampler, */
     PAWL_BREAK_MESH,       /**< or vertices or indices. */
     PAWL_BREAK_STATE,      /**< A setting such as the scissor, or a query or marker. */
