@@ -1,7 +1,7 @@
 """Renews what the manual takes from the code. With --check it changes nothing, and fails if a page is stale.
 
 docs/rules.md comes from the table of rules. In any page, a code block after `<!-- copy of PATH -->` is that file, and
-one after `<!-- part of PATH -->` must occur in it.
+one after `<!-- part of PATH -->` must occur in it. What pawl refuses and takes in shaders comes from src/spirv/.
 """
 
 import json
@@ -15,6 +15,7 @@ ROOT = Path(__file__).resolve().parents[1]
 RULES_PAGE = ROOT / "docs/rules.md"
 RULE = re.compile(r'RULE\(\w+,\s*(\w+),\s*"([^"]+)",\s*((?:"(?:[^"\\]|\\.)*"\s*)+)\)')
 BLOCK = re.compile(r"(<!-- (copy|part) of (\S+) -->\n```\w*\n)(.*?)(?=^```)", re.DOTALL | re.MULTILINE)
+SHADERS = re.compile(r"(?<=<!-- from src/spirv/ -->\n).*?(?=<!-- end -->)", re.DOTALL)
 HEADING = """\
 # Rules
 
@@ -56,6 +57,21 @@ def rules_page() -> str:
     return HEADING + "".join(f"| `{r.name}` | {r.status} | {escape(r.advice)} |\n" for r in sorted(read_rules()))
 
 
+def shader_lists(_: re.Match[str]) -> str:
+    refusals = (ROOT / "src/spirv/refusals.def").read_text(encoding="utf-8")
+    capabilities = (ROOT / "src/spirv/reflect/capabilities.def").read_text(encoding="utf-8")
+    by_feature: dict[str, list[str]] = {}
+    for feature, name in re.findall(r"^(?:TAKEN\(|NEEDS\((\w+), )(\w+)\)", capabilities, re.MULTILINE):
+        by_feature.setdefault(f"`{feature}`" if feature else "None", []).append(name)
+    return (
+        "pawl refuses:\n\n"
+        + "".join(f"- {escape(text)}\n" for text in re.findall(r'^REFUSAL\(\w+,\s*"(.+)"\)', refusals, re.MULTILINE))
+        + "\n| Feature needed | SPIR-V capabilities that pawl takes |\n| --- | --- |\n"
+        + "".join(f"| {feature} | {', '.join(names)} |\n" for feature, names in by_feature.items())
+        + "\n"
+    )
+
+
 def renew_block(block: re.Match[str]) -> str:
     opening, kind, path, code = block.groups()
     source = (ROOT / path).read_text(encoding="utf-8")
@@ -71,7 +87,9 @@ def main() -> None:
         sys.exit(__doc__)
     pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
     old = {page: page.read_text(encoding="utf-8") for page in pages}
-    new = {page: BLOCK.sub(renew_block, text) for page, text in old.items()} | {RULES_PAGE: rules_page()}
+    new = {page: SHADERS.sub(shader_lists, BLOCK.sub(renew_block, text)) for page, text in old.items()} | {
+        RULES_PAGE: rules_page()
+    }
     stale = [page for page in new if new[page] != old.get(page)]
     if stale and sys.argv[1:]:
         sys.exit(f"Stale: {', '.join(str(page.relative_to(ROOT)) for page in stale)}. Renew with: ./run manual")

@@ -85,7 +85,7 @@ static struct adapter describe(WGPUAdapter adapter, WGPUDevice device) {
     runtime_identify(adapter, &out.is);
 
     out.is.features = PAWL_FEATURE_OCCLUSION | PAWL_FEATURE_CUBE_ARRAYS | PAWL_FEATURE_FRAGMENT_WRITES |
-                      PAWL_FEATURE_SAMPLE_SHADING | PAWL_FEATURE_DRAW_PARAMETERS;
+                      PAWL_FEATURE_SAMPLE_SHADING | PAWL_FEATURE_DRAW_PARAMETERS | PAWL_FEATURE_SCALAR_LAYOUT;
     for (size_t i = 0; i < COUNT(features); i++)
         if (web_has_feature(adapter, device, features[i].name)) out.is.features |= features[i].gives;
     if (runtime_quirks(adapter, device).vertex_writes) out.is.features |= PAWL_FEATURE_VERTEX_WRITES;

@@ -13,6 +13,6 @@ target_compile_definitions(differential PRIVATE _DEFAULT_SOURCE ALL_BACKENDS="${
 target_include_directories(differential PRIVATE ..)
 target_link_libraries(differential PRIVATE pawl::pawl pawl::glsl m)
 
-add_test(NAME differential COMMAND differential --cases 8)
+add_test(NAME differential COMMAND differential --cases 16)
 set_tests_properties(differential PROPERTIES TIMEOUT 300 ENVIRONMENT "${PAWL_GPU_TEST_ENVIRONMENT}"
                      FAIL_REGULAR_EXPRESSION "Of [1-9][0-9]* passes on Vulkan, 0 merged")

@@ -74,7 +74,36 @@ static const char *use_members(const struct block *b, const char *path, uint32_t
 
 static const char *layout_rules(bool may_be_std430) {
     const char *packing = may_be_std430 && one_in(2) ? "std430" : "std140";
+    if (one_in(4)) {
+        need(PAWL_FEATURE_SCALAR_LAYOUT);
+        packing = "scalar";
+    }
     return one_in(4) ? text("%s, row_major", packing) : packing;
+}
+
+/* Reads the block's bytes a second time, at the same slot: as words, as bytes and halves of words, or as texels. */
+static void add_alias(struct source *s, const struct input *input) {
+    static const struct {
+        const char *format;
+        enum scalar scalar;
+        uint32_t size;
+    } texels[] = {{"r8ui", SCALAR_UINT, 1}, {"rg8i", SCALAR_INT, 2},          {"rgb10_a2ui", SCALAR_UINT, 4},
+                  {"rg32i", SCALAR_INT, 8}, {"rgba8_snorm", SCALAR_FLOAT, 4}, {"rgba16", SCALAR_FLOAT, 8}};
+    const char *name = new_name(s, s->stage == PAWL_GLSL_FRAGMENT ? "shade_alias" : "alias"),
+               *slot = slot_qualifiers(input->slot);
+    const uint32_t size = (uint32_t)input->size, which = below(COUNT(texels));
+    if (input->kind == STORAGE_BLOCK && one_in(2)) {
+        static const char *const prefixes[] = {[SCALAR_FLOAT] = "", [SCALAR_UINT] = "u", [SCALAR_INT] = "i"};
+        declare(s, text("layout(%s, %s) readonly uniform %simageBuffer %s;", slot, texels[which].format,
+                        prefixes[texels[which].scalar], name));
+        add_input(s, texels[which].scalar, 4, text("imageLoad(%s, int($U.x %% %uu))", name, size / texels[which].size));
+        return;
+    }
+    const uint32_t bits = one_in(3) ? 8u << below(2) : 32, count = size / (bits / 2);
+    need(bits == 8 ? PAWL_FEATURE_INT8 : bits == 16 ? PAWL_FEATURE_INT16 | PAWL_FEATURE_FLOAT16 : 0);
+    declare(s, text("layout(%s, std430) %s Type_%s { u%uvec4 %s[%u]; };", slot,
+                    input->kind == STORAGE_BLOCK ? "readonly buffer" : "uniform", name, bits, name, count));
+    add_input(s, SCALAR_UINT, 4, text("%s[$U.x %% %uu]", name, count));
 }
 
 const char *add_block(struct source *s, struct inputs *inputs, enum input_kind kind) {
@@ -96,6 +125,7 @@ const char *add_block(struct source *s, struct inputs *inputs, enum input_kind k
     declare(s, text("layout(%s, %s) %s Type_%s { uint count;%s layout(offset = %u) uvec4 last; } %s;",
                     slot_qualifiers(input->slot), rules, storage, name, members, size, name));
     input->size = size + VECTOR_BYTES;
+    if (kind != PUSH_BLOCK && one_in(5)) add_alias(s, input);
     for (uint32_t i = 0; i < VERSIONS; i++) {
         uint32_t *words = scratch(input->size);
         fill_randomly(words, input->size, FLOAT);

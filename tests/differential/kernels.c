@@ -42,6 +42,10 @@ void kernel_case(void) {
     if (one_in(3)) add_block(&s, &inputs, PUSH_BLOCK);
     if (one_in(2)) add_texture(&s, &inputs);
     if (one_in(3)) add_exchange(&s, width * height);
+    if (one_in(8)) {
+        need(PAWL_FEATURE_INTEGER_DOT);
+        add_input(&s, SCALAR_UINT, 1, "dotPacked4x8EXT($U.x, $U.y)");
+    }
     if (one_in(2)) add_counted_loops(&s, count);
     add_computation(&s);
     add_atomics(&s);

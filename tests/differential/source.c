@@ -5,6 +5,9 @@
 enum { EXPRESSION_DEPTH = 2, STATEMENT_DEPTH = 2 };
 
 static const char preamble[] = "#version 460\n"
+                               "#extension GL_EXT_scalar_block_layout : enable\n"
+                               "#extension GL_EXT_shader_explicit_arithmetic_types : enable\n"
+                               "#extension GL_EXT_integer_dot_product : enable\n"
                                "uvec4 scramble(uvec4 u) {\n"
                                "    u = (u ^ u >> 15u) * 0x2c1b3c6du;\n"
                                "    return u + (u.yzwx >> 13u) + (u.zwxy >> 7u) + (u.wxyz >> 17u);\n"

@@ -97,6 +97,10 @@ static pawl_shader fragment_shader(struct stages *stages, const pawl_pipeline_de
     if (one_in(4)) add_input(&s, SCALAR_UINT, 2, "uvec2(gl_FragCoord.xy)");
     if (one_in(4)) add_input(&s, SCALAR_FLOAT, 2, "clamp(gl_FragCoord.zw, 0.0, 1.0)");
     if (one_in(4)) add_input(&s, SCALAR_UINT, 1, "uint(gl_FrontFacing)");
+    if (one_in(12)) {
+        need(PAWL_FEATURE_PRIMITIVE_ID);
+        add_input(&s, SCALAR_INT, 1, "gl_PrimitiveID");
+    }
     add_block(&s, &stages->fragment, pushes ? PUSH_BLOCK : UNIFORM_BLOCK);
     if (one_in(5)) add_block(&s, &stages->fragment, STORAGE_BLOCK);
     for (uint32_t left = below(3); left; left--) add_texture(&s, &stages->fragment);

@@ -75,6 +75,10 @@ static const char *sample(const pawl_texture_desc *d, const char *sampler, enum 
         return text("vec4(texture(%s, vec%u(%s, float($U.z & 255u) / 256.0)))", sampler, count + 1, parts);
     const char *start = text("%s, vec%u(%s)", sampler, count, parts);
     if (reading == SMOOTH) return text("texture(%s%s)", start, one_in(3) ? ", 0.5" : "");
+    if (shape->axes == 2 && one_in(10)) {
+        need(PAWL_FEATURE_GATHER_OFFSETS);
+        return text("textureGatherOffsets(%s, ivec2[](ivec2(-2), ivec2(1, 0), ivec2(0, 3), ivec2(2, -1)))", start);
+    }
     if (d->kind != PAWL_TEXTURE_3D && one_in(4)) return text("textureGather(%s, %u)", start, below(4));
     if (one_in(4)) return text("textureGrad(%s, vec%u(0.25), vec%u(0.125))", start, shape->axes, shape->axes);
     const char *level = "float($U.y & 3u) * 0.625";

@@ -6,6 +6,7 @@ pawl_add_shaders(test_kernels ${shaders} OPTIONS --spirv 1.3)
 pawl_add_shaders(test_kernels shaders/multiply.comp NAME multiply_plain OPTIONS -O0 --spirv 1.6)
 pawl_add_shaders(test_kernels shaders/halves.vert NAME halves_plain OPTIONS -O0 --spirv 1.0)
 pawl_add_shaders(test_kernels shaders/fetch.comp NAME fetch_plain OPTIONS -O0 --spirv 1.0)
+pawl_add_shaders(test_kernels shaders/tiled.glsl NAME tiled OPTIONS --stage comp --unchecked)
 
 function(add_texel_formats prefix)
     foreach(format IN LISTS ARGN)

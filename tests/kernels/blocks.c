@@ -1,8 +1,9 @@
-/* Blocks in scalar layout, and blocks that share a slot. */
+/* Blocks in scalar layout, blocks that share a slot, and arrays that wait for their length. */
 #include "kernels.h"
 
 #include "aliases.comp.h"
 #include "scalar.comp.h"
+#include "tiled.h"
 
 TEST(generated_structs_follow_scalar_layout) {
     const pawl_shader shader = need_shader(gpu, &scalar_comp, PAWL_FEATURE_SCALAR_LAYOUT);
@@ -36,4 +37,15 @@ TEST(range_holds_the_fixed_part_of_each_block_at_its_slot) {
     REFUSED_IN_COMPUTE("draw.block-size", pawl_bind_pipeline(pass, pipeline), pawl_bind_buffer(pass, 0, word, 0, 4),
                        pawl_dispatch(pass, 1, 1, 1));
     assert_mentions("8 bytes");
+}
+
+TEST(array_may_be_empty_until_a_constant_is_set) {
+    const pawl_shader shader = make_shader(gpu, &tiled);
+    assert_none(new_pipeline(.compute = shader), "pipeline.constant");
+    assert_none(new_pipeline(.compute = shader, .constants = &(pawl_constant){0, 2}, .constant_count = 1),
+                "shader.invalid");
+    uint32_t count = 0;
+    run_kernel(gpu, new_pipeline(.compute = shader, .constants = &(pawl_constant){0, 12}, .constant_count = 1), &count,
+               sizeof count);
+    assert_int_equal(count, 3);
 }

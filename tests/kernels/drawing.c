@@ -10,6 +10,7 @@
 #include "halves_plain.h"
 #include "min_level.frag.h"
 #include "primitive.frag.h"
+#include "resident.comp.h"
 
 static pawl_pipeline need_pipeline(pawl_device gpu, const pawl_shader_desc *vertex, const pawl_shader_desc *fragment,
                                    pawl_features features) {
@@ -68,6 +69,14 @@ TEST(sampling_may_have_a_minimum_level) {
     IN_COPY(write_solid(pass, pawl_whole(image, 0), RED), write_solid(pass, pawl_whole(image, 1), GREEN));
     IN_RENDER(target, show(pass, pipeline, image));
     assert_texture_is(target, GREEN);
+}
+
+TEST(sparse_fetch_finds_its_texel_resident) {
+    resident_comp_result result = {0};
+    const pawl_texture image = make_solid(gpu, 2, 2, GREEN);
+    RUN_KERNEL(make_compute(gpu, &resident_comp), &result, sizeof result,
+               pawl_bind_texture(pass, 1, image, NO_SAMPLER));
+    assert_true(result.texel == GREEN && result.is_resident);
 }
 
 TEST(gathers_take_four_offsets_or_one_that_varies) {

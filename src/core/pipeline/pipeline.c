@@ -107,6 +107,8 @@ static pawl_status build_pipeline(const char *call, struct pipeline *p, const pa
     TRY(apply_constants(call, p, desc));
     for (size_t i = 0; i < COUNT(p->shaders); i++) {
         const struct shader *s = p->shaders[i];
+        CHECK(call, NULL, !s || !s->interface.is_partial, PIPELINE_CONSTANT,
+              "shader \"%s\" has an array whose length is not a positive number until constants set it.", label_of(s));
         if (s) p->info.stages[i] = (struct stage){s->object.label, s->code, &s->interface, s->wgsl};
     }
     p->is_compute = p->shaders[SPIRV_COMPUTE] != NULL;

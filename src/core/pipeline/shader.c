@@ -61,9 +61,11 @@ static bool read_shader(struct shader *s, const pawl_shader_desc *desc, const st
     const struct device *d = s->object.device;
     if (!spirv_load(&d->heap, desc->spirv, desc->spirv_size, &s->code, error)) return false;
     if (value_count) spirv_specialize(s->code, values, value_count);
-    return (value_count || check_wgsl(desc->wgsl, s->code, error)) &&
-           shader_cache_validate(d->shader_cache, s->code, error) &&
-           spirv_reflect(&d->heap, s->code, desc->entry, &s->interface, error);
+    if (!value_count && !check_wgsl(desc->wgsl, s->code, error)) return false;
+    if (!shader_cache_validate(d->shader_cache, s->code, error)) return false;
+    if (spirv_reflect(&d->heap, s->code, desc->entry, &s->interface, error)) return true;
+    return !value_count && error->kind == SPIRV_INVALID &&
+           spirv_reflect_constants(&d->heap, s->code, desc->entry, &s->interface, error);
 }
 
 static pawl_status keep_wgsl(const char *call, struct shader *s, const char *wgsl) {

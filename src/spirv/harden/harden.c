@@ -90,6 +90,20 @@ static void turn_push_to_uniform(struct module *m) {
     edit_replace_capability(m, SpvCapabilityStoragePushConstant16, SpvCapabilityUniformAndStorageBuffer16BitAccess);
 }
 
+/* No texture is sparse, so every texel is resident. */
+static void lower_sparse_fetches(struct module *m, const struct entry *entry) {
+    edit_replace_capability(m, SpvCapabilityStorageImageMultisample, SpvCapabilityShader);
+    if (!edit_replace_capability(m, SpvCapabilitySparseResidency, SpvCapabilityShader)) return;
+    EACH_CODE(inst, entry) {
+        if (inst->op == SpvOpImageSparseTexelsResident) edit_result(m, inst, edit_constant(m, inst->type, true));
+        if (inst->op != SpvOpImageSparseFetch) continue;
+        const struct inst *pair = module_def(m, inst->type);
+        m->cursor = inst;
+        const uint32_t texel = emit(m, SpvOpImageFetch, inst_arg(pair, 1), (struct words){inst->args, inst->count});
+        edit_replace(m, inst, SpvOpCompositeConstruct, WORDS(edit_null(m, inst_arg(pair, 0)), texel));
+    }
+}
+
 static bool is_dropped(struct module *m, const struct inst *variable, uint32_t dropped) {
     if (variable->op != SpvOpVariable || storage_of(variable) != SpvStorageClassOutput) return false;
     uint64_t first = module_decoration_value(m, variable->id, NO_MEMBER, SpvDecorationLocation, SPIRV_MAX_LOCATIONS);
@@ -145,6 +159,7 @@ static void harden(struct module *m, struct entry *entry, const void *hardening)
     remove_tool_notes(m);
     fold_constants(m, entry);
     split_copies(m, entry);
+    lower_sparse_fetches(m, entry);
     lower_texel_buffers(m, entry);
     uint32_t buffers[SPIRV_MAX_BINDINGS] = {0};
     EACH_INST(variable, m, SECTION_VARIABLES) {

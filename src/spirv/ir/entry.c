@@ -13,6 +13,7 @@ struct operands handle_operands(struct module *m, const struct inst *inst) {
     case SpvOpInBoundsAccessChain:
     case SpvOpArrayLength:
     case SpvOpImageTexelPointer:
+    case SpvOpImageSparseFetch:
     case SpvOpCooperativeMatrixLoadKHR:
     case SpvOpCooperativeMatrixStoreKHR:
     case SpvOpCopyObject:

@@ -95,9 +95,11 @@ static bool check_vertex_stage(const struct reflection *r) {
     return true;
 }
 
-static bool has_specialised_length(struct module *m) {
+static bool has_specialised_length(struct module *m, uint64_t at_most) {
     EACH_INST(type, m, SECTION_TYPES) {
-        if (type->op == SpvOpTypeArray && is_specialisable(module_def(m, inst_arg(type, 1))->op)) return true;
+        if (type->op == SpvOpTypeArray && is_specialisable(module_def(m, inst_arg(type, 1))->op) &&
+            module_length(m, type) <= at_most)
+            return true;
     }
     return false;
 }
@@ -115,13 +117,19 @@ static bool validate_hardened(const pawl_allocator *heap, struct spirv_code code
     return ok;
 }
 
-static bool reflect(struct reflection *r, const char *entry) {
+static bool reflect_entry(struct reflection *r, const char *entry) {
     struct module *m = r->m;
     if (!entry_find(m, entry, &r->entry) || !support_check_module(m, &r->out->needs) ||
         !support_check_handles(m, &r->entry) || (r->entry.stage == SPIRV_VERTEX && !check_vertex_stage(r)))
         return false;
     r->out->entry = module_keep_name(r->m, &r->out->memory, inst_string(r->entry.declaration, 2));
     r->out->stage = r->entry.stage;
+    return true;
+}
+
+static bool reflect(struct reflection *r, const char *entry) {
+    struct module *m = r->m;
+    if (!reflect_entry(r, entry)) return false;
     r->sizes = sizes_measure(m);
     return r->sizes && check_variables(r) && check_values(r) && reflect_bindings(r) && reflect_packing(r) &&
            reflect_matrices(r) && usage_trace(m, &r->entry, r->out) && reflect_constants(r) && reflect_locations(r) &&
@@ -132,8 +140,21 @@ bool spirv_reflect(const pawl_allocator *heap, struct spirv_code code, const cha
                    struct spirv_error *error) {
     *out = (struct spirv_interface){0};
     struct module m;
-    bool ok = module_read(&m, heap, code, error) && reflect(&(struct reflection){.m = &m, .out = out}, entry) &&
-              (!SPIRV_HAS_VALIDATOR || !has_specialised_length(&m) || validate_hardened(heap, code, out, error));
+    bool ok =
+        module_read(&m, heap, code, error) && reflect(&(struct reflection){.m = &m, .out = out}, entry) &&
+        (!SPIRV_HAS_VALIDATOR || !has_specialised_length(&m, UINT64_MAX) || validate_hardened(heap, code, out, error));
+    module_free(&m);
+    if (!ok) spirv_interface_free(heap, out);
+    return ok;
+}
+
+bool spirv_reflect_constants(const pawl_allocator *heap, struct spirv_code code, const char *entry,
+                             struct spirv_interface *out, struct spirv_error *error) {
+    *out = (struct spirv_interface){.is_partial = true};
+    struct module m;
+    struct reflection r = {.m = &m, .out = out};
+    const bool ok = module_read(&m, heap, code, error) && has_specialised_length(&m, 0) && reflect_entry(&r, entry) &&
+                    reflect_constants(&r);
     module_free(&m);
     if (!ok) spirv_interface_free(heap, out);
     return ok;

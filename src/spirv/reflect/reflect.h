@@ -86,6 +86,7 @@ struct spirv_interface {
     uint64_t workgroup_bytes;
     bool writes_depth, writes_point_size;
     bool sizes_points; /* it may write another point size than the constant 1 */
+    bool is_partial;   /* it comes from spirv_reflect_constants */
     struct arena memory;
 };
 
@@ -93,6 +94,10 @@ struct spirv_interface {
  * resource: see spirv/refusals.def. */
 bool spirv_reflect(const pawl_allocator *heap, struct spirv_code code, const char *entry, struct spirv_interface *out,
                    struct spirv_error *error);
+/* For a module with an array that has no valid length until constants are set: only its entry point, stage and
+ * constants. For any other it fails, and leaves `error` as it is. */
+bool spirv_reflect_constants(const pawl_allocator *heap, struct spirv_code code, const char *entry,
+                             struct spirv_interface *out, struct spirv_error *error);
 void spirv_interface_free(const pawl_allocator *heap, struct spirv_interface *interface); /* may be zeroed */
 
 #endif

@@ -56,9 +56,24 @@ static void check_capability(struct module *m, SpvCapability capability, pawl_fe
     if (!is_taken) module_refuse(m, REFUSED_CAPABILITY, "it needs the capability %s", capability_name(capability));
 }
 
+/* Compilers declare these two capabilities for plain loads from a multisampled texture. Only that use is taken. */
+static void check_image_type(struct module *m, const struct inst *type) {
+    if (type->op == SpvOpTypeImage && inst_arg(type, IMAGE_MULTISAMPLED) &&
+        inst_arg(type, IMAGE_USE) == USED_AS_STORAGE)
+        module_refuse(m, REFUSED_TEXELS, "it has a multisampled storage image");
+}
+
+static void check_sparse(struct module *m, const struct inst *inst) {
+    const bool samples = inst->op >= SpvOpImageSparseSampleImplicitLod && inst->op <= SpvOpImageSparseDrefGather;
+    if ((samples && inst->op != SpvOpImageSparseFetch) || inst->op == SpvOpImageSparseRead)
+        module_refuse(m, REFUSED_SPARSE, "it has an %s", opcode_name(inst->op));
+}
+
 bool support_check_module(struct module *m, pawl_features *needs) {
     EACH_INST(inst, m, SECTION_CAPABILITIES) check_capability(m, (SpvCapability)inst_arg(inst, 0), needs);
     EACH_INST(inst, m, SECTION_EXTENSIONS) check_extension(m, inst_string(inst, 0), needs);
+    EACH_INST(inst, m, SECTION_TYPES) check_image_type(m, inst);
+    EACH_INST(inst, m, SECTION_FUNCTIONS) check_sparse(m, inst);
     EACH_INST(inst, m, SECTION_IMPORTS) {
         if (strcmp(inst_string(inst, 0), "GLSL.std.450") != 0 && !module_is_non_semantic(m, inst))
             module_refuse(m, REFUSED_CAPABILITY, "it needs the instruction set %s", inst_string(inst, 0));

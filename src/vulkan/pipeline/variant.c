@@ -47,6 +47,7 @@ struct neighbours {
 /* What is read through an address must be zeros past the end, as it is with robust ranges. */
 static bool may_differ(const struct backend_device *d, const struct binding *b, struct neighbours others) {
     if (b->is.count != 1 || b->is.resource == SPIRV_STORAGE_TEXTURE) return false;
+    if (b->is.narrow) return false; /* a shader that only stores such numbers may not cast a pointer to them */
     if (!is_buffer(b)) return d->paths.bindless && b->stages == bit(SPIRV_FRAGMENT);
     if (is_passed(b) && (!d->paths.merges_fragment_buffers || others.index_arrays)) return false;
     if (b->is.resource == SPIRV_STORAGE_BUFFER)
