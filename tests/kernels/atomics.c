@@ -21,7 +21,8 @@ TEST(atomics_add_and_exchange_floats) {
     const pawl_shader shader = need_shader(gpu, &float_atomics_comp, PAWL_FEATURE_FLOAT_ATOMICS);
     float totals[] = {0, 0, 1.5f, 0};
     run_kernel(gpu, new_pipeline(.compute = shader), totals, sizeof totals);
-    assert_memory_equal(totals, ((float[]){SUM_BELOW_64 * 0.5f, SUM_BELOW_64 * 0.25f, 2.5f, 1.5f}), sizeof totals);
+    assert_memory_equal(totals, ((float[]){(float)SUM_BELOW_64 / 2, (float)SUM_BELOW_64 / 4, 2.5f, 1.5f}),
+                        sizeof totals);
 }
 
 TEST(release_and_acquire_pass_a_message_in_the_vulkan_memory_model) {

@@ -4,7 +4,8 @@
 #include "multiply.comp.h"
 #include "multiply_plain.h"
 
-enum { UNTOUCHED = -1, MARGIN = 256 };
+enum { MARGIN = 256 };
+#define UNTOUCHED (-1.0f)
 
 struct product {
     pawl_matrix_shape shape;
@@ -96,7 +97,7 @@ TEST(matrix_that_leaves_its_array_is_loaded_as_zeros_and_not_stored) {
     for (size_t c = 0; c < LENGTH(cases); c++) {
         const float *result = multiply(gpu, &p, cases[c].places);
         for (uint32_t i = 0; i < p.shape.m * n + MARGIN; i++)
-            assert_float_equal(result[i], i < p.shape.m * n ? cases[c].result : UNTOUCHED, 0);
+            assert_float_equal(result[i], (i < p.shape.m * n ? cases[c].result : UNTOUCHED), 0);
     }
 }
 

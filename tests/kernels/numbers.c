@@ -28,10 +28,10 @@ TEST(range_of_bytes_may_end_within_a_word) {
     const pawl_pipeline pipeline = new_pipeline(.compute = need_shader(gpu, &bytes_comp, PAWL_FEATURE_INT8));
     uint8_t bytes[] = {0, 10, 20, 30, 40, 50, 60};
     const pawl_buffer buffer = make_buffer(gpu, PAWL_BUFFER_STORAGE, bytes, sizeof bytes);
-    for (uint8_t size = 1; size <= sizeof bytes; size++) {
+    for (size_t size = 1; size <= sizeof bytes; size++) {
         IN_COMPUTE(pawl_bind_pipeline(pass, pipeline), pawl_bind_buffer(pass, 0, buffer, 0, size),
                    pawl_dispatch(pass, 1, 1, 1));
-        for (uint8_t i = 0; i < size; i++) bytes[i] += size;
+        for (size_t i = 0; i < size; i++) bytes[i] += (uint8_t)size;
         assert_buffer(buffer, bytes, sizeof bytes);
     }
 }

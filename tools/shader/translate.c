@@ -13,8 +13,8 @@ static bool runs_in_browsers(const struct spirv_interface *interface) {
         if (is->used && is->writes && interface->stage == SPIRV_VERTEX) return false;
         if (is->sampled && is->scalar != SPIRV_FLOAT) return false;
     }
-    return !(interface->needs &
-             ~(pawl_features)(PAWL_FEATURE_CUBE_ARRAYS | PAWL_FEATURE_SAMPLE_SHADING | PAWL_FEATURE_DRAW_PARAMETERS));
+    return !(interface->needs & ~(pawl_features)(PAWL_FEATURE_CUBE_ARRAYS | PAWL_FEATURE_SAMPLE_SHADING |
+                                                 PAWL_FEATURE_DRAW_PARAMETERS | PAWL_FEATURE_SCALAR_LAYOUT));
 }
 
 /* ---- Marking the holes in naga's text ---- */

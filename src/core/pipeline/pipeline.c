@@ -83,8 +83,9 @@ static pawl_status check_subgroups(const char *call, const struct pipeline *p) {
     const struct device *d = p->object.device;
     const uint32_t size = p->info.desc.subgroup_size;
     if (!size) return PAWL_OK;
-    CHECK(call, NULL, p->is_compute, PIPELINE_SUBGROUP, "render pipeline \"%s\" has a `subgroup_size`.", label_of(p));
-    const uint32_t *sides = p->shaders[SPIRV_COMPUTE]->interface.workgroup;
+    const struct shader *s = p->shaders[SPIRV_COMPUTE];
+    CHECK(call, NULL, s, PIPELINE_SUBGROUP, "render pipeline \"%s\" has a `subgroup_size`.", label_of(p));
+    const uint32_t *sides = s->interface.workgroup;
     CHECK(call, NULL, (size & (size - 1)) == 0 && sides[0] % size == 0, PIPELINE_SUBGROUP,
           "pipeline \"%s\" has subgroups of %" PRIu32 ", and a workgroup whose first side is %" PRIu32 ".", label_of(p),
           size, sides[0]);

@@ -100,7 +100,7 @@ static uint32_t word_pointer(struct module *m, const struct texels *t, struct po
 /* The memory model's image operands have the bits of its memory operands, higher up, and one scope at most. */
 static struct memory_access access_of(const struct inst *inst, uint32_t at) {
     enum {
-        SHIFT = SpvImageOperandsMakeTexelAvailableShift - SpvMemoryAccessMakePointerAvailableShift,
+        SHIFT = (int)SpvImageOperandsMakeTexelAvailableShift - (int)SpvMemoryAccessMakePointerAvailableShift,
         SHARED = SpvImageOperandsMakeTexelAvailableMask | SpvImageOperandsMakeTexelVisibleMask |
                  SpvImageOperandsNonPrivateTexelMask,
     };
