@@ -88,6 +88,7 @@ static struct adapter describe(WGPUAdapter adapter, WGPUDevice device) {
                       PAWL_FEATURE_SAMPLE_SHADING | PAWL_FEATURE_DRAW_PARAMETERS | PAWL_FEATURE_SCALAR_LAYOUT;
     for (size_t i = 0; i < COUNT(features); i++)
         if (web_has_feature(adapter, device, features[i].name)) out.is.features |= features[i].gives;
+    if (runtime_quirks(adapter, device).primitive_id) out.is.features |= PAWL_FEATURE_PRIMITIVE_ID;
     if (runtime_quirks(adapter, device).vertex_writes) out.is.features |= PAWL_FEATURE_VERTEX_WRITES;
     const WGPULimits limits = web_limits(adapter, device);
     convert_limits(&limits, out.limits);

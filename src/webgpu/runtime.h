@@ -27,6 +27,7 @@ struct quirks {
     bool norm16;              /* it has the 16-bit normalised formats */
     bool lacks_bgra_vertices; /* shaders swap the channels of RGBA instead */
     bool vertex_writes;       /* vertex shaders may write storage */
+    bool primitive_id;        /* fragment shaders may read gl_PrimitiveID */
     bool copies_ranges;       /* a mapped range is out of the heap's reach, and has to be copied */
     bool reads_stores;        /* one shader may read and write a storage texture of any format */
     bool bundles_write_depth; /* Firefox ignores a render bundle's depthReadOnly, and then refuses it in such a pass */
@@ -38,7 +39,7 @@ struct quirks {
     bool packs_vertex_slots;
 };
 
-enum { MAX_EXTRA_FEATURES = 4 };
+enum { MAX_EXTRA_FEATURES = 5 };
 
 /* Comes before any other of these, and any call of `wgpu`. */
 pawl_status runtime_start(const struct instance_info *info, struct failure *failure);
