@@ -1,6 +1,11 @@
 find_package(Vulkan 1.3 REQUIRED)
 find_package(SDL3 REQUIRED CONFIG)
 pawl_import(wgpu HEADER wgpu.h FOLDERS webgpu LIBRARY wgpu_native)
+option(PAWL_BENCH_CUB "Time CUB beside the primitives, which needs nvcc" OFF)
+if(PAWL_BENCH_CUB)
+    set(CMAKE_CUDA_ARCHITECTURES 90 CACHE STRING "The GPUs to build CUB for")
+    enable_language(CUDA)
+endif()
 add_subdirectory(shaders)
 
 add_library(bench_harness STATIC harness/cache_folder.c harness/check.c harness/crew.c harness/image_copy.c
@@ -54,10 +59,7 @@ if(TARGET bench_pawl AND TARGET pawl_kit)
     pawl_add_shaders(bench_ring shaders/post.vert shaders/ring.frag)
 endif()
 
-option(PAWL_BENCH_CUB "Time CUB beside the primitives, which needs nvcc" OFF)
 if(PAWL_BENCH_CUB AND TARGET bench_primitives)
-    set(CMAKE_CUDA_ARCHITECTURES 90 CACHE STRING "The GPUs to build CUB for")
-    enable_language(CUDA)
     add_library(bench_cub STATIC primitives/cub.cu)
     target_compile_definitions(bench_cub INTERFACE WITH_CUB)
     target_link_libraries(bench_primitives PRIVATE bench_cub)

@@ -1,15 +1,14 @@
 // The operation on items, which travel as their bits, and its scan across a workgroup.
-uint identity() {
-    uint highest = TYPE == UINT ? 0xffffffffu : TYPE == INT ? 0x7fffffffu : 0x7f800000u;
-    uint lowest = TYPE == UINT ? 0u : TYPE == INT ? 0x80000000u : 0xff800000u;
-    return OP == SUM ? 0u : OP == MIN ? highest : lowest;
-}
+const uint HIGHEST = TYPE == UINT ? 0xffffffffu : TYPE == INT ? 0x7fffffffu : 0x7f800000u;
+const uint LOWEST = TYPE == UINT ? 0u : TYPE == INT ? 0x80000000u : 0xff800000u;
+const uint IDENTITY = OP == SUM ? 0u : OP == MIN ? HIGHEST : LOWEST;
 
+// It is inlined in many places, where `mix` takes far less SPIR-V than `?:` does.
 uint combine(uint a, uint b) {
     float x = uintBitsToFloat(a), y = uintBitsToFloat(b);
-    bool less = TYPE == UINT ? a < b : TYPE == INT ? int(a) < int(b) : x < y;
-    uint sum = TYPE == FLOAT ? floatBitsToUint(x + y) : a + b;
-    return OP == SUM ? sum : less == (OP == MIN) ? a : b;
+    bool less = mix(mix(a < b, int(a) < int(b), TYPE == INT), x < y, TYPE == FLOAT);
+    uint sum = mix(a + b, floatBitsToUint(x + y), TYPE == FLOAT);
+    return mix(mix(b, a, less == (OP == MIN)), sum, OP == SUM);
 }
 
 // scan_workgroup gives the values of the invocations before this one, combined, and in `total` those of all. It works by
@@ -30,7 +29,7 @@ uint scan_subgroup(uint value) {
 uint exclude(uint inclusive, uint value) {
     if (ADDS_INTEGERS) return inclusive - value;
     uint previous = subgroupShuffleUp(inclusive, 1);
-    return gl_SubgroupInvocationID > 0 ? previous : identity();
+    return gl_SubgroupInvocationID > 0 ? previous : IDENTITY;
 }
 
 uint from_last_lane(uint value) { return subgroupShuffle(value, LANES - 1); }
@@ -45,8 +44,8 @@ uint scan_rows(uint row_total, out uint total) {
     if (lane == LANES - 1) row_totals[gl_SubgroupID] = row_total;
     barrier();
     uint row = row_totals[lane % ROWS];
-    total = reduce_subgroup(lane < ROWS ? row : identity());
-    return reduce_subgroup(lane < gl_SubgroupID ? row : identity());
+    total = reduce_subgroup(lane < ROWS ? row : IDENTITY);
+    return reduce_subgroup(lane < gl_SubgroupID ? row : IDENTITY);
 }
 
 uint scan_workgroup(uint value, out uint total) {
@@ -58,13 +57,13 @@ const uint ROW = LANES / 2;
 shared uint row_values[THREADS], row_totals[THREADS / ROW];
 
 uint scan_workgroup(uint value, out uint total) {
-    uint row = ME / ROW, column = ME % ROW, in_row = identity(), before_row = identity();
+    uint row = ME / ROW, column = ME % ROW, in_row = IDENTITY, before_row = IDENTITY;
     row_values[ME] = value;
     barrier();
-    EACH(i, ROW - 1) in_row = combine(in_row, i < column ? row_values[row * ROW + i] : identity());
+    EACH(i, ROW - 1) in_row = combine(in_row, i < column ? row_values[row * ROW + i] : IDENTITY);
     if (column == ROW - 1) row_totals[row] = combine(in_row, value);
     barrier();
-    total = identity();
+    total = IDENTITY;
     EACH(i, THREADS / ROW) {
         if (i == row) before_row = total;
         total = combine(total, row_totals[i]);

@@ -3,7 +3,7 @@ SLOT(2) readonly buffer Items { uint items[]; };
 
 uint load_item(uint index, uint count) {
     uint item = items[within(index, count)];
-    return index >= count ? identity() : KIND == COMPACT ? min(item, 1) : item;
+    return index >= count ? IDENTITY : KIND == COMPACT ? min(item, 1) : item;
 }
 
 #ifdef SUBGROUPS
@@ -14,7 +14,7 @@ uint combine_quad(uvec4 quad) { return combine(combine(quad.x, quad.y), combine(
 
 // Loads this invocation's quads of a tile, `stride` apart from the index `first`, and returns their items, combined.
 uint load_quads(uint tile, uint first, uint stride, uint count, out uvec4 loaded[QUADS]) {
-    uint sum = identity();
+    uint sum = IDENTITY;
     if ((tile + 1) * TILE <= count) {
         EACH(i, QUADS) loaded[i] = KIND == COMPACT ? min(quads[first + i * stride], 1) : quads[first + i * stride];
     } else {

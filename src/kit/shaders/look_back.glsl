@@ -46,7 +46,7 @@ uint read_status(uint tile, out uint value) {
 }
 
 uint reduce_tile(uint tile, uint count) {
-    uint sum = identity();
+    uint sum = IDENTITY;
     [[dont_unroll]] for (uint i = ME; i < TILE; i += LANES) sum = combine(sum, load_item(tile * TILE + i, count));
     return reduce_subgroup(sum);
 }
@@ -54,12 +54,12 @@ uint reduce_tile(uint tile, uint count) {
 // The first subgroup combines the tiles before `end`, with a lane for each, nearest first. A GPU need never resume a
 // workgroup that it has set aside, so after a while a tile that is pending is reduced here.
 uint look_back(uint end, uint count) {
-    uint sum = identity(), looks = 0;
+    uint sum = IDENTITY, looks = 0;
     while (end > 0) {
-        uint value = identity(), stage = ME < end ? read_status(end - 1 - ME, value) : INCLUSIVE;
+        uint value = IDENTITY, stage = ME < end ? read_status(end - 1 - ME, value) : INCLUSIVE;
         uint pending = subgroupBallot(stage == PENDING).x, inclusive = subgroupBallot(stage == INCLUSIVE).x;
         uint known = min(uint(findLSB(pending)), LANES), last = uint(findLSB(inclusive));
-        sum = combine(sum, ME < known && ME <= last ? value : identity());
+        sum = combine(sum, ME < known && ME <= last ? value : IDENTITY);
         end = last < known ? 0 : end - known;
         if (known > 0) {
             looks = 0;

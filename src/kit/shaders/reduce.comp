@@ -12,7 +12,7 @@ SLOT(4) coherent buffer State {
 SLOT(5) writeonly buffer Totals { uint totals[]; };
 
 void reduce_tiles() {
-    uint count = item_count(), tiles = tiles_per_group(count), sum = identity();
+    uint count = item_count(), tiles = tiles_per_group(count), sum = IDENTITY;
     for (uint turn = 0; turn < tiles; turn++) {
 #ifdef SUBGROUPS
         uint tile = turn * job.groups + gl_WorkGroupID.x;
@@ -28,7 +28,7 @@ void reduce_tiles() {
 }
 
 void reduce_partials() {
-    uint sum = identity();
+    uint sum = IDENTITY;
     for (uint group = ME; group < job.groups; group += THREADS) sum = combine(sum, partials[group]);
     sum = reduce_workgroup(sum);
     if (ME == 0) totals[job.word] = sum;

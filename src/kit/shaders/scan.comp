@@ -16,7 +16,7 @@ shared uint tile_items[TILE];
 
 // Returns the tile's total.
 uint scan_tile(uint tile, uint count, uint before_tile) {
-    uint first = tile * TILE + ME, sum = identity(), total;
+    uint first = tile * TILE + ME, sum = IDENTITY, total;
     EACH(i, ITEMS) tile_items[i * THREADS + ME] = load_item(first + i * THREADS, count);
     barrier();
     EACH(i, ITEMS) sum = combine(sum, tile_items[ME * ITEMS + i]);
@@ -35,7 +35,7 @@ uint scan_tile(uint tile, uint count, uint before_tile) {
 }
 
 void main() {
-    uint group = gl_WorkGroupID.x, count = item_count(), tiles = tiles_per_group(count), before = identity();
+    uint group = gl_WorkGroupID.x, count = item_count(), tiles = tiles_per_group(count), before = IDENTITY;
     for (uint earlier = ME; earlier < group; earlier += THREADS) before = combine(before, partials[earlier]);
     before = reduce_workgroup(before);
     for (uint tile = 0; tile < tiles; tile++) before = combine(before, scan_tile(group * tiles + tile, count, before));
