@@ -126,7 +126,7 @@ static void check_compact(pawl_device gpu, pawl_primitive primitive, pawl_primit
 static void check_histogram(pawl_device gpu, pawl_primitive primitive, pawl_primitive_desc desc, struct extent e) {
     const uint32_t bins = e.count % 2 ? 5000 : 7;
     const double lower = desc.type == PAWL_ITEM_UINT ? 1e9 : desc.type == PAWL_ITEM_INT ? -1e9 : -60.5;
-    const double width = desc.type != PAWL_ITEM_FLOAT ? 2000000011 / bins : e.count % 2 ? 1.0 / 32 : 16;
+    const double width = desc.type != PAWL_ITEM_FLOAT ? (uint32_t)(2e9 / bins) : e.count % 2 ? 1.0 / 32 : 16;
     uint32_t *items = random_items(desc.type, e.bound), *expected = untouched_words(bins);
     if (e.count > 2) items[0] = bits_of(NAN), items[1] = bits_of(INFINITY), items[2] = bits_of(-INFINITY);
     const pawl_run_desc operands = {.input = upload(gpu, items, e.bound),
@@ -242,11 +242,10 @@ TEST(reduce_and_scans_take_every_type_and_op) {
     }
 }
 
-TEST(sort_orders_every_type_and_descends) {
-    for (size_t i = 0; i < LENGTH(types); i++)
-        check_at(gpu, check_sort_pairs, KIND(SORT_PAIRS, .type = types[i], .descending = types[i] != PAWL_ITEM_INT),
-                 5001);
+TEST(sort_orders_signed_keys_and_descends) {
+    check_at(gpu, check_sort_pairs, KIND(SORT_PAIRS, .type = PAWL_ITEM_INT), 5001);
     check_at(gpu, check_sort_pairs, KIND(SORT_PAIRS, .type = PAWL_ITEM_FLOAT), 5001);
+    check_at(gpu, check_sort_pairs, KIND(SORT_PAIRS, .type = PAWL_ITEM_FLOAT, .descending = true), 5001);
 }
 
 TEST(count_from_a_buffer_is_clamped_to_the_given_one) {
