@@ -27,7 +27,7 @@ void emit_store_with(struct module *m, uint32_t pointer, uint32_t value, struct 
 void split_copies(struct module *m, const struct entry *entry) {
     EACH_CODE(inst, entry) {
         if (inst->op != SpvOpCopyMemory) continue;
-        const uint32_t second = 3 + (uint32_t)__builtin_popcount(inst_arg(inst, 2) & (ALIGNED | AVAILABLE | VISIBLE));
+        const uint32_t second = 3 + count_bits(inst_arg(inst, 2) & (ALIGNED | AVAILABLE | VISIBLE));
         m->cursor = inst;
         const uint32_t value =
             emit_load_with(m, inst_arg(inst, 1), memory_access_at(inst, second < inst->count ? second : 2));
