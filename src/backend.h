@@ -87,6 +87,7 @@ struct device_caps {
     uint64_t tick_mask;        /* their valid bits */
     uint32_t row_alignment;    /* a power of two, or 0: copies to textures are slow at other pitches */
     bool bounds_vertices;      /* a fetch past a bound range sees no other part of its buffer */
+    bool bounds_uniforms;      /* a uniform block reads zeros past a range that ends on the alignment of offsets */
     bool reads_streams;        /* the CPU can read MEMORY_STREAM after all, at full speed */
     bool ignores_markers;      /* no tool would show groups and marks, so they are not recorded */
     bool draws_blits;          /* the core draws blits, and sends no CMD_BLIT */
@@ -102,7 +103,7 @@ struct device_caps {
 enum memory {
     MEMORY_DEVICE,   /* out of the CPU's reach */
     MEMORY_UPLOAD,   /* the CPU writes it and copies read it */
-    MEMORY_STREAM,   /* the CPU writes it, never reading, and draws read it: uniforms, vertices and indices */
+    MEMORY_STREAM,   /* the CPU writes it, seldom reading, and draws read it: uniforms, vertices and indices */
     MEMORY_READBACK, /* copies write it and the CPU reads it */
 };
 

@@ -102,8 +102,10 @@ enum cmd_kind {
     /* Render and compute passes. A pipeline starts with nothing bound but indices, and gets all that it uses before
      * its first draw or dispatch; bindings then last until the next pipeline. `index` is binding.first + element. */
     CMD_BIND_PIPELINE, /* pipeline */
-    CMD_BIND_BUFFER,   /* index, range. A uniform range is its block's size rounded up to 16, or reaches the end */
-    CMD_BIND_TEXTURE,  /* index, texture: a view, a sampler or both, as the binding needs */
+    /* index, range. A uniform range is its block's size rounded up to 16, or reaches the end. With `bounds_uniforms`
+     * it may be shorter, if an array ends the block. */
+    CMD_BIND_BUFFER,
+    CMD_BIND_TEXTURE, /* index, texture: a view, a sampler or both, as the binding needs */
     /* Render passes, which start with the whole target as viewport and scissor, and zeros for the other two. */
     CMD_BIND_VERTICES,         /* index, range, which may be empty */
     CMD_BIND_INDICES,          /* index (a pawl_index_type), range: whole indices, or none */

@@ -67,7 +67,8 @@ PAWL_API pawl_status pawl_bind_texture(pawl_pass pass, uint32_t slot, pawl_textu
 PAWL_API pawl_status pawl_bind_sampler(pawl_pass pass, uint32_t slot, pawl_sampler sampler);
 
 /** Copies the bytes of a uniform or push-constant block, and stands in for a bound buffer. A draw checks that they have
- * their block's size, or that rounded up to 16. */
+ * their block's size, or that rounded up to 16. If an array ends the block, they may stop after any number of its
+ * elements, and the rest read as zeros. */
 PAWL_API pawl_status pawl_set_uniforms(pawl_pass pass, uint32_t slot, const void *data, size_t size);
 /** Copies vertices, and stands in for pawl_bind_vertices. */
 PAWL_API pawl_status pawl_set_vertices(pawl_pass pass, uint32_t index, const void *data, size_t size);

@@ -54,6 +54,7 @@ pawl_add_layer(core
     record/occlusion.c
     record/parts.c
     record/pass.c
+    record/short_uniforms.c
     record/slots.c
     record/staged_vertices.c
     record/targets.c

@@ -140,6 +140,7 @@ static pawl_status create(struct backend_instance *instance, uint32_t adapter, c
         .compiles_on_threads = true,
         .creates_on_threads = true,
         .bounds_vertices = d->paths.robust_ranges,
+        .bounds_uniforms = d->paths.robust_ranges,
         .ignores_markers = !d->paths.names,
     };
     VkResult result = start(d, info, caps);

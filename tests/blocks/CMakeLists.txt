@@ -1,4 +1,4 @@
-pawl_add_test(blocks stages.c trailing_arrays.c variables.c GPU LIBRARIES pawl_test_scenes)
+pawl_add_test(blocks short_uniforms.c stages.c trailing_arrays.c variables.c GPU LIBRARIES pawl_test_scenes)
 target_compile_options(test_blocks PRIVATE -Wno-missing-field-initializers)
 
 function(add_variant source name)
@@ -16,3 +16,8 @@ foreach(block IN ITEMS WHOLE START WRAPPED APART INTEGERS VECTOR ROWS SHIFTED IN
 endforeach()
 add_variant(stage.glsl stripped_frag DEFINES WHOLE OPTIONS --stage frag --strip -O0)
 add_variant(stage.glsl whole_vert DEFINES WHOLE VERTEX OPTIONS --stage vert)
+
+add_variant(bones.glsl bones_frag OPTIONS --stage frag)
+add_variant(bones.glsl bones_40 DEFINES VERTEX COUNT=40 OPTIONS --stage vert)
+add_variant(bones.glsl bones_256 DEFINES VERTEX COUNT=256 OPTIONS --stage vert)
+add_variant(bones.glsl bones_wrapped DEFINES VERTEX COUNT=256 WRAPPED OPTIONS --stage vert)

@@ -21,19 +21,20 @@ enum {
     SINK = 1 << SLOT_SINK,
     TEXTURE = 1 << SLOT_TEXTURE,
     IMAGE = 1 << SLOT_IMAGE,
+    LIST = 1 << SLOT_LIST,
     POINTS = UNIFORMS | 1 << SLOT_VERTICES | 1 << SLOT_INSTANCES,
     TAME_REACH = 2 * TAME * 4, /* the bytes of vertices or indices that tame arguments can reach */
 };
 
 static const struct recipe recipes[] = {
-    {"mix", LAYOUT_COMPUTE, &mix_comp, NULL, UNIFORMS | SOURCE | SINK, SINK, .invoke = invoke_mix},
+    {"mix", LAYOUT_COMPUTE, &mix_comp, NULL, UNIFORMS | SOURCE | SINK | LIST, SINK, .invoke = invoke_mix},
     {"gather", LAYOUT_COMPUTE, &gather, NULL, UNIFORMS | TEXTURE | SINK, SINK, .invoke = invoke_gather},
     {"paint", LAYOUT_COMPUTE, &paint_comp, NULL, SOURCE | TEXTURE | IMAGE, IMAGE, .invoke = invoke_paint},
     {"tame", LAYOUT_COMPUTE, &tame_comp, NULL, 1 << SLOT_PUSH | SOURCE, SOURCE, .invoke = invoke_tame},
     {"plain", LAYOUT_COLOR, &point_vert, &point_frag, POINTS, .written = 0},
     {"textured", LAYOUT_COLOR, &point_vert, &textured, POINTS | TEXTURE, .written = 0},
     {"pull", LAYOUT_COLOR, &pull, &textured, UNIFORMS | SOURCE | TEXTURE, .written = 0},
-    {"lone", LAYOUT_COLOR, &lone, &point_frag, UNIFORMS | SOURCE, .ignores_instances = true},
+    {"lone", LAYOUT_COLOR, &lone, &point_frag, UNIFORMS | SOURCE | LIST, .ignores_instances = true},
     {"tally", LAYOUT_COLOR, &point_vert, &tally, POINTS | SINK, .written = SINK},
     {"depth_write", LAYOUT_DEPTH, &point_vert, &point_frag, POINTS, .writes_depth = true},
     {"depth_test", LAYOUT_DEPTH, &point_vert, &textured, POINTS | TEXTURE, .written = 0},
@@ -53,6 +54,12 @@ uint32_t fetch_texel(struct texture *t, uint32_t where) {
     uint32_t texel;
     memcpy(&texel, block_at(level, where % level.is.width, (where >> 8) % level.is.height, 0), sizeof texel);
     return texel;
+}
+
+uint32_t read_list(const struct bindings *bound, uint32_t where) {
+    const struct range list = bound->ranges[SLOT_LIST];
+    const uint64_t item = where % LIST_ITEMS;
+    return bound->recipe->slots & LIST && item < list.size / BLOCK_SIZE ? load_word(list, 4 * item) : 0;
 }
 
 /* ---- Pipelines ---- */
@@ -222,6 +229,13 @@ static void bind_buffer(struct frame *f, uint32_t slot) {
     record(f, (struct effect){.from = range});
 }
 
+/* Uniforms that may stop before the end of their array. */
+static void set_list(struct frame *f, uint32_t slot) {
+    const struct range range =
+        random_range(BLOCK_SIZE * (uint64_t)ONE_OF(1 + below(LIST_ITEMS), 100, LIST_ITEMS), false);
+    if (set_bytes(f, slot, range, PAWL_INDEX_16)) f->bound.ranges[slot] = range;
+}
+
 static bool is_bound(const struct frame *f, uint32_t slot) {
     return f->bound.ranges[slot].buffer || f->bound.textures[slot];
 }
@@ -232,7 +246,7 @@ bool bind_slots(struct frame *f, uint32_t slots, uint32_t anew) {
         SIDE_CHOICES;
         if (!(slots & bit(slot))) continue;
         if (!is_bound(f, slot) || anew & bit(slot))
-            (bit(slot) & (TEXTURE | IMAGE) ? bind_texture : bind_buffer)(f, slot);
+            (bit(slot) & (TEXTURE | IMAGE) ? bind_texture : slot == SLOT_LIST ? set_list : bind_buffer)(f, slot);
         whole &= is_bound(f, slot);
     }
     return whole;

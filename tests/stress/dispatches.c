@@ -13,7 +13,8 @@ void invoke_mix(const struct bindings *bound, uint32_t i) {
     const struct range uniforms = bound->ranges[SLOT_UNIFORMS], sink = bound->ranges[SLOT_SINK];
     if (i < sink.size / 4)
         store_word(sink, i,
-                   3 * load_word(sink, i) + read_source(bound, i + load_word(uniforms, 0)) + load_word(uniforms, 1));
+                   3 * load_word(sink, i) + read_source(bound, i + load_word(uniforms, 0)) + load_word(uniforms, 1) +
+                       read_list(bound, i));
 }
 
 void invoke_gather(const struct bindings *bound, uint32_t i) {

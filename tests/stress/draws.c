@@ -25,8 +25,9 @@ static void draw_point(const struct effect *e, uint32_t vertex, uint32_t instanc
     const uint32_t fetched = slots & bit(SLOT_SOURCE) ? load_word(source, vertex % (source.size / 4))
                                                       : load_word(ranges[SLOT_VERTICES], vertex) +
                                                             3 * load_word(ranges[SLOT_INSTANCES], instance);
+    const uint32_t listed = read_list(&e->bound, load_word(ranges[SLOT_UNIFORMS], 1));
     const uint32_t place = vertex + (e->bound.recipe->ignores_instances ? 0 : 64 * instance);
-    uint32_t word = (fetched + load_word(ranges[SLOT_UNIFORMS], 0) + place) * UINT32_C(0x9e3779b1);
+    uint32_t word = (fetched + listed + load_word(ranges[SLOT_UNIFORMS], 0) + place) * UINT32_C(0x9e3779b1);
     const int32_t x = canvas->viewport_x + (int32_t)(word >> 29), y = canvas->viewport_y + (int32_t)(word >> 26 & 7);
     const pawl_rect target = {0, 0, (int32_t)canvas->color.is.width, (int32_t)canvas->color.is.height};
     if (!is_inside(target, x, y) || !is_inside(canvas->scissor, x, y) ||

@@ -52,13 +52,14 @@ enum {
     SLOT_SINK,
     SLOT_TEXTURE,
     SLOT_IMAGE,
+    SLOT_LIST,
     SLOT_PUSH,
     SLOT_VERTICES,
     SLOT_INSTANCES,
     SLOT_INDICES,
     SLOTS
 };
-enum { BLOCK_SIZE = 16, WORKGROUP = 16, VIEWPORT = 8 };
+enum { BLOCK_SIZE = 16, LIST_ITEMS = 128, WORKGROUP = 16, VIEWPORT = 8 };
 
 enum layout { LAYOUT_COMPUTE, LAYOUT_COLOR, LAYOUT_DEPTH, LAYOUT_SAMPLES, LAYOUT_OTHER };
 
@@ -341,6 +342,7 @@ bool bind_slots(struct frame *f, uint32_t slots, uint32_t anew);
 void draw_unbound(struct frame *f);
 /* As in slots.glsl. */
 uint32_t fetch_texel(struct texture *t, uint32_t where);
+uint32_t read_list(const struct bindings *bound, uint32_t where);
 
 /* ---- draws.c ---- */
 

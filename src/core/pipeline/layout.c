@@ -117,7 +117,7 @@ static pawl_status join_binding(const char *call, struct pipeline *p, enum spirv
           type_text(&b->is).text, binding_text(&b->is, is->slot).text, type_text(is).text,
           binding_text(is, is->slot).text);
     b->stages |= 1u << stage;
-    b->is.size = MAX(b->is.size, is->size);
+    spirv_join_sizes(&b->is, is);
     b->is.stride = MAX(b->is.stride, is->stride);
     b->is.array_offset = MAX(b->is.array_offset, is->array_offset);
     b->is.narrow |= is->narrow;

@@ -5,6 +5,7 @@
 #include "core/record/commands.h"
 #include "core/record/conflicts.h"
 #include "core/record/pass.h"
+#include "core/record/short_uniforms.h"
 #include "core/record/staged_vertices.h"
 #include "core/record/uses.h"
 
@@ -15,9 +16,23 @@ static pawl_status check_uniforms(const char *call, struct frame *f, const struc
     CHECK(call, f, e->resource == SPIRV_UNIFORM_BUFFER, DRAW_MISSING_BINDING,
           "%s of pipeline \"%s\" is a storage buffer, which uniforms cannot stand in for.",
           binding_text(is, e->slot).text, label_of(f->pipeline));
-    CHECK(call, f, size == is->size || size == align_up(is->size, 16), DRAW_BLOCK_SIZE,
-          "the uniform block %s of pipeline \"%s\" has %" PRIu32 " bytes, but %" PRIu64 " were set.",
-          binding_text(is, e->slot).text, label_of(f->pipeline), is->size, size);
+    if (size == is->size || size == align_up(is->size, 16) || are_short(is, size)) return PAWL_OK;
+    char array[80] = "";
+    if (is->tail_stride)
+        text_append(array, sizeof array, ", with elements of %" PRIu32 " from byte %" PRIu32, is->tail_stride,
+                    is->tail_offset);
+    return FAIL(call, f, DRAW_BLOCK_SIZE,
+                "the uniform block %s of pipeline \"%s\" has %" PRIu32 " bytes%s, but %" PRIu64 " were set.",
+                binding_text(is, e->slot).text, label_of(f->pipeline), is->size, array, size);
+}
+
+static pawl_status settle_uniforms(const char *call, struct frame *f, const struct element *e, struct slot *slot,
+                                   struct buffer_range *range) {
+    const struct spirv_binding *is = &e->binding->is;
+    TRY(check_uniforms(call, f, e, uniforms_size(slot)));
+    if (UNLIKELY(slot->kept || range->size < is->size)) return pad_uniforms(call, f, slot, is, range);
+    slot->element = e->index;
+    range->size = align_up(range->size, 16);
     return PAWL_OK;
 }
 
@@ -60,9 +75,7 @@ static pawl_status settle_element(const char *call, struct frame *f, uint32_t in
             return PAWL_OK;
         TRY(use_buffer(call, f, b, e->access, range.offset, range.size));
     } else {
-        TRY(check_uniforms(call, f, e, range.size));
-        slot->element = (uint16_t)index;
-        range.size = align_up(range.size, 16);
+        TRY(settle_uniforms(call, f, e, slot, &range));
     }
     TRY(emit_range(call, f, CMD_BIND_BUFFER, index, range.buffer, range.offset, range.size));
     *bound = (struct bound){.object = (struct object *)b, .offset = range.offset, .size = range.size};

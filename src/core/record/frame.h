@@ -23,6 +23,7 @@ struct slot {
     uint16_t changes;      /* to its uniforms, since they last stayed the same */
     struct buffer *buffer; /* NULL for uniforms */
     struct buffer_range range;
+    struct kept_uniforms *kept; /* once its uniforms have been short: all that follow, whose range has a size of 0 */
 };
 
 /* What the back end has been sent for one element of the current pipeline. */

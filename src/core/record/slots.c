@@ -4,6 +4,7 @@
 #include "core/record/bind.h"
 #include "core/record/commands.h"
 #include "core/record/pass.h"
+#include "core/record/short_uniforms.h"
 #include "core/record/staged_bytes.h"
 #include "core/record/uses.h"
 
@@ -14,7 +15,7 @@ enum { LINE_BYTES = 64 };
 
 /* Keeps them for the next draw to settle, since they may be meant for a later pipeline. */
 static ALWAYS_INLINE pawl_status fill_slot(const char *call, struct frame *f, uint32_t number, struct buffer *b,
-                                           struct buffer_range range) {
+                                           struct buffer_range range, struct kept_uniforms *kept) {
     struct slot *slot = find_slot(f, number);
     if (!slot) {
         CHECK(call, f, number >> 16 < MAX_ELEMENTS, BIND_UNKNOWN_SLOT, "no shader can have %s.",
@@ -23,8 +24,11 @@ static ALWAYS_INLINE pawl_status fill_slot(const char *call, struct frame *f, ui
               "pass \"%s\" already has buffers or uniforms at %d slots.", pass_name(f), PAWL_MAX_PASS_SLOTS);
         CHECK_MEMORY(call, f, slot = vec_push(heap_of(f), &f->memory.slots));
     }
-    *slot = (struct slot){
-        .number = number, .element = UNSETTLED, .buffer = b, .range = {range.buffer, range.offset, range.size}};
+    *slot = (struct slot){.number = number,
+                          .element = UNSETTLED,
+                          .buffer = b,
+                          .range = {range.buffer, range.offset, range.size},
+                          .kept = kept};
     const struct element *e = f->pipeline ? find_element(f->pipeline, number) : NULL;
     if (e && is_buffer(e->resource)) f->missing |= bit(e->index);
     return PAWL_OK;
@@ -39,7 +43,7 @@ pawl_status pawl_bind_buffer(pawl_pass pass, uint32_t slot, pawl_buffer buffer, 
           "buffer \"%s\" was made with neither the usage UNIFORM nor STORAGE.", label_of(b));
     TRY(check_range(__func__, f, b, offset, &size));
     TRY(use_object(__func__, f, &b->object));
-    return fill_slot(__func__, f, slot, b, (struct buffer_range){b->native, offset, size});
+    return fill_slot(__func__, f, slot, b, (struct buffer_range){b->native, offset, size}, NULL);
 }
 
 static NOINLINE pawl_status set_new_uniforms(const char *call, pawl_pass pass, uint32_t number, const void *data,
@@ -49,9 +53,13 @@ static NOINLINE pawl_status set_new_uniforms(const char *call, pawl_pass pass, u
     const struct device *d = device_of(f);
     CHECK_LIMIT(call, f, d, PAWL_LIMIT_MAX_UNIFORM_SIZE, size, "the size of the uniforms for %s is",
                 slot_text(number).text);
-    struct buffer_range range;
-    TRY(stage_for_draws(call, f, data, size, align_up(size, 16), d->uniform_alignment, &range));
-    return fill_slot(call, f, number, NULL, range);
+    const struct slot *slot = find_slot(f, number);
+    const struct element *e = f->pipeline ? find_element(f->pipeline, number) : NULL;
+    struct kept_uniforms *kept = slot ? slot->kept : NULL;
+    struct buffer_range range = {0};
+    if (UNLIKELY(kept || (e && are_short(&e->binding->is, size)))) TRY(keep_uniforms(call, f, data, size, &kept));
+    else TRY(stage_for_draws(call, f, data, size, align_up(size, 16), d->uniform_alignment, &range));
+    return fill_slot(call, f, number, NULL, range, kept);
 }
 
 static NOINLINE void copy_padded(char *to, const char *from, size_t size) {

@@ -16,6 +16,25 @@ static struct refusal unsupported(enum spirv_refusal which, const char *reason) 
 
 static struct refusal failure(int kind, const char *reason) { return (struct refusal){.kind = kind, .reason = reason}; }
 
+/* The array may lie in a struct that ends the block, as in HLSL's constant buffers. */
+static void describe_tail(struct module *m, const struct inst *type, struct spirv_binding *out) {
+    uint64_t offset = 0;
+    for (; type->op == SpvOpTypeStruct && type->count; type = module_part(m, type, type->count - 1))
+        offset += module_decoration_value(m, type->id, type->count - 1, SpvDecorationOffset, 0);
+    if (type->op != SpvOpTypeArray) return;
+    const uint32_t stride = module_decoration_value(m, type->id, NO_MEMBER, SpvDecorationArrayStride, 0);
+    if (offset + module_length(m, type) * stride != out->size) return; /* members need not be in order */
+    out->tail_offset = (uint32_t)offset;
+    out->tail_stride = stride;
+}
+
+void spirv_join_sizes(struct spirv_binding *block, const struct spirv_binding *other) {
+    if (other->size < block->size || (other->size == block->size && block->tail_stride)) return;
+    block->size = other->size;
+    block->tail_offset = other->tail_offset;
+    block->tail_stride = other->tail_stride;
+}
+
 static struct refusal describe_buffer(const struct reflection *r, const struct inst *variable, const struct inst *block,
                                       struct spirv_binding *out) {
     struct module *m = r->m;
@@ -29,6 +48,7 @@ static struct refusal describe_buffer(const struct reflection *r, const struct i
     out->resource = storage ? SPIRV_STORAGE_BUFFER : SPIRV_UNIFORM_BUFFER;
     out->size = (uint32_t)size->block_bytes;
     out->narrow = size->narrow;
+    if (!storage) describe_tail(m, block, out);
     const struct inst *last = module_part(m, block, block->count - 1);
     if (last->op == SpvOpTypeRuntimeArray) {
         out->stride = module_decoration_value(m, last->id, NO_MEMBER, SpvDecorationArrayStride, 0);
@@ -121,7 +141,7 @@ static bool alias(struct spirv_binding *listed, const struct spirv_binding *othe
     if (listed->resource != other->resource || listed->count != other->count || other->slot == SPIRV_SLOT_PUSH ||
         (other->resource != SPIRV_UNIFORM_BUFFER && other->resource != SPIRV_STORAGE_BUFFER))
         return false;
-    listed->size = MAX(listed->size, other->size);
+    spirv_join_sizes(listed, other);
     listed->narrow |= other->narrow;
     if ((uint64_t)other->array_offset + other->stride < (uint64_t)listed->array_offset + listed->stride) {
         listed->array_offset = other->array_offset;

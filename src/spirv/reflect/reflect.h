@@ -31,6 +31,8 @@ struct spirv_binding {
     uint32_t size;         /* a block's bytes, up to the end of its last member of fixed size */
     uint32_t stride;       /* of the run-time array that ends the block, else 0 */
     uint32_t array_offset; /* where that array starts */
+    uint32_t tail_stride;  /* of the array that ends a uniform block, else 0 */
+    uint32_t tail_offset;  /* where that one starts */
     bool narrow;           /* a block with numbers of 8 or 16 bits, whose range may end within a word */
 
     enum spirv_shape shape;
@@ -44,6 +46,9 @@ struct spirv_binding {
     uint32_t format;    /* a storage texture's SpvImageFormat */
     uint64_t samplers;  /* a separate texture's samplers: bit i stands for bindings[i] */
 };
+
+/* For two views of one block: `block` gets the size of the longer, and the array that ends it. */
+void spirv_join_sizes(struct spirv_binding *block, const struct spirv_binding *other);
 
 /* One location of an input or output. Matrices, arrays and blocks give one of these for each location they cover. */
 struct spirv_location {

@@ -167,7 +167,8 @@ static void add_element_fields(struct variant *v, bool passed) {
         v->element_at[b->first] = add_field(v, field_words(b));
         v->passed_words += passed ? field_words(b) : 0;
         v->uses_bindless |= !is_buffer(b);
-        if (b->is.resource != SPIRV_STORAGE_BUFFER) continue;
+        /* A uniform block that ends in an array may have a short range, which only a descriptor bounds. */
+        if (b->is.resource != SPIRV_STORAGE_BUFFER && !b->is.tail_stride) continue;
         v->storage[b->first] = &b->is;
         v->zero_bytes = MAX(v->zero_bytes, (uint32_t)align_up(b->is.stride, sizeof(uint32_t)));
     }

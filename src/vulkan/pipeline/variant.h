@@ -32,7 +32,7 @@ struct variant {
     uint32_t words, passed_words, zero_bytes;
     /* Where each field lies, in words; 0 for what is not in the record. */
     uint8_t element_at[MAX_ELEMENTS], vertices_at[PAWL_MAX_VERTEX_BUFFERS], indices_at;
-    const struct spirv_binding *storage[MAX_ELEMENTS]; /* for the storage buffers that are in the record */
+    const struct spirv_binding *storage[MAX_ELEMENTS]; /* for the buffers in the record whose size may vary */
     VkPipeline handle;                                 /* none if the shaders cannot be merged */
     VkPipelineLayout layout;
     struct backend_device *device;

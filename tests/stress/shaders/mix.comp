@@ -11,6 +11,6 @@ void main() {
 #ifdef GATHER
     sink.words[i] += fetch_texel((i + uniforms.words.w) * 0x9e3779b1u);
 #else
-    sink.words[i] = 3u * sink.words[i] + read_source(i + uniforms.words.x) + uniforms.words.y;
+    sink.words[i] = 3u * sink.words[i] + read_source(i + uniforms.words.x) + uniforms.words.y + read_list(i);
 #endif
 }

@@ -14,6 +14,9 @@ void main() {
 #else
     uint fetched = of_vertex + 3u * of_instance;
 #endif
+#ifdef LONE
+    fetched += read_list(uniforms.words.y);
+#endif
 #ifndef LONE // a back end may take the instance for its own ends where a shader does not see it
     fetched += 64u * uint(gl_InstanceIndex);
 #endif

@@ -2,7 +2,9 @@
 layout(binding = 0) uniform Uniforms { uvec4 words; } uniforms;
 layout(binding = 1) readonly buffer Source { uint words[]; } source;
 layout(binding = 3) uniform sampler2D picture;
+layout(binding = 5) uniform List { uvec4 items[128]; } list;
 
+uint read_list(uint where) { return list.items[where % 128u].x; }
 uint read_source(uint where) { return source.words[where % uint(source.words.length())]; }
 
 uint fetch_texel(uint where) {
