@@ -32,6 +32,7 @@ typedef struct pawl_glsl_desc {
     uint32_t include_count;      /**< The length of `includes`. */
     bool unoptimized;            /**< Skips the optimiser, which is quicker. */
     pawl_allocator allocator;    /**< For pawl's own memory; the compiler uses the C++ heap. */
+    bool debug_info;             /**< Keeps file names, lines and source text in the module, for debugging. */
 } pawl_glsl_desc;
 
 /** What came of one compilation. It owns all that it points to. */

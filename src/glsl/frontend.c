@@ -113,6 +113,7 @@ static void configure(shaderc_compile_options_t settings, const struct compile_o
     shaderc_compile_options_set_target_env(settings, shaderc_target_env_vulkan, oldest_vulkan[options->minor]);
     shaderc_compile_options_set_target_spirv(settings, (shaderc_spirv_version)(1U << 16 | options->minor << 8));
     shaderc_compile_options_set_preserve_bindings(settings, true);
+    if (options->desc.debug_info) shaderc_compile_options_set_generate_debug_info(settings);
     for (uint32_t i = 0; i < options->desc.define_count; i++) add_define(settings, options->desc.defines[i]);
 }
 

@@ -63,6 +63,7 @@ static void add_arguments(struct job *job) {
         add_slang_flags(job);
     }
     if (desc->unoptimized) process_add(p, "-O0");
+    if (desc->debug_info) process_add(p, options->compile.language == LANGUAGE_HLSL ? "-Zi" : "-g1");
     for (uint32_t i = 0; i < desc->define_count; i++)
         process_add(p, "-D", print(&p->strings, "%s%s", desc->defines[i], strchr(desc->defines[i], '=') ? "" : "=1"));
     for (uint32_t i = 0; i < desc->include_count; i++) process_add(p, "-I", desc->includes[i]);

@@ -39,9 +39,18 @@ struct member {
     uint32_t index;
 };
 
+static void name_member(struct module *m, uint32_t block, uint32_t index, const char *name) {
+    const struct words args = *name ? edit_string(m, 2, name) : NO_WORDS;
+    if (!args.count) return;
+    args.items[0] = block;
+    args.items[1] = index;
+    edit_append(m, SECTION_NAMES, SpvOpMemberName, 0, args);
+}
+
 /* Offsets add up, and a struct's qualifiers, such as `coherent`, apply to all that is in it. */
 static void decorate_member(struct module *m, uint32_t block, uint32_t index, const struct member *from) {
     uint32_t offset = 0;
+    name_member(m, block, index, module_name(m, from->holder->id, from->index));
     for (; from; from = from->outer) {
         offset += offset_of(m, from->holder, from->index);
         for (struct inst *note = module_id(m, from->holder->id)->member_notes[from->index]; note;

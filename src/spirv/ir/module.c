@@ -324,6 +324,10 @@ bool module_is_non_semantic(struct module *m, const struct inst *inst) {
     return set->op == SpvOpExtInstImport && strncmp(inst_string(set, 0), prefix, sizeof prefix - 1) == 0;
 }
 
+bool module_is_of_set(struct module *m, const struct inst *inst, const char *name) {
+    return inst->op == SpvOpExtInst && strcmp(inst_string(module_def(m, inst_arg(inst, 0)), 0), name) == 0;
+}
+
 bool is_tool_extension(const char *name) {
     return strcmp(name, "SPV_GOOGLE_decorate_string") == 0 || strcmp(name, "SPV_GOOGLE_hlsl_functionality1") == 0 ||
            strcmp(name, "SPV_GOOGLE_user_type") == 0;

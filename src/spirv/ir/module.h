@@ -148,6 +148,9 @@ enum spirv_scalar scalar_kind(const struct inst *scalar);
 uint32_t scalar_bits(const struct inst *scalar); /* 32 for a Boolean */
 /* Whether this is an instruction of a NonSemantic set, such as debug information. */
 bool module_is_non_semantic(struct module *m, const struct inst *inst);
+/* Whether this is an instruction of the set with that name. */
+bool module_is_of_set(struct module *m, const struct inst *inst, const char *name);
+#define SPIRV_PRINT_SET "NonSemantic.DebugPrintf"
 /* Whether the extension only carries notes for tools, and is of no use to a driver. */
 bool is_tool_extension(const char *name);
 
