@@ -18,22 +18,16 @@
 
 /** @cond */
 #ifdef __cplusplus
-/* An overload reads its types from the C declaration, so that it cannot drift from it. */
-template <class Function> struct pawl_signature;
-template <class Desc, class Result> struct pawl_signature<Result(const Desc *)> {
-    using desc = Desc;
-};
-template <class Desc, class Result, class First> struct pawl_signature<Result(First, const Desc *)> {
-    using desc = Desc;
-};
+/* An overload reads its types from the C declaration, so that it cannot drift from it. These are functions, since nvcc
+ * would name a class template's instance by a `decltype` that has become ambiguous. */
+template <class Desc, class Result> Desc pawl_desc_of(Result (*)(const Desc *));
+template <class Desc, class Result, class First> Desc pawl_desc_of(Result (*)(First, const Desc *));
 template <class Desc, class Result, class First, class Second>
-struct pawl_signature<Result(First, Second, const Desc *)> {
-    using desc = Desc;
-};
+Desc pawl_desc_of(Result (*)(First, Second, const Desc *));
 
 /* Of the three overloads, only the one with the function's own number of arguments can be called. */
 #define PAWL_BY_REFERENCE(name)                                                                                       \
-    using name##_takes = pawl_signature<decltype(name)>::desc;                                                        \
+    using name##_takes = decltype(pawl_desc_of(name));                                                                \
     template <class Desc = name##_takes>                                                                              \
     inline auto name(const name##_takes &desc) -> decltype(name(static_cast<const Desc *>(&desc))) {                  \
         return name(static_cast<const Desc *>(&desc));                                                                \
