@@ -67,6 +67,7 @@ enum {
 #define PAWL_FEATURE_PRIMITIVE_ID (UINT64_C(1) << 43)        /**< gl_PrimitiveID. */
 #define PAWL_FEATURE_GATHER_OFFSETS (UINT64_C(1) << 44)      /**< Gathers at four offsets, or a varying one. */
 #define PAWL_FEATURE_MIN_LOD (UINT64_C(1) << 45)             /**< Sampling with a minimum level. */
+#define PAWL_FEATURE_EXTERNAL_TIMELINE (UINT64_C(1) << 47)   /**< Timelines as file descriptors. */
 #define PAWL_FEATURE_BARYCENTRICS (UINT64_C(1) << 48)        /**< gl_BaryCoordEXT, and inputs for each vertex. */
 #define PAWL_FEATURE_TABLES (UINT64_C(1) << 49)              /**< Unsized arrays of resources. */
 #define PAWL_FEATURE_INDIRECT_COUNT (UINT64_C(1) << 50)      /**< Indirect draws with a count from a buffer. */
@@ -80,7 +81,7 @@ enum {
 #define PAWL_FEATURE_SUBGROUP_CLUSTERS (UINT64_C(1) << 58)   /**< Clustered and rotating subgroup operations. */
 #define PAWL_FEATURE_COOPERATIVE_MATRIX (UINT64_C(1) << 59)  /**< Cooperative matrices. */
 #define PAWL_FEATURE_SUBGROUP_SIZE (UINT64_C(1) << 60)       /**< A pipeline may set its subgroup size. */
-#define PAWL_FEATURE_EXTERNAL_FD (UINT64_C(1) << 61)         /**< Sharing through file descriptors. */
+#define PAWL_FEATURE_EXTERNAL_FD (UINT64_C(1) << 61)         /**< Buffers and textures as file descriptors. */
 
 /** The bounds of a device. Those on bindings count array elements, and hold for each stage unless they say otherwise.
  */

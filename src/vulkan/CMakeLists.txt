@@ -9,7 +9,7 @@ pawl_add_layer(vulkan
     fast/merge.c fast/pieces.c fast/scatter.c
     pass/compute.c pass/copy.c pass/guard.c pass/indirect.c pass/render.c pass/transfer.c
     present/surface.c present/swapchain.c present/wsi.c
-    interop/adopt.c interop/share.c
+    interop/adopt.c interop/external.c interop/share.c
     backend.c instance.c submit.c upload.c)
 target_link_libraries(pawl_vulkan PRIVATE pawl::vulkan_headers pawl::vma ${CMAKE_DL_LIBS})
 

@@ -64,6 +64,7 @@ const char *pawl_feature_name(pawl_features feature) {
     case PAWL_FEATURE_SUBGROUP_CLUSTERS: return "subgroup_clusters";
     case PAWL_FEATURE_COOPERATIVE_MATRIX: return "cooperative_matrix";
     case PAWL_FEATURE_SUBGROUP_SIZE: return "subgroup_size";
+    case PAWL_FEATURE_EXTERNAL_TIMELINE: return "external_timeline";
     case PAWL_FEATURE_EXTERNAL_FD: return "external_fd";
     default: return NULL;
     }

@@ -10,6 +10,8 @@ const struct extension_info vk_extensions[EXTENSION_COUNT] = {
     [EXTENSION_ROBUSTNESS_2] = {"VK_EXT_robustness2", FEATURES(ROBUSTNESS_2_FEATURES_EXT, 2)},
     [EXTENSION_MAINTENANCE_5] = {"VK_KHR_maintenance5", FEATURES(MAINTENANCE_5_FEATURES_KHR, 1)},
     [EXTENSION_HOST_MEMORY] = {"VK_EXT_external_memory_host", NO_FEATURES},
+    [EXTENSION_MEMORY_FD] = {"VK_KHR_external_memory_fd", NO_FEATURES},
+    [EXTENSION_SEMAPHORE_FD] = {"VK_KHR_external_semaphore_fd", NO_FEATURES},
     [EXTENSION_SWAPCHAIN] = {"VK_KHR_swapchain", NO_FEATURES},
     [EXTENSION_SUBSET] = {"VK_KHR_portability_subset", FEATURES(PORTABILITY_SUBSET_FEATURES_KHR, 15)},
     [EXTENSION_ATOMIC_FLOAT] = {"VK_EXT_shader_atomic_float", FEATURES(SHADER_ATOMIC_FLOAT_FEATURES_EXT, 6)},
@@ -118,6 +120,18 @@ static bool imports_host_memory(const struct physical *p) {
     return (can & VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT) && !(can & VK_EXTERNAL_MEMORY_FEATURE_DEDICATED_ONLY_BIT);
 }
 
+/* A driver may list the extension for binary semaphores alone. */
+static bool shares_timelines(const struct physical *p) {
+    const VkSemaphoreTypeCreateInfo type = {TYPE(SEMAPHORE_TYPE_CREATE_INFO),
+                                            .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
+    const VkPhysicalDeviceExternalSemaphoreInfo query = {TYPE(PHYSICAL_DEVICE_EXTERNAL_SEMAPHORE_INFO), .pNext = &type,
+                                                         .handleType = VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT};
+    VkExternalSemaphoreProperties answer = {TYPE(EXTERNAL_SEMAPHORE_PROPERTIES)};
+    p->vk->GetPhysicalDeviceExternalSemaphoreProperties(p->handle, &query, &answer);
+    return has_all(answer.externalSemaphoreFeatures,
+                   VK_EXTERNAL_SEMAPHORE_FEATURE_EXPORTABLE_BIT | VK_EXTERNAL_SEMAPHORE_FEATURE_IMPORTABLE_BIT);
+}
+
 VkResult vk_inspect(const struct backend_instance *instance, VkPhysicalDevice handle, struct physical *p) {
     *p = (struct physical){.vk = &instance->vk, .handle = handle};
     p->vk->GetPhysicalDeviceProperties(handle, &p->v10.properties);
@@ -132,6 +146,7 @@ VkResult vk_inspect(const struct backend_instance *instance, VkPhysicalDevice ha
     chain_features(p, &p->has);
     p->vk->GetPhysicalDeviceFeatures2(handle, &p->has.v10);
     if (vk_uses(p, EXTENSION_HOST_MEMORY) && !imports_host_memory(p)) p->extensions &= ~(1u << EXTENSION_HOST_MEMORY);
+    if (vk_uses(p, EXTENSION_SEMAPHORE_FD) && !shares_timelines(p)) p->extensions &= ~(1u << EXTENSION_SEMAPHORE_FD);
     for (size_t i = 0; i < COUNT(vk_required); i++)
         if (!*vk_feature(&p->has, vk_required[i].at)) return VK_ERROR_INCOMPATIBLE_DRIVER;
     return VK_SUCCESS;

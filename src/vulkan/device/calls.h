@@ -12,6 +12,7 @@
 #define INSTANCE_CALLS(X)                                                                                              \
     X(CreateDevice) X(DestroyInstance) X(DestroySurfaceKHR) X(EnumerateDeviceExtensionProperties)                      \
     X(EnumeratePhysicalDevices) X(GetDeviceProcAddr) X(GetPhysicalDeviceExternalBufferProperties)                      \
+    X(GetPhysicalDeviceExternalSemaphoreProperties)                                                                    \
     X(GetPhysicalDeviceFeatures2) X(GetPhysicalDeviceFormatProperties) X(GetPhysicalDeviceFormatProperties2)           \
     X(GetPhysicalDeviceImageFormatProperties) X(GetPhysicalDeviceImageFormatProperties2)                               \
     X(GetPhysicalDeviceProperties) X(GetPhysicalDeviceProperties2) X(GetPhysicalDeviceQueueFamilyProperties)           \
@@ -38,6 +39,7 @@
     X(EndCommandBuffer) X(FreeMemory) X(GetBufferDeviceAddress) X(GetBufferMemoryRequirements)                         \
     X(GetBufferMemoryRequirements2) X(GetDescriptorSetLayoutSupport) X(GetDeviceBufferMemoryRequirements)              \
     X(GetDeviceQueue) X(GetImageMemoryRequirements2) X(GetMemoryHostPointerPropertiesEXT) X(GetPipelineCacheData)      \
+    X(BindImageMemory) X(GetImageMemoryRequirements) X(GetMemoryFdKHR) X(GetSemaphoreFdKHR) X(ImportSemaphoreFdKHR)    \
     X(GetQueryPoolResults) X(GetSemaphoreCounterValue) X(GetSwapchainImagesKHR) X(QueuePresentKHR) X(QueueSubmit2)     \
     X(QueueWaitIdle) X(ResetCommandBuffer) X(ResetCommandPool) X(SetDebugUtilsObjectNameEXT) X(UpdateDescriptorSets)   \
     X(WaitSemaphores)

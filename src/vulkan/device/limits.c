@@ -38,6 +38,8 @@ static pawl_features describe_features(const struct physical *p) {
         {PAWL_FEATURE_CUBE_ARRAYS, f->imageCubeArray},
         {PAWL_FEATURE_DEPTH_CLAMP, f->depthClamp},
         {PAWL_FEATURE_HOST_IMPORT, vk_uses(p, EXTENSION_HOST_MEMORY)},
+        {PAWL_FEATURE_EXTERNAL_FD, vk_uses(p, EXTENSION_MEMORY_FD)},
+        {PAWL_FEATURE_EXTERNAL_TIMELINE, vk_uses(p, EXTENSION_SEMAPHORE_FD)},
         {PAWL_FEATURE_INDIRECT_FIRST_INSTANCE, f->drawIndirectFirstInstance},
         {PAWL_FEATURE_VERTEX_WRITES, f->vertexPipelineStoresAndAtomics},
         {PAWL_FEATURE_FRAGMENT_WRITES, f->fragmentStoresAndAtomics},

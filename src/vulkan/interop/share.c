@@ -167,7 +167,9 @@ uint32_t vk_added_semaphores(const struct submission *submission, enum addition_
     uint32_t count = 0;
     for (const struct frame_extra *extra = submission->extras; extra; extra = extra->next) {
         const struct addition *a = extra->data;
-        if (a->kind == kind) out[count++] = vk_semaphore(a->semaphore, a->value);
+        if (a->kind != kind || (a->signalled && a->value <= *a->signalled)) continue;
+        if (a->signalled) *a->signalled = a->value;
+        out[count++] = vk_semaphore(a->semaphore, a->value);
     }
     return count;
 }

@@ -15,6 +15,7 @@ struct addition {
     enum addition_kind { ADD_WAIT, ADD_SIGNAL, ADD_HANDOVER } kind;
     VkSemaphore semaphore;
     uint64_t value;
+    uint64_t *signalled;           /* optional: the highest signal submitted, which this raises or else is left out */
     struct backend_buffer *buffer; /* either this or the texture, which a pass of the frame uses */
     struct backend_texture *texture;
     pawl_vulkan_state before, after;

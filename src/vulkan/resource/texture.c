@@ -44,14 +44,15 @@ static pawl_format choose_alias(const struct backend_device *d, const pawl_textu
     return d->format_caps[alias].usage & PAWL_TEXTURE_STORAGE ? alias : PAWL_FORMAT_NONE;
 }
 
-static VkResult check_support(const struct backend_device *d, const VkImageCreateInfo *image) {
+VkResult vk_check_image(const struct backend_device *d, const VkImageCreateInfo *image, const void *queries,
+                        void *answers) {
     const VkPhysicalDeviceImageFormatInfo2 query = {TYPE(PHYSICAL_DEVICE_IMAGE_FORMAT_INFO_2),
-                                                    .pNext = image->pNext,
+                                                    .pNext = queries,
                                                     .format = image->format,
                                                     .type = image->imageType,
                                                     .usage = image->usage,
                                                     .flags = image->flags};
-    VkImageFormatProperties2 answer = {TYPE(IMAGE_FORMAT_PROPERTIES_2)};
+    VkImageFormatProperties2 answer = {TYPE(IMAGE_FORMAT_PROPERTIES_2), .pNext = answers};
     TRY(d->instance->vk.GetPhysicalDeviceImageFormatProperties2(d->physical->handle, &query, &answer));
     const VkImageFormatProperties *most = &answer.imageFormatProperties;
     const bool fits = image->extent.width <= most->maxExtent.width && image->extent.height <= most->maxExtent.height &&
@@ -103,14 +104,16 @@ bool vk_texture_choose_layouts(struct backend_device *d, const pawl_texture_desc
     return subresources == 1 || t->layouts;
 }
 
-static VkResult create_image(struct backend_device *d, const pawl_texture_desc *desc, struct backend_texture *t) {
+void vk_describe_image(const struct backend_device *d, const pawl_texture_desc *desc, const struct backend_texture *t,
+                       struct image_description *out) {
     const pawl_format twin = formats[desc->format].twin;
-    VkFormat views[3] = {d->formats[desc->format]};
+    VkFormat *views = out->views;
+    views[0] = d->formats[desc->format];
     VkImageFormatListCreateInfo list = {TYPE(IMAGE_FORMAT_LIST_CREATE_INFO), .viewFormatCount = 1,
                                         .pViewFormats = views};
     VkImageCreateInfo image = {
         TYPE(IMAGE_CREATE_INFO),
-        .pNext = &list,
+        .pNext = &out->list,
         .imageType = t->is_3d ? VK_IMAGE_TYPE_3D : VK_IMAGE_TYPE_2D,
         .format = views[0],
         .extent = {desc->width, desc->height, t->is_3d ? desc->depth : 1},
@@ -129,14 +132,21 @@ static VkResult create_image(struct backend_device *d, const pawl_texture_desc *
     if (list.viewFormatCount > 1) image.flags |= VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT;
     /* A view may see any six square layers as a cube. */
     if (t->layers >= 6 && desc->width == desc->height) image.flags |= VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT;
-    TRY(check_support(d, &image));
+    out->list = list;
+    out->info = image;
+}
+
+static VkResult create_image(struct backend_device *d, const pawl_texture_desc *desc, struct backend_texture *t) {
+    struct image_description image;
+    vk_describe_image(d, desc, t, &image);
+    TRY(vk_check_image(d, &image.info, &image.list, NULL));
     /* VMA knows the tiling only of images that it makes, and gives each of the others a page of its own. */
     VmaAllocationCreateInfo choice = {.preferredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
-    if (image.usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT) {
+    if (image.info.usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT) {
         choice.preferredFlags |= VK_MEMORY_PROPERTY_LAZILY_ALLOCATED_BIT;
         choice.flags = VMA_ALLOCATION_CREATE_DEDICATED_MEMORY_BIT; /* a driver may commit all of a block at once */
     }
-    return vk_allocate_image(d, &image, &choice, &t->handle, &t->allocation);
+    return vk_allocate_image(d, &image.info, &choice, &t->handle, &t->allocation);
 }
 
 struct backend_texture *vk_texture_begin(struct backend_device *d, const pawl_texture_desc *desc) {
@@ -156,6 +166,7 @@ static void destroy_image(struct backend_device *d, struct backend_texture *t) {
     if (!t->in_swapchain && !t->borrowed) d->vk.DestroyImage(d->handle, t->handle, NULL);
     if (t->given) d->vk.FreeMemory(d->handle, t->given, NULL);
     vmaFreeMemory(d->allocator, t->allocation);
+    if (t->imported) vk_memory_free(d, t->imported);
     slab_free(d, SLAB_TEXTURES, t);
 }
 

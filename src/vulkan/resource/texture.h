@@ -42,6 +42,7 @@ struct backend_texture {
     uint32_t width, height, levels, layers;
     struct backend_view *alias; /* of its first level, made on first need */
     VmaAllocation allocation;
+    VkDeviceMemory imported;      /* or exported */
     VkDeviceMemory given;         /* the program's, which pawl frees with the image */
     struct backend_texture *next; /* in a frame context's list of old textures */
     struct remains remains;
@@ -87,6 +88,17 @@ bool vk_texture_choose_layouts(struct backend_device *device, const pawl_texture
                                struct backend_texture *texture);
 /* A texture of that shape, with no image yet, and the general layout in every role. NULL if memory ran out. */
 struct backend_texture *vk_texture_begin(struct backend_device *device, const pawl_texture_desc *desc);
+/* Its parts point to each other, so it must not move. */
+struct image_description {
+    VkImageCreateInfo info;
+    VkImageFormatListCreateInfo list;
+    VkFormat views[3];
+};
+void vk_describe_image(const struct backend_device *device, const pawl_texture_desc *desc,
+                       const struct backend_texture *texture, struct image_description *image);
+/* Whether the driver can make it. `queries` and `answers` are the chains for Vulkan's query and its answer. */
+VkResult vk_check_image(const struct backend_device *device, const VkImageCreateInfo *image, const void *queries,
+                        void *answers);
 /* NULL if the texture has no alias format, or memory ran out. */
 struct backend_view *vk_texture_alias(struct backend_device *device, struct backend_texture *texture);
 
