@@ -214,6 +214,9 @@ typedef struct pawl_device_desc {
     /** On Vulkan, the threads that share a long render pass at submit, with the caller's; so 1 starts none. 0: a few.
      * With more than 1 and PAWL_FAST_PATHS_FORCED, they share short passes too. */
     uint32_t replay_threads;
+    /** Reports each debugPrintfEXT, and a frame's first index out of range, as errors when the frame completes. Shaders
+     * run slower. Not in browsers. False: the PAWL_DEBUG_SHADERS variable (0, 1). */
+    bool debug_shaders;
 } pawl_device_desc;
 
 /** Makes a device. Unless it is `shared`, it belongs to the calling thread, which may own several. `desc` may be NULL.
