@@ -12,10 +12,14 @@ PARTS = {
     "spirv": ("util", ". ir load harden reflect merge webgpu sdl"),
     "glsl": ("util spirv", "."),
     ".": ("util spirv", "."),
-    "core": ("util rules spirv .", "base timeline resource pipeline record readback copy present submit create device"),
+    "portable": ("util spirv .", "."),
+    "core": (
+        "util rules spirv . portable",
+        "base timeline resource pipeline record readback copy present submit create device",
+    ),
     "vulkan": ("util spirv .", "device resource pipeline replay fast pass present interop ."),
-    "webgpu": ("util spirv .", ". browser"),
-    "sdl": ("util spirv . vulkan", "."),
+    "webgpu": ("util spirv . portable", ". browser"),
+    "sdl": ("util spirv . portable vulkan", "."),
     "interop": ("util . core vulkan webgpu sdl", "."),
     "kit": ("util rules .", "."),
 }

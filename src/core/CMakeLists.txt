@@ -1,6 +1,10 @@
 pawl_add_layer(core
     ../backend.c
     ../format.c
+    ../portable/device.c
+    ../portable/pipeline.c
+    ../portable/sdl.c
+    ../portable/webgpu.c
     ../shader_cache.c
     base/device_state.c
     base/error.c

@@ -9,38 +9,16 @@ _Static_assert(SDL_GPU_STENCILOP_KEEP + (int)VK_STENCIL_OP_INVERT == SDL_GPU_STE
 _Static_assert(SDL_GPU_BLENDFACTOR_ZERO + (int)VK_BLEND_FACTOR_DST_ALPHA == SDL_GPU_BLENDFACTOR_DST_ALPHA, "factors");
 
 #define FORMAT(pawl, sdl) [PAWL_FORMAT_##pawl] = SDL_GPU_TEXTUREFORMAT_##sdl
-#define CHANNELS(bits, pawl, sdl)                                                                   \
-    FORMAT(R##bits##_##pawl, R##bits##_##sdl), FORMAT(RG##bits##_##pawl, R##bits##G##bits##_##sdl), \
-        FORMAT(RGBA##bits##_##pawl, R##bits##G##bits##B##bits##A##bits##_##sdl)
-#define TWINS(pawl, sdl) FORMAT(pawl##_UNORM, sdl##_UNORM), FORMAT(pawl##_SRGB, sdl##_UNORM_SRGB)
-#define ASTC(w, h) TWINS(ASTC_##w##X##h, ASTC_##w##x##h)
 
-// clang-format off
 const SDL_GPUTextureFormat sdl_formats[PAWL_FORMAT_COUNT] = {
-    CHANNELS(8, UNORM, UNORM), CHANNELS(8, SNORM, SNORM), CHANNELS(8, UINT, UINT), CHANNELS(8, SINT, INT),
-    CHANNELS(16, UNORM, UNORM), CHANNELS(16, SNORM, SNORM), CHANNELS(16, UINT, UINT), CHANNELS(16, SINT, INT),
-    CHANNELS(16, FLOAT, FLOAT), CHANNELS(32, UINT, UINT), CHANNELS(32, SINT, INT), CHANNELS(32, FLOAT, FLOAT),
-    FORMAT(RGBA8_SRGB, R8G8B8A8_UNORM_SRGB), TWINS(BGRA8, B8G8R8A8),
-    FORMAT(RGB10A2_UNORM, R10G10B10A2_UNORM), FORMAT(RG11B10_UFLOAT, R11G11B10_UFLOAT),
-    FORMAT(D16_UNORM, D16_UNORM), FORMAT(D24_PLUS, D24_UNORM), FORMAT(D32_FLOAT, D32_FLOAT),
-    FORMAT(S8, D24_UNORM_S8_UINT), FORMAT(D24_PLUS_S8, D24_UNORM_S8_UINT), FORMAT(D32_FLOAT_S8, D32_FLOAT_S8_UINT),
-    TWINS(BC1, BC1_RGBA), TWINS(BC2, BC2_RGBA), TWINS(BC3, BC3_RGBA), TWINS(BC7, BC7_RGBA),
-    FORMAT(BC4_UNORM, BC4_R_UNORM), FORMAT(BC5_UNORM, BC5_RG_UNORM),
-    FORMAT(BC6H_UFLOAT, BC6H_RGB_UFLOAT), FORMAT(BC6H_FLOAT, BC6H_RGB_FLOAT),
-    ASTC(4, 4), ASTC(5, 4), ASTC(5, 5), ASTC(6, 5), ASTC(6, 6), ASTC(8, 5), ASTC(8, 6), ASTC(8, 8),
-    ASTC(10, 5), ASTC(10, 6), ASTC(10, 8), ASTC(10, 10), ASTC(12, 10), ASTC(12, 12),
+#include "portable/sdl_formats.def"
 };
 
 #define VERTEX(pawl, sdl) [PAWL_VERTEX_##pawl] = SDL_GPU_VERTEXELEMENTFORMAT_##sdl
-#define WIDE(pawl, sdl) VERTEX(pawl, sdl), VERTEX(pawl##2, sdl##2), VERTEX(pawl##3, sdl##3), VERTEX(pawl##4, sdl##4)
-#define NARROW(pawl, sdl, norm) VERTEX(pawl##X2, sdl##2##norm), VERTEX(pawl##X4, sdl##4##norm)
 
 const SDL_GPUVertexElementFormat sdl_vertex_formats[PAWL_VERTEX_FORMAT_COUNT] = {
-    WIDE(FLOAT, FLOAT), WIDE(UINT, UINT), WIDE(SINT, INT), VERTEX(HALF2, HALF2), VERTEX(HALF4, HALF4),
-    NARROW(UNORM8, UBYTE, _NORM), NARROW(SNORM8, BYTE, _NORM), NARROW(UINT8, UBYTE, ), NARROW(SINT8, BYTE, ),
-    NARROW(UNORM16, USHORT, _NORM), NARROW(SNORM16, SHORT, _NORM), NARROW(UINT16, USHORT, ), NARROW(SINT16, SHORT, ),
+#include "portable/sdl_vertex_formats.def"
 };
-// clang-format on
 
 const SDL_GPUTextureType sdl_texture_types[PAWL_TEXTURE_3D + 1] = {
     [PAWL_TEXTURE_2D] = SDL_GPU_TEXTURETYPE_2D,     [PAWL_TEXTURE_2D_ARRAY] = SDL_GPU_TEXTURETYPE_2D_ARRAY,

@@ -93,11 +93,7 @@ pawl_status sdl_lay_out(const struct backend_device *d, const struct pipeline_in
                         struct stage_layout *layout, struct spirv_code *code, struct failure *failure) {
     const char *label = info->stages[stage].label ? info->stages[stage].label : "(no label)";
     assign_slots(info, stage, layout);
-    if (layout->reads.count > STAGE_BUFFERS)
-        return backend_fail(failure, PAWL_ERROR_UNSUPPORTED,
-                            "shader \"%.200s\" has %" PRIu32 " uniform blocks and storage buffers that it only "
-                            "reads, but SDL has room for %d",
-                            label, layout->reads.count, STAGE_BUFFERS);
+    if (sdl_refuses_reads(info, stage, failure)) return PAWL_ERROR_UNSUPPORTED;
     if (sdl_runs_on_cpu(d)) round_counts(layout);
     struct spirv_error error;
     if (rewrite(d, info, stage, layout, code, &error)) return PAWL_OK;

@@ -9,9 +9,7 @@
 #ifndef PAWL_SDL_LAYOUT_H
 #define PAWL_SDL_LAYOUT_H
 
-#include "backend.h"
-
-enum { STAGE_SAMPLERS = 16, STAGE_IMAGES = 8, STAGE_BUFFERS = 8 };
+#include "portable/sdl.h"
 
 /* The bindings that fill one kind of slot, in order. With no arrays of bindings, each is one element. */
 struct slots {

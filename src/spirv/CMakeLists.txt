@@ -27,6 +27,7 @@ pawl_add_layer(spirv
     merge/unpack.c
     merge/vertex.c
     reflect/bindings.c
+    reflect/demands.c
     reflect/layout.c
     reflect/layout_compare.c
     reflect/locations.c

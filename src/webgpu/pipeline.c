@@ -1,5 +1,6 @@
 #include "webgpu/pipeline.h"
 
+#include "portable/webgpu.h"
 #include "webgpu/events.h"
 #include "webgpu/formats.h"
 #include "webgpu/graphics.h"
@@ -69,10 +70,9 @@ static pawl_status assign_parameter_slots(struct backend_device *d, struct backe
     if (!vertex->interface || !(vertex->interface->needs & PAWL_FEATURE_DRAW_PARAMETERS)) return PAWL_OK;
     for (uint32_t rest = p->info->vertex_buffers; rest; rest &= rest - 1)
         p->parameter_slot = p->vertex_slots[lowest_bit(rest)] + 1u;
-    if (p->parameter_slot + DRAW_PARAMETERS > d->max_vertex_buffers ||
-        webgpu_parameter_location(vertex->interface, DRAW_PARAMETERS - 1) >= d->max_attributes)
-        return refuse(failure, vertex,
-                      "its draw parameters need two attributes and the last two vertex buffers to be free");
+    const char *reason =
+        webgpu_refuses_parameters(vertex->interface, p->parameter_slot, d->max_vertex_buffers, d->max_attributes);
+    if (reason) return refuse(failure, vertex, reason);
     p->has_parameters = d->has_draw_parameters = true;
     return PAWL_OK;
 }

@@ -6,8 +6,12 @@ elseif(CMAKE_CROSSCOMPILING AND (EMSCRIPTEN OR NOT CMAKE_CROSSCOMPILING_EMULATOR
 endif()
 include(../../src/glsl/compiler.cmake)
 
-add_executable(pawl-shader external.c header.c holes.c main.c naga.c names.c options.c report.c slang_inputs.c
-               source_names.c structs.c subprocess.c translate.c)
+add_executable(pawl-shader external.c header.c holes.c main.c naga.c names.c options.c portability.c report.c
+               slang_inputs.c source_names.c structs.c subprocess.c translate.c)
+# The library is built with this tool, so the tool compiles what the two share.
+set(shared backend.c core/base/names.c format.c portable/device.c portable/pipeline.c portable/sdl.c portable/webgpu.c)
+list(TRANSFORM shared PREPEND ../../src/)
+target_sources(pawl-shader PRIVATE ${shared})
 add_executable(pawl::shader ALIAS pawl-shader)
 set_target_properties(pawl-shader PROPERTIES EXPORT_NAME shader)
 pawl_set_warnings(pawl-shader)

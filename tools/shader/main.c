@@ -4,6 +4,7 @@
 #include "glsl/sources.h"
 #include "header.h"
 #include "options.h"
+#include "portability.h"
 #include "report.h"
 #include "source_names.h"
 #include "translate.h"
@@ -133,7 +134,9 @@ static bool run(struct options *options) {
     struct compilation c;
     compile_start(&heap, &options->compile, &c);
     const bool ok = (is_external(options) ? external_compile(options, &c) : compile_read(&options->compile, &c)) &&
-                    compile_finish(&options->compile, &c) && translate_and_save(&c, options);
+                    compile_finish(&options->compile, &c) &&
+                    (!options->portable || check_portability(&c, options->compile.desc.path)) &&
+                    translate_and_save(&c, options);
     messages_shorten(&c.messages);
     (void)fputs(c.messages.failed ? "pawl-shader: there is not enough memory\n" : text_string(&c.messages), stderr);
     compilation_free(&c);

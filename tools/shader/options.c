@@ -26,6 +26,7 @@ static const char help[] =
     "      --strip            leave names out of the module\n"
     "      --unchecked        take any valid module, even one that pawl would refuse;\n"
     "                         the header then has only the code\n"
+    "      --portable         refuse what a portable device would refuse\n"
     "      --wgsl             add the shader for browsers, through naga;\n"
     "                         an output that ends in .wgsl gets only that\n"
     "      --naga <program>   the naga to run (default: the one on PATH)\n"
@@ -45,6 +46,7 @@ enum {
     SPIRV,
     STRIP,
     UNCHECKED,
+    PORTABLE,
     WGSL,
     NAGA,
     DXC,
@@ -60,16 +62,27 @@ static const struct option {
     int id;
     enum { NO_VALUE, VALUE, ATTACHED_VALUE } takes;
 } known_options[] = {
-    {"output", 'o', VALUE},      {"name", NAME, VALUE},
-    {"stage", STAGE, VALUE},     {"language", LANGUAGE, VALUE},
-    {"entry", ENTRY, VALUE},     {"spirv", SPIRV, VALUE},
-    {"strip", STRIP, NO_VALUE},  {"unchecked", UNCHECKED, NO_VALUE},
-    {"wgsl", WGSL, NO_VALUE},    {"naga", NAGA, VALUE},
-    {"dxc", DXC, VALUE},         {"slangc", SLANGC, VALUE},
-    {"depfile", DEPFILE, VALUE}, {"reflect", REFLECT, NO_VALUE},
-    {"help", 'h', NO_VALUE},     {"version", VERSION, NO_VALUE},
-    {NULL, 'D', VALUE},          {NULL, 'I', VALUE},
-    {NULL, 'O', ATTACHED_VALUE}, {NULL, 'X', VALUE},
+    {"output", 'o', VALUE},
+    {"name", NAME, VALUE},
+    {"stage", STAGE, VALUE},
+    {"language", LANGUAGE, VALUE},
+    {"entry", ENTRY, VALUE},
+    {"spirv", SPIRV, VALUE},
+    {"strip", STRIP, NO_VALUE},
+    {"unchecked", UNCHECKED, NO_VALUE},
+    {"wgsl", WGSL, NO_VALUE},
+    {"naga", NAGA, VALUE},
+    {"dxc", DXC, VALUE},
+    {"slangc", SLANGC, VALUE},
+    {"depfile", DEPFILE, VALUE},
+    {"reflect", REFLECT, NO_VALUE},
+    {"help", 'h', NO_VALUE},
+    {"version", VERSION, NO_VALUE},
+    {"portable", PORTABLE, NO_VALUE},
+    {NULL, 'D', VALUE},
+    {NULL, 'I', VALUE},
+    {NULL, 'O', ATTACHED_VALUE},
+    {NULL, 'X', VALUE},
 };
 
 static PRINTF(1, 2) bool misuse(const char *format, ...) {
@@ -118,6 +131,7 @@ static bool take(int option, const char *value, struct options *out) {
     case SPIRV: return take_version(value, &out->compile);
     case STRIP: out->compile.strip = true; return true;
     case UNCHECKED: out->compile.unchecked = true; return true;
+    case PORTABLE: out->portable = true; return true;
     case WGSL: out->wgsl = true; return true;
     case NAGA: out->naga = value; return true;
     case DXC: out->dxc = value; return true;
@@ -166,6 +180,7 @@ static bool take_file(const char *path, struct options *out) {
 static bool check_together(struct options *out) {
     if (!out->compile.desc.path) return misuse("no file was given");
     if (out->reflect && out->compile.unchecked) return misuse("--reflect needs the checks that --unchecked skips");
+    if (out->portable && out->compile.unchecked) return misuse("--portable needs the checks that --unchecked skips");
     out->wgsl |= out->output && ends_with(out->output, ".wgsl");
     if (out->wgsl && out->compile.unchecked) return misuse("--wgsl needs the checks that --unchecked skips");
     if (out->depfile && (out->output ? strcmp(out->output, "-") == 0 : out->reflect))

@@ -2,19 +2,15 @@
 
 #include "holes.h"
 #include "naga.h"
+#include "portable/webgpu.h"
+#include "spirv/reflect/demands.h"
 #include "spirv/webgpu/lower.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static bool runs_in_browsers(const struct spirv_interface *interface) {
-    for (uint32_t i = 0; i < interface->binding_count; i++) {
-        const struct spirv_binding *is = &interface->bindings[i];
-        if (is->used && is->writes && interface->stage == SPIRV_VERTEX) return false;
-        if (is->sampled && is->scalar != SPIRV_FLOAT) return false;
-    }
-    return !(interface->needs & ~(pawl_features)(PAWL_FEATURE_CUBE_ARRAYS | PAWL_FEATURE_SAMPLE_SHADING |
-                                                 PAWL_FEATURE_DRAW_PARAMETERS | PAWL_FEATURE_SCALAR_LAYOUT));
+    return has_all(WEBGPU_FEATURES, shader_features(interface));
 }
 
 /* ---- Marking the holes in naga's text ---- */

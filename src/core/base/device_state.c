@@ -16,6 +16,9 @@ pawl_status check_features(const char *call, struct frame *frame, const struct d
     const pawl_features missing = needed & ~d->adapter.is.features;
     if (!missing) return PAWL_OK;
     const pawl_features first = bit(lowest_bit(missing));
+    CHECK(call, frame, !d->portable, DEVICE_FEATURE,
+          "%s \"%s\" needs the feature %s, which this portable device lacks.", user, label_or_none(label),
+          pawl_feature_name(first));
     const bool everywhere = d->backend->lacks & first;
     return FAIL(call, frame, DEVICE_FEATURE, "%s \"%s\" needs the feature %s, which the %s \"%s\" lacks.", user,
                 label_or_none(label), pawl_feature_name(first), everywhere ? "back end" : "adapter",

@@ -76,6 +76,7 @@ struct device {
 
     bool shares_textures; /* with the program, or has done so */
     bool adopted;
+    bool portable; /* `adapter` and `caps` are narrowed to what every back end can do */
     bool lost;
     pawl_lost_reason lost_reason;
     struct failure lost_message;

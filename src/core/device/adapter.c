@@ -3,6 +3,7 @@
 #include "core/base/registry.h"
 #include "core/device/cache.h"
 #include "core/timeline/loss.h"
+#include "portable/portable.h"
 #include "util/process.h"
 #include "util/sort.h"
 
@@ -55,6 +56,15 @@ static pawl_status resolve_fast_paths(const char *call, pawl_fast_paths *mode) {
     if (strcmp(name, "forced") == 0) *mode = PAWL_FAST_PATHS_FORCED;
     CHECK(call, NULL, *mode != PAWL_FAST_PATHS_AUTO || strcmp(name, "auto") == 0, DEVICE_VARIABLE,
           "PAWL_FAST_PATHS is \"%.100s\", and not auto, off or forced.", name);
+    return PAWL_OK;
+}
+
+static pawl_status resolve_portable(const char *call, bool *portable) {
+    const char *value = process_variable("PAWL_PORTABLE");
+    if (*portable || !value) return PAWL_OK;
+    *portable = strcmp(value, "1") == 0;
+    CHECK(call, NULL, *portable || strcmp(value, "0") == 0, DEVICE_VARIABLE,
+          "PAWL_PORTABLE is \"%.100s\", and not 0 or 1.", value);
     return PAWL_OK;
 }
 
@@ -150,7 +160,8 @@ static bool contains_ignoring_case(const char *text, const char *part) {
     return true;
 }
 
-static bool adapter_fits(const struct adapter *adapter, const pawl_device_desc *desc, struct refusal *refusal) {
+static bool adapter_fits(const struct adapter *adapter, const pawl_device_desc *desc, bool portable,
+                         struct refusal *refusal) {
     char *const reasons = refusal->reasons;
     const char *name = adapter->is.name;
     if (desc->adapter && !contains_ignoring_case(name, desc->adapter)) {
@@ -158,9 +169,10 @@ static bool adapter_fits(const struct adapter *adapter, const pawl_device_desc *
         if (refusal->rule == RULE_DEVICE_NO_DRIVER) refusal->rule = RULE_DEVICE_NO_ADAPTER;
         return false;
     }
+    const char *const held = portable ? ", held to what is portable," : "";
     const pawl_features missing = desc->features & ~adapter->is.features;
     if (missing) {
-        text_append(reasons, REASONS_SIZE, " \"%s\" lacks the feature %s.", name,
+        text_append(reasons, REASONS_SIZE, " \"%s\"%s lacks the feature %s.", name, held,
                     pawl_feature_name(bit(lowest_bit(missing))));
         refusal->rule = RULE_DEVICE_FEATURE;
         return false;
@@ -172,7 +184,7 @@ static bool adapter_fits(const struct adapter *adapter, const pawl_device_desc *
                             wanted.limit == PAWL_LIMIT_MIN_UNIFORM_ALIGNMENT ||
                             wanted.limit == PAWL_LIMIT_MIN_SUBGROUP_SIZE;
         if (is_min ? has <= wanted.value : has >= wanted.value) continue;
-        text_append(reasons, REASONS_SIZE, " \"%s\" has a %s of %" PRIu64 ", not %" PRIu64 ".", name,
+        text_append(reasons, REASONS_SIZE, " \"%s\"%s has a %s of %" PRIu64 ", not %" PRIu64 ".", name, held,
                     pawl_limit_name(wanted.limit), has, wanted.value);
         refusal->rule = RULE_DEVICE_LIMIT;
         return false;
@@ -195,7 +207,8 @@ static pawl_status open_best(const char *call, struct device *d, const pawl_devi
         d->adapter = adapter_at(d->backend, list, i);
         if (exact && strcmp(d->adapter.is.name, desc->adapter) != 0) continue;
         cap_limits(d->adapter.limits);
-        if (!adapter_fits(&d->adapter, desc, refusal)) continue;
+        if (d->portable) portable_narrow_adapter(&d->adapter, desc);
+        if (!adapter_fits(&d->adapter, desc, d->portable, refusal)) continue;
 
         struct device_info info = {.label = d->label,
                                    .frames_in_flight = d->frames_in_flight,
@@ -212,6 +225,7 @@ static pawl_status open_best(const char *call, struct device *d, const pawl_devi
         /* Quietly going on to a slower adapter would hide the fault. */
         if (status != PAWL_OK) return failed(report_failure(call, NULL, NULL, d->label, status, &failure));
         d->native = native;
+        if (d->portable) portable_narrow_caps(&d->caps, d->adapter.is.features);
         break;
     }
     return PAWL_OK;
@@ -222,6 +236,7 @@ pawl_status open_adapter(const char *call, struct device *d, const pawl_device_d
     if (!wanted.adapter) wanted.adapter = process_variable("PAWL_ADAPTER");
     TRY(resolve_backend(call, &wanted.backend));
     TRY(resolve_fast_paths(call, &wanted.fast_paths));
+    TRY(resolve_portable(call, &d->portable));
     const struct instance_info info = {.heap = &d->heap,
                                        .fast_paths = wanted.fast_paths,
                                        .adopted = adopted,

@@ -2,9 +2,9 @@
 
 #include "core/resource/sampler.h"
 #include "core/resource/texture.h"
+#include "spirv/reflect/demands.h"
 #include "spirv/reflect/layout.h"
 
-#include <spirv/unified1/spirv.h>
 #include <string.h>
 
 const char *const resource_names[] = {
@@ -12,31 +12,6 @@ const char *const resource_names[] = {
     [SPIRV_TEXTURE_SAMPLER] = "texture",      [SPIRV_TEXTURE] = "separate texture",
     [SPIRV_SAMPLER] = "separate sampler",     [SPIRV_STORAGE_TEXTURE] = "storage texture",
 };
-
-static pawl_format storage_format(uint32_t image_format) {
-#define CHANNELS(spv, pawl)                                                                       \
-    [SpvImageFormatR##spv] = PAWL_FORMAT_R##pawl, [SpvImageFormatRg##spv] = PAWL_FORMAT_RG##pawl, \
-    [SpvImageFormatRgba##spv] = PAWL_FORMAT_RGBA##pawl
-    static const pawl_format table[] = {
-        CHANNELS(8, 8_UNORM),
-        CHANNELS(8Snorm, 8_SNORM),
-        CHANNELS(8ui, 8_UINT),
-        CHANNELS(8i, 8_SINT),
-        CHANNELS(16, 16_UNORM),
-        CHANNELS(16Snorm, 16_SNORM),
-        CHANNELS(16ui, 16_UINT),
-        CHANNELS(16i, 16_SINT),
-        CHANNELS(16f, 16_FLOAT),
-        CHANNELS(32ui, 32_UINT),
-        CHANNELS(32i, 32_SINT),
-        CHANNELS(32f, 32_FLOAT),
-        [SpvImageFormatRgb10A2] = PAWL_FORMAT_RGB10A2_UNORM,
-        [SpvImageFormatRgb10a2ui] = PAWL_FORMAT_RGB10A2_UINT,
-        [SpvImageFormatR11fG11fB10f] = PAWL_FORMAT_RG11B10_UFLOAT,
-    };
-#undef CHANNELS
-    return image_format < COUNT(table) ? table[image_format] : PAWL_FORMAT_NONE;
-}
 
 struct slot_text slot_text(uint32_t slot) {
     struct slot_text out = {""};
@@ -130,31 +105,18 @@ static pawl_status join_binding(const char *call, struct pipeline *p, enum spirv
     return PAWL_OK;
 }
 
-static pawl_features features_of(const struct spirv_binding *is, enum spirv_stage stage) {
-    if (is->resource != SPIRV_STORAGE_TEXTURE) return 0;
-    return (stage == SPIRV_COMPUTE ? 0 : PAWL_FEATURE_RENDER_STORAGE_IMAGES) |
-           (is->shape == SPIRV_2D || is->shape == SPIRV_3D ? 0 : PAWL_FEATURE_LAYERED_STORAGE);
-}
-
 static pawl_status join_stage(const char *call, struct pipeline *p, const struct shader *s) {
     const struct device *d = p->object.device;
     uint64_t counts[PAWL_LIMIT_COUNT] = {0};
     for (uint32_t i = 0; i < s->interface.binding_count; i++) {
         const struct spirv_binding *is = &s->interface.bindings[i];
         if (!is->used) continue;
-        TRY(check_features(call, NULL, d, features_of(is, s->interface.stage), "shader", s->object.label));
+        TRY(check_features(call, NULL, d, binding_features(is, s->interface.stage), "shader", s->object.label));
         TRY(join_binding(call, p, s->interface.stage, is));
-        if (is->resource == SPIRV_UNIFORM_BUFFER) {
+        if (is->resource == SPIRV_UNIFORM_BUFFER)
             CHECK_LIMIT(call, NULL, d, PAWL_LIMIT_MAX_UNIFORM_SIZE, is->size, "the size of the uniform block %s is",
                         binding_text(is, is->slot).text);
-            counts[PAWL_LIMIT_MAX_UNIFORM_BUFFERS] += is->count;
-        }
-        if (is->resource == SPIRV_STORAGE_BUFFER) counts[PAWL_LIMIT_MAX_STORAGE_BUFFERS] += is->count;
-        if (is->resource == SPIRV_STORAGE_TEXTURE) counts[PAWL_LIMIT_MAX_STORAGE_TEXTURES] += is->count;
-        if (is->resource == SPIRV_TEXTURE_SAMPLER || is->resource == SPIRV_TEXTURE)
-            counts[PAWL_LIMIT_MAX_TEXTURES] += is->count;
-        if (is->resource == SPIRV_TEXTURE_SAMPLER || is->resource == SPIRV_SAMPLER)
-            counts[PAWL_LIMIT_MAX_SAMPLERS] += is->count;
+        count_binding(is, counts);
     }
     for (pawl_limit limit = 0; limit < PAWL_LIMIT_COUNT; limit++)
         CHECK_LIMIT(call, NULL, d, limit, counts[limit], "the bindings of one kind in shader \"%s\" number",

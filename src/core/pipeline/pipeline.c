@@ -5,6 +5,8 @@
 #include "core/pipeline/constants.h"
 #include "core/pipeline/layout.h"
 #include "core/pipeline/render_state.h"
+#include "core/timeline/loss.h"
+#include "portable/portable.h"
 
 #include <string.h>
 
@@ -130,6 +132,15 @@ pawl_status pipeline_create(const char *call, struct device *d, const pawl_pipel
     return build_pipeline(call, *p, desc);
 }
 
+static pawl_status check_portable(const char *call, const struct pipeline *p) {
+    struct device *d = p->object.device;
+    struct failure failure;
+    const bool stepped_out = step_out(d);
+    const pawl_status status = portable_check_pipeline(&d->heap, &p->info, d->adapter.limits, &failure);
+    step_in(d, stepped_out);
+    return status == PAWL_OK ? status : failed(report_failure(call, NULL, d, p->object.label, status, &failure));
+}
+
 static pawl_status create_pipeline(const char *call, pawl_device device, const pawl_pipeline_desc *desc,
                                    struct pipeline **p) {
     struct device *d = NULL;
@@ -138,6 +149,7 @@ static pawl_status create_pipeline(const char *call, pawl_device device, const p
     struct shader *shaders[3] = {0};
     TRY(find_stages(call, d, desc, shaders));
     TRY(pipeline_create(call, d, desc, shaders, p));
+    if (d->portable) TRY(check_portable(call, *p));
     return compile_pipeline(call, *p);
 }
 

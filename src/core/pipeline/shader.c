@@ -2,6 +2,7 @@
 
 #include "core/base/lookup.h"
 #include "shader_cache.h"
+#include "spirv/reflect/demands.h"
 #include "spirv/webgpu/wgsl.h"
 
 #include <string.h>
@@ -32,17 +33,6 @@ static pawl_status report_spirv(const char *call, const struct shader *s, const 
         [SPIRV_NO_MEMORY] = RULE_MEMORY_EXHAUSTED,
     };
     return failed(rule_report(call, NULL, rules[error->kind], "shader \"%s\": %s.", label_of(s), error->text));
-}
-
-static pawl_features features_for(const struct spirv_interface *interface) {
-    pawl_features features = interface->needs;
-    for (uint32_t i = 0; i < interface->binding_count; i++) {
-        const struct spirv_binding *is = &interface->bindings[i];
-        if (is->used && is->writes && interface->stage != SPIRV_COMPUTE)
-            features |= interface->stage == SPIRV_VERTEX ? PAWL_FEATURE_VERTEX_WRITES : PAWL_FEATURE_FRAGMENT_WRITES;
-        if (is->sampled && is->scalar != SPIRV_FLOAT) features |= PAWL_FEATURE_INTEGER_SAMPLING;
-    }
-    return features;
 }
 
 /* A browser runs the WGSL, and has no validator: that the two belong together also shows that the SPIR-V is valid. */
@@ -82,7 +72,7 @@ pawl_status shader_create(const char *call, struct device *d, const pawl_shader_
     step_in(d, stepped_out);
     if (!is_read) return report_spirv(call, s, &error);
     TRY(keep_wgsl(call, s, desc->wgsl));
-    return check_features(call, NULL, d, features_for(&s->interface), "shader", s->object.label);
+    return check_features(call, NULL, d, shader_features(&s->interface), "shader", s->object.label);
 }
 
 pawl_status shader_create_own(const char *call, struct device *d, const pawl_shader_desc *desc, struct shader **out) {

@@ -1,0 +1,5 @@
+if(TARGET pawl-shader AND UNIX)
+    pawl_add_test(portable_tool tool.c LIBRARIES pawl_test_folder pawl_util)
+    target_compile_definitions(test_portable_tool PRIVATE PAWL_SHADER="$<TARGET_FILE:pawl-shader>")
+    add_dependencies(test_portable_tool pawl-shader)
+endif()
