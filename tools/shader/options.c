@@ -17,6 +17,7 @@ static const char help[] =
     "  -D <name>[=<value>]    define a macro (default value: 1)\n"
     "  -I <folder>            look there for #include\n"
     "  -O0                    do not optimise\n"
+    "  -g                     keep file names, lines and source text, for debugging\n"
     "      --name <name>      the C identifier (default: from the file's name)\n"
     "      --stage <stage>    vert, frag or comp (default: from the file's name, as in\n"
     "                         a.frag or a.frag.hlsl, else from #pragma shader_stage)\n"
@@ -83,6 +84,7 @@ static const struct option {
     {NULL, 'I', VALUE},
     {NULL, 'O', ATTACHED_VALUE},
     {NULL, 'X', VALUE},
+    {NULL, 'g', NO_VALUE},
 };
 
 static PRINTF(1, 2) bool misuse(const char *format, ...) {
@@ -118,6 +120,7 @@ static bool take(int option, const char *value, struct options *out) {
     case 'O':
         out->compile.desc.unoptimized = value != NULL;
         return !value || strcmp(value, "0") == 0 || misuse("the levels are -O0 and -O, not -O%s", value);
+    case 'g': out->compile.desc.debug_info = true; return true;
     case NAME:
         out->name = value;
         return is_free_identifier(value) ||
