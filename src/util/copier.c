@@ -72,10 +72,10 @@ static ALWAYS_INLINE void write_span(struct span span) {
     if (done < span.size) memcpy(span.to + done, span.from + done, span.size - done);
 }
 
-static void flush_writes(void) { _mm_sfence(); }
+void copier_fence(void) { _mm_sfence(); }
 #else
 static ALWAYS_INLINE void write_span(struct span span) { memcpy(span.to, span.from, span.size); }
-static void flush_writes(void) {}
+void copier_fence(void) {}
 #endif
 
 static void copy_piece(struct cursor writer) {
@@ -105,7 +105,7 @@ static void copy_pieces(void *task, struct turn *turn) {
                                    .column = offset % copy->row_size,
                                    .left = (size_t)MIN(batch->piece_size, batch->size - start)});
     } while (crew_next(turn));
-    flush_writes();
+    copier_fence();
 }
 
 static void copy_large(struct crew *copier, const struct row_copy *copies, uint64_t size) {
@@ -137,10 +137,6 @@ void copier_bytes(struct crew *copier, void *to, const void *from, size_t size) 
 }
 
 void copier_append(struct crew *copier, void *to, const void *from, size_t size, uint64_t whole) {
-    if (whole < STREAM_BYTES || size >= STREAM_BYTES) {
-        copier_bytes(copier, to, from, size);
-        return;
-    }
-    write_span((struct span){to, from, size});
-    flush_writes();
+    if (whole < STREAM_BYTES || size >= STREAM_BYTES) copier_bytes(copier, to, from, size);
+    else write_span((struct span){to, from, size});
 }

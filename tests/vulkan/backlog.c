@@ -28,6 +28,7 @@ static void submit_paint(pawl_device gpu, pawl_texture target, int32_t from, uin
     assert_ok(pawl_frame_submit(frame, NULL));
     pawl_pipeline_destroy(painter);
     pawl_buffer_destroy(tint);
+    pawl_buffer_destroy(make_buffer(gpu, PAWL_BUFFER_STORAGE, NULL, 1 << 20)); /* while the replay allocates too */
 }
 
 PLAIN_TEST(heavy_and_light_frames_keep_their_order_and_their_objects) {

@@ -19,7 +19,7 @@ static ALWAYS_INLINE pawl_status stage_for_draws(const char *call, struct frame 
     TRY(check_bytes(call, f, data, size));
     struct staged staged;
     TRY(stage(call, f, &f->stream, MEMORY_STREAM, room, alignment, &staged));
-    if (size >= COPIER_BYTES) copier_append(device_of(f)->copier, staged.bytes, data, size, f->stream.total);
+    if (size >= APPEND_BYTES) copier_append(device_of(f)->copier, staged.bytes, data, size, f->stream.total);
     else if (size) memcpy(staged.bytes, data, size);
     /* What the GPU can reach of the padding must not be what the chunk held before. */
     if (room > size) memset(staged.bytes + size, 0, (size_t)room - size);

@@ -100,7 +100,9 @@ pawl_status staging_grow(const char *call, struct frame *f, struct staging *stag
 }
 
 void staging_flush(struct device *d, const struct staging *staging) {
-    if (staging->used) d->backend->buffer_written(d->native, staging->native, 0, staging->used);
+    if (!staging->used) return;
+    copier_fence();
+    d->backend->buffer_written(d->native, staging->native, 0, staging->used);
 }
 
 void staging_hand_over(struct staging *staging, struct chunk **list) {

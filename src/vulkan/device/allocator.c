@@ -110,8 +110,8 @@ VkResult vk_allocator_create(struct backend_device *d) {
                                           .vkDestroyImage = destroy_image,
                                           .vkGetBufferMemoryRequirements2KHR = measure_buffer,
                                           .vkGetImageMemoryRequirements2KHR = measure_image};
+    /* It keeps its own locks even on a confined device, since the backlog's thread allocates too. */
     VmaAllocatorCreateInfo info = {
-        .flags = d->is_shared ? 0 : VMA_ALLOCATOR_CREATE_EXTERNALLY_SYNCHRONIZED_BIT,
         .physicalDevice = d->physical->handle,
         .device = d->handle,
         .preferredLargeHeapBlockSize = 32 * MIB, /* the first block of each kind of memory is an eighth of this */
