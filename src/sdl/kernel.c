@@ -15,7 +15,8 @@ static const pawl_shader_desc *const shaders[KERNEL_COUNT] = {&guard_comp, &pack
 
 void sdl_own_start(const struct backend_device *d, struct own_pipeline *own, void (*compile)(struct job *job)) {
     if (own->device) return;
-    *own = (struct own_pipeline){.job = {.run = compile, .is_due = true}, .device = d};
+    *own = (struct own_pipeline){
+        .job = {.run = compile, .kind = own == &d->kernels[KERNEL_GUARD] ? JOB_DUE : JOB_SPECULATIVE}, .device = d};
     job_start(d->jobs, &own->job);
 }
 

@@ -50,10 +50,10 @@ static void compile(struct job *job) {
     (void)web_check_compile(p->d, false, &unused);
 }
 
-void web_expect_draw_copy(struct backend_device *d, pawl_format format) {
+void web_expect_draw_copy(struct backend_device *d, pawl_format format, enum job_kind kind) {
     struct copy_pipeline *p = &d->copy_pipelines[format];
     if (p->d) return;
-    *p = (struct copy_pipeline){.job = {.run = compile, .is_due = true}, .d = d};
+    *p = (struct copy_pipeline){.job = {.run = compile, .kind = kind}, .d = d};
     if (d->compiles_on_threads) job_start(d->jobs, &p->job);
     else compile(&p->job);
 }
@@ -68,7 +68,7 @@ void web_draw_copy_free(struct backend_device *d) {
 static WGPURenderPipeline pipeline_for(struct backend_device *d, pawl_format format) {
     struct copy_pipeline *p = &d->copy_pipelines[format];
     if (!p->d) jobs_count_stall(d->jobs);
-    web_expect_draw_copy(d, format);
+    web_expect_draw_copy(d, format, JOB_DUE);
     if (d->compiles_on_threads) job_need(d->jobs, &p->job);
     return p->handle;
 }

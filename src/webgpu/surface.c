@@ -94,7 +94,7 @@ static pawl_status open_window(struct backend_device *d, struct backend_surface 
     const bool works = caps.formatCount && offer->alpha_modes;
     wgpu.SurfaceCapabilitiesFreeMembers(caps);
     for (size_t i = 0; i < COUNT(offer->formats); i++)
-        if (offer->formats[i]) web_expect_draw_copy(d, offer->formats[i]);
+        if (offer->formats[i]) web_expect_draw_copy(d, offer->formats[i], JOB_DUE);
     return works ? PAWL_OK : backend_fail(failure, PAWL_ERROR_UNSUPPORTED, "the adapter cannot present to that window");
 }
 

@@ -83,7 +83,7 @@ static bool is_drawn(pawl_format format) {
 }
 
 void web_expect_format(struct backend_device *d, pawl_format format) {
-    if (is_drawn(format)) web_expect_draw_copy(d, format);
+    if (is_drawn(format)) web_expect_draw_copy(d, format, JOB_SPECULATIVE);
 }
 
 static void copy_placement(struct replay *r, const struct transfer *transfer, const struct placement *at,

@@ -26,10 +26,10 @@ static void *resize(void *memory, size_t size, void *user) {
     return heap.resize(memory, size, heap.user);
 }
 
-static pawl_device holding_device(void) {
+static pawl_device holding_device(bool shared) {
     test_thread = pthread_self();
     holds_others = is_holding = false;
-    const pawl_device gpu = new_device(.allocator = {resize}, .fast_paths = PAWL_FAST_PATHS_AUTO);
+    const pawl_device gpu = new_device(.allocator = {resize}, .fast_paths = PAWL_FAST_PATHS_AUTO, .shared = shared);
     assert_true(gpu.id);
     return gpu;
 }
@@ -51,7 +51,7 @@ static void let_go_and_destroy(pawl_device gpu, size_t blocks_before) {
 
 PLAIN_TEST(a_pipeline_ends_at_once_while_it_compiles_in_the_background) {
     const size_t blocks = heap_live_blocks();
-    gpu = holding_device();
+    gpu = holding_device(false);
     const pawl_shader shader = make_shader(gpu, &step_comp);
     holds_others = true;
     const pawl_pipeline pipeline = new_pipeline(.compute = shader, .background = true);
@@ -64,13 +64,14 @@ PLAIN_TEST(a_pipeline_ends_at_once_while_it_compiles_in_the_background) {
 /* Lavapipe is known to merge draws. */
 PLAIN_TEST(a_pipeline_ends_at_once_while_it_is_compiled_for_merging) {
     const size_t blocks = heap_live_blocks();
-    gpu = holding_device();
+    gpu = holding_device(false);
     const pawl_adapter adapter = pawl_device_adapter(gpu);
     const bool merges = adapter.backend == PAWL_BACKEND_VULKAN && strstr(adapter.name, "llvmpipe");
     if (merges) {
         const pawl_texture target = make_target(gpu, RGBA8, 1, 1);
         const pawl_pipeline painter = make_painter(gpu, NULL);
-        finish(pawl_frame_begin(gpu)); /* which waits for the compiles so far */
+        assert_ok(pawl_device_save_cache(gpu));
+        assert_ok(pawl_pipeline_wait(painter, PAWL_FOREVER));
         holds_others = true;
         const pawl_frame frame = pawl_frame_begin(gpu);
         const pawl_pass pass = begin_drawing(frame, target);
@@ -84,28 +85,53 @@ PLAIN_TEST(a_pipeline_ends_at_once_while_it_is_compiled_for_merging) {
     if (!merges) skip();
 }
 
+/* With one core, or no threads for it, nothing is compiled ahead. */
+PLAIN_TEST(a_new_format_holds_up_neither_its_texture_nor_a_frame) {
+    bool has_held = true;
+    for (int shared = 0; shared < 2 && has_held; shared++) {
+        const size_t blocks = heap_live_blocks();
+        gpu = holding_device(shared);
+        holds_others = true;
+        const pawl_texture texture = make_solid(gpu, 2, 2, RED);
+        for (int ms = 0; !is_holding && ms < 2000; ms++) usleep(1000);
+        has_held = is_holding;
+        assert_texture_is(texture, RED);
+        assert_true(holds_others);
+        let_go_and_destroy(gpu, blocks);
+    }
+    if (!has_held) skip();
+}
+
 /* ---- No frame, unless it binds a pipeline that is not ready ---- */
+
+/* As a program would at the end of loading. */
+static pawl_texture loaded(pawl_device gpu, pawl_texture texture) {
+    assert_ok(pawl_device_save_cache(gpu));
+    return texture;
+}
 
 static pawl_status blit(pawl_pass pass, pawl_texture to, pawl_texture from, pawl_filter filter) {
     return pawl_blit(pass, &(pawl_blit_desc){.to = pawl_whole(to, 0), .from = pawl_whole(from, 0), .filter = filter});
 }
 
 static void blit_each_kind(pawl_device gpu) {
-    const pawl_texture from = make_solid(gpu, 3, 3, RED), to = make_solid(gpu, 8, 8, GREEN);
+    const pawl_texture from = make_solid(gpu, 3, 3, RED), to = loaded(gpu, make_solid(gpu, 8, 8, GREEN));
     IN_COPY(blit(pass, to, from, PAWL_FILTER_NEAREST), blit(pass, to, from, PAWL_FILTER_LINEAR));
     assert_texture_is(to, RED);
-    const pawl_texture levels = new_texture(.format = PAWL_FORMAT_RGBA16_FLOAT, .width = 7, .height = 5, .levels = 3);
+    const pawl_texture levels =
+        loaded(gpu, new_texture(.format = PAWL_FORMAT_RGBA16_FLOAT, .width = 7, .height = 5, .levels = 3));
     IN_COPY(pawl_generate_mipmaps(pass, levels));
-    const pawl_texture volume = new_texture(.kind = PAWL_TEXTURE_3D, .width = 3, .height = 3, .depth = 1);
+    const pawl_texture volume = loaded(gpu, new_texture(.kind = PAWL_TEXTURE_3D, .width = 3, .height = 3, .depth = 1));
     IN_COPY(blit(pass, to, volume, PAWL_FILTER_LINEAR), blit(pass, levels, volume, PAWL_FILTER_NEAREST));
-    const pawl_texture later = new_texture(.format = PAWL_FORMAT_R8_UNORM, .width = 8, .height = 8);
+    const pawl_texture later = loaded(gpu, new_texture(.format = PAWL_FORMAT_R8_UNORM, .width = 8, .height = 8));
     IN_COPY(blit(pass, later, volume, PAWL_FILTER_LINEAR));
     if (pawl_device_features(gpu) & PAWL_FEATURE_TWIN_FORMATS) {
-        const pawl_texture twin = new_view(to, .format = PAWL_FORMAT_RGBA8_SRGB);
+        const pawl_texture twin = loaded(gpu, new_view(to, .format = PAWL_FORMAT_RGBA8_SRGB));
         IN_COPY(blit(pass, twin, from, PAWL_FILTER_LINEAR));
     }
 
     const pawl_surface surface = pawl_surface_create(gpu, &(pawl_surface_desc){.width = 8, .height = 8});
+    assert_ok(pawl_device_save_cache(gpu));
     pawl_texture screen;
     IN_PASS((pawl_surface_acquire(surface, frame, PAWL_FOREVER, &screen), pawl_copy_begin(frame, NULL)),
             blit(pass, screen, from, PAWL_FILTER_NEAREST));
@@ -117,6 +143,7 @@ static void copy_through_a_buffer(pawl_device gpu) {
     for (size_t i = 0; i < LENGTH(some); i++) {
         const pawl_texture_usage usage = pawl_device_format(gpu, some[i]).usage & PAWL_TEXTURE_TARGET;
         const pawl_region all = pawl_whole(new_texture(.format = some[i], .width = 4, .height = 4, .usage = usage), 0);
+        assert_ok(pawl_device_save_cache(gpu));
         IN_COPY(pawl_copy_to_buffer(pass, pixels, all), pawl_copy_to_texture(pass, all, pixels));
     }
 }

@@ -64,6 +64,36 @@ static void only_an_endless_wait_runs_a_queued_job(void **state) {
     jobs_destroy(jobs);
 }
 
+static void speculative_job_goes_last_and_is_not_due(void **state) {
+    struct task blocker = {0}, guess = {.job = {.run = run_task, .kind = JOB_SPECULATIVE}};
+    struct task plain = {.job.run = run_task}, due = {.job = {.run = run_task, .kind = JOB_DUE}};
+    struct jobs *jobs = create_busy(*state, &blocker);
+    job_start(jobs, &guess.job);
+    job_start(jobs, &plain.job);
+    job_start(jobs, &due.job);
+    jobs_finish(jobs, JOB_DUE);
+    assert_true(job_done(&due.job));
+    assert_false(job_done(&guess.job));
+    blocker.held = false;
+    assert_true(job_wait(jobs, &plain.job, DISTANT_DEADLINE));
+    jobs_finish(jobs, JOB_SPECULATIVE);
+    assert_int_equal(guess.turn, plain.turn + 1);
+    jobs_destroy(jobs);
+}
+
+static void stopped_threads_end_their_job_and_take_no_other(void **state) {
+    struct task blocker = {0}, task = {.job.run = run_task};
+    struct jobs *jobs = create_busy(*state, &blocker);
+    job_start(jobs, &task.job);
+    jobs_stop(jobs, 0);
+    blocker.held = false;
+    jobs_stop(jobs, DISTANT_DEADLINE);
+    assert_true(job_done(&blocker.job));
+    assert_int_equal(task.job.state, JOB_QUEUED);
+    assert_true(job_wait(jobs, &task.job, UINT64_MAX));
+    jobs_destroy(jobs);
+}
+
 static void job_runs_at_once_without_a_thread(void **state) {
     struct counted_heap *counted = *state;
     for (uint32_t threads = 0; threads < 2; threads++) {
@@ -98,6 +128,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         COUNTED_TEST(jobs_run_oldest_first_unless_cancelled),
         COUNTED_TEST(only_an_endless_wait_runs_a_queued_job),
+        COUNTED_TEST(speculative_job_goes_last_and_is_not_due),
+        COUNTED_TEST(stopped_threads_end_their_job_and_take_no_other),
         COUNTED_TEST(job_runs_at_once_without_a_thread),
         COUNTED_TEST(many_jobs_each_run_once),
     };

@@ -12,6 +12,7 @@ FRESH_TEST(writing_and_sampling_depth_compiles_nothing_in_a_submit) {
         new_texture(.format = D32, .width = 1, .height = 1, .usage = PAWL_TEXTURE_SAMPLED | PAWL_TEXTURE_TARGET);
     const pawl_sampler nearest =
         new_sampler(.min = PAWL_FILTER_NEAREST, .mag = PAWL_FILTER_NEAREST, .mip = PAWL_FILTER_NEAREST);
+    assert_ok(pawl_device_save_cache(gpu));
     const pawl_frame frame = pawl_frame_begin(gpu);
     const int before = spied_pipelines;
     PAWL_COPY(pass, frame, NULL) pawl_write_texture(pass, pawl_whole(depth, 0), packed(&(float){1}, sizeof(float)));

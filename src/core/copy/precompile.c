@@ -3,12 +3,15 @@
 #include "core/base/lock.h"
 #include "core/copy/blit_draw.h"
 
+void precompile_finish(struct device *d, enum job_kind kind) {
+    const bool stepped_out = step_out(d);
+    jobs_finish(d->jobs, kind);
+    step_in(d, stepped_out);
+}
+
 /* There no frame waits for what is due, so the caller does. */
 static void finish_if_shared(struct device *d) {
-    if (!d->shared || !jobs_have_due(d->jobs)) return;
-    const bool stepped_out = step_out(d);
-    jobs_finish_due(d->jobs);
-    step_in(d, stepped_out);
+    if (d->shared && jobs_have_due(d->jobs)) precompile_finish(d, JOB_DUE);
 }
 
 void precompile_for_buffer(struct device *d, pawl_buffer_usage usage) {
@@ -25,6 +28,7 @@ static pawl_status precompile_blits(const char *call, struct device *d, pawl_for
 }
 
 pawl_status precompile_for_texture(const char *call, struct device *d, pawl_texture_kind kind, pawl_format format) {
+    if (!d->caps.compiles_on_threads) return PAWL_OK;
     if (UNLIKELY(!d->seen.formats[format])) {
         if (d->backend->expect_format) d->backend->expect_format(d->native, format);
         TRY(precompile_blits(call, d, format, false));

@@ -1,6 +1,7 @@
 #include "core/device/cache.h"
 
 #include "core/base/lookup.h"
+#include "core/copy/precompile.h"
 #include "core/timeline/loss.h"
 #include "shader_cache.h"
 #include "util/file.h"
@@ -72,7 +73,7 @@ static pawl_status write_cache(struct device *d, const void *compiled, size_t co
 
 pawl_status cache_store(struct device *d, struct failure *failure) {
     if (!d->cache_path) return PAWL_OK;
-    jobs_finish_due(d->jobs);
+    jobs_finish(d->jobs, JOB_DUE);
     void *bytes = NULL;
     size_t size = 0;
     if (d->backend->cache_save) TRY(d->backend->cache_save(d->native, &bytes, &size, failure));
@@ -85,6 +86,7 @@ pawl_status pawl_device_save_cache(pawl_device device) {
     LOCKED(pawl_status, device.id, pawl_device_save_cache(device));
     struct device *d = NULL;
     TRY(find_working_device(__func__, device, &d));
+    precompile_finish(d, JOB_SPECULATIVE);
     struct failure failure;
     const pawl_status status = cache_store(d, &failure);
     CHECK(__func__, NULL, status != PAWL_ERROR_DRIVER, DEVICE_CACHE, "%s.", failure.text);

@@ -88,18 +88,23 @@ static pawl_status check_device_desc(const char *call, const pawl_device_desc *d
 }
 
 static pawl_status register_device(const char *call, const pawl_allocator *heap, struct device **out) {
-    struct device *d = mem_alloc(heap, 1, sizeof *d);
+    /* The jobs come first, since a thread that ends the process stops those of any device that it finds. */
+    struct jobs *jobs = jobs_create(heap, MIN(divide_up(cpu_count(), 2), MAX_COMPILE_THREADS));
+    struct device *d = jobs ? mem_alloc(heap, 1, sizeof *d) : NULL;
+    if (!d) jobs_destroy(jobs);
     CHECK_MEMORY(call, NULL, d);
     for (struct registration *registration = registry; registration < registry + COUNT(registry); registration++) {
         if (!registration_claim(registration, OWNER_VACANT)) continue;
         d->id = make_id(registration, TYPE_DEVICE, atomic_load(&registration->floor), 0);
         d->heap = *heap;
+        d->jobs = jobs;
         pools_init(d, classes);
         *out = d;
         registration_fill(registration, d);
         return PAWL_OK;
     }
     mem_free(heap, d);
+    jobs_destroy(jobs);
     return FAIL(call, NULL, LIMIT_PASSED, "the process already has %d devices.", PAWL_MAX_DEVICES);
 }
 
@@ -112,8 +117,7 @@ static pawl_status build_device(const char *call, struct device *d, const pawl_d
     d->frames_in_flight = desc->frames_in_flight ? desc->frames_in_flight : DEFAULT_FRAMES_IN_FLIGHT;
     CHECK_MEMORY(call, NULL, copy_label(&d->heap, desc->label, &d->label));
     d->copier = crew_create(&d->heap, desc->copy_threads, "pawl-copy");
-    d->jobs = jobs_create(&d->heap, MIN(divide_up(cpu_count(), 2), MAX_COMPILE_THREADS));
-    CHECK_MEMORY(call, NULL, d->copier && d->jobs);
+    CHECK_MEMORY(call, NULL, d->copier);
     TRY(open_adapter(call, d, desc, adopted));
     d->uniform_alignment = MAX(limit_of(d, PAWL_LIMIT_MIN_UNIFORM_ALIGNMENT), 16);
     watch_process();

@@ -52,6 +52,7 @@ static void wait_for_confined(struct registration *registration) {
     const uint64_t submitted = d->submitted;
     if (submitted && !d->adopted && d->backend->sleep_at_exit)
         d->backend->sleep_at_exit(d->native, submitted, EXIT_WAIT_NS);
+    if (!d->adopted) jobs_stop(d->jobs, clock_ns() + EXIT_WAIT_NS);
     registration_leave(registration);
 }
 

@@ -63,8 +63,8 @@ static void create_and_compile(struct pipeline *p) {
 static void run_whole(struct job *job) { create_and_compile(CONTAINER_OF(job, struct pipeline, job)); }
 static void run_rest(struct job *job) { compile_native(CONTAINER_OF(job, struct pipeline, job)); }
 
-static void start_job(struct pipeline *p, void (*run)(struct job *job), bool is_due) {
-    p->job = (struct job){.run = run, .is_due = is_due};
+static void start_job(struct pipeline *p, void (*run)(struct job *job), enum job_kind kind) {
+    p->job = (struct job){.run = run, .kind = kind};
     job_start(p->object.device->jobs, &p->job);
 }
 
@@ -74,7 +74,7 @@ static bool seems_ready(const struct pipeline *p) { return p->job.run == run_res
 pawl_status compile_pipeline(const char *call, struct pipeline *p) {
     struct device *d = p->object.device;
     if (p->info.desc.background && d->caps.compiles_on_threads) {
-        start_job(p, run_whole, false);
+        start_job(p, run_whole, JOB_ORDINARY);
         return PAWL_OK;
     }
     const uint64_t hash = hash_pipeline(p);
@@ -85,7 +85,7 @@ pawl_status compile_pipeline(const char *call, struct pipeline *p) {
     }
     const bool stepped_out = d->caps.compiles_on_threads && step_out(d);
     create_native(p);
-    if (p->native && !d->shared && d->backend->pipeline_compile) start_job(p, run_rest, true);
+    if (p->native && !d->shared && d->backend->pipeline_compile) start_job(p, run_rest, JOB_DUE);
     else compile_native(p);
     step_in(d, stepped_out);
     if (!p->job.run) TRY(await_pipeline(call, NULL, p, PAWL_NOW));
@@ -94,7 +94,7 @@ pawl_status compile_pipeline(const char *call, struct pipeline *p) {
 }
 
 void compile_ahead(struct pipeline *p) {
-    if (p->object.device->caps.compiles_on_threads) start_job(p, run_whole, true);
+    if (p->object.device->caps.compiles_on_threads) start_job(p, run_whole, JOB_SPECULATIVE);
     else create_and_compile(p);
 }
 

@@ -10,8 +10,7 @@
 
 /* For the program's. It reports all that the back end refuses, unless the pipeline is for the `background`. */
 pawl_status compile_pipeline(const char *call, struct pipeline *p);
-/* For one of the core's own, which may never be needed. It is due by the next frame, and a failure waits to be asked
- * for. */
+/* For one of the core's own, which may never be needed. A failure waits to be asked for. */
 void compile_ahead(struct pipeline *p);
 /* PAWL_OK once it is compiled. `f` is the frame that binds it, if any, whose submit may do the waiting. */
 pawl_status await_pipeline(const char *call, struct frame *f, struct pipeline *p, uint64_t timeout);

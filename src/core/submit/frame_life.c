@@ -42,7 +42,7 @@ pawl_frame frame_begin(const char *call, pawl_device device) {
     LOCKED(pawl_frame, device.id, frame_begin(call, device));
     struct device *d = asked_device(call, device);
     if (!d) return (pawl_frame){0};
-    if (!d->shared) jobs_finish_due(d->jobs);
+    if (!d->shared) jobs_finish(d->jobs, JOB_DUE);
     spare_textures_trim_idle(d);
     timeline_poll(d); /* so that this frame can have the staging of those that are done */
     struct frame *f = NULL;

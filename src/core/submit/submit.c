@@ -230,7 +230,7 @@ static pawl_status get_ready(const char *call, struct frame *f, uint64_t deadlin
 static NOINLINE pawl_status await_pipelines(const char *call, struct frame *f) {
     struct jobs *jobs = device_of(f)->jobs;
     if (jobs_have_due(jobs)) jobs_count_stall(jobs);
-    jobs_finish_due(jobs);
+    jobs_finish(jobs, JOB_DUE);
     VEC_EACH(use, f->memory.uses) {
         if (use->object->type == TYPE_PIPELINE)
             TRY(await_pipeline(call, f, (struct pipeline *)use->object, PAWL_FOREVER));

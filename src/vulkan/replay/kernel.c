@@ -42,7 +42,8 @@ static void run_build(struct job *job) {
 static struct kernel *find_kernel(struct backend_device *d, enum kernel_id id) {
     struct kernel *kernel = &d->kernels[id];
     if (!kernel->device)
-        *kernel = (struct kernel){.job = {.run = run_build, .is_due = id == KERNEL_GUARD}, .device = d};
+        *kernel = (struct kernel){.job = {.run = run_build, .kind = id == KERNEL_GUARD ? JOB_DUE : JOB_ORDINARY},
+                                  .device = d};
     return kernel;
 }
 
