@@ -12,11 +12,15 @@
 enum { PATIENCE_MS = 60 * 1000 };
 
 static pthread_t test_thread;
-static atomic_bool holds_others, is_holding;
+static atomic_bool holds_others, is_holding, starves_others, has_starved;
 
 /* A thread that is held for ever lets itself go, so that a call that waits for it fails the test and does not hang. */
 static void *resize(void *memory, size_t size, void *user) {
     (void)user;
+    if (size && starves_others && !pthread_equal(pthread_self(), test_thread)) {
+        has_starved = true;
+        return NULL;
+    }
     for (int ms = 0; holds_others && !pthread_equal(pthread_self(), test_thread); ms++) {
         is_holding = true;
         usleep(1000);
@@ -112,6 +116,18 @@ static pawl_texture loaded(pawl_device gpu, pawl_texture texture) {
 
 static pawl_status blit(pawl_pass pass, pawl_texture to, pawl_texture from, pawl_filter filter) {
     return pawl_blit(pass, &(pawl_blit_desc){.to = pawl_whole(to, 0), .from = pawl_whole(from, 0), .filter = filter});
+}
+
+PLAIN_TEST(a_blit_works_though_memory_was_short_when_its_shader_was_compiled_ahead) {
+    gpu = holding_device(false);
+    starves_others = true;
+    const pawl_texture from = make_solid(gpu, 3, 3, RED), to = make_solid(gpu, 8, 8, GREEN);
+    for (int ms = 0; !has_starved && ms < 2000; ms++) usleep(1000);
+    assert_ok(pawl_device_save_cache(gpu));
+    starves_others = false;
+    IN_COPY(blit(pass, to, from, PAWL_FILTER_NEAREST));
+    assert_texture_is(to, RED);
+    assert_ok(pawl_device_destroy(gpu));
 }
 
 static void blit_each_kind(pawl_device gpu) {

@@ -52,18 +52,19 @@ pawl_status start_blit_pipeline(const char *call, struct device *d, bool from_3d
     return status;
 }
 
-/* One that has failed is dropped, so that the next blit tries again. */
+/* One that has failed before is made again, since the memory that it lacked may be there by now. */
 pawl_status prepare_drawn_blit(const char *call, const struct texture *to, const struct texture *from) {
     struct device *d = to->object.device;
+    struct pipeline **kept = &d->blit_pipelines[is_3d(from)][to->desc.format];
+    if (*kept && has_failed_to_compile(*kept)) {
+        object_release(*kept);
+        *kept = NULL;
+    }
     TRY(start_blit_pipeline(call, d, is_3d(from), to->desc.format));
-    struct pipeline **kept = &d->blit_pipelines[is_3d(from)][to->desc.format], *p = *kept;
+    struct pipeline *p = *kept;
     if (p->ready) return PAWL_OK;
     object_hold(&p->object);
     const pawl_status status = await_pipeline(call, NULL, p, PAWL_FOREVER);
-    if (status != PAWL_OK && *kept == p) {
-        *kept = NULL;
-        object_release(p);
-    }
     object_release(p);
     return status;
 }
@@ -110,7 +111,8 @@ static pawl_status prepare_source(const char *call, struct frame *f, struct draw
 static pawl_status prepare(const char *call, struct frame *f, struct drawing *w) {
     struct device *d = device_of(f);
     struct pipeline **kept = &d->blit_pipelines[is_3d(w->from.texture)][w->to.texture->desc.format];
-    if (!*kept || ((*kept)->job.run && !job_done(&(*kept)->job))) jobs_count_stall(d->jobs);
+    if (!*kept || ((*kept)->job.run && !job_done(&(*kept)->job)) || has_failed_to_compile(*kept))
+        jobs_count_stall(d->jobs);
     TRY(prepare_drawn_blit(call, w->to.texture, w->from.texture));
     w->pipeline = *kept;
     const enum default_sampler which = w->block.samples ? DEFAULT_LINEAR : DEFAULT_NEAREST;

@@ -21,13 +21,13 @@ static uint64_t hash_pipeline(const struct pipeline *p) {
                       state_of(p), STATE_SIZE);
 }
 
-static bool has_failed(struct pipeline *p) { return (!p->job.run || job_done(&p->job)) && p->compiled != PAWL_OK; }
+bool has_failed_to_compile(struct pipeline *p) { return (!p->job.run || job_done(&p->job)) && p->compiled != PAWL_OK; }
 
 /* The label counts too, since a debugger shows it. */
 static struct pipeline *find_equal(const struct pipeline *p, uint64_t hash) {
     MAP_MATCHES(entry, peers_of(p), hash) {
         struct pipeline *other = entry->pointer;
-        if (other->object.holds && !has_failed(other) &&
+        if (other->object.holds && !has_failed_to_compile(other) &&
             memcmp((const void *)other->shaders, (const void *)p->shaders, sizeof p->shaders) == 0 &&
             memcmp(state_of(other), state_of(p), STATE_SIZE) == 0 && strcmp(label_of(other), label_of(p)) == 0)
             return other;

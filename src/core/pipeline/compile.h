@@ -12,6 +12,7 @@
 pawl_status compile_pipeline(const char *call, struct pipeline *p);
 /* For one of the core's own, which may never be needed. A failure waits to be asked for. */
 void compile_ahead(struct pipeline *p);
+bool has_failed_to_compile(struct pipeline *p);
 /* PAWL_OK once it is compiled. `f` is the frame that binds it, if any, whose submit may do the waiting. */
 pawl_status await_pipeline(const char *call, struct frame *f, struct pipeline *p, uint64_t timeout);
 
