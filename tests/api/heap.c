@@ -43,6 +43,7 @@ static void assert_steady(pawl_fast_paths mode) {
                                 make_painter(gpu, NULL),
                                 make_shower(gpu, NULL),
                                 new_ring(.size = 4)};
+    assert_ok(pawl_device_save_cache(gpu)); /* so that no compile allocates meanwhile */
     for (int i = 0; i < 10; i++) play(gpu, &scene);
     const size_t before = heap_requests();
     assert_true(before > 0);

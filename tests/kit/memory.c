@@ -24,6 +24,7 @@ PLAIN_TEST(graph_encoding_allocates_nothing) {
     pawl_graph graph = pawl_graph_create(device, NULL);
     pawl_override override = {.buffer = labelled_buffer(device, NULL)};
     assert_ok(declare_chain(graph, &override.resource));
+    assert_ok(pawl_device_save_cache(device)); /* so that no compile allocates meanwhile */
     pawl_node_time times[42];
     const pawl_encode_desc desc = {
         .overrides = &override, .override_count = 1, .times = times, .time_capacity = LENGTH(times)};

@@ -62,6 +62,7 @@ struct holdings {
 
 static struct holdings holdings_of(pawl_device gpu) {
     settle(gpu);
+    assert_ok(pawl_device_save_cache(gpu)); /* so that no compile allocates meanwhile */
     return (struct holdings){heap_live_blocks(), pawl_device_stats(gpu).reserved_bytes, resident_bytes()};
 }
 

@@ -328,6 +328,7 @@ static void work_beside(const struct view *view, int frames) {
 PLAIN_TEST(memory_is_flat_beside_a_window_that_is_never_drawn_to) {
     struct view view = open_view(pawl_device_create(&(pawl_device_desc){.allocator = counted_heap()}), NULL, 0);
     work_beside(&view, 30);
+    assert_ok(pawl_device_save_cache(view.gpu)); /* so that no compile allocates meanwhile */
     const pawl_stats before = pawl_device_stats(view.gpu);
     const size_t blocks = heap_live_blocks();
     work_beside(&view, 300);
