@@ -63,6 +63,7 @@ static bool is_replayed_elsewhere(uint32_t threads, uint32_t passes, bool shows_
     const pawl_device gpu =
         pawl_device_create(&(pawl_device_desc){.replay_threads = threads, .allocator.resize = note_thread});
     const pawl_texture target = make_target(gpu, PAWL_FORMAT_RGBA8_UNORM, 1, 1);
+    assert_ok(pawl_device_save_cache(gpu)); /* so that no compile allocates meanwhile */
     if (shows_queue) assert_non_null(pawl_vulkan_device(gpu).queue);
     const pawl_frame frame = pawl_frame_begin(gpu);
     for (uint32_t i = 0; i < passes; i++) pawl_pass_end(begin_drawing(frame, target));
