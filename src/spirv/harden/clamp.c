@@ -69,3 +69,9 @@ void clamp_indices(struct module *m, const struct entry *entry) {
             clamp_operand(m, inst, inst->count - 1, module_length(m, module_type_of(m, inst_arg(inst, 0))));
     }
 }
+
+void clamp_block_indices(struct module *m, const struct entry *entry) {
+    EACH_CODE(inst, entry) {
+        if (is_access_chain(inst->op) && is_buffer(storage_of(module_def(m, inst->type)))) clamp_chain(m, inst);
+    }
+}

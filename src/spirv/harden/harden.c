@@ -170,7 +170,8 @@ static void harden(struct module *m, struct entry *entry, const void *hardening)
     widen_io(m, entry);
     open_trailing_arrays(m, entry);
     if (how->dropped_outputs) drop_outputs(m, entry, how->dropped_outputs);
-    if (!how->becomes_wgsl) clamp_indices(m, entry);
+    if (how->becomes_wgsl) clamp_block_indices(m, entry);
+    else clamp_indices(m, entry);
     guard_matrices(m, entry);
     zero_variables(m, entry, !how->for_naga);
     if (!how->becomes_wgsl) zero_workgroup(m, entry);

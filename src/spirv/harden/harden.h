@@ -18,7 +18,7 @@ struct spirv_hardening {
     uint32_t dropped_outputs; /* a bit for each location whose output goes nowhere, which drivers warn of */
     bool invariant;           /* each output is the same in every module that has the same expression for it */
     bool for_naga;            /* naga initialises every variable, so none is cleared by a loop */
-    bool becomes_wgsl;        /* WGSL clamps indices and zeroes workgroup memory by itself */
+    bool becomes_wgsl;        /* WGSL keeps an index within its variable, and zeroes workgroup memory */
 };
 
 /* The module as a driver gets it: one entry point, named "main"; bindings moved and the unused ones gone; the

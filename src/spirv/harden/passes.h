@@ -28,6 +28,8 @@ void zero_workgroup(struct module *m, const struct entry *entry);
 /* Keeps every index within its array, matrix or vector, every fetch within its texture's levels, and every gather
  * within the four channels. Only an array whose length is given at run time is left for the device to bound. */
 void clamp_indices(struct module *m, const struct entry *entry);
+/* Only those into blocks. A browser may let them reach all that is bound, which can be more than the block. */
+void clamp_block_indices(struct module *m, const struct entry *entry);
 
 /* A cooperative matrix that does not lie wholly in its array is loaded as zeros, and is not stored. Takes clamped
  * indices. */
