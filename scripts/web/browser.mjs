@@ -21,13 +21,15 @@ export class Browser extends EventEmitter {
         const variable = `PAWL_${name.toUpperCase()}`;
         const program = process.env[variable] || name;
         let log = "";
-        this.#process = spawn(program, flags, { stdio: ["ignore", "ignore", "pipe", "pipe", "pipe"] });
+        // It gets a process group, since some packages start it with a script that passes no signal on.
+        this.#process = spawn(program, flags, { detached: true, stdio: ["ignore", "ignore", "pipe", "pipe", "pipe"] });
         this.#process.stderr?.on("data", (text) => (log = (log + text).slice(-2000)));
         this.#process.on("error", () =>
             this.close(1, `Cannot start ${program}. Install it, or name it in ${variable}.`),
         );
         this.#process.on("exit", () => this.close(1, `${program} ended by itself:\n${log}`));
-        for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => this.close(1));
+        for (const signal of ["SIGHUP", "SIGINT", "SIGTERM"]) process.on(signal, () => this.close(1));
+        process.on("uncaughtException", (error) => this.close(1, error.stack));
         return this.#process;
     }
 
@@ -56,9 +58,11 @@ export class Browser extends EventEmitter {
         if (complaint) console.error(complaint);
         this.emit("closing");
         const child = this.#process;
-        const timer = setTimeout(() => child?.kill("SIGKILL"), 5000);
-        if (child?.pid && child.exitCode === null && !child.signalCode) await once(child, "exit");
-        clearTimeout(timer);
+        if (child?.pid && child.exitCode === null && !child.signalCode) {
+            const timer = setTimeout(process.kill, 5000, -child.pid, "SIGKILL");
+            await once(child, "exit");
+            clearTimeout(timer);
+        }
         rmSync(this.profile, { recursive: true, force: true, maxRetries: 10 });
         process.exit(status);
     }
