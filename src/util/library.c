@@ -13,8 +13,9 @@ enum { CAUSE_SIZE = 160 };
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>
 
+/* A plain LoadLibrary would also run a file of this name that lies in the working folder. */
 static void *open_file(const char *file, char cause[CAUSE_SIZE]) {
-    const HMODULE handle = LoadLibraryA(file);
+    const HMODULE handle = LoadLibraryExA(file, NULL, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
     if (!handle) snprintf(cause, CAUSE_SIZE, "error %lu", GetLastError());
     return handle;
 }
@@ -27,12 +28,12 @@ library_fn *library_find(const struct library *library, const char *name) {
 
 #include <dlfcn.h>
 
-/* The plain name comes last, since its error is the one to report. macOS looks in none of the others by itself. */
-static const char *const folders[] = {
 #ifdef __APPLE__
-    "@rpath/", "@loader_path/", "/opt/homebrew/lib/", "/usr/local/lib/",
+/* Given a plain name, macOS would also look in the working folder. */
+static const char *const folders[] = {"@rpath/", "@loader_path/", "/opt/homebrew/lib/", "/usr/local/lib/"};
+#else
+static const char *const folders[] = {""};
 #endif
-    ""};
 
 static void *open_file(const char *file, char cause[CAUSE_SIZE]) {
     for (size_t i = 0; i < COUNT(folders); i++) {
