@@ -3,7 +3,11 @@
  *
  * Binding a pipeline, even the same one, clears the vertex buffers, textures and samplers. Uniforms, other buffers and
  * indices last until the pass ends. What one render pass or one dispatch writes (by level and layer, or by range) it
- * may not also use in another way. */
+ * may not also use in another way.
+ *
+ * But a dispatch may work in place: it may read storage buffers that overlap one that it writes, unless its shader
+ * declares something `restrict`. A byte that it writes then reads as it was, if the invocation that writes it reads it
+ * first. Any other read of that byte may give the old value or the new. */
 #ifndef PAWL_DRAW_H
 #define PAWL_DRAW_H
 

@@ -68,7 +68,6 @@ TEST(ranges_of_one_buffer_bind_apart) {
                pawl_bind_buffer(pass, 1, buffer, 2 * step, PAWL_WHOLE), pawl_dispatch(pass, words, 1, 1));
     memcpy(model + words, model + 2 * words, step);
     assert_buffer(buffer, model, 3 * step);
-    REFUSED_IN_COMPUTE("pass.conflict", pawl_bind_buffer(pass, 1, buffer, step, step), run_on(pass, copier, buffer, 1));
 }
 
 TEST(uniforms_last_across_pipelines_and_take_turns_with_buffers) {

@@ -10,6 +10,7 @@ target_include_directories(stress_model PUBLIC .. "${PROJECT_SOURCE_DIR}/src" "$
 target_link_libraries(stress_model PUBLIC Threads::Threads m)
 pawl_add_shaders(stress_model shaders/mix.comp shaders/paint.comp shaders/point.frag shaders/point.vert shaders/tame.comp)
 pawl_add_shaders(stress_model shaders/mix.comp NAME gather DEFINES GATHER)
+pawl_add_shaders(stress_model shaders/mix.comp NAME in_place DEFINES IN_PLACE)
 pawl_add_shaders(stress_model shaders/point.frag NAME tally DEFINES TALLY)
 pawl_add_shaders(stress_model shaders/point.frag NAME textured DEFINES TEXTURED)
 pawl_add_shaders(stress_model shaders/point.vert NAME pull DEFINES PULL)

@@ -2,6 +2,7 @@
 #include "stress/model.h"
 
 #include "gather.h"
+#include "in_place.h"
 #include "lone.h"
 #include "mix.comp.h"
 #include "paint.comp.h"
@@ -28,6 +29,7 @@ enum {
 
 static const struct recipe recipes[] = {
     {"mix", LAYOUT_COMPUTE, &mix_comp, NULL, UNIFORMS | SOURCE | SINK | LIST, SINK, .invoke = invoke_mix},
+    {"in_place", LAYOUT_COMPUTE, &in_place, NULL, SOURCE | SINK, SINK, .invoke = invoke_in_place},
     {"gather", LAYOUT_COMPUTE, &gather, NULL, UNIFORMS | TEXTURE | SINK, SINK, .invoke = invoke_gather},
     {"paint", LAYOUT_COMPUTE, &paint_comp, NULL, SOURCE | TEXTURE | IMAGE, IMAGE, .invoke = invoke_paint},
     {"tame", LAYOUT_COMPUTE, &tame_comp, NULL, 1 << SLOT_PUSH | SOURCE, SOURCE, .invoke = invoke_tame},
@@ -234,6 +236,13 @@ static void set_list(struct frame *f, uint32_t slot) {
     const struct range range =
         random_range(BLOCK_SIZE * (uint64_t)ONE_OF(1 + below(LIST_ITEMS), 100, LIST_ITEMS), false);
     if (set_bytes(f, slot, range, PAWL_INDEX_16)) f->bound.ranges[slot] = range;
+}
+
+bool read_from_sink(struct frame *f) {
+    const struct range sink = f->bound.ranges[SLOT_SINK];
+    if (!sink.buffer->is.live || !bind_range(f, SLOT_SOURCE, sink, PAWL_INDEX_16)) return false;
+    f->bound.ranges[SLOT_SOURCE] = sink;
+    return true;
 }
 
 static bool is_bound(const struct frame *f, uint32_t slot) {

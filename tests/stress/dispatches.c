@@ -17,6 +17,10 @@ void invoke_mix(const struct bindings *bound, uint32_t i) {
                        read_list(bound, i));
 }
 
+void invoke_in_place(const struct bindings *bound, uint32_t i) {
+    if (i < bound->ranges[SLOT_SINK].size / 4) store_word(bound->ranges[SLOT_SINK], i, 5 * read_source(bound, i) + 1);
+}
+
 void invoke_gather(const struct bindings *bound, uint32_t i) {
     const struct range sink = bound->ranges[SLOT_SINK];
     const uint32_t where = (i + load_word(bound->ranges[SLOT_UNIFORMS], 3)) * GOLDEN;
@@ -48,11 +52,13 @@ static bool ranges_overlap(struct range a, struct range b) {
     return a.buffer && a.buffer == b.buffer && a.offset < b.offset + b.size && b.offset < a.offset + a.size;
 }
 
+static bool works_in_place(const struct bindings *bound) { return bound->recipe->invoke == invoke_in_place; }
+
 static bool has_conflict(const struct bindings *bound, struct range arguments) {
     const uint32_t written = lowest_bit(bound->recipe->written);
     if (written == SLOT_IMAGE)
         return views_overlap(bound->textures[SLOT_TEXTURE], whole_area(bound->textures[written], 0));
-    for (uint32_t slot = 0; slot < SLOTS; slot++)
+    for (uint32_t slot = 0; slot < SLOTS && !works_in_place(bound); slot++)
         if (slot != written && bound->recipe->slots & bit(slot) &&
             ranges_overlap(bound->ranges[slot], bound->ranges[written]))
             return true;
@@ -69,6 +75,7 @@ static void dispatch(struct frame *f, uint32_t anew) {
     }
     if (!bind_slots(f, f->bound.recipe->slots, anew)) return;
     if (has_conflict(&f->bound, effect.from)) bind_slots(f, f->bound.recipe->slots, UINT32_MAX);
+    if (works_in_place(&f->bound) && !read_from_sink(f)) return;
     effect.bound = f->bound;
     if (!allowed(!has_conflict(&f->bound, effect.from), "pass.conflict")) return;
     if (effect.from.buffer

@@ -338,6 +338,8 @@ uint32_t count_pipelines(void);
 bool bind_pipeline(struct frame *f);
 /* Binds those of `slots` that are empty or in `anew`. False if one stays empty. */
 bool bind_slots(struct frame *f, uint32_t slots, uint32_t anew);
+/* Binds the range of the sink as the source too. */
+bool read_from_sink(struct frame *f);
 /* If something is not bound yet, a step that misuses may draw or dispatch all the same. */
 void draw_unbound(struct frame *f);
 /* As in slots.glsl. */
@@ -353,6 +355,7 @@ void draw_some(struct frame *f);
 /* ---- dispatches.c ---- */
 
 void invoke_mix(const struct bindings *bound, uint32_t i);
+void invoke_in_place(const struct bindings *bound, uint32_t i);
 void invoke_gather(const struct bindings *bound, uint32_t i);
 void invoke_paint(const struct bindings *bound, uint32_t i);
 void invoke_tame(const struct bindings *bound, uint32_t i);

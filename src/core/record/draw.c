@@ -101,11 +101,12 @@ static pawl_status check_combination(const char *call, struct frame *f, const st
     const struct pipeline *p = f->pipeline;
     struct claim claims[MAX_ELEMENTS + 1];
     size_t count = 0;
+    const bool in_place = p->is_compute && !p->shaders[SPIRV_COMPUTE]->interface.restricts;
     if (arguments) claims[count++] = *arguments;
     for (uint32_t i = 0; i < p->info.element_count; i++) {
         const struct element *e = &p->elements[i];
         const struct bound *bound = &f->bound[i];
-        if (!bound->object) continue;
+        if (!bound->object || (in_place && e->resource == SPIRV_STORAGE_BUFFER && !e->binding->is.writes)) continue;
         if (is_buffer(e->resource)) {
             claims[count++] = (struct claim){bound->object, bound->offset, bound->offset + bound->size, 1, e->access};
             continue;

@@ -3,7 +3,7 @@
 #include "job.glsl"
 
 SLOT(2) readonly buffer Items { uint items[]; };
-SLOT(3) buffer Bins { uint bins[]; };
+SLOT(3) restrict buffer Bins { uint bins[]; };
 
 const uint SHARED_BINS = 4096, NO_BIN = 0xffffffffu;
 shared uint shared_bins[SHARED_BINS];

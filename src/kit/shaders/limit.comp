@@ -3,7 +3,7 @@
 #include "job.glsl"
 
 SLOT(2) readonly buffer Counts { uint counts[]; };
-SLOT(3) writeonly buffer Copy { uint copy; };
+SLOT(3) restrict writeonly buffer Copy { uint copy; };
 
 void main() {
     if (ME == 0) copy = counts[job.word];

@@ -1,6 +1,6 @@
 // How a tile learns what came before it in the same dispatch: each publishes its own total, and then its inclusive one.
 // Nothing is cleared between runs. They are numbered, and what an earlier one left counts as pending.
-SLOT(4) coherent buffer State {
+SLOT(4) restrict coherent buffer State {
     uint tickets; // the run's number, above how many of its workgroups have started
     uint unused;
     // Each word holds the run's number, a stage and half of a value, so that relaxed 32-bit atomics are enough.

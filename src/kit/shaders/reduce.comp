@@ -5,11 +5,11 @@
 #include "combine.glsl"
 #include "items.glsl"
 
-SLOT(4) coherent buffer State {
+SLOT(4) restrict coherent buffer State {
     uint finished; // 0 between dispatches
     uint partials[];
 };
-SLOT(5) writeonly buffer Totals { uint totals[]; };
+SLOT(5) restrict writeonly buffer Totals { uint totals[]; };
 
 void reduce_tiles() {
     uint count = item_count(), tiles = tiles_per_group(count), sum = IDENTITY;

@@ -15,7 +15,7 @@ void store_quads(uint tile, uint count, uint before, uvec4 scanned[QUADS]) {
 }
 #else
 // Two slots may not write one range. This has the tiles that `job.count` fills, and `results` what follows them.
-SLOT(9) writeonly buffer ResultQuads { uvec4 result_quads[]; };
+SLOT(9) restrict writeonly buffer ResultQuads { uvec4 result_quads[]; };
 
 void store_quads(uint tile, uint count, uint before, uvec4 scanned[QUADS]) {
     EACH(i, QUADS) EACH(part, 4) scanned[i][part] = combine(before, scanned[i][part]);

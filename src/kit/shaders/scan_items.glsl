@@ -1,6 +1,6 @@
 // What the two scans share. With COMPACTS, the scan of the flags says where each item goes.
-SLOT(3) writeonly buffer Results { uint results[]; };
-SLOT(5) writeonly buffer Totals { uint totals[]; };
+SLOT(3) restrict writeonly buffer Results { uint results[]; };
+SLOT(5) restrict writeonly buffer Totals { uint totals[]; };
 
 const uint DROPPED = 0xffffffffu;
 

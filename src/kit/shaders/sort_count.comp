@@ -5,7 +5,7 @@
 #include "combine.glsl"
 
 SLOT(2) readonly buffer Keys { uint keys[]; };
-SLOT(4) writeonly buffer Table { uint table[]; };
+SLOT(4) restrict writeonly buffer Table { uint table[]; };
 
 shared uint counts[RADIX];
 

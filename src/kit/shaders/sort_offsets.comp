@@ -4,7 +4,7 @@
 #include "sort.glsl"
 #include "combine.glsl"
 
-SLOT(4) buffer Table { uint table[]; };
+SLOT(4) restrict buffer Table { uint table[]; };
 
 void main() {
     uint digit = gl_WorkGroupID.x, share = (job.groups + THREADS - 1) / THREADS;

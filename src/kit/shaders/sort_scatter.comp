@@ -6,11 +6,11 @@
 #include "combine.glsl"
 
 SLOT(2) readonly buffer Keys { uint keys[]; };
-SLOT(3) writeonly buffer SortedKeys { uint sorted_keys[]; };
+SLOT(3) restrict writeonly buffer SortedKeys { uint sorted_keys[]; };
 SLOT(4) readonly buffer Table { uint table[]; };
 #ifdef PAIRS
 SLOT(6) readonly buffer Values { uint values[]; };
-SLOT(7) writeonly buffer SortedValues { uint sorted_values[]; };
+SLOT(7) restrict writeonly buffer SortedValues { uint sorted_values[]; };
 #endif
 
 const uint TEAMS = THREADS / LANES;

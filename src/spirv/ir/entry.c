@@ -201,3 +201,10 @@ bool entry_workgroup(struct module *m, const struct entry *entry, uint32_t size[
     return multiply_saturating((uint64_t)size[0] * size[1], size[2]) <= INT32_MAX ||
            module_fail(m, SPIRV_PAST_LIMIT, "its workgroup has more than %d invocations", INT32_MAX);
 }
+
+bool module_restricts(struct module *m) {
+    EACH_INST(note, m, SECTION_DECORATIONS) {
+        if (note->op != SpvOpNop && decoration_kind(note) == SpvDecorationRestrict) return true;
+    }
+    return false;
+}

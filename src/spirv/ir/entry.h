@@ -76,4 +76,7 @@ bool is_builtin(const struct module *m, uint32_t id, uint32_t member, SpvBuiltIn
 /* The variable that is the built-in or has it as its `member`; else 0. For a module with one entry point. */
 uint32_t builtin_variable(struct module *m, SpvStorageClass storage, SpvBuiltIn builtin, uint32_t *member);
 
+/* Whether any variable or member is decorated as Restrict. */
+bool module_restricts(struct module *m);
+
 #endif

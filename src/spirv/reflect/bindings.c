@@ -195,6 +195,7 @@ static void list_variables(const struct reflection *r, struct binding_list *list
 bool reflect_bindings(const struct reflection *r) {
     struct binding_list list;
     list.count = list.aliases = 0;
+    r->out->restricts = module_restricts(r->m);
     list_variables(r, &list, true);
     list_variables(r, &list, false); /* in the slots and the room that are left */
     struct keyed order[2 * SPIRV_MAX_BINDINGS];

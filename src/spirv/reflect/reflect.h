@@ -91,6 +91,7 @@ struct spirv_interface {
     uint64_t workgroup_bytes;
     bool writes_depth, writes_point_size;
     bool sizes_points; /* it may write another point size than the constant 1 */
+    bool restricts;    /* it declares something `restrict` */
     bool is_partial;   /* it comes from spirv_reflect_constants */
     struct arena memory;
 };

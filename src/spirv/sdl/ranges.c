@@ -55,7 +55,9 @@ static void move_qualifiers(struct module *m, uint32_t variable, uint32_t words_
     for (size_t i = 0; i < COUNT(kinds); i++)
         if (is_decorated(m, variable, kinds[i]) && !module_decoration(m, block, 0, kinds[i]))
             edit_decorate_member(m, block, 0, kinds[i]);
+    const bool is_aliased = module_decoration(m, variable, NO_MEMBER, SpvDecorationAliased);
     edit_remove_notes(m, variable);
+    if (is_aliased) edit_decorate(m, variable, SpvDecorationAliased);
     edit_bind(m, variable, is->set, is->binding);
 }
 

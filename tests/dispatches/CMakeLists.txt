@@ -1,0 +1,6 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+pawl_add_test(dispatches ${sources} GPU LIBRARIES pawl_test_scenes)
+target_compile_options(test_dispatches PRIVATE -Wno-missing-field-initializers)
+pawl_add_shaders(test_dispatches shaders/add.comp DEFINES QUALIFIER=readonly)
+pawl_add_shaders(test_dispatches shaders/add.comp NAME add_restricted DEFINES QUALIFIER=restrict)
+pawl_add_shaders(test_dispatches shaders/empty.comp)
