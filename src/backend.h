@@ -82,6 +82,7 @@ struct device_caps {
 
     uint64_t vertex_formats;   /* bit n: pawl_vertex_format n works */
     uint32_t stride_alignment; /* of vertex buffers; 0 for any */
+    bool lacks_zero_stride;    /* no attribute may pass its stride */
     bool lacks_comparison;     /* samplers cannot compare */
     double tick_ns;            /* of timestamps */
     uint64_t tick_mask;        /* their valid bits */
@@ -153,7 +154,7 @@ struct pipeline_info {
     uint32_t binding_count, element_count;
     uint32_t vertex_buffers; /* a bit for each that an attribute reads */
     /* With no handles and no defaults left: attributes that the shader does not read are empty, strides and samples are
-     * set, and a blend is NONE or CUSTOM, with ONE for both factors of MIN and MAX. */
+     * set (a stride of 0 is meant), and a blend is NONE or CUSTOM, with ONE for both factors of MIN and MAX. */
     pawl_pipeline_desc desc;
 };
 

@@ -65,7 +65,8 @@ struct span {
 };
 
 /* In texels. z and depth count slices in a 3D texture, and layers in the others. In a compressed texture the edges lie
- * on blocks or on the level's edge, and in a depth or stencil one the box covers whole layers. */
+ * on blocks or on the level's edge. In a depth or stencil one the box covers whole layers, unless it is copied to a
+ * buffer or the device has PAWL_FEATURE_DEPTH_REGIONS. */
 struct box {
     uint32_t level, x, y, z, width, height, depth;
 };
@@ -174,7 +175,7 @@ struct cmd {
     };
 };
 
-/* Views of one level and layer, with all aspects. */
+/* Views of one level, with all aspects and the pass's layers. The layer of a 2D view of a 3D texture is a slice. */
 struct color_target {
     struct backend_view *view, *resolve; /* no view: an empty slot */
     pawl_load load;
@@ -191,9 +192,16 @@ struct targets {
     uint32_t width, height;
     uint32_t color_count; /* up to the last slot that is not empty */
     struct color_target colors[PAWL_MAX_COLOR_TARGETS];
-    struct backend_view *depth_view;
-    pawl_depth_target depth; /* without its handle; read-only comes with KEEP throughout */
+    uint32_t more_layers; /* after the first; with multiview, one for each further view */
+    struct backend_view *depth_view, *depth_resolve;
+    /* Without its handles. An aspect that is read-only comes with KEEP, and one that the format lacks is as the other.
+     * `read_only` is set if both are. */
+    pawl_depth_target depth;
 };
+
+static inline uint32_t read_only_aspects(const struct targets *t) {
+    return (t->depth.depth_read_only ? ASPECT_DEPTH : 0U) | (t->depth.stencil_read_only ? ASPECT_STENCIL : 0U);
+}
 
 enum pass_kind { PASS_MARKERS, PASS_RENDER, PASS_COMPUTE, PASS_COPY };
 

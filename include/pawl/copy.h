@@ -10,7 +10,8 @@
 #include <pawl/sampler.h>
 
 /** A box of texels. A width or height of 0 is empty. In a compressed texture its edges lie on blocks, or on the
- * level's edge. In a depth or stencil texture it covers whole layers. */
+ * level's edge. Part of a depth or stencil layer can always go to a buffer or ticket; other
+ * copies of one need PAWL_FEATURE_DEPTH_REGIONS. */
 typedef struct pawl_region {
     pawl_texture texture; /**< Not multisampled. */
     uint32_t level;       /**< The level that the box is in. */

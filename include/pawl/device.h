@@ -58,30 +58,30 @@ enum {
 #define PAWL_FEATURE_BORDER_COLOR (UINT64_C(1) << 34)        /**< Samplers that clamp to a border. */
 #define PAWL_FEATURE_CONSERVATIVE_RASTER (UINT64_C(1) << 35) /**< Conservative rasterisation. */
 #define PAWL_FEATURE_DEPTH_RESOLVE (UINT64_C(1) << 36)       /**< Resolving a depth target. */
-#define PAWL_FEATURE_DEPTH_REGIONS (UINT64_C(1) << 37)       /**< Copies of part of a depth texture. */
+#define PAWL_FEATURE_DEPTH_REGIONS (UINT64_C(1) << 37)       /**< Partial depth copies, other than to memory. */
 #define PAWL_FEATURE_LAYERED_TARGETS (UINT64_C(1) << 38)     /**< Targets of several layers, with gl_Layer. */
 #define PAWL_FEATURE_MULTIVIEW (UINT64_C(1) << 39)           /**< Passes that draw several views at once. */
 #define PAWL_FEATURE_PARTIAL_BLOCKS (UINT64_C(1) << 40)      /**< Compressed sides that are not whole blocks. */
-#define PAWL_FEATURE_DRAWING_SPARE_A (UINT64_C(1) << 41)     /**< Not yet used. */
-#define PAWL_FEATURE_DRAWING_SPARE_B (UINT64_C(1) << 42)     /**< Not yet used. */
-#define PAWL_FEATURE_PRIMITIVE_ID (UINT64_C(1) << 43)        /**< gl_PrimitiveID. */
-#define PAWL_FEATURE_GATHER_OFFSETS (UINT64_C(1) << 44)      /**< Gathers at four offsets, or a varying one. */
-#define PAWL_FEATURE_MIN_LOD (UINT64_C(1) << 45)             /**< Sampling with a minimum level. */
-#define PAWL_FEATURE_EXTERNAL_TIMELINE (UINT64_C(1) << 47)   /**< Timelines as file descriptors. */
-#define PAWL_FEATURE_BARYCENTRICS (UINT64_C(1) << 48)        /**< gl_BaryCoordEXT, and inputs for each vertex. */
-#define PAWL_FEATURE_TABLES (UINT64_C(1) << 49)              /**< Unsized arrays of resources. */
-#define PAWL_FEATURE_INDIRECT_COUNT (UINT64_C(1) << 50)      /**< Indirect draws with a count from a buffer. */
-#define PAWL_FEATURE_BUFFER_ADDRESSES (UINT64_C(1) << 51)    /**< Buffer addresses in shaders. */
-#define PAWL_FEATURE_INT8 (UINT64_C(1) << 52)                /**< 8-bit integers in shaders and buffers. */
-#define PAWL_FEATURE_SCALAR_LAYOUT (UINT64_C(1) << 53)       /**< Blocks in scalar layout. */
-#define PAWL_FEATURE_INTEGER_DOT (UINT64_C(1) << 54)         /**< Integer dot products. */
-#define PAWL_FEATURE_FLOAT_ATOMICS (UINT64_C(1) << 55)       /**< Atomic sums and exchanges of 32-bit floats. */
-#define PAWL_FEATURE_INT64_ATOMICS (UINT64_C(1) << 56)       /**< Atomics on 64-bit integers. */
-#define PAWL_FEATURE_MEMORY_MODEL (UINT64_C(1) << 57)        /**< The Vulkan memory model. */
-#define PAWL_FEATURE_SUBGROUP_CLUSTERS (UINT64_C(1) << 58)   /**< Clustered and rotating subgroup operations. */
-#define PAWL_FEATURE_COOPERATIVE_MATRIX (UINT64_C(1) << 59)  /**< Cooperative matrices. */
-#define PAWL_FEATURE_SUBGROUP_SIZE (UINT64_C(1) << 60)       /**< A pipeline may set its subgroup size. */
-#define PAWL_FEATURE_EXTERNAL_FD (UINT64_C(1) << 61)         /**< Buffers and textures as file descriptors. */
+#define PAWL_FEATURE_SEPARATE_ASPECTS (UINT64_C(1) << 41)   /**< Sampling depth while writing stencil, or vice versa. */
+#define PAWL_FEATURE_VOLUME_TARGETS (UINT64_C(1) << 42)     /**< Drawing into a slice of a 3D texture. */
+#define PAWL_FEATURE_PRIMITIVE_ID (UINT64_C(1) << 43)       /**< gl_PrimitiveID. */
+#define PAWL_FEATURE_GATHER_OFFSETS (UINT64_C(1) << 44)     /**< Gathers at four offsets, or a varying one. */
+#define PAWL_FEATURE_MIN_LOD (UINT64_C(1) << 45)            /**< Sampling with a minimum level. */
+#define PAWL_FEATURE_EXTERNAL_TIMELINE (UINT64_C(1) << 47)  /**< Timelines as file descriptors. */
+#define PAWL_FEATURE_BARYCENTRICS (UINT64_C(1) << 48)       /**< gl_BaryCoordEXT, and inputs for each vertex. */
+#define PAWL_FEATURE_TABLES (UINT64_C(1) << 49)             /**< Unsized arrays of resources. */
+#define PAWL_FEATURE_INDIRECT_COUNT (UINT64_C(1) << 50)     /**< Indirect draws with a count from a buffer. */
+#define PAWL_FEATURE_BUFFER_ADDRESSES (UINT64_C(1) << 51)   /**< Buffer addresses in shaders. */
+#define PAWL_FEATURE_INT8 (UINT64_C(1) << 52)               /**< 8-bit integers in shaders and buffers. */
+#define PAWL_FEATURE_SCALAR_LAYOUT (UINT64_C(1) << 53)      /**< Blocks in scalar layout. */
+#define PAWL_FEATURE_INTEGER_DOT (UINT64_C(1) << 54)        /**< Integer dot products. */
+#define PAWL_FEATURE_FLOAT_ATOMICS (UINT64_C(1) << 55)      /**< Atomic sums and exchanges of 32-bit floats. */
+#define PAWL_FEATURE_INT64_ATOMICS (UINT64_C(1) << 56)      /**< Atomics on 64-bit integers. */
+#define PAWL_FEATURE_MEMORY_MODEL (UINT64_C(1) << 57)       /**< The Vulkan memory model. */
+#define PAWL_FEATURE_SUBGROUP_CLUSTERS (UINT64_C(1) << 58)  /**< Clustered and rotating subgroup operations. */
+#define PAWL_FEATURE_COOPERATIVE_MATRIX (UINT64_C(1) << 59) /**< Cooperative matrices. */
+#define PAWL_FEATURE_SUBGROUP_SIZE (UINT64_C(1) << 60)      /**< A pipeline may set its subgroup size. */
+#define PAWL_FEATURE_EXTERNAL_FD (UINT64_C(1) << 61)        /**< Buffers and textures as file descriptors. */
 
 /** The bounds of a device. Those on bindings count array elements, and hold for each stage unless they say otherwise.
  */
@@ -128,6 +128,7 @@ enum {
     PAWL_MAX_COLOR_TARGETS = 8,     /**< The length of the arrays of colour targets. */
     PAWL_MAX_VERTEX_BUFFERS = 8,    /**< The length of the array of vertex buffers. */
     PAWL_MAX_ATTRIBUTES = 16,       /**< The length of the array of attributes. */
+    PAWL_MAX_VIEWS = 6,             /**< Views of a multiview pass. */
     PAWL_MAX_DEVICES = 1024,        /**< Live devices in a process. */
     PAWL_MAX_OBJECTS = 1 << 21,     /**< Objects of one type on a device, those that work still uses included. */
     PAWL_MAX_PASSES = 1 << 20,      /**< Passes in a frame. */

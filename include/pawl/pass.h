@@ -33,7 +33,7 @@ typedef struct pawl_color_target {
     pawl_texture texture; /**< None: an empty slot. */
     pawl_texture resolve; /**< Gets the mean of a multisampled `texture`'s samples, in its first level and layer. */
     uint32_t level;       /**< Of `texture`. */
-    uint32_t layer;       /**< Of `texture`. */
+    uint32_t layer;       /**< Of `texture`; or its slice, which cannot be discarded. */
     pawl_load load;       /**< At the start. */
     pawl_store store;     /**< At the end. */
     pawl_color clear;     /**< For PAWL_LOAD_CLEAR. */
@@ -54,6 +54,13 @@ typedef struct pawl_depth_target {
     uint8_t stencil_clear;    /**< For PAWL_LOAD_CLEAR. */
     /** Both are kept, whatever the loads and stores say. No draw may write them, and shaders may sample them. */
     bool read_only;
+    /** As `read_only`, for depth alone. Sampling it while the pass has stencil to write needs
+     * PAWL_FEATURE_SEPARATE_ASPECTS. */
+    bool depth_read_only;
+    bool stencil_read_only; /**< Likewise, for stencil alone. */
+    /** With PAWL_FEATURE_DEPTH_RESOLVE: gets the first sample of a multisampled `texture`'s depth and stencil, in its
+     * first level and layer. Of a view, those must be its texture's first too. */
+    pawl_texture resolve;
 } pawl_depth_target;
 
 /** A render pass. Its targets have one size and one sample count. */
@@ -61,6 +68,12 @@ typedef struct pawl_render_desc {
     const char *label;                                /**< For messages, debuggers and timings. */
     pawl_color_target colors[PAWL_MAX_COLOR_TARGETS]; /**< By location. */
     pawl_depth_target depth;                          /**< Depth and stencil. */
+    /** With PAWL_FEATURE_LAYERED_TARGETS: the pass has this many layers of each target, from its `layer` on, and the
+     * vertex shader's gl_Layer picks one. A gl_Layer past the last leaves them all undefined. 0: one. */
+    uint32_t layers;
+    /** With PAWL_FEATURE_MULTIVIEW, in place of `layers`: each draw goes to this many layers, which gl_ViewIndex tells
+     * apart. The pass can have no occlusion query. 0: no multiview. */
+    uint32_t views;
 } pawl_render_desc;
 
 /** What a pipeline or bundle must match to be used in a render pass. */
@@ -68,6 +81,7 @@ typedef struct pawl_pass_layout {
     pawl_format colors[PAWL_MAX_COLOR_TARGETS]; /**< NONE: an empty slot. */
     pawl_format depth;                          /**< NONE: no depth target. */
     uint32_t samples;                           /**< 0: one. */
+    uint32_t views;                             /**< 0: no multiview. */
 } pawl_pass_layout;
 
 /** An open render pass, as code that draws into someone else's needs to know it. */
@@ -75,8 +89,9 @@ typedef struct pawl_pass_info {
     pawl_pass_layout layout; /**< Its formats and samples. */
     uint32_t width;          /**< Of its targets. 0 in a bundle. */
     uint32_t height;         /**< Likewise. */
-    bool depth_read_only;    /**< No draw may write depth or stencil. */
+    bool depth_read_only;    /**< No draw may write depth. */
     pawl_device device;      /**< Borrowed. */
+    bool stencil_read_only;  /**< No draw may write stencil. */
 } pawl_pass_info;
 
 /** Opens a pass for draws. The viewport and scissor cover its targets. */

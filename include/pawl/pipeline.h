@@ -100,6 +100,12 @@ typedef enum pawl_factor {
     PAWL_FACTOR_SOURCE_ALPHA_SATURATED, /**< min(new alpha, 1 - stored alpha), or 1 for alpha itself. */
     PAWL_FACTOR_CONSTANT,               /**< pawl_set_blend_constant's. */
     PAWL_FACTOR_ONE_MINUS_CONSTANT,     /**< Its complement. */
+    /** The fragment shader's second colour: a vec4 at location 0 with `index = 1`. It needs
+     * PAWL_FEATURE_DUAL_SOURCE_BLEND, and the pipeline can have no other target. */
+    PAWL_FACTOR_SECOND,
+    PAWL_FACTOR_ONE_MINUS_SECOND,       /**< Its complement. */
+    PAWL_FACTOR_SECOND_ALPHA,           /**< The second colour's alpha. */
+    PAWL_FACTOR_ONE_MINUS_SECOND_ALPHA, /**< Its complement. */
     PAWL_32_BITS(PAWL_FACTOR)
 } pawl_factor;
 
@@ -142,9 +148,11 @@ typedef struct pawl_attribute {
     uint32_t offset;           /**< A multiple of the format's size, or of 4. */
 } pawl_attribute;
 
+#define PAWL_ZERO_STRIDE UINT32_MAX /**< A stride: every vertex and instance reads the same bytes. */
+
 /** How to step through one vertex buffer. */
 typedef struct pawl_vertex_buffer {
-    uint32_t stride;   /**< A multiple of 4. 0: up to its last attribute's end, rounded up to one. */
+    uint32_t stride;   /**< A multiple of 4, or PAWL_ZERO_STRIDE. 0: up to its last attribute's end, rounded up. */
     bool per_instance; /**< Step once an instance, not once a vertex. */
 } pawl_vertex_buffer;
 
@@ -216,6 +224,9 @@ typedef struct pawl_pipeline_desc {
     /** For `compute`, with PAWL_FEATURE_SUBGROUP_SIZE: every subgroup has exactly this many invocations. A power of two
      * within the device's limits, that divides the workgroup's first side. 0: the driver's choice. */
     uint32_t subgroup_size;
+    bool wireframe;    /**< With PAWL_FEATURE_WIREFRAME: draw only the edges of triangles. */
+    bool conservative; /**< With PAWL_FEATURE_CONSERVATIVE_RASTER: filled triangles cover every pixel they touch. */
+    uint32_t views;    /**< Those of the multiview passes that it draws in. 0: it draws in other passes. */
 } pawl_pipeline_desc;
 
 /** Makes a pipeline, checked against its shaders. */

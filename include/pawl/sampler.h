@@ -17,8 +17,19 @@ typedef enum pawl_wrap {
     PAWL_WRAP_CLAMP,  /**< The edge's texel. */
     PAWL_WRAP_REPEAT, /**< The texture again. */
     PAWL_WRAP_MIRROR, /**< The texture, mirrored. */
+    /** The sampler's `border`, with PAWL_FEATURE_BORDER_COLOR. Unless it compares, the format must be one that filters.
+     */
+    PAWL_WRAP_BORDER,
     PAWL_32_BITS(PAWL_WRAP)
 } pawl_wrap;
+
+/** The colour past an edge, for PAWL_WRAP_BORDER. As a depth, white is 1 and the others are 0. */
+typedef enum pawl_border {
+    PAWL_BORDER_TRANSPARENT, /**< 0, 0, 0, 0 */
+    PAWL_BORDER_BLACK,       /**< 0, 0, 0, 1 */
+    PAWL_BORDER_WHITE,       /**< 1, 1, 1, 1 */
+    PAWL_32_BITS(PAWL_BORDER)
+} pawl_border;
 
 /** When a new value passes against a stored one. */
 typedef enum pawl_compare {
@@ -47,6 +58,9 @@ typedef struct pawl_sampler_desc {
     uint32_t anisotropy;  /**< Up to 16, or the most that the device has. It counts only if every filter is linear. */
     float min_level;      /**< The finest level to use. */
     float max_level;      /**< The coarsest. 0: no bound. PAWL_ZERO: level 0 alone. */
+    /** With PAWL_FEATURE_SAMPLER_BIAS: added to the level, from -16 to 16. A device may hold it to as little as 2. */
+    float level_bias;
+    pawl_border border; /**< For PAWL_WRAP_BORDER. */
 } pawl_sampler_desc;
 
 /** Makes a sampler. `desc` may be NULL. */

@@ -12,7 +12,7 @@ typedef enum pawl_texture_kind {
     PAWL_TEXTURE_2D_ARRAY,   /**< Any number of layers. */
     PAWL_TEXTURE_CUBE,       /**< Six square layers: +x, -x, +y, -y, +z, -z. */
     PAWL_TEXTURE_CUBE_ARRAY, /**< A multiple of six. */
-    PAWL_TEXTURE_3D,         /**< Slices, which halve with each level. Not a target. */
+    PAWL_TEXTURE_3D,         /**< Slices, which halve with each level. A TARGET needs PAWL_FEATURE_VOLUME_TARGETS. */
     PAWL_32_BITS(PAWL_TEXTURE_KIND)
 } pawl_texture_kind;
 
@@ -46,7 +46,7 @@ typedef struct pawl_texture_desc {
     const char *label;        /**< For messages and debuggers. */
     pawl_texture_kind kind;   /**< Its shape. */
     pawl_format format;       /**< NONE: RGBA8_UNORM. */
-    uint32_t width;           /**< In texels; whole blocks if compressed. */
+    uint32_t width;           /**< In texels. If compressed, whole blocks without PAWL_FEATURE_PARTIAL_BLOCKS. */
     uint32_t height;          /**< Likewise. */
     uint32_t depth;           /**< Slices or layers. 0: one, or six for a cube. */
     uint32_t levels;          /**< 0: one. */

@@ -97,7 +97,7 @@ static void plan_node(struct graph *g, struct free_lists *lists, struct node *no
     EACH_USE(use, node) {
         const struct resource *r = &g->resources.items[use->resource];
         if (r->is_import || r->last != node->position) continue;
-        if (node->pass) discard_target(node->pass, use);
+        if (node->pass && r->texture.kind != PAWL_TEXTURE_3D) discard_target(node->pass, use);
         if (is_first_use(node, use)) return_allocation(g, lists, r);
     }
 }

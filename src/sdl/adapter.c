@@ -69,6 +69,7 @@ bool sdl_adapters_find(const struct vulkan_adapters *adapters, const char *name,
                                  .takes_names = vk_choose_paths(instance, physical).names,
                                  .has_anisotropy = instance->physicals[best].has.v10.features.samplerAnisotropy,
                                  .max_anisotropy = physical->v10.properties.limits.maxSamplerAnisotropy,
+                                 .max_bias = physical->v10.properties.limits.maxSamplerLodBias,
                                  .largest_allocation = physical->v11.maxMemoryAllocationSize};
         gpu->adapter.is.features &= instance->adapters[best].is.features;
         vk_find_formats(physical, gpu->adapter.is.features, (VkFormat[PAWL_FORMAT_COUNT]){0}, &gpu->caps);

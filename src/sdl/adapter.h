@@ -13,7 +13,7 @@ struct gpu_info {
     struct device_caps caps;
     bool takes_names; /* a tool is attached */
     bool has_anisotropy;
-    float max_anisotropy;
+    float max_anisotropy, max_bias;
     uint64_t largest_allocation;
 };
 

@@ -147,6 +147,7 @@ static pawl_status create_sampler(struct backend_device *d, const pawl_sampler_d
         .compare_op = sdl_compare(desc->compare),
         .min_lod = desc->min_level,
         .max_lod = desc->max_level,
+        .mip_lod_bias = MAX(MIN(desc->level_bias, found->max_bias), -found->max_bias),
         .props = sdl_name(d, SDL_PROP_GPU_SAMPLER_CREATE_NAME_STRING, desc->label),
     };
     *sampler = (struct backend_sampler *)sdl3.CreateGPUSampler(d->handle, &info);

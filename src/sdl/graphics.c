@@ -35,6 +35,7 @@ static SDL_GPUVertexInputState describe_input(const struct pipeline_info *info, 
 static SDL_GPURasterizerState describe_rasterizer(const pawl_pipeline_desc *desc) {
     const bool triangles = desc->topology == PAWL_TRIANGLES || desc->topology == PAWL_TRIANGLE_STRIP;
     return (SDL_GPURasterizerState){
+        .fill_mode = desc->wireframe ? SDL_GPU_FILLMODE_LINE : SDL_GPU_FILLMODE_FILL,
         .cull_mode = (SDL_GPUCullMode)vk_culls[desc->cull],
         .front_face = desc->clockwise ? SDL_GPU_FRONTFACE_CLOCKWISE : SDL_GPU_FRONTFACE_COUNTER_CLOCKWISE,
         .enable_depth_bias = triangles && (desc->depth.bias || desc->depth.bias_slope != 0),

@@ -78,9 +78,11 @@ static pawl_status open_own(struct backend_instance *instance, const struct vulk
 }
 
 static void narrow_to_sdl(const struct backend_instance *instance, struct adapter *adapter) {
-    const pawl_features by_default = PAWL_FEATURE_BC | PAWL_FEATURE_ASTC | PAWL_FEATURE_CUBE_ARRAYS |
-                                     PAWL_FEATURE_DEPTH_CLAMP | PAWL_FEATURE_INDIRECT_FIRST_INSTANCE |
-                                     PAWL_FEATURE_SAMPLE_SHADING | PAWL_FEATURE_SCALAR_LAYOUT;
+    const pawl_features by_default =
+        PAWL_FEATURE_BC | PAWL_FEATURE_ASTC | PAWL_FEATURE_CUBE_ARRAYS | PAWL_FEATURE_DEPTH_CLAMP |
+        PAWL_FEATURE_INDIRECT_FIRST_INSTANCE | PAWL_FEATURE_SAMPLE_SHADING | PAWL_FEATURE_WIREFRAME |
+        PAWL_FEATURE_SAMPLER_BIAS | PAWL_FEATURE_DEPTH_REGIONS | PAWL_FEATURE_PARTIAL_BLOCKS |
+        PAWL_FEATURE_SEPARATE_ASPECTS | PAWL_FEATURE_VOLUME_TARGETS | PAWL_FEATURE_SCALAR_LAYOUT;
     /* A shader that only stores 16-bit numbers must compute with them to reach them in a word. */
     const pawl_features sixteen_bits =
         adapter->is.features & PAWL_FEATURE_INT16 ? PAWL_FEATURE_FLOAT16 | PAWL_FEATURE_INT16 : 0;

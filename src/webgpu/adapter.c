@@ -85,10 +85,13 @@ static struct adapter describe(WGPUAdapter adapter, WGPUDevice device) {
     runtime_identify(adapter, &out.is);
 
     out.is.features = PAWL_FEATURE_OCCLUSION | PAWL_FEATURE_CUBE_ARRAYS | PAWL_FEATURE_FRAGMENT_WRITES |
-                      PAWL_FEATURE_SAMPLE_SHADING | PAWL_FEATURE_DRAW_PARAMETERS | PAWL_FEATURE_SCALAR_LAYOUT;
+                      PAWL_FEATURE_SAMPLE_SHADING | PAWL_FEATURE_DRAW_PARAMETERS | PAWL_FEATURE_VOLUME_TARGETS |
+                      PAWL_FEATURE_SCALAR_LAYOUT;
     for (size_t i = 0; i < COUNT(features); i++)
         if (web_has_feature(adapter, device, features[i].name)) out.is.features |= features[i].gives;
     if (runtime_quirks(adapter, device).primitive_id) out.is.features |= PAWL_FEATURE_PRIMITIVE_ID;
+    if (runtime_quirks(adapter, device).wireframe) out.is.features |= PAWL_FEATURE_WIREFRAME;
+    if (runtime_quirks(adapter, device).conservative) out.is.features |= PAWL_FEATURE_CONSERVATIVE_RASTER;
     if (runtime_quirks(adapter, device).vertex_writes) out.is.features |= PAWL_FEATURE_VERTEX_WRITES;
     const WGPULimits limits = web_limits(adapter, device);
     convert_limits(&limits, out.limits);

@@ -10,7 +10,7 @@ enum { FEWEST_CMDS = 256 };
 
 struct backend_bundle {
     bool fits;
-    WGPURenderBundle handles[2]; /* by whether the pass's depth is read-only */
+    WGPURenderBundle handles[4]; /* by which of depth and stencil the pass has read-only */
 };
 
 static bool cmd_fits(const struct cmd *cmd) {
@@ -33,8 +33,8 @@ static WGPURenderBundleEncoder begin(struct backend_device *d, const struct targ
                                                     .colorFormats = colors,
                                                     .depthStencilFormat = web_format(targets->layout.depth),
                                                     .sampleCount = targets->layout.samples,
-                                                    .depthReadOnly = targets->depth.read_only,
-                                                    .stencilReadOnly = targets->depth.read_only};
+                                                    .depthReadOnly = targets->depth.depth_read_only,
+                                                    .stencilReadOnly = targets->depth.stencil_read_only};
     return wgpu.DeviceCreateRenderBundleEncoder(d->handle, &desc);
 }
 
@@ -76,13 +76,14 @@ static struct backend_bundle *find_bundle(struct backend_device *d, const struct
 }
 
 void web_draw_bundle(struct replay *r, const struct cmd *cmd) {
-    const bool is_refused = r->pass->targets->depth.read_only && r->d->quirks.bundles_write_depth;
+    const uint32_t read_only = read_only_aspects(r->pass->targets);
+    const bool is_refused = read_only && r->d->quirks.bundles_write_depth;
     struct backend_bundle *b = is_refused || r->reads_mirrors || !cmd->bundle.kept ? NULL : find_bundle(r->d, cmd);
     if (!b) {
         web_replay_draws(r, cmd->bundle.cmds, cmd->bundle.count);
         return;
     }
-    WGPURenderBundle *handle = &b->handles[r->pass->targets->depth.read_only];
+    WGPURenderBundle *handle = &b->handles[read_only / ASPECT_DEPTH];
     if (!*handle) *handle = record(r, cmd);
     if (*handle) wgpu.RenderPassEncoderExecuteBundles(r->render, 1, handle);
     r->binds += cmd->bundle.count;

@@ -99,13 +99,16 @@ struct backend_texture {
     pawl_format format;
     pawl_texture_kind kind;
     bool borrowed, exposed;
+    uint32_t width, height;
 };
 
 struct backend_view {
     WGPUTextureView handle;
     uint64_t id;
-    bool borrowed;        /* of the program's texture, which cached bind groups must not keep alive */
-    bool unfilterable;    /* it is read as floats, but its format cannot be filtered */
+    bool borrowed;     /* of the program's texture, which cached bind groups must not keep alive */
+    bool unfilterable; /* it is read as floats, but its format cannot be filtered */
+    bool is_slice;     /* the handle is of a whole level, and a pass draws into `slice` of that */
+    uint32_t slice;
     uint32_t layer_count; /* or that of its cubes */
 };
 

@@ -144,11 +144,19 @@ WGPURenderPipeline web_render_pipeline(struct backend_device *d, const struct ba
     struct color_layout colors;
     const WGPUFragmentState fragment = fragment_state(p, &colors);
     const WGPUDepthStencilState depth = depth_state(&desc->depth);
+    WGPUPrimitiveState primitive = primitive_state(p, index_type);
+#ifndef __EMSCRIPTEN__
+    const WGPUPrimitiveStateExtras extras = {.chain.sType = (WGPUSType)WGPUSType_PrimitiveStateExtras,
+                                             .polygonMode =
+                                                 desc->wireframe ? WGPUPolygonMode_Line : WGPUPolygonMode_Fill,
+                                             .conservative = desc->conservative};
+    primitive.nextInChain = &extras.chain;
+#endif
     return wgpu.DeviceCreateRenderPipeline(
         d->handle, &(WGPURenderPipelineDescriptor){.label = web_text(desc->label),
                                                    .layout = layout,
                                                    .vertex = vertex_state(p, &vertices),
-                                                   .primitive = primitive_state(p, index_type),
+                                                   .primitive = primitive,
                                                    .depthStencil = desc->depth.format ? &depth : NULL,
                                                    .multisample = {.count = desc->samples,
                                                                    .mask = UINT32_MAX,

@@ -29,10 +29,13 @@ uint32_t runtime_adapters(WGPUInstance instance, WGPUAdapter *adapters, uint32_t
 }
 
 size_t runtime_features(WGPUAdapter adapter, WGPUFeatureName *features) {
-    static const WGPUNativeFeature wanted[MAX_EXTRA_FEATURES] = {
-        WGPUNativeFeature_TextureFormat16bitNorm, WGPUNativeFeature_VertexWritableStorage,
-        WGPUNativeFeature_TextureAdapterSpecificFormatFeatures, WGPUNativeFeature_ShaderEarlyDepthTest,
-        WGPUNativeFeature_ShaderPrimitiveIndex};
+    static const WGPUNativeFeature wanted[MAX_EXTRA_FEATURES] = {WGPUNativeFeature_TextureFormat16bitNorm,
+                                                                 WGPUNativeFeature_VertexWritableStorage,
+                                                                 WGPUNativeFeature_TextureAdapterSpecificFormatFeatures,
+                                                                 WGPUNativeFeature_ShaderEarlyDepthTest,
+                                                                 WGPUNativeFeature_ShaderPrimitiveIndex,
+                                                                 WGPUNativeFeature_PolygonModeLine,
+                                                                 WGPUNativeFeature_ConservativeRasterization};
     size_t count = 0;
     for (size_t i = 0; i < COUNT(wanted); i++)
         if (wgpu.AdapterHasFeature(adapter, (WGPUFeatureName)wanted[i])) features[count++] = (WGPUFeatureName)wanted[i];
@@ -59,6 +62,8 @@ struct quirks runtime_quirks(WGPUAdapter adapter, WGPUDevice device) {
                            .packs_vertex_slots = true,
                            .is_cpu_vulkan = on_vulkan && info_of(adapter).adapterType == WGPUAdapterType_CPU,
                            .vertex_writes = HAS(VertexWritableStorage),
+                           .wireframe = HAS(PolygonModeLine),
+                           .conservative = HAS(ConservativeRasterization),
                            .primitive_id = HAS(ShaderPrimitiveIndex),
                            .reads_stores = on_vulkan && HAS(TextureAdapterSpecificFormatFeatures)};
 #undef HAS

@@ -30,28 +30,29 @@ static WGPUColor clear_value(const struct color_target *target, pawl_format form
 /* An empty slot is an attachment with no view. */
 static WGPURenderPassColorAttachment color_attachment(const struct backend_device *d, const struct color_target *target,
                                                       pawl_format format) {
-    return (WGPURenderPassColorAttachment){.view = target->view ? target->view->handle : NULL,
-                                           .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
-                                           .resolveTarget = target->resolve ? target->resolve->handle : NULL,
-                                           .loadOp = load_op(target->load),
-                                           .storeOp = store_op(d, target->store),
-                                           .clearValue = clear_value(target, format)};
+    return (WGPURenderPassColorAttachment){
+        .view = target->view ? target->view->handle : NULL,
+        .depthSlice = target->view && target->view->is_slice ? target->view->slice : WGPU_DEPTH_SLICE_UNDEFINED,
+        .resolveTarget = target->resolve ? target->resolve->handle : NULL,
+        .loadOp = load_op(target->load),
+        .storeOp = store_op(d, target->store),
+        .clearValue = clear_value(target, format)};
 }
 
 static WGPURenderPassDepthStencilAttachment depth_attachment(const struct backend_device *d,
                                                              const struct targets *targets) {
     const pawl_depth_target *depth = &targets->depth;
-    const uint32_t written = depth->read_only ? 0 : formats[targets->layout.depth].aspects;
+    const uint32_t written = formats[targets->layout.depth].aspects & ~read_only_aspects(targets);
     return (WGPURenderPassDepthStencilAttachment){
         .view = targets->depth_view ? targets->depth_view->handle : NULL,
         .depthLoadOp = written & ASPECT_DEPTH ? load_op(depth->load) : WGPULoadOp_Undefined,
         .depthStoreOp = written & ASPECT_DEPTH ? store_op(d, depth->store) : WGPUStoreOp_Undefined,
         .depthClearValue = depth->clear,
-        .depthReadOnly = depth->read_only,
+        .depthReadOnly = depth->depth_read_only,
         .stencilLoadOp = written & ASPECT_STENCIL ? load_op(depth->stencil_load) : WGPULoadOp_Undefined,
         .stencilStoreOp = written & ASPECT_STENCIL ? store_op(d, depth->stencil_store) : WGPUStoreOp_Undefined,
         .stencilClearValue = depth->stencil_clear,
-        .stencilReadOnly = depth->read_only};
+        .stencilReadOnly = depth->stencil_read_only};
 }
 
 static void begin(struct replay *r, const struct targets *targets, int32_t timestamp) {

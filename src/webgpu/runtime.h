@@ -24,12 +24,13 @@ static inline size_t web_length(WGPUStringView text) {
 
 /* Where a device differs from the standard. */
 struct quirks {
-    bool norm16;              /* it has the 16-bit normalised formats */
-    bool lacks_bgra_vertices; /* shaders swap the channels of RGBA instead */
-    bool vertex_writes;       /* vertex shaders may write storage */
-    bool primitive_id;        /* fragment shaders may read gl_PrimitiveID */
-    bool copies_ranges;       /* a mapped range is out of the heap's reach, and has to be copied */
-    bool reads_stores;        /* one shader may read and write a storage texture of any format */
+    bool norm16;                  /* it has the 16-bit normalised formats */
+    bool lacks_bgra_vertices;     /* shaders swap the channels of RGBA instead */
+    bool vertex_writes;           /* vertex shaders may write storage */
+    bool primitive_id;            /* fragment shaders may read gl_PrimitiveID */
+    bool wireframe, conservative; /* triangles may be rasterised so */
+    bool copies_ranges;           /* a mapped range is out of the heap's reach, and has to be copied */
+    bool reads_stores;            /* one shader may read and write a storage texture of any format */
     bool bundles_write_depth; /* Firefox ignores a render bundle's depthReadOnly, and then refuses it in such a pass */
     bool configuring_waits;   /* configuring a surface waits for all work, with no timeout */
     bool compiles_here;       /* pipelines compile in the call that makes them, and not in another process */
@@ -39,7 +40,7 @@ struct quirks {
     bool packs_vertex_slots;
 };
 
-enum { MAX_EXTRA_FEATURES = 5 };
+enum { MAX_EXTRA_FEATURES = 7 };
 
 /* Comes before any other of these, and any call of `wgpu`. */
 pawl_status runtime_start(const struct instance_info *info, struct failure *failure);

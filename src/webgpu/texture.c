@@ -18,6 +18,8 @@ pawl_status web_texture_create(struct backend_device *d, const pawl_texture_desc
     if (!t) return backend_out_of_memory(failure);
     t->format = desc->format;
     t->kind = desc->kind;
+    t->width = desc->width;
+    t->height = desc->height;
     /* It may be a surface's stand-in, which is drawn into the window. */
     const pawl_texture_usage usage =
         desc->usage | (is_color(desc->format) && desc->samples == 1 ? PAWL_TEXTURE_SAMPLED : 0U);
@@ -42,8 +44,9 @@ pawl_status web_texture_create(struct backend_device *d, const pawl_texture_desc
 
 pawl_status web_texture_wrap(struct backend_device *d, const pawl_texture_desc *desc, const void *foreign,
                              struct backend_texture **texture, struct failure *failure) {
-    const struct backend_texture t = {(WGPUTexture)foreign, desc->format, desc->kind, .borrowed = true,
-                                      .exposed = true};
+    const struct backend_texture t = {(WGPUTexture)foreign,  desc->format,    desc->kind,
+                                      .borrowed = true,      .exposed = true, .width = desc->width,
+                                      .height = desc->height};
     if (!(*texture = mem_copy(d->heap, &t, sizeof t))) return backend_out_of_memory(failure);
     wgpu.TextureAddRef(t.handle);
     return PAWL_OK;
@@ -67,6 +70,8 @@ pawl_status web_view_create(struct backend_device *d, struct backend_texture *t,
     if (!made) return backend_out_of_memory(failure);
     made->id = ++d->last_id;
     made->layer_count = info->kind == PAWL_TEXTURE_CUBE_ARRAY ? info->layers / 6 : info->layers;
+    made->is_slice = t->kind == PAWL_TEXTURE_3D && info->kind == PAWL_TEXTURE_2D;
+    made->slice = info->layer;
     made->borrowed = t->borrowed && info->usage != PAWL_TEXTURE_TARGET;
     made->unfilterable = !d->formats[info->format].filters && formats[info->format].scalar == SPIRV_FLOAT &&
                          info->aspects != ASPECT_STENCIL;
@@ -75,10 +80,10 @@ pawl_status web_view_create(struct backend_device *d, struct backend_texture *t,
         t->handle, &(WGPUTextureViewDescriptor){
                        .label = web_text(info->label),
                        .format = is_color(info->format) ? web_format(info->format) : WGPUTextureFormat_Undefined,
-                       .dimension = web_dimension(info->kind),
+                       .dimension = web_dimension(made->is_slice ? PAWL_TEXTURE_3D : info->kind),
                        .baseMipLevel = info->level,
                        .mipLevelCount = info->levels,
-                       .baseArrayLayer = info->layer,
+                       .baseArrayLayer = made->is_slice ? 0 : info->layer,
                        .arrayLayerCount = info->layers,
                        .aspect = web_aspect(info->format, info->aspects),
                        /* A twin format may rule out some of the texture's usage. wgpu-native drops storage from one

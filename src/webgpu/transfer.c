@@ -60,6 +60,21 @@ static void copy_through_scratch(struct replay *r, const struct move *slice) {
     if (slice->to_texture) copy(r, &aligned, slice->rows);
 }
 
+/* WebGPU copies only whole layers of depth and stencil, so the rows are cut from a copy of one. */
+static void read_part_of_layer(struct replay *r, const struct move *part, WGPUExtent3D layer) {
+    const uint64_t texel = part->row_size / part->extent.width;
+    struct move whole = {
+        .texels = part->texels, .extent = layer, .row_size = layer.width * texel, .rows = layer.height};
+    whole.texels.origin.x = whole.texels.origin.y = 0;
+    whole.row_pitch = align_up(whole.row_size, ROW_ALIGNMENT);
+    whole.bytes.buffer = web_scratch_bytes(r->d, whole.row_pitch * whole.rows);
+    copy(r, &whole, whole.rows);
+    const uint64_t first = part->texels.origin.y * whole.row_pitch + part->texels.origin.x * texel;
+    for (uint32_t i = 0; i < part->rows; i++)
+        web_copy_bytes(r, (struct buffer_offset){part->bytes.buffer, part->bytes.offset + i * part->row_pitch},
+                       (struct buffer_offset){whole.bytes.buffer, first + i * whole.row_pitch}, part->row_size);
+}
+
 static void copy_slice(struct replay *r, const struct move *slice, bool is_color) {
     const bool aligned =
         (slice->rows == 1 || slice->row_pitch % ROW_ALIGNMENT == 0) && (is_color || slice->bytes.offset % 4 == 0);
@@ -98,14 +113,17 @@ static void copy_placement(struct replay *r, const struct transfer *transfer, co
                      .row_pitch = at->row_pitch,
                      .rows = divide_up(at->box.height, formats[t->format].block_height)};
     const bool drawn = to_texture && transfer->aspect == ASPECT_DEPTH && is_drawn(t->format);
-    if (at->box.depth > 1 && !drawn && at->row_pitch % ROW_ALIGNMENT == 0 && at->slice_pitch % at->row_pitch == 0 &&
-        at->slice_pitch < INT32_MAX) {
+    const WGPUExtent3D layer = {level_size(t->width, at->box.level), level_size(t->height, at->box.level), 1};
+    const bool is_part = !is_color(t->format) && (at->box.width < layer.width || at->box.height < layer.height);
+    if (at->box.depth > 1 && !drawn && !is_part && at->row_pitch % ROW_ALIGNMENT == 0 &&
+        at->slice_pitch % at->row_pitch == 0 && at->slice_pitch < INT32_MAX) {
         copy(r, &m, (uint32_t)(at->slice_pitch / at->row_pitch));
         return;
     }
     m.extent.depthOrArrayLayers = 1;
     for (uint32_t z = 0; z < at->box.depth; z++) {
         if (drawn) draw_slice(r, t, &m);
+        else if (is_part) read_part_of_layer(r, &m, layer);
         else copy_slice(r, &m, transfer->aspect == ASPECT_COLOR);
         m.texels.origin.z++;
         m.bytes.offset += at->slice_pitch;

@@ -47,6 +47,7 @@ add_api_test(devices device.c extend.c failed_creation.c handles.c limits.c loss
 add_api_test(frames frames.c heap.c queries.c rings.c schedules.c scopes.c tickets.c)
 add_api_test(copies blits.c buffer_writes.c buffers.c texture_writes.c textures.c zeroing.c)
 add_api_test(shaders bindings.c pipelines.c samplers.c shaders.c)
+add_api_test(drawing optional_state.c targets.c)
 add_api_test(draws blending.c builtins.c bundles.c depth.c draw_parameters.c draws.c interpolation.c parts.c passes.c raster.c vertices.c)
 if(NOT EMSCRIPTEN)
     add_api_test(crowds crowds.c ONCE)

@@ -93,7 +93,7 @@ TEST(colour_state_is_checked) {
     assert_none(new_pipeline(PAINTER, .colors[0].format = RGBA8, .samples = 3), "texture.samples");
     assert_none(new_pipeline(PAINTER, .colors[0] = {RGBA8, .masked = 16}), "argument.mask");
     assert_none(new_pipeline(PAINTER, .colors[0] = {RGBA8, (pawl_blend)9}), "argument.enum");
-    assert_none(new_pipeline(PAINTER, .colors[0] = {RGBA8, PAWL_BLEND_CUSTOM, .alpha.target = (pawl_factor)13}),
+    assert_none(new_pipeline(PAINTER, .colors[0] = {RGBA8, PAWL_BLEND_CUSTOM, .alpha.target = (pawl_factor)17}),
                 "argument.enum");
     assert_none(new_pipeline(PAINTER, .colors[0].format = RGBA8, .topology = (pawl_topology)5), "argument.enum");
     assert_none(new_pipeline(PAINTER, .colors[0].format = RGBA8, .cull = (pawl_cull)3), "argument.enum");

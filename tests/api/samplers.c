@@ -129,7 +129,7 @@ FRESH_TEST(sampler_description_is_checked) {
     assert_none(new_sampler(.min_level = 2, .max_level = 1), "argument.range");
     assert_none(new_sampler(.min_level = NAN), "argument.range");
     assert_none(new_sampler(.min = (pawl_filter)2), "argument.enum");
-    assert_none(new_sampler(.wrap_w = (pawl_wrap)3), "argument.enum");
+    assert_none(new_sampler(.wrap_w = (pawl_wrap)4), "argument.enum");
     assert_none(new_sampler(.compare = (pawl_compare)9), "argument.enum");
 }
 

@@ -76,7 +76,6 @@ TEST(small_levels_of_a_compressed_texture_take_whole_blocks) {
     assert_region(corner, block, 16);
     REFUSED_IN_COPY("copy.blocks", pawl_write_texture(pass, box(texture, 2, 0, 4, 4), packed(block, 64)));
     REFUSED_IN_COPY("copy.blocks", pawl_write_texture(pass, box(texture, 0, 0, 4, 3), packed(block, 64)));
-    assert_none(new_texture(.format = PAWL_FORMAT_BC7_UNORM, .width = 6, .height = 4), "texture.size");
 }
 
 TEST(atlas_keeps_earlier_glyphs_with_frames_in_flight) {
@@ -247,7 +246,6 @@ TEST(texture_copies_are_checked) {
     REFUSED_IN_COPY("copy.overlap", pawl_copy_texture(pass, box(texture, 0, 0, 2, 2), box(view, 1, 1, 2, 2)));
     REFUSED_IN_COPY("texture.samples", pawl_copy_texture(pass, pawl_whole(texture, 0), sampled));
     REFUSED_IN_FRAME("texture.samples", pawl_read_texture(frame, sampled));
-    REFUSED_IN_FRAME("copy.blocks", pawl_read_texture(frame, box(depth, 0, 0, 2, 4)));
     REFUSED_IN_FRAME("texture.aspect",
                      pawl_read_texture(frame, (pawl_region){depth, .width = 4, .height = 4, .stencil = true}));
     REFUSED_IN_FRAME("texture.aspect", pawl_read_texture(frame, opaque));

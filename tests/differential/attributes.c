@@ -89,5 +89,6 @@ void add_attributes(struct source *s, struct inputs *inputs, pawl_pipeline_desc 
         buffer->stride = round_up(buffer->stride, 4) + (one_in(4) ? 8 : 0);
         buffer->per_instance = i != desc->attributes[0].buffer && one_in(3);
         add_buffer(inputs, desc, chosen, i)->merges = true;
+        if (i != desc->attributes[0].buffer && one_in(8)) buffer->stride = PAWL_ZERO_STRIDE;
     }
 }

@@ -57,6 +57,8 @@ pawl_pipeline_desc random_state(bool for_depth_pair) {
     d.topology = one_in(4) ? PAWL_TRIANGLE_STRIP : PAWL_TRIANGLES;
     d.cull = one_in(3) ? between(PAWL_CULL_BACK, PAWL_CULL_FRONT) : PAWL_CULL_NONE;
     d.clockwise = one_in(2);
+    d.wireframe = !for_depth_pair && one_in(12);
+    if (d.wireframe) need(PAWL_FEATURE_WIREFRAME);
     note(text("%u samples of %s with blend %d, and %s with compare %d. Topology %d.", d.samples,
               pawl_format_describe(d.colors[0].format).name, d.colors[0].blend,
               d.depth.format ? pawl_format_describe(d.depth.format).name : "no depth", d.depth.compare, d.topology));

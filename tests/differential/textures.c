@@ -46,6 +46,10 @@ static pawl_sampler random_sampler(enum reading reading) {
     if (reading == SAMPLED) {
         d.min = d.mag = below(2);
         d.mip = below(2);
+        if (one_in(12)) {
+            need(PAWL_FEATURE_SAMPLER_BIAS);
+            d.level_bias = one_in(2) ? 1 : -1;
+        }
     }
     return new_sampler(d);
 }

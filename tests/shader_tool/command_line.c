@@ -293,7 +293,7 @@ static void each_refusal_of_the_manual_happens(void **state) {
         {"a.comp", "layout(binding = 256) buffer B { int n; }; void main() { n = 1; }", "binding 255"},
         {"a.comp", "layout(binding = 0) buffer B { int n; }; void main() { int a[131073]; a[n] = 1; n = a[2]; }",
          "524288 bytes"},
-        {"a.frag", "layout(location = 0, index = 1) out vec4 c; void main() { c = vec4(1); }", "second source"},
+        {"a.frag", "layout(location = 0, index = 1) out vec2 c; void main() { c = vec2(1); }", "second source"},
         {"a.frag",
          "layout(input_attachment_index = 0, binding = 0) uniform subpassInput s; layout(location = 0) out vec4 c;"
          "void main() { c = subpassLoad(s); }",

@@ -355,8 +355,8 @@ static void what_no_back_end_runs_is_refused_by_name(void **state) {
         assert_reflection_refused(glsl(SPIRV_FRAGMENT, VULKAN_1_1, source), NULL, cases[i].kind, cases[i].mention);
     }
     assert_reflection_refused(
-        assemble("OpCapability Shader OpExtension \"SPV_KHR_multiview\" " ASM_HEAD ASM_TYPES ASM_MAIN("")), NULL,
-        SPIRV_UNSUPPORTED, "SPV_KHR_multiview");
+        assemble("OpCapability Shader OpExtension \"SPV_KHR_device_group\" " ASM_HEAD ASM_TYPES ASM_MAIN("")), NULL,
+        SPIRV_UNSUPPORTED, "SPV_KHR_device_group");
     assert_reflection_refused(
         assemble("OpCapability Shader " ASM_HEAD ASM_TYPES "%s = OpTypeSampler" ASM_MAIN("%x = OpUndef %s")), NULL,
         SPIRV_UNSUPPORTED, "OpUndef");

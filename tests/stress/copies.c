@@ -202,7 +202,8 @@ static bool areas_overlap(struct area a, struct area b) {
 static bool is_whole_blocks(struct area area) {
     const pawl_format_info format = pawl_format_describe(area.texture->desc.format);
     const pawl_region whole = whole_area(area.texture, area.is.level).is, *is = &area.is;
-    if (format.depth) return is->width == whole.width && is->height == whole.height;
+    if (format.depth)
+        return has_feature(PAWL_FEATURE_DEPTH_REGIONS) || (is->width == whole.width && is->height == whole.height);
     return (is->width % format.block_width == 0 || is->x + is->width == whole.width) &&
            (is->height % format.block_height == 0 || is->y + is->height == whole.height);
 }
@@ -225,7 +226,8 @@ void op_copy_texture(void) {
     struct area to, from;
     struct frame *f = some_pair(&to, &from);
     if (!f) return;
-    const char *broken = !is_whole_blocks(to) || !is_whole_blocks(from) ? "copy.blocks"
+    const char *cut = pawl_format_describe(to.texture->desc.format).depth ? "device.feature" : "copy.blocks";
+    const char *broken = !is_whole_blocks(to) || !is_whole_blocks(from) ? cut
                          : areas_overlap(to, from)                      ? "copy.overlap"
                                                                         : NULL;
     if (allowed(!broken, broken) && CALL(f, pawl_copy_texture, PASS(f), to.is, from.is))

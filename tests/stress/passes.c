@@ -41,6 +41,8 @@ static uint32_t choose_color(pawl_format format, pawl_color *color) {
     return is_integer ? byte : is_plain_bytes(format) ? byte * 0x01010101 : 0;
 }
 
+static bool writes_stencil(const pawl_depth_target *depth) { return !depth->read_only && !depth->stencil_read_only; }
+
 static uint32_t choose_depth(pawl_format format, float *depth) {
     uint32_t word;
     *depth = format == PAWL_FORMAT_D16_UNORM ? (float)below(2) : (float)ONE_OF(0, 6, 12, 16) / 16;
@@ -54,7 +56,7 @@ void record_stores(struct frame *f) {
         record(f, (struct effect){.apply = apply_resolve, .to_area = f->canvas.resolve, .from_area = f->canvas.color});
     record_clear_if(f->targets.colors[0].store == PAWL_STORE_DISCARD, f, f->canvas.color, false, 0);
     record_clear_if(depth->store == PAWL_STORE_DISCARD && !depth->read_only, f, f->canvas.depth, false, 0);
-    record_clear_if(depth->stencil_store == PAWL_STORE_DISCARD && !depth->read_only, f, f->canvas.depth, true, 0);
+    record_clear_if(depth->stencil_store == PAWL_STORE_DISCARD && writes_stencil(depth), f, f->canvas.depth, true, 0);
 }
 
 /* ---- Beginning ---- */
@@ -125,8 +127,17 @@ bool begin_render(struct frame *f, enum layout layout) {
     }
     if (canvas.depth.texture) {
         const pawl_region *at = &canvas.depth.is;
-        *depth = (pawl_depth_target){at->texture, at->level,   at->z,        some_load(),       some_store(),
-                                     0,           some_load(), some_store(), (uint8_t)choose(), one_in(5)};
+        *depth = (pawl_depth_target){at->texture,
+                                     at->level,
+                                     at->z,
+                                     some_load(),
+                                     some_store(),
+                                     0,
+                                     some_load(),
+                                     some_store(),
+                                     (uint8_t)choose(),
+                                     one_in(5),
+                                     .stencil_read_only = one_in(5)};
         depth_word = choose_depth(canvas.depth.texture->desc.format, &depth->clear);
         depth->clear = twist_float(depth->clear == 0 ? PAWL_ZERO : depth->clear, "pass.clear");
     }
@@ -143,7 +154,7 @@ bool begin_render(struct frame *f, enum layout layout) {
     f->canvas.scissor = (pawl_rect){0, 0, INT16_MAX, INT16_MAX};
     record_clear_if(color->load == PAWL_LOAD_CLEAR, f, canvas.color, false, color_word);
     record_clear_if(depth->load == PAWL_LOAD_CLEAR && !depth->read_only, f, canvas.depth, false, depth_word);
-    record_clear_if(depth->stencil_load == PAWL_LOAD_CLEAR && !depth->read_only, f, canvas.depth, true,
+    record_clear_if(depth->stencil_load == PAWL_LOAD_CLEAR && writes_stencil(depth), f, canvas.depth, true,
                     depth->stencil_clear);
     if (layout == LAYOUT_OTHER) return true;
     if (layout == LAYOUT_COLOR && has_feature(PAWL_FEATURE_FRAGMENT_WRITES) && one_in(4))

@@ -75,7 +75,7 @@ struct area some_area(struct texture *t, bool for_memory) {
     struct area area = whole_area(t, below(t->desc.levels));
     area.is.stencil = one_in(2) && format.stencil && for_memory;
     if (one_in(2)) shrink_side(&area.is.z, &area.is.depth, 1);
-    if (one_in(3) || format.depth) return area;
+    if (one_in(3) || (format.depth && !has_feature(PAWL_FEATURE_DEPTH_REGIONS))) return area;
     shrink_side(&area.is.x, &area.is.width, format.block_width);
     shrink_side(&area.is.y, &area.is.height, format.block_height);
     return area;
@@ -120,10 +120,13 @@ static pawl_texture_desc random_desc(struct texture_wish wish) {
     const pawl_format_info format = pawl_format_describe(desc.format);
     const pawl_texture_usage possible = world.format_usages[desc.format];
     const uint32_t most = one_in(30) ? 150 : 20, square = ONE_OF(0, 0, VIEWPORT, 2 * VIEWPORT);
-    desc.width = wish.width ? wish.width : square ? square : (uint32_t)align_up(between(1, most), format.block_width);
+    const bool any_size = has_feature(PAWL_FEATURE_PARTIAL_BLOCKS) && !settings.validates;
+    desc.width = wish.width ? wish.width
+                 : square   ? square
+                            : (uint32_t)align_up(between(1, most), any_size ? 1 : format.block_width);
     desc.height = wish.width ? wish.height
                   : square   ? square
-                             : (uint32_t)align_up(between(1, most), format.block_height);
+                             : (uint32_t)align_up(between(1, most), any_size ? 1 : format.block_height);
     desc.usage = (choose() | (one_in(2) ? PAWL_TEXTURE_SAMPLED | PAWL_TEXTURE_TARGET : 0) | wish.usage) & possible;
     if (desc.samples > 1) desc.usage = PAWL_TEXTURE_TARGET;
     if (!desc.usage) desc.usage = bit(lowest_bit(possible));

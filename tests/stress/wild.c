@@ -201,8 +201,18 @@ static void render_somehow(void) {
         note("0x%" PRIx64 " at level %u and layer %u, load %u, store %u, resolve 0x%" PRIx64, texture.id, level, layer,
              load, store, resolve.id);
         if (format.depth || format.stencil)
-            desc.depth =
-                (pawl_depth_target){texture, level, layer, load, store, 0.5f, below(2), below(2), 1, one_in(4)};
+            desc.depth = (pawl_depth_target){texture,
+                                             level,
+                                             layer,
+                                             load,
+                                             store,
+                                             0.5f,
+                                             below(2),
+                                             below(2),
+                                             1,
+                                             one_in(4),
+                                             .depth_read_only = one_in(4),
+                                             .stencil_read_only = one_in(4)};
         else
             desc.colors[slot += seldom(3)] =
                 (pawl_color_target){texture, resolve, level, layer, load, store, {1, (int32_t)near(0), 0, 1}},

@@ -61,6 +61,8 @@ static struct {
      false},
     /* It passes on a bias clamp without asking for the feature. */
     {"wgpu", "*VUID-VkGraphicsPipelineCreateInfo-pDynamicStates-00754*", false},
+    /* It names one layer of a 3D target, which means all slices unless maintenance9 is on. */
+    {"wgpu", "*WARNING-VkImageSubresourceRange-layerCount-compatibility*", false},
     /* It keeps to the size that it was given, though the window may have just left it. */
     {"wgpu", "*VUID-VkSwapchainCreateInfoKHR-pNext-07781*", false},
 };

@@ -46,8 +46,8 @@ const char *pawl_feature_name(pawl_features feature) {
     case PAWL_FEATURE_LAYERED_TARGETS: return "layered_targets";
     case PAWL_FEATURE_MULTIVIEW: return "multiview";
     case PAWL_FEATURE_PARTIAL_BLOCKS: return "partial_blocks";
-    case PAWL_FEATURE_DRAWING_SPARE_A: return "drawing_spare_a";
-    case PAWL_FEATURE_DRAWING_SPARE_B: return "drawing_spare_b";
+    case PAWL_FEATURE_SEPARATE_ASPECTS: return "separate_aspects";
+    case PAWL_FEATURE_VOLUME_TARGETS: return "volume_targets";
     case PAWL_FEATURE_PRIMITIVE_ID: return "primitive_id";
     case PAWL_FEATURE_GATHER_OFFSETS: return "gather_offsets";
     case PAWL_FEATURE_MIN_LOD: return "min_lod";

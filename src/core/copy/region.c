@@ -67,9 +67,6 @@ pawl_status find_region(const char *call, struct frame *f, const pawl_region *gi
               on_blocks(box.y, box.height, whole.height, format->block_height),
           COPY_BLOCKS, "the region " BOX " cuts the %d by %d blocks of texture \"%s\".", BOX_VALUES,
           format->block_width, format->block_height, label_of(t));
-    CHECK(call, f, format->aspects == ASPECT_COLOR || (box.width == whole.width && box.height == whole.height),
-          COPY_BLOCKS, "the region " BOX " is only part of a layer of the %s texture \"%s\".", BOX_VALUES, format->name,
-          label_of(t));
 #undef BOX
 #undef BOX_VALUES
     return PAWL_OK;
@@ -112,10 +109,20 @@ pawl_status check_pitches(const char *call, struct frame *f, const struct region
     return PAWL_OK;
 }
 
+pawl_status check_depth_region(const char *call, struct frame *f, const struct region *region) {
+    const struct texture *t = region->texture;
+    const struct box whole = level_box(t->root, region->box.level);
+    if (is_color(t->desc.format) || (region->box.width == whole.width && region->box.height == whole.height))
+        return PAWL_OK;
+    return check_features(call, f, t->object.device, PAWL_FEATURE_DEPTH_REGIONS, "a copy of part of texture",
+                          t->object.label);
+}
+
 pawl_status use_region(const char *call, struct frame *f, const struct region *region, uint32_t aspects,
                        uint32_t access) {
     struct texture *t = region->texture;
     const struct box *box = &region->box, whole = level_box(t->root, box->level);
+    if (aspects != ASPECT_COLOR && access & ACCESS_WRITES) TRY(check_depth_region(call, f, region));
     const bool is_3d = t->desc.kind == PAWL_TEXTURE_3D;
     struct use use = texture_use(t, access);
     use.aspects = (uint8_t)aspects;

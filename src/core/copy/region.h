@@ -38,4 +38,8 @@ pawl_status check_pitches(const char *call, struct frame *f, const struct region
 pawl_status use_region(const char *call, struct frame *f, const struct region *region, uint32_t aspects,
                        uint32_t access);
 
+/* Refuses part of a depth or stencil layer where the device cannot copy that. use_region does so for what is written.
+ */
+pawl_status check_depth_region(const char *call, struct frame *f, const struct region *region);
+
 #endif

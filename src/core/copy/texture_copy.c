@@ -294,5 +294,6 @@ pawl_status pawl_copy_texture(pawl_pass pass, pawl_region to, pawl_region from) 
           b->depth);
     CHECK(__func__, f, source.texture->root != destination.texture->root || !boxes_overlap(a, b), COPY_OVERLAP,
           "the two regions of texture \"%s\" overlap.", label_of(source.texture->root));
+    if (!is_empty(&source)) TRY(check_depth_region(__func__, f, &source));
     return record_pair(__func__, f, CMD_COPY_TEXTURE, &destination, &source, (struct texture_pair){0});
 }

@@ -43,7 +43,7 @@ struct pipeline {
     struct vertex_stream streams[PAWL_MAX_VERTEX_BUFFERS];
     atomic_bool ready;
     bool is_compute, writes_storage;
-    bool writes_depth_target; /* depth or stencil */
+    uint8_t written_aspects; /* of the depth target */
     pawl_pass_layout layout;
 
     struct pipeline_info info;

@@ -58,6 +58,23 @@ static pawl_status match_inputs(const char *call, struct pipeline *p, const stru
     return PAWL_OK;
 }
 
+static pawl_status resolve_stride(const char *call, struct pipeline *p, uint32_t i, uint32_t extent) {
+    const struct device *d = p->object.device;
+    pawl_vertex_buffer *buffer = &p->info.desc.buffers[i];
+    if (buffer->stride == PAWL_ZERO_STRIDE) {
+        CHECK(call, NULL, !d->caps.lacks_zero_stride, DRIVER_UNSUPPORTED,
+              "pipeline \"%s\" has a stride of 0, which this driver lacks.", label_of(p));
+        buffer->stride = 0;
+        return PAWL_OK;
+    }
+    if (buffer->stride == 0) buffer->stride = (uint32_t)align_up(extent, 4);
+    CHECK(call, NULL, buffer->stride % 4 == 0 && buffer->stride >= extent, PIPELINE_VERTEX_LAYOUT,
+          "vertex buffer %" PRIu32 " of pipeline \"%s\" has a stride of %" PRIu32 ", and its attributes end at %" PRIu32
+          ".",
+          i, label_of(p), buffer->stride, extent);
+    return PAWL_OK;
+}
+
 static pawl_status build_vertex_state(const char *call, struct pipeline *p) {
     pawl_pipeline_desc *desc = &p->info.desc;
     const struct spirv_location *inputs = p->shaders[SPIRV_VERTEX]->interface.inputs;
@@ -83,11 +100,7 @@ static pawl_status build_vertex_state(const char *call, struct pipeline *p) {
 
     for (uint32_t i = 0; i < PAWL_MAX_VERTEX_BUFFERS; i++) {
         pawl_vertex_buffer *buffer = &desc->buffers[i];
-        if (buffer->stride == 0) buffer->stride = (uint32_t)align_up(extents[i], 4);
-        CHECK(call, NULL, buffer->stride % 4 == 0 && buffer->stride >= extents[i], PIPELINE_VERTEX_LAYOUT,
-              "vertex buffer %" PRIu32 " of pipeline \"%s\" has a stride of %" PRIu32
-              ", and its attributes end at %" PRIu32 ".",
-              i, label_of(p), buffer->stride, extents[i]);
+        TRY(resolve_stride(call, p, i, extents[i]));
         CHECK_LIMIT(call, NULL, p->object.device, PAWL_LIMIT_MAX_VERTEX_STRIDE, buffer->stride,
                     "pipeline \"%s\" has a stride of", label_of(p));
         const uint32_t alignment = p->object.device->caps.stride_alignment;
@@ -129,8 +142,8 @@ static pawl_status check_varyings(const char *call, const struct pipeline *p) {
 /* ---- Colour ---- */
 
 static pawl_status check_equation(const char *call, pawl_blend_equation *equation) {
-    CHECK_ENUM(call, NULL, equation->source, PAWL_FACTOR_ONE_MINUS_CONSTANT);
-    CHECK_ENUM(call, NULL, equation->target, PAWL_FACTOR_ONE_MINUS_CONSTANT);
+    CHECK_ENUM(call, NULL, equation->source, PAWL_FACTOR_ONE_MINUS_SECOND_ALPHA);
+    CHECK_ENUM(call, NULL, equation->target, PAWL_FACTOR_ONE_MINUS_SECOND_ALPHA);
     CHECK_ENUM(call, NULL, equation->op, PAWL_BLEND_OP_MAX);
     if (equation->op == PAWL_BLEND_OP_MIN || equation->op == PAWL_BLEND_OP_MAX)
         equation->source = equation->target = PAWL_FACTOR_ONE;
@@ -196,6 +209,20 @@ static pawl_status build_color_state(const char *call, struct pipeline *p, uint3
     return PAWL_OK;
 }
 
+static bool reads_second(pawl_blend_equation e) { return MAX(e.source, e.target) >= PAWL_FACTOR_SECOND; }
+
+static pawl_status check_second_source(const char *call, const struct pipeline *p, uint32_t index) {
+    const pawl_color_state *state = &p->info.desc.colors[index];
+    const struct shader *fragment = p->shaders[SPIRV_FRAGMENT];
+    const bool has_second = fragment && fragment->interface.needs & PAWL_FEATURE_DUAL_SOURCE_BLEND;
+    CHECK(call, NULL, has_second || !(reads_second(state->color) || reads_second(state->alpha)), PIPELINE_BLEND,
+          "pipeline \"%s\" blends with a second source, but has no fragment output with `index = 1`.", label_of(p));
+    CHECK(call, NULL, !has_second || index == 0 || !(state->format || fragment_output(p, index).components),
+          PIPELINE_BLEND, "pipeline \"%s\" has a second source, and a target or output at location %" PRIu32 ".",
+          label_of(p), index);
+    return PAWL_OK;
+}
+
 /* ---- Depth and stencil ---- */
 
 static pawl_status check_face(const char *call, const pawl_stencil_face *face) {
@@ -229,7 +256,8 @@ static pawl_status check_depth_state(const char *call, struct pipeline *p) {
     CHECK(call, NULL, !biased || p->info.desc.topology <= PAWL_TRIANGLE_STRIP, PIPELINE_DEPTH,
           "pipeline \"%s\" has a depth bias, which only triangles take; leave it at 0 for lines and points.",
           label_of(p));
-    p->writes_depth_target = depth->write || (changes && depth->masked_write != UINT8_MAX);
+    if (depth->write) p->written_aspects |= ASPECT_DEPTH;
+    if (changes && depth->masked_write != UINT8_MAX) p->written_aspects |= ASPECT_STENCIL;
     return check_features(call, NULL, p->object.device, depth->clamp ? PAWL_FEATURE_DEPTH_CLAMP : 0, "pipeline",
                           p->object.label);
 }
@@ -246,9 +274,17 @@ static uint64_t add_color_bytes(uint64_t bytes, pawl_format id) {
            (packed || widened ? 8 : format->block_size);
 }
 
+pawl_status check_views(const char *call, struct frame *f, const struct device *d, uint32_t views, const char *user,
+                        const char *label) {
+    CHECK(call, f, views <= PAWL_MAX_VIEWS, PASS_VIEWS, "%s \"%s\" has %" PRIu32 " views.", user, label_or_none(label),
+          views);
+    return check_features(call, f, d, views ? PAWL_FEATURE_MULTIVIEW : 0, user, label);
+}
+
 pawl_status check_layout(const char *call, struct frame *f, const struct device *d, const pawl_pass_layout *layout,
                          const char *user, const char *label) {
     label = label_or_none(label);
+    TRY(check_views(call, f, d, layout->views, user, label));
     uint64_t bytes = 0;
     for (uint32_t i = 0; i < PAWL_MAX_COLOR_TARGETS; i++) {
         const pawl_format format = layout->colors[i];
@@ -270,12 +306,25 @@ pawl_status check_layout(const char *call, struct frame *f, const struct device 
     return check_format(call, f, d, layout->depth, PAWL_TEXTURE_TARGET, layout->samples, user, label);
 }
 
+static pawl_status check_raster_state(const char *call, const struct pipeline *p) {
+    const pawl_pipeline_desc *desc = &p->info.desc;
+    const pawl_features needed =
+        (desc->wireframe ? PAWL_FEATURE_WIREFRAME : 0) | (desc->conservative ? PAWL_FEATURE_CONSERVATIVE_RASTER : 0);
+    CHECK(call, NULL, !needed || desc->topology <= PAWL_TRIANGLE_STRIP, PIPELINE_RASTER,
+          "pipeline \"%s\" draws lines or points.", label_of(p));
+    CHECK(call, NULL, !desc->wireframe || !desc->conservative, PIPELINE_RASTER,
+          "pipeline \"%s\" is both `wireframe` and `conservative`.", label_of(p));
+    CHECK(call, NULL, !desc->views || !(p->shaders[SPIRV_VERTEX]->interface.needs & PAWL_FEATURE_LAYERED_TARGETS),
+          PASS_VIEWS, "pipeline \"%s\" has views, and writes gl_Layer.", label_of(p));
+    return check_features(call, NULL, p->object.device, needed, "pipeline", p->object.label);
+}
+
 pawl_status build_render_state(const char *call, struct pipeline *p) {
     pawl_pipeline_desc *desc = &p->info.desc;
     CHECK_ENUM(call, NULL, desc->topology, PAWL_POINTS);
     CHECK_ENUM(call, NULL, desc->cull, PAWL_CULL_FRONT);
     desc->samples = MAX(desc->samples, 1);
-    p->layout = (pawl_pass_layout){.depth = desc->depth.format, .samples = desc->samples};
+    p->layout = (pawl_pass_layout){.depth = desc->depth.format, .samples = desc->samples, .views = desc->views};
     for (uint32_t i = 0; i < PAWL_MAX_COLOR_TARGETS; i++) p->layout.colors[i] = desc->colors[i].format;
     TRY(check_layout(call, NULL, p->object.device, &p->layout, "pipeline", p->object.label));
     if (is_strip(desc->topology) && !(p->object.device->adapter.is.features & PAWL_FEATURE_INDEXED_STRIPS))
@@ -283,10 +332,12 @@ pawl_status build_render_state(const char *call, struct pipeline *p) {
     if (desc->topology == PAWL_POINTS && p->info.stages[SPIRV_VERTEX].interface->sizes_points)
         TRY(check_features(call, NULL, p->object.device, PAWL_FEATURE_POINT_SIZE, "the gl_PointSize of pipeline",
                            p->object.label));
+    TRY(check_raster_state(call, p));
     TRY(build_vertex_state(call, p));
     TRY(check_varyings(call, p));
     for (uint32_t i = 0; i < SPIRV_MAX_LOCATIONS; i++) {
         if (i < PAWL_MAX_COLOR_TARGETS) TRY(build_color_state(call, p, i));
+        if (i < PAWL_MAX_COLOR_TARGETS) TRY(check_second_source(call, p, i));
         if (fragment_output(p, i).components)
             CHECK_LIMIT(call, NULL, p->object.device, PAWL_LIMIT_MAX_COLOR_TARGETS, i + 1,
                         "the output locations of pipeline \"%s\" number", label_of(p));

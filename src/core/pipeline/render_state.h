@@ -10,4 +10,8 @@ pawl_status build_render_state(const char *call, struct pipeline *p);
 pawl_status check_layout(const char *call, struct frame *f, const struct device *d, const pawl_pass_layout *layout,
                          const char *user, const char *label);
 
+/* The part of that which concerns multiview. */
+pawl_status check_views(const char *call, struct frame *f, const struct device *d, uint32_t views, const char *user,
+                        const char *label);
+
 #endif

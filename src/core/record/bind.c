@@ -27,7 +27,7 @@ static pawl_status switch_pipeline(const char *call, struct frame *f, struct pip
     CHECK(call, f, p->is_compute == (f->takes == IN_COMPUTE), PASS_KIND,
           "\"%s\" is a %s pipeline, which pass \"%s\" cannot run.", label_of(p), p->is_compute ? "compute" : "render",
           pass_name(f));
-    if (!p->is_compute) TRY(check_fits_pass(call, f, &p->layout, p->writes_depth_target, "pipeline", p));
+    if (!p->is_compute) TRY(check_fits_pass(call, f, &p->layout, p->written_aspects, "pipeline", p));
     if (UNLIKELY(!p->ready)) TRY(await_pipeline(call, f, p, PAWL_FOREVER));
     TRY(use_object(call, f, &p->object));
     TRY(reserve_cmd(call, f));
@@ -208,6 +208,9 @@ static COLD pawl_status explain_sampler(const char *call, struct frame *f, const
 }
 
 pawl_status report_filtering(const char *call, struct frame *f, const struct texture *t, const struct sampler *s) {
+    CHECK(call, f, !has_border(&s->desc), BIND_SAMPLER_FIT,
+          "texture \"%s\" is %s, which cannot be filtered, so it cannot take the border of sampler \"%s\".",
+          label_of(t), formats[t->desc.format].name, label_of(s));
     return FAIL(
         call, f, BIND_SAMPLER_FIT,
         "texture \"%s\" is %s, which cannot be filtered, but `min`, `mag` or `mip` of sampler \"%s\" is linear.",

@@ -22,7 +22,8 @@ struct bundle {
     size_t cmd_count, use_count, claim_count;
     struct chunk *chunks;
     uint32_t compares_on_clear;
-    bool depth_written, writes_depth_target, writes_storage;
+    uint8_t written_aspects;
+    bool depth_written, writes_storage;
 };
 
 static void finish_bundle(struct object *object) {
@@ -83,7 +84,7 @@ static pawl_status take_recording(const char *call, struct frame *f, struct bund
     b->layout = f->targets->layout;
     b->compares_on_clear = f->compares_on_clear;
     b->depth_written = f->depth_written;
-    b->writes_depth_target = f->writes_depth_target;
+    b->written_aspects = f->written_aspects;
     b->writes_storage = f->writes_storage;
     return PAWL_OK;
 }
@@ -124,7 +125,7 @@ pawl_status pawl_draw_bundle(pawl_pass pass, pawl_bundle bundle) {
     RECORDING(f, pass, IN_RENDER);
     struct bundle *b = pool_find(&device_of(f)->pools[TYPE_BUNDLE], bundle.id);
     if (!b) return BAD_HANDLE(__func__, f, device_of(f), BUNDLE, bundle);
-    TRY(check_fits_pass(__func__, f, &b->layout, b->writes_depth_target, "bundle", b));
+    TRY(check_fits_pass(__func__, f, &b->layout, b->written_aspects, "bundle", b));
     TRY(note_depth_tests(__func__, f, b->compares_on_clear, b->depth_written, "bundle", b));
     TRY(use_bundle(__func__, f, b));
     unbind_pipeline(f);

@@ -1,7 +1,5 @@
 #include "core/record/conflicts.h"
 
-enum { MAX_LEVELS = 16 };
-
 static COLD pawl_status report_conflict(const char *call, struct frame *f, const struct claim *a, const struct claim *b,
                                         uint32_t level) {
     static const char *const ways[] = {"as vertices",
@@ -28,7 +26,7 @@ static COLD pawl_status report_conflict(const char *call, struct frame *f, const
                               : "";
     return FAIL(call, f, PASS_CONFLICT,
                 "pass \"%s\" uses level %" PRIu32 ", layer %" PRIu64 " of texture \"%s\" both %s and %s.%s",
-                pass_name(f), level, b->begin, label_of(a->object), first, second, way_out);
+                pass_name(f), level % MAX_LEVELS, b->begin, label_of(a->object), first, second, way_out);
 }
 
 bool append_claims(struct frame *f, const struct claim *claims, size_t count) {
@@ -45,7 +43,7 @@ static bool reaches(const struct claim *earlier, const struct claim *claim) {
 static pawl_status sweep_claims(const char *call, struct frame *f, const struct claim *claims,
                                 const struct keyed *order, size_t count, bool writes_may_share) {
     /* For each level, the read and the write that reach furthest so far. */
-    const struct claim *furthest[MAX_LEVELS][2] = {0};
+    const struct claim *furthest[2 * MAX_LEVELS][2] = {0};
     for (size_t i = 0; i < count; i++) {
         const struct claim *claim = &claims[order[i].index];
         const bool writes = claim->access & ACCESS_WRITES;

@@ -4,6 +4,8 @@
 
 #include "core/record/frame.h"
 
+enum { MAX_LEVELS = 16 }; /* a claim has a bit for each, and as many again for stencil */
+
 /* Orders the bytes or layers of all buffers and textures along one line. No buffer is larger than half the spacing. */
 static inline uint64_t position_key(const struct object *object, uint64_t position) {
     return ((uint64_t)(object->type == TYPE_TEXTURE) << INDEX_BITS | object->index) << 40 | position;

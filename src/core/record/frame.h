@@ -37,7 +37,7 @@ struct bound {
 struct claim {
     const struct object *object; /* a buffer or a root texture */
     uint64_t begin, end;
-    uint32_t levels; /* a mask */
+    uint32_t levels; /* a mask, whose upper half is for stencil */
     uint32_t access;
 };
 
@@ -133,7 +133,8 @@ struct frame {
     struct targets *targets;
     size_t target_claims;
     uint32_t compares_on_clear; /* bits for the depth tests that drew before any draw wrote depth */
-    bool depth_written, writes_depth_target, writes_storage, querying;
+    uint8_t written_aspects;    /* of the depth target */
+    bool depth_written, writes_storage, querying;
     bool zero_is_meant; /* as the depth target's clear value */
     uint32_t groups, groups_outside_pass;
     uint32_t open_query;

@@ -16,6 +16,8 @@ static pawl_status number_query(const char *call, struct frame *f) {
 pawl_status pawl_occlusion_begin(pawl_pass pass, uint32_t *index) {
     RECORDING(f, pass, IN_RENDER);
     TRY(check_features(__func__, f, device_of(f), PAWL_FEATURE_OCCLUSION, "pass", f->pass_label));
+    CHECK(__func__, f, !f->targets->layout.views, PASS_VIEWS, "pass \"%s\" has views, and begins a query.",
+          pass_name(f));
     CHECK(__func__, f, !f->querying, OCCLUSION_UNBALANCED, "query %" PRIu32 " is still open in pass \"%s\".",
           f->open_query, pass_name(f));
     TRY(number_query(__func__, f));

@@ -69,7 +69,8 @@ pawl_status open_pass(const char *call, struct frame *f, enum pass_kind kind, co
     f->indices.buffer = NULL;
     f->index_count = 0;
     f->compares_on_clear = 0;
-    f->depth_written = f->writes_depth_target = f->writes_storage = false;
+    f->written_aspects = 0;
+    f->depth_written = f->writes_storage = false;
     m->slots.count = m->claims.count = f->target_claims = 0;
     unbind_pipeline(f);
     return PAWL_OK;
@@ -190,7 +191,9 @@ pawl_pass_info pawl_pass_describe(pawl_pass pass) {
     }
     const struct targets *t = f->targets;
     const pawl_device device = borrowed_device(device_of(f));
-    return t ? (pawl_pass_info){t->layout, t->width, t->height, t->depth.read_only, device}
+    return t ? (pawl_pass_info){t->layout, t->width,
+                                t->height, t->depth.depth_read_only,
+                                device,    t->depth.stencil_read_only}
              : (pawl_pass_info){.device = device};
 }
 

@@ -12,21 +12,25 @@
 #include <float.h>
 #include <string.h>
 
-/* One level and layer of a texture. */
+/* One level of a texture, and the first layer or the slice. */
 struct attachment {
     struct texture *texture;
     uint32_t level, layer;
 };
 
-static struct use attachment_use(struct attachment a, uint32_t access, uint32_t aspects, pawl_load load,
-                                 pawl_store store) {
+static bool is_slice(struct attachment a) { return a.texture->desc.kind == PAWL_TEXTURE_3D; }
+static uint32_t pass_layers(const struct frame *f) { return f->targets->more_layers + 1; }
+
+/* Uses know nothing of slices, so one stands for part of its level. */
+static struct use attachment_use(const struct frame *f, struct attachment a, uint32_t access, uint32_t aspects,
+                                 pawl_load load, pawl_store store) {
     struct use use = texture_use(a.texture, access);
     use.level += (uint8_t)a.level;
-    use.layer += a.layer;
+    use.layer += is_slice(a) ? 0 : a.layer;
     use.levels = 1;
-    use.layers = 1;
+    use.layers = pass_layers(f);
     use.aspects = (uint8_t)aspects;
-    use.overwrites = load == PAWL_LOAD_CLEAR;
+    use.overwrites = load == PAWL_LOAD_CLEAR && !is_slice(a);
     use.discards = store == PAWL_STORE_DISCARD;
     return use;
 }
@@ -37,30 +41,57 @@ static pawl_status claim_target(const char *call, struct frame *f, const struct 
     return PAWL_OK;
 }
 
-static pawl_status attach_color(const char *call, struct frame *f, struct attachment a, pawl_load load,
-                                pawl_store store, struct backend_view **view) {
-    const struct use use = attachment_use(a, ACCESS_COLOR_TARGET, ASPECT_COLOR, load, store);
-    TRY(target_view(call, f, a.texture, a.level, a.layer, view));
-    TRY(list_use(call, f, use));
-    return claim_target(call, f, &use);
+static pawl_status attachment_view(const char *call, struct frame *f, struct attachment a, struct backend_view **view) {
+    return pass_layers(f) == 1 ? target_view(call, f, a.texture, a.level, a.layer, view)
+                               : layered_view(call, f, a.texture, a.level, a.layer, pass_layers(f), view);
+}
+
+/* For all aspects alike. */
+static pawl_status attach(const char *call, struct frame *f, struct attachment a, pawl_load load, pawl_store store,
+                          struct backend_view **view) {
+    const pawl_format format = a.texture->desc.format;
+    const uint32_t access = is_color(format) ? ACCESS_COLOR_TARGET : ACCESS_DEPTH_WRITE;
+    TRY(attachment_view(call, f, a, view));
+    for (uint32_t rest = formats[format].aspects; rest; rest &= rest - 1) {
+        const struct use use = attachment_use(f, a, access, 1U << lowest_bit(rest), load, store);
+        TRY(list_use(call, f, use));
+        TRY(claim_target(call, f, &use));
+    }
+    return PAWL_OK;
+}
+
+static void settle_read_only(pawl_depth_target *depth, uint32_t aspects) {
+    if (aspects == ASPECT_DEPTH) depth->stencil_read_only = depth->depth_read_only;
+    if (aspects == ASPECT_STENCIL) depth->depth_read_only = depth->stencil_read_only;
+    if (depth->read_only) depth->depth_read_only = depth->stencil_read_only = true;
+    depth->read_only = depth->depth_read_only && depth->stencil_read_only;
+    if (depth->depth_read_only) {
+        depth->load = PAWL_LOAD_KEEP;
+        depth->store = PAWL_STORE_KEEP;
+    }
+    if (depth->stencil_read_only) {
+        depth->stencil_load = PAWL_LOAD_KEEP;
+        depth->stencil_store = PAWL_STORE_KEEP;
+    }
 }
 
 /* As `targets->depth` says. */
 static pawl_status attach_depth(const char *call, struct frame *f, struct attachment a, struct targets *targets) {
-    pawl_depth_target *depth = &targets->depth;
-    depth->texture.id = 0;
-    if (depth->read_only) {
-        depth->load = depth->stencil_load = PAWL_LOAD_KEEP;
-        depth->store = depth->stencil_store = PAWL_STORE_KEEP;
+    const pawl_depth_target *depth = &targets->depth;
+    const bool are_apart = device_of(f)->adapter.is.features & PAWL_FEATURE_SEPARATE_ASPECTS;
+    struct use uses[] = {
+        attachment_use(f, a, ACCESS_DEPTH_WRITE, ASPECT_DEPTH, depth->load, depth->store),
+        attachment_use(f, a, ACCESS_DEPTH_WRITE, ASPECT_STENCIL, depth->stencil_load, depth->stencil_store)};
+    TRY(attachment_view(call, f, a, &targets->depth_view));
+    for (struct use *use = uses; use != uses + COUNT(uses); use++) {
+        if (!(use->aspects & formats[a.texture->desc.format].aspects)) continue;
+        if (depth->read_only || (are_apart && use->aspects & read_only_aspects(targets)))
+            use->access = ACCESS_DEPTH_READ;
+        TRY(list_use(call, f, *use));
+        TRY(claim_target(call, f, use));
     }
-    const uint32_t access = depth->read_only ? ACCESS_DEPTH_READ : ACCESS_DEPTH_WRITE;
-    const struct use uses[] = {attachment_use(a, access, ASPECT_DEPTH, depth->load, depth->store),
-                               attachment_use(a, access, ASPECT_STENCIL, depth->stencil_load, depth->stencil_store)};
-    TRY(target_view(call, f, a.texture, a.level, a.layer, &targets->depth_view));
-    for (size_t i = 0; i < COUNT(uses); i++)
-        if (uses[i].aspects & formats[a.texture->desc.format].aspects) TRY(list_use(call, f, uses[i]));
     targets->layout.depth = a.texture->desc.format;
-    return claim_target(call, f, &uses[0]);
+    return PAWL_OK;
 }
 
 static pawl_status open_render_pass(const char *call, struct frame *f, const char *label, struct targets **targets) {
@@ -85,7 +116,7 @@ pawl_status record_clear(const char *call, struct frame *f, struct texture *root
     if (aspects == ASPECT_COLOR) {
         targets->color_count = 1;
         targets->layout.colors[0] = root->desc.format;
-        TRY(attach_color(call, f, a, PAWL_LOAD_CLEAR, PAWL_STORE_KEEP, &targets->colors[0].view));
+        TRY(attach(call, f, a, PAWL_LOAD_CLEAR, PAWL_STORE_KEEP, &targets->colors[0].view));
     } else {
         targets->depth.load = aspects & ASPECT_DEPTH ? PAWL_LOAD_CLEAR : PAWL_LOAD_KEEP;
         targets->depth.stencil_load = aspects & ASPECT_STENCIL ? PAWL_LOAD_CLEAR : PAWL_LOAD_KEEP;
@@ -101,11 +132,15 @@ static pawl_status find_attachment(const char *call, struct frame *f, pawl_textu
     struct texture *t = find_texture(device_of(f), texture);
     if (!t) return BAD_HANDLE(call, f, device_of(f), TEXTURE, texture);
     TRY(check_usage(call, f, t, PAWL_TEXTURE_TARGET));
-    CHECK(call, f, level < t->desc.levels && layer < layer_count(t), TEXTURE_RANGE,
+    const uint32_t layers = level < t->desc.levels ? level_box(t, level).depth : t->desc.depth;
+    CHECK(call, f, level < t->desc.levels && layer < layers, TEXTURE_RANGE,
           "pass \"%s\" targets level %" PRIu32 " and layer %" PRIu32 " of texture \"%s\", which has %" PRIu32
           " and %" PRIu32 ".",
-          pass_name(f), level, layer, label_of(t), t->desc.levels, layer_count(t));
+          pass_name(f), level, layer, label_of(t), t->desc.levels, layers);
     *a = (struct attachment){t, level, layer};
+    CHECK(call, f, range_fits(is_slice(*a) ? 0 : layer, pass_layers(f), layer_count(t)), TEXTURE_RANGE,
+          "pass \"%s\" targets %" PRIu32 " layers from layer %" PRIu32 " of texture \"%s\", which has %" PRIu32 ".",
+          pass_name(f), pass_layers(f), layer, label_of(t), layer_count(t));
     return PAWL_OK;
 }
 
@@ -163,15 +198,20 @@ static pawl_status add_resolve(const char *call, struct frame *f, const struct t
     const pawl_texture_desc *to = &a.texture->desc;
     const struct format *format = &formats[from->desc.format];
     CHECK(call, f,
-          from->desc.samples > 1 && to->samples == 1 && to->format == from->desc.format &&
-              format->scalar == SPIRV_FLOAT && to->width == targets->width && to->height == targets->height,
+          from->desc.samples > 1 && to->samples == 1 && to->format == from->desc.format && !is_slice(a) &&
+              (format->scalar == SPIRV_FLOAT || !is_color(to->format)) && to->width == targets->width &&
+              to->height == targets->height,
           PASS_RESOLVE,
           "pass \"%s\" resolves \"%s\" (%s, %" PRIu32 " by %" PRIu32 ", %" PRIu32 " samples) into \"%s\" (%s, %" PRIu32
           " by %" PRIu32 ", %" PRIu32 " samples).",
           pass_name(f), label_of(from), format->name, targets->width, targets->height, from->desc.samples,
           label_of(a.texture), formats[to->format].name, to->width, to->height, to->samples);
+    /* Lavapipe would resolve into the first ones anyway. */
+    CHECK(call, f, is_color(to->format) || !(a.texture->level | a.texture->layer), PASS_RESOLVE,
+          "pass \"%s\" resolves depth into \"%s\", a view that leaves out its texture's first level or layer.",
+          pass_name(f), label_of(a.texture));
     TRY(check_memoryless(call, f, a.texture, PAWL_LOAD_CLEAR, PAWL_STORE_KEEP));
-    return attach_color(call, f, a, PAWL_LOAD_CLEAR, PAWL_STORE_KEEP, view);
+    return attach(call, f, a, PAWL_LOAD_CLEAR, PAWL_STORE_KEEP, view);
 }
 
 static pawl_status add_color(const char *call, struct frame *f, struct targets *targets, uint32_t index,
@@ -188,6 +228,9 @@ static pawl_status add_color(const char *call, struct frame *f, struct targets *
           formats[format].name);
     CHECK_ENUM(call, f, target->load, PAWL_LOAD_KEEP);
     CHECK_ENUM(call, f, target->store, PAWL_STORE_DISCARD);
+    CHECK(call, f, !is_slice(a) || target->store == PAWL_STORE_KEEP, TEXTURE_USAGE,
+          "pass \"%s\" would discard a slice of the 3D texture \"%s\", which can only be kept.", pass_name(f),
+          label_of(a.texture));
     TRY(check_memoryless(call, f, a.texture, target->load, target->store));
     TRY(match_size(call, f, targets, a));
     struct color_target *out = &targets->colors[index];
@@ -195,7 +238,7 @@ static pawl_status add_color(const char *call, struct frame *f, struct targets *
     if (target->load == PAWL_LOAD_CLEAR) TRY(convert_clear(call, f, a.texture, target->clear, out));
     targets->layout.colors[index] = format;
     targets->color_count = index + 1;
-    TRY(attach_color(call, f, a, target->load, target->store, &out->view));
+    TRY(attach(call, f, a, target->load, target->store, &out->view));
     if (target->resolve.id) return add_resolve(call, f, targets, a.texture, target->resolve, &out->resolve);
     return targets->layout.samples > 1
                ? check_none_is_meant(call, f, device_of(f), TYPE_TEXTURE, "texture to resolve into")
@@ -203,9 +246,14 @@ static pawl_status add_color(const char *call, struct frame *f, struct targets *
 }
 
 static pawl_status add_depth(const char *call, struct frame *f, struct targets *targets,
-                             const pawl_depth_target *depth) {
+                             const pawl_depth_target *given) {
+    CHECK(call, f, given->texture.id, PASS_RESOLVE, "the depth target of pass \"%s\" has `resolve` but no `texture`.",
+          pass_name(f));
+    pawl_depth_target *depth = &targets->depth;
+    *depth = *given;
+    depth->texture.id = depth->resolve.id = 0;
     struct attachment a;
-    TRY(find_attachment(call, f, depth->texture, depth->level, depth->layer, &a));
+    TRY(find_attachment(call, f, given->texture, depth->level, depth->layer, &a));
     CHECK(call, f, !is_color(a.texture->desc.format), PASS_TARGET_FORMAT,
           "the depth target of pass \"%s\" is \"%s\", which is %s.", pass_name(f), label_of(a.texture),
           formats[a.texture->desc.format].name);
@@ -214,16 +262,29 @@ static pawl_status add_depth(const char *call, struct frame *f, struct targets *
     CHECK_ENUM(call, f, depth->stencil_load, PAWL_LOAD_KEEP);
     CHECK_ENUM(call, f, depth->stencil_store, PAWL_STORE_DISCARD);
     const uint32_t aspects = formats[a.texture->desc.format].aspects;
-    if (depth->read_only) TRY(check_memoryless(call, f, a.texture, PAWL_LOAD_KEEP, PAWL_STORE_KEEP));
+    settle_read_only(depth, aspects);
     if (aspects & ASPECT_DEPTH) TRY(check_memoryless(call, f, a.texture, depth->load, depth->store));
     if (aspects & ASPECT_STENCIL) TRY(check_memoryless(call, f, a.texture, depth->stencil_load, depth->stencil_store));
     CHECK(call, f, depth->clear >= 0 && depth->clear <= 1, PASS_CLEAR, "pass \"%s\" clears depth to %g.", pass_name(f),
           (double)depth->clear);
     TRY(match_size(call, f, targets, a));
-    targets->depth = *depth;
-    targets->depth.clear = plain_zero(depth->clear);
-    f->zero_is_meant = depth->clear == PAWL_ZERO;
-    return attach_depth(call, f, a, targets);
+    depth->clear = plain_zero(given->clear);
+    f->zero_is_meant = given->clear == PAWL_ZERO;
+    TRY(attach_depth(call, f, a, targets));
+    if (!given->resolve.id) return PAWL_OK;
+    TRY(check_features(call, f, device_of(f), PAWL_FEATURE_DEPTH_RESOLVE, "pass", f->pass_label));
+    return add_resolve(call, f, targets, a.texture, given->resolve, &targets->depth_resolve);
+}
+
+static pawl_status take_layers(const char *call, struct frame *f, struct targets *targets,
+                               const pawl_render_desc *desc) {
+    CHECK(call, f, !desc->layers || !desc->views, PASS_VIEWS, "pass \"%s\" has both `layers` and `views`.",
+          pass_name(f));
+    targets->more_layers = MAX(desc->layers | desc->views, 1) - 1;
+    targets->layout.views = desc->views;
+    TRY(check_views(call, f, device_of(f), desc->views, "pass", f->pass_label));
+    return check_features(call, f, device_of(f), desc->layers > 1 ? PAWL_FEATURE_LAYERED_TARGETS : 0, "pass",
+                          f->pass_label);
 }
 
 static pawl_status begin_render(const char *call, pawl_frame frame, const pawl_render_desc *desc, struct frame **out) {
@@ -233,10 +294,11 @@ static pawl_status begin_render(const char *call, pawl_frame frame, const pawl_r
     const struct targets *before = f->targets;
     struct targets *targets = NULL;
     TRY(open_render_pass(call, f, desc->label, &targets));
+    if (desc->layers | desc->views) TRY(take_layers(call, f, targets, desc));
     for (uint32_t i = 0; i < PAWL_MAX_COLOR_TARGETS; i++)
         if (desc->colors[i].texture.id | desc->colors[i].resolve.id)
             TRY(add_color(call, f, targets, i, &desc->colors[i]));
-    if (desc->depth.texture.id) TRY(add_depth(call, f, targets, &desc->depth));
+    if (desc->depth.texture.id | desc->depth.resolve.id) TRY(add_depth(call, f, targets, &desc->depth));
     const struct error *cause = f->target_claims ? NULL : failed_creation_of(device_of(f), TYPE_TEXTURE);
     CHECK(call, f, !cause, PASS_NO_TARGET, "pass \"%s\" has no target, after this failure: \"%s\" [%s].", pass_name(f),
           cause->is.message, cause->is.rule);
@@ -266,16 +328,20 @@ static COLD pawl_status explain_layout(const char *call, struct frame *f, const 
     CHECK(call, f, layout->depth == pass->depth, PASS_LAYOUT,
           "the depth target is %s in %s \"%s\", but %s in pass \"%s\".", formats[layout->depth].name, user,
           label_of(object), formats[pass->depth].name, pass_name(f));
+    CHECK(call, f, layout->views == pass->views, PASS_LAYOUT,
+          "%s \"%s\" has %" PRIu32 " views, but pass \"%s\" has %" PRIu32 ".", user, label_of(object), layout->views,
+          pass_name(f), pass->views);
     return FAIL(call, f, PASS_LAYOUT, "%s \"%s\" has %" PRIu32 " samples, but pass \"%s\" has %" PRIu32 ".", user,
                 label_of(object), layout->samples, pass_name(f), pass->samples);
 }
 
-pawl_status check_fits_pass(const char *call, struct frame *f, const pawl_pass_layout *layout, bool writes_depth_target,
+pawl_status check_fits_pass(const char *call, struct frame *f, const pawl_pass_layout *layout, uint8_t written_aspects,
                             const char *user, const void *object) {
     if (UNLIKELY(memcmp(layout, &f->targets->layout, sizeof *layout) != 0))
         return failed(explain_layout(call, f, layout, user, object));
-    CHECK(call, f, !writes_depth_target || !f->targets->depth.read_only, PASS_READ_ONLY,
-          "%s \"%s\" writes depth or stencil, which pass \"%s\" may only read.", user, label_of(object), pass_name(f));
-    f->writes_depth_target |= writes_depth_target;
+    const uint32_t forbidden = written_aspects & read_only_aspects(f->targets);
+    CHECK(call, f, !forbidden, PASS_READ_ONLY, "%s \"%s\" writes %s, which pass \"%s\" may only read.", user,
+          label_of(object), forbidden & ASPECT_DEPTH ? "depth" : "stencil", pass_name(f));
+    f->written_aspects |= written_aspects;
     return PAWL_OK;
 }

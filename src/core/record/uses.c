@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { MAX_TARGET_CLAIMS = 2 * PAWL_MAX_COLOR_TARGETS + 1 };
+enum { MAX_TARGET_CLAIMS = 2 * (PAWL_MAX_COLOR_TARGETS + 2) };
 
 enum { FEWEST_LISTED = 64, MOST_LISTED = 1 << 20 };
 
@@ -95,8 +95,9 @@ struct use texture_use(struct texture *t, uint32_t access) {
 
 struct claim texture_claim(const struct use *use) {
     const struct texture *t = (const struct texture *)use->object;
+    const uint32_t levels = ((1u << use->levels) - 1) << use->level;
     return (struct claim){&t->root->object, use->layer, use->layer + use->layers,
-                          ((1u << use->levels) - 1) << use->level, use->access};
+                          use->aspects == ASPECT_STENCIL ? levels << MAX_LEVELS : levels, use->access};
 }
 
 static pawl_status add_claim(const char *call, struct frame *f, struct claim claim) {

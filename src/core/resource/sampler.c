@@ -4,20 +4,21 @@
 #include "core/base/spoil.h"
 #include "core/timeline/loss.h"
 
-enum { MAX_ANISOTROPY = 16 };
+enum { MAX_ANISOTROPY = 16, MAX_BIAS = 16 };
 #define NO_LEVEL_BOUND 32.0f
 
-/* Every choice but the range of levels, in one number. */
+/* Every choice but those of levels, in one number. */
 static uint32_t sampler_key(const pawl_sampler_desc *desc) {
-    const uint32_t choices[] = {desc->min,    desc->mag,    desc->mip,    desc->wrap_u,
-                                desc->wrap_v, desc->wrap_w, desc->compare};
+    const uint32_t choices[] = {desc->min,    desc->mag,    desc->mip,     desc->wrap_u,
+                                desc->wrap_v, desc->wrap_w, desc->compare, desc->border};
     uint32_t key = desc->anisotropy;
     for (size_t i = 0; i < COUNT(choices); i++) key = key * (PAWL_COMPARE_ALWAYS + 1) + choices[i];
     return key;
 }
 
 static uint64_t sampler_hash(const pawl_sampler_desc *desc) {
-    return hash_bytes(sampler_key(desc), (float[]){desc->min_level, desc->max_level}, 2 * sizeof(float));
+    return hash_bytes(sampler_key(desc), (float[]){desc->min_level, desc->max_level, desc->level_bias},
+                      3 * sizeof(float));
 }
 
 static struct sampler *find_equal(struct device *d, const pawl_sampler_desc *desc) {
@@ -26,7 +27,7 @@ static struct sampler *find_equal(struct device *d, const pawl_sampler_desc *des
         struct sampler *s = entry->pointer;
         /* One that nothing holds is already on its way out. */
         if (s->object.holds && sampler_key(&s->desc) == sampler_key(desc) && s->desc.min_level == desc->min_level &&
-            s->desc.max_level == desc->max_level)
+            s->desc.max_level == desc->max_level && s->desc.level_bias == desc->level_bias)
             return s;
     }
     return NULL;
@@ -57,8 +58,10 @@ static pawl_status create_sampler(const char *call, struct frame *f, struct devi
     s->desc.anisotropy = linear ? MAX(desc->anisotropy, 1) : 1;
     s->desc.min_level = MIN(plain_zero(desc->min_level), NO_LEVEL_BOUND);
     s->desc.max_level = desc->max_level == 0 ? NO_LEVEL_BOUND : MIN(plain_zero(desc->max_level), NO_LEVEL_BOUND);
-    const bool nearest =
-        desc->min == PAWL_FILTER_NEAREST && desc->mag == PAWL_FILTER_NEAREST && desc->mip == PAWL_FILTER_NEAREST;
+    if (!has_border(desc)) s->desc.border = PAWL_BORDER_TRANSPARENT;
+    /* A border is of floats, so it is kept from integer textures as a filter is. */
+    const bool nearest = !has_border(desc) && desc->min == PAWL_FILTER_NEAREST && desc->mag == PAWL_FILTER_NEAREST &&
+                         desc->mip == PAWL_FILTER_NEAREST;
     s->traits = desc->compare ? SAMPLER_COMPARES | SAMPLER_NEEDS_NO_FILTERING
                               : SAMPLER_PLAIN | (nearest ? SAMPLER_NEEDS_NO_FILTERING : 0);
 
@@ -103,9 +106,10 @@ static pawl_status create_public_sampler(const char *call, pawl_device device, c
     CHECK_ENUM(call, NULL, desc->min, PAWL_FILTER_NEAREST);
     CHECK_ENUM(call, NULL, desc->mag, PAWL_FILTER_NEAREST);
     CHECK_ENUM(call, NULL, desc->mip, PAWL_FILTER_NEAREST);
-    CHECK_ENUM(call, NULL, desc->wrap_u, PAWL_WRAP_MIRROR);
-    CHECK_ENUM(call, NULL, desc->wrap_v, PAWL_WRAP_MIRROR);
-    CHECK_ENUM(call, NULL, desc->wrap_w, PAWL_WRAP_MIRROR);
+    CHECK_ENUM(call, NULL, desc->wrap_u, PAWL_WRAP_BORDER);
+    CHECK_ENUM(call, NULL, desc->wrap_v, PAWL_WRAP_BORDER);
+    CHECK_ENUM(call, NULL, desc->wrap_w, PAWL_WRAP_BORDER);
+    CHECK_ENUM(call, NULL, desc->border, PAWL_BORDER_WHITE);
     CHECK_ENUM(call, NULL, desc->compare, PAWL_COMPARE_ALWAYS);
     const char *label = label_or_none(desc->label);
     CHECK(call, NULL, desc->anisotropy <= MAX_ANISOTROPY, ARGUMENT_RANGE,
@@ -114,6 +118,12 @@ static pawl_status create_public_sampler(const char *call, pawl_device device, c
     CHECK(call, NULL, desc->min_level >= 0 && (desc->max_level == 0 || desc->max_level >= desc->min_level),
           ARGUMENT_RANGE, "sampler \"%s\" has the levels %g to %g, which must rise from 0 or more.", label,
           (double)desc->min_level, (double)desc->max_level);
+    CHECK(call, NULL, desc->level_bias >= -MAX_BIAS && desc->level_bias <= MAX_BIAS, ARGUMENT_RANGE,
+          "`level_bias` of sampler \"%s\" is %g, and may be -%d to %d.", label, (double)desc->level_bias, MAX_BIAS,
+          MAX_BIAS);
+    const pawl_features needed =
+        (desc->level_bias != 0 ? PAWL_FEATURE_SAMPLER_BIAS : 0) | (has_border(desc) ? PAWL_FEATURE_BORDER_COLOR : 0);
+    TRY(check_features(call, NULL, d, needed, "sampler", label));
     return create_sampler(call, NULL, d, desc, s);
 }
 

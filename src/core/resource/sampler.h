@@ -15,6 +15,10 @@ struct sampler {
     pawl_sampler_desc desc;
 };
 
+static inline bool has_border(const pawl_sampler_desc *desc) {
+    return desc->wrap_u == PAWL_WRAP_BORDER || desc->wrap_v == PAWL_WRAP_BORDER || desc->wrap_w == PAWL_WRAP_BORDER;
+}
+
 static inline struct sampler *find_sampler(const struct device *d, pawl_sampler sampler) {
     return pool_find(&d->pools[TYPE_SAMPLER], sampler.id);
 }

@@ -52,9 +52,13 @@ static pawl_status check_size(const char *call, const struct device *d, const pa
     const uint32_t w = desc->width, h = desc->height, depth = desc->depth;
     CHECK(call, NULL, w && h, TEXTURE_SIZE, "texture \"%s\" is %" PRIu32 " by %" PRIu32 ", but neither side may be 0.",
           label, w, h);
-    CHECK(call, NULL, w % format->block_width == 0 && h % format->block_height == 0, TEXTURE_SIZE,
-          "texture \"%s\" is %" PRIu32 " by %" PRIu32 ", but %s comes in blocks of %d by %d.", label, w, h,
-          format->name, format->block_width, format->block_height);
+    CHECK(call, NULL,
+          (w % format->block_width == 0 && h % format->block_height == 0) ||
+              d->adapter.is.features & PAWL_FEATURE_PARTIAL_BLOCKS,
+          TEXTURE_SIZE,
+          "texture \"%s\" is %" PRIu32 " by %" PRIu32
+          ", but %s comes in blocks of %d by %d, and the device lacks partial_blocks.",
+          label, w, h, format->name, format->block_width, format->block_height);
     CHECK(call, NULL, w == h || !is_cube(desc->kind), TEXTURE_SIZE,
           "cube \"%s\" is %" PRIu32 " by %" PRIu32 ", and not square.", label, w, h);
     const bool layers_fit = desc->kind == PAWL_TEXTURE_2D     ? depth == 1
@@ -82,8 +86,10 @@ static pawl_status check_kind(const char *call, const struct device *d, const pa
     if (desc->kind == PAWL_TEXTURE_3D) {
         CHECK(call, NULL, is_color(desc->format) && !is_compressed(desc->format), TEXTURE_FORMAT,
               "texture \"%s\" is 3D, which %s cannot be.", label, formats[desc->format].name);
-        CHECK(call, NULL, !(desc->usage & PAWL_TEXTURE_TARGET), TEXTURE_USAGE,
-              "texture \"%s\" is 3D, so it cannot be a TARGET; STORAGE lets shaders write it.", label);
+        CHECK(call, NULL, !(desc->usage & PAWL_TEXTURE_MEMORYLESS), TEXTURE_MEMORYLESS,
+              "texture \"%s\" is 3D, so it cannot be MEMORYLESS.", label);
+        if (desc->usage & PAWL_TEXTURE_TARGET)
+            TRY(check_features(call, NULL, d, PAWL_FEATURE_VOLUME_TARGETS, "texture", label));
     }
     const pawl_texture_usage usage = desc->usage & ALL_TEXTURE_USAGES;
     CHECK(call, NULL, usage == desc->usage || (usage == PAWL_TEXTURE_TARGET && !desc->data), TEXTURE_MEMORYLESS,
@@ -120,7 +126,7 @@ static pawl_status create_native(const char *call, struct texture *t, enum locki
     /* So that mipmaps can be drawn in place. */
     if (desc.kind != PAWL_TEXTURE_3D && draws_mipmaps(t))
         desc.usage |= d->caps.formats[desc.format].usage & PAWL_TEXTURE_TARGET;
-    t->drawable = desc.usage & PAWL_TEXTURE_TARGET;
+    t->drawable = desc.usage & PAWL_TEXTURE_TARGET && desc.kind != PAWL_TEXTURE_3D;
     t->bytes = texture_bytes(&desc);
     d->texture_bytes += t->bytes;
     if (spare_texture_take(t)) return PAWL_OK;
@@ -146,7 +152,7 @@ pawl_status texture_begin(const char *call, struct device *d, const pawl_texture
     t->desc.label = t->object.label;
     t->desc.data = NULL;
     t->desc.data_size = 0;
-    t->drawable = full.usage & PAWL_TEXTURE_TARGET;
+    t->drawable = full.usage & PAWL_TEXTURE_TARGET && full.kind != PAWL_TEXTURE_3D;
     t->aspect = (uint32_t)bit(lowest_bit(formats[full.format].aspects));
     CHECK_MEMORY(call, NULL, mark_all_stale(t));
     return PAWL_OK;

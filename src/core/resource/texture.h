@@ -31,13 +31,14 @@ struct texture {
     bool of_surface;
     uint32_t level, layer; /* its first ones, within the root */
     pawl_texture_desc desc;
-    struct backend_view **target_views; /* by level and layer, each made on first need */
+    struct backend_view **target_views; /* by level and layer or slice, each made on first need */
+    struct layered_view *layered_views; /* likewise, in a list */
 
     /* Only in a root: */
     struct backend_texture *native;
     uint64_t bytes;
     uint64_t upload; /* the serial of the one that gave it its first contents, or 0 */
-    bool drawable;   /* the native texture is a TARGET, whatever `desc` says */
+    bool drawable;   /* the native texture is a TARGET, whatever `desc` says, and not 3D */
     /* A bit for each aspect, level and layer that must be zeroed before anything reads it. */
     uint64_t *stale, few_stale;
     size_t stale_count;

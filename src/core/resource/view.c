@@ -42,32 +42,61 @@ pawl_status make_shader_view(const char *call, struct texture *t, enum locking l
     return info.usage && !t->view ? create_view(call, NULL, t, &info, locking, &t->view) : PAWL_OK;
 }
 
-static size_t target_count(const struct texture *t) { return (size_t)t->desc.levels * layer_count(t); }
+static size_t target_count(const struct texture *t) { return (size_t)t->desc.levels * t->desc.depth; }
+
+static pawl_status create_target_view(const char *call, struct frame *f, const struct texture *t, uint32_t level,
+                                      uint32_t layer, uint32_t layers, struct backend_view **view) {
+    const struct view_info info = {.label = t->object.label,
+                                   .kind = layers > 1 ? PAWL_TEXTURE_2D_ARRAY : PAWL_TEXTURE_2D,
+                                   .format = t->desc.format,
+                                   .usage = PAWL_TEXTURE_TARGET,
+                                   .aspects = formats[t->desc.format].aspects,
+                                   .level = t->level + level,
+                                   .levels = 1,
+                                   .layer = t->layer + layer,
+                                   .layers = layers};
+    return create_view(call, f, t, &info, KEEP_LOCK, view);
+}
 
 pawl_status target_view(const char *call, struct frame *f, struct texture *t, uint32_t level, uint32_t layer,
                         struct backend_view **view) {
     if (!t->target_views)
         t->target_views = mem_alloc(&t->object.device->heap, target_count(t), sizeof(struct backend_view *));
     CHECK_MEMORY(call, f, t->target_views);
-    struct backend_view **cached = &t->target_views[(size_t)level * layer_count(t) + layer];
-    if (!*cached) {
-        const struct view_info info = {.label = t->object.label,
-                                       .kind = PAWL_TEXTURE_2D,
-                                       .format = t->desc.format,
-                                       .usage = PAWL_TEXTURE_TARGET,
-                                       .aspects = formats[t->desc.format].aspects,
-                                       .level = t->level + level,
-                                       .levels = 1,
-                                       .layer = t->layer + layer,
-                                       .layers = 1};
-        TRY(create_view(call, f, t, &info, KEEP_LOCK, cached));
-    }
+    struct backend_view **cached = &t->target_views[(size_t)level * t->desc.depth + layer];
+    if (!*cached) TRY(create_target_view(call, f, t, level, layer, 1, cached));
     *view = *cached;
+    return PAWL_OK;
+}
+
+struct layered_view {
+    struct layered_view *next;
+    uint32_t level, layer, layers;
+    struct backend_view *native; /* NULL if it could not be made */
+};
+
+pawl_status layered_view(const char *call, struct frame *f, struct texture *t, uint32_t level, uint32_t layer,
+                         uint32_t layers, struct backend_view **view) {
+    struct layered_view *v = t->layered_views;
+    while (v && (v->level != level || v->layer != layer || v->layers != layers)) v = v->next;
+    if (!v) {
+        CHECK_MEMORY(call, f, v = mem_alloc(&t->object.device->heap, 1, sizeof *v));
+        *v = (struct layered_view){t->layered_views, level, layer, layers, NULL};
+        t->layered_views = v;
+    }
+    if (!v->native) TRY(create_target_view(call, f, t, level, layer, layers, &v->native));
+    *view = v->native;
     return PAWL_OK;
 }
 
 void destroy_views(struct texture *t) {
     struct device *d = t->object.device;
+    while (t->layered_views) {
+        struct layered_view *v = t->layered_views;
+        t->layered_views = v->next;
+        if (v->native) d->backend->view_destroy(d->native, v->native);
+        mem_free(&d->heap, v);
+    }
     if (t->view) d->backend->view_destroy(d->native, t->view);
     for (size_t i = 0; t->target_views && i < target_count(t); i++)
         if (t->target_views[i]) d->backend->view_destroy(d->native, t->target_views[i]);

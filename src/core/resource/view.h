@@ -11,6 +11,9 @@ pawl_status make_shader_view(const char *call, struct texture *t, enum locking l
 /* `level` and `layer` are counted within `t`. */
 pawl_status target_view(const char *call, struct frame *f, struct texture *t, uint32_t level, uint32_t layer,
                         struct backend_view **view);
+/* The same, for several layers. */
+pawl_status layered_view(const char *call, struct frame *f, struct texture *t, uint32_t level, uint32_t layer,
+                         uint32_t layers, struct backend_view **view);
 void destroy_views(struct texture *t);
 /* Fills in the defaults too. */
 pawl_status check_view(const char *call, const struct texture *of, pawl_view_desc *view);

@@ -52,7 +52,7 @@ static pawl_status zero_by_copies(const char *call, struct texture *root, uint32
 
 static pawl_status zero_layer(const char *call, struct texture *root, uint32_t aspects, uint32_t level, uint32_t layer,
                               struct frame **zeroing) {
-    if (aspects == ASPECT_COLOR && !(root->desc.usage & PAWL_TEXTURE_TARGET))
+    if (aspects == ASPECT_COLOR && (!(root->desc.usage & PAWL_TEXTURE_TARGET) || root->desc.kind == PAWL_TEXTURE_3D))
         return zero_by_copies(call, root, level, layer, zeroing);
     TRY(enter(call, root->object.device, zeroing, false));
     return record_clear(call, *zeroing, root, level, layer, aspects);

@@ -34,6 +34,8 @@ static bool check_builtin(const struct location_walk *walk, uint32_t id, uint32_
         *walk->distances = add_saturating(*walk->distances, module_length(m, type));
     if (*walk->distances > SPIRV_MAX_DISTANCES)
         module_fail(m, SPIRV_PAST_LIMIT, "it has more than %d clip and cull distances", SPIRV_MAX_DISTANCES);
+    if (is_builtin(m, id, member, SpvBuiltInViewportIndex)) /* one capability allows both this and the layer */
+        module_refuse(m, REFUSED_CAPABILITY, "it needs the capability MultiViewport");
     return module_decoration(m, id, member, SpvDecorationBuiltIn);
 }
 
@@ -63,6 +65,14 @@ static void add_type(struct location_walk *walk, struct inst *type) {
     }
 }
 
+static void add_second_source(const struct location_walk *walk, uint32_t index, struct inst *type) {
+    struct module *m = walk->r->m;
+    if (index != 1 || walk->location || type->op != SpvOpTypeVector || module_length(m, type) != 4 ||
+        scalar_kind(module_scalar(m, type)) != SPIRV_FLOAT || scalar_bits(module_scalar(m, type)) > 32)
+        module_refuse(m, REFUSED_SECOND_SOURCE, "\"%s\" is such a second source", walk->name);
+    walk->r->out->needs |= PAWL_FEATURE_DUAL_SOURCE_BLEND;
+}
+
 bool reflect_locations(const struct reflection *r) {
     struct module *m = r->m;
     uint64_t distances = 0;
@@ -74,11 +84,11 @@ bool reflect_locations(const struct reflection *r) {
         struct location_walk walk = {r, input ? r->out->inputs : r->out->outputs, &distances, .name = ""};
         if (check_builtin(&walk, variable->id, NO_MEMBER, module_pointee(m, variable->id))) continue;
         apply_decorations(&walk, variable->id, NO_MEMBER);
-        if (module_decoration_value(m, variable->id, NO_MEMBER, SpvDecorationIndex, 0))
-            return module_refuse(m, REFUSED_SECOND_SOURCE, "\"%s\" is a second source for blending", walk.name);
+        const uint32_t index = module_decoration_value(m, variable->id, NO_MEMBER, SpvDecorationIndex, 0);
         struct inst *type = module_pointee(m, variable->id);
         const bool per_vertex = module_decoration(m, variable->id, NO_MEMBER, SpvDecorationPerVertexKHR);
-        add_type(&walk, per_vertex && type->op == SpvOpTypeArray ? module_part(m, type, 0) : type);
+        if (index) add_second_source(&walk, index, type);
+        else add_type(&walk, per_vertex && type->op == SpvOpTypeArray ? module_part(m, type, 0) : type);
     }
     return !m->failed;
 }

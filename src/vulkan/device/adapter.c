@@ -18,6 +18,9 @@ const struct extension_info vk_extensions[EXTENSION_COUNT] = {
     [EXTENSION_COOPERATIVE_MATRIX] = {"VK_KHR_cooperative_matrix", FEATURES(COOPERATIVE_MATRIX_FEATURES_KHR, 1)},
     [EXTENSION_BARYCENTRICS] = {"VK_KHR_fragment_shader_barycentric",
                                 FEATURES(FRAGMENT_SHADER_BARYCENTRIC_FEATURES_KHR, 1)},
+    [EXTENSION_CONSERVATIVE_RASTER] = {"VK_EXT_conservative_rasterization", NO_FEATURES},
+    /* For gl_Layer in SPIR-V before 1.5. */
+    [EXTENSION_OUTPUT_LAYER] = {"VK_EXT_shader_viewport_index_layer", NO_FEATURES},
     /* By number, since headers before 1.4.317 lack it. */
     [EXTENSION_UNIFIED_LAYOUTS] = {"VK_KHR_unified_image_layouts", (VkStructureType)1000527000, 1},
 };
@@ -178,6 +181,8 @@ static const size_t wanted_features[] = {
     AT_10(drawIndirectFirstInstance),
     AT_10(depthClamp),
     AT_10(largePoints),
+    AT_10(fillModeNonSolid),
+    AT_10(dualSrcBlend),
     AT_10(samplerAnisotropy),
     AT_10(textureCompressionETC2),
     AT_10(textureCompressionASTC_LDR),
@@ -203,6 +208,9 @@ static const size_t wanted_features[] = {
     FEATURE_AT(v11.uniformAndStorageBuffer16BitAccess),
     FEATURE_AT(v11.storagePushConstant16),
     FEATURE_AT(v11.shaderDrawParameters),
+    FEATURE_AT(v11.multiview),
+    FEATURE_AT(v12.shaderOutputLayer),
+    FEATURE_AT(v12.shaderOutputViewportIndex), /* which EXTENSION_OUTPUT_LAYER calls for */
     FEATURE_AT(v12.shaderFloat16),
     FEATURE_AT(v12.shaderInt8),
     FEATURE_AT(v12.storageBuffer8BitAccess),

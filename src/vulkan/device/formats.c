@@ -74,5 +74,6 @@ void vk_find_formats(const struct physical *p, pawl_features features, VkFormat 
         if (properties_of(p, vk_vertex_format(format)).bufferFeatures & VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT)
             caps->vertex_formats |= bit(format);
     caps->stride_alignment = p->subset.minVertexInputBindingStrideAlignment;
+    caps->lacks_zero_stride = !SUBSET_HAS(p, vertexAttributeAccessBeyondStride);
     caps->lacks_comparison = !SUBSET_HAS(p, mutableComparisonSamplers);
 }

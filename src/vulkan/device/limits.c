@@ -70,6 +70,15 @@ static pawl_features describe_features(const struct physical *p) {
         {PAWL_FEATURE_SCALAR_LAYOUT, p->has.v12.scalarBlockLayout},
         {PAWL_FEATURE_INTEGER_DOT, p->has.v13.shaderIntegerDotProduct},
         {PAWL_FEATURE_FLOAT_ATOMICS, has_float_atomics(p)},
+        {PAWL_FEATURE_SAMPLER_BIAS | PAWL_FEATURE_BORDER_COLOR | PAWL_FEATURE_DEPTH_REGIONS |
+             PAWL_FEATURE_PARTIAL_BLOCKS | PAWL_FEATURE_SEPARATE_ASPECTS | PAWL_FEATURE_VOLUME_TARGETS,
+         true},
+        {PAWL_FEATURE_WIREFRAME, f->fillModeNonSolid},
+        {PAWL_FEATURE_DUAL_SOURCE_BLEND, f->dualSrcBlend},
+        {PAWL_FEATURE_CONSERVATIVE_RASTER, vk_uses(p, EXTENSION_CONSERVATIVE_RASTER)},
+        {PAWL_FEATURE_DEPTH_RESOLVE, true},
+        {PAWL_FEATURE_LAYERED_TARGETS, vk_uses(p, EXTENSION_OUTPUT_LAYER) && p->has.v12.shaderOutputLayer},
+        {PAWL_FEATURE_MULTIVIEW, p->has.v11.multiview},
         {PAWL_FEATURE_PRIMITIVE_ID, f->geometryShader},
         {PAWL_FEATURE_GATHER_OFFSETS, f->shaderImageGatherExtended},
         {PAWL_FEATURE_MIN_LOD, f->shaderResourceMinLod},
@@ -106,7 +115,7 @@ static void describe_limits(const struct physical *p, uint64_t *limits) {
     LIMIT(MIN_UNIFORM_ALIGNMENT) = MAX(uniform_alignment, 16);
     LIMIT(MAX_STORAGE_SIZE) = MIN(l->maxStorageBufferRange, buffer_size);
     LIMIT(MAX_TEXTURE_3D) = l->maxImageDimension3D;
-    LIMIT(MAX_TEXTURE_LAYERS) = l->maxImageArrayLayers;
+    LIMIT(MAX_TEXTURE_LAYERS) = MIN(l->maxImageArrayLayers, l->maxFramebufferLayers);
     LIMIT(MAX_BINDINGS) = MIN(l->maxPerStageResources - PAWL_MAX_COLOR_TARGETS, 64);
     LIMIT(MAX_TEXTURES) = stage_limit(l->maxPerStageDescriptorSampledImages, l->maxDescriptorSetSampledImages);
     LIMIT(MAX_SAMPLERS) = stage_limit(l->maxPerStageDescriptorSamplers, l->maxDescriptorSetSamplers);

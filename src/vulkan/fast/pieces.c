@@ -4,6 +4,7 @@
 #include "util/crew.h"
 #include "util/thread.h"
 #include "vulkan/device/backlog.h"
+#include "vulkan/device/convert.h"
 
 enum {
     DRAWS_PER_THREAD = 600, /* about as long to replay as a thread takes to wake */
@@ -205,6 +206,7 @@ bool vk_replay_pieces(struct replay *r, const struct pass *pass, const struct ba
     for (size_t i = 0; i < COUNT(colors); i++) colors[i] = d->formats[layout->colors[i]];
     const VkCommandBufferInheritanceRenderingInfo rendering = {
         TYPE(COMMAND_BUFFER_INHERITANCE_RENDERING_INFO),
+        .viewMask = vk_view_mask(layout->views),
         .colorAttachmentCount = r->targets->color_count,
         .pColorAttachmentFormats = colors,
         .depthAttachmentFormat = aspects & ASPECT_DEPTH ? d->formats[layout->depth] : VK_FORMAT_UNDEFINED,

@@ -50,29 +50,52 @@ static VkRenderingAttachmentInfo color_attachment(const struct backend_device *d
     return info;
 }
 
+static VkRenderingAttachmentInfo depth_attachment(const struct targets *t, uint32_t aspect) {
+    const pawl_depth_target *d = &t->depth;
+    VkRenderingAttachmentInfo info = aspect == ASPECT_DEPTH
+                                         ? attachment(t->depth_view, d->load, d->store)
+                                         : attachment(t->depth_view, d->stencil_load, d->stencil_store);
+    info.clearValue.depthStencil = (VkClearDepthStencilValue){d->clear, d->stencil_clear};
+    if (d->read_only) info.imageLayout = t->depth_view->texture->layout_in[ROLE_SHADER];
+    else if (read_only_aspects(t)) info.imageLayout = vk_half_read_only_layout(t);
+    /* Even storing what was loaded would count as a write. */
+    if (aspect & read_only_aspects(t)) info.storeOp = VK_ATTACHMENT_STORE_OP_NONE;
+    if (t->depth_resolve) {
+        info.resolveMode = VK_RESOLVE_MODE_SAMPLE_ZERO_BIT;
+        info.resolveImageView = t->depth_resolve->handle;
+        info.resolveImageLayout = t->depth_resolve->texture->layout_in[ROLE_TARGET];
+    }
+    return info;
+}
+
+/* What the depth target needs just before and after its pass. Depth is resolved in the colour stage, of which its uses
+ * tell nothing. */
+static void order_depth(struct replay *r, const struct targets *t, bool entering) {
+    if (t->depth_resolve) vk_attachment_barrier(r);
+    vk_move_half_read_only(r, t, entering);
+}
+
 static void begin_rendering(struct replay *r, const struct targets *t, VkRenderingFlags flags) {
     VkRenderingAttachmentInfo colors[PAWL_MAX_COLOR_TARGETS], depth, stencil;
     VkRenderingInfo info = {TYPE(RENDERING_INFO),
                             .flags = flags,
                             .renderArea.extent = {t->width, t->height},
-                            .layerCount = 1,
+                            .layerCount = t->more_layers + 1,
+                            .viewMask = vk_view_mask(t->layout.views),
                             .colorAttachmentCount = t->color_count,
                             .pColorAttachments = colors};
     for (uint32_t i = 0; i < t->color_count; i++)
         colors[i] = color_attachment(r->device, &t->colors[i], t->layout.colors[i]);
     if (t->depth_view) {
         r->may_have_drawn_depth = true;
-        depth = attachment(t->depth_view, t->depth.load, t->depth.store);
-        stencil = attachment(t->depth_view, t->depth.stencil_load, t->depth.stencil_store);
-        depth.clearValue.depthStencil = (VkClearDepthStencilValue){t->depth.clear, t->depth.stencil_clear};
-        stencil.clearValue = depth.clearValue;
-        if (t->depth.read_only) {
-            depth.imageLayout = stencil.imageLayout = t->depth_view->texture->layout_in[ROLE_SHADER];
-            /* Even storing what was loaded would count as a write. */
-            depth.storeOp = stencil.storeOp = VK_ATTACHMENT_STORE_OP_NONE;
-        }
+        depth = depth_attachment(t, ASPECT_DEPTH);
+        stencil = depth_attachment(t, ASPECT_STENCIL);
         if (formats[t->layout.depth].aspects & ASPECT_DEPTH) info.pDepthAttachment = &depth;
         if (formats[t->layout.depth].aspects & ASPECT_STENCIL) info.pStencilAttachment = &stencil;
+    }
+    if (info.viewMask) { /* multiview may leave dynamic state undefined */
+        r->whole_width = 0;
+        r->has_zero_constants = false;
     }
     r->vk->CmdBeginRendering(r->commands, &info);
 }
@@ -286,11 +309,14 @@ void vk_replay_render(struct replay *r, const struct pass *pass) {
     if (r->result < 0) return;
     vk_access_uses(r, pass->uses, pass->use_count);
     vk_barrier(r);
+    order_depth(r, pass->targets, true);
     struct targets stored;
     const bool splits = pass->cmd_count && may_split(r, pass);
     /* Guarded arguments are taken in order. */
     const bool is_guarded = r->device->paths.guarded_draws && vk_pass_has(pass, ACCESS_INDIRECT);
-    struct backend_pipeline *leader = splits || is_guarded ? NULL : vk_pass_leader(r->device, pass);
+    /* The validation layer would not match a piece's descriptors to the layout of a half read-only target. */
+    const bool stays_whole = splits || is_guarded || is_half_read_only(pass->targets);
+    struct backend_pipeline *leader = stays_whole ? NULL : vk_pass_leader(r->device, pass);
     const uint64_t calls_before = r->draw_calls;
     r->targets = splits ? store_all(pass->targets, &stored) : pass->targets;
     r->occlusion_queries = r->context->queries[QUERY_OCCLUSION];
@@ -309,6 +335,7 @@ void vk_replay_render(struct replay *r, const struct pass *pass) {
     if (leader) leader->draw_calls = r->draw_calls - calls_before;
     if (r->result < 0) return; /* the commands are dropped, and a query may be open */
     r->vk->CmdEndRendering(r->commands);
+    order_depth(r, pass->targets, false);
     for (uint32_t i = 0; i < pass->targets->color_count; i++)
         if (resolves_afterwards(r->device, &pass->targets->colors[i]))
             resolve(r, pass->targets, &pass->targets->colors[i]);

@@ -31,9 +31,14 @@ static void describe_input(const struct backend_device *d, const pawl_pipeline_d
 
 /* With y up through the viewport, Vulkan's winding is the one that the viewer sees. */
 static VkPipelineRasterizationStateCreateInfo describe_rasterizer(const pawl_pipeline_desc *desc) {
+    static const VkPipelineRasterizationConservativeStateCreateInfoEXT conservative = {
+        TYPE(PIPELINE_RASTERIZATION_CONSERVATIVE_STATE_CREATE_INFO_EXT),
+        .conservativeRasterizationMode = VK_CONSERVATIVE_RASTERIZATION_MODE_OVERESTIMATE_EXT};
     const pawl_depth_state *depth = &desc->depth;
     return (VkPipelineRasterizationStateCreateInfo){
         TYPE(PIPELINE_RASTERIZATION_STATE_CREATE_INFO),
+        .pNext = desc->conservative ? &conservative : NULL,
+        .polygonMode = desc->wireframe ? VK_POLYGON_MODE_LINE : VK_POLYGON_MODE_FILL,
         .depthClampEnable = depth->clamp,
         .cullMode = vk_culls[desc->cull],
         .frontFace = desc->clockwise ? VK_FRONT_FACE_CLOCKWISE : VK_FRONT_FACE_COUNTER_CLOCKWISE,
@@ -101,7 +106,10 @@ VkResult vk_graphics_create(struct backend_device *d, const pawl_pipeline_desc *
     const VkFormat depth = d->formats[desc->depth.format];
 
     info.pNext = &(VkPipelineRenderingCreateInfo){
-        TYPE(PIPELINE_RENDERING_CREATE_INFO), .colorAttachmentCount = color_count, .pColorAttachmentFormats = colors,
+        TYPE(PIPELINE_RENDERING_CREATE_INFO),
+        .viewMask = vk_view_mask(desc->views),
+        .colorAttachmentCount = color_count,
+        .pColorAttachmentFormats = colors,
         .depthAttachmentFormat = aspects & ASPECT_DEPTH ? depth : VK_FORMAT_UNDEFINED,
         .stencilAttachmentFormat = aspects & ASPECT_STENCIL ? depth : VK_FORMAT_UNDEFINED};
     info.pVertexInputState = &input.info;

@@ -9,7 +9,8 @@ static void transition(struct replay *r, const struct backend_texture *t, struct
     VkImageMemoryBarrier2 barrier = vk_transition(t, from, to);
     if (!is_whole(t, range))
         barrier.subresourceRange =
-            (VkImageSubresourceRange){formats[t->format].aspects, range.level, range.levels, range.layer, range.layers};
+            (VkImageSubresourceRange){formats[t->format].aspects, range.level, range.levels, range.layer,
+                                      t->is_3d ? VK_REMAINING_ARRAY_LAYERS : range.layers};
     vk_add_transition(r, barrier);
 }
 
@@ -50,6 +51,33 @@ static bool awaits_copies(const struct backend_texture *t) {
            t->layout != t->layout_in[ROLE_COPY_WRITE];
 }
 
+VkImageLayout vk_half_read_only_layout(const struct targets *t) {
+    if (t->depth_view->texture->layout_in[ROLE_SHADER] == VK_IMAGE_LAYOUT_GENERAL) return VK_IMAGE_LAYOUT_GENERAL;
+    return t->depth.depth_read_only ? VK_IMAGE_LAYOUT_DEPTH_READ_ONLY_STENCIL_ATTACHMENT_OPTIMAL
+                                    : VK_IMAGE_LAYOUT_DEPTH_ATTACHMENT_STENCIL_READ_ONLY_OPTIMAL;
+}
+
+void vk_move_half_read_only(struct replay *r, const struct targets *targets, bool entering) {
+    if (!is_half_read_only(targets)) return;
+    const struct backend_view *v = targets->depth_view;
+    const VkImageLayout outside = v->texture->layout_in[ROLE_SHADER], inside = vk_half_read_only_layout(targets);
+    if (inside == outside) return;
+    /* Between general layouts, it orders every kind of access. */
+    VkImageMemoryBarrier2 barrier = vk_transition(v->texture, VK_IMAGE_LAYOUT_GENERAL, VK_IMAGE_LAYOUT_GENERAL);
+    barrier.oldLayout = entering ? outside : inside;
+    barrier.newLayout = entering ? inside : outside;
+    barrier.subresourceRange =
+        (VkImageSubresourceRange){formats[v->texture->format].aspects, v->level, 1, v->layer, v->layers};
+    vk_add_transition(r, barrier);
+    vk_barrier(r);
+}
+
+static VkImageLayout layout_for_use(const struct pass *pass, const struct use *use) {
+    const bool is_half = use->access == ACCESS_DEPTH_WRITE && pass->kind == PASS_RENDER &&
+                         is_half_read_only(pass->targets) && use->texture == pass->targets->depth_view->texture;
+    return vk_layout_for(use->texture, is_half ? ACCESS_DEPTH_READ : use->access);
+}
+
 void vk_need_pass_layouts(struct replay *r, const struct pass *pass) {
     const bool copies = pass->kind == PASS_COPY && !pass->raw;
     if (copies && !pass->cmd_count) return;
@@ -59,7 +87,7 @@ void vk_need_pass_layouts(struct replay *r, const struct pass *pass) {
         if (pass->raw) vk_need_layout(r, t, vk_whole(t), VK_IMAGE_LAYOUT_GENERAL);
         else
             vk_need_layout(r, t, (struct subresources){use->level, use->levels, use->layer, use->layers},
-                           vk_layout_for(t, use->access));
+                           layout_for_use(pass, use));
     }
     /* A render pass has one barrier for all. */
     if (pass->kind != PASS_RENDER) vk_barrier(r);

@@ -35,4 +35,13 @@ void vk_need_transfer_layout(struct replay *r, const struct transfer *transfer, 
 /* As a pass starts, once its resources are initialised. Each copy still asks for what it needs. */
 void vk_need_pass_layouts(struct replay *r, const struct pass *pass);
 
+static inline bool is_half_read_only(const struct targets *t) {
+    return t->depth.depth_read_only != t->depth.stencil_read_only;
+}
+
+/* A depth target with just one read-only aspect has the shaders' layout before and after its pass, and this within. */
+VkImageLayout vk_half_read_only_layout(const struct targets *targets);
+/* Takes it to that layout or back, with a barrier of its own. Does nothing for other targets. */
+void vk_move_half_read_only(struct replay *r, const struct targets *targets, bool entering);
+
 #endif

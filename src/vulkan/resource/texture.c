@@ -132,6 +132,7 @@ void vk_describe_image(const struct backend_device *d, const pawl_texture_desc *
     if (list.viewFormatCount > 1) image.flags |= VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT;
     /* A view may see any six square layers as a cube. */
     if (t->layers >= 6 && desc->width == desc->height) image.flags |= VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT;
+    if (t->is_3d && desc->usage & PAWL_TEXTURE_TARGET) image.flags |= VK_IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT;
     out->list = list;
     out->info = image;
 }
@@ -262,6 +263,10 @@ struct backend_view *vk_texture_alias(struct backend_device *d, struct backend_t
 
 pawl_status vk_sampler_create(struct backend_device *d, const pawl_sampler_desc *desc, struct backend_sampler **sampler,
                               struct failure *failure) {
+    static const VkBorderColor borders[] = {[PAWL_BORDER_TRANSPARENT] = VK_BORDER_COLOR_FLOAT_TRANSPARENT_BLACK,
+                                            [PAWL_BORDER_BLACK] = VK_BORDER_COLOR_FLOAT_OPAQUE_BLACK,
+                                            [PAWL_BORDER_WHITE] = VK_BORDER_COLOR_FLOAT_OPAQUE_WHITE};
+    const float max_bias = d->physical->v10.properties.limits.maxSamplerLodBias;
     const VkSamplerCreateInfo create = {
         TYPE(SAMPLER_CREATE_INFO),
         .magFilter = vk_filters[desc->mag],
@@ -276,6 +281,8 @@ pawl_status vk_sampler_create(struct backend_device *d, const pawl_sampler_desc 
         .compareOp = vk_compares[desc->compare],
         .minLod = desc->min_level,
         .maxLod = desc->max_level,
+        .mipLodBias = MAX(MIN(desc->level_bias, max_bias), -max_bias),
+        .borderColor = borders[desc->border],
     };
     struct backend_sampler *s = slab_allocate(d, SLAB_SAMPLERS, sizeof *s);
     VkResult result = s ? CREATE(Sampler, d, &create, &s->handle) : VK_ERROR_OUT_OF_HOST_MEMORY;
