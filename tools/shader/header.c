@@ -58,24 +58,29 @@ static void write_words(struct text *out, const char *name, struct spirv_code co
     text_add(out, "\n};\n");
 }
 
-static void write_lines(struct writer *w, const char *text) {
+/* Returns the array's name. A bare literal would share its section with other files' once objects are joined, and the
+ * linker could not drop it. */
+static const char *write_wgsl(struct writer *w, const char *text) {
+    const char *name = scope_take(w->strings, &w->file, print(w->strings, "%s_wgsl", w->prefix));
+    text_add(w->out, "\nstatic const char %s[] =", name);
     for (const char *line = text; *line;) {
         const size_t length = strcspn(line, "\n"), whole = length + (line[length] != '\0');
-        text_add(w->out, "%s    %s", line == text ? "" : "\n",
-                 quote(w->strings, print(w->strings, "%.*s", (int)whole, line)));
+        text_add(w->out, "\n    %s", quote(w->strings, print(w->strings, "%.*s", (int)whole, line)));
         line += whole;
     }
+    text_add(w->out, ";\n");
+    return name;
 }
 
 /* The fields are given in order, since C++17 has no designators. */
 static void write_description(struct writer *w, const struct shader *shader, const char *words) {
+    const char *wgsl = shader->wgsl ? write_wgsl(w, shader->wgsl) : "NULL";
     text_add(w->out, "\n#ifdef __GNUC__\n__attribute__((unused))\n#endif\n");
     text_add(w->out, "static const pawl_shader_desc %s = {\n", w->prefix);
     text_add(w->out, "    %s,\n", quote(w->strings, shader->label));
     text_add(w->out, "    %s,\n    sizeof %s,\n", words, words);
     text_add(w->out, "    %s,\n", shader->entry ? quote(w->strings, shader->entry) : "NULL");
-    if (shader->wgsl) write_lines(w, shader->wgsl);
-    text_add(w->out, "%s,\n};\n", shader->wgsl ? "" : "    NULL");
+    text_add(w->out, "    %s,\n};\n", wgsl);
 }
 
 void write_header(const struct shader *shader, struct text *out) {
