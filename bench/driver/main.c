@@ -13,6 +13,7 @@ static const char usage[] =
     "usage: bench [OPTION...] [WORKLOAD...]\n"
     "       bench --calls [--seconds S] [PART_OF_A_NAME...]\n"
     "       bench --ring\n"
+    "       bench --model [--frames N] [--size WIDTH HEIGHT] [--png FILE] [FILE.glb]\n"
     "  --quick          only pawl and the plain peers, with shorter repeats\n"
     "  --tables A,B     of general, patterns, threads, shared and streaming (default all, or those of the workloads)\n"
     "  --scale F        shrink the counts in a frame (default 1, or 0.02 on a software driver)\n"
@@ -22,6 +23,7 @@ static const char usage[] =
     "  --limit SECONDS  kill a case after so long (default 30)\n"
     "  --processes N    take the best of so many for each case (default 1)\n"
     "  --calls          time each of pawl's calls instead\n"
+    "  --model          time the viewer's frame on a glTF model instead\n"
     "  --ring           time reading every frame back through one, two and three slots instead";
 
 static const char *const peer_names[PEERS] = {
@@ -126,6 +128,7 @@ static _Noreturn void become(const char *program, char **argv) {
 int main(int argc, char **argv) {
     if (argc > 1 && strcmp(argv[1], "--help") == 0) return puts(usage) < 0;
     if (argc > 1 && strcmp(argv[1], "--calls") == 0) become("bench_calls", argv + 1);
+    if (argc > 1 && strcmp(argv[1], "--model") == 0) become("bench_model", argv + 1);
     if (argc == 2 && strcmp(argv[1], "--ring") == 0) become("bench_ring", argv + 1);
     struct request request = parse_arguments(argv + 1);
     setenv("SDL_VIDEODRIVER", "offscreen", true); /* for pawl on SDL, as the SDL_GPU peer sets it for itself */

@@ -14,7 +14,8 @@ set(pictures "${CMAKE_CURRENT_BINARY_DIR}/pictures")
 file(MAKE_DIRECTORY "${pictures}")
 target_compile_definitions(example_tests PUBLIC "PROGRAMS=\"${PROJECT_BINARY_DIR}/examples/\""
                            "SOURCES=\"${PROJECT_SOURCE_DIR}/examples/\"" "PICTURES=\"${pictures}/\"" "BACKENDS=\"${backends}\""
-                           HAS_LIVE=$<TARGET_EXISTS:live> HAS_SDL_RENDERER=$<TARGET_EXISTS:sdl_renderer> HAS_IMGUI=$<TARGET_EXISTS:imgui>)
+                           HAS_LIVE=$<TARGET_EXISTS:live> HAS_SDL_RENDERER=$<TARGET_EXISTS:sdl_renderer> HAS_IMGUI=$<TARGET_EXISTS:imgui>
+                           HAS_VIEWER=$<TARGET_EXISTS:viewer>)
 
 pawl_add_test(examples runs.c GPU ONCE LIBRARIES example_tests)
 foreach(example IN ITEMS compute triangle demo cube compositor particles medians picking streaming export live imgui sdl_renderer)
@@ -33,6 +34,15 @@ set_property(TEST examples_agree PROPERTY FIXTURES_REQUIRED example_pictures)
 foreach(backend IN LISTS PAWL_BACKENDS)
     set_property(TEST ${backend}.examples APPEND PROPERTY FIXTURES_SETUP example_pictures)
 endforeach()
+
+if(TARGET viewer)
+    find_package(libjpeg-turbo REQUIRED CONFIG)
+    pawl_add_test(example_viewer viewer.c GPU ONCE LIBRARIES example_tests libjpeg-turbo::turbojpeg)
+    add_dependencies(test_example_viewer viewer)
+    foreach(backend IN LISTS PAWL_BACKENDS)
+        set_property(TEST ${backend}.example_viewer APPEND PROPERTY FIXTURES_SETUP example_pictures)
+    endforeach()
+endif()
 
 if(TARGET imgui)
     pawl_import(dear_imgui HEADER imgui.h FOLDERS imgui LIBRARY imgui)

@@ -47,6 +47,7 @@ static void back_ends_draw_the_same(void **state) {
                                     "streaming",
                                     "export",
                                     HAS_LIVE ? "live" : NULL,
+                                    HAS_VIEWER ? "viewer" : NULL,
                                     HAS_IMGUI ? "imgui" : NULL};
     char backends[] = BACKENDS;
     const char *first = strtok(backends, " "), *other = strtok(NULL, " ");

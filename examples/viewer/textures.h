@@ -1,0 +1,15 @@
+/* A model's images as textures. Workers decode them and make them on the shared device, while frames are drawn. */
+#ifndef VIEWER_TEXTURES_H
+#define VIEWER_TEXTURES_H
+
+#include "model.h"
+
+/* The model must last until textures_stop. Says why, if it fails. */
+bool textures_start(pawl_device gpu, const struct model *model);
+/* Returns when every image has arrived or failed. */
+void textures_wait(void);
+/* Binds a material's five. One that has not arrived, or cannot be read, leaves the material's own colour. */
+void textures_bind(pawl_pass pass, const material *look);
+void textures_stop(void);
+
+#endif
