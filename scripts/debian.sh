@@ -1,46 +1,28 @@
 # shellcheck shell=sh
 # Unpacks packages of Debian or Ubuntu into folders. It installs nothing, and needs no root.
 
-# private_apt TYPE [ARCHITECTURE] makes $work, beside $folder, and in it an apt that has the lists of that type alone.
-private_apt() {
-    work=$folder.partial
-    rm -rf "$work"
-    mkdir -p "$work/apt/lists/partial" "$work/apt/archives/partial"
-    # shellcheck disable=SC1091
-    release=$(. /etc/os-release && echo "${UBUNTU_CODENAME:-$VERSION_CODENAME}")
-    apt-get indextargets --no-release-info --format "$1 \$(REPO_URI) \$(RELEASE) \$(COMPONENT)" |
-        grep -E "/(debian|ubuntu)/ $release (main|universe)\$" | sort -u >"$work/apt/sources.list"
-    cat >"$work/apt/apt.conf" <<END
-Dir::Etc::SourceList "$work/apt/sources.list"; Dir::Etc::SourceParts "-"; Dir::State::Status "/dev/null";
-Dir::State::Lists "$work/apt/lists"; Dir::Cache "$work/apt"; APT::Sandbox::User "$(id -un)"; Debug::NoLocking "true";
-${2:+APT::Architecture \"$2\"; APT::Architectures \"$2\";}
-END
-    apt-get -qq -c "$work/apt/apt.conf" update
-}
-
 # fetch_sources FOLDER PACKAGE... gives each source package a folder in FOLDER.
 fetch_sources() {
     folder=$1
     shift
     [ ! -d "$folder" ] || return 0
-    private_apt deb-src
+    work=$folder.partial
+    rm -rf "$work"
+    mkdir -p "$work/apt/lists/partial" "$work/apt/archives/partial"
+    # shellcheck disable=SC1091
+    release=$(. /etc/os-release && echo "${UBUNTU_CODENAME:-$VERSION_CODENAME}")
+    apt-get indextargets --no-release-info --format "deb-src \$(REPO_URI) \$(RELEASE) \$(COMPONENT)" |
+        grep -E "/(debian|ubuntu)/ $release (main|universe)\$" | sort -u >"$work/apt/sources.list"
+    cat >"$work/apt/apt.conf" <<END
+Dir::Etc::SourceList "$work/apt/sources.list"; Dir::Etc::SourceParts "-"; Dir::State::Status "/dev/null";
+Dir::State::Lists "$work/apt/lists"; Dir::Cache "$work/apt"; APT::Sandbox::User "$(id -un)"; Debug::NoLocking "true";
+END
+    apt-get -qq -c "$work/apt/apt.conf" update
     (cd "$work/apt" && apt-get -qq -c apt.conf source --download-only "$@")
     for package in "$@"; do
         mkdir "$work/$package"
         tar -x --strip-components=1 -C "$work/$package" -f "$work/apt/$package"_*.orig.tar.?z
     done
-    rm -rf "$work/apt"
-    mv "$work" "$folder"
-}
-
-# fetch_root FOLDER ARCHITECTURE PACKAGE... makes FOLDER a root that has the packages and all that they need.
-fetch_root() {
-    folder=$1
-    [ ! -d "$folder" ] || return 0
-    private_apt deb "$2"
-    shift 2
-    apt-get -qq -c "$work/apt/apt.conf" install --download-only --no-install-recommends "$@" >/dev/null
-    for package in "$work"/apt/archives/*.deb; do dpkg -x "$package" "$work"; done
     rm -rf "$work/apt"
     mv "$work" "$folder"
 }
@@ -57,7 +39,7 @@ fetch_lavapipe() {
     echo "$1/driver.json"
 }
 
-# extract_debian FOLDER RELEASE PACKAGE,... is as fetch_root, for a release of Debian that need not be the system's.
+# extract_debian FOLDER RELEASE PACKAGE,... [ARCHITECTURE] makes FOLDER a root with the packages and all that they need.
 extract_debian() {
     [ ! -d "$1" ] || return 0
     if ! command -v mmdebstrap >/dev/null; then
@@ -66,6 +48,6 @@ extract_debian() {
     fi
     rm -rf "$1.partial"
     mkdir -p "$1.partial"
-    mmdebstrap --quiet --mode=chrootless --variant=extract --include="$3" "$2" "$1.partial"
+    mmdebstrap --quiet --mode=chrootless --variant=extract --include="$3" ${4:+"--architectures=$4"} "$2" "$1.partial"
     mv "$1.partial" "$1"
 }

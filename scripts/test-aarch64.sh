@@ -9,7 +9,7 @@ require qemu-aarch64 qemu-user
 
 scripts/build.sh default pawl-shader
 root=$PWD/build-aarch64/root
-fetch_root "$root" arm64 mesa-vulkan-drivers spirv-tools
+extract_debian "$root" bookworm mesa-vulkan-drivers,spirv-tools arm64
 link_headers "$root/usr/include"
 # Compiling shaders for lavapipe is slow here, and these tests have the most. qemu 7.2 aborts when the child of a fork
 # starts a thread, as one does in api_process. In api_draws, the LLVM 15 of Debian 12's lavapipe links a shader to an
