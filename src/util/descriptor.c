@@ -30,10 +30,13 @@ bool descriptor_is_open(int fd) { return fcntl(fd, F_GETFD) >= 0; }
 void descriptor_close_on_exec(int fd) { (void)fcntl(fd, F_SETFD, FD_CLOEXEC); }
 
 /* Vulkan's validation layer takes a descriptor for the last export that had its number, even one that was closed. So
- * copies keep away from the low numbers that exports get. */
+ * copies keep away from the low numbers that exports get, if the process may have higher ones. */
 enum { LOWEST_COPY = 512 };
 
-int descriptor_copy(int fd) { return fcntl(fd, F_DUPFD_CLOEXEC, LOWEST_COPY); }
+int descriptor_copy(int fd) {
+    const int copy = fcntl(fd, F_DUPFD_CLOEXEC, LOWEST_COPY);
+    return copy >= 0 ? copy : fcntl(fd, F_DUPFD_CLOEXEC, 0);
+}
 
 void descriptor_close_refused(int copy, int original) {
     struct stat a, b;

@@ -1,4 +1,5 @@
 #include "util/clock.h"
+#include "util/descriptor.h"
 #include "util/file.h"
 #include "util/lock.h"
 #include "util/thread.h"
@@ -24,6 +25,8 @@ static int remove_path(const char *path) {
     return !MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, MAX_PATH) || !(DeleteFileW(wide) || RemoveDirectoryW(wide));
 }
 #else
+#include <sys/resource.h>
+
 enum { HAS_SIGNALS = true };
 static bool make_folder(char *pattern) { return mkdtemp(pattern); }
 static int remove_path(const char *path) { return remove(path); }
@@ -140,6 +143,17 @@ static void only_plain_files_within_the_limit_are_read(void **state) {
     assert_int_equal(errno, EISDIR);
     assert_int_equal(remove("long") | remove("pipe"), 0);
 }
+
+static void descriptor_is_copied_under_a_low_limit(void **state) {
+    (void)state;
+    struct rlimit before;
+    assert_int_equal(getrlimit(RLIMIT_NOFILE, &before), 0);
+    assert_int_equal(setrlimit(RLIMIT_NOFILE, &(struct rlimit){256, before.rlim_max}), 0);
+    const int copy = descriptor_copy(STDERR_FILENO);
+    assert_int_equal(setrlimit(RLIMIT_NOFILE, &before), 0);
+    assert_true(descriptor_is_open(copy));
+    assert_int_equal(close(copy), 0);
+}
 #endif
 
 int main(void) {
@@ -152,6 +166,7 @@ int main(void) {
 #ifndef _WIN32
         COUNTED_TEST(failed_replacement_changes_nothing),
         COUNTED_TEST(only_plain_files_within_the_limit_are_read),
+        COUNTED_TEST(descriptor_is_copied_under_a_low_limit),
 #endif
     };
     char folder[] = "files-XXXXXX";
