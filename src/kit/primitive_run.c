@@ -66,6 +66,10 @@ static pawl_status check_bins(const struct checker *c) {
     REQUIRE(c->call, c->frame, steps || run->width == 0, "argument.range",
             "the bins of histogram \"%s\" are %.17g wide, and must be %s.", c->p->label, run->width,
             type == PAWL_ITEM_FLOAT ? "2^-126 to 2^126" : "a whole number from 1 to 2^32 - 1");
+    /* The kernel takes an item's distance from `lower` as a float. */
+    REQUIRE(c->call, c->frame, run->width * run->bins <= FLT_MAX, "argument.range",
+            "the bins of histogram \"%s\" span %g, which is more than a float holds.", c->p->label,
+            run->width * run->bins);
     return PAWL_OK;
 }
 

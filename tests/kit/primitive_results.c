@@ -263,4 +263,13 @@ FRESH_TEST(scan_passes_2_to_the_24) { check_at(gpu, check_reduce_or_scan, KIND(I
 FRESH_TEST(compaction_passes_2_to_the_24) { check_at(gpu, check_compact, KIND(COMPACT, ), HUGE_COUNT + 1); }
 FRESH_TEST(histogram_passes_2_to_the_24) { check_at(gpu, check_histogram, KIND(HISTOGRAM, ), HUGE_COUNT); }
 FRESH_TEST(sort_passes_2_to_the_24) { check_at(gpu, check_sort_pairs, KIND(SORT_PAIRS, ), HUGE_COUNT); }
+
+/* With tiles of about 2,048 items, the dispatches are sized for three in each group, and the count leaves two. */
+FRESH_TEST(count_from_a_buffer_shortens_groups_of_several_tiles) {
+    const struct extent e = {(1 << 21) + 4099, (1 << 22) + 5};
+    const pawl_primitive_desc scan = KIND(EXCLUSIVE_SCAN, .capacity = e.bound);
+    const pawl_primitive_desc sort = KIND(SORT_PAIRS, .type = PAWL_ITEM_INT, .capacity = e.bound, .descending = true);
+    check_reduce_or_scan(gpu, make(gpu, scan), scan, e);
+    check_sort_pairs(gpu, make(gpu, sort), sort, e);
+}
 #endif

@@ -150,6 +150,7 @@ TEST(wrong_runs_spoil_their_frames) {
         {bins, {1, .input = a, .output = b, .bins = 1, .width = 0.5}, "argument.range", "0.5"},
         {float_bins, {1, .input = a, .output = b, .bins = 1, .lower = NAN}, "argument.range", "starts"},
         {float_bins, {1, .input = a, .output = b, .bins = 1, .width = -2}, "argument.range", "-2"},
+        {float_bins, {1, .input = a, .output = b, .bins = 8, .lower = -3e38, .width = 8e37}, "argument.range", "span"},
     };
     for (size_t i = 0; i < LENGTH(cases); i++) {
         assert_spoiled(record(cases[i].primitive, &cases[i].run, gpu), cases[i].rule);
