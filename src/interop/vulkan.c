@@ -1,4 +1,5 @@
 /* <pawl/vulkan.h> */
+#include "interop/vulkan_semaphores.h"
 #include "vulkan/device/backlog.h"
 #include "vulkan/device/convert.h"
 #include "vulkan/interop/adopt.h"
@@ -372,10 +373,12 @@ pawl_status pawl_vulkan_hand_over(pawl_frame frame, const pawl_vulkan_handover_d
     return attach(__func__, frame, &addition, &f);
 }
 
-static pawl_status add_semaphore(const char *call, pawl_frame frame, enum addition_kind kind, VkSemaphore timeline,
-                                 uint64_t value) {
+pawl_status interop_add_semaphore(const char *call, pawl_frame frame, const struct addition *addition) {
+    const enum addition_kind kind = addition->kind;
+    VkSemaphore timeline = addition->semaphore;
+    const uint64_t value = addition->value;
     struct frame *f = NULL;
-    TRY(attach(call, frame, &(struct addition){.kind = kind, .semaphore = timeline, .value = value}, &f));
+    TRY(attach(call, frame, addition, &f));
     CHECK_POINTER(call, f, timeline);
     uint32_t count = 1;
     for (const struct frame_extra *extra = f->extras->next; extra; extra = extra->next) {
@@ -400,10 +403,12 @@ static pawl_status add_semaphore(const char *call, pawl_frame frame, enum additi
 
 pawl_status pawl_vulkan_wait(pawl_frame frame, VkSemaphore timeline, uint64_t value) {
     LOCKED(pawl_status, frame.id, pawl_vulkan_wait(frame, timeline, value));
-    return add_semaphore(__func__, frame, ADD_WAIT, timeline, value);
+    return interop_add_semaphore(__func__, frame,
+                                 &(struct addition){.kind = ADD_WAIT, .semaphore = timeline, .value = value});
 }
 
 pawl_status pawl_vulkan_signal(pawl_frame frame, VkSemaphore timeline, uint64_t value) {
     LOCKED(pawl_status, frame.id, pawl_vulkan_signal(frame, timeline, value));
-    return add_semaphore(__func__, frame, ADD_SIGNAL, timeline, value);
+    return interop_add_semaphore(__func__, frame,
+                                 &(struct addition){.kind = ADD_SIGNAL, .semaphore = timeline, .value = value});
 }

@@ -3,23 +3,15 @@
 #include "core/base/spoil.h"
 
 static const char *const type_names[TYPE_COUNT] = {
-    [TYPE_NONE] = "handle",
-    [TYPE_CUSTOM] = "object",
-    [TYPE_FRAME] = "frame",
-    [TYPE_WATCH] = "watch",
-    [TYPE_TICKET] = "ticket",
-    [TYPE_RING] = "ring",
-    [TYPE_SURFACE] = "surface",
-    [TYPE_BUNDLE] = "bundle",
-    [TYPE_PIPELINE] = "pipeline",
-    [TYPE_SHADER] = "shader",
-    [TYPE_SAMPLER] = "sampler",
-    [TYPE_TEXTURE] = "texture",
-    [TYPE_BUFFER] = "buffer",
-    [TYPE_DEVICE] = "device",
-    [TYPE_BORROWED_DEVICE] = "device",
-    [TYPE_PASS] = "pass",
-    [TYPE_TICKET_BUFFER] = "ticket's buffer",
+    [TYPE_NONE] = "handle",       [TYPE_CUSTOM] = "object",
+    [TYPE_FRAME] = "frame",       [TYPE_WATCH] = "watch",
+    [TYPE_TICKET] = "ticket",     [TYPE_RING] = "ring",
+    [TYPE_SURFACE] = "surface",   [TYPE_BUNDLE] = "bundle",
+    [TYPE_PIPELINE] = "pipeline", [TYPE_SHADER] = "shader",
+    [TYPE_SAMPLER] = "sampler",   [TYPE_TIMELINE] = "timeline",
+    [TYPE_TEXTURE] = "texture",   [TYPE_BUFFER] = "buffer",
+    [TYPE_DEVICE] = "device",     [TYPE_BORROWED_DEVICE] = "device",
+    [TYPE_PASS] = "pass",         [TYPE_TICKET_BUFFER] = "ticket's buffer",
     [TYPE_FENCE] = "fence",
 };
 

@@ -35,7 +35,7 @@ struct object_class {
 };
 
 extern const struct object_class custom_class, frame_class, watch_class, ticket_class, ring_class, surface_class,
-    bundle_class, pipeline_class, shader_class, sampler_class, texture_class, buffer_class;
+    bundle_class, pipeline_class, shader_class, sampler_class, timeline_class, texture_class, buffer_class;
 
 /* Leaves `copy` alone for a NULL or empty label. False when the heap has no room. */
 bool copy_label(const pawl_allocator *heap, const char *label, char **copy);

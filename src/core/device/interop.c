@@ -10,6 +10,7 @@
 #include "core/submit/frame_life.h"
 #include "core/submit/submit.h"
 #include "core/timeline/loss.h"
+#include "core/timeline/timeline.h"
 
 static pawl_status check_backend(const char *call, struct frame *f, const struct device *d, pawl_backend backend) {
     CHECK(call, f, d->backend->id == backend, INTEROP_BACKEND, "device \"%s\" runs on %s, and not on %s.",
@@ -32,6 +33,14 @@ pawl_status interop_device(const char *call, pawl_backend backend, pawl_device d
     return PAWL_OK;
 }
 
+void interop_take_buffer(struct buffer *b, struct backend_buffer *native) {
+    struct device *d = b->object.device;
+    precompile_for_buffer(d, b->usage);
+    b->native = native;
+    d->buffer_bytes += b->size;
+    b->shared = true;
+}
+
 static pawl_status wrap_buffer(const char *call, pawl_device device, const pawl_buffer_desc *desc,
                                const struct wrapping *how, struct buffer **out) {
     struct device *d = NULL;
@@ -41,15 +50,12 @@ static pawl_status wrap_buffer(const char *call, pawl_device device, const pawl_
     CHECK(call, NULL, !(desc->usage & MAP_USAGES), INTEROP_RESOURCE, "buffer \"%s\" is mappable.",
           label_or_none(desc->label));
     struct buffer_info info = {.label = desc->label, .size = desc->size, .usage = desc->usage};
-    precompile_for_buffer(d, desc->usage);
     TRY(buffer_begin(call, NULL, d, &info, out));
     struct buffer *b = *out;
     struct backend_buffer *native = NULL;
     info.label = b->object.label;
     TRY_BACKEND(call, NULL, d, info.label, buffer_wrap, &info, how->foreign, &native);
-    b->native = native;
-    d->buffer_bytes += b->size;
-    b->shared = true;
+    interop_take_buffer(b, native);
     b->ownership = how->ownership;
     return PAWL_OK;
 }
@@ -62,6 +68,15 @@ pawl_buffer interop_wrap_buffer(const char *call, pawl_device device, const pawl
     return (pawl_buffer){object_publish(b, status)};
 }
 
+pawl_status interop_take_texture(const char *call, struct texture *t, struct backend_texture *native,
+                                 bool has_contents) {
+    struct device *d = t->object.device;
+    TRY(texture_complete(call, t, native, KEEP_LOCK));
+    if (has_contents) mark_none_stale(t);
+    t->shared = d->shares_textures = true;
+    return precompile_for_texture(call, d, t->desc.kind, t->desc.format);
+}
+
 static pawl_status wrap_texture(const char *call, pawl_device device, const pawl_texture_desc *desc,
                                 const struct wrapping *how, struct texture **out) {
     struct device *d = NULL;
@@ -69,12 +84,9 @@ static pawl_status wrap_texture(const char *call, pawl_device device, const pawl
     TRY(check_backend(call, NULL, d, how->backend));
     TRY(texture_begin(call, d, desc, out));
     struct texture *t = *out;
-    TRY(precompile_for_texture(call, d, t->desc.kind, t->desc.format));
     struct backend_texture *native = NULL;
     TRY_BACKEND(call, NULL, d, t->object.label, texture_wrap, &t->desc, how->foreign, &native);
-    TRY(texture_complete(call, t, native, KEEP_LOCK));
-    mark_none_stale(t);
-    t->shared = d->shares_textures = true;
+    TRY(interop_take_texture(call, t, native, true));
     t->ownership = how->ownership;
     return PAWL_OK;
 }
@@ -108,6 +120,17 @@ static pawl_status submit_use(const char *call, const struct object *named, stru
     TRY(wait_for_room(call, d, PAWL_FOREVER));
     TRY(submit_now(call, d, NULL, &(struct submission){0}));
     return named->id == id ? PAWL_OK : failed(explain_handle(call, NULL, d, named->type, id));
+}
+
+pawl_status interop_zero(const char *call, struct object *resource) {
+    if (resource->type == TYPE_BUFFER) {
+        struct buffer *b = (struct buffer *)resource;
+        b->stale = true;
+        TRY(submit_use(call, resource, use_of_buffer(b, ACCESS_COPY_READ)));
+    } else {
+        TRY(submit_use(call, resource, use_of_texture((struct texture *)resource, ACCESS_COPY_READ)));
+    }
+    return wait_for_serial(call, resource->device, resource->last_use, PAWL_FOREVER);
 }
 
 pawl_status interop_share_buffer(const char *call, pawl_backend backend, pawl_buffer buffer,
@@ -182,6 +205,19 @@ pawl_status interop_commands(const char *call, pawl_backend backend, pawl_frame 
     TRY(count_pass(call, f));
     f->memory.passes.items[f->memory.passes.count - 1].pass.raw = raw;
     for (uint32_t i = 0; i < desc->use_count; i++) TRY(list_raw_use(call, f, &desc->uses[i], i));
+    return close_pass(call, f);
+}
+
+static void finish_timeline(struct object *object) {
+    const struct timeline *t = (struct timeline *)object;
+    if (t->native) t->destroy(object->device->native, t->native);
+}
+
+const struct object_class timeline_class = {.size = sizeof(struct timeline), .finish = finish_timeline};
+
+pawl_status interop_keep(const char *call, struct frame *f, struct object *object) {
+    TRY(open_pass(call, f, PASS_COPY, NULL));
+    TRY(use_object(call, f, object));
     return close_pass(call, f);
 }
 

@@ -5,6 +5,7 @@
 #define PAWL_CORE_INTEROP_H
 
 #include "backend.h"
+#include "core/base/object.h"
 
 #include <pawl/interop.h>
 
@@ -28,6 +29,27 @@ pawl_buffer interop_wrap_buffer(const char *call, pawl_device device, const pawl
                                 const struct wrapping *how, struct backend_buffer **native);
 pawl_texture interop_wrap_texture(const char *call, pawl_device device, const pawl_texture_desc *desc,
                                   const struct wrapping *how, struct backend_texture **native);
+
+struct buffer;
+struct texture;
+
+/* For a front that makes the back end's object itself: each hands that to one from buffer_begin or texture_begin. */
+void interop_take_buffer(struct buffer *b, struct backend_buffer *native);
+pawl_status interop_take_texture(const char *call, struct texture *t, struct backend_texture *native,
+                                 bool has_contents);
+/* Zeroes such a buffer, or such a texture with no contents, and waits for the GPU to have done so. */
+pawl_status interop_zero(const char *call, struct object *resource);
+
+/* A pawl_timeline. All that it does is the front's. */
+struct backend_timeline;
+struct timeline {
+    struct object object;
+    struct backend_timeline *native;
+    void (*destroy)(struct backend_device *device, struct backend_timeline *native);
+};
+
+/* Has a frame that is between passes keep an object that is no resource. */
+pawl_status interop_keep(const char *call, struct frame *f, struct object *object);
 
 /* For raw handles. The first time, a submission uses the resource, so that it has its contents and is no longer zeroed
  * lazily. A view gives its whole texture. */
