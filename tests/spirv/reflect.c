@@ -344,7 +344,7 @@ static void what_no_back_end_runs_is_refused_by_name(void **state) {
          SPIRV_PAST_LIMIT},
         {"layout(location = 30) in mat3 wide; void main() { o.xyz = wide[0]; }", "\"wide\"", SPIRV_PAST_LIMIT},
         {"layout(location = 0) flat in double d; void main() { o.x = float(d); }", "64 bits", SPIRV_UNSUPPORTED},
-        {"layout(location = 0, index = 1) out vec4 second; void main() { second = o; }", "\"second\"",
+        {"layout(location = 0, index = 1) out vec2 second; void main() { second = o.xy; }", "\"second\"",
          SPIRV_UNSUPPORTED},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
