@@ -218,6 +218,9 @@ typedef struct pawl_device_desc {
     /** Reports each debugPrintfEXT, and a frame's first index out of range, as errors when the frame completes. Shaders
      * run slower. Not in browsers. False: the PAWL_DEBUG_SHADERS variable (0, 1). */
     bool debug_shaders;
+    /** Holds it to what Vulkan, SDL_GPU, WebGPU and browsers can all do, as does PAWL_PORTABLE=1. It then has a feature
+     * or limit that depends on a browser's GPU only as far as it is required here. */
+    bool portable;
 } pawl_device_desc;
 
 /** Makes a device. Unless it is `shared`, it belongs to the calling thread, which may own several. `desc` may be NULL.

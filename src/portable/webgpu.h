@@ -7,14 +7,18 @@
 /* On every adapter, in browsers too, beside the USUAL_FEATURES. */
 #define WEBGPU_FEATURES                                                                                               \
     (PAWL_FEATURE_OCCLUSION | PAWL_FEATURE_CUBE_ARRAYS | PAWL_FEATURE_FRAGMENT_WRITES | PAWL_FEATURE_SAMPLE_SHADING | \
-     PAWL_FEATURE_DRAW_PARAMETERS | PAWL_FEATURE_SCALAR_LAYOUT)
+     PAWL_FEATURE_DRAW_PARAMETERS | PAWL_FEATURE_VOLUME_TARGETS | PAWL_FEATURE_SCALAR_LAYOUT)
 
 /* X(WebGPU's feature, pawl's), for those that an adapter may have. */
-#define WEBGPU_OPTIONAL_FEATURES(X)                                                                \
-    X(TimestampQuery, PAWL_FEATURE_TIMINGS)                                                        \
-    X(TextureCompressionBC, PAWL_FEATURE_BC) X(TextureCompressionETC2, PAWL_FEATURE_ETC2)          \
-        X(TextureCompressionASTC, PAWL_FEATURE_ASTC) X(DepthClipControl, PAWL_FEATURE_DEPTH_CLAMP) \
-            X(IndirectFirstInstance, PAWL_FEATURE_INDIRECT_FIRST_INSTANCE)
+// clang-format off
+#define WEBGPU_OPTIONAL_FEATURES(X) \
+    X(TimestampQuery, PAWL_FEATURE_TIMINGS) \
+    X(TextureCompressionBC, PAWL_FEATURE_BC) \
+    X(TextureCompressionETC2, PAWL_FEATURE_ETC2) \
+    X(TextureCompressionASTC, PAWL_FEATURE_ASTC) \
+    X(DepthClipControl, PAWL_FEATURE_DEPTH_CLAMP) \
+    X(IndirectFirstInstance, PAWL_FEATURE_INDIRECT_FIRST_INSTANCE)
+// clang-format on
 
 /* Every adapter has at least these. Up to PAWL_LIMIT_MAX_WORKGROUPS, one may have better. */
 extern const uint64_t webgpu_limits[PAWL_LIMIT_COUNT];

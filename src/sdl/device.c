@@ -14,12 +14,6 @@ static bool supports(const struct backend_device *d, pawl_format format, pawl_te
                                          sdl_texture_usage(format, usage));
 }
 
-/* SDL samples no stencil, and no integers narrower than 32 bits. */
-static bool can_be_sampled(pawl_format format) {
-    const struct format *f = &formats[format];
-    return f->aspects != ASPECT_STENCIL && (f->scalar == SPIRV_FLOAT || f->block_size == 4 * f->components);
-}
-
 static pawl_format_caps narrow_format(struct backend_device *d, pawl_format format, pawl_format_caps caps) {
     d->formats[format] = sdl_formats[format];
     if (!d->formats[format]) return (pawl_format_caps){0};
@@ -28,10 +22,9 @@ static pawl_format_caps narrow_format(struct backend_device *d, pawl_format form
         if (d->formats[format] == SDL_GPU_TEXTUREFORMAT_D24_UNORM_S8_UINT)
             d->formats[format] = SDL_GPU_TEXTUREFORMAT_D32_FLOAT_S8_UINT;
     }
-    if (!can_be_sampled(format)) caps.usage &= ~(pawl_texture_usage)PAWL_TEXTURE_SAMPLED;
+    caps = sdl_narrow_format(format, caps);
     for (uint64_t rest = caps.usage; rest; rest &= rest - 1)
         if (!supports(d, format, bit(lowest_bit(rest)))) caps.usage &= ~bit(lowest_bit(rest));
-    caps.samples &= 1 | 2 | 4 | 8;
     return caps.usage ? caps : (pawl_format_caps){0};
 }
 
@@ -50,8 +43,7 @@ static void find_caps(struct backend_device *d, struct device_caps *caps) {
         d->shader_copies[format] = caps->formats[format].usage ? sdl_find_shader_copies(d, format) : 0;
         caps->texel_copy_waits[format] = (ACCESS_COPY_READ | ACCESS_COPY_WRITE) & ~d->shader_copies[format];
     }
-    for (pawl_vertex_format format = PAWL_VERTEX_NONE + 1; format < PAWL_VERTEX_FORMAT_COUNT; format++)
-        if (sdl_vertex_formats[format]) caps->vertex_formats |= found->vertex_formats & bit(format);
+    caps->vertex_formats = sdl_narrow_vertex_formats(found->vertex_formats);
 }
 
 /* ---- The device ---- */

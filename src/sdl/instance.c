@@ -78,37 +78,12 @@ static pawl_status open_own(struct backend_instance *instance, const struct vulk
 }
 
 static void narrow_to_sdl(const struct backend_instance *instance, struct adapter *adapter) {
-    const pawl_features by_default =
-        PAWL_FEATURE_BC | PAWL_FEATURE_ASTC | PAWL_FEATURE_CUBE_ARRAYS | PAWL_FEATURE_DEPTH_CLAMP |
-        PAWL_FEATURE_INDIRECT_FIRST_INSTANCE | PAWL_FEATURE_SAMPLE_SHADING | PAWL_FEATURE_WIREFRAME |
-        PAWL_FEATURE_SAMPLER_BIAS | PAWL_FEATURE_DEPTH_REGIONS | PAWL_FEATURE_PARTIAL_BLOCKS |
-        PAWL_FEATURE_SEPARATE_ASPECTS | PAWL_FEATURE_VOLUME_TARGETS | PAWL_FEATURE_SCALAR_LAYOUT;
     /* A shader that only stores 16-bit numbers must compute with them to reach them in a word. */
-    const pawl_features sixteen_bits =
-        adapter->is.features & PAWL_FEATURE_INT16 ? PAWL_FEATURE_FLOAT16 | PAWL_FEATURE_INT16 : 0;
-    const pawl_features on_request =
-        PAWL_FEATURE_FLOAT64 | PAWL_FEATURE_INT64 | PAWL_FEATURE_SUBGROUPS | PAWL_FEATURE_CLIP_DISTANCES |
-        PAWL_FEATURE_DRAW_PARAMETERS | PAWL_FEATURE_UNFORMATTED_STORAGE | PAWL_FEATURE_POINT_SIZE |
-        PAWL_FEATURE_PRIMITIVE_ID | PAWL_FEATURE_GATHER_OFFSETS | PAWL_FEATURE_MIN_LOD | PAWL_FEATURE_INTEGER_DOT |
-        PAWL_FEATURE_SUBGROUP_CLUSTERS | PAWL_FEATURE_MEMORY_MODEL | PAWL_FEATURE_INT8 | sixteen_bits;
-    /* Any buffer may be bound whole, since SDL binds no less. */
-    const uint64_t buffer_size = MIN(adapter->limits[PAWL_LIMIT_MAX_STORAGE_SIZE], 2048 * MIB);
-    const pawl_limit_request bounds[] = {
-        {PAWL_LIMIT_MAX_TEXTURE_2D, 16384},
-        {PAWL_LIMIT_MAX_TEXTURE_3D, 2048},
-        {PAWL_LIMIT_MAX_BUFFER_SIZE, buffer_size},
-        {PAWL_LIMIT_MAX_STORAGE_SIZE, buffer_size},
-        {PAWL_LIMIT_MAX_TEXTURES, STAGE_SAMPLERS},
-        {PAWL_LIMIT_MAX_SAMPLERS, STAGE_SAMPLERS},
-        {PAWL_LIMIT_MAX_STORAGE_BUFFERS, STAGE_BUFFERS},
-        {PAWL_LIMIT_MAX_UNIFORM_BUFFERS, STAGE_BUFFERS},
-        {PAWL_LIMIT_MAX_STORAGE_TEXTURES, STAGE_IMAGES},
-    };
-    for (size_t i = 0; i < COUNT(bounds); i++)
-        adapter->limits[bounds[i].limit] = MIN(adapter->limits[bounds[i].limit], bounds[i].value);
+    if (!(adapter->is.features & PAWL_FEATURE_INT16)) adapter->is.features &= ~(pawl_features)PAWL_FEATURE_FLOAT16;
+    sdl_narrow_limits(adapter->limits);
     adapter->is.backend = PAWL_BACKEND_SDL;
     adapter->is.presents = has_display();
-    adapter->is.features &= by_default | (instance->is_vulkan_1_0 ? 0 : on_request);
+    adapter->is.features &= SDL_PLAIN_FEATURES | (instance->is_vulkan_1_0 ? 0 : SDL_ASKED_FEATURES);
 }
 
 static pawl_status describe(struct backend_instance *instance, const struct vulkan_adapters *adapters,

@@ -1,5 +1,6 @@
 #include "webgpu/adapter.h"
 
+#include "portable/webgpu.h"
 #include "webgpu/formats.h"
 
 #include <pawl/webgpu.h>
@@ -8,13 +9,10 @@ static const struct {
     WGPUFeatureName name;
     pawl_features gives;
 } features[] = {
-    {WGPUFeatureName_TimestampQuery, PAWL_FEATURE_TIMINGS},
-    {WGPUFeatureName_TextureCompressionBC, PAWL_FEATURE_BC},
-    {WGPUFeatureName_TextureCompressionETC2, PAWL_FEATURE_ETC2},
-    {WGPUFeatureName_TextureCompressionASTC, PAWL_FEATURE_ASTC},
-    {WGPUFeatureName_DepthClipControl, PAWL_FEATURE_DEPTH_CLAMP},
-    {WGPUFeatureName_IndirectFirstInstance, PAWL_FEATURE_INDIRECT_FIRST_INSTANCE},
-    {WGPUFeatureName_Depth32FloatStencil8, 0},
+#define ROW(name, feature) {WGPUFeatureName_##name, feature},
+    WEBGPU_OPTIONAL_FEATURES(ROW)
+#undef ROW
+        {WGPUFeatureName_Depth32FloatStencil8, 0},
     {WGPUFeatureName_RG11B10UfloatRenderable, 0},
     {WGPUFeatureName_Float32Filterable, 0},
     {WGPUFeatureName_Float32Blendable, 0},
@@ -39,44 +37,45 @@ WGPULimits web_limits(WGPUAdapter adapter, WGPUDevice device) {
 }
 
 /* Where a limit is not reported, a device gets WebGPU's default. */
-static uint64_t narrow(uint32_t value, uint64_t standard) {
-    return value == WGPU_LIMIT_U32_UNDEFINED ? standard : value;
-}
-
-static uint64_t wide(uint64_t value, uint64_t standard) { return value == WGPU_LIMIT_U64_UNDEFINED ? standard : value; }
-
 static void convert_limits(const WGPULimits *l, uint64_t *out) {
+    memcpy(out, webgpu_limits, sizeof webgpu_limits);
+    const pawl_limit_request reported[] = {
+        {PAWL_LIMIT_MIN_UNIFORM_ALIGNMENT, l->minUniformBufferOffsetAlignment},
+        {PAWL_LIMIT_MIN_STORAGE_ALIGNMENT, l->minStorageBufferOffsetAlignment},
+        {PAWL_LIMIT_MAX_TEXTURE_2D, l->maxTextureDimension2D},
+        {PAWL_LIMIT_MAX_TEXTURE_3D, l->maxTextureDimension3D},
+        {PAWL_LIMIT_MAX_TEXTURE_LAYERS, l->maxTextureArrayLayers},
+        {PAWL_LIMIT_MAX_TEXTURES, l->maxSampledTexturesPerShaderStage},
+        {PAWL_LIMIT_MAX_SAMPLERS, l->maxSamplersPerShaderStage},
+        {PAWL_LIMIT_MAX_STORAGE_BUFFERS, l->maxStorageBuffersPerShaderStage},
+        {PAWL_LIMIT_MAX_STORAGE_TEXTURES, l->maxStorageTexturesPerShaderStage},
+        {PAWL_LIMIT_MAX_UNIFORM_BUFFERS, l->maxUniformBuffersPerShaderStage},
+        {PAWL_LIMIT_MAX_VERTEX_BUFFERS, l->maxVertexBuffers},
+        {PAWL_LIMIT_MAX_ATTRIBUTES, l->maxVertexAttributes},
+        {PAWL_LIMIT_MAX_VERTEX_STRIDE, l->maxVertexBufferArrayStride},
+        {PAWL_LIMIT_MAX_VARYINGS, l->maxInterStageShaderVariables},
+        {PAWL_LIMIT_MAX_COLOR_TARGETS, l->maxColorAttachments},
+        {PAWL_LIMIT_MAX_COLOR_BYTES, l->maxColorAttachmentBytesPerSample},
+        {PAWL_LIMIT_MAX_WORKGROUP_BYTES, l->maxComputeWorkgroupStorageSize},
+        {PAWL_LIMIT_MAX_WORKGROUP_INVOCATIONS, l->maxComputeInvocationsPerWorkgroup},
+        {PAWL_LIMIT_MAX_WORKGROUP_X, l->maxComputeWorkgroupSizeX},
+        {PAWL_LIMIT_MAX_WORKGROUP_Y, l->maxComputeWorkgroupSizeY},
+        {PAWL_LIMIT_MAX_WORKGROUP_Z, l->maxComputeWorkgroupSizeZ},
+        {PAWL_LIMIT_MAX_WORKGROUPS, l->maxComputeWorkgroupsPerDimension},
+    };
+    for (size_t i = 0; i < COUNT(reported); i++)
+        if (reported[i].value != WGPU_LIMIT_U32_UNDEFINED) out[reported[i].limit] = reported[i].value;
+    const pawl_limit_request sizes[] = {
+        {PAWL_LIMIT_MAX_BUFFER_SIZE, l->maxBufferSize},
+        {PAWL_LIMIT_MAX_UNIFORM_SIZE, l->maxUniformBufferBindingSize},
+        {PAWL_LIMIT_MAX_STORAGE_SIZE, l->maxStorageBufferBindingSize},
+    };
+    for (size_t i = 0; i < COUNT(sizes); i++)
+        if (sizes[i].value != WGPU_LIMIT_U64_UNDEFINED) out[sizes[i].limit] = sizes[i].value;
     /* Buffers are padded to 16 bytes, and some have a copy on the heap. */
-    out[PAWL_LIMIT_MAX_BUFFER_SIZE] = MIN(wide(l->maxBufferSize, 256 * MIB), (uint64_t)PTRDIFF_MAX) & ~UINT64_C(15);
-    out[PAWL_LIMIT_MAX_UNIFORM_SIZE] = wide(l->maxUniformBufferBindingSize, 64 * KIB) & ~UINT64_C(15);
-    out[PAWL_LIMIT_MAX_STORAGE_SIZE] = wide(l->maxStorageBufferBindingSize, 128 * MIB);
-    out[PAWL_LIMIT_MIN_UNIFORM_ALIGNMENT] = MAX(narrow(l->minUniformBufferOffsetAlignment, 256), 16);
-    out[PAWL_LIMIT_MIN_STORAGE_ALIGNMENT] = narrow(l->minStorageBufferOffsetAlignment, 256);
-    out[PAWL_LIMIT_MAX_TEXTURE_2D] = narrow(l->maxTextureDimension2D, 8192);
-    out[PAWL_LIMIT_MAX_TEXTURE_3D] = narrow(l->maxTextureDimension3D, 2048);
-    out[PAWL_LIMIT_MAX_TEXTURE_LAYERS] = narrow(l->maxTextureArrayLayers, 256);
-    out[PAWL_LIMIT_MAX_BINDINGS] = SPIRV_MAX_BINDINGS;
-    out[PAWL_LIMIT_MAX_TEXTURES] = narrow(l->maxSampledTexturesPerShaderStage, 16);
-    out[PAWL_LIMIT_MAX_SAMPLERS] = narrow(l->maxSamplersPerShaderStage, 16);
-    out[PAWL_LIMIT_MAX_STORAGE_BUFFERS] = narrow(l->maxStorageBuffersPerShaderStage, 8);
-    out[PAWL_LIMIT_MAX_STORAGE_TEXTURES] = narrow(l->maxStorageTexturesPerShaderStage, 4);
-    out[PAWL_LIMIT_MAX_UNIFORM_BUFFERS] = narrow(l->maxUniformBuffersPerShaderStage, 12);
-    out[PAWL_LIMIT_MAX_VERTEX_BUFFERS] = narrow(l->maxVertexBuffers, 8);
-    out[PAWL_LIMIT_MAX_ATTRIBUTES] = narrow(l->maxVertexAttributes, 16);
-    out[PAWL_LIMIT_MAX_VERTEX_STRIDE] = narrow(l->maxVertexBufferArrayStride, 2048);
-    out[PAWL_LIMIT_MAX_VARYINGS] = narrow(l->maxInterStageShaderVariables, 15); /* wgpu counts 60 components */
-    out[PAWL_LIMIT_MAX_COLOR_TARGETS] = narrow(l->maxColorAttachments, 8);
-    out[PAWL_LIMIT_MAX_COLOR_BYTES] = narrow(l->maxColorAttachmentBytesPerSample, 32);
-    out[PAWL_LIMIT_MAX_WORKGROUP_BYTES] = narrow(l->maxComputeWorkgroupStorageSize, 16384);
-    out[PAWL_LIMIT_MAX_WORKGROUP_INVOCATIONS] = narrow(l->maxComputeInvocationsPerWorkgroup, 256);
-    out[PAWL_LIMIT_MAX_WORKGROUP_X] = narrow(l->maxComputeWorkgroupSizeX, 256);
-    out[PAWL_LIMIT_MAX_WORKGROUP_Y] = narrow(l->maxComputeWorkgroupSizeY, 256);
-    out[PAWL_LIMIT_MAX_WORKGROUP_Z] = narrow(l->maxComputeWorkgroupSizeZ, 64);
-    out[PAWL_LIMIT_MAX_WORKGROUPS] = narrow(l->maxComputeWorkgroupsPerDimension, 65535);
-    /* Not WebGPU's, but what lies beneath it: wgpu checks a call's draws in one dispatch, and D3D12 has a heap of 2048
-     * samplers. */
-    out[PAWL_LIMIT_MAX_INDIRECT_DRAWS] = 1 << 20;
-    out[PAWL_LIMIT_MAX_DISTINCT_SAMPLERS] = 2000;
+    out[PAWL_LIMIT_MAX_BUFFER_SIZE] = MIN(out[PAWL_LIMIT_MAX_BUFFER_SIZE], (uint64_t)PTRDIFF_MAX) & ~UINT64_C(15);
+    out[PAWL_LIMIT_MAX_UNIFORM_SIZE] &= ~UINT64_C(15);
+    out[PAWL_LIMIT_MIN_UNIFORM_ALIGNMENT] = MAX(out[PAWL_LIMIT_MIN_UNIFORM_ALIGNMENT], 16);
 }
 
 static struct adapter describe(WGPUAdapter adapter, WGPUDevice device) {
@@ -84,9 +83,7 @@ static struct adapter describe(WGPUAdapter adapter, WGPUDevice device) {
     out.is.presents = runtime_has_display();
     runtime_identify(adapter, &out.is);
 
-    out.is.features = PAWL_FEATURE_OCCLUSION | PAWL_FEATURE_CUBE_ARRAYS | PAWL_FEATURE_FRAGMENT_WRITES |
-                      PAWL_FEATURE_SAMPLE_SHADING | PAWL_FEATURE_DRAW_PARAMETERS | PAWL_FEATURE_VOLUME_TARGETS |
-                      PAWL_FEATURE_SCALAR_LAYOUT;
+    out.is.features = WEBGPU_FEATURES;
     for (size_t i = 0; i < COUNT(features); i++)
         if (web_has_feature(adapter, device, features[i].name)) out.is.features |= features[i].gives;
     if (runtime_quirks(adapter, device).primitive_id) out.is.features |= PAWL_FEATURE_PRIMITIVE_ID;

@@ -1,3 +1,8 @@
+if(TARGET pawl::glsl)
+    pawl_add_test(portable device.c GPU ONCE LIBRARIES pawl_test_scenes pawl::glsl)
+    target_compile_options(test_portable PRIVATE -Wno-missing-field-initializers)
+endif()
+
 if(TARGET pawl-shader AND UNIX)
     pawl_add_test(portable_tool tool.c LIBRARIES pawl_test_folder pawl_util)
     target_compile_definitions(test_portable_tool PRIVATE PAWL_SHADER="$<TARGET_FILE:pawl-shader>")

@@ -135,7 +135,8 @@ void create_device(pawl_waker waker) {
                                    .allocator = {resize, NULL},
                                    .shared = one_in(3) || settings.threads,
                                    .waker = waker,
-                                   .replay_threads = ONE_OF(1, 2, 5)};
+                                   .replay_threads = ONE_OF(1, 2, 5),
+                                   .portable = one_in(8)};
     world = (struct world){.kept = world.kept, .device = pawl_device_create(&desc), .shared = desc.shared};
     world.features = pawl_device_features(world.device);
     for (pawl_format format = 0; format < PAWL_FORMAT_COUNT; format++)

@@ -160,8 +160,7 @@ static bool contains_ignoring_case(const char *text, const char *part) {
     return true;
 }
 
-static bool adapter_fits(const struct adapter *adapter, const pawl_device_desc *desc, bool portable,
-                         struct refusal *refusal) {
+static bool adapter_fits(const struct adapter *adapter, const pawl_device_desc *desc, struct refusal *refusal) {
     char *const reasons = refusal->reasons;
     const char *name = adapter->is.name;
     if (desc->adapter && !contains_ignoring_case(name, desc->adapter)) {
@@ -169,7 +168,7 @@ static bool adapter_fits(const struct adapter *adapter, const pawl_device_desc *
         if (refusal->rule == RULE_DEVICE_NO_DRIVER) refusal->rule = RULE_DEVICE_NO_ADAPTER;
         return false;
     }
-    const char *const held = portable ? ", held to what is portable," : "";
+    const char *const held = desc->portable ? ", held to what is portable," : "";
     const pawl_features missing = desc->features & ~adapter->is.features;
     if (missing) {
         text_append(reasons, REASONS_SIZE, " \"%s\"%s lacks the feature %s.", name, held,
@@ -208,7 +207,7 @@ static pawl_status open_best(const char *call, struct device *d, const pawl_devi
         if (exact && strcmp(d->adapter.is.name, desc->adapter) != 0) continue;
         cap_limits(d->adapter.limits);
         if (d->portable) portable_narrow_adapter(&d->adapter, desc);
-        if (!adapter_fits(&d->adapter, desc, d->portable, refusal)) continue;
+        if (!adapter_fits(&d->adapter, desc, refusal)) continue;
 
         struct device_info info = {.label = d->label,
                                    .frames_in_flight = d->frames_in_flight,
@@ -236,7 +235,8 @@ pawl_status open_adapter(const char *call, struct device *d, const pawl_device_d
     if (!wanted.adapter) wanted.adapter = process_variable("PAWL_ADAPTER");
     TRY(resolve_backend(call, &wanted.backend));
     TRY(resolve_fast_paths(call, &wanted.fast_paths));
-    TRY(resolve_portable(call, &d->portable));
+    TRY(resolve_portable(call, &wanted.portable));
+    d->portable = wanted.portable;
     const struct instance_info info = {.heap = &d->heap,
                                        .fast_paths = wanted.fast_paths,
                                        .adopted = adopted,
