@@ -130,11 +130,12 @@ enum cmd_kind {
     CMD_COPY_TO_BUFFER,  /* transfer */
     CMD_COPY_TEXTURE,    /* pair */
     CMD_BLIT,            /* pair */
-    CMD_RESOLVE_QUERIES, /* index (a query_kind), range: all of the submission's, as a uint64_t each, at offset 0 */
+    CMD_RESOLVE_QUERIES, /* index (a query_kind), range: the submission's first, as a uint64_t each, at offset 0 */
     /* Anywhere. Groups balance within a pass, and those in PASS_MARKERS within the submission. */
     CMD_PUSH_GROUP, /* text */
     CMD_POP_GROUP,
-    CMD_MARK, /* text */
+    CMD_MARK,      /* text */
+    CMD_TIMESTAMP, /* index: the query. Not in a render pass */
 };
 
 struct cmd {

@@ -1,5 +1,5 @@
 /** @file
- * Bundles: draws recorded and checked once, then replayed in any render pass that matches. */
+ * Bundles: draws or dispatches that are recorded and checked once, then replayed in any pass that matches. */
 #ifndef PAWL_BUNDLE_H
 #define PAWL_BUNDLE_H
 
@@ -9,6 +9,7 @@
 typedef struct pawl_bundle_desc {
     const char *label;       /**< For messages. */
     pawl_pass_layout layout; /**< Of the passes that it will run in. */
+    bool compute;            /**< It takes what a compute pass does, and `layout` is not read. */
 } pawl_bundle_desc;
 
 /** Opens a pass that belongs to no frame. It takes binds, set_uniforms, set_vertices, set_indices and draws, and its
@@ -21,5 +22,7 @@ PAWL_API pawl_status pawl_bundle_destroy(pawl_bundle bundle);
 /** Replays a bundle, under the pass's viewport, scissor, stencil reference and blend constant. It sees none of the
  * pass's bindings, and leaves the pass with no pipeline. */
 PAWL_API pawl_status pawl_draw_bundle(pawl_pass pass, pawl_bundle bundle);
+/** Replays a `compute` bundle in a compute pass. Likewise it sees no bindings, and leaves no pipeline. */
+PAWL_API pawl_status pawl_dispatch_bundle(pawl_pass pass, pawl_bundle bundle);
 
 #endif

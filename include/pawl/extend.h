@@ -66,6 +66,8 @@ PAWL_API pawl_status pawl_frame_uses(pawl_frame frame, uint64_t *cursor, pawl_us
 PAWL_API pawl_status pawl_discard_contents(pawl_frame frame, uint64_t id);
 /** How many passes the frame has begun, which is the index of the next one's pawl_timing. */
 PAWL_API uint32_t pawl_frame_pass_count(pawl_frame frame);
+/** How many groups it has opened that pawl_read_group_timings would time. */
+PAWL_API uint32_t pawl_frame_group_count(pawl_frame frame);
 /** The texture that a view is part of, or the texture itself. That handle may have ended since. */
 PAWL_API pawl_texture pawl_texture_origin(pawl_texture texture);
 

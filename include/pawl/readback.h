@@ -14,9 +14,9 @@ typedef void pawl_result_fn(pawl_status status, const void *bytes, size_t size, 
 /** Takes a reserved ticket, or an error and none; pawl_last_error then says why. */
 typedef void pawl_ticket_fn(pawl_status status, pawl_ticket ticket, void *user);
 
-/** When one pass ran on the GPU, counted from the start of its frame's first pass. */
+/** When one pass or debug group ran on the GPU, counted from the start of its frame's first pass. */
 typedef struct pawl_timing {
-    char label[48];    /**< The pass's, cut between two characters if need be. */
+    char label[48];    /**< Its label or name, cut between two characters if need be. */
     uint64_t begin_ns; /**< Its start. */
     uint64_t end_ns;   /**< Its end. */
 } pawl_timing;
@@ -27,6 +27,9 @@ PAWL_API pawl_ticket pawl_read_buffer(pawl_frame frame, pawl_buffer buffer, uint
 PAWL_API pawl_ticket pawl_read_texture(pawl_frame frame, pawl_region from);
 /** The same for an array of pawl_timing: one for each of the frame's passes, before this call or after. */
 PAWL_API pawl_ticket pawl_read_timings(pawl_frame frame);
+/** The same, followed by one for each debug group that is not inside a render pass, in the order that they opened. With
+ * the passes, they may number PAWL_MAX_QUERIES. */
+PAWL_API pawl_ticket pawl_read_group_timings(pawl_frame frame);
 /** The same for an array of uint32_t: for each of the frame's occlusion queries, 1 if any sample passed, else 0. */
 PAWL_API pawl_ticket pawl_read_occlusion(pawl_frame frame);
 
@@ -67,6 +70,8 @@ PAWL_API pawl_status pawl_ticket_copy_buffer(pawl_ticket ticket, pawl_frame fram
 PAWL_API pawl_status pawl_ticket_copy_texture(pawl_ticket ticket, pawl_frame frame, pawl_region from);
 /** Encodes a reserved ticket as pawl_read_timings would. */
 PAWL_API pawl_status pawl_ticket_copy_timings(pawl_ticket ticket, pawl_frame frame);
+/** Encodes a reserved ticket as pawl_read_group_timings would. */
+PAWL_API pawl_status pawl_ticket_copy_group_timings(pawl_ticket ticket, pawl_frame frame);
 /** Encodes a reserved ticket as pawl_read_occlusion would. */
 PAWL_API pawl_status pawl_ticket_copy_occlusion(pawl_ticket ticket, pawl_frame frame);
 /** Encodes a reserved ticket as the first `size` bytes of its buffer. Refused unless the frame wrote those bytes. */

@@ -1,7 +1,8 @@
 /** @file
  * Traces: the CPU time of recording and submitting frames, and the GPU time of their passes, in Chrome's JSON trace
  * format, which Perfetto opens. Without PAWL_FEATURE_TIMINGS, and for a frame of more than PAWL_MAX_QUERIES passes,
- * a trace has the CPU times alone. On a shared device, threads take turns in a trace. */
+ * a trace has the CPU times alone. It shows debug groups as pawl_read_group_timings gives them, where they fit. On a
+ * shared device, threads take turns in a trace. */
 #ifndef PAWL_TRACE_H
 #define PAWL_TRACE_H
 

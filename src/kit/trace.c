@@ -8,7 +8,12 @@
 
 enum { DEFAULT_FRAMES = 1024, MAX_FRAMES = 1 << 20 };
 /* A viewer wants the spans of one track to nest, so frames and passes that overlap take separate tracks. */
-enum { TRACKS = 16, FIRST_CPU_TRACK = 1, FIRST_GPU_TRACK = FIRST_CPU_TRACK + TRACKS };
+enum {
+    TRACKS = 16,
+    FIRST_CPU_TRACK = 1,
+    FIRST_GPU_TRACK = FIRST_CPU_TRACK + TRACKS,
+    FIRST_GROUP_TRACK = FIRST_GPU_TRACK + TRACKS
+};
 
 /* On the trace's clock. */
 struct cpu_times {
@@ -25,6 +30,7 @@ struct record {
     struct cpu_times times;
     pawl_ticket ticket; /* until its timings have arrived */
     VEC(pawl_timing) timings;
+    uint32_t passes; /* the timings after theirs are of groups */
 };
 
 struct trace {
@@ -124,15 +130,18 @@ static pawl_status collect(struct trace *t, uint64_t timeout) {
 
 /* Makes room for the frame's record and asks for its timings; a failure spoils the frame. */
 static void prepare_record(const char *call, struct trace *t, pawl_frame frame, struct record *record) {
-    uint32_t passes = pawl_frame_pass_count(frame);
-    if (passes > PAWL_MAX_QUERIES || !pawl_has(pawl_device_features(t->device), PAWL_FEATURE_TIMINGS)) passes = 0;
+    const uint32_t passes = pawl_frame_pass_count(frame), groups = pawl_frame_group_count(frame);
+    const bool has_groups = (uint64_t)passes + groups <= PAWL_MAX_QUERIES;
+    const bool is_timed = passes <= PAWL_MAX_QUERIES && pawl_has(pawl_device_features(t->device), PAWL_FEATURE_TIMINGS);
+    const uint32_t count = is_timed ? passes + (has_groups ? groups : 0) : 0;
     bool has_room = t->records.count == t->limit || vec_reserve(&t->heap, &t->records, 1);
-    if (!has_room || !vec_reserve(&t->heap, &record->timings, passes)) {
+    if (!has_room || !vec_reserve(&t->heap, &record->timings, count)) {
         kit_no_memory(call, frame);
         return;
     }
-    record->timings.count = passes;
-    if (passes) record->ticket = pawl_read_timings(frame);
+    record->timings.count = count;
+    record->passes = passes;
+    if (count) record->ticket = has_groups ? pawl_read_group_timings(frame) : pawl_read_timings(frame);
 }
 
 static pawl_status submit(const char *call, struct trace *t, pawl_frame frame, pawl_fence *fence) {
@@ -210,6 +219,7 @@ static void write_frames(struct trace *t) {
     struct text *text = &t->text;
     struct tracks cpu = {.name = "CPU", .first = FIRST_CPU_TRACK};
     struct tracks gpu = {.name = "GPU", .first = FIRST_GPU_TRACK};
+    struct tracks groups = {.name = "GPU groups", .first = FIRST_GROUP_TRACK};
     uint64_t gpu_free = 0;
     for (uint64_t frame = oldest(t); frame < t->submitted; frame++) {
         struct record *record = record_of(t, frame);
@@ -222,7 +232,9 @@ static void write_frames(struct trace *t) {
         uint64_t start = MAX(times->submitted, gpu_free);
         VEC_EACH(timing, record->timings) {
             uint64_t begin = start + timing->begin_ns, end = start + timing->end_ns;
-            write_span(text, "gpu", timing->label, take_track(text, &gpu, begin, end), frame, begin, end);
+            const bool is_pass = timing < record->timings.items + record->passes;
+            track = take_track(text, is_pass ? &gpu : &groups, begin, end);
+            write_span(text, is_pass ? "gpu" : "group", timing->label, track, frame, begin, end);
             gpu_free = MAX(gpu_free, end);
         }
     }

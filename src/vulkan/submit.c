@@ -27,16 +27,10 @@ static void replay_raw(struct replay *r, const struct pass *pass) {
     r->may_have_drawn_depth = true;
 }
 
-static void write_timestamp(struct replay *r, int32_t query) {
-    if (query == NO_TIMESTAMP) return;
-    r->vk->CmdWriteTimestamp2(r->commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, r->context->queries[QUERY_TIMESTAMP],
-                              (uint32_t)query);
-}
-
 static void replay_pass(struct replay *r, const struct pass *pass) {
     const bool labelled = r->device->paths.names && pass->kind != PASS_MARKERS && pass->label && *pass->label;
     if (labelled) vk_replay_marker(r, &(struct cmd){.kind = CMD_PUSH_GROUP, .text = pass->label});
-    write_timestamp(r, pass->timestamp);
+    vk_write_timestamp(r, pass->timestamp);
     vk_initialize_resources(r, pass->uses, pass->use_count);
     if (r->device->paths.optimal_layouts) vk_need_pass_layouts(r, pass);
     switch (pass->kind) {
@@ -48,7 +42,7 @@ static void replay_pass(struct replay *r, const struct pass *pass) {
     case PASS_COPY: (pass->raw ? replay_raw : vk_replay_copy)(r, pass); break;
     }
     if (r->result < 0) return; /* the command buffer may have ended */
-    write_timestamp(r, pass->end_timestamp);
+    vk_write_timestamp(r, pass->end_timestamp);
     if (labelled) vk_replay_marker(r, &(struct cmd){.kind = CMD_POP_GROUP});
 }
 

@@ -76,6 +76,11 @@ void web_replay_compute(struct replay *r, const struct pass *pass) {
                 wgpu.ComputePassEncoderDispatchWorkgroupsIndirect(r->compute, to_read(r, cmd->indirect.buffer)->handle,
                                                                   cmd->indirect.offset);
             break;
+        case CMD_TIMESTAMP:
+            end(r);
+            web_replay_marker(r, cmd);
+            begin(r);
+            break;
         default: web_replay_marker(r, cmd); break;
         }
     }

@@ -94,7 +94,7 @@ void web_keep_written(struct replay *r, struct backend_buffer *b, bool needed) {
 
 void web_resolve_queries(struct replay *r, enum query_kind kind, struct buffer_range to) {
     const struct buffer_offset scratch = {web_scratch_bytes(r->d, to.size), 0};
-    wgpu.CommandEncoderResolveQuerySet(r->encoder, web_queries(r->d, kind), 0, r->submission->query_counts[kind],
+    wgpu.CommandEncoderResolveQuerySet(r->encoder, web_queries(r->d, kind), 0, (uint32_t)(to.size / sizeof(uint64_t)),
                                        scratch.buffer, 0);
     copy_words(r, (struct buffer_offset){to.buffer->handle, to.offset}, scratch, to.size);
 }

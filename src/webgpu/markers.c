@@ -1,6 +1,7 @@
 #include "webgpu/markers.h"
 
 #include "webgpu/formats.h"
+#include "webgpu/scratch.h"
 
 static struct markers *open_markers(struct replay *r) { return r->render || r->compute ? &r->in_pass : &r->in_encoder; }
 
@@ -22,6 +23,17 @@ static void mark(struct replay *r, const char *text) {
     else wgpu.CommandEncoderInsertDebugMarker(r->encoder, web_text(text));
 }
 
+/* WebGPU writes timestamps only at the ends of a render or compute pass, so this makes an empty one. */
+void web_write_timestamp(struct replay *r, int32_t query) {
+    const TIMESTAMP_WRITES(ComputePass) writes = {.querySet = web_queries(r->d, QUERY_TIMESTAMP),
+                                                  .beginningOfPassWriteIndex = (uint32_t)query,
+                                                  .endOfPassWriteIndex = WGPU_QUERY_SET_INDEX_UNDEFINED};
+    WGPUComputePassEncoder pass =
+        wgpu.CommandEncoderBeginComputePass(r->encoder, &(WGPUComputePassDescriptor){.timestampWrites = &writes});
+    wgpu.ComputePassEncoderEnd(pass);
+    wgpu.ComputePassEncoderRelease(pass);
+}
+
 void web_replay_marker(struct replay *r, const struct cmd *cmd) {
     struct markers *open = open_markers(r);
     if (cmd->kind == CMD_PUSH_GROUP) {
@@ -32,6 +44,8 @@ void web_replay_marker(struct replay *r, const struct cmd *cmd) {
         pop(r);
     } else if (cmd->kind == CMD_MARK) {
         mark(r, cmd->text);
+    } else if (cmd->kind == CMD_TIMESTAMP) {
+        web_write_timestamp(r, (int32_t)cmd->index);
     }
 }
 

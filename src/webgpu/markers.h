@@ -7,5 +7,7 @@
 void web_replay_marker(struct replay *r, const struct cmd *cmd);
 void web_close_markers(struct replay *r);
 void web_reopen_markers(struct replay *r);
+/* Between WebGPU's passes. */
+void web_write_timestamp(struct replay *r, int32_t query);
 
 #endif

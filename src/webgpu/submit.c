@@ -32,27 +32,16 @@ static void replay_copies(struct replay *r, const struct pass *pass) {
     }
 }
 
-/* WebGPU writes timestamps only at the ends of a render or compute pass, so this makes an empty one. */
-static void write_timestamp(struct replay *r, int32_t query) {
-    const TIMESTAMP_WRITES(ComputePass) writes = {.querySet = web_queries(r->d, QUERY_TIMESTAMP),
-                                                  .beginningOfPassWriteIndex = (uint32_t)query,
-                                                  .endOfPassWriteIndex = WGPU_QUERY_SET_INDEX_UNDEFINED};
-    WGPUComputePassEncoder pass =
-        wgpu.CommandEncoderBeginComputePass(r->encoder, &(WGPUComputePassDescriptor){.timestampWrites = &writes});
-    wgpu.ComputePassEncoderEnd(pass);
-    wgpu.ComputePassEncoderRelease(pass);
-}
-
 static void replay_pass(struct replay *r, const struct pass *pass) {
     if (pass->kind == PASS_RENDER) {
         web_replay_render(r, pass);
         return;
     }
-    if (pass->timestamp != NO_TIMESTAMP) write_timestamp(r, pass->timestamp);
+    if (pass->timestamp != NO_TIMESTAMP) web_write_timestamp(r, pass->timestamp);
     if (pass->kind == PASS_COMPUTE) web_replay_compute(r, pass);
     else if (pass->raw) pass->raw->run(pass->raw, r->encoder);
     else replay_copies(r, pass);
-    if (pass->end_timestamp != NO_TIMESTAMP) write_timestamp(r, pass->end_timestamp);
+    if (pass->end_timestamp != NO_TIMESTAMP) web_write_timestamp(r, pass->end_timestamp);
 }
 
 /* A present must follow its frame, and so must whatever the program puts on the queue itself. */

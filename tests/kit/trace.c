@@ -127,6 +127,22 @@ TEST(trace_leaves_the_frame_its_own_timings) {
     json_decref(root);
 }
 
+TEST(trace_shows_a_group_within_its_pass) {
+    need_features(gpu, PAWL_FEATURE_TIMINGS);
+    pawl_trace trace = pawl_trace_create(gpu, NULL);
+    pawl_frame frame = pawl_trace_begin(trace, NULL);
+    pawl_pass pass = pawl_compute_begin(frame, "work");
+    pawl_group_push(frame, "step");
+    pawl_group_pop(frame);
+    pawl_pass_end(pass);
+    assert_ok(pawl_trace_submit(trace, frame, NULL));
+    json_t *root = parse(trace);
+    const json_t *work = span(root, "gpu", "work", 0), *step = span(root, "group", "step", 0);
+    assert_non_null(step);
+    assert_true(begin_ns(work) <= begin_ns(step) && end_ns(step) <= end_ns(work));
+    json_decref(root);
+}
+
 FRESH_TEST(trace_is_saved_to_a_file_even_after_a_loss) {
     char path[] = "trace-XXXXXX", below[64];
     assert_int_equal(close(mkstemp(path)), 0);

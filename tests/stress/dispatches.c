@@ -85,10 +85,22 @@ static void dispatch(struct frame *f, uint32_t anew) {
         record(f, effect);
 }
 
-void op_dispatch(void) {
-    struct frame *f = some_pass(COMPUTE_PASS);
-    if (f) draw_unbound(f);
-    if (!f || !bind_pipeline(f)) return;
+void dispatch_some(struct frame *f) {
+    draw_unbound(f);
+    if (!bind_pipeline(f)) return;
     draw_unbound(f);
     for (uint32_t left = repeats(ONE_OF(1, 1, 2, 6)); left; left--) dispatch(f, (uint32_t)choose());
+}
+
+static void dispatch_bundle(struct frame *f) {
+    struct frame *bundle = PICK(frame, bundle, it, it->layout == LAYOUT_COMPUTE);
+    if ((!bundle || one_in(3)) && !(bundle = record_bundle(LAYOUT_COMPUTE))) return;
+    if (!CALL(f, pawl_dispatch_bundle, PASS(f), HANDLE(bundle, bundle))) return;
+    for (const struct effect *e = bundle->effects; e; e = e->next) record(f, *e);
+    f->bound.recipe = NULL;
+}
+
+void op_dispatch(void) {
+    struct frame *f = some_pass(COMPUTE_PASS);
+    if (f) (one_in(6) ? dispatch_bundle : dispatch_some)(f);
 }

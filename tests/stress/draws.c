@@ -107,15 +107,15 @@ void op_draw(void) {
 
 /* ---- Bundles ---- */
 
-static struct frame *record_bundle(enum layout layout) {
+struct frame *record_bundle(enum layout layout) {
     SIDE_CHOICES;
-    const pawl_bundle_desc desc = {.layout = formats_of(layout)};
+    const pawl_bundle_desc desc = {.layout = formats_of(layout), .compute = layout == LAYOUT_COMPUTE};
     expect_loss();
     if (!CALL(NULL, pawl_bundle_begin, world.device, twist_pointer(&desc))) return NULL;
     struct frame *bundle = born(KIND_bundle, sizeof *bundle, 0);
-    pass_began(bundle, RENDER_PASS);
+    pass_began(bundle, desc.compute ? COMPUTE_PASS : RENDER_PASS);
     bundle->layout = layout;
-    for (uint32_t left = repeats(below(4)); left; left--) draw_some(bundle);
+    for (uint32_t left = repeats(below(4)); left; left--) (desc.compute ? dispatch_some : draw_some)(bundle);
     do {
         if (one_in(16)) CALL(bundle, pawl_pass_end, PASS(bundle));
         else if (CALL(bundle, pawl_bundle_end, PASS(bundle))) bundle->is.id = outcome.value;

@@ -105,7 +105,10 @@ void op_group(void) {
     if (!f) return;
     const uint32_t way = below(3);
     if (way == 0) CALL(f, pawl_mark, HANDLE(frame, f), twist_pointer("mark"));
-    if (way == 1 && f->groups < 8 && CALL(f, pawl_group_push, HANDLE(frame, f), twist_pointer("group"))) f->groups++;
+    if (way == 1 && f->groups < 8 && CALL(f, pawl_group_push, HANDLE(frame, f), twist_pointer("group"))) {
+        f->groups++;
+        f->timed_groups += f->type != RENDER_PASS;
+    }
     if (way == 2 && allowed(f->groups > (f->type ? f->outer_groups : 0), "group.unbalanced") &&
         CALL(f, pawl_group_pop, HANDLE(frame, f)))
         f->groups--;

@@ -107,7 +107,7 @@ struct frame {
     pawl_status status;
     bool loss_is_news;
     struct effect *effects, **last_effect;
-    uint32_t passes, groups, outer_groups, query_count, queries[MAX_QUERIES];
+    uint32_t passes, groups, timed_groups, outer_groups, query_count, queries[MAX_QUERIES];
 
     enum pass_type type;
     struct thing *pass;
@@ -126,7 +126,7 @@ struct ring {
 };
 
 enum ticket_state { RESERVED, ENCODED, SUBMITTED, FAILED };
-enum result { RESULT_BYTES, RESULT_RGBA, RESULT_BGRA, RESULT_TIMINGS, RESULT_OCCLUSION };
+enum result { RESULT_BYTES, RESULT_RGBA, RESULT_BGRA, RESULT_TIMINGS, RESULT_GROUP_TIMINGS, RESULT_OCCLUSION };
 
 struct ticket {
     struct thing is;
@@ -351,9 +351,12 @@ uint32_t read_list(const struct bindings *bound, uint32_t where);
 /* `from` has the arguments of each draw, and the first number says whether they are indexed. */
 void apply_draws(const struct effect *effect);
 void draw_some(struct frame *f);
+/* NULL if that fails. */
+struct frame *record_bundle(enum layout layout);
 
 /* ---- dispatches.c ---- */
 
+void dispatch_some(struct frame *f);
 void invoke_mix(const struct bindings *bound, uint32_t i);
 void invoke_in_place(const struct bindings *bound, uint32_t i);
 void invoke_gather(const struct bindings *bound, uint32_t i);

@@ -69,8 +69,9 @@ void request_something(struct frame *f, struct ticket *reserved) {
     if (way == 0) {
         request_occlusion(f, reserved);
     } else if (way == 1) {
-        if (has_feature(PAWL_FEATURE_TIMINGS) && !reserved && may_request(f, NULL, 0))
-            requested(CALL(f, pawl_read_timings, HANDLE(frame, f)), f, NULL, RESULT_TIMINGS, 0);
+        if (!has_feature(PAWL_FEATURE_TIMINGS) || reserved || !may_request(f, NULL, 0)) return;
+        if (one_in(2)) requested(CALL(f, pawl_read_timings, HANDLE(frame, f)), f, NULL, RESULT_TIMINGS, 0);
+        else requested(CALL(f, pawl_read_group_timings, HANDLE(frame, f)), f, NULL, RESULT_GROUP_TIMINGS, 0);
     } else if (way % 2) {
         struct texture *t = some_texture((struct texture_wish){0});
         if (t && can_copy_to_memory(t)) request_area(f, reserved, some_area(t, true));
@@ -101,6 +102,8 @@ void settle_tickets(struct frame *f, bool submitted) {
         if (submitted) t->state = SUBMITTED;
         else fail_ticket(t, PAWL_ERROR_STATE);
         if (t->holds == RESULT_TIMINGS) t->result = zeroed_range(f->passes * sizeof(pawl_timing));
+        if (t->holds == RESULT_GROUP_TIMINGS)
+            t->result = zeroed_range((f->passes + f->timed_groups) * sizeof(pawl_timing));
         if (t->holds != RESULT_OCCLUSION) continue;
         t->result = zeroed_range(f->query_count * sizeof *f->queries);
         memcpy(bytes_at(t->result), f->queries, t->result.size);
@@ -120,12 +123,13 @@ void op_cancel_ticket(void) {
 
 static void check_result(const struct ticket *t, const uint8_t *bytes) {
     world.finished = MAX(world.finished, t->serial);
-    if (t->holds != RESULT_TIMINGS) compare_bytes(t->is.name, bytes, bytes_at(t->result), t->result.size);
-    for (size_t at = 0; t->holds == RESULT_TIMINGS && !settings.draws_nothing && at < t->result.size;
-         at += sizeof(pawl_timing)) {
+    const bool timings = t->holds == RESULT_TIMINGS || t->holds == RESULT_GROUP_TIMINGS;
+    if (!timings) compare_bytes(t->is.name, bytes, bytes_at(t->result), t->result.size);
+    for (size_t at = 0; timings && !settings.draws_nothing && at < t->result.size; at += sizeof(pawl_timing)) {
         pawl_timing timing;
         memcpy(&timing, bytes + at, sizeof timing);
-        REQUIRE(timing.begin_ns <= timing.end_ns && (!*timing.label || strcmp(timing.label, "label") == 0));
+        const bool is_group = t->holds == RESULT_GROUP_TIMINGS && strcmp(timing.label, "group") == 0;
+        REQUIRE(timing.begin_ns <= timing.end_ns && (is_group || !*timing.label || strcmp(timing.label, "label") == 0));
     }
 }
 

@@ -4,6 +4,7 @@
 #include "core/copy/buffer_copy.h"
 #include "core/copy/texture_copy.h"
 #include "core/record/commands.h"
+#include "core/record/groups.h"
 #include "core/record/pass.h"
 
 #include <string.h>
@@ -20,7 +21,7 @@ struct ticket_source {
 
 static pawl_status check_source(const char *call, struct frame *f, struct ticket_source *r) {
     if (r->kind != RESULT_BYTES) {
-        const pawl_features feature = r->kind == RESULT_TIMINGS ? PAWL_FEATURE_TIMINGS : PAWL_FEATURE_OCCLUSION;
+        const pawl_features feature = r->kind == RESULT_OCCLUSION ? PAWL_FEATURE_OCCLUSION : PAWL_FEATURE_TIMINGS;
         return check_features(call, f, device_of(f), feature, "the call", call);
     }
     if (r->region) {
@@ -75,6 +76,9 @@ pawl_ticket pawl_read_texture(pawl_frame frame, pawl_region from) {
 pawl_ticket pawl_read_timings(pawl_frame frame) {
     return read_once(__func__, frame, (struct ticket_source){.kind = RESULT_TIMINGS});
 }
+pawl_ticket pawl_read_group_timings(pawl_frame frame) {
+    return read_once(__func__, frame, (struct ticket_source){.kind = RESULT_GROUP_TIMINGS});
+}
 pawl_ticket pawl_read_occlusion(pawl_frame frame) {
     return read_once(__func__, frame, (struct ticket_source){.kind = RESULT_OCCLUSION});
 }
@@ -117,6 +121,9 @@ pawl_status pawl_ticket_copy_texture(pawl_ticket ticket, pawl_frame frame, pawl_
 
 pawl_status pawl_ticket_copy_timings(pawl_ticket ticket, pawl_frame frame) {
     return encode_reserved(__func__, ticket, frame, (struct ticket_source){.kind = RESULT_TIMINGS});
+}
+pawl_status pawl_ticket_copy_group_timings(pawl_ticket ticket, pawl_frame frame) {
+    return encode_reserved(__func__, ticket, frame, (struct ticket_source){.kind = RESULT_GROUP_TIMINGS});
 }
 pawl_status pawl_ticket_copy_occlusion(pawl_ticket ticket, pawl_frame frame) {
     return encode_reserved(__func__, ticket, frame, (struct ticket_source){.kind = RESULT_OCCLUSION});
@@ -169,27 +176,43 @@ static pawl_status number_timestamps(const char *call, struct frame *f) {
     return PAWL_OK;
 }
 
-static pawl_status write_labels(const char *call, struct frame *f, struct buffer *slot, uint64_t offset) {
+/* The groups' timestamps follow the passes', so a ticket for the passes alone takes the first of them. */
+static pawl_status number_groups(const char *call, struct frame *f) {
+    CHECK(call, f, f->group_count <= PAWL_MAX_QUERIES - f->pass_count, LIMIT_PASSED,
+          "the frame has %" PRIu32 " passes and %" PRIu32 " groups to time, and may have %d together.", f->pass_count,
+          f->group_count, PAWL_MAX_QUERIES);
+    return insert_group_timestamps(call, f, 2 * f->pass_count);
+}
+
+static pawl_status write_label(const char *call, struct frame *f, struct buffer *slot, uint64_t offset,
+                               const char *text) {
+    char label[LABEL_SIZE] = {0};
+    if (text) memcpy(label, text, text_cut(text, LABEL_SIZE - 1));
+    return record_write(call, f, slot, offset, label, LABEL_SIZE);
+}
+
+static pawl_status write_labels(const char *call, struct frame *f, const struct ticket *t, uint64_t offset) {
     for (size_t i = 0; i < f->memory.passes.count; i++) {
         const struct recorded_pass *pass = &f->memory.passes.items[i];
         if (!pass->counts) continue;
-        char label[LABEL_SIZE] = {0};
-        if (pass->pass.label) memcpy(label, pass->pass.label, text_cut(pass->pass.label, LABEL_SIZE - 1));
-        TRY(record_write(call, f, slot, offset, label, LABEL_SIZE));
+        TRY(write_label(call, f, t->slot, offset, pass->pass.label));
         offset += LABEL_SIZE;
     }
+    for (const struct group_border *at = f->last_border; at && t->kind == RESULT_GROUP_TIMINGS; at = at->earlier)
+        if (at->name) TRY(write_label(call, f, t->slot, offset + (uint64_t)at->group * LABEL_SIZE, at->name));
     return PAWL_OK;
 }
 
 static pawl_status resolve_into(const char *call, struct frame *f, struct ticket *t, uint32_t *query_counts) {
-    const bool timings = t->kind == RESULT_TIMINGS;
+    const bool timings = t->kind != RESULT_OCCLUSION;
     const enum query_kind kind = timings ? QUERY_TIMESTAMP : QUERY_OCCLUSION;
-    if (timings && !query_counts[kind]) {
-        TRY(number_timestamps(call, f));
-        query_counts[kind] = 2 * f->pass_count;
-    }
-    const uint64_t raw_size = query_counts[kind] * sizeof(uint64_t);
-    const uint64_t room = timings ? f->pass_count * sizeof(pawl_timing) : raw_size;
+    const uint32_t spans = f->pass_count + (t->kind == RESULT_GROUP_TIMINGS ? f->group_count : 0);
+    const uint32_t queries = timings ? 2 * spans : f->occlusion_count;
+    if (timings && !query_counts[kind]) TRY(number_timestamps(call, f));
+    if (timings && queries > MAX(query_counts[kind], 2 * f->pass_count)) TRY(number_groups(call, f));
+    query_counts[kind] = MAX(query_counts[kind], queries);
+    const uint64_t raw_size = queries * sizeof(uint64_t);
+    const uint64_t room = timings ? spans * sizeof(pawl_timing) : raw_size;
     if (!t->slot) TRY(create_slot(call, f, device_of(f), NULL, room, &t->slot));
     TRY(check_slot_size(call, f, t, room));
     t->size = timings ? room : f->occlusion_count * sizeof(uint32_t);
@@ -199,7 +222,7 @@ static pawl_status resolve_into(const char *call, struct frame *f, struct ticket
     TRY(use_in_copy(call, f, t->slot, ACCESS_COPY_WRITE, false));
     TRY(emit(call, f,
              (struct cmd){.kind = CMD_RESOLVE_QUERIES, .index = kind, .range = {t->slot->native, 0, raw_size}}));
-    if (timings) TRY(write_labels(call, f, t->slot, raw_size));
+    if (timings) TRY(write_labels(call, f, t, raw_size));
     return close_pass(call, f);
 }
 

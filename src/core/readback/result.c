@@ -24,7 +24,7 @@ static void convert_timings(const struct device_caps *caps, const uint64_t *tick
 /* Turns a slot's raw queries into the ticket's result. */
 static void convert_queries(const struct ticket *t, const void *raw, void *out) {
     const uint64_t *queries = raw;
-    if (t->kind == RESULT_TIMINGS) {
+    if (t->kind != RESULT_OCCLUSION) {
         convert_timings(&t->object.device->caps, queries, (size_t)t->size / sizeof(pawl_timing), out);
         return;
     }

@@ -7,7 +7,7 @@
 #include "core/timeline/watch.h"
 
 enum ticket_state { TICKET_RESERVED, TICKET_ENCODED, TICKET_SUBMITTED, TICKET_FAILED };
-enum result_kind { RESULT_BYTES, RESULT_TIMINGS, RESULT_OCCLUSION };
+enum result_kind { RESULT_BYTES, RESULT_TIMINGS, RESULT_GROUP_TIMINGS, RESULT_OCCLUSION };
 
 struct ticket {
     struct object object;

@@ -11,6 +11,7 @@
 #include "core/record/uses.h"
 
 #include <pawl/bundle.h>
+#include <string.h>
 
 struct bundle {
     struct object object;
@@ -21,6 +22,7 @@ struct bundle {
     struct claim *claims;
     size_t cmd_count, use_count, claim_count;
     struct chunk *chunks;
+    bool is_compute;
     uint32_t compares_on_clear;
     uint8_t written_aspects;
     bool depth_written, writes_storage;
@@ -39,16 +41,22 @@ static void finish_bundle(struct object *object) {
 
 const struct object_class bundle_class = {.size = sizeof(struct bundle), .finish = finish_bundle};
 
+static pawl_status open_bundle(const char *call, struct device *d, enum pass_kind kind, const char *label,
+                               struct frame **f) {
+    TRY(frame_create(call, d, FRAME_BUNDLE, f));
+    object_publish(*f, PAWL_OK);
+    return open_pass(call, *f, kind, label);
+}
+
 static pawl_status begin_bundle(const char *call, pawl_device device, const pawl_bundle_desc *desc, struct frame **f) {
     struct device *d = NULL;
     TRY(find_working_device(call, device, &d));
     CHECK_POINTER(call, NULL, desc);
+    if (desc->compute) return open_bundle(call, d, PASS_COMPUTE, desc->label, f);
     struct targets targets = {.layout = desc->layout};
     targets.layout.samples = MAX(targets.layout.samples, 1);
     TRY(check_layout(call, NULL, d, &targets.layout, "bundle", desc->label));
-    TRY(frame_create(call, d, FRAME_BUNDLE, f));
-    object_publish(*f, PAWL_OK);
-    TRY(open_pass(call, *f, PASS_RENDER, desc->label));
+    TRY(open_bundle(call, d, PASS_RENDER, desc->label, f));
     CHECK_MEMORY(call, *f, (*f)->targets = keep_in_frame(*f, &targets, sizeof targets));
     return PAWL_OK;
 }
@@ -81,7 +89,8 @@ static pawl_status take_recording(const char *call, struct frame *f, struct bund
     m->uses.count = f->held_uses = 0;
     staging_flush(d, &f->stream);
     staging_hand_over(&f->stream, &b->chunks);
-    b->layout = f->targets->layout;
+    b->is_compute = !f->targets;
+    if (f->targets) b->layout = f->targets->layout;
     b->compares_on_clear = f->compares_on_clear;
     b->depth_written = f->depth_written;
     b->written_aspects = f->written_aspects;
@@ -121,14 +130,39 @@ static pawl_status use_bundle(const char *call, struct frame *f, struct bundle *
     return use_object(call, f, &b->object);
 }
 
+static pawl_status find_bundle(const char *call, struct frame *f, pawl_bundle bundle, struct bundle **b) {
+    *b = pool_find(&device_of(f)->pools[TYPE_BUNDLE], bundle.id);
+    if (!*b) return BAD_HANDLE(call, f, device_of(f), BUNDLE, bundle);
+    CHECK(call, f, (*b)->is_compute == (f->takes == IN_COMPUTE), PASS_KIND,
+          "\"%s\" is a bundle of %s, which pass \"%s\" cannot run.", label_of(*b),
+          (*b)->is_compute ? "dispatches" : "draws", pass_name(f));
+    return PAWL_OK;
+}
+
 pawl_status pawl_draw_bundle(pawl_pass pass, pawl_bundle bundle) {
     RECORDING(f, pass, IN_RENDER);
-    struct bundle *b = pool_find(&device_of(f)->pools[TYPE_BUNDLE], bundle.id);
-    if (!b) return BAD_HANDLE(__func__, f, device_of(f), BUNDLE, bundle);
+    struct bundle *b = NULL;
+    TRY(find_bundle(__func__, f, bundle, &b));
     TRY(check_fits_pass(__func__, f, &b->layout, b->written_aspects, "bundle", b));
     TRY(note_depth_tests(__func__, f, b->compares_on_clear, b->depth_written, "bundle", b));
     TRY(use_bundle(__func__, f, b));
     unbind_pipeline(f);
     if (!b->cmd_count) return PAWL_OK;
     return emit(__func__, f, (struct cmd){.kind = CMD_DRAW_BUNDLE, .bundle = {b->cmds, b->cmd_count, &b->native}});
+}
+
+/* A back end must order each dispatch against its neighbours, so it has nothing to keep, and gets plain commands. */
+pawl_status pawl_dispatch_bundle(pawl_pass pass, pawl_bundle bundle) {
+    RECORDING(f, pass, IN_COMPUTE);
+    CHECK(__func__, f, f->head.role != FRAME_BUNDLE, PASS_KIND,
+          "this call needs a compute pass, but \"%s\" is a bundle.", pass_name(f));
+    struct bundle *b = NULL;
+    TRY(find_bundle(__func__, f, bundle, &b));
+    TRY(use_bundle(__func__, f, b));
+    unbind_pipeline(f);
+    if (!b->cmd_count) return PAWL_OK;
+    CHECK_MEMORY(__func__, f, vec_reserve(heap_of(f), &f->memory.cmds, b->cmd_count));
+    memcpy(f->memory.cmds.items + f->memory.cmds.count, b->cmds, b->cmd_count * sizeof *b->cmds);
+    f->memory.cmds.count += b->cmd_count;
+    return PAWL_OK;
 }

@@ -148,6 +148,8 @@ struct frame {
 
     void *user;
     uint32_t pass_count, occlusion_count;
+    uint32_t group_count; /* of those that can be timed */
+    const struct group_border *last_border, *open_group;
     struct staging upload;
     /* Only in a FRAME_UPLOAD: */
     uint64_t contents_size;

@@ -1,22 +1,57 @@
 /* Debug groups and marks. */
+#include "core/record/groups.h"
+
 #include "core/base/lock.h"
 #include "core/record/commands.h"
 #include "core/record/copy_batch.h"
 #include "core/record/pass.h"
 
 #include <pawl/frame.h>
+#include <string.h>
+
+static pawl_status note_border(const char *call, struct frame *f, const char *name) {
+    const struct group_border *open = f->open_group;
+    const struct group_border border = {
+        f->last_border,      open, name, name ? f->group_count : open->group, f->memory.passes.count - 1,
+        f->memory.cmds.count};
+    const struct group_border *kept = keep_in_frame(f, &border, sizeof border);
+    CHECK_MEMORY(call, f, kept);
+    f->last_border = kept;
+    f->open_group = name ? kept : open->outer;
+    f->group_count += name != NULL;
+    return PAWL_OK;
+}
 
 static pawl_status record_marker(const char *call, struct frame *f, enum cmd_kind kind, const char *text) {
-    if (device_of(f)->caps.ignores_markers) return PAWL_OK;
+    const struct device *d = device_of(f);
+    /* WebGPU has no timestamps among draws, and on a tiling GPU they would mean nothing. */
+    const bool is_timed = kind != CMD_MARK && !(f->takes & IN_DRAWS) && d->adapter.is.features & PAWL_FEATURE_TIMINGS;
+    if (d->caps.ignores_markers && !is_timed) return PAWL_OK;
     struct cmd cmd = {.kind = kind};
     if (text) TRY(keep_text(call, f, text, &cmd.text));
-    if (f->takes) {
-        TRY(close_batch(call, f));
-        return emit(call, f, cmd);
+    const bool is_between_passes = !f->takes;
+    TRY(is_between_passes ? open_pass(call, f, PASS_MARKERS, NULL) : close_batch(call, f));
+    if (is_timed) TRY(note_border(call, f, cmd.text));
+    if (!d->caps.ignores_markers) TRY(emit(call, f, cmd));
+    return is_between_passes ? close_pass(call, f) : PAWL_OK;
+}
+
+pawl_status insert_group_timestamps(const char *call, struct frame *f, uint32_t first_query) {
+    struct frame_memory *m = &f->memory;
+    size_t left = 2 * (size_t)f->group_count, end = m->cmds.count;
+    if (!left) return PAWL_OK;
+    CHECK_MEMORY(call, f, vec_reserve(heap_of(f), &m->cmds, left));
+    m->cmds.count += left;
+    for (const struct group_border *border = f->last_border; border; border = border->earlier) {
+        struct cmd *at = m->cmds.items + border->cmd;
+        memmove(at + left, at, (end - border->cmd) * sizeof *at);
+        at[--left] = (struct cmd){.kind = CMD_TIMESTAMP, .index = first_query + 2 * border->group + !border->name};
+        m->passes.items[border->pass].pass.cmd_count++;
+        end = border->cmd;
     }
-    TRY(open_pass(call, f, PASS_MARKERS, NULL));
-    TRY(emit(call, f, cmd));
-    return close_pass(call, f);
+    for (struct recorded_pass *pass = m->passes.items + 1; pass < m->passes.items + m->passes.count; pass++)
+        pass->first_cmd = pass[-1].first_cmd + pass[-1].pass.cmd_count;
+    return PAWL_OK;
 }
 
 pawl_status pawl_group_push(pawl_frame frame, const char *name) {

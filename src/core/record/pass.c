@@ -48,7 +48,7 @@ pawl_status explain_pass(const char *call, pawl_pass pass, uint32_t kinds) {
     if (!f || f->pass_id != pass.id || f->head.status != PAWL_OK) return BAD_HANDLE(call, f, NULL, PASS, pass);
     TRY(check_thread(call, f));
     return FAIL(call, f, PASS_KIND, "this call needs %s, but \"%s\" is %s.", names[lowest_bit(kinds)], pass_name(f),
-                names[lowest_bit(f->takes)]);
+                names[lowest_bit(f->head.role == FRAME_BUNDLE ? IN_BUNDLE : f->takes)]);
 }
 
 pawl_status open_pass(const char *call, struct frame *f, enum pass_kind kind, const char *label) {
@@ -63,7 +63,7 @@ pawl_status open_pass(const char *call, struct frame *f, enum pass_kind kind, co
         .first_cmd = m->cmds.count,
         .first_use = m->uses.count};
 
-    f->takes = f->head.role == FRAME_BUNDLE ? IN_BUNDLE : takes[kind];
+    f->takes = f->head.role == FRAME_BUNDLE && kind == PASS_RENDER ? IN_BUNDLE : takes[kind];
     f->groups_outside_pass = f->groups;
     f->targets = NULL;
     f->indices.buffer = NULL;

@@ -97,3 +97,9 @@ uint32_t pawl_frame_pass_count(pawl_frame frame) {
     const struct frame *f = asked_frame(__func__, frame);
     return f ? f->pass_count : 0;
 }
+
+uint32_t pawl_frame_group_count(pawl_frame frame) {
+    LOCKED(uint32_t, frame.id, pawl_frame_group_count(frame));
+    const struct frame *f = asked_frame(__func__, frame);
+    return f ? f->group_count : 0;
+}

@@ -70,8 +70,15 @@ VkResult vk_enqueue(struct replay *r, bool is_last) {
     return VK_SUCCESS;
 }
 
+void vk_write_timestamp(struct replay *r, int32_t query) {
+    if (query == NO_TIMESTAMP) return;
+    r->vk->CmdWriteTimestamp2(r->commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, r->context->queries[QUERY_TIMESTAMP],
+                              (uint32_t)query);
+}
+
 void vk_replay_marker(struct replay *r, const struct cmd *cmd) {
-    if (!r->device->paths.names) return;
+    if (cmd->kind == CMD_TIMESTAMP) vk_write_timestamp(r, (int32_t)cmd->index);
+    if (cmd->kind == CMD_TIMESTAMP || !r->device->paths.names) return;
     if (cmd->kind == CMD_POP_GROUP) {
         r->vk->CmdEndDebugUtilsLabelEXT(r->commands);
         return;

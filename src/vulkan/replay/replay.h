@@ -86,6 +86,7 @@ VkResult vk_next_commands(struct replay *r);
 VkResult vk_enqueue(struct replay *r, bool is_last);
 /* A debug label, for a tool that is attached. */
 void vk_replay_marker(struct replay *r, const struct cmd *cmd);
+void vk_write_timestamp(struct replay *r, int32_t query); /* which may be NO_TIMESTAMP */
 
 /* Lavapipe maps memory for each descriptor set, and for a copy of one at each bind with dynamic offsets. It crashes
  * when the process has no mappings left, and Linux allows about 65,000. It unmaps the copies at the end of their
