@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 PARTS = {
     "util": ("", "."),
     "rules": ("", "."),
-    "spirv": ("util", ". ir load harden reflect merge webgpu sdl"),
+    "spirv": ("util", ". ir load harden debug reflect merge webgpu sdl"),
     "glsl": ("util spirv", "."),
     ".": ("util spirv", "."),
     "portable": ("util spirv .", "."),

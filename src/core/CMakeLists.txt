@@ -24,6 +24,7 @@ pawl_add_layer(core
     copy/buffer_copy.c
     copy/precompile.c
     copy/region.c
+    copy/shader_log.c
     copy/texture_copy.c
     copy/ticket_copy.c
     create/new_buffer.c
@@ -37,6 +38,7 @@ pawl_add_layer(core
     device/process.c
     pipeline/compile.c
     pipeline/constants.c
+    pipeline/instrumented.c
     pipeline/layout.c
     pipeline/pipeline.c
     pipeline/render_state.c

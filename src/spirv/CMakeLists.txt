@@ -1,4 +1,7 @@
 pawl_add_layer(spirv
+    debug/instrument.c
+    debug/print.c
+    debug/writer.c
     harden/clamp.c
     harden/fold_constants.c
     harden/harden.c

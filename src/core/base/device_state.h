@@ -20,6 +20,7 @@ struct retirement {
     struct chunk *chunks;
     struct object *frames; /* a list, each held, if the back end replays them after its submit returns */
     struct link results;
+    struct buffer *shader_log; /* a copy of the device's, or NULL */
 };
 
 /* A call on a frame that was refused because the caller did not own the device. */
@@ -99,6 +100,10 @@ struct device {
     bool has_ended_unused; /* a resource has ended since the last submit, which first contents may be keeping */
     uint32_t host_readers; /* submits that are copying from `host` memory outside the lock */
     struct buffer *zeros;  /* what textures are zeroed from */
+    bool debugs_shaders;
+    struct map instrumented;                        /* see pipeline/instrumented.h */
+    struct buffer *shader_log;                      /* or NULL; see copy/shader_log.h */
+    void (*report_shader_log)(struct buffer *copy); /* and release the copy */
     struct follow_up *follow_ups;
     struct object *busy;                                   /* ended objects that a background thread still works on */
     struct pipeline *blit_pipelines[2][PAWL_FORMAT_COUNT]; /* by whether the source is 3D, and the target */

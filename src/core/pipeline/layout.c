@@ -228,9 +228,21 @@ static pawl_status add_elements(const char *call, struct pipeline *p, struct bin
     return PAWL_OK;
 }
 
-pawl_status build_bindings(const char *call, struct pipeline *p) {
+static pawl_status join_hidden(const char *call, struct pipeline *p, uint32_t slot) {
+    for (enum spirv_stage stage = 0; stage < COUNT(p->shaders); stage++) {
+        const struct spirv_interface *interface = p->info.stages[stage].interface;
+        for (uint32_t i = 0; interface && i < interface->binding_count; i++) {
+            const struct spirv_binding *is = &interface->bindings[i];
+            if (is->used && is->slot == slot) TRY(join_binding(call, p, stage, is));
+        }
+    }
+    return PAWL_OK;
+}
+
+/* `hidden` may be PAWL_SLOT_NONE. */
+static pawl_status build_with(const char *call, struct pipeline *p, uint32_t hidden) {
     const struct device *d = p->object.device;
-    size_t declared = 0;
+    size_t declared = hidden != PAWL_SLOT_NONE;
     for (size_t i = 0; i < COUNT(p->shaders); i++)
         declared += p->shaders[i] ? p->shaders[i]->interface.binding_count : 0;
     struct binding *bindings = mem_alloc(&d->heap, declared, sizeof *bindings);
@@ -238,6 +250,7 @@ pawl_status build_bindings(const char *call, struct pipeline *p) {
     for (size_t i = 0; i < COUNT(p->shaders); i++)
         if (p->shaders[i]) TRY(join_stage(call, p, p->shaders[i]));
     TRY(check_blocks(call, p));
+    if (hidden != PAWL_SLOT_NONE) TRY(join_hidden(call, p, hidden));
 
     uint64_t elements = 0;
     for (uint32_t i = 0; i < p->info.binding_count; i++) elements += bindings[i].is.count;
@@ -247,5 +260,19 @@ pawl_status build_bindings(const char *call, struct pipeline *p) {
     for (uint32_t i = 0; i < p->info.binding_count; i++) TRY(add_elements(call, p, &bindings[i]));
     for (size_t i = 0; i < COUNT(p->shaders); i++)
         if (p->shaders[i]) join_pairs(p, &p->shaders[i]->interface);
+    return PAWL_OK;
+}
+
+pawl_status build_bindings(const char *call, struct pipeline *p) { return build_with(call, p, PAWL_SLOT_NONE); }
+
+pawl_status add_hidden_binding(const char *call, struct pipeline *p, uint32_t slot, uint32_t hidden_slot) {
+    const pawl_allocator *heap = &p->object.device->heap;
+    mem_free(heap, p->elements);
+    mem_free(heap, (void *)p->info.bindings);
+    p->elements = NULL;
+    p->info.binding_count = p->info.element_count = 0;
+    TRY(build_with(call, p, slot));
+    const struct element *e = find_element(p, slot);
+    if (e) p->elements[e->index].slot = hidden_slot;
     return PAWL_OK;
 }

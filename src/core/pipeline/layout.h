@@ -17,5 +17,8 @@ pawl_status build_bindings(const char *call, struct pipeline *p);
 bool declares_unused(const struct pipeline *p, uint32_t slot);
 struct slot_text slot_text(uint32_t slot);
 struct slot_text binding_text(const struct spirv_binding *binding, uint32_t slot);
+/* Builds them again, with the storage buffer at `slot` that some of the stages in `info` have and the pipeline's own
+ * shaders lack. Its element gets `hidden_slot`. */
+pawl_status add_hidden_binding(const char *call, struct pipeline *p, uint32_t slot, uint32_t hidden_slot);
 
 #endif

@@ -3,6 +3,7 @@
 #include "core/base/lookup.h"
 #include "core/pipeline/compile.h"
 #include "core/pipeline/constants.h"
+#include "core/pipeline/instrumented.h"
 #include "core/pipeline/layout.h"
 #include "core/pipeline/render_state.h"
 #include "core/timeline/loss.h"
@@ -14,6 +15,7 @@ static void finish_pipeline(struct object *object) {
     struct pipeline *p = (struct pipeline *)object;
     struct device *d = object->device;
     drop_compiled(p);
+    free_instrumented(p);
     mem_free(&d->heap, p->elements);
     mem_free(&d->heap, (void *)p->info.bindings);
     mem_free(&d->heap, (void *)p->info.desc.constants);
@@ -150,6 +152,7 @@ static pawl_status create_pipeline(const char *call, pawl_device device, const p
     TRY(find_stages(call, d, desc, shaders));
     TRY(pipeline_create(call, d, desc, shaders, p));
     if (d->portable) TRY(check_portable(call, *p));
+    if (d->debugs_shaders) TRY(instrument_pipeline(call, *p));
     return compile_pipeline(call, *p);
 }
 

@@ -1,5 +1,6 @@
 #include "core/record/draw.h"
 
+#include "core/pipeline/instrumented.h"
 #include "core/pipeline/layout.h"
 #include "core/record/bind.h"
 #include "core/record/commands.h"
@@ -60,9 +61,19 @@ static pawl_status check_block(const char *call, struct frame *f, const struct e
     return PAWL_OK;
 }
 
+static COLD pawl_status bind_shader_log(const char *call, struct frame *f, uint32_t index) {
+    struct buffer *log = device_of(f)->shader_log;
+    TRY(use_buffer(call, f, log, ACCESS_STORAGE_WRITE, 0, log->size));
+    TRY(emit_range(call, f, CMD_BIND_BUFFER, index, log->native, 0, log->size));
+    f->bound[index] = (struct bound){.object = &log->object, .size = log->size};
+    f->sent |= bit(index);
+    return PAWL_OK;
+}
+
 static pawl_status settle_element(const char *call, struct frame *f, uint32_t index) {
     const struct element *e = &f->pipeline->elements[index];
     struct slot *slot = is_buffer(e->resource) ? find_slot(f, e->slot) : NULL;
+    if (UNLIKELY(!slot) && e->slot == LOG_SLOT) return bind_shader_log(call, f, index);
     CHECK(call, f, slot, DRAW_MISSING_BINDING, "pipeline \"%s\" uses the %s %s, but nothing is bound there.",
           label_of(f->pipeline), resource_names[e->resource], binding_text(&e->binding->is, e->slot).text);
     struct buffer *b = slot->buffer;

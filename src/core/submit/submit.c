@@ -3,6 +3,7 @@
 #include "core/base/lock.h"
 #include "core/base/recorders.h"
 #include "core/copy/buffer_copy.h"
+#include "core/copy/shader_log.h"
 #include "core/copy/ticket_copy.h"
 #include "core/pipeline/compile.h"
 #include "core/present/acquire.h"
@@ -245,8 +246,15 @@ static pawl_status submit_public_frame(const char *call, struct frame *f, uint64
     TRY(join_parts(call, f));
     if (f->head.awaits_compiles) TRY(await_pipelines(call, f));
     TRY(resolve_queries(call, f, submission.query_counts));
-    TRY(record_presents(call, f, &submission));
-    TRY(submit_now(call, d, f, &submission));
+    struct buffer *log = NULL;
+    pawl_status status = copy_shader_log(call, f, &log);
+    if (status == PAWL_OK) status = record_presents(call, f, &submission);
+    if (status == PAWL_OK) status = submit_now(call, d, f, &submission);
+    if (status != PAWL_OK) {
+        object_release(log);
+        return status;
+    }
+    retirement_of(d, d->submitted)->shader_log = log;
     staging_trim_idle(d);
     if (f->has_run_shaders) forget_failed_creations(d, false); /* the program gets on without what failed */
     return PAWL_OK;

@@ -17,6 +17,9 @@ void complete_up_to(struct device *d, uint64_t serial) {
     if (serial <= d->completed) return;
     while (d->completed < serial) {
         struct retirement *retirement = retirement_of(d, ++d->completed);
+        /* First, while the pipelines that it names are still there. */
+        if (UNLIKELY(retirement->shader_log)) d->report_shader_log(retirement->shader_log);
+        retirement->shader_log = NULL;
         staging_recycle(d, retirement->chunks);
         retirement->chunks = NULL;
         watches_make_due(&retirement->results);
@@ -108,7 +111,11 @@ static void follow_device(void *user) {
     struct device *d = user;
     step_in(d, true);
     for (uint64_t announced = 0; !d->closing;) {
-        if (!link_is_alone(&d->due) && d->due_count > d->polled_count && announced <= d->polled_count) {
+        if (this_thread.unheard) { /* this thread never unlocks, which is where others tell them */
+            const bool stepped_out = step_out(d);
+            errors_tell_unheard();
+            step_in(d, stepped_out);
+        } else if (!link_is_alone(&d->due) && d->due_count > d->polled_count && announced <= d->polled_count) {
             announced = d->due_count;
             const bool stepped_out = step_out(d);
             call_shut_out(d->waker.call, d->waker.user);

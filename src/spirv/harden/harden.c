@@ -3,6 +3,8 @@
 #include "spirv/harden/passes.h"
 #include "spirv/ir/split.h"
 
+#include <string.h>
+
 static void remove_unused(struct module *m, const struct entry *entry) {
     bool *listed = module_alloc(m, m->ids.count, sizeof *listed);
     if (!listed) return;
@@ -50,6 +52,21 @@ static void remove_tool_notes(struct module *m) {
             kind == SpvDecorationUserTypeGOOGLE)
             edit_remove(m, note);
     }
+}
+
+/* Only the copy of a shader that is instrumented prints. */
+static void remove_prints(struct module *m) {
+    for (int section = SECTION_DEBUG_INFO; section <= SECTION_FUNCTIONS; section++) {
+        EACH_INST(inst, m, section) {
+            if (module_is_of_set(m, inst, SPIRV_PRINT_SET)) edit_remove(m, inst);
+        }
+    }
+    bool has_other_sets = false;
+    EACH_INST(set, m, SECTION_IMPORTS) {
+        if (strcmp(inst_string(set, 0), SPIRV_PRINT_SET) == 0) edit_remove(m, set);
+        has_other_sets |= module_is_non_semantic(m, set);
+    }
+    if (!has_other_sets) edit_remove_extension(m, "SPV_KHR_non_semantic_info");
 }
 
 static void mark_aliased(struct module *m, uint32_t variable) {
@@ -157,6 +174,7 @@ static void harden(struct module *m, struct entry *entry, const void *hardening)
     isolate_entry(m, entry);
     rename_entry(m, entry);
     remove_tool_notes(m);
+    remove_prints(m);
     fold_constants(m, entry);
     split_copies(m, entry);
     lower_sparse_fetches(m, entry);

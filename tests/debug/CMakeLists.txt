@@ -1,0 +1,6 @@
+pawl_add_test(debug device.c indices.c prints.c scene.c GPU LIBRARIES pawl_test_support)
+target_compile_options(test_debug PRIVATE -Wno-missing-field-initializers)
+file(GLOB shaders CONFIGURE_DEPENDS shaders/*)
+pawl_add_shaders(test_debug ${shaders} OPTIONS -g)
+pawl_add_shaders(test_debug shaders/indices.comp NAME indices_plain OPTIONS -O0 --spirv 1.0)
+pawl_add_shaders(test_debug shaders/indices.comp NAME indices_stripped OPTIONS --strip --spirv 1.6)
