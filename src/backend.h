@@ -68,6 +68,7 @@ struct device_info {
     size_t cache_size;
     uint32_t replay_threads; /* as in pawl_device_desc */
     bool shared;             /* several threads may use it */
+    bool addresses;          /* it has PAWL_FEATURE_BUFFER_ADDRESSES */
 };
 
 /* From this size on, a buffer is worth making outside a shared device's lock. */
@@ -127,6 +128,12 @@ struct view_info {
     pawl_format format;       /* the texture's or its twin */
     pawl_texture_usage usage; /* TARGET alone, or what shaders may do */
     uint32_t aspects, level, levels, layer, layers;
+};
+
+struct table_info {
+    enum spirv_resource resource;
+    uint32_t count;
+    struct backend_sampler *empty_sampler; /* for a table with samplers; it outlasts the table */
 };
 
 enum { MAX_ELEMENTS = 64 }; /* in all of a pipeline's bindings */
@@ -256,6 +263,13 @@ struct backend {
     pawl_status (*sampler_create)(struct backend_device *device, const pawl_sampler_desc *desc,
                                   struct backend_sampler **sampler, struct failure *failure);
     void (*sampler_destroy)(struct backend_device *device, struct backend_sampler *sampler);
+
+    /* Only with PAWL_FEATURE_TABLES. Entries start empty. */
+    pawl_status (*table_create)(struct backend_device *device, const struct table_info *info,
+                                struct backend_table **table, struct failure *failure);
+    void (*table_destroy)(struct backend_device *device, struct backend_table *table);
+    /* Only with PAWL_FEATURE_BUFFER_ADDRESSES. 0 for a wrapped buffer that has none. */
+    uint64_t (*buffer_address)(const struct backend_buffer *buffer);
 
     pawl_status (*pipeline_create)(struct backend_device *device, const struct pipeline_info *info,
                                    struct backend_pipeline **pipeline, struct failure *failure);

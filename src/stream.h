@@ -16,6 +16,7 @@ struct backend_sampler;
 struct backend_pipeline;
 struct backend_bundle;
 struct backend_surface;
+struct backend_table;
 
 enum access {
     ACCESS_VERTEX = 1 << 0,
@@ -95,6 +96,14 @@ struct texture_pair {
     bool flip_x, flip_y;
 };
 
+/* A table's entry. What it lacks is empty. */
+struct table_change {
+    uint32_t index;
+    struct backend_view *view;
+    struct backend_sampler *sampler;
+    struct buffer_range range;
+};
+
 static inline uint32_t index_shift(pawl_index_type type) { return type == PAWL_INDEX_16 ? 1 : 2; }
 
 enum query_kind { QUERY_TIMESTAMP, QUERY_OCCLUSION };
@@ -106,7 +115,7 @@ enum cmd_kind {
     /* index, range. A uniform range is its block's size rounded up to 16, or reaches the end. With `bounds_uniforms`
      * it may be shorter, if an array ends the block. */
     CMD_BIND_BUFFER,
-    CMD_BIND_TEXTURE, /* index, texture: a view, a sampler or both, as the binding needs */
+    CMD_BIND_TEXTURE, /* index, texture: a view, a sampler or both, as the binding needs; or table, for one */
     /* Render passes, which start with the whole target as viewport and scissor, and zeros for the other two. */
     CMD_BIND_VERTICES,         /* index, range, which may be empty */
     CMD_BIND_INDICES,          /* index (a pawl_index_type), range: whole indices, or none */
@@ -121,9 +130,13 @@ enum cmd_kind {
     CMD_BEGIN_OCCLUSION,       /* index */
     CMD_END_OCCLUSION,         /* index */
     CMD_DRAW_BUNDLE,           /* bundle: binds and draws, which find nothing bound and leave nothing bound */
+    CMD_DRAW_COUNT,            /* indirect: the count for the indirect draw that comes next, whose `index` is then 1 */
     /* Compute passes. */
     CMD_DISPATCH,          /* dispatch */
     CMD_DISPATCH_INDIRECT, /* indirect */
+    /* Only on a device with tables. Their members are listed as uses only when they need zeroing, a layout or order. */
+    CMD_UPDATE_TABLE, /* index (of changes), update: once in a submission at most, before any bind of the table */
+    CMD_BARRIER,      /* all that comes before is ordered before all that follows */
     /* Copy passes. Each command sees what the ones before it wrote. */
     CMD_COPY_SPANS,      /* spans: none writes what another reads or writes; one within a buffer comes alone */
     CMD_COPY_TO_TEXTURE, /* transfer */
@@ -148,6 +161,11 @@ struct cmd {
             struct backend_view *view;
             struct backend_sampler *sampler;
         } texture;
+        struct backend_table *table;
+        struct {
+            struct backend_table *table;
+            const struct table_change *changes;
+        } update;
         pawl_viewport viewport;
         pawl_rect scissor;
         float blend_constant[4];

@@ -14,6 +14,7 @@
 #include <pawl/pipeline.h>
 #include <pawl/primitives.h>
 #include <pawl/surface.h>
+#include <pawl/table.h>
 #include <pawl/trace.h>
 
 /** @cond */
@@ -66,6 +67,7 @@ PAWL_BY_REFERENCE(pawl_ring_create)
 PAWL_BY_REFERENCE(pawl_sampler_create)
 PAWL_BY_REFERENCE(pawl_shader_create)
 PAWL_BY_REFERENCE(pawl_surface_create)
+PAWL_BY_REFERENCE(pawl_table_create)
 PAWL_BY_REFERENCE(pawl_texture_create)
 PAWL_BY_REFERENCE(pawl_texture_view)
 PAWL_BY_REFERENCE(pawl_trace_create)

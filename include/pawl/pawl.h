@@ -24,6 +24,7 @@
 #include <pawl/scope.h>
 #include <pawl/shader.h>
 #include <pawl/surface.h>
+#include <pawl/table.h>
 #include <pawl/texture.h>
 #include <pawl/trace.h>
 

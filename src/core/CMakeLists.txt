@@ -50,6 +50,7 @@ pawl_add_layer(core
     readback/ring.c
     readback/ticket.c
     record/bind.c
+    record/bind_table.c
     record/bundle.c
     record/conflicts.c
     record/copy_batch.c
@@ -70,11 +71,13 @@ pawl_add_layer(core
     resource/sampler.c
     resource/spare_textures.c
     resource/stale.c
+    resource/table.c
     resource/texture.c
     resource/view.c
     submit/first_contents.c
     submit/frame_life.c
     submit/submit.c
+    submit/tables.c
     submit/zeroing.c
     timeline/loss.c
     timeline/staging.c

@@ -8,6 +8,7 @@ pawl_add_layer(spirv
     harden/matrices.c
     harden/narrow_io.c
     harden/rotate.c
+    harden/tables.c
     harden/texel_buffers.c
     harden/trailing_array.c
     harden/zero.c

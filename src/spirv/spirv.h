@@ -48,6 +48,9 @@ enum spirv_refusal {
 /* The same, as SPIRV_UNSUPPORTED. `format` says what the shader does, and the refusal's own text follows. */
 COLD PRINTF(3, 4) bool spirv_refuse(struct spirv_error *error, enum spirv_refusal refusal, const char *format, ...);
 
+/* A table moves to a set of its own, where it has these bindings. */
+enum { SPIRV_TABLE_LENGTH, SPIRV_TABLE_ENTRIES };
+
 enum spirv_stage { SPIRV_VERTEX, SPIRV_FRAGMENT, SPIRV_COMPUTE };
 enum spirv_scalar { SPIRV_FLOAT, SPIRV_SINT, SPIRV_UINT, SPIRV_BOOL };
 

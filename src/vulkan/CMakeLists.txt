@@ -4,7 +4,7 @@ pawl_add_layer(vulkan
     device/limits.c device/paths.c device/result.c device/vma.cpp
     resource/bindless.c resource/buffer.c resource/buffer_pool.c resource/disposal.c resource/texture.c
     pipeline/attributes.c pipeline/descriptors.c pipeline/graphics.c pipeline/layout.c pipeline/pipeline.c
-    pipeline/variant.c
+    pipeline/table.c pipeline/variant.c
     replay/barrier.c replay/context.c replay/image_layout.c replay/kernel.c replay/range_tree.c replay/replay.c
     fast/merge.c fast/pieces.c fast/scatter.c
     pass/compute.c pass/copy.c pass/guard.c pass/indirect.c pass/render.c pass/transfer.c

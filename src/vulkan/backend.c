@@ -9,6 +9,7 @@
 #include "vulkan/instance.h"
 #include "vulkan/interop/share.h"
 #include "vulkan/pipeline/layout.h"
+#include "vulkan/pipeline/table.h"
 #include "vulkan/pipeline/variant.h"
 #include "vulkan/present/surface.h"
 #include "vulkan/replay/barrier.h"
@@ -131,6 +132,7 @@ static pawl_status create(struct backend_instance *instance, uint32_t adapter, c
                                  .contexts = s->contexts,
                                  .context_count = info->frames_in_flight};
     s->barrier_state.step = 1;
+    d->paths.addresses |= info->addresses;
     s->disposal.device = d;
     const uint32_t tick_bits = vk_family(physical, physical->family).timestampValidBits;
     *caps = (struct device_caps){
@@ -184,6 +186,8 @@ static pawl_status save_cache(struct backend_device *d, void **bytes, size_t *si
     return PAWL_OK;
 }
 
+static uint64_t buffer_address(const struct backend_buffer *buffer) { return buffer->address; }
+
 const struct backend vulkan_backend = {
     .id = PAWL_BACKEND_VULKAN,
     .instance_create = vk_instance_create,
@@ -205,6 +209,9 @@ const struct backend vulkan_backend = {
     .view_destroy = vk_view_destroy,
     .sampler_create = vk_sampler_create,
     .sampler_destroy = vk_sampler_destroy,
+    .table_create = vk_table_create,
+    .table_destroy = vk_table_destroy,
+    .buffer_address = buffer_address,
     .pipeline_create = vk_pipeline_create,
     .expect_indirect = vk_expect_indirect,
     .pipeline_compile = vk_pipeline_finish,

@@ -64,7 +64,7 @@ static void invalid_module_gets_one_clause(void **state) {
 
 static void physical_pointers_and_other_types_are_refused(void **state) {
     (void)state;
-    assert_refused(loads(assemble_unchecked("OpTypeForwardPointer %p PhysicalStorageBuffer %s = OpTypeStruct %p")),
+    assert_refused(loads(assemble_unchecked("OpTypeForwardPointer %p StorageBuffer %s = OpTypeStruct %p")),
                    SPIRV_UNSUPPORTED, "pointers");
     assert_refused(
         loads(assemble_unchecked(

@@ -370,7 +370,7 @@ static void odd_bindings_are_refused_without_a_capability_to_show_them(void **st
         {"%t = OpTypeImage %float 3D 0 1 0 1 Unknown", "not a 2D, cube or 3D"},
         {"%t = OpTypeImage %float Cube 0 0 1 1 Unknown", "multisampled"},
         {"%s = OpTypeSampler %a = OpTypeArray %s %u1 %t = OpTypeArray %a %u1", "arrays"},
-        {"%s = OpTypeSampler %t = OpTypeRuntimeArray %s", "without a size"},
+        {"%s = OpTypeImage %float 2D 0 0 0 2 R32f %t = OpTypeRuntimeArray %s", "without a size"},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
         char text[1000];

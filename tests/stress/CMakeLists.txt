@@ -3,12 +3,13 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
 endif()
 
 add_library(stress_model STATIC bindings.c buffers.c call.c commons.c copies.c dispatches.c draws.c frames.c parts.c
-                                passes.c program.c races.c rings.c textures.c threads.c tickets.c wild.c world.c
+                                passes.c program.c races.c rings.c tables.c textures.c threads.c tickets.c wild.c world.c
                                 ../support/system.c)
 pawl_set_warnings(stress_model)
 target_include_directories(stress_model PUBLIC .. "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/include")
 target_link_libraries(stress_model PUBLIC Threads::Threads m)
 pawl_add_shaders(stress_model shaders/mix.comp shaders/paint.comp shaders/point.frag shaders/point.vert shaders/tame.comp)
+pawl_add_shaders(stress_model shaders/tables.comp)
 pawl_add_shaders(stress_model shaders/mix.comp NAME gather DEFINES GATHER)
 pawl_add_shaders(stress_model shaders/mix.comp NAME in_place DEFINES IN_PLACE)
 pawl_add_shaders(stress_model shaders/point.frag NAME tally DEFINES TALLY)

@@ -43,7 +43,8 @@ static void draw_point(const struct effect *e, uint32_t vertex, uint32_t instanc
 void apply_draws(const struct effect *e) {
     const bool indexed = e->numbers[0];
     const uint32_t words = indexed ? 5 : 4, index_size = e->bound.index_size;
-    for (uint64_t at = 0; at < e->from.size / 4; at += words) {
+    const uint64_t most = e->to.buffer ? load_word(e->to, 0) : UINT32_MAX; /* a count in a buffer */
+    for (uint64_t at = 0; at < MIN(e->from.size / 4, most * words); at += words) {
         const uint32_t count = load_word(e->from, at), first = load_word(e->from, at + 2);
         for (uint32_t i = 0; i < count * load_word(e->from, at + 1); i++) {
             uint32_t vertex = first + i % count;
@@ -68,7 +69,7 @@ static bool draw_directly(struct frame *f, bool indexed, struct range *arguments
     return CALL(f, pawl_draw, PASS(f), words[0], words[1], words[2], words[3]);
 }
 
-static bool draw_indirectly(struct frame *f, bool indexed, struct range *arguments) {
+static bool draw_indirectly(struct frame *f, bool indexed, struct range *arguments, struct range *count) {
     const uint32_t draws = below(4);
     const uint64_t size = draws * (indexed ? sizeof(pawl_draw_indexed_args) : sizeof(pawl_draw_args));
     struct buffer *b =
@@ -76,6 +77,13 @@ static bool draw_indirectly(struct frame *f, bool indexed, struct range *argumen
     if (!b) return false;
     *arguments = (struct range){b, some_range(b, size + 1, 4).offset, size};
     const uint64_t offset = twist_size(arguments->offset, "buffer.out-of-range");
+    if (has_feature(PAWL_FEATURE_INDIRECT_COUNT) && b->size >= 4 && one_in(2)) {
+        *count = (struct range){b, some_range(b, 4, 4).offset, 4};
+        const pawl_buffer buffer = HANDLE(buffer, b);
+        return indexed
+                   ? CALL(f, pawl_draw_indexed_indirect_count, PASS(f), buffer, offset, draws, buffer, count->offset)
+                   : CALL(f, pawl_draw_indirect_count, PASS(f), buffer, offset, draws, buffer, count->offset);
+    }
     return indexed ? CALL(f, pawl_draw_indexed_indirect, PASS(f), HANDLE(buffer, b), offset,
                           twist_count(draws, "buffer.out-of-range"))
                    : CALL(f, pawl_draw_indirect, PASS(f), HANDLE(buffer, b), offset,
@@ -95,7 +103,8 @@ void draw_some(struct frame *f) {
         if (!bind_slots(f, slots, one_in(2) ? changing : changing & (uint32_t)choose())) continue;
         effect.bound = f->bound;
         effect.canvas = f->canvas;
-        if ((one_in(10) && can_be_indirect ? draw_indirectly : draw_directly)(f, indexed, &effect.from))
+        if (one_in(10) && can_be_indirect ? draw_indirectly(f, indexed, &effect.from, &effect.to)
+                                          : draw_directly(f, indexed, &effect.from))
             record(f, effect);
     }
 }

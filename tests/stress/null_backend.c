@@ -79,7 +79,7 @@ static pawl_status create_instance(const struct instance_info *info, struct back
     (void)info, (void)failure;
     static struct adapter adapter = {.is = {.name = "null", .backend = PAWL_BACKEND_VULKAN}};
     for (uint32_t i = 0; pawl_feature_name(bit(i)); i++) adapter.is.features |= bit(i);
-    adapter.is.features &= ~(pawl_features)PAWL_FEATURE_HOST_IMPORT;
+    adapter.is.features &= ~(PAWL_FEATURE_HOST_IMPORT | PAWL_FEATURE_TABLES | PAWL_FEATURE_BUFFER_ADDRESSES);
     for (size_t i = 0; i < PAWL_LIMIT_COUNT; i++) adapter.limits[i] = 2048;
     adapter.limits[PAWL_LIMIT_MIN_STORAGE_ALIGNMENT] = adapter.limits[PAWL_LIMIT_MIN_UNIFORM_ALIGNMENT] = ALIGNMENT;
     adapter.limits[PAWL_LIMIT_MAX_BUFFER_SIZE] = adapter.limits[PAWL_LIMIT_MAX_STORAGE_SIZE] = MOST_BYTES;

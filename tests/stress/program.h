@@ -33,6 +33,7 @@
     X(copy_to_buffer, 16, 2)   \
     X(blit, 12, 2)             \
     X(dispatch, 60, 2)         \
+    X(read_tables, 4, 2)       \
     X(begin_render, 30, 2)     \
     X(draw, 60, 2)             \
     X(split_pass, 16, 2)       \

@@ -19,6 +19,9 @@ pawl_status check_features(const char *call, struct frame *frame, const struct d
     CHECK(call, frame, !d->portable, DEVICE_FEATURE,
           "%s \"%s\" needs the feature %s, which this portable device lacks.", user, label_or_none(label),
           pawl_feature_name(first));
+    CHECK(call, frame, first != PAWL_FEATURE_BUFFER_ADDRESSES, DEVICE_FEATURE,
+          "%s \"%s\" needs the feature %s, which a device has only if its `features` ask for it.", user,
+          label_or_none(label), pawl_feature_name(first));
     const bool everywhere = d->backend->lacks & first;
     return FAIL(call, frame, DEVICE_FEATURE, "%s \"%s\" needs the feature %s, which the %s \"%s\" lacks.", user,
                 label_or_none(label), pawl_feature_name(first), everywhere ? "back end" : "adapter",

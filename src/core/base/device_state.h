@@ -76,6 +76,8 @@ struct device {
     struct retirement retirements[PAWL_MAX_FRAMES_IN_FLIGHT];
 
     bool shares_textures; /* with the program, or has done so */
+    bool has_had_tables;
+    bool tables_are_read; /* by a pass since the last barrier; see submit/tables.h */
     bool adopted;
     bool portable; /* `adapter` and `caps` are narrowed to what every back end can do */
     bool lost;

@@ -16,6 +16,7 @@ enum type {
     TYPE_RING,
     TYPE_SURFACE,
     TYPE_BUNDLE,
+    TYPE_TABLE,
     TYPE_PIPELINE,
     TYPE_SHADER,
     TYPE_SAMPLER,

@@ -22,6 +22,12 @@ struct object {
     bool published; /* it has a handle, or had one */
 };
 
+/* The tables that a buffer or a root texture is in; see resource/table.h. */
+struct memberships {
+    struct member *first;
+    bool has_had_any;
+};
+
 /* What differs between the types that have pools. */
 struct object_class {
     size_t size;
@@ -35,7 +41,7 @@ struct object_class {
 };
 
 extern const struct object_class custom_class, frame_class, watch_class, ticket_class, ring_class, surface_class,
-    bundle_class, pipeline_class, shader_class, sampler_class, timeline_class, texture_class, buffer_class;
+    bundle_class, table_class, pipeline_class, shader_class, sampler_class, timeline_class, texture_class, buffer_class;
 
 /* Leaves `copy` alone for a NULL or empty label. False when the heap has no room. */
 bool copy_label(const pawl_allocator *heap, const char *label, char **copy);

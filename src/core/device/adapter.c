@@ -208,11 +208,13 @@ static pawl_status open_best(const char *call, struct device *d, const pawl_devi
         cap_limits(d->adapter.limits);
         if (d->portable) portable_narrow_adapter(&d->adapter, desc);
         if (!adapter_fits(&d->adapter, desc, refusal)) continue;
+        d->adapter.is.features &= desc->features | ~PAWL_FEATURE_BUFFER_ADDRESSES; /* they weaken a promise */
 
         struct device_info info = {.label = d->label,
                                    .frames_in_flight = d->frames_in_flight,
                                    .jobs = d->jobs,
                                    .replay_threads = desc->replay_threads,
+                                   .addresses = (desc->features & PAWL_FEATURE_BUFFER_ADDRESSES) != 0,
                                    .shared = desc->shared};
         void *cache = NULL;
         TRY(cache_load(call, d, desc->cache_folder, &info, &cache));

@@ -19,11 +19,11 @@
 enum { DEFAULT_FRAMES_IN_FLIGHT = 8, MAX_COMPILE_THREADS = 4 };
 
 static const struct object_class *const classes[POOL_COUNT] = {
-    [TYPE_CUSTOM] = &custom_class,     [TYPE_FRAME] = &frame_class,       [TYPE_WATCH] = &watch_class,
-    [TYPE_TICKET] = &ticket_class,     [TYPE_RING] = &ring_class,         [TYPE_SURFACE] = &surface_class,
-    [TYPE_BUNDLE] = &bundle_class,     [TYPE_PIPELINE] = &pipeline_class, [TYPE_SHADER] = &shader_class,
-    [TYPE_SAMPLER] = &sampler_class,   [TYPE_TEXTURE] = &texture_class,   [TYPE_BUFFER] = &buffer_class,
-    [TYPE_TIMELINE] = &timeline_class,
+    [TYPE_CUSTOM] = &custom_class,   [TYPE_FRAME] = &frame_class,       [TYPE_WATCH] = &watch_class,
+    [TYPE_TICKET] = &ticket_class,   [TYPE_RING] = &ring_class,         [TYPE_SURFACE] = &surface_class,
+    [TYPE_BUNDLE] = &bundle_class,   [TYPE_PIPELINE] = &pipeline_class, [TYPE_SHADER] = &shader_class,
+    [TYPE_SAMPLER] = &sampler_class, [TYPE_TEXTURE] = &texture_class,   [TYPE_BUFFER] = &buffer_class,
+    [TYPE_TABLE] = &table_class,     [TYPE_TIMELINE] = &timeline_class,
 };
 
 static void free_scratch(struct device *d) {

@@ -5,12 +5,17 @@
 #include "spirv/reflect/demands.h"
 #include "spirv/reflect/layout.h"
 
+#include <pawl/table.h>
 #include <string.h>
 
 const char *const resource_names[] = {
-    [SPIRV_UNIFORM_BUFFER] = "uniform block", [SPIRV_STORAGE_BUFFER] = "storage buffer",
-    [SPIRV_TEXTURE_SAMPLER] = "texture",      [SPIRV_TEXTURE] = "separate texture",
-    [SPIRV_SAMPLER] = "separate sampler",     [SPIRV_STORAGE_TEXTURE] = "storage texture",
+    [SPIRV_UNIFORM_BUFFER] = "uniform block",
+    [SPIRV_STORAGE_BUFFER] = "storage buffer",
+    [SPIRV_TEXTURE_SAMPLER] = "texture",
+    [SPIRV_TEXTURE] = "separate texture",
+    [SPIRV_SAMPLER] = "separate sampler",
+    [SPIRV_STORAGE_TEXTURE] = "storage texture",
+    [RESOURCE_TABLE] = "table",
 };
 
 struct slot_text slot_text(uint32_t slot) {
@@ -49,7 +54,7 @@ bool declares_unused(const struct pipeline *p, uint32_t slot) {
 /* ---- Joining ---- */
 
 static bool same_type(const struct spirv_binding *a, const struct spirv_binding *b) {
-    if (a->resource != b->resource || a->count != b->count) return false;
+    if (a->resource != b->resource || a->count != b->count || a->is_table != b->is_table) return false;
     if (is_buffer(a->resource)) return true; /* check_blocks compares the members */
     if (a->resource == SPIRV_SAMPLER) return a->compares == b->compares;
     return a->shape == b->shape && a->scalar == b->scalar && a->multisampled == b->multisampled &&
@@ -67,6 +72,7 @@ static struct slot_text type_text(const struct spirv_binding *is) {
     if (!is_buffer(is->resource) && is->resource != SPIRV_SAMPLER)
         text_append(out.text, sizeof out.text, "%s %s ", scalar_names[is->scalar], texture_kind_names[is->shape]);
     text_append(out.text, sizeof out.text, "%s", resource_names[is->resource]);
+    if (is->is_table) text_append(out.text, sizeof out.text, "[]");
     if (is->count > 1) text_append(out.text, sizeof out.text, "[%" PRIu32 "]", is->count);
     return out;
 }
@@ -113,6 +119,10 @@ static pawl_status join_stage(const char *call, struct pipeline *p, const struct
         if (!is->used) continue;
         TRY(check_features(call, NULL, d, binding_features(is, s->interface.stage), "shader", s->object.label));
         TRY(join_binding(call, p, s->interface.stage, is));
+        if (is->is_table) {
+            counts[PAWL_LIMIT_MAX_UNIFORM_BUFFERS]++; /* for its length */
+            continue;
+        }
         if (is->resource == SPIRV_UNIFORM_BUFFER)
             CHECK_LIMIT(call, NULL, d, PAWL_LIMIT_MAX_UNIFORM_SIZE, is->size, "the size of the uniform block %s is",
                         binding_text(is, is->slot).text);
@@ -177,6 +187,7 @@ static void join_pairs(struct pipeline *p, const struct spirv_interface *interfa
 /* ---- Elements ---- */
 
 static enum access access_of(const struct spirv_binding *is) {
+    if (is->is_table) return 0;
     switch (is->resource) {
     case SPIRV_UNIFORM_BUFFER: return ACCESS_UNIFORM;
     case SPIRV_STORAGE_BUFFER:
@@ -194,7 +205,8 @@ static struct element first_element(const struct binding *b) {
         .slot = is->slot, .access = (uint16_t)b->access, .resource = (uint8_t)is->resource, .binding = b};
     if (is->resource == SPIRV_SAMPLER || (is->resource == SPIRV_TEXTURE_SAMPLER && is->sampled))
         e.sampler_traits = is->compares ? SAMPLER_COMPARES : SAMPLER_PLAIN;
-    if (is_buffer(is->resource) || is->resource == SPIRV_SAMPLER) {
+    if (is->is_table) e.resource = RESOURCE_TABLE;
+    if (is_buffer(is->resource) || is->resource == SPIRV_SAMPLER || is->is_table) {
         e.traits = 1; /* which no texture has under an empty mask */
         return e;
     }
@@ -252,6 +264,10 @@ static pawl_status build_with(const char *call, struct pipeline *p, uint32_t hid
     TRY(check_blocks(call, p));
     if (hidden != PAWL_SLOT_NONE) TRY(join_hidden(call, p, hidden));
 
+    uint32_t tables = 0;
+    for (uint32_t i = 0; i < p->info.binding_count; i++) tables += bindings[i].is.is_table;
+    CHECK(call, NULL, tables <= PAWL_MAX_TABLES, LIMIT_PASSED,
+          "pipeline \"%s\" has %" PRIu32 " tables, and may have at most %d.", label_of(p), tables, PAWL_MAX_TABLES);
     uint64_t elements = 0;
     for (uint32_t i = 0; i < p->info.binding_count; i++) elements += bindings[i].is.count;
     CHECK_LIMIT(call, NULL, d, PAWL_LIMIT_MAX_BINDINGS, elements, "the bindings of pipeline \"%s\" number",

@@ -4,6 +4,8 @@
 
 #include "core/pipeline/shader.h"
 
+enum { RESOURCE_TABLE = SPIRV_STORAGE_TEXTURE + 1 }; /* an element's, whatever the table holds */
+
 /* One thing to bind: a binding, or one element of an array. What a bind checks is worked out here, once. */
 struct element {
     uint32_t slot;
@@ -11,7 +13,7 @@ struct element {
     uint16_t access;
     uint8_t sampler_traits;
     uint8_t index;    /* in its pipeline */
-    uint8_t resource; /* a spirv_resource */
+    uint8_t resource; /* a spirv_resource, or RESOURCE_TABLE */
     const struct binding *binding;
 };
 

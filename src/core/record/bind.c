@@ -145,7 +145,7 @@ pawl_status pawl_set_indices(pawl_pass pass, const void *data, size_t size, pawl
 
 /* ---- Textures and samplers ---- */
 
-static COLD pawl_status explain_slot(const char *call, struct frame *f, uint32_t slot, const char *given) {
+pawl_status explain_slot(const char *call, struct frame *f, uint32_t slot, const char *given) {
     CHECK_PIPELINE(call, f);
     const struct element *e = find_element(f->pipeline, slot);
     CHECK(call, f, !e, BIND_UNKNOWN_SLOT, "pipeline \"%s\" takes no %s for %s, which is a %s.", label_of(f->pipeline),
@@ -156,23 +156,8 @@ static COLD pawl_status explain_slot(const char *call, struct frame *f, uint32_t
 }
 
 static const char *first_lacking_trait(const struct element *e, const struct texture *t) {
-    static const char *const names[TRAIT_FORMAT_SHIFT] = {"the kind 2D",
-                                                          "the kind 2D_ARRAY",
-                                                          "the kind CUBE",
-                                                          "the kind CUBE_ARRAY",
-                                                          "the kind 3D",
-                                                          "float or normalised texels",
-                                                          "signed texels",
-                                                          "unsigned texels",
-                                                          "a single sample",
-                                                          "several samples",
-                                                          "the usage SAMPLED",
-                                                          "the usage STORAGE",
-                                                          "depth to compare with",
-                                                          "a single level, as a view can have",
-                                                          "R32_UINT or R32_SINT for its atomics"};
     const uint32_t first = lowest_bit((t->traits & e->traits_mask) ^ e->traits);
-    return first < TRAIT_FORMAT_SHIFT ? names[first] : formats[e->binding->format].name;
+    return first < TRAIT_FORMAT_SHIFT ? trait_names[first] : formats[e->binding->format].name;
 }
 
 /* PAWL_OK for a slot that the shader declares and never uses. */
@@ -255,9 +240,7 @@ pawl_status pawl_bind_texture(pawl_pass pass, uint32_t slot, pawl_texture textur
     } else if (combined) {
         if (UNLIKELY(d->failed.types & 1u << TYPE_SAMPLER))
             TRY(check_none_is_meant(__func__, f, device_of(f), TYPE_SAMPLER, "sampler"));
-        const enum default_sampler which = e->sampler_traits & SAMPLER_COMPARES ? DEFAULT_COMPARING
-                                           : filters                            ? DEFAULT_LINEAR
-                                                                                : DEFAULT_NEAREST;
+        const enum default_sampler which = default_sampler_for(e->sampler_traits & SAMPLER_COMPARES, filters);
         if (UNLIKELY(!d->default_samplers[which])) TRY(make_default_sampler(__func__, f, which));
         s = d->default_samplers[which];
     }

@@ -10,6 +10,8 @@ void unbind_pipeline(struct frame *f);
 
 #define CHECK_PIPELINE(call, f) \
     CHECK(call, f, (f)->pipeline, BIND_NO_PIPELINE, "pass \"%s\" has no pipeline.", pass_name(f))
+/* Says why the slot takes no `given`. PAWL_OK for one that the shader declares and never uses. */
+COLD pawl_status explain_slot(const char *call, struct frame *f, uint32_t slot, const char *given);
 COLD pawl_status report_filtering(const char *call, struct frame *f, const struct texture *t, const struct sampler *s);
 
 static inline struct slot *find_slot(const struct frame *f, uint32_t number) {

@@ -123,7 +123,8 @@ static pawl_status use_bundle(const char *call, struct frame *f, struct bundle *
     if (is_listed(f, &b->object, 0)) return PAWL_OK;
     for (const struct use *use = b->uses; use < b->uses + b->use_count; use++) {
         if (use->is_texture) TRY(use_texture(call, f, (struct texture *)use->object, use->access));
-        else if (use->access && !is_listed(f, use->object, use->access)) TRY(list_use(call, f, *use));
+        else if ((use->access || use->object->type == TYPE_TABLE) && !is_listed(f, use->object, use->access))
+            TRY(list_use(call, f, *use));
     }
     CHECK_MEMORY(call, f, append_claims(f, b->claims, b->claim_count));
     f->writes_storage |= b->writes_storage;

@@ -10,6 +10,8 @@
 #include "core/record/staged_vertices.h"
 #include "core/record/uses.h"
 
+#include <pawl/table.h>
+
 /* ---- Settling ---- */
 
 static pawl_status check_uniforms(const char *call, struct frame *f, const struct element *e, uint64_t size) {
@@ -288,8 +290,9 @@ static ALWAYS_INLINE pawl_status find_arguments(const char *call, struct frame *
     return use_buffer(call, f, *b, ACCESS_INDIRECT, offset, size);
 }
 
+/* `count` is NULL, or the command for a count in a buffer. */
 static ALWAYS_INLINE pawl_status draw_indirect(const char *call, struct frame *f, bool indexed, pawl_buffer buffer,
-                                               uint64_t offset, uint32_t draws) {
+                                               uint64_t offset, uint32_t draws, const struct cmd *count) {
     TRY(prepare(call, f, indexed));
     struct buffer *b = NULL;
     TRY(find_arguments(call, f, buffer, offset,
@@ -298,8 +301,9 @@ static ALWAYS_INLINE pawl_status draw_indirect(const char *call, struct frame *f
                 label_of(b));
     if (!draws) return PAWL_OK;
     if (f->sharing) TRY(confine_vertices(call, f, NULL));
+    if (count) TRY(emit(call, f, *count));
     TRY(reserve_cmd(call, f));
-    struct cmd *cmd = next_cmd(f, indexed ? CMD_DRAW_INDEXED_INDIRECT : CMD_DRAW_INDIRECT, 0);
+    struct cmd *cmd = next_cmd(f, indexed ? CMD_DRAW_INDEXED_INDIRECT : CMD_DRAW_INDIRECT, count != NULL);
     cmd->indirect.buffer = b->native;
     cmd->indirect.offset = offset;
     cmd->indirect.draws = draws;
@@ -308,12 +312,33 @@ static ALWAYS_INLINE pawl_status draw_indirect(const char *call, struct frame *f
 
 pawl_status pawl_draw_indirect(pawl_pass pass, pawl_buffer buffer, uint64_t offset, uint32_t draws) {
     RECORDING(f, pass, IN_DRAWS);
-    return draw_indirect(__func__, f, false, buffer, offset, draws);
+    return draw_indirect(__func__, f, false, buffer, offset, draws, NULL);
 }
 
 pawl_status pawl_draw_indexed_indirect(pawl_pass pass, pawl_buffer buffer, uint64_t offset, uint32_t draws) {
     RECORDING(f, pass, IN_DRAWS);
-    return draw_indirect(__func__, f, true, buffer, offset, draws);
+    return draw_indirect(__func__, f, true, buffer, offset, draws, NULL);
+}
+
+static pawl_status draw_counted(const char *call, struct frame *f, bool indexed, pawl_buffer buffer, uint64_t offset,
+                                uint32_t max_draws, pawl_buffer count, uint64_t count_offset) {
+    TRY(check_features(call, f, device_of(f), PAWL_FEATURE_INDIRECT_COUNT, "pass", f->pass_label));
+    struct buffer *b = NULL;
+    TRY(find_arguments(call, f, count, count_offset, sizeof(uint32_t), &b));
+    return draw_indirect(call, f, indexed, buffer, offset, max_draws,
+                         &(struct cmd){.kind = CMD_DRAW_COUNT, .indirect = {b->native, count_offset, 1}});
+}
+
+pawl_status pawl_draw_indirect_count(pawl_pass pass, pawl_buffer buffer, uint64_t offset, uint32_t max_draws,
+                                     pawl_buffer count, uint64_t count_offset) {
+    RECORDING(f, pass, IN_DRAWS);
+    return draw_counted(__func__, f, false, buffer, offset, max_draws, count, count_offset);
+}
+
+pawl_status pawl_draw_indexed_indirect_count(pawl_pass pass, pawl_buffer buffer, uint64_t offset, uint32_t max_draws,
+                                             pawl_buffer count, uint64_t count_offset) {
+    RECORDING(f, pass, IN_DRAWS);
+    return draw_counted(__func__, f, true, buffer, offset, max_draws, count, count_offset);
 }
 
 /* ---- Dispatches ---- */

@@ -32,6 +32,7 @@ struct buffer {
     struct ring *ring; /* that it is a slot of */
     /* Optional: its ring's chance to keep it when nothing else does. */
     bool (*recycle)(struct buffer *buffer);
+    struct memberships memberships;
     pawl_ownership ownership; /* of a wrapped one */
 };
 

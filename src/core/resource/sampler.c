@@ -80,7 +80,7 @@ static pawl_status create_sampler(const char *call, struct frame *f, struct devi
     return PAWL_OK;
 }
 
-pawl_status make_default_sampler(const char *call, struct frame *f, enum default_sampler which) {
+pawl_status need_default_sampler(const char *call, struct frame *f, struct device *d, enum default_sampler which) {
     static const pawl_sampler_desc descs[DEFAULT_SAMPLER_COUNT] = {
         [DEFAULT_LINEAR] = {.label = "default linear"},
         [DEFAULT_NEAREST] = {.label = "default nearest",
@@ -89,14 +89,17 @@ pawl_status make_default_sampler(const char *call, struct frame *f, enum default
                              .mip = PAWL_FILTER_NEAREST},
         [DEFAULT_COMPARING] = {.label = "default comparing", .compare = PAWL_COMPARE_LESS_EQUAL},
     };
-    struct device *d = device_of(f);
-    LOCKED(pawl_status, d->id, make_default_sampler(call, f, which));
     if (d->default_samplers[which]) return PAWL_OK;
     struct sampler *made = NULL;
     const pawl_status status = create_sampler(call, f, d, &descs[which], &made);
     if (status == PAWL_OK) d->default_samplers[which] = made;
     else object_release(made);
     return status;
+}
+
+pawl_status make_default_sampler(const char *call, struct frame *f, enum default_sampler which) {
+    LOCKED(pawl_status, device_of(f)->id, make_default_sampler(call, f, which));
+    return need_default_sampler(call, f, device_of(f), which);
 }
 
 static pawl_status create_public_sampler(const char *call, pawl_device device, const pawl_sampler_desc *desc,

@@ -23,6 +23,11 @@ static inline struct sampler *find_sampler(const struct device *d, pawl_sampler 
     return pool_find(&d->pools[TYPE_SAMPLER], sampler.id);
 }
 
+static inline enum default_sampler default_sampler_for(bool compares, bool filters) {
+    return compares ? DEFAULT_COMPARING : filters ? DEFAULT_LINEAR : DEFAULT_NEAREST;
+}
+/* Under the lock. `f` may be NULL. */
+pawl_status need_default_sampler(const char *call, struct frame *f, struct device *d, enum default_sampler which);
 pawl_status make_default_sampler(const char *call, struct frame *f, enum default_sampler which);
 
 #endif

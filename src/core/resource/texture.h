@@ -44,6 +44,7 @@ struct texture {
     size_t stale_count;
     bool shared;              /* the program has its raw handle, so it is never left stale */
     pawl_ownership ownership; /* of a wrapped one */
+    struct memberships memberships;
     /* Only in a surface's: */
     struct frame *borrower;
     bool written; /* by that frame */
@@ -52,6 +53,7 @@ struct texture {
 enum { ALL_TEXTURE_USAGES = PAWL_TEXTURE_SAMPLED | PAWL_TEXTURE_TARGET | PAWL_TEXTURE_STORAGE };
 
 extern const char *const texture_kind_names[];
+extern const char *const trait_names[TRAIT_FORMAT_SHIFT]; /* by bit; each follows "needs" */
 
 static inline struct texture *find_texture(const struct device *d, pawl_texture texture) {
     return pool_find(&d->pools[TYPE_TEXTURE], texture.id);

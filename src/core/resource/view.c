@@ -5,6 +5,23 @@
 
 #include <pawl/extend.h>
 
+const char *const trait_names[TRAIT_FORMAT_SHIFT] = {"the kind 2D",
+                                                     "the kind 2D_ARRAY",
+                                                     "the kind CUBE",
+                                                     "the kind CUBE_ARRAY",
+                                                     "the kind 3D",
+                                                     "float or normalised texels",
+                                                     "signed texels",
+                                                     "unsigned texels",
+                                                     "a single sample",
+                                                     "several samples",
+                                                     "the usage SAMPLED",
+                                                     "the usage STORAGE",
+                                                     "depth to compare with",
+                                                     "a single level, as a view can have",
+                                                     "R32_UINT or R32_SINT for its atomics",
+                                                     "a format that can be filtered"};
+
 static uint32_t traits_of(const struct texture *t) {
     const pawl_texture_desc *desc = &t->desc;
     const bool stencil = t->aspect == ASPECT_STENCIL;

@@ -11,8 +11,9 @@
 #include "core/record/parts.h"
 #include "core/record/pass.h"
 #include "core/resource/mapping.h"
-#include "core/resource/texture.h"
+#include "core/resource/table.h"
 #include "core/submit/frame_life.h"
+#include "core/submit/tables.h"
 #include "core/submit/zeroing.h"
 #include "core/timeline/loss.h"
 #include "core/timeline/timeline.h"
@@ -42,7 +43,8 @@ static pawl_status schedule_frame(const char *call, const struct frame *f, struc
         const struct recorded_pass *pass = &f->memory.passes.items[i];
         if (is_idle(d, &pass->pass)) continue;
         const size_t zeroed = count_passes(*zeroing);
-        if (pass->pass.use_count)
+        if (pass->pass.use_count && UNLIKELY(d->has_had_tables)) TRY(ready_with_tables(call, f, pass, zeroing));
+        else if (pass->pass.use_count)
             TRY(zero_for_pass(call, d, f->memory.uses.items + pass->first_use, pass->pass.use_count, zeroing));
         TRY(schedule_from(call, d, *zeroing, zeroed));
         if (!pass->only_discards)
@@ -144,6 +146,7 @@ static uint64_t latest_upload_used(const struct frame *f) {
     for (; f; f = f->next) {
         VEC_EACH(use, f->memory.uses) {
             if (use->is_texture) latest = MAX(latest, ((const struct texture *)use->object)->root->upload);
+            if (use->object->type == TYPE_TABLE) latest = MAX(latest, ((const struct table *)use->object)->upload);
         }
     }
     return latest;
@@ -244,6 +247,7 @@ static pawl_status submit_public_frame(const char *call, struct frame *f, uint64
     TRY(get_ready(call, f, deadline_after(timeout)));
     struct submission submission = {0};
     TRY(join_parts(call, f));
+    if (UNLIKELY(d->has_had_tables)) TRY(check_tables(call, f));
     if (f->head.awaits_compiles) TRY(await_pipelines(call, f));
     TRY(resolve_queries(call, f, submission.query_counts));
     struct buffer *log = NULL;

@@ -1,4 +1,5 @@
 #include "spirv/harden/passes.h"
+#include "spirv/harden/tables.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
 
@@ -61,6 +62,7 @@ static void clamp_channel(struct module *m, struct inst *gather) {
 }
 
 void clamp_indices(struct module *m, const struct entry *entry) {
+    clamp_tables(m, entry);
     EACH_CODE(inst, entry) {
         if (is_access_chain(inst->op)) clamp_chain(m, inst);
         if (inst->op == SpvOpImageFetch) clamp_level(m, inst);

@@ -102,7 +102,8 @@ static struct pointer retype_variable(struct module *m, struct inst *variable) {
     struct inst *whole = module_pointee(m, variable->id);
     const struct inst *block = module_element(m, whole);
     uint32_t type = add_block(m, block, count_members(m, block));
-    if (whole != block) type = edit_append(m, SECTION_TYPES, SpvOpTypeArray, 0, WORDS(type, inst_arg(whole, 1)));
+    if (whole->op == SpvOpTypeRuntimeArray) type = edit_append(m, SECTION_TYPES, whole->op, 0, WORDS(type));
+    else if (whole != block) type = edit_append(m, SECTION_TYPES, SpvOpTypeArray, 0, WORDS(type, inst_arg(whole, 1)));
     variable->type = edit_pointer_type(m, storage_of(variable), type);
     return (struct pointer){.type = whole, .variable = variable->id, .is_binding_array = whole != block};
 }

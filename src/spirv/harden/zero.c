@@ -80,7 +80,7 @@ static void clear_type(struct clearing *c, const struct inst *type, uint64_t cou
     struct module *m = c->m;
     bool array = type->op == SpvOpTypeArray;
     if (count > INT32_MAX) module_fail(m, SPIRV_PAST_LIMIT, "its workgroup memory has too many elements");
-    if (m->failed) return;
+    if (m->failed || is_address_type(type)) return;
     if ((!array && type->op != SpvOpTypeStruct) || c->depth == SPIRV_MAX_NESTING) {
         clear_elements(c, type->id, (uint32_t)count);
         return;
@@ -142,8 +142,9 @@ static uint32_t clear(const struct zeroing *z, uint32_t block, uint32_t pointer)
     struct module *m = z->m;
     const struct inst *type = module_pointee(m, pointer);
     const uint32_t length = (uint32_t)module_length(m, type);
-    if (m->failed) return block;
-    if (z->sizes[type->id].bytes <= SMALL_BYTES || (type->op != SpvOpTypeArray && type->op != SpvOpTypeStruct)) {
+    if (m->failed || is_address_type(type)) return block;
+    if ((z->sizes[type->id].bytes <= SMALL_BYTES && !module_id(m, type->id)->address) ||
+        (type->op != SpvOpTypeArray && type->op != SpvOpTypeStruct)) {
         emit_store(m, pointer, edit_null(m, type->id));
         return block;
     }
@@ -190,6 +191,7 @@ static bool initialise(struct zeroing *z, struct inst *variable) {
     struct module *m = z->m;
     if (!wants_zero(m, variable)) return false;
     const uint32_t type = module_pointee(m, variable->id)->id;
+    if (module_id(m, type)->address) return z->sizes && !is_address_type(module_def(m, type));
     const uint64_t bytes = z->sizes && storage_of(variable) != SpvStorageClassOutput ? z->sizes[type].bytes : 0;
     if (bytes > MAX(z->budget, SMALL_BYTES)) return true;
     if (bytes > SMALL_BYTES) z->budget -= bytes;
@@ -217,7 +219,7 @@ static void zero_locals(struct zeroing *z, uint32_t void_type, struct inst *func
 
 /* An optimiser leaves these where a variable was read before it was written. */
 static void define_undefined(struct module *m, struct inst *inst) {
-    if (inst->op == SpvOpUndef) {
+    if (inst->op == SpvOpUndef && !module_id(m, inst->type)->address) {
         inst->op = SpvOpNop;
         module_insert(m, &m->sections[SECTION_TYPES],
                       (struct inst){.op = SpvOpConstantNull, .type = inst->type, .id = inst->id});
@@ -228,7 +230,8 @@ static void define_undefined(struct module *m, struct inst *inst) {
 
 void zero_variables(struct module *m, const struct entry *entry, bool with_loops) {
     EACH_INST(inst, m, SECTION_TYPES) {
-        if (inst->op == SpvOpUndef && !module_id(m, inst->type)->handle) inst->op = SpvOpConstantNull;
+        if (inst->op == SpvOpUndef && !module_id(m, inst->type)->handle && !module_id(m, inst->type)->address)
+            inst->op = SpvOpConstantNull;
     }
     EACH_CODE(inst, entry) define_undefined(m, inst);
     struct zeroing z = {m, with_loops ? sizes_measure(m) : NULL, INITIALISER_BUDGET, NULL};

@@ -147,7 +147,7 @@ bool module_has_capability(const struct module *m, SpvCapability capability) {
 
 static bool is_handle_type(const struct module *m, const struct inst *type) {
     switch (type->op) {
-    case SpvOpTypePointer:
+    case SpvOpTypePointer: return !is_address_type(type);
     case SpvOpTypeImage:
     case SpvOpTypeSampler:
     case SpvOpTypeSampledImage: return true;
@@ -161,10 +161,17 @@ static bool is_handle_type(const struct module *m, const struct inst *type) {
     }
 }
 
+static bool holds_address(const struct module *m, const struct inst *type) {
+    for (uint32_t i = 0; (type->op == SpvOpTypeStruct || type->op == SpvOpTypeArray) && i < type->count; i++)
+        if (module_id(m, type->args[i])->address) return true;
+    return is_address_type(type);
+}
+
 static void define(struct module *m, struct inst *inst) {
     struct module_id *id = module_id(m, inst->id);
     id->definition = inst;
     id->handle = is_handle_type(m, inst);
+    id->address = holds_address(m, inst);
     id->value = constant_evaluate(m, inst);
     if (inst->op == SpvOpTypeStruct)
         id->member_notes = (struct inst **)module_alloc(m, inst->count, sizeof(struct inst *));
@@ -182,6 +189,7 @@ struct inst *module_insert(struct module *m, struct inst *before, struct inst in
     before->previous->next = copy;
     before->previous = copy;
     if (copy->id) define(m, copy);
+    if (copy->op == SpvOpTypeForwardPointer) module_id(m, inst_arg(copy, 0))->address = true;
     if (is_note(copy->op)) attach_note(m, copy);
     return copy;
 }
@@ -310,11 +318,13 @@ struct inst *module_scalar(struct module *m, struct inst *type) {
 }
 
 enum spirv_scalar scalar_kind(const struct inst *scalar) {
+    if (is_address_type(scalar)) return SPIRV_UINT;
     if (scalar->op == SpvOpTypeInt) return inst_arg(scalar, 1) ? SPIRV_SINT : SPIRV_UINT;
     return scalar->op == SpvOpTypeBool ? SPIRV_BOOL : SPIRV_FLOAT;
 }
 
 uint32_t scalar_bits(const struct inst *scalar) {
+    if (is_address_type(scalar)) return 64;
     return is_number_type(scalar) ? MIN(MAX(inst_arg(scalar, 0), 8), 64) : 32;
 }
 

@@ -51,7 +51,8 @@ struct module_id {
     struct inst *definition;
     struct inst *notes, **member_notes;
     const uint64_t *value; /* the four components of a scalar or vector constant, or NULL when they are not known */
-    bool handle;           /* a type that is or holds a pointer, an image or a sampler */
+    bool handle;           /* a type that is or holds a logical pointer, an image or a sampler */
+    bool address;          /* a type that is or holds an address, and so has no null constant */
     bool used;             /* a variable or function that the entry point reaches: see entry.h */
 };
 
@@ -100,6 +101,10 @@ const char *capability_name(SpvCapability capability);
 static inline bool is_specialisable(SpvOp op) { return op >= SpvOpSpecConstantTrue && op <= SpvOpSpecConstantOp; }
 static inline bool is_number_type(const struct inst *type) {
     return type->op == SpvOpTypeInt || type->op == SpvOpTypeFloat;
+}
+/* A buffer reference, which is a value like a 64-bit number. */
+static inline bool is_address_type(const struct inst *type) {
+    return type->op == SpvOpTypePointer && inst_arg(type, 0) == SpvStorageClassPhysicalStorageBuffer;
 }
 static inline bool is_aggregate(const struct inst *type) {
     return type->op == SpvOpTypeStruct || type->op == SpvOpTypeArray || type->op == SpvOpTypeMatrix;

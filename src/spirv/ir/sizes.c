@@ -113,6 +113,12 @@ static void measure(struct module *m, struct type_size *sizes, const struct inst
 const struct type_size *sizes_measure(struct module *m) {
     struct type_size *sizes = module_alloc(m, m->ids.count, sizeof *sizes);
     if (!sizes) return NULL;
-    EACH_INST(type, m, SECTION_TYPES) measure(m, sizes, type);
+    /* A struct may come before the type of an address in it. */
+    EACH_INST(type, m, SECTION_TYPES) {
+        if (is_address_type(type)) sizes[type->id].bytes = sizes[type->id].alignment = sizeof(uint64_t);
+    }
+    EACH_INST(type, m, SECTION_TYPES) {
+        if (!is_address_type(type)) measure(m, sizes, type);
+    }
     return m->failed ? NULL : sizes;
 }

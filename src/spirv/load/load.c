@@ -16,6 +16,7 @@ struct id_size {
     uint8_t depth;    /* of a type, from 1 */
     bool has_struct;
     bool ends_construct;
+    bool is_forward; /* an address whose OpTypePointer is still to come */
 };
 
 struct tally {
@@ -71,6 +72,11 @@ static bool count_variable(struct tally *t, const struct id_size *type, SpvStora
 static bool count_declaration(struct tally *t, const uint32_t *words, uint32_t length) {
     SpvOp op = (SpvOp)(words[0] & SpvOpCodeMask);
     if (op == SpvOpTypeStruct) return count_type(t, words, words + 2, length - 2, 1);
+    if (op == SpvOpTypePointer && length == 4 && words[2] == SpvStorageClassPhysicalStorageBuffer &&
+        size_of(t, words[1])->is_forward)
+        *size_of(t, words[1]) = (struct id_size){0};
+    if (op == SpvOpTypePointer && length == 4 && words[2] == SpvStorageClassPhysicalStorageBuffer)
+        return count_type(t, words, NULL, 0, 1);
     if (op == SpvOpTypePointer && length == 4) return count_type(t, words, words + 3, 1, 1);
     if (op == SpvOpTypeArray && length == 4) return count_type(t, words, words + 2, 1, size_of(t, words[3])->parts);
     if (op == SpvOpTypeMatrix && length == 4) return count_type(t, words, words + 2, 1, words[3]);
@@ -87,8 +93,11 @@ static bool count_instruction(struct tally *t, const uint32_t *words, uint32_t l
     if (length < 2) return true;
     struct id_size *first = size_of(t, words[1]);
     switch ((SpvOp)(words[0] & SpvOpCodeMask)) {
-    case SpvOpTypeForwardPointer: /* through which a type could hold itself */
-        return spirv_refuse(t->error, REFUSED_PHYSICAL_POINTER, "it has an OpTypeForwardPointer");
+    case SpvOpTypeForwardPointer: /* an address counts as a number, so no type can hold itself through one */
+        if (length != 3 || words[2] != SpvStorageClassPhysicalStorageBuffer)
+            return spirv_refuse(t->error, REFUSED_PHYSICAL_POINTER, "it has such an OpTypeForwardPointer");
+        if (!first->depth) *first = (struct id_size){.parts = 1, .vectors = 1, .depth = 1, .is_forward = true};
+        return true;
     case SpvOpDecorationGroup: /* deprecated, and SPIRV-Tools does not check what they apply */
         return spirv_refuse(t->error, REFUSED_DECORATION_GROUP, "it has an OpDecorationGroup");
     case SpvOpFunction:

@@ -100,13 +100,12 @@ static struct refusal describe(const struct reflection *r, const struct inst *va
                                   .resource = SPIRV_TEXTURE};
     if (!*out->name) out->name = out->block_name;
     if (out->slot == UINT32_MAX) return failure(SPIRV_PAST_LIMIT, "is past set 254 or binding 255");
-    if (whole->op == SpvOpTypeRuntimeArray)
-        return unsupported(REFUSED_UNSIZED_BINDINGS, "is an array of bindings without a size");
+    out->is_table = whole->op == SpvOpTypeRuntimeArray;
     if (whole != type) {
         if (module_part(m, whole, 0) != type)
             return unsupported(REFUSED_NESTED_BINDINGS, "is an array of arrays of bindings");
         if (module_length(m, whole) > UINT16_MAX) return failure(SPIRV_PAST_LIMIT, "has more than 65535 elements");
-        out->count = (uint32_t)module_length(m, whole);
+        if (!out->is_table) out->count = (uint32_t)module_length(m, whole);
     }
     if (type->op == SpvOpTypeStruct && storage_of(variable) != SpvStorageClassUniformConstant)
         return describe_buffer(r, variable, type, out);
@@ -128,7 +127,8 @@ static struct refusal describe(const struct reflection *r, const struct inst *va
 static bool combine(struct spirv_binding *listed, const struct spirv_binding *other) {
     const struct spirv_binding *texture = listed->resource == SPIRV_TEXTURE ? listed : other;
     const struct spirv_binding *sampler = texture == listed ? other : listed;
-    if (texture->resource != SPIRV_TEXTURE || sampler->resource != SPIRV_SAMPLER || texture->count != sampler->count)
+    if (texture->resource != SPIRV_TEXTURE || sampler->resource != SPIRV_SAMPLER || texture->count != sampler->count ||
+        sampler->is_table > texture->is_table)
         return false;
     if (listed->used && !other->used) return false;
     if (texture != listed) *listed = *texture;
@@ -138,7 +138,8 @@ static bool combine(struct spirv_binding *listed, const struct spirv_binding *ot
 
 /* Blocks at one slot are views of the same bytes. The range must hold the fixed part of each, and an element of one. */
 static bool alias(struct spirv_binding *listed, const struct spirv_binding *other) {
-    if (listed->resource != other->resource || listed->count != other->count || other->slot == SPIRV_SLOT_PUSH ||
+    if (listed->resource != other->resource || listed->count != other->count || listed->is_table != other->is_table ||
+        other->slot == SPIRV_SLOT_PUSH ||
         (other->resource != SPIRV_UNIFORM_BUFFER && other->resource != SPIRV_STORAGE_BUFFER))
         return false;
     spirv_join_sizes(listed, other);
@@ -209,6 +210,7 @@ bool reflect_bindings(const struct reflection *r) {
         binding->name = module_keep_name(r->m, &r->out->memory, binding->name);
         binding->block_name = module_keep_name(r->m, &r->out->memory, binding->block_name);
         if (binding->used && binding->count > 1) r->out->needs |= PAWL_FEATURE_BINDING_ARRAYS;
+        if (binding->used && binding->is_table) r->out->needs |= PAWL_FEATURE_TABLES;
     }
     return !r->m->failed;
 }

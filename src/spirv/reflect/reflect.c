@@ -95,6 +95,16 @@ static bool check_vertex_stage(const struct reflection *r) {
     return true;
 }
 
+static bool check_tables(const struct reflection *r) {
+    for (const struct spirv_binding *b = r->out->bindings; b != r->out->bindings + r->out->binding_count; b++) {
+        const bool is_taken = !b->writes && !b->multisampled && b->resource != SPIRV_UNIFORM_BUFFER &&
+                              b->resource != SPIRV_STORAGE_TEXTURE;
+        if (b->used && b->is_table && !is_taken)
+            return module_refuse(r->m, REFUSED_UNSIZED_BINDINGS, "\"%s\" is such an array without a size", b->name);
+    }
+    return true;
+}
+
 static bool has_specialised_length(struct module *m, uint64_t at_most) {
     EACH_INST(type, m, SECTION_TYPES) {
         if (type->op == SpvOpTypeArray && is_specialisable(module_def(m, inst_arg(type, 1))->op) &&
@@ -132,8 +142,8 @@ static bool reflect(struct reflection *r, const char *entry) {
     if (!reflect_entry(r, entry)) return false;
     r->sizes = sizes_measure(m);
     return r->sizes && check_variables(r) && check_values(r) && reflect_bindings(r) && reflect_packing(r) &&
-           reflect_matrices(r) && usage_trace(m, &r->entry, r->out) && reflect_constants(r) && reflect_locations(r) &&
-           (r->entry.stage != SPIRV_COMPUTE || reflect_workgroup(r));
+           reflect_matrices(r) && usage_trace(m, &r->entry, r->out) && check_tables(r) && reflect_constants(r) &&
+           reflect_locations(r) && (r->entry.stage != SPIRV_COMPUTE || reflect_workgroup(r));
 }
 
 bool spirv_reflect(const pawl_allocator *heap, struct spirv_code code, const char *entry, struct spirv_interface *out,

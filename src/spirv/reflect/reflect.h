@@ -25,8 +25,9 @@ struct spirv_binding {
     uint32_t variable; /* its id in the module; the first, of blocks that share the slot */
     uint32_t count;    /* elements of a fixed array, else 1 */
     enum spirv_resource resource;
-    bool used;   /* by the entry point or a function that it calls */
-    bool writes; /* storage that the code may write, whatever it is declared as */
+    bool is_table; /* an array without a size */
+    bool used;     /* by the entry point or a function that it calls */
+    bool writes;   /* storage that the code may write, whatever it is declared as */
 
     uint32_t size;         /* a block's bytes, up to the end of its last member of fixed size */
     uint32_t stride;       /* of the run-time array that ends the block, else 0 */

@@ -22,6 +22,7 @@ static const struct {
 } extensions[] = {
     {"SPV_EXT_demote_to_helper_invocation", 0},
     {"SPV_EXT_descriptor_indexing", 0},
+    {"SPV_EXT_physical_storage_buffer", PAWL_FEATURE_BUFFER_ADDRESSES},
     {"SPV_EXT_shader_atomic_float_add", PAWL_FEATURE_FLOAT_ATOMICS},
     {"SPV_EXT_shader_viewport_index_layer", PAWL_FEATURE_LAYERED_TARGETS},
     {"SPV_KHR_16bit_storage", 0},
@@ -32,6 +33,7 @@ static const struct {
     {"SPV_KHR_multiview", PAWL_FEATURE_MULTIVIEW},
     {"SPV_KHR_no_integer_wrap_decoration", 0},
     {"SPV_KHR_non_semantic_info", 0},
+    {"SPV_KHR_physical_storage_buffer", PAWL_FEATURE_BUFFER_ADDRESSES},
     {"SPV_KHR_shader_draw_parameters", 0},
     {"SPV_KHR_storage_buffer_storage_class", 0},
     {"SPV_KHR_subgroup_rotate", PAWL_FEATURE_SUBGROUP_CLUSTERS},
@@ -108,6 +110,11 @@ static void check_followed(struct module *m, const struct inst *inst) {
     if (!is_followed(m, inst))
         module_refuse(m, REFUSED_STORED_HANDLE, "it keeps a pointer, an image or a sampler in an %s",
                       opcode_name(inst->op));
+    if (inst->op == SpvOpFunctionParameter && is_handle(m, inst->id) &&
+        module_pointee(m, inst->id)->op == SpvOpTypeRuntimeArray)
+        module_refuse(m, REFUSED_UNSIZED_BINDINGS, "it passes an array without a size to a function");
+    if (moves_matrix(inst->op) && is_address_type(module_type_of(m, inst_arg(inst, 0))))
+        module_refuse(m, REFUSED_PHYSICAL_POINTER, "it has an %s through an address", opcode_name(inst->op));
     if (inst->op == SpvOpFunctionParameter && texel_buffer_in(m, module_def(m, inst->type)))
         module_refuse(m, REFUSED_TEXEL_BUFFER, "it passes a texel buffer to a function, which optimising would inline");
 }

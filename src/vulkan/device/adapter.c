@@ -7,7 +7,7 @@
 #define FEATURES(type, count) VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##type, count
 #define NO_FEATURES 0, 0
 const struct extension_info vk_extensions[EXTENSION_COUNT] = {
-    [EXTENSION_ROBUSTNESS_2] = {"VK_EXT_robustness2", FEATURES(ROBUSTNESS_2_FEATURES_EXT, 2)},
+    [EXTENSION_ROBUSTNESS_2] = {"VK_EXT_robustness2", FEATURES(ROBUSTNESS_2_FEATURES_EXT, 3)},
     [EXTENSION_MAINTENANCE_5] = {"VK_KHR_maintenance5", FEATURES(MAINTENANCE_5_FEATURES_KHR, 1)},
     [EXTENSION_HOST_MEMORY] = {"VK_EXT_external_memory_host", NO_FEATURES},
     [EXTENSION_MEMORY_FD] = {"VK_KHR_external_memory_fd", NO_FEATURES},
@@ -227,6 +227,12 @@ static const size_t wanted_features[] = {
     FEATURE_AT(v12.shaderSampledImageArrayNonUniformIndexing),
     FEATURE_AT(v12.shaderStorageBufferArrayNonUniformIndexing),
     FEATURE_AT(v12.shaderStorageImageArrayNonUniformIndexing),
+    FEATURE_AT(v12.runtimeDescriptorArray),
+    FEATURE_AT(v12.descriptorBindingPartiallyBound),
+    FEATURE_AT(v12.descriptorBindingVariableDescriptorCount),
+    FEATURE_AT(v12.descriptorBindingSampledImageUpdateAfterBind),
+    FEATURE_AT(v12.descriptorBindingStorageBufferUpdateAfterBind),
+    FEATURE_AT(v12.drawIndirectCount),
     FEATURE_AT(v13.shaderZeroInitializeWorkgroupMemory),
     FEATURE_AT(v13.shaderIntegerDotProduct),
     FEATURE_AT(v13.subgroupSizeControl),
@@ -239,8 +245,6 @@ void vk_choose_features(const struct physical *p, const struct paths *paths, paw
     for (size_t i = 0; i < COUNT(wanted_features); i++)
         memcpy(vk_feature(on, wanted_features[i]), (const char *)&p->has + wanted_features[i], sizeof(VkBool32));
     on->v12.bufferDeviceAddress = paths->addresses;
-    on->v12.runtimeDescriptorArray = on->v12.descriptorBindingPartiallyBound = paths->bindless;
-    on->v12.descriptorBindingSampledImageUpdateAfterBind = paths->bindless;
     on->v12.descriptorBindingUpdateUnusedWhilePending = paths->bindless;
     for (enum extension extension = 0; extension < EXTENSION_COUNT; extension++) {
         if (!vk_uses(p, extension)) continue;

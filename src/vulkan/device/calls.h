@@ -26,6 +26,7 @@
     X(CmdBindDescriptorSets) X(CmdBindIndexBuffer) X(CmdBindIndexBuffer2KHR) X(CmdBindPipeline)                        \
     X(CmdBindVertexBuffers2) X(CmdBlitImage2) X(CmdCopyBuffer) X(CmdCopyBufferToImage) X(CmdCopyImage)                 \
     X(CmdCopyImageToBuffer) X(CmdCopyQueryPoolResults) X(CmdDispatch) X(CmdDispatchIndirect) X(CmdDraw)                \
+    X(CmdDrawIndexedIndirectCount) X(CmdDrawIndirectCount)                                                             \
     X(CmdDrawIndexed) X(CmdDrawIndexedIndirect) X(CmdDrawIndirect) X(CmdEndDebugUtilsLabelEXT) X(CmdEndQuery)          \
     X(CmdEndRendering) X(CmdExecuteCommands) X(CmdFillBuffer) X(CmdInsertDebugUtilsLabelEXT) X(CmdPipelineBarrier2)    \
     X(CmdPushConstants) X(CmdResetQueryPool) X(CmdResolveImage) X(CmdSetBlendConstants) X(CmdSetScissor)               \

@@ -1,5 +1,6 @@
 #include "vulkan/device/limits.h"
 
+#include <pawl/table.h>
 #include <stdio.h>
 
 static bool has_subgroups(const struct physical *p) {
@@ -21,6 +22,28 @@ static bool has_float_atomics(const struct physical *p) {
     return HAS(shaderBufferFloat32Atomics) && HAS(shaderBufferFloat32AtomicAdd) && HAS(shaderSharedFloat32Atomics) &&
            HAS(shaderSharedFloat32AtomicAdd);
 #undef HAS
+}
+
+/* Each of a pipeline's tables is a set, after the two that all have, and counts as if it were of the largest size. */
+static bool has_tables(const struct physical *p) {
+    const VkPhysicalDeviceVulkan12Features *f = &p->has.v12;
+    const VkPhysicalDeviceVulkan12Properties *l = &p->v12;
+    const uint32_t limits[] = {l->maxPerStageDescriptorUpdateAfterBindSamplers,
+                               l->maxPerStageDescriptorUpdateAfterBindSampledImages,
+                               l->maxPerStageDescriptorUpdateAfterBindStorageBuffers,
+                               l->maxPerStageUpdateAfterBindResources,
+                               l->maxDescriptorSetUpdateAfterBindSamplers,
+                               l->maxDescriptorSetUpdateAfterBindSampledImages,
+                               l->maxDescriptorSetUpdateAfterBindStorageBuffers};
+    for (size_t i = 0; i < COUNT(limits); i++)
+        if (limits[i] < PAWL_MAX_TABLES * (PAWL_MAX_TABLE_ENTRIES + 2) + 2 * MAX_ELEMENTS) return false;
+    return p->v10.properties.limits.maxBoundDescriptorSets >= 2 + PAWL_MAX_TABLES &&
+           p->has.robustness2.nullDescriptor && f->runtimeDescriptorArray && f->descriptorBindingPartiallyBound &&
+           f->descriptorBindingVariableDescriptorCount && f->descriptorBindingSampledImageUpdateAfterBind &&
+           f->descriptorBindingStorageBufferUpdateAfterBind && f->shaderSampledImageArrayNonUniformIndexing &&
+           f->shaderStorageBufferArrayNonUniformIndexing &&
+           p->has.v10.features.shaderSampledImageArrayDynamicIndexing &&
+           p->has.v10.features.shaderStorageBufferArrayDynamicIndexing;
 }
 
 static pawl_features describe_features(const struct physical *p) {
@@ -81,6 +104,13 @@ static pawl_features describe_features(const struct physical *p) {
         {PAWL_FEATURE_MULTIVIEW, p->has.v11.multiview},
         {PAWL_FEATURE_PRIMITIVE_ID, f->geometryShader},
         {PAWL_FEATURE_GATHER_OFFSETS, f->shaderImageGatherExtended},
+        {PAWL_FEATURE_TABLES, has_tables(p)},
+        /* Vulkan clamps the count to the draw's own bound, but it must also be within this limit. */
+        {PAWL_FEATURE_INDIRECT_COUNT,
+         p->has.v12.drawIndirectCount && p->v10.properties.limits.maxDrawIndirectCount == UINT32_MAX},
+        /* Reflection does not look at how a shader lays out or writes what it reaches by address. */
+        {PAWL_FEATURE_BUFFER_ADDRESSES, p->has.v12.bufferDeviceAddress && p->has.v12.scalarBlockLayout &&
+                                            f->vertexPipelineStoresAndAtomics && f->fragmentStoresAndAtomics},
         {PAWL_FEATURE_MIN_LOD, f->shaderResourceMinLod},
         {PAWL_FEATURE_BARYCENTRICS,
          HAS_FEATURE(p, BARYCENTRICS, FragmentShaderBarycentricFeaturesKHR, fragmentShaderBarycentric)},

@@ -52,6 +52,7 @@ struct paths vk_choose_paths(const struct backend_instance *instance, const stru
                           .robust_ranges = p->has.robustness2.robustBufferAccess2 && p->has.maintenance5.maintenance5,
                           .names = instance->debug_utils && tools,
                           .maps_sets = p->v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE};
+    paths.keeps_draw_counts = p->v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
     /* Lavapipe before Vulkan 1.4, such as Debian 12's. */
     paths.misplaces_resolves =
         p->v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE && p->v10.properties.apiVersion < VK_MAKE_API_VERSION(0, 1, 4, 0);

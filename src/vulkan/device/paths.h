@@ -24,6 +24,7 @@ struct paths {
     bool optimal_layouts;         /* images leave the general layout: see replay/image_layout.h */
     bool lazy_targets;            /* multisampled targets take lazily allocated memory, where there is any */
     bool misplaces_resolves;      /* a pass resolves into level and layer 0, whatever the view says */
+    bool keeps_draw_counts;       /* a count from a buffer also limits the indirect draws that follow */
     bool names;                   /* an attached tool takes object names and labels */
     bool maps_sets;               /* each descriptor set takes a memory mapping of the process: see replay.h */
     uint32_t guarded_draws;       /* a bit for each cmd_kind whose indirect arguments must be clamped: see guard.h */

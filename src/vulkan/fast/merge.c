@@ -336,6 +336,7 @@ static bool pays(const struct replay *r, const struct cmd *draw, const struct lo
 
 const struct cmd *vk_merge_search(struct replay *r, const struct cmd *draw, const struct cmd *end) {
     if (!r->device->paths.merges) return back_off(r, INT32_MAX, PAWL_BREAK_OFF);
+    if (r->pipeline->table_count || r->pipeline->uses_addresses) return back_off(r, 1, PAWL_BREAK_SHADER);
     const struct lookahead s = look_ahead(r, draw, end);
     if (!pays(r, draw, &s)) return back_off(r, s.draws, cause_of(draw, s.end, end));
     const struct variant *v = vk_variant_find(r->device, r->pipeline, s.differences);

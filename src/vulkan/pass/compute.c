@@ -41,6 +41,12 @@ static void access_bindings(struct replay *r) {
         for (uint32_t i = 0; i < count; i++) vk_access(r, accesses[i].history, accesses[i].kind);
 }
 
+/* What a dispatch reaches by address is in no history. */
+static void order_addresses(struct replay *r) {
+    const struct barrier_state *o = r->barrier_state;
+    if (UNLIKELY(r->pipeline->uses_addresses) && r->result >= 0 && o->settled + 1 != o->step) vk_full_barrier(r);
+}
+
 /* Orders a dispatch after what it depends on, and binds what it lacks. */
 static bool begin_dispatch(struct replay *r) {
     const struct backend_pipeline *p = r->pipeline;
@@ -48,11 +54,13 @@ static bool begin_dispatch(struct replay *r) {
         if (!vk_split(r, false)) return false;
         vk_bind_pipeline(r, r->pipeline);
     }
+    order_addresses(r);
     access_bindings(r);
     vk_barrier(r);
     const uint32_t stale = r->stale;
     r->stale = 0;
     if (stale & STALE_PIPELINE) r->vk->CmdBindPipeline(r->commands, p->point, p->handle);
+    if (UNLIKELY(stale & STALE_TABLES)) vk_bind_tables(r);
     return !(stale & STALE_SETS) || vk_bind_sets(r, p, p->layout, r->bound, stale & STALE_SETS);
 }
 
@@ -91,8 +99,14 @@ void vk_replay_compute(struct replay *r, const struct pass *pass) {
         case CMD_DISPATCH:
             if (begin_dispatch(r))
                 r->vk->CmdDispatch(r->commands, cmd->dispatch[0], cmd->dispatch[1], cmd->dispatch[2]);
+            order_addresses(r);
             break;
-        case CMD_DISPATCH_INDIRECT: dispatch_indirectly(r, cmd, &guarded); break;
+        case CMD_DISPATCH_INDIRECT:
+            dispatch_indirectly(r, cmd, &guarded);
+            order_addresses(r);
+            break;
+        case CMD_UPDATE_TABLE: vk_succeeds(r, vk_table_update(r->device, cmd)); break;
+        case CMD_BARRIER: vk_full_barrier(r); break;
         default: vk_replay_marker(r, cmd);
         }
     }

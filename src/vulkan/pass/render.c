@@ -144,6 +144,7 @@ static ALWAYS_INLINE bool bind_stale(struct replay *r) {
         r->vk->CmdBindPipeline(r->commands, p->point, p->handle);
         r->bindless_user = NULL;
     }
+    if (UNLIKELY(stale & STALE_TABLES)) vk_bind_tables(r);
     if (stale & STALE_INDICES) bind_indices(r);
     vk_bind_vertices(r, stale >> STALE_VERTICES_SHIFT);
     return !(stale & STALE_SETS) || vk_bind_sets(r, p, p->layout, r->bound, stale & STALE_SETS);
@@ -170,13 +171,34 @@ static NOINLINE struct buffer_range take_guarded(struct replay *r, const struct 
     return safe;
 }
 
+/* Leaves the driver with a count that limits no later draw. It draws nothing. */
+static COLD void lift_count(struct replay *r) {
+    struct buffer_range room;
+    if (!vk_succeeds(r, vk_scratch_find(r, &r->context->host_scratch, sizeof(pawl_draw_args), &room))) return;
+    vk_scratch_take(&r->context->host_scratch, sizeof(pawl_draw_args));
+    memset(room.buffer->bytes + room.offset, UINT8_MAX, sizeof(pawl_draw_args));
+    r->vk->CmdDrawIndirectCount(r->commands, room.buffer->handle, vk_offset(&room), room.buffer->handle,
+                                vk_offset(&room), 0, sizeof(pawl_draw_args));
+}
+
+/* The command before the draw has its count. */
+static void draw_counted(struct replay *r, const struct cmd *cmd, const struct buffer_range *from) {
+    const struct buffer_range count = {cmd[-1].indirect.buffer, cmd[-1].indirect.offset, 0};
+    (cmd->kind == CMD_DRAW_INDIRECT ? r->vk->CmdDrawIndirectCount : r->vk->CmdDrawIndexedIndirectCount)(
+        r->commands, from->buffer->handle, vk_offset(from), count.buffer->handle, vk_offset(&count),
+        cmd->indirect.draws, indirect_bytes(cmd));
+    if (r->device->paths.keeps_draw_counts) lift_count(r);
+}
+
 static NOINLINE bool draw_indirectly(struct replay *r, const struct cmd *cmd) {
     if (!bind_stale(r)) return false;
     const struct buffer_range from = UNLIKELY(vk_guards(r->device, cmd))
                                          ? take_guarded(r, cmd)
                                          : (struct buffer_range){cmd->indirect.buffer, cmd->indirect.offset, 0};
-    (cmd->kind == CMD_DRAW_INDIRECT ? r->vk->CmdDrawIndirect : r->vk->CmdDrawIndexedIndirect)(
-        r->commands, from.buffer->handle, vk_offset(&from), cmd->indirect.draws, indirect_bytes(cmd));
+    if (cmd->index) draw_counted(r, cmd, &from);
+    else
+        (cmd->kind == CMD_DRAW_INDIRECT ? r->vk->CmdDrawIndirect : r->vk->CmdDrawIndexedIndirect)(
+            r->commands, from.buffer->handle, vk_offset(&from), cmd->indirect.draws, indirect_bytes(cmd));
     r->draw_calls++;
     return true;
 }
@@ -274,6 +296,7 @@ static void replay_draws(struct replay *r, const struct cmd *cmd, size_t count) 
         case CMD_DRAW_INDEXED_INDIRECT:
             if ((vk_must_split(r) && !split_pass(r)) || !draw_indirectly(r, cmd)) return;
             break;
+        case CMD_DRAW_COUNT: break;
         case CMD_BEGIN_OCCLUSION: begin_query(r, cmd); break;
         case CMD_END_OCCLUSION: end_query(r); break;
         case CMD_DRAW_BUNDLE:

@@ -2,9 +2,11 @@
 
 #include "util/lock.h"
 
+#include <pawl/table.h>
+
 struct pipeline_layout {
     struct {
-        VkDescriptorSetLayout sets[SET_BINDLESS + 1];
+        VkDescriptorSetLayout sets[SET_COUNT + PAWL_MAX_TABLES];
         uint32_t push_stages, push_size;
     } key;
     VkPipelineLayout handle;
@@ -80,6 +82,42 @@ VkResult vk_pipeline_layout_find(struct backend_device *d, const struct set_plan
     return result;
 }
 
+VkResult vk_table_layout_find(struct backend_device *d, VkDescriptorType type, VkDescriptorSetLayout *layout) {
+    const VkShaderStageFlags stages =
+        VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT;
+    const VkDescriptorSetLayoutBinding bindings[] = {
+        {SPIRV_TABLE_LENGTH, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, stages, NULL},
+        {SPIRV_TABLE_ENTRIES, type, PAWL_MAX_TABLE_ENTRIES + 1, stages, NULL}};
+    /* No set is written once it is bound, but only such sets may be this large. */
+    const VkDescriptorBindingFlags flags[] = {0, VK_DESCRIPTOR_BINDING_UPDATE_AFTER_BIND_BIT |
+                                                     VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT |
+                                                     VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT};
+    const VkDescriptorSetLayoutBindingFlagsCreateInfo binding_flags = {
+        TYPE(DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO), .bindingCount = COUNT(flags), .pBindingFlags = flags};
+    const VkDescriptorSetLayoutCreateInfo info = {TYPE(DESCRIPTOR_SET_LAYOUT_CREATE_INFO), .pNext = &binding_flags,
+                                                  .flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT,
+                                                  .bindingCount = COUNT(bindings), .pBindings = bindings};
+    VkDescriptorSetLayout *kept = &d->layouts->of_tables[type];
+    monitor_enter(d->layouts->monitor);
+    const VkResult result = *kept ? VK_SUCCESS : CREATE(DescriptorSetLayout, d, &info, kept);
+    *layout = *kept;
+    monitor_leave(d->layouts->monitor);
+    return result;
+}
+
+VkResult vk_layout_with_tables(struct backend_device *d, const struct set_plan sets[SET_COUNT],
+                               const VkDescriptorType *tables, uint32_t count, VkPipelineLayout *layout) {
+    struct pipeline_layout wanted = {.key.sets = {sets[0].layout->handle, sets[1].layout->handle}};
+    for (uint32_t i = 0; i < count; i++) TRY(vk_table_layout_find(d, tables[i], &wanted.key.sets[SET_COUNT + i]));
+    const VkPipelineLayoutCreateInfo info = {TYPE(PIPELINE_LAYOUT_CREATE_INFO), .setLayoutCount = SET_COUNT + count,
+                                             .pSetLayouts = wanted.key.sets};
+    monitor_enter(d->layouts->monitor);
+    const VkResult result = find_pipeline_layout(d, &wanted, &info);
+    monitor_leave(d->layouts->monitor);
+    *layout = wanted.handle;
+    return result;
+}
+
 void vk_sets_sweep(struct backend_device *d, uint64_t serial) {
     monitor_enter(d->layouts->monitor);
     for (size_t i = 0; i < d->layouts->of_sets.capacity; i++) {
@@ -102,6 +140,8 @@ void vk_layouts_destroy(struct backend_device *d) {
         if (layout) d->vk.DestroyDescriptorSetLayout(d->handle, layout->handle, NULL);
         mem_free(d->heap, layout);
     }
+    for (size_t i = 0; i < COUNT(d->layouts->of_tables); i++)
+        d->vk.DestroyDescriptorSetLayout(d->handle, d->layouts->of_tables[i], NULL);
     map_free(d->heap, &d->layouts->of_pipelines);
     map_free(d->heap, &d->layouts->of_sets);
 }

@@ -12,7 +12,7 @@ static const VkShaderStageFlagBits stage_bits[STAGE_COUNT] = {[SPIRV_VERTEX] = V
                                                               [SPIRV_FRAGMENT] = VK_SHADER_STAGE_FRAGMENT_BIT,
                                                               [SPIRV_COMPUTE] = VK_SHADER_STAGE_COMPUTE_BIT};
 
-static const VkDescriptorType descriptor_types[] = {
+const VkDescriptorType vk_descriptor_types[] = {
     [SPIRV_UNIFORM_BUFFER] = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
     [SPIRV_STORAGE_BUFFER] = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
     [SPIRV_TEXTURE_SAMPLER] = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
@@ -27,21 +27,35 @@ static VkShaderStageFlags stage_flags(uint32_t stages) {
     return flags;
 }
 
+static void plan_table(struct backend_pipeline *p, const struct binding *b, struct spirv_move *move) {
+    *move = (struct spirv_move){b->is.slot, SET_COUNT + p->table_count, SPIRV_TABLE_ENTRIES};
+    p->tables[p->table_count++] = (uint8_t)b->first;
+    p->elements[b->first] = (struct element){.set = ANY_TABLE_SET};
+    p->element_count++;
+    p->used_sets |= 1u << ANY_TABLE_SET;
+}
+
 /* Uniform blocks past the limit on dynamic ones go with the others. */
 VkResult vk_pipeline_plan(struct backend_device *d, const struct binding *bindings, uint32_t count, uint32_t push_bytes,
                           struct backend_pipeline *p) {
     const uint32_t max_dynamic = d->physical->v10.properties.limits.maxDescriptorSetUniformBuffersDynamic;
     VkDescriptorSetLayoutBinding layouts[SET_COUNT][MAX_ELEMENTS];
     uint32_t counts[SET_COUNT] = {0};
+    VkDescriptorType tables[PAWL_MAX_TABLES];
     for (uint32_t i = 0; i < count; i++) {
         const struct binding *b = &bindings[i];
+        if (b->is.is_table) {
+            tables[p->table_count] = vk_descriptor_types[b->is.resource];
+            plan_table(p, b, &p->moves[i]);
+            continue;
+        }
         const bool is_uniform = b->is.resource == SPIRV_UNIFORM_BUFFER;
         const bool is_dynamic = is_uniform && p->sets[SET_UNIFORMS].count + b->is.count <= max_dynamic;
         const uint8_t set = is_dynamic ? SET_UNIFORMS : SET_OTHERS;
         const uint32_t number = counts[set]++;
         p->moves[i] = (struct spirv_move){b->is.slot, set, number};
         layouts[set][number] = (VkDescriptorSetLayoutBinding){
-            number, is_dynamic ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC : descriptor_types[b->is.resource],
+            number, is_dynamic ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC : vk_descriptor_types[b->is.resource],
             b->is.count, stage_flags(b->stages), NULL};
         for (uint32_t element = b->first; element < b->first + b->is.count; element++) {
             const uint8_t position = (uint8_t)p->sets[set].count++;
@@ -54,6 +68,7 @@ VkResult vk_pipeline_plan(struct backend_device *d, const struct binding *bindin
     }
     for (uint32_t set = 0; set < SET_COUNT; set++)
         TRY(vk_set_layout_find(d, layouts[set], counts[set], &p->sets[set].layout));
+    if (p->table_count) return vk_layout_with_tables(d, p->sets, tables, p->table_count, &p->layout);
     const VkPushConstantRange push = {VK_SHADER_STAGE_COMPUTE_BIT, 0, push_bytes};
     return vk_pipeline_layout_find(d, p->sets, VK_NULL_HANDLE, push, &p->layout);
 }
@@ -153,6 +168,8 @@ static pawl_status prepare(struct backend_device *d, struct backend_pipeline *p,
                             (unsigned)outputs, (unsigned)most);
     p->point = computes ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS;
     p->vertex_buffers = info->vertex_buffers;
+    for (const struct stage *stage = info->stages; stage != info->stages + STAGE_COUNT; stage++)
+        p->uses_addresses |= stage->code.words && stage->interface->needs & PAWL_FEATURE_BUFFER_ADDRESSES;
     VkResult result = vk_pipeline_plan(d, info->bindings, info->binding_count, 0, p);
     if (result < 0) return vk_fail(failure, result, "lay out a pipeline");
     struct spirv_error error;

@@ -6,6 +6,12 @@
 #include "spirv/harden/harden.h"
 #include "vulkan/pipeline/descriptors.h"
 
+#include <pawl/table.h>
+
+enum { ANY_TABLE_SET = 4 }; /* stands for the set of a table's element */
+
+extern const VkDescriptorType vk_descriptor_types[]; /* by spirv_resource */
+
 /* One descriptor: a binding, or an item of a binding that is an array. */
 struct element {
     uint8_t set, position; /* among the set's descriptors */
@@ -21,6 +27,9 @@ struct backend_pipeline {
     uint32_t element_count;
     struct element elements[MAX_ELEMENTS];
     struct set_plan sets[SET_COUNT];
+    uint32_t table_count;
+    uint8_t tables[PAWL_MAX_TABLES]; /* the element of each */
+    bool uses_addresses;
 
     uint64_t mergeable;  /* the elements in which merged draws may differ */
     uint64_t costly;     /* those of them that are buffers of the fragment stage */

@@ -2,6 +2,7 @@
 #ifndef PAWL_VULKAN_REPLAY_BIND_H
 #define PAWL_VULKAN_REPLAY_BIND_H
 
+#include "vulkan/pipeline/table.h"
 #include "vulkan/replay/replay.h"
 
 /* The bits of `stale`: one for each set, then these. */
@@ -9,6 +10,7 @@ enum {
     STALE_SETS = (1 << SET_COUNT) - 1,
     STALE_PIPELINE = 1 << SET_COUNT,
     STALE_INDICES = STALE_PIPELINE << 1,
+    STALE_TABLES = 1 << ANY_TABLE_SET,
     STALE_VERTICES_SHIFT = 8,
 };
 
@@ -47,6 +49,16 @@ static ALWAYS_INLINE bool vk_bind_sets(struct replay *r, const struct backend_pi
     r->vk->CmdBindDescriptorSets(r->commands, p->point, layout, first, (uint32_t)uniforms + others, &sets[first],
                                  uniforms ? p->sets[SET_UNIFORMS].count : 0, r->offsets);
     return true;
+}
+
+static inline void vk_bind_tables(struct replay *r) {
+    const struct backend_pipeline *p = r->pipeline;
+    VkDescriptorSet sets[PAWL_MAX_TABLES];
+    for (uint32_t i = 0; i < p->table_count; i++) {
+        const struct backend_table *table = r->bound[p->tables[i]]->table;
+        sets[i] = table->versions[table->current].set;
+    }
+    r->vk->CmdBindDescriptorSets(r->commands, p->point, p->layout, SET_COUNT, p->table_count, sets, 0, NULL);
 }
 
 /* An empty range may lie at the buffer's end, where Vulkan lets none start. */
