@@ -10,9 +10,11 @@
 enum { WARM_UP = 2, MOST_PASSES = 32 };
 #define FORMAT PAWL_FORMAT_RGBA8_SRGB
 
-static const char usage[] = "usage: bench --model [--frames N] [--size WIDTH HEIGHT] [--png FILE] [FILE.glb]\n";
+static const char usage[] =
+    "usage: bench --model [--plain] [--frames N] [--size WIDTH HEIGHT] [--png FILE] [FILE.glb]\n";
 static uint32_t frames = 200, width = 1920, height = 1080;
 static const char *path, *png;
+static bool plain;
 
 static bool parse(char **argv) {
     for (; *argv; argv++) {
@@ -21,6 +23,7 @@ static bool parse(char **argv) {
                  app_parse_count(argv[2], &height))
             argv += 2;
         else if (strcmp(*argv, "--png") == 0 && argv[1]) png = *++argv;
+        else if (strcmp(*argv, "--plain") == 0) plain = true;
         else if (**argv != '-' && !path) path = *argv;
         else return false;
     }
@@ -94,7 +97,7 @@ int main(int argc, char **argv) {
         return 2;
     }
     const pawl_device gpu = pawl_device_create(&(pawl_device_desc){.shared = true});
-    bool ok = gpu.id && render_start(gpu, FORMAT, path);
+    bool ok = gpu.id && render_start(gpu, FORMAT, path, plain);
     if (ok) {
         const pawl_texture screen = pawl_texture_create(
             gpu,

@@ -67,12 +67,15 @@ find_package(assimp 6 QUIET CONFIG)
 find_package(libjpeg-turbo 3 QUIET CONFIG)
 if(TARGET assimp::assimp AND TARGET libjpeg-turbo::turbojpeg)
     # All but main.c, for the benchmark too.
-    add_library(example_viewer STATIC viewer/effects.c viewer/file.c viewer/import.c viewer/invent.c viewer/model.c
-                viewer/pose.c viewer/render.c viewer/textures.c)
+    add_library(example_viewer STATIC viewer/cull.c viewer/effects.c viewer/file.c viewer/import.c viewer/invent.c
+                viewer/model.c viewer/pose.c viewer/render.c viewer/textures.c)
     pawl_set_warnings(example_viewer)
     target_link_libraries(example_viewer PUBLIC example_common PRIVATE assimp::assimp libjpeg-turbo::turbojpeg)
-    set(shaders mesh.vert mesh.frag shadow.frag environment.frag sky.frag bloom.frag tone.frag)
+    set(shaders cull.comp mesh.vert mesh.frag shadow.frag environment.frag sky.frag bloom.frag tone.frag)
     list(TRANSFORM shaders PREPEND viewer/shaders/)
     pawl_add_shaders(example_viewer shaders/cover.vert ${shaders})
+    foreach(name IN ITEMS mesh shadow)
+        pawl_add_shaders(example_viewer viewer/shaders/${name}.frag NAME ${name}_table DEFINES TABLE)
+    endforeach()
     pawl_add_example(viewer viewer/main.c LIBRARIES example_viewer)
 endif()

@@ -13,7 +13,7 @@ static const char usage[] =
     "usage: bench [OPTION...] [WORKLOAD...]\n"
     "       bench --calls [--seconds S] [PART_OF_A_NAME...]\n"
     "       bench --ring\n"
-    "       bench --model [--frames N] [--size WIDTH HEIGHT] [--png FILE] [FILE.glb]\n"
+    "       bench --model [--plain] [--frames N] [--size WIDTH HEIGHT] [--png FILE] [FILE.glb]\n"
     "  --quick          only pawl and the plain peers, with shorter repeats\n"
     "  --tables A,B     of general, patterns, threads, shared and streaming (default all, or those of the workloads)\n"
     "  --scale F        shrink the counts in a frame (default 1, or 0.02 on a software driver)\n"

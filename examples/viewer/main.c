@@ -9,7 +9,7 @@ static struct orbit orbit;
 
 static bool start(const struct app *app) {
     orbit = FIRST_ORBIT;
-    return render_start(app->gpu, app->format, app->argument);
+    return render_start(app->gpu, app->format, app->argument, false);
 }
 
 static void draw(const struct app *app, pawl_frame frame, pawl_texture screen) {

@@ -4,8 +4,11 @@
 #include "common/app.h"
 #include "common/matrix.h"
 #include "cover.vert.h"
+#include "cull.h"
 #include "effects.h"
+#include "mesh_table.h"
 #include "shadow.frag.h"
+#include "shadow_table.h"
 #include "sky.frag.h"
 #include "textures.h"
 
@@ -23,6 +26,8 @@ static pawl_pipeline shadow_pipelines[QUEUES], pipelines[QUEUES], sky;
 static pawl_framebuffer shadows, targets;
 static struct environment environment;
 static struct finish finish;
+static pawl_table table; /* none on the plain path */
+static struct cull cull;
 static LIST(struct turn {
     uint32_t part;
     float depth;
@@ -50,14 +55,14 @@ static void make_pipelines(pawl_device gpu) {
     for (enum queue queue = 0; queue < QUEUES; queue++) {
         pawl_pipeline_desc state = mesh_state(queue);
         state.depth.bias_slope = 2;
-        shadow_pipelines[queue] = app_pipeline(gpu, &mesh_vert, &shadow_frag, state);
+        shadow_pipelines[queue] = app_pipeline(gpu, &mesh_vert, table.id ? &shadow_table : &shadow_frag, state);
 
         state.depth.bias_slope = 0;
         state.depth.write = queue != QUEUE_BLENDED;
         state.colors[0].format = LIGHT_FORMAT;
         state.colors[0].blend = queue == QUEUE_BLENDED ? PAWL_BLEND_ALPHA : PAWL_BLEND_NONE;
         state.samples = SAMPLES;
-        pipelines[queue] = app_pipeline(gpu, &mesh_vert, &mesh_frag, state);
+        pipelines[queue] = app_pipeline(gpu, &mesh_vert, table.id ? &mesh_table : &mesh_frag, state);
     }
     sky = app_pipeline(gpu, &cover_vert, &sky_frag,
                        (pawl_pipeline_desc){.colors = {{.format = LIGHT_FORMAT}},
@@ -65,13 +70,20 @@ static void make_pipelines(pawl_device gpu) {
                                             .samples = SAMPLES});
 }
 
-bool render_start(pawl_device gpu, pawl_format screen, const char *path) {
-    if (!model_load(&model, path) || !textures_start(gpu, &model)) return false;
+bool render_start(pawl_device gpu, pawl_format screen, const char *path, bool plain) {
+    if (!model_load(&model, path)) return false;
+    plain |= (pawl_device_features(gpu) & CULL_FEATURES) != CULL_FEATURES ||
+             model.parts.count > pawl_device_limit(gpu, PAWL_LIMIT_MAX_INDIRECT_DRAWS);
+    table = plain ? (pawl_table){0}
+                  : pawl_table_create(gpu, &(pawl_table_desc){.label = "images", .count = model.images.count});
+    if (!textures_start(gpu, &model, table)) return false;
+
     vertices = UPLOAD(gpu, model.vertices, PAWL_BUFFER_VERTEX);
     indices = UPLOAD(gpu, model.indices, PAWL_BUFFER_INDEX);
     parts = UPLOAD(gpu, model.parts, PAWL_BUFFER_STORAGE);
     materials = UPLOAD(gpu, model.materials, PAWL_BUFFER_STORAGE);
     joints = UPLOAD(gpu, model.pose, PAWL_BUFFER_STORAGE);
+    if (table.id) cull = cull_create(gpu, parts, model.parts.count, joints);
     for (uint32_t i = 0; i < model.parts.count; i++) APPEND(queues[model.parts.at[i].queue], (struct turn){.part = i});
 
     const pawl_framebuffer_depth_desc depth = {.format = DEPTH_FORMAT, .clear = 1};
@@ -148,16 +160,22 @@ static void bind_model(pawl_pass pass, const mesh_vert_view *view) {
 
 static void draw_queue(pawl_pass pass, enum queue queue) {
     pawl_bind_vertices(pass, 0, vertices, 0);
+    if (table.id) pawl_bind_table(pass, MESH_TABLE_SLOT_IMAGES, table);
+    if (table.id && queue != QUEUE_BLENDED) {
+        cull_draw(&cull, pass, queue);
+        return;
+    }
     for (uint32_t i = 0; i < queues[queue].count; i++) {
         const uint32_t index = queues[queue].at[i].part;
         const part *one = &model.parts.at[index];
-        textures_bind(pass, &model.materials.at[one->material]);
+        if (!table.id) textures_bind(pass, &model.materials.at[one->material]);
         pawl_draw_indexed(pass, one->indices, 1, one->first_index, (int32_t)one->first_vertex, index);
     }
 }
 
 static void draw_shadows(pawl_frame frame, mesh_vert_view view) {
     memcpy(view.camera, view.shadow, sizeof view.camera);
+    if (table.id) cull_run(&cull, frame, &view);
     const pawl_render_desc desc = pawl_framebuffer_pass(shadows, PAWL_LOAD_CLEAR, PAWL_STORE_KEEP);
     PAWL_RENDER(pass, frame, &desc) {
         bind_model(pass, &view);
@@ -197,6 +215,7 @@ void render_frame(pawl_frame frame, pawl_texture screen, struct orbit orbit, dou
     sort_blended(view.eye);
     draw_shadows(frame, view);
 
+    if (table.id) cull_run(&cull, frame, &view);
     pawl_framebuffer_resize(targets, size.width, size.height);
     const pawl_render_desc desc = pawl_framebuffer_pass(targets, PAWL_LOAD_CLEAR, PAWL_STORE_DISCARD);
     PAWL_RENDER(pass, frame, &desc) {

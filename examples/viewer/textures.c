@@ -11,6 +11,7 @@ enum { WORKERS = 4 };
 
 static pawl_device gpu;
 static const struct model *model;
+static pawl_table table;
 static SDL_Thread *workers[WORKERS];
 static atomic_uint next_image;
 static struct entry {
@@ -77,11 +78,16 @@ static pawl_texture load(const struct image *image) {
     return texture;
 }
 
+static void publish(uint32_t image, pawl_texture texture) {
+    entries[image].texture = texture.id;
+    if (table.id) pawl_table_set_texture(table, image, texture, entries[image].sampler);
+}
+
 static int work(void *user) {
     (void)user;
     for (uint32_t i; (i = next_image++) < model->images.count;) {
         const pawl_texture texture = load(&model->images.at[i]);
-        if (texture.id) entries[i].texture = texture.id;
+        if (texture.id) publish(i, texture);
     }
     return 0;
 }
@@ -90,7 +96,8 @@ static pawl_texture one_texel(const uint8_t texel[4]) {
     return pawl_texture_create(gpu, &(pawl_texture_desc){.width = 1, .height = 1, .data = texel, .data_size = 4});
 }
 
-bool textures_start(pawl_device device, const struct model *of) {
+bool textures_start(pawl_device device, const struct model *of, pawl_table into) {
+    table = into;
     gpu = device;
     model = of;
     const pawl_texture white = one_texel((uint8_t[]){255, 255, 255, 255}), black = one_texel((uint8_t[4]){0}),
@@ -99,8 +106,8 @@ bool textures_start(pawl_device device, const struct model *of) {
     for (uint32_t i = 0; ok && i < model->images.count; i++) {
         const struct image *image = &model->images.at[i];
         const bool would_flash = image->map == MAP_EMISSION && i >= MAPS;
-        entries[i].texture = (image->map == MAP_NORMAL ? flat : would_flash ? black : white).id;
         entries[i].sampler = pawl_sampler_create(gpu, &image->sampler);
+        publish(i, image->map == MAP_NORMAL ? flat : would_flash ? black : white);
     }
     next_image = MAPS;
     for (int i = 0; ok && i < WORKERS; i++) ok = (workers[i] = SDL_CreateThread(work, "textures", NULL)) != NULL;

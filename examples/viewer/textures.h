@@ -4,8 +4,9 @@
 
 #include "model.h"
 
-/* The model must last until textures_stop. Says why, if it fails. */
-bool textures_start(pawl_device gpu, const struct model *model);
+/* Keeps `table`, unless it is none, filled with them. The model must last until textures_stop. Says why, if it fails.
+ */
+bool textures_start(pawl_device gpu, const struct model *model, pawl_table table);
 /* Returns when every image has arrived or failed. */
 void textures_wait(void);
 /* Binds a material's five. One that has not arrived, or cannot be read, leaves the material's own colour. */

@@ -141,6 +141,24 @@ static void binary_file_is_animated(void **state) {
     assert_square(true);
 }
 
+/* The view is so narrow that some balls are outside it, and some on its edges. */
+static void culling_changes_no_pixel(void **state) {
+    (void)state;
+    const char *backend = getenv("PAWL_BACKEND");
+    if (!HAS_BENCH || (backend && strcmp(backend, "vulkan") != 0)) skip(); /* no other has tables */
+    const char *bench = PROGRAMS "../bench/bench_model";
+    assert_contains(succeeds(run_program(bench, "--frames", "1", "--size", "48", "160", "--png", "culled.png")),
+                    "CPU ");
+    succeeds(run_program(bench, "--frames", "1", "--size", "48", "160", "--png", "plain.png", "--plain"));
+    const struct picture culled = load_picture("culled.png"), plain = load_picture("plain.png");
+    for (int i = 0; i < 48 * 160; i++) {
+        const uint8_t *pixel = plain.pixels[i];
+        assert_color(culled, i, 0, (uint32_t)(pixel[0] << 16 | pixel[1] << 8 | pixel[2]), 2);
+    }
+    free(culled.pixels);
+    free(plain.pixels);
+}
+
 static void cut_in_half(const char *path) {
     size_t size;
     const char *bytes = get(path, &size);
@@ -186,6 +204,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {folder_test(own_scene_has_light_shadow_and_bloom),
                                        folder_test(text_file_finds_its_buffer_and_image),
                                        folder_test(binary_file_is_animated),
+                                       folder_test(culling_changes_no_pixel),
                                        folder_test(damaged_image_is_left_out),
                                        folder_test(damaged_and_unsupported_files_get_a_message),
                                        folder_test(crash_of_the_loader_gets_a_message)};

@@ -1,4 +1,7 @@
 // How a fragment finds its material. With TABLE, all images are bound at once; otherwise each draw binds its own five.
+#ifdef TABLE
+#extension GL_EXT_nonuniform_qualifier : require
+#endif
 #include "scene.glsl"
 
 layout(constant_id = 0) const bool DISCARDS = false; // a pipeline that never discards can test depth early
@@ -18,11 +21,16 @@ vec2 uv_of(int map) {
     return vec2(dot(material.maps[map].u, uv), dot(material.maps[map].v, uv));
 }
 
+#ifdef TABLE
+layout(binding = 10) uniform sampler2D images[];
+#define read(map) texture(images[nonuniformEXT(material.maps[map].image)], uv_of(map))
+#else
 layout(binding = 10) uniform sampler2D map_COLOR;
 layout(binding = 11) uniform sampler2D map_METAL_ROUGH;
 layout(binding = 12) uniform sampler2D map_NORMAL;
 layout(binding = 13) uniform sampler2D map_OCCLUSION;
 layout(binding = 14) uniform sampler2D map_EMISSION;
 #define read(map) texture(map_##map, uv_of(map))
+#endif
 
 vec4 base_color() { return material.color * tint * read(COLOR); }
