@@ -95,6 +95,13 @@ static void move_binding(struct module *m, const struct inst *variable, const st
     module_fail(m, SPIRV_INVALID, "no set and binding were given for its binding at slot %" PRIu32, slot);
 }
 
+/* A dispatch may read and write one range through two slots, and a driver may assume otherwise unless it is told. */
+static void let_storage_alias(struct module *m) {
+    EACH_INST(variable, m, SECTION_VARIABLES) {
+        if (variable->op == SpvOpVariable && is_storage_buffer(m, variable)) mark_aliased(m, variable->id);
+    }
+}
+
 static void turn_push_to_uniform(struct module *m) {
     for (int section = SECTION_TYPES; section <= SECTION_VARIABLES; section++) {
         EACH_INST(inst, m, section) {
@@ -183,6 +190,7 @@ static void harden(struct module *m, struct entry *entry, const void *hardening)
     EACH_INST(variable, m, SECTION_VARIABLES) {
         if (variable->op != SpvOpNop && is_resource(storage_of(variable))) move_binding(m, variable, how, buffers);
     }
+    if (entry->stage == SPIRV_COMPUTE && !how->for_naga && !module_restricts(m)) let_storage_alias(m);
     turn_push_to_uniform(m);
     lower_rotations(m, entry);
     widen_io(m, entry);
