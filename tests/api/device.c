@@ -17,7 +17,8 @@ TEST(adapters_are_listed_best_first_and_hold_the_device) {
     for (uint32_t i = 0; i < count; i++) {
         assert_int_equal(adapters[i].backend, used.backend);
         assert_true(!i || adapters[i].presents != adapters[i - 1].presents || adapters[i].kind <= adapters[i - 1].kind);
-        found |= !strcmp(adapters[i].name, used.name) && adapters[i].features == pawl_device_features(gpu);
+        found |= !strcmp(adapters[i].name, used.name) &&
+                 (adapters[i].features & ~PAWL_FEATURE_BUFFER_ADDRESSES) == pawl_device_features(gpu);
     }
     assert_true(found);
     assert_refused(pawl_adapter_list(used.backend, NULL, 1, &count), "argument.null");

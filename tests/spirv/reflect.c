@@ -329,8 +329,8 @@ static void what_no_back_end_runs_is_refused_by_name(void **state) {
         {"\n#extension GL_EXT_shader_atomic_float : require\n"
          "layout(binding = 0, r32f) uniform image2D t; void main() { o.x = imageAtomicAdd(t, ivec2(0), 1); }",
          "float atomics", SPIRV_UNSUPPORTED},
-        {"layout(binding = 0) uniform sampler2D t[]; void main() { o = texture(t[int(o.x)], vec2(0)); }",
-         "RuntimeDescriptorArray", SPIRV_UNSUPPORTED},
+        {"layout(binding = 0) buffer B { vec4 v; } t[]; void main() { t[int(o.x)].v = o; }", "tables that are written",
+         SPIRV_UNSUPPORTED},
         {"layout(binding = 0) uniform sampler2D a; layout(binding = 0) uniform sampler2D b;"
          "void main() { o = texture(a, vec2(0)) + texture(b, vec2(0)); }",
          "\"a\" and \"b\"", SPIRV_UNSUPPORTED},
