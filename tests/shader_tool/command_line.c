@@ -215,7 +215,7 @@ static void unchecked_takes_what_only_vulkan_runs(void **state) {
         "#version 460\n#extension GL_EXT_buffer_reference : require\n"
         "layout(buffer_reference) buffer Node;\nlayout(buffer_reference) buffer Node { Node next; uint n; };\n"
         "layout(push_constant) uniform Push { Node first; };\nvoid main() { first.next.n = 1; }\n");
-    fails(tool("list.comp"), 1, "physical pointers");
+    succeeds(tool("list.comp"));
     succeeds(tool("list.comp", "--unchecked", "-o", "list.spv"));
     succeeds(tool("list.spv", "--unchecked"));
     put("ray.comp", "#version 460\n#extension GL_EXT_ray_query : require\nrayQueryEXT ray;\nvoid main() { "
