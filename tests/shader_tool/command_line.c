@@ -285,7 +285,7 @@ static void each_refusal_of_the_manual_happens(void **state) {
         {"a.comp",
          "#extension GL_EXT_nonuniform_qualifier : require\n"
          "layout(binding = 0) buffer B { int n; } b[]; void main() { b[b[0].n].n = 1; }",
-         "RuntimeDescriptorArray"},
+         "tables that are written"},
         {"a.comp", "layout(binding = 0) buffer B { int n; } b[2][2]; void main() { b[1][1].n = 1; }", "array"},
         {"a.comp", "layout(binding = 0, r32f) uniform image1D i; void main() { imageStore(i, 0, vec4(1)); }", "1D"},
         {"a.comp", "layout(binding = 0, r32f) uniform imageBuffer i[2]; void main() { imageStore(i[1], 0, vec4(1)); }",
