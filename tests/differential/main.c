@@ -27,7 +27,8 @@ static const char usage[] =
     "  --seconds S      stop after this long (10, unless --cases is given)\n"
     "  --cases N        or after this many cases\n"
     "  --backends LIST  some of vulkan,webgpu,sdl (all that were built)\n"
-    "  --kind NAME      only the seeds of triangles, depth-pair, kernel, blit or mipmap\n"
+    "  --kind NAME      only the seeds of triangles, depth-pair, kernel, blit, mipmap, slices, layers,\n"
+    "                   multiview, depth-resolve, dual-source, border, conservative or memoryless\n"
     "  --keep-going     do not stop at the first failure\n"
     "  --print-shaders  print each before it is used, for a case that crashes\n"
     "  --no-validation  leave out Vulkan's validation layer\n";
@@ -36,9 +37,12 @@ static const char usage[] =
 static const struct kind {
     const char *name;
     void (*make_case)(void);
-} kinds[] = {{"triangles", triangles_case}, {"depth-pair", depth_pair_case}, {"blit", blit_case},
-             {"kernel", kernel_case},       {"triangles", triangles_case},   {"blit", blit_case},
-             {"triangles", triangles_case}, {"mipmap", mipmap_case}};
+} kinds[] = {{"triangles", triangles_case},     {"depth-pair", depth_pair_case}, {"blit", blit_case},
+             {"kernel", kernel_case},           {"triangles", triangles_case},   {"blit", blit_case},
+             {"triangles", triangles_case},     {"mipmap", mipmap_case},         {"slices", slices_case},
+             {"layers", layers_case},           {"multiview", multiview_case},   {"depth-resolve", depth_resolve_case},
+             {"dual-source", dual_source_case}, {"border", border_case},         {"conservative", conservative_case},
+             {"memoryless", memoryless_case}};
 
 static struct {
     uint64_t seed, seconds, cases;

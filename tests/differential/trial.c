@@ -115,7 +115,7 @@ pawl_buffer new_buffer(pawl_buffer_usage usage, const void *data, size_t size) {
 }
 
 pawl_texture new_texture(pawl_texture_desc desc) {
-    need_format(desc.format, desc.usage);
+    need_format(desc.format, desc.usage & ~(pawl_texture_usage)PAWL_TEXTURE_MEMORYLESS); /* any target may be */
     if (desc.kind == PAWL_TEXTURE_CUBE_ARRAY) need(PAWL_FEATURE_CUBE_ARRAYS);
     if (desc.kind == PAWL_TEXTURE_3D && desc.levels > 1) need(PAWL_FEATURE_VOLUME_MIPMAPS);
     return OWN(textures, pawl_texture_create(trial->gpu, &desc));

@@ -49,6 +49,14 @@ void depth_pair_case(void);
 void kernel_case(void);
 void blit_case(void);
 void mipmap_case(void);
+void slices_case(void);
+void layers_case(void);
+void multiview_case(void);
+void depth_resolve_case(void);
+void dual_source_case(void);
+void border_case(void);
+void conservative_case(void);
+void memoryless_case(void);
 
 void run_trial(struct trial *t, void (*make_case)(void), uint64_t seed);
 void print_case(void); /* its notes and shaders */
