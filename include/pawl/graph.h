@@ -83,6 +83,9 @@ typedef struct pawl_node_depth {
     pawl_load stencil_load; /**< Stencil at the start. */
     uint8_t stencil_clear;  /**< For PAWL_LOAD_CLEAR. */
     bool read_only;         /**< The node reads it and does not write it. */
+    bool depth_read_only;   /**< As in pawl_depth_target. */
+    bool stencil_read_only; /**< Likewise. */
+    pawl_resource resolve;  /**< Likewise. */
 } pawl_node_depth;
 
 /** A node: one pass. A zeroed element of any array is an empty slot. Targets need not be listed again in `writes`. */
@@ -96,6 +99,8 @@ typedef struct pawl_node_desc {
     void *user;                                     /**< Passed to `record`. */
     bool keep;                                      /**< Never drop it, as for an occlusion query. */
     bool reads_outside; /**< It may also read buffers and textures that are not in the graph, such as meshes. */
+    uint32_t layers;    /**< Of a render node, as in pawl_render_desc. */
+    uint32_t views;     /**< Likewise. */
 } pawl_node_desc;
 
 /** Adds a node that draws. Nodes of all kinds are numbered from 0 in the order that they are added. */

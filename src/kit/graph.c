@@ -9,7 +9,7 @@
 enum { INDEX_BITS = 20 };
 _Static_assert(PAWL_MAX_GRAPH_ITEMS == 1 << INDEX_BITS, "every index fits");
 
-enum { MAX_USES = 2 * PAWL_MAX_NODE_USES + 2 * PAWL_MAX_COLOR_TARGETS + 1 };
+enum { MAX_USES = 2 * PAWL_MAX_NODE_USES + 2 * (PAWL_MAX_COLOR_TARGETS + 1) };
 
 static void finish(void *state) {
     struct graph *g = state;
@@ -233,7 +233,7 @@ static pawl_status check_target(const struct draft *d, struct resource *r) {
 }
 
 static pawl_status add_use(struct draft *d, pawl_resource resource, struct use use) {
-    static const char *const fields[] = {"reads", "writes", "colors", "colors", "depth"};
+    static const char *const fields[] = {"reads", "writes", "colors", "colors", "depth", "depth"};
     if (!resource.id) return PAWL_OK;
     use.resource = graph_resource_index(d->graph, resource);
     REQUIRE(d->call, NO_FRAME, use.resource != NO_INDEX, "graph.resource",
@@ -252,9 +252,14 @@ static pawl_status add_depth(struct draft *d, const pawl_node_depth *depth) {
     uint32_t index = graph_resource_index(d->graph, depth->texture);
     const struct resource *r = index == NO_INDEX ? NULL : &d->graph->resources.items[index];
     pawl_format_info format = pawl_format_describe(r && r->is_texture ? r->texture.format : PAWL_FORMAT_NONE);
-    bool keeps = (format.depth && depth->load) || (format.stencil && depth->stencil_load);
-    return add_use(d, depth->texture,
-                   (struct use){.role = ROLE_DEPTH, .reads = keeps || depth->read_only, .writes = !depth->read_only});
+    REQUIRE(d->call, NO_FRAME, depth->texture.id || !depth->resolve.id, "graph.targets",
+            "the depth of node \"%s\" has `resolve` and no `texture`.", d->node.label);
+    const bool reads = depth->read_only || (format.depth && (depth->load || depth->depth_read_only)) ||
+                       (format.stencil && (depth->stencil_load || depth->stencil_read_only));
+    const bool may_write = (format.depth && !depth->depth_read_only) || (format.stencil && !depth->stencil_read_only);
+    const bool writes = !reads || (may_write && !depth->read_only);
+    PASS_ON(add_use(d, depth->texture, (struct use){.role = ROLE_DEPTH, .reads = reads, .writes = writes}));
+    return add_use(d, depth->resolve, (struct use){.role = ROLE_DEPTH_RESOLVE, .writes = true});
 }
 
 static pawl_status add_uses(struct draft *d, const pawl_node_desc *desc) {
@@ -288,7 +293,11 @@ static pawl_render_desc *keep_pass(struct graph *g, const char *label, const paw
                                        .clear = depth->clear,
                                        .stencil_load = depth->stencil_load,
                                        .stencil_clear = depth->stencil_clear,
-                                       .read_only = depth->read_only}};
+                                       .read_only = depth->read_only,
+                                       .depth_read_only = depth->depth_read_only,
+                                       .stencil_read_only = depth->stencil_read_only},
+                             .layers = desc->layers,
+                             .views = desc->views};
     for (size_t i = 0; i < PAWL_MAX_COLOR_TARGETS; i++) {
         const pawl_node_color *c = &desc->colors[i];
         pass.colors[i] = (pawl_color_target){.level = c->level, .layer = c->layer, .load = c->load, .clear = c->clear};

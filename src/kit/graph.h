@@ -27,7 +27,7 @@ struct resource {
 };
 
 /* Where a node names a resource. */
-enum role { ROLE_READ, ROLE_WRITE, ROLE_COLOR, ROLE_RESOLVE, ROLE_DEPTH };
+enum role { ROLE_READ, ROLE_WRITE, ROLE_COLOR, ROLE_RESOLVE, ROLE_DEPTH, ROLE_DEPTH_RESOLVE };
 
 struct use {
     uint32_t resource;

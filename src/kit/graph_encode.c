@@ -182,6 +182,7 @@ static void bind_uses(struct encoder *e, const struct node *node) {
         if (use->role == ROLE_COLOR) node->pass->colors[use->slot].texture.id = r->bound;
         else if (use->role == ROLE_RESOLVE) node->pass->colors[use->slot].resolve.id = r->bound;
         else if (use->role == ROLE_DEPTH) node->pass->depth.texture.id = r->bound;
+        else if (use->role == ROLE_DEPTH_RESOLVE) node->pass->depth.resolve.id = r->bound;
         else if (r->is_texture) context_slot(&e->context, use)->texture.id = r->bound;
         else context_slot(&e->context, use)->buffer.id = r->bound;
     }

@@ -242,6 +242,34 @@ TEST(graph_override_lasts_for_one_encoding) {
     assert_texture_is(usual, BLUE);
 }
 
+TEST(graph_nodes_have_layers_views_depth_resolves_and_read_only_aspects) {
+    enum { HALF = 0x3f000000 }; /* as a float */
+    need_features(gpu, PAWL_FEATURE_LAYERED_TARGETS | PAWL_FEATURE_MULTIVIEW | PAWL_FEATURE_DEPTH_RESOLVE);
+    need_format(gpu, PAWL_FORMAT_D32_FLOAT_S8, PAWL_TEXTURE_TARGET);
+    pawl_texture_desc desc = {
+        .kind = PAWL_TEXTURE_2D_ARRAY, .width = SIDE, .height = SIDE, .depth = 4, .usage = PAWL_TEXTURE_TARGET};
+    const pawl_texture array = pawl_texture_create(gpu, &desc);
+    const pawl_texture resolved = make_target(gpu, PAWL_FORMAT_D32_FLOAT_S8, SIDE, SIDE);
+    const pawl_graph graph = pawl_graph_create(gpu, NULL);
+    desc = pawl_texture_describe(resolved);
+    desc.samples = 4;
+    desc.usage = PAWL_TEXTURE_TARGET;
+    const pawl_resource samples = pawl_graph_texture(graph, &desc), colors = pawl_graph_import_texture(graph, array);
+    const pawl_node_desc nodes[] = {{.colors = {{.texture = colors, .clear = {1, 0, 0, 1}}}, .layers = 2},
+                                    {.colors = {{.texture = colors, .layer = 2, .clear = {0, 0, 1, 1}}}, .views = 2},
+                                    {.depth = {samples, .clear = 0.5f, .stencil_clear = 1}},
+                                    {.depth = {samples, .stencil_clear = 7, .depth_read_only = true}},
+                                    {.depth = {samples, .depth_read_only = true, .stencil_read_only = true,
+                                               .resolve = pawl_graph_import_texture(graph, resolved)}}};
+    for (size_t i = 0; i < sizeof nodes / sizeof *nodes; i++) pawl_graph_render(graph, &nodes[i]);
+    assert_ok(pawl_graph_compile(graph));
+    run_graph(gpu, graph, NULL);
+    pawl_region layer = {array, .width = SIDE, .height = SIDE, .depth = 1};
+    for (; layer.z < 4; layer.z++) assert_region_is(layer, layer.z < 2 ? RED : BLUE);
+    assert_texture_is(resolved, HALF);
+    assert_region_is(((pawl_region){resolved, .width = SIDE, .height = SIDE, .stencil = true}), 7);
+}
+
 TEST(graph_expects_a_texture_of_any_size) {
     pawl_graph graph = pawl_graph_create(gpu, NULL);
     pawl_resource screen = pawl_graph_expect_texture(graph, &(pawl_texture_desc){0});
