@@ -125,20 +125,21 @@ typedef enum pawl_limit {
 
 /** Bounds of pawl's own, the same on every device. */
 enum {
-    PAWL_MAX_COLOR_TARGETS = 8,     /**< The length of the arrays of colour targets. */
-    PAWL_MAX_VERTEX_BUFFERS = 8,    /**< The length of the array of vertex buffers. */
-    PAWL_MAX_ATTRIBUTES = 16,       /**< The length of the array of attributes. */
-    PAWL_MAX_VIEWS = 6,             /**< Views of a multiview pass. */
-    PAWL_MAX_DEVICES = 1024,        /**< Live devices in a process. */
-    PAWL_MAX_OBJECTS = 1 << 21,     /**< Objects of one type on a device, those that work still uses included. */
-    PAWL_MAX_PASSES = 1 << 20,      /**< Passes in a frame. */
-    PAWL_MAX_PARTS = 1024,          /**< Parts that one call of pawl_pass_split makes. */
-    PAWL_MAX_QUERIES = 2048,        /**< Occlusion queries in a frame, and passes in a frame that is timed. */
-    PAWL_MAX_GROUP_DEPTH = 64,      /**< Debug groups open at once. */
-    PAWL_MAX_PASS_SLOTS = 256,      /**< Different slots that one pass gives buffers or uniforms. */
-    PAWL_MAX_FRAMES_IN_FLIGHT = 64, /**< The most that pawl_device_desc may ask for. */
-    PAWL_MAX_RING_SLOTS = 1024,     /**< Slots of a ring. */
-    PAWL_MAX_LABEL = 255,           /**< Bytes kept of a label; a longer one is cut between two characters. */
+    PAWL_MAX_COLOR_TARGETS = 8,        /**< The length of the arrays of colour targets. */
+    PAWL_MAX_VERTEX_BUFFERS = 8,       /**< The length of the array of vertex buffers. */
+    PAWL_MAX_ATTRIBUTES = 16,          /**< The length of the array of attributes. */
+    PAWL_MAX_VIEWS = 6,                /**< Views of a multiview pass. */
+    PAWL_MAX_VIEW_INSTANCES = 1 << 27, /**< In such a pass, a draw's first instance plus its count. */
+    PAWL_MAX_DEVICES = 1024,           /**< Live devices in a process. */
+    PAWL_MAX_OBJECTS = 1 << 21,        /**< Objects of one type on a device, those that work still uses included. */
+    PAWL_MAX_PASSES = 1 << 20,         /**< Passes in a frame. */
+    PAWL_MAX_PARTS = 1024,             /**< Parts that one call of pawl_pass_split makes. */
+    PAWL_MAX_QUERIES = 2048,           /**< Occlusion queries in a frame, and passes in a frame that is timed. */
+    PAWL_MAX_GROUP_DEPTH = 64,         /**< Debug groups open at once. */
+    PAWL_MAX_PASS_SLOTS = 256,         /**< Different slots that one pass gives buffers or uniforms. */
+    PAWL_MAX_FRAMES_IN_FLIGHT = 64,    /**< The most that pawl_device_desc may ask for. */
+    PAWL_MAX_RING_SLOTS = 1024,        /**< Slots of a ring. */
+    PAWL_MAX_LABEL = 255,              /**< Bytes kept of a label; a longer one is cut between two characters. */
 };
 
 /** The name of one feature bit, such as "timings". NULL for anything else. */

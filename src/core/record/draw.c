@@ -201,14 +201,24 @@ static ALWAYS_INLINE const struct vertex_stream *short_stream(const struct frame
     return NULL;
 }
 
+/* The bound is the least that Vulkan's maxMultiviewInstanceIndex may allow. */
+static ALWAYS_INLINE bool views_fit(const struct frame *f, uint64_t instance_end) {
+    return instance_end <= PAWL_MAX_VIEW_INSTANCES || !f->pipeline->layout.views;
+}
+
 static ALWAYS_INLINE bool fetches_fit(const struct frame *f, uint64_t vertex_end, uint64_t instance_end) {
-    return LIKELY((vertex_end | instance_end) <= UINT32_MAX && !short_stream(f, vertex_end, instance_end));
+    return LIKELY((vertex_end | instance_end) <= UINT32_MAX && views_fit(f, instance_end) &&
+                  !short_stream(f, vertex_end, instance_end));
 }
 
 static pawl_status check_fetches(const char *call, struct frame *f, uint64_t vertex_end, uint64_t instance_end) {
     CHECK(call, f, (vertex_end | instance_end) <= UINT32_MAX, DRAW_RANGE,
           "a first %s plus its count comes to %" PRIu64 ", which does not fit in 32 bits.",
           vertex_end > instance_end ? "vertex" : "instance", MAX(vertex_end, instance_end));
+    CHECK(call, f, views_fit(f, instance_end), LIMIT_PASSED,
+          "a first instance plus its count comes to %" PRIu64
+          " in multiview pass \"%s\", and PAWL_MAX_VIEW_INSTANCES is %d.",
+          instance_end, pass_name(f), PAWL_MAX_VIEW_INSTANCES);
     const struct vertex_stream *stream = short_stream(f, vertex_end, instance_end);
     CHECK(call, f, !stream, DRAW_RANGE,
           "%s up to %" PRIu64 " need %" PRIu64 " bytes of vertex buffer %" PRIu32 " of pipeline \"%s\", but %" PRIu64
