@@ -87,6 +87,7 @@ struct device_caps {
     bool lacks_comparison;     /* samplers cannot compare */
     double tick_ns;            /* of timestamps */
     uint64_t tick_mask;        /* their valid bits */
+    uint32_t target_layers;    /* the most `layers` of a render pass; 0: as many as a texture has */
     uint32_t row_alignment;    /* a power of two, or 0: copies to textures are slow at other pitches */
     bool bounds_vertices;      /* a fetch past a bound range sees no other part of its buffer */
     bool bounds_uniforms;      /* a uniform block reads zeros past a range that ends on the alignment of offsets */
@@ -279,7 +280,7 @@ struct backend {
     pawl_status (*pipeline_compile)(struct backend_device *device, struct backend_pipeline *pipeline,
                                     struct failure *failure);
     /* Optional. They come before the first INDIRECT buffer, and the first texture of a format. Each starts compiling
-     * the back end's own shaders for those, as jobs that are due, so that no submit has to. */
+     * the back end's own shaders for those, on other threads, so that no submit has to. */
     void (*expect_indirect)(struct backend_device *device);
     void (*expect_format)(struct backend_device *device, pawl_format format);
     /* Optional. Drops the background work for a pipeline that has ended. False while some still runs, which

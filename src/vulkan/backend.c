@@ -138,6 +138,7 @@ static pawl_status create(struct backend_instance *instance, uint32_t adapter, c
     *caps = (struct device_caps){
         .tick_ns = physical->v10.properties.limits.timestampPeriod,
         .tick_mask = tick_bits < 64 ? bit(tick_bits) - 1 : UINT64_MAX,
+        .target_layers = physical->v10.properties.limits.maxFramebufferLayers,
         .spins = is->kind != PAWL_ADAPTER_SOFTWARE, /* which needs the CPU for itself */
         .compiles_on_threads = true,
         .creates_on_threads = true,

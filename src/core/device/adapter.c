@@ -59,12 +59,12 @@ static pawl_status resolve_fast_paths(const char *call, pawl_fast_paths *mode) {
     return PAWL_OK;
 }
 
-static pawl_status resolve_portable(const char *call, bool *portable) {
-    const char *value = process_variable("PAWL_PORTABLE");
-    if (*portable || !value) return PAWL_OK;
-    *portable = strcmp(value, "1") == 0;
-    CHECK(call, NULL, *portable || strcmp(value, "0") == 0, DEVICE_VARIABLE,
-          "PAWL_PORTABLE is \"%.100s\", and not 0 or 1.", value);
+pawl_status resolve_switch(const char *call, const char *variable, bool *is_on) {
+    const char *value = process_variable(variable);
+    if (*is_on || !value) return PAWL_OK;
+    *is_on = strcmp(value, "1") == 0;
+    CHECK(call, NULL, *is_on || strcmp(value, "0") == 0, DEVICE_VARIABLE, "%s is \"%.100s\", and not 0 or 1.", variable,
+          value);
     return PAWL_OK;
 }
 
@@ -237,7 +237,7 @@ pawl_status open_adapter(const char *call, struct device *d, const pawl_device_d
     if (!wanted.adapter) wanted.adapter = process_variable("PAWL_ADAPTER");
     TRY(resolve_backend(call, &wanted.backend));
     TRY(resolve_fast_paths(call, &wanted.fast_paths));
-    TRY(resolve_portable(call, &wanted.portable));
+    TRY(resolve_switch(call, "PAWL_PORTABLE", &wanted.portable));
     d->portable = wanted.portable;
     const struct instance_info info = {.heap = &d->heap,
                                        .fast_paths = wanted.fast_paths,

@@ -112,15 +112,6 @@ static pawl_status register_device(const char *call, const pawl_allocator *heap,
     return FAIL(call, NULL, LIMIT_PASSED, "the process already has %d devices.", PAWL_MAX_DEVICES);
 }
 
-static pawl_status resolve_debugging(const char *call, struct device *d, bool is_asked) {
-    const char *value = is_asked ? "1" : process_variable("PAWL_DEBUG_SHADERS");
-    if (!value || strcmp(value, "0") == 0) return PAWL_OK;
-    CHECK(call, NULL, strcmp(value, "1") == 0, DEVICE_VARIABLE, "PAWL_DEBUG_SHADERS is \"%.100s\", and not 0 or 1.",
-          value);
-    d->debugs_shaders = SPIRV_HAS_VALIDATOR; /* a browser runs the WGSL that came with the shader */
-    return PAWL_OK;
-}
-
 static pawl_status build_device(const char *call, struct device *d, const pawl_device_desc *desc, const void *adopted) {
     d->adopted = adopted != NULL;
     link_init(&d->observers);
@@ -131,7 +122,9 @@ static pawl_status build_device(const char *call, struct device *d, const pawl_d
     CHECK_MEMORY(call, NULL, copy_label(&d->heap, desc->label, &d->label));
     d->copier = crew_create(&d->heap, desc->copy_threads, "pawl-copy");
     CHECK_MEMORY(call, NULL, d->copier);
-    TRY(resolve_debugging(call, d, desc->debug_shaders));
+    d->debugs_shaders = desc->debug_shaders;
+    TRY(resolve_switch(call, "PAWL_DEBUG_SHADERS", &d->debugs_shaders));
+    d->debugs_shaders &= SPIRV_HAS_VALIDATOR; /* a browser runs the WGSL that came with the shader */
     TRY(open_adapter(call, d, desc, adopted));
     d->uniform_alignment = MAX(limit_of(d, PAWL_LIMIT_MIN_UNIFORM_ALIGNMENT), 16);
     watch_process();

@@ -6,6 +6,7 @@
 #include "core/record/pass.h"
 #include "core/record/uses.h"
 #include "core/resource/stale.h"
+#include "core/resource/table.h"
 #include "core/submit/first_contents.h"
 #include "core/submit/frame_life.h"
 #include "core/submit/submit.h"
@@ -141,6 +142,7 @@ pawl_status interop_share_buffer(const char *call, pawl_backend backend, pawl_bu
     CHECK(call, NULL, !(b->usage & MAP_USAGES), INTEROP_RESOURCE, "buffer \"%s\" is mappable.", label_of(b));
     if (!b->shared) TRY(submit_use(call, &b->object, use_of_buffer(b, ACCESS_COPY_READ)));
     b->shared = true;
+    for (struct member *member = b->memberships.first; member; member = member->next) unsettle_member(member);
     *native = b->native;
     return PAWL_OK;
 }

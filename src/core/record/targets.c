@@ -280,6 +280,10 @@ static pawl_status take_layers(const char *call, struct frame *f, struct targets
                                const pawl_render_desc *desc) {
     CHECK(call, f, !desc->layers || !desc->views, PASS_VIEWS, "pass \"%s\" has both `layers` and `views`.",
           pass_name(f));
+    const uint32_t most = device_of(f)->caps.target_layers;
+    CHECK(call, f, !most || desc->layers <= most, DEVICE_LIMIT,
+          "pass \"%s\" has %" PRIu32 " `layers`, and the driver draws into at most %" PRIu32 ".", pass_name(f),
+          desc->layers, most);
     targets->more_layers = MAX(desc->layers | desc->views, 1) - 1;
     targets->layout.views = desc->views;
     TRY(check_views(call, f, device_of(f), desc->views, "pass", f->pass_label));

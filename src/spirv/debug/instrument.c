@@ -99,7 +99,8 @@ static const char *name_of(const struct instrumenter *in, const struct inst *poi
     return module_keep_name(m, &in->writer.how->sites->memory, text);
 }
 
-/* The length of the run-time array that operand `at` of the chain indexes. 0 if the array is a function's parameter. */
+/* The length of the run-time array that operand `at` of the chain indexes. 0 if the array is a function's parameter,
+ * or lies at an address. */
 static uint32_t emit_array_length(struct module *m, const struct inst *chain, uint32_t at) {
     if (at == 1) {
         chain = origin_of(m, chain->args[0]);
@@ -108,6 +109,7 @@ static uint32_t emit_array_length(struct module *m, const struct inst *chain, ui
     uint64_t member = 0;
     if (!is_access_chain(chain->op) || !module_constant(m, chain->args[at - 1], &member)) return 0;
     uint32_t block = chain->args[0];
+    if (is_address_type(module_type_of(m, block))) return 0;
     if (at > 2) { /* in an array of bindings */
         block = emit_access(m, module_part(m, module_pointee(m, block), 0)->id, WORDS(block, chain->args[1]));
         if (module_has_capability(m, SpvCapabilityShaderNonUniform)) edit_non_uniform(m, block);

@@ -244,6 +244,7 @@ void vk_choose_features(const struct physical *p, const struct paths *paths, paw
     for (size_t i = 0; i < COUNT(vk_required); i++) *vk_feature(on, vk_required[i].at) = VK_TRUE;
     for (size_t i = 0; i < COUNT(wanted_features); i++)
         memcpy(vk_feature(on, wanted_features[i]), (const char *)&p->has + wanted_features[i], sizeof(VkBool32));
+    on->v12.descriptorBindingStorageBufferUpdateAfterBind &= p->v12.robustBufferAccessUpdateAfterBind;
     on->v12.bufferDeviceAddress = paths->addresses;
     on->v12.descriptorBindingUpdateUnusedWhilePending = paths->bindless;
     for (enum extension extension = 0; extension < EXTENSION_COUNT; extension++) {

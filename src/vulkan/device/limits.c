@@ -38,10 +38,10 @@ static bool has_tables(const struct physical *p) {
     for (size_t i = 0; i < COUNT(limits); i++)
         if (limits[i] < PAWL_MAX_TABLES * (PAWL_MAX_TABLE_ENTRIES + 2) + 2 * MAX_ELEMENTS) return false;
     return p->v10.properties.limits.maxBoundDescriptorSets >= 2 + PAWL_MAX_TABLES &&
-           p->has.robustness2.nullDescriptor && f->runtimeDescriptorArray && f->descriptorBindingPartiallyBound &&
-           f->descriptorBindingVariableDescriptorCount && f->descriptorBindingSampledImageUpdateAfterBind &&
-           f->descriptorBindingStorageBufferUpdateAfterBind && f->shaderSampledImageArrayNonUniformIndexing &&
-           f->shaderStorageBufferArrayNonUniformIndexing &&
+           l->robustBufferAccessUpdateAfterBind && p->has.robustness2.nullDescriptor && f->runtimeDescriptorArray &&
+           f->descriptorBindingPartiallyBound && f->descriptorBindingVariableDescriptorCount &&
+           f->descriptorBindingSampledImageUpdateAfterBind && f->descriptorBindingStorageBufferUpdateAfterBind &&
+           f->shaderSampledImageArrayNonUniformIndexing && f->shaderStorageBufferArrayNonUniformIndexing &&
            p->has.v10.features.shaderSampledImageArrayDynamicIndexing &&
            p->has.v10.features.shaderStorageBufferArrayDynamicIndexing;
 }
@@ -145,7 +145,7 @@ static void describe_limits(const struct physical *p, uint64_t *limits) {
     LIMIT(MIN_UNIFORM_ALIGNMENT) = MAX(uniform_alignment, 16);
     LIMIT(MAX_STORAGE_SIZE) = MIN(l->maxStorageBufferRange, buffer_size);
     LIMIT(MAX_TEXTURE_3D) = l->maxImageDimension3D;
-    LIMIT(MAX_TEXTURE_LAYERS) = MIN(l->maxImageArrayLayers, l->maxFramebufferLayers);
+    LIMIT(MAX_TEXTURE_LAYERS) = l->maxImageArrayLayers;
     LIMIT(MAX_BINDINGS) = MIN(l->maxPerStageResources - PAWL_MAX_COLOR_TARGETS, 64);
     LIMIT(MAX_TEXTURES) = stage_limit(l->maxPerStageDescriptorSampledImages, l->maxDescriptorSetSampledImages);
     LIMIT(MAX_SAMPLERS) = stage_limit(l->maxPerStageDescriptorSamplers, l->maxDescriptorSetSamplers);

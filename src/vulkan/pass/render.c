@@ -93,10 +93,7 @@ static void begin_rendering(struct replay *r, const struct targets *t, VkRenderi
         if (formats[t->layout.depth].aspects & ASPECT_DEPTH) info.pDepthAttachment = &depth;
         if (formats[t->layout.depth].aspects & ASPECT_STENCIL) info.pStencilAttachment = &stencil;
     }
-    if (info.viewMask) { /* multiview may leave dynamic state undefined */
-        r->whole_width = 0;
-        r->has_zero_constants = false;
-    }
+    if (info.viewMask) vk_forget_state(r); /* multiview leaves it undefined */
     r->vk->CmdBeginRendering(r->commands, &info);
 }
 
