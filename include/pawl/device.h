@@ -67,11 +67,12 @@ enum {
 #define PAWL_FEATURE_PRIMITIVE_ID (UINT64_C(1) << 43)       /**< gl_PrimitiveID. */
 #define PAWL_FEATURE_GATHER_OFFSETS (UINT64_C(1) << 44)     /**< Gathers at four offsets, or a varying one. */
 #define PAWL_FEATURE_MIN_LOD (UINT64_C(1) << 45)            /**< Sampling with a minimum level. */
+#define PAWL_FEATURE_EMPTY_RANGES (UINT64_C(1) << 46)       /**< Storage buffers bound with a size of 0. */
 #define PAWL_FEATURE_EXTERNAL_TIMELINE (UINT64_C(1) << 47)  /**< Timelines as file descriptors. */
 #define PAWL_FEATURE_BARYCENTRICS (UINT64_C(1) << 48)       /**< gl_BaryCoordEXT, and inputs for each vertex. */
 #define PAWL_FEATURE_TABLES (UINT64_C(1) << 49)             /**< Unsized arrays of resources. */
 #define PAWL_FEATURE_INDIRECT_COUNT (UINT64_C(1) << 50)     /**< Indirect draws with a count from a buffer. */
-#define PAWL_FEATURE_BUFFER_ADDRESSES (UINT64_C(1) << 51)   /**< Buffer addresses in shaders. */
+#define PAWL_FEATURE_BUFFER_ADDRESSES (UINT64_C(1) << 51)   /**< Buffer addresses, if the device asks. */
 #define PAWL_FEATURE_INT8 (UINT64_C(1) << 52)               /**< 8-bit integers in shaders and buffers. */
 #define PAWL_FEATURE_SCALAR_LAYOUT (UINT64_C(1) << 53)      /**< Blocks in scalar layout. */
 #define PAWL_FEATURE_INTEGER_DOT (UINT64_C(1) << 54)        /**< Integer dot products. */
@@ -213,8 +214,8 @@ typedef struct pawl_device_desc {
     pawl_allocator allocator;         /**< For all of pawl's own heap memory; drivers use theirs. */
     bool shared;                      /**< Any thread may use it. Otherwise it belongs to one thread at a time. */
     pawl_waker waker;                 /**< Only for a shared device. */
-    /** On Vulkan, the threads that share a long render pass at submit, with the caller's; so 1 starts none. 0: a few.
-     * With more than 1 and PAWL_FAST_PATHS_FORCED, they share short passes too. */
+    /** On Vulkan, the threads that translate heavy frames; 1 leaves that to the one that submits. 0: a few. With more
+     * than 1 and PAWL_FAST_PATHS_FORCED, they take light frames too. */
     uint32_t replay_threads;
     /** Reports each debugPrintfEXT, and a frame's first index out of range, as errors when the frame completes. Shaders
      * run slower. Not in browsers. False: the PAWL_DEBUG_SHADERS variable (0, 1). */
@@ -282,8 +283,8 @@ PAWL_API pawl_matrix_shape pawl_device_matrix_shape(pawl_device device, uint32_t
 PAWL_API pawl_status pawl_device_poll(pawl_device device);
 /** Frees the memory that is kept for reuse. Staging that lies idle for two seconds goes at a poll or submit anyway. */
 PAWL_API pawl_status pawl_device_trim(pawl_device device);
-/** Writes the pipeline cache into `cache_folder` now. Destroying the device does so too, and keeps quiet if it cannot.
- */
+/** Finishes compiling pawl's own shaders, and writes the pipeline cache into `cache_folder`. Destroying the device
+ * writes it too, and keeps quiet if it cannot. */
 PAWL_API pawl_status pawl_device_save_cache(pawl_device device);
 
 /** Why a device was lost. */
@@ -347,7 +348,7 @@ typedef struct pawl_stats {
     uint64_t run_breaks[16];
 } pawl_stats;
 
-/** The device's statistics. */
+/** The device's statistics. It waits for submitted frames to be translated, though not for the GPU. */
 PAWL_API pawl_stats pawl_device_stats(pawl_device device);
 
 #endif

@@ -61,7 +61,9 @@ PAWL_API pawl_status pawl_bind_pipeline(pawl_pass pass, pawl_pipeline pipeline);
 PAWL_API pawl_status pawl_bind_vertices(pawl_pass pass, uint32_t index, pawl_buffer buffer, uint64_t offset);
 /** Binds the indices. The offset is a multiple of their size. */
 PAWL_API pawl_status pawl_bind_indices(pawl_pass pass, pawl_buffer buffer, uint64_t offset, pawl_index_type type);
-/** Binds a uniform or storage buffer. A draw checks it against the block at that slot. */
+/** Binds a uniform or storage buffer. A draw checks it against the block at that slot. With
+ * PAWL_FEATURE_EMPTY_RANGES, storage may have a size of 0, at any offset: its length is 0, reads give zeros, and writes
+ * go nowhere. */
 PAWL_API pawl_status pawl_bind_buffer(pawl_pass pass, uint32_t slot, pawl_buffer buffer, uint64_t offset,
                                       uint64_t size);
 /** Binds a sampled or storage texture. `sampler` serves a combined slot; none means one that suits the format: it

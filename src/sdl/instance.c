@@ -80,6 +80,7 @@ static pawl_status open_own(struct backend_instance *instance, const struct vulk
 static void narrow_to_sdl(const struct backend_instance *instance, struct adapter *adapter) {
     /* A shader that only stores 16-bit numbers must compute with them to reach them in a word. */
     if (!(adapter->is.features & PAWL_FEATURE_INT16)) adapter->is.features &= ~(pawl_features)PAWL_FEATURE_FLOAT16;
+    adapter->is.features |= PAWL_FEATURE_EMPTY_RANGES; /* the shaders keep within their ranges by themselves */
     sdl_narrow_limits(adapter->limits);
     adapter->is.backend = PAWL_BACKEND_SDL;
     adapter->is.presents = has_display();

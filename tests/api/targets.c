@@ -54,6 +54,7 @@ TEST(vertex_shader_picks_among_the_layers_of_a_pass) {
     REFUSED_IN_PASS(begin_render(frame, .colors[0].texture = colors, .layers = 2), "pass.conflict",
                     show(pass, shower, second));
     REFUSED_IN_FRAME("texture.out-of-range", begin_render(frame, .colors[0] = {colors, .layer = 2}, .layers = 3));
+    REFUSED_IN_FRAME("device.limit", begin_render(frame, .colors[0].texture = colors, .layers = 1 << 20));
     assert_none(new_pipeline(.vertex = make_shader(gpu, &layer_vert), .depth.format = D32, .views = 2), "pass.views");
 }
 

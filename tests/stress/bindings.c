@@ -221,6 +221,9 @@ static void bind_buffer(struct frame *f, uint32_t slot) {
                                    : is_storage ? pawl_device_limit(world.device, PAWL_LIMIT_MIN_STORAGE_ALIGNMENT)
                                                 : 4;
         range = some_range(b, wish.size, MAX(alignment, is_block ? BLOCK_SIZE : 4));
+        /* Kernels look at the sink's length before they touch it. */
+        if (slot == SLOT_SINK && f->type == COMPUTE_PASS && has_feature(PAWL_FEATURE_EMPTY_RANGES) && one_in(12))
+            range.size = 0;
         if (!is_storage) range.size = is_block ? BLOCK_SIZE : b->size - range.offset;
         if (is_common) tolerate("handle.ended");
         if (!bind_range(f, slot, range, type)) return;
@@ -240,7 +243,7 @@ static void set_list(struct frame *f, uint32_t slot) {
 
 bool read_from_sink(struct frame *f) {
     const struct range sink = f->bound.ranges[SLOT_SINK];
-    if (!sink.buffer->is.live || !bind_range(f, SLOT_SOURCE, sink, PAWL_INDEX_16)) return false;
+    if (!sink.size || !sink.buffer->is.live || !bind_range(f, SLOT_SOURCE, sink, PAWL_INDEX_16)) return false;
     f->bound.ranges[SLOT_SOURCE] = sink;
     return true;
 }

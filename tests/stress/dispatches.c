@@ -49,7 +49,7 @@ static void apply_dispatch(const struct effect *e) {
 }
 
 static bool ranges_overlap(struct range a, struct range b) {
-    return a.buffer && a.buffer == b.buffer && a.offset < b.offset + b.size && b.offset < a.offset + a.size;
+    return a.size && b.size && a.buffer == b.buffer && a.offset < b.offset + b.size && b.offset < a.offset + a.size;
 }
 
 static bool works_in_place(const struct bindings *bound) { return bound->recipe->invoke == invoke_in_place; }

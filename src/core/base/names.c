@@ -51,6 +51,7 @@ const char *pawl_feature_name(pawl_features feature) {
     case PAWL_FEATURE_PRIMITIVE_ID: return "primitive_id";
     case PAWL_FEATURE_GATHER_OFFSETS: return "gather_offsets";
     case PAWL_FEATURE_MIN_LOD: return "min_lod";
+    case PAWL_FEATURE_EMPTY_RANGES: return "empty_ranges";
     case PAWL_FEATURE_BARYCENTRICS: return "barycentrics";
     case PAWL_FEATURE_TABLES: return "tables";
     case PAWL_FEATURE_INDIRECT_COUNT: return "indirect_count";

@@ -48,6 +48,10 @@ static pawl_status check_block(const char *call, struct frame *f, const struct e
     CHECK(call, f, b->usage & (uniform ? PAWL_BUFFER_UNIFORM : PAWL_BUFFER_STORAGE), BUFFER_USAGE,
           "%s of pipeline \"%s\" needs the usage %s, which buffer \"%s\" was made without.",
           binding_text(is, e->slot).text, label_of(f->pipeline), uniform ? "UNIFORM" : "STORAGE", label_of(b));
+    if (UNLIKELY(!range->size && !uniform)) {
+        range->offset = 0;
+        return check_features(call, f, d, PAWL_FEATURE_EMPTY_RANGES, "the empty range of buffer", b->object.label);
+    }
     CHECK_OFFSET(call, f, b, range->offset,
                  uniform ? d->uniform_alignment : MAX(limit_of(d, PAWL_LIMIT_MIN_STORAGE_ALIGNMENT), 4));
     /* An unsized array needs one element. */

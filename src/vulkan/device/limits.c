@@ -111,6 +111,7 @@ static pawl_features describe_features(const struct physical *p) {
         /* Reflection does not look at how a shader lays out or writes what it reaches by address. */
         {PAWL_FEATURE_BUFFER_ADDRESSES, p->has.v12.bufferDeviceAddress && p->has.v12.scalarBlockLayout &&
                                             f->vertexPipelineStoresAndAtomics && f->fragmentStoresAndAtomics},
+        {PAWL_FEATURE_EMPTY_RANGES, p->has.robustness2.nullDescriptor},
         {PAWL_FEATURE_MIN_LOD, f->shaderResourceMinLod},
         {PAWL_FEATURE_BARYCENTRICS,
          HAS_FEATURE(p, BARYCENTRICS, FragmentShaderBarycentricFeaturesKHR, fragmentShaderBarycentric)},

@@ -5,7 +5,7 @@
 
 /* Samplers hold no data, and only the CPU writes staged uniforms. */
 static bool needs_order(struct element element, const struct cmd *bind) {
-    return element.access && (element.is_texture || !bind->range.buffer->bytes);
+    return element.access && (element.is_texture || (bind->range.size && !bind->range.buffer->bytes));
 }
 
 /* A texture's units are its layers, level after level. A view's range runs from its first to its last. */

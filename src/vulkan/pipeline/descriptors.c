@@ -84,7 +84,8 @@ static void write_set(struct backend_device *d, const struct set_plan *plan, con
     for (uint32_t i = 0; i < plan->count; i++) {
         const struct cmd *cmd = bound[plan->elements[i]];
         if (vk_is_buffer_descriptor(layout->types[i])) {
-            buffers[i] = (VkDescriptorBufferInfo){cmd->range.buffer->handle, key[1], key[2]};
+            buffers[i] = key[2] ? (VkDescriptorBufferInfo){cmd->range.buffer->handle, key[1], key[2]}
+                                : (VkDescriptorBufferInfo){.range = VK_WHOLE_SIZE};
             key += 3;
         } else {
             images[i] = (VkDescriptorImageInfo){.imageLayout = VK_IMAGE_LAYOUT_GENERAL};

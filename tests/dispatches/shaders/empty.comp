@@ -5,7 +5,7 @@ layout(binding = 2) buffer Seen { uint seen[]; };
 
 void main() {
     to[0] = 7u;
-    uint before = atomicAdd(to[1], 7u);
+    atomicAdd(to[1], 7u);
     seen[0] = uint(from.length());
     seen[1] = uint(to.length());
     seen[2] = head + from[0].x;
