@@ -27,13 +27,13 @@ static void state_maps_by_name(void **) {
     check<vk::ImageViewType>(vk_view_types, "2D 2DArray Cube CubeArray 3D");
     check<vk::Filter>(vk_filters, "Linear Nearest");
     check<vk::SamplerMipmapMode>(vk_filters, "Linear Nearest");
-    check<vk::SamplerAddressMode>(vk_wraps, "ClampToEdge Repeat MirroredRepeat");
+    check<vk::SamplerAddressMode>(vk_wraps, "ClampToEdge Repeat MirroredRepeat ClampToBorder");
     check<vk::CompareOp>(vk_compares, "Always Never Less LessOrEqual Equal GreaterOrEqual Greater NotEqual Always");
     check<vk::PrimitiveTopology>(vk_topologies, "TriangleList TriangleStrip LineList LineStrip PointList");
     check<vk::CullModeFlagBits>(vk_culls, "None Back Front");
     check<vk::BlendFactor>(vk_factors, "Zero One SrcColor OneMinusSrcColor SrcAlpha OneMinusSrcAlpha DstColor "
                                        "OneMinusDstColor DstAlpha OneMinusDstAlpha SrcAlphaSaturate ConstantColor "
-                                       "OneMinusConstantColor");
+                                       "OneMinusConstantColor Src1Color OneMinusSrc1Color Src1Alpha OneMinusSrc1Alpha");
     const pawl_blend_op ops[] = {PAWL_BLEND_OP_ADD, PAWL_BLEND_OP_SUBTRACT, PAWL_BLEND_OP_REVERSE_SUBTRACT,
                                  PAWL_BLEND_OP_MIN, PAWL_BLEND_OP_MAX};
     check<vk::BlendOp>(ops, "Add Subtract ReverseSubtract Min Max");
