@@ -20,13 +20,23 @@ static void set_up_validation(pawl_backend backend) {
     watch_validation();
 }
 
+/* A device has addresses only if it asks. */
+static pawl_features features_to_ask(pawl_backend backend) {
+    pawl_adapter adapter = {0};
+    uint32_t count = 0;
+    if (backend == PAWL_BACKEND_VULKAN) pawl_adapter_list(backend, &adapter, 1, &count);
+    return adapter.features & PAWL_FEATURE_BUFFER_ADDRESSES;
+}
+
 bool open_backend(pawl_backend backend, bool validates, struct trial *blanks) {
     static const pawl_fast_paths modes[] = {
         [MODE_OFF] = PAWL_FAST_PATHS_OFF, [MODE_FORCED] = PAWL_FAST_PATHS_FORCED, [MODE_AUTO] = PAWL_FAST_PATHS_AUTO};
     set_variable("PAWL_FAST_PATHS", NULL);
     if (validates) set_up_validation(backend);
+    const pawl_features features = features_to_ask(backend);
     for (uint32_t i = 0; i < MODE_COUNT; i++) {
-        const pawl_device gpu = pawl_device_create(&(pawl_device_desc){.backend = backend, .fast_paths = modes[i]});
+        const pawl_device gpu =
+            pawl_device_create(&(pawl_device_desc){.backend = backend, .features = features, .fast_paths = modes[i]});
         blanks[i] = (struct trial){.gpu = gpu, .backend = backend, .mode = modes[i]};
         if (!gpu.id) return false;
     }

@@ -28,21 +28,39 @@ static const char usage[] =
     "  --cases N        or after this many cases\n"
     "  --backends LIST  some of vulkan,webgpu,sdl (all that were built)\n"
     "  --kind NAME      only the seeds of triangles, depth-pair, kernel, blit, mipmap, slices, layers,\n"
-    "                   multiview, depth-resolve, dual-source, border, conservative or memoryless\n"
+    "                   multiview, depth-resolve, dual-source, border, conservative, memoryless, table or address\n"
     "  --keep-going     do not stop at the first failure\n"
     "  --print-shaders  print each before it is used, for a case that crashes\n"
     "  --no-validation  leave out Vulkan's validation layer\n";
 
-/* A seed's remainder picks its row. */
+/* A seed's remainder picks its row. The seeds that docs/testing.md names must keep their kinds. */
 static const struct kind {
     const char *name;
     void (*make_case)(void);
-} kinds[] = {{"triangles", triangles_case},     {"depth-pair", depth_pair_case}, {"blit", blit_case},
-             {"kernel", kernel_case},           {"triangles", triangles_case},   {"blit", blit_case},
-             {"triangles", triangles_case},     {"mipmap", mipmap_case},         {"slices", slices_case},
-             {"layers", layers_case},           {"multiview", multiview_case},   {"depth-resolve", depth_resolve_case},
-             {"dual-source", dual_source_case}, {"border", border_case},         {"conservative", conservative_case},
-             {"memoryless", memoryless_case}};
+} kinds[] = {{"triangles", triangles_case},
+             {"depth-pair", depth_pair_case},
+             {"blit", blit_case},
+             {"kernel", kernel_case},
+             {"triangles", triangles_case},
+             {"blit", blit_case},
+             {"triangles", triangles_case},
+             {"mipmap", mipmap_case},
+             {"slices", slices_case},
+             {"layers", layers_case},
+             {"multiview", multiview_case},
+             {"depth-resolve", depth_resolve_case},
+             {"dual-source", dual_source_case},
+             {"border", border_case},
+             {"conservative", conservative_case},
+             {"memoryless", memoryless_case},
+             {"table", table_case},
+             {"depth-pair", depth_pair_case},
+             {"blit", blit_case},
+             {"address", address_case},
+             {"table", table_case},
+             {"address", address_case},
+             {"table", table_case},
+             {"triangles", triangles_case}};
 
 static struct {
     uint64_t seed, seconds, cases;

@@ -191,13 +191,6 @@ static void model_draw(struct scene *s, const struct rectangle *r, uint32_t firs
             for (uint32_t x = r->edges[0]; x < r->edges[2]; x++) model_pixel(s, r, x, y, first_layer + r->layer, view);
 }
 
-static void expect(pawl_region region, const char *name, const void *model) {
-    const uint8_t *bytes = keep_texels(region, (struct result){.name = name}), *wanted = model;
-    for (size_t i = 0; i < trial->results[trial->result_count - 1].size && !trial->error; i++)
-        if (bytes[i] != wanted[i])
-            trial->error = text("In %s, byte %zu is %d, and %d in the model.", name, i, bytes[i], wanted[i]);
-}
-
 /* ---- Passes ---- */
 
 static void draw_rectangle(struct scene *s, pawl_pass pass, uint32_t first_layer, uint32_t layers) {
@@ -289,8 +282,8 @@ static void run_scene(struct scene *s) {
         for (uint32_t passes = between(1, 3); passes; passes--) add_pass(s, frame);
         pawl_frame_submit(frame, NULL);
     }
-    expect(pawl_whole(s->color, s->level), "colour", s->colors);
-    if (!s->memoryless || s->targets == RESOLVED) expect(pawl_whole(s->depth, 0), "depth", s->depths);
+    expect_texels(pawl_whole(s->color, s->level), "colour", s->colors);
+    if (!s->memoryless || s->targets == RESOLVED) expect_texels(pawl_whole(s->depth, 0), "depth", s->depths);
 }
 
 void slices_case(void) { run_scene(&(struct scene){.targets = SLICES}); }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_OBJECTS = 256, MAX_SHADERS = 2, MAX_NOTES = 32 };
+enum { MAX_OBJECTS = 256, MAX_SHADERS = 3, MAX_NOTES = 32 };
 
 struct trial *trial;
 static jmp_buf skip;
@@ -18,6 +18,7 @@ static struct objects {
     pawl_sampler samplers[MAX_OBJECTS];
     pawl_shader shaders[MAX_OBJECTS];
     pawl_pipeline pipelines[MAX_OBJECTS];
+    pawl_table tables[MAX_OBJECTS];
     uint32_t count, shader_count, note_count;
 } objects;
 
@@ -74,6 +75,7 @@ void run_trial(struct trial *t, void (*make_case)(void), uint64_t seed) {
         pawl_sampler_destroy(objects.samplers[i]);
         pawl_shader_destroy(objects.shaders[i]);
         pawl_pipeline_destroy(objects.pipelines[i]);
+        pawl_table_destroy(objects.tables[i]);
     }
     objects = (struct objects){0};
     pawl_set_error_handler(previous);
@@ -134,6 +136,8 @@ pawl_texture new_random_texture(pawl_texture_desc desc) {
 
 pawl_sampler new_sampler(pawl_sampler_desc desc) { return OWN(samplers, pawl_sampler_create(trial->gpu, &desc)); }
 
+pawl_table new_table(pawl_table_desc desc) { return OWN(tables, pawl_table_create(trial->gpu, &desc)); }
+
 pawl_shader new_shader(pawl_glsl_stage stage, const char *source, bool optimized) {
     const uint32_t i = next_index(&objects.shader_count, MAX_SHADERS);
     if (!shared.sources[i]) {
@@ -169,6 +173,13 @@ const void *keep_texels(pawl_region region, struct result result) {
     result.size = result.texel_size * region.width * region.height * region.depth;
     const pawl_frame frame = pawl_frame_begin(trial->gpu);
     return keep(frame, pawl_read_texture(frame, region), result);
+}
+
+void expect_texels(pawl_region region, const char *name, const void *model) {
+    const uint8_t *bytes = keep_texels(region, (struct result){.name = name}), *wanted = model;
+    for (size_t i = 0; i < trial->results[trial->result_count - 1].size && !trial->error; i++)
+        if (bytes[i] != wanted[i])
+            trial->error = text("In %s, byte %zu is %d, and %d in the model.", name, i, bytes[i], wanted[i]);
 }
 
 void keep_buffer(pawl_buffer buffer, pawl_format format, struct result result) {

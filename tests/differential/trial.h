@@ -57,6 +57,8 @@ void dual_source_case(void);
 void border_case(void);
 void conservative_case(void);
 void memoryless_case(void);
+void table_case(void);
+void address_case(void);
 
 void run_trial(struct trial *t, void (*make_case)(void), uint64_t seed);
 void print_case(void); /* its notes and shaders */
@@ -77,12 +79,15 @@ pawl_buffer new_buffer(pawl_buffer_usage usage, const void *data, size_t size);
 pawl_texture new_texture(pawl_texture_desc desc);
 pawl_texture new_random_texture(pawl_texture_desc desc); /* with every level filled */
 pawl_sampler new_sampler(pawl_sampler_desc desc);
+pawl_table new_table(pawl_table_desc desc);
 pawl_shader new_shader(pawl_glsl_stage stage, const char *source, bool optimized);
 pawl_pipeline new_pipeline(const pawl_pipeline_desc *desc);
 
 /* Each reads at once, and gives the bytes. The caller sets the result's name, agreement and strays. */
 const void *keep_texels(pawl_region region, struct result result);
 void keep_buffer(pawl_buffer buffer, pawl_format format, struct result result);
+/* Keeps the texels, and fails the trial unless they are the model's bytes. */
+void expect_texels(pawl_region region, const char *name, const void *model);
 
 static inline uint32_t level_size(uint32_t size, uint32_t level) { return size >> level ? size >> level : 1; }
 
