@@ -15,3 +15,9 @@ PLAIN_TEST(any_one_request_may_be_refused) { sweep(&(struct sabotage){fail_once,
 PLAIN_TEST(all_requests_from_any_on_may_be_refused) {
     sweep(&(struct sabotage){fail_for_good, mend, PAWL_ERROR_MEMORY, 151});
 }
+
+/* Tables make too few requests for the strides above. */
+TEST(any_one_request_for_a_table_may_be_refused) {
+    need_features(gpu, PAWL_FEATURE_TABLES);
+    sweep_stop(&(struct sabotage){fail_once, mend, PAWL_ERROR_MEMORY, 7}, (struct stop){"tables", changing_tables});
+}

@@ -1,7 +1,6 @@
 #include "faults/sweep.h"
 
 #include "api/common.h"
-#include "faults/tour.h"
 #include "support/system.h"
 
 #include <stdlib.h>
@@ -60,18 +59,25 @@ static bool run_trial(struct trial *t, unsigned *losses) {
     return struck;
 }
 
-void sweep(const struct sabotage *sabotage) {
+static void sweep_stops(const struct sabotage *sabotage, const struct stop *stops, size_t count) {
     const uint32_t stride = soaking() ? 1 : sabotage->stride;
     uint64_t seed = 1;
     unsigned faults = 0, losses = 0;
-    for (size_t i = 0; i <= STOP_COUNT; i++) {
-        const struct stop stop = i < STOP_COUNT ? tour[i] : (struct stop){"making the device"};
+    for (size_t i = 0; i < count; i++) {
         for (uint32_t passes = random_below(&seed, stride);; passes += stride, faults++) {
             struct trial *trial = scratch(sizeof *trial);
-            *trial = (struct trial){sabotage, stop, passes};
+            *trial = (struct trial){sabotage, stops[i], passes};
             if (!run_trial(trial, &losses)) break;
         }
     }
     print_message("%u faults, of which %u lost the device\n", faults, losses);
     assert_true(faults > 0);
 }
+
+void sweep(const struct sabotage *sabotage) {
+    struct stop stops[STOP_COUNT + 1] = {[STOP_COUNT] = {"making the device"}};
+    memcpy(stops, tour, sizeof tour);
+    sweep_stops(sabotage, stops, LENGTH(stops));
+}
+
+void sweep_stop(const struct sabotage *sabotage, struct stop stop) { sweep_stops(sabotage, &stop, 1); }

@@ -2,6 +2,7 @@
 #ifndef PAWL_TESTS_FAULTS_SWEEP_H
 #define PAWL_TESTS_FAULTS_SWEEP_H
 
+#include "faults/tour.h"
 #include "support/support.h"
 
 struct sabotage {
@@ -14,5 +15,7 @@ struct sabotage {
 /* Each time, a result must be right, or missing after an error; callbacks must run once; the device must do the same
  * work rightly afterwards, or be lost and say so; and nothing may leak. */
 void sweep(const struct sabotage *sabotage);
+/* The same at one stop. */
+void sweep_stop(const struct sabotage *sabotage, struct stop stop);
 
 #endif

@@ -8,6 +8,8 @@
 #include "paint.frag.h"
 #include "sample.frag.h"
 #include "step.comp.h"
+#include "table.comp.h"
+#include "table_buffers.h"
 
 #include <stdio.h>
 
@@ -293,8 +295,62 @@ static void presenting(pawl_device gpu, struct tally *tally) {
     }
 }
 
+/* Reads the first four entries. */
+static pawl_ticket look_up(pawl_device gpu, pawl_pipeline reader, pawl_table table) {
+    const pawl_buffer words = new_buffer(.size = 16, .usage = PAWL_BUFFER_STORAGE, .data = (uint32_t[]){0, 1, 2, 3});
+    const pawl_frame frame = pawl_frame_begin(gpu);
+    PAWL_COMPUTE(pass, frame, NULL) {
+        pawl_bind_pipeline(pass, reader);
+        pawl_bind_buffer(pass, 0, words, 0, PAWL_WHOLE);
+        pawl_bind_table(pass, 1, table);
+        pawl_dispatch(pass, 1, 1, 1);
+    }
+    const pawl_ticket ticket = pawl_read_buffer(frame, words, 0, PAWL_WHOLE);
+    pawl_frame_submit(frame, NULL);
+    return ticket;
+}
+
+/* The table is left as the member's only holder. A member of zeros has no first contents. */
+static pawl_status set_word(pawl_device gpu, pawl_table table, pawl_table_type type, uint32_t index, uint32_t word) {
+    if (type == PAWL_TABLE_BUFFERS) {
+        const pawl_buffer buffer = new_buffer(.size = 4, .usage = PAWL_BUFFER_STORAGE, .data = word ? &word : NULL);
+        const pawl_status status = pawl_table_set_buffer(table, index, buffer, 0, 4);
+        pawl_buffer_destroy(buffer);
+        return status;
+    }
+    const pawl_texture texture = word ? solid(gpu, word, 1) : new_texture(.width = 2, .height = 2);
+    const pawl_status status = pawl_table_set_texture(table, index, texture, NO_SAMPLER);
+    pawl_texture_destroy(texture);
+    return status;
+}
+
+/* An entry that could not be set must stay as it was. */
+static void change_table(pawl_device gpu, struct tally *tally, pawl_table_type type, const pawl_shader_desc *shader) {
+    static const uint32_t words[][2] = {{RED, GREEN}, {BLUE, 0}};
+    const pawl_pipeline reader = new_pipeline(.compute = pawl_shader_create(gpu, shader));
+    const pawl_table table = pawl_table_create(gpu, &(pawl_table_desc){.label = "table", .type = type, .count = 3});
+    uint32_t entries[4] = {0}, seen[LENGTH(words)][4];
+    pawl_ticket tickets[LENGTH(words)];
+    for (size_t i = 0; i < LENGTH(words); i++) {
+        for (uint32_t j = 0; j < 2; j++)
+            if (set_word(gpu, table, type, j, words[i][j]) == PAWL_OK) entries[j] = words[i][j];
+        memcpy(seen[i], entries, sizeof entries);
+        tickets[i] = look_up(gpu, reader, table);
+    }
+    pawl_table_clear(table, 0);
+    pawl_table_destroy(table);
+    for (size_t i = 0; i < LENGTH(words); i++) expect(tally, tickets[i], seen[i], sizeof entries);
+}
+
+void changing_tables(pawl_device gpu, struct tally *tally) {
+    if (!has_features(gpu, PAWL_FEATURE_TABLES)) return;
+    change_table(gpu, tally, PAWL_TABLE_TEXTURES, &table_comp);
+    change_table(gpu, tally, PAWL_TABLE_BUFFERS, &table_buffers);
+}
+
 #define STOP(run) {#run, run}
 const struct stop tour[STOP_COUNT] = {
     STOP(first_contents),     STOP(zeroing),        STOP(copies),       STOP(dispatches), STOP(textured_draws),
     STOP(meshes_and_bundles), STOP(rings_and_maps), STOP(traced_graph), STOP(picking),    STOP(presenting),
+    STOP(changing_tables),
 };

@@ -19,8 +19,11 @@ struct stop {
     void (*run)(pawl_device gpu, struct tally *tally);
 };
 
-enum { STOP_COUNT = 10 };
+enum { STOP_COUNT = 11 };
 extern const struct stop tour[STOP_COUNT];
+
+/* One of the stops. It does nothing on a device without tables. */
+void changing_tables(pawl_device gpu, struct tally *tally);
 
 /* Sends this thread's errors to the tally. */
 void tally_errors(struct tally *tally);

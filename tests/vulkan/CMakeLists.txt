@@ -20,6 +20,8 @@ pawl_add_shaders(test_vulkan_paths shaders/attribute.vert NAME attribute_uint_ve
 if(TARGET pawl_test_queues)
     pawl_add_test(vulkan_uploads uploads.c LIBRARIES pawl_test_queues Threads::Threads Vulkan::Vulkan
                   GPU BACKENDS vulkan ONCE)
+    pawl_add_shaders(test_vulkan_uploads ../api/shaders/table.comp)
+    pawl_add_shaders(test_vulkan_uploads ../api/shaders/table.comp NAME table_buffers DEFINES BUFFERS)
 endif()
 if(TARGET pawl_test_queues AND PAWL_TEST_DRIVER)
     pawl_give_second_queue(vulkan.vulkan_uploads test_vulkan_uploads)

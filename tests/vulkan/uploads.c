@@ -3,6 +3,9 @@
 #include "support/support.h"
 #include "support/until.h"
 
+#include "table.comp.h"
+#include "table_buffers.h"
+
 #include <pawl/vulkan.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -95,6 +98,56 @@ PLAIN_TEST(mipmaps_are_made_ahead_of_their_first_use_once_the_upload_is_done) {
     assert_int_equal(pawl_device_stats(gpu).copy_calls - before, 1);
     assert_ok(pawl_texture_destroy(texture));
     assert_int_equal(pawl_device_stats(gpu).texture_bytes, 0);
+}
+
+static void assert_first_entry(pawl_device gpu, pawl_pipeline reader, pawl_table table, uint32_t word) {
+    const pawl_buffer words = make_buffer(gpu, PAWL_BUFFER_STORAGE, texels_of(0, 4), 16);
+    const pawl_frame frame = pawl_frame_begin(gpu);
+    PAWL_COMPUTE(pass, frame, NULL) {
+        pawl_bind_pipeline(pass, reader);
+        pawl_bind_buffer(pass, 0, words, 0, PAWL_WHOLE);
+        pawl_bind_table(pass, 1, table);
+        pawl_dispatch(pass, 1, 1, 1);
+    }
+    assert_submits(frame);
+    assert_buffer(words, texels_of(word, 4), 16);
+}
+
+/* Only the frame that binds the table waits. */
+static void assert_awaited(pawl_device gpu, pawl_pipeline reader, pawl_table table, uint32_t word) {
+    run_unrelated_frame(gpu);
+    assert_int_equal(queues_held(), has_layer());
+    assert_first_entry(gpu, reader, table, word);
+    assert_int_equal(queues_held(), 0);
+}
+
+PLAIN_TEST(a_table_waits_for_the_uploads_and_mipmaps_of_its_textures) {
+    gpu = open_shared();
+    need_features(gpu, PAWL_FEATURE_TABLES);
+    const pawl_pipeline reader = make_compute(gpu, &table_comp);
+    const pawl_table table = pawl_table_create(gpu, &(pawl_table_desc){.count = 1});
+    for (uint32_t level = 0; level < 3; level++) {
+        const uint32_t width = widths[level / 2], color = level % 2 ? RED : GREEN;
+        const pawl_texture texture = new_texture(gpu, texels_of(color, (size_t)width * SIDE), width, level + 1);
+        const pawl_texture view = pawl_texture_view(texture, &(pawl_view_desc){.level = level});
+        assert_ok(pawl_table_set_texture(table, 0, view, (pawl_sampler){0}));
+        assert_ok(pawl_texture_destroy(view));
+        assert_ok(pawl_texture_destroy(texture));
+        assert_awaited(gpu, reader, table, color);
+    }
+}
+
+PLAIN_TEST(a_table_waits_for_the_uploads_of_its_buffers) {
+    gpu = open_shared();
+    need_features(gpu, PAWL_FEATURE_TABLES);
+    const pawl_pipeline reader = make_compute(gpu, &table_buffers);
+    const pawl_table table = pawl_table_create(gpu, &(pawl_table_desc){.type = PAWL_TABLE_BUFFERS, .count = 1});
+    for (uint32_t word = 1; word <= 2; word++) {
+        const pawl_buffer buffer = make_buffer(gpu, PAWL_BUFFER_STORAGE, texels_of(word, BYTES / 4), BYTES);
+        assert_ok(pawl_table_set_buffer(table, 0, buffer, BYTES / 2, PAWL_WHOLE));
+        assert_ok(pawl_buffer_destroy(buffer));
+        assert_awaited(gpu, reader, table, word);
+    }
 }
 
 PLAIN_TEST(a_raw_handle_comes_with_its_first_contents_and_mipmaps) {
