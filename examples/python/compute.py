@@ -37,7 +37,7 @@ class ShaderDesc(Structure):
 
 
 class PipelineDesc(Structure):
-    _fields_ = [("label", c_char_p), ("compute", Handle), ("defaults", c_uint8 * 656)]
+    _fields_ = [("label", c_char_p), ("compute", Handle), ("defaults", c_uint8 * 672)]
 
 
 class PawlError(Exception):

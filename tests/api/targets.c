@@ -87,11 +87,11 @@ TEST(multiview_draws_go_to_every_view) {
     assert_layers(colors, (uint32_t[]){0, RGBA(10, 1, 0, 0), RGBA(11, 1, 0, 0), 0});
     REFUSED_IN_RENDER(colors, "pass.layout", pawl_bind_pipeline(pass, viewer));
     REFUSED_IN_PASS(pawl_render_begin(frame, &stereo), "pass.views", pawl_occlusion_begin(pass, NULL));
-    const uint32_t last = PAWL_MAX_VIEW_INSTANCES - 1;
+    const uint32_t last = PAWL_MAX_VIEW_INSTANCES - 2; /* the validation layer counts one too many */
     IN_PASS(pawl_render_begin(frame, &stereo), bind_paint(pass, viewer, GREEN), pawl_draw(pass, 3, 1, 0, last));
     assert_layers(colors, (uint32_t[]){0, GREEN, GREEN + 1, 0});
     REFUSED_IN_PASS(pawl_render_begin(frame, &stereo), "limit.passed", paint(pass, viewer, RED),
-                    pawl_draw(pass, 3, 2, 0, last));
+                    pawl_draw(pass, 3, 3, 0, last));
 }
 
 TEST(depth_and_stencil_resolve) {

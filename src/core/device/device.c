@@ -124,7 +124,6 @@ static pawl_status build_device(const char *call, struct device *d, const pawl_d
     CHECK_MEMORY(call, NULL, d->copier);
     d->debugs_shaders = desc->debug_shaders;
     TRY(resolve_switch(call, "PAWL_DEBUG_SHADERS", &d->debugs_shaders));
-    d->debugs_shaders &= SPIRV_HAS_VALIDATOR; /* a browser runs the WGSL that came with the shader */
     TRY(open_adapter(call, d, desc, adopted));
     d->uniform_alignment = MAX(limit_of(d, PAWL_LIMIT_MIN_UNIFORM_ALIGNMENT), 16);
     watch_process();

@@ -8,6 +8,7 @@
 #include "core/pipeline/render_state.h"
 #include "core/timeline/loss.h"
 #include "portable/portable.h"
+#include "spirv/load/load.h"
 
 #include <string.h>
 
@@ -152,7 +153,8 @@ static pawl_status create_pipeline(const char *call, pawl_device device, const p
     TRY(find_stages(call, d, desc, shaders));
     TRY(pipeline_create(call, d, desc, shaders, p));
     if (d->portable) TRY(check_portable(call, *p));
-    if (d->debugs_shaders) TRY(instrument_pipeline(call, *p));
+    if (SPIRV_HAS_VALIDATOR && d->debugs_shaders) /* a browser runs the WGSL that came with the shader */
+        TRY(instrument_pipeline(call, *p));
     return compile_pipeline(call, *p);
 }
 

@@ -9,5 +9,12 @@
 #include "spirv/ir/module.h"
 
 void opcode_results(SpvOp op, bool *has_id, bool *has_type) { SpvHasResultAndType(op, has_id, has_type); }
+
+#ifdef __EMSCRIPTEN__
+/* The names would be a twentieth of a page, whose shaders pawl-shader has already checked by name. */
+const char *opcode_name(SpvOp op) { return (void)op, "instruction"; }
+const char *capability_name(SpvCapability capability) { return (void)capability, "that pawl-shader names"; }
+#else
 const char *opcode_name(SpvOp op) { return SpvOpToString(op); }
 const char *capability_name(SpvCapability capability) { return SpvCapabilityToString(capability); }
+#endif
