@@ -21,6 +21,7 @@ pawl_add_layer(spirv
     ir/split.c
     ir/texels.c
     ir/words.c
+    load/heaps.c
     load/load.c
     load/specialize.c
     load/validate.c

@@ -23,7 +23,7 @@ static void set_state(struct job *job, int state) { atomic_store_explicit(&job->
 /* NULL if none of the kind is queued. */
 static struct job *oldest(struct jobs *jobs, enum job_kind kind) {
     struct link *queue = &jobs->queues[kind];
-    return link_is_alone(queue) ? NULL : CONTAINER_OF(queue->next, struct job, link);
+    return link_is_alone(queue) ? NULL : CONTAINER_OF(ASSUME_NONZERO(queue->next), struct job, link);
 }
 
 static void end_job(struct jobs *jobs, struct job *job, int state) {

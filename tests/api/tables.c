@@ -6,6 +6,9 @@
 #include "table.frag.h"
 #include "table_buffers.h"
 #include "table_separate.h"
+#ifndef __EMSCRIPTEN__
+#include "heap_comp.h"
+#endif
 
 enum { LOOKS = 4 }; /* of one dispatch */
 #define WORDS(...) ((const uint32_t[LOOKS]){__VA_ARGS__})
@@ -61,6 +64,25 @@ TEST(tables_hold_ranges_of_buffers) {
     IN_COMPUTE(run_on(pass, make_stepper(gpu), buffer, 1));
     assert_entries(gpu, reader, table, WORDS(0, 1, 2, 3), WORDS(34, 0, 22, 0));
 }
+
+#ifndef __EMSCRIPTEN__
+TEST(descriptor_heaps_are_tables) {
+    need_features(gpu, PAWL_FEATURE_TABLES);
+    const pawl_pipeline reader = make_compute(gpu, &heap_comp);
+    const pawl_table textures = new_table(.type = PAWL_TABLE_SEPARATE_TEXTURES, .count = 2);
+    const pawl_table samplers = new_table(.type = PAWL_TABLE_SAMPLERS, .count = 2);
+    const pawl_table buffers = new_table(.type = PAWL_TABLE_BUFFERS, .count = 3);
+    for (uint32_t i = 0; i < 2; i++)
+        pawl_table_set_texture(textures, i, make_texture(gpu, RGBA8, 2, 1, WORDS(GREEN, BLUE)), NO_SAMPLER);
+    pawl_table_set_sampler(samplers, 1, new_sampler(.wrap_u = PAWL_WRAP_REPEAT));
+    pawl_table_set_buffer(buffers, 2, make_word(gpu, 7), 0, PAWL_WHOLE);
+    const pawl_buffer words = make_buffer(gpu, PAWL_BUFFER_STORAGE, WORDS(0, 1, 2, 9), 16);
+    IN_COMPUTE(pawl_bind_pipeline(pass, reader), pawl_bind_buffer(pass, 0, words, 0, PAWL_WHOLE),
+               pawl_bind_table(pass, PAWL_SLOT(254, 0), textures), pawl_bind_table(pass, PAWL_SLOT(254, 1), samplers),
+               pawl_bind_table(pass, PAWL_SLOT(254, 2), buffers), pawl_dispatch(pass, 1, 1, 1));
+    assert_buffer(words, WORDS(BLUE, GREEN, 7, 0), 16);
+}
+#endif
 
 TEST(tables_of_textures_and_of_samplers_combine) {
     need_features(gpu, PAWL_FEATURE_TABLES);

@@ -121,7 +121,7 @@ static pawl_status create_public_sampler(const char *call, pawl_device device, c
     CHECK(call, NULL, desc->min_level >= 0 && (desc->max_level == 0 || desc->max_level >= desc->min_level),
           ARGUMENT_RANGE, "sampler \"%s\" has the levels %g to %g, which must rise from 0 or more.", label,
           (double)desc->min_level, (double)desc->max_level);
-    CHECK(call, NULL, desc->level_bias >= -MAX_BIAS && desc->level_bias <= MAX_BIAS, ARGUMENT_RANGE,
+    CHECK(call, NULL, desc->level_bias >= -(float)MAX_BIAS && desc->level_bias <= (float)MAX_BIAS, ARGUMENT_RANGE,
           "`level_bias` of sampler \"%s\" is %g, and may be -%d to %d.", label, (double)desc->level_bias, MAX_BIAS,
           MAX_BIAS);
     const pawl_features needed =

@@ -1,6 +1,7 @@
 /* The first look at bytes that nothing has checked. */
 #include "spirv/load/load.h"
 #include "spirv/ir/entry.h"
+#include "spirv/load/heaps.h"
 
 #include <string.h>
 
@@ -25,6 +26,7 @@ struct tally {
     uint32_t bound;
     uint32_t functions, blocks, open_constructs;
     uint64_t parts;
+    bool has_heaps;
 };
 
 static struct id_size *size_of(const struct tally *t, uint32_t id) { return &t->ids[id < t->bound ? id : 0]; }
@@ -83,6 +85,8 @@ static bool count_declaration(struct tally *t, const uint32_t *words, uint32_t l
     bool wraps = op == SpvOpTypeRuntimeArray || op == SpvOpTypeVector || op == SpvOpTypeCooperativeMatrixKHR;
     if (wraps && length > 2) return count_type(t, words, words + 2, 1, 1);
     if (op >= SpvOpTypeVoid && op <= SpvOpTypeFunction) return count_type(t, words, NULL, 0, 1);
+    if (t->has_heaps && (op == SpvOpTypeUntypedPointerKHR || op == SpvOpTypeBufferEXT))
+        return count_type(t, words, NULL, 0, 1);
     if (!t->functions && strncmp(opcode_name(op), "OpType", strlen("OpType")) == 0)
         return spirv_refuse(t->error, REFUSED_CAPABILITY, "it has an %s", opcode_name(op));
     if (op == SpvOpConstant && length > 3 && !size_of(t, words[2])->depth) size_of(t, words[2])->parts = words[3];
@@ -97,6 +101,9 @@ static bool count_instruction(struct tally *t, const uint32_t *words, uint32_t l
         if (length != 3 || words[2] != SpvStorageClassPhysicalStorageBuffer)
             return spirv_refuse(t->error, REFUSED_PHYSICAL_POINTER, "it has such an OpTypeForwardPointer");
         if (!first->depth) *first = (struct id_size){.parts = 1, .vectors = 1, .depth = 1, .is_forward = true};
+        return true;
+    case SpvOpCapability:
+        t->has_heaps |= SPIRV_HAS_VALIDATOR && length == 2 && words[1] == SpvCapabilityDescriptorHeapEXT;
         return true;
     case SpvOpDecorationGroup: /* deprecated, and SPIRV-Tools does not check what they apply */
         return spirv_refuse(t->error, REFUSED_DECORATION_GROUP, "it has an OpDecorationGroup");
@@ -121,7 +128,8 @@ static bool lists_too_many(const struct tally *t, const uint32_t *words) {
            size_of(t, words[1])->is_long;
 }
 
-static bool check_limits(const pawl_allocator *heap, struct spirv_code code, struct spirv_error *error) {
+static bool check_limits(const pawl_allocator *heap, struct spirv_code code, bool *has_heaps,
+                         struct spirv_error *error) {
     struct tally t = {.error = error, .bound = code.words[3]};
     if (!t.bound) return spirv_fail(error, SPIRV_INVALID, "its header leaves room for no ids");
     if (!within(&t, t.bound, (int)code.count + SPARE_IDS, "ids")) return false;
@@ -139,6 +147,7 @@ static bool check_limits(const pawl_allocator *heap, struct spirv_code code, str
         else ok = spirv_fail(error, SPIRV_INVALID, "the instruction at word %zu is cut short", at);
     }
     mem_free(heap, t.ids);
+    *has_heaps = t.has_heaps;
     return ok;
 }
 
@@ -171,9 +180,21 @@ bool spirv_copy(const pawl_allocator *heap, const void *bytes, size_t size, stru
     return true;
 }
 
+static bool replace_heaps(const pawl_allocator *heap, struct spirv_code *code, struct spirv_error *error) {
+    struct spirv_code lowered;
+    bool has_heaps;
+    if (!spirv_validate(*code, error) || !spirv_lower_heaps(heap, *code, &lowered, error)) return false;
+    mem_free(heap, code->words);
+    *code = lowered;
+    return check_limits(heap, lowered, &has_heaps, error);
+}
+
 bool spirv_load(const pawl_allocator *heap, const void *bytes, size_t size, struct spirv_code *out,
                 struct spirv_error *error) {
-    if (spirv_copy(heap, bytes, size, out, error) && check_limits(heap, *out, error)) return true;
+    bool has_heaps = false;
+    if (spirv_copy(heap, bytes, size, out, error) && check_limits(heap, *out, &has_heaps, error) &&
+        (!SPIRV_HAS_VALIDATOR || !has_heaps || replace_heaps(heap, out, error)))
+        return true;
     mem_free(heap, out->words);
     *out = (struct spirv_code){0};
     return false;
