@@ -62,7 +62,7 @@ static void copy_through_scratch(struct replay *r, const struct move *slice) {
 
 /* WebGPU copies only whole layers of depth and stencil, so the rows are cut from a copy of one. */
 static void read_part_of_layer(struct replay *r, const struct move *part, WGPUExtent3D layer) {
-    const uint64_t texel = part->row_size / part->extent.width;
+    const uint64_t texel = part->row_size / ASSUME_NONZERO(part->extent.width);
     struct move whole = {
         .texels = part->texels, .extent = layer, .row_size = layer.width * texel, .rows = layer.height};
     whole.texels.origin.x = whole.texels.origin.y = 0;

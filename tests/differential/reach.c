@@ -57,7 +57,7 @@ static const char *common_source(const struct scene *s) {
                                       "#extension GL_EXT_buffer_reference_uvec2 : require\n"
                                     : "#extension GL_EXT_nonuniform_qualifier : require\n"
                                       "#extension GL_EXT_samplerless_texture_functions : require\n",
-                declarations[s->way], word);
+                declarations[s->way % (ADDRESSES + 1)], word);
 }
 
 static void make_drawer(struct scene *s) {
@@ -193,7 +193,7 @@ static void mix_members(struct scene *s, pawl_frame frame) {
 /* ---- Draws ---- */
 
 static uint32_t fetch(const struct scene *s, uint32_t index, uint32_t at) {
-    if (s->way == ADDRESSES) index %= s->entry_count;
+    if (s->way == ADDRESSES && s->entry_count) index %= s->entry_count;
     if (index >= s->entry_count || s->entries[index].member == EMPTY) return 0;
     return s->words[s->entries[index].member][s->entries[index].first_word + at];
 }

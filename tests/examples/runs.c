@@ -137,7 +137,7 @@ static void particles_make_a_galaxy(void **state) {
 /* A cluster's middle has the colour of its own values, which only a right sort, histogram and scan can find. */
 static void medians_colour_five_clusters(void **state) {
     (void)state;
-    succeeds(run_program(PROGRAMS "medians", "300", "--frames", "1", "--png", "out.png"));
+    succeeds(run_program((PROGRAMS "medians"), "300", "--frames", "1", "--png", "out.png"));
     keep("out.png", "medians");
     const struct {
         int x, y, strongest, weakest; /* channels */

@@ -103,7 +103,8 @@ void vk_table_destroy(struct backend_device *d, struct backend_table *t) {
 
 static bool note_missed(const struct backend_device *d, struct backend_table *t, uint32_t index) {
     for (uint32_t i = 0; i < t->version_count; i++) {
-        if (!(t->missed_by[index] & bit(i)) && !vec_append(d->heap, &t->versions[i].missed, index)) return false;
+        if (t->missed_by[index] & bit(i)) continue;
+        if (!vec_append(d->heap, &t->versions[i].missed, index)) return false;
         t->missed_by[index] |= bit(i);
     }
     return true;

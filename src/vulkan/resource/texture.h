@@ -95,7 +95,7 @@ struct image_description {
     VkFormat views[3];
 };
 void vk_describe_image(const struct backend_device *device, const pawl_texture_desc *desc,
-                       const struct backend_texture *texture, struct image_description *image);
+                       const struct backend_texture *texture, struct image_description *out);
 /* Whether the driver can make it. `queries` and `answers` are the chains for Vulkan's query and its answer. */
 VkResult vk_check_image(const struct backend_device *device, const VkImageCreateInfo *image, const void *queries,
                         void *answers);
