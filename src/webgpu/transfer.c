@@ -61,8 +61,7 @@ static void copy_through_scratch(struct replay *r, const struct move *slice) {
 }
 
 /* WebGPU copies only whole layers of depth and stencil, so the rows are cut from a copy of one. */
-static void read_part_of_layer(struct replay *r, const struct move *part, WGPUExtent3D layer) {
-    const uint64_t texel = part->row_size / ASSUME_NONZERO(part->extent.width);
+static void read_part_of_layer(struct replay *r, const struct move *part, WGPUExtent3D layer, uint64_t texel) {
     struct move whole = {
         .texels = part->texels, .extent = layer, .row_size = layer.width * texel, .rows = layer.height};
     whole.texels.origin.x = whole.texels.origin.y = 0;
@@ -123,7 +122,7 @@ static void copy_placement(struct replay *r, const struct transfer *transfer, co
     m.extent.depthOrArrayLayers = 1;
     for (uint32_t z = 0; z < at->box.depth; z++) {
         if (drawn) draw_slice(r, t, &m);
-        else if (is_part) read_part_of_layer(r, &m, layer);
+        else if (is_part) read_part_of_layer(r, &m, layer, block);
         else copy_slice(r, &m, transfer->aspect == ASPECT_COLOR);
         m.texels.origin.z++;
         m.bytes.offset += at->slice_pitch;
