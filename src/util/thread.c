@@ -141,6 +141,7 @@ struct thread {
 static void run_thread(struct thread *thread) {
     name_this_thread(thread->name);
     thread->run(thread->user);
+    make_exit_calls(thread); /* a library that it called may have kept memory for it */
 }
 
 struct thread *thread_start(const pawl_allocator *heap, const char *name, void (*run)(void *user), void *user) {

@@ -9,14 +9,17 @@
 
 static pawl_device device;
 
-static void destroy_device(void) { pawl_device_destroy(device); }
+int main(int argc, char **argv) {
+    const int status = run_tests(argc, argv);
+    pawl_device_destroy(device);
+    return status;
+}
 
 pawl_device debugging_device(void) {
     if (device.id) return device;
     device =
         pawl_device_create(&(pawl_device_desc){.shared = getenv("PAWL_TEST_SHARED") != NULL, .debug_shaders = true});
     assert_made(device);
-    assert_int_equal(atexit(destroy_device), 0);
     return device;
 }
 
