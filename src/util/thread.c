@@ -140,8 +140,8 @@ struct thread {
 
 static void run_thread(struct thread *thread) {
     name_this_thread(thread->name);
+    watch_this_thread(); /* a library that it calls may keep memory for it */
     thread->run(thread->user);
-    make_exit_calls(thread); /* a library that it called may have kept memory for it */
 }
 
 struct thread *thread_start(const pawl_allocator *heap, const char *name, void (*run)(void *user), void *user) {
