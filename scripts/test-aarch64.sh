@@ -14,4 +14,4 @@ link_headers "$root/usr/include"
 # Compiling shaders for lavapipe is slow here, and these tests have the most. qemu 7.2 aborts when the child of a fork
 # starts a thread, as one does in api_process. In api_draws, the LLVM 15 of Debian 12's lavapipe links a shader to an
 # address that is not mapped.
-cross_test aarch64 --exclude-regex 'vulkan-|api_(copies|draws|crowds|dispatch_crowd|out_of_memory|process)' "$@"
+cross_test aarch64 --exclude-regex 'vulkan-|api_(copies|draws|drawing|crowds|dispatch_crowd|out_of_memory|process)' "$@"

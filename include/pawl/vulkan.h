@@ -24,11 +24,11 @@ typedef struct pawl_vulkan_features {
     const char *extensions[32];                           /**< With room for more. For windows, add VK_KHR_swapchain. */
     uint32_t extension_count;                             /**< How many are listed. */
     uint32_t queue_family;                                /**< The first with graphics and compute. */
-    /** Room for the features of the other listed extensions, which are in the chain too. */
+    /** The features of one extension. */
     struct {
         VkBaseOutStructure head; /**< Its type, and the next link. */
         VkBool32 features[16];   /**< In the order of that type's members. */
-    } others[24];
+    } others[24];                /**< Room for those of the other listed extensions, which are in the chain too. */
 } pawl_vulkan_features;
 
 /** The least that pawl can adopt. `physical` is of an instance for Vulkan 1.3 or later. */

@@ -55,7 +55,8 @@ TEST(vertex_shader_picks_among_the_layers_of_a_pass) {
                     show(pass, shower, second));
     REFUSED_IN_FRAME("texture.out-of-range", begin_render(frame, .colors[0] = {colors, .layer = 2}, .layers = 3));
     REFUSED_IN_FRAME("device.limit", begin_render(frame, .colors[0].texture = colors, .layers = 1 << 20));
-    assert_none(new_pipeline(.vertex = make_shader(gpu, &layer_vert), .depth.format = D32, .views = 2), "pass.views");
+    assert_none(new_pipeline(.vertex = make_shader(gpu, &layer_vert), .depth.format = D32, .views = 2),
+                has_features(gpu, PAWL_FEATURE_MULTIVIEW) ? "pass.views" : "device.feature");
 }
 
 static void paint_many(pawl_pass pass, pawl_pipeline painter, uint32_t count) {

@@ -70,6 +70,12 @@ struct physical {
     VkPhysicalDevicePortabilitySubsetPropertiesKHR subset;
 };
 
+/* From before Vulkan 1.4, such as Debian 12's. */
+static inline bool vk_is_old_lavapipe(const struct physical *physical) {
+    return physical->v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE &&
+           physical->v10.properties.apiVersion < VK_MAKE_API_VERSION(0, 1, 4, 0);
+}
+
 static inline bool vk_uses(const struct physical *physical, enum extension extension) {
     return physical->extensions & bit(extension);
 }

@@ -48,6 +48,7 @@ static bool has_tables(const struct physical *p) {
 
 static pawl_features describe_features(const struct physical *p) {
     const VkPhysicalDeviceFeatures *f = &p->has.v10.features;
+    const bool is_trusted = !vk_is_old_lavapipe(p); /* which claims two features that give wrong results */
     const bool storage16 = p->has.v11.storageBuffer16BitAccess && p->has.v11.uniformAndStorageBuffer16BitAccess;
     const struct {
         pawl_features feature;
@@ -84,7 +85,8 @@ static pawl_features describe_features(const struct physical *p) {
          f->shaderStorageImageReadWithoutFormat && f->shaderStorageImageWriteWithoutFormat},
         {PAWL_FEATURE_INT64_ATOMICS,
          f->shaderInt64 && p->has.v12.shaderBufferInt64Atomics && p->has.v12.shaderSharedInt64Atomics},
-        {PAWL_FEATURE_MEMORY_MODEL, p->has.v12.vulkanMemoryModel && p->has.v12.vulkanMemoryModelDeviceScope},
+        {PAWL_FEATURE_MEMORY_MODEL,
+         p->has.v12.vulkanMemoryModel && p->has.v12.vulkanMemoryModelDeviceScope && is_trusted},
         {PAWL_FEATURE_SUBGROUP_SIZE, sets_subgroup_size(p)},
         {PAWL_FEATURE_SUBGROUP_CLUSTERS,
          has_subgroups(p) && p->v11.subgroupSupportedOperations & VK_SUBGROUP_FEATURE_CLUSTERED_BIT},
@@ -101,7 +103,7 @@ static pawl_features describe_features(const struct physical *p) {
         {PAWL_FEATURE_CONSERVATIVE_RASTER, vk_uses(p, EXTENSION_CONSERVATIVE_RASTER)},
         {PAWL_FEATURE_DEPTH_RESOLVE, true},
         {PAWL_FEATURE_LAYERED_TARGETS, vk_uses(p, EXTENSION_OUTPUT_LAYER) && p->has.v12.shaderOutputLayer},
-        {PAWL_FEATURE_MULTIVIEW, p->has.v11.multiview},
+        {PAWL_FEATURE_MULTIVIEW, p->has.v11.multiview && is_trusted},
         {PAWL_FEATURE_PRIMITIVE_ID, f->geometryShader},
         {PAWL_FEATURE_GATHER_OFFSETS, f->shaderImageGatherExtended},
         {PAWL_FEATURE_TABLES, has_tables(p)},

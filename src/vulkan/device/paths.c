@@ -53,9 +53,7 @@ struct paths vk_choose_paths(const struct backend_instance *instance, const stru
                           .names = instance->debug_utils && tools,
                           .maps_sets = p->v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE};
     paths.keeps_draw_counts = p->v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
-    /* Lavapipe before Vulkan 1.4, such as Debian 12's. */
-    paths.misplaces_resolves =
-        p->v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE && p->v10.properties.apiVersion < VK_MAKE_API_VERSION(0, 1, 4, 0);
+    paths.misplaces_resolves = vk_is_old_lavapipe(p);
     /* Vertices are always fetched robustly, but indices only with robust ranges. */
     if (!paths.robust_ranges) paths.guarded_draws = 1 << CMD_DRAW_INDEXED_INDIRECT;
     if (!f->drawIndirectFirstInstance) paths.guarded_draws = 1 << CMD_DRAW_INDIRECT | 1 << CMD_DRAW_INDEXED_INDIRECT;
