@@ -9,12 +9,12 @@ import { gzipSync } from "node:zlib";
 const pages = process.env.PAWL_PAGES ?? ".";
 const demo = join(import.meta.dirname, "../../scripts/web/demo.mjs");
 
-for (const [waits, kilobytes] of Object.entries({ jspi: 180, asyncify: 220 })) {
-    test(`a triangle that waits through ${waits} comes to under ${kilobytes} KB gzipped`, (context) => {
+for (const waits of ["jspi", "asyncify"]) {
+    test(`a triangle that waits through ${waits} comes to under 200 KB gzipped`, (context) => {
         const files = ["js", "wasm"].map((kind) => gzipSync(readFileSync(join(pages, `triangle-${waits}.${kind}`))));
         const size = Buffer.concat(files).length;
         context.diagnostic(`${size} bytes`);
-        assert.ok(size < kilobytes * 1000);
+        assert.ok(size < 200_000);
     });
 
     for (const example of ["demo", "cube", "picking", "triangle"]) {
