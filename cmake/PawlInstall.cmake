@@ -13,9 +13,10 @@ endif()
 install(EXPORT pawl NAMESPACE pawl:: FILE pawlTargets.cmake DESTINATION "${package_dir}")
 install(DIRECTORY include/pawl TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
+install(FILES bindings/pawl.json DESTINATION "${CMAKE_INSTALL_DATADIR}/pawl")
 
 configure_file(cmake/pawlConfig.cmake.in pawlConfig.cmake @ONLY)
-write_basic_package_version_file(pawlConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(pawlConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES "${PROJECT_BINARY_DIR}/pawlConfig.cmake" "${PROJECT_BINARY_DIR}/pawlConfigVersion.cmake"
               cmake/PawlDependencies.cmake DESTINATION "${package_dir}")
 install(FILES cmake/PawlShaders.cmake DESTINATION "${package_dir}")

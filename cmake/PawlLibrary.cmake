@@ -118,8 +118,7 @@ function(pawl_link_layers library)
     endif()
 
     target_link_libraries(${library} PRIVATE ${PAWL_CXX_RUNTIME})
-    set_target_properties(${library} PROPERTIES VERSION ${PROJECT_VERSION}
-                                                SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+    set_target_properties(${library} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
                                                 INTERPROCEDURAL_OPTIMIZATION ${PAWL_USE_LTO})
     if(PAWL_ELF)
         # The library stays loaded, since threads that have used it call into it as they exit.

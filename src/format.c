@@ -144,12 +144,12 @@ const struct vertex_format vertex_formats[PAWL_VERTEX_FORMAT_COUNT] = {
 pawl_format_info pawl_format_describe(pawl_format format) {
     if ((uint32_t)format >= PAWL_FORMAT_COUNT) return (pawl_format_info){0};
     const struct format *f = &formats[format];
-    return (pawl_format_info){f->name,
-                              f->block_size,
-                              f->block_width,
-                              f->block_height,
-                              (f->aspects & ASPECT_DEPTH) != 0,
-                              (f->aspects & ASPECT_STENCIL) != 0};
+    return (pawl_format_info){.name = f->name,
+                              .block_size = f->block_size,
+                              .block_width = f->block_width,
+                              .block_height = f->block_height,
+                              .depth = (f->aspects & ASPECT_DEPTH) != 0,
+                              .stencil = (f->aspects & ASPECT_STENCIL) != 0};
 }
 
 uint32_t most_levels(const pawl_texture_desc *desc) {

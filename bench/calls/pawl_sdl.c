@@ -16,7 +16,8 @@ static void record_nothing(SDL_GPUCommandBuffer *commands, void *user) { (void)c
 
 CALL("sdl_prepare", sharing, TWICE) { pawl_sdl_prepare(properties); }
 THEN("sdl_adopt + device_destroy", sharing) {
-    pawl_device_destroy(pawl_sdl_adopt(&(pawl_sdl_device_desc){pawl_sdl_device(own.gpu), true}, NULL));
+    pawl_device_destroy(
+        pawl_sdl_adopt(&(pawl_sdl_device_desc){.device = pawl_sdl_device(own.gpu), .prepared = true}, NULL));
 }
 CALL("sdl_device", sharing, MILLION) { pawl_sdl_device(own.gpu); }
 THEN("sdl_texture, again", sharing) { pawl_sdl_texture(own.texture); }

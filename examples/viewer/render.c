@@ -33,9 +33,10 @@ static LIST(struct turn {
     float depth;
 }) queues[QUEUES];
 
-#define UPLOAD(gpu, list, use) \
-    pawl_buffer_create(gpu,    \
-                       &(pawl_buffer_desc){#list, (uint64_t)(list).count * sizeof *(list).at, use, (list).at, NULL})
+#define UPLOAD(gpu, list, use)    \
+    pawl_buffer_create(           \
+        gpu, &(pawl_buffer_desc){ \
+                 .label = #list, .size = (uint64_t)(list).count * sizeof *(list).at, .usage = use, .data = (list).at})
 
 static pawl_pipeline_desc mesh_state(enum queue queue) {
     static const pawl_constant discards = {MESH_FRAG_CONSTANT_DISCARDS, 1};

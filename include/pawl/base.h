@@ -3,7 +3,10 @@
  *
  * A handle is a plain value that knows its device. An id of 0 is "none", and is what a failed call returns. Every
  * `*_destroy`, `*_discard` and `*_cancel` does nothing, and returns PAWL_OK, when given none or a handle that has
- * ended. Any other use of an ended handle is PAWL_ERROR_STATE, and the message names its type. */
+ * ended. Any other use of an ended handle is PAWL_ERROR_STATE, and the message names its type.
+ *
+ * A program runs on every later version of the library. No function, value or offset changes, but for each enum's
+ * `*_COUNT`. A struct grows only into its `reserved` words, so start every description from zeros. */
 #ifndef PAWL_BASE_H
 #define PAWL_BASE_H
 
@@ -26,7 +29,19 @@
 #endif
 /* Ends every enum, so that it is 32 bits wide under every compiler. */
 #define PAWL_32_BITS(name) name##_32_BITS = 0x7fffffff
+#ifndef PAWL_NOTE
+#define PAWL_NOTE(text)
+#endif
 /** @endcond */
+
+/* Notes for readers and for pawl.json, which mean nothing to a compiler. Some go without saying: a `label`, a `user`
+ * and a struct's callback may be NULL, and the last two are kept. */
+#define PAWL_NULLABLE PAWL_NOTE("nullable") /**< The pointer may be NULL, or the handle none. */
+/** The pointer is to this many elements, or bytes for `void`. With a count of 0 it may be NULL. */
+#define PAWL_COUNTED(count) PAWL_NOTE("count " #count)
+#define PAWL_KEPT PAWL_NOTE("kept")         /**< pawl uses the pointer after the call has returned. */
+#define PAWL_BORROWED PAWL_NOTE("borrowed") /**< The handle is on loan: the caller need not end it. */
+#define PAWL_ENDED PAWL_NOTE("ended")       /**< The call ends the handle, unless its comment says that it stays. */
 
 /** Declares a handle type: a struct whose only member is `uint64_t id`. */
 #define PAWL_HANDLE(name) \
@@ -55,14 +70,14 @@ PAWL_HANDLE(pawl_bundle);   /**< Draws that were checked once and can be replaye
 /** A 0 that is meant, for the floats in which a plain 0 stands for a default or counts as forgotten. */
 #define PAWL_ZERO 1.17549435e-38f
 
-#define PAWL_VERSION_MAJOR 0 /**< Changes when programs must change; while it is 0, the minor number does. */
-#define PAWL_VERSION_MINOR 1 /**< Changes when something is added. */
+#define PAWL_VERSION_MAJOR 0 /**< Changes only if programs must be built again. */
+#define PAWL_VERSION_MINOR 2 /**< Changes when something is added. */
 #define PAWL_VERSION_PATCH 0 /**< Changes with fixes. */
 /** The version of these headers, as pawl_version gives it. */
 #define PAWL_VERSION (PAWL_VERSION_MAJOR * 1000000 + PAWL_VERSION_MINOR * 1000 + PAWL_VERSION_PATCH)
 
-/** The library's version: major * 1000000 + minor * 1000 + patch. Structs keep their layout as long as
- * `pawl_version() / 1000` stays the same, so a binding should refuse any other value than its own. */
+/** The library's version: major * 1000000 + minor * 1000 + patch. One that is older than the program's headers refuses
+ * the fields and values that it does not know. */
 PAWL_API uint32_t pawl_version(void);
 
 /** True when every bit of `bits` is in `mask`, which always holds for 0. Masks come back from `*_describe` with all

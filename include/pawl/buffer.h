@@ -20,22 +20,23 @@ enum {
 
 /** A buffer. */
 typedef struct pawl_buffer_desc {
-    const char *label;       /**< For messages and debuggers. */
-    uint64_t size;           /**< In bytes: at least 1. */
-    pawl_buffer_usage usage; /**< What it is for. */
-    const void *data;        /**< First contents, or NULL. */
+    const char *label;                                 /**< For messages and debuggers. */
+    uint64_t size;                                     /**< In bytes: at least 1. */
+    pawl_buffer_usage usage;                           /**< What it is for. */
+    PAWL_NULLABLE PAWL_COUNTED(size) const void *data; /**< First contents, or NULL. */
     /** For a mappable buffer, instead of `data`: `size` bytes of the caller's own memory, which are its contents and
      * its mapped range. The GPU copies straight to or from them where the driver allows, whatever their address, and
      * touches no byte beside them; otherwise pawl copies. The caller may write them only while the buffer is mapped,
      * may read them whenever the GPU is not writing them (a map waits for that), and may free them after
      * pawl_buffer_destroy, which spoils any open frame that uses the buffer. */
-    void *host;
+    PAWL_NULLABLE PAWL_KEPT PAWL_COUNTED(size) void *host;
+    uint64_t reserved[4]; /**< Zeros: room to grow. */
 } pawl_buffer_desc;
 
 /** Makes a buffer. */
 PAWL_API pawl_buffer pawl_buffer_create(pawl_device device, const pawl_buffer_desc *desc);
 /** Ends the handle. Recorded work keeps the bytes. */
-PAWL_API pawl_status pawl_buffer_destroy(pawl_buffer buffer);
+PAWL_API pawl_status pawl_buffer_destroy(PAWL_ENDED pawl_buffer buffer);
 /** The description that it was made from, without `data`. The label lasts as long as the handle. */
 PAWL_API pawl_buffer_desc pawl_buffer_describe(pawl_buffer buffer);
 /** Waits for the submitted work that uses the buffer. The view is borrowed until unmap or destroy, and any thread may

@@ -30,10 +30,10 @@ PAWL_API pawl_region pawl_whole(pawl_texture texture, uint32_t level);
 
 /** Texels in the caller's memory, top row first. No byte past the last texel is read. */
 typedef struct pawl_pixels {
-    const void *data;   /**< The first texel. */
-    size_t size;        /**< How many bytes there are from `data` on. */
-    size_t row_pitch;   /**< From one row, of texels or blocks, to the next. */
-    size_t slice_pitch; /**< From one slice or layer to the next. */
+    PAWL_COUNTED(size) const void *data; /**< The first texel. */
+    size_t size;                         /**< How many bytes there are from `data` on. */
+    size_t row_pitch;                    /**< From one row, of texels or blocks, to the next. */
+    size_t slice_pitch;                  /**< From one slice or layer to the next. */
 } pawl_pixels;
 
 /** Texels in a buffer, top row first. Bytes between the rows are left alone. */
@@ -45,14 +45,14 @@ typedef struct pawl_buffer_pixels {
 } pawl_buffer_pixels;
 
 /** Writes bytes into a buffer. */
-PAWL_API pawl_status pawl_write_buffer(pawl_pass pass, pawl_buffer buffer, uint64_t offset, const void *data,
-                                       size_t size);
+PAWL_API pawl_status pawl_write_buffer(pawl_pass pass, pawl_buffer buffer, uint64_t offset,
+                                       PAWL_COUNTED(size) const void *data, size_t size);
 /** Writes texels into a texture. */
 PAWL_API pawl_status pawl_write_texture(pawl_pass pass, pawl_region to, pawl_pixels from);
 /** Uploads only `rects` of `image`, which is as large as the texture's first level and layer. All other pixels stay.
  * The rectangles may overlap, and are clamped to the texture. */
-PAWL_API pawl_status pawl_write_damage(pawl_pass pass, pawl_texture texture, pawl_pixels image, const pawl_rect *rects,
-                                       uint32_t count);
+PAWL_API pawl_status pawl_write_damage(pawl_pass pass, pawl_texture texture, pawl_pixels image,
+                                       PAWL_COUNTED(count) const pawl_rect *rects, uint32_t count);
 /** Repeats a word over a range. */
 PAWL_API pawl_status pawl_fill_buffer(pawl_pass pass, pawl_buffer buffer, uint64_t offset, uint64_t size,
                                       uint32_t word);
@@ -68,11 +68,12 @@ PAWL_API pawl_status pawl_copy_to_buffer(pawl_pass pass, pawl_buffer_pixels to, 
 
 /** A blit, between colour formats that shaders read as the same type. */
 typedef struct pawl_blit_desc {
-    pawl_region to;     /**< In a format that can be a target. The texture needs no such usage. */
-    pawl_region from;   /**< In another level or layer. As many layers as `to`, unless both are 3D. */
-    pawl_filter filter; /**< Integers need nearest, unless the sizes are the same. */
-    bool flip_x;        /**< Mirror left and right. */
-    bool flip_y;        /**< Mirror top and bottom. */
+    pawl_region to;       /**< In a format that can be a target. The texture needs no such usage. */
+    pawl_region from;     /**< In another level or layer. As many layers as `to`, unless both are 3D. */
+    pawl_filter filter;   /**< Integers need nearest, unless the sizes are the same. */
+    bool flip_x;          /**< Mirror left and right. */
+    bool flip_y;          /**< Mirror top and bottom. */
+    uint64_t reserved[2]; /**< Zeros: room to grow. */
 } pawl_blit_desc;
 
 /** Scales, and converts between formats. Nearest takes the later of two texels that are equally near. */

@@ -144,11 +144,11 @@ enum {
 };
 
 /** The name of one feature bit, such as "timings". NULL for anything else. */
-PAWL_API const char *pawl_feature_name(pawl_features feature);
+PAWL_API PAWL_NULLABLE const char *pawl_feature_name(pawl_features feature);
 /** The name of a limit, such as "max_texture_2d". NULL for anything else. */
-PAWL_API const char *pawl_limit_name(pawl_limit limit);
+PAWL_API PAWL_NULLABLE const char *pawl_limit_name(pawl_limit limit);
 /** The name of a back end, as PAWL_BACKEND spells it. NULL for anything else. */
-PAWL_API const char *pawl_backend_name(pawl_backend backend);
+PAWL_API PAWL_NULLABLE const char *pawl_backend_name(pawl_backend backend);
 
 /** Kinds of adapter, from the least preferred to the most. */
 typedef enum pawl_adapter_kind {
@@ -167,12 +167,13 @@ typedef struct pawl_adapter {
     pawl_adapter_kind kind; /**< What kind of hardware it is. */
     pawl_features features; /**< All that it has. */
     bool presents;          /**< It can present to this process's display. */
+    uint64_t reserved[8];   /**< Zeros: room to grow. */
 } pawl_adapter;
 
 /** Lists adapters, each back end's in the order that pawl_device_create prefers them. `count` gets how many there
  * are, and `adapters` the first `capacity`. With none, this fails, and the message says what to install. */
-PAWL_API pawl_status pawl_adapter_list(pawl_backend backend, pawl_adapter *adapters, uint32_t capacity,
-                                       uint32_t *count);
+PAWL_API pawl_status pawl_adapter_list(pawl_backend backend, PAWL_COUNTED(capacity) pawl_adapter *adapters,
+                                       uint32_t capacity, uint32_t *count);
 
 /** A limit that is not listed is unconstrained. A listed 0 is a value like any other. The adapter must reach a MAX and
  * must not exceed a MIN, or creation fails as unsupported. */
@@ -203,17 +204,17 @@ typedef struct pawl_device_desc {
     pawl_backend backend; /**< Which one to use. */
     /** Part of its name, in any case. NULL: the PAWL_ADAPTER variable, else the best that will do: hardware before
      * software, then one that presents to the display, then the fastest kind. */
-    const char *adapter;
-    pawl_features features;           /**< Required; the device has every feature and limit that its adapter has. */
-    const pawl_limit_request *limits; /**< Required too. */
-    uint32_t limit_count;             /**< The length of `limits`. */
-    uint32_t frames_in_flight;        /**< Submit waits while this many are on the GPU. 0: eight. */
-    uint32_t copy_threads;            /**< That share a large copy, with the caller's; so 1 starts none. 0: a few. */
-    pawl_fast_paths fast_paths;       /**< When to take them. */
-    const char *cache_folder;         /**< Where compiled pipelines are kept between runs. NULL: nowhere. */
-    pawl_allocator allocator;         /**< For all of pawl's own heap memory; drivers use theirs. */
-    bool shared;                      /**< Any thread may use it. Otherwise it belongs to one thread at a time. */
-    pawl_waker waker;                 /**< Only for a shared device. */
+    PAWL_NULLABLE const char *adapter;
+    pawl_features features; /**< Required; the device has every feature and limit that its adapter has. */
+    PAWL_COUNTED(limit_count) const pawl_limit_request *limits; /**< Required too. */
+    uint32_t limit_count;                                       /**< The length of `limits`. */
+    uint32_t frames_in_flight;  /**< Submit waits while this many are on the GPU. 0: eight. */
+    uint32_t copy_threads;      /**< That share a large copy, with the caller's; so 1 starts none. 0: a few. */
+    pawl_fast_paths fast_paths; /**< When to take them. */
+    PAWL_NULLABLE const char *cache_folder; /**< Where compiled pipelines are kept between runs. NULL: nowhere. */
+    pawl_allocator allocator;               /**< For all of pawl's own heap memory; drivers use theirs. */
+    bool shared;                            /**< Any thread may use it. Otherwise it belongs to one thread at a time. */
+    pawl_waker waker;                       /**< Only for a shared device. */
     /** On Vulkan, the threads that translate heavy frames; 1 leaves that to the one that submits. 0: a few. With more
      * than 1 and PAWL_FAST_PATHS_FORCED, they take light frames too. */
     uint32_t replay_threads;
@@ -223,17 +224,18 @@ typedef struct pawl_device_desc {
     /** Holds it to what Vulkan, SDL_GPU, WebGPU and browsers can all do, as does PAWL_PORTABLE=1. It then has a feature
      * or limit that depends on a browser's GPU only as far as it is required here. */
     bool portable;
+    uint64_t reserved[16]; /**< Zeros: room to grow. */
 } pawl_device_desc;
 
 /** Makes a device. Unless it is `shared`, it belongs to the calling thread, which may own several. `desc` may be NULL.
  */
-PAWL_API pawl_device pawl_device_create(const pawl_device_desc *desc);
+PAWL_API pawl_device pawl_device_create(PAWL_NULLABLE const pawl_device_desc *desc);
 /** Destroys all that the device still owns, after failing its tickets and waiters and telling its observers. Any
  * thread may destroy one that is detached. While other threads are recording passes on a shared one, its memory is
  * freed only at the last of their next calls on those passes, so its allocator and an adopted device must last. */
-PAWL_API pawl_status pawl_device_destroy(pawl_device device);
+PAWL_API pawl_status pawl_device_destroy(PAWL_ENDED pawl_device device);
 /** The same device, for a plug-in or a widget: this handle cannot destroy, detach or lose it. */
-PAWL_API pawl_device pawl_device_borrow(pawl_device device);
+PAWL_API PAWL_BORROWED pawl_device pawl_device_borrow(pawl_device device);
 /** Hand-over between threads: the owner detaches (or exits), then one other thread attaches. For a shared
  * device, both do nothing. */
 PAWL_API pawl_status pawl_device_detach(pawl_device device);
@@ -273,6 +275,7 @@ typedef struct pawl_matrix_shape {
     pawl_component c;      /**< Of C. */
     pawl_component result; /**< Of the result. */
     bool saturates;        /**< The sum saturates, and the shader must ask for that. */
+    uint64_t reserved[2];  /**< Zeros: room to grow. */
 } pawl_matrix_shape;
 
 /** Shape number `index` of those that the device's cooperative matrices may have. Past the last, and on a device
@@ -299,11 +302,11 @@ typedef enum pawl_lost_reason {
 typedef void pawl_lost_fn(pawl_lost_reason reason, const char *message, void *user);
 
 /** Each observer is called once. If the device is already lost, that is before this returns, with an ended handle. */
-PAWL_API pawl_watch pawl_device_on_lost(pawl_device device, pawl_lost_fn *call, void *user);
+PAWL_API pawl_watch pawl_device_on_lost(pawl_device device, PAWL_KEPT pawl_lost_fn *call, void *user);
 /** Loses the device on purpose, to test a program's recovery. Work that is on the GPU finishes first. */
 PAWL_API pawl_status pawl_device_lose(pawl_device device);
 /** The callback will not run, and its user pointer is not touched again. If another thread is in it, this waits. */
-PAWL_API pawl_status pawl_watch_cancel(pawl_watch watch);
+PAWL_API pawl_status pawl_watch_cancel(PAWL_ENDED pawl_watch watch);
 
 /** What ended a run of draws, or kept it too short to merge. */
 typedef enum pawl_run_break {
@@ -346,6 +349,7 @@ typedef struct pawl_stats {
     /** On Vulkan, `draw_calls` but for indirect draws, by pawl_run_break. Where nothing merges for long, pawl looks
      * only now and then, and the draws between count for the cause that it last found. */
     uint64_t run_breaks[16];
+    uint64_t reserved[16]; /**< Zeros: room to grow. */
 } pawl_stats;
 
 /** The device's statistics. It waits for submitted frames to be translated, though not for the GPU. */

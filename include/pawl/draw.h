@@ -68,18 +68,21 @@ PAWL_API pawl_status pawl_bind_buffer(pawl_pass pass, uint32_t slot, pawl_buffer
                                       uint64_t size);
 /** Binds a sampled or storage texture. `sampler` serves a combined slot; none means one that suits the format: it
  * clamps, is linear where the format filters, and compares LESS_EQUAL where the shader compares. */
-PAWL_API pawl_status pawl_bind_texture(pawl_pass pass, uint32_t slot, pawl_texture texture, pawl_sampler sampler);
+PAWL_API pawl_status pawl_bind_texture(pawl_pass pass, uint32_t slot, pawl_texture texture,
+                                       PAWL_NULLABLE pawl_sampler sampler);
 /** Binds a separate sampler. */
 PAWL_API pawl_status pawl_bind_sampler(pawl_pass pass, uint32_t slot, pawl_sampler sampler);
 
 /** Copies the bytes of a uniform or push-constant block, and stands in for a bound buffer. A draw checks that they have
  * their block's size, or that rounded up to 16. If an array ends the block, they may stop after any number of its
  * elements, and the rest read as zeros. */
-PAWL_API pawl_status pawl_set_uniforms(pawl_pass pass, uint32_t slot, const void *data, size_t size);
+PAWL_API pawl_status pawl_set_uniforms(pawl_pass pass, uint32_t slot, PAWL_COUNTED(size) const void *data, size_t size);
 /** Copies vertices, and stands in for pawl_bind_vertices. */
-PAWL_API pawl_status pawl_set_vertices(pawl_pass pass, uint32_t index, const void *data, size_t size);
+PAWL_API pawl_status pawl_set_vertices(pawl_pass pass, uint32_t index, PAWL_COUNTED(size) const void *data,
+                                       size_t size);
 /** Copies indices, and stands in for pawl_bind_indices. */
-PAWL_API pawl_status pawl_set_indices(pawl_pass pass, const void *data, size_t size, pawl_index_type type);
+PAWL_API pawl_status pawl_set_indices(pawl_pass pass, PAWL_COUNTED(size) const void *data, size_t size,
+                                      pawl_index_type type);
 
 /** Confines draws to a rectangle, clamped to the target. */
 PAWL_API pawl_status pawl_set_scissor(pawl_pass pass, pawl_rect rect);
@@ -107,7 +110,7 @@ PAWL_API pawl_status pawl_dispatch_indirect(pawl_pass pass, pawl_buffer buffer, 
 
 /** Starts to watch whether any sample of the draws that follow passes the tests. A frame's queries are numbered from
  * 0 in the order that they begin; `index`, which may be NULL, gets this one's. They do not nest. */
-PAWL_API pawl_status pawl_occlusion_begin(pawl_pass pass, uint32_t *index);
+PAWL_API pawl_status pawl_occlusion_begin(pawl_pass pass, PAWL_NULLABLE uint32_t *index);
 /** Ends the query, in the pass that began it. pawl_read_occlusion has the results. */
 PAWL_API pawl_status pawl_occlusion_end(pawl_pass pass);
 

@@ -21,9 +21,10 @@ typedef enum pawl_status {
 
 /** One refusal or failure. */
 typedef struct pawl_error {
-    pawl_status status;  /**< What the call returned, or would have if it returned a status. */
-    const char *rule;    /**< Stable and listed in the manual, such as "draw.missing-binding". */
-    const char *message; /**< Names the call, the objects by label, the values, and what would be right. */
+    pawl_status status;   /**< What the call returned, or would have if it returned a status. */
+    const char *rule;     /**< Stable and listed in the manual, such as "draw.missing-binding". */
+    const char *message;  /**< Names the call, the objects by label, the values, and what would be right. */
+    uint64_t reserved[2]; /**< Zeros: room to grow. */
 } pawl_error;
 
 /** Hears of each error as it happens. */
@@ -46,9 +47,10 @@ PAWL_API pawl_error_handler pawl_set_process_error_handler(pawl_error_handler ha
 
 /** A rule that calls are checked against. */
 typedef struct pawl_rule {
-    pawl_status status; /**< Of a call that breaks it. */
-    const char *name;   /**< As in pawl_error. */
-    const char *advice; /**< The sentence that ends its messages. */
+    pawl_status status;               /**< Of a call that breaks it. */
+    PAWL_NULLABLE const char *name;   /**< As in pawl_error. */
+    PAWL_NULLABLE const char *advice; /**< The sentence that ends its messages. */
+    uint64_t reserved[2];             /**< Zeros: room to grow. */
 } pawl_rule;
 
 /** The rules, from index 0 on; past the last one, `name` is NULL. */

@@ -25,7 +25,8 @@ typedef struct pawl_external {
     /** A digest of the description, so that an import with another is refused. For memory that pawl did not export it
      * is 0, and the program answers for the match. */
     uint64_t shape;
-    bool dedicated; /**< For cudaExternalMemoryDedicated and GL_DEDICATED_MEMORY_OBJECT_EXT. */
+    bool dedicated;       /**< For cudaExternalMemoryDedicated and GL_DEDICATED_MEMORY_OBJECT_EXT. */
+    uint64_t reserved[4]; /**< Zeros: room to grow. */
 } pawl_external;
 
 /** Makes a buffer that others can import, and waits for the GPU to zero it. It is not mappable and has no `data`. Needs
@@ -49,10 +50,11 @@ PAWL_API pawl_timeline pawl_timeline_export(pawl_device device, pawl_external *e
 /** Gives an exported timeline a handle. */
 PAWL_API pawl_timeline pawl_timeline_import(pawl_device device, const pawl_external *external, const char *label);
 /** Ends the handle. Recorded waits and signals still happen. */
-PAWL_API pawl_status pawl_timeline_destroy(pawl_timeline timeline);
+PAWL_API pawl_status pawl_timeline_destroy(PAWL_ENDED pawl_timeline timeline);
 /** Waits until the timeline is at `value` or past it, or gives PAWL_PENDING. `reached`, if not NULL, gets where it is.
  */
-PAWL_API pawl_status pawl_timeline_wait(pawl_timeline timeline, uint64_t value, uint64_t timeout, uint64_t *reached);
+PAWL_API pawl_status pawl_timeline_wait(pawl_timeline timeline, uint64_t value, uint64_t timeout,
+                                        PAWL_NULLABLE uint64_t *reached);
 
 /** Has the GPU wait, before all of the frame, until the timeline reaches `value`. Call it between passes, like the
  * next. Later frames wait too, and so does destroying the device, so the other side must get there. */

@@ -115,12 +115,13 @@ typedef enum pawl_format {
 
 /** What a format is, on any device. */
 typedef struct pawl_format_info {
-    const char *name;      /**< Such as "RGBA8_UNORM". NULL for a value that is no format. */
+    PAWL_NULLABLE const char *name; /**< Such as "RGBA8_UNORM". NULL for a value that is no format. */
     uint32_t block_size;   /**< Bytes of a texel or compressed block, stencil beside depth left out. 0 for D24_PLUS. */
     uint32_t block_width;  /**< In texels: 1 unless compressed. */
     uint32_t block_height; /**< Likewise. */
     bool depth;            /**< It has a depth aspect. */
     bool stencil;          /**< It has a stencil aspect. */
+    uint64_t reserved[2];  /**< Zeros: room to grow. */
 } pawl_format_info;
 
 /** Describes a format. */

@@ -12,20 +12,21 @@
 /** Opens a frame. On a lost device it is spoiled from the start. */
 PAWL_API pawl_frame pawl_frame_begin(pawl_device device);
 /** Ends the frame and, unless it is spoiled, hands it to the GPU. `fence` may be NULL. */
-PAWL_API pawl_status pawl_frame_submit(pawl_frame frame, pawl_fence *fence);
+PAWL_API pawl_status pawl_frame_submit(PAWL_ENDED pawl_frame frame, PAWL_NULLABLE pawl_fence *fence);
 /** The same, but waits at most `timeout` while `frames_in_flight` frames are running. After PAWL_PENDING the frame is
  * still open. */
-PAWL_API pawl_status pawl_frame_try_submit(pawl_frame frame, uint64_t timeout, pawl_fence *fence);
+PAWL_API pawl_status pawl_frame_try_submit(PAWL_ENDED pawl_frame frame, uint64_t timeout,
+                                           PAWL_NULLABLE pawl_fence *fence);
 /** Ends the frame with no effect, and fails its tickets. PAWL_OK in every state. */
-PAWL_API pawl_status pawl_frame_discard(pawl_frame frame);
+PAWL_API pawl_status pawl_frame_discard(PAWL_ENDED pawl_frame frame);
 /** PAWL_OK, or the status that spoiled the frame. */
 PAWL_API pawl_status pawl_frame_status(pawl_frame frame);
 /** The frame's device, borrowed. */
-PAWL_API pawl_device pawl_frame_device(pawl_frame frame);
+PAWL_API PAWL_BORROWED pawl_device pawl_frame_device(pawl_frame frame);
 /** Keeps a pointer with the frame, for the code that it is passed to. */
 PAWL_API pawl_status pawl_frame_set_user(pawl_frame frame, void *user);
 /** That pointer, or NULL. */
-PAWL_API void *pawl_frame_user(pawl_frame frame);
+PAWL_API PAWL_NULLABLE void *pawl_frame_user(pawl_frame frame);
 /** Waits for a submitted frame. After PAWL_OK, its tickets are ready. */
 PAWL_API pawl_status pawl_fence_wait(pawl_fence fence, uint64_t timeout);
 

@@ -23,23 +23,26 @@ typedef struct pawl_glsl_desc {
     const char *label; /**< The shader's label. NULL: the name of the file. */
     /** The file, in UTF-8. With `source` it may be NULL, and is not read: it names the source in messages, and
      * `#include "..."` looks beside it. */
-    const char *path;
-    const char *source;          /**< The text, or NULL to read `path`. */
-    pawl_glsl_stage stage;       /**< Needed when neither the path nor the source gives it. */
-    const char *const *defines;  /**< Macros, each as "NAME=value", or "NAME" for the value 1. */
-    uint32_t define_count;       /**< The length of `defines`. */
-    const char *const *includes; /**< The folders that `#include` looks in, in order. */
-    uint32_t include_count;      /**< The length of `includes`. */
-    bool unoptimized;            /**< Skips the optimiser, which is quicker. */
-    pawl_allocator allocator;    /**< For pawl's own memory; the compiler uses the C++ heap. */
-    bool debug_info;             /**< Keeps file names, lines and source text in the module, for debugging. */
+    PAWL_NULLABLE const char *path;
+    PAWL_NULLABLE const char *source; /**< The text, or NULL to read `path`. */
+    pawl_glsl_stage stage;            /**< Needed when neither the path nor the source gives it. */
+    PAWL_COUNTED(define_count)
+    const char *const *defines; /**< Macros, each as "NAME=value", or "NAME" for the value 1. */
+    uint32_t define_count;      /**< The length of `defines`. */
+    PAWL_COUNTED(include_count) const char *const *includes; /**< The folders that `#include` looks in, in order. */
+    uint32_t include_count;                                  /**< The length of `includes`. */
+    bool unoptimized;                                        /**< Skips the optimiser, which is quicker. */
+    pawl_allocator allocator; /**< For pawl's own memory; the compiler uses the C++ heap. */
+    bool debug_info;          /**< Keeps file names, lines and source text in the module, for debugging. */
+    uint64_t reserved[4];     /**< Zeros: room to grow. */
 } pawl_glsl_desc;
 
 /** What came of one compilation. It owns all that it points to. */
 typedef struct pawl_glsl_result {
-    pawl_shader_desc shader;       /**< For pawl_shader_create. Zeroed after a failure. */
-    const char *messages;          /**< The first errors and warnings, a line each, as "file:line: error: ...". */
-    struct pawl_glsl_state *state; /**< Private. */
+    pawl_shader_desc shader;            /**< For pawl_shader_create. Zeroed after a failure. */
+    PAWL_NULLABLE const char *messages; /**< The first errors and warnings, a line each, as "file:line: error: ...". */
+    PAWL_NULLABLE struct pawl_glsl_state *state; /**< Private. */
+    uint64_t reserved[2];                        /**< Zeros: room to grow. */
 } pawl_glsl_result;
 
 /** Compiles, and makes a shader on `device`. Errors in the source are reported like any other, and give none. */
@@ -53,7 +56,7 @@ PAWL_API pawl_status pawl_glsl_compile(const pawl_glsl_desc *desc, pawl_glsl_res
 PAWL_API bool pawl_glsl_changed(const pawl_glsl_result *result);
 
 /** Frees the result and zeroes it. It may be NULL or zeroed already. Shaders made from it keep working. */
-PAWL_API void pawl_glsl_free(pawl_glsl_result *result);
+PAWL_API void pawl_glsl_free(PAWL_NULLABLE PAWL_ENDED pawl_glsl_result *result);
 
 /** @cond */
 PAWL_BY_REFERENCE(pawl_glsl_shader_create)

@@ -30,7 +30,7 @@ enum {
 PAWL_API pawl_graph pawl_graph_create(pawl_device device, const char *label);
 /** Ends the handle and destroys the transients. Refused inside one of its own nodes. An encoding on another thread then
  * stops, and spoils its frame. */
-PAWL_API pawl_status pawl_graph_destroy(pawl_graph graph);
+PAWL_API pawl_status pawl_graph_destroy(PAWL_ENDED pawl_graph graph);
 
 /** A transient buffer, which the graph makes. It has no `data` and is not mappable. */
 PAWL_API pawl_resource pawl_graph_buffer(pawl_graph graph, const pawl_buffer_desc *desc);
@@ -53,10 +53,11 @@ typedef struct pawl_bound {
 
 /** What a node's callback records with. It lasts until the callback returns, as do the handles of transients. */
 typedef struct pawl_node_context {
-    pawl_pass pass;                        /**< Open, and ended by the graph. */
-    const void *parameters;                /**< The encoding's. */
+    PAWL_BORROWED pawl_pass pass;          /**< Open, and ended by the graph. */
+    PAWL_NULLABLE const void *parameters;  /**< The encoding's. */
     pawl_bound reads[PAWL_MAX_NODE_USES];  /**< The node's `reads`, index for index. */
     pawl_bound writes[PAWL_MAX_NODE_USES]; /**< The node's `writes`, likewise. */
+    uint64_t reserved[4];                  /**< Zeros: room to grow. */
 } pawl_node_context;
 
 /** Records a node's commands. An error spoils the frame as usual, and ends the encoding. It may split its pass, and
@@ -71,6 +72,7 @@ typedef struct pawl_node_color {
     uint32_t layer;        /**< Of `texture`. */
     pawl_load load;        /**< PAWL_LOAD_KEEP reads the target too. */
     pawl_color clear;      /**< For PAWL_LOAD_CLEAR. */
+    uint64_t reserved[1];  /**< Zeros: room to grow. */
 } pawl_node_color;
 
 /** The depth and stencil target of a node, stored likewise. */
@@ -86,6 +88,7 @@ typedef struct pawl_node_depth {
     bool depth_read_only;   /**< As in pawl_depth_target. */
     bool stencil_read_only; /**< Likewise. */
     pawl_resource resolve;  /**< Likewise. */
+    uint64_t reserved[2];   /**< Zeros: room to grow. */
 } pawl_node_depth;
 
 /** A node: one pass. A zeroed element of any array is an empty slot. Targets need not be listed again in `writes`. */
@@ -98,9 +101,10 @@ typedef struct pawl_node_desc {
     pawl_node_fn *record;                           /**< NULL: the pass is empty, which still clears and resolves. */
     void *user;                                     /**< Passed to `record`. */
     bool keep;                                      /**< Never drop it, as for an occlusion query. */
-    bool reads_outside; /**< It may also read buffers and textures that are not in the graph, such as meshes. */
-    uint32_t layers;    /**< Of a render node, as in pawl_render_desc. */
-    uint32_t views;     /**< Likewise. */
+    bool reads_outside;   /**< It may also read buffers and textures that are not in the graph, such as meshes. */
+    uint32_t layers;      /**< Of a render node, as in pawl_render_desc. */
+    uint32_t views;       /**< Likewise. */
+    uint64_t reserved[4]; /**< Zeros: room to grow. */
 } pawl_node_desc;
 
 /** Adds a node that draws. Nodes of all kinds are numbered from 0 in the order that they are added. */
@@ -123,28 +127,31 @@ typedef struct pawl_override {
 
 /** What one node cost in one encoding. All 0 for a dropped node. */
 typedef struct pawl_node_time {
-    uint64_t cpu_ns;     /**< To record it. */
-    uint64_t gpu_ns;     /**< To run it: 0 until pawl_graph_gpu_times. */
-    uint32_t first_pass; /**< Its pass, as an index of the frame's pawl_timing. */
-    uint32_t passes;     /**< How many timings it has: 1. */
+    uint64_t cpu_ns;      /**< To record it. */
+    uint64_t gpu_ns;      /**< To run it: 0 until pawl_graph_gpu_times. */
+    uint32_t first_pass;  /**< Its pass, as an index of the frame's pawl_timing. */
+    uint32_t passes;      /**< How many timings it has: 1. */
+    uint64_t reserved[1]; /**< Zeros: room to grow. */
 } pawl_node_time;
 
 /** One encoding. */
 typedef struct pawl_encode_desc {
-    const void *parameters;         /**< Passed to every node. */
-    const pawl_override *overrides; /**< At most one for each import. */
-    uint32_t override_count;        /**< The length of `overrides`. */
-    pawl_node_time *times;          /**< NULL; or it gets each node's time, by the node's number. */
-    uint32_t time_capacity;         /**< The length of `times`: at least the number of nodes. */
+    PAWL_NULLABLE const void *parameters;                        /**< Passed to every node. */
+    PAWL_COUNTED(override_count) const pawl_override *overrides; /**< At most one for each import. */
+    uint32_t override_count;                                     /**< The length of `overrides`. */
+    PAWL_NULLABLE PAWL_COUNTED(time_capacity)
+        pawl_node_time *times; /**< NULL; or it gets each node's time, by the node's number. */
+    uint32_t time_capacity;    /**< The length of `times`: at least the number of nodes. */
+    uint64_t reserved[2];      /**< Zeros: room to grow. */
 } pawl_encode_desc;
 
 /** Records the nodes into a frame, between its passes, and allocates nothing. It never submits. Imports and overrides
  * are checked before anything is recorded. Any error spoils the frame and leaves the graph usable. `desc` may be NULL.
  */
-PAWL_API pawl_status pawl_graph_encode(pawl_graph graph, pawl_frame frame, const pawl_encode_desc *desc);
+PAWL_API pawl_status pawl_graph_encode(pawl_graph graph, pawl_frame frame, PAWL_NULLABLE const pawl_encode_desc *desc);
 /** Fills in `gpu_ns` for the times of an encoding, from the timings of its frame. */
-PAWL_API pawl_status pawl_graph_gpu_times(pawl_node_time *times, uint32_t count, const pawl_timing *timings,
-                                          uint32_t timing_count);
+PAWL_API pawl_status pawl_graph_gpu_times(PAWL_COUNTED(count) pawl_node_time *times, uint32_t count,
+                                          PAWL_COUNTED(timing_count) const pawl_timing *timings, uint32_t timing_count);
 
 /** What compiling came to. Texture bytes are counted as packed texels. */
 typedef struct pawl_graph_info {
@@ -154,13 +161,15 @@ typedef struct pawl_graph_info {
     uint32_t allocations; /**< Buffers and textures made for those. */
     uint64_t bytes;       /**< In these allocations. */
     uint64_t saved_bytes; /**< How many more there would be without sharing. */
+    uint64_t reserved[4]; /**< Zeros: room to grow. */
 } pawl_graph_info;
 
 /** One node of a compiled graph. */
 typedef struct pawl_node_info {
-    const char *label; /**< It lasts as long as the graph. */
-    bool dropped;      /**< No output needs it. */
-    uint32_t position; /**< Its place in the order of recording, from 0. UINT32_MAX if it is dropped. */
+    const char *label;    /**< It lasts as long as the graph. */
+    bool dropped;         /**< No output needs it. */
+    uint32_t position;    /**< Its place in the order of recording, from 0. UINT32_MAX if it is dropped. */
+    uint64_t reserved[2]; /**< Zeros: room to grow. */
 } pawl_node_info;
 
 /** The statistics of a compiled graph. */
@@ -169,6 +178,6 @@ PAWL_API pawl_graph_info pawl_graph_describe(pawl_graph graph);
 PAWL_API pawl_node_info pawl_graph_node(pawl_graph graph, uint32_t index);
 /** The graph in Graphviz's language, compiled or not, or even spoiled. The text lasts until the next such call or the
  * graph's end. NULL after an error. */
-PAWL_API const char *pawl_graph_dot(pawl_graph graph);
+PAWL_API PAWL_NULLABLE const char *pawl_graph_dot(pawl_graph graph);
 
 #endif

@@ -31,7 +31,8 @@ typedef struct pawl_raw_use {
  * The function that records them runs within pawl_frame_submit, and not at all if the frame is discarded or spoiled.
  * It cannot call pawl, so it gets its raw handles beforehand. */
 typedef struct pawl_raw_desc {
-    const char *label;        /**< For debuggers and timings, where they count as a pass. */
+    const char *label; /**< For debuggers and timings, where they count as a pass. */
+    PAWL_COUNTED(use_count)
     const pawl_raw_use *uses; /**< Each is kept alive, and has its contents, for these commands. */
     uint32_t use_count;       /**< The length of `uses`. */
     void *user;               /**< Passed to the function. */

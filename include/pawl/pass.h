@@ -37,6 +37,7 @@ typedef struct pawl_color_target {
     pawl_load load;       /**< At the start. */
     pawl_store store;     /**< At the end. */
     pawl_color clear;     /**< For PAWL_LOAD_CLEAR. */
+    uint64_t reserved[1]; /**< Zeros: room to grow. */
 } pawl_color_target;
 
 /** The depth and stencil target. */
@@ -61,6 +62,7 @@ typedef struct pawl_depth_target {
     /** With PAWL_FEATURE_DEPTH_RESOLVE: gets the first sample of a multisampled `texture`'s depth and stencil, in its
      * first level and layer. Of a view, those must be its texture's first too. */
     pawl_texture resolve;
+    uint64_t reserved[2]; /**< Zeros: room to grow. */
 } pawl_depth_target;
 
 /** A render pass. Its targets have one size and one sample count. */
@@ -74,6 +76,7 @@ typedef struct pawl_render_desc {
     /** With PAWL_FEATURE_MULTIVIEW, in place of `layers`: each draw goes to this many layers, which gl_ViewIndex tells
      * apart. The pass can have no occlusion query. 0: no multiview. */
     uint32_t views;
+    uint64_t reserved[4]; /**< Zeros: room to grow. */
 } pawl_render_desc;
 
 /** What a pipeline or bundle must match to be used in a render pass. */
@@ -82,16 +85,18 @@ typedef struct pawl_pass_layout {
     pawl_format depth;                          /**< NONE: no depth target. */
     uint32_t samples;                           /**< 0: one. */
     uint32_t views;                             /**< 0: no multiview. */
+    uint64_t reserved[2];                       /**< Zeros: room to grow. */
 } pawl_pass_layout;
 
 /** An open render pass, as code that draws into someone else's needs to know it. */
 typedef struct pawl_pass_info {
-    pawl_pass_layout layout; /**< Its formats and samples. */
-    uint32_t width;          /**< Of its targets. 0 in a bundle. */
-    uint32_t height;         /**< Likewise. */
-    bool depth_read_only;    /**< No draw may write depth. */
-    pawl_device device;      /**< Borrowed. */
-    bool stencil_read_only;  /**< No draw may write stencil. */
+    pawl_pass_layout layout;          /**< Its formats and samples. */
+    uint32_t width;                   /**< Of its targets. 0 in a bundle. */
+    uint32_t height;                  /**< Likewise. */
+    bool depth_read_only;             /**< No draw may write depth. */
+    PAWL_BORROWED pawl_device device; /**< Borrowed. */
+    bool stencil_read_only;           /**< No draw may write stencil. */
+    uint64_t reserved[4];             /**< Zeros: room to grow. */
 } pawl_pass_info;
 
 /** Opens a pass for draws. The viewport and scissor cover its targets. */
@@ -105,9 +110,12 @@ PAWL_API pawl_pass pawl_copy_begin(pawl_frame frame, const char *label);
  * A part is a pass that belongs to the first thread that uses it. It starts with nothing bound, and with the pass's
  * viewport, scissor, stencil reference and blend constant; what it changes ends with it. An error in it spoils the
  * frame. End each with pawl_pass_end, before the pass. Meanwhile the pass can go on, with no pipeline. */
-PAWL_API pawl_status pawl_pass_split(pawl_pass pass, uint32_t count, pawl_pass *parts);
+PAWL_API pawl_status pawl_pass_split(pawl_pass pass, uint32_t count, PAWL_COUNTED(count) pawl_pass *parts);
+/** Gives up the calling thread's claim on an open pass, which then belongs to the next thread that uses it. This is for
+ * coroutines, which may wake on another thread. On a device that is not shared, it does nothing. */
+PAWL_API pawl_status pawl_pass_detach(pawl_pass pass);
 /** Ends the pass and its handle. */
-PAWL_API pawl_status pawl_pass_end(pawl_pass pass);
+PAWL_API pawl_status pawl_pass_end(PAWL_ENDED pawl_pass pass);
 /** Describes a pass. Of a compute or copy pass, only `device` is set. */
 PAWL_API pawl_pass_info pawl_pass_describe(pawl_pass pass);
 

@@ -20,6 +20,7 @@
 #include <pawl/pipeline.h>
 #include <pawl/primitives.h>
 #include <pawl/readback.h>
+#include <pawl/reflect.h>
 #include <pawl/sampler.h>
 #include <pawl/scope.h>
 #include <pawl/shader.h>

@@ -30,34 +30,37 @@ PAWL_API pawl_status pawl_pick_copy(pawl_pass pass, pawl_buffer to, uint64_t off
                                     int32_t y);
 /** True if a point pick's bytes name an object. `pick`, which may be NULL or the bytes themselves, gets it, or -1 and
  * -1. No bytes, as after a failed ticket, are nothing and no error. */
-PAWL_API bool pawl_pick_decode(const void *bytes, size_t size, pawl_pick *pick);
+PAWL_API bool pawl_pick_decode(PAWL_COUNTED(size) const void *bytes, size_t size, PAWL_NULLABLE pawl_pick *pick);
 
 /** The most that a picker's capacity may be. */
 enum { PAWL_MAX_PICKS = 1 << 20 /**< Objects in one selection. */ };
 
 /** A picker. */
 typedef struct pawl_picker_desc {
-    const char *label; /**< For messages, debuggers and timings. */
-    uint32_t capacity; /**< The most objects that one pick returns. 0: 1024. */
+    const char *label;    /**< For messages, debuggers and timings. */
+    uint32_t capacity;    /**< The most objects that one pick returns. 0: 1024. */
+    uint64_t reserved[2]; /**< Zeros: room to grow. */
 } pawl_picker_desc;
 
 /** The result of a rectangle pick. */
 typedef struct pawl_selection {
+    PAWL_COUNTED(count)
     const pawl_pick *picks; /**< Each distinct (object, batch) once, in no order. It points into the decoded bytes. */
     uint32_t count;         /**< The length of `picks`. */
     bool overflowed;        /**< There were more than the picker's capacity, and these are some of them. */
+    uint64_t reserved[2];   /**< Zeros: room to grow. */
 } pawl_selection;
 
 /** Makes a picker. `desc` may be NULL. One serves any number of textures, frames and tickets at once. */
-PAWL_API pawl_picker pawl_picker_create(pawl_device device, const pawl_picker_desc *desc);
+PAWL_API pawl_picker pawl_picker_create(pawl_device device, PAWL_NULLABLE const pawl_picker_desc *desc);
 /** Ends the handle. Picks that are recorded still arrive. */
-PAWL_API pawl_status pawl_picker_destroy(pawl_picker picker);
+PAWL_API pawl_status pawl_picker_destroy(PAWL_ENDED pawl_picker picker);
 /** The bytes of each of its results, and so the size for a ring's slots. */
 PAWL_API size_t pawl_picker_size(pawl_picker picker);
 /** Encodes a reserved ticket, between passes, as the distinct objects inside a rectangle, reduced on the GPU. */
 PAWL_API pawl_status pawl_pick_rect(pawl_ticket ticket, pawl_frame frame, pawl_picker picker, pawl_texture texture,
                                     pawl_rect rect);
 /** Decodes a rectangle pick's bytes, which are aligned to 4. No bytes are an empty selection and no error. */
-PAWL_API pawl_selection pawl_pick_decode_rect(const void *bytes, size_t size);
+PAWL_API pawl_selection pawl_pick_decode_rect(PAWL_COUNTED(size) const void *bytes, size_t size);
 
 #endif

@@ -170,6 +170,7 @@ typedef struct pawl_color_state {
     pawl_blend_equation color; /**< For CUSTOM: red, green and blue. */
     pawl_blend_equation alpha; /**< For CUSTOM: alpha. */
     uint32_t masked;           /**< The `PAWL_CHANNEL_*` that are left unwritten. */
+    uint64_t reserved[1];      /**< Zeros: room to grow. */
 } pawl_color_state;
 
 /** The stencil test for one facing. */
@@ -193,6 +194,7 @@ typedef struct pawl_depth_state {
     pawl_stencil_face back;  /**< For back faces. */
     uint8_t masked_read;     /**< Stencil bits that the test leaves out. */
     uint8_t masked_write;    /**< Stencil bits that are left unwritten. */
+    uint64_t reserved[2];    /**< Zeros: room to grow. */
 } pawl_depth_state;
 
 /** The value of a specialisation constant. */
@@ -216,17 +218,18 @@ typedef struct pawl_pipeline_desc {
     pawl_cull cull;                                      /**< Which triangles to drop. */
     bool clockwise;                                      /**< Which winding is the front, with y up. */
     uint32_t samples;                                    /**< Of the targets. 0: one. */
-    bool alpha_to_coverage;         /**< The first colour's alpha decides how many samples it covers. */
-    const pawl_constant *constants; /**< Specialisation constants. */
-    uint32_t constant_count;        /**< The length of `constants`. */
+    bool alpha_to_coverage; /**< The first colour's alpha decides how many samples it covers. */
+    PAWL_COUNTED(constant_count) const pawl_constant *constants; /**< Specialisation constants. */
+    uint32_t constant_count;                                     /**< The length of `constants`. */
     /** Check now and compile on another thread. pawl_pipeline_wait tells when it is ready; binding it sooner waits. */
     bool background;
     /** For `compute`, with PAWL_FEATURE_SUBGROUP_SIZE: every subgroup has exactly this many invocations. A power of two
      * within the device's limits, that divides the workgroup's first side. 0: the driver's choice. */
     uint32_t subgroup_size;
-    bool wireframe;    /**< With PAWL_FEATURE_WIREFRAME: draw only the edges of triangles. */
-    bool conservative; /**< With PAWL_FEATURE_CONSERVATIVE_RASTER: filled triangles cover every pixel they touch. */
-    uint32_t views;    /**< Those of the multiview passes that it draws in. 0: it draws in other passes. */
+    bool wireframe;        /**< With PAWL_FEATURE_WIREFRAME: draw only the edges of triangles. */
+    bool conservative;     /**< With PAWL_FEATURE_CONSERVATIVE_RASTER: filled triangles cover every pixel they touch. */
+    uint32_t views;        /**< Those of the multiview passes that it draws in. 0: it draws in other passes. */
+    uint64_t reserved[16]; /**< Zeros: room to grow. */
 } pawl_pipeline_desc;
 
 /** Makes a pipeline, checked against its shaders. */
@@ -234,7 +237,7 @@ PAWL_API pawl_pipeline pawl_pipeline_create(pawl_device device, const pawl_pipel
 /** PAWL_OK once the pipeline is compiled, or the driver's error if that failed. */
 PAWL_API pawl_status pawl_pipeline_wait(pawl_pipeline pipeline, uint64_t timeout);
 /** Ends the handle. */
-PAWL_API pawl_status pawl_pipeline_destroy(pawl_pipeline pipeline);
+PAWL_API pawl_status pawl_pipeline_destroy(PAWL_ENDED pawl_pipeline pipeline);
 /** The slot of a variable or block, by its name in the shader. PAWL_SLOT_NONE, and no error, if it has none. */
 PAWL_API uint32_t pawl_pipeline_slot(pawl_pipeline pipeline, const char *name);
 

@@ -60,8 +60,9 @@ typedef struct pawl_primitive_desc {
     pawl_primitive_kind kind; /**< What it does. */
     pawl_item_type type;      /**< Of the items. */
     pawl_item_op op;          /**< For a reduction or a scan. */
-    uint32_t capacity; /**< The largest `count`: at least 1. A sort reserves a copy of so many keys and values. */
-    bool descending;   /**< A sort puts the highest first. */
+    uint32_t capacity;    /**< The largest `count`: at least 1. A sort reserves a copy of so many keys and values. */
+    bool descending;      /**< A sort puts the highest first. */
+    uint64_t reserved[2]; /**< Zeros: room to grow. */
 } pawl_primitive_desc;
 
 /** Where items lie, in a buffer with PAWL_BUFFER_STORAGE. */
@@ -86,12 +87,13 @@ typedef struct pawl_run_desc {
     double lower;               /**< Where its first bin starts: a value of the items' type. */
     /** Of each bin: above 0, and for integers whole. 0: 1. A float within rounding of an edge falls on either side. */
     double width;
+    uint64_t reserved[8]; /**< Zeros: room to grow. */
 } pawl_run_desc;
 
 /** Makes a primitive. */
 PAWL_API pawl_primitive pawl_primitive_create(pawl_device device, const pawl_primitive_desc *desc);
 /** Ends the handle. Runs that are recorded still happen; a graph that has it as a node can be encoded no more. */
-PAWL_API pawl_status pawl_primitive_destroy(pawl_primitive primitive);
+PAWL_API pawl_status pawl_primitive_destroy(PAWL_ENDED pawl_primitive primitive);
 /** Records a run in a compute pass. It binds pipelines of its own, and slots in set 62. */
 PAWL_API pawl_status pawl_primitive_run(pawl_pass pass, pawl_primitive primitive, const pawl_run_desc *desc);
 /** Adds a run to a graph, as a node that reads and writes its operands. Their buffers are checked at each encoding. */

@@ -60,12 +60,13 @@ typedef struct pawl_sampler_desc {
     float max_level;      /**< The coarsest. 0: no bound. PAWL_ZERO: level 0 alone. */
     /** With PAWL_FEATURE_SAMPLER_BIAS: added to the level, from -16 to 16. A device may hold it to as little as 2. */
     float level_bias;
-    pawl_border border; /**< For PAWL_WRAP_BORDER. */
+    pawl_border border;   /**< For PAWL_WRAP_BORDER. */
+    uint64_t reserved[4]; /**< Zeros: room to grow. */
 } pawl_sampler_desc;
 
 /** Makes a sampler. `desc` may be NULL. */
-PAWL_API pawl_sampler pawl_sampler_create(pawl_device device, const pawl_sampler_desc *desc);
+PAWL_API pawl_sampler pawl_sampler_create(pawl_device device, PAWL_NULLABLE const pawl_sampler_desc *desc);
 /** Ends the handle. */
-PAWL_API pawl_status pawl_sampler_destroy(pawl_sampler sampler);
+PAWL_API pawl_status pawl_sampler_destroy(PAWL_ENDED pawl_sampler sampler);
 
 #endif

@@ -18,12 +18,13 @@ typedef struct pawl_sdl_device_desc {
     /** Its properties went through pawl_sdl_prepare. Otherwise it has only Vulkan 1.0: pawl offers fewer features,
      * refuses a shader that needs more, and cannot keep stray indices and texel coordinates within bounds. */
     bool prepared;
+    uint64_t reserved[2]; /**< Zeros: room to grow. */
 } pawl_sdl_device_desc;
 
 /** Makes a pawl device on the program's. `desc` may be NULL, and its `backend` and `adapter` are not read. */
-PAWL_API pawl_device pawl_sdl_adopt(const pawl_sdl_device_desc *sdl, const pawl_device_desc *desc);
+PAWL_API pawl_device pawl_sdl_adopt(const pawl_sdl_device_desc *sdl, PAWL_NULLABLE const pawl_device_desc *desc);
 /** The device beneath one on this back end, adopted or not. NULL after an error. */
-PAWL_API SDL_GPUDevice *pawl_sdl_device(pawl_device device);
+PAWL_API PAWL_NULLABLE SDL_GPUDevice *pawl_sdl_device(pawl_device device);
 
 /** A texture of the program's. */
 typedef struct pawl_sdl_texture_desc {
@@ -31,6 +32,7 @@ typedef struct pawl_sdl_texture_desc {
     SDL_GPUTexture *texture;       /**< Of the same SDL device. */
     SDL_GPUTextureCreateInfo info; /**< As it was made. STORAGE takes COMPUTE_STORAGE_SIMULTANEOUS_READ_WRITE. */
     pawl_ownership ownership;      /**< Who releases it. */
+    uint64_t reserved[2];          /**< Zeros: room to grow. */
 } pawl_sdl_texture_desc;
 
 /** A buffer of the program's. */
@@ -40,6 +42,7 @@ typedef struct pawl_sdl_buffer_desc {
     /** As it was made. Either storage read flag gives UNIFORM, and COMPUTE_STORAGE_WRITE gives STORAGE. */
     SDL_GPUBufferCreateInfo info;
     pawl_ownership ownership; /**< Who releases it. */
+    uint64_t reserved[2];     /**< Zeros: room to grow. */
 } pawl_sdl_buffer_desc;
 
 /** Gives one of the program's textures a handle. */
@@ -47,9 +50,9 @@ PAWL_API pawl_texture pawl_sdl_wrap_texture(pawl_device device, const pawl_sdl_t
 /** Gives one of the program's buffers a handle. */
 PAWL_API pawl_buffer pawl_sdl_wrap_buffer(pawl_device device, const pawl_sdl_buffer_desc *desc);
 /** The texture beneath a handle; for a view, all of it. The program does not release it. NULL after an error. */
-PAWL_API SDL_GPUTexture *pawl_sdl_texture(pawl_texture texture);
+PAWL_API PAWL_NULLABLE SDL_GPUTexture *pawl_sdl_texture(pawl_texture texture);
 /** The buffer beneath a handle, which is not mappable. The program does not release it. NULL after an error. */
-PAWL_API SDL_GPUBuffer *pawl_sdl_buffer(pawl_buffer buffer);
+PAWL_API PAWL_NULLABLE SDL_GPUBuffer *pawl_sdl_buffer(pawl_buffer buffer);
 
 /** A command buffer of the program's. */
 typedef struct pawl_sdl_frame_desc {
@@ -58,6 +61,7 @@ typedef struct pawl_sdl_frame_desc {
      * program's commands alone. The frame cannot copy between a compressed texture and a buffer that is not mappable.
      * The manual's page on back ends has more on such copies. */
     bool presents;
+    uint64_t reserved[2]; /**< Zeros: room to grow. */
 } pawl_sdl_frame_desc;
 
 /** Opens a frame whose work follows the program's in the same command buffer. From this call on that is pawl's, which
@@ -67,7 +71,8 @@ PAWL_API pawl_frame pawl_sdl_frame_begin(pawl_device device, const pawl_sdl_fram
 /** Records the program's commands. It leaves no pass or group open, and neither submits nor cancels. */
 typedef void pawl_sdl_commands_fn(SDL_GPUCommandBuffer *commands, void *user);
 /** Puts the program's own commands at this point of a frame, between its passes. `desc` may be NULL. */
-PAWL_API pawl_status pawl_sdl_commands(pawl_frame frame, pawl_sdl_commands_fn *record, const pawl_raw_desc *desc);
+PAWL_API pawl_status pawl_sdl_commands(pawl_frame frame, PAWL_KEPT pawl_sdl_commands_fn *record,
+                                       PAWL_NULLABLE const pawl_raw_desc *desc);
 
 /** @cond */
 /* clang-format off */

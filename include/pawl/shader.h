@@ -19,18 +19,19 @@
 /** PAWL_SLOT and PAWL_ELEMENT as a function. PAWL_SLOT_NONE for numbers out of range. */
 PAWL_API uint32_t pawl_slot(uint32_t set, uint32_t binding, uint32_t element);
 
-/** A shader: at most 16 MiB of SPIR-V 1.0 to 1.6, with types and control flow nested at most 64 deep. */
+/** A shader: at most 16 MiB of SPIR-V 1.0 to 1.6, with types and control flow nested at most 64 deep. Unlike other
+ * descriptions this one never grows, since stored headers give its fields in order. */
 typedef struct pawl_shader_desc {
-    const char *label; /**< For messages and debuggers. */
-    const void *spirv; /**< At any address. It is copied. */
-    size_t spirv_size; /**< In bytes. */
-    const char *entry; /**< NULL: the module's only entry point. */
-    const char *wgsl;  /**< The same shader for browsers, as pawl-shader writes it. */
+    const char *label;                          /**< For messages and debuggers. */
+    PAWL_COUNTED(spirv_size) const void *spirv; /**< At any address. It is copied. */
+    size_t spirv_size;                          /**< In bytes. */
+    PAWL_NULLABLE const char *entry;            /**< NULL: the module's only entry point. */
+    PAWL_NULLABLE const char *wgsl;             /**< The same shader for browsers, as pawl-shader writes it. */
 } pawl_shader_desc;
 
 /** Validates a shader and reads its interface. */
 PAWL_API pawl_shader pawl_shader_create(pawl_device device, const pawl_shader_desc *desc);
 /** Ends the handle. Pipelines made from it keep working. */
-PAWL_API pawl_status pawl_shader_destroy(pawl_shader shader);
+PAWL_API pawl_status pawl_shader_destroy(PAWL_ENDED pawl_shader shader);
 
 #endif

@@ -28,12 +28,13 @@ typedef void pawl_measure_fn(void *user, uint32_t *width, uint32_t *height);
 
 /** A window of the program's. It must last until its surface, or that surface's device, is destroyed. */
 typedef struct pawl_window {
-    pawl_window_kind kind; /**< Which window system. */
-    void *display;         /**< The connection to it. */
-    void *handle;          /**< The window, where that is a pointer. */
-    uint64_t number;       /**< The window, where that is a number. */
-    const char *selector;  /**< The canvas. The text is copied. */
-    void *sdl_window;      /**< Beside any kind: the `SDL_Window *` that it is, for the SDL back end. */
+    pawl_window_kind kind;                 /**< Which window system. */
+    PAWL_NULLABLE PAWL_KEPT void *display; /**< The connection to it. */
+    PAWL_NULLABLE PAWL_KEPT void *handle;  /**< The window, where that is a pointer. */
+    uint64_t number;                       /**< The window, where that is a number. */
+    PAWL_NULLABLE const char *selector;    /**< The canvas. The text is copied. */
+    PAWL_NULLABLE PAWL_KEPT void
+        *sdl_window; /**< Beside any kind: the `SDL_Window *` that it is, for the SDL back end. */
     /** If set, each pawl_surface_acquire starts by calling it, and the surface follows the window by itself. */
     pawl_measure_fn *measure;
     void *user; /**< Passed to `measure`. */
@@ -82,6 +83,7 @@ typedef struct pawl_surface_desc {
     pawl_alpha_mode alpha_mode;     /**< The default is OPAQUE. */
     uint32_t frames_in_flight;      /**< Acquire waits while this many that present it are on the GPU. 0: two. */
     pawl_texture_usage usage;       /**< What its textures need besides TARGET and copying, which they always have. */
+    uint64_t reserved[8];           /**< Zeros: room to grow. */
 } pawl_surface_desc;
 
 /** What a surface got, and what it could have had. */
@@ -97,13 +99,14 @@ typedef struct pawl_surface_info {
     uint32_t color_spaces;          /**< On offer: `1 << value` for each. */
     uint32_t present_modes;         /**< Likewise. */
     uint32_t alpha_modes;           /**< Likewise. */
+    uint64_t reserved[4];           /**< Zeros: room to grow. */
 } pawl_surface_info;
 
 /** Makes a surface. A device may have many, and a window one at a time. */
 PAWL_API pawl_surface pawl_surface_create(pawl_device device, const pawl_surface_desc *desc);
 /** Waits for the GPU and lets go of the window, which may then be closed. The device goes on working. An open frame
  * that has acquired from the surface can only be discarded: submit refuses it. */
-PAWL_API pawl_status pawl_surface_destroy(pawl_surface surface);
+PAWL_API pawl_status pawl_surface_destroy(PAWL_ENDED pawl_surface surface);
 /** What the surface is now. */
 PAWL_API pawl_surface_info pawl_surface_describe(pawl_surface surface);
 /** For a window without `measure`: its new size in pixels, from the next acquire on. A side of 0 means minimised. */
@@ -119,6 +122,6 @@ PAWL_API pawl_status pawl_surface_set_present_mode(pawl_surface surface, pawl_pr
  * time. That can happen with PAWL_FOREVER too, after a short rest, so that the program goes on handling its events.
  * The frame can still be submitted then, and can still be discarded after a success. */
 PAWL_API pawl_status pawl_surface_acquire(pawl_surface surface, pawl_frame frame, uint64_t timeout,
-                                          pawl_texture *texture);
+                                          PAWL_BORROWED pawl_texture *texture);
 
 #endif

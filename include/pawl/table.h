@@ -50,15 +50,16 @@ typedef struct pawl_table_desc {
     uint32_t count;           /**< Of entries: 1 to PAWL_MAX_TABLE_ENTRIES. */
     pawl_texture_kind kind;   /**< Of all its textures, which have one sample. */
     pawl_table_texels texels; /**< How they are read. */
+    uint64_t reserved[2];     /**< Zeros: room to grow. */
 } pawl_table_desc;
 
 /** Makes a table whose entries are all empty. */
 PAWL_API pawl_table pawl_table_create(pawl_device device, const pawl_table_desc *desc);
 /** Ends the handle. The table keeps its members alive, and recorded work keeps the table. */
-PAWL_API pawl_status pawl_table_destroy(pawl_table table);
+PAWL_API pawl_status pawl_table_destroy(PAWL_ENDED pawl_table table);
 /** Sets an entry to a SAMPLED texture or view. `sampler` is as in pawl_bind_texture. */
 PAWL_API pawl_status pawl_table_set_texture(pawl_table table, uint32_t index, pawl_texture texture,
-                                            pawl_sampler sampler);
+                                            PAWL_NULLABLE pawl_sampler sampler);
 /** Sets an entry to a sampler. */
 PAWL_API pawl_status pawl_table_set_sampler(pawl_table table, uint32_t index, pawl_sampler sampler);
 /** Sets an entry to a range of a STORAGE buffer, aligned as for pawl_bind_buffer. */

@@ -34,6 +34,7 @@ typedef struct pawl_format_caps {
     uint32_t samples;         /**< The sample counts, or-ed together. */
     bool filters;             /**< Samplers may be linear. */
     bool blends;              /**< Pipelines may blend into it. */
+    uint64_t reserved[2];     /**< Zeros: room to grow. */
 } pawl_format_caps;
 
 /** Asks what the device can do with a format. */
@@ -53,8 +54,9 @@ typedef struct pawl_texture_desc {
     uint32_t samples;         /**< 0: one. More need a 2D TARGET of one level, which is resolved and never copied. */
     pawl_texture_usage usage; /**< 0: SAMPLED. */
     /** NULL; or packed: every level, or level 0, from which the others are made. Each level has all its layers. */
-    const void *data;
-    size_t data_size; /**< In bytes. */
+    PAWL_NULLABLE PAWL_COUNTED(data_size) const void *data;
+    size_t data_size;     /**< In bytes. */
+    uint64_t reserved[4]; /**< Zeros: room to grow. */
 } pawl_texture_desc;
 
 /** Part of a texture. */
@@ -67,6 +69,7 @@ typedef struct pawl_view_desc {
     uint32_t layers;        /**< 0: as many as follow and the kind can hold. */
     bool stencil;           /**< Shaders read the stencil of a depth-stencil texture, and not its depth. */
     const char *label;      /**< NULL: the texture's. */
+    uint64_t reserved[4];   /**< Zeros: room to grow. */
 } pawl_view_desc;
 
 /** Makes a texture. */
@@ -74,7 +77,7 @@ PAWL_API pawl_texture pawl_texture_create(pawl_device device, const pawl_texture
 /** Part of a texture, used and destroyed like any other. It keeps the pixels alive. */
 PAWL_API pawl_texture pawl_texture_view(pawl_texture texture, const pawl_view_desc *desc);
 /** Ends the handle. Recorded work keeps the pixels; a borrowed texture's stay with their owner. */
-PAWL_API pawl_status pawl_texture_destroy(pawl_texture texture);
+PAWL_API pawl_status pawl_texture_destroy(PAWL_ENDED pawl_texture texture);
 /** Its description with the defaults filled in, without `data`. The label lasts as long as the handle. */
 PAWL_API pawl_texture_desc pawl_texture_describe(pawl_texture texture);
 

@@ -56,6 +56,7 @@ typedef struct pawl_vulkan_device_desc {
     void *user;                       /**< Passed to both. */
     /** Where pawl gets every Vulkan function for this device. NULL is the system's loader. */
     PFN_vkGetInstanceProcAddr get_instance_proc_addr;
+    uint64_t reserved[4]; /**< Zeros: room to grow. */
 } pawl_vulkan_device_desc;
 
 /** pawl_vulkan_needs, for a program that does not use the system's loader. It reads only `get_instance_proc_addr`, the
@@ -65,7 +66,8 @@ PAWL_API pawl_status pawl_vulkan_needs_through(const pawl_vulkan_device_desc *vu
 PAWL_API pawl_status pawl_vulkan_wants_through(const pawl_vulkan_device_desc *vulkan, pawl_vulkan_features *features);
 
 /** Makes a pawl device on the program's. `desc` may be NULL, and its `backend` and `adapter` are not read. */
-PAWL_API pawl_device pawl_vulkan_adopt(const pawl_vulkan_device_desc *vulkan, const pawl_device_desc *desc);
+PAWL_API pawl_device pawl_vulkan_adopt(const pawl_vulkan_device_desc *vulkan,
+                                       PAWL_NULLABLE const pawl_device_desc *desc);
 /** What lies beneath a device on this back end, adopted or not. Zeros after an error. */
 PAWL_API pawl_vulkan_handles pawl_vulkan_device(pawl_device device);
 
@@ -89,6 +91,7 @@ typedef struct pawl_vulkan_texture_desc {
     pawl_vulkan_state state;  /**< Where it rests. */
     pawl_ownership ownership; /**< Who destroys it. pawl does so with no allocation callbacks. */
     VkDeviceMemory memory;    /**< If set, it is freed along with an image that pawl owns. */
+    uint64_t reserved[4];     /**< Zeros: room to grow. */
 } pawl_vulkan_texture_desc;
 
 /** A buffer of the program's. */
@@ -100,6 +103,7 @@ typedef struct pawl_vulkan_buffer_desc {
     pawl_vulkan_state state;  /**< Where it rests. */
     pawl_ownership ownership; /**< Who destroys it. pawl does so with no allocation callbacks. */
     VkDeviceMemory memory;    /**< If set, it is freed along with a buffer that pawl owns. */
+    uint64_t reserved[4];     /**< Zeros: room to grow. */
 } pawl_vulkan_buffer_desc;
 
 /** Gives one of the program's images a handle. */
@@ -109,15 +113,17 @@ PAWL_API pawl_buffer pawl_vulkan_wrap_buffer(pawl_device device, const pawl_vulk
 
 /** What lies beneath a texture. */
 typedef struct pawl_vulkan_image {
-    VkImage image;   /**< For a view, all of it. */
-    VkFormat format; /**< That it was made with. */
+    VkImage image;        /**< For a view, all of it. */
+    VkFormat format;      /**< That it was made with. */
+    uint64_t reserved[2]; /**< Zeros: room to grow. */
 } pawl_vulkan_image;
 
 /** What lies beneath a buffer. */
 typedef struct pawl_vulkan_range {
-    VkBuffer buffer;     /**< It may hold other buffers too, so keep within the range. */
-    VkDeviceSize offset; /**< Of the first byte. */
-    VkDeviceSize size;   /**< In bytes. */
+    VkBuffer buffer;      /**< It may hold other buffers too, so keep within the range. */
+    VkDeviceSize offset;  /**< Of the first byte. */
+    VkDeviceSize size;    /**< In bytes. */
+    uint64_t reserved[2]; /**< Zeros: room to grow. */
 } pawl_vulkan_range;
 
 /** The image beneath a handle. The program does not destroy it. Zeros after an error. */
@@ -131,6 +137,7 @@ typedef struct pawl_vulkan_handover_desc {
     pawl_texture texture;     /**< or all of this, which is not a surface's. */
     pawl_vulkan_state before; /**< Where the frame will find it. */
     pawl_vulkan_state after;  /**< Where the frame leaves it, and it rests from then on. */
+    uint64_t reserved[2];     /**< Zeros: room to grow. */
 } pawl_vulkan_handover_desc;
 
 /** Has a frame take a resource from one state as it starts, and leave it in another as it ends. Call it between passes,
@@ -141,7 +148,8 @@ PAWL_API pawl_status pawl_vulkan_hand_over(pawl_frame frame, const pawl_vulkan_h
  * barrier at its start or end, finds nothing bound, may bind anything, and leaves no rendering, query or label open. */
 typedef void pawl_vulkan_commands_fn(VkCommandBuffer commands, void *user);
 /** Puts the program's own commands at this point of a frame, between its passes. `desc` may be NULL. */
-PAWL_API pawl_status pawl_vulkan_commands(pawl_frame frame, pawl_vulkan_commands_fn *record, const pawl_raw_desc *desc);
+PAWL_API pawl_status pawl_vulkan_commands(pawl_frame frame, PAWL_KEPT pawl_vulkan_commands_fn *record,
+                                          PAWL_NULLABLE const pawl_raw_desc *desc);
 
 /** Has the GPU wait, before all of the frame, until a timeline semaphore reaches `value`. The signal may come after the
  * submit, unless the frame presents. The semaphore must last until the frame has finished. */

@@ -22,14 +22,14 @@
 
 /** A device, and where it came from. */
 typedef struct pawl_webgpu_handles {
-    WGPUInstance instance; /**< May be NULL for adopting, but then there can be no surfaces on windows. */
-    WGPUAdapter adapter;   /**< That the device was requested from. */
-    WGPUDevice device;     /**< Its features and limits are those of pawl's device. */
+    PAWL_NULLABLE WGPUInstance instance; /**< May be NULL for adopting, but then there can be no surfaces on windows. */
+    WGPUAdapter adapter;                 /**< That the device was requested from. */
+    WGPUDevice device;                   /**< Its features and limits are those of pawl's device. */
 } pawl_webgpu_handles;
 
 /** Makes a pawl device on the program's. pawl holds references of its own, and never destroys the device; if that is
  * lost or destroyed, so is pawl's. `desc` may be NULL, and its `backend` and `adapter` are not read. */
-PAWL_API pawl_device pawl_webgpu_adopt(const pawl_webgpu_handles *webgpu, const pawl_device_desc *desc);
+PAWL_API pawl_device pawl_webgpu_adopt(const pawl_webgpu_handles *webgpu, PAWL_NULLABLE const pawl_device_desc *desc);
 /** What lies beneath a device on this back end, adopted or not. The program does not release these. Zeros after an
  * error. */
 PAWL_API pawl_webgpu_handles pawl_webgpu_device(pawl_device device);
@@ -44,6 +44,7 @@ typedef struct pawl_webgpu_texture_desc {
     /** If owned, pawl takes over the program's reference, and in the end destroys the texture and releases that. If
      * borrowed, pawl holds a reference of its own, and only releases it. */
     pawl_ownership ownership;
+    uint64_t reserved[2]; /**< Zeros: room to grow. */
 } pawl_webgpu_texture_desc;
 
 /** A buffer of the program's. */
@@ -52,6 +53,7 @@ typedef struct pawl_webgpu_buffer_desc {
     /** Of the same device, not mapped, with CopySrc and CopyDst. Its size is a multiple of 4, or of 16 with Uniform. */
     WGPUBuffer buffer;
     pawl_ownership ownership; /**< As for a texture. */
+    uint64_t reserved[2];     /**< Zeros: room to grow. */
 } pawl_webgpu_buffer_desc;
 
 /** Gives one of the program's textures a handle. */
@@ -59,15 +61,16 @@ PAWL_API pawl_texture pawl_webgpu_wrap_texture(pawl_device device, const pawl_we
 /** Gives one of the program's buffers a handle. */
 PAWL_API pawl_buffer pawl_webgpu_wrap_buffer(pawl_device device, const pawl_webgpu_buffer_desc *desc);
 /** The texture beneath a handle; for a view, all of it. The program does not destroy it. NULL after an error. */
-PAWL_API WGPUTexture pawl_webgpu_texture(pawl_texture texture);
+PAWL_API PAWL_NULLABLE WGPUTexture pawl_webgpu_texture(pawl_texture texture);
 /** The buffer beneath a handle, which is not mappable. The program does not destroy it. NULL after an error. */
-PAWL_API WGPUBuffer pawl_webgpu_buffer(pawl_buffer buffer);
+PAWL_API PAWL_NULLABLE WGPUBuffer pawl_webgpu_buffer(pawl_buffer buffer);
 
 /** Records the program's commands. It leaves no pass or group open, and does not finish the encoder. A command that
  * WebGPU refuses fails the submit, which loses the device. */
 typedef void pawl_webgpu_commands_fn(WGPUCommandEncoder encoder, void *user);
 /** Puts the program's own commands at this point of a frame, between its passes. `desc` may be NULL. */
-PAWL_API pawl_status pawl_webgpu_commands(pawl_frame frame, pawl_webgpu_commands_fn *record, const pawl_raw_desc *desc);
+PAWL_API pawl_status pawl_webgpu_commands(pawl_frame frame, PAWL_KEPT pawl_webgpu_commands_fn *record,
+                                          PAWL_NULLABLE const pawl_raw_desc *desc);
 
 /** @cond */
 /* clang-format off */

@@ -1,5 +1,6 @@
 #include "glsl/compile.h"
 #include "glsl/sources.h"
+#include "util/reserved.h"
 
 #include <pawl/extend.h>
 #include <stdio.h>
@@ -32,6 +33,7 @@ static pawl_status check_list(const char *call, const char *name, const char *co
 
 static pawl_status check_desc(const char *call, const pawl_glsl_desc *desc) {
     if (!desc) return report(call, "argument.null", "`desc` is NULL.");
+    if (HAS_UNKNOWN_FIELDS(desc)) return report(call, "argument.unknown-field", UNKNOWN_FIELD_MESSAGE(desc));
     if (!desc->path && !desc->source) return report(call, "argument.null", "both `path` and `source` are NULL.");
     if ((uint32_t)desc->stage > PAWL_GLSL_COMPUTE)
         return report(call, "argument.enum", "`stage` is %" PRIu32 ", which is no pawl_glsl_stage.",

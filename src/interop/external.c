@@ -33,7 +33,7 @@ static struct sharing importing(const char *call, enum type type, const char *la
 
 static pawl_status check_import(const struct sharing *s, const pawl_external *external) {
     const char *call = s->call, *label = label_or_none(s->label);
-    CHECK_POINTER(call, NULL, external);
+    CHECK_DESC(call, NULL, external);
     CHECK(call, NULL, descriptor_is_open(external->fd), EXTERNAL_DESCRIPTOR,
           "the descriptor of \"%s\" is %d, which is not open.", label, external->fd);
     const VkPhysicalDeviceVulkan11Properties *own = &s->device->native->physical->v11;
@@ -92,7 +92,6 @@ static pawl_status end_export(const struct sharing *s, VkResult result) {
 static pawl_status share_buffer(struct sharing *s, pawl_device device, const pawl_buffer_desc *desc,
                                 struct buffer **out) {
     TRY(begin_sharing(s, device));
-    CHECK_POINTER(s->call, NULL, desc);
     TRY(check_buffer_desc(s->call, desc));
     CHECK(s->call, NULL, !(desc->usage & MAP_USAGES) && !desc->data, EXTERNAL_RESOURCE,
           "buffer \"%s\" is mappable, or has `data`.", label_or_none(s->label));
@@ -126,7 +125,6 @@ pawl_buffer pawl_buffer_import(pawl_device device, const pawl_external *external
 static pawl_status share_texture(struct sharing *s, pawl_device device, const pawl_texture_desc *desc,
                                  struct texture **out) {
     TRY(begin_sharing(s, device));
-    CHECK_POINTER(s->call, NULL, desc);
     TRY(texture_begin(s->call, s->device, desc, out));
     struct texture *t = *out;
     CHECK(s->call, NULL, t->desc.samples == 1 && !(desc->usage & PAWL_TEXTURE_MEMORYLESS) && !desc->data,

@@ -16,7 +16,7 @@ pawl_status pawl_sdl_prepare(SDL_PropertiesID properties) {
 }
 
 static pawl_status check_device(const char *call, const pawl_sdl_device_desc *sdl) {
-    CHECK_POINTER(call, NULL, sdl);
+    CHECK_DESC(call, NULL, sdl);
     CHECK_POINTER(call, NULL, sdl->device);
     return PAWL_OK;
 }
@@ -44,7 +44,7 @@ static pawl_status describe_texture(const char *call, pawl_device device, const 
                                     pawl_texture_desc *out) {
     struct backend_device *d = NULL;
     TRY(interop_device(call, PAWL_BACKEND_SDL, device, &d));
-    CHECK_POINTER(call, NULL, desc);
+    CHECK_DESC(call, NULL, desc);
     CHECK_POINTER(call, NULL, desc->texture);
     const SDL_GPUTextureCreateInfo *info = &desc->info;
     CHECK_ENUM(call, NULL, info->type, SDL_GPU_TEXTURETYPE_CUBE_ARRAY);
@@ -93,7 +93,7 @@ SDL_GPUTexture *pawl_sdl_texture(pawl_texture texture) {
 /* ---- Buffers ---- */
 
 static pawl_status describe_buffer(const char *call, const pawl_sdl_buffer_desc *desc, pawl_buffer_desc *out) {
-    CHECK_POINTER(call, NULL, desc);
+    CHECK_DESC(call, NULL, desc);
     CHECK_POINTER(call, NULL, desc->buffer);
     const SDL_GPUBufferUsageFlags flags = desc->info.usage;
     *out = (pawl_buffer_desc){.label = desc->label, .size = desc->info.size};
@@ -133,6 +133,8 @@ static void drop_commands(const void *desc) { sdl_drop_commands(desc); }
 static pawl_status check_commands(const char *call, const pawl_sdl_frame_desc *desc) {
     CHECK_POINTER(call, NULL, desc);
     CHECK_POINTER(call, NULL, desc->commands);
+    if (HAS_UNKNOWN_FIELDS(desc)) drop_commands(desc);
+    CHECK_DESC(call, NULL, desc);
     return PAWL_OK;
 }
 

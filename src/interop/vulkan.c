@@ -25,7 +25,7 @@ static pawl_status load_calls(const char *call, PFN_vkGetInstanceProcAddr given,
 
 static pawl_status list_features(const char *call, const pawl_vulkan_device_desc *vulkan, bool all,
                                  pawl_vulkan_features *features) {
-    CHECK_POINTER(call, NULL, vulkan);
+    CHECK_DESC(call, NULL, vulkan);
     VkPhysicalDevice physical = vulkan->handles.physical;
     CHECK_POINTER(call, NULL, physical);
     if (vulkan->get_instance_proc_addr) CHECK_POINTER(call, NULL, vulkan->handles.instance);
@@ -65,7 +65,7 @@ pawl_status pawl_vulkan_wants_through(const pawl_vulkan_device_desc *vulkan, paw
 }
 
 static pawl_status check_device(const char *call, const pawl_vulkan_device_desc *vulkan) {
-    CHECK_POINTER(call, NULL, vulkan);
+    CHECK_DESC(call, NULL, vulkan);
     CHECK_POINTER(call, NULL, vulkan->handles.instance);
     CHECK_POINTER(call, NULL, vulkan->handles.physical);
     CHECK_POINTER(call, NULL, vulkan->handles.device);
@@ -193,7 +193,7 @@ static pawl_status describe_texture(const char *call, pawl_device device, const 
                                     pawl_texture_desc *out) {
     struct backend_device *native = NULL;
     TRY(interop_device(call, PAWL_BACKEND_VULKAN, device, &native));
-    CHECK_POINTER(call, NULL, desc);
+    CHECK_DESC(call, NULL, desc);
     CHECK_POINTER(call, NULL, desc->image);
     const struct device *d = find_device(device);
     const VkImageCreateInfo *info = &desc->info;
@@ -243,7 +243,7 @@ pawl_vulkan_image pawl_vulkan_texture(pawl_texture texture) {
     const struct backend_device *d = start_sharing(find_object(TYPE_TEXTURE, texture.id));
     struct backend_texture *t = NULL;
     if (interop_share_texture(__func__, PAWL_BACKEND_VULKAN, texture, &t) != PAWL_OK) return (pawl_vulkan_image){0};
-    return (pawl_vulkan_image){t->handle, d->formats[t->format]};
+    return (pawl_vulkan_image){.image = t->handle, .format = d->formats[t->format]};
 }
 
 /* ---- Buffers ---- */
@@ -252,7 +252,7 @@ static pawl_status describe_buffer(const char *call, pawl_device device, const p
                                    pawl_buffer_desc *out) {
     struct backend_device *native = NULL;
     TRY(interop_device(call, PAWL_BACKEND_VULKAN, device, &native));
-    CHECK_POINTER(call, NULL, desc);
+    CHECK_DESC(call, NULL, desc);
     CHECK_POINTER(call, NULL, desc->buffer);
     const VkBufferCreateInfo *info = &desc->info;
     const char *label = label_or_none(desc->label);
@@ -288,7 +288,7 @@ pawl_vulkan_range pawl_vulkan_buffer(pawl_buffer buffer) {
     start_sharing(find_object(TYPE_BUFFER, buffer.id));
     struct backend_buffer *b = NULL;
     if (interop_share_buffer(__func__, PAWL_BACKEND_VULKAN, buffer, &b) != PAWL_OK) return (pawl_vulkan_range){0};
-    return (pawl_vulkan_range){b->handle, b->offset, b->size};
+    return (pawl_vulkan_range){.buffer = b->handle, .offset = b->offset, .size = b->size};
 }
 
 /* ---- Frames ---- */
@@ -353,7 +353,7 @@ pawl_status pawl_vulkan_hand_over(pawl_frame frame, const pawl_vulkan_handover_d
     LOCKED(pawl_status, frame.id, pawl_vulkan_hand_over(frame, handover));
     struct frame *f = NULL;
     TRY(find_frame(__func__, frame, &f));
-    CHECK_POINTER(__func__, f, handover);
+    CHECK_DESC(__func__, f, handover);
     /* As the use of a pass, the resource is checked, kept alive and given its contents. */
     const pawl_raw_use use = {.buffer = handover->buffer, .texture = handover->texture};
     TRY(interop_commands(__func__, PAWL_BACKEND_VULKAN, frame, call_back, (void (*)(void))record_nothing,

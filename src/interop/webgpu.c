@@ -47,9 +47,8 @@ pawl_webgpu_handles pawl_webgpu_device(pawl_device device) {
 }
 
 /* Without a device on this back end, `wgpu` may not be loaded. */
-static pawl_status check_wrapping(const char *call, pawl_device device, const void *desc) {
+static pawl_status check_wrapping(const char *call, pawl_device device) {
     struct backend_device *d = NULL;
-    CHECK_POINTER(call, NULL, desc);
     return interop_device(call, PAWL_BACKEND_WEBGPU, device, &d);
 }
 
@@ -68,6 +67,7 @@ static pawl_texture_kind kind_of(const pawl_webgpu_texture_desc *desc) {
 }
 
 static pawl_status describe_texture(const char *call, const pawl_webgpu_texture_desc *desc, pawl_texture_desc *out) {
+    CHECK_DESC(call, NULL, desc);
     CHECK_POINTER(call, NULL, desc->texture);
     WGPUTexture t = desc->texture;
     const WGPUTextureUsage usage = wgpu.TextureGetUsage(t);
@@ -101,7 +101,7 @@ static pawl_status describe_texture(const char *call, const pawl_webgpu_texture_
 
 pawl_texture pawl_webgpu_wrap_texture(pawl_device device, const pawl_webgpu_texture_desc *desc) {
     LOCKED(pawl_texture, device.id, pawl_webgpu_wrap_texture(device, desc));
-    if (check_wrapping(__func__, device, desc) != PAWL_OK) return (pawl_texture){0};
+    if (check_wrapping(__func__, device) != PAWL_OK) return (pawl_texture){0};
     pawl_webgpu_texture_desc ours = *desc;
     ours.texture = FROM_PROGRAM(Texture, desc->texture);
     const struct wrapping how = {PAWL_BACKEND_WEBGPU, ours.texture, desc->ownership};
@@ -129,6 +129,7 @@ WGPUTexture pawl_webgpu_texture(pawl_texture texture) {
 /* ---- Buffers ---- */
 
 static pawl_status describe_buffer(const char *call, const pawl_webgpu_buffer_desc *desc, pawl_buffer_desc *out) {
+    CHECK_DESC(call, NULL, desc);
     CHECK_POINTER(call, NULL, desc->buffer);
     const WGPUBufferUsage usage = wgpu.BufferGetUsage(desc->buffer);
     const char *label = label_or_none(desc->label);
@@ -145,7 +146,7 @@ static pawl_status describe_buffer(const char *call, const pawl_webgpu_buffer_de
 
 pawl_buffer pawl_webgpu_wrap_buffer(pawl_device device, const pawl_webgpu_buffer_desc *desc) {
     LOCKED(pawl_buffer, device.id, pawl_webgpu_wrap_buffer(device, desc));
-    if (check_wrapping(__func__, device, desc) != PAWL_OK) return (pawl_buffer){0};
+    if (check_wrapping(__func__, device) != PAWL_OK) return (pawl_buffer){0};
     pawl_webgpu_buffer_desc ours = *desc;
     ours.buffer = FROM_PROGRAM(Buffer, desc->buffer);
     const struct wrapping how = {PAWL_BACKEND_WEBGPU, ours.buffer, desc->ownership};

@@ -1,4 +1,4 @@
-pawl_add_layer(kit kit.c escape.c framebuffer.c pick.c trace.c
+pawl_add_layer(kit kit.c framebuffer.c pick.c trace.c
                graph.c graph_order.c graph_share.c graph_encode.c graph_report.c
                primitive.c primitive_dispatch.c primitive_run.c)
 pawl_add_shaders(pawl_kit distinct.comp shaders/limit.comp shaders/clear.comp shaders/reduce.comp shaders/scan.comp

@@ -96,7 +96,7 @@ static pawl_status check_format(const char *call, const struct framebuffer *f, p
 
 static pawl_status set_up(const char *call, struct framebuffer *f, pawl_device device,
                           const pawl_framebuffer_desc *desc) {
-    REQUIRE(call, NO_FRAME, desc, "argument.null", "`desc` is NULL.");
+    REQUIRE_DESC(call, NO_FRAME, desc);
     kit_label(f->label, desc->label, "framebuffer");
     f->device = device;
     f->desc = *desc;

@@ -120,7 +120,7 @@ static pawl_status check_room(const char *call, const struct graph *g, size_t co
 /* ---- Resources ---- */
 
 static pawl_status describe_buffer(const char *call, const pawl_buffer_desc *desc, struct resource *r) {
-    REQUIRE(call, NO_FRAME, desc, "argument.null", "`desc` is NULL.");
+    REQUIRE_DESC(call, NO_FRAME, desc);
     r->buffer = *desc;
     r->label = desc->label;
     const char *label = desc->label ? desc->label : "";
@@ -134,7 +134,7 @@ static pawl_status describe_buffer(const char *call, const pawl_buffer_desc *des
 
 static pawl_status describe_texture(const char *call, const struct graph *g, const pawl_texture_desc *desc,
                                     struct resource *r) {
-    REQUIRE(call, NO_FRAME, desc, "argument.null", "`desc` is NULL.");
+    REQUIRE_DESC(call, NO_FRAME, desc);
     pawl_texture_desc *t = &r->texture;
     *t = with_texture_defaults(*desc);        /* so that descriptions can be compared before anything is made */
     if (r->is_import) t->usage = desc->usage; /* the least that an override needs */
@@ -306,7 +306,7 @@ static pawl_render_desc *keep_pass(struct graph *g, const char *label, const paw
 }
 
 static pawl_status push_node(const char *call, struct graph *g, enum node_kind kind, const pawl_node_desc *desc) {
-    REQUIRE(call, NO_FRAME, desc, "argument.null", "`desc` is NULL.");
+    REQUIRE_DESC(call, NO_FRAME, desc);
     uint32_t index = (uint32_t)g->nodes.count;
     PASS_ON(check_room(call, g, index, "nodes"));
     struct draft d = {.call = call,

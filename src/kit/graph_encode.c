@@ -240,6 +240,7 @@ static pawl_status encode_nodes(struct encoder *e, pawl_node_time *times) {
 }
 
 static pawl_status check_desc(const struct encoder *e, const pawl_encode_desc *desc) {
+    REQUIRE_DESC(e->call, e->frame, desc);
     REQUIRE(e->call, e->frame, desc->overrides || !desc->override_count, "argument.null", "`overrides` is NULL.");
     REQUIRE(e->call, e->frame, !desc->times || desc->time_capacity >= e->graph->nodes.count, "argument.range",
             "`time_capacity` is %" PRIu32 ", and graph \"%s\" needs %zu or more.", desc->time_capacity, e->graph->label,

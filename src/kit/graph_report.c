@@ -1,6 +1,6 @@
 /* What a graph tells about itself: statistics, times and a drawing. */
-#include "kit/escape.h"
 #include "kit/graph.h"
+#include "util/escape.h"
 
 static const struct graph *enter_compiled(const char *call, pawl_graph graph) {
     const struct graph *g = kit_enter(call, &graph_class, graph.id);

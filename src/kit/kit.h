@@ -4,6 +4,7 @@
 
 #include "format.h"
 #include "util/memory.h"
+#include "util/reserved.h"
 
 #include <pawl/pawl.h>
 
@@ -17,6 +18,12 @@ COLD pawl_status kit_no_memory(const char *call, pawl_frame frame);
 #define REQUIRE(call, frame, ok, rule, ...)                                   \
     do {                                                                      \
         if (UNLIKELY(!(ok))) return kit_fail(call, frame, rule, __VA_ARGS__); \
+    } while (0)
+/* For a description that can grow. */
+#define REQUIRE_DESC(call, frame, desc)                                                                         \
+    do {                                                                                                        \
+        REQUIRE(call, frame, desc, "argument.null", "`%s` is NULL.", #desc);                                    \
+        REQUIRE(call, frame, !HAS_UNKNOWN_FIELDS(desc), "argument.unknown-field", UNKNOWN_FIELD_MESSAGE(desc)); \
     } while (0)
 /* Passes on a status other than PAWL_OK. */
 #define PASS_ON(step)                                       \

@@ -124,12 +124,13 @@ static pawl_status make_buffer(const struct picker *p, pawl_device device, uint6
     return kit_made(buffer->id);
 }
 
-static pawl_status set_up(const char *call, struct picker *p, pawl_device device, pawl_picker_desc desc) {
-    kit_label(p->label, desc.label, "picker");
-    REQUIRE(call, NO_FRAME, desc.capacity <= PAWL_MAX_PICKS, "limit.passed",
-            "picker \"%s\" has a capacity of %" PRIu32 ", and PAWL_MAX_PICKS is %d.", p->label, desc.capacity,
+static pawl_status set_up(const char *call, struct picker *p, pawl_device device, const pawl_picker_desc *desc) {
+    REQUIRE_DESC(call, NO_FRAME, desc);
+    kit_label(p->label, desc->label, "picker");
+    REQUIRE(call, NO_FRAME, desc->capacity <= PAWL_MAX_PICKS, "limit.passed",
+            "picker \"%s\" has a capacity of %" PRIu32 ", and PAWL_MAX_PICKS is %d.", p->label, desc->capacity,
             PAWL_MAX_PICKS);
-    p->capacity = desc.capacity ? desc.capacity : DEFAULT_CAPACITY;
+    p->capacity = desc->capacity ? desc->capacity : DEFAULT_CAPACITY;
     p->cell_count = UINT32_C(4) << highest_bit(p->capacity);
     PASS_ON(make_buffer(p, device, picks_size(p) + BAND_TEXELS * sizeof(pawl_pick), &p->candidates));
     PASS_ON(make_buffer(p, device, p->cell_count * sizeof(uint32_t), &p->cells));
@@ -147,7 +148,7 @@ pawl_picker pawl_picker_create(pawl_device device, const pawl_picker_desc *desc)
     uint64_t id = 0;
     struct picker *p = kit_create(__func__, device, &picker_class, &id);
     if (!p) return (pawl_picker){0};
-    const pawl_status status = set_up(__func__, p, device, desc ? *desc : (pawl_picker_desc){0});
+    const pawl_status status = set_up(__func__, p, device, desc ? desc : &(pawl_picker_desc){0});
     return (pawl_picker){kit_finish_creation(device, &picker_class, id, status)};
 }
 

@@ -138,7 +138,7 @@ static pawl_status make_buffers(struct primitive *p, pawl_device device) {
 /* ---- Life ---- */
 
 static pawl_status set_up(const char *call, struct primitive *p, pawl_device device, const pawl_primitive_desc *desc) {
-    REQUIRE(call, NO_FRAME, desc, "argument.null", "`desc` is NULL.");
+    REQUIRE_DESC(call, NO_FRAME, desc);
     kit_label(p->label, desc->label, "primitive");
     REQUIRE(call, NO_FRAME,
             (uint32_t)desc->kind <= PAWL_PRIMITIVE_SORT_PAIRS && (uint32_t)desc->type <= PAWL_ITEM_FLOAT &&

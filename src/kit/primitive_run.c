@@ -76,7 +76,7 @@ static pawl_status check_bins(const struct checker *c) {
 /* All that does not depend on the buffers. */
 static pawl_status check_desc(struct checker *c, const pawl_run_desc *desc) {
     const struct primitive *p = c->p;
-    REQUIRE(c->call, c->frame, desc, "argument.null", "`desc` is NULL.");
+    REQUIRE_DESC(c->call, c->frame, desc);
     c->run = *desc;
     REQUIRE(c->call, c->frame, desc->count <= p->desc.capacity, "argument.range",
             "the count is %" PRIu32 ", and primitive \"%s\" has a capacity of %" PRIu32 ".", desc->count, p->label,

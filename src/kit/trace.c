@@ -1,6 +1,6 @@
-#include "kit/escape.h"
 #include "kit/kit.h"
 #include "util/clock.h"
+#include "util/escape.h"
 #include "util/file.h"
 
 #include <errno.h>
@@ -65,12 +65,17 @@ static uint64_t now(const struct trace *t) { return clock_ns() - t->epoch; }
 static uint64_t oldest(const struct trace *t) { return t->submitted - t->records.count; }
 static struct record *record_of(const struct trace *t, uint64_t frame) { return &t->records.items[frame % t->limit]; }
 
+static pawl_status check_desc(const char *call, const pawl_trace_desc *desc) {
+    REQUIRE_DESC(call, NO_FRAME, desc);
+    REQUIRE(call, NO_FRAME, desc->frames <= MAX_FRAMES, "argument.range",
+            "`frames` is %" PRIu32 ", and may be 0 to %d.", desc->frames, MAX_FRAMES);
+    return PAWL_OK;
+}
+
 pawl_trace pawl_trace_create(pawl_device device, const pawl_trace_desc *desc) {
     pawl_trace trace = {0};
     const pawl_trace_desc given = desc ? *desc : (pawl_trace_desc){0};
-    if (given.frames > MAX_FRAMES) {
-        kit_fail(__func__, NO_FRAME, "argument.range", "`frames` is %" PRIu32 ", and may be 0 to %d.", given.frames,
-                 MAX_FRAMES);
+    if (check_desc(__func__, &given) != PAWL_OK) {
         pawl_object_failed(device);
         return trace;
     }

@@ -122,7 +122,7 @@ pawl_status sdl_submit(struct backend_device *d, const struct submission *submis
         sdl_present(&r, &submission->presents[i]);
     sdl_end_copies(&r);
     if (r.status != PAWL_OK) {
-        sdl_drop_commands(&(pawl_sdl_frame_desc){r.commands, r.presents});
+        sdl_drop_commands(&(pawl_sdl_frame_desc){.commands = r.commands, .presents = r.presents});
         return r.status;
     }
     r.flight->fence = sdl3.SubmitGPUCommandBufferAndAcquireFence(r.commands);

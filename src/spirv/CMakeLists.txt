@@ -33,6 +33,7 @@ pawl_add_layer(spirv
     merge/vertex.c
     reflect/bindings.c
     reflect/demands.c
+    reflect/describe.c
     reflect/layout.c
     reflect/layout_compare.c
     reflect/locations.c

@@ -1,6 +1,7 @@
 /* The fuzzer's bytes are a module. Whatever passes validation goes through reflection and every rewrite, and what
  * comes out of a rewrite must pass validation too. */
 #include "fuzzer.h"
+#include "portable/sdl.h"
 #include "spirv/harden/harden.h"
 #include "spirv/load/load.h"
 #include "spirv/merge/merge.h"
@@ -67,7 +68,7 @@ static void merge(struct spirv_code hardened, const struct spirv_interface *is, 
 static void add_ranges(struct spirv_code hardened, const struct spirv_interface *is, uint32_t choices) {
     struct spirv_ranged_block blocks[SPIRV_MAX_BINDINGS];
     struct spirv_ranging how = {.blocks = blocks, .table_set = 1, .for_vulkan_1_0 = take(&choices, 2)};
-    if (is->needs & (PAWL_FEATURE_FLOAT16 | PAWL_FEATURE_INT16 | PAWL_FEATURE_BINDING_ARRAYS)) return;
+    if (!has_all(SDL_PLAIN_FEATURES | (how.for_vulkan_1_0 ? 0 : SDL_ASKED_FEATURES), is->needs)) return;
     for (uint32_t i = 0; i < is->binding_count; i++) {
         const struct spirv_binding *b = &is->bindings[i];
         const bool stored = b->resource == SPIRV_STORAGE_BUFFER, wanted = take(&choices, 4) || how.for_vulkan_1_0;

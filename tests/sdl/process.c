@@ -13,7 +13,7 @@ struct own own_create(bool prepared) {
     if (prepared) assert_ok(pawl_sdl_prepare(properties));
     struct own own = {SDL_CreateGPUDeviceWithProperties(properties)};
     SDL_DestroyProperties(properties);
-    own.gpu = pawl_sdl_adopt(&(pawl_sdl_device_desc){own.sdl, prepared}, NULL);
+    own.gpu = pawl_sdl_adopt(&(pawl_sdl_device_desc){.device = own.sdl, .prepared = prepared}, NULL);
     assert_made(own.gpu);
     return own;
 }

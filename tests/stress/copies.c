@@ -250,7 +250,7 @@ void op_blit(void) {
     if (one_in(2) && from.is.height % 2 == 0) from.is.height /= 2;
     const bool flip_x = one_in(3), flip_y = one_in(3);
     if (!allowed(!share_layers(to_3d ? whole_area(to.texture, to.is.level) : to, from), "copy.overlap")) return;
-    const pawl_blit_desc desc = {to.is, from.is, twist_enum(PAWL_FILTER_NEAREST), flip_x, flip_y};
+    const pawl_blit_desc desc = {to.is, from.is, twist_enum(PAWL_FILTER_NEAREST), .flip_x = flip_x, .flip_y = flip_y};
     note("%u x %u x %u of %s to %u x %u of %s, flips %d %d", from.is.width, from.is.height, from.is.depth,
          from.texture->is.name, to.is.width, to.is.height, to.texture->is.name, flip_x, flip_y);
     if (CALL(f, pawl_blit, PASS(f), twist_pointer(&desc)))

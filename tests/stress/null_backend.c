@@ -104,9 +104,11 @@ static pawl_status create_device(struct backend_instance *instance, uint32_t ada
     for (pawl_format format = 1; format < PAWL_FORMAT_COUNT; format++) {
         const bool plain = !is_compressed(format), floats = formats[format].scalar == SPIRV_FLOAT;
         const bool stored = plain && is_color(format) && format != PAWL_FORMAT_RGBA8_SRGB;
-        caps->formats[format] = (pawl_format_caps){PAWL_TEXTURE_SAMPLED | (plain ? PAWL_TEXTURE_TARGET : 0u) |
-                                                       (stored ? PAWL_TEXTURE_STORAGE : 0u),
-                                                   plain ? 1 | 4 : 1, floats, floats && plain};
+        caps->formats[format] = (pawl_format_caps){.usage = PAWL_TEXTURE_SAMPLED | (plain ? PAWL_TEXTURE_TARGET : 0u) |
+                                                            (stored ? PAWL_TEXTURE_STORAGE : 0u),
+                                                   .samples = plain ? 1 | 4 : 1,
+                                                   .filters = floats,
+                                                   .blends = floats && plain};
     }
     return PAWL_OK;
 }

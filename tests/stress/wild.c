@@ -115,7 +115,7 @@ static void copy_somehow(void) {
     const pawl_pixels pixels = {zeros, near(BYTES / 2) % (BYTES + 1), any_pitch(208), any_pitch(4096)};
     const pawl_buffer_pixels in_buffer = {scene.buffer, near(16 * below(4)), pixels.row_pitch, pixels.slice_pitch};
     const pawl_rect rect = {(int32_t)near(0), (int32_t)near(4), (int32_t)near(64), (int32_t)near(64)};
-    const pawl_blit_desc blit = {to, from, below(2), one_in(2), one_in(2)};
+    const pawl_blit_desc blit = {to, from, below(2), .flip_x = one_in(2), .flip_y = one_in(2)};
     switch (below(7)) {
     case 0: TRY_CALL(f, pawl_write_texture, PASS(f), to, pixels); break;
     case 1: TRY_CALL(f, pawl_write_damage, PASS(f), to.texture, pixels, &rect, 1u); break;
@@ -215,7 +215,7 @@ static void render_somehow(void) {
                                              .stencil_read_only = one_in(4)};
         else
             desc.colors[slot += seldom(3)] =
-                (pawl_color_target){texture, resolve, level, layer, load, store, {1, (int32_t)near(0), 0, 1}},
+                (pawl_color_target){texture, resolve, level, layer, load, store, .clear = {1, (int32_t)near(0), 0, 1}},
                                 slot++;
         slot %= PAWL_MAX_COLOR_TARGETS - 2;
     }

@@ -3,7 +3,7 @@ if(EMSCRIPTEN)
 endif()
 
 add_executable(pawl-info check.c main.c json.c names.c plain.c trials.c
-               ../../src/kit/escape.c ../../src/util/memory.c ../../src/util/text.c)
+               ../../src/util/escape.c ../../src/util/memory.c ../../src/util/text.c)
 pawl_set_warnings(pawl-info)
 pawl_add_shaders(pawl-info shaders/scramble.comp shaders/tile.frag shaders/tile.vert)
 target_include_directories(pawl-info PRIVATE ../../src)

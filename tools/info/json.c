@@ -1,5 +1,5 @@
-#include "kit/escape.h"
 #include "survey.h"
+#include "util/escape.h"
 
 #include <inttypes.h>
 

@@ -6,7 +6,7 @@ elseif(CMAKE_CROSSCOMPILING AND (EMSCRIPTEN OR NOT CMAKE_CROSSCOMPILING_EMULATOR
 endif()
 include(../../src/glsl/compiler.cmake)
 
-add_executable(pawl-shader external.c header.c holes.c main.c naga.c names.c options.c portability.c report.c
+add_executable(pawl-shader external.c header.c holes.c json.c main.c naga.c names.c options.c portability.c report.c
                slang_inputs.c source_names.c structs.c subprocess.c translate.c)
 # The library is built with this tool, so the tool compiles what the two share.
 set(shared backend.c core/base/names.c format.c portable/device.c portable/pipeline.c portable/sdl.c portable/webgpu.c)

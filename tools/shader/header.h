@@ -12,7 +12,7 @@ struct shader {
     const char *entry; /* NULL: the module's only one */
     struct spirv_code code;
     const struct spirv_interface *interface; /* NULL for an unchecked shader */
-    const struct spirv_layout *layout;
+    struct spirv_layout *layout;
     const char *wgsl; /* or NULL */
 };
 

@@ -3,6 +3,7 @@
 #include "glsl/compile.h"
 #include "glsl/sources.h"
 #include "header.h"
+#include "json.h"
 #include "options.h"
 #include "portability.h"
 #include "report.h"
@@ -83,7 +84,7 @@ static bool save_files(struct compilation *c, const char *output, const char *de
 }
 
 static bool save_all(struct compilation *c, const struct options *options, const struct shader *shader) {
-    if (options->reflect && !save_as(c, "-", write_report, shader)) return false;
+    if (options->reflect && !save_as(c, "-", options->json ? write_json : write_report, shader)) return false;
     if (options->output) return save_files(c, options->output, options->depfile, shader);
     if (options->reflect) return true;
     struct text output = {.heap = &heap};

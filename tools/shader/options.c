@@ -36,6 +36,7 @@ static const char help[] =
     "  -X <argument>          pass one more argument to dxc or slangc\n"
     "      --depfile <file>   also write a Make rule that lists the files that were read\n"
     "      --reflect          print the shader's interface; write a file only with -o\n"
+    "      --json             with --reflect: print it as JSON\n"
     "  -h, --help             print this text\n"
     "      --version          print the version\n";
 
@@ -54,6 +55,7 @@ enum {
     SLANGC,
     DEPFILE,
     REFLECT,
+    JSON,
     VERSION
 };
 
@@ -77,6 +79,7 @@ static const struct option {
     {"slangc", SLANGC, VALUE},
     {"depfile", DEPFILE, VALUE},
     {"reflect", REFLECT, NO_VALUE},
+    {"json", JSON, NO_VALUE},
     {"help", 'h', NO_VALUE},
     {"version", VERSION, NO_VALUE},
     {"portable", PORTABLE, NO_VALUE},
@@ -141,6 +144,7 @@ static bool take(int option, const char *value, struct options *out) {
     case SLANGC: out->slangc = value; return true;
     case 'X': out->passed[out->passed_count++] = value; return true;
     case DEPFILE: out->depfile = value; return true;
+    case JSON: out->json = true; return true;
     case REFLECT: out->reflect = true; return true;
     case 'h': (void)fputs(help, stdout); return true;
     default: printf("pawl-shader %d.%d.%d\n", PAWL_VERSION_MAJOR, PAWL_VERSION_MINOR, PAWL_VERSION_PATCH); return true;
@@ -182,6 +186,7 @@ static bool take_file(const char *path, struct options *out) {
 
 static bool check_together(struct options *out) {
     if (!out->compile.desc.path) return misuse("no file was given");
+    if (out->json && !out->reflect) return misuse("--json goes with --reflect");
     if (out->reflect && out->compile.unchecked) return misuse("--reflect needs the checks that --unchecked skips");
     if (out->portable && out->compile.unchecked) return misuse("--portable needs the checks that --unchecked skips");
     out->wgsl |= out->output && ends_with(out->output, ".wgsl");

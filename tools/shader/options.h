@@ -10,7 +10,7 @@ struct options {
     struct compile_options compile;
     const char *output, *depfile, *name; /* NULL when not given */
     const char *naga, *dxc, *slangc;
-    bool reflect, wgsl, portable;
+    bool reflect, json, wgsl, portable;
     const char **defines, **includes, **passed; /* with room for every argument */
     size_t passed_count;
 };

@@ -11,14 +11,15 @@
 enum { MAX_CALL = 80, MAX_DETAIL = 1600 };
 
 static struct error rules[RULE_COUNT] = {
-#define RULE(id, status, name, advice) {.is = {PAWL_ERROR_##status, name, advice}},
+#define RULE(id, kind, name, advice) {.is = {.status = PAWL_ERROR_##kind, .rule = name, .message = advice}},
 #include "rules/table.def"
 #undef RULE
 };
 
 pawl_rule pawl_rule_at(uint32_t index) {
     if (index >= RULE_COUNT) return (pawl_rule){0};
-    return (pawl_rule){rules[index].is.status, rules[index].is.rule, rules[index].is.message};
+    return (pawl_rule){
+        .status = rules[index].is.status, .name = rules[index].is.rule, .advice = rules[index].is.message};
 }
 
 /* An error can outlive its device, so it does not come from a device's allocator. */
@@ -29,7 +30,7 @@ struct error *error_create(const char *call, enum rule rule, const char *detail)
     if (!error) return &rules[rule];
     char *message = (char *)(error + 1);
     snprintf(message, size, "%.*s: %.*s %s", MAX_CALL, call, (int)length, detail, row->message);
-    error->is = (pawl_error){row->status, row->rule, message};
+    error->is = (pawl_error){.status = row->status, .rule = row->rule, .message = message};
     return error;
 }
 
@@ -85,7 +86,7 @@ void errors_tell_unheard(void) {
 
 pawl_error pawl_last_error(void) {
     struct error *error = this_thread.error;
-    if (!error) return (pawl_error){PAWL_OK, "", ""};
+    if (!error) return (pawl_error){.rule = "", .message = ""};
     /* A handler hears of every error, so its asking shows nothing of what the program has checked. */
     if (is_counted(error) && !this_thread.in_handler) error->was_read = true;
     return error->is;

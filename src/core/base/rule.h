@@ -4,6 +4,7 @@
 
 #include "backend.h"
 #include "core/base/error.h"
+#include "util/reserved.h"
 #include "util/text.h"
 
 struct frame;
@@ -32,6 +33,13 @@ COLD PRINTF(4, 5) pawl_status
     } while (0)
 
 #define CHECK_POINTER(call, frame, pointer) CHECK(call, frame, pointer, ARGUMENT_NULL, "`%s` is NULL.", #pointer)
+
+/* For a description that can grow. */
+#define CHECK_DESC(call, frame, desc)                                                              \
+    do {                                                                                           \
+        CHECK_POINTER(call, frame, desc);                                                          \
+        CHECK(call, frame, !HAS_UNKNOWN_FIELDS(desc), UNKNOWN_FIELD, UNKNOWN_FIELD_MESSAGE(desc)); \
+    } while (0)
 
 /* "desc->usage" as "usage": the caller knows the field, and not our name for the struct. */
 const char *field_name(const char *expression);

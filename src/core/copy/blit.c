@@ -42,7 +42,7 @@ static pawl_status record_blit(const char *call, struct frame *f, const struct r
 
 pawl_status pawl_blit(pawl_pass pass, const pawl_blit_desc *desc) {
     RECORDING(f, pass, IN_COPY);
-    CHECK_POINTER(__func__, f, desc);
+    CHECK_DESC(__func__, f, desc);
     CHECK_ENUM(__func__, f, desc->filter, PAWL_FILTER_NEAREST);
     struct region to, from;
     TRY(find_region(__func__, f, &desc->to, &to));

@@ -60,7 +60,7 @@ static pawl_status create_public_view(const char *call, struct texture *of, cons
                                       struct texture **out) {
     struct device *d = of->object.device;
     CHECK_ALIVE(call, NULL, d);
-    CHECK_POINTER(call, NULL, desc);
+    CHECK_DESC(call, NULL, desc);
     CHECK(call, NULL, !of->of_surface, SURFACE_BORROWED, "a view of texture \"%s\" could outlive its frame.",
           label_of(of));
     pawl_view_desc view = *desc;

@@ -72,6 +72,7 @@ static void free_device(struct device *d) {
 
 static pawl_status check_device_desc(const char *call, const pawl_device_desc *desc) {
     CHECK(call, NULL, !this_thread.in_handler, CALLBACK_REENTRY, "an error handler is running.");
+    CHECK_DESC(call, NULL, desc);
     CHECK_ENUM(call, NULL, desc->backend, PAWL_BACKEND_SDL);
     CHECK_ENUM(call, NULL, desc->fast_paths, PAWL_FAST_PATHS_FORCED);
     for (pawl_features rest = desc->features; rest; rest &= rest - 1)

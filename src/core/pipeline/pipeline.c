@@ -148,7 +148,7 @@ static pawl_status create_pipeline(const char *call, pawl_device device, const p
                                    struct pipeline **p) {
     struct device *d = NULL;
     TRY(find_working_device(call, device, &d));
-    CHECK_POINTER(call, NULL, desc);
+    CHECK_DESC(call, NULL, desc);
     struct shader *shaders[3] = {0};
     TRY(find_stages(call, d, desc, shaders));
     TRY(pipeline_create(call, d, desc, shaders, p));

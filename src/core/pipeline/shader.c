@@ -16,6 +16,7 @@ static void finish_shader(struct object *object) {
     mem_free(heap, s->code.words);
     mem_free(heap, s->wgsl);
     map_free(heap, &s->pipelines);
+    spirv_layout_free(heap, &s->layout);
     spirv_interface_free(heap, &s->interface);
 }
 
@@ -100,6 +101,19 @@ pawl_shader pawl_shader_create(pawl_device device, const pawl_shader_desc *desc)
     const pawl_status status = create_public_shader(__func__, device, desc, &s);
     const bool could_be_fragment = !s || !s->interface.entry || s->interface.stage == SPIRV_FRAGMENT;
     return (pawl_shader){finish_creation(device, TYPE_SHADER, desc ? desc->label : NULL, could_be_fragment, s, status)};
+}
+
+const pawl_shader_info *pawl_shader_describe(pawl_shader shader) {
+    LOCKED(const pawl_shader_info *, shader.id, pawl_shader_describe(shader));
+    struct shader *s = asked_object(__func__, TYPE_SHADER, shader.id);
+    if (!s || s->info) return s ? s->info : NULL;
+    const pawl_allocator *heap = &s->object.device->heap;
+    struct spirv_error error;
+    spirv_layout_free(heap, &s->layout);
+    if (!spirv_layout(heap, s->code, &s->interface, &s->layout, &error)) (void)report_spirv(__func__, s, &error);
+    else if (!(s->info = spirv_describe(heap, &s->interface, &s->layout)))
+        (void)FAIL(__func__, NULL, MEMORY_EXHAUSTED, "the heap has no room left.");
+    return s->info;
 }
 
 pawl_status pawl_shader_destroy(pawl_shader shader) { return object_destroy(__func__, TYPE_SHADER, shader.id); }

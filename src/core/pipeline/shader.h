@@ -4,11 +4,14 @@
 
 #include "core/base/device_state.h"
 #include "spirv/load/load.h"
+#include "spirv/reflect/describe.h"
 
 struct shader {
     struct object object;
     struct spirv_code code;
     struct spirv_interface interface;
+    struct spirv_layout layout; /* empty until the program asks for `info`, which lies in its memory */
+    const pawl_shader_info *info;
     char *wgsl;
     struct map pipelines; /* those that have it as their first stage, and that equal ones may share */
 };

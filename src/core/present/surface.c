@@ -108,7 +108,7 @@ pawl_status check_surface_size(const char *call, struct frame *f, const struct d
 }
 
 static pawl_status check_desc(const char *call, const struct device *d, const pawl_surface_desc *desc) {
-    CHECK_POINTER(call, NULL, desc);
+    CHECK_DESC(call, NULL, desc);
     CHECK_ENUM(call, NULL, desc->color_space, PAWL_COLOR_HDR10);
     CHECK_ENUM(call, NULL, desc->present_mode, PAWL_PRESENT_IMMEDIATE);
     CHECK_ENUM(call, NULL, desc->alpha_mode, PAWL_ALPHA_PREMULTIPLIED);

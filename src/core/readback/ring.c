@@ -115,7 +115,7 @@ static pawl_status add_slots(const char *call, struct ring *ring, uint64_t size,
 static pawl_status create_ring(const char *call, pawl_device device, const pawl_ring_desc *desc, pawl_ring *handle) {
     struct device *d = NULL;
     TRY(find_working_device(call, device, &d));
-    CHECK_POINTER(call, NULL, desc);
+    CHECK_DESC(call, NULL, desc);
     CHECK(call, NULL, desc->size, BUFFER_EMPTY, "the slots of ring \"%s\" have a size of 0.",
           label_or_none(desc->label));
     CHECK(call, NULL, desc->slots <= PAWL_MAX_RING_SLOTS, LIMIT_PASSED,

@@ -51,7 +51,7 @@ static pawl_status open_bundle(const char *call, struct device *d, enum pass_kin
 static pawl_status begin_bundle(const char *call, pawl_device device, const pawl_bundle_desc *desc, struct frame **f) {
     struct device *d = NULL;
     TRY(find_working_device(call, device, &d));
-    CHECK_POINTER(call, NULL, desc);
+    CHECK_DESC(call, NULL, desc);
     if (desc->compute) return open_bundle(call, d, PASS_COMPUTE, desc->label, f);
     struct targets targets = {.layout = desc->layout};
     targets.layout.samples = MAX(targets.layout.samples, 1);

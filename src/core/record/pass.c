@@ -182,6 +182,21 @@ pawl_status pawl_pass_end(pawl_pass pass) {
     return status;
 }
 
+static pawl_status detach_pass(const char *call, pawl_pass pass) {
+    LOCKED(pawl_status, pass.id, detach_pass(call, pass));
+    struct frame *f = frame_of_pass(pass);
+    if (!f || !is_for_this_thread(f)) return explain_pass(call, pass, IN_ANY);
+    if (this_thread.pinned == f) stop_recording(); /* before another thread can take the frame */
+    f->thread = 0;
+    return PAWL_OK;
+}
+
+pawl_status pawl_pass_detach(pawl_pass pass) {
+    const pawl_status status = detach_pass(__func__, pass);
+    stop_recording(); /* the frame may have been discarded meanwhile */
+    return status;
+}
+
 pawl_pass_info pawl_pass_describe(pawl_pass pass) {
     LOCKED(pawl_pass_info, pass.id, pawl_pass_describe(pass));
     const struct frame *f = frame_of_pass(pass);
@@ -191,10 +206,13 @@ pawl_pass_info pawl_pass_describe(pawl_pass pass) {
     }
     const struct targets *t = f->targets;
     const pawl_device device = borrowed_device(device_of(f));
-    return t ? (pawl_pass_info){t->layout, t->width,
-                                t->height, t->depth.depth_read_only,
-                                device,    t->depth.stencil_read_only}
-             : (pawl_pass_info){.device = device};
+    if (!t) return (pawl_pass_info){.device = device};
+    return (pawl_pass_info){.layout = t->layout,
+                            .width = t->width,
+                            .height = t->height,
+                            .depth_read_only = t->depth.depth_read_only,
+                            .device = device,
+                            .stencil_read_only = t->depth.stencil_read_only};
 }
 
 pawl_frame pawl_pass_frame(pawl_pass pass) {

@@ -294,7 +294,7 @@ static pawl_status take_layers(const char *call, struct frame *f, struct targets
 static pawl_status begin_render(const char *call, pawl_frame frame, const pawl_render_desc *desc, struct frame **out) {
     TRY(find_idle_frame(call, frame, out));
     struct frame *f = *out;
-    CHECK_POINTER(call, f, desc);
+    CHECK_DESC(call, f, desc);
     const struct targets *before = f->targets;
     struct targets *targets = NULL;
     TRY(open_render_pass(call, f, desc->label, &targets));

@@ -74,7 +74,7 @@ pawl_status buffer_create(const char *call, struct frame *f, struct device *d, c
 }
 
 pawl_status check_buffer_desc(const char *call, const pawl_buffer_desc *desc) {
-    CHECK_POINTER(call, NULL, desc);
+    CHECK_DESC(call, NULL, desc);
     const char *label = label_or_none(desc->label);
     CHECK(call, NULL, desc->size, BUFFER_EMPTY, "buffer \"%s\" has a size of 0.", label);
     CHECK_MASK(call, NULL, desc->usage, ALL_USAGES);

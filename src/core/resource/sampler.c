@@ -106,6 +106,7 @@ static pawl_status create_public_sampler(const char *call, pawl_device device, c
                                          struct sampler **s) {
     struct device *d = NULL;
     TRY(find_working_device(call, device, &d));
+    CHECK_DESC(call, NULL, desc);
     CHECK_ENUM(call, NULL, desc->min, PAWL_FILTER_NEAREST);
     CHECK_ENUM(call, NULL, desc->mag, PAWL_FILTER_NEAREST);
     CHECK_ENUM(call, NULL, desc->mip, PAWL_FILTER_NEAREST);

@@ -86,7 +86,7 @@ static pawl_status default_sampler(const char *call, const struct table *table, 
 }
 
 static pawl_status check_table_desc(const char *call, const struct device *d, const pawl_table_desc *desc) {
-    CHECK_POINTER(call, NULL, desc);
+    CHECK_DESC(call, NULL, desc);
     TRY(check_features(call, NULL, d, PAWL_FEATURE_TABLES, "table", desc->label));
     CHECK_ENUM(call, NULL, desc->type, PAWL_TABLE_BUFFERS);
     CHECK_ENUM(call, NULL, desc->kind, PAWL_TEXTURE_3D);

@@ -137,7 +137,7 @@ static pawl_status create_native(const char *call, struct texture *t, enum locki
 }
 
 pawl_status texture_begin(const char *call, struct device *d, const pawl_texture_desc *desc, struct texture **out) {
-    CHECK_POINTER(call, NULL, desc);
+    CHECK_DESC(call, NULL, desc);
     CHECK_ENUM(call, NULL, desc->kind, PAWL_TEXTURE_3D);
     CHECK_ENUM(call, NULL, desc->format, PAWL_FORMAT_COUNT - 1);
     CHECK_MASK(call, NULL, desc->usage, ALL_TEXTURE_USAGES | PAWL_TEXTURE_MEMORYLESS);

@@ -190,14 +190,14 @@ static void describe_matrices(const struct physical *p, struct adapter *adapter)
         const uint32_t last = MAX(MAX(s->AType, s->BType), MAX(s->CType, s->ResultType));
         if (s->scope != VK_SCOPE_SUBGROUP_KHR || last > PAWL_COMPONENT_UINT64) continue;
         if (adapter->shape_count == MAX_MATRIX_SHAPES) break;
-        adapter->shapes[adapter->shape_count++] = (pawl_matrix_shape){s->MSize,
-                                                                      s->NSize,
-                                                                      s->KSize,
-                                                                      (pawl_component)s->AType,
-                                                                      (pawl_component)s->BType,
-                                                                      (pawl_component)s->CType,
-                                                                      (pawl_component)s->ResultType,
-                                                                      s->saturatingAccumulation};
+        adapter->shapes[adapter->shape_count++] = (pawl_matrix_shape){.m = s->MSize,
+                                                                      .n = s->NSize,
+                                                                      .k = s->KSize,
+                                                                      .a = (pawl_component)s->AType,
+                                                                      .b = (pawl_component)s->BType,
+                                                                      .c = (pawl_component)s->CType,
+                                                                      .result = (pawl_component)s->ResultType,
+                                                                      .saturates = s->saturatingAccumulation};
         adapter->is.features |= PAWL_FEATURE_COOPERATIVE_MATRIX;
     }
 }

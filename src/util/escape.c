@@ -1,4 +1,4 @@
-#include "kit/escape.h"
+#include "util/escape.h"
 
 #define REPLACEMENT "\xef\xbf\xbd"
 

@@ -1,6 +1,6 @@
 /* A user's text, written to stand between double quotes. Bytes that are not UTF-8 become U+FFFD. */
-#ifndef PAWL_KIT_ESCAPE_H
-#define PAWL_KIT_ESCAPE_H
+#ifndef PAWL_UTIL_ESCAPE_H
+#define PAWL_UTIL_ESCAPE_H
 
 #include "util/text.h"
 
