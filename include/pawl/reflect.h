@@ -82,6 +82,10 @@ typedef struct pawl_slot_info {
     bool compares;          /**< A texture or sampler that takes part in a depth comparison. */
     pawl_texture_kind texture_kind; /**< Of a texture. */
     pawl_scalar scalar;             /**< What a texture's texels are read as. */
+    /** Bytes of a block, with the padding of its last matrix or array: what pawl_set_uniforms takes. An array without a
+     * count is left out. */
+    uint32_t size;
+    uint32_t stride; /**< Bytes for each element of such an array, or each texel of a texel buffer. */
     /** The members of a block; of several at one slot, the first. NULL for all else, and for a texel buffer. */
     PAWL_NULLABLE const pawl_type_info *block;
     uint64_t reserved[4]; /**< Zeros: room to grow. */

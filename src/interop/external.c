@@ -33,7 +33,6 @@ static struct sharing importing(const char *call, enum type type, const char *la
 
 static pawl_status check_import(const struct sharing *s, const pawl_external *external) {
     const char *call = s->call, *label = label_or_none(s->label);
-    CHECK_DESC(call, NULL, external);
     CHECK(call, NULL, descriptor_is_open(external->fd), EXTERNAL_DESCRIPTOR,
           "the descriptor of \"%s\" is %d, which is not open.", label, external->fd);
     const VkPhysicalDeviceVulkan11Properties *own = &s->device->native->physical->v11;
@@ -48,11 +47,13 @@ static pawl_status check_import(const struct sharing *s, const pawl_external *ex
 
 static pawl_status begin_sharing(struct sharing *s, pawl_device device) {
     TRY(find_working_device(s->call, device, &s->device));
+    const pawl_external *external = s->imported;
+    if (s->imports) CHECK_DESC(s->call, NULL, external);
     const pawl_features needed = s->type == TYPE_TIMELINE ? PAWL_FEATURE_EXTERNAL_TIMELINE : PAWL_FEATURE_EXTERNAL_FD;
     TRY(check_features(s->call, NULL, s->device, needed, type_name(s->type), s->label));
     if (s->imports) {
-        TRY(check_import(s, s->imported));
-        s->external = *s->imported;
+        TRY(check_import(s, external));
+        s->external = *external;
         return PAWL_OK;
     }
     const pawl_external *exported = s->exported;

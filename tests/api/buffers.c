@@ -224,3 +224,10 @@ TEST(destroying_a_host_buffer_spoils_the_open_frames_that_use_it) {
     assert_submits(bystander);
     assert_int_equal(read_word(buffer, 0), 1);
 }
+
+TEST(field_of_a_later_version_is_refused) {
+    assert_none(new_buffer(.size = 4, .reserved[1] = 1), "argument.unknown-field");
+    const pawl_texture target = make_target(gpu, RGBA8, 1, 1);
+    REFUSED_IN_FRAME("argument.unknown-field",
+                     begin_render(frame, .colors[0].texture = target, .colors[7].reserved[0] = 1));
+}

@@ -13,6 +13,8 @@ static bool compute_and_read(pawl_device gpu) {
     const pawl_texture texture = new_texture(.width = 2, .height = 2, .levels = 2, .data = texels, .data_size = 16);
     const pawl_texture view = new_view(texture, .level = 1);
     const pawl_shader shader = pawl_shader_create(gpu, &step_comp);
+    const pawl_shader_info *info = pawl_shader_describe(shader);
+    if (info) assert_non_null(info->slots[0].block->members[0].type);
     const pawl_pipeline pipeline = new_pipeline(.compute = shader);
     const pawl_ring ring = new_ring(.size = 8);
     pawl_ticket ticket = {0};
@@ -29,7 +31,7 @@ static bool compute_and_read(pawl_device gpu) {
     }
     const bool done = pawl_ticket_read(ticket, words, sizeof words, PAWL_FOREVER) == PAWL_OK;
     if (done) assert_memory_equal(words, ((uint32_t[]){16, RED}), sizeof words);
-    return done;
+    return done && info;
 }
 
 static void keep_first_status(const pawl_error *error, void *user) {

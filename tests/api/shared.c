@@ -92,6 +92,58 @@ PLAIN_TEST(what_another_thread_is_drawing_with_may_be_destroyed) {
     assert_ok(pawl_device_destroy(p.gpu));
 }
 
+/* Takes one turn at a pass, as a thread that a coroutine wakes on does. */
+static void *show_and_detach(void *user) {
+    struct peer *p = user;
+    pawl_set_error_handler((pawl_error_handler){0});
+    p->statuses[0] = show(p->pass, p->pipeline, p->texture);
+    p->statuses[1] = pawl_pass_detach(p->pass);
+    note_rule(p);
+    finish_step(p);
+    return NULL;
+}
+
+static void begin_for_a_peer(struct peer *p) {
+    const pawl_device gpu = p->gpu = make_shared_device();
+    p->pipeline = make_shower(gpu, NULL);
+    p->target = make_target(gpu, RGBA8, 1, 1);
+    p->texture = make_solid(gpu, 8, 8, GREEN);
+    p->frame = pawl_frame_begin(gpu);
+    p->pass = begin_render(p->frame, .colors[0].texture = p->target);
+    assert_ok(show(p->pass, p->pipeline, make_solid(gpu, 8, 8, RED)));
+}
+
+PLAIN_TEST(detached_pass_goes_on_in_the_next_thread_that_uses_it) {
+    struct peer p = {0};
+    begin_for_a_peer(&p);
+    assert_ok(pawl_pass_detach(p.pass));
+    start(&p, show_and_detach);
+    await_step(&p);
+    assert_ok(p.statuses[0]);
+    assert_ok(p.statuses[1]);
+    assert_ok(pawl_texture_destroy(p.texture));
+    assert_ok(pawl_pass_end(p.pass));
+    assert_submits(p.frame);
+    assert_texture_is(p.target, GREEN);
+    /* The other thread lives on, and holds nothing back. */
+    const size_t blocks = heap_live_blocks();
+    assert_ok(pawl_device_destroy(p.gpu));
+    const size_t left = heap_live_blocks();
+    join(&p);
+    assert_true(left < blocks);
+    assert_int_equal(heap_live_blocks(), left);
+}
+
+PLAIN_TEST(only_its_own_thread_can_detach_a_pass) {
+    struct peer p = {0};
+    begin_for_a_peer(&p);
+    start(&p, show_and_detach);
+    join(&p);
+    assert_int_equal(p.statuses[1], PAWL_ERROR_THREAD);
+    assert_string_equal(p.rule, "frame.thread");
+    assert_ok(pawl_device_destroy(p.gpu));
+}
+
 PLAIN_TEST(device_may_be_destroyed_while_another_thread_records) {
     const size_t blocks = heap_live_blocks();
     struct peer p = {0};

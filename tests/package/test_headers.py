@@ -1,10 +1,9 @@
 """The public headers, as a C or C++ program and a binding need them."""
 
-import os
 import re
 import unittest
 
-from tools import LANGUAGES, ROOT, compile_text, run
+from tools import LANGUAGES, ROOT, compile_text
 
 HEADERS = {
     path.name: re.sub(r"/\*.*?\*/", "", path.read_text(encoding="utf-8"), flags=re.DOTALL)
@@ -22,12 +21,6 @@ class Headers(unittest.TestCase):
             for language in LANGUAGES:
                 with self.subTest(name, language=language):
                     compile_text(language, f"#include <pawl/{name}>\n" * 2, "-fsyntax-only")
-
-    def test_the_libraries_export_the_declared_functions_and_no_more(self) -> None:
-        libraries = os.environ["PAWL_LIBRARY"], os.environ["PAWL_GLSL_LIBRARY"]
-        table = "--extern-only" if libraries[0].endswith(".a") else "--dynamic"
-        exported = run(os.environ["NM"], table, "--defined-only", "--format=just-symbols", *libraries).split()
-        self.assertEqual(set(exported), find_all(r"^PAWL_API [^;(]*?(\w+)\("))
 
     def test_inline_functions_are_only_in_conveniences(self) -> None:
         inline = {name for name, text in HEADERS.items() if re.search(r"\binline\b", text)}

@@ -59,11 +59,12 @@ static void write_slot(struct text *out, const pawl_slot_info *slot) {
                                          [PAWL_TEXTURE_3D] = "3d"};
     text_add(out, ", \"slot\": %" PRIu32 ", \"kind\": \"%s\", \"count\": %" PRIu32 ", \"used\": %s, \"writes\": %s",
              slot->slot, kinds[slot->kind], slot->count, truth(slot->used), truth(slot->writes));
-    if (slot->block) {
-        text_add(out, ", \"block\": ");
-        write_type(out, slot->block, 4);
+    if (slot->kind == PAWL_BINDING_UNIFORMS || slot->kind == PAWL_BINDING_STORAGE_BUFFER) {
+        text_add(out, ", \"size\": %" PRIu32 ", \"stride\": %" PRIu32 ", \"block\": %s", slot->size, slot->stride,
+                 slot->block ? "" : "null");
+        if (slot->block) write_type(out, slot->block, 4);
+        return;
     }
-    if (slot->kind == PAWL_BINDING_UNIFORMS || slot->kind == PAWL_BINDING_STORAGE_BUFFER) return;
     text_add(out, ", \"compares\": %s", truth(slot->compares));
     if (slot->kind != PAWL_BINDING_SAMPLER)
         text_add(out, ", \"texture_kind\": \"%s\", \"scalar\": \"%s\", \"multisampled\": %s",

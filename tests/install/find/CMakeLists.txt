@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(compute C)
 
-find_package(pawl 0.1 REQUIRED)
+find_package(pawl 0.2 REQUIRED)
 add_executable(compute compute.c)
 target_link_libraries(compute PRIVATE pawl::pawl)
 pawl_add_shaders(compute square.comp)
