@@ -13,7 +13,8 @@ python scripts/layers.py || status=1
 for_files '\.sh$|(^|/)run$' shellcheck --external-sources || status=1
 for_files '\.py$' ruff check --quiet || status=1
 for_files '\.py$' ruff format --quiet --diff || status=1
-python_files=$(printf '%s\n' "$files" | grep '\.py$' || true)
+# The Python binding needs its own packages, and so its own run of mypy.
+python_files=$(printf '%s\n' "$files" | grep '\.py$' | grep -vE '^tests/|bindings/python/' || true)
 printf '%s' "$python_files" | xargs -r -d '\n' mypy --no-error-summary || status=1
 if printf '%s\n' "$files" | grep -qE "$js_files"; then
     (use_web_tools && for_files "$js_files" node_modules/.bin/prettier --log-level=warn --check && node_modules/.bin/tsc) ||

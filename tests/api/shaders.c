@@ -18,6 +18,10 @@
 #include "sets_1_6_bare.h"
 #include "step.comp.h"
 
+/* step.comp, as the pawl-shader of 0.1.0 wrote it. These never change. */
+#include "stored/plain.v1"
+#include "stored/web.v1"
+
 #define new_shader(...) pawl_shader_create(gpu, &(pawl_shader_desc){__VA_ARGS__})
 
 TEST(sets_keep_their_numbers_in_every_version_with_or_without_names) {
@@ -38,6 +42,19 @@ TEST(sets_keep_their_numbers_in_every_version_with_or_without_names) {
                    pawl_bind_buffer(pass, pawl_slot(3, 0, 0), result, 0, PAWL_WHOLE), pawl_dispatch(pass, 1, 1, 1));
         assert_buffer(result, ((uint32_t[]){i, 35, 107}), 12);
     }
+}
+
+static void assert_steps(pawl_device gpu, const pawl_shader_desc *shader) {
+    const pawl_buffer buffer = make_word(gpu, 2);
+    IN_COMPUTE(run_on(pass, make_compute(gpu, shader), buffer, 1));
+    assert_int_equal(read_word(buffer, 0), 7);
+}
+
+TEST(headers_of_the_first_format_still_run) {
+    assert_steps(gpu, &stored_web);
+#ifndef __EMSCRIPTEN__
+    assert_steps(gpu, &stored_plain);
+#endif
 }
 
 PLAIN_TEST(slot_function_agrees_with_the_macros) {

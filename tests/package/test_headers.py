@@ -22,6 +22,11 @@ class Headers(unittest.TestCase):
                 with self.subTest(name, language=language):
                     compile_text(language, f"#include <pawl/{name}>\n" * 2, "-fsyntax-only")
 
+    def test_stored_shader_headers_compile_without_a_warning(self) -> None:
+        for language in LANGUAGES:
+            for name in ("plain.v1", "web.v1"):
+                compile_text(language, f'#include "{ROOT}/tests/api/stored/{name}"\n', "-fsyntax-only")
+
     def test_inline_functions_are_only_in_conveniences(self) -> None:
         inline = {name for name, text in HEADERS.items() if re.search(r"\binline\b", text)}
         self.assertEqual(inline, {"cxx.h", "glfw.h", "scope.h", "sdl3.h"})
