@@ -85,7 +85,7 @@ typedef struct pawl_pass_layout {
     pawl_format depth;                          /**< NONE: no depth target. */
     uint32_t samples;                           /**< 0: one. */
     uint32_t views;                             /**< 0: no multiview. */
-    uint64_t reserved[2];                       /**< Zeros: room to grow. */
+    uint32_t reserved[5];                       /**< Zeros: room to grow. */
 } pawl_pass_layout;
 
 /** An open render pass, as code that draws into someone else's needs to know it. */

@@ -170,7 +170,7 @@ typedef struct pawl_color_state {
     pawl_blend_equation color; /**< For CUSTOM: red, green and blue. */
     pawl_blend_equation alpha; /**< For CUSTOM: alpha. */
     uint32_t masked;           /**< The `PAWL_CHANNEL_*` that are left unwritten. */
-    uint64_t reserved[1];      /**< Zeros: room to grow. */
+    uint32_t reserved[3];      /**< Zeros: room to grow. */
 } pawl_color_state;
 
 /** The stencil test for one facing. */

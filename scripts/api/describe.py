@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from clang.cindex import Cursor, CursorKind, Index, TokenKind, TranslationUnit, Type, TypeKind
+from clang.cindex import Cursor, CursorKind, Index, TokenKind, TranslationUnit, Type, TypeKind  # type: ignore[import-untyped]
 
 Entry = dict[str, Any]
 

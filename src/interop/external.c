@@ -93,6 +93,7 @@ static pawl_status end_export(const struct sharing *s, VkResult result) {
 static pawl_status share_buffer(struct sharing *s, pawl_device device, const pawl_buffer_desc *desc,
                                 struct buffer **out) {
     TRY(begin_sharing(s, device));
+    CHECK_POINTER(s->call, NULL, desc);
     TRY(check_buffer_desc(s->call, desc));
     CHECK(s->call, NULL, !(desc->usage & MAP_USAGES) && !desc->data, EXTERNAL_RESOURCE,
           "buffer \"%s\" is mappable, or has `data`.", label_or_none(s->label));
@@ -126,6 +127,7 @@ pawl_buffer pawl_buffer_import(pawl_device device, const pawl_external *external
 static pawl_status share_texture(struct sharing *s, pawl_device device, const pawl_texture_desc *desc,
                                  struct texture **out) {
     TRY(begin_sharing(s, device));
+    CHECK_POINTER(s->call, NULL, desc);
     TRY(texture_begin(s->call, s->device, desc, out));
     struct texture *t = *out;
     CHECK(s->call, NULL, t->desc.samples == 1 && !(desc->usage & PAWL_TEXTURE_MEMORYLESS) && !desc->data,

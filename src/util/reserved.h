@@ -5,42 +5,42 @@
 #include "util/base.h"
 
 #include <pawl/pawl.h>
+#include <string.h>
 
-static inline uint64_t or_words(const uint64_t *words, size_t count) {
-    uint64_t bits = 0;
-    for (size_t i = 0; i < count; i++) bits |= words[i];
-    return bits;
+static inline bool is_nonzero(const void *reserved, size_t size) {
+    static const char zeros[128]; /* no struct reserves more */
+    return memcmp(reserved, zeros, size) != 0;
 }
 
-#define OWN_RESERVED(desc) or_words((desc)->reserved, COUNT((desc)->reserved))
+#define SETS_RESERVED(desc) is_nonzero((desc)->reserved, sizeof((desc)->reserved))
 
-#define DEFINE_TARGETS_RESERVED(name, type)                                                      \
-    static inline uint64_t name(const type *desc) {                                              \
-        uint64_t bits = OWN_RESERVED(&desc->depth);                                              \
-        for (size_t i = 0; i < COUNT(desc->colors); i++) bits |= OWN_RESERVED(&desc->colors[i]); \
-        return bits;                                                                             \
+#define DEFINE_TARGETS_CHECK(name, type)                                                           \
+    static inline bool name(const type *desc) {                                                    \
+        bool found = SETS_RESERVED(&desc->depth);                                                  \
+        for (size_t i = 0; i < COUNT(desc->colors); i++) found |= SETS_RESERVED(&desc->colors[i]); \
+        return found;                                                                              \
     }
-DEFINE_TARGETS_RESERVED(reserved_in_framebuffer, pawl_framebuffer_desc)
-DEFINE_TARGETS_RESERVED(reserved_in_node, pawl_node_desc)
-DEFINE_TARGETS_RESERVED(reserved_in_pass, pawl_render_desc)
-DEFINE_TARGETS_RESERVED(reserved_in_pipeline, pawl_pipeline_desc)
+DEFINE_TARGETS_CHECK(set_in_framebuffer, pawl_framebuffer_desc)
+DEFINE_TARGETS_CHECK(set_in_node, pawl_node_desc)
+DEFINE_TARGETS_CHECK(set_in_pass, pawl_render_desc)
+DEFINE_TARGETS_CHECK(set_in_pipeline, pawl_pipeline_desc)
 
-static inline uint64_t reserved_in_bundle(const pawl_bundle_desc *desc) { return OWN_RESERVED(&desc->layout); }
+static inline bool set_in_bundle(const pawl_bundle_desc *desc) { return SETS_RESERVED(&desc->layout); }
 
-static inline uint64_t reserved_in_nothing(const void *desc) {
+static inline bool nests_nothing(const void *desc) {
     (void)desc;
-    return 0;
+    return false;
 }
 
 /* Looks into the structs that the description nests too. */
-#define HAS_UNKNOWN_FIELDS(desc)                         \
-    (OWN_RESERVED(desc) | _Generic(*(desc),              \
-         pawl_bundle_desc: reserved_in_bundle,           \
-         pawl_framebuffer_desc: reserved_in_framebuffer, \
-         pawl_node_desc: reserved_in_node,               \
-         pawl_pipeline_desc: reserved_in_pipeline,       \
-         pawl_render_desc: reserved_in_pass,             \
-         default: reserved_in_nothing)(desc))
+#define HAS_UNKNOWN_FIELDS(desc)                    \
+    (SETS_RESERVED(desc) || _Generic(*(desc),       \
+         pawl_bundle_desc: set_in_bundle,           \
+         pawl_framebuffer_desc: set_in_framebuffer, \
+         pawl_node_desc: set_in_node,               \
+         pawl_pipeline_desc: set_in_pipeline,       \
+         pawl_render_desc: set_in_pass,             \
+         default: nests_nothing)(desc))
 
 /* The format and arguments of the message for rule "argument.unknown-field". */
 #define UNKNOWN_FIELD_MESSAGE(desc) \

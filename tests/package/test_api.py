@@ -8,6 +8,7 @@ import sys
 import unittest
 
 from compatibility import breaks, promises
+
 from tools import ROOT, compile_text, run
 
 API = json.loads((ROOT / "bindings/pawl.json").read_text(encoding="utf-8"))
@@ -114,7 +115,7 @@ def reserved_bytes(name, start=0):
     for field in STRUCTS[name]["fields"]:
         offset = start + field["offset"]
         if field["name"] == "reserved":
-            yield from (offset, offset + 8 * field["length"] - 1)
+            yield from (offset, start + STRUCTS[name]["size"] - 1)
         elif field["type"] in STRUCTS and "pointers" not in field:
             for i in range(field.get("length", 1)):
                 yield from reserved_bytes(field["type"], offset + i * STRUCTS[field["type"]]["size"])
