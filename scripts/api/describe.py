@@ -8,7 +8,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from clang.cindex import Cursor, CursorKind, Index, TokenKind, TranslationUnit, Type, TypeKind  # type: ignore[import-untyped]
+from clang.cindex import (  # type: ignore[import-untyped]
+    Cursor,
+    CursorKind,
+    Index,
+    TokenKind,
+    TranslationUnit,
+    Type,
+    TypeKind,
+)
 
 Entry = dict[str, Any]
 
