@@ -19,6 +19,8 @@
 #define KIB UINT64_C(1024)
 #define MIB (1024 * KIB)
 
+enum { LINE_BYTES = 64 }; /* of the CPU's cache */
+
 static inline bool has_all(uint64_t mask, uint64_t bits) { return (mask & bits) == bits; }
 static inline uint64_t bit(uint32_t index) { return UINT64_C(1) << index; }
 

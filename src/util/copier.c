@@ -8,7 +8,6 @@ enum {
     STREAM_BYTES = BYTES_PER_THREAD, /* anything smaller is better left in the cache */
     PIECES_PER_THREAD = 8,           /* so that all threads end at about the same time */
     MAX_PIECE_BYTES = 128 << 10,
-    LINE_BYTES = 64,
     SPAN_BYTES = 8 * LINE_BYTES,
     PREFETCH_SPANS = 8, /* how far reading runs ahead of writing */
 };

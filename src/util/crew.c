@@ -11,7 +11,6 @@
 enum {
     DEFAULT_THREADS = 8, /* more gain little: memory is the limit */
     MAX_THREADS = 32,    /* counting the caller */
-    LINE_BYTES = 64,
     SPIN_NS = 50000,
 };
 

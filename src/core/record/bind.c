@@ -167,7 +167,7 @@ static COLD pawl_status explain_texture(const char *call, struct frame *f, uint3
     const struct texture *t = find_texture(d, texture);
     if (!t) return BAD_HANDLE(call, f, d, TEXTURE, texture);
     if (sampler.id && !find_sampler(d, sampler)) return BAD_HANDLE(call, f, d, SAMPLER, sampler);
-    const struct element *e = f->pipeline ? find_element(f->pipeline, slot) : NULL;
+    const struct element *e = element_at(f, slot);
     if (!e || !e->traits_mask) return explain_slot(call, f, slot, "texture");
     return FAIL(call, f, BIND_TEXTURE_FIT,
                 "%s of pipeline \"%s\" needs %s, but texture \"%s\" (%s, %s) does not have that.",
@@ -226,7 +226,7 @@ static ALWAYS_INLINE pawl_status send_texture(const char *call, struct frame *f,
 pawl_status pawl_bind_texture(pawl_pass pass, uint32_t slot, pawl_texture texture, pawl_sampler sampler) {
     RECORDING(f, pass, IN_SHADERS);
     const struct device *d = device_of(f);
-    const struct element *e = LIKELY(f->pipeline) ? find_element(f->pipeline, slot) : NULL;
+    const struct element *e = element_at(f, slot);
     struct texture *t = find_texture(d, texture);
     if (UNLIKELY(!e || !t || (t->traits & e->traits_mask) != e->traits))
         return explain_texture(__func__, f, slot, texture, sampler);
@@ -251,7 +251,7 @@ pawl_status pawl_bind_sampler(pawl_pass pass, uint32_t slot, pawl_sampler sample
     RECORDING(f, pass, IN_SHADERS);
     struct sampler *s = find_sampler(device_of(f), sampler);
     if (UNLIKELY(!s)) return BAD_HANDLE(__func__, f, device_of(f), SAMPLER, sampler);
-    const struct element *e = f->pipeline ? find_element(f->pipeline, slot) : NULL;
+    const struct element *e = element_at(f, slot);
     if (UNLIKELY(!e || e->resource != SPIRV_SAMPLER)) return explain_slot(__func__, f, slot, "separate sampler");
     TRY(check_compare(__func__, f, e, s));
     return send_texture(__func__, f, e, NULL, s);

@@ -20,6 +20,11 @@ static inline struct slot *find_slot(const struct frame *f, uint32_t number) {
     return NULL;
 }
 
+/* Of the bound pipeline. NULL if it has none there, or none is bound. */
+static ALWAYS_INLINE const struct element *element_at(const struct frame *f, uint32_t number) {
+    return LIKELY(f->pipeline) ? find_element(f->pipeline, number) : NULL;
+}
+
 static ALWAYS_INLINE bool same_range(struct buffer_range a, struct buffer_range b) {
     return a.buffer == b.buffer && a.offset == b.offset && a.size == b.size;
 }

@@ -30,7 +30,7 @@ pawl_status pawl_bind_table(pawl_pass pass, uint32_t slot, pawl_table table) {
     RECORDING(f, pass, IN_SHADERS);
     struct table *t = find_table(device_of(f), table);
     if (UNLIKELY(!t)) return BAD_HANDLE(__func__, f, device_of(f), TABLE, table);
-    const struct element *e = f->pipeline ? find_element(f->pipeline, slot) : NULL;
+    const struct element *e = element_at(f, slot);
     if (UNLIKELY(!e || e->resource != RESOURCE_TABLE)) return explain_slot(__func__, f, slot, "table");
     const char *lacking = lacking_in(t, &e->binding->is);
     CHECK(__func__, f, !lacking, TABLE_FIT, "%s of pipeline \"%s\" needs %s, but table \"%s\" does not have that.",

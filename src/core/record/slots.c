@@ -11,12 +11,11 @@
 /* Of every PERIOD changes to a slot's uniforms, the first WATCHED are compared with the ones before. A repeat starts
  * the count again, so a material is always compared, and a transform seldom. */
 enum { PERIOD = 256, WATCHED = 8 };
-enum { LINE_BYTES = 64 };
 
-/* Keeps them for the next draw to settle, since they may be meant for a later pipeline. */
-static ALWAYS_INLINE pawl_status fill_slot(const char *call, struct frame *f, uint32_t number, struct buffer *b,
-                                           struct buffer_range range, struct kept_uniforms *kept) {
-    struct slot *slot = find_slot(f, number);
+/* Keeps them for the next draw to settle, since they may be meant for a later pipeline. `slot` is the one at `number`,
+ * or NULL. */
+static ALWAYS_INLINE pawl_status fill_slot(const char *call, struct frame *f, uint32_t number, struct slot *slot,
+                                           struct buffer *b, struct buffer_range range, struct kept_uniforms *kept) {
     if (!slot) {
         CHECK(call, f, number >> 16 < MAX_ELEMENTS, BIND_UNKNOWN_SLOT, "no shader can have %s.",
               slot_text(number).text);
@@ -29,9 +28,11 @@ static ALWAYS_INLINE pawl_status fill_slot(const char *call, struct frame *f, ui
                           .buffer = b,
                           .range = {range.buffer, range.offset, range.size},
                           .kept = kept};
-    const struct element *e = f->pipeline ? find_element(f->pipeline, number) : NULL;
-    if (e && is_buffer(e->resource)) f->missing |= bit(e->index);
     return PAWL_OK;
+}
+
+static ALWAYS_INLINE void mark_missing(struct frame *f, const struct element *e) {
+    if (e && is_buffer(e->resource)) f->missing |= bit(e->index);
 }
 
 pawl_status pawl_bind_buffer(pawl_pass pass, uint32_t slot, pawl_buffer buffer, uint64_t offset, uint64_t size) {
@@ -43,7 +44,9 @@ pawl_status pawl_bind_buffer(pawl_pass pass, uint32_t slot, pawl_buffer buffer, 
           "buffer \"%s\" was made with neither the usage UNIFORM nor STORAGE.", label_of(b));
     TRY(check_range(__func__, f, b, offset, &size));
     TRY(use_object(__func__, f, &b->object));
-    return fill_slot(__func__, f, slot, b, (struct buffer_range){b->native, offset, size}, NULL);
+    TRY(fill_slot(__func__, f, slot, find_slot(f, slot), b, (struct buffer_range){b->native, offset, size}, NULL));
+    mark_missing(f, element_at(f, slot));
+    return PAWL_OK;
 }
 
 static NOINLINE pawl_status set_new_uniforms(const char *call, pawl_pass pass, uint32_t number, const void *data,
@@ -53,13 +56,15 @@ static NOINLINE pawl_status set_new_uniforms(const char *call, pawl_pass pass, u
     const struct device *d = device_of(f);
     CHECK_LIMIT(call, f, d, PAWL_LIMIT_MAX_UNIFORM_SIZE, size, "the size of the uniforms for %s is",
                 slot_text(number).text);
-    const struct slot *slot = find_slot(f, number);
-    const struct element *e = f->pipeline ? find_element(f->pipeline, number) : NULL;
+    struct slot *slot = find_slot(f, number);
+    const struct element *e = element_at(f, number);
     struct kept_uniforms *kept = slot ? slot->kept : NULL;
     struct buffer_range range = {0};
     if (UNLIKELY(kept || (e && are_short(&e->binding->is, size)))) TRY(keep_uniforms(call, f, data, size, &kept));
     else TRY(stage_for_draws(call, f, data, size, align_up(size, 16), d->uniform_alignment, &range));
-    return fill_slot(call, f, number, NULL, range, kept);
+    TRY(fill_slot(call, f, number, slot, NULL, range, kept));
+    mark_missing(f, e);
+    return PAWL_OK;
 }
 
 static NOINLINE void copy_padded(char *to, const char *from, size_t size) {
