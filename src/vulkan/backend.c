@@ -79,12 +79,10 @@ static VkResult start(struct backend_device *d, const struct device_info *info, 
     d->growth = monitor_create(d->heap);
     d->backlog->monitor = monitor_create(d->heap);
     d->crew = crew_create(d->heap, d->paths.cuts_passes ? info->replay_threads : 1, "pawl-replay");
-    d->paths.cuts_all_passes = d->paths.forced && info->replay_threads > 1;
     if (!d->layouts->monitor || !d->slabs->monitor || !d->disposal->monitor || !d->growth || !d->backlog->monitor ||
         !d->crew)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
-    const uint32_t threads = info->replay_threads ? info->replay_threads : cpu_count();
-    if (!d->paths.cuts_passes || threads == 1 || d->instance->adopted) vk_backlog_close(d);
+    if (!d->paths.defers) vk_backlog_close(d);
     if (d->instance->adopted) d->adopted = *d->instance->adopted;
     d->handle = d->adopted.handles.device;
     d->queue = d->adopted.handles.queue;
@@ -110,7 +108,7 @@ static pawl_status create(struct backend_instance *instance, uint32_t adapter, c
     const struct physical *physical = &instance->physicals[adapter];
     const pawl_adapter *is = &instance->adapters[adapter].is;
     struct backend_device *d = &s->device;
-    *d = (struct backend_device){.paths = vk_choose_paths(instance, physical),
+    *d = (struct backend_device){.paths = vk_choose_device_paths(instance, physical, info, cpu_count()),
                                  .is_shared = info->shared,
                                  .heap = instance->heap,
                                  .instance = instance,
@@ -132,7 +130,6 @@ static pawl_status create(struct backend_instance *instance, uint32_t adapter, c
                                  .contexts = s->contexts,
                                  .context_count = info->frames_in_flight};
     s->barrier_state.step = 1;
-    d->paths.addresses |= info->addresses;
     s->disposal.device = d;
     const uint32_t tick_bits = vk_family(physical, physical->family).timestampValidBits;
     *caps = (struct device_caps){

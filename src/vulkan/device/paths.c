@@ -84,3 +84,14 @@ struct paths vk_choose_paths(const struct backend_instance *instance, const stru
                      f->shaderSampledImageArrayDynamicIndexing;
     return paths;
 }
+
+struct paths vk_choose_device_paths(const struct backend_instance *instance, const struct physical *p,
+                                    const struct device_info *info, uint32_t cpus) {
+    struct paths paths = vk_choose_paths(instance, p);
+    const uint32_t threads = info->replay_threads ? info->replay_threads : cpus;
+    paths.addresses |= info->addresses;
+    paths.cuts_all_passes = paths.forced && info->replay_threads > 1;
+    /* The program can see an adopted device's queue, and so relies on when submits reach it. */
+    paths.defers = paths.cuts_passes && threads != 1 && !instance->adopted;
+    return paths;
+}

@@ -5,6 +5,7 @@
 #include "util/base.h"
 
 struct backend_instance;
+struct device_info;
 struct physical;
 
 struct paths {
@@ -20,6 +21,7 @@ struct paths {
     bool matches_variants;        /* plain shaders are written to give what merged ones do, even with fast paths off */
     bool cuts_passes;             /* long render passes are replayed on several threads: see fast/pieces.h */
     bool cuts_all_passes;         /* and so are short ones, for tests */
+    bool defers;                  /* a thread replays heavy frames after their submit: see backlog.h */
     bool uploads;                 /* large first contents go by a second queue: see upload.h */
     bool optimal_layouts;         /* images leave the general layout: see replay/image_layout.h */
     bool lazy_targets;            /* multisampled targets take lazily allocated memory, where there is any */
@@ -30,6 +32,10 @@ struct paths {
     uint32_t guarded_draws;       /* a bit for each cmd_kind whose indirect arguments must be clamped: see guard.h */
 };
 
+/* What an adapter allows. */
 struct paths vk_choose_paths(const struct backend_instance *instance, const struct physical *physical);
+/* The same, with those that depend on what the program asks of its device. */
+struct paths vk_choose_device_paths(const struct backend_instance *instance, const struct physical *physical,
+                                    const struct device_info *info, uint32_t cpus);
 
 #endif

@@ -5,6 +5,7 @@
 #include "util/thread.h"
 #include "vulkan/device/backlog.h"
 #include "vulkan/device/convert.h"
+#include "vulkan/pipeline/graphics.h"
 
 enum {
     DRAWS_PER_THREAD = 600, /* about as long to replay as a thread takes to wake */
@@ -60,9 +61,9 @@ static struct backend_pipeline *first_pipeline(const struct cmd *cmds, size_t co
     return first;
 }
 
-struct backend_pipeline *vk_pass_leader(const struct backend_device *d, const struct pass *pass) {
+struct backend_pipeline *vk_pass_leader(const struct backend_device *d, const struct pass *pass, size_t weight) {
     if (crew_size(d->crew) == 1) return NULL;
-    const bool is_long = d->paths.cuts_all_passes || vk_weigh(pass->cmds, pass->cmd_count) >= 2 * DRAWS_PER_THREAD;
+    const bool is_long = d->paths.cuts_all_passes || weight >= 2 * DRAWS_PER_THREAD;
     return is_long ? first_pipeline(pass->cmds, pass->cmd_count) : NULL;
 }
 
@@ -96,9 +97,8 @@ static void cut(struct pieces *pieces, const struct cmd *cmds, size_t count, siz
     add_piece(pieces, start, cmds + count);
 }
 
-static bool cut_pass(struct replay *r, const struct pass *pass, const struct backend_pipeline *leader) {
+static bool cut_pass(struct replay *r, const struct pass *pass, size_t weight, const struct backend_pipeline *leader) {
     struct backend_device *d = r->device;
-    const size_t weight = vk_weigh(pass->cmds, pass->cmd_count);
     /* Merging is about as quick as recording, so it is shared only when that is not enough. */
     const uint64_t work = leader->draw_calls + (vk_backlog_keeps_up(d) ? 0 : weight / COMMANDS_PER_DRAW);
     const uint64_t worth = d->paths.cuts_all_passes ? UINT64_MAX : work / DRAWS_PER_THREAD;
@@ -196,12 +196,11 @@ static void replay_pieces(void *task, struct turn *turn) {
     while (crew_next(turn));
 }
 
-bool vk_replay_pieces(struct replay *r, const struct pass *pass, const struct backend_pipeline *leader,
+bool vk_replay_pieces(struct replay *r, const struct pass *pass, size_t weight, const struct backend_pipeline *leader,
                       void (*start)(struct replay *r), replay_commands *replay) {
-    if (!cut_pass(r, pass, leader)) return false;
+    if (!cut_pass(r, pass, weight, leader)) return false;
     const struct backend_device *d = r->device;
     const pawl_pass_layout *layout = &r->targets->layout;
-    const uint32_t aspects = formats[layout->depth].aspects;
     VkFormat colors[PAWL_MAX_COLOR_TARGETS];
     for (size_t i = 0; i < COUNT(colors); i++) colors[i] = d->formats[layout->colors[i]];
     const VkCommandBufferInheritanceRenderingInfo rendering = {
@@ -209,8 +208,8 @@ bool vk_replay_pieces(struct replay *r, const struct pass *pass, const struct ba
         .viewMask = vk_view_mask(layout->views),
         .colorAttachmentCount = r->targets->color_count,
         .pColorAttachmentFormats = colors,
-        .depthAttachmentFormat = aspects & ASPECT_DEPTH ? d->formats[layout->depth] : VK_FORMAT_UNDEFINED,
-        .stencilAttachmentFormat = aspects & ASPECT_STENCIL ? d->formats[layout->depth] : VK_FORMAT_UNDEFINED,
+        .depthAttachmentFormat = vk_attachment_format(d, layout->depth, ASPECT_DEPTH),
+        .stencilAttachmentFormat = vk_attachment_format(d, layout->depth, ASPECT_STENCIL),
         .rasterizationSamples = (VkSampleCountFlagBits)layout->samples};
     struct pieces *pieces = d->pieces;
     pieces->parent = r;

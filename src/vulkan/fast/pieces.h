@@ -10,12 +10,12 @@ typedef void replay_commands(struct replay *r, const struct cmd *cmds, size_t co
 
 enum { LONG_COMMANDS = 2048 }; /* more are not searched for bundles, since that would delay all threads */
 
-/* Counts commands, with those in bundles and parts. A count of LONG_COMMANDS or more may fall short. */
+/* A pass's weight: its commands, with those in bundles and parts. One of LONG_COMMANDS or more may fall short. */
 size_t vk_weigh(const struct cmd *cmds, size_t count);
 /* The pipeline that remembers how many draw calls passes like this one take. NULL for a pass that is too short. */
-struct backend_pipeline *vk_pass_leader(const struct backend_device *device, const struct pass *pass);
+struct backend_pipeline *vk_pass_leader(const struct backend_device *device, const struct pass *pass, size_t weight);
 /* Whether the pass was worth cutting, and could be. `start` readies each piece's command buffer for `replay`. */
-bool vk_replay_pieces(struct replay *r, const struct pass *pass, const struct backend_pipeline *leader,
+bool vk_replay_pieces(struct replay *r, const struct pass *pass, size_t weight, const struct backend_pipeline *leader,
                       void (*start)(struct replay *r), replay_commands *replay);
 /* Puts those pieces into the pass, which has begun. */
 void vk_execute_pieces(struct replay *r);

@@ -311,9 +311,9 @@ static void replay_and_count(struct replay *r, const struct cmd *cmds, size_t co
 }
 
 /* An upper bound: no command causes more than one bind of descriptor sets. */
-static bool may_split(const struct replay *r, const struct pass *pass) {
+static bool may_split(const struct replay *r, size_t weight) {
     _Static_assert((int)LONG_COMMANDS >= BINDS_PER_COMMAND_BUFFER, "a weight that falls short still splits");
-    return r->device->paths.maps_sets && r->binds + vk_weigh(pass->cmds, pass->cmd_count) >= r->most_binds;
+    return r->device->paths.maps_sets && r->binds + weight >= r->most_binds;
 }
 
 /* Each part of a split pass leaves its targets to the next. */
@@ -331,17 +331,18 @@ void vk_replay_render(struct replay *r, const struct pass *pass) {
     vk_barrier(r);
     order_depth(r, pass->targets, true);
     struct targets stored;
-    const bool splits = pass->cmd_count && may_split(r, pass);
+    const size_t weight = vk_weigh(pass->cmds, pass->cmd_count);
+    const bool splits = weight && may_split(r, weight);
     /* Guarded arguments are taken in order. */
     const bool is_guarded = r->device->paths.guarded_draws && vk_pass_has(pass, ACCESS_INDIRECT);
     /* The validation layer would not match a piece's descriptors to the layout of a half read-only target. */
     const bool stays_whole = splits || is_guarded || is_half_read_only(pass->targets);
-    struct backend_pipeline *leader = stays_whole ? NULL : vk_pass_leader(r->device, pass);
+    struct backend_pipeline *leader = stays_whole ? NULL : vk_pass_leader(r->device, pass, weight);
     const uint64_t calls_before = r->draw_calls;
     r->targets = splits ? store_all(pass->targets, &stored) : pass->targets;
     r->occlusion_queries = r->context->queries[QUERY_OCCLUSION];
-    vk_merge_begin_pass(r, vk_weigh(pass->cmds, pass->cmd_count));
-    const bool is_cut = leader && vk_replay_pieces(r, pass, leader, reset_state, replay_and_count);
+    vk_merge_begin_pass(r, weight);
+    const bool is_cut = leader && vk_replay_pieces(r, pass, weight, leader, reset_state, replay_and_count);
     begin_rendering(r, r->targets, is_cut ? VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT : 0);
     if (is_cut) {
         vk_execute_pieces(r);

@@ -102,16 +102,14 @@ VkResult vk_graphics_create(struct backend_device *d, const pawl_pipeline_desc *
     describe_input(d, desc, vertex_buffers, &input);
     const VkPipelineRasterizationStateCreateInfo rasterizer = describe_rasterizer(desc);
     const VkPipelineDepthStencilStateCreateInfo tests = describe_tests(&desc->depth);
-    const uint32_t aspects = formats[desc->depth.format].aspects;
-    const VkFormat depth = d->formats[desc->depth.format];
 
     info.pNext = &(VkPipelineRenderingCreateInfo){
         TYPE(PIPELINE_RENDERING_CREATE_INFO),
         .viewMask = vk_view_mask(desc->views),
         .colorAttachmentCount = color_count,
         .pColorAttachmentFormats = colors,
-        .depthAttachmentFormat = aspects & ASPECT_DEPTH ? depth : VK_FORMAT_UNDEFINED,
-        .stencilAttachmentFormat = aspects & ASPECT_STENCIL ? depth : VK_FORMAT_UNDEFINED};
+        .depthAttachmentFormat = vk_attachment_format(d, desc->depth.format, ASPECT_DEPTH),
+        .stencilAttachmentFormat = vk_attachment_format(d, desc->depth.format, ASPECT_STENCIL)};
     info.pVertexInputState = &input.info;
     info.pInputAssemblyState = &(VkPipelineInputAssemblyStateCreateInfo){
         TYPE(PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO), .topology = vk_topologies[desc->topology],
