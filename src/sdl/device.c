@@ -31,6 +31,7 @@ static pawl_format_caps narrow_format(struct backend_device *d, pawl_format form
 static void find_caps(struct backend_device *d, struct device_caps *caps) {
     const struct device_caps *found = &d->instance->gpu.caps;
     *caps = (struct device_caps){.stride_alignment = found->stride_alignment,
+                                 .lacks_zero_stride = found->lacks_zero_stride,
                                  .lacks_comparison = found->lacks_comparison,
                                  .compiles_on_threads = true,
                                  .reads_streams = true,
