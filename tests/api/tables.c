@@ -18,10 +18,7 @@ enum { LOOKS = 4 }; /* of one dispatch */
 static pawl_buffer look(pawl_pass pass, pawl_pipeline reader, pawl_table table, const uint32_t *indices) {
     const pawl_buffer words =
         make_buffer(pawl_pass_describe(pass).device, PAWL_BUFFER_STORAGE, indices, sizeof(uint32_t[LOOKS]));
-    pawl_bind_pipeline(pass, reader);
-    pawl_bind_buffer(pass, 0, words, 0, PAWL_WHOLE);
-    pawl_bind_table(pass, 1, table);
-    pawl_dispatch(pass, 1, 1, 1);
+    look_up_entries(pass, reader, table, words);
     return words;
 }
 

@@ -300,10 +300,7 @@ static pawl_ticket look_up(pawl_device gpu, pawl_pipeline reader, pawl_table tab
     const pawl_buffer words = new_buffer(.size = 16, .usage = PAWL_BUFFER_STORAGE, .data = (uint32_t[]){0, 1, 2, 3});
     const pawl_frame frame = pawl_frame_begin(gpu);
     PAWL_COMPUTE(pass, frame, NULL) {
-        pawl_bind_pipeline(pass, reader);
-        pawl_bind_buffer(pass, 0, words, 0, PAWL_WHOLE);
-        pawl_bind_table(pass, 1, table);
-        pawl_dispatch(pass, 1, 1, 1);
+        look_up_entries(pass, reader, table, words);
     }
     const pawl_ticket ticket = pawl_read_buffer(frame, words, 0, PAWL_WHOLE);
     pawl_frame_submit(frame, NULL);

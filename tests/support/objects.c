@@ -94,6 +94,13 @@ pawl_pass begin_drawing(pawl_frame frame, pawl_texture target) {
     return pawl_render_begin(frame, &(pawl_render_desc){.label = "drawing", .colors[0].texture = target});
 }
 
+void look_up_entries(pawl_pass pass, pawl_pipeline reader, pawl_table table, pawl_buffer words) {
+    pawl_bind_pipeline(pass, reader);
+    pawl_bind_buffer(pass, 0, words, 0, PAWL_WHOLE);
+    pawl_bind_table(pass, 1, table);
+    pawl_dispatch(pass, 1, 1, 1);
+}
+
 void finish(pawl_frame frame) {
     pawl_fence fence;
     assert_ok(pawl_frame_submit(frame, &fence));

@@ -43,6 +43,10 @@ pawl_pipeline make_pipeline(pawl_device gpu, const pawl_shader_desc *vertex, con
 /* A render pass on one target, cleared to zeros. */
 pawl_pass begin_drawing(pawl_frame frame, pawl_texture target);
 
+/* Dispatches a shader, such as api/shaders/table.comp, that replaces each index in `words` with that entry of the
+ * table. It asserts nothing. */
+void look_up_entries(pawl_pass pass, pawl_pipeline reader, pawl_table table, pawl_buffer words);
+
 /* Each read is a frame of its own, and waits. `size` is exactly that of the result. */
 void read_buffer(pawl_buffer buffer, uint64_t offset, void *out, size_t size);
 uint32_t read_word(pawl_buffer buffer, uint32_t index);

@@ -104,10 +104,7 @@ static void assert_first_entry(pawl_device gpu, pawl_pipeline reader, pawl_table
     const pawl_buffer words = make_buffer(gpu, PAWL_BUFFER_STORAGE, texels_of(0, 4), 16);
     const pawl_frame frame = pawl_frame_begin(gpu);
     PAWL_COMPUTE(pass, frame, NULL) {
-        pawl_bind_pipeline(pass, reader);
-        pawl_bind_buffer(pass, 0, words, 0, PAWL_WHOLE);
-        pawl_bind_table(pass, 1, table);
-        pawl_dispatch(pass, 1, 1, 1);
+        look_up_entries(pass, reader, table, words);
     }
     assert_submits(frame);
     assert_buffer(words, texels_of(word, 4), 16);
