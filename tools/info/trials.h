@@ -10,7 +10,7 @@ struct trial {
     const char *name;
     /* Its ticket has WORDS words. The device's end frees what it makes. */
     pawl_ticket (*record)(pawl_device gpu, pawl_frame frame);
-    /* NULL where GPUs may round differently. Then the result with no fast paths is the right one. */
+    /* NULL where GPUs may round differently. Then the first result, with no fast paths, is the right one. */
     uint32_t (*expect)(uint32_t index);
 };
 
