@@ -1,6 +1,7 @@
 #include "report.h"
 
 #include "names.h"
+#include "spirv/reflect/describe.h"
 
 struct report {
     struct text *out;
@@ -89,37 +90,11 @@ static void write_locations(struct report *r, const char *kind, const struct spi
                      locations[i].components, scalar_name(r, locations[i].scalar, 32));
 }
 
-static void write_needs(struct text *out, pawl_features needs) {
-    static const struct {
-        pawl_features need;
-        const char *name;
-    } names[] = {
-        {PAWL_FEATURE_FLOAT16, "16-bit floats"},
-        {PAWL_FEATURE_FLOAT64, "64-bit floats"},
-        {PAWL_FEATURE_INT16, "16-bit integers"},
-        {PAWL_FEATURE_INT64, "64-bit integers"},
-        {PAWL_FEATURE_SUBGROUPS, "subgroups"},
-        {PAWL_FEATURE_CLIP_DISTANCES, "clip distances"},
-        {PAWL_FEATURE_CUBE_ARRAYS, "cube arrays"},
-        {PAWL_FEATURE_SAMPLE_SHADING, "sample shading"},
-        {PAWL_FEATURE_DRAW_PARAMETERS, "draw parameters"},
-        {PAWL_FEATURE_BINDING_ARRAYS, "arrays of bindings"},
-        {PAWL_FEATURE_UNFORMATTED_STORAGE, "storage textures without a format"},
-        {PAWL_FEATURE_PRIMITIVE_ID, "primitive ids"},
-        {PAWL_FEATURE_BARYCENTRICS, "barycentrics"},
-        {PAWL_FEATURE_GATHER_OFFSETS, "gather offsets"},
-        {PAWL_FEATURE_MIN_LOD, "a minimum level"},
-        {PAWL_FEATURE_INT8, "8-bit integers"},
-        {PAWL_FEATURE_SCALAR_LAYOUT, "scalar layout"},
-        {PAWL_FEATURE_INTEGER_DOT, "integer dot products"},
-        {PAWL_FEATURE_FLOAT_ATOMICS, "float atomics"},
-        {PAWL_FEATURE_INT64_ATOMICS, "64-bit atomics"},
-        {PAWL_FEATURE_MEMORY_MODEL, "the Vulkan memory model"},
-        {PAWL_FEATURE_SUBGROUP_CLUSTERS, "subgroup clusters"},
-        {PAWL_FEATURE_COOPERATIVE_MATRIX, "cooperative matrices"},
-    };
-    for (size_t i = 0; i < COUNT(names); i++)
-        if (needs & names[i].need) text_add(out, "needs %s\n", names[i].name);
+static void write_needs(struct text *out, const struct shader *shader) {
+    const pawl_shader_info *info = spirv_describe(out->heap, shader->interface, shader->layout);
+    out->failed |= !info;
+    for (pawl_features rest = info ? info->features : 0; rest; rest &= rest - 1)
+        text_add(out, "needs %s\n", pawl_feature_name(bit(lowest_bit(rest))));
 }
 
 static void write_summary(struct report *r, const struct shader *shader) {
@@ -132,7 +107,7 @@ static void write_summary(struct report *r, const struct shader *shader) {
     if (interface->stage == SPIRV_COMPUTE)
         text_add(r->out, "workgroup %" PRIu32 " x %" PRIu32 " x %" PRIu32 ", %" PRIu64 " shared bytes\n",
                  interface->workgroup[0], interface->workgroup[1], interface->workgroup[2], interface->workgroup_bytes);
-    write_needs(r->out, interface->needs);
+    write_needs(r->out, shader);
 }
 
 void write_report(const struct shader *shader, struct text *out) {
