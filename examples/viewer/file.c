@@ -4,7 +4,6 @@
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -71,20 +70,10 @@ static void close_stream(struct aiFileIO *system, struct aiFile *file) {
     free(file);
 }
 
-/* assimp crashes on some files, such as one whose skin has no inverse bind matrices. */
-static void report_crash(int number) {
-    (void)number;
-    /* NOLINTNEXTLINE(bugprone-signal-handler,cert-msc54-cpp,cert-sig30-c): the thread is in assimp, not in stdio */
-    fprintf(stderr, "Cannot load %s: assimp crashed on it.\n", reading);
-    _Exit(1);
-}
-
 const struct aiScene *file_read(const char *path) {
     const unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_LimitBoneWeights;
     reading = path;
-    signal(SIGSEGV, report_crash);
     const struct aiScene *scene = aiImportFileEx(path, steps, &(struct aiFileIO){open_stream, close_stream, NULL});
-    signal(SIGSEGV, SIG_DFL);
     if (scene) return scene;
     const char *why = aiGetErrorString();
     if (strstr(why, "No suitable reader")) why = "it is damaged, or is not glTF.";
