@@ -6,15 +6,20 @@
 
 CALL("frame_begin + frame_submit", in_frame, MILLION) { pawl_frame_submit(pawl_frame_begin(gpu), NULL); }
 THEN("fence_wait, when done", alone) { pawl_fence_wait(stage.fence, PAWL_NOW); }
+CALL("frame_begin + frame_try_submit", in_frame, MILLION) {
+    pawl_frame_try_submit(pawl_frame_begin(gpu), PAWL_FOREVER, NULL);
+}
 CALL("frame_begin + frame_discard", alone, MILLION) { pawl_frame_discard(pawl_frame_begin(gpu)); }
 CALL("frame_status", in_frame, MILLION) { pawl_frame_status(frame); }
 THEN("frame_device", in_frame) { pawl_frame_device(frame); }
 THEN("frame_set_user", in_frame) { pawl_frame_set_user(frame, &stage); }
 THEN("frame_user", in_frame) { pawl_frame_user(frame); }
 THEN("frame_pass_count", in_frame) { pawl_frame_pass_count(frame); }
+THEN("frame_group_count", in_frame) { pawl_frame_group_count(frame); }
 THEN("frame_uses", in_frame) { pawl_frame_uses(frame, &(uint64_t){0}, NULL, NULL); }
 THEN("pass_frame", in_render) { pawl_pass_frame(pass); }
 THEN("pass_describe", in_render) { pawl_pass_describe(pass); }
+THEN("pass_detach", in_render) { pawl_pass_detach(pass); }
 CALL("group_push + group_pop", in_frame, MILLION) {
     pawl_group_push(frame, "group");
     pawl_group_pop(frame);
@@ -23,11 +28,23 @@ CALL("mark", in_frame, MILLION) { pawl_mark(frame, "mark"); }
 CALL("render_begin + pass_end", in_frame, MILLION) { pawl_pass_end(begin_render()); }
 CALL("compute_begin + pass_end", in_frame, MILLION) { pawl_pass_end(pawl_compute_begin(frame, "empty")); }
 CALL("copy_begin + pass_end", in_frame, MILLION) { pawl_pass_end(pawl_copy_begin(frame, "empty")); }
+CALL("pass_split + pass_end, of one part", in_render, THOUSAND) {
+    pawl_pass part;
+    pawl_pass_split(pass, 1, &part);
+    pawl_pass_end(part);
+}
+CALL("discard_contents", in_frame, MILLION) { pawl_discard_contents(frame, stage.target.id); }
 
 CALL("draw", in_render, MILLION) { draw(); }
 CALL("draw_indexed", in_render, MILLION) { pawl_draw_indexed(pass, 3, 1, 0, 0, 0); }
 CALL("draw_indirect", in_render, MILLION) { pawl_draw_indirect(pass, stage.arguments, 0, 1); }
 CALL("draw_indexed_indirect", in_render, MILLION) { pawl_draw_indexed_indirect(pass, stage.arguments, 0, 1); }
+CALL("draw_indirect_count", in_render, MILLION) {
+    pawl_draw_indirect_count(pass, stage.arguments, 0, 1, stage.arguments, 0);
+}
+THEN("draw_indexed_indirect_count", in_render) {
+    pawl_draw_indexed_indirect_count(pass, stage.arguments, 0, 1, stage.arguments, 0);
+}
 CALL("bind_pipeline, its binds + draw", in_render, MILLION) {
     bind_drawing(pass, i);
     draw();
@@ -96,6 +113,14 @@ CALL("bundle_begin, a draw + bundle_end", alone, MILLION) {
 }
 THEN("draw_bundle", in_render) { pawl_draw_bundle(pass, MADE(bundle)); }
 THEN("bundle_destroy", in_frame) { pawl_bundle_destroy(MADE(bundle)); }
+CALL("bundle_begin, a dispatch + bundle_end", alone, MILLION) {
+    pawl_pass bundle = pawl_bundle_begin(gpu, &(pawl_bundle_desc){.compute = true});
+    bind_computing(bundle);
+    pawl_dispatch(bundle, 1, 1, 1);
+    made[i] = pawl_bundle_end(bundle).id;
+}
+THEN("dispatch_bundle", in_compute) { pawl_dispatch_bundle(pass, MADE(bundle)); }
+THEN("bundle_destroy, of a dispatch", in_frame) { pawl_bundle_destroy(MADE(bundle)); }
 
 CALL("dispatch", in_compute, MILLION) { pawl_dispatch(pass, 1, 1, 1); }
 CALL("dispatch_indirect", in_compute, MILLION) { pawl_dispatch_indirect(pass, stage.arguments, DISPATCH_ARGUMENTS_AT); }

@@ -1,4 +1,4 @@
-/* Framebuffers, graphs, picking, traces and GLSL. */
+/* Framebuffers, graphs, primitives, picking, traces and GLSL. */
 #include "calls/pawl_stage.h"
 #include "harness/cache_folder.h"
 #include "harness/process.h"
@@ -73,6 +73,24 @@ THEN("graph_dot, for each node", alone) {
 THEN("graph_destroy, for each node", in_frame) {
     if (i == 0) pawl_graph_destroy(graph);
 }
+
+CALL("primitive_create", alone, THOUSAND) {
+    made[i] = pawl_primitive_create(gpu, &(pawl_primitive_desc){.capacity = PATCH}).id;
+}
+THEN("primitive_run, a sum", in_compute) {
+    pawl_primitive_run(
+        pass, MADE(primitive),
+        &(pawl_run_desc){.count = PATCH, .input.buffer = stage.storage[0], .total.buffer = stage.storage[1]});
+}
+THEN("graph_primitive, its graph + two buffers", alone) {
+    graph = pawl_graph_create(gpu, "sum");
+    pawl_graph_primitive(graph, MADE(primitive),
+                         &(pawl_run_desc){.count = PATCH,
+                                          .input.resource = pawl_graph_import_buffer(graph, stage.storage[0]),
+                                          .total.resource = pawl_graph_buffer(graph, &small_buffer)});
+    pawl_graph_destroy(graph);
+}
+THEN("primitive_destroy", in_frame) { pawl_primitive_destroy(MADE(primitive)); }
 
 CALL("pick_texture_desc", alone, MILLION) { pawl_pick_texture_desc(SIDE, SIDE); }
 THEN("pick_target", alone) { pawl_pick_target(stage.ids); }

@@ -37,6 +37,10 @@ static void copy_own_frame(pawl_status (*copy)(pawl_ticket, pawl_frame)) {
     pawl_ticket_cancel(ticket);
 }
 
+static struct sharer failer;
+static void open_failer(void) { open_sharer(&failer, PAWL_BACKEND_AUTO); }
+static const struct scope failing = {open_failer, close_frame, await_frame};
+
 static void present(pawl_surface surface) {
     pawl_frame own = pawl_frame_begin(gpu);
     pawl_texture screen;
@@ -68,6 +72,7 @@ THEN("device_adapter", alone) { pawl_device_adapter(gpu); }
 THEN("device_features", alone) { pawl_device_features(gpu); }
 THEN("device_limit", alone) { pawl_device_limit(gpu, i % PAWL_LIMIT_COUNT); }
 THEN("device_format", alone) { pawl_device_format(gpu, PAWL_FORMAT_RGBA8_UNORM); }
+THEN("device_matrix_shape", alone) { pawl_device_matrix_shape(gpu, 0); }
 THEN("device_allocator", alone) { pawl_device_allocator(gpu); }
 CALL("device_stats", alone, MILLION) { pawl_device_stats(gpu); }
 CALL("device_on_lost", alone, MILLION) { made[i] = pawl_device_on_lost(gpu, ignore_loss, NULL).id; }
@@ -87,9 +92,20 @@ CALL("report + set_error_handler", alone, MILLION) {
     pawl_report("bench", (pawl_frame){0}, pawl_rule_at(i % 16).name, "a detail.");
     pawl_set_error_handler(handler);
 }
+CALL("set_process_error_handler, twice", alone, MILLION) {
+    pawl_set_process_error_handler(pawl_set_process_error_handler((pawl_error_handler){0}));
+}
 CALL("object_create", alone, MILLION) { pawl_object_create("bench", gpu, &widget_class, &made[i]); }
 THEN("object_find", alone) { pawl_object_find("bench", (pawl_frame){0}, &widget_class, made[i], &(void *){NULL}); }
+THEN("object_enter + object_leave", alone) {
+    pawl_object_enter("bench", (pawl_frame){0}, &widget_class, made[i], &(void *){NULL});
+    pawl_object_leave(made[i]);
+}
 THEN("object_destroy", alone) { pawl_object_destroy("bench", &widget_class, made[i]); }
+/* On a device apart, since it remembers the failure. */
+CALL("object_failed", failing, MILLION) { pawl_object_failed(failer.gpu); }
+THEN("shader_failed", failing) { pawl_shader_failed(failer.gpu, "shader"); }
+THEN("texture_failed", failing) { pawl_texture_failed(failer.gpu, "texture"); }
 
 CALL("buffer_create", in_frame, MILLION) {
     made[i] = pawl_buffer_create(gpu, &(pawl_buffer_desc){.size = PIECE_BYTES, .usage = PAWL_BUFFER_VERTEX}).id;
@@ -132,6 +148,7 @@ CALL("shader_create", alone, MILLION) {
     code[GENERATOR_WORD]++; /* or the cache would know it */
     made[i] = pawl_shader_create(gpu, SHADER_DESC(code)).id;
 }
+THEN("shader_describe", alone) { pawl_shader_describe(MADE(shader)); }
 THEN("shader_destroy", in_frame) { pawl_shader_destroy(MADE(shader)); }
 CALL("shader_create, the same again + shader_destroy", alone, MILLION) {
     pawl_shader_destroy(pawl_shader_create(gpu, SHADER_DESC(frag_lit)));
@@ -164,6 +181,10 @@ CALL("read_timings + its frame", in_frame, MILLION) { made[i] = read_own_frame(p
 THEN("ticket_cancel", alone) { pawl_ticket_cancel(MADE(ticket)); }
 CALL("read_occlusion + its frame", in_frame, MILLION) { pawl_ticket_cancel(read_own_frame(pawl_read_occlusion)); }
 CALL("ticket_copy_timings + its frame", in_frame, MILLION) { copy_own_frame(pawl_ticket_copy_timings); }
+CALL("read_group_timings + its frame", in_frame, MILLION) {
+    pawl_ticket_cancel(read_own_frame(pawl_read_group_timings));
+}
+THEN("ticket_copy_group_timings + its frame", in_frame) { copy_own_frame(pawl_ticket_copy_group_timings); }
 CALL("ticket_copy_occlusion + its frame", in_frame, MILLION) { copy_own_frame(pawl_ticket_copy_occlusion); }
 
 CALL("ring_create", alone, MILLION) {

@@ -80,6 +80,11 @@ void bind_drawing(pawl_pass into, uint32_t i) {
     pawl_bind_texture(into, PAWL_SLOT(2, 0), stage.textures[0], stage.samplers[0]);
 }
 
+void bind_computing(pawl_pass into) {
+    pawl_bind_pipeline(into, stage.computing);
+    pawl_bind_buffer(into, PAWL_SLOT(1, 0), stage.storage[0], 0, PAWL_WHOLE);
+}
+
 pawl_ticket take_ticket(void) {
     pawl_ticket ticket;
     if (pawl_ring_acquire(stage.ring, PAWL_NOW, &ticket) != PAWL_OK) fail("the ring has no free slot");
@@ -111,8 +116,7 @@ static void prepare_render(void) {
 
 static void prepare_compute(void) {
     pass = pawl_compute_begin(frame, "calls");
-    pawl_bind_pipeline(pass, stage.computing);
-    pawl_bind_buffer(pass, PAWL_SLOT(1, 0), stage.storage[0], 0, PAWL_WHOLE);
+    bind_computing(pass);
 }
 
 static void open_render(void) {
@@ -127,7 +131,7 @@ static void open_copy(void) {
     open_frame();
     pass = pawl_copy_begin(frame, "calls");
 }
-static void close_pass(void) {
+void close_pass(void) {
     pawl_pass_end(pass);
     close_frame();
 }

@@ -30,6 +30,7 @@ extern uint64_t *made;
 /* in_render and in_compute begin with everything bound. */
 extern const struct scope alone, in_frame, in_render, in_compute, in_copy;
 
+void close_pass(void); /* and its frame */
 void close_frame(void);
 void await_frame(void);
 
@@ -47,6 +48,7 @@ bool open_sharer(struct sharer *sharer, pawl_backend backend);
 
 pawl_pass begin_render(void);
 void bind_drawing(pawl_pass into, uint32_t i);
+void bind_computing(pawl_pass into);
 pawl_ticket take_ticket(void);
 
 static inline void draw(void) { pawl_draw(pass, 3, 1, 0, 0); }
