@@ -1,9 +1,10 @@
 #!/bin/sh
 # test-compilers.sh [GPU...] runs the tests and examples on Mesa's drivers for GPUs that are not there, under the
 # validation layer. Their shaders are compiled, their images laid out and their commands recorded, but nothing runs, so
-# only pawl's errors, the layer's messages and crashes count. It needs Debian's apt-get and keyring.
+# only pawl's errors, the layer's messages and crashes count. It needs mmdebstrap.
 set -eu
 cd "$(dirname "$0")/.."
+. scripts/debian.sh
 tests="api/test_api_copies api/test_api_draws api/test_api_shaders blocks/test_blocks bounds/test_bounds
        kit/test_kit"
 windowed="compositor cube demo live particles picking streaming"
@@ -13,21 +14,8 @@ cd build/tests
 sid="$PWD/sid"
 libraries="$sid/root/usr/lib/x86_64-linux-gnu"
 
-# Debian unstable's Mesa with all that it needs, its C library too. Nothing is installed.
-if [ ! -f "$sid/done" ]; then
-    rm -rf "$sid" && mkdir -p "$sid/lists/partial" "$sid/archives/partial" && touch "$sid/status"
-    # shellcheck disable=SC2016 # apt's own variable
-    mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | head -n 1)
-    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror sid main" >"$sid/sources.list"
-    sid_apt() {
-        apt-get -qq -o Dir::State::lists="$sid/lists" -o Dir::State::status="$sid/status" -o Dir::Cache="$sid" \
-            -o Dir::Etc::sourcelist="$sid/sources.list" -o Dir::Etc::sourceparts=- -o APT::Sandbox::User="$(id -un)" "$@"
-    }
-    sid_apt update
-    sid_apt install --download-only --no-install-recommends mesa-vulkan-drivers mesa-drm-shim
-    for package in "$sid"/archives/*.deb; do dpkg -x "$package" "$sid/root"; done
-    touch "$sid/done"
-fi
+# Debian unstable's Mesa with all that it needs, its C library too.
+extract_debian "$sid/root" sid mesa-vulkan-drivers,mesa-drm-shim
 
 # A program's run path comes before all other folders, and its copies of these libraries do not suit the drivers.
 needed="$libraries/libdrm.so.2:$libraries/libdrm_amdgpu.so.1:$libraries/libstdc++.so.6"
