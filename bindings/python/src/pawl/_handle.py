@@ -1,0 +1,110 @@
+"""What all objects share: an id, a device, and an end."""
+
+from __future__ import annotations
+
+import _thread
+from collections.abc import Callable
+from queue import SimpleQueue
+from typing import ClassVar, NoReturn, Self
+
+import pawl
+from pawl._convert import wide
+from pawl._errors import check
+
+
+class Handle:
+    """An object of pawl's. It keeps its device alive, and one that is borrowed keeps its lender alive too."""
+
+    _id: int
+    _argument: object  # the id, ready for a call
+    _device: pawl.Device
+    _lender: Handle | None
+    _kept: list[object]  # what the library may use for as long as this lasts
+    _owned = False
+
+    def __init__(self) -> None:
+        raise TypeError(f"a {type(self).__name__} comes from a method of a Device or of its objects")
+
+    @classmethod
+    def _wrap(cls, handle: int, source: Handle | None, *, owned: bool) -> Self:
+        """`source` is the object whose method gave the handle."""
+        self = object.__new__(cls)
+        self._id, self._argument, self._kept = handle, wide(handle), []
+        self._device, self._lender, self._owned = device_of(source), None if owned else source, owned
+        return self
+
+    def _keeping(self, things: object) -> Self:
+        self._kept.append(things)
+        return self
+
+    @property
+    def id(self) -> int:
+        """The handle, for `pawl.raw`."""
+        return self._id
+
+    @property
+    def device(self) -> pawl.Device:
+        return self._device
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Handle) and self._id == other._id
+
+    def __hash__(self) -> int:
+        return hash(self._id)
+
+    def __repr__(self) -> str:
+        return f"<pawl.{type(self).__name__} {self._id:#x}>"
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self  # so that descriptions can be copied
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(f"a {type(self).__name__} cannot be copied or pickled")
+
+
+class Owned(Handle):
+    """An object that ends at `close`, at the end of its `with` block, or else when it is collected."""
+
+    _release: ClassVar[Callable[[int], int]]
+
+    def close(self) -> None:
+        """Ends the object. This does nothing to one that has ended, or that is borrowed."""
+        if self._owned:
+            check(type(self)._release(self._id))
+            self._owned = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        self.close()
+
+    def __del__(self) -> None:
+        # The collector may run where pawl takes no calls, such as in the waker. Another thread then makes this one.
+        if self._owned and type(self)._release(self._id):
+            _refused.put(self)
+            if _retrying.acquire(blocking=False):
+                _thread.start_new_thread(_retry, ())  # threading takes locks, which a finaliser must not
+
+
+_refused: SimpleQueue[Owned] = SimpleQueue()
+_retrying = _thread.allocate_lock()
+
+
+def _retry() -> None:
+    while True:
+        refused = _refused.get()
+        type(refused)._release(refused._id)
+        refused._owned = False
+        del refused
+
+
+def device_of(handle: Handle | None) -> pawl.Device:
+    assert handle is not None, "only a method can give a handle"
+    return handle.device
+
+
+def id_of(handle: Handle) -> int:
+    if not isinstance(handle, Handle):
+        raise TypeError(f"expected an object of pawl's, not {type(handle).__name__}")
+    return handle._id
