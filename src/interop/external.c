@@ -5,6 +5,7 @@
 #include "core/base/lookup.h"
 #include "core/device/interop.h"
 #include "core/record/frame.h"
+#include "core/resource/reclaim.h"
 #include "core/resource/texture.h"
 #include "core/timeline/loss.h"
 #include "util/clock.h"
@@ -80,6 +81,13 @@ static pawl_status check_shared(const struct sharing *s, VkResult result) {
     return check_result(s->call, s->device, s->label, result, s->imports ? "import it" : "export it");
 }
 
+/* True if it is worth trying again. */
+static bool made_room(struct device *d, VkResult result) {
+    if (result != VK_ERROR_OUT_OF_DEVICE_MEMORY) return false;
+    reclaim_memory(d);
+    return true;
+}
+
 /* Takes the result of getting the descriptor. That is the last step of an export, so no failure can strand it. */
 static pawl_status end_export(const struct sharing *s, VkResult result) {
     TRY(check_shared(s, result));
@@ -100,7 +108,9 @@ static pawl_status share_buffer(struct sharing *s, pawl_device device, const paw
     const struct buffer_info info = {.label = desc->label, .size = desc->size, .usage = desc->usage};
     TRY(buffer_begin(s->call, NULL, s->device, &info, out));
     struct backend_buffer *native = NULL;
-    TRY(check_shared(s, vk_external_buffer(s->device->native, &info, &s->external, &native)));
+    VkResult result = vk_external_buffer(s->device->native, &info, &s->external, &native);
+    if (made_room(s->device, result)) result = vk_external_buffer(s->device->native, &info, &s->external, &native);
+    TRY(check_shared(s, result));
     interop_take_buffer(*out, native);
     if (s->imports) return PAWL_OK;
     TRY(interop_zero(s->call, &(*out)->object));
@@ -135,7 +145,9 @@ static pawl_status share_texture(struct sharing *s, pawl_device device, const pa
     CHECK(s->call, NULL, is_color(t->desc.format) || desc->usage & PAWL_TEXTURE_TARGET, EXTERNAL_RESOURCE,
           "texture \"%s\" has depth or stencil, but is no TARGET.", label_of(t));
     struct backend_texture *native = NULL;
-    TRY(check_shared(s, vk_external_texture(s->device->native, &t->desc, &s->external, &native)));
+    VkResult result = vk_external_texture(s->device->native, &t->desc, &s->external, &native);
+    if (made_room(s->device, result)) result = vk_external_texture(s->device->native, &t->desc, &s->external, &native);
+    TRY(check_shared(s, result));
     TRY(interop_take_texture(s->call, t, native, s->imports));
     if (s->imports) return PAWL_OK;
     TRY(interop_zero(s->call, &t->object));

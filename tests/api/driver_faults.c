@@ -50,7 +50,9 @@ PLAIN_TEST(table_of_textures_that_is_refused_is_not_asked_for_again) {
     const pawl_pipeline shower = make_shower(gpu, NULL);
     const pawl_texture images[] = {make_solid(gpu, 1, 1, RED), make_solid(gpu, 1, 1, GREEN)};
     const pawl_texture target = make_target(gpu, RGBA8, 1, 1);
-    finish(pawl_frame_begin(gpu)); /* the uploads make layouts of their own */
+    /* The uploads and pawl's own pipelines make layouts too. */
+    finish(pawl_frame_begin(gpu));
+    assert_ok(pawl_device_save_cache(gpu));
     const pawl_frame frame = pawl_frame_begin(gpu);
     const pawl_pass pass = begin_drawing(frame, target);
     for (size_t i = 0; i < 100; i++) show(pass, shower, images[i % 2]);
@@ -102,6 +104,22 @@ PLAIN_TEST(driver_is_not_asked_again_for_an_equal_pipeline_or_a_small_texture_th
     assert_int_equal(fault_clear(), 0);
     assert_ok(status);
     assert_texture_is(texture, GREEN);
+    pawl_device_destroy(gpu);
+}
+
+PLAIN_TEST(spare_images_make_way_when_memory_runs_out) {
+    gpu = new_device(.fast_paths = PAWL_FAST_PATHS_AUTO);
+    for (int makes_buffer = 0; makes_buffer < 2; makes_buffer++) {
+        pawl_texture small[256];
+        for (size_t i = 0; i < LENGTH(small); i++) small[i] = new_texture(.width = 128, .height = 128);
+        for (size_t i = 0; i < LENGTH(small); i++) pawl_texture_destroy(small[i]);
+        const uint64_t with_spares = pawl_device_stats(gpu).reserved_bytes;
+        fault_inject(makes_buffer ? "vkCreateBuffer" : "vkCreateImage", VK_ERROR_OUT_OF_DEVICE_MEMORY, 0, 1);
+        const uint64_t id = makes_buffer ? new_buffer(.size = 1 << 20).id : new_texture(.width = 512, .height = 512).id;
+        assert_int_equal(fault_clear(), 1);
+        assert_true(id);
+        assert_true(pawl_device_stats(gpu).reserved_bytes < with_spares);
+    }
     pawl_device_destroy(gpu);
 }
 

@@ -1,7 +1,7 @@
 #include "core/resource/buffer.h"
 
 #include "core/base/lookup.h"
-#include "core/timeline/loss.h"
+#include "core/resource/reclaim.h"
 
 enum { ALL_USAGES = 2 * PAWL_BUFFER_MAP_WRITE - 1 };
 
@@ -67,7 +67,7 @@ pawl_status buffer_create(const char *call, struct frame *f, struct device *d, c
     b->mirrored = b->host && !imported;
     if (is_read_at_submit(b)) return PAWL_OK;
     wanted.host = NULL;
-    if (!imported) TRY_CREATE(call, f, d, b->object.label, locking, buffer_create, &wanted, &native);
+    if (!imported) TRY_ALLOCATE(call, f, d, b->object.label, locking, buffer_create, &wanted, &native);
     b->native = native;
     d->buffer_bytes += b->size;
     return PAWL_OK;

@@ -1,7 +1,7 @@
 #include "core/resource/table.h"
 
 #include "core/base/lookup.h"
-#include "core/timeline/loss.h"
+#include "core/resource/reclaim.h"
 
 /* ---- Members ---- */
 
@@ -123,7 +123,7 @@ static pawl_status create_table(const char *call, pawl_device device, const pawl
         info.empty_sampler = table->empty_sampler->native;
     }
     struct backend_table *native = NULL;
-    TRY_BACKEND(call, NULL, d, table->object.label, table_create, &info, &native);
+    TRY_ALLOCATE(call, NULL, d, table->object.label, KEEP_LOCK, table_create, &info, &native);
     table->native = native;
     d->has_had_tables = true;
     return PAWL_OK;

@@ -1,10 +1,10 @@
 #include "core/resource/texture.h"
 
 #include "core/base/lookup.h"
+#include "core/resource/reclaim.h"
 #include "core/resource/spare_textures.h"
 #include "core/resource/stale.h"
 #include "core/resource/view.h"
-#include "core/timeline/loss.h"
 
 const char *const texture_kind_names[] = {"2D", "2D_ARRAY", "CUBE", "CUBE_ARRAY", "3D"};
 static const char *const usage_names[] = {"SAMPLED", "TARGET", "STORAGE"};
@@ -131,7 +131,7 @@ static pawl_status create_native(const char *call, struct texture *t, enum locki
     d->texture_bytes += t->bytes;
     if (spare_texture_take(t)) return PAWL_OK;
     struct backend_texture *native = NULL;
-    TRY_CREATE(call, NULL, d, t->object.label, locking, texture_create, &desc, &native);
+    TRY_ALLOCATE(call, NULL, d, t->object.label, locking, texture_create, &desc, &native);
     t->native = native;
     return PAWL_OK;
 }
