@@ -15,7 +15,7 @@ static const char shader[] = "@group(0) @binding(0) var source: texture_2d<f32>;
                              "    return textureLoad(source, vec2i(at.xy), 0).x;"
                              "}";
 
-static WGPURenderPipeline create_pipeline(struct backend_device *d, pawl_format format) {
+static WGPURenderPipeline create_pipeline(struct backend_device *d, WGPUShaderModule module, pawl_format format) {
     const WGPUStencilFaceState keep = {WGPUCompareFunction_Always, WGPUStencilOperation_Keep, WGPUStencilOperation_Keep,
                                        WGPUStencilOperation_Keep};
     const WGPUDepthStencilState depth = {.format = web_format(format),
@@ -24,38 +24,47 @@ static WGPURenderPipeline create_pipeline(struct backend_device *d, pawl_format 
                                          .stencilFront = keep,
                                          .stencilBack = keep};
     const WGPUColorTargetState color = {.format = web_format(format), .writeMask = WGPUColorWriteMask_All};
-    WGPUShaderModule module = web_wgsl(d, NULL, shader);
     const WGPUFragmentState fragment = {.module = module,
                                         .entryPoint = web_text(is_color(format) ? "color" : "depth"),
                                         .targetCount = is_color(format),
                                         .targets = &color};
     /* The layout that follows from the shader takes unfilterable textures, as it has no sampler. */
-    WGPURenderPipeline pipeline = wgpu.DeviceCreateRenderPipeline(
+    return wgpu.DeviceCreateRenderPipeline(
         d->handle, &(WGPURenderPipelineDescriptor){.label = web_text("pawl copy"),
                                                    .vertex = {.module = module, .entryPoint = web_text("corner")},
                                                    .primitive.topology = WGPUPrimitiveTopology_TriangleList,
                                                    .depthStencil = is_color(format) ? NULL : &depth,
                                                    .multisample = {.count = 1, .mask = UINT32_MAX},
                                                    .fragment = &fragment});
-    wgpu.ShaderModuleRelease(module);
-    return pipeline;
 }
 
-/* After an error, the submit that uses the pipeline fails. */
-static void compile(struct job *job) {
-    struct copy_pipeline *p = CONTAINER_OF(job, struct copy_pipeline, job);
-    struct failure unused;
+/* wgpu-native ends the process if it is given a module or a pipeline that had an error, so neither is kept. */
+static pawl_status compile(struct copy_pipeline *p, struct failure *failure) {
     web_watch_compile(p->d);
-    p->handle = create_pipeline(p->d, (pawl_format)(p - p->d->copy_pipelines));
-    (void)web_check_compile(p->d, false, &unused);
+    WGPUShaderModule module = web_wgsl(p->d, NULL, shader);
+    pawl_status status = web_check_compile(p->d, false, failure);
+    if (status == PAWL_OK) {
+        web_watch_compile(p->d);
+        p->handle = create_pipeline(p->d, module, (pawl_format)(p - p->d->copy_pipelines));
+        status = web_check_compile(p->d, false, failure);
+    }
+    wgpu.ShaderModuleRelease(module);
+    if (status != PAWL_OK) RELEASE(RenderPipeline, p->handle);
+    return status;
+}
+
+/* After an error, the submit that needs the pipeline tries again. */
+static void compile_ahead(struct job *job) {
+    struct failure unheard;
+    (void)compile(CONTAINER_OF(job, struct copy_pipeline, job), &unheard);
 }
 
 void web_expect_draw_copy(struct backend_device *d, pawl_format format, enum job_kind kind) {
     struct copy_pipeline *p = &d->copy_pipelines[format];
     if (p->d) return;
-    *p = (struct copy_pipeline){.job = {.run = compile, .kind = kind}, .d = d};
+    *p = (struct copy_pipeline){.job = {.run = compile_ahead, .kind = kind}, .d = d};
     if (d->compiles_on_threads) job_start(d->jobs, &p->job);
-    else compile(&p->job);
+    else compile_ahead(&p->job);
 }
 
 void web_draw_copy_free(struct backend_device *d) {
@@ -65,12 +74,12 @@ void web_draw_copy_free(struct backend_device *d) {
     }
 }
 
-static WGPURenderPipeline pipeline_for(struct backend_device *d, pawl_format format) {
-    struct copy_pipeline *p = &d->copy_pipelines[format];
-    if (!p->d) jobs_count_stall(d->jobs);
-    web_expect_draw_copy(d, format, JOB_DUE);
-    if (d->compiles_on_threads) job_need(d->jobs, &p->job);
-    return p->handle;
+static pawl_status need_pipeline(struct backend_device *d, struct copy_pipeline *p, struct failure *failure) {
+    if (p->job.run && d->compiles_on_threads) job_need(d->jobs, &p->job);
+    if (p->handle) return PAWL_OK;
+    jobs_count_stall(d->jobs);
+    p->d = d;
+    return compile(p, failure);
 }
 
 static WGPUBindGroup create_group(struct backend_device *d, WGPURenderPipeline pipeline, WGPUTexture from) {
@@ -102,9 +111,11 @@ static WGPURenderPassEncoder begin(WGPUCommandEncoder encoder, pawl_format forma
                                              .depthStencilAttachment = is_color(format) ? NULL : &depth});
 }
 
-void web_draw_copy(struct backend_device *d, WGPUCommandEncoder encoder, pawl_format format,
-                   const WGPUTexelCopyTextureInfo *to, WGPUTexture from) {
-    WGPURenderPipeline pipeline = pipeline_for(d, format);
+pawl_status web_draw_copy(struct backend_device *d, WGPUCommandEncoder encoder, pawl_format format,
+                          const WGPUTexelCopyTextureInfo *to, WGPUTexture from, struct failure *failure) {
+    const pawl_status status = need_pipeline(d, &d->copy_pipelines[format], failure);
+    if (status != PAWL_OK) return status;
+    WGPURenderPipeline pipeline = d->copy_pipelines[format].handle;
     WGPUBindGroup group = create_group(d, pipeline, from);
     WGPUTextureView target =
         wgpu.TextureCreateView(to->texture, &(WGPUTextureViewDescriptor){.format = web_format(format),
@@ -122,4 +133,5 @@ void web_draw_copy(struct backend_device *d, WGPUCommandEncoder encoder, pawl_fo
     wgpu.RenderPassEncoderRelease(pass);
     wgpu.TextureViewRelease(target);
     wgpu.BindGroupRelease(group);
+    return PAWL_OK;
 }

@@ -8,7 +8,7 @@
 void web_expect_draw_copy(struct backend_device *d, pawl_format format, enum job_kind kind);
 void web_draw_copy_free(struct backend_device *d);
 /* Draws a 2D texture over a whole level and layer of that size, into its colour or its depth. */
-void web_draw_copy(struct backend_device *d, WGPUCommandEncoder encoder, pawl_format format,
-                   const WGPUTexelCopyTextureInfo *to, WGPUTexture from);
+pawl_status web_draw_copy(struct backend_device *d, WGPUCommandEncoder encoder, pawl_format format,
+                          const WGPUTexelCopyTextureInfo *to, WGPUTexture from, struct failure *failure);
 
 #endif

@@ -163,11 +163,12 @@ void web_present(struct backend_device *d, const struct present *present) {
         return;
     }
     WGPUCommandEncoder encoder = web_begin(d);
-    web_draw_copy(d, encoder, present->texture->format, &(WGPUTexelCopyTextureInfo){.texture = image.texture},
-                  present->texture->handle);
     struct failure failure;
+    const pawl_status drawn =
+        web_draw_copy(d, encoder, present->texture->format, &(WGPUTexelCopyTextureInfo){.texture = image.texture},
+                      present->texture->handle, &failure);
     WGPUCommandBuffer commands;
-    if (web_finish(d, encoder, PAWL_OK, &commands, &failure) == PAWL_OK) {
+    if (web_finish(d, encoder, drawn, &commands, &failure) == PAWL_OK) {
         web_send_commands(d, commands);
         runtime_present(s->handle);
     } else {

@@ -88,7 +88,8 @@ static void draw_slice(struct replay *r, const struct backend_texture *t, const 
         .texture = web_temporary_texture(r->d, PAWL_FORMAT_R32_FLOAT, PAWL_TEXTURE_2D, slice->extent),
         .aspect = WGPUTextureAspect_All};
     copy_slice(r, &floats, true);
-    web_draw_copy(r->d, r->encoder, t->format, &slice->texels, floats.texels.texture);
+    if (r->status == PAWL_OK)
+        r->status = web_draw_copy(r->d, r->encoder, t->format, &slice->texels, floats.texels.texture, r->failure);
     wgpu.TextureRelease(floats.texels.texture);
 }
 

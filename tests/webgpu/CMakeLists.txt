@@ -23,7 +23,7 @@ pawl_add_test(contract compiles.c contract.c interop.c lacks.c loads.c slots.c s
 target_include_directories(test_contract PRIVATE ../api)
 target_compile_options(test_contract PRIVATE -Wno-missing-field-initializers)
 pawl_add_shaders(test_contract shaders/gaps.vert shaders/gaps.frag shaders/halves.comp
-                 shaders/shades.vert)
+                 shaders/shades.vert shaders/three.comp)
 pawl_add_shaders(test_contract shaders/tangle.vert)
 pawl_add_shaders(test_contract shaders/tangle.vert NAME tangle_plain OPTIONS -O0 --spirv 1.0)
 pawl_add_shaders(test_contract shaders/tangle.vert NAME tangle_new OPTIONS -O0 --spirv 1.6)

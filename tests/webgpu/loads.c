@@ -90,6 +90,7 @@ FRESH_TEST(objects_that_are_destroyed_with_no_submit_do_not_pile_up) {
             assert_ok(pawl_texture_destroy(make_target(gpu, RGBA8, 200, 200)));
             assert_ok(pawl_sampler_destroy(new_sampler(.min_level = (float)(i + 1) / 32 + (float)round)));
         }
+        assert_ok(pawl_device_save_cache(gpu)); /* pawl's own pipelines count too */
         held[round] = held_by_wgpu(instance);
     }
     assert_int_equal(held[1], held[0]);
