@@ -3,6 +3,7 @@
 
 #include "multiply.comp.h"
 #include "multiply_plain.h"
+#include "multiply_shifted.h"
 
 enum { MARGIN = 256 };
 #define UNTOUCHED (-1.0f)
@@ -80,7 +81,7 @@ TEST(subgroup_multiplies_matrices_that_fill_their_arrays) {
     }
 }
 
-TEST(matrix_that_leaves_its_array_is_loaded_as_zeros_and_not_stored) {
+TEST(matrix_that_is_misaligned_or_leaves_its_array_is_loaded_as_zeros_and_not_stored) {
     need_software(gpu);
     const struct product p = make_product(gpu, &multiply_comp);
     const uint32_t n = p.shape.n, k = p.shape.k;
@@ -92,13 +93,26 @@ TEST(matrix_that_leaves_its_array_is_loaded_as_zeros_and_not_stored) {
         {{0, 1u << 31, 0, 0, n}, 0},      {{0, k, 4, 0, n}, 0},
         {{0, k, 0 - n, 0, n}, 0},         {{0, k, 0, 4, n}, UNTOUCHED},
         {{0, k, 0, 0 - n, n}, UNTOUCHED}, {{0, k, 0, 0, n + 4}, UNTOUCHED},
-        {{0, k, 0, 0, 0 - n}, UNTOUCHED},
+        {{0, k, 0, 0, 0 - n}, UNTOUCHED}, {{1, k, 0, 0, n}, 0},
+        {{0, k + 1, 0, 0, n}, 0},         {{0, k, 0, 0, n - 1}, UNTOUCHED},
     };
     for (size_t c = 0; c < LENGTH(cases); c++) {
         const float *result = multiply(gpu, &p, cases[c].places);
         for (uint32_t i = 0; i < p.shape.m * n + MARGIN; i++)
             assert_float_equal(result[i], (i < p.shape.m * n ? cases[c].result : UNTOUCHED), 0);
     }
+}
+
+TEST(alignment_of_a_matrix_counts_from_the_start_of_its_block) {
+    need_software(gpu);
+    const struct product plain = make_product(gpu, &multiply_comp), shifted = make_product(gpu, &multiply_shifted);
+    const size_t size = (size_t)plain.shape.m * plain.shape.n * sizeof(float);
+    multiply_comp_places places = {.a_at = 8, .a_stride = plain.shape.k, .product_stride = plain.shape.n};
+    const float *expected = multiply(gpu, &plain, places);
+    assert_memory_not_equal(expected, scratch(size), size);
+    assert_memory_equal(multiply(gpu, &shifted, places), scratch(size), size);
+    places.a_at = 7;
+    assert_memory_equal(multiply(gpu, &shifted, places), expected, size);
 }
 
 TEST(matrices_need_one_of_the_devices_shapes_and_full_subgroups) {

@@ -1,11 +1,12 @@
 /* A cooperative matrix is loaded or stored from one element of an array onwards, and few drivers keep that in bounds.
- * So each such access moves into a function that first checks all of it. A new block in the caller would change what
- * its OpPhis refer to. */
+ * So each such access moves into a function that first checks all of it, and the alignment that Vulkan asks for. A new
+ * block in the caller would change what its OpPhis refer to. */
 #include "spirv/harden/passes.h"
+#include "spirv/ir/sizes.h"
 
 #include <string.h>
 
-enum { MAX_PATH = SPIRV_MAX_NESTING + 2, MAX_MEMORY_OPERANDS = 4 };
+enum { MAX_PATH = SPIRV_MAX_NESTING + 2, MAX_MEMORY_OPERANDS = 4, MAX_ALIGNMENT = 16 };
 
 struct access {
     uint32_t path[MAX_PATH], depth; /* a variable or parameter, and the indices from there */
@@ -81,7 +82,30 @@ static uint32_t emit_fits(struct module *m, struct access *a) {
                    emit_binary(m, SpvOpUDiv, room, edit_uint(m, a->lines - 1)));
 }
 
-static void guard_access(struct module *m, uint32_t void_type, struct inst *inst) {
+/* Counted from the start of the block or shared variable. A sum that wraps keeps its low bits. */
+static uint32_t emit_is_aligned(struct module *m, const struct type_size *sizes, const struct access *a) {
+    uint32_t offset = edit_uint(m, 0);
+    struct inst *type = module_pointee(m, a->path[0]);
+    for (uint32_t i = 1; i < a->depth; type = module_step(m, type, a->path[i++])) {
+        const uint32_t part = module_step(m, type, a->path[i])->id;
+        uint64_t member = 0;
+        if (type->op == SpvOpTypeStruct) {
+            module_constant(m, a->path[i], &member);
+            offset = emit_binary(m, SpvOpIAdd, offset,
+                                 edit_uint(m, (uint32_t)sizes_member_offset(m, sizes, type, (uint32_t)member)));
+        } else if (!module_decoration(m, part, NO_MEMBER, SpvDecorationBlock) &&
+                   !module_decoration(m, part, NO_MEMBER, SpvDecorationBufferBlock)) {
+            const uint32_t step = edit_uint(m, (uint32_t)sizes_stride(m, sizes, type));
+            offset = emit_binary(m, SpvOpIAdd, offset, emit_binary(m, SpvOpIMul, a->path[i], step));
+        }
+    }
+    const uint32_t stride = emit_binary(m, SpvOpIMul, a->stride, edit_uint(m, (uint32_t)sizes[type->id].bytes));
+    const uint32_t low_bits = edit_uint(m, (uint32_t)bit(lowest_bit(a->line_bytes | MAX_ALIGNMENT)) - 1);
+    const uint32_t excess = emit_binary(m, SpvOpBitwiseAnd, emit_binary(m, SpvOpBitwiseOr, offset, stride), low_bits);
+    return emit(m, SpvOpIEqual, edit_bool_type(m), WORDS(excess, edit_uint(m, 0)));
+}
+
+static void guard_access(struct module *m, const struct type_size *sizes, uint32_t void_type, struct inst *inst) {
     const bool stores = inst->op == SpvOpCooperativeMatrixStoreKHR;
     const uint32_t layout = stores ? 2 : 1, stride = layout + 1, result_type = stores ? void_type : inst->type;
     struct access a = {.value = stores ? inst_arg(inst, 1) : 0};
@@ -96,9 +120,11 @@ static void guard_access(struct module *m, uint32_t void_type, struct inst *inst
     find_path(m, inst->args[0], &a);
 
     const uint32_t count = begin_guard(m, result_type, &a, call), start = m->cursor->previous->id;
-    const uint32_t fits = emit_fits(m, &a), then = edit_new_id(m), after = edit_new_id(m);
+    const uint32_t fits = emit_fits(m, &a);
+    const uint32_t is_safe = emit_binary(m, SpvOpLogicalAnd, fits, emit_is_aligned(m, sizes, &a));
+    const uint32_t then = edit_new_id(m), after = edit_new_id(m);
     emit(m, SpvOpSelectionMerge, 0, WORDS(after, SpvSelectionControlMaskNone));
-    emit(m, SpvOpBranchConditional, 0, WORDS(fits, then, after));
+    emit(m, SpvOpBranchConditional, 0, WORDS(is_safe, then, after));
     emit_as(m, then, SpvOpLabel, 0, NO_WORDS);
     memcpy(operands, inst->args, inst->count * sizeof *operands);
     operands[0] = emit_access(m, module_pointee(m, inst->args[0])->id, (struct words){a.path, a.depth});
@@ -120,7 +146,9 @@ static void guard_access(struct module *m, uint32_t void_type, struct inst *inst
 }
 
 void guard_matrices(struct module *m, const struct entry *entry) {
+    if (!module_has_capability(m, SpvCapabilityCooperativeMatrixKHR)) return;
+    const struct type_size *sizes = sizes_measure(m);
     EACH_CODE(inst, entry) {
-        if (!m->failed && moves_matrix(inst->op)) guard_access(m, entry->functions[0]->type, inst);
+        if (!m->failed && moves_matrix(inst->op)) guard_access(m, sizes, entry->functions[0]->type, inst);
     }
 }

@@ -31,8 +31,8 @@ void clamp_indices(struct module *m, const struct entry *entry);
 /* Only those into blocks. A browser may let them reach all that is bound, which can be more than the block. */
 void clamp_block_indices(struct module *m, const struct entry *entry);
 
-/* A cooperative matrix that does not lie wholly in its array is loaded as zeros, and is not stored. Takes clamped
- * indices. */
+/* A cooperative matrix that is misaligned, or does not lie wholly in its array, is loaded as zeros and is not stored.
+ * Takes clamped indices. */
 void guard_matrices(struct module *m, const struct entry *entry);
 
 #endif

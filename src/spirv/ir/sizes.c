@@ -8,6 +8,23 @@ static uint32_t array_stride(const struct module *m, const struct inst *array) {
     return module_decoration_value(m, array->id, NO_MEMBER, SpvDecorationArrayStride, 0);
 }
 
+uint64_t sizes_stride(struct module *m, const struct type_size *sizes, const struct inst *array) {
+    const struct type_size *element = &sizes[module_part(m, array, 0)->id];
+    return array_stride(m, array) ? array_stride(m, array)
+                                  : align_saturating(element->bytes, MAX(element->alignment, 1));
+}
+
+uint64_t sizes_member_offset(struct module *m, const struct type_size *sizes, const struct inst *type,
+                             uint32_t member) {
+    if (module_decoration(m, type->id, member, SpvDecorationOffset))
+        return module_decoration_value(m, type->id, member, SpvDecorationOffset, 0);
+    uint64_t offset = 0;
+    for (uint32_t i = 0; i < member; i++)
+        offset = align_saturating(add_saturating(offset, sizes[module_part(m, type, i)->id].bytes),
+                                  MAX(sizes[module_part(m, type, i + 1)->id].alignment, 1));
+    return offset;
+}
+
 /* A matrix's layout is given on the member that holds it, however many arrays lie between. */
 static uint64_t element_bytes(struct module *m, const struct type_size *sizes, const struct inst *block,
                               uint32_t member) {

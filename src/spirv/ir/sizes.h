@@ -17,6 +17,9 @@ struct type_size {
 /* A table by type id, or NULL on failure. Refuses an array whose length is not a positive number. */
 const struct type_size *sizes_measure(struct module *m);
 
+/* As decorated, or else as in std430. */
+uint64_t sizes_stride(struct module *m, const struct type_size *sizes, const struct inst *array);
+uint64_t sizes_member_offset(struct module *m, const struct type_size *sizes, const struct inst *type, uint32_t member);
 /* From the start of a struct's member to the end of its last scalar. */
 uint64_t sizes_member_bytes(struct module *m, const struct type_size *sizes, const struct inst *block, uint32_t member);
 

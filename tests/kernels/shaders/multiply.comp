@@ -6,7 +6,12 @@ layout(local_size_x_id = 0) in;
 layout(constant_id = 1) const uint M = 3;
 layout(constant_id = 2) const uint N = 3;
 layout(constant_id = 3) const uint K = 3;
+#ifdef HEADER
+layout(binding = 0) readonly buffer Factors { float16_t header[HEADER], factors[]; };
+#else
+const uint HEADER = 0;
 layout(binding = 0) readonly buffer Factors { float16_t factors[]; };
+#endif
 layout(binding = 1) writeonly buffer Product { float product[]; };
 layout(push_constant) uniform Places { uint a_at, a_stride, tile_at, product_at, product_stride, component; };
 shared float tile[M * N];
@@ -19,7 +24,7 @@ void main() {
     coopmat<float16_t, gl_ScopeSubgroup, K, N, gl_MatrixUseB> b;
     Sum unwritten[2], sum;
     coopMatLoad(a, factors, a_at, a_stride, gl_CooperativeMatrixLayoutRowMajor);
-    coopMatLoad(b, factors, M * K, K, gl_CooperativeMatrixLayoutColumnMajor);
+    coopMatLoad(b, factors, M * K - HEADER, K, gl_CooperativeMatrixLayoutColumnMajor);
     unwritten[0][component] *= 2;
     coopMatStore(coopMatMulAdd(a, b, unwritten[0]), tile, tile_at, N, gl_CooperativeMatrixLayoutRowMajor);
     barrier();
