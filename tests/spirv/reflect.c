@@ -447,6 +447,21 @@ static void input_for_each_vertex_takes_the_locations_of_one(void **state) {
     assert_true(is->needs == PAWL_FEATURE_BARYCENTRICS && is->inputs[0].components == 2 && !is->inputs[1].components);
 }
 
+static void heap_may_have_a_stride_that_fits_every_descriptor(void **state) {
+    (void)state;
+    const struct spirv_code code = assemble(
+        "OpCapability Shader OpCapability UntypedPointersKHR OpCapability DescriptorHeapEXT "
+        "OpExtension \"SPV_KHR_untyped_pointers\" OpExtension \"SPV_EXT_descriptor_heap\" " ASM_HEAD
+        "OpDecorate %heap BuiltIn ResourceHeapEXT OpDecorateId %images ArrayStrideIdEXT %stride" ASM_TYPES
+        "%pointer = OpTypeUntypedPointerKHR UniformConstant %heap = OpUntypedVariableKHR %pointer UniformConstant "
+        "%image = OpTypeImage %float 2D 0 0 0 1 Unknown %buffer = OpTypeBufferEXT StorageBuffer "
+        "%a = OpConstantSizeOfEXT %uint %image %b = OpConstantSizeOfEXT %uint %buffer "
+        "%more = OpSpecConstantOp %bool UGreaterThan %a %b %stride = OpSpecConstantOp %uint Select %more %a %b "
+        "%images = OpTypeRuntimeArray %image" ASM_MAIN(
+            "%at = OpUntypedAccessChainKHR %pointer %images %heap %u1 %texture = OpLoad %image %at"));
+    assert_true(reflect(code, NULL)->bindings[0].is_table);
+}
+
 static void running_out_of_memory_is_an_error(void **state) {
     (void)state;
     fail_each_allocation(load_and_reflect, glsl(SPIRV_FRAGMENT, VULKAN_1_1, textures));
@@ -470,6 +485,7 @@ int main(void) {
         SHADER_TEST(odd_bindings_are_refused_without_a_capability_to_show_them),
         SHADER_TEST(scalar_layout_is_needed_just_where_the_standard_rules_are_broken),
         SHADER_TEST(input_for_each_vertex_takes_the_locations_of_one),
+        SHADER_TEST(heap_may_have_a_stride_that_fits_every_descriptor),
         SHADER_TEST(running_out_of_memory_is_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

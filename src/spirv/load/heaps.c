@@ -65,9 +65,18 @@ static void lower_code(struct module *m, uint32_t *tables, struct inst *inst) {
     }
 }
 
-static bool is_of_heaps(const struct module *m, const struct inst *inst) {
+/* Such as a stride that is the larger of two descriptors' sizes, which have been removed by now. */
+static bool follows_from_sizes(struct module *m, const struct inst *inst) {
+    const SpvOp op = (SpvOp)inst_arg(inst, 0);
+    const bool has_literals = op == SpvOpCompositeExtract || op == SpvOpCompositeInsert || op == SpvOpVectorShuffle;
+    for (uint32_t i = 1; inst->op == SpvOpSpecConstantOp && !has_literals && i < inst->count; i++)
+        if (module_def(m, inst->args[i])->op == SpvOpNop) return true;
+    return false;
+}
+
+static bool is_of_heaps(struct module *m, const struct inst *inst) {
     return inst->op == SpvOpUntypedVariableKHR || inst->op == SpvOpTypeUntypedPointerKHR ||
-           inst->op == SpvOpTypeBufferEXT || inst->op == SpvOpConstantSizeOfEXT ||
+           inst->op == SpvOpTypeBufferEXT || inst->op == SpvOpConstantSizeOfEXT || follows_from_sizes(m, inst) ||
            module_decoration(m, inst->id, NO_MEMBER, SpvDecorationArrayStrideIdEXT);
 }
 
