@@ -5,8 +5,8 @@
 set -eu
 cd "$(dirname "$0")/.."
 . scripts/debian.sh
-programs="api/test_api_copies api/test_api_devices api/test_api_draws api/test_api_frames api/test_api_shaders
-          bounds/test_bounds kit/test_kit limits/test_limits"
+programs="api/test_api_copies api/test_api_devices api/test_api_drawing api/test_api_draws api/test_api_frames
+          api/test_api_shaders bounds/test_bounds kit/test_kit limits/test_limits"
 # shellcheck disable=SC2046,SC2086 # several targets
 scripts/build.sh default pawl_test_least pawl_test_subset $(basename -a $programs)
 cd build/tests

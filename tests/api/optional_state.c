@@ -8,6 +8,8 @@
 #include "probe_sampled_uint.h"
 #include "second.frag.h"
 
+#include <stdlib.h>
+
 #define MESH .vertex = make_shader(gpu, &mesh_vert), .fragment = make_shader(gpu, &mesh_frag), .colors[0].format = RGBA8
 #define DUAL .vertex = make_shader(gpu, &cover_vert), .fragment = make_shader(gpu, &second_frag)
 #define NEAREST .min = PAWL_FILTER_NEAREST, .mag = PAWL_FILTER_NEAREST, .mip = PAWL_FILTER_NEAREST
@@ -79,6 +81,11 @@ TEST(stride_of_zero_gives_every_vertex_the_same_bytes) {
     const pawl_buffer colors = make_buffer(gpu, PAWL_BUFFER_VERTEX, (uint32_t[]){RED, GREEN, BLUE}, 12);
     const pawl_pipeline flat = new_pipeline(MESH, .attributes = {{PAWL_VERTEX_FLOAT2}, {PAWL_VERTEX_UNORM8X4, 1}},
                                             .buffers[1].stride = PAWL_ZERO_STRIDE);
+    const char *layers = getenv("VK_INSTANCE_LAYERS");
+    if (layers && strstr(layers, "VK_LAYER_PAWL_subset")) {
+        assert_none(flat, "driver.unsupported");
+        return;
+    }
     const pawl_texture target = make_target(gpu, RGBA8, 4, 4);
     const pawl_frame frame = pawl_frame_begin(gpu);
     const pawl_pass drawing = begin_drawing(frame, target);
@@ -141,7 +148,12 @@ TEST(compressed_sides_need_not_be_whole_blocks) {
     desc.data_size = sizeof blocks;
     const pawl_texture texture = pawl_texture_create(gpu, &desc);
     assert_region(pawl_whole(texture, 0), blocks, sizeof blocks);
+    const pawl_sampler nearest = new_sampler(NEAREST);
+    /* SwiftShader decodes the blocks for a draw, and not for a dispatch. */
+    const pawl_pipeline shower = make_shower(gpu, NULL);
+    const pawl_texture target = make_target(gpu, RGBA8, 1, 1);
+    IN_RENDER(target, show(pass, shower, texture));
     const pawl_pipeline prober = make_compute(gpu, &probe_2d);
-    assert_int_equal(to_color(probe(prober, texture, new_sampler(NEAREST), AT(0.7f, 0.9f))), RED);
-    assert_int_equal(to_color(probe(prober, texture, new_sampler(NEAREST), AT(0.9f, 0.9f))), GREEN);
+    assert_int_equal(to_color(probe(prober, texture, nearest, AT(0.7f, 0.9f))), RED);
+    assert_int_equal(to_color(probe(prober, texture, nearest, AT(0.9f, 0.9f))), GREEN);
 }

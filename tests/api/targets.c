@@ -59,6 +59,21 @@ TEST(vertex_shader_picks_among_the_layers_of_a_pass) {
                 has_features(gpu, PAWL_FEATURE_MULTIVIEW) ? "pass.views" : "device.feature");
 }
 
+TEST(layer_past_the_last_reaches_nothing_outside_the_pass) {
+    need_features(gpu, PAWL_FEATURE_LAYERED_TARGETS);
+    need_software(gpu);
+    const pawl_pipeline layered = make_pipeline(gpu, &layer_vert, &paint_frag, NULL);
+    for (uint32_t layers = 1; layers <= 2; layers++) {
+        const pawl_texture colors = make_array(gpu, RGBA8);
+        IN_PASS(begin_render(frame, .colors[0] = {colors, .clear = {0, 0, 1, 1}}, .layers = 4), 0);
+        IN_PASS(begin_render(frame, .colors[0] = {colors, .layer = 1}, .layers = layers),
+                bind_paint(pass, layered, RED), pawl_draw(pass, 3, 8, 0, layers),
+                pawl_draw(pass, 3, 1, 0, UINT32_MAX - 1));
+        assert_region_is(layer_of(colors, 0, 0), BLUE);
+        assert_region_is(layer_of(colors, 0, 1 + layers), BLUE);
+    }
+}
+
 static void paint_many(pawl_pass pass, pawl_pipeline painter, uint32_t count) {
     bind_paint(pass, painter, 0);
     for (uint32_t i = 1; i <= count; i++) {

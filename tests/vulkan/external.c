@@ -237,7 +237,9 @@ TEST(a_timeline_orders_two_devices) {
     pawl_fence fence;
     assert_ok(pawl_frame_submit(second, &fence));
     const pawl_status early = pawl_fence_wait(fence, 20000000);
-    assert_submits(first);
+    /* The validation layer (1.4.341) checks a signal only once it sees its submission end. If it had seen the wait for
+     * 2 by then, it would take the signal of 1 to come after that. */
+    finish(first);
     assert_int_equal(early, PAWL_PENDING);
     assert_ok(pawl_timeline_wait(here, 2, PATIENCE, NULL));
     assert_buffer(ours, last, words.size);
