@@ -135,7 +135,7 @@ TEST(border_lies_past_the_edge) {
     }
 }
 
-TEST(compressed_sides_need_not_be_whole_blocks) {
+FRESH_TEST(compressed_sides_need_not_be_whole_blocks) {
     need_features(gpu, PAWL_FEATURE_BC);
     const uint32_t blocks[] = {0xf800, 0, 0x07e0, 0}; /* red, then green */
     pawl_texture_desc desc = {.format = PAWL_FORMAT_BC1_UNORM, .width = 5, .height = 3};
