@@ -187,7 +187,8 @@ def add_ownership(api: dict[str, list[Entry]]) -> None:
         releases = (f"{name}_{verb}" for verb in ("destroy", "discard", "cancel", "end"))
         handle["release"] = next((release for release in releases if release in names), None)
     for function in api["functions"]:
-        outputs = [p for p in function["parameters"] if "pointers" in p and "const" not in p and "kept" not in p]
+        # Of a `const char **`, only the text is constant.
+        outputs = [p for p in function["parameters"] if p.get("pointers", 0) > ("const" in p) and "kept" not in p]
         for output in outputs:
             output["written"] = True
         for given in [function["result"], *outputs]:
