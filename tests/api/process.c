@@ -139,6 +139,29 @@ PLAIN_TEST(exit_waits_for_the_calls_of_other_threads_and_refuses_their_next) {
     assert_true(succeeds_in_child(start_other_threads));
 }
 
+static atomic_bool is_waking;
+
+/* As a call into a virtual machine that has halted does. */
+static void never_return(void *user) {
+    (void)user;
+    for (is_waking = true;;) pause();
+}
+
+static void ignore_loss(pawl_lost_reason reason, const char *message, void *user) {
+    (void)reason, (void)message, (void)user;
+}
+
+static void block_the_waker(void) {
+    enum { SECONDS_BEFORE_EXIT_GIVES_UP = 10 };
+    const pawl_device gpu = new_device(.shared = true, .waker = {never_return, NULL});
+    assert_made(pawl_device_on_lost(gpu, ignore_loss, NULL));
+    assert_ok(pawl_device_lose(gpu));
+    while (!is_waking) usleep(200);
+    alarm(SECONDS_BEFORE_EXIT_GIVES_UP - 1);
+}
+
+PLAIN_TEST(exit_does_not_wait_for_the_waker) { assert_true(succeeds_in_child(block_the_waker)); }
+
 static pawl_ticket global_ticket;
 
 static void use_the_parents_device(void) {

@@ -117,9 +117,10 @@ static void follow_device(void *user) {
             step_in(d, stepped_out);
         } else if (!link_is_alone(&d->due) && d->due_count > d->polled_count && announced <= d->polled_count) {
             announced = d->due_count;
-            const bool stepped_out = step_out(d);
+            struct callback waking = {0}; /* exit does not wait for it: a runtime that is ending may never return */
+            callback_begin(d, &waking);
             call_shut_out(d->waker.call, d->waker.user);
-            step_in(d, stepped_out);
+            callback_end(d, &waking);
         } else if (d->completed < d->submitted) {
             (void)timeline_wait(d, d->completed + 1, GPU_WAIT_NS);
         } else {
