@@ -1,0 +1,1 @@
+"""Writes the generated part of the Java binding from pawl.json."""

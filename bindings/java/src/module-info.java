@@ -1,0 +1,5 @@
+/** pawl, a GPU library that checks every call. */
+module pawl {
+    exports pawl;
+    exports pawl.raw;
+}

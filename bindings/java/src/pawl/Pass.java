@@ -1,0 +1,145 @@
+package pawl;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import pawl.raw.Raw;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** An open pass. It belongs to the thread that runs its lambda, and ends when that returns. */
+public final class Pass extends PassCalls {
+    private final Thread thread = Thread.currentThread();
+
+    /**
+     * To pawl a pass belongs to an OS thread, so a virtual thread gives up the claim after each
+     * call. In a graph's node it cannot change carriers, and the pass is only borrowed.
+     */
+    private final boolean detaches;
+
+    Pass(long id, @Nullable Handle owner, boolean owned) {
+        super(id, owner, owned);
+        detaches = owned && thread.isVirtual();
+        leave();
+    }
+
+    /**
+     * Opens parts of a render pass for threads to fill. They take effect here, in the order of the
+     * list. Each must have been recorded before this pass ends.
+     */
+    public List<Part> split(int count) {
+        enter();
+        try (Call call = new Call(this)) {
+            // pawl refuses a count above its bound before it writes any.
+            MemorySegment parts = call.allocate(JAVA_LONG, Math.clamp(count, 1, Pawl.MAX_PARTS));
+            Errors.check(Raw.pawl_pass_split(id, count, parts));
+            return Structs.list(
+                    parts,
+                    0,
+                    count,
+                    Long.BYTES,
+                    (ids, at, _) -> new Part(ids.get(JAVA_LONG, at), this),
+                    null);
+        } finally {
+            leave();
+        }
+    }
+
+    /** Puts what {@code body} records into a group in a debugger's list. */
+    public void group(String name, Runnable body) {
+        frame().group(name, body);
+    }
+
+    /** Puts a line of text in a debugger's list. */
+    public void mark(String text) {
+        frame().mark(text);
+    }
+
+    /**
+     * Uploads only {@code rects} of {@code image}, which is as large as the texture's first level
+     * and layer. All other pixels stay. The rectangles may overlap, and are clamped to the texture.
+     */
+    public void writeDamage(Texture texture, Pixels image, List<Rect> rects) {
+        MemorySegment all = image.data();
+        if (all.isNative()) {
+            writeNativeDamage(texture, image, rects);
+            return;
+        }
+        // C cannot reach the heap through a struct, so the damaged rows are copied out of it.
+        List<Rect> damage = List.copyOf(rects);
+        TextureDesc desc = texture.describe();
+        FormatInfo format = Pawl.describeFormat(desc.format());
+        long packed = (long) Math.ceilDiv(desc.width(), format.blockWidth()) * format.blockSize();
+        long pitch = image.rowPitch() == 0 ? packed : image.rowPitch();
+        try (Call call = new Call(this)) {
+            MemorySegment copy = call.scratch(all.byteSize());
+            for (Rect rect : damage) {
+                long top = Math.floorDiv(rect.y(), format.blockHeight());
+                long bottom = Math.ceilDiv((long) rect.y() + rect.height(), format.blockHeight());
+                long start = Math.clamp(top * pitch, 0, all.byteSize());
+                long end = Math.clamp(bottom * pitch, start, all.byteSize());
+                MemorySegment.copy(all, start, copy, start, end - start);
+            }
+            writeNativeDamage(
+                    texture,
+                    new Pixels()
+                            .data(copy)
+                            .rowPitch(image.rowPitch())
+                            .slicePitch(image.slicePitch()),
+                    damage);
+        }
+    }
+
+    private Frame frame() {
+        enter();
+        try {
+            return new Frame(Raw.pawl_pass_frame(id), this, false);
+        } finally {
+            leave();
+        }
+    }
+
+    /** Runs the body, and ends the pass if that throws. */
+    void record(Consumer<Pass> body) {
+        try {
+            body.accept(this);
+        } catch (Throwable thrown) {
+            Raw.pawl_pass_end(id);
+            throw thrown;
+        }
+    }
+
+    void recordAndEnd(Consumer<Pass> body) {
+        record(body);
+        Errors.check(Raw.pawl_pass_end(id));
+        Reference.reachabilityFence(this);
+    }
+
+    boolean isOwn() {
+        return Thread.currentThread() == thread;
+    }
+
+    @Override
+    void enter() {
+        if (!isOwn()) {
+            throw new PawlException(
+                    Status.ERROR_THREAD,
+                    "frame.thread",
+                    "The open pass belongs to " + thread + ".");
+        }
+    }
+
+    @Override
+    void leave() {
+        if (detaches) {
+            Raw.pawl_pass_detach(id);
+        }
+    }
+
+    @Override
+    long use(Handle argument) {
+        return argument.isNeededAtSubmit() ? owner.use(argument) : argument.id;
+    }
+}
