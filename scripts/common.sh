@@ -23,6 +23,8 @@ list_files() {
     fi
 }
 
+has_files() { printf '%s\n' "$files" | grep -qE "$1"; }
+
 # for_files PATTERN COMMAND... runs the command on each file in $files whose name matches, several at a time.
 for_files() {
     pattern=$1

@@ -1,6 +1,6 @@
 #!/bin/sh
-# lint.sh [FILE...] runs clang-format, shellcheck, ruff, mypy, Prettier, tsc, layers.py and clang-tidy, and fails if any
-# objects.
+# lint.sh [FILE...] runs clang-format, shellcheck, ruff, mypy, the bindings' checkers, Prettier, tsc, layers.py and
+# clang-tidy, and fails if any objects.
 set -eu
 cd "$(dirname "$0")/.."
 . scripts/common.sh
@@ -14,9 +14,11 @@ for_files '\.sh$|(^|/)run$' shellcheck --external-sources || status=1
 for_files '\.py$' ruff check --quiet || status=1
 for_files '\.py$' ruff format --quiet --diff || status=1
 # The Python binding needs its own packages, and so its own run of mypy.
-python_files=$(printf '%s\n' "$files" | grep '\.py$' | grep -vE '^tests/|bindings/python/' || true)
+python_files=$(printf '%s\n' "$files" | grep '\.py$' | grep -vE '(^|/)tests/|bindings/python/' || true)
 printf '%s' "$python_files" | xargs -r -d '\n' mypy --no-error-summary || status=1
-if printf '%s\n' "$files" | grep -qE "$js_files"; then
+if has_files 'bindings/python/'; then sh scripts/python.sh lint || status=1; fi
+if has_files '\.java$'; then sh scripts/java.sh lint || status=1; fi
+if has_files "$js_files"; then
     (use_web_tools && for_files "$js_files" node_modules/.bin/prettier --log-level=warn --check && node_modules/.bin/tsc) ||
         status=1
 fi
