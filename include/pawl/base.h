@@ -35,7 +35,7 @@
 /** @endcond */
 
 /* Notes for readers and for pawl.json, which mean nothing to a compiler. Some go without saying: a `label`, a `user`
- * and a struct's callback may be NULL, and the last two are kept. */
+ * and a struct's callback may be NULL, that callback is kept, and a `user` is kept as long as its callback. */
 #define PAWL_NULLABLE PAWL_NOTE("nullable") /**< The pointer may be NULL, or the handle none. */
 /** The pointer is to this many elements, or bytes for `void`. With a count of 0 it may be NULL. */
 #define PAWL_COUNTED(count) PAWL_NOTE("count " #count)
@@ -87,7 +87,7 @@ PAWL_API bool pawl_has(uint64_t mask, uint64_t bits);
 /** Where a device gets its heap memory. Zeroed, it stands for realloc and free. */
 typedef struct pawl_allocator {
     /** Like realloc, with a size of 0 freeing `memory`. pawl's own threads call it too. */
-    void *(*resize)(void *memory, size_t size, void *user);
+    PAWL_NULLABLE void *(*resize)(PAWL_NULLABLE void *memory, size_t size, void *user);
     void *user; /**< Passed to `resize`. */
 } pawl_allocator;
 

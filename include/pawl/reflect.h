@@ -82,8 +82,8 @@ typedef struct pawl_slot_info {
     bool compares;          /**< A texture or sampler that takes part in a depth comparison. */
     pawl_texture_kind texture_kind; /**< Of a texture. */
     pawl_scalar scalar;             /**< What a texture's texels are read as. */
-    /** Bytes of a block, with the padding of its last matrix or array: what pawl_set_uniforms takes. An array without a
-     * count is left out. */
+    /** Bytes of a block, with the padding of its last matrix or array: what pawl_set_uniforms takes. If an array
+     * without a count ends it, the bytes before that, so n elements need `size + n * stride`. */
     uint32_t size;
     uint32_t stride; /**< Bytes for each element of such an array, or each texel of a texel buffer. */
     /** The members of a block; of several at one slot, the first. NULL for all else, and for a texel buffer. */
@@ -93,7 +93,7 @@ typedef struct pawl_slot_info {
 
 /** One location of an input or output. A matrix, array or block has one for each location that it covers. */
 typedef struct pawl_location_info {
-    const char *name;     /**< The variable's. */
+    const char *name;     /**< The variable's, or in a block the member's. */
     uint32_t location;    /**< Its number. */
     pawl_scalar scalar;   /**< Of its components. */
     uint32_t components;  /**< From 1 to 4. */

@@ -18,34 +18,64 @@ def spell(item: Entry) -> str:
     return " ".join([text, *(note if item[note] is True else f"{note}={item[note]}" for note in NOTES if note in item)])
 
 
+def may_be_none(name: str, item: Entry) -> list[str]:
+    """For what a program gives to pawl."""
+    return [f"{name} may be none"] * ("nullable" in item)
+
+
+def is_never_null(name: str, item: Entry) -> list[str]:
+    """For what pawl gives to a program."""
+    return [f"{name} is never NULL"] * ("pointers" in item and not {"nullable", "count"} & item.keys())
+
+
 def call_promises(call: Entry) -> Iterator[str]:
     name, result = call["name"], call["result"]
-    yield f"{call.get('library', 'callback')} {name}({', '.join(map(spell, call['parameters']))}) -> {spell(result)}"
-    yield from (f"{name} takes none at {i}" for i, p in enumerate(call["parameters"]) if "nullable" in p)
-    if "pointers" in result and "nullable" not in result:
-        yield f"{name} never gives NULL"
+    # Names show that two parameters of one type have not changed places, and some bindings take them as keywords.
+    parameters = ", ".join(f"{p['name']}: {spell(p)}" for p in call["parameters"])
+    yield f"{call.get('library', 'callback')} {name}({parameters}) -> {spell(result)}"
+    of_parameter, of_result = (may_be_none, is_never_null) if "library" in call else (is_never_null, may_be_none)
+    for parameter in call["parameters"]:
+        yield from of_parameter(f"{name}({parameter['name']})", parameter)
+    yield from of_result(f"{name}()", result)
 
 
-def struct_promises(struct: Entry) -> Iterator[str]:
+def returned_types(api: Entry) -> set[str]:
+    """The types that pawl gives to a program, with all that they hold."""
+    fields = {struct["name"]: struct["fields"] for struct in api["structs"]}
+    items = [p for callback in api["callbacks"] for p in callback["parameters"]]
+    for function in api["functions"]:
+        items += [function["result"], *(p for p in function["parameters"] if "written" in p)]
+    found: set[str] = set()
+    while new := {item["type"] for item in items} - found:
+        found |= new
+        items = [field for name in new for field in fields.get(name, [])]
+    return found
+
+
+def struct_promises(struct: Entry, is_returned: bool) -> Iterator[str]:
     name, last = struct["name"], struct["fields"][-1]
     yield f"struct {name} has {struct['size']} bytes, aligned to {struct['alignment']}"
     yield f"struct {name} grows from {last['offset'] if last['name'] == 'reserved' else struct['size']}"
     for field in struct["fields"]:
         if field["name"] != "reserved":
             yield f"{name}.{field['name']} at {field['offset']}: {spell(field)}"
-            if "nullable" in field:
-                yield f"{name}.{field['name']} may be none"
+            yield from may_be_none(f"{name}.{field['name']}", field)
+            if is_returned:
+                yield from is_never_null(f"{name}.{field['name']}", field)
+
+
+def value_of(constant: Entry) -> str:
+    return f"{constant['name']} = {'any' if GROWS.fullmatch(constant['name']) else constant['value']}"
 
 
 def promises(api: Entry) -> Iterator[str]:
-    yield from (f"{c['name']} = {c['value']}" for c in api["constants"] if not GROWS.fullmatch(c["name"]))
+    yield from map(value_of, api["constants"])
     for group in api["masks"] + api["enums"]:
-        yield from (
-            f"{group['name']} {v['name']} = {v['value']}" for v in group["values"] if not GROWS.fullmatch(v["name"])
-        )
+        yield from (f"{group['name']} {value_of(value)}" for value in group["values"])
     yield from (f"handle {handle['name']} ends with {handle['release'] or 'nothing'}" for handle in api["handles"])
+    returned = returned_types(api)
     for struct in api["structs"]:
-        yield from struct_promises(struct)
+        yield from struct_promises(struct, struct["name"] in returned)
     for call in api["callbacks"] + api["functions"]:
         yield from call_promises(call)
 

@@ -62,6 +62,14 @@ def children(cursor: Cursor, kind: CursorKind) -> list[Cursor]:
     return [child for child in cursor.get_children() if child.kind == kind]
 
 
+def is_output(member: Entry, of: Type) -> bool:
+    """Whether it points to data that is neither constant nor opaque."""
+    target = of.get_pointee().get_canonical()
+    if of.kind != TypeKind.POINTER or target.is_const_qualified() or target.kind == TypeKind.FUNCTIONPROTO:
+        return False
+    return "count" in member or (target.kind != TypeKind.VOID and target.get_size() > 0)
+
+
 def declared(cursor: Cursor) -> Entry:
     return {"name": cursor.spelling, "header": Path(cursor.location.file.name).name} | named(cursor)
 
@@ -109,8 +117,10 @@ class Reader:
         is_callback = cursor.kind == CursorKind.FIELD_DECL and entry["type"].endswith("_fn")
         if "pointers" in entry and (is_callback or cursor.spelling in ("label", "user")):
             entry["nullable"] = True
-        if is_callback or cursor.spelling == "user":
+        if is_callback or (cursor.kind == CursorKind.FIELD_DECL and cursor.spelling == "user"):
             entry["kept"] = True
+        if "kept" not in entry and is_output(entry, cursor.type):
+            entry["written"] = True
         return entry
 
     def signature(self, cursor: Cursor, function: Type) -> Entry:
@@ -151,7 +161,13 @@ class Reader:
     def add_function(self, cursor: Cursor) -> None:
         entry = declared(cursor)
         library = "pawl_glsl" if entry["header"] == "glsl.h" else "pawl"
-        self.api["functions"].append(entry | {"library": library} | self.signature(cursor, cursor.type))
+        signature = self.signature(cursor, cursor.type)
+        parameters = signature["parameters"]
+        # A `user` lasts as long as the callback that it is for.
+        if all("kept" in p for p in parameters if p["type"].endswith("_fn")):
+            for user in (p for p in parameters if p["name"] == "user"):
+                user["kept"] = True
+        self.api["functions"].append(entry | {"library": library} | signature)
 
     def add_macro(self, macro: Cursor, value: Cursor) -> None:
         """`value` is a variable that the macro initialises. A bit that is too high for an enum joins its mask."""
@@ -186,16 +202,17 @@ def add_ownership(api: dict[str, list[Entry]]) -> None:
     for name, handle in handles.items():
         releases = (f"{name}_{verb}" for verb in ("destroy", "discard", "cancel", "end"))
         handle["release"] = next((release for release in releases if release in names), None)
-    for function in api["functions"]:
-        # Of a `const char **`, only the text is constant.
-        outputs = [p for p in function["parameters"] if p.get("pointers", 0) > ("const" in p) and "kept" not in p]
-        for output in outputs:
-            output["written"] = True
-        for given in [function["result"], *outputs]:
-            if given["type"] in handles:
-                given["owned" if handles[given["type"]]["release"] and "borrowed" not in given else "borrowed"] = True
-            elif given.get("pointers", 0) > ("written" in given):
-                given["borrowed"] = True
+
+    parameters = [p for function in api["functions"] for p in function["parameters"]]
+    ends = {p["type"] for p in parameters if "ended" in p and p["type"].startswith("pawl_")}
+    gifts = [function["result"] for function in api["functions"]]
+    gifts += [p for p in parameters if "written" in p and "ended" not in p]
+    gifts += [p for callback in api["callbacks"] for p in callback["parameters"] if p["type"] in handles]
+    for given in gifts:
+        if given["type"] in ends and "borrowed" not in given:
+            given["owned"] = True
+        elif given["type"] in handles or given.get("pointers", 0) > ("written" in given):
+            given["borrowed"] = True
 
 
 def is_value_macro(cursor: Cursor) -> bool:

@@ -54,9 +54,26 @@ class Description(unittest.TestCase):
         self.assertIn("owned", FUNCTIONS["pawl_texture_view"]["result"])
         self.assertIn("borrowed", FUNCTIONS["pawl_ticket_buffer"]["result"])
         self.assertIn("borrowed", find(FUNCTIONS["pawl_surface_acquire"]["parameters"], "texture"))
+        self.assertIn("owned", find(parameters(API, "pawl_ticket_fn"), "ticket"))
+        self.assertIn("owned", find(parameters(API, "pawl_glsl_compile"), "result"))
+        self.assertIn("kept", find(parameters(API, "pawl_ticket_then"), "user"))
+        self.assertNotIn("kept", find(parameters(API, "pawl_frame_uses"), "user"))
         for handle in API["handles"]:
             if handle["release"]:
                 self.assertIn("ended", FUNCTIONS[handle["release"]]["parameters"][0])
+
+    def test_says_what_is_written(self):
+        written = {
+            "pawl_trace_json": ["json"],
+            "pawl_frame_uses": ["cursor"],
+            "pawl_ticket_read": ["out"],
+            "pawl_measure_fn": ["width", "height"],
+            "pawl_allocator_resize_fn": [],
+            "pawl_sdl_commands_fn": [],
+        }
+        for name, expected in written.items():
+            self.assertEqual([p["name"] for p in parameters(API, name) if "written" in p], expected)
+        self.assertEqual([f["name"] for s in API["structs"] for f in s["fields"] if "written" in f], ["times"])
 
 
 def buffer_fields(api):
@@ -64,7 +81,16 @@ def buffer_fields(api):
 
 
 def parameters(api, name):
-    return find(api["functions"], name)["parameters"]
+    return find(api["functions"] + api["callbacks"], name)["parameters"]
+
+
+def field_of(api, struct, name):
+    return find(find(api["structs"], struct)["fields"], name)
+
+
+def swap_counts(api):
+    draw = parameters(api, "pawl_draw")
+    draw[1], draw[2] = draw[2], draw[1]
 
 
 def grow(api):
@@ -91,7 +117,13 @@ class Checker(unittest.TestCase):
         return breaks(list(promises(API)), changed)
 
     def test_allows_growth(self):
-        for change in (grow, add_format, lambda api: parameters(api, "pawl_blit")[1].update(nullable=True)):
+        for change in (
+            grow,
+            add_format,
+            lambda api: parameters(api, "pawl_blit")[1].update(nullable=True),
+            lambda api: field_of(api, "pawl_class", "name").update(nullable=True),
+            lambda api: parameters(api, "pawl_allocator_resize_fn")[0].pop("nullable"),
+        ):
             self.assertEqual(self.breaks_after(change), [])
 
     def test_refuses_what_would_break_a_program(self):
@@ -102,8 +134,12 @@ class Checker(unittest.TestCase):
             "PAWL_PENDING": lambda api: find(api["enums"], "pawl_status")["values"][1].update(value=9),
             "pawl_draw(": lambda api: api["functions"].remove(find(api["functions"], "pawl_draw")),
             "pawl_dispatch(": lambda api: parameters(api, "pawl_dispatch")[1].update(type="uint64_t"),
-            "pawl_frame_submit takes": lambda api: parameters(api, "pawl_frame_submit")[1].pop("nullable"),
+            "pawl_frame_submit(fence)": lambda api: parameters(api, "pawl_frame_submit")[1].pop("nullable"),
             "pawl_write_buffer(": lambda api: parameters(api, "pawl_write_buffer")[3].update(kept=True),
+            "vertices: uint32_t, instances": swap_counts,
+            "pawl_lost_fn(message)": lambda api: parameters(api, "pawl_lost_fn")[1].update(nullable=True),
+            "pawl_member_info.name": lambda api: field_of(api, "pawl_member_info", "name").update(nullable=True),
+            "PAWL_FORMAT_COUNT": lambda api: find(api["enums"], "pawl_format")["values"].pop(),
         }
         for named, change in changes.items():
             (found,) = self.breaks_after(change)

@@ -47,6 +47,11 @@ class Reflect(unittest.TestCase):
         self.assertEqual((lights["offset"], lights["type"]["count"], lights["type"]["stride"]), (48, 2, 16))
         self.assertEqual(lights["type"]["element"]["members"][1], {"name": "reach", "offset": 12, "type": FLOAT})
 
+    def test_size_counts_the_gap_before_an_array_without_a_count(self):
+        source = "#version 450\nlayout(binding = 0) buffer List { uint count; vec4 items[]; };\nvoid main() {}\n"
+        (slot,) = reflect(source, "--stage", "comp")["slots"]
+        self.assertEqual((slot["size"], slot["stride"]), (16, 16))
+
     def test_shader_with_nothing_has_empty_lists(self):
         shader = reflect("#version 450\nvoid main() {}\n", "--stage", "comp")
         self.assertEqual(shader["workgroup"], [1, 1, 1])

@@ -65,7 +65,7 @@ static void describe_slots(struct describer *d, const struct spirv_interface *in
                                                      .compares = b->compares,
                                                      .texture_kind = (pawl_texture_kind)b->shape,
                                                      .scalar = (pawl_scalar)b->scalar,
-                                                     .size = b->size,
+                                                     .size = MAX(b->size, b->array_offset),
                                                      .stride = b->stride,
                                                      .block = describe_type(d, layout->blocks[i])};
         if (b->used) info->features |= binding_features(b, interface->stage);
