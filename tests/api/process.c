@@ -151,16 +151,39 @@ static void ignore_loss(pawl_lost_reason reason, const char *message, void *user
     (void)reason, (void)message, (void)user;
 }
 
+static void start_waking(void (*wake)(void *user)) {
+    global_device = new_device(.shared = true, .waker = {wake, NULL});
+    assert_made(pawl_device_on_lost(global_device, ignore_loss, NULL));
+    assert_ok(pawl_device_lose(global_device));
+    while (!is_waking) usleep(200);
+}
+
 static void block_the_waker(void) {
     enum { SECONDS_BEFORE_EXIT_GIVES_UP = 10 };
-    const pawl_device gpu = new_device(.shared = true, .waker = {never_return, NULL});
-    assert_made(pawl_device_on_lost(gpu, ignore_loss, NULL));
-    assert_ok(pawl_device_lose(gpu));
-    while (!is_waking) usleep(200);
+    start_waking(never_return);
     alarm(SECONDS_BEFORE_EXIT_GIVES_UP - 1);
 }
 
 PLAIN_TEST(exit_does_not_wait_for_the_waker) { assert_true(succeeds_in_child(block_the_waker)); }
+
+static void take_the_lock(void *unused) {
+    (void)unused;
+    pawl_device_features(global_device);
+}
+
+/* A virtual machine lets go of a thread in such a destructor, and may wait there for its other threads. */
+static void set_a_destructor(void *user) {
+    (void)user;
+    pthread_key_t key;
+    is_waking = pthread_key_create(&key, take_the_lock) == 0 && pthread_setspecific(key, &global_device) == 0;
+}
+
+static void destroy_after_waking(void) {
+    start_waking(set_a_destructor);
+    assert_ok(pawl_device_destroy(global_device));
+}
+
+PLAIN_TEST(wakers_thread_ends_outside_the_lock) { assert_true(succeeds_in_child(destroy_after_waking)); }
 
 static pawl_ticket global_ticket;
 

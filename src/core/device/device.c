@@ -200,6 +200,14 @@ static void let_go_of_hosts(struct device *d) {
     }
 }
 
+/* A runtime that the waker has called runs code as that thread ends, which may wait for a thread that needs the lock.
+ */
+static void join_waker(struct device *d) {
+    const bool stepped_out = step_out(d);
+    thread_join(&d->heap, d->waker_thread);
+    step_in(d, stepped_out);
+}
+
 static void close_device(struct device *d) {
     struct failure ignored; /* a cache is disposable, and pawl_device_save_cache is for those who want to know */
     if (!d->lost) (void)cache_store(d, &ignored);
@@ -207,11 +215,11 @@ static void close_device(struct device *d) {
     lose_on_purpose(d, PAWL_LOST_DESTROYED, "it was destroyed");
     wake_sleepers(d);
     run_down(d);
+    if (d->waker_thread) join_waker(d);
     pool_end_handles(&d->pools[TYPE_CUSTOM]); /* which calls the program, and so steps out */
     run_down(d);
     for (enum type type = TYPE_CUSTOM + 1; type < POOL_COUNT; type++) pool_end_handles(&d->pools[type]);
     unregister_device(d);
-    if (d->waker_thread) thread_join(&d->heap, d->waker_thread);
     if (!d->pins) {
         free_device(d);
         return;
