@@ -74,7 +74,7 @@ bench)
     configure default
     cmake --build "$build" --target bench_bindings --parallel "$jobs" >/dev/null
     compile -d "$out/bench" --class-path "$jar" bench/bindings/java/Bench.java
-    "$build/bench/bench_bindings" >"$out/bench/c.txt"
+    LD_PRELOAD=$package/lib/libpawl.so "$build/bench/bench_bindings" >"$out/bench/c.txt"
     with_vulkan java --enable-native-access=ALL-UNNAMED --class-path "$jar:$out/bench" Bench bench/bindings/shaders \
         >"$out/bench/java.txt"
     awk -f bench/bindings/java/compare.awk "$out/bench/c.txt" "$out/bench/java.txt"

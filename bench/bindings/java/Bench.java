@@ -20,7 +20,10 @@ final class Bench {
     private static final int SCATTER = 7919; // shares no factor with WRITES
     private static final int MOST_WORDS = 1 << 20;
 
-    /** Longer than in C, since the JVM compiles meanwhile. */
+    /** The JVM optimises a loop only once it has run it many times, however slow the GPU is. */
+    private static final int WARM_FRAMES = 200;
+
+    private static final int TIMED_FRAMES = 3;
     private static final long WARM_NS = 2_000_000_000L;
 
     private static final long TIMED_NS = 500_000_000L;
@@ -50,16 +53,18 @@ final class Bench {
 
     /** {@code frame} gives the nanoseconds that count. */
     private static void report(String name, int units, LongSupplier frame) {
-        sample(WARM_NS, frame);
-        long[] samples = sample(TIMED_NS, frame);
+        sample(WARM_FRAMES, WARM_NS, frame);
+        long[] samples = sample(TIMED_FRAMES, TIMED_NS, frame);
         Arrays.sort(samples);
         double median = samples[samples.length / 2];
         System.out.printf(Locale.ROOT, "%s %.2f%n", name, median / units);
     }
 
-    private static long[] sample(long duration, LongSupplier frame) {
+    /** Runs at least so many frames, for at least so long. */
+    private static long[] sample(int frames, long duration, LongSupplier frame) {
         long start = System.nanoTime();
-        return IntStream.iterate(0, i -> i < 3 || System.nanoTime() - start < duration, i -> i + 1)
+        return IntStream.iterate(
+                        0, i -> i < frames || System.nanoTime() - start < duration, i -> i + 1)
                 .mapToLong(_ -> frame.getAsLong())
                 .toArray();
     }

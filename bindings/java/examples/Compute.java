@@ -1,5 +1,7 @@
 import pawl.*;
 
+import java.util.Arrays;
+
 public class Compute {
     static final String SQUARE =
             """
@@ -27,6 +29,6 @@ public class Compute {
             frame.submit();
             result.read(data);
         }
-        System.out.println(java.util.Arrays.toString(data));
+        System.out.println(Arrays.toString(data));
     }
 }

@@ -65,7 +65,7 @@ HIDDEN_FIELDS = {
 
 # What only hand-written methods take and give.
 TAKEN_STRUCTS = {"pawl_device_desc", "pawl_encode_desc"}
-GIVEN_STRUCTS = {"pawl_adapter", "pawl_bound", "pawl_node_time", "pawl_pick", "pawl_timing"}
+GIVEN_STRUCTS = {"pawl_adapter", "pawl_bound", "pawl_node_time", "pawl_pick", "pawl_shader_desc", "pawl_timing"}
 
 # The JVM cannot collect during a critical call, so these never call back, and never wait for the GPU or a compiler.
 CRITICAL = {

@@ -206,7 +206,7 @@ class Method:
         ending = [f"{recorder}.leave();" for recorder in self.recorders]
         ending += [f"Reference.reachabilityFence({name});" for name in self.reachable]
         body += block(" finally", ending) if ending else ""
-        yield block(self.declaration(self.parameters), [*(f"{r}.enter();" for r in self.recorders), body])
+        yield block(self.declaration(self.parameters), [body])
 
         if self.defaults:
             required = {name: java for name, java in self.parameters.items() if name not in self.defaults}

@@ -6,8 +6,11 @@ import pawl.raw.Raw;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Random;
 import java.util.Set;
 
 /** Each part of the API, once. */
@@ -54,7 +57,7 @@ final class ApiTest extends Suite {
     }
 
     public void largeCopiesArriveWhole() {
-        int[] words = new java.util.Random(1).ints(1 << 19).toArray();
+        int[] words = new Random(1).ints(1 << 19).toArray();
         Buffer buffer = storage(words);
         equal(words, contents(buffer));
         words[words.length - 1]++;
@@ -234,6 +237,29 @@ final class ApiTest extends Suite {
         frame.signal(timeline, 5);
         frame.submit();
         equal(5L, timeline.await(3));
+    }
+
+    public void exportedBuffersShareTheirBytes() {
+        var desc = new BufferDesc().size(4);
+        Exported<Buffer> exported = gpu.exportBuffer(desc);
+        Frame frame = gpu.beginFrame();
+        frame.copy(pass -> pass.fillBuffer(exported.resource(), 11));
+        frame.submit().await();
+        equal(new int[] {11}, contents(gpu.importBuffer(exported.external(), desc)));
+    }
+
+    public void glslIsCompiledAgainWhenItsFileChanges() throws Exception {
+        Path file = Files.writeString(Path.of("square.comp"), "#version 450\noops");
+        var desc = new GlslDesc().path(file.toString());
+        Glsl broken = Glsl.compile(desc);
+        refused("glsl.source", broken::shader);
+        check(broken.messages().contains("square.comp:2") && !broken.changed(), broken.messages());
+
+        Files.writeString(file, Compute.SQUARE);
+        check(broken.changed(), "The change was missed.");
+        ShaderDesc compiled = Glsl.compile(desc).shader();
+        collect();
+        equal(List.of(8, 1, 1), gpu.createShader(compiled).describe().workgroup());
     }
 
     public void reflectionOutlivesItsShader() {

@@ -22,6 +22,8 @@ final class ErrorTest extends Suite {
         equal(Status.ERROR_STATE, error.status());
         check(error.getMessage().contains("Numbers"), error.getMessage());
         refused("buffer.empty", () -> gpu.createBuffer(new BufferDesc()));
+        refused("draw.missing-binding", () -> frame.copy(_ -> {}));
+        refused("buffer.empty", () -> gpu.createBuffer(new BufferDesc()));
         refused("draw.missing-binding", frame::submit);
     }
 

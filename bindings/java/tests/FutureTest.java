@@ -1,5 +1,6 @@
 import pawl.*;
 
+import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
 
@@ -18,9 +19,7 @@ final class FutureTest extends Suite {
     public void aTimeoutLeavesTheTicketToReadAgain() {
         Frame frame = gpu.beginFrame();
         Ticket ticket = frame.readBuffer(storage(4));
-        check(
-                !ticket.read(java.lang.foreign.MemorySegment.ofArray(new int[1]), Duration.ZERO),
-                "Read too soon");
+        check(!ticket.read(MemorySegment.ofArray(new int[1]), Duration.ZERO), "Read too soon");
         equal(new int[] {4}, ints(frame, ticket));
     }
 

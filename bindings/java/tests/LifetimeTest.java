@@ -141,6 +141,14 @@ final class LifetimeTest extends Suite {
                                 desc.data(new int[1]), arena -> arena.allocate(1 << 20)));
     }
 
+    public void aTicketOutlivesItsRing() throws Exception {
+        Ticket ticket = gpu.createRing(new RingDesc().size(4)).acquire();
+        collectUntil(() -> gpu.stats().rings() == 0);
+        Frame frame = gpu.beginFrame();
+        ticket.copyBuffer(frame, storage(8));
+        equal(new int[] {8}, ints(frame, ticket));
+    }
+
     public void aBorrowedHandleKeepsItsOwner() throws Exception {
         var color = new FramebufferColorDesc().format(Format.RGBA8_UNORM);
         Texture texture =

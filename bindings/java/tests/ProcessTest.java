@@ -44,6 +44,27 @@ final class ProcessTest extends Suite {
         }
     }
 
+    static final class Printer {
+        public static void main(String[] args) {
+            String source =
+                    """
+                    #version 450
+                    #extension GL_EXT_debug_printf : require
+                    void main() { debugPrintfEXT("six is %d", 6); }
+                    """;
+            try (Device gpu = Device.create(new DeviceDesc().debugShaders(true))) {
+                var desc = new PipelineDesc().compute(gpu.createShader(GlslStage.COMPUTE, source));
+                Frame frame = gpu.beginFrame();
+                frame.compute(
+                        pass -> {
+                            pass.bindPipeline(gpu.createPipeline(desc));
+                            pass.dispatch(1, 1, 1);
+                        });
+                frame.submit().await();
+            }
+        }
+    }
+
     /** Gives all that the program printed. It must leave no temporary file. */
     private static String java(int status, String... arguments) throws Exception {
         Path temporary = Files.createTempDirectory(Path.of("."), "temporary");
@@ -85,6 +106,11 @@ final class ProcessTest extends Suite {
     public void exitsWithDevicesOpen() throws Exception {
         equal("", java(0, Leaver.class.getName()));
         equal("", java(3, Leaver.class.getName(), "in a pass"));
+    }
+
+    public void shadersThatAreDebuggedPrint() throws Exception {
+        String output = java(0, Printer.class.getName());
+        check(output.contains("six is 6"), output);
     }
 
     public void propertyNamesTheLibrary() throws Exception {

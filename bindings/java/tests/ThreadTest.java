@@ -11,6 +11,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 
@@ -141,19 +142,14 @@ final class ThreadTest extends Suite {
         equal(IntStream.range(0, WIDTH).toArray(), ints(frame, frame.readTexture(target.whole(0))));
     }
 
-    public void aPassRefusesAnotherThread() throws Exception {
+    public void aPassRefusesAnotherThread() {
         Buffer buffer = storage(0);
-        onVirtualThreads(
-                1,
-                _ ->
-                        gpu.beginFrame()
-                                .copy(
-                                        pass -> {
-                                            var other =
-                                                    CompletableFuture.runAsync(
-                                                            () -> pass.fillBuffer(buffer, 1));
-                                            refused("frame.thread", () -> await(other));
-                                        }));
+        Consumer<Pass> share =
+                pass -> {
+                    var other = CompletableFuture.runAsync(() -> pass.fillBuffer(buffer, 1));
+                    refused("frame.thread", () -> await(other));
+                };
+        refused("frame.thread", () -> gpu.beginFrame().copy(share));
     }
 
     public void aDeviceMayCloseWhileThreadsUseIt() throws Exception {

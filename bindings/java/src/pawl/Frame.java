@@ -66,17 +66,9 @@ public final class Frame extends FrameCalls {
 
     /** While a pass is open, a call on its frame is as one on the pass. */
     @Override
-    void enter() {
-        Pass pass = open;
-        if (pass != null) {
-            pass.enter();
-        }
-    }
-
-    @Override
     void leave() {
         Pass pass = open;
-        if (pass != null && pass.isOwn()) {
+        if (pass != null) {
             pass.leave();
         }
     }

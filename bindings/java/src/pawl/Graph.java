@@ -141,7 +141,6 @@ public final class Graph extends GraphCalls {
     private void encode(Frame frame, MemorySegment desc) {
         Encoding encoding = new Encoding(this, frame);
         frame.use(this);
-        frame.enter();
         try {
             ScopedValue.where(ENCODING, encoding)
                     .run(

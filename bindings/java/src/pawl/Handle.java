@@ -29,10 +29,7 @@ public abstract class Handle {
         return owner == null ? (Device) this : owner.root();
     }
 
-    /** Comes before each call that records into this, if it is a pass or frame. */
-    void enter() {}
-
-    /** Comes after each. */
+    /** Comes after each call that records into this, if it is a pass or frame. */
     void leave() {}
 
     /** Hears of each handle that a call on this is given, and returns its id. */

@@ -11,8 +11,6 @@ import java.util.function.Consumer;
 
 /** An open pass. It belongs to the thread that runs its lambda, and ends when that returns. */
 public final class Pass extends PassCalls {
-    private final Thread thread = Thread.currentThread();
-
     /**
      * To pawl a pass belongs to an OS thread, so a virtual thread gives up the claim after each
      * call. In a graph's node it cannot change carriers, and the pass is only borrowed.
@@ -21,7 +19,7 @@ public final class Pass extends PassCalls {
 
     Pass(long id, @Nullable Handle owner, boolean owned) {
         super(id, owner, owned);
-        detaches = owned && thread.isVirtual();
+        detaches = owned && Thread.currentThread().isVirtual();
         leave();
     }
 
@@ -30,7 +28,6 @@ public final class Pass extends PassCalls {
      * list. Each must have been recorded before this pass ends.
      */
     public List<Part> split(int count) {
-        enter();
         try (Call call = new Call(this)) {
             // pawl refuses a count above its bound before it writes any.
             MemorySegment parts = call.allocate(JAVA_LONG, Math.clamp(count, 1, Pawl.MAX_PARTS));
@@ -93,9 +90,8 @@ public final class Pass extends PassCalls {
     }
 
     private Frame frame() {
-        enter();
         try {
-            return new Frame(Raw.pawl_pass_frame(id), this, false);
+            return new Frame(Errors.checkHandle(Raw.pawl_pass_frame(id)), this, false);
         } finally {
             leave();
         }
@@ -115,20 +111,6 @@ public final class Pass extends PassCalls {
         record(body);
         Errors.check(Raw.pawl_pass_end(id));
         Reference.reachabilityFence(this);
-    }
-
-    boolean isOwn() {
-        return Thread.currentThread() == thread;
-    }
-
-    @Override
-    void enter() {
-        if (!isOwn()) {
-            throw new PawlException(
-                    Status.ERROR_THREAD,
-                    "frame.thread",
-                    "The open pass belongs to " + thread + ".");
-        }
     }
 
     @Override
