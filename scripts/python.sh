@@ -41,6 +41,8 @@ install() {
     "$python" -m venv --system-site-packages --without-pip venv
     python=$folder/venv/bin/python
     "$python" -m pip install --quiet --no-index "$root"/build-python/*.whl
+    # The system may have no Vulkan loader, and only this one finds the environment's layers.
+    export LD_PRELOAD="$CONDA_PREFIX/lib/libvulkan.so.1"
 }
 
 task=${1:-}
@@ -54,18 +56,16 @@ test)
     cp -r "$binding/tests" "$binding/examples" .
     VK_DRIVER_FILES=$VK_ADD_DRIVER_FILES VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation \
         VK_KHRONOS_VALIDATION_VALIDATE_SYNC=true VK_KHRONOS_VALIDATION_REPORT_FLAGS=error,warn \
-        "$python" -m pytest -q -W error tests "$@"
+        "$python" -m pytest -q -W error -o faulthandler_timeout=180 -o faulthandler_exit_on_timeout=true tests "$@"
     ;;
 lint)
     generate
     "$python" -m mypy --no-error-summary --cache-dir build-python/mypy "$stage/src/pawl" "$binding/generator" \
-        "$binding/examples"
+        "$binding/examples" bench/bindings/python
     ;;
 bench)
+    scripts/build.sh default bench_bindings >&2
     install
-    for program in with_pawl with_wgpu; do
-        echo "# $program"
-        "$python" "$root/bench/bindings/python/$program.py" "$root/bench/bindings/shaders"
-    done
+    "$python" "$root/bench/bindings/python/compare.py" "$root/build/bench/bench_bindings"
     ;;
 esac

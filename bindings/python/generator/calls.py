@@ -33,15 +33,15 @@ EXTENDED = names("buffer device frame graph pass pipeline ring shader surface te
 # Functions that such a class wraps. Their generated methods are private.
 WRAPPED = names("""
     bind_pipeline buffer_create buffer_map bundle_begin bundle_end frame_try_submit pipeline_create read_buffer
-    read_group_timings read_occlusion read_texture read_timings shader_describe surface_acquire texture_create
-    ticket_copy_buffer ticket_copy_group_timings ticket_copy_occlusion ticket_copy_texture ticket_copy_timings
-    trace_begin trace_submit""")
+    read_group_timings read_occlusion read_texture read_timings set_indices shader_describe surface_create
+    texture_create ticket_copy_buffer ticket_copy_group_timings ticket_copy_occlusion ticket_copy_texture
+    ticket_copy_timings trace_begin trace_submit whole""")
 # Functions that are called by hand, or that Python has no need of.
 LEFT_OUT = names("""
     adapter_list device_attach device_borrow device_create device_detach device_on_lost device_poll frame_device
     frame_set_user frame_status frame_submit frame_user glsl_changed glsl_compile glsl_free graph_encode graph_gpu_times
     has last_error pass_split pick_decode ring_acquire ring_enqueue set_error_handler set_process_error_handler
-    set_uniforms ticket_read ticket_read_bgra ticket_then write_damage write_texture""")
+    set_uniforms surface_acquire ticket_read ticket_read_bgra ticket_then write_damage write_texture""")
 HAND_GIVEN, HAND_GOT = names("device_desc override"), names("adapter pick")  # the structs of those functions
 
 FREE = names("pick_target pick_node_target")  # these read better as functions than as methods
@@ -81,6 +81,14 @@ class Method:
     def is_quick(self) -> bool:
         """Such a call never waits, and is made so often that letting go of the GIL would cost more than it gains."""
         return self.function["header"] == "draw.h" and self.c_name != "pawl_bind_pipeline"
+
+    @property
+    def lends(self) -> bool:
+        """It gives memory that lasts only as long as its object, or until the next such call."""
+        results = [result for result, _ in self.results() if result["type"] != "void"]
+        structs = [self.api.structs[name] for name in reachable(self.api, (result["type"] for result in results))]
+        members = results + [field for struct in structs for field in struct["fields"]]
+        return bool(self.handle) and any("pointers" in member for member in members)
 
     def parameters(self) -> list[str]:
         declared: list[str] = []
@@ -168,7 +176,9 @@ class Method:
         if self.handle == "pawl_graph":  # it uses its imports, primitives and callbacks at every encoding
             kept = [identifier(p) for p in self.inputs if p["type"] in api.handles or p["type"] in api.structs]
             yield from (f"self._kept.append({name})" for name in kept + ["keep"] * ("keep)" in call))
-        values = [from_c(api, result, value, "self" if self.handle else "None") for result, value in self.results()]
+        handles = [identifier(p) for p in self.inputs if p["type"] in api.handles]
+        owner = "self" if self.handle else handles[0] if handles else "None"
+        values = [from_c(api, result, value, owner) for result, value in self.results()]
         structs = reachable(api, (p["type"] for p in self.inputs))
         if values and any(field["type"] in api.callbacks for name in structs for field in api.structs[name]["fields"]):
             values[0] += "._keeping(keep)"
@@ -181,7 +191,8 @@ class Method:
         described = [f"The keywords are the fields of {p['type']}." for p in self.inputs if p["name"] == "desc"]
         yield f"def {self.name}({', '.join(self.parameters())}) -> {returns}:"
         yield from indent(self.api.docstring(self.function["comment"], *described, f"C: {self.c_name}"))
-        yield from indent(re.sub(r"\b\w+_(to|from)_c\(", r"structs.\g<0>", line) for line in self.body())
+        body = [re.sub(r"\b\w+_(to|from)_c\(", r"structs.\g<0>", line) for line in self.body()]
+        yield from indent(["with self._lending():", *indent(body)] if self.lends else body)
 
     def declaration(self) -> str:
         result = self.function["result"]
@@ -215,6 +226,8 @@ def write(api: Api, methods: list[Method]) -> Iterator[str]:
         yield from indent(api.docstring(handle["comment"]))
         if handle["release"]:
             yield f"    _release = staticmethod(raw.{handle['release']})"
+        if any(method.lends for method in methods if method.handle == name):
+            yield "    _lends = True"
         if name == "pawl_pass":
             yield "    def _slot(self, slot: int | str) -> int: raise NotImplementedError"
         for method in methods:

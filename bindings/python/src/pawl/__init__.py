@@ -4,6 +4,7 @@ from pawl import raw as raw
 from pawl._callbacks import NodeContext as NodeContext
 from pawl._callbacks import Watch as Watch
 from pawl._calls import *  # noqa: F403
+from pawl._convert import Data as Data
 from pawl._device import Device as Device
 from pawl._device import list_adapters as list_adapters
 from pawl._enums import *  # noqa: F403

@@ -1,5 +1,7 @@
 """Python's values as C's. ctypes alone would wrap an integer that is out of range, and cut text at a NUL."""
 
+from __future__ import annotations
+
 import ctypes as c
 import dataclasses
 import operator
@@ -9,7 +11,7 @@ from enum import IntEnum
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex, TypeAlias, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
@@ -19,10 +21,13 @@ Array: TypeAlias = NDArray[Any]
 Data: TypeAlias = "Buffer | Array"
 """Anything with the buffer protocol."""
 StrPath: TypeAlias = str | os.PathLike[str]
+Pointer: TypeAlias = "c.c_void_p | c.Array[c.c_char]"
 _Text = TypeVar("_Text", bound=StrPath)
 _Desc = TypeVar("_Desc", bound="DataclassInstance")
 
 SMALL = 4096  # Copying so many bytes is quicker than asking for their address.
+PLAIN = frozenset(map(np.dtype, ["f2", "f4", "i1", "i2", "i4", "u1", "u2", "u4", "u8"]))  # go to the GPU as they are
+_from_buffer: Callable[..., c.Array[c.c_char]] = (c.c_char * 0).from_buffer
 
 wide: Callable[[int], object] = c.c_void_p.from_param
 """A 64-bit argument. pawl.json is for systems whose pointers are that wide, and this is the quickest way to one."""
@@ -96,47 +101,76 @@ def merged(kind: type[_Desc], desc: _Desc | None, fields: Mapping[str, Any]) -> 
     return dataclasses.replace(desc, **fields) if fields else desc
 
 
+def as_array(data: Data) -> Array:
+    """A view of the object's own memory."""
+    is_numpy = isinstance(data, np.ndarray | np.generic)
+    array = np.asarray(data if is_numpy else memoryview(data))  # type: ignore[arg-type, unused-ignore]
+    if array.dtype.hasobject or array.dtype.kind == "U":
+        raise TypeError(f"expected numbers, not an array of {array.dtype}")
+    if is_numpy and array.dtype.kind in "fi" and array.dtype.itemsize == 8:
+        raise TypeError(
+            f"{array.dtype.name} is numpy's default, but shaders use 32 bits: convert the array with `astype`, "
+            "or if the shader does use 64, give `array.data`"
+        )
+    return array
+
+
 def bytes_of(data: Data) -> Array:
-    """The bytes in C order. They are the object's own, unless it is not contiguous."""
-    if not isinstance(data, np.ndarray):
-        view = memoryview(data)
-        return np.frombuffer(view if view.c_contiguous else view.tobytes(), np.uint8)
-    return np.ascontiguousarray(data).reshape(-1).view(np.uint8)
+    """The bytes in C order and the machine's byte order. They are the object's own if it has them so."""
+    array = as_array(data)
+    if not array.dtype.isnative:
+        array = array.astype(array.dtype.newbyteorder("="))
+    return np.ascontiguousarray(array).reshape(-1).view(np.uint8)
 
 
 def writable_bytes_of(data: Data) -> Array:
-    view = memoryview(data)  # type: ignore[arg-type, unused-ignore]
-    if view.readonly or not view.c_contiguous:
-        raise ValueError("memory that pawl writes must be writable and C-contiguous")
-    return bytes_of(data)
+    array = as_array(data)
+    if not (array.flags.writeable and array.flags.c_contiguous and array.dtype.isnative):
+        raise ValueError("memory that pawl writes must be writable, C-contiguous and in the machine's byte order")
+    return array.reshape(-1).view(np.uint8)
 
 
-def pointer_to(memory: Array) -> c.c_void_p:
-    """It keeps the array alive."""
+def result_dtype(dtype: DTypeLike) -> np.dtype[Any]:
+    found = np.dtype(dtype)
+    if found.hasobject or not found.itemsize or not found.isnative:
+        raise TypeError(f"the GPU's bytes cannot be of {found}")
+    return found
+
+
+def pointer_to(memory: Array) -> Pointer:
+    """To a C-contiguous array, which it keeps alive."""
+    if memory.flags.writeable and memory.size:
+        return _from_buffer(memory)  # much quicker
     return memory.ctypes.data_as(c.c_void_p)
 
 
-def readable(data: Data) -> tuple[bytes | c.c_void_p, int]:
+def readable(data: Data) -> tuple[bytes | Pointer, int]:
     """A pointer that keeps the bytes alive, and their number."""
-    if data.__class__ is np.ndarray and (size := data.nbytes) <= SMALL:
-        return data.tobytes(), size
+    if data.__class__ is np.ndarray and data.dtype in PLAIN:
+        if (size := data.nbytes) <= SMALL:
+            return data.tobytes(), size
+        if data.flags.c_contiguous:
+            return pointer_to(data), size
     if isinstance(data, bytes):
         return data, len(data)
     memory = bytes_of(data)
     return pointer_to(memory), memory.size
 
 
-def writable(data: Data) -> tuple[c.c_void_p, int]:
-    memory = writable_bytes_of(data)
-    return pointer_to(memory), memory.size
+def writable(data: Data) -> tuple[Pointer, int]:
+    is_plain = data.__class__ is np.ndarray and data.dtype in PLAIN and data.flags.carray
+    memory: Any = data if is_plain else writable_bytes_of(data)
+    return pointer_to(memory), memory.nbytes
 
 
-def address(memory: tuple[bytes | c.c_void_p, int], stated: int, keep: list[object]) -> tuple[int | None, int]:
+def address(memory: tuple[bytes | Pointer, int], stated: int, keep: list[object]) -> tuple[int | None, int]:
     """For a struct's pointer and size. `stated` is the size that the program gave beside the memory, or 0."""
     pointer, size = memory
     if stated not in (0, size):
         raise ValueError(f"the size is {stated}, but the memory has {size} bytes")
     keep.append(pointer)
+    if isinstance(pointer, c.Array):
+        return c.addressof(pointer), size  # a cast would make a cycle, which holds the memory until a collection
     return (c.cast(c.c_char_p(pointer), c.c_void_p) if isinstance(pointer, bytes) else pointer).value, size
 
 

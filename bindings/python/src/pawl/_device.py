@@ -8,6 +8,7 @@ import ctypes as c
 import dataclasses
 import itertools
 import os
+import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import ExitStack
@@ -44,8 +45,11 @@ def list_adapters(backend: Backend = Backend.AUTO) -> list[pawl.Adapter]:
 class Device(DeviceCalls):
     """A connection to one GPU, which any thread may use. The keywords are the fields of DeviceDesc."""
 
+    _closing: int | None = None  # the thread that is closing it
+    _inherited = False  # through a fork, so it is the parent's to close
+
     def __init__(self, desc: pawl.DeviceDesc | None = None, /, **fields: Unpack[pawl.DeviceDescFields]) -> None:
-        self._key = next(_keys)
+        self._key, self._kept, self._loans = next(_keys), [], threading.RLock()
         self._pending: dict[int, callbacks.Callback] = {}  # callbacks that have yet to run
         self._frames: dict[int, list[object]] = {}  # what each open frame keeps alive
 
@@ -62,10 +66,16 @@ class Device(DeviceCalls):
 
     def close(self) -> None:
         """Ends the device and all of its objects. Tickets and waiters fail, and observers of loss are told."""
-        was_owned, self._owned = self._owned, False  # for the callbacks to see
+        with self._loans:
+            if not self._owned:
+                return
+            self._owned, self._closing = False, threading.get_ident()
         with callbacks.raising():
-            if was_owned and raw.pawl_device_destroy(self._id):
-                self._owned = True
+            try:
+                self._owned = bool(raw.pawl_device_destroy(self._id))
+            finally:
+                self._closing = None
+            if self._owned:
                 raise errors.last_error()
 
     def create_buffer(
@@ -101,6 +111,13 @@ class Device(DeviceCalls):
         pipeline = self._create_pipeline(desc)
         pipeline._reflect(shader for shader in (desc.compute, desc.vertex, desc.fragment) if shader)
         return pipeline
+
+    def create_surface(
+        self, desc: pawl.SurfaceDesc | None = None, /, **fields: Unpack[pawl.SurfaceDescFields]
+    ) -> pawl.Surface:
+        """Makes a surface. The keywords are the fields of SurfaceDesc. A window's pointers are ints, and unchecked."""
+        with callbacks.raising():
+            return self._create_surface(desc, **fields)
 
     def bundle(
         self, desc: pawl.BundleDesc | None = None, /, **fields: Unpack[pawl.BundleDescFields]
@@ -167,5 +184,10 @@ def _close_all() -> None:
             stack.callback(device.close)
 
 
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_open.clear)  # they are the parent's to close
+def _disown_all() -> None:
+    """A forked child has none of pawl's threads, so to destroy anything could wait for ever."""
+    for device in _open:
+        device._owned, device._inherited, device._loans = False, True, threading.RLock()
+
+
+os.register_at_fork(after_in_child=_disown_all)

@@ -18,8 +18,8 @@ from pawl import _convert as convert
 from pawl import _structs as structs
 from pawl import raw
 from pawl._calls import FrameCalls, PassCalls, SurfaceCalls, TraceCalls
-from pawl._convert import SMALL, Data, readable, wide
-from pawl._enums import MAX_PARTS, WHOLE
+from pawl._convert import PLAIN, SMALL, Data, readable, wide
+from pawl._enums import MAX_PARTS, WHOLE, IndexType
 from pawl._errors import Error, check, last_error
 from pawl._handle import Handle, id_of
 from pawl._library import bare
@@ -27,9 +27,11 @@ from pawl._readback import OCCLUSION, TIMING
 from pawl._resources import as_region
 from pawl._texels import pixels_of, region_layout
 from pawl._uniforms import Block
+from pawl._waiting import wait
 
 _set_uniforms: Callable[..., int] = bare("pawl", "pawl_set_uniforms", c.c_int, quick=True)
 _join = b"".join
+_INDEX_TYPES = {2: IndexType.INDEX_16, 4: IndexType.INDEX_32}
 
 
 @contextmanager
@@ -109,7 +111,8 @@ class Frame(FrameCalls):
         self, buffer: pawl.Buffer, offset: int = 0, size: int = WHOLE, *, dtype: DTypeLike = np.uint8
     ) -> pawl.Ticket:
         """A ticket for a buffer's bytes, recorded between passes. `offset` and `size` are in bytes."""
-        return self._read_buffer(buffer, offset, size)._holding(dtype)
+        kind = convert.result_dtype(dtype)
+        return self._read_buffer(buffer, offset, size)._holding(kind)
 
     def read_texture(self, source: pawl.Region | pawl.Texture) -> pawl.Ticket:
         """A ticket for texels, with the dtype and shape of their format."""
@@ -206,12 +209,22 @@ class Pass(PassCalls):
             raise TypeError("give either a block's bytes or its members")
         else:
             number = slot if slot.__class__ is int and not slot >> 32 else self._slot(slot)
-            if data.__class__ is ndarray and (size := data.nbytes) <= SMALL:
+            if data.__class__ is ndarray and data.dtype in PLAIN and (size := data.nbytes) <= SMALL:
                 packed = data.tobytes()
             else:
                 packed, size = readable(data)
         if _set_uniforms(self._argument, number, packed, wide(size)):
             raise last_error()
+
+    def set_indices(self, data: Data, type: IndexType | None = None) -> None:
+        """Copies indices, and stands in for `bind_indices`. Only plain bytes need a `type`."""
+        dtype = convert.as_array(data).dtype
+        own = _INDEX_TYPES.get(dtype.itemsize) if dtype.kind in "iu" else None
+        if type is None:
+            type = own
+        if type is None or type != own and dtype != np.uint8:
+            raise TypeError(f"indices are uint16 or uint32, or bytes with their type, not {dtype} as {type!r}")
+        self._set_indices(data, type)
 
     def write_texture(
         self, to: pawl.Region | pawl.Texture, texels: Data, *, row_pitch: int = 0, slice_pitch: int = 0
@@ -264,9 +277,17 @@ class Surface(SurfaceCalls):
         None if there is nothing to draw on in time, as while the window is minimised: handle events, and try again.
         """
         frame._keeping(self)
-        with callbacks.raising(), suppress(TimeoutError):
-            return self._acquire(frame, timeout)
-        return None
+        texture = c.c_uint64()
+
+        def attempt(nanoseconds: int) -> int:
+            with callbacks.raising():
+                return raw.pawl_surface_acquire(self._id, id_of(frame), nanoseconds, texture)
+
+        try:
+            wait(attempt, timeout)
+        except TimeoutError:
+            return None
+        return pawl.Texture._wrap(texture.value, self, owned=False)
 
 
 class Trace(TraceCalls):

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import _thread
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from queue import SimpleQueue
 from typing import ClassVar, NoReturn, Self
 
 import pawl
+from pawl import raw
 from pawl._convert import wide
 from pawl._errors import check
+
+_NO_LOCK = nullcontext()
 
 
 class Handle:
@@ -66,12 +70,22 @@ class Owned(Handle):
     """An object that ends at `close`, at the end of its `with` block, or else when it is collected."""
 
     _release: ClassVar[Callable[[int], int]]
+    _lends: ClassVar = False  # some of its methods use `_lending`
 
     def close(self) -> None:
         """Ends the object. This does nothing to one that has ended, or that is borrowed."""
-        if self._owned:
-            check(type(self)._release(self._id))
+        if self._owned and not self.device._inherited:
+            with self.device._loans if self._lends else _NO_LOCK:
+                check(type(self)._release(self._id))
             self._owned = False
+
+    @contextmanager
+    def _lending(self) -> Iterator[None]:
+        """Keeps other threads from freeing the library's memory while this one reads it."""
+        with self.device._loans:
+            if self.device._closing not in (None, _thread.get_ident()):
+                check(raw.pawl_report(b"describe", 0, b"handle.ended", b"another thread is closing the device."))
+            yield
 
     def __enter__(self) -> Self:
         return self
@@ -81,7 +95,7 @@ class Owned(Handle):
 
     def __del__(self) -> None:
         # The collector may run where pawl takes no calls, such as in the waker. Another thread then makes this one.
-        if self._owned and type(self)._release(self._id):
+        if self._owned and not self.device._inherited and type(self)._release(self._id):
             _refused.put(self)
             if _retrying.acquire(blocking=False):
                 _thread.start_new_thread(_retry, ())  # threading takes locks, which a finaliser must not

@@ -19,11 +19,12 @@ from pawl import _structs as structs
 from pawl import _waker as waker
 from pawl import raw
 from pawl._calls import RingCalls, TicketCalls
-from pawl._convert import Array, Data
+from pawl._convert import Array, Data, wide
 from pawl._enums import WHOLE
 from pawl._errors import check, expect_quiet, last_error, reports
+from pawl._library import bare
 from pawl._resources import as_region
-from pawl._texels import Layout, checked_texels, region_layout
+from pawl._texels import BYTE, Layout, checked_texels, region_layout
 from pawl._waiting import wait
 
 TIMING = convert.dtype_of(raw.pawl_timing)
@@ -31,6 +32,8 @@ OCCLUSION = np.dtype(np.uint32)
 _Out = TypeVar("_Out", bound="Data")
 _T = TypeVar("_T")
 _OnError = Callable[[Exception], object] | None
+_read: Callable[..., int] = bare("pawl", "pawl_ticket_read", c.c_int)
+_read_bgra: Callable[..., int] = bare("pawl", "pawl_ticket_read_bgra", c.c_int)
 
 
 def _setter(set_outcome: Callable[[_T], None]) -> Callable[[_T], None]:
@@ -65,14 +68,13 @@ def _delivery(
 class Ticket(TicketCalls):
     """One result on its way from the GPU. End it with `read`, `await`, `then` or `cancel`."""
 
-    _dtype: np.dtype[Any] = np.dtype(np.uint8)
+    _dtype: np.dtype[Any] = BYTE
     _layout: Layout | None = None  # of texels
     _key: int | None = None  # of its callback
+    _on_close: Callable[[], object] | None = None  # tells the task that awaits it
 
-    def _holding(self, dtype: DTypeLike) -> Self:
-        self._dtype = np.dtype(dtype)
-        if self._dtype.hasobject or not self._dtype.itemsize:
-            raise TypeError(f"a result cannot be of {self._dtype}")
+    def _holding(self, dtype: np.dtype[Any]) -> Self:
+        self._dtype = dtype
         return self
 
     def _holding_texels(self, region: pawl.Region) -> Self:
@@ -86,9 +88,13 @@ class Ticket(TicketCalls):
             raise ValueError(f"the result has {size} bytes, which is no whole number of {self._dtype}")
         return np.empty(size // self._dtype.itemsize, self._dtype)
 
-    def _destination(self, out: Data) -> tuple[c.c_void_p, int]:
+    def _destination(self, out: Data) -> tuple[convert.Pointer, int]:
         if self._layout:
             checked_texels(out, self._layout)
+        elif isinstance(out, np.ndarray) and self._dtype is not BYTE:
+            if out.dtype not in (self._dtype, BYTE):
+                raise TypeError(f"the result is of {self._dtype}, but `out` is of {out.dtype}")
+            out = out.data  # the dtype was asked for, whatever its width
         return convert.writable(out)
 
     @overload
@@ -100,17 +106,18 @@ class Ticket(TicketCalls):
 
         With `bgra`, 8-bit colours come in that order, whichever the texture has.
         """
-        read = raw.pawl_ticket_read_bgra if bgra else raw.pawl_ticket_read
+        read = _read_bgra if bgra else _read
         result = out
 
         def attempt(nanoseconds: int) -> int:
             nonlocal result
             if out is not None:
-                return read(self._id, *self._destination(out), nanoseconds)
+                pointer, size = self._destination(out)
+                return read(self._argument, pointer, wide(size), wide(nanoseconds))
             # Timings and queries have no size until their frame's submit, which may come during the wait.
             while True:
                 result = self._new_array(size := self.size())
-                status = read(self._id, convert.pointer_to(result), size, nanoseconds)
+                status = read(self._argument, convert.pointer_to(result), wide(size), wide(nanoseconds))
                 if size or status != raw.PAWL_ERROR_ARGUMENT or last_error().rule != "ticket.capacity":
                     return status
 
@@ -142,9 +149,10 @@ class Ticket(TicketCalls):
     @overload
     async def read_async(self, out: _Out) -> _Out: ...
     async def read_async(self, out: Data | None = None) -> Data:
-        """As `read`, for asyncio. Cancelling it cancels the ticket."""
+        """As `read`, for asyncio. Cancelling it cancels the ticket, and the reverse."""
         future: Future[Data] = Future()
         self.then(_setter(future.set_result), _setter(future.set_exception), out=out)
+        self._on_close = future.cancel
         with self:
             return await self._device._outcome(future)
 
@@ -156,6 +164,8 @@ class Ticket(TicketCalls):
         super().close()
         if self._key:
             self._device._pending.pop(self._key, None)
+        if self._on_close:
+            self._on_close()
 
     cancel = close
 
@@ -163,6 +173,7 @@ class Ticket(TicketCalls):
         self, frame: pawl.Frame, buffer: pawl.Buffer, offset: int = 0, size: int = WHOLE, *, dtype: DTypeLike = np.uint8
     ) -> None:
         """Encodes a reserved ticket as `Frame.read_buffer` would."""
+        dtype = convert.result_dtype(dtype)
         self._copy_buffer(frame, buffer, offset, size)
         self._holding(dtype)
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from pawl._calls import BufferCalls, TextureCalls
-from pawl._convert import Array
+from pawl._convert import Array, result_dtype
 from pawl._enums import WHOLE, Format
 from pawl._structs import Region
 
@@ -22,6 +22,7 @@ class Buffer(BufferCalls):
         self, offset: int = 0, size: int = WHOLE, *, dtype: DTypeLike = np.uint8, timeout: float | None = None
     ) -> Array:
         """Waits for the submitted work that uses the buffer, and gives its own bytes, to use until `unmap`."""
+        dtype = result_dtype(dtype)
         self._map(offset, size, timeout)
         assert self._memory is not None
         try:
@@ -50,6 +51,8 @@ class Buffer(BufferCalls):
     def __del__(self) -> None:
         self._leave_to_frames()
         super().__del__()
+        if self._memory is not None and self._device._closing:  # on another thread, and the GPU may not have finished
+            self._device._kept.append(self._memory)
 
     def _leave_to_frames(self) -> None:
         """Destroying a buffer over host memory would spoil the open frames that use it, so the last of them does it."""
@@ -66,6 +69,12 @@ class Texture(TextureCalls):
     @cached_property
     def format(self) -> Format:
         return self.describe().format
+
+    def whole(self, level: int = 0) -> Region:
+        """All of one level, with every slice or layer."""
+        region = self._whole(level)
+        region.texture = self
+        return region
 
 
 def as_region(place: Region | Texture) -> Region:

@@ -71,5 +71,5 @@ class Pipeline(PipelineCalls):
                 raise ValueError(f"the pipeline has no uniform block at slot {slot!r}")
             used = [info for info in found if info.used] or found  # only these count towards its size
             members = (member for info in used if info.block for member in info.block.members)
-            self._blocks[slot] = number, Block(members, found[0].name)
+            self._blocks[slot] = number, Block(members, max(info.size for info in used), found[0].name)
         return self._blocks[slot]

@@ -13,7 +13,7 @@ from pawl._enums import Format
 from pawl._structs import Region
 
 _KINDS = {"UNORM": "u", "SRGB": "u", "UINT": "u", "SNORM": "i", "SINT": "i", "FLOAT": "f"}
-_BYTE = np.dtype(np.uint8)
+BYTE = np.dtype(np.uint8)
 
 
 class Layout(NamedTuple):
@@ -32,12 +32,12 @@ def _texel(texel_format: Format, stencil: bool) -> tuple[np.dtype[Any], tuple[in
     info = format_describe(texel_format)
     plain = re.fullmatch(r"([RGBAD]+)(8|16|32)_([A-Z]+)(_S8)?", info.name or "")
     if stencil or info.block_size == 1 and not plain:
-        return _BYTE, (), 1, 1
+        return BYTE, (), 1, 1
     if plain:
         channels = len(plain[1])
         return np.dtype(f"{_KINDS[plain[3]]}{int(plain[2]) // 8}"), (channels,) * (channels > 1), 1, 1
     if info.block_width > 1:
-        return _BYTE, (info.block_size,), info.block_width, info.block_height
+        return BYTE, (info.block_size,), info.block_width, info.block_height
     return np.dtype(np.uint32), (), 1, 1  # channels packed in a word
 
 
@@ -55,9 +55,9 @@ def region_layout(region: Region) -> Layout | None:
 
 def checked_texels(data: Data, layout: Layout) -> Array:
     """An image as (layers, rows, columns, ...), or flat data as it is. Anything else would be misread."""
-    array = data if isinstance(data, np.ndarray) else np.asarray(memoryview(data))
+    array = np.asarray(data if isinstance(data, np.ndarray) else memoryview(data))
     if array.ndim <= 1:
-        if array.dtype in (layout.dtype, _BYTE):
+        if array.dtype in (layout.dtype, BYTE):
             return array
     elif array.dtype == layout.dtype and array.squeeze().shape == tuple(n for n in layout.shape if n != 1):
         return array.reshape(layout.extent + layout.texel)

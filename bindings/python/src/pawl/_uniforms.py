@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -39,6 +39,10 @@ def _cast(array: Array, dtype: np.dtype[Any], path: str) -> Array:
 
 def _number_packer(kind: TypeInfo, code: str, shape: tuple[int, ...], strides: tuple[int, ...], path: str) -> Packer:
     dtype, size, may_be_short = np.dtype(code), kind.size, kind.kind == TypeKind.ARRAY
+    flags = np.ndarray(shape, dtype, bytes(size), 0, strides).flags
+    order: Literal["C", "F", None] = (
+        "C" if flags.c_contiguous else "F" if flags.f_contiguous else None
+    )  # with no padding
 
     def pack(value: Any) -> bytes:  # noqa: ANN401 (anything that numpy takes)
         array = np.asarray(value)
@@ -49,6 +53,8 @@ def _number_packer(kind: TypeInfo, code: str, shape: tuple[int, ...], strides: t
                 raise ValueError(f"`{path}` has the shape {shape}, not {array.shape}")
         if array.dtype != dtype:
             array = _cast(array, dtype, path)
+        if order and array.shape == shape:
+            return array.tobytes(order)
         data = bytearray(size)
         np.ndarray(array.shape, dtype, data, 0, strides)[...] = array
         return bytes(data)
@@ -61,7 +67,7 @@ def _packer(kind: TypeInfo, path: str) -> Packer:
     if numbers := _numbers_of(kind):
         return _number_packer(kind, *numbers, path)
     if not kind.element:
-        return Block(kind.members, path).pack
+        return Block(kind.members, kind.size, path).pack
     pack_element = _packer(kind.element, f"{path}[]")
 
     def pack(elements: Sequence[object]) -> bytes:
@@ -80,14 +86,12 @@ class Block:
     `zeros`, in which each member's function replaces one part. A function takes a vector's numbers as its arguments.
     """
 
-    def __init__(self, members: Iterable[MemberInfo], path: str) -> None:
-        self._path = path
-        self._size = 0
+    def __init__(self, members: Iterable[MemberInfo], size: int, path: str) -> None:
+        self._path, self._size = path, size
         self._places: dict[str, dict[int, Packer]] = {}  # stages may put one name at different offsets
         ordered = sorted(members, key=lambda member: member.offset)
         for member in ordered:
             self._places.setdefault(member.name, {})[member.offset] = _packer(member.type, f"{path}.{member.name}")
-            self._size = max(self._size, member.offset + member.type.size)
 
         self.quick: dict[str, tuple[int, Callable[..., bytes], bool]] = {}
         self.zeros: list[bytes] = []

@@ -12,6 +12,7 @@ from pawl import raw
 from pawl._errors import check
 
 _SLICE = 0.05
+_MOST_STALLS = 10  # in a row: the last frame's callbacks may take a few polls to end a wait
 
 
 def _is_stalled(device: pawl.Device) -> bool:
@@ -27,14 +28,13 @@ def wait(attempt: Callable[[int], int], timeout: float | None, endless: tuple[pa
     """
     left = math.inf if timeout is None else timeout
     deadline = time.monotonic() + left
-    was_stalled = False
+    stalls = 0
     while (status := attempt(int(max(0, min(left, _SLICE)) * 1e9))) == raw.PAWL_PENDING:
         left = deadline - time.monotonic()
         if not left > 0:
             raise TimeoutError(f"the wait did not end within {timeout} seconds")
         if endless and timeout is None:
-            is_stalled = _is_stalled(endless[0])
-            if was_stalled and is_stalled:
+            stalls = stalls + 1 if _is_stalled(endless[0]) else 0
+            if stalls == _MOST_STALLS:
                 check(raw.pawl_report(b"wait", 0, b"wait.endless", endless[1].encode()))
-            was_stalled = is_stalled
     check(status)
