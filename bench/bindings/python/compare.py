@@ -7,7 +7,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 ROUNDS = 3
-STAND_INS = {"draw_by_name": "draw"}  # wgpu-py has no names, so it keeps its ready-made bytes
+STAND_INS = {"draw_by_name": "draw"}  # the others have no names, so they keep their ready-made bytes
 
 
 def measure(commands: dict[str, list[str]]) -> dict[str, dict[str, float]]:
@@ -27,10 +27,8 @@ def main() -> None:
     best = measure(commands)
     print(f"{'ns':<16}", *(f"{name:>12}" for name in best), " wgpu-py / pawl")
     for workload, own in best["pawl"].items():
-        times = [found.get(STAND_INS.get(workload, workload)) for found in best.values()]
-        times[-2] = own
-        cells = ("-" if time is None else f"{time:,.0f}" for time in times)
-        print(f"{workload:<16}", *(f"{cell:>12}" for cell in cells), f"{(times[-1] or math.nan) / own:>15.2f}")
+        times = {name: found.get(workload) or found[STAND_INS[workload]] for name, found in best.items()}
+        print(f"{workload:<16}", *(f"{time:>12,.0f}" for time in times.values()), f"{times['wgpu-py'] / own:>15.2f}")
 
 
 if __name__ == "__main__":

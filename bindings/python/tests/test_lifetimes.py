@@ -156,4 +156,5 @@ def test_a_forked_child_leaves_the_device_to_its_parent():
         sys.exit(7)
     print(os.waitstatus_to_exitcode(os.wait()[1]))
     """
-    assert output_of(LEFT_OPEN + program) == "7\nDESTROYED\n"
+    # The validation layer's own exit handler hangs in a forked child.
+    assert output_of(LEFT_OPEN + program, VK_INSTANCE_LAYERS="") == "7\nDESTROYED\n"

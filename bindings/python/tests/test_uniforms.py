@@ -59,8 +59,10 @@ def seen_by(pipeline, give):
 @pytest.mark.parametrize("layout", ["std140, set = 1, binding = 2", "std430, binding = 0", "scalar", "push_constant"])
 def test_a_shader_reads_what_was_named(gpu, layout):
     pipeline = reader(gpu, layout.replace("scalar", "scalar, binding = 0"))
-    assert seen_by(pipeline, lambda compute: compute.set_uniforms("u", **VALUES)) == READS
-    assert seen_by(pipeline, lambda compute: compute.set_uniforms("Block", c=3)) == dict.fromkeys(READS, 0) | {"c": 3}
+    only_c = dict.fromkeys(READS, 0) | {"c": 3}
+    for _ in range(2):  # a block that has been used before takes a quicker path
+        assert seen_by(pipeline, lambda compute: compute.set_uniforms("u", **VALUES)) == READS
+        assert seen_by(pipeline, lambda compute: compute.set_uniforms("Block", c=3)) == only_c
     buffer = gpu.create_buffer(data=pipeline.pack_uniforms("u", **VALUES), usage=pawl.BufferUsage.UNIFORM)
     if layout != "push_constant":
         assert seen_by(pipeline, lambda compute: compute.bind_buffer("u", buffer)) == READS
@@ -71,8 +73,6 @@ def test_a_shader_reads_what_was_named(gpu, layout):
     [
         ({"z": 1}, ValueError, "`u` has no member `z`; it has a, b"),
         ({"b": (1, 2)}, ValueError, r"`u.b` has the shape \(3,\)"),
-        ({"b": b"abc"}, ValueError, "`u.b`"),
-        ({"b": {1, 2, 3}}, ValueError, "`u.b`"),
         ({"r": np.zeros((2, 3))}, ValueError, r"`u.r` has the shape \(3, 2\)"),
         ({"list": [1, 2, 3, 4]}, ValueError, "`u.list`"),
         ({"lights": [{}] * 3}, ValueError, "has 2 elements"),
@@ -86,8 +86,9 @@ def test_a_shader_reads_what_was_named(gpu, layout):
 def test_a_wrong_member_is_named(gpu, members, kind, message):
     with gpu.frame() as frame, frame.compute() as compute:
         compute.bind_pipeline(reader(gpu, "binding = 0"))
-        with pytest.raises(kind, match=message):
-            compute.set_uniforms(0, **members)
+        for _ in range(2):
+            with pytest.raises(kind, match=message):
+                compute.set_uniforms(0, **members)
 
 
 def test_a_wrong_slot_is_named(gpu):

@@ -197,7 +197,11 @@ class Pass(PassCalls):
                 parts, quick = block.zeros.copy(), block.quick
                 for name in members:
                     index, pack, is_vector = quick[name]
-                    parts[index] = pack(*members[name]) if is_vector else pack(members[name])
+                    value = members[name]
+                    if not is_vector:
+                        parts[index] = pack(value)
+                    else:  # iterating over an array is slow
+                        parts[index] = pack(*value.tolist()) if value.__class__ is ndarray else pack(*value)
                 packed = _join(parts)
             except Exception:
                 packed = None
