@@ -66,6 +66,8 @@ lint)
 bench)
     scripts/build.sh default bench_bindings >&2
     install
-    "$python" "$root/bench/bindings/python/compare.py" "$root/build/bench/bench_bindings"
+    # wgpu-py finds its library only from the environment's own interpreter.
+    PYTHONPATH=$(echo "$folder"/venv/lib/python*/site-packages) "$tools/bin/python" \
+        "$root/bench/bindings/python/compare.py" "$root/build/bench/bench_bindings"
     ;;
 esac

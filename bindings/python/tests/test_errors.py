@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+import time
 
 import numpy as np
 import pytest
@@ -148,6 +149,7 @@ def test_what_shaders_print_is_logged(caplog):
         with gpu.frame() as frame, frame.compute() as compute:
             compute.bind_pipeline(compute_pipeline(gpu, source))
             compute.dispatch(1)
-        frame.fence.wait()
-        gpu.poll()
-    assert "hello 7" in caplog.text
+        while "hello 7" not in caplog.text:  # on a thread of pawl's, which must not count as one of the program's
+            time.sleep(0.01)
+        with breaks("wait.endless"), gpu.frame() as frame:
+            frame.read_timings().read()

@@ -38,6 +38,25 @@ def test_the_collector_frees_textures_from_another_thread(own_gpu):
     assert resident[-1] - resident[4] < 8 << 20
 
 
+def test_an_object_may_be_dropped_in_the_waker(own_gpu):
+    class Collecting(asyncio.SelectorEventLoop):
+        def call_soon_threadsafe(self, *arguments, **keywords):
+            if threading.get_ident() != threading.main_thread().ident:
+                doomed.clear()  # where pawl takes no calls
+            return super().call_soon_threadsafe(*arguments, **keywords)
+
+    async def main():
+        while own_gpu.stats().textures:
+            frame = own_gpu.frame()
+            ticket = frame.read_timings()
+            asyncio.get_running_loop().call_later(0.01, frame.submit)
+            await ticket
+
+    doomed = [make_target(own_gpu)]
+    with asyncio.Runner(loop_factory=Collecting) as runner:
+        runner.run(asyncio.wait_for(main(), 60))
+
+
 def test_objects_keep_their_device_and_then_free_it():
     buffer = storage(pawl.Device(), words(2))
     device, handle = weakref.ref(buffer.device), buffer.device.id

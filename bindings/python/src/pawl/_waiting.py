@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -17,7 +18,9 @@ _MOST_STALLS = 10  # in a row: the last frame's callbacks may take a few polls t
 
 def _is_stalled(device: pawl.Device) -> bool:
     """Neither the GPU nor another thread is there to change anything."""
-    return threading.active_count() == 1 and not device.stats().frames_in_flight
+    running = sys._current_frames()  # `threading` also lists any thread of pawl's that has ever logged
+    threads = sum(thread.ident in running for thread in threading.enumerate())
+    return threads <= 1 and not device.stats().frames_in_flight
 
 
 def wait(attempt: Callable[[int], int], timeout: float | None, endless: tuple[pawl.Device, str] | None = None) -> None:
