@@ -13,8 +13,8 @@ export PYTHONDONTWRITEBYTECODE=1 PIP_DISABLE_PIP_VERSION_CHECK=1
 generate() {
     rm -rf "$stage"
     mkdir -p "$stage"
-    cp -r "$binding/pyproject.toml" "$binding/src" "$stage"
-    "$python" "$binding/generator/main.py" bindings/pawl.json "$stage/src/pawl"
+    cp -r "$binding/pyproject.toml" "$binding/setup.py" "$binding/arguments.h" "$binding/src" include "$stage"
+    "$python" "$binding/generator/main.py" bindings/pawl.json "$stage"
 }
 
 build() {
@@ -27,7 +27,9 @@ build() {
     cp -r "$package"/share/doc/pawl/* "$stage"
     glibc=$(objdump -T "$libraries"/* | grep -o 'GLIBC_2\.[0-9]*' | cut -d . -f 2 | sort -n | tail -n 1)
     rm -f build-python/*.whl
-    "$python" -m pip wheel --quiet --no-index --no-deps --no-build-isolation --wheel-dir build-python \
+    # Python's own flags, and conda-forge's specs, would write the environment's folders into the extension.
+    CFLAGS="-O2 -Wall -Wextra -Wconversion -Werror" LDFLAGS=-s LDSHARED="cc -shared -specs=builtin.specs" \
+        "$python" -m pip wheel --quiet --no-index --no-deps --no-build-isolation --wheel-dir build-python \
         --config-settings "--build-option=--plat-name=manylinux_2_${glibc}_$(uname -m)" "$stage"
     echo "$root"/build-python/*.whl
 }
@@ -62,6 +64,8 @@ lint)
     generate
     "$python" -m mypy --no-error-summary --cache-dir build-python/mypy "$stage/src/pawl" "$binding/generator" \
         "$binding/examples" bench/bindings/python
+    clang-tidy --quiet --header-filter=arguments.h "$stage/_commands.c" -- -Iinclude "--sysroot=$(cc -print-sysroot)" \
+        -isystem "$(echo "$tools"/include/python3*)"
     ;;
 bench)
     scripts/build.sh default bench_bindings >&2

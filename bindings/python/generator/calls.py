@@ -3,23 +3,23 @@
 import re
 from collections.abc import Iterator
 
-from api import FLOATS, Api, Entry, class_name, identifier, indent, short
-from raw import ctype, result_type
+from api import Api, Entry, class_name, identifier, indent, short
+from commands import is_command
+from raw import ctype
 from structs import reachable
-from values import annotation, element, from_c, is_array, is_bytes, to_c
+from values import annotation, element, from_c, is_bytes, to_c
 
 HEADING = """from __future__ import annotations
 
 import ctypes as c
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Unpack
 
 import pawl
-from pawl import _convert as convert, _enums as enums, _structs as structs, raw
-from pawl._convert import Data, StrPath, readable, wide
+from pawl import _commands as commands, _convert as convert, _enums as enums, _structs as structs, raw
+from pawl._convert import Data, StrPath, readable
 from pawl._errors import expect_quiet, last_error, reports
 from pawl._handle import Handle, Owned, id_of
-from pawl._library import bare
 from pawl._waiting import wait
 """
 
@@ -63,6 +63,7 @@ class Method:
     def __init__(self, api: Api, function: Entry) -> None:
         self.api, self.function = api, function
         self.c_name: str = function["name"]
+        self.is_command = is_command(api, function)
         parameters: list[Entry] = function["parameters"]
         first = parameters[0]["type"] if parameters else None
         self.handle: str | None = first if first in api.handles and self.c_name not in FREE else None
@@ -76,11 +77,6 @@ class Method:
         name = short(self.c_name.removeprefix(f"{self.handle}_"))
         name = re.sub(r"(.+)_(create|export|import)$", r"\2_\1", name).removesuffix("_begin")
         return "_" * (self.c_name in WRAPPED) + RENAMED.get(self.c_name, name)
-
-    @property
-    def is_quick(self) -> bool:
-        """Such a call never waits, and is made so often that letting go of the GIL would cost more than it gains."""
-        return self.function["header"] == "draw.h" and self.c_name != "pawl_bind_pipeline"
 
     @property
     def lends(self) -> bool:
@@ -109,38 +105,33 @@ class Method:
             declared.append(f"{identifier(p)}: {kind}" + f" = {default}" * may_default)
         return ["self"] * bool(self.handle) + declared[::-1]
 
-    def argument(self, p: Entry, before: list[str]) -> str:
-        """ctypes is told no types, which halves the cost of a call. So all but a C int must be a ctypes value."""
+    def argument(self, p: Entry, before: list[str]) -> str | None:
+        """None for a size, which a command takes from its bytes. A command also checks its own numbers."""
         api, name, kind = self.api, identifier(p), p["type"]
         counted = next((other for other in self.rest if other.get("count") == p["name"]), None)
+        if kind in api.handles and p not in self.outputs:
+            return f"0 if {name} is None else {name}._id" if p.get("nullable") else f"{name}._id"
+        if name == "slot":
+            return "slot if isinstance(slot, int) else self._slot(slot)"
+        if self.is_command and kind in api.structs:
+            return f"*pawl.{class_name(kind)}(*{name})"
+        if self.is_command:
+            return None if counted else name
         if p in self.outputs:
             before.append(f"{name} = {ctype(api, element(p)).replace('pawl_', 'raw.pawl_')}()")
             return f"c.byref({name})"
-        if counted and is_bytes(counted):
-            return "wide(size)"
         if counted:
-            return f"len({identifier(counted)})"
+            return "size" if is_bytes(counted) else f"len({identifier(counted)})"
         if is_bytes(p):
             before.append(f"pointer, size = readable({name})")
             return "pointer"
         if name == "timeout":
-            return "wide(nanoseconds)"
+            return "nanoseconds"
         if name == "desc":
             before.append(f"desc = convert.merged(pawl.{class_name(kind)}, desc, fields)")
-        if kind in api.handles:
-            return f"wide(0) if {name} is None else {name}._argument" if p.get("nullable") else f"{name}._argument"
-        if kind in FLOATS:
-            return f"c.c_{kind}({name})"
+            return to_c(api, p, name)
         value = to_c(api, p, name)
-        if name == "slot":
-            return "slot if isinstance(slot, int) and not slot >> 32 else self._slot(slot)"
-        if self.handle == "pawl_pass" and kind in ("uint32_t", "uint64_t"):
-            value = f"{name} if {name}.__class__ is int and not {name} >> {kind[4:6]} else {value}"
-        if kind in api.structs and "pointers" in p and not is_array(p):
-            return f"c.byref({value})"
-        if p.get("nullable"):
-            return f"None if {name} is None else {value}"
-        return f"wide({value})" if api.integer(kind) == "uint64" else value
+        return f"None if {name} is None else {value}" if p.get("nullable") else value
 
     def results(self) -> list[tuple[Entry, str]]:
         """What the method returns, each with the expression for its C value."""
@@ -166,8 +157,9 @@ class Method:
 
     def body(self) -> Iterator[str]:
         api, before = self.api, list[str]()
-        arguments = ["self._argument"] * bool(self.handle) + [self.argument(p, before) for p in self.rest]
-        call = f"_{self.c_name}({', '.join(arguments)})"
+        arguments = ["self._id" if self.handle else None, *(self.argument(p, before) for p in self.rest)]
+        callee = f"commands.{short(self.c_name)}" if self.is_command else f"raw.{self.c_name}"
+        call = f"{callee}({', '.join(filter(None, arguments))})"
         if "keep)" in call:
             yield "keep: list[object] = []"
         yield from before
@@ -194,15 +186,6 @@ class Method:
         body = [re.sub(r"\b\w+_(to|from)_c\(", r"structs.\g<0>", line) for line in self.body()]
         yield from indent(["with self._lending():", *indent(body)] if self.lends else body)
 
-    def declaration(self) -> str:
-        result = self.function["result"]
-        kind, c_type = result_type(self.api, result), ctype(self.api, result)
-        if result["type"] == "pawl_status":
-            c_type = "c.c_int"
-        kind, c_type = (text.replace("pawl_", "raw.pawl_") for text in (kind, c_type))
-        function = f'bare("{self.function["library"]}", "{self.c_name}", {c_type}, quick={self.is_quick})'
-        return f"_{self.c_name}: Callable[..., {kind}] = {function}"
-
 
 def methods_of(api: Api) -> list[Method]:
     left_out = LEFT_OUT | {handle["release"] for handle in api.handles.values()}
@@ -220,7 +203,6 @@ def write(api: Api, methods: list[Method]) -> Iterator[str]:
     handles = {name: handle for name, handle in api.handles.items() if name != "pawl_watch"}  # which is all by hand
     yield HEADING
     yield f"__all__ = {[class_name(n) for n in handles if n not in EXTENDED] + [f.name for f in functions]}"
-    yield from (method.declaration() for method in methods)
     for name, handle in handles.items():
         yield f"class {class_name(name)}{'Calls' * (name in EXTENDED)}({'Owned' if handle['release'] else 'Handle'}):"
         yield from indent(api.docstring(handle["comment"]))
@@ -229,7 +211,7 @@ def write(api: Api, methods: list[Method]) -> Iterator[str]:
         if any(method.lends for method in methods if method.handle == name):
             yield "    _lends = True"
         if name == "pawl_pass":
-            yield "    def _slot(self, slot: int | str) -> int: raise NotImplementedError"
+            yield "    def _slot(self, slot: str) -> int: raise NotImplementedError"
         for method in methods:
             if method.handle == name:
                 yield from indent(method.write())

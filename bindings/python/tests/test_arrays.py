@@ -23,7 +23,8 @@ FORMS = {
     "by columns": lambda data: np.asfortranarray(data.reshape(2, -1)),
     "big-endian": lambda data: data.astype(">u4"),
     "big-endian view": lambda data: data.astype(">u4").data,
-    "structured": lambda data: data.view("u4,u4").astype(">u4,<u4"),
+    "structured": lambda data: data.view("u4,f4"),
+    "structured, in part big-endian": lambda data: data.view("u4,u4").astype(">u4,<u4"),
     "64 bits on purpose": lambda data: data.view(np.float64).data,
     "bytes": bytes,
     "bytearray": bytearray,
@@ -32,7 +33,7 @@ FORMS = {
 }
 
 
-@pytest.mark.parametrize("count", [8, 4096])
+@pytest.mark.parametrize("count", [8, 32768])
 @pytest.mark.parametrize("form", FORMS)
 def test_a_buffer_gets_the_numbers_in_c_order(gpu, form, count):
     data = FORMS[form](words(count))
@@ -43,7 +44,9 @@ def test_a_buffer_gets_the_numbers_in_c_order(gpu, form, count):
     assert np.array_equal(contents(written), words(count))
 
 
-@pytest.mark.parametrize("data", [np.ones(2), np.arange(2), np.float64(1), np.array([None]), np.array(["a"]), [1], 4])
+@pytest.mark.parametrize(
+    "data", [np.ones(2), np.arange(2), np.float64(1), np.array([None]), np.zeros(1, "u4,O"), np.array(["a"]), [1], 4]
+)
 def test_what_a_shader_would_misread_is_refused(gpu, data):
     with pytest.raises(TypeError):
         gpu.create_buffer(data=data)

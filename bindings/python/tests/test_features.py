@@ -203,3 +203,21 @@ def test_exports_and_timelines(gpu):
         frame.signal(timeline, 1 << 40)
     assert timeline.wait(1) == 1 << 40
     assert np.array_equal(contents(imported), words(4))
+
+
+def test_settings_take_tuples(gpu):
+    constant = pawl.BlendEquation(source=pawl.Factor.CONSTANT, target=pawl.Factor.ZERO)
+    pipeline = render_pipeline(
+        gpu, format=pawl.ColorState(pawl.Format.RGBA8_UNORM, pawl.Blend.CUSTOM, constant, constant)
+    )
+    target = make_target(gpu)
+    with gpu.frame() as frame, frame.render(colors=[target]) as render:
+        render.bind_pipeline(pipeline)
+        render.set_uniforms("Paint", tint=(1, 1, 1, 1))
+        render.set_viewport((1, 0, 2.0, 4))
+        render.set_scissor(pawl.Rect(x=0, y=1, width=4, height=np.int32(1)))
+        render.set_blend_constant((0.2, 0.4, 0.6, 1))
+        render.draw(3)
+    expected = np.zeros((4, 4, 4), np.uint8)
+    expected[1, 1:3] = 51, 102, 153, 255
+    assert np.array_equal(contents(target), expected)

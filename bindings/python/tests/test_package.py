@@ -20,8 +20,9 @@ def test_the_wheel_holds_libraries_and_licences():
     wheel = importlib.metadata.distribution("pawl")
     assert LIBRARY.is_relative_to(sys.prefix)
     assert wheel.version == pawl.__version__
-    assert re.search(r"^Tag: py3-none-manylinux_2_\d+_\w+$", wheel.read_text("WHEEL"), re.MULTILINE)
+    assert re.search(r"^Tag: cp311-abi3-manylinux_2_\d+_\w+$", wheel.read_text("WHEEL"), re.MULTILINE)
     assert {"libpawl.so.0", "libpawl_glsl.so.0", "py.typed", "LICENSE", "spirv-tools"} <= {f.name for f in wheel.files}
+    assert b".pixi" not in Path(pawl._commands.__file__).read_bytes()
 
 
 def test_the_validation_layer_is_on(gpu):

@@ -60,9 +60,8 @@ def seen_by(pipeline, give):
 def test_a_shader_reads_what_was_named(gpu, layout):
     pipeline = reader(gpu, layout.replace("scalar", "scalar, binding = 0"))
     only_c = dict.fromkeys(READS, 0) | {"c": 3}
-    for _ in range(2):  # a block that has been used before takes a quicker path
-        assert seen_by(pipeline, lambda compute: compute.set_uniforms("u", **VALUES)) == READS
-        assert seen_by(pipeline, lambda compute: compute.set_uniforms("Block", c=3)) == only_c
+    assert seen_by(pipeline, lambda compute: compute.set_uniforms("u", **VALUES)) == READS
+    assert seen_by(pipeline, lambda compute: compute.set_uniforms("Block", c=3)) == only_c
     buffer = gpu.create_buffer(data=pipeline.pack_uniforms("u", **VALUES), usage=pawl.BufferUsage.UNIFORM)
     if layout != "push_constant":
         assert seen_by(pipeline, lambda compute: compute.bind_buffer("u", buffer)) == READS
@@ -86,9 +85,8 @@ def test_a_shader_reads_what_was_named(gpu, layout):
 def test_a_wrong_member_is_named(gpu, members, kind, message):
     with gpu.frame() as frame, frame.compute() as compute:
         compute.bind_pipeline(reader(gpu, "binding = 0"))
-        for _ in range(2):
-            with pytest.raises(kind, match=message):
-                compute.set_uniforms(0, **members)
+        with pytest.raises(kind, match=message):
+            compute.set_uniforms(0, **members)
 
 
 def test_a_wrong_slot_is_named(gpu):

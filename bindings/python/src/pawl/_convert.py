@@ -25,12 +25,7 @@ Pointer: TypeAlias = "c.c_void_p | c.Array[c.c_char]"
 _Text = TypeVar("_Text", bound=StrPath)
 _Desc = TypeVar("_Desc", bound="DataclassInstance")
 
-SMALL = 4096  # Copying so many bytes is quicker than asking for their address.
-PLAIN = frozenset(map(np.dtype, ["f2", "f4", "i1", "i2", "i4", "u1", "u2", "u4", "u8"]))  # go to the GPU as they are
 _from_buffer: Callable[..., c.Array[c.c_char]] = (c.c_char * 0).from_buffer
-
-wide: Callable[[int], object] = c.c_void_p.from_param
-"""A 64-bit argument. pawl.json is for systems whose pointers are that wide, and this is the quickest way to one."""
 
 
 class OpenEnum(IntEnum):
@@ -146,11 +141,6 @@ def pointer_to(memory: Array) -> Pointer:
 
 def readable(data: Data) -> tuple[bytes | Pointer, int]:
     """A pointer that keeps the bytes alive, and their number."""
-    if data.__class__ is np.ndarray and data.dtype in PLAIN:
-        if (size := data.nbytes) <= SMALL:
-            return data.tobytes(), size
-        if data.flags.c_contiguous:
-            return pointer_to(data), size
     if isinstance(data, bytes):
         return data, len(data)
     memory = bytes_of(data)
@@ -158,9 +148,8 @@ def readable(data: Data) -> tuple[bytes | Pointer, int]:
 
 
 def writable(data: Data) -> tuple[Pointer, int]:
-    is_plain = data.__class__ is np.ndarray and data.dtype in PLAIN and data.flags.carray
-    memory: Any = data if is_plain else writable_bytes_of(data)
-    return pointer_to(memory), memory.nbytes
+    memory = writable_bytes_of(data)
+    return pointer_to(memory), memory.size
 
 
 def address(memory: tuple[bytes | Pointer, int], stated: int, keep: list[object]) -> tuple[int | None, int]:

@@ -57,7 +57,7 @@ class Device(DeviceCalls):
         struct = structs.device_desc_to_c(convert.merged(pawl.DeviceDesc, desc, fields), keep)
         struct.shared, struct.waker = True, raw.pawl_waker(waker.wake, self._key)
         self._id = errors.made(raw.pawl_device_create(struct))
-        self._argument, self._owned = convert.wide(self._id), True
+        self._owned = True
         _open.add(self)
 
     @property

@@ -9,28 +9,25 @@ from contextlib import contextmanager, suppress
 from typing import Any, Self
 
 import numpy as np
-from numpy import ndarray
 from numpy.typing import DTypeLike
 
 import pawl
 from pawl import _callbacks as callbacks
+from pawl import _commands as commands
 from pawl import _convert as convert
 from pawl import _structs as structs
 from pawl import raw
 from pawl._calls import FrameCalls, PassCalls, SurfaceCalls, TraceCalls
-from pawl._convert import PLAIN, SMALL, Data, readable, wide
+from pawl._convert import Data
 from pawl._enums import MAX_PARTS, WHOLE, IndexType
 from pawl._errors import Error, check, last_error
 from pawl._handle import Handle, id_of
-from pawl._library import bare
 from pawl._readback import OCCLUSION, TIMING
 from pawl._resources import as_region
 from pawl._texels import pixels_of, region_layout
 from pawl._uniforms import Block
 from pawl._waiting import wait
 
-_set_uniforms: Callable[..., int] = bare("pawl", "pawl_set_uniforms", c.c_int, quick=True)
-_join = b"".join
 _INDEX_TYPES = {2: IndexType.INDEX_16, 4: IndexType.INDEX_32}
 
 
@@ -184,40 +181,17 @@ class Pass(PassCalls):
             raise ValueError("names are those of the bound pipeline, so call bind_pipeline first")
         return self._pipeline
 
-    def _slot(self, slot: int | str) -> int:
+    def _slot(self, slot: str) -> int:
         return self._bound_pipeline()._slot(slot) if isinstance(slot, str) else convert.uint32(slot)
 
     def set_uniforms(self, slot: int | str, data: Data | None = None, /, **members: Any) -> None:  # noqa: ANN401
         """Gives a uniform or push-constant block its bytes, or its members by name. Members left out are zeros."""
-        # This runs for every draw, so the common cases make no other call in Python.
-        packed: object
         if data is None:
-            try:
-                number, block = self._blocks[slot]
-                parts, quick = block.zeros.copy(), block.quick
-                for name in members:
-                    index, pack, is_vector = quick[name]
-                    value = members[name]
-                    if not is_vector:
-                        parts[index] = pack(value)
-                    else:  # iterating over an array is slow
-                        parts[index] = pack(*value.tolist()) if value.__class__ is ndarray else pack(*value)
-                packed = _join(parts)
-            except Exception:
-                packed = None
-            if packed is None:
-                number, block = self._bound_pipeline()._block(slot)
-                packed = block.pack(members)
-            size = len(packed)
+            slot, block = self._blocks.get(slot) or self._bound_pipeline()._block(slot)
+            data = block.pack(members)
         elif members:
             raise TypeError("give either a block's bytes or its members")
-        else:
-            number = slot if slot.__class__ is int and not slot >> 32 else self._slot(slot)
-            if data.__class__ is ndarray and data.dtype in PLAIN and (size := data.nbytes) <= SMALL:
-                packed = data.tobytes()
-            else:
-                packed, size = readable(data)
-        if _set_uniforms(self._argument, number, packed, wide(size)):
+        if commands.set_uniforms(self._id, slot if isinstance(slot, int) else self._slot(slot), data):
             raise last_error()
 
     def set_indices(self, data: Data, type: IndexType | None = None) -> None:

@@ -10,7 +10,6 @@ from typing import ClassVar, NoReturn, Self
 
 import pawl
 from pawl import raw
-from pawl._convert import wide
 from pawl._errors import check
 
 _NO_LOCK = nullcontext()
@@ -20,7 +19,6 @@ class Handle:
     """An object of pawl's. It keeps its device alive, and one that is borrowed keeps its lender alive too."""
 
     _id: int
-    _argument: object  # the id, ready for a call
     _device: pawl.Device
     _lender: Handle | None
     _kept: list[object]  # what the library may use for as long as this lasts
@@ -33,7 +31,7 @@ class Handle:
     def _wrap(cls, handle: int, source: Handle | None, *, owned: bool) -> Self:
         """`source` is the object whose method gave the handle."""
         self = object.__new__(cls)
-        self._id, self._argument, self._kept = handle, wide(handle), []
+        self._id, self._kept = handle, []
         self._device, self._lender, self._owned = device_of(source), None if owned else source, owned
         return self
 

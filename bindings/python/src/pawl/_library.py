@@ -12,7 +12,6 @@ _PATH = Path(os.environ.get("PAWL_LIBRARY") or _BUNDLED).absolute()
 
 try:
     _library = c.CDLL(str(_PATH))
-    _library_with_gil = c.PyDLL(str(_PATH))
 except OSError as error:
     raise ImportError(f"pawl's library cannot be loaded: {error}") from error
 
@@ -31,26 +30,15 @@ def _glsl_library() -> c.CDLL:
     return c.CDLL(str(own if own.exists() else bundled))
 
 
-def _bind(library: c.CDLL, name: str, result: type | None, parameters: tuple[type, ...] | None) -> Callable[..., Any]:
+def _bind(library: c.CDLL, name: str, result: type | None, parameters: tuple[type, ...]) -> Callable[..., Any]:
     found = library[name]
-    found.restype = result
-    if parameters is not None:
-        found.argtypes = parameters
+    found.restype, found.argtypes = result, parameters
     return found
 
 
-def _find(library: str, name: str, result: type | None, parameters: tuple[type, ...] | None) -> Callable[..., Any]:
+def function(library: str, name: str, result: type | None, *parameters: type) -> Callable[..., Any]:
     if library == "pawl" and hasattr(_library, name):
         return _bind(_library, name, result, parameters)
     # A build may leave functions out, as one without Vulkan does. Only calling them fails.
     is_glsl = library == "pawl_glsl"
     return lambda *arguments: _bind(_glsl_library() if is_glsl else _library, name, result, parameters)(*arguments)
-
-
-def function(library: str, name: str, result: type | None, *parameters: type) -> Callable[..., Any]:
-    return _find(library, name, result, parameters)
-
-
-def bare(library: str, name: str, result: type | None, quick: bool = False) -> Callable[..., Any]:
-    """A function whose caller converts the arguments. A quick one keeps the GIL."""
-    return _bind(_library_with_gil, name, result, None) if quick else _find(library, name, result, None)

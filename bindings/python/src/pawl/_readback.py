@@ -19,10 +19,9 @@ from pawl import _structs as structs
 from pawl import _waker as waker
 from pawl import raw
 from pawl._calls import RingCalls, TicketCalls
-from pawl._convert import Array, Data, wide
+from pawl._convert import Array, Data
 from pawl._enums import WHOLE
 from pawl._errors import check, expect_quiet, last_error, reports
-from pawl._library import bare
 from pawl._resources import as_region
 from pawl._texels import BYTE, Layout, checked_texels, region_layout
 from pawl._waiting import wait
@@ -32,8 +31,6 @@ OCCLUSION = np.dtype(np.uint32)
 _Out = TypeVar("_Out", bound="Data")
 _T = TypeVar("_T")
 _OnError = Callable[[Exception], object] | None
-_read: Callable[..., int] = bare("pawl", "pawl_ticket_read", c.c_int)
-_read_bgra: Callable[..., int] = bare("pawl", "pawl_ticket_read_bgra", c.c_int)
 
 
 def _setter(set_outcome: Callable[[_T], None]) -> Callable[[_T], None]:
@@ -106,18 +103,18 @@ class Ticket(TicketCalls):
 
         With `bgra`, 8-bit colours come in that order, whichever the texture has.
         """
-        read = _read_bgra if bgra else _read
+        read = raw.pawl_ticket_read_bgra if bgra else raw.pawl_ticket_read
         result = out
 
         def attempt(nanoseconds: int) -> int:
             nonlocal result
             if out is not None:
                 pointer, size = self._destination(out)
-                return read(self._argument, pointer, wide(size), wide(nanoseconds))
+                return read(self._id, pointer, size, nanoseconds)
             # Timings and queries have no size until their frame's submit, which may come during the wait.
             while True:
                 result = self._new_array(size := self.size())
-                status = read(self._argument, convert.pointer_to(result), wide(size), wide(nanoseconds))
+                status = read(self._id, convert.pointer_to(result), size, nanoseconds)
                 if size or status != raw.PAWL_ERROR_ARGUMENT or last_error().rule != "ticket.capacity":
                     return status
 

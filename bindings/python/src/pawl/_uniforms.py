@@ -40,9 +40,8 @@ def _cast(array: Array, dtype: np.dtype[Any], path: str) -> Array:
 def _number_packer(kind: TypeInfo, code: str, shape: tuple[int, ...], strides: tuple[int, ...], path: str) -> Packer:
     dtype, size, may_be_short = np.dtype(code), kind.size, kind.kind == TypeKind.ARRAY
     flags = np.ndarray(shape, dtype, bytes(size), 0, strides).flags
-    order: Literal["C", "F", None] = (
-        "C" if flags.c_contiguous else "F" if flags.f_contiguous else None
-    )  # with no padding
+    # The order in which it has no padding.
+    order: Literal["C", "F", None] = "C" if flags.c_contiguous else "F" if flags.f_contiguous else None
 
     def pack(value: Any) -> bytes:  # noqa: ANN401 (anything that numpy takes)
         array = np.asarray(value)
@@ -62,10 +61,26 @@ def _number_packer(kind: TypeInfo, code: str, shape: tuple[int, ...], strides: t
     return pack
 
 
+def _quickened(pack: Packer, kind: TypeInfo, code: str) -> Packer:
+    """For a few numbers, the struct module is much quicker than numpy. What it refuses, `pack` takes or explains."""
+    pack_numbers, is_scalar = struct.Struct(f"<{kind.count or 1}{code}").pack, kind.kind == TypeKind.SCALAR
+
+    def quick(value: Any) -> bytes:  # noqa: ANN401
+        try:
+            if is_scalar:
+                return pack_numbers(value)
+            return pack_numbers(*value.tolist()) if value.__class__ is np.ndarray else pack_numbers(*value)
+        except (struct.error, OverflowError, TypeError):
+            return pack(value)
+
+    return quick
+
+
 def _packer(kind: TypeInfo, path: str) -> Packer:
     """It gives exactly `kind.size` bytes."""
     if numbers := _numbers_of(kind):
-        return _number_packer(kind, *numbers, path)
+        packer, code = _number_packer(kind, *numbers, path), _CODES.get(numbers[0])
+        return _quickened(packer, kind, code) if code and kind.kind in (TypeKind.SCALAR, TypeKind.VECTOR) else packer
     if not kind.element:
         return Block(kind.members, kind.size, path).pack
     pack_element = _packer(kind.element, f"{path}[]")
@@ -80,44 +95,22 @@ def _packer(kind: TypeInfo, path: str) -> Packer:
 
 
 class Block:
-    """A struct, or a block with the members that any stage declares. Those that are not given are zeros.
-
-    `pack` does everything, and explains what is wrong. `quick` and `zeros` are a short cut: the block is the join of
-    `zeros`, in which each member's function replaces one part. A function takes a vector's numbers as its arguments.
-    """
+    """A struct, or a block with the members that any stage declares. Those that are not given are zeros."""
 
     def __init__(self, members: Iterable[MemberInfo], size: int, path: str) -> None:
         self._path, self._size = path, size
-        self._places: dict[str, dict[int, Packer]] = {}  # stages may put one name at different offsets
-        ordered = sorted(members, key=lambda member: member.offset)
-        for member in ordered:
-            self._places.setdefault(member.name, {})[member.offset] = _packer(member.type, f"{path}.{member.name}")
-
-        self.quick: dict[str, tuple[int, Callable[..., bytes], bool]] = {}
-        self.zeros: list[bytes] = []
-        end = 0
-        for member in ordered:
-            if member.offset >= end and len(self._places[member.name]) == 1:
-                self.zeros += [bytes(member.offset - end)] * (member.offset > end)
-                self.quick[member.name] = len(self.zeros), *self._quick_packer(member)
-                self.zeros.append(bytes(member.type.size))
-                end = member.offset + member.type.size
-        self.zeros += [bytes(self._size - end)] * (self._size > end)
-
-    def _quick_packer(self, member: MemberInfo) -> tuple[Callable[..., bytes], bool]:
-        kind, numbers = member.type, _numbers_of(member.type)
-        if kind.kind in (TypeKind.SCALAR, TypeKind.VECTOR) and numbers and numbers[0] in _CODES:
-            return struct.Struct(f"<{kind.count or 1}{_CODES[numbers[0]]}").pack, kind.kind == TypeKind.VECTOR
-        return self._places[member.name][member.offset], False
+        self._places: dict[str, list[tuple[slice, Packer]]] = {}  # stages may put one name at different offsets
+        for member in {(member.name, member.offset): member for member in members}.values():
+            place = slice(member.offset, member.offset + member.type.size)
+            self._places.setdefault(member.name, []).append((place, _packer(member.type, f"{path}.{member.name}")))
 
     def pack(self, values: Mapping[str, object]) -> bytes:
-        if not isinstance(values, Mapping):
+        if values.__class__ is not dict and not isinstance(values, Mapping):
             raise TypeError(f"`{self._path}` takes a dict of its members, not {type(values).__name__}")
-        data = bytearray(self._size)
+        data, places = bytearray(self._size), self._places
         for name, value in values.items():
-            if name not in self._places:
-                raise ValueError(f"`{self._path}` has no member `{name}`; it has {', '.join(self._places)}")
-            for offset, pack in self._places[name].items():
-                part = pack(value)
-                data[offset : offset + len(part)] = part
+            if name not in places:
+                raise ValueError(f"`{self._path}` has no member `{name}`; it has {', '.join(places)}")
+            for place, pack in places[name]:
+                data[place] = pack(value)
         return bytes(data)
