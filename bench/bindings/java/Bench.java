@@ -23,6 +23,10 @@ final class Bench {
     /** The JVM optimises a loop only once it has run it many times, however slow the GPU is. */
     private static final int WARM_FRAMES = 200;
 
+    /** What runs once a frame takes thousands of frames to be optimised, so those are short. */
+    private static final int SHORT_FRAMES = 10_000;
+
+    private static final int SHORT_DRAWS = 16;
     private static final int TIMED_FRAMES = 3;
     private static final long WARM_NS = 2_000_000_000L;
 
@@ -99,6 +103,21 @@ final class Bench {
                 new BufferDesc().size((long) count * Integer.BYTES).usage(BufferUsage.STORAGE));
     }
 
+    private long drawFrame(Texture target, Pipeline pipeline, float[] dots, int draws) {
+        long start = System.nanoTime();
+        Frame frame = gpu.beginFrame();
+        frame.render(
+                new RenderDesc().colors(new ColorTarget().texture(target)),
+                pass -> {
+                    pass.bindPipeline(pipeline);
+                    for (int i = 0; i < draws; i++) {
+                        pass.setUniforms(0, dots, i * DOT_FLOATS, DOT_FLOATS);
+                        pass.draw(3, 1, 0, 0);
+                    }
+                });
+        return submit(frame, start);
+    }
+
     private void timeDraws(String name) {
         Texture target =
                 gpu.createTexture(
@@ -116,23 +135,8 @@ final class Bench {
             float[] dot = {x, y, WIDTH, HEIGHT, x / 255, y / 255, 0, 1};
             System.arraycopy(dot, 0, dots, i * DOT_FLOATS, dot.length);
         }
-        report(
-                name,
-                DRAWS,
-                () -> {
-                    long start = System.nanoTime();
-                    Frame frame = gpu.beginFrame();
-                    frame.render(
-                            new RenderDesc().colors(new ColorTarget().texture(target)),
-                            pass -> {
-                                pass.bindPipeline(pipeline);
-                                for (int i = 0; i < DRAWS; i++) {
-                                    pass.setUniforms(0, dots, i * DOT_FLOATS, DOT_FLOATS);
-                                    pass.draw(3, 1, 0, 0);
-                                }
-                            });
-                    return submit(frame, start);
-                });
+        sample(SHORT_FRAMES, 0, () -> drawFrame(target, pipeline, dots, SHORT_DRAWS));
+        report(name, DRAWS, () -> drawFrame(target, pipeline, dots, DRAWS));
 
         Frame frame = gpu.beginFrame();
         readResults(frame, frame.readTexture(target.whole(0)));
