@@ -122,8 +122,10 @@ TEST(depth_stencil_texture_is_sampled_as_its_depth_and_a_view_as_its_stencil) {
         IN_PASS(begin_render(frame, .depth = {texture, .clear = 0.25f, .stencil_clear = 77}), 0);
         IN_COPY(pawl_copy_texture(pass, pawl_whole(copy, 0), pawl_whole(texture, 0)));
         assert_float_equal(probe(depths, copy, NO_SAMPLER, AT(0)).v[0], 0.25f, 0.0001f);
-        if (pawl_format_describe(format).stencil && has_features(gpu, PAWL_FEATURE_STENCIL_ACCESS))
-            assert_float_equal(probe(stencils, new_view(copy, .stencil = true), NO_SAMPLER, AT(0)).v[0], 77, 0);
+        if (!pawl_format_describe(format).stencil || !has_features(gpu, PAWL_FEATURE_STENCIL_ACCESS)) continue;
+        const pawl_texture view = new_view(copy, .stencil = true);
+        assert_float_equal(probe(stencils, view, NO_SAMPLER, AT(0)).v[0], 77, 0);
+        assert_true(pawl_whole(view, 0).stencil && !pawl_whole(copy, 0).stencil);
     }
 }
 

@@ -8,8 +8,13 @@ pawl_region pawl_whole(pawl_texture texture, uint32_t level) {
     /* What is wrong is reported by the call that gets the region, where it can spoil the frame. */
     const struct texture *t = find_object(TYPE_TEXTURE, texture.id);
     const struct box box = t && level < t->desc.levels ? level_box(t, level) : (struct box){0};
-    return (pawl_region){
-        .texture = texture, .level = level, .width = box.width, .height = box.height, .depth = box.depth};
+    const bool is_stencil_view = t && t->aspect == ASPECT_STENCIL && formats[t->desc.format].aspects & ASPECT_DEPTH;
+    return (pawl_region){.texture = texture,
+                         .level = level,
+                         .width = box.width,
+                         .height = box.height,
+                         .depth = box.depth,
+                         .stencil = is_stencil_view};
 }
 
 struct region make_region(struct texture *t, struct box box, uint32_t aspect) {
