@@ -110,7 +110,7 @@ class Method:
         api, name, kind = self.api, identifier(p), p["type"]
         counted = next((other for other in self.rest if other.get("count") == p["name"]), None)
         if kind in api.handles and p not in self.outputs:
-            return f"0 if {name} is None else {name}._id" if p.get("nullable") else f"{name}._id"
+            return f"0 if {name} is None else id_of({name})" if p.get("nullable") else f"id_of({name})"
         if name == "slot":
             return "slot if isinstance(slot, int) else self._slot(slot)"
         if self.is_command and kind in api.structs:

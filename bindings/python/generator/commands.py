@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from api import Api, Entry, identifier, indent, short
 from values import is_bytes, is_tuple
 
-WAITING = {"pawl_bind_pipeline"}  # for a compile, so it lets go of the GIL
+WAITING = {"pawl_bind_pipeline", "pawl_generate_mipmaps"}  # for a compile, so they let go of the GIL
 
 MODULE = """{0}};
 

@@ -94,8 +94,10 @@ def write_to_c(api: Api, struct: Entry) -> Iterator[str]:
         yield f"    value = {own}(*value)  # type: ignore[arg-type, unused-ignore]"
     elif shorthand(api, name):
         yield f"    if not isinstance(value, {own}):"
-        expanded = "value.whole()" if name == "pawl_region" else f"{own}({struct['fields'][0]['name']}=value)"
-        yield f"        value = {expanded}"
+        if name == "pawl_region":
+            yield "        value = convert.instance(value, pawl.Texture).whole()"
+        else:
+            yield f"        value = {own}({struct['fields'][0]['name']}=value)"
     yield f"    struct = raw.{name}()"
     for field in fields_of(struct):
         if default(api, field) == "None":

@@ -79,6 +79,8 @@ def to_c(api: Api, member: Entry, value: str) -> str:
         return f"id_of({value})"
     if name in api.structs:
         return f"{short(name)}_to_c({value}, keep)"
+    if name in api.enums:
+        return f"convert.{api.integer(name)}(convert.member({value}, enums.{class_name(name)}))"
     if integer := "uint64" if name == "void" else api.integer(name):
         return f"convert.{integer}({value})"
     return f"bool({value})" if name == "bool" else value

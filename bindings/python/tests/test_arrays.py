@@ -160,6 +160,44 @@ def test_an_image_of_another_dtype_or_shape_is_refused(gpu, image):
         ticket_for(texture).read(image)
 
 
+def test_an_image_implies_the_size_of_its_texture(gpu):
+    for format, shape, size in [
+        (pawl.Format.RGBA8_SRGB, (2, 3, 4), (3, 2)),
+        (pawl.Format.R8_UNORM, (2, 3), (3, 2)),
+        (pawl.Format.BC1_UNORM, (2, 3, 8), (12, 8)),
+    ]:
+        image = np.random.default_rng(1).integers(0, 256, shape, np.uint8)
+        texture = gpu.create_texture(format=format, data=image)
+        assert (texture.describe().width, texture.describe().height) == size
+        assert np.array_equal(contents(texture), image)
+    for data in np.zeros((2, 3, 3), np.uint8), bytes(16):
+        with pytest.raises(ValueError, match=r"an image of shape \(height, width, 4\)"):
+            gpu.create_texture(data=data)
+
+
+def test_a_stencil_view_has_a_byte_for_each_texel(gpu):
+    texture = gpu.create_texture(format=pawl.Format.D32_FLOAT_S8, width=3, height=2)
+    view, stencil = texture.view(stencil=True), np.arange(6, dtype=np.uint8).reshape(2, 3)
+    with gpu.frame() as frame:
+        with frame.copy() as copy:
+            copy.write_texture(view, stencil)
+        row = frame.read_texture(pawl.Region(view, y=1, width=3, height=1))
+    assert contents(view).tolist() == stencil.tolist() and row.read().tolist() == [[3, 4, 5]]
+    assert contents(texture).dtype == np.float32
+
+
+def test_damage_goes_to_the_first_layer(gpu):
+    texture = gpu.create_texture(kind=pawl.TextureKind.TEXTURE_2D_ARRAY, width=2, height=1, depth=2)
+    image = np.ones((1, 2, 4), np.uint8)
+    with gpu.frame() as frame, frame.copy() as copy:
+        copy.write_damage(texture, image, [])
+        copy.write_damage(texture, image, [pawl.Rect(1, 0, 1, 1)])
+        for kind, rect in (OverflowError, (0, 0, 1 << 32, 1)), (TypeError, (0, 0, 1.0, 1)), (ValueError, (0, 0, 1)):
+            with pytest.raises(kind):
+                copy.write_damage(texture, image, [rect])
+    assert contents(texture)[..., 0].tolist() == [[[0, 1]], [[0, 0]]]
+
+
 def test_flat_data_has_pitches_and_colours_can_be_swapped(gpu):
     texture = gpu.create_texture(width=1, height=2)
     with gpu.frame() as frame, frame.copy() as copy:

@@ -101,6 +101,39 @@ def test_values_of_the_wrong_kind(gpu):
             call()
 
 
+def test_the_wrong_object_is_a_type_error(gpu):
+    target, buffer = make_target(gpu), storage(gpu, words(1))
+    with gpu.frame() as frame, frame.copy() as commands:
+        for message, call in [
+            ("object of pawl's, not NoneType", lambda: commands.bind_pipeline(None)),
+            ("object of pawl's, not ndarray", lambda: commands.bind_vertices(0, words(1))),
+            ("object of pawl's, not str", lambda: commands.bind_texture(0, target, "nearest")),
+            ("object of pawl's, not NoneType", lambda: frame.read_buffer(None)),
+            ("a Texture, not Buffer", lambda: frame.read_texture(buffer)),
+            ("a Texture, not Buffer", lambda: commands.copy_texture(target, buffer)),
+            ("a Texture, not Buffer", lambda: commands.write_texture(pawl.Region(buffer), bytes(4))),
+            ("a Texture, not NoneType", lambda: commands.write_damage(None, bytes(4), [])),
+            ("array or bytes, not list", lambda: commands.write_buffer(buffer, 0, [1])),
+            ("array or bytes, not list", lambda: commands.write_texture(target, [1])),
+            ("bytes", lambda: pawl.compile_glsl(source=b"")),
+        ]:
+            with pytest.raises(TypeError, match=message):
+                call()
+
+
+def test_one_enum_does_not_pass_for_another(gpu):
+    target = make_target(gpu)
+    for message, call in [
+        ("GlslStage, not Stage", lambda: shader(gpu, pawl.Stage.FRAGMENT, "void main() {}")),
+        ("BufferUsage, not TextureUsage", lambda: gpu.create_buffer(size=4, usage=pawl.TextureUsage.STORAGE)),
+        ("BufferUsage, not str", lambda: gpu.create_buffer(size=4, usage="storage")),
+        ("Load, not Store", lambda: gpu.frame().render(colors=[pawl.ColorTarget(target, load=pawl.Store.KEEP)])),
+    ]:
+        with pytest.raises(TypeError, match=message):
+            call()
+    assert gpu.create_buffer(size=4, usage=pawl.raw.PAWL_BUFFER_INDEX).describe().usage == pawl.BufferUsage.INDEX
+
+
 def test_loss_is_heard_and_fails_tickets(own_gpu):
     heard = []
     own_gpu.on_lost(lambda reason, message: heard.append(reason))

@@ -3,7 +3,9 @@
 import asyncio
 import gc
 import resource
+import sys
 import threading
+import time
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -55,6 +57,8 @@ def test_an_object_may_be_dropped_in_the_waker(own_gpu):
     doomed = [make_target(own_gpu)]
     with asyncio.Runner(loop_factory=Collecting) as runner:
         runner.run(asyncio.wait_for(main(), 60))
+    with breaks("wait.endless"), own_gpu.frame() as frame:  # so the thread that freed it has gone
+        frame.read_timings().read()
 
 
 def test_objects_keep_their_device_and_then_free_it():
@@ -91,6 +95,22 @@ def test_threads_share_a_device(gpu):
 
     with ThreadPoolExecutor(4) as pool:
         assert all(pool.map(work, range(1, 101)))
+
+
+def test_a_command_that_may_wait_for_a_compile_lets_other_threads_run(gpu):
+    texture, gate, ran = make_target(gpu), threading.Event(), []
+    other = threading.Thread(target=lambda: ran.append(gate.wait()))
+    interval, deadline = sys.getswitchinterval(), time.monotonic() + 30
+    with gpu.frame() as frame, frame.copy() as copy:
+        sys.setswitchinterval(1000)  # so only the command can hand over the GIL
+        other.start()
+        gate.set()
+        while not ran and time.monotonic() < deadline:
+            copy.generate_mipmaps(texture)
+        handed_over = bool(ran)
+        sys.setswitchinterval(interval)
+    other.join()
+    assert handed_over
 
 
 def test_threads_fill_the_parts_of_a_pass(gpu):

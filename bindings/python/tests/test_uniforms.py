@@ -67,6 +67,13 @@ def test_a_shader_reads_what_was_named(gpu, layout):
         assert seen_by(pipeline, lambda compute: compute.bind_buffer("u", buffer)) == READS
 
 
+def test_structs_may_be_numpy_records(gpu):
+    pipeline, lights = reader(gpu, "binding = 0"), np.zeros(2, [("power", float), ("place", np.float32, 3)])
+    lights[1] = 4, (1, 2, 3)
+    dicts = [{}, {"place": (1, 2, 3), "power": 4}]
+    assert pipeline.pack_uniforms("u", lights=lights) == pipeline.pack_uniforms("u", lights=dicts)
+
+
 @pytest.mark.parametrize(
     ("members", "kind", "message"),
     [
@@ -76,6 +83,7 @@ def test_a_shader_reads_what_was_named(gpu, layout):
         ({"list": [1, 2, 3, 4]}, ValueError, "`u.list`"),
         ({"lights": [{}] * 3}, ValueError, "has 2 elements"),
         ({"lights": [{"cone": 1}]}, TypeError, r"`u.lights\[\].cone` takes a dict"),
+        ({"lights": {"power": 1}}, TypeError, "`u.lights` takes a list, not dict"),
         ({"c": 1.5}, TypeError, "`u.c` takes int32"),
         ({"a": "1"}, TypeError, "`u.a` takes float32"),
         ({"c": 1 << 31}, OverflowError, "`u.c`"),

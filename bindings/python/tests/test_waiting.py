@@ -73,6 +73,13 @@ def test_many_tasks_await_tickets(gpu):
     assert [result[-1] for result in run(main())] == list(range(20))
 
 
+@pytest.mark.parametrize("dtype", [np.float64, np.int64])
+def test_an_awaited_result_has_the_dtype_that_was_asked_for(gpu, dtype):
+    numbers = np.array([1, 2], dtype)
+    result = run(ticket_for(storage(gpu, numbers.data), dtype).read_async())
+    assert (result.dtype, result.tolist()) == (dtype, [1, 2])
+
+
 def test_the_loop_sleeps_until_it_is_woken(own_gpu):
     polls, poll = [], own_gpu.poll
     own_gpu.poll = lambda: polls.append(poll())

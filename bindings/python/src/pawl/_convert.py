@@ -7,7 +7,7 @@ import dataclasses
 import operator
 import os
 from collections.abc import Callable, Mapping, Sequence
-from enum import IntEnum
+from enum import Enum, IntEnum
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex, TypeAlias, TypeVar
 
 import numpy as np
@@ -22,9 +22,11 @@ Data: TypeAlias = "Buffer | Array"
 """Anything with the buffer protocol."""
 StrPath: TypeAlias = str | os.PathLike[str]
 Pointer: TypeAlias = "c.c_void_p | c.Array[c.c_char]"
+_T = TypeVar("_T")
 _Text = TypeVar("_Text", bound=StrPath)
 _Desc = TypeVar("_Desc", bound="DataclassInstance")
 
+_NUMPY_TYPES = np.ndarray, np.generic
 _from_buffer: Callable[..., c.Array[c.c_char]] = (c.c_char * 0).from_buffer
 
 
@@ -56,8 +58,20 @@ uint32 = _ranged("32-bit unsigned integer", 0, 1 << 32)
 uint64 = _ranged("64-bit unsigned integer", 0, 1 << 64)
 
 
+def instance(value: object, kind: type[_T]) -> _T:
+    if not isinstance(value, kind):
+        raise TypeError(f"expected a {kind.__name__}, not {type(value).__name__}")
+    return value
+
+
+def member(value: int, kind: type[int]) -> int:
+    """A plain number will do. Another enum's member would mean something else here, and C cannot tell."""
+    is_number = value.__class__ is kind or isinstance(value, int | np.integer) and not isinstance(value, Enum)
+    return value if is_number else instance(value, kind)
+
+
 def text(value: StrPath) -> bytes:
-    encoded = os.fspath(value).encode(errors="surrogateescape")
+    encoded = str.encode(os.fspath(value), errors="surrogateescape")
     if b"\0" in encoded:
         raise ValueError("text cannot hold a NUL character")
     return encoded
@@ -96,13 +110,20 @@ def merged(kind: type[_Desc], desc: _Desc | None, fields: Mapping[str, Any]) -> 
     return dataclasses.replace(desc, **fields) if fields else desc
 
 
+def view_of(data: Data) -> Array:
+    """The object's own memory."""
+    try:
+        return np.asarray(data if isinstance(data, _NUMPY_TYPES) else memoryview(data))
+    except TypeError:
+        raise TypeError(f"expected a numpy array or bytes, not {type(data).__name__}") from None
+
+
 def as_array(data: Data) -> Array:
-    """A view of the object's own memory."""
-    is_numpy = isinstance(data, np.ndarray | np.generic)
-    array = np.asarray(data if is_numpy else memoryview(data))  # type: ignore[arg-type, unused-ignore]
+    """The same, if a shader is likely to want it."""
+    array = view_of(data)
     if array.dtype.hasobject or array.dtype.kind == "U":
         raise TypeError(f"expected numbers, not an array of {array.dtype}")
-    if is_numpy and array.dtype.kind in "fi" and array.dtype.itemsize == 8:
+    if array.dtype.itemsize == 8 and array.dtype.kind in "fi" and isinstance(data, _NUMPY_TYPES):
         raise TypeError(
             f"{array.dtype.name} is numpy's default, but shaders use 32 bits: convert the array with `astype`, "
             "or if the shader does use 64, give `array.data`"

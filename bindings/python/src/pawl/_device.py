@@ -26,9 +26,10 @@ from pawl import _waker as waker
 from pawl import raw
 from pawl._calls import DeviceCalls
 from pawl._enums import Backend, BufferUsage, Format, LostReason, TextureKind
-from pawl._texels import checked_texels, texel_layout
+from pawl._texels import checked_texels, image_size, texel_layout
 
 _T = TypeVar("_T")
+_MAPPED = int(BufferUsage.MAP_READ | BufferUsage.MAP_WRITE)
 _keys = itertools.count(1)
 _open: WeakSet[Device] = WeakSet()
 
@@ -36,7 +37,7 @@ _open: WeakSet[Device] = WeakSet()
 def list_adapters(backend: Backend = Backend.AUTO) -> list[pawl.Adapter]:
     """Each back end's adapters, in the order that `Device` prefers them."""
     count = c.c_uint32()
-    errors.check(raw.pawl_adapter_list(convert.uint32(backend), None, 0, count))
+    errors.check(raw.pawl_adapter_list(convert.uint32(convert.member(backend, Backend)), None, 0, count))
     adapters = (raw.pawl_adapter * count.value)()
     errors.check(raw.pawl_adapter_list(backend, adapters, len(adapters), count))
     return [structs.adapter_from_c(adapter, None) for adapter in adapters[: count.value]]
@@ -84,7 +85,7 @@ class Device(DeviceCalls):
         """Makes a buffer. The keywords are the fields of BufferDesc; `data` or `host` implies the size."""
         desc = convert.merged(pawl.BufferDesc, desc, fields)
         # An array cannot be taken back at an unmap. So a buffer that can be mapped lies in memory that numpy owns.
-        if desc.host is None and desc.usage & (BufferUsage.MAP_READ | BufferUsage.MAP_WRITE):
+        if desc.host is None and int(convert.member(desc.usage, BufferUsage)) & _MAPPED:
             data = desc.data
             host = np.zeros(convert.uint64(desc.size), np.uint8) if data is None else convert.bytes_of(data).copy()
             desc = dataclasses.replace(desc, data=None, host=host)
@@ -96,11 +97,15 @@ class Device(DeviceCalls):
     def create_texture(
         self, desc: pawl.TextureDesc | None = None, /, **fields: Unpack[pawl.TextureDescFields]
     ) -> pawl.Texture:
-        """Makes a texture. The keywords are the fields of TextureDesc; `data` is an image of level 0, or flat."""
+        """Makes a texture. The keywords are the fields of TextureDesc; a 2D image as `data` implies the size."""
         desc = convert.merged(pawl.TextureDesc, desc, fields)
         if desc.data is not None:
+            data, texel_format = desc.data, desc.format or Format.RGBA8_UNORM
+            if not (desc.width or desc.height):
+                width, height = image_size(data, texel_format)
+                desc = dataclasses.replace(desc, width=width, height=height)
             depth = desc.depth or (6 if desc.kind in (TextureKind.CUBE, TextureKind.CUBE_ARRAY) else 1)
-            checked_texels(desc.data, texel_layout(desc.format or Format.RGBA8_UNORM, desc.width, desc.height, depth))
+            checked_texels(data, texel_layout(texel_format, desc.width, desc.height, depth))
         return self._create_texture(desc)
 
     def create_pipeline(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes as c
 import threading
+from array import array
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, Self
@@ -15,7 +16,6 @@ import pawl
 from pawl import _callbacks as callbacks
 from pawl import _commands as commands
 from pawl import _convert as convert
-from pawl import _structs as structs
 from pawl import raw
 from pawl._calls import FrameCalls, PassCalls, SurfaceCalls, TraceCalls
 from pawl._convert import Data
@@ -23,8 +23,8 @@ from pawl._enums import MAX_PARTS, WHOLE, IndexType
 from pawl._errors import Error, check, last_error
 from pawl._handle import Handle, id_of
 from pawl._readback import OCCLUSION, TIMING
-from pawl._resources import as_region
-from pawl._texels import pixels_of, region_layout
+from pawl._resources import as_region, located
+from pawl._texels import pixels_of
 from pawl._uniforms import Block
 from pawl._waiting import wait
 
@@ -208,20 +208,19 @@ class Pass(PassCalls):
         self, to: pawl.Region | pawl.Texture, texels: Data, *, row_pitch: int = 0, slice_pitch: int = 0
     ) -> None:
         """Writes an image of the region's dtype and shape, or flat data with pitches in bytes, where 0 is packed."""
-        region = as_region(to)
-        pitches = convert.uint64(row_pitch), convert.uint64(slice_pitch)
-        pixels, _memory = pixels_of(texels, region_layout(region), *pitches)
-        check(raw.pawl_write_texture(self._id, structs.region_to_c(region, []), pixels))
+        region, layout = located(to)
+        pixels, _memory = pixels_of(texels, layout, convert.uint64(row_pitch), convert.uint64(slice_pitch))
+        check(raw.pawl_write_texture(self._id, region, pixels))
 
     def write_damage(
         self, texture: pawl.Texture, image: Data, rects: Sequence[pawl.Rect | Sequence[int]], *, row_pitch: int = 0
     ) -> None:
         """Uploads only `rects` of an image that is as large as the texture's first level and layer."""
-        region = texture.whole()
-        region.depth = 1
-        pixels, _memory = pixels_of(image, region_layout(region), convert.uint64(row_pitch), 0)
-        array = convert.array(raw.pawl_rect, [structs.rect_to_c(rect, []) for rect in rects], None, "rects")
-        check(raw.pawl_write_damage(self._id, id_of(texture), pixels, array, len(array)))
+        _, layout = located(texture)
+        pixels, _memory = pixels_of(image, layout and layout.one_layer(), convert.uint64(row_pitch), 0)
+        numbers = array("i", [number for x, y, width, height in rects for number in (x, y, width, height)])
+        packed = (raw.pawl_rect * (len(numbers) // 4)).from_buffer(numbers)
+        check(raw.pawl_write_damage(self._id, id_of(texture), pixels, packed, len(packed)))
 
 
 class BundlePass(Pass):

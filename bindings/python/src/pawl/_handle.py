@@ -95,20 +95,27 @@ class Owned(Handle):
         # The collector may run where pawl takes no calls, such as in the waker. Another thread then makes this one.
         if self._owned and not self.device._inherited and type(self)._release(self._id):
             _refused.put(self)
-            if _retrying.acquire(blocking=False):
-                _thread.start_new_thread(_retry, ())  # threading takes locks, which a finaliser must not
+            _start_retrying()
 
 
 _refused: SimpleQueue[Owned] = SimpleQueue()
 _retrying = _thread.allocate_lock()
 
 
+def _start_retrying() -> None:
+    if not _refused.empty() and _retrying.acquire(blocking=False):
+        _thread.start_new_thread(_retry, ())  # threading takes locks, which a finaliser must not
+
+
 def _retry() -> None:
-    while True:
+    """It does not linger, or waits would take it for a thread that could end them."""
+    while not _refused.empty():
         refused = _refused.get()
         type(refused)._release(refused._id)
         refused._owned = False
         del refused
+    _retrying.release()
+    _start_retrying()
 
 
 def device_of(handle: Handle | None) -> pawl.Device:

@@ -43,6 +43,10 @@ def _setter(set_outcome: Callable[[_T], None]) -> Callable[[_T], None]:
     return settle
 
 
+def _room_in(array: Array) -> tuple[convert.Pointer, int]:
+    return convert.pointer_to(array), array.nbytes
+
+
 def _delivery(
     device: pawl.Device, take: Callable[..., _T], on_value: Callable[[_T], object], on_error: _OnError
 ) -> Callable[..., None]:
@@ -114,7 +118,7 @@ class Ticket(TicketCalls):
             # Timings and queries have no size until their frame's submit, which may come during the wait.
             while True:
                 result = self._new_array(size := self.size())
-                status = read(self._id, convert.pointer_to(result), size, nanoseconds)
+                status = read(self._id, *_room_in(result), nanoseconds)
                 if size or status != raw.PAWL_ERROR_ARGUMENT or last_error().rule != "ticket.capacity":
                     return status
 
@@ -130,7 +134,7 @@ class Ticket(TicketCalls):
         def take(status: int, source: int | None, size: int) -> Data:
             check(status)
             result = self._new_array(size) if out is None else out
-            pointer, capacity = destination or convert.writable(result)
+            pointer, capacity = destination or _room_in(convert.view_of(result))
             if capacity < size:
                 raise ValueError(f"the result has {size} bytes, but `out` has {capacity}")
             c.memmove(pointer, source or 0, size)

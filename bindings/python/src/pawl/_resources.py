@@ -7,10 +7,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import DTypeLike
 
+from pawl import raw
 from pawl._calls import BufferCalls, TextureCalls
-from pawl._convert import Array, result_dtype
+from pawl._convert import Array, instance, result_dtype
 from pawl._enums import WHOLE, Format
-from pawl._structs import Region
+from pawl._structs import Region, region_to_c
+from pawl._texels import Layout, region_layout
 
 
 class Buffer(BufferCalls):
@@ -76,6 +78,21 @@ class Texture(TextureCalls):
         region.texture = self
         return region
 
+    @cached_property
+    def _is_stencil_view(self) -> bool:
+        return bool(raw.pawl_whole(self._id, 0).stencil)
+
+    @cached_property
+    def _first_level(self) -> tuple[raw.pawl_region, Layout | None]:
+        return located(self.whole())
+
 
 def as_region(place: Region | Texture) -> Region:
-    return place if isinstance(place, Region) else place.whole()
+    return place if isinstance(place, Region) else instance(place, Texture).whole()
+
+
+def located(place: Region | Texture) -> tuple[raw.pawl_region, Layout | None]:
+    """The region for the library, and the layout of its texels."""
+    if isinstance(place, Region):
+        return region_to_c(place, []), region_layout(place)
+    return instance(place, Texture)._first_level

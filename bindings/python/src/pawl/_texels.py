@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+import pawl
 from pawl import raw
 from pawl._calls import format_describe
-from pawl._convert import Array, Data, bytes_of
+from pawl._convert import Array, Data, bytes_of, instance, view_of
 from pawl._enums import Format
 from pawl._structs import Region
 
@@ -24,6 +25,9 @@ class Layout(NamedTuple):
     @property
     def shape(self) -> tuple[int, ...]:
         return self.extent[self.extent[0] == 1 :] + self.texel
+
+    def one_layer(self) -> "Layout":
+        return Layout(self.dtype, (1, *self.extent[1:]), self.texel)
 
 
 @cache
@@ -50,12 +54,24 @@ def region_layout(region: Region) -> Layout | None:
     """None if the region has no texture, which is for the library to refuse."""
     if region.texture is None:
         return None
-    return texel_layout(region.texture.format, region.width, region.height, region.depth, region.stencil)
+    texture = instance(region.texture, pawl.Texture)
+    stencil = region.stencil or texture._is_stencil_view
+    return texel_layout(texture.format, region.width, region.height, region.depth, stencil)
+
+
+def image_size(data: Data, texel_format: Format) -> tuple[int, int]:
+    """The width and height of one layer of texels, for a texture that states neither."""
+    _, texel, block_width, block_height = _texel(texel_format, False)
+    shape = view_of(data).shape
+    if len(shape) != 2 + len(texel) or shape[2:] != texel:
+        wanted = ", ".join(["height", "width", *map(str, texel)])
+        raise ValueError(f"give `width` and `height`, or an image of shape ({wanted}), not {shape}")
+    return shape[1] * block_width, shape[0] * block_height
 
 
 def checked_texels(data: Data, layout: Layout) -> Array:
     """An image as (layers, rows, columns, ...), or flat data as it is. Anything else would be misread."""
-    array = np.asarray(data if isinstance(data, np.ndarray) else memoryview(data))
+    array = view_of(data)
     if array.ndim <= 1:
         if array.dtype in (layout.dtype, BYTE):
             return array
@@ -66,7 +82,11 @@ def checked_texels(data: Data, layout: Layout) -> Array:
 
 def pixels_of(data: Data, layout: Layout | None, row_pitch: int, slice_pitch: int) -> tuple[raw.pawl_pixels, Array]:
     """Also gives the memory that it points to. An image is copied only if pitches cannot describe it."""
-    array = checked_texels(data, layout) if layout else bytes_of(data)
+    array = view_of(data)
+    is_exact = layout and array.shape == layout.shape and array.dtype == layout.dtype
+    if is_exact and array.flags.c_contiguous and not (row_pitch or slice_pitch):
+        return raw.pawl_pixels(array.ctypes.data, array.nbytes), array
+    array = checked_texels(array, layout) if layout else bytes_of(data)
     if array.ndim > 1:
         if row_pitch or slice_pitch:
             raise ValueError("pitches are for flat data: an image has its strides")

@@ -1,7 +1,7 @@
 """Packs values, by the names of a block's members, into the layout that reflection gives."""
 
 import struct
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from typing import Any, Literal
 
 import numpy as np
@@ -86,6 +86,8 @@ def _packer(kind: TypeInfo, path: str) -> Packer:
     pack_element = _packer(kind.element, f"{path}[]")
 
     def pack(elements: Sequence[object]) -> bytes:
+        if isinstance(elements, Mapping) or not isinstance(elements, Sized):
+            raise TypeError(f"`{path}` takes a list, not {type(elements).__name__}")
         if len(elements) > kind.count:
             raise ValueError(f"`{path}` has {kind.count} elements, not {len(elements)}")
         data = b"".join(pack_element(element).ljust(kind.stride, b"\0") for element in elements)
@@ -104,9 +106,11 @@ class Block:
             place = slice(member.offset, member.offset + member.type.size)
             self._places.setdefault(member.name, []).append((place, _packer(member.type, f"{path}.{member.name}")))
 
-    def pack(self, values: Mapping[str, object]) -> bytes:
-        if values.__class__ is not dict and not isinstance(values, Mapping):
-            raise TypeError(f"`{self._path}` takes a dict of its members, not {type(values).__name__}")
+    def pack(self, values: Mapping[str, object] | np.void) -> bytes:
+        if not isinstance(values, (dict, Mapping)):  # the test for a dict is much quicker
+            if not (isinstance(values, np.void) and values.dtype.names):
+                raise TypeError(f"`{self._path}` takes a dict of its members, not {type(values).__name__}")
+            values = {name: values[name] for name in values.dtype.names}
         data, places = bytearray(self._size), self._places
         for name, value in values.items():
             if name not in places:

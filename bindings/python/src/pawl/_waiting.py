@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import sys
-import threading
 import time
 from collections.abc import Callable
 
@@ -18,9 +17,8 @@ _MOST_STALLS = 10  # in a row: the last frame's callbacks may take a few polls t
 
 def _is_stalled(device: pawl.Device) -> bool:
     """Neither the GPU nor another thread is there to change anything."""
-    running = sys._current_frames()  # `threading` also lists any thread of pawl's that has ever logged
-    threads = sum(thread.ident in running for thread in threading.enumerate())
-    return threads <= 1 and not device.stats().frames_in_flight
+    threads = len(sys._current_frames())  # `threading` would also count any thread of pawl's that has ever logged
+    return threads == 1 and not device.stats().frames_in_flight
 
 
 def wait(attempt: Callable[[int], int], timeout: float | None, endless: tuple[pawl.Device, str] | None = None) -> None:
