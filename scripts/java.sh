@@ -21,6 +21,10 @@ format() {
     sources "$binding" bench/bindings/java |
         xargs java $brief -jar "$tools/libexec/google-java-format/google-java-format.jar" --aosp "$@"
 }
+ktlint() {
+    java $brief --sun-misc-unsafe-memory-access=allow -jar "$tools/libexec/ktlint/ktlint-cli-all.jar" \
+        --log-level=error "$@" "$binding/tests"
+}
 
 compile_binding() {
     rm -rf "$out/generated" "$out/classes"
@@ -62,13 +66,17 @@ test)
     ;;
 lint)
     format --dry-run --set-exit-if-changed
+    ktlint
     java $brief -jar "$tools/libexec/checkstyle/checkstyle.jar" -c "$binding/checkstyle.xml" \
         --exclude-regexp module-info "$binding" bench/bindings/java
     compile_binding
     # shellcheck disable=SC2046 # several files
     compile -d "$out/lint" --class-path "$out/classes" $(sources "$binding/tests" "$binding/examples" bench/bindings/java)
     ;;
-format) format --replace ;;
+format)
+    format --replace
+    ktlint --format
+    ;;
 bench)
     build
     configure default

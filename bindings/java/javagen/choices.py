@@ -67,7 +67,11 @@ HIDDEN_FIELDS = {
 TAKEN_STRUCTS = {"pawl_device_desc", "pawl_encode_desc"}
 GIVEN_STRUCTS = {"pawl_adapter", "pawl_bound", "pawl_node_time", "pawl_pick", "pawl_shader_desc", "pawl_timing"}
 
+# C has no limit on these parameters, so a negative one would keep the GPU busy with billions.
+UNBOUNDED_COUNTS = {"instances", "vertices"}
+
 # The JVM cannot collect during a critical call, so these never call back, and never wait for the GPU or a compiler.
+# They may wait for the device's lock, whose holder never runs Java code: callbacks and the waker step out of it.
 CRITICAL = {
     "pawl_bind_buffer",
     "pawl_bind_indices",

@@ -78,7 +78,7 @@ class Method:
             part = f"{name}.asSlice(start, length)"
         elif self.bytes_type == "ByteBuffer":
             self.parameters[name] = "ByteBuffer"
-            part = f"MemorySegment.ofBuffer({name})"
+            part = f"Structs.bytes({name})"
         else:
             self.parameters |= {name: f"{self.bytes_type}[]", "start": "int", "length": "int"}
             self.defaults |= {"start": "0", "length": f"{name}.length"}
@@ -108,6 +108,8 @@ class Method:
             argument = f"{self.user}.use({name})" if self.user != "null" else f"{name}.id"
             argument = f"{name}.id" if name == self.user else argument
             self.reachable.append(name)
+            if "nullable" not in parameter and name != "this":
+                self.before.append(f'Objects.requireNonNull({name}, "{name}");')
             if "ended" in parameter:
                 self.after_success.append(f"{name}.close();")
         elif kind in api.structs:
@@ -115,6 +117,8 @@ class Method:
         else:
             value = scalar(api, parameter)
             java, argument = value.java, value.write.format(value=name)
+            if name in choices.UNBOUNDED_COUNTS:
+                argument = f'Structs.count({name}, "{name}")'
         if "nullable" in parameter:
             none = "0L" if kind in api.handles else "MemorySegment.NULL"
             java, argument = nullable(java), f"{name} == null ? {none} : {argument}"
@@ -171,13 +175,13 @@ class Method:
             yield "call.borrowFrom(this);"
         is_query = result["type"] not in ("pawl_status", *self.api.handles)
         if is_query:
-            yield "long earlier = Errors.latest();"
+            yield "long earlier = Errors.latest(call);"
         if self.waits:
             yield f"int result;\ndo result = {self.call()};\nwhile (wait.continues(result));"
         else:
             yield f"{carrier(self.api, result)} result = {self.call()};"
         if is_query:
-            yield f'Errors.checkSince(earlier, "{self.function["name"]}");'
+            yield f'Errors.checkSince(call, earlier, "{self.function["name"]}");'
         else:
             yield "Errors.check(result);" if result["type"] == "pawl_status" else "Errors.checkHandle(result);"
         if self.may_pend:

@@ -94,9 +94,10 @@ def field_value(api: Api, struct: Entry, field: Entry) -> Value:
     count = next(other for other in struct["fields"] if other["name"] == field["count"])
     count_at = f"{layout(api, count)}, at + {count['offset']}"
     if field["type"] == "void" and count in api.fields(struct):
-        write = (
-            f"if ({{value}} != null) {{memory}}.set(ADDRESS, {{at}}, call.bytes({{value}}.asSlice(0, {count['name']})))"
-        )
+        # The count is a field too, and comes first. Left at 0, it is the size of the bytes.
+        size = count["name"]
+        write = f"if ({size} == 0 && {{value}} != null) {{memory}}.set({count_at}, {size} = {{value}}.byteSize());\n"
+        write += f"if ({{value}} != null) {{memory}}.set(ADDRESS, {{at}}, call.bytes({{value}}.asSlice(0, {size})))"
         return Value("@Nullable MemorySegment", "null", "null", write)
     if field["type"] == "void":
         write = (
@@ -126,14 +127,11 @@ def setters(api: Api, struct: Entry, field: Entry, value: Value) -> Iterator[str
         kept = f"Structs.copyOf({name})" if "@" in value.element else kept
         collected = f"Arrays.asList({name})" if value.java.startswith("List") else f"new HashSet<>(List.of({name}))"
         yield setter(f"{value.element}...", f"return {name}({collected});")
-    extra = []
     if field["type"] == "void" and "count" in field:
         for array in ARRAYS:
             yield setter(f"{array}[]", f"return {name}(MemorySegment.ofArray({name}));")
-        yield setter("ByteBuffer", f"return {name}(MemorySegment.ofBuffer({name}));")
-        if any(other["name"] == field["count"] for other in api.fields(struct)):
-            extra = [f"if ({field['count']} == 0 && {name} != null) {field['count']} = {name}.byteSize();"]
-    yield setter(value.java, f"this.{name} = {kept};", *extra, "return this;")
+        yield setter("ByteBuffer", f"return {name}(Structs.bytes({name}));")
+    yield setter(value.java, f"this.{name} = {kept};", "return this;")
 
 
 def struct_class(api: Api, struct: Entry) -> str:

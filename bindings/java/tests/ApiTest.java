@@ -1,4 +1,5 @@
 import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.nio.ByteOrder.nativeOrder;
 
 import pawl.*;
 import pawl.raw.Raw;
@@ -8,6 +9,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
@@ -48,12 +50,63 @@ final class ApiTest extends Suite {
                     pass.writeBuffer(buffer, 8, new float[] {9, 1, 9}, 1, 1);
                     pass.writeBuffer(buffer, 12, new long[] {4L | 5L << 32});
                     pass.writeBuffer(
-                            buffer, 20, ByteBuffer.wrap(new byte[] {9, 6, 0, 0, 0}).position(1));
-                    pass.writeBuffer(buffer, 24, ByteBuffer.allocateDirect(4).put(0, (byte) 7));
+                            buffer,
+                            20,
+                            ByteBuffer.wrap(new byte[] {9, 6, 0, 0, 0, 9}, 1, 4)
+                                    .order(nativeOrder()));
+                    pass.writeBuffer(
+                            buffer,
+                            24,
+                            ByteBuffer.allocateDirect(4).order(nativeOrder()).putInt(0, 7));
                     pass.writeBuffer(buffer, 28, Arena.ofAuto().allocateFrom(JAVA_INT, 9, 8), 4, 4);
                 });
         int[] expected = {1, 2, Float.floatToIntBits(1), 4, 5, 6, 7, 8};
         equal(expected, ints(frame, frame.readBuffer(buffer)));
+    }
+
+    public void readsFillAByteBufferFromItsPosition() {
+        Frame frame = gpu.beginFrame();
+        Ticket ticket = frame.readBuffer(storage(4));
+        frame.submit();
+        ByteBuffer out = ByteBuffer.allocateDirect(8).order(nativeOrder()).putInt(9);
+        ticket.read(out);
+        equal(List.of(9, 4), List.of(out.getInt(0), out.getInt()));
+    }
+
+    public void aReusedDescriptionTakesTheSizeOfItsNewData() {
+        var desc = new BufferDesc().data(new int[] {1});
+        equal(new int[] {1}, contents(gpu.createBuffer(desc)));
+        equal(new int[] {2, 3}, contents(gpu.createBuffer(desc.data(new int[] {2, 3}))));
+        equal(new int[] {2}, contents(gpu.createBuffer(desc.size(4))));
+    }
+
+    public void damageFromTheHeapIsAsFromNativeMemory() {
+        Random random = new Random(2);
+        int side = 256;
+        for (Format format : List.of(Format.R8_UNORM, Format.RGBA16_UINT, Format.BC1_UNORM)) {
+            var desc = new TextureDesc().format(format).width(side).height(side);
+            Texture[] textures = {gpu.createTexture(desc), gpu.createTexture(desc)};
+            int pitch = side * 8 + 64;
+            int[] image = random.ints(side * pitch / Integer.BYTES).toArray();
+            var fromHeap = new Pixels().data(image).rowPitch(pitch);
+            var fromNative =
+                    new Pixels().data(Arena.ofAuto().allocateFrom(JAVA_INT, image)).rowPitch(pitch);
+            int step = Pawl.describeFormat(format).blockWidth();
+            List<Rect> damage = new ArrayList<>();
+            for (int i = 0; i < 200; i++) {
+                int[] at = random.ints(2, -8, side / step + 8).map(n -> n * step).toArray();
+                damage.add(
+                        new Rect(at[0], at[1], random.nextInt(9) * step, random.nextInt(9) * step));
+            }
+            Frame frame = gpu.beginFrame();
+            frame.copy(
+                    pass -> {
+                        pass.writeDamage(textures[0], fromNative, damage);
+                        pass.writeDamage(textures[1], fromHeap, damage);
+                    });
+            frame.submit();
+            equal(contents(textures[0]), contents(textures[1]));
+        }
     }
 
     public void largeCopiesArriveWhole() {

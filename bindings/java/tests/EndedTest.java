@@ -7,6 +7,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -49,7 +50,7 @@ final class EndedTest extends Suite {
                             MemorySegment.class,
                             MemorySegment.ofArray(new int[1]),
                             ByteBuffer.class,
-                            ByteBuffer.allocate(4),
+                            ByteBuffer.allocate(4).order(ByteOrder.nativeOrder()),
                             Runnable.class,
                             (Runnable) () -> {},
                             Consumer.class,

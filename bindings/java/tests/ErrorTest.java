@@ -101,6 +101,31 @@ final class ErrorTest extends Suite {
         refused("handle.ended", () -> kept[0].dispatch(1, 1, 1));
     }
 
+    public void bigEndianBuffersAreRefused() {
+        ByteBuffer bytes = ByteBuffer.allocate(4).putFloat(0, 1);
+        Frame frame = gpu.beginFrame();
+        Ticket ticket = frame.readBuffer(storage(1));
+        throwing(IllegalArgumentException.class, () -> new BufferDesc().data(bytes));
+        throwing(
+                IllegalArgumentException.class,
+                () -> frame.compute(pass -> pass.setUniforms(0, bytes)));
+        frame.submit();
+        throwing(IllegalArgumentException.class, () -> ticket.read(bytes));
+    }
+
+    public void negativeDrawsAreRefused() {
+        Pipeline dots = dots();
+        gpu.beginFrame()
+                .render(
+                        onto(target(1, 1)),
+                        pass -> {
+                            pass.bindPipeline(dots);
+                            dot(pass, 0, 1, 1);
+                            throwing(IllegalArgumentException.class, () -> pass.draw(-3, 1, 0, 0));
+                            throwing(IllegalArgumentException.class, () -> pass.draw(3, -1, 0, 0));
+                        });
+    }
+
     public void memoryIsCheckedBeforeItReachesC() {
         Buffer buffer = storage(1, 2);
         Texture texture = target(1, 1);

@@ -23,6 +23,25 @@ final class FutureTest extends Suite {
         equal(new int[] {4}, ints(frame, ticket));
     }
 
+    public void askingIfItIsDoneLeavesTheTicketToRead() {
+        Frame frame = gpu.beginFrame();
+        Ticket ticket = frame.readBuffer(storage(4));
+        int[] result = {0, 9};
+        check(!ticket.isDone(), "Done before its submit");
+        check(!ticket.read(MemorySegment.ofArray(result), Duration.ZERO), "Read too soon");
+        frame.submit();
+        ticket.read(result);
+        equal(new int[] {4, 9}, result);
+        throwing(IllegalStateException.class, () -> ticket.readBgra(result));
+        throwing(IllegalStateException.class, () -> ticket.then(Suite::ints));
+
+        Frame discarded = gpu.beginFrame();
+        Ticket failing = discarded.readBuffer(storage(4));
+        check(!failing.isDone(), "Done before its frame has ended");
+        discarded.close();
+        refused("ticket.failed", () -> failing.read(result));
+    }
+
     public void lentBytesEndWithTheirReader() throws Exception {
         Frame frame = gpu.beginFrame();
         var escaped = frame.readBuffer(storage(4)).then(bytes -> bytes);

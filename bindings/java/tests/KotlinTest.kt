@@ -1,4 +1,3 @@
-import java.lang.foreign.ValueLayout.JAVA_INT
 import kotlinx.coroutines.Dispatchers
 import kotlinx.coroutines.async
 import kotlinx.coroutines.awaitAll
@@ -6,6 +5,7 @@ import kotlinx.coroutines.future.await
 import kotlinx.coroutines.runBlocking
 import kotlinx.coroutines.yield
 import pawl.*
+import java.lang.foreign.ValueLayout.JAVA_INT
 
 class KotlinTest : Suite() {
     private suspend fun repeatFirst(numbers: Buffer): IntArray {

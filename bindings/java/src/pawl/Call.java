@@ -4,29 +4,31 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
 import java.lang.ref.Reference;
-import java.lang.ref.SoftReference;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
-import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.locks.Lock;
 
 /** The native memory of one call's arguments. Until it is closed, their handles stay reachable. */
 final class Call implements AutoCloseable, SegmentAllocator {
     private static final long LARGE = 64 * 1024;
 
-    /** Large blocks are reused, since fresh pages cost more than the copy into them. */
-    private static final Deque<SoftReference<MemorySegment>> SPARE = new ConcurrentLinkedDeque<>();
+    /** Enough for the arguments of most calls. */
+    private static final long SMALL = 2048;
+
+    private static final Pool SMALL_BLOCKS = new Pool();
+    private static final Pool LARGE_BLOCKS = new Pool();
 
     static {
         Errors.prepare();
     }
 
-    private final Arena arena = Arena.ofConfined();
+    private final Pool.Block small = SMALL_BLOCKS.take(SMALL);
     private final List<Handle> handles = new ArrayList<>();
     private final @Nullable Handle user;
     private MemorySegment held = MemorySegment.NULL;
-    private @Nullable MemorySegment block;
+    private long used;
+    private @Nullable Arena overflow;
+    private Pool.@Nullable Block large;
     private @Nullable Lock loans;
 
     /** {@code user} is told of each handle in a description. */
@@ -41,7 +43,15 @@ final class Call implements AutoCloseable, SegmentAllocator {
 
     @Override
     public MemorySegment allocate(long size, long alignment) {
-        return arena.allocate(size, alignment);
+        long start = used + alignment - 1 & -alignment;
+        if (size <= SMALL - start) {
+            used = start + size;
+            return small.memory.asSlice(start, size).fill((byte) 0);
+        }
+        if (overflow == null) {
+            overflow = Arena.ofConfined();
+        }
+        return overflow.allocate(size, alignment);
     }
 
     /** Room for bytes on their way to or from the heap, once a call. It is not zeroed. */
@@ -49,12 +59,8 @@ final class Call implements AutoCloseable, SegmentAllocator {
         if (size <= LARGE) {
             return allocate(size, Long.BYTES);
         }
-        SoftReference<MemorySegment> spare = SPARE.pollFirst();
-        block = spare == null ? null : spare.get();
-        if (block == null || block.byteSize() < size) {
-            block = Arena.ofAuto().allocate(size, Long.BYTES);
-        }
-        return block.asSlice(0, size);
+        large = LARGE_BLOCKS.take(size);
+        return large.memory.asSlice(0, size);
     }
 
     long id(@Nullable Handle handle) {
@@ -100,10 +106,13 @@ final class Call implements AutoCloseable, SegmentAllocator {
         if (loans != null) {
             loans.unlock();
         }
-        if (block != null) {
-            SPARE.addFirst(new SoftReference<>(block));
+        SMALL_BLOCKS.give(small);
+        if (large != null) {
+            LARGE_BLOCKS.give(large);
         }
-        arena.close();
+        if (overflow != null) {
+            overflow.close();
+        }
         Reference.reachabilityFence(handles);
         Reference.reachabilityFence(user);
     }

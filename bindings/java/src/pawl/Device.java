@@ -136,8 +136,7 @@ public final class Device extends DeviceCalls {
 
     @Override
     public void close() {
-        // From here on a buffer's cleaner does not wait for the GPU, so it must not free host
-        // memory.
+        // A buffer's cleaner no longer waits for the GPU, so it must not free host memory.
         Object[] inUse = hostMemory.toArray();
         super.close();
         Reference.reachabilityFence(inUse);

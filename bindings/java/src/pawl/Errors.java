@@ -25,8 +25,7 @@ final class Errors {
             setHandler(Arena.ofAuto().allocate(Layouts.pawl_error_handler));
 
     static {
-        // Linking and specialising take locks, so both are done now for the calls that follow
-        // others.
+        // Linking and specialising take locks, so both are done now for calls that follow others.
         for (int i = 0; i < WARM_USES; i++) {
             Raw.pawl_pass_detach(0);
             last();
@@ -63,14 +62,12 @@ final class Errors {
     }
 
     /** Identifies the thread's latest error, for a call whose result does not show a failure. */
-    static long latest() {
-        try (Arena arena = Arena.ofConfined()) {
-            return Raw.pawl_last_error(arena).get(ADDRESS, MESSAGE).address();
-        }
+    static long latest(Call call) {
+        return Raw.pawl_last_error(call).get(ADDRESS, MESSAGE).address();
     }
 
-    static void checkSince(long earlier, String function) {
-        if (latest() != earlier) {
+    static void checkSince(Call call, long earlier, String function) {
+        if (latest(call) != earlier) {
             PawlException error = last();
             if (error.getMessage().startsWith(function)) {
                 throw error;

@@ -21,6 +21,7 @@ public abstract class Owned extends Handle implements AutoCloseable {
         private final long id;
         private final LongToIntFunction destroy;
         private volatile @Nullable Object kept;
+        private boolean isDestroyed;
 
         Release(long id, LongToIntFunction destroy) {
             this.id = id;
@@ -29,7 +30,9 @@ public abstract class Owned extends Handle implements AutoCloseable {
 
         @Override
         public void run() {
-            destroy.applyAsInt(id);
+            if (!isDestroyed) {
+                destroy.applyAsInt(id);
+            }
             kept = null;
         }
     }
@@ -77,6 +80,7 @@ public abstract class Owned extends Handle implements AutoCloseable {
             countClose(-1);
             throw refusal;
         }
+        release.isDestroyed = true;
         cleanable.clean();
         Reference.reachabilityFence(this);
     }

@@ -64,21 +64,11 @@ public final class Pass extends PassCalls {
             writeNativeDamage(texture, image, rects);
             return;
         }
-        // C cannot reach the heap through a struct, so the damaged rows are copied out of it.
+        // C cannot reach the heap through a struct, so the damage is copied out of it.
         List<Rect> damage = List.copyOf(rects);
-        TextureDesc desc = texture.describe();
-        FormatInfo format = Pawl.describeFormat(desc.format());
-        long packed = (long) Math.ceilDiv(desc.width(), format.blockWidth()) * format.blockSize();
-        long pitch = image.rowPitch() == 0 ? packed : image.rowPitch();
         try (Call call = new Call(this)) {
             MemorySegment copy = call.scratch(all.byteSize());
-            for (Rect rect : damage) {
-                long top = Math.floorDiv(rect.y(), format.blockHeight());
-                long bottom = Math.ceilDiv((long) rect.y() + rect.height(), format.blockHeight());
-                long start = Math.clamp(top * pitch, 0, all.byteSize());
-                long end = Math.clamp(bottom * pitch, start, all.byteSize());
-                MemorySegment.copy(all, start, copy, start, end - start);
-            }
+            copyDamage(texture.describe(), all, image.rowPitch(), damage, copy);
             writeNativeDamage(
                     texture,
                     new Pixels()
@@ -86,6 +76,32 @@ public final class Pass extends PassCalls {
                             .rowPitch(image.rowPitch())
                             .slicePitch(image.slicePitch()),
                     damage);
+        }
+    }
+
+    /** Copies no more than there is, and leaves it to pawl to refuse what does not fit. */
+    private static void copyDamage(
+            TextureDesc desc,
+            MemorySegment from,
+            long rowPitch,
+            List<Rect> rects,
+            MemorySegment to) {
+        FormatInfo format = Pawl.describeFormat(desc.format());
+        long packed = (long) Math.ceilDiv(desc.width(), format.blockWidth()) * format.blockSize();
+        long pitch = rowPitch == 0 ? packed : rowPitch;
+        for (Rect rect : rects) {
+            long left = Math.clamp(rect.x(), 0, desc.width());
+            long right = Math.clamp((long) rect.x() + rect.width(), left, desc.width());
+            long top = Math.clamp(rect.y(), 0, desc.height());
+            long bottom = Math.clamp((long) rect.y() + rect.height(), top, desc.height());
+            long first = left / format.blockWidth() * format.blockSize();
+            long last = Math.ceilDiv(right, format.blockWidth()) * format.blockSize();
+            long endRow = Math.ceilDiv(bottom, format.blockHeight());
+            for (long row = top / format.blockHeight(); row < endRow; row++) {
+                long start = Math.clamp(row * pitch + first, 0, from.byteSize());
+                long end = Math.clamp(row * pitch + last, start, from.byteSize());
+                MemorySegment.copy(from, start, to, start, end - start);
+            }
         }
     }
 

@@ -107,9 +107,8 @@ final class Promise<T> {
     private void afterCallback(Runnable completion) {
         Thread.startVirtualThread(
                 () -> {
-                    cancel.join()
-                            .run(); // waits for the callback to return, and so for a ticket's slot
-                    // to be free
+                    // This waits for the callback to return, and so for a ticket's slot to be free.
+                    cancel.join().run();
                     completion.run();
                 });
     }

@@ -3,6 +3,8 @@ package pawl;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.StructLayout;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -34,6 +36,24 @@ final class Structs {
             throw new IllegalArgumentException(value + " is not from 0 to 255.");
         }
         return value;
+    }
+
+    static int count(int value, String name) {
+        if (value < 0) {
+            throw new IllegalArgumentException(
+                    "%s is %d, but must be 0 or more.".formatted(name, value));
+        }
+        return value;
+    }
+
+    /** From its position to its limit. A new one is big-endian, which would garble every number. */
+    static MemorySegment bytes(ByteBuffer buffer) {
+        if (buffer.order() != ByteOrder.nativeOrder()) {
+            throw new IllegalArgumentException(
+                    "The ByteBuffer is not in the GPU's byte order. Call"
+                        + " order(ByteOrder.nativeOrder()) before using it, and on each slice.");
+        }
+        return MemorySegment.ofBuffer(buffer);
     }
 
     static @Nullable String string(MemorySegment pointer) {

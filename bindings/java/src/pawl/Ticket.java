@@ -1,10 +1,12 @@
 package pawl;
 
+import pawl.internal.Library;
 import pawl.raw.Layouts;
 import pawl.raw.Raw;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -52,14 +54,70 @@ public final class Ticket extends TicketCalls implements Future<MemorySegment> {
         read(MemorySegment.ofArray(out));
     }
 
+    /** Waits, copies the result out and ends the ticket. */
+    public void read(short[] out) {
+        read(MemorySegment.ofArray(out));
+    }
+
+    /** Waits, copies the result out and ends the ticket. */
+    public void read(long[] out) {
+        read(MemorySegment.ofArray(out));
+    }
+
+    /** Waits, copies the result out and ends the ticket. */
+    public void read(double[] out) {
+        read(MemorySegment.ofArray(out));
+    }
+
+    /** The same, from its position, which stays. */
+    public void read(ByteBuffer out) {
+        read(Structs.bytes(out));
+    }
+
     /** The same. False if the timeout passes first, and then it can be read again. */
     public boolean read(MemorySegment out, Duration timeout) {
-        return readWith(this::readNative, out, timeout);
+        CompletableFuture<MemorySegment> copy;
+        synchronized (this) {
+            copy = promise == null ? null : bytes;
+        }
+        return copy == null
+                ? readWith(this::readNative, out, timeout)
+                : readCopy(copy, out, timeout);
+    }
+
+    /**
+     * pawl cannot tell that a result is ready without giving it up, so isDone has asked for a copy.
+     */
+    private static boolean readCopy(
+            Future<MemorySegment> copy, MemorySegment out, Duration timeout) {
+        try {
+            out.copyFrom(copy.get(TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS));
+            return true;
+        } catch (TimeoutException _) {
+            return false;
+        } catch (ExecutionException failure) {
+            throw Library.unchecked(failure.getCause());
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+            throw Wait.interrupted();
+        }
+    }
+
+    private synchronized void checkUntaken() {
+        if (promise != null) {
+            throw new IllegalStateException(
+                    "The result has gone to a future, by isDone, get, future or then.");
+        }
     }
 
     /** Reads an 8-bit colour texture in BGRA order, so that each int is ARGB, as AWT has it. */
     public void readBgra(int[] out) {
         readBgra(MemorySegment.ofArray(out), FOREVER);
+    }
+
+    /** The same, from its position, which stays. */
+    public void readBgra(ByteBuffer out) {
+        readBgra(Structs.bytes(out), FOREVER);
     }
 
     /** The same, or false if the timeout passes first. */
@@ -69,6 +127,7 @@ public final class Ticket extends TicketCalls implements Future<MemorySegment> {
 
     private boolean readWith(
             BiPredicate<MemorySegment, Duration> read, MemorySegment out, Duration timeout) {
+        checkUntaken();
         if (out.isReadOnly()) {
             throw new IllegalArgumentException("The destination is read-only.");
         }
@@ -96,6 +155,7 @@ public final class Ticket extends TicketCalls implements Future<MemorySegment> {
     @SuppressWarnings("restricted")
     public synchronized <T extends @Nullable Object> CompletableFuture<T> then(
             Function<MemorySegment, ? extends T> reader) {
+        checkUntaken();
         Promise.Callback<T> lend =
                 (status, address, size) -> {
                     Errors.check(status);
@@ -163,6 +223,7 @@ public final class Ticket extends TicketCalls implements Future<MemorySegment> {
         return future().get(timeout, unit);
     }
 
+    /** Starts {@link #future}, unless {@link #then} has the result. {@code read} still works. */
     @Override
     public synchronized boolean isDone() {
         return (promise != null ? promise.future : future()).isDone();

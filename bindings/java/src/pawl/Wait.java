@@ -28,6 +28,10 @@ final class Wait {
         return nanoseconds == Long.MAX_VALUE ? Pawl.FOREVER : nanoseconds;
     }
 
+    static CancellationException interrupted() {
+        return new CancellationException("The thread was interrupted.");
+    }
+
     long timeout() {
         return polls ? Pawl.NOW : timeout;
     }
@@ -41,7 +45,7 @@ final class Wait {
             return false;
         }
         if (Thread.currentThread().isInterrupted()) {
-            throw new CancellationException("The thread was interrupted.");
+            throw interrupted();
         }
         LockSupport.parkNanos(Math.clamp(waited / 4, SHORTEST_PAUSE, LONGEST_PAUSE));
         return true;
