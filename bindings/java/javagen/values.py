@@ -96,8 +96,8 @@ def field_value(api: Api, struct: Entry, field: Entry) -> Value:
     if field["type"] == "void" and count in api.fields(struct):
         # The count is a field too, and comes first. Left at 0, it is the size of the bytes.
         size = count["name"]
-        write = f"if ({size} == 0 && {{value}} != null) {{memory}}.set({count_at}, {size} = {{value}}.byteSize());\n"
-        write += f"if ({{value}} != null) {{memory}}.set(ADDRESS, {{at}}, call.bytes({{value}}.asSlice(0, {size})))"
+        write = f"if ({size} == 0) {{memory}}.set({count_at}, {size} = {{value}}.byteSize());\n"
+        write += f"{{memory}}.set(ADDRESS, {{at}}, call.bytes({{value}}.asSlice(0, {size})))"
         return Value("@Nullable MemorySegment", "null", "null", write)
     if field["type"] == "void":
         write = (
@@ -134,6 +134,13 @@ def setters(api: Api, struct: Entry, field: Entry, value: Value) -> Iterator[str
     yield setter(value.java, f"this.{name} = {kept};", "return this;")
 
 
+def unless_zero(name: str, value: Value, write: str) -> str:
+    """The memory is zeroed, and a write is slow until the JVM has compiled it. A float may be -0."""
+    if value.java in ("float", "double") or value.zero.startswith("new "):
+        return write
+    return block(f"if (!{name}.isEmpty())" if value.element else f"if ({name} != {value.zero})", [write])
+
+
 def struct_class(api: Api, struct: Entry) -> str:
     java, fields = class_name(struct["name"]), api.fields(struct)
     values = {camel(field["name"]): field_value(api, struct, field) for field in fields}
@@ -156,7 +163,8 @@ def struct_class(api: Api, struct: Entry) -> str:
             assignments = [f"result.{name} = {code};" for name, code in zip(values, reads, strict=True)]
             body.append(block(read, [f"{java} result = new {java}();", *assignments, "return result;"]))
         # Each field is read once, so that another thread cannot set a pointer and its count apart.
-        body += [block(write, [*(f"var {name} = this.{name};" for name in values), *writes]), to_native]
+        copies = [f"var {name} = this.{name};" for name in values]
+        body += [block(write, [*copies, *map(unless_zero, values, values.values(), writes)]), to_native]
         return f"{api.doc(struct)}\n{block(f'public final class {java}', body)}"
 
     body = [block(read, [f"return new {java}(" + ",".join(f"\n    {code}" for code in reads) + ");"])]
@@ -177,8 +185,8 @@ def enum_class(api: Api, enum: Entry) -> str:
     constants = [f"{api.doc(value)}\n{name}({value['value']:#x}{suffix})," for name, value in members(enum).items()]
     body = [f"final {number} value;", block(f"{java}({number} value)", ["this.value = value;"])]
     if is_mask:
-        bits = "return set.stream().mapToLong(bit -> bit.value).reduce(0, (left, right) -> left | right);"
-        body.append(block(f"static long bitsOf(Set<{java}> set)", [bits]))
+        bits = ["long bits = 0;", f"for ({java} bit : set) bits |= bit.value;", "return bits;"]
+        body.append(block(f"static long bitsOf(Set<{java}> set)", bits))
         chosen = [f"Set<{java}> set = EnumSet.allOf({java}.class);", "set.removeIf(bit -> (bits & bit.value) == 0);"]
         body.append(
             block(f"static Set<{java}> setOf(long bits)", [*chosen, "return Collections.unmodifiableSet(set);"])

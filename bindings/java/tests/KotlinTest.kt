@@ -25,6 +25,14 @@ class KotlinTest : Suite() {
         check(gpu.stats().buffers == 0)
     }
 
+    fun aNodesCheckedExceptionArrivesAsItIs() {
+        val thrown = java.io.IOException()
+        val graph = gpu.createGraph()
+        graph.compute(NodeDesc().keep(true)) { throw thrown }
+        graph.compile()
+        check(runCatching { graph.encode(gpu.beginFrame()) }.exceptionOrNull() === thrown)
+    }
+
     fun errorsAreExceptions() {
         val error = runCatching { gpu.beginFrame().use { frame -> frame.compute { it.draw(3, 1, 0, 0) } } }
         check((error.exceptionOrNull() as PawlException).rule() == "pass.kind")

@@ -46,14 +46,10 @@ public final class Library {
         }
     }
 
-    /** For what is declared to throw anything, as a method handle is. */
-    public static RuntimeException unchecked(Throwable thrown) {
-        if (thrown instanceof Error error) {
-            throw error;
-        }
-        return thrown instanceof RuntimeException exception
-                ? exception
-                : new IllegalStateException(thrown);
+    /** Throws it as it is, even a checked exception from a lambda in Kotlin. */
+    @SuppressWarnings("unchecked")
+    public static <T extends Throwable> RuntimeException unchecked(Throwable thrown) throws T {
+        throw (T) thrown;
     }
 
     private static synchronized SymbolLookup load(String library) {
