@@ -42,6 +42,13 @@ final class FutureTest extends Suite {
         refused("ticket.failed", () -> failing.read(result));
     }
 
+    public void aForgottenSubmitIsNoticedOnANewDevice() {
+        try (Frame frame = gpu.beginFrame();
+                Buffer buffer = storage(4)) {
+            refused("wait.endless", () -> frame.readBuffer(buffer).read(new int[1]));
+        }
+    }
+
     public void lentBytesEndWithTheirReader() throws Exception {
         Frame frame = gpu.beginFrame();
         var escaped = frame.readBuffer(storage(4)).then(bytes -> bytes);
