@@ -17,7 +17,7 @@ for_files '\.py$' ruff format --quiet --diff || status=1
 python_files=$(printf '%s\n' "$files" | grep '\.py$' | grep -vE '(^|/)tests/|bindings/python/' || true)
 printf '%s' "$python_files" | xargs -r -d '\n' mypy --no-error-summary || status=1
 if has_files 'bindings/python/'; then sh scripts/python.sh lint || status=1; fi
-if has_files '\.java$'; then sh scripts/java.sh lint || status=1; fi
+if has_files '\.(java|kt)$'; then sh scripts/java.sh lint || status=1; fi
 if has_files "$js_files"; then
     (use_web_tools && for_files "$js_files" node_modules/.bin/prettier --log-level=warn --check && node_modules/.bin/tsc) ||
         status=1
