@@ -337,6 +337,14 @@ PLAIN_TEST(waker_tells_an_event_loop_when_to_poll) {
         assert_ok(pawl_device_poll(gpu));
         assert_int_equal(heard->calls, 1);
     }
+    const pawl_frame frame = pawl_frame_begin(gpu);
+    const pawl_ticket running = pawl_read_buffer(frame, make_word(gpu, 4), 0, 4);
+    assert_ok(pawl_frame_submit(frame, NULL));
+    assert_int_equal(poll(&readable, 1, 10), 0);
+    pawl_ticket_then(running, hear_result, new_listener()); /* before any call has seen the frame complete */
+    assert_int_equal(poll(&readable, 1, 60000), 1);
+    assert_int_equal(read(ends[0], (char[8]){0}, 8), 1);
+    assert_ok(pawl_device_poll(gpu));
     const pawl_ticket ready = ready_ticket(make_word(gpu, 3));
     assert_int_equal(poll(&readable, 1, 10), 0);
     pawl_ticket_then(ready, hear_result, new_listener());

@@ -90,6 +90,7 @@ struct device {
     bool runs_due;            /* a thread is going through `due` */
     pawl_waker waker;
     struct thread *waker_thread;
+    bool waker_sleeps;
 
     struct failed_creations failed;
     VEC(struct intrusion) intrusions; /* only for a thread that visits its registration */

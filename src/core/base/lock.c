@@ -91,7 +91,9 @@ void sleep_on_device(struct device *d, uint64_t deadline) {
     else become_owner(registration);
 }
 
-void wake_sleepers_now(struct device *d) { monitor_wake_all(registration_of(d->id)->monitor); }
+void wake_sleepers_now(struct device *d) {
+    if (d->sleepers > d->waker_sleeps || needs_waker(d)) monitor_wake_all(registration_of(d->id)->monitor);
+}
 
 bool await_other_threads(struct device *d, uint64_t deadline) {
     if (!d->shared || clock_ns() >= deadline) return false;

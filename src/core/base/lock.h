@@ -45,6 +45,10 @@ void nap(struct device *d, uint64_t duration);
 
 /* Steps out of a shared device until wake_sleepers, `deadline` on clock_ns, or for no reason. */
 void sleep_on_device(struct device *d, uint64_t deadline);
+/* While this is false the waker's thread stays asleep, since waking it for each frame would slow small ones. */
+static inline bool needs_waker(const struct device *d) {
+    return d->pools[TYPE_WATCH].handles || d->debugs_shaders || d->closing;
+}
 void wake_sleepers_now(struct device *d);
 /* After any change that a thread may be waiting for. */
 static inline void wake_sleepers(struct device *d) {

@@ -121,10 +121,12 @@ static void follow_device(void *user) {
             callback_begin(d, &waking);
             call_shut_out(d->waker.call, d->waker.user);
             callback_end(d, &waking);
-        } else if (d->completed < d->submitted) {
+        } else if (d->completed < d->submitted && needs_waker(d)) {
             (void)timeline_wait(d, d->completed + 1, GPU_WAIT_NS);
         } else {
+            d->waker_sleeps = true;
             sleep_on_device(d, UINT64_MAX);
+            d->waker_sleeps = false;
         }
     }
     unlock_shared(registration_of(d->id));

@@ -25,6 +25,7 @@ pawl_status watch_create(const char *call, struct device *d, deliver_fn *deliver
     (*watch)->deliver = deliver;
     (*watch)->user = user;
     object_publish(*watch, PAWL_OK);
+    wake_sleepers(d); /* the waker's thread follows the GPU only while there is a watch */
     return PAWL_OK;
 }
 
