@@ -64,6 +64,26 @@ final class ApiTest extends Suite {
         equal(expected, ints(frame, frame.readBuffer(buffer)));
     }
 
+    public void readsFillEveryKindOfArray() {
+        Buffer buffer = storage(new int[] {0x20001, 0x40000000});
+        Frame frame = gpu.beginFrame();
+        List<Ticket> tickets =
+                List.of(
+                        frame.readBuffer(buffer),
+                        frame.readBuffer(buffer),
+                        frame.readBuffer(buffer));
+        frame.submit();
+        short[] shorts = new short[4];
+        long[] longs = new long[1];
+        double[] doubles = new double[1];
+        tickets.get(0).read(shorts);
+        tickets.get(1).read(longs);
+        tickets.get(2).read(doubles);
+        equal(new int[] {1, 2, 0, 0x4000}, new int[] {shorts[0], shorts[1], shorts[2], shorts[3]});
+        equal(0x4000000000020001L, longs[0]);
+        equal(Double.longBitsToDouble(0x4000000000020001L), doubles[0]);
+    }
+
     public void readsFillAByteBufferFromItsPosition() {
         Frame frame = gpu.beginFrame();
         Ticket ticket = frame.readBuffer(storage(4));
