@@ -87,7 +87,6 @@ int main(void) {
            "| Rounds a pixel | One slot | Two | Three | Gain of three |\n| ---: | ---: | ---: | ---: | ---: |\n",
            adapter.name);
     print_row(&stage, 0);
-    for (uint32_t rounds = software ? 16 : 64; rounds <= (software ? 16 : 256); rounds *= 2)
-        print_row(&stage, rounds);
+    for (uint32_t rounds = software ? 16 : 64; rounds <= (software ? 16 : 256); rounds *= 2) print_row(&stage, rounds);
     return pawl_device_destroy(gpu) == PAWL_OK ? EXIT_SUCCESS : EXIT_FAILURE;
 }

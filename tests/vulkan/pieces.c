@@ -20,10 +20,10 @@ PLAIN_TEST(settings_queries_and_groups_last_through_a_pass_that_threads_share) {
     const pawl_format format = PAWL_FORMAT_D24_PLUS_S8;
     const pawl_stencil_face equal = {.compare = PAWL_COMPARE_EQUAL};
     const pawl_blend_equation add = {PAWL_FACTOR_CONSTANT, PAWL_FACTOR_ONE, PAWL_BLEND_OP_ADD};
-    const pawl_pipeline adder =
-        make_pipeline(gpu, &cover_vert, &tinted_frag,
-                      &(pawl_pipeline_desc){.colors[0] = {PAWL_FORMAT_RGBA8_UNORM, PAWL_BLEND_CUSTOM, add, add, 0},
-                                            .depth = {.format = format, .front = equal, .back = equal}});
+    const pawl_pipeline adder = make_pipeline(
+        gpu, &cover_vert, &tinted_frag,
+        &(pawl_pipeline_desc){.colors[0] = {PAWL_FORMAT_RGBA8_UNORM, PAWL_BLEND_CUSTOM, add, .alpha = add},
+                              .depth = {.format = format, .front = equal, .back = equal}});
     const pawl_texture target = make_target(gpu, PAWL_FORMAT_RGBA8_UNORM, 4, 1);
     const pawl_render_desc targets = {.colors[0].texture = target,
                                       .depth = {.texture = make_target(gpu, format, 4, 1), .stencil_clear = REFERENCE}};
