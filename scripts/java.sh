@@ -83,9 +83,8 @@ bench)
     cmake --build "$build" --target bench_bindings --parallel "$jobs" >/dev/null
     compile -d "$out/bench" --class-path "$jar" bench/bindings/java/Bench.java
     LD_PRELOAD=$package/lib/libpawl.so "$build/bench/bench_bindings" >"$out/bench/c.txt"
-    # A long run has touched all of its heap. Until then, page faults can cost more than the draws.
-    with_vulkan java -Xms256m -Xmx256m -XX:+AlwaysPreTouch --enable-native-access=ALL-UNNAMED \
-        --class-path "$jar:$out/bench" Bench bench/bindings/shaders >"$out/bench/java.txt"
+    with_vulkan java --enable-native-access=ALL-UNNAMED --class-path "$jar:$out/bench" Bench bench/bindings/shaders \
+        >"$out/bench/java.txt"
     awk -f bench/bindings/java/compare.awk "$out/bench/c.txt" "$out/bench/java.txt"
     ;;
 *)

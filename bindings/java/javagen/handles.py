@@ -83,7 +83,10 @@ class Method:
             self.parameters |= {name: f"{self.bytes_type}[]", "start": "int", "length": "int"}
             self.defaults |= {"start": "0", "length": f"{name}.length"}
             size = ARRAYS[self.bytes_type]
-            part = f"MemorySegment.ofArray({name}).asSlice(start * {size}L, length * {size}L)"
+            whole = f"MemorySegment.ofArray({name}).asSlice(start * {size}L"
+            # `max` shows the JIT that asSlice cannot take its branch for empty slices, which would keep it from
+            # removing the segments' allocations.
+            part = f"length > 0 ? {whole}, Math.max(length, 1) * {size}L) : {whole}, length * {size}L)"
         self.before.append(f"MemorySegment bytes = {part};")
         self.arguments.append("bytes")
         self.counts[parameter["count"]] = "bytes.byteSize()"

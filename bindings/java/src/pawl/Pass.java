@@ -2,15 +2,25 @@ package pawl;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import pawl.internal.Library;
 import pawl.raw.Raw;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.ref.Reference;
 import java.util.List;
 import java.util.function.Consumer;
 
 /** An open pass. It belongs to the thread that runs its lambda, and ends when that returns. */
 public final class Pass extends PassCalls {
+    /**
+     * Calls a body. It is not final, so that the JIT compiles each body on its own. Inlined into
+     * its callers, one would lie too deep for the JIT to remove the segments that its calls make.
+     */
+    private static MethodHandle accept = findAccept();
+
     /**
      * To pawl a pass belongs to an OS thread, so a virtual thread gives up the claim after each
      * call. In a graph's node it cannot change carriers, and the pass is only borrowed.
@@ -116,10 +126,19 @@ public final class Pass extends PassCalls {
     /** Runs the body, and ends the pass if that throws. */
     void record(Consumer<Pass> body) {
         try {
-            body.accept(this);
+            accept.invokeExact(body, (Object) this);
         } catch (Throwable thrown) {
             Raw.pawl_pass_end(id);
-            throw thrown;
+            throw Library.unchecked(thrown);
+        }
+    }
+
+    private static MethodHandle findAccept() {
+        try {
+            MethodType type = MethodType.methodType(void.class, Object.class);
+            return MethodHandles.publicLookup().findVirtual(Consumer.class, "accept", type);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("accept", e);
         }
     }
 
