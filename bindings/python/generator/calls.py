@@ -68,7 +68,7 @@ class Method:
         first = parameters[0]["type"] if parameters else None
         self.handle: str | None = first if first in api.handles and self.c_name not in FREE else None
         self.rest = parameters[1:] if self.handle else parameters
-        self.outputs = [p for p in self.rest if "pointers" in p and "written" in p or p.get("pointers") == 2]
+        self.outputs = [p for p in self.rest if "written" in p]
         counts = {p.get("count") for p in parameters}
         self.inputs = [p for p in self.rest if p not in self.outputs and p["name"] not in counts]
 

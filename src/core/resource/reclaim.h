@@ -16,9 +16,8 @@ static inline void reclaim_memory(struct device *d) {
 #define TRY_ALLOCATE(call, frame, device, label, locking, function, ...)                                             \
     do {                                                                                                             \
         struct failure first_;                                                                                       \
-        const bool left_ = (locking) == MAY_STEP_OUT && (device)->caps.creates_on_threads && step_out(device);       \
-        const pawl_status tried_ = (device)->backend->function((device)->native, __VA_ARGS__, &first_);              \
-        if (left_) step_in(device, true);                                                                            \
+        pawl_status tried_;                                                                                          \
+        CALL_BACKEND(tried_, device, locking, function, __VA_ARGS__, &first_);                                       \
         if (LIKELY(tried_ == PAWL_OK)) break;                                                                        \
         if (tried_ != PAWL_ERROR_MEMORY) return failed(report_failure(call, frame, device, label, tried_, &first_)); \
         reclaim_memory(device);                                                                                      \

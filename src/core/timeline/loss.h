@@ -11,14 +11,19 @@ COLD pawl_status report_failure(const char *call, struct frame *frame, struct de
 
 /* Calls a function of the back end, whose last argument is left out here. One that makes a resource runs outside the
  * lock if both caller and back end allow. */
-#define TRY_CREATE(call, frame, device, label, locking, function, ...)                                        \
+#define TRY_CREATE(call, frame, device, label, locking, function, ...)                     \
+    do {                                                                                   \
+        struct failure failure_;                                                           \
+        pawl_status status_;                                                               \
+        CALL_BACKEND(status_, device, locking, function, __VA_ARGS__, &failure_);          \
+        if (UNLIKELY(status_ != PAWL_OK))                                                  \
+            return failed(report_failure(call, frame, device, label, status_, &failure_)); \
+    } while (0)
+#define CALL_BACKEND(status, device, locking, function, ...)                                                  \
     do {                                                                                                      \
-        struct failure failure_;                                                                              \
         const bool out_ = (locking) == MAY_STEP_OUT && (device)->caps.creates_on_threads && step_out(device); \
-        pawl_status status_ = (device)->backend->function((device)->native, __VA_ARGS__, &failure_);          \
+        (status) = (device)->backend->function((device)->native, __VA_ARGS__);                                \
         if (out_) step_in(device, true);                                                                      \
-        if (UNLIKELY(status_ != PAWL_OK))                                                                     \
-            return failed(report_failure(call, frame, device, label, status_, &failure_));                    \
     } while (0)
 #define TRY_BACKEND(call, frame, device, label, ...) TRY_CREATE(call, frame, device, label, KEEP_LOCK, __VA_ARGS__)
 
